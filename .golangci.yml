@@ -1,0 +1,18 @@
+version: "2"
+run:
+  build-tags: [sim]
+linters:
+  default: standard
+  enable: [errorlint, misspell, unconvert, copyloopvar, nolintlint, durationcheck, gocheckcompilerdirectives]
+  settings:
+    errcheck:
+      exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
+    misspell:
+      ignore-rules: [cancelled]
+  exclusions:
+    presets: [std-error-handling]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+formatters:
+  enable: [gofmt]

@@ -1,0 +1,145 @@
+package launchd
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"howett.net/plist"
+
+	"kairos/shared/program"
+	"kairos/shared/version"
+)
+
+// BundleID owns the macOS permissions, so it never changes.
+const BundleID = "local.kairos.app"
+
+// The two programs of the bundle.
+const (
+	MainProgram = "kairos"
+	BusProgram  = "kairos-bus"
+)
+
+const (
+	usage = "Kairos lets the AI clients that you connect read %s, and change them if you allow that."
+	// stampFile records what the bundle was made from, since signing changes the programs.
+	stampFile = "Contents/Resources/source"
+)
+
+type info struct {
+	CFBundleIdentifier, CFBundleExecutable, CFBundleName, CFBundlePackageType string
+	CFBundleVersion, CFBundleShortVersionString, LSMinimumSystemVersion       string
+	LSUIElement                                                               bool
+	// Which generation of the first four macOS reads for a Go program is not known.
+	NSCalendarsFullAccessUsageDescription, NSCalendarsUsageDescription string
+	NSRemindersFullAccessUsageDescription, NSRemindersUsageDescription string
+	NSAppleEventsUsageDescription, NSContactsUsageDescription          string
+}
+
+// InfoPlist is the bundle's Info.plist. Without a usage string macOS refuses without asking.
+func InfoPlist() ([]byte, error) {
+	events, reminders := fmt.Sprintf(usage, "your events"), fmt.Sprintf(usage, "your reminders")
+	return plist.MarshalIndent(info{
+		CFBundleIdentifier: BundleID, CFBundleExecutable: MainProgram, CFBundleName: "Kairos", CFBundlePackageType: "APPL",
+		CFBundleVersion: version.Number, CFBundleShortVersionString: version.Number, LSMinimumSystemVersion: "14.0", LSUIElement: true,
+		NSCalendarsFullAccessUsageDescription: events, NSCalendarsUsageDescription: events,
+		NSRemindersFullAccessUsageDescription: reminders, NSRemindersUsageDescription: reminders,
+		NSAppleEventsUsageDescription: fmt.Sprintf(usage, "this app's items"),
+		NSContactsUsageDescription:    "Kairos lets the AI clients that you connect read your contacts.",
+	}, plist.XMLFormat, "\t")
+}
+
+// Bundle is the path of a Kairos.app.
+type Bundle string
+
+func (b Bundle) file(name string) string { return filepath.Join(string(b), name) }
+
+// Programs is the folder of the bundle's programs.
+func (b Bundle) Programs() string { return b.file("Contents/MacOS") }
+
+// Stamp fingerprints the programs in a folder.
+func Stamp(folder string) (string, error) {
+	sum := sha256.New()
+	for _, name := range []string{MainProgram, BusProgram} {
+		file, err := os.Open(filepath.Join(folder, name))
+		if err != nil {
+			return "", err
+		}
+		_, err = io.Copy(sum, file)
+		if err = errors.Join(err, file.Close()); err != nil {
+			return "", err
+		}
+	}
+	return fmt.Sprintf("%x", sum.Sum(nil)), nil
+}
+
+// Source returns the stamp and the signing identity that the bundle was built with.
+func (b Bundle) Source() (stamp, identity string) {
+	data, _ := os.ReadFile(b.file(stampFile))
+	stamp, identity, _ = strings.Cut(string(data), "\n")
+	return stamp, identity
+}
+
+// Verify checks the signature.
+func (b Bundle) Verify(ctx context.Context) error {
+	_, err := program.Codesign.Output(ctx, nil, "--verify", "--strict", string(b))
+	return err
+}
+
+// Build makes and signs a new bundle from the programs in a folder. Copying their bytes
+// leaves a download's quarantine mark behind.
+func (b Bundle) Build(ctx context.Context, folder, stamp, identity string) error {
+	infoPlist, err := InfoPlist()
+	if err != nil {
+		return err
+	}
+	entitlements, err := plist.MarshalIndent(map[string]bool{
+		"com.apple.security.personal-information.calendars":   true,
+		"com.apple.security.personal-information.addressbook": true,
+		"com.apple.security.automation.apple-events":          true,
+	}, plist.XMLFormat, "\t")
+	if err != nil {
+		return err
+	}
+	entitlementsFile := b.file("Contents/Resources/entitlements.plist")
+	err = errors.Join(os.RemoveAll(string(b)), os.MkdirAll(b.Programs(), 0o700), os.MkdirAll(b.file("Contents/Resources"), 0o700))
+	if err == nil {
+		err = errors.Join(
+			os.WriteFile(b.file("Contents/Info.plist"), infoPlist, 0o600),
+			os.WriteFile(entitlementsFile, entitlements, 0o600),
+			os.WriteFile(b.file(stampFile), []byte(stamp+"\n"+identity), 0o600),
+			b.copyProgram(folder, MainProgram), b.copyProgram(folder, BusProgram))
+	}
+	if err != nil {
+		return err
+	}
+	// A bundle with unsigned nested code cannot be signed.
+	for _, arguments := range [][]string{
+		{"--identifier", BundleID + ".bus", filepath.Join(b.Programs(), BusProgram)},
+		{"--identifier", BundleID, "--entitlements", entitlementsFile, string(b)},
+	} {
+		if _, err := program.Codesign.Output(ctx, nil, append([]string{"--force", "--sign", identity}, arguments...)...); err != nil {
+			return err
+		}
+	}
+	return b.Verify(ctx)
+}
+
+func (b Bundle) copyProgram(folder, name string) error {
+	from, err := os.Open(filepath.Join(folder, name))
+	if err != nil {
+		return err
+	}
+	defer from.Close()
+	to, err := os.OpenFile(filepath.Join(b.Programs(), name), os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o700)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(to, from)
+	return errors.Join(err, to.Close())
+}

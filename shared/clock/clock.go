@@ -1,0 +1,37 @@
+// Package clock tells the Mac's wall time in the Mac's present zone.
+package clock
+
+import (
+	"os"
+	"strings"
+	"sync"
+	"time"
+	_ "time/tzdata" // zone names must load where the system has no database
+)
+
+// Now has no monotonic reading, because that stands still while a Mac sleeps.
+// Its zone is looked up at every call, so that agents follow a traveller.
+func Now() time.Time {
+	offset, zone := setting()
+	return time.Now().Round(0).Add(offset).In(location(zone))
+}
+
+func systemZone() string {
+	target, _ := os.Readlink("/etc/localtime")
+	_, name, _ := strings.Cut(target, "zoneinfo/")
+	return name
+}
+
+var locations sync.Map
+
+func location(name string) *time.Location {
+	if known, ok := locations.Load(name); ok {
+		return known.(*time.Location)
+	}
+	loaded, err := time.LoadLocation(name)
+	if err != nil || name == "" {
+		return time.Local
+	}
+	locations.Store(name, loaded)
+	return loaded
+}

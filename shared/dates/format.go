@@ -1,0 +1,93 @@
+package dates
+
+import (
+	"time"
+
+	"kairos/shared/fault"
+)
+
+const (
+	dayLayout  = "Mon 2006-01-02"
+	timeLayout = "Mon 2006-01-02 15:04"
+)
+
+// Day prints the day of t in t's zone.
+func Day(t time.Time) string { return t.Format(dayLayout) }
+
+// Time prints t in its zone. A time that the clocks show twice gets its offset, so that it
+// is accepted back.
+func Time(t time.Time) string {
+	_, east := t.Zone()
+	if exact, _ := readings(t.UTC().Add(time.Duration(east)*time.Second), t.Location()); len(exact) > 1 {
+		return t.Format(timeLayout + "-07:00")
+	}
+	return t.Format(timeLayout)
+}
+
+func (m Moment) String() string {
+	if m.HasTime {
+		return Time(m.Time)
+	}
+	return Day(m.Time)
+}
+
+// Range is a span of time without its last moment. A zero end is open.
+type Range struct{ Since, Until time.Time }
+
+// ParseRange reads a since and an until argument, either of which may be empty and then
+// stays zero. A bare until includes that day.
+func ParseRange(since, until string, now time.Time) (Range, error) {
+	var span Range
+	if since != "" {
+		start, err := Parse("since", since, now)
+		if err != nil {
+			return span, err
+		}
+		span.Since = start.Time
+	}
+	if until != "" {
+		end, err := Parse("until", until, now)
+		if err != nil {
+			return span, err
+		}
+		if span.Until = end.Time; !end.HasTime {
+			span.Until = DayStart(end.Time, 1)
+		}
+	}
+	return span, span.Check()
+}
+
+// Check refuses a range that ends before it starts. Call it again after filling in defaults.
+func (r Range) Check() error {
+	if !r.Since.IsZero() && !r.Until.IsZero() && !r.Until.After(r.Since) {
+		shown := r.Shown()
+		return fault.New(fault.InvalidInput, "The range would end (%s) before it starts (%s).", shown.Until, shown.Since).
+			WithFix("Give a since that lies before until.")
+	}
+	return nil
+}
+
+// Contains reports whether t lies in the range.
+func (r Range) Contains(t time.Time) bool {
+	return (r.Since.IsZero() || !t.Before(r.Since)) && (r.Until.IsZero() || t.Before(r.Until))
+}
+
+// ShownRange is a range as results give it, and as ParseRange accepts it back.
+type ShownRange struct {
+	Since string `json:"since,omitempty"`
+	Until string `json:"until,omitempty"`
+}
+
+// Shown prints whole days as days.
+func (r Range) Shown() ShownRange {
+	show := func(t time.Time, days int) string {
+		switch {
+		case t.IsZero():
+			return ""
+		case t.Equal(DayStart(t, 0)):
+			return Day(DayStart(t, days))
+		}
+		return Time(t)
+	}
+	return ShownRange{show(r.Since, 0), show(r.Until, -1)}
+}

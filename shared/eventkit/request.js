@@ -1,0 +1,6 @@
+/* exported main */
+/* global requestAccess */
+
+function main(entity) {
+  return requestAccess(entity);
+}

@@ -1,0 +1,37 @@
+// Package health is the vocabulary of health checks.
+package health
+
+import "kairos/shared/fault"
+
+// Status is how a check came out.
+type Status string
+
+// The statuses. Skipped hides a check whose cause is shown by another, or that would open an app.
+const (
+	OK      Status = "ok"
+	Warning Status = "warning"
+	Problem Status = "problem"
+	Skipped Status = "skipped"
+)
+
+// Check is one finding.
+type Check struct {
+	App    string `json:"app"`
+	Check  string `json:"check"`
+	Status Status `json:"status"`
+	Detail string `json:"detail"`
+	Fix    string `json:"fix,omitempty"`
+}
+
+// Of is a check that passes with this detail unless there is an error. An app that is
+// closed is no problem: the check is skipped.
+func Of(app, check, detail string, err error) Check {
+	if err == nil {
+		return Check{App: app, Check: check, Status: OK, Detail: detail}
+	}
+	cause, status := fault.From(err), Problem
+	if cause.Code == fault.AppNotRunning {
+		status = Skipped
+	}
+	return Check{App: app, Check: check, Status: status, Detail: cause.Message, Fix: cause.Fix}
+}

@@ -1,0 +1,68 @@
+// Package program starts the few macOS programs that Kairos needs, and no others.
+package program
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+)
+
+// Program is one of the constants below.
+type Program string
+
+// Agents start only the first three.
+const (
+	Osascript Program = "/usr/bin/osascript"
+	Shortcuts Program = "/usr/bin/shortcuts"
+	Launchctl Program = "/bin/launchctl"
+	Codesign  Program = "/usr/bin/codesign"
+	Open      Program = "/usr/bin/open"
+	Tccutil   Program = "/usr/bin/tccutil"
+	SwVers    Program = "/usr/bin/sw_vers"
+)
+
+// Command prepares a run with a nearly empty environment. It stays in our process group,
+// so that launchd ends it with the agent.
+func (p Program) Command(ctx context.Context, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, p.path(), args...)
+	cmd.Env = append([]string{"HOME=" + os.Getenv("HOME"), "PATH=/usr/bin:/bin"}, timeLimit(ctx)...)
+	cmd.WaitDelay = time.Second
+	return cmd
+}
+
+// Failure is a run that ended with a status other than 0; -1 stands for a signal.
+type Failure struct {
+	Program Program
+	Status  int
+	Stderr  string
+}
+
+func (f *Failure) Error() string {
+	return fmt.Sprintf("%s ended with status %d: %s", f.Program, f.Status, f.Stderr)
+}
+
+// Output runs the program and returns its standard output. A bad status is a *Failure.
+func (p Program) Output(ctx context.Context, stdin []byte, args ...string) ([]byte, error) {
+	cmd := p.Command(ctx, args...)
+	if stdin != nil {
+		cmd.Stdin = bytes.NewReader(stdin)
+	}
+	out, err := cmd.Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		return out, &Failure{p, exit.ExitCode(), strings.TrimSpace(string(exit.Stderr))}
+	}
+	return out, err
+}
+
+// Status is the exit status behind an error of Output, or 0 when there is none.
+func Status(err error) int {
+	if failure, ok := errors.AsType[*Failure](err); ok {
+		return failure.Status
+	}
+	return 0
+}

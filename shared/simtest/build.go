@@ -1,0 +1,92 @@
+// Package simtest runs the real Kairos, installed by its real installer, in a simulated Mac.
+package simtest
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/gofrs/flock"
+)
+
+// Root is the top of the project.
+var Root = sync.OnceValue(func() string {
+	dir, _ := os.Getwd()
+	for ; dir != "/"; dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			break
+		}
+	}
+	return dir
+})
+
+// Raced reports whether the race detector is on. The programs under test then have it too.
+func Raced() bool {
+	info, _ := debug.ReadBuildInfo()
+	return slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+}
+
+// Flavour is a way to build the programs.
+type Flavour struct {
+	// Name is that of the folder in bin/.
+	Name  string
+	Flags []string
+}
+
+// Plain is built without the race detector, for tests of large worlds and of memory.
+var Plain = Flavour{Name: "test"}
+
+var builds sync.Map
+
+// Build builds the three programs, once for each flavour, and returns their folder. The tag
+// sim keeps them away from real apps on a Mac too.
+func (f Flavour) Build(tb testing.TB) string {
+	tb.Helper()
+	if f.Name == "" {
+		if f = Plain; Raced() {
+			f = Flavour{"test-race", []string{"-race"}}
+		}
+	}
+	dir := filepath.Join(Root(), "bin", f.Name)
+	build, _ := builds.LoadOrStore(f.Name, sync.OnceValue(func() error { return f.build(dir) }))
+	if err := build.(func() error)(); err != nil {
+		tb.Fatal(err)
+	}
+	return dir
+}
+
+func (f Flavour) build(dir string) error {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
+	// The test packages run side by side and share the result.
+	lock := flock.New(filepath.Join(dir, "lock"))
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer lock.Close()
+	for _, target := range [][]string{append(slices.Clone(f.Flags), "./cmd/kairos", "./cmd/kairos-bus"), {"./cmd/kairos-sim"}} {
+		cmd := exec.Command("go", append([]string{"build", "-tags", "sim", "-ldflags", "-s -w", "-o", dir + "/"}, target...)...)
+		cmd.Dir = Root()
+		if out, err := cmd.CombinedOutput(); err != nil {
+			return fmt.Errorf("%s: %w\n%s", strings.Join(cmd.Args, " "), err, out)
+		}
+	}
+	return nil
+}
+
+// Reference is a path in the folder of reference material. Without one, the test is skipped.
+func Reference(tb testing.TB, path string) string {
+	tb.Helper()
+	dir := os.Getenv("KAIROS_REFERENCE")
+	if dir == "" {
+		tb.Skip("KAIROS_REFERENCE does not name the folder with Apple's dictionaries and the public samples")
+	}
+	return filepath.Join(dir, path)
+}

@@ -1,0 +1,301 @@
+package simtest
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"kairos/shared/paths"
+)
+
+// Files is a world, by path.
+type Files map[string]string
+
+// Setup describes a Mac.
+type Setup struct {
+	// World, then Files, are loaded. Generate, demo or large, invents World for Apps.
+	World    string
+	Files    Files
+	Generate string
+	// Zone is Europe/Berlin unless given. Now, in RFC 3339, sets the clock.
+	Zone, Now string
+	MacOS     int
+	// Home names the home folder.
+	Home string
+	// Apps is the installer's list. Fewer apps make a quicker test.
+	Apps string
+	// Flags are the installer's; without any, it is --write all.
+	Flags []string
+	// Switches are set before installing.
+	Switches map[string]string
+	Flavour  Flavour
+}
+
+// Mac is a running simulated Mac. At the end of the test it is checked that nothing was
+// sent or destroyed, that no shortcut waited for a person, and that no agent crashed.
+type Mac struct {
+	testing.TB
+	Dir, Bin string
+	Home     paths.Home
+}
+
+// Boot starts a Mac without Kairos.
+func Boot(tb testing.TB, setup Setup) *Mac {
+	tb.Helper()
+	// Not TempDir: the socket's path must stay short.
+	dir, err := os.MkdirTemp("/tmp", "k")
+	if err != nil {
+		tb.Fatal(err)
+	}
+	home := cmp.Or(setup.Home, "home")
+	m := &Mac{TB: tb, Dir: dir, Bin: setup.Flavour.Build(tb), Home: paths.Home(filepath.Join(dir, home))}
+	tb.Cleanup(func() { _ = os.RemoveAll(dir) })
+	world := setup.World
+	switch {
+	case setup.Generate != "":
+		world = filepath.Join(dir, "generated")
+		m.must(m.sim("generate", world, "--size", setup.Generate, "--apps", cmp.Or(setup.Apps, "all")))
+	case world == "":
+		world, setup.Files = m.write(setup.Files), nil
+	}
+	m.must(m.sim("boot", dir, "--world", world, "--zone", cmp.Or(setup.Zone, "Europe/Berlin"), "--macos", strconv.Itoa(cmp.Or(setup.MacOS, 27)), "--home", home, "--owner", strconv.Itoa(os.Getpid())))
+	tb.Cleanup(m.shutDown)
+	if setup.Files != nil {
+		m.Add(setup.Files)
+	}
+	if setup.Now != "" {
+		m.Set("clock", setup.Now)
+	}
+	for key, value := range setup.Switches {
+		m.Set(key, value)
+	}
+	return m
+}
+
+// Start boots a Mac and installs Kairos on it.
+func Start(tb testing.TB, setup Setup) *Mac {
+	tb.Helper()
+	m := Boot(tb, setup)
+	flags := setup.Flags
+	if flags == nil {
+		flags = []string{"--write", "all"}
+	}
+	m.Kairos(append([]string{"install", "--yes", "--apps", cmp.Or(setup.Apps, "all")}, flags...)...)
+	return m
+}
+
+func (m *Mac) shutDown() {
+	stats := m.Stats()
+	m.must(m.sim("shutdown", m.Dir))
+	if stats.MailSent+stats.Invitations+stats.Destroyed+stats.WaitsForPerson > 0 {
+		m.Errorf("a promise is broken: %+v", stats)
+	}
+	logs, _ := filepath.Glob(m.Home.Logs("*.log"))
+	for _, log := range append(logs, filepath.Join(m.Dir, "sim.log")) {
+		text, _ := os.ReadFile(log)
+		if bytes.Contains(text, []byte("panic")) || bytes.Contains(text, []byte("DATA RACE")) {
+			m.Errorf("%s:\n%s", filepath.Base(log), text)
+		}
+	}
+}
+
+func (m *Mac) sim(args ...string) *exec.Cmd {
+	cmd := exec.Command(filepath.Join(m.Bin, "kairos-sim"), args...)
+	cmd.Env = append(os.Environ(), raceOptions)
+	return cmd
+}
+
+// raceOptions spares a second at every exit.
+const raceOptions = "GORACE=atexit_sleep_ms=0"
+
+// Command prepares a program to run as the Mac's user. kairos and the macOS programs are found by name.
+func (m *Mac) Command(name string, args ...string) *exec.Cmd {
+	for _, dir := range []string{m.Bin, filepath.Join(m.Dir, "bin")} {
+		if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
+			name = filepath.Join(dir, name)
+		}
+	}
+	cmd := exec.Command(name, args...)
+	cmd.Env = []string{"HOME=" + string(m.Home), "PATH=" + filepath.Join(m.Dir, "bin") + ":/usr/bin:/bin", raceOptions}
+	return cmd
+}
+
+func (m *Mac) must(cmd *exec.Cmd) string {
+	m.Helper()
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		m.Fatalf("%s: %v\n%s%s", strings.Join(cmd.Args, " "), err, out, stderr.Bytes())
+	}
+	return string(out)
+}
+
+// Kairos runs a command that must succeed, and returns its standard output.
+func (m *Mac) Kairos(args ...string) string {
+	m.Helper()
+	return m.must(m.Command("kairos", args...))
+}
+
+// Try runs a kairos command that may fail, and returns all its output and its exit status.
+func (m *Mac) Try(args ...string) (output string, status int) {
+	cmd := m.Command("kairos", args...)
+	out, _ := cmd.CombinedOutput()
+	return string(out), cmd.ProcessState.ExitCode()
+}
+
+// Script runs JXA, as the user would act in an app, and returns what it prints.
+func (m *Mac) Script(source string) string {
+	m.Helper()
+	return strings.TrimSuffix(m.must(m.Command("osascript", "-l", "JavaScript", "-e", source)), "\n")
+}
+
+// Set sets a switch of the simulator.
+func (m *Mac) Set(key, value string) {
+	m.Helper()
+	m.must(m.sim("set", m.Dir, key, value))
+}
+
+// Add merges files in, as a sync would.
+func (m *Mac) Add(files Files) {
+	m.Helper()
+	m.must(m.sim("add", m.Dir, m.write(files)))
+}
+
+func (m *Mac) write(files Files) string {
+	m.Helper()
+	world, err := os.MkdirTemp(m.Dir, "world")
+	if err != nil {
+		m.Fatal(err)
+	}
+	for path, content := range files {
+		m.WriteFile(filepath.Join(world, path), content)
+	}
+	return world
+}
+
+// WriteFile writes a file, with its folders.
+func (m *Mac) WriteFile(path, content string) {
+	m.Helper()
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		m.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		m.Fatal(err)
+	}
+}
+
+// ReadFile reads a file that must exist.
+func (m *Mac) ReadFile(path string) string {
+	m.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		m.Fatal(err)
+	}
+	return string(data)
+}
+
+// Stats is the simulator's record since boot.
+type Stats struct {
+	Processes      int `json:"processes"`
+	AppleEvents    int `json:"apple_events"`
+	SimulatedMS    int `json:"simulated_ms"`
+	MailSent       int `json:"mail_sent"`
+	Invitations    int `json:"invitations"`
+	Destroyed      int `json:"destroyed"`
+	AppsOpened     int `json:"apps_opened"`
+	WaitsForPerson int `json:"waits_for_person"`
+}
+
+// Stats reads the record.
+func (m *Mac) Stats() (stats Stats) {
+	m.Helper()
+	if err := json.Unmarshal([]byte(m.must(m.sim("stats", m.Dir))), &stats); err != nil {
+		m.Fatal(err)
+	}
+	return stats
+}
+
+// Cost is the processes, Apple Events, simulated time and opened apps of some work.
+func (m *Mac) Cost(work func()) Stats {
+	m.Helper()
+	before := m.Stats()
+	work()
+	after := m.Stats()
+	return Stats{
+		Processes: after.Processes - before.Processes, AppleEvents: after.AppleEvents - before.AppleEvents,
+		SimulatedMS: after.SimulatedMS - before.SimulatedMS, AppsOpened: after.AppsOpened - before.AppsOpened,
+	}
+}
+
+// Dump is every app's state.
+func (m *Mac) Dump() JSON {
+	m.Helper()
+	return JSON{m.TB, json.RawMessage(m.must(m.sim("dump", m.Dir)))}
+}
+
+// PID is an agent's process id, or 0.
+func (m *Mac) PID(agent string) int {
+	m.Helper()
+	for line := range strings.Lines(m.must(m.Command("launchctl", "list"))) {
+		if columns := strings.Fields(line); columns[2] == "kairos."+agent {
+			pid, _ := strconv.Atoi(columns[0])
+			return pid
+		}
+	}
+	return 0
+}
+
+// Signal sends a signal to an agent of this Mac, and returns the process id that got it.
+func (m *Mac) Signal(agent string, signal syscall.Signal) int {
+	m.Helper()
+	var pid int
+	m.Eventually("kairos."+agent+" runs", func() bool {
+		pid = m.PID(agent)
+		return pid != 0 && syscall.Kill(pid, signal) == nil
+	})
+	return pid
+}
+
+// Stop keeps an agent down until the returned function has started it and it answers.
+func (m *Mac) Stop(agent string) (start func()) {
+	m.Helper()
+	target := fmt.Sprintf("gui/%d", os.Getuid())
+	m.must(m.Command("launchctl", "bootout", target+"/kairos."+agent))
+	m.Eventually("kairos."+agent+" is gone", func() bool { return m.Command("launchctl", "print", target+"/kairos."+agent).Run() != nil })
+	return func() {
+		m.Helper()
+		m.Kairos("restart", agent)
+	}
+}
+
+// Eventually waits for a condition, generously: tests share the machine.
+func (m *Mac) Eventually(what string, holds func() bool) {
+	m.Helper()
+	for giveUp := time.Now().Add(time.Minute); !holds(); time.Sleep(25 * time.Millisecond) {
+		if time.Now().After(giveUp) {
+			m.Fatalf("waited in vain until %s", what)
+		}
+	}
+}
+
+// Memory is a line of an agent's /proc status in bytes, such as VmRSS or VmHWM. It needs Linux.
+func (m *Mac) Memory(agent, measure string) int {
+	m.Helper()
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", m.PID(agent)))
+	if err != nil {
+		m.Skip("memory is read from /proc")
+	}
+	_, rest, _ := strings.Cut(string(status), measure+":")
+	kilobytes, _ := strconv.Atoi(strings.Fields(rest)[0])
+	return kilobytes << 10
+}

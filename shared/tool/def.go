@@ -1,0 +1,85 @@
+// Package tool declares a tool once. Its schema, annotations, validation, help and reference
+// page all come from that declaration.
+package tool
+
+import (
+	"slices"
+
+	"kairos/shared/access"
+)
+
+// Effect is the most that a tool can do to the Mac.
+type Effect string
+
+// The effects. Anything but Reads takes the write path.
+const (
+	Reads Effect = "reads"
+	// Saves puts a file into the attachment folder, and needs only the right to read.
+	Saves Effect = "saves"
+	// Adds creates or appends, and takes a key.
+	Adds    Effect = "adds"
+	Changes Effect = "changes"
+	Removes Effect = "removes"
+)
+
+// Own is the app of the tools that the front serves itself.
+const Own = "kairos"
+
+// Def declares a tool.
+type Def struct {
+	Name        string `json:"name"`
+	Title       string `json:"title"`
+	Description string `json:"description"`
+	// Example holds valid arguments as JSON, for help and the reference page.
+	Example string `json:"example"`
+	Effect  Effect `json:"effect"`
+	// Actions are those of which a connection needs one, somewhere in the app, to be offered
+	// the tool. The plan of each call names the exact rights.
+	Actions []access.Action `json:"actions,omitempty"`
+	// Previews makes every call wait for a confirmation. MayPreview leaves that to the plan.
+	Previews   bool `json:"previews,omitempty"`
+	MayPreview bool `json:"may_preview,omitempty"`
+	// Keyed adds the key argument to a tool that creates without having the effect Adds.
+	Keyed bool `json:"keyed,omitempty"`
+
+	// The rest is filled in from the service and the argument type.
+	App    string  `json:"app"`
+	Agent  string  `json:"agent"`
+	Params []Param `json:"params"`
+}
+
+// For completes a declaration with the fields of the argument struct A (see Param) and the
+// arguments that the front handles.
+func For[A any](def Def) Def {
+	def.Params = paramsOf[A]()
+	if def.Effect == Reads {
+		def.Params = append(def.Params, Param{Name: "cursor", Type: String, Help: "paging.cursor of the last part"})
+	}
+	if def.Effect == Adds || def.Keyed {
+		def.Params = append(def.Params, Param{Name: "key", Type: String, Help: "Any text; a retry with the same key does not write twice"})
+	}
+	if def.Previews || def.MayPreview {
+		def.Params = append(def.Params, Param{Name: "confirmation", Type: String, Help: "From the preview, once the user agreed"})
+	}
+	return def
+}
+
+// Writes reports whether the tool changes an app.
+func (d Def) Writes() bool { return d.Effect != Reads && d.Effect != Saves }
+
+// OfferedTo is the one filter behind both tools/list and every call. With asks, a dialog may
+// grant a missing action, so reading is enough to be offered a tool that the settings allow.
+func (d Def) OfferedTo(rights access.Rights, asks bool) bool {
+	mayWrite := func(app string, actions []access.Action) bool {
+		return rights.Any(app, access.Read) && slices.ContainsFunc(actions, func(action access.Action) bool {
+			return action != access.Read && (rights.Any(app, action) || asks && rights.Enabled(app, action))
+		})
+	}
+	switch {
+	case d.App == Own:
+		return !d.Writes() || slices.ContainsFunc(rights.Apps, func(app string) bool { return mayWrite(app, access.Actions) })
+	case d.Writes():
+		return mayWrite(d.App, d.Actions)
+	}
+	return rights.Any(d.App, access.Read)
+}

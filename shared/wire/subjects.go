@@ -1,0 +1,55 @@
+// Package wire is how Kairos' processes call each other over the bus.
+//
+// A request goes to ask.CALLER.AGENT.OPERATION and is answered in inbox.CALLER. CALLER is an
+// agent's name or a connection's public key. The bus lets each publish only under its own,
+// so the subject proves who is asking.
+package wire
+
+import "strings"
+
+// The agents that every installation has.
+const (
+	Bus     = "bus"
+	Front   = "front"
+	Journal = "journal"
+)
+
+// MaxPayload is the largest message. A journal entry holds a text before and after a change,
+// in more than one form.
+const MaxPayload = 32 << 20
+
+// Any stands for every caller or agent in Requests and Inbox.
+const Any = "*"
+
+// Requests matches what caller asks of agent.
+func Requests(caller, agent string) string { return subject(caller, agent, Any) }
+
+// Inbox matches the answers to caller.
+func Inbox(caller string) string { return inboxPrefix(caller) + ">" }
+
+func subject(caller, agent, operation string) string {
+	return "ask." + caller + "." + agent + "." + operation
+}
+
+func inboxPrefix(caller string) string { return "inbox." + caller + "." }
+
+func parseSubject(subject string) (caller, operation string) {
+	parts := strings.Split(subject, ".")
+	return parts[1], parts[3]
+}
+
+// A `kairos mcp` outlives an upgrade, so every request names the protocol that it speaks.
+const (
+	protocol       = "1"
+	headerProtocol = "Protocol"
+	headerDeadline = "Deadline"
+	headerKind     = "Kind"
+
+	kindFault    = "fault"
+	kindProgress = "progress"
+	kindLost     = "lost"
+
+	// Both are sent with the reply subject of the request that they are about.
+	operationHolds  = "holds"
+	operationCancel = "cancel"
+)

@@ -1,0 +1,128 @@
+package worker
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+
+	"kairos/shared/change"
+	"kairos/shared/fault"
+	"kairos/shared/rawjson"
+)
+
+// Operation is one kind of change, which tools and undos plan. D is what a plan keeps: the
+// state before and the intent. A is the state after. The journal stores both, with Name, so
+// all three must stay readable in every later release.
+type Operation[D, A any] struct {
+	Name string
+	// Apply refuses with conflict if the item differs from the plan, writes only what
+	// changes, and reads back. After a write script ran, any error but not_applied, which
+	// says that the app is as it was, makes the outcome unknown.
+	Apply func(context.Context, Run[D]) (Outcome[A], error)
+	// Settle looks whether an interrupted Apply landed, and gives the outcome if so. An error
+	// means that the app could not be asked. No other write runs meanwhile.
+	Settle func(context.Context, Run[D]) (change.Verdict, Outcome[A], error)
+	// Undo plans the inverse, and refuses with conflict if the item changed since. It is nil
+	// where every plan sets NoUndo.
+	Undo func(context.Context, Call, Done[D, A]) (change.Plan, error)
+}
+
+// Run is a change in progress.
+type Run[D any] struct {
+	// Call holds only Now when settling.
+	Call
+	Data D
+	// Taken, when settling, lists items that other changes created: they are not this one's.
+	Taken []string
+
+	checkpoint func(context.Context, json.RawMessage) error
+}
+
+// Checkpoint stores data durably in place of Data, for Settle and Undo to find.
+func (r Run[D]) Checkpoint(ctx context.Context, data D) error {
+	return r.checkpoint(ctx, rawjson.Of(data))
+}
+
+// Outcome is a change.Outcome with its types.
+type Outcome[A any] struct {
+	// Result is the tool's result struct.
+	Result  any
+	After   A
+	Created []string
+	Renamed map[string]string
+	Spared  int
+}
+
+// Done is a finished change. Pass every stored id through Renames.Current: undoing later
+// changes may have brought an item back under a new one.
+type Done[D, A any] struct {
+	Outline change.Outline
+	Data    D
+	After   A
+	Renames change.Renames
+}
+
+// Plan completes a plan, so that this operation carries it out with data.
+func (o Operation[D, A]) Plan(plan change.Plan, data D) change.Plan {
+	plan.Operation, plan.Data = o.Name, rawjson.Of(data)
+	return plan
+}
+
+// Operator is an Operation of any types.
+type Operator interface {
+	name() string
+	apply(context.Context, Run[json.RawMessage]) (change.Outcome, error)
+	settle(context.Context, Run[json.RawMessage]) (change.Verdict, change.Outcome, error)
+	undo(context.Context, Call, change.Done) (change.Plan, error)
+}
+
+func (o Operation[D, A]) name() string { return o.Name }
+
+func (Operation[D, A]) decode(raw Run[json.RawMessage]) (Run[D], error) {
+	run := Run[D]{Call: raw.Call, Taken: raw.Taken, checkpoint: raw.checkpoint}
+	return run, json.Unmarshal(raw.Data, &run.Data)
+}
+
+func (o Outcome[A]) encode() change.Outcome {
+	return change.Outcome{Result: rawjson.Of(o.Result), After: rawjson.Of(o.After), Created: o.Created, Renamed: o.Renamed, Spared: o.Spared}
+}
+
+func (o Operation[D, A]) apply(ctx context.Context, raw Run[json.RawMessage]) (change.Outcome, error) {
+	run, err := o.decode(raw)
+	if err != nil {
+		return change.Outcome{}, err
+	}
+	outcome, err := o.Apply(ctx, run)
+	return outcome.encode(), err
+}
+
+func (o Operation[D, A]) settle(ctx context.Context, raw Run[json.RawMessage]) (change.Verdict, change.Outcome, error) {
+	run, err := o.decode(raw)
+	if err != nil {
+		return "", change.Outcome{}, err
+	}
+	verdict, outcome, err := o.Settle(ctx, run)
+	return verdict, outcome.encode(), err
+}
+
+func (o Operation[D, A]) undo(ctx context.Context, call Call, raw change.Done) (change.Plan, error) {
+	if o.Undo == nil {
+		return change.Plan{}, fault.New(fault.Unsupported, "This kind of change cannot be undone.")
+	}
+	done := Done[D, A]{Outline: raw.Plan.Outline, Renames: raw.Renames}
+	if err := json.Unmarshal(raw.Plan.Data, &done.Data); err != nil {
+		return change.Plan{}, err
+	}
+	if err := json.Unmarshal(raw.After, &done.After); err != nil {
+		return change.Plan{}, err
+	}
+	return o.Undo(ctx, call, done)
+}
+
+func (s Service) operation(name string) (Operator, error) {
+	at := slices.IndexFunc(s.Operations, func(o Operator) bool { return o.name() == name })
+	if at < 0 {
+		return nil, fault.New(fault.Internal, "The agent has no operation %q.", name)
+	}
+	return s.Operations[at], nil
+}

@@ -1,0 +1,127 @@
+package worker
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"kairos/shared/access"
+	"kairos/shared/change"
+	"kairos/shared/clock"
+	"kairos/shared/fault"
+	"kairos/shared/health"
+	"kairos/shared/keys"
+	"kairos/shared/osa"
+	"kairos/shared/paths"
+	"kairos/shared/wire"
+)
+
+// What the front asks of a worker.
+const (
+	OpRead        wire.Op[Request, json.RawMessage]          = "read"
+	OpPlan        wire.Op[Request, change.Plan]              = "plan"
+	OpPlanUndo    wire.Op[UndoRequest, change.Plan]          = "plan-undo"
+	OpApply       wire.Op[ApplyRequest, json.RawMessage]     = "apply"
+	OpCollections wire.Op[wire.Nothing, []access.Collection] = "collections"
+	OpCheck       wire.Op[wire.Nothing, []health.Check]      = "check"
+	OpPermit      wire.Op[wire.Nothing, wire.Nothing]        = "permit"
+)
+
+// Request is a call of one tool, with normalised arguments.
+type Request struct {
+	Call      Call            `json:"call"`
+	Tool      string          `json:"tool"`
+	Arguments json.RawMessage `json:"arguments"`
+}
+
+// UndoRequest asks for the inverse of a change.
+type UndoRequest struct {
+	Call Call        `json:"call"`
+	Done change.Done `json:"done"`
+}
+
+// ApplyRequest carries out a plan that the journal has recorded under ID.
+type ApplyRequest struct {
+	Call Call        `json:"call"`
+	ID   string      `json:"id"`
+	Plan change.Plan `json:"plan"`
+}
+
+// Serve runs the service as an agent until ctx ends.
+func (s Service) Serve(ctx context.Context, home paths.Home) error {
+	conn, err := wire.Dial(home, keys.Owner{Kind: keys.Agent, Name: s.Name})
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	server := wire.NewServer(conn)
+	writes := &writer{service: s, conn: conn, turn: make(chan struct{}, 1)}
+
+	handle(server, OpRead, func(ctx context.Context, r Request) (json.RawMessage, error) {
+		if t := s.tool(r.Tool); t.read != nil {
+			return t.read(ctx, r.Call.at(), r.Arguments)
+		}
+		return nil, errUnknownTool
+	})
+	handle(server, OpPlan, func(ctx context.Context, r Request) (change.Plan, error) {
+		if t := s.tool(r.Tool); t.plan != nil {
+			return t.plan(ctx, r.Call.at(), r.Arguments)
+		}
+		return change.Plan{}, errUnknownTool
+	})
+	handle(server, OpPlanUndo, func(ctx context.Context, r UndoRequest) (change.Plan, error) {
+		operation, err := s.operation(r.Done.Plan.Operation)
+		if err != nil {
+			return change.Plan{}, err
+		}
+		return operation.undo(ctx, r.Call.at(), r.Done)
+	})
+	OpApply.Handle(server, writes.apply)
+	change.Settle.Handle(server, writes.settle)
+	handle(server, OpCheck, func(ctx context.Context, _ wire.Nothing) ([]health.Check, error) { return s.Check(ctx), nil })
+	handle(server, OpCollections, func(ctx context.Context, _ wire.Nothing) ([]access.Collection, error) {
+		if s.Collections == nil {
+			return nil, nil
+		}
+		return s.Collections(ctx)
+	})
+	handle(server, OpPermit, func(ctx context.Context, none wire.Nothing) (wire.Nothing, error) {
+		if s.Permit == nil {
+			return none, nil
+		}
+		return none, s.Permit(ctx)
+	})
+	if s.Start != nil {
+		if err := s.Start(ctx, Host{home, conn, server}); err != nil {
+			return err
+		}
+	}
+	return server.Serve(ctx)
+}
+
+var errUnknownTool = fault.New(fault.Unavailable, "This agent is of another version and lacks the tool.").WithFix("Run `kairos install`.")
+
+// answerTime is kept back from a request's deadline, so that a partial result still arrives.
+const answerTime = time.Second
+
+func handle[In, Out any](server *wire.Server, op wire.Op[In, Out], handler func(context.Context, In) (Out, error)) {
+	op.Handle(server, func(ctx context.Context, in In) (Out, error) {
+		ctx, cancel := context.WithTimeout(osa.Metered(ctx), osa.Remaining(ctx)-answerTime)
+		defer cancel()
+		return handler(ctx, in)
+	})
+}
+
+func (c Call) at() Call {
+	c.Now = clock.Now()
+	return c
+}
+
+func (s Service) tool(name string) Tool {
+	for _, t := range s.Tools {
+		if t.Def.Name == name {
+			return t
+		}
+	}
+	return Tool{}
+}

@@ -1,0 +1,125 @@
+package worker
+
+import (
+	"context"
+	"encoding/json"
+	"log/slog"
+	"time"
+
+	"kairos/shared/change"
+	"kairos/shared/fault"
+	"kairos/shared/osa"
+	"kairos/shared/wire"
+)
+
+const (
+	// writeLimit is a started write's own time. The call's deadline decides only whether it starts.
+	writeLimit = 3 * time.Minute
+	// journalPatience outlasts a restart of the journal or the bus.
+	journalPatience = 5 * time.Second
+)
+
+// writer carries out one change at a time.
+type writer struct {
+	service Service
+	conn    *wire.Conn
+	turn    chan struct{}
+}
+
+// begin waits for the turn, and returns the context in which a started write runs on.
+func (w *writer) begin(ctx context.Context) (context.Context, func(), error) {
+	select {
+	case w.turn <- struct{}{}:
+	case <-ctx.Done():
+		return nil, nil, ctx.Err()
+	}
+	if err := ctx.Err(); err != nil {
+		<-w.turn
+		return nil, nil, err
+	}
+	own, cancel := context.WithTimeout(osa.Metered(context.WithoutCancel(ctx)), writeLimit)
+	return own, func() { cancel(); <-w.turn }, nil
+}
+
+func (w *writer) apply(ctx context.Context, request ApplyRequest) (json.RawMessage, error) {
+	operation, err := w.service.operation(request.Plan.Operation)
+	if err != nil {
+		return nil, err
+	}
+	own, end, err := w.begin(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer end()
+
+	var outcome change.Outcome
+	// A claim whose answer was lost may have been recorded, so it too is finished below.
+	if _, err = change.Claim.Ask(ctx, w.conn, wire.Journal, request.ID); err == nil {
+		outcome, err = guarded(own, operation, w.run(request.ID, request.Call, request.Plan))
+	}
+	ending := change.Ending{ID: request.ID, Outcome: outcome}
+	if err != nil {
+		ending = change.Ending{ID: request.ID, Failure: fault.From(err)}
+		if code := ending.Failure.Code; osa.Touched(own) && code != fault.NotApplied && code != fault.OutcomeUnknown {
+			ending.Failure = fault.New(fault.OutcomeUnknown, "The change was started, but it is not known whether it was made. %s", ending.Failure.Message)
+		}
+	}
+	if err := record(own, w.conn, change.Finish, ending); err != nil {
+		slog.Warn("a change's end is not recorded yet and will be settled", "id", request.ID)
+	}
+	if ending.Failure != nil {
+		failure := *ending.Failure
+		failure.ActivityID = request.ID
+		return nil, &failure
+	}
+	return outcome.Result, nil
+}
+
+func guarded(ctx context.Context, operation Operator, run Run[json.RawMessage]) (outcome change.Outcome, err error) {
+	defer wire.Recover(&err)
+	return operation.apply(ctx, run)
+}
+
+// settle takes the turn too, so the script of the change in question is gone by then.
+func (w *writer) settle(ctx context.Context, id string) (change.Verdict, error) {
+	own, end, err := w.begin(ctx)
+	if err != nil {
+		return "", err
+	}
+	defer end()
+	// Asked only now, since the change may have finished while this request waited.
+	open, err := change.Reopen.Ask(ctx, w.conn, wire.Journal, id)
+	if err != nil {
+		return "", err
+	}
+	operation, err := w.service.operation(open.Plan.Operation)
+	if err != nil {
+		return "", err
+	}
+	run := w.run(id, Call{}, open.Plan)
+	run.Taken = open.Taken
+	verdict, outcome, err := operation.settle(own, run)
+	if err == nil && verdict == change.Landed {
+		// Recorded within the turn, so that the next look knows which items are taken.
+		err = record(own, w.conn, change.Finish, change.Ending{ID: id, Outcome: outcome})
+	}
+	return verdict, err
+}
+
+func (w *writer) run(id string, call Call, plan change.Plan) Run[json.RawMessage] {
+	return Run[json.RawMessage]{Call: call.at(), Data: plan.Data, checkpoint: func(ctx context.Context, data json.RawMessage) error {
+		return record(ctx, w.conn, change.Checkpoint, change.Progress{ID: id, Data: data})
+	}}
+}
+
+// record tells the journal something that is safe to tell twice.
+func record[In any](ctx context.Context, conn *wire.Conn, op wire.Op[In, wire.Nothing], in In) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), journalPatience)
+	defer cancel()
+	for {
+		if _, err := op.Ask(ctx, conn, wire.Journal, in); !fault.Is(err, fault.Unavailable) || ctx.Err() != nil {
+			return err
+		}
+		time.Sleep(100 * time.Millisecond)
+	}
+}
