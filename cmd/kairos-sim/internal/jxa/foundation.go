@@ -1,0 +1,244 @@
+package jxa
+
+import (
+	"errors"
+	"io"
+	"math"
+	"strings"
+	"time"
+	"unicode/utf8"
+)
+
+// foundation is the little of Foundation and AppKit that scripts need.
+func foundation() map[string]any {
+	return map[string]any{
+		"NSString": stringClass{}, "NSNumber": numberClass{}, "NSDate": dateClass{},
+		"NSArray": arrayClass{}, "NSMutableArray": arrayClass{}, "NSURL": urlClass{}, "NSTimeZone": zoneClass{},
+		"NSFileHandle": fileClass{}, "NSRunLoop": runLoop{}, "NSRunningApplication": runningClass{},
+		"NSUTF8StringEncoding": 4.0, "NSDefaultRunLoopMode": "kCFRunLoopDefaultMode",
+	}
+}
+
+type stringClass struct{}
+
+func (stringClass) Kinds() []string                   { return []string{"+NSString"} }
+func (c stringClass) Alloc() Bridged                  { return c }
+func (stringClass) StringWithString(s string) string  { return s }
+func (stringClass) InitWithString(text string) string { return text }
+func (stringClass) InitWithDataEncoding(data nsData, encoding int) *string {
+	if text := string(data); encoding == 4 && utf8.ValidString(text) {
+		return &text
+	}
+	return nil
+}
+
+type nsString string
+
+func (nsString) Kinds() []string                { return []string{"NSString"} }
+func (s nsString) DataUsingEncoding(int) nsData { return nsData(s) }
+
+type nsData string
+
+func (nsData) Kinds() []string { return []string{"NSData"} }
+func (d nsData) Length() uint  { return uint(len(d)) }
+
+type numberClass struct{}
+
+func (numberClass) Kinds() []string                  { return []string{"+NSNumber"} }
+func (numberClass) NumberWithInteger(n int) nsNumber { return nsNumber(n) }
+func (numberClass) NumberWithInt(n int) nsNumber     { return nsNumber(n) }
+
+type nsNumber float64
+
+func (nsNumber) Kinds() []string        { return []string{"NSNumber"} }
+func (n nsNumber) IntegerValue() int    { return int(n) }
+func (n nsNumber) DoubleValue() float64 { return float64(n) }
+
+type dateClass struct{}
+
+func seconds(n float64) time.Duration { return time.Duration(n * float64(time.Second)) }
+
+func (dateClass) Kinds() []string          { return []string{"+NSDate"} }
+func (dateClass) Date(s *Script) time.Time { return s.Now() }
+func (dateClass) DistantFuture() time.Time { return time.Date(4001, 1, 1, 0, 0, 0, 0, time.UTC) }
+func (dateClass) DateWithTimeIntervalSinceNow(s *Script, n float64) time.Time {
+	return s.Now().Add(seconds(n))
+}
+
+func (dateClass) DateWithTimeIntervalSince1970(n float64) time.Time {
+	return time.UnixMilli(int64(math.Round(n * 1000)))
+}
+
+type nsDate struct{ at time.Time }
+
+func (nsDate) Kinds() []string                                { return []string{"NSDate"} }
+func (d nsDate) TimeIntervalSince1970() float64               { return float64(d.at.UnixMilli()) / 1000 }
+func (d nsDate) TimeIntervalSinceNow(s *Script) float64       { return d.at.Sub(s.Now()).Seconds() }
+func (d nsDate) DateByAddingTimeInterval(n float64) time.Time { return d.at.Add(seconds(n)) }
+
+type arrayClass struct{}
+
+func (arrayClass) Kinds() []string                       { return []string{"+NSArray"} }
+func (c arrayClass) Alloc() Bridged                      { return c }
+func (arrayClass) Init() Bridged                         { return &nsArray{} }
+func (arrayClass) Array() Bridged                        { return &nsArray{} }
+func (arrayClass) ArrayWithObject(item Bridged) Bridged  { return &nsArray{[]Bridged{item}} }
+func (arrayClass) ArrayWithArray(list []Bridged) Bridged { return &nsArray{list} }
+
+type nsArray struct{ items []Bridged }
+
+func (*nsArray) Kinds() []string { return []string{"NSArray"} }
+func (a *nsArray) Count() uint   { return uint(len(a.items)) }
+func (a *nsArray) AddObject(item Bridged) error {
+	if item == nil {
+		return errors.New("object cannot be nil")
+	}
+	a.items = append(a.items, item)
+	return nil
+}
+
+func (a *nsArray) ObjectAtIndex(index int) (Bridged, error) {
+	if index < 0 || index >= len(a.items) {
+		return nil, errors.New("index beyond bounds")
+	}
+	return a.items[index], nil
+}
+
+func (a *nsArray) FirstObject() Bridged {
+	first, _ := a.ObjectAtIndex(0)
+	return first
+}
+
+type nsError struct {
+	domain      string
+	code        int
+	description string
+}
+
+func (*nsError) Kinds() []string                { return []string{"NSError"} }
+func (e *nsError) Domain() string               { return e.domain }
+func (e *nsError) Code() int                    { return e.code }
+func (e *nsError) LocalizedDescription() string { return e.description }
+
+type urlClass struct{}
+
+func (urlClass) Kinds() []string { return []string{"+NSURL"} }
+
+// URLWithString escapes what a URL cannot hold, as it does since macOS 14.
+func (urlClass) URLWithString(text string) *URL {
+	if text == "" {
+		return nil
+	}
+	var escaped strings.Builder
+	for _, b := range []byte(text) {
+		if b <= ' ' || b > '~' || strings.IndexByte("\"<>\\^`{|}", b) >= 0 {
+			escaped.WriteString("%" + string("0123456789ABCDEF"[b>>4]) + string("0123456789ABCDEF"[b&15]))
+		} else {
+			escaped.WriteByte(b)
+		}
+	}
+	return &URL{escaped.String()}
+}
+
+// URL is an NSURL.
+type URL struct{ Text string }
+
+func (*URL) Kinds() []string          { return []string{"NSURL"} }
+func (u *URL) AbsoluteString() string { return u.Text }
+
+type zoneClass struct{}
+
+func (zoneClass) Kinds() []string                     { return []string{"+NSTimeZone"} }
+func (zoneClass) LocalTimeZone(s *Script) *TimeZone   { return &TimeZone{s.Mac.Zone()} }
+func (zoneClass) DefaultTimeZone(s *Script) *TimeZone { return &TimeZone{s.Mac.Zone()} }
+func (zoneClass) SystemTimeZone(s *Script) *TimeZone  { return &TimeZone{s.Mac.Zone()} }
+func (zoneClass) TimeZoneWithName(name string) *TimeZone {
+	if zone := LoadZone(name); zone != nil {
+		return &TimeZone{zone}
+	}
+	return nil
+}
+
+// LoadZone knows names such as GMT+0200 too. It returns nil for an unknown one.
+func LoadZone(name string) *time.Location {
+	if offset, err := time.Parse("GMT-0700", name); err == nil {
+		_, east := offset.Zone()
+		return time.FixedZone(name, east)
+	}
+	if zone, err := time.LoadLocation(name); err == nil && name != "" && name != "Local" {
+		return zone
+	}
+	return nil
+}
+
+// TimeZone is an NSTimeZone.
+type TimeZone struct{ Location *time.Location }
+
+func (*TimeZone) Kinds() []string { return []string{"NSTimeZone"} }
+func (z *TimeZone) Name() string  { return z.Location.String() }
+func (z *TimeZone) SecondsFromGMTForDate(at time.Time) int {
+	_, east := at.In(z.Location).Zone()
+	return east
+}
+
+type fileClass struct{}
+
+func (fileClass) Kinds() []string                                { return []string{"+NSFileHandle"} }
+func (fileClass) FileHandleWithStandardInput() Bridged           { return fileHandle{} }
+func (fileClass) FileHandleWithStandardOutput(s *Script) Bridged { return fileHandle{&s.Stdout} }
+func (fileClass) FileHandleWithStandardError(s *Script) Bridged  { return fileHandle{&s.Stderr} }
+
+type fileHandle struct{ out io.Writer }
+
+func (fileHandle) Kinds() []string { return []string{"NSFileHandle"} }
+
+func (h fileHandle) AvailableData(s *Script) afterUnlock { return h.ReadDataToEndOfFile(s) }
+
+func (fileHandle) ReadDataToEndOfFile(s *Script) afterUnlock {
+	return func() Bridged {
+		data, _ := io.ReadAll(s.Stdin)
+		return nsData(data)
+	}
+}
+
+func (h fileHandle) WriteData(data nsData) error {
+	if h.out == nil {
+		return errors.New("bad file descriptor")
+	}
+	_, err := io.WriteString(h.out, string(data))
+	return err
+}
+
+type runLoop struct{}
+
+func (runLoop) Kinds() []string           { return []string{"+NSRunLoop"} }
+func (l runLoop) CurrentRunLoop() Bridged { return l }
+func (l runLoop) MainRunLoop() Bridged    { return l }
+
+func (l runLoop) RunModeBeforeDate(s *Script, _ string, until time.Time) afterUnlock {
+	return l.RunUntilDate(s, until)
+}
+
+func (runLoop) RunUntilDate(s *Script, until time.Time) afterUnlock {
+	s.Spend(max(0, until.Sub(s.Now())))
+	return func() Bridged {
+		due := s.blocks
+		s.blocks = nil
+		for _, block := range due {
+			block()
+		}
+		return nil
+	}
+}
+
+type runningClass struct{}
+
+func (runningClass) Kinds() []string { return []string{"+NSRunningApplication"} }
+func (c runningClass) RunningApplicationsWithBundleIdentifier(s *Script, id string) []Bridged {
+	for _, app := range s.host.Applications {
+		if app.BundleID == id && s.Mac.On("running."+app.Key) {
+			return []Bridged{c}
+		}
+	}
+	return []Bridged{}
+}

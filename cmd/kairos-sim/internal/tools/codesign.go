@@ -1,0 +1,137 @@
+package tools
+
+import (
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"kairos/cmd/kairos-sim/internal/mac"
+)
+
+// Signer is the program codesign.
+type Signer struct {
+	// signed holds single files by identity: a copy is unsigned, a renamed file is not.
+	signed []os.FileInfo
+	// trusted is what the permissions are tied to, by bundle id.
+	trusted map[string]string
+}
+
+// NewSigner makes a codesign that knows no signature yet.
+func NewSigner(m *mac.Mac) *Signer {
+	m.Define("codesign.fail", "false", "true")
+	return &Signer{trusted: map[string]string{}}
+}
+
+const sealFile = "Contents/_CodeSignature/CodeResources"
+
+// Codesign is the program.
+func (s *Signer) Codesign(p *mac.Process) int {
+	if len(p.Args) < 2 {
+		return p.Fail(2, "Usage: codesign -s identity [-fv*] [-o flags] [-r reqs] [-i ident] path ...")
+	}
+	p.Mac.Lock()
+	defer p.Mac.Unlock()
+	path := p.Abs(p.Args[len(p.Args)-1])
+	option := func(names ...string) string {
+		return p.Args[1+slices.IndexFunc(p.Args[:len(p.Args)-1], func(arg string) bool { return slices.Contains(names, arg) })]
+	}
+	file, err := os.Stat(path)
+	switch {
+	case err != nil:
+		err = errors.New("No such file or directory") //nolint:staticcheck // Apple's words
+	case slices.Contains(p.Args, "--verify") || slices.Contains(p.Args, "-v"):
+		err = s.verify(path, file)
+	case !slices.Contains(p.Args, "--sign") && !slices.Contains(p.Args, "-s"):
+		return p.Fail(2, "codesign: only signing and verifying are simulated")
+	case p.Mac.On("codesign.fail"):
+		err = errors.New("errSecInternalComponent")
+	case file.IsDir():
+		if slices.Contains(p.Args, "--entitlements") {
+			_, err = os.Stat(option("--entitlements"))
+		}
+		if err == nil {
+			err = s.signBundle(p.Mac, path, option("--sign", "-s"))
+		}
+	default:
+		s.signed = append(s.signed, file)
+	}
+	if err != nil {
+		return p.Fail(1, "%s: %v", path, err)
+	}
+	return 0
+}
+
+var errUnsigned = errors.New("code object is not signed at all")
+
+func (s *Signer) isSigned(file os.FileInfo) bool {
+	return slices.ContainsFunc(s.signed, func(known os.FileInfo) bool {
+		return os.SameFile(known, file) && known.ModTime().Equal(file.ModTime())
+	})
+}
+
+func (s *Signer) signBundle(m *mac.Mac, bundle, identity string) error {
+	id, main := mac.BundleInfo(bundle, "CFBundleIdentifier"), mac.BundleInfo(bundle, "CFBundleExecutable")
+	programs, err := os.ReadDir(filepath.Join(bundle, "Contents/MacOS"))
+	if err != nil || id == "" || !slices.ContainsFunc(programs, func(p fs.DirEntry) bool { return p.Name() == main && p.Type().IsRegular() }) {
+		return errors.New("bundle format unrecognized, invalid, or unsuitable")
+	}
+	for _, program := range programs {
+		if file, _ := program.Info(); program.Name() != main && !s.isSigned(file) {
+			return fmt.Errorf("%w\nIn subcomponent: %s", errUnsigned, program.Name())
+		}
+	}
+	seal, err := sealOf(bundle)
+	if err != nil {
+		return err
+	}
+	// Permissions are tied to the code of an ad hoc signature, and else to the certificate.
+	if identity == "-" {
+		identity = seal
+	}
+	if before := s.trusted[id]; before != "" && before != identity {
+		for _, app := range mac.Apps {
+			m.Put("permission."+app, "unasked")
+		}
+	}
+	s.trusted[id] = identity
+	return errors.Join(os.MkdirAll(filepath.Dir(filepath.Join(bundle, sealFile)), 0o700), os.WriteFile(filepath.Join(bundle, sealFile), []byte(seal), 0o600))
+}
+
+func (s *Signer) verify(path string, file os.FileInfo) error {
+	if !file.IsDir() && s.isSigned(file) {
+		return nil
+	}
+	sealed, err := os.ReadFile(filepath.Join(path, sealFile))
+	if err != nil {
+		return errUnsigned
+	}
+	if seal, err := sealOf(path); err != nil || seal != string(sealed) {
+		return errors.New("a sealed resource is missing or invalid")
+	}
+	return nil
+}
+
+func sealOf(bundle string) (string, error) {
+	var seal strings.Builder
+	err := fs.WalkDir(os.DirFS(bundle), ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || path == sealFile {
+			return err
+		}
+		file, err := os.Open(filepath.Join(bundle, path))
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		sum := crc32.NewIEEE()
+		_, err = io.Copy(sum, file)
+		fmt.Fprintf(&seal, "%08x %s\n", sum.Sum32(), path)
+		return err
+	})
+	return seal.String(), err
+}

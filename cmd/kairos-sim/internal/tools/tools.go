@@ -1,0 +1,88 @@
+// Package tools holds the small programs: codesign, open, tccutil and sw_vers.
+package tools
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"kairos/cmd/kairos-sim/internal/mac"
+)
+
+// SwVers is the program.
+func SwVers(p *mac.Process) int {
+	if len(p.Args) == 1 && (p.Args[0] == "-productVersion" || p.Args[0] == "--productVersion") {
+		fmt.Fprintf(&p.Stdout, "%d.0\n", p.Mac.Version)
+	} else {
+		fmt.Fprintf(&p.Stdout, "ProductName:\t\tmacOS\nProductVersion:\t\t%d.0\nBuildVersion:\t\tsimulated\n", p.Mac.Version)
+	}
+	return 0
+}
+
+var services = map[string][]string{
+	"Calendar": {"calendar"}, "Reminders": {"reminders"}, "AddressBook": {},
+	"AppleEvents": {"contacts", "notes", "mail", "music"}, "All": mac.Apps,
+}
+
+// Tccutil is the program. Without a bundle id it would reset every app, which counts as destruction.
+func Tccutil(p *mac.Process) int {
+	if len(p.Args) < 2 || p.Args[0] != "reset" || services[p.Args[1]] == nil {
+		return p.Fail(64, "tccutil: Usage: tccutil reset SERVICE [BUNDLE_ID]")
+	}
+	bundles, _ := filepath.Glob(filepath.Join(p.Mac.Dir, "*", "Applications", "*.app"))
+	if len(p.Args) > 2 && !slices.ContainsFunc(bundles, func(b string) bool { return mac.BundleInfo(b, "CFBundleIdentifier") == p.Args[2] }) {
+		return p.Fail(64, "tccutil: No such bundle identifier %q", p.Args[2])
+	}
+	p.Mac.Lock()
+	defer p.Mac.Unlock()
+	if len(p.Args) == 2 {
+		p.Mac.Stats.Destroyed++
+	}
+	for _, app := range services[p.Args[1]] {
+		p.Mac.Put("permission."+app, "unasked")
+	}
+	return 0
+}
+
+// Opener is the program open.
+type Opener struct {
+	// Handlers open files by extension, as in ".shortcut", with the Mac locked.
+	Handlers map[string]func(path string) error
+	launch   func(bundle string, args []string) error
+}
+
+// NewOpener makes an open that starts apps with launch.
+func NewOpener(launch func(bundle string, args []string) error) *Opener {
+	return &Opener{map[string]func(string) error{}, launch}
+}
+
+// Open is the program.
+func (o *Opener) Open(p *mac.Process) int {
+	args, passed := p.Args, []string(nil)
+	if at := slices.Index(args, "--args"); at >= 0 {
+		args, passed = args[:at], args[at+1:]
+	}
+	args = slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return slices.Contains([]string{"-W", "-n", "-g", "-a"}, arg) })
+	if len(args) == 0 {
+		return p.Fail(1, "Usage: open [-W] [-n] [-g] [-a application] [file] [--args arguments]")
+	}
+	for _, arg := range args {
+		if err := o.open(p, p.Abs(arg), passed); err != nil {
+			return p.Fail(1, "open: %s: %v", arg, err)
+		}
+	}
+	return 0
+}
+
+func (o *Opener) open(p *mac.Process, path string, args []string) error {
+	if filepath.Ext(path) == ".app" {
+		return o.launch(path, args)
+	}
+	handler := o.Handlers[filepath.Ext(path)]
+	if handler == nil {
+		return fmt.Errorf("no application knows how to open it")
+	}
+	p.Mac.Lock()
+	defer p.Mac.Unlock()
+	return handler(path)
+}

@@ -1,0 +1,105 @@
+// Command kairos-sim is a simulated Mac. Under the name of a macOS program, such as
+// osascript, it stands in for that program.
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/alecthomas/kong"
+
+	"kairos/cmd/kairos-sim/internal/daemon"
+)
+
+type machine struct {
+	Dir string `arg:"" type:"path" help:"The machine's folder. Keep it short."`
+}
+
+type bootCmd struct {
+	machine
+	World      string `type:"path" help:"A folder of calendars, notes, mail and so on."`
+	Zone       string `default:"UTC" help:"The Mac's time zone."`
+	Macos      int    `default:"27" help:"The major version of macOS."`
+	Home       string `default:"home" help:"The name of the home folder inside DIR."`
+	Owner      int    `help:"Shut down when the process with this id ends."`
+	Foreground bool   `hidden:""`
+}
+
+func (c bootCmd) Run() error {
+	if c.Foreground {
+		return daemon.Serve(daemon.Options{Dir: c.Dir, Home: c.Home, World: c.World, Zone: c.Zone, Version: c.Macos, Owner: c.Owner})
+	}
+	return daemon.Spawn(c.Dir, append(os.Args[1:], "--foreground"))
+}
+
+type execCmd struct {
+	machine
+	Command []string `arg:"" passthrough:""`
+}
+
+func (c execCmd) Run() error {
+	if c.Command[0] == "--" && len(c.Command) > 1 {
+		c.Command = c.Command[1:]
+	}
+	return daemon.Exec(c.Dir, c.Command)
+}
+
+type addCmd struct {
+	machine
+	World string `arg:"" type:"existingdir"`
+}
+
+func (c addCmd) Run() error { return control(c.Dir, "add", c.World) }
+
+type setCmd struct {
+	machine
+	Key   string   `arg:""`
+	Value []string `arg:"" passthrough:""`
+}
+
+func (c setCmd) Run() error { return control(c.Dir, "set", c.Key, c.Value[0]) }
+
+type queryCmd struct{ machine }
+
+func (c queryCmd) Run(line *kong.Context) error { return control(c.Dir, line.Selected().Name) }
+
+type generateCmd struct {
+	World string `arg:"" type:"path"`
+	Size  string `enum:"demo,large" default:"demo" help:"demo or large."`
+	Scale int    `default:"1" help:"Multiply the size."`
+	Apps  string `default:"all" help:"A comma list of the apps to invent data for."`
+}
+
+func (c generateCmd) Run() error { return daemon.Generate(c.World, c.Size == "large", c.Scale, c.Apps) }
+
+func control(dir, command string, args ...string) error {
+	status, err := daemon.Ask(dir, command, args)
+	if status != 0 && err == nil {
+		os.Exit(status)
+	}
+	return err
+}
+
+func main() {
+	if name := filepath.Base(os.Args[0]); slices.Contains(daemon.Programs, name) {
+		status, err := daemon.StandIn(name)
+		if err != nil {
+			fmt.Fprintln(os.Stderr, name+":", err)
+		}
+		os.Exit(status)
+	}
+	var cli struct {
+		Boot     bootCmd     `cmd:"" help:"Start a machine in the background, and return when it is ready."`
+		Exec     execCmd     `cmd:"" help:"Run a command as the machine's user."`
+		Add      addCmd      `cmd:"" help:"Merge more data in, as a sync would."`
+		Set      setCmd      `cmd:"" help:"Set a switch. An unknown key lists them all."`
+		Stats    queryCmd    `cmd:"" help:"Print the counts since boot as JSON."`
+		Dump     queryCmd    `cmd:"" help:"Print every app's state as JSON."`
+		Generate generateCmd `cmd:"" help:"Invent a world, dated around today."`
+		Shutdown queryCmd    `cmd:"" help:"End every process that the machine started."`
+	}
+	line := kong.Parse(&cli, kong.Name("kairos-sim"), kong.Description("A simulated Mac."))
+	line.FatalIfErrorf(line.Run())
+}
