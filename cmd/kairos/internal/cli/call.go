@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"kairos/cmd/kairos/internal/client"
+	"kairos/cmd/kairos/internal/mcpserver"
+	"kairos/shared/fault"
+	"kairos/shared/tool"
+)
+
+func backend(c *client.Client) mcpserver.Backend {
+	return mcpserver.Backend{Tools: c.Tools, Call: c.Call}
+}
+
+type mcpCmd struct {
+	Connection string `default:"claude" placeholder:"NAME" help:"The connection to act as."`
+}
+
+func (c mcpCmd) Run(s session) error {
+	connection := client.New(s.home, c.Connection)
+	defer connection.Close()
+	return mcpserver.Serve(s, backend(connection), os.Stdin, os.Stdout)
+}
+
+type callCmd struct {
+	Tool       string `arg:"" help:"The tool's name; see kairos tools."`
+	Arguments  string `arg:"" optional:"" name:"json" help:"Its arguments as a JSON object, or - to read them from standard input."`
+	Connection string `default:"terminal" placeholder:"NAME" help:"The connection to act as."`
+}
+
+func (callCmd) Help() string {
+	return `Examples:
+
+	kairos call calendar_read '{"date": "tomorrow"}'
+	echo '{"title": "Call Ines"}' | kairos call reminders_create -
+
+An error is printed as JSON too, and sets the exit status: see docs/commands.md.`
+}
+
+func (c callCmd) Run(s session) error {
+	connection := client.New(s.home, c.Connection)
+	defer connection.Close()
+	arguments, err := c.arguments()
+	var result json.RawMessage
+	if err == nil {
+		result, err = backend(connection).Call(s, c.Tool, arguments)
+	}
+	if err != nil {
+		result = mcpserver.ErrorJSON(err)
+	}
+	fmt.Printf("%s\n", result)
+	return err
+}
+
+func (c callCmd) arguments() (json.RawMessage, error) {
+	text := c.Arguments
+	if text == "-" {
+		data, err := io.ReadAll(io.LimitReader(os.Stdin, tool.MaxRequest+1))
+		if err != nil {
+			return nil, err
+		}
+		text = string(data)
+	}
+	if len(text) > tool.MaxRequest {
+		return nil, tool.ErrTooLarge
+	}
+	if text = strings.TrimSpace(strings.TrimPrefix(text, "\ufeff")); text == "" {
+		return nil, nil
+	}
+	var arguments json.RawMessage
+	if err := json.Unmarshal([]byte(text), &arguments); err != nil {
+		return nil, fault.New(fault.InvalidInput, "The arguments are not valid JSON: %v.", err).
+			WithFix(`Put the object in single quotes and use straight double ones inside, as in '{"date": "today"}'.`)
+	}
+	return arguments, nil
+}

@@ -1,0 +1,123 @@
+// Package client is a connection's end of the front, for `kairos mcp` and the other commands.
+package client
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"strings"
+	"sync"
+
+	"kairos/shared/catalog"
+	"kairos/shared/config"
+	"kairos/shared/connections"
+	"kairos/shared/fault"
+	"kairos/shared/gate"
+	"kairos/shared/paths"
+	"kairos/shared/tool"
+	"kairos/shared/wire"
+)
+
+// Client holds no state but its link to the bus, which it makes at first use.
+type Client struct {
+	Home paths.Home
+	Name string
+
+	mu   sync.Mutex
+	conn *wire.Conn
+}
+
+// New is the client of the connection with that name.
+func New(home paths.Home, name string) *Client {
+	return &Client{Home: home, Name: strings.ToLower(name)}
+}
+
+// Close ends the link.
+func (c *Client) Close() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.conn != nil {
+		c.conn.Close()
+		c.conn = nil
+	}
+}
+
+// Policy is what the files say of this connection now. The front decides the same way.
+func (c *Client) Policy() (connections.Policy, error) {
+	env, err := connections.ReadEnvironment(os.LookupEnv)
+	if err != nil {
+		return connections.Policy{}, err
+	}
+	if _, err := config.Load(c.Home); err != nil {
+		return connections.Policy{}, err
+	}
+	file, err := connections.Load(c.Home)
+	if err != nil {
+		return connections.Policy{}, err
+	}
+	named, err := file.Named(c.Name)
+	if err != nil {
+		return connections.Policy{}, fault.New(fault.NotAllowed, "The connection %q does not exist, or was removed.", c.Name).WithFix("%s", fault.From(err).Fix)
+	}
+	return connections.PolicyOf(c.Home, named.Key, env)
+}
+
+// Tools lists the connection's tools without the bus. While the files are invalid, that is health alone.
+func (c *Client) Tools() ([]tool.Def, error) {
+	policy, err := c.Policy()
+	if err != nil {
+		health, _ := catalog.Find(gate.HealthTool)
+		return []tool.Def{health}, err
+	}
+	return catalog.Offered(policy.Rights, policy.AskForRights), nil
+}
+
+func (c *Client) link() (*wire.Conn, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	// A link that is down is made anew, rather than waiting for its next try.
+	if c.conn != nil && c.conn.Connected() {
+		return c.conn, nil
+	}
+	if c.conn != nil {
+		c.conn.Close()
+	}
+	var err error
+	c.conn, err = wire.Dial(c.Home, connections.Owner(c.Name))
+	return c.conn, err
+}
+
+// Ask sends one operation to the front.
+func Ask[In, Out any](ctx context.Context, c *Client, op wire.Op[In, Out], in In) (out Out, err error) {
+	conn, err := c.link()
+	if err == nil {
+		out, err = op.Ask(ctx, conn, wire.Front, in)
+	}
+	// A missing installation or connection is the cause, where there is one.
+	if conn == nil || fault.Is(err, fault.Unavailable) {
+		if _, cause := c.Policy(); cause != nil {
+			return out, cause
+		}
+	}
+	return out, err
+}
+
+// Call runs a tool in the front.
+func (c *Client) Call(ctx context.Context, name string, arguments json.RawMessage) (json.RawMessage, error) {
+	env, err := connections.ReadEnvironment(os.LookupEnv)
+	if err != nil {
+		return nil, err
+	}
+	if len(arguments) > tool.MaxRequest {
+		return nil, tool.ErrTooLarge
+	}
+	ctx, cancel := context.WithTimeout(ctx, gate.CallTime)
+	defer cancel()
+	result, err := Ask(ctx, c, gate.Call, gate.Request{Tool: name, Arguments: arguments, Environment: env})
+	// Without the front's own answer, nobody can say that a write did not start.
+	if def, _ := catalog.Find(name); def.Writes() && def.Name != "" && wire.Unanswered(err) {
+		return nil, fault.New(fault.OutcomeUnknown, "%s The change may have been made.", fault.From(err).Message).
+			WithFix("Look at kairos_activity before trying again. A call with the same key is safe to repeat.")
+	}
+	return result, err
+}

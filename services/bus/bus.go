@@ -1,0 +1,107 @@
+// Package bus is the agent that embeds nats-server, with no listener of its own, behind a unix socket.
+package bus
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net"
+	"os"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/nats-io/nats-server/v2/server"
+
+	"kairos/shared/keys"
+	"kairos/shared/paths"
+	"kairos/shared/wire"
+)
+
+// Serve runs the bus until ctx ends.
+func Serve(ctx context.Context, home paths.Home) error {
+	if err := os.MkdirAll(home.Data("run"), 0o700); err != nil {
+		return err
+	}
+	lock := flock.New(home.Data("run", "bus.lock"))
+	if mine, err := lock.TryLock(); err != nil || !mine {
+		return errors.Join(errors.New("another Kairos bus is running; `kairos status` shows it"), err)
+	}
+	defer lock.Close()
+
+	nats, err := server.NewServer(&server.Options{
+		DontListen: true, NoSigs: true, NoLog: true, NoSystemAccount: true,
+		MaxPayload: wire.MaxPayload, MaxPending: 2 * wire.MaxPayload, WriteDeadline: 2 * time.Second,
+		AuthTimeout: 10, AlwaysEnableNonce: true, CustomClientAuthentication: doorkeeper{home},
+	})
+	if err != nil {
+		return err
+	}
+	nats.Start()
+	defer nats.Shutdown()
+	if !nats.ReadyForConnections(10 * time.Second) {
+		return errors.New("nats-server did not start")
+	}
+	listener, err := listen(home)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	go accept(listener, nats)
+
+	self, err := wire.Dial(home, keys.Owner{Kind: keys.Agent, Name: wire.Bus})
+	if err != nil {
+		return err
+	}
+	defer self.Close()
+	return wire.NewServer(self).Serve(ctx)
+}
+
+// listen needs the lock: only then is a socket that it finds a killed bus's leftover.
+func listen(home paths.Home) (net.Listener, error) {
+	if err := home.CheckSocket(); err != nil {
+		return nil, err
+	}
+	if found, err := os.Lstat(home.Socket()); err == nil {
+		if found.Mode().Type() != fs.ModeSocket {
+			return nil, fmt.Errorf("%s is not a socket; move it away", home.Socket())
+		}
+		if err := os.Remove(home.Socket()); err != nil {
+			return nil, err
+		}
+	}
+	listener, err := net.Listen("unix", home.Socket())
+	if err != nil {
+		return nil, err
+	}
+	return listener, os.Chmod(home.Socket(), 0o600)
+}
+
+func accept(listener net.Listener, nats *server.Server) {
+	for {
+		client, err := listener.Accept()
+		if errors.Is(err, net.ErrClosed) {
+			return
+		}
+		if err != nil {
+			time.Sleep(100 * time.Millisecond) // out of descriptors, for now
+			continue
+		}
+		go bridge(client, nats)
+	}
+}
+
+func bridge(client net.Conn, nats *server.Server) {
+	defer client.Close()
+	inner, err := nats.InProcessConn()
+	if err != nil {
+		return
+	}
+	defer inner.Close()
+	go func() {
+		_, _ = io.Copy(client, inner)
+		_ = client.Close() // ends the other direction too
+	}()
+	_, _ = io.Copy(inner, client)
+}

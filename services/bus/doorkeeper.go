@@ -1,0 +1,67 @@
+package bus
+
+import (
+	"encoding/base64"
+
+	"github.com/nats-io/nats-server/v2/server"
+	"github.com/nats-io/nkeys"
+
+	"kairos/shared/keys"
+	"kairos/shared/paths"
+	"kairos/shared/wire"
+)
+
+// doorkeeper reads the key files at each connect, so a new or removed key counts at once.
+type doorkeeper struct{ home paths.Home }
+
+// Check admits a client that signed the nonce with a known key.
+func (d doorkeeper) Check(client server.ClientAuthentication) bool {
+	public := client.GetOpts().Nkey
+	pair, err := nkeys.FromPublicKey(public)
+	if err != nil {
+		return false
+	}
+	signature, err := base64.RawURLEncoding.DecodeString(client.GetOpts().Sig)
+	if err != nil || len(client.GetNonce()) == 0 || pair.Verify(client.GetNonce(), signature) != nil {
+		return false
+	}
+	owner, known := keys.Find(d.home, public)
+	if known {
+		client.RegisterUser(&server.User{Username: public, Permissions: permissions(owner, public)})
+	}
+	return known
+}
+
+func permissions(owner keys.Owner, public string) *server.Permissions {
+	allow := func(publish, subscribe []string) *server.Permissions {
+		return &server.Permissions{Publish: &server.SubjectPermission{Allow: publish}, Subscribe: &server.SubjectPermission{Allow: subscribe}}
+	}
+	if owner.Kind == keys.Connection {
+		return allow([]string{wire.Requests(public, wire.Front)}, []string{wire.Inbox(public)})
+	}
+	// Answers have a standing permission: one granted per request would not survive a restart of the bus.
+	var publish []string
+	asks, answers := peers(owner.Name)
+	for _, agent := range asks {
+		publish = append(publish, wire.Requests(owner.Name, agent))
+	}
+	for _, caller := range answers {
+		publish = append(publish, wire.Inbox(caller))
+	}
+	return allow(publish, []string{wire.Requests(wire.Any, owner.Name), wire.Inbox(owner.Name)})
+}
+
+// peers says whom an agent may ask, and whom it may answer.
+func peers(agent string) (asks, answers []string) {
+	switch agent {
+	case wire.Front, wire.Journal:
+		return []string{wire.Any}, []string{wire.Any}
+	case wire.Bus:
+		return nil, []string{wire.Front}
+	case "music":
+		return nil, []string{wire.Front, "music-log"}
+	case "music-log":
+		return []string{"music"}, []string{wire.Front}
+	}
+	return []string{wire.Journal}, []string{wire.Front, wire.Journal}
+}

@@ -1,0 +1,85 @@
+package front
+
+import (
+	"context"
+	"time"
+
+	"kairos/shared/change"
+	"kairos/shared/clock"
+	"kairos/shared/dates"
+	"kairos/shared/tool"
+	"kairos/shared/wire"
+)
+
+type activityArgs struct {
+	Since  string `json:"since" help:"Default: 7 days ago"`
+	Until  string `json:"until"`
+	App    string `json:"app" enum:"calendar,reminders,contacts,notes,mail,music"`
+	Limit  int    `json:"limit" default:"50" max:"1000"`
+	Offset int    `json:"offset"`
+}
+
+type activityResult struct {
+	tool.Clock
+	tool.Selection
+	Changes []shownChange `json:"changes"`
+}
+
+type shownChange struct {
+	ID         string        `json:"id"`
+	PlanID     string        `json:"plan_id,omitempty"`
+	Time       string        `json:"time"`
+	Connection string        `json:"connection"`
+	App        string        `json:"app"`
+	Action     string        `json:"action"`
+	Summary    string        `json:"summary"`
+	Status     change.Status `json:"status"`
+	Reason     string        `json:"reason,omitempty"`
+	CanUndo    bool          `json:"can_undo"`
+	WhyNot     string        `json:"why_not,omitempty"`
+	UndoneBy   string        `json:"undone_by,omitempty"`
+	tool.Origin
+}
+
+func activityTool() ownTool {
+	return reading(tool.Def{
+		Name: "kairos_activity", Title: "Changes made through Kairos", Example: `{"since":"yesterday"}`,
+		Description: "The changes made through Kairos, newest first, kept for 90 days. Gives the ids for kairos_undo, and shows how an outcome_unknown was settled.",
+	}, (*caller).activity)
+}
+
+func (c *caller) activity(ctx context.Context, args activityArgs) (activityResult, error) {
+	now := clock.Now()
+	span, err := dates.ParseRange(args.Since, args.Until, now)
+	if err != nil {
+		return activityResult{}, err
+	}
+	if span.Since.IsZero() {
+		if span.Since = dates.DayStart(now, -7); !span.Until.IsZero() {
+			span.Since = dates.DayStart(span.Until, -7)
+		}
+	}
+	filter := change.Filter{Since: span.Since, Until: span.Until, App: args.App, Rights: c.Rights, Offset: args.Offset, Limit: args.Limit}
+	listing, err := change.List.Ask(ctx, c.conn, wire.Journal, filter)
+	result := activityResult{
+		Clock: tool.ClockAt(now), Changes: []shownChange{},
+		Selection: tool.Selection{Total: listing.Total, HasMore: args.Offset+len(listing.Entries) < listing.Total},
+	}
+	for _, entry := range listing.Entries {
+		result.Changes = append(result.Changes, c.show(entry, now.Location()))
+	}
+	return result, err
+}
+
+func (c *caller) show(e change.Entry, zone *time.Location) shownChange {
+	if e.WhyNot == "" && e.Connection == c.Name {
+		if _, err := c.authorise([]step{{Step: change.Step{App: e.App, Plan: change.Plan{Outline: e.Outline}}, needs: e.Outline.Needs}}); err != nil {
+			e.WhyNot = "This connection no longer has the rights for it."
+		}
+	}
+	return shownChange{
+		ID: e.ID, PlanID: e.PlanID, Time: dates.Time(e.Time.In(zone)), Connection: e.Connection, App: e.App,
+		Action: e.Outline.Action, Summary: e.Outline.Summary, Status: e.Status, Reason: e.Reason,
+		CanUndo: e.WhyNot == "", WhyNot: e.WhyNot, UndoneBy: e.UndoneBy, Origin: tool.Others(e.Outline.FromOthers, "summary"),
+	}
+}

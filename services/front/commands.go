@@ -1,0 +1,112 @@
+package front
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"kairos/shared/access"
+	"kairos/shared/catalog"
+	"kairos/shared/change"
+	"kairos/shared/connections"
+	"kairos/shared/fault"
+	"kairos/shared/gate"
+	"kairos/shared/health"
+	"kairos/shared/wire"
+	"kairos/shared/worker"
+)
+
+// handleCommands serves what the command line needs beyond the tools.
+func (f *front) handleCommands(server *wire.Server) {
+	gate.Survey.Handle(server, f.survey)
+	gate.History.Handle(server, f.history)
+	gate.Collections.Handle(server, func(ctx context.Context, app string) ([]access.Collection, error) {
+		return relay(ctx, f, app, worker.OpCollections, wire.Nothing{})
+	})
+	gate.Permit.Handle(server, func(ctx context.Context, app string) (wire.Nothing, error) {
+		return relay(ctx, f, app, worker.OpPermit, wire.Nothing{})
+	})
+	gate.Command.Handle(server, func(ctx context.Context, command gate.AgentCommand) (json.RawMessage, error) {
+		if !strings.HasPrefix(command.Operation, gate.CommandPrefix) {
+			return nil, fault.New(fault.NotAllowed, "That operation is not a command.")
+		}
+		return relay(ctx, f, command.Agent, wire.Op[json.RawMessage, json.RawMessage](command.Operation), command.Input)
+	})
+}
+
+func appOf(agent string) string {
+	for _, known := range catalog.Agents() {
+		if known.Name == agent {
+			return known.App
+		}
+	}
+	return ""
+}
+
+func relay[In, Out any](ctx context.Context, f *front, agent string, op wire.Op[In, Out], in In) (Out, error) {
+	var none Out
+	c, err := f.identify(ctx, connections.Environment{})
+	if err != nil {
+		return none, err
+	}
+	// Granting and installing go on during a pause, but only from the terminal.
+	if c.Paused != nil && c.Name != connections.Terminal {
+		return none, c.Paused
+	}
+	if !c.Rights.SeesAll(appOf(agent)) {
+		return none, fault.New(fault.NotAllowed, "%s is switched off, or the connection %s may not read all of it.", agent, c.Name).
+			WithFix("Switch it on with `kairos install --apps LIST`, or see `kairos connection show %s`.", c.Name)
+	}
+	return op.Ask(ctx, f.conn, agent, in)
+}
+
+func (f *front) history(ctx context.Context, filter change.Filter) (change.Listing, error) {
+	c, err := f.identify(ctx, connections.Environment{})
+	if err != nil {
+		return change.Listing{}, err
+	}
+	if c.Paused != nil && c.Name != connections.Terminal {
+		return change.Listing{}, c.Paused
+	}
+	filter.Rights = c.Rights
+	// A refusal names its item but not its collection, so it cannot be filtered by scope.
+	filter.Refusals = !slices.ContainsFunc(c.Rights.Apps, func(app string) bool { return !c.Rights.SeesAll(app) })
+	return change.List.Ask(ctx, f.conn, wire.Journal, filter)
+}
+
+// survey pings for anyone, also while the settings are invalid, since health depends on it.
+func (f *front) survey(ctx context.Context, request gate.SurveyRequest) ([]gate.AgentReport, error) {
+	c, _ := f.identify(ctx, connections.Environment{})
+	known := append([]string{wire.Bus, wire.Front, wire.Journal}, catalog.Workers(access.Apps)...)
+	known = slices.DeleteFunc(known, func(name string) bool { return !slices.Contains(request.Agents, name) })
+	reports := make([]gate.AgentReport, len(known))
+	var all sync.WaitGroup
+	for i, name := range known {
+		checks := request.Checks && (name == wire.Journal || c.Paused == nil && c.Rights.Any(appOf(name), access.Read))
+		all.Go(func() { reports[i] = f.report(ctx, name, checks) })
+	}
+	all.Wait()
+	return reports, nil
+}
+
+func (f *front) report(ctx context.Context, name string, checks bool) gate.AgentReport {
+	report := gate.AgentReport{Name: name}
+	pinging, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	presence, err := wire.Ping.Ask(pinging, f.conn, name, wire.Nothing{})
+	if err != nil {
+		return report
+	}
+	report.Presence = &presence
+	if checks {
+		checking, cancel := context.WithTimeout(ctx, 30*time.Second)
+		defer cancel()
+		if report.Checks, err = worker.OpCheck.Ask(checking, f.conn, name, wire.Nothing{}); err != nil {
+			report.Checks = []health.Check{health.Of(name, "permission", "", err)}
+		}
+	}
+	return report
+}

@@ -1,0 +1,46 @@
+package front
+
+import (
+	"encoding/json"
+	"slices"
+
+	"kairos/shared/plain"
+	"kairos/shared/rawjson"
+)
+
+// essentials are what is left of a result that nothing else makes small enough.
+var essentials = []string{"changed", "confirmation", "expires_in_minutes", "activity_id", "repeated", "from_others"}
+
+// fit shortens an object that cannot come in parts, such as the result of a write: first
+// its texts, then its lists. The object then says so in shortened.
+func fit(value json.RawMessage, limit int) json.RawMessage {
+	if size(value) <= limit {
+		return value
+	}
+	note := struct {
+		Shortened bool `json:"shortened"`
+	}{true}
+	// Ids stay whole at 300 characters.
+	for _, most := range []struct{ chars, items int }{{4000, 1000}, {1000, 200}, {300, 50}, {300, 20}, {300, 5}, {300, 1}} {
+		if short := rawjson.Merge(shorten(value, most.chars, most.items), note); size(short) <= limit {
+			return short
+		}
+	}
+	object, _ := rawjson.ParseObject(value)
+	return rawjson.Merge(slices.DeleteFunc(object, func(f rawjson.Field) bool { return !slices.Contains(essentials, f.Name) }).JSON(), note)
+}
+
+func shorten(value json.RawMessage, chars, items int) json.RawMessage {
+	if text, ok := rawjson.Text(value); ok {
+		return rawjson.Of(plain.Shorten(text, chars))
+	}
+	if list, ok := rawjson.Items(value); ok && len(list) > items {
+		value = rawjson.Of(list[:items])
+	}
+	return rawjson.Children(value, func(name string, child json.RawMessage) json.RawMessage {
+		if name == "untrusted_fields" {
+			return child
+		}
+		return shorten(child, chars, items)
+	})
+}

@@ -1,0 +1,168 @@
+// Package front is the agent through which every call passes. It owns the policy: rights,
+// previews, the marking of other people's text, and paging.
+package front
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"sync"
+	"time"
+
+	"kairos/shared/access"
+	"kairos/shared/catalog"
+	"kairos/shared/change"
+	"kairos/shared/connections"
+	"kairos/shared/fault"
+	"kairos/shared/gate"
+	"kairos/shared/keys"
+	"kairos/shared/paths"
+	"kairos/shared/tool"
+	"kairos/shared/wire"
+	"kairos/shared/worker"
+)
+
+type front struct {
+	home paths.Home
+	conn *wire.Conn
+
+	mu       sync.Mutex
+	inFlight map[string]int
+}
+
+// Serve runs the front until ctx ends.
+func Serve(ctx context.Context, home paths.Home) error {
+	conn, err := wire.Dial(home, keys.Owner{Kind: keys.Agent, Name: wire.Front})
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	f := &front{home: home, conn: conn, inFlight: map[string]int{}}
+
+	// An earlier front's unclaimed changes would block their items. If the journal is down
+	// now, it gives them up by itself in time.
+	starting, cancel := context.WithTimeout(ctx, time.Second)
+	_, _ = change.Abandon.Ask(starting, conn, wire.Journal, nil)
+	cancel()
+
+	server := wire.NewServer(conn)
+	gate.Call.Handle(server, f.serveCall)
+	f.handleCommands(server)
+	return server.Serve(ctx)
+}
+
+// caller is one connection's view of Kairos during one call.
+type caller struct {
+	*front
+	connections.Policy
+	env connections.Environment
+}
+
+func (f *front) identify(ctx context.Context, env connections.Environment) (*caller, error) {
+	policy, err := connections.PolicyOf(f.home, wire.Caller(ctx), env)
+	return &caller{f, policy, env}, err
+}
+
+// mostInFlight keeps one connection from filling the workers' queues.
+const mostInFlight = 16
+
+func (f *front) admit(key string) (leave func(), err error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.inFlight[key] >= mostInFlight {
+		return nil, fault.New(fault.LimitReached, "This connection already has %d calls running.", mostInFlight).
+			WithFix("Wait for their answers before sending more.")
+	}
+	f.inFlight[key]++
+	return func() {
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		if f.inFlight[key]--; f.inFlight[key] == 0 {
+			delete(f.inFlight, key)
+		}
+	}, nil
+}
+
+// answerTime is kept back from the client's deadline, to learn and tell how a write stands.
+const answerTime = 1500 * time.Millisecond
+
+func (f *front) serveCall(ctx context.Context, request gate.Request) (json.RawMessage, error) {
+	leave, err := f.admit(wire.Caller(ctx))
+	if err != nil {
+		return nil, err
+	}
+	defer leave()
+	deadline, _ := ctx.Deadline()
+	ctx, cancel := context.WithTimeout(ctx, min(time.Until(deadline), gate.CallTime)-answerTime)
+	defer cancel()
+
+	c, err := f.identify(ctx, request.Environment)
+	if err != nil {
+		return nil, err
+	}
+	def, args, err := c.prepare(request.Tool, request.Arguments)
+	var result json.RawMessage
+	if err == nil {
+		result, err = c.run(ctx, def, args)
+	}
+	if err != nil {
+		c.recordRefusal(ctx, def, args, err)
+		return nil, cleanError(err)
+	}
+	result = mark(result)
+	if def.Effect != tool.Reads {
+		return fit(result, c.MaxResultChars), nil
+	}
+	return cut(result, def.Name, args, c.MaxResultChars)
+}
+
+// prepare is the gate: the cross-app tools pass it for each call that they make.
+func (c *caller) prepare(name string, raw json.RawMessage) (tool.Def, tool.Arguments, error) {
+	def, err := catalog.Find(name)
+	if err != nil {
+		return def, tool.Arguments{}, err
+	}
+	if c.Paused != nil {
+		return def, tool.Arguments{}, c.Paused
+	}
+	if !def.OfferedTo(c.Rights, c.AskForRights) {
+		return def, tool.Arguments{}, c.notOffered(def)
+	}
+	args, err := def.Normalise(raw)
+	return def, args, err
+}
+
+func (c *caller) notOffered(def tool.Def) error {
+	app := fault.Term(access.Title(def.App))
+	switch {
+	case def.App == tool.Own:
+		return fault.New(fault.NotAllowed, "This connection may not change anything.").
+			WithFix("The user can allow writing with `kairos install --write APP`.")
+	case !slices.Contains(c.Rights.Apps, def.App):
+		return fault.New(fault.NotAllowed, "%s is switched off.", app).
+			WithFix("The user can switch it on with `kairos install --apps LIST`. KAIROS_APPS in the client's entry must not leave it out.")
+	case def.Writes() && !slices.Contains(c.Rights.Write, def.App):
+		return fault.New(fault.NotAllowed, "Writing to %s is switched off.", app).
+			WithFix("The user can add %s to the list in `kairos install --write LIST`. KAIROS_WRITE in the client's entry must not leave it out.", def.App)
+	}
+	return fault.New(fault.NotAllowed, "This connection has no grant for %s.", fault.Term(def.Name)).
+		WithFix("The user can grant it with `kairos connection grant %s %s COLLECTION ACTIONS`.", c.Name, def.App)
+}
+
+func (c *caller) run(ctx context.Context, def tool.Def, args tool.Arguments) (json.RawMessage, error) {
+	switch {
+	case def.App == tool.Own:
+		return c.runOwn(ctx, def, args)
+	case def.Effect == tool.Reads:
+		return worker.OpRead.Ask(ctx, c.conn, def.Agent, c.request(def, args))
+	}
+	return c.writeOne(ctx, def, args)
+}
+
+func (c *caller) asCall() worker.Call {
+	return worker.Call{Connection: c.Name, Rights: c.Rights, Files: c.Files}
+}
+
+func (c *caller) request(def tool.Def, args tool.Arguments) worker.Request {
+	return worker.Request{Call: c.asCall(), Tool: def.Name, Arguments: args.JSON}
+}

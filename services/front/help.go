@@ -1,0 +1,86 @@
+package front
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+
+	"kairos/shared/access"
+	"kairos/shared/catalog"
+	"kairos/shared/config"
+	"kairos/shared/tool"
+	"kairos/shared/version"
+)
+
+type helpResult struct {
+	Version    string    `json:"version"`
+	Connection string    `json:"connection"`
+	Changes    string    `json:"changes"`
+	Dates      string    `json:"dates"`
+	Files      string    `json:"attachment_folder"`
+	Apps       []appHelp `json:"apps"`
+}
+
+type appHelp struct {
+	App    string          `json:"app"`
+	May    []access.Action `json:"may,omitempty"`
+	Note   string          `json:"note,omitempty"`
+	Tools  []toolHelp      `json:"tools,omitempty"`
+	Limits []string        `json:"limits,omitempty"`
+}
+
+type toolHelp struct {
+	Name    string          `json:"name"`
+	Does    string          `json:"does"`
+	Example json.RawMessage `json:"example"`
+}
+
+func helpTool() ownTool {
+	return reading(tool.Def{
+		Name: "kairos_help", Title: "What Kairos can do", Example: `{}`,
+		Description: "What this connection can do in each app, with an example for each tool, and the limits. Use when asked what you can do on this Mac, or after not_allowed.",
+	}, (*caller).help)
+}
+
+var confirmHelp = map[config.Confirm]string{
+	config.ConfirmOn:     "Editing and deleting first return a preview. Repeat the call with its confirmation once the user agrees.",
+	config.ConfirmOff:    "Changes are made at once, without a preview.",
+	config.ConfirmDialog: "Every change waits for the user's click in a dialog on the Mac.",
+}
+
+func (c *caller) help(context.Context, struct{}) (helpResult, error) {
+	result := helpResult{
+		Version: version.Number, Connection: c.Name, Changes: confirmHelp[c.Confirm], Files: c.Files,
+		Dates: "2027-03-09, 2027-03-09 18:00, 2027-03-09T18:00+01:00, today, tomorrow 09:00, yesterday. A bare until includes that day.",
+	}
+	for _, app := range append(slices.Clone(access.Apps), tool.Own) {
+		result.Apps = append(result.Apps, c.helpFor(app))
+	}
+	return result, nil
+}
+
+func (c *caller) helpFor(app string) appHelp {
+	help := appHelp{App: app}
+	if app != tool.Own && !c.Rights.Any(app, access.Read) {
+		help.Note = "Not available to this connection."
+		return help
+	}
+	used := []access.Action{access.Read}
+	for _, agent := range catalog.Agents() {
+		if agent.App != app {
+			continue
+		}
+		help.Limits = append(help.Limits, agent.Limits...)
+		for _, def := range agent.Tools {
+			if def.OfferedTo(c.Rights, c.AskForRights) {
+				help.Tools = append(help.Tools, toolHelp{def.Name, def.Title, json.RawMessage(def.Example)})
+				used = append(used, def.Actions...)
+			}
+		}
+	}
+	help.May = slices.DeleteFunc(slices.Clone(access.Actions), func(a access.Action) bool { return !slices.Contains(used, a) || !c.Rights.Any(app, a) })
+	if slices.Contains(access.WritableApps, app) && !slices.Contains(c.Rights.Write, app) {
+		help.Note = "Read only. The user can allow changes with `kairos install --write`."
+	}
+	return help
+}

@@ -1,0 +1,78 @@
+package front
+
+import (
+	"context"
+	"encoding/json"
+
+	"kairos/shared/catalog"
+	"kairos/shared/change"
+	"kairos/shared/fault"
+	"kairos/shared/gate"
+	"kairos/shared/rawjson"
+	"kairos/shared/tool"
+	"kairos/shared/wire"
+)
+
+// ownTool is a tool that the front serves itself.
+type ownTool struct {
+	def tool.Def
+	run func(*caller, context.Context, tool.Def, tool.Arguments) (json.RawMessage, error)
+}
+
+func ownTools() []ownTool {
+	return []ownTool{helpTool(), healthTool(), activityTool(), undoTool()}
+}
+
+// Catalog is the front's entry in the catalogue.
+func Catalog() catalog.Agent {
+	entry := catalog.Agent{Name: wire.Front, App: tool.Own, Limits: []string{
+		"Kairos never sends mail, invites anyone, or deletes a note or message for good.",
+		"At most " + string(rawjson.Of(change.RemovalsPerHour)) + " items are removed in an hour, over all connections.",
+		"Changes can be undone for 90 days, unless the item changed since.",
+		"A text can have 1 MB and a request 4 MB.",
+	}}
+	for _, t := range ownTools() {
+		t.def.App, t.def.Agent = tool.Own, wire.Front
+		entry.Tools = append(entry.Tools, t.def)
+	}
+	return entry
+}
+
+func (c *caller) runOwn(ctx context.Context, def tool.Def, args tool.Arguments) (json.RawMessage, error) {
+	for _, t := range ownTools() {
+		if t.def.Name == def.Name && t.run != nil {
+			return t.run(c, ctx, def, args)
+		}
+	}
+	return nil, fault.New(fault.Unsupported, "%s is answered by the client, not by the front.", fault.Term(def.Name))
+}
+
+func reading[A, R any](def tool.Def, read func(*caller, context.Context, A) (R, error)) ownTool {
+	def.Effect = tool.Reads
+	return ownTool{tool.For[A](def), func(c *caller, ctx context.Context, _ tool.Def, args tool.Arguments) (json.RawMessage, error) {
+		var typed A
+		if err := json.Unmarshal(args.JSON, &typed); err != nil {
+			return nil, err
+		}
+		result, err := read(c, ctx, typed)
+		return rawjson.Of(result), err
+	}}
+}
+
+func writing[A any](def tool.Def, write func(*caller, context.Context, proposal, A) (json.RawMessage, error)) ownTool {
+	def.Effect, def.Previews = tool.Removes, true
+	return ownTool{tool.For[A](def), func(c *caller, ctx context.Context, def tool.Def, args tool.Arguments) (json.RawMessage, error) {
+		var typed A
+		if err := json.Unmarshal(args.JSON, &typed); err != nil {
+			return nil, err
+		}
+		return write(c, ctx, proposal{def: def, args: args}, typed)
+	}}
+}
+
+func healthTool() ownTool {
+	return ownTool{def: tool.For[gate.HealthArgs](tool.Def{
+		Name: gate.HealthTool, Title: "Check Kairos", Effect: tool.Reads, Example: `{}`,
+		Description: "Check the installation, agents and macOS permissions, with a fix for each problem. Use after unavailable or permission_needed. Changes nothing.",
+	})}
+}

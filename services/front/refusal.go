@@ -1,0 +1,55 @@
+package front
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"log/slog"
+
+	"kairos/shared/change"
+	"kairos/shared/fault"
+	"kairos/shared/plain"
+	"kairos/shared/tool"
+	"kairos/shared/wire"
+)
+
+// refusedIn is a refusal that knows the collection it was about.
+type refusedIn struct {
+	error
+	path string
+}
+
+func (r refusedIn) Unwrap() error { return r.error }
+
+// recordRefusal notes a write that never reached the journal, and a read that was not allowed.
+func (c *caller) recordRefusal(ctx context.Context, def tool.Def, args tool.Arguments, err error) {
+	refusal := fault.From(err)
+	if def.Name == "" || refusal.ActivityID != "" || def.Effect == tool.Reads && refusal.Code != fault.NotAllowed {
+		return
+	}
+	var target struct {
+		ID string `json:"id"`
+	}
+	// Only an id that led to an item is known not to be content.
+	if refusal.Code != fault.NotFound && refusal.Code != fault.InvalidInput {
+		_ = json.Unmarshal(args.JSON, &target)
+	}
+	if in, ok := errors.AsType[refusedIn](err); ok {
+		target.ID = in.path
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), answerTime/3)
+	defer cancel()
+	record := change.Refusal{Connection: c.Name, App: def.App, Tool: def.Name, Item: plain.Line(target.ID, 200), Code: refusal.Code, Reason: refusal.Reason}
+	if _, err := change.Refuse.Ask(ctx, c.conn, wire.Journal, record); err != nil {
+		slog.Warn("a refusal is not in the journal", "tool", def.Name, "code", refusal.Code)
+	}
+}
+
+// cleanError bounds an error, which can quote titles and names that are other people's.
+func cleanError(err error) error {
+	const longest = 2000
+	clean := *fault.From(err)
+	clean.Message = plain.Shorten(plain.Visible(clean.Message), longest)
+	clean.Fix = plain.Shorten(plain.Visible(clean.Fix), longest)
+	return &clean
+}
