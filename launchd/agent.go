@@ -3,7 +3,6 @@ package launchd
 
 import (
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -65,7 +64,7 @@ func (a Agent) Label() string { return labelPrefix + string(a) }
 
 // PlistPath is where launchd finds the agent at login.
 func (a Agent) PlistPath(home paths.Home) string {
-	return filepath.Join(home.Join("Library/LaunchAgents"), a.Label()+".plist")
+	return a.Job().PlistPath(home)
 }
 
 type job struct {

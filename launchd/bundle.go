@@ -143,3 +143,14 @@ func (b Bundle) copyProgram(folder, name string) error {
 	_, err = io.Copy(to, from)
 	return errors.Join(err, to.Close())
 }
+
+// Version is the bundle's version, or empty if there is no whole bundle.
+func (b Bundle) Version() string {
+	var installed info
+	data, _ := os.ReadFile(b.file("Contents/Info.plist"))
+	_, _ = plist.Unmarshal(data, &installed)
+	if _, err := os.Stat(filepath.Join(b.Programs(), MainProgram)); err != nil {
+		return ""
+	}
+	return installed.CFBundleVersion
+}

@@ -88,21 +88,26 @@ func Unload(ctx context.Context, jobs ...Job) error {
 	return nil
 }
 
-// Load starts an agent from its plist.
-func (a Agent) Load(ctx context.Context, home paths.Home) error {
-	if _, err := a.Job().control(ctx, "enable"); err != nil {
+// PlistPath is where launchd finds the job at login.
+func (j Job) PlistPath(home paths.Home) string {
+	return home.Join("Library/LaunchAgents", string(j)+".plist")
+}
+
+// Load starts a job from its plist.
+func (j Job) Load(ctx context.Context, home paths.Home) error {
+	if _, err := j.control(ctx, "enable"); err != nil {
 		return err
 	}
 	for giveUp := time.Now().Add(15 * time.Second); ; time.Sleep(5 * pollEvery) {
-		_, err := program.Launchctl.Output(ctx, nil, "bootstrap", domain(), a.PlistPath(home))
+		_, err := program.Launchctl.Output(ctx, nil, "bootstrap", domain(), j.PlistPath(home))
 		switch status := program.Status(err); {
 		case status == noGUILogin:
-			return fault.New(fault.Unavailable, "launchd did not load %s, because nobody is logged in at the Mac's screen.", a.Label()).
+			return fault.New(fault.Unavailable, "launchd did not load %s, because nobody is logged in at the Mac's screen.", j).
 				WithFix("Run this in Terminal on the Mac itself, not over ssh.")
 		case status != inputOutput && status != inProgress:
 			return err
 		case time.Now().After(giveUp):
-			return fault.New(fault.Unavailable, "launchd did not load %s: %v", a.Label(), err).
+			return fault.New(fault.Unavailable, "launchd did not load %s: %v", j, err).
 				WithFix("Switch kairos on in System Settings > General > Login Items, then run `kairos install`.")
 		}
 	}
@@ -112,7 +117,7 @@ func (a Agent) Load(ctx context.Context, home paths.Home) error {
 func (a Agent) Restart(ctx context.Context, home paths.Home) error {
 	_, err := a.Job().control(ctx, "kickstart", "-k")
 	if program.Status(err) == notLoaded {
-		return a.Load(ctx, home)
+		return a.Job().Load(ctx, home)
 	}
 	return err
 }

@@ -1,5 +1,5 @@
 // Package version names this build.
 package version
 
-// Number is the release that this source is, or will become.
-const Number = "2.0.0"
+// Number is the release that this source is, or will become. `make dist` can set another.
+var Number = "2.0.0"

@@ -30,6 +30,7 @@ type Machine struct {
 	Opener *tools.Opener
 
 	launchd *launchd.Launchd
+	signer  *tools.Signer
 	apps    []mac.App
 }
 
@@ -44,9 +45,10 @@ func Assemble(o Options) (*Machine, error) {
 		Host: &jxa.Host{Frameworks: map[string]func(*jxa.Script) map[string]any{}},
 	}
 	m.launchd = launchd.New(m.Mac)
+	m.signer = tools.NewSigner(m.Mac)
 	m.Opener = tools.NewOpener(m.launchd.Open)
 	m.Programs = map[string]mac.Program{
-		"osascript": m.Host.Osascript, "launchctl": m.launchd.Launchctl, "codesign": tools.NewSigner(m.Mac).Codesign,
+		"osascript": m.Host.Osascript, "launchctl": m.launchd.Launchctl, "codesign": m.signer.Codesign,
 		"open": m.Opener.Open, "tccutil": tools.Tccutil, "sw_vers": tools.SwVers,
 	}
 	for _, app := range installed {

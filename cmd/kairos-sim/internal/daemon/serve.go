@@ -123,6 +123,9 @@ func (m *Machine) Run(name string, p *mac.Process) (status int) {
 	if name == "osascript" || name == "shortcuts" {
 		m.Mac.Stats.Processes++
 	}
+	if name == "osascript" && p.Bundle != "" {
+		m.signer.Judge(m.Mac, p.Bundle)
+	}
 	m.Mac.Unlock()
 	return program(p)
 }

@@ -18,14 +18,17 @@ import (
 type Signer struct {
 	// signed holds single files by identity: a copy is unsigned, a renamed file is not.
 	signed []os.FileInfo
-	// trusted is what the permissions are tied to, by bundle id.
-	trusted map[string]string
+	// identities says who signed each seal.
+	identities map[string]string
+	// holder is the signature that has the Mac's permissions now; held, those of earlier ones.
+	holder string
+	held   map[string][]string
 }
 
 // NewSigner makes a codesign that knows no signature yet.
 func NewSigner(m *mac.Mac) *Signer {
 	m.Define("codesign.fail", "false", "true")
-	return &Signer{trusted: map[string]string{}}
+	return &Signer{identities: map[string]string{}, held: map[string][]string{}}
 }
 
 const sealFile = "Contents/_CodeSignature/CodeResources"
@@ -56,7 +59,7 @@ func (s *Signer) Codesign(p *mac.Process) int {
 			_, err = os.Stat(option("--entitlements"))
 		}
 		if err == nil {
-			err = s.signBundle(p.Mac, path, option("--sign", "-s"))
+			err = s.signBundle(path, option("--sign", "-s"))
 		}
 	default:
 		s.signed = append(s.signed, file)
@@ -75,7 +78,7 @@ func (s *Signer) isSigned(file os.FileInfo) bool {
 	})
 }
 
-func (s *Signer) signBundle(m *mac.Mac, bundle, identity string) error {
+func (s *Signer) signBundle(bundle, identity string) error {
 	id, main := mac.BundleInfo(bundle, "CFBundleIdentifier"), mac.BundleInfo(bundle, "CFBundleExecutable")
 	programs, err := os.ReadDir(filepath.Join(bundle, "Contents/MacOS"))
 	if err != nil || id == "" || !slices.ContainsFunc(programs, func(p fs.DirEntry) bool { return p.Name() == main && p.Type().IsRegular() }) {
@@ -90,16 +93,7 @@ func (s *Signer) signBundle(m *mac.Mac, bundle, identity string) error {
 	if err != nil {
 		return err
 	}
-	// Permissions are tied to the code of an ad hoc signature, and else to the certificate.
-	if identity == "-" {
-		identity = seal
-	}
-	if before := s.trusted[id]; before != "" && before != identity {
-		for _, app := range mac.Apps {
-			m.Put("permission."+app, "unasked")
-		}
-	}
-	s.trusted[id] = identity
+	s.identities[seal] = identity
 	return errors.Join(os.MkdirAll(filepath.Dir(filepath.Join(bundle, sealFile)), 0o700), os.WriteFile(filepath.Join(bundle, sealFile), []byte(seal), 0o600))
 }
 
@@ -134,4 +128,28 @@ func sealOf(bundle string) (string, error) {
 		return err
 	})
 	return seal.String(), err
+}
+
+// Judge gives the Mac the permissions of the bundle that is about to use them. They are tied
+// to the code of an ad hoc signature, and else to the certificate. The Mac must be locked.
+func (s *Signer) Judge(m *mac.Mac, bundle string) {
+	seal, err := os.ReadFile(filepath.Join(bundle, sealFile))
+	signature := s.identities[string(seal)]
+	if signature == "-" {
+		signature = string(seal)
+	}
+	if err != nil || signature == s.holder {
+		return
+	}
+	if s.holder != "" {
+		restored := s.held[signature]
+		s.held[s.holder] = nil
+		for i, app := range mac.Apps {
+			s.held[s.holder] = append(s.held[s.holder], m.Switch("permission."+app))
+			if m.Put("permission."+app, "unasked"); restored != nil {
+				m.Put("permission."+app, restored[i])
+			}
+		}
+	}
+	s.holder = signature
 }

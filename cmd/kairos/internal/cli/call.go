@@ -1,20 +1,28 @@
 package cli
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
 	"os"
 	"strings"
 
+	"kairos/cmd/kairos/internal/checkup"
 	"kairos/cmd/kairos/internal/client"
 	"kairos/cmd/kairos/internal/mcpserver"
 	"kairos/shared/fault"
+	"kairos/shared/gate"
 	"kairos/shared/tool"
 )
 
 func backend(c *client.Client) mcpserver.Backend {
-	return mcpserver.Backend{Tools: c.Tools, Call: c.Call}
+	return mcpserver.Backend{Tools: c.Tools, Call: func(ctx context.Context, name string, arguments json.RawMessage) (json.RawMessage, error) {
+		if name == gate.HealthTool {
+			return checkup.Answer(ctx, c, arguments)
+		}
+		return c.Call(ctx, name, arguments)
+	}}
 }
 
 type mcpCmd struct {

@@ -19,12 +19,14 @@ import (
 )
 
 type commands struct {
-	MCP      mcpCmd      `cmd:"" name:"mcp" help:"Serve MCP over stdio. This is what a client starts."`
-	Call     callCmd     `cmd:"" help:"Call one tool, and print its result as JSON."`
-	Install  installCmd  `cmd:"" help:"Install or upgrade Kairos, or change its settings."`
-	MusicLog musicLogCmd `cmd:"" help:"Take a snapshot for the play log, or show how it stands."`
-	Restart  restartCmd  `cmd:"" help:"Restart the agents, or one."`
-	Agent    agentCmd    `cmd:"" help:"Run one agent. This is what launchd starts."`
+	MCP       mcpCmd       `cmd:"" name:"mcp" help:"Serve MCP over stdio. This is what a client starts."`
+	Call      callCmd      `cmd:"" help:"Call one tool, and print its result as JSON."`
+	Install   installCmd   `cmd:"" help:"Install or upgrade Kairos, or change its settings."`
+	MusicLog  musicLogCmd  `cmd:"" help:"Take a snapshot for the play log, or show how it stands."`
+	Restart   restartCmd   `cmd:"" help:"Restart the agents, or one."`
+	Uninstall uninstallCmd `cmd:"" help:"Remove Kairos."`
+	Permit    permitCmd    `cmd:"" hidden:""`
+	Agent     agentCmd     `cmd:"" help:"Run one agent. This is what launchd starts."`
 }
 
 // session is what every command is run with.

@@ -1,34 +1,80 @@
 package cli
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 
+	"kairos/cmd/kairos/internal/agents"
+	"kairos/cmd/kairos/internal/ask"
 	"kairos/cmd/kairos/internal/install"
-	"kairos/shared/access"
-	"kairos/shared/config"
+	"kairos/shared/fault"
 )
 
 type installCmd struct {
-	Write    string `default:"none"`
-	Apps     string `default:"all"`
-	Confirm  string `default:"on"`
-	MusicLog string
-	Yes      bool
+	Write    *string `placeholder:"LIST" help:"The apps that may be changed: calendar, reminders, notes, mail, all or none."`
+	Apps     string  `placeholder:"LIST" help:"The apps to switch on: calendar, reminders, contacts, notes, mail, music or all."`
+	Confirm  string  `placeholder:"on|off|dialog" help:"Preview changes first, act at once, or ask in a macOS dialog."`
+	MusicLog string  `placeholder:"on|off" help:"Keep a listening history."`
+	Config   string  `placeholder:"FILE" type:"path" help:"Claude's configuration, if it is not in its usual place."`
+	Sign     string  `placeholder:"IDENTITY" help:"Sign with this certificate, so that permissions survive upgrades."`
+	DryRun   bool    `help:"Say what would be done, and change nothing."`
+	Yes      bool    `short:"y" help:"Ask nothing: earlier answers stand, and the rest is read only."`
+}
+
+func (installCmd) Help() string {
+	return `Examples:
+
+	kairos install --write calendar,reminders
+	kairos install --confirm dialog --music-log on`
 }
 
 func (c installCmd) Run(s session) error {
 	self, err := os.Executable()
+	if err == nil {
+		self, err = filepath.EvalSymlinks(self)
+	}
 	if err != nil {
 		return err
 	}
-	settings := config.Default()
-	settings.Confirm, settings.MusicLog = config.Confirm(c.Confirm), c.MusicLog == "on"
-	if settings.Apps, err = config.ParseApps(c.Apps, access.Apps); err != nil {
+	options := install.Options{Apps: c.Apps, Confirm: c.Confirm, MusicLog: c.MusicLog, Config: c.Config, Sign: c.Sign, DryRun: c.DryRun}
+	if c.Write != nil {
+		options.Write = "none," + *c.Write // an empty list means none, not "as before"
+	}
+	return install.Run(s, s.home, filepath.Dir(self), options, ask.Present(c.Yes))
+}
+
+type uninstallCmd struct {
+	Purge bool `help:"Also delete the settings, the journal, the play log and note backups."`
+	Yes   bool `short:"y" help:"Do not ask."`
+}
+
+func (c uninstallCmd) Run(s session) error {
+	person, question := ask.Present(c.Yes), "Remove Kairos? Its settings, journal and play log stay."
+	if c.Purge {
+		question = "Remove Kairos and delete its data? The play log exists nowhere else."
+		if !person.Here() && !c.Yes {
+			return fault.New(fault.NotAllowed, "--purge deletes the play log and the journal for good.").WithFix("Add --yes if you mean it.")
+		}
+	}
+	if err := person.Proceed(question, false); err != nil {
 		return err
 	}
-	if settings.Write, err = config.ParseApps(c.Write, access.WritableApps); err != nil {
-		return err
+	return install.Uninstall(s, s.home, c.Purge)
+}
+
+// permitCmd is what the installer has open run, when macOS does not prompt for an agent.
+type permitCmd struct {
+	App string `arg:""`
+}
+
+func (c permitCmd) Run(s session) error {
+	ctx, cancel := context.WithTimeout(s, install.PromptTime)
+	defer cancel()
+	for _, service := range agents.Workers() {
+		if service.Name == c.App && service.Permit != nil {
+			return service.Permit(ctx)
+		}
 	}
-	return install.Run(s, s.home, filepath.Dir(self), settings)
+	return fault.New(fault.InvalidInput, "There is no app called %q.", c.App)
 }

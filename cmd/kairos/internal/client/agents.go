@@ -2,11 +2,13 @@ package client
 
 import (
 	"context"
+	"net"
 	"strings"
 	"time"
 
 	"kairos/shared/fault"
 	"kairos/shared/gate"
+	"kairos/shared/paths"
 )
 
 // AwaitAgents waits until each of the agents answers.
@@ -26,4 +28,21 @@ func (c *Client) AwaitAgents(ctx context.Context, agents []string, patience time
 			return err
 		}
 	}
+}
+
+// BusAnswers reports whether a bus greets on the socket.
+func BusAnswers(home paths.Home) bool {
+	conn, err := net.DialTimeout("unix", home.Socket(), time.Second)
+	if err != nil {
+		return false
+	}
+	defer conn.Close()
+	_ = conn.SetDeadline(time.Now().Add(time.Second))
+	_, err = conn.Read(make([]byte, 1))
+	return err == nil
+}
+
+// KeyError says that a connection's key is gone.
+func KeyError(connection string) error {
+	return fault.New(fault.NotAllowed, "The key of the connection %s cannot be read.", connection).WithFix("Run `kairos install`, which makes a new one.")
 }

@@ -3,68 +3,125 @@ package install
 
 import (
 	"context"
+	"fmt"
 	"os"
-	"path/filepath"
-	"time"
+	"slices"
 
+	"kairos/cmd/kairos/internal/ask"
+	"kairos/cmd/kairos/internal/checkup"
 	"kairos/cmd/kairos/internal/client"
-	"kairos/launchd"
+	"kairos/cmd/kairos/internal/hosts"
 	"kairos/shared/config"
 	"kairos/shared/connections"
-	"kairos/shared/keys"
+	"kairos/shared/fault"
 	"kairos/shared/paths"
+	"kairos/shared/version"
 )
 
-// Run installs the programs in source with these settings.
-func Run(ctx context.Context, home paths.Home, source string, settings config.Settings) error {
-	agents := launchd.Agents(settings.Apps)
-	for _, folder := range []string{home.Data("run"), home.Logs(), filepath.Dir(agents[0].PlistPath(home))} {
-		if err := os.MkdirAll(folder, 0o700); err != nil {
-			return err
-		}
+// Options are the installer's flags. An empty one keeps the earlier answer.
+type Options struct {
+	Write, Apps, Confirm, MusicLog, Config, Sign string
+	DryRun                                       bool
+}
+
+type installer struct {
+	Options
+	home paths.Home
+	// source is the folder of the programs to install.
+	source   string
+	person   ask.Person
+	settings config.Settings
+	claude   *hosts.Config
+	legacy   legacy
+}
+
+// Run installs the programs in source, or brings an installation in line with them and the options.
+func Run(ctx context.Context, home paths.Home, source string, options Options, person ask.Person) error {
+	in := &installer{Options: options, home: home, source: source, person: person}
+	if err := in.prepare(ctx); err != nil {
+		return err
 	}
-	text, err := settings.Render(nil)
+	work, err := in.plan(ctx)
 	if err != nil {
 		return err
 	}
-	if err := os.WriteFile(home.Settings(), text, 0o600); err != nil {
-		return err
-	}
-	err = connections.Update(home, func(file *connections.File) error {
-		for _, name := range []string{connections.Claude, connections.Terminal} {
-			added, err := file.Add(home, name)
-			if err != nil {
-				return err
-			}
-			added.GrantEverything()
+	steps := in.steps(work)
+	if in.DryRun {
+		fmt.Println("A dry run: nothing is changed. The installer would:")
+		for _, s := range steps {
+			fmt.Println("  -", s.title)
 		}
+		fmt.Println("  - Ask macOS for the permissions that are missing, add missing shortcuts, and check the result")
 		return nil
-	})
-	if err != nil {
+	}
+	if work.rebuild {
+		fmt.Print(in.forewarning())
+		if err := person.Proceed("Install now?", true); err != nil {
+			return err
+		}
+	}
+	if len(steps) == 0 {
+		fmt.Printf("Kairos %s is installed and current.\n", version.Number)
+	}
+	if err := carryOut(ctx, home, steps); err != nil {
 		return err
 	}
-	if err := launchd.Bundle(home.Bundle()).Build(ctx, source, "", "-"); err != nil {
+	return in.finish(ctx, len(steps) > 0)
+}
+
+// prepare finds everything that would stop the installation before anything is changed.
+func (in *installer) prepare(ctx context.Context) (err error) {
+	if _, err := checkup.MacOS(ctx); err != nil {
 		return err
 	}
-	for _, agent := range agents {
-		if _, err := (keys.Owner{Kind: keys.Agent, Name: string(agent)}).Ensure(home); err != nil {
-			return err
-		}
-		plist, err := agent.Plist(home)
-		if err != nil {
-			return err
-		}
-		if err := os.WriteFile(agent.PlistPath(home), plist, 0o600); err != nil {
-			return err
-		}
-		if err := agent.Load(ctx, home); err != nil {
-			return err
-		}
+	if in.home == "" {
+		return fault.New(fault.InvalidInput, "HOME is not set.").WithFix("Run the installer in Terminal, as yourself.")
 	}
-	terminal := client.New(home, connections.Terminal)
+	if err := in.home.CheckSocket(); err != nil {
+		return fault.New(fault.Unsupported, "The home folder's path is too long: %v.", err).WithFix("Install from an account with a shorter name.")
+	}
+	if _, err := connections.Load(in.home); err != nil {
+		return err
+	}
+	host := hosts.Claude(in.home)
+	if in.Config != "" {
+		host.File = in.Config
+	}
+	if in.claude, err = host.Read(in.home); err != nil {
+		return err
+	}
+	in.legacy = findLegacy(in.home, in.claude.Entry)
+	return in.chooseSettings()
+}
+
+func (in *installer) forewarning() string {
+	text := "\nWhat macOS will do:\n" +
+		"  - It shows \"Background Items Added\" for kairos. Leave it switched on: those are Kairos' agents.\n" +
+		"  - It asks, once for each app, whether Kairos may use it. Choose Allow, or Allow Full Access.\n"
+	if slices.Contains(in.settings.Apps, "notes") {
+		text += "  - Shortcuts may offer three shortcuts for Notes. Click Add Shortcut for each.\n"
+	}
+	if _, err := os.Stat(in.home.Bundle()); err == nil && in.identity() == adHoc {
+		text += "  - It takes an upgraded Kairos for a new app and asks again, unless you sign with --sign.\n"
+	}
+	return text + "Kairos never needs Full Disk Access.\n\n"
+}
+
+// finish cannot fail the installation: what is left to do, health names.
+func (in *installer) finish(ctx context.Context, changed bool) error {
+	terminal := client.New(in.home, connections.Terminal)
 	defer terminal.Close()
-	if err := terminal.AwaitAgents(ctx, launchd.Names(agents), 30*time.Second); err != nil {
-		return err
+	in.askPermissions(ctx, terminal)
+	if err := setUpApps(ctx, in.home, in.settings, os.Stdout); err != nil {
+		fmt.Println("Warning:", fault.From(err).Message, fault.From(err).Fix)
 	}
-	return setUpApps(ctx, home, settings, os.Stdout)
+	fmt.Println("\nHealth check:")
+	checkup.Run(ctx, terminal, nil).Print(false)
+	fmt.Print(in.legacy.farewell())
+	if changed {
+		fmt.Printf("\nThe command is %s; `kairos --help` shows what it does.\n", in.home.Link())
+		fmt.Println("Now quit Claude and reopen it. If Claude was running, it may write its old copy of the configuration back;")
+		fmt.Println("should Kairos be missing then, quit Claude and run `kairos connect claude`.")
+	}
+	return nil
 }

@@ -1,0 +1,69 @@
+// Package ask puts questions to the person at the terminal.
+package ask
+
+import (
+	"bufio"
+	"fmt"
+	"os"
+	"strings"
+
+	"golang.org/x/term"
+
+	"kairos/shared/fault"
+)
+
+// Person is whoever runs the command. Without one, every question has its usual answer.
+type Person struct{ in *bufio.Reader }
+
+// Present returns the person at the terminal, unless there is none or yes was given.
+func Present(yes bool) Person {
+	if yes || !term.IsTerminal(int(os.Stdin.Fd())) {
+		return Person{}
+	}
+	return Person{bufio.NewReader(os.Stdin)}
+}
+
+// Here reports whether questions are asked.
+func (p Person) Here() bool { return p.in != nil }
+
+// ErrDeclined ends a command that the person did not want after all.
+var ErrDeclined = fault.New(fault.NotAllowed, "Stopped. Nothing was changed.").WithFix("Run the command again when you are ready.")
+
+// Text asks until accept takes the answer. An empty answer is the usual one.
+func (p Person) Text(question, usual string, accept func(string) error) error {
+	for p.Here() {
+		fmt.Fprintf(os.Stderr, "%s [%s] ", question, usual)
+		line, err := p.in.ReadString('\n')
+		if err != nil {
+			return ErrDeclined
+		}
+		if line = strings.TrimSpace(line); line == "" {
+			break
+		}
+		if err = accept(line); err == nil {
+			return nil
+		}
+		fmt.Fprintf(os.Stderr, "  The answer %v.\n", err)
+	}
+	return accept(usual)
+}
+
+// YesNo asks a question that is answered with yes or no.
+func (p Person) YesNo(question string, usual bool) (answer bool, err error) {
+	err = p.Text(question+" (yes/no)", map[bool]string{true: "yes", false: "no"}[usual], func(text string) error {
+		text = strings.ToLower(text)
+		if answer = strings.HasPrefix("yes", text); !answer && !strings.HasPrefix("no", text) {
+			return fmt.Errorf("must be yes or no")
+		}
+		return nil
+	})
+	return answer, err
+}
+
+// Proceed fails with ErrDeclined if a person is here and does not agree.
+func (p Person) Proceed(question string, usual bool) error {
+	if agreed, err := p.YesNo(question, usual); err != nil || !agreed && p.Here() {
+		return ErrDeclined
+	}
+	return nil
+}

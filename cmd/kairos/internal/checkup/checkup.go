@@ -1,0 +1,119 @@
+// Package checkup is `kairos health` and kairos_health. It runs in the client, so that it
+// answers while the bus is down, and it changes nothing.
+package checkup
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"kairos/cmd/kairos/internal/client"
+	"kairos/shared/access"
+	"kairos/shared/catalog"
+	"kairos/shared/config"
+	"kairos/shared/gate"
+	"kairos/shared/health"
+	"kairos/shared/rawjson"
+	"kairos/shared/tool"
+)
+
+// Report is the result.
+type Report struct {
+	OK      bool           `json:"ok"`
+	Summary string         `json:"summary"`
+	Checks  []health.Check `json:"checks"`
+}
+
+// Answer is the tool.
+func Answer(ctx context.Context, c *client.Client, arguments json.RawMessage) (json.RawMessage, error) {
+	def, err := catalog.Find(gate.HealthTool)
+	if err != nil {
+		return nil, err
+	}
+	normal, err := def.Normalise(arguments)
+	if err != nil {
+		return nil, err
+	}
+	var args gate.HealthArgs
+	if err := json.Unmarshal(normal.JSON, &args); err != nil {
+		return nil, err
+	}
+	return rawjson.Of(Run(ctx, c, args.Apps)), nil
+}
+
+// Run checks the installation, and of the apps those given, or all that the connection has.
+// A check whose cause another one shows is skipped.
+func Run(ctx context.Context, c *client.Client, only []string) Report {
+	ctx, cancel := context.WithTimeout(ctx, gate.CallTime)
+	defer cancel()
+	checks := []health.Check{macOS(ctx)}
+	settings, err := config.Load(c.Home)
+	if checks = append(checks, own("settings", "The settings are valid.", err)); err == config.ErrNotInstalled { //nolint:errorlint // never wrapped
+		return summarise(checks)
+	}
+	apps := settings.Apps
+	if err == nil {
+		var finding health.Check
+		finding, apps = connection(c, apps)
+		checks = append(checks, finding)
+	}
+	for _, app := range only {
+		if !slices.Contains(apps, app) {
+			checks = append(checks, health.Check{App: app, Check: "permission", Status: health.Skipped, Detail: "This connection does not have " + access.Title(app) + "."})
+		}
+	}
+	apps = slices.DeleteFunc(apps, func(app string) bool { return len(only) > 0 && !slices.Contains(only, app) })
+	bundle, installed := bundle(ctx, c.Home)
+	checks = append(checks, bundle, fileModes(c.Home), claudeEntry(c.Home))
+	return summarise(append(checks, agents(ctx, c, apps, installed)...))
+}
+
+func own(check, detail string, err error) health.Check {
+	return health.Of(tool.Own, check, detail, err)
+}
+
+func connection(c *client.Client, enabled []string) (health.Check, []string) {
+	policy, err := c.Policy()
+	if err != nil {
+		return own("connection", "", err), nil
+	}
+	apps := slices.DeleteFunc(enabled, func(app string) bool { return !policy.Rights.Any(app, access.Read) })
+	finding := own("connection", "The connection "+policy.Name+" can read: "+strings.Join(apps, ", ")+".", policy.Paused)
+	if len(apps) == 0 && policy.Paused == nil {
+		finding.Status, finding.Detail = health.Warning, "The connection "+policy.Name+" can read nothing."
+		finding.Fix = "Grant it something, as in `kairos connection grant " + policy.Name + " calendar all read`."
+	}
+	return finding, apps
+}
+
+func summarise(checks []health.Check) Report {
+	with := func(status health.Status) []health.Check {
+		return slices.DeleteFunc(slices.Clone(checks), func(c health.Check) bool { return c.Status != status })
+	}
+	problems, warnings := with(health.Problem), with(health.Warning)
+	report := Report{OK: len(problems) == 0, Summary: "Kairos is working.", Checks: checks}
+	switch {
+	case len(problems) == 1:
+		report.Summary = "One problem: " + problems[0].Detail
+	case len(problems) > 1:
+		report.Summary = fmt.Sprintf("%d problems. The first: %s", len(problems), problems[0].Detail)
+	case len(warnings) > 0:
+		report.Summary = "Kairos is working, but see the warnings."
+	}
+	return report
+}
+
+// Print shows the report to a person: all of it, or only what needs attention.
+func (r Report) Print(all bool) {
+	for _, check := range r.Checks {
+		if all || check.Status == health.Problem || check.Status == health.Warning {
+			fmt.Printf("%-8s %-28s %s\n", check.Status, check.App+" "+check.Check, check.Detail)
+			if check.Fix != "" {
+				fmt.Printf("%-8s %-28s → %s\n", "", "", check.Fix)
+			}
+		}
+	}
+	fmt.Println(r.Summary)
+}

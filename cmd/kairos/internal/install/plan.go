@@ -1,0 +1,131 @@
+package install
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"kairos/cmd/kairos/internal/checkup"
+	"kairos/launchd"
+	"kairos/shared/connections"
+	"kairos/shared/fault"
+	"kairos/shared/keys"
+)
+
+const adHoc = "-"
+
+// work is how the Mac differs from what is wanted.
+type work struct {
+	rebuild bool
+	stamp   string
+	// files maps paths to their new content, or to nil for removal.
+	files map[string][]byte
+	// stop lists the loaded jobs that must go, and start the agents to load after that.
+	stop  []launchd.Job
+	start []launchd.Agent
+	// first is true without a settings file; access when keys, connections or modes need work.
+	first, access, link, entry bool
+}
+
+func (in *installer) identity() string {
+	_, earlier := launchd.Bundle(in.home.Bundle()).Source()
+	return cmp.Or(in.Sign, earlier, adHoc)
+}
+
+func (in *installer) plan(ctx context.Context) (w work, err error) {
+	bundle := launchd.Bundle(in.home.Bundle())
+	stamp, identity := bundle.Source()
+	// Signing changed the installed programs, so they keep the stamp that they came with.
+	if installed, _ := filepath.EvalSymlinks(bundle.Programs()); installed == in.source {
+		w.stamp = stamp
+	} else if w.stamp, err = launchd.Stamp(in.source); err != nil {
+		return w, fault.New(fault.NotFound, "kairos and kairos-bus must lie side by side: %v.", err).WithFix("Run ./install.sh from a whole download or checkout.")
+	}
+	w.rebuild = w.stamp != stamp || in.identity() != identity || bundle.Verify(ctx) != nil
+
+	w.files = map[string][]byte{}
+	want := func(path string, content []byte) bool {
+		existing, err := os.ReadFile(path)
+		if err != nil || !bytes.Equal(existing, content) {
+			w.files[path] = content
+		}
+		return w.files[path] != nil
+	}
+	existing, missing := os.ReadFile(in.home.Settings())
+	settings, err := in.settings.Render(existing)
+	if err != nil {
+		return w, err
+	}
+	w.first = missing != nil
+	want(in.home.Settings(), settings)
+	if in.Config != "" {
+		want(in.claude.Host.Remembered(in.home))
+	}
+	if err := in.planAgents(ctx, &w, want); err != nil {
+		return w, err
+	}
+	w.access = w.access || checkup.Exposed(in.home) != nil || !in.connectionsWhole()
+	target, err := os.Readlink(in.home.Link())
+	_, absent := os.Lstat(in.home.Link())
+	// A file of that name that is no link is somebody's own.
+	w.link = target != in.home.Binary(launchd.MainProgram) && (err == nil || absent != nil)
+	w.entry = !in.claude.Entry.Starts(in.home)
+	return w, nil
+}
+
+func (in *installer) planAgents(ctx context.Context, w *work, want func(string, []byte) bool) error {
+	loaded, err := launchd.Loaded(ctx)
+	if err != nil {
+		return err
+	}
+	retire := func(job launchd.Job) {
+		if _, is := loaded[job]; is && !slices.Contains(w.stop, job) {
+			w.stop = append(w.stop, job)
+		}
+	}
+	for _, path := range in.legacy.playLogAgents {
+		w.files[path] = nil
+		retire(launchd.Job(strings.TrimSuffix(filepath.Base(path), ".plist")))
+	}
+	wanted := launchd.Agents(in.settings.Apps)
+	for _, agent := range launchd.Installed(in.home) {
+		if !slices.Contains(wanted, agent) {
+			w.files[agent.PlistPath(in.home)] = nil
+			retire(agent.Job())
+		}
+	}
+	for _, agent := range wanted {
+		plist, err := agent.Plist(in.home)
+		if err != nil {
+			return err
+		}
+		_, _, keyless := agentKey(agent).Load(in.home)
+		w.access = w.access || keyless != nil
+		if _, running := loaded[agent.Job()]; want(agent.PlistPath(in.home), plist) || w.rebuild || keyless != nil || !running {
+			retire(agent.Job())
+			w.start = append(w.start, agent)
+		}
+	}
+	return nil
+}
+
+func agentKey(agent launchd.Agent) keys.Owner {
+	return keys.Owner{Kind: keys.Agent, Name: string(agent)}
+}
+
+// connectionsWhole reports that the terminal's connection exists and that each has its key.
+func (in *installer) connectionsWhole() bool {
+	file, err := connections.Load(in.home)
+	if err != nil {
+		return false
+	}
+	_, err = file.Named(connections.Terminal)
+	return err == nil && !slices.ContainsFunc(file.Connections, func(c connections.Connection) bool {
+		_, public, _ := connections.Owner(c.Name).Load(in.home)
+		return public != c.Key
+	})
+}

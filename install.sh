@@ -1,0 +1,27 @@
+#!/bin/bash
+# Finds or builds Kairos' two programs and runs `kairos install`, which does the rest.
+# Its flags: ./install.sh --help
+set -eu
+here=$(cd "$(dirname "$0")" && pwd)
+
+holds_programs() { [ -x "$1/kairos" ] && [ -x "$1/kairos-bus" ]; }
+
+bin_is_current() {
+  holds_programs "$here/bin" &&
+    [ -z "$(cd "$here" && find cmd launchd services shared go.mod -type f ! -name '*_test.go' -newer bin/kairos | head -n 1)" ]
+}
+
+if holds_programs "$here"; then
+  exec "$here/kairos" install "$@"
+fi
+if ! bin_is_current; then
+  if ! command -v go >/dev/null; then
+    echo "Kairos is built with Go, which is not installed." >&2
+    echo "Get it from https://go.dev/dl or with 'brew install go', then run this again." >&2
+    echo "A release archive of Kairos needs no Go." >&2
+    exit 1
+  fi
+  echo "Building Kairos. The first time, this takes a few minutes."
+  (cd "$here" && CGO_ENABLED=0 go build -trimpath -ldflags '-s -w' -o bin/ ./cmd/kairos ./cmd/kairos-bus && touch bin/kairos)
+fi
+exec "$here/bin/kairos" install "$@"
