@@ -7,6 +7,12 @@ import (
 	"github.com/dop251/goja"
 )
 
+// RichText is an Object that has elements, and reaches a script as a string when it is fetched.
+type RichText interface {
+	Object
+	PlainText() string
+}
+
 // toJS converts a value of app. Apple Events carry whole seconds.
 func (s *Script) toJS(app *Application, value any) goja.Value {
 	switch v := value.(type) {
@@ -23,6 +29,8 @@ func (s *Script) toJS(app *Application, value any) goja.Value {
 		return s.date(v.Truncate(time.Second))
 	case Path:
 		return s.path(v)
+	case RichText:
+		return s.vm.ToValue(v.PlainText())
 	case Object:
 		if pointer := reflect.ValueOf(v); pointer.Kind() == reflect.Pointer && pointer.IsNil() {
 			return goja.Null()
