@@ -2,11 +2,172 @@ package front
 
 import (
 	"context"
+	_ "embed"
+	"sync"
+	"time"
 
+	"kairos/shared/access"
 	"kairos/shared/change"
+	"kairos/shared/clock"
+	"kairos/shared/connections"
 	"kairos/shared/fault"
+	"kairos/shared/osa"
+	"kairos/shared/wire"
 )
 
-func (c *caller) askUser(_ context.Context, _ proposal, _ change.Batch, _ []lack, _ bool) error {
-	return fault.New(fault.NotAllowed, "This Kairos cannot show dialogs.")
+//go:embed scripts/dialog.js
+var dialogSource string
+
+var dialogScript = osa.Read[dialog, string]("dialog", dialogSource)
+
+type dialog struct {
+	Text    string   `json:"text"`
+	Buttons []string `json:"buttons"`
+	Seconds int      `json:"seconds"`
+	// Notice is posted when nobody answers. It can show on a locked screen, so it holds no content.
+	Notice string `json:"notice"`
+}
+
+const (
+	deny        = "Deny"
+	allow       = "Allow"
+	allowAWhile = "Allow for 15 minutes"
+	notNow      = "Not Now"
+	allowOnce   = "Allow Once"
+	allowAlways = "Always Allow"
+
+	dialogTime = 45 * time.Second
+	// leastDialogTime is too short to read a dialog and decide.
+	leastDialogTime = 10 * time.Second
+	aWhile          = 15 * time.Minute
+)
+
+// dialogs shows one dialog at a time. What it remembers ends with the front, which errs on
+// the side of asking.
+type dialogs struct {
+	app  *osa.App
+	turn chan struct{}
+	// trusted holds when a connection was allowed a while, asked when a right was last asked for.
+	trusted, asked sync.Map
+}
+
+func newDialogs() *dialogs {
+	return &dialogs{app: osa.NewFramework("The dialog"), turn: make(chan struct{}, 1)}
+}
+
+func within(times *sync.Map, key string, span time.Duration) bool {
+	at, ok := times.Load(key)
+	if !ok {
+		return false
+	}
+	age := clock.Now().Sub(at.(time.Time))
+	return age >= 0 && age < span
+}
+
+func (c *caller) askKey(l lack) string {
+	return c.Key + " " + l.app + " " + string(l.Action) + " " + l.Collection.ID
+}
+
+// mayAsk reports whether a dialog may offer the right. One that was revoked is never offered.
+func (c *caller) mayAsk(l lack) bool {
+	return c.AskForRights && c.Rights.Enabled(l.app, l.Action) && !c.Rights.Revoked(l.app, l.Action, l.Collection) &&
+		!within(&c.dialogs.asked, c.askKey(l), time.Hour)
+}
+
+// askUser returns nil only after a click that allows the proposal, or within the while that one allowed.
+func (c *caller) askUser(ctx context.Context, p proposal, batch change.Batch, lacking []lack) error {
+	trusted := func() bool { return lacking == nil && within(&c.dialogs.trusted, c.Key, aWhile) }
+	if trusted() {
+		return nil
+	}
+	// Nobody should be asked about what would be refused anyway.
+	if _, err := change.Check.Ask(ctx, c.conn, wire.Journal, batch); err != nil {
+		return err
+	}
+	select {
+	case c.dialogs.turn <- struct{}{}:
+		defer func() { <-c.dialogs.turn }()
+	case <-time.After(osa.Remaining(ctx) - leastDialogTime):
+		return fault.New(fault.LimitReached, "Another dialog of Kairos was open for too long to show this one. Nothing was changed.")
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	if !trusted() {
+		if err := c.showDialog(ctx, p, lacking); err != nil {
+			return err
+		}
+	}
+	c.allowedOnce = lacking
+	return c.stillAllowed(p.steps...)
+}
+
+func (c *caller) showDialog(ctx context.Context, p proposal, lacking []lack) error {
+	shown := dialog{
+		Text: dialogText(c.Name, p, lacking), Buttons: []string{deny, allow, allowAWhile},
+		Seconds: max(1, int(min(dialogTime, osa.Remaining(ctx)-2*time.Second).Seconds())),
+		Notice:  "A change that the connection " + c.Name + " asked for was not made, because nobody answered.",
+	}
+	for _, l := range lacking {
+		if !c.mayAsk(l) {
+			return l.refusal(c.Name)
+		}
+	}
+	for _, l := range lacking {
+		shown.Buttons = []string{notNow, allowOnce, allowAlways}
+		c.dialogs.asked.Store(c.askKey(l), clock.Now())
+	}
+	wire.Progress(ctx, "Waiting for the user to answer a dialog on the Mac.")
+	clicked, err := dialogScript.Run(ctx, c.dialogs.app, shown)
+	switch {
+	case err != nil:
+		return fault.New(fault.NotAllowed, "The dialog could not be shown, so nothing was changed. %s", fault.From(err).Message).
+			WithFix("Someone must be logged in at the Mac's screen to allow this.")
+	case clicked == "":
+		return fault.New(fault.NotAllowed, "Nobody answered the dialog on the Mac in time, so nothing was changed.").
+			WithFix("Ask the user to watch the Mac's screen, then call again.")
+	case clicked == allowAWhile:
+		c.dialogs.trusted.Store(c.Key, clock.Now())
+	case clicked == allowAlways:
+		return c.grant(lacking)
+	case clicked != allow && clicked != allowOnce:
+		return fault.New(fault.NotAllowed, "The user denied this change in the dialog. Nothing was changed.").WithFix("Do not try again unless the user asks for it.")
+	}
+	return nil
+}
+
+func (c *caller) grant(lacking []lack) error {
+	return connections.Update(c.home, func(file *connections.File) error {
+		for i := range file.Connections {
+			for _, l := range lacking {
+				rule := access.Rule{App: l.app, ID: l.Collection.ID, Path: l.Collection.Path, Actions: []access.Action{l.Action}}
+				if rule.ID == "" {
+					rule.ID = access.All
+				}
+				// A revoke made while the dialog was open wins.
+				revokes := access.Rights{Revokes: file.Connections[i].Revokes}
+				if file.Connections[i].Key == c.Key && !revokes.Revoked(l.app, l.Action, l.Collection) {
+					file.Connections[i].Grant(rule)
+				}
+			}
+		}
+		return nil
+	})
+}
+
+// stillAllowed reads the rights again after a wait: a pause or a revoke meanwhile counts.
+func (c *caller) stillAllowed(steps ...step) error {
+	policy, err := connections.PolicyOf(c.home, c.Key, c.env)
+	if err != nil {
+		return err
+	}
+	if policy.Paused != nil {
+		return policy.Paused
+	}
+	now := &caller{front: c.front, Policy: policy}
+	now.AskForRights = false
+	for _, l := range c.allowedOnce {
+		now.Rights.Grants = append(now.Rights.Grants, access.Rule{App: l.app, ID: l.Collection.ID, Actions: []access.Action{l.Action}})
+	}
+	_, err = now.authorise(steps)
+	return err
 }

@@ -23,8 +23,9 @@ import (
 )
 
 type front struct {
-	home paths.Home
-	conn *wire.Conn
+	home    paths.Home
+	conn    *wire.Conn
+	dialogs *dialogs
 
 	mu       sync.Mutex
 	inFlight map[string]int
@@ -37,7 +38,7 @@ func Serve(ctx context.Context, home paths.Home) error {
 		return err
 	}
 	defer conn.Close()
-	f := &front{home: home, conn: conn, inFlight: map[string]int{}}
+	f := &front{home: home, conn: conn, dialogs: newDialogs(), inFlight: map[string]int{}}
 
 	// An earlier front's unclaimed changes would block their items. If the journal is down
 	// now, it gives them up by itself in time.
@@ -56,11 +57,13 @@ type caller struct {
 	*front
 	connections.Policy
 	env connections.Environment
+	// allowedOnce holds the rights that the user gave in a dialog for this call alone.
+	allowedOnce []lack
 }
 
 func (f *front) identify(ctx context.Context, env connections.Environment) (*caller, error) {
 	policy, err := connections.PolicyOf(f.home, wire.Caller(ctx), env)
-	return &caller{f, policy, env}, err
+	return &caller{front: f, Policy: policy, env: env}, err
 }
 
 // mostInFlight keeps one connection from filling the workers' queues.

@@ -3,6 +3,7 @@ package front
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 
 	"kairos/shared/catalog"
 	"kairos/shared/change"
@@ -20,14 +21,14 @@ type ownTool struct {
 }
 
 func ownTools() []ownTool {
-	return []ownTool{helpTool(), healthTool(), activityTool(), undoTool()}
+	return []ownTool{helpTool(), healthTool(), activityTool(), undoTool(), dayTool(), searchTool(), contextTool(), applyTool()}
 }
 
 // Catalog is the front's entry in the catalogue.
 func Catalog() catalog.Agent {
 	entry := catalog.Agent{Name: wire.Front, App: tool.Own, Limits: []string{
 		"Kairos never sends mail, invites anyone, or deletes a note or message for good.",
-		"At most " + string(rawjson.Of(change.RemovalsPerHour)) + " items are removed in an hour, over all connections.",
+		fmt.Sprintf("At most %d items are removed in an hour, over all connections.", change.RemovalsPerHour),
 		"Changes can be undone for 90 days, unless the item changed since.",
 		"A text can have 1 MB and a request 4 MB.",
 	}}

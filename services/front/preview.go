@@ -23,6 +23,7 @@ type callPreview struct {
 	Changed bool `json:"changed"`
 	stepPreview
 	Steps            []stepPreview `json:"steps,omitempty"`
+	Left             []leftChange  `json:"left,omitempty"`
 	Removes          int           `json:"removes,omitempty"`
 	Confirmation     string        `json:"confirmation"`
 	ExpiresInMinutes int           `json:"expires_in_minutes"`
@@ -50,9 +51,9 @@ func (s step) preview(valueChars int) stepPreview {
 	return shown
 }
 
-func (p proposal) preview(token string) json.RawMessage {
+func (p proposal) preview(token string, limit int) json.RawMessage {
 	shown := callPreview{
-		Confirmation: token, ExpiresInMinutes: int(change.ConfirmationLife.Minutes()),
+		Confirmation: token, ExpiresInMinutes: int(change.ConfirmationLife.Minutes()), Left: p.left,
 		Next: "Nothing is changed yet. Show this to the user; if they agree, repeat the call with confirmation.",
 	}
 	for _, s := range p.steps {
@@ -60,14 +61,22 @@ func (p proposal) preview(token string) json.RawMessage {
 	}
 	if p.id == p.steps[0].ID {
 		shown.stepPreview = p.steps[0].preview(4000)
-	} else {
-		shown.stepPreview = stepPreview{Preview: fmt.Sprintf("Carry out these %d steps in order, stopping at the first that fails.", len(p.steps)), Changes: []change.Field{}}
+		return rawjson.Of(shown)
+	}
+	shown.stepPreview = stepPreview{Preview: fmt.Sprintf("Carry out these %d steps in order, stopping at the first that fails.", len(p.steps)), Changes: []change.Field{}}
+	// Values give way first, then the lists of fields: no step may be missing from what is agreed to.
+	for _, valueChars := range []int{2000, 400, 80, 30, 0} {
+		shown.Steps = nil
 		for _, s := range p.steps {
-			one := s.preview(max(80, 2000/len(p.steps)))
-			one.Tool = s.Tool
+			one := s.preview(valueChars)
+			if one.Tool = s.Tool; valueChars == 0 {
+				one.Changes = []change.Field{}
+			}
 			shown.Steps = append(shown.Steps, one)
 		}
+		if size(rawjson.Of(shown)) <= limit {
+			return rawjson.Of(shown)
+		}
 	}
-	shown.Warnings = slices.Concat(shown.Warnings, p.warnings)
-	return rawjson.Of(shown)
+	return nil
 }

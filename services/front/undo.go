@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"kairos/shared/change"
 	"kairos/shared/fault"
@@ -21,7 +22,20 @@ type undoArgs struct {
 type undoResult struct {
 	Undone string          `json:"undone"`
 	Result json.RawMessage `json:"result"`
+	Left   []leftChange    `json:"left,omitempty"`
 	receipt
+}
+
+// leftChange is a step of a plan that stands after the plan's undo.
+type leftChange struct {
+	ID      string `json:"id"`
+	Summary string `json:"summary"`
+	Why     string `json:"why"`
+	tool.Origin
+}
+
+func leave(e change.Entry, why string) leftChange {
+	return leftChange{e.ID, e.Outline.Summary, plain.Line(why, 300), tool.Others(e.Outline.FromOthers, "summary", "why")}
 }
 
 func undoTool() ownTool {
@@ -41,6 +55,9 @@ func (c *caller) undo(ctx context.Context, p proposal, args undoArgs) (json.RawM
 		return nil, fault.New(fault.NotFound, "There is no change %s in the last 90 days.", plain.Quote(args.ID)).
 			WithFix("kairos_activity lists the changes with their ids.")
 	}
+	if entries[0].ID != args.ID {
+		return c.undoPlan(ctx, p, args.ID, entries)
+	}
 	inverse, err := c.planUndo(ctx, entries[0])
 	if err != nil {
 		return nil, err
@@ -53,7 +70,49 @@ func (c *caller) undo(ctx context.Context, p proposal, args undoArgs) (json.RawM
 	if err != nil {
 		return nil, err
 	}
-	return rawjson.Of(undoResult{args.ID, result, receipt{Changed: true, ActivityID: inverse.ID}}), nil
+	return rawjson.Of(undoResult{Undone: args.ID, Result: result, receipt: receipt{Changed: true, ActivityID: inverse.ID}}), nil
+}
+
+// undoPlan takes back what it can of a plan's steps, which come newest first.
+func (c *caller) undoPlan(ctx context.Context, p proposal, id string, entries []change.Entry) (json.RawMessage, error) {
+	var undoable []change.Entry
+	for _, entry := range entries {
+		if entry.Status == change.StatusFailed || entry.UndoneBy != "" {
+			continue
+		}
+		inverse, err := c.planUndo(ctx, entry)
+		if err == nil {
+			_, err = c.authorise([]step{inverse})
+		}
+		if err != nil {
+			p.left = append(p.left, leave(entry, fault.From(err).Message))
+		} else {
+			p.steps, undoable = append(p.steps, inverse), append(undoable, entry)
+		}
+	}
+	if p.steps == nil {
+		why := "Its steps changed nothing, or were undone already."
+		if p.left != nil {
+			why = p.left[0].Why
+		}
+		return nil, fault.New(fault.Conflict, "Nothing of this plan can be undone. %s", why).WithFix("kairos_activity shows how each step stands.")
+	}
+	p.id = newID("p")
+	if preview, err := c.begin(ctx, p); preview != nil || err != nil {
+		return preview, err
+	}
+	var steps struct {
+		Steps []stepOutcome `json:"steps"`
+	}
+	result := undoResult{Undone: id, Left: p.left, receipt: receipt{ActivityID: p.id}}
+	steps.Steps, result.Changed = c.applyAll(ctx, p)
+	for i, outcome := range steps.Steps {
+		if outcome.Status != stepDone {
+			result.Left = append(result.Left, leave(undoable[i], "Its undo is "+strings.ReplaceAll(outcome.Status, "_", " ")+". Call kairos_undo again for the rest."))
+		}
+	}
+	result.Result = rawjson.Of(steps)
+	return rawjson.Of(result), nil
 }
 
 func (c *caller) planUndo(ctx context.Context, entry change.Entry) (step, error) {

@@ -31,8 +31,8 @@ type proposal struct {
 	args  tool.Arguments
 	id    string
 	steps []step
-	// warnings are about the call as a whole.
-	warnings []string
+	// left holds the parts of a plan that an undo cannot take back.
+	left []leftChange
 }
 
 func newID(prefix string) string { return prefix + "-" + strings.ToLower(rand.Text()[:10]) }
@@ -124,13 +124,16 @@ func (c *caller) begin(ctx context.Context, p proposal) (preview json.RawMessage
 		if err != nil {
 			return nil, err
 		}
-		return p.preview(token), nil
+		if preview = p.preview(token, c.MaxResultChars); preview == nil {
+			return nil, fault.New(fault.LimitReached, "The preview of so many steps does not fit one result.").WithFix("Send fewer steps at a time, or raise max_result_chars.")
+		}
+		return preview, nil
 	}
 	if byDialog {
 		batch.Confirmation = ""
 	}
 	if byDialog || lacking != nil {
-		if err := c.askUser(ctx, p, batch, lacking, byDialog); err != nil {
+		if err := c.askUser(ctx, p, batch, lacking); err != nil {
 			return nil, err
 		}
 	}
@@ -158,7 +161,7 @@ func (c *caller) authorise(steps []step) (lacking []lack, err error) {
 		for _, need := range s.needs {
 			switch missing := (lack{s.App, need}); {
 			case c.Rights.May(s.App, need.Action, need.Collection):
-			case c.AskForRights && c.Rights.Enabled(s.App, need.Action) && !c.Rights.Revoked(s.App, need.Action, need.Collection):
+			case c.mayAsk(missing):
 				lacking = append(lacking, missing)
 			default:
 				return nil, missing.refusal(c.Name)

@@ -52,6 +52,7 @@ func Serve(ctx context.Context, backend Backend, in io.Reader, out io.Writer) er
 			return result, err
 		}
 	})
+	addPrompts(server)
 	stream := newStream(in, out)
 	return server.Run(ctx, &mcp.IOTransport{Reader: stream, Writer: stream})
 }
