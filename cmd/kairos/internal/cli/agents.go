@@ -2,10 +2,19 @@ package cli
 
 import (
 	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
 	"time"
 
+	"kairos/cmd/kairos/internal/checkup"
 	"kairos/launchd"
+	"kairos/shared/access"
 	"kairos/shared/config"
+	"kairos/shared/connections"
+	"kairos/shared/fault"
+	"kairos/shared/plain"
 )
 
 // chosen is the agent with that name, or without one all that are installed.
@@ -43,5 +52,103 @@ func (c restartCmd) Run(s session) error {
 	c.print(struct {
 		Restarted []launchd.Agent `json:"restarted"`
 	}{agents}, func() { fmt.Println("Restarted. Every agent answers.") })
+	return nil
+}
+
+type statusCmd struct{ asJSON }
+
+func (c statusCmd) Run(s session) error {
+	agents, err := chosen(s, "")
+	if err != nil {
+		return err
+	}
+	terminal := s.terminal()
+	defer terminal.Close()
+	states, err := checkup.Survey(s, terminal, agents, false)
+	if err != nil {
+		return err
+	}
+	file, _ := connections.Load(s.home)
+	paused := file != nil && file.Paused
+	c.print(struct {
+		Paused bool                 `json:"paused"`
+		Agents []checkup.AgentState `json:"agents"`
+	}{paused, states}, func() {
+		rows := [][]string{{"AGENT", "STATE", "PID", "VERSION"}}
+		for _, state := range states {
+			rows = append(rows, []string{state.Agent, stateWord(state), strings.TrimPrefix(strconv.Itoa(state.PID), "0"), state.Version})
+		}
+		if printTable(rows); paused {
+			fmt.Println("Kairos is paused. `kairos resume` ends that.")
+		}
+	})
+	if slices.ContainsFunc(states, func(state checkup.AgentState) bool { return !state.Answers }) {
+		return fault.New(fault.Unavailable, "Not every agent answers.").WithFix("`kairos health` finds the cause.")
+	}
+	return nil
+}
+
+func stateWord(state checkup.AgentState) string {
+	switch {
+	case state.Answers:
+		return "running"
+	case state.PID != 0:
+		return "not answering"
+	case state.Loaded:
+		return fmt.Sprintf("stopped (status %d)", state.LastStatus)
+	}
+	return "not loaded"
+}
+
+type healthCmd struct {
+	Apps string `placeholder:"LIST" help:"Check only these apps."`
+	asJSON
+}
+
+func (c healthCmd) Run(s session) error {
+	apps, err := config.ParseApps(c.Apps, access.Apps)
+	if err != nil {
+		return fault.New(fault.InvalidInput, "--apps %v.", err)
+	}
+	terminal := s.terminal()
+	defer terminal.Close()
+	report := checkup.Run(s, terminal, apps)
+	if c.print(report, func() { report.Print(true) }); !report.OK {
+		return errReported
+	}
+	return nil
+}
+
+type logsCmd struct {
+	Agent string `arg:"" optional:"" help:"One agent, such as mail. Default: all."`
+	Lines int    `short:"n" default:"20" help:"How many of the last lines of each log."`
+	asJSON
+}
+
+func (c logsCmd) Run(s session) error {
+	agents, err := chosen(s, c.Agent)
+	if err != nil {
+		return err
+	}
+	type log struct {
+		File  string   `json:"file"`
+		Lines []string `json:"lines"`
+	}
+	logs := []log{}
+	for _, agent := range agents {
+		for _, file := range []string{s.home.Logs(string(agent) + ".log"), s.home.Logs(string(agent) + ".crash.log")} {
+			if text, _ := os.ReadFile(file); len(text) > 0 {
+				lines := strings.Split(strings.TrimSpace(plain.Visible(string(text))), "\n")
+				logs = append(logs, log{file, lines[max(0, len(lines)-max(0, c.Lines)):]})
+			}
+		}
+	}
+	c.print(struct {
+		Logs []log `json:"logs"`
+	}{logs}, func() {
+		for _, one := range logs {
+			fmt.Printf("== %s\n%s\n", one.File, strings.Join(one.Lines, "\n"))
+		}
+	})
 	return nil
 }

@@ -8,6 +8,8 @@ import (
 	"os"
 	"strings"
 
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
 	"kairos/cmd/kairos/internal/checkup"
 	"kairos/cmd/kairos/internal/client"
 	"kairos/cmd/kairos/internal/mcpserver"
@@ -86,4 +88,26 @@ func (c callCmd) arguments() (json.RawMessage, error) {
 			WithFix(`Put the object in single quotes and use straight double ones inside, as in '{"date": "today"}'.`)
 	}
 	return arguments, nil
+}
+
+type toolsCmd struct {
+	Connection string `default:"terminal" placeholder:"NAME" help:"The connection whose tools to list."`
+	asJSON
+}
+
+func (c toolsCmd) Run(s session) error {
+	defs, err := client.New(s.home, c.Connection).Tools()
+	if err != nil {
+		return err
+	}
+	c.print(struct {
+		Tools []*mcp.Tool `json:"tools"`
+	}{mcpserver.Describe(defs)}, func() {
+		var rows [][]string
+		for _, def := range defs {
+			rows = append(rows, []string{def.Name, string(def.Effect), def.Title})
+		}
+		printTable(rows)
+	})
+	return nil
 }

@@ -3,9 +3,12 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"syscall"
+	"text/tabwriter"
 
 	"github.com/alecthomas/kong"
 
@@ -16,18 +19,48 @@ import (
 	"kairos/shared/paths"
 	"kairos/shared/plain"
 	"kairos/shared/rawjson"
+	"kairos/shared/version"
 )
 
 type commands struct {
-	MCP       mcpCmd       `cmd:"" name:"mcp" help:"Serve MCP over stdio. This is what a client starts."`
-	Call      callCmd      `cmd:"" help:"Call one tool, and print its result as JSON."`
-	Install   installCmd   `cmd:"" help:"Install or upgrade Kairos, or change its settings."`
-	MusicLog  musicLogCmd  `cmd:"" help:"Take a snapshot for the play log, or show how it stands."`
-	Restart   restartCmd   `cmd:"" help:"Restart the agents, or one."`
-	Uninstall uninstallCmd `cmd:"" help:"Remove Kairos."`
-	Permit    permitCmd    `cmd:"" hidden:""`
-	Agent     agentCmd     `cmd:"" help:"Run one agent. This is what launchd starts."`
+	MCP      mcpCmd      `cmd:"" group:"Use" name:"mcp" help:"Serve MCP over stdio. This is what a client starts."`
+	Call     callCmd     `cmd:"" group:"Use" help:"Call one tool, and print its result as JSON."`
+	Tools    toolsCmd    `cmd:"" group:"Use" help:"List the tools of a connection."`
+	Activity activityCmd `cmd:"" group:"Use" help:"Show changes and refusals by day."`
+	Undo     undoCmd     `cmd:"" group:"Use" help:"Take a change back."`
+	MusicLog musicLogCmd `cmd:"" group:"Use" help:"Take a snapshot for the play log, or show how it stands."`
+
+	Connect    connectCmd    `cmd:"" group:"Rights" help:"Set up a client, with a connection of its own."`
+	Connection connectionCmd `cmd:"" group:"Rights" help:"Add connections, and grant or revoke their rights."`
+	Pause      pauseCmd      `cmd:"" group:"Rights" help:"Refuse every call, until resume."`
+	Resume     resumeCmd     `cmd:"" group:"Rights" help:"End a pause."`
+
+	Health     healthCmd     `cmd:"" group:"Care" help:"Check everything, and say how to fix what is wrong."`
+	Status     statusCmd     `cmd:"" group:"Care" help:"Show the agents."`
+	Logs       logsCmd       `cmd:"" group:"Care" help:"Show the end of the logs."`
+	Restart    restartCmd    `cmd:"" group:"Care" help:"Restart the agents, or one."`
+	Selftest   selftestCmd   `cmd:"" group:"Care" help:"Try Kairos' scripts on this Mac, in test items of its own."`
+	Install    installCmd    `cmd:"" group:"Care" help:"Install or upgrade Kairos, or change its settings."`
+	Uninstall  uninstallCmd  `cmd:"" group:"Care" help:"Remove Kairos."`
+	Completion completionCmd `cmd:"" group:"Care" help:"Print the completion script for bash, zsh or fish."`
+	Version    versionCmd    `cmd:"" group:"Care" help:"Print the version."`
+
+	Agent    agentCmd    `cmd:"" hidden:"" help:"Run one agent. This is what launchd starts."`
+	Permit   permitCmd   `cmd:"" hidden:""`
+	Complete completeCmd `cmd:"" hidden:""`
 }
+
+const description = `Careful access to Calendar, Reminders, Contacts, Notes, Mail and Music for MCP clients.
+
+Examples:
+
+	kairos call kairos_day
+	kairos install --write calendar,reminders
+	kairos connect cursor
+	kairos undo`
+
+// errReported ends a command with status 1 when its output has said why.
+var errReported = errors.New("reported")
 
 // session is what every command is run with.
 type session struct {
@@ -42,9 +75,14 @@ func (s session) terminal() *client.Client { return client.New(s.home, connectio
 func Run(args []string) int {
 	syscall.Umask(0o077)
 	parser := kong.Must(&commands{}, kong.Name("kairos"), kong.ConfigureHelp(kong.HelpOptions{NoExpandSubcommands: true}),
-		kong.Description("Careful access to Calendar, Reminders, Contacts, Notes, Mail and Music for MCP clients."))
-	if len(args) == 0 {
+		kong.Description(description))
+	switch {
+	case len(args) == 0:
 		args = []string{"--help"}
+	case args[0] == "help":
+		args = append(args[1:], "--help")
+	case args[0] == "--version":
+		args[0] = "version"
 	}
 	line, err := parser.Parse(args)
 	if err != nil {
@@ -54,6 +92,9 @@ func Run(args []string) int {
 	}
 	if err == nil {
 		return 0
+	}
+	if errors.Is(err, errReported) {
+		return 1
 	}
 	failure := fault.From(err)
 	fmt.Fprintf(os.Stderr, "kairos: %s\n%s\n", plain.Visible(failure.Message), plain.Visible(failure.Fix))
@@ -79,3 +120,24 @@ type agentCmd struct {
 }
 
 func (c agentCmd) Run() error { return agents.Run(c.Name) }
+
+// printTable keeps each cell on one line and free of terminal codes.
+func printTable(rows [][]string) {
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		for i, cell := range row {
+			row[i] = plain.Line(cell, 400)
+		}
+		fmt.Fprintln(table, strings.Join(row, "\t"))
+	}
+	_ = table.Flush()
+}
+
+type versionCmd struct{ asJSON }
+
+func (c versionCmd) Run() error {
+	c.print(struct {
+		Version string `json:"version"`
+	}{version.Number}, func() { fmt.Println("kairos", version.Number) })
+	return nil
+}

@@ -1,0 +1,154 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"kairos/cmd/kairos/internal/client"
+	"kairos/shared/access"
+	"kairos/shared/change"
+	"kairos/shared/clock"
+	"kairos/shared/dates"
+	"kairos/shared/fault"
+	"kairos/shared/gate"
+	"kairos/shared/plain"
+	"kairos/shared/tool"
+)
+
+type activityCmd struct {
+	Since      string `placeholder:"DATE" help:"Default: 7 days ago."`
+	Until      string `placeholder:"DATE"`
+	Connection string `placeholder:"NAME" help:"Only this connection's."`
+	App        string `placeholder:"APP" help:"Only this app's."`
+	Limit      int    `default:"500" help:"The most to show; the newest win."`
+	Follow     bool   `short:"f" help:"Go on showing what happens. With --json, one entry on each line."`
+	asJSON
+}
+
+func (activityCmd) Help() string {
+	return "Examples:\n\n\tkairos activity --since yesterday --app mail\n\tkairos activity --connection cursor --follow"
+}
+
+type activityEntry struct {
+	ID         string        `json:"id"`
+	PlanID     string        `json:"plan_id,omitempty"`
+	Time       string        `json:"time"`
+	Connection string        `json:"connection"`
+	App        string        `json:"app"`
+	Action     string        `json:"action"`
+	Summary    string        `json:"summary,omitempty"`
+	Status     change.Status `json:"status"`
+	Reason     string        `json:"reason,omitempty"`
+	CanUndo    bool          `json:"can_undo"`
+	WhyNot     string        `json:"why_not,omitempty"`
+	UndoneBy   string        `json:"undone_by,omitempty"`
+	FromOthers bool          `json:"from_others,omitempty"`
+}
+
+func history(s session, terminal *client.Client, filter change.Filter) (entries []activityEntry, total int, err error) {
+	listing, err := client.Ask(s, terminal, gate.History, filter)
+	zone := clock.Now().Location()
+	entries = []activityEntry{}
+	for _, e := range listing.Entries {
+		entries = append(entries, activityEntry{
+			ID: e.ID, PlanID: e.PlanID, Time: dates.Time(e.Time.In(zone)), Connection: e.Connection, App: e.App, Action: e.Outline.Action,
+			Summary: plain.Visible(e.Outline.Summary), Status: e.Status, Reason: e.Reason, CanUndo: e.WhyNot == "", WhyNot: e.WhyNot,
+			UndoneBy: e.UndoneBy, FromOthers: e.Outline.FromOthers,
+		})
+	}
+	return entries, listing.Total, err
+}
+
+func (c activityCmd) Run(s session) error {
+	now := clock.Now()
+	span, err := dates.ParseRange(c.Since, c.Until, now)
+	if err != nil {
+		return err
+	}
+	if c.Since == "" && c.Until == "" {
+		span.Since = dates.DayStart(now, -7)
+	}
+	filter := change.Filter{Since: span.Since, Until: span.Until, Connection: strings.ToLower(c.Connection), Limit: max(1, c.Limit)}
+	if c.App == tool.Own {
+		filter.App = c.App
+	} else if c.App != "" {
+		if filter.App, err = appNamed(c.App); err != nil {
+			return err
+		}
+	}
+	terminal := s.terminal()
+	defer terminal.Close()
+	entries, total, err := history(s, terminal, filter)
+	if err != nil {
+		return err
+	}
+	if c.Follow {
+		return c.follow(s, terminal, filter, entries)
+	}
+	c.print(struct {
+		Total   int             `json:"total"`
+		Changes []activityEntry `json:"changes"`
+	}{total, entries}, func() {
+		day := ""
+		for _, entry := range slices.Backward(entries) {
+			entry.print(&day)
+		}
+		if total == 0 {
+			fmt.Println("No changes and no refusals.")
+		} else if total > len(entries) {
+			fmt.Printf("These are the newest %d of %d; --limit shows more.\n", len(entries), total)
+		}
+	})
+	return nil
+}
+
+// follow shows an entry again when its status changes, and outlasts a restart of the agents.
+func (c activityCmd) follow(s session, terminal *client.Client, filter change.Filter, entries []activityEntry) (err error) {
+	shown, day := map[string]change.Status{}, ""
+	for err == nil || fault.Is(err, fault.Unavailable) || fault.Is(err, fault.Timeout) {
+		for _, entry := range slices.Backward(entries) {
+			if shown[entry.ID] != entry.Status {
+				shown[entry.ID] = entry.Status
+				c.print(entry, func() { entry.print(&day) })
+			}
+		}
+		time.Sleep(500 * time.Millisecond)
+		entries, _, err = history(s, terminal, filter)
+	}
+	return err
+}
+
+// print starts with the day, if it is another than the last.
+func (e activityEntry) print(lastDay *string) {
+	const dayLength = len("Tue 2027-03-09")
+	if day := e.Time[:dayLength]; day != *lastDay {
+		*lastDay = day
+		fmt.Println(day)
+	}
+	status, what, id := string(e.Status), e.Summary, e.ID
+	if e.UndoneBy != "" {
+		status = "undone"
+	}
+	if e.Status == change.StatusRefused {
+		what, id = e.Action+" "+e.Summary, ""
+	}
+	if e.FromOthers {
+		what += " (holds others' text)"
+	}
+	if e.PlanID != "" {
+		what += " (plan " + e.PlanID + ")"
+	}
+	if e.Reason != "" {
+		what = strings.TrimSpace(what) + ": " + e.Reason
+	}
+	fmt.Printf("  %s  %-10s %-7s %-12s %s\n", e.Time[dayLength+1:], e.Connection, status, id, plain.Line(what, 600))
+}
+
+func appNamed(name string) (string, error) {
+	if app := strings.ToLower(name); slices.Contains(access.Apps, app) {
+		return app, nil
+	}
+	return "", fault.New(fault.InvalidInput, "There is no app called %s.", plain.Quote(name)).WithFix("Use one of: %s.", strings.Join(access.Apps, ", "))
+}

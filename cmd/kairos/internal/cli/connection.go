@@ -1,0 +1,228 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"kairos/shared/access"
+	"kairos/shared/config"
+	"kairos/shared/connections"
+	"kairos/shared/fault"
+	"kairos/shared/plain"
+)
+
+type connectionCmd struct {
+	Add    addCmd       `cmd:"" help:"Make a connection with its own key and no rights."`
+	List   listCmd      `cmd:"" help:"List the connections."`
+	Show   showCmd      `cmd:"" help:"Show one connection's rights."`
+	Grant  grantCmd     `cmd:"" help:"Allow actions in a collection."`
+	Revoke revokeCmd    `cmd:"" help:"Forbid actions in a collection, also against a grant on all."`
+	Pause  pauseOneCmd  `cmd:"" help:"Refuse a connection's calls, until resume."`
+	Resume resumeOneCmd `cmd:"" help:"End a connection's pause."`
+	Remove removeCmd    `cmd:"" help:"Delete a connection and its key."`
+}
+
+func (connectionCmd) Help() string {
+	return `Examples:
+
+	kairos connection add work --confirm dialog
+	kairos connection grant work calendar Work read,create
+	kairos connection grant work notes all read
+	kairos connection revoke work notes Family all`
+}
+
+// named is the argument of the commands about one connection.
+type named struct {
+	Name string `arg:"" help:"The connection."`
+	asJSON
+}
+
+// edit changes the connection and shows what it has become.
+func (n named) edit(s session, change func(*connections.Connection)) error {
+	var edited connections.Connection
+	err := connections.Update(s.home, func(file *connections.File) error {
+		found, err := file.Named(n.Name)
+		if err == nil {
+			change(found)
+			edited = *found
+		}
+		return err
+	})
+	if err == nil {
+		n.show(s, edited)
+	}
+	return err
+}
+
+func (n named) show(s session, c connections.Connection) {
+	n.print(c, func() {
+		fmt.Printf("%s: %s\n", c.Name, describeState(c))
+		var rows [][]string
+		for verb, rules := range map[string][]access.Rule{"may": c.Grants, "may not": c.Revokes} {
+			for _, rule := range rules {
+				rows = append(rows, []string{"", rule.App, describePlace(rule), verb + " " + joinActions(rule.Actions)})
+			}
+		}
+		slices.SortStableFunc(rows, func(a, b []string) int { return slices.Compare(a, b) })
+		if printTable(rows); len(c.Grants) == 0 {
+			fmt.Printf("  It has no rights. Give it some, as in: kairos connection grant %s calendar all read\n", c.Name)
+		}
+		for _, hint := range hints(s, c) {
+			fmt.Println("Note:", hint)
+		}
+	})
+}
+
+// hints says why a grant has no effect.
+func hints(s session, c connections.Connection) (found []string) {
+	settings, err := config.Load(s.home)
+	if err != nil {
+		return []string{fault.From(err).Message}
+	}
+	rights := access.Rights{Apps: access.Apps, Grants: c.Grants}
+	for _, rule := range c.Grants {
+		writes := slices.ContainsFunc(rule.Actions, func(a access.Action) bool { return a != access.Read }) && slices.Contains(access.WritableApps, rule.App)
+		switch {
+		case !slices.Contains(settings.Apps, rule.App):
+			found = append(found, rule.App+" is switched off in the settings.")
+		case writes && !slices.Contains(settings.Write, rule.App):
+			found = append(found, "writing to "+rule.App+" is off for everyone; see `kairos install --write`.")
+		case !rights.Sees(rule.App, access.Collection{ID: rule.ID}) && (rule.App != "notes" || !rights.Any("notes", access.Read)):
+			found = append(found, "without read, "+plain.Quote(describePlace(rule))+" does not exist for this connection.")
+		}
+	}
+	return slices.Compact(found)
+}
+
+func describeState(c connections.Connection) string {
+	state := "active"
+	if c.Paused {
+		state = "paused"
+	}
+	if c.Confirm != "" {
+		state += ", confirm " + string(c.Confirm)
+	}
+	return state
+}
+
+func describePlace(rule access.Rule) string {
+	if rule.ID == access.All {
+		return access.All
+	}
+	return rule.Path
+}
+
+func joinActions(actions []access.Action) string {
+	return strings.Trim(strings.ReplaceAll(fmt.Sprint(actions), " ", ", "), "[]")
+}
+
+type addCmd struct {
+	named
+	Confirm string `placeholder:"on|off|dialog" help:"How this connection's changes are agreed to. Default: as in the settings."`
+}
+
+func (c addCmd) Run(s session) error {
+	confirm := config.Confirm(strings.ToLower(c.Confirm))
+	if confirm != "" && !confirm.Valid() {
+		return fault.New(fault.InvalidInput, "--confirm must be on, off or dialog.")
+	}
+	var made connections.Connection
+	err := connections.Update(s.home, func(file *connections.File) error {
+		added, err := file.Add(s.home, c.Name)
+		if err == nil {
+			added.Confirm = confirm
+			made = *added
+		}
+		return err
+	})
+	if err == nil {
+		c.show(s, made)
+	}
+	return err
+}
+
+type listCmd struct{ asJSON }
+
+func (c listCmd) Run(s session) error {
+	file, err := connections.Load(s.home)
+	if err != nil {
+		return err
+	}
+	c.print(file, func() {
+		rows := [][]string{{"CONNECTION", "STATE", "APPS"}}
+		for _, one := range file.Connections {
+			rights := access.Rights{Apps: access.Apps, Grants: one.Grants}
+			apps := slices.DeleteFunc(slices.Clone(access.Apps), func(app string) bool { return !rights.Any(app, access.Read) })
+			rows = append(rows, []string{one.Name, describeState(one), strings.Join(apps, ", ")})
+		}
+		if printTable(rows); file.Paused {
+			fmt.Println("All are paused. `kairos resume` ends that.")
+		}
+	})
+	return nil
+}
+
+type showCmd struct{ named }
+
+func (c showCmd) Run(s session) error {
+	file, err := connections.Load(s.home)
+	if err != nil {
+		return err
+	}
+	found, err := file.Named(c.Name)
+	if err == nil {
+		c.show(s, *found)
+	}
+	return err
+}
+
+type pauseOneCmd struct{ named }
+
+func (c pauseOneCmd) Run(s session) error {
+	return c.edit(s, func(one *connections.Connection) { one.Paused = true })
+}
+
+type resumeOneCmd struct{ named }
+
+func (c resumeOneCmd) Run(s session) error {
+	return c.edit(s, func(one *connections.Connection) { one.Paused = false })
+}
+
+type removeCmd struct{ named }
+
+func (c removeCmd) Run(s session) error {
+	if strings.EqualFold(c.Name, connections.Terminal) {
+		return fault.New(fault.NotAllowed, "Kairos' own commands need the connection terminal.").WithFix("Pause it instead: `kairos connection pause terminal`.")
+	}
+	err := connections.Update(s.home, func(file *connections.File) error { return file.Remove(s.home, c.Name) })
+	if err == nil {
+		c.print(struct {
+			Removed string `json:"removed"`
+		}{c.Name}, func() { fmt.Printf("Removed %s. A client that uses it is refused from its next call.\n", c.Name) })
+	}
+	return err
+}
+
+type pauseCmd struct{ asJSON }
+
+func (c pauseCmd) Run(s session) error {
+	return c.setPaused(s, true, "Kairos is paused: every call is refused until `kairos resume`.")
+}
+
+type resumeCmd struct{ asJSON }
+
+func (c resumeCmd) Run(s session) error { return c.setPaused(s, false, "Kairos answers calls again.") }
+
+func (a asJSON) setPaused(s session, paused bool, message string) error {
+	err := connections.Update(s.home, func(file *connections.File) error {
+		file.Paused = paused
+		return nil
+	})
+	if err == nil {
+		a.print(struct {
+			Paused bool `json:"paused"`
+		}{paused}, func() { fmt.Println(message) })
+	}
+	return err
+}

@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"kairos/cmd/kairos/internal/client"
+	"kairos/shared/access"
+	"kairos/shared/connections"
+	"kairos/shared/fault"
+	"kairos/shared/gate"
+	"kairos/shared/names"
+	"kairos/shared/plain"
+)
+
+type ruleArgs struct {
+	named
+	App        string `arg:"" help:"calendar, reminders, contacts, notes, mail or music."`
+	Collection string `arg:"" help:"A calendar, list, notes folder, mail account or contact group, by name, path or id; or all."`
+	Actions    string `arg:"" help:"A comma list of read, create, edit, complete and delete; or all."`
+}
+
+type grantCmd struct{ ruleArgs }
+
+func (c grantCmd) Run(s session) error { return c.apply(s, (*connections.Connection).Grant) }
+
+type revokeCmd struct{ ruleArgs }
+
+func (c revokeCmd) Run(s session) error { return c.apply(s, (*connections.Connection).Revoke) }
+
+func (r ruleArgs) apply(s session, change func(*connections.Connection, access.Rule)) (err error) {
+	rule := access.Rule{ID: access.All}
+	if rule.App, err = appNamed(r.App); err != nil {
+		return err
+	}
+	if rule.Actions, err = parseActions(r.Actions); err != nil {
+		return err
+	}
+	if !strings.EqualFold(r.Collection, access.All) {
+		collection, err := r.find(s, rule.App)
+		if err != nil {
+			return err
+		}
+		rule.ID, rule.Path = collection.ID, collection.Path
+	}
+	return r.edit(s, func(c *connections.Connection) { change(c, rule) })
+}
+
+// find also knows the collections of the connection's rules that have vanished from the app.
+func (r ruleArgs) find(s session, app string) (access.Collection, error) {
+	file, err := connections.Load(s.home)
+	if err != nil {
+		return access.Collection{}, err
+	}
+	connection, err := file.Named(r.Name)
+	if err != nil {
+		return access.Collection{}, err
+	}
+	terminal := s.terminal()
+	defer terminal.Close()
+	ctx, cancel := context.WithTimeout(s, gate.CallTime)
+	defer cancel()
+	itself := func(c access.Collection) access.Collection { return c }
+	kind := map[string]string{"calendar": "calendar", "reminders": "list", "contacts": "group", "notes": "folder", "mail": "account"}[app]
+	if kind == "" {
+		return access.Collection{}, fault.New(fault.InvalidInput, "Music is granted only as a whole.").WithFix("Use all as the collection.")
+	}
+	existing, err := client.Ask(ctx, terminal, gate.Collections, app)
+	var found access.Collection
+	if err == nil {
+		found, err = names.Find(kind, r.Collection, existing, itself)
+	}
+	if err == nil || fault.Is(err, fault.Ambiguous) {
+		return found, err
+	}
+	var remembered []access.Collection
+	for _, rule := range slices.Concat(connection.Grants, connection.Revokes) {
+		if rule.App == app && rule.ID != access.All && !slices.ContainsFunc(remembered, func(c access.Collection) bool { return c.ID == rule.ID }) {
+			remembered = append(remembered, access.Collection{ID: rule.ID, Path: rule.Path, Name: rule.Path[strings.LastIndex(rule.Path, "/")+1:]})
+		}
+	}
+	if former, unknown := names.Find(kind, r.Collection, remembered, itself); unknown == nil {
+		return former, nil
+	}
+	return found, err
+}
+
+func parseActions(list string) ([]access.Action, error) {
+	var actions []access.Action
+	for word := range strings.SplitSeq(strings.ToLower(list), ",") {
+		switch action := access.Action(strings.TrimSpace(word)); {
+		case action == access.All:
+			actions = append(actions, access.Actions...)
+		case slices.Contains(access.Actions, action):
+			actions = append(actions, action)
+		default:
+			return nil, fault.New(fault.InvalidInput, "There is no action called %s.", plain.Quote(word)).WithFix("Use a comma list of %s; or all.", joinActions(access.Actions))
+		}
+	}
+	return actions, nil
+}
