@@ -7,59 +7,83 @@ import (
 	"slices"
 	"time"
 
-	"github.com/teambition/rrule-go"
-
 	"kairos/cmd/kairos-sim/internal/jxa"
 	"kairos/cmd/kairos-sim/internal/mac"
 )
 
+// The entity types.
+const (
+	events = iota
+	reminders
+)
+
+var apps = [...]string{"calendar", "reminders"}
+
 // Database is what all event stores see.
 type Database struct {
 	mac       *mac.Mac
+	sources   []*sourceRecord
 	calendars []*calendarRecord
 	events    []*eventRecord
+	reminders []*reminderRecord
+	settings  [2]settings
 	serial    int
 }
 
-type calendarRecord struct {
-	ID       string `json:"id"`
-	Account  string `json:"account"`
-	Title    string `json:"title"`
-	ReadOnly bool   `json:"read_only,omitempty"`
+// sourceRecord takes one entity type, so an account with both has two sources of one title.
+type sourceRecord struct {
+	id, title string
+	entity    int
 }
 
-// eventRecord is a single event, a series, or an occurrence that was changed alone.
-type eventRecord struct {
-	ID         string `json:"id"`
-	UID        string `json:"uid"`
-	CalendarID string `json:"calendar_id"`
-	Title      string `json:"title"`
-	Location   string `json:"location,omitempty"`
-	Notes      string `json:"notes,omitempty"`
-	URL        string `json:"url,omitempty"`
-	AllDay     bool   `json:"all_day,omitempty"`
-	// Zone is empty for a floating event, whose times are wall times written as UTC.
-	Zone      string      `json:"zone,omitempty"`
-	Start     time.Time   `json:"start"`
-	End       time.Time   `json:"end"`
-	Rule      string      `json:"rule,omitempty"`
-	Excluded  []time.Time `json:"excluded,omitempty"`
-	Replaces  time.Time   `json:"replaces,omitzero"`
-	Attendees []string    `json:"attendees,omitempty"`
+type calendarRecord struct {
+	ID      string `json:"id"`
+	Account string `json:"account"`
+	Title   string `json:"title"`
+	traits
+	source *sourceRecord
+}
+
+// itemRecord is what events and reminders have in common.
+type itemRecord struct {
+	ID         string      `json:"id"`
+	UID        string      `json:"uid"`
+	CalendarID string      `json:"calendar_id"`
+	Title      string      `json:"title"`
+	Notes      string      `json:"notes,omitempty"`
+	URL        string      `json:"url,omitempty"`
+	Alarms     []alarmData `json:"alarms,omitempty"`
+	Rules      []ruleData  `json:"rules,omitempty"`
+	Attendees  []person    `json:"attendees,omitempty"`
+	Created    time.Time   `json:"created"`
+	Modified   time.Time   `json:"modified"`
 }
 
 // Install adds EventKit to the host.
 func Install(m *mac.Mac, host *jxa.Host) *Database {
-	db := &Database{mac: m}
-	host.Frameworks["EventKit"] = func(*jxa.Script) map[string]any {
-		return map[string]any{"EKEventStore": storeClass{db}, "EKEvent": eventClass{}, "EKEntityTypeEvent": 0.0, "EKEntityTypeReminder": 1.0}
-	}
+	db := &Database{mac: m, events: []*eventRecord{}, reminders: []*reminderRecord{}}
+	// One switch for each behaviour on which the sources are silent or disagree.
+	m.Define("eventkit.coordinates", "work", "crash")
+	m.Define("eventkit.boundary", "open", "closed")
+	m.Define("eventkit.exceptions", "kept", "dropped")
+	m.Define("eventkit.split_count", "divided", "kept")
+	m.Define("eventkit.first_changed", "original", "visible", "nil")
+	m.Define("eventkit.detached_id", "suffixed", "same")
+	m.Define("eventkit.rules", "as-given", "rewritten")
+	m.Define("eventkit.undated", "omitted", "included")
+	m.Define("eventkit.completed_instance", "copy", "original")
+	host.Frameworks["EventKit"] = func(*jxa.Script) map[string]any { return db.symbols() }
 	return db
 }
 
+func (db *Database) choice(name string) string { return db.mac.Switch("eventkit." + name) }
+
 // Dump implements mac.App.
 func (db *Database) Dump() map[string]any {
-	return map[string]any{"calendar": map[string]any{"calendars": db.calendars, "events": db.events}}
+	return map[string]any{
+		"calendar":  map[string]any{"calendars": db.calendarsOf(events), "events": db.events},
+		"reminders": map[string]any{"lists": db.calendarsOf(reminders), "reminders": db.reminders},
+	}
 }
 
 func (db *Database) newID() string {
@@ -67,50 +91,57 @@ func (db *Database) newID() string {
 	return fmt.Sprintf("%08X-51AA-4C0D-9E7B-%012X", uint32(db.serial*2654435761), db.serial)
 }
 
+func (db *Database) granted(entity int) bool {
+	return db.mac.Switch("permission."+apps[entity]) == "granted"
+}
+
+func (db *Database) calendarsOf(entity int) []*calendarRecord {
+	return where(db.calendars, func(c *calendarRecord) bool { return c.source.entity == entity })
+}
+
 func (db *Database) calendar(id string) *calendarRecord {
-	if at := slices.IndexFunc(db.calendars, func(c *calendarRecord) bool { return c.ID == id }); at >= 0 {
-		return db.calendars[at]
+	return first(db.calendars, func(c *calendarRecord) bool { return c.ID == id })
+}
+
+func first[T any](items []*T, match func(*T) bool) *T {
+	if at := slices.IndexFunc(items, match); at >= 0 {
+		return items[at]
 	}
 	return nil
 }
 
-func (db *Database) indexOf(id string) int {
-	return slices.IndexFunc(db.events, func(e *eventRecord) bool { return e.ID == id })
-}
-
-// sameWall reads the wall time of t in another zone.
-func sameWall(t time.Time, zone *time.Location) time.Time {
-	return time.Date(t.Year(), t.Month(), t.Day(), t.Hour(), t.Minute(), t.Second(), 0, zone)
-}
-
-// instant is the moment of one of the record's times on this Mac.
-func (db *Database) instant(record *eventRecord, t time.Time) time.Time {
-	if record.Zone == "" {
-		return sameWall(t, db.mac.Zone())
+func where[T any](items []T, match func(T) bool) []T {
+	found := []T{}
+	for _, item := range items {
+		if match(item) {
+			found = append(found, item)
+		}
 	}
-	return t
+	return found
 }
 
-// occurrences lists the starts of a record up to a moment.
-func (db *Database) occurrences(record *eventRecord, from, to time.Time) []time.Time {
-	if record.Rule == "" {
-		return []time.Time{record.Start}
+// each gives nil for no items, as EventKit does.
+func each[T, U any](items []T, convert func(T) U) (converted []U) {
+	for _, item := range items {
+		converted = append(converted, convert(item))
 	}
-	options, err := rrule.StrToROptionInLocation(record.Rule, record.Start.Location())
-	if err != nil {
+	return converted
+}
+
+func orNil(text string) *string {
+	if text == "" {
 		return nil
 	}
-	options.Dtstart = record.Start
-	rule, err := rrule.NewRRule(*options)
-	if err != nil {
-		return nil
-	}
-	const margin = 24 * time.Hour
-	starts := rule.Between(from.Add(-margin-record.End.Sub(record.Start)), to.Add(margin), true)
-	return slices.DeleteFunc(starts, func(start time.Time) bool {
-		return slices.ContainsFunc(record.Excluded, start.Equal) ||
-			slices.ContainsFunc(db.events, func(e *eventRecord) bool {
-				return e.UID == record.UID && e.CalendarID == record.CalendarID && e.Replaces.Equal(start)
-			})
-	})
+	return &text
+}
+
+// wall is what the clocks of t's zone show, written as UTC.
+func wall(t time.Time) time.Time {
+	return time.Date(t.Year(), t.Month(), t.Day(), t.Hour(), t.Minute(), t.Second(), 0, time.UTC)
+}
+
+// inZone is the moment at which a zone's clocks show a wall time, or have just skipped it.
+func inZone(shown time.Time, zone *time.Location) time.Time {
+	t := time.Date(shown.Year(), shown.Month(), shown.Day(), shown.Hour(), shown.Minute(), shown.Second(), 0, zone)
+	return t.Add(max(0, shown.Sub(wall(t))))
 }

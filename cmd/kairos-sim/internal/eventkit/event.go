@@ -1,91 +1,253 @@
 package eventkit
 
 import (
+	"slices"
 	"time"
 
 	"kairos/cmd/kairos-sim/internal/jxa"
 )
 
+const day = 24 * time.Hour
+
+// eventRecord is a single event, a series, or an occurrence that was changed alone.
+type eventRecord struct {
+	itemRecord
+	Place        placeData `json:"place,omitzero"`
+	Availability int       `json:"availability,omitempty"`
+	Status       int       `json:"status,omitempty"`
+	Organizer    *person   `json:"organizer,omitempty"`
+	AllDay       bool      `json:"all_day,omitempty"`
+	// Zone is empty for a floating event, whose times are wall times written as UTC.
+	Zone  string    `json:"zone,omitempty"`
+	Start time.Time `json:"start"`
+	End   time.Time `json:"end"`
+	// Excluded and Replaces are scheduled starts, of the same kind as the series' Start.
+	Excluded []time.Time `json:"excluded,omitempty"`
+	Replaces time.Time   `json:"replaces,omitzero"`
+	// Series is the id of the series of an occurrence that was changed alone.
+	Series string `json:"series,omitempty"`
+}
+
+func (db *Database) event(id string) *eventRecord {
+	return first(db.events, func(e *eventRecord) bool { return e.ID == id })
+}
+
+// zoneOf is the zone whose clocks the event follows on this Mac.
+func (db *Database) zoneOf(record *eventRecord) *time.Location {
+	if record.Zone == "" {
+		return db.mac.Zone()
+	}
+	return record.Start.Location()
+}
+
+// instant is the moment of one of the record's times on this Mac.
+func (db *Database) instant(record *eventRecord, t time.Time) time.Time {
+	if record.Zone == "" {
+		return inZone(t, db.mac.Zone())
+	}
+	return t
+}
+
+// scheduled lists the starts that the rules give around a range, exceptions included.
+func (r *eventRecord) scheduled(from, to time.Time) []time.Time {
+	starts := []time.Time{r.Start}
+	for _, rule := range r.Rules {
+		for _, start := range rule.between(wall(r.Start), wall(from).Add(-2*day-r.End.Sub(r.Start)), wall(to).Add(2*day)) {
+			if !start.Equal(wall(r.Start)) {
+				starts = append(starts, inZone(start, r.Start.Location()))
+			}
+		}
+	}
+	slices.SortFunc(starts, time.Time.Compare)
+	return slices.CompactFunc(starts, time.Time.Equal)
+}
+
+// regular leaves out the occurrences that were deleted or changed alone.
+func (db *Database) regular(record *eventRecord, from, to time.Time) []time.Time {
+	if record.Rules == nil {
+		return []time.Time{record.Start}
+	}
+	gone := slices.Concat(record.Excluded, each(db.detached(record), func(e *eventRecord) time.Time { return e.Replaces }))
+	return slices.DeleteFunc(record.scheduled(from, to), func(start time.Time) bool { return slices.ContainsFunc(gone, start.Equal) })
+}
+
+func (db *Database) detached(series *eventRecord) []*eventRecord {
+	return where(db.events, func(e *eventRecord) bool { return e.Series == series.ID })
+}
+
+// PredicateForEventsWithStartDateEndDateCalendars silently keeps only the first four years.
+func (*store) PredicateForEventsWithStartDateEndDateCalendars(from, to time.Time, calendars []*calendar) *predicate {
+	if limit := from.AddDate(4, 0, 0); to.After(limit) {
+		to = limit
+	}
+	return &predicate{entity: events, from: from, to: to, calendars: calendars}
+}
+
+func (s *store) EventsMatchingPredicate(script *jxa.Script, p *predicate) (found []*event) {
+	if p.entity != events || !s.db.granted(events) {
+		return nil
+	}
+	from, to := p.from, p.to
+	if s.db.choice("boundary") == "closed" {
+		from, to = from.Add(-time.Second), to.Add(time.Second)
+	}
+	for _, record := range slices.Backward(s.db.events) {
+		if !p.covers(record.CalendarID) {
+			continue
+		}
+		for _, start := range s.db.regular(record, from, to) {
+			if s.db.instant(record, start).Before(to) && s.db.instant(record, start.Add(record.End.Sub(record.Start))).After(from) {
+				found = append(found, s.occurrence(script, record, start))
+			}
+		}
+	}
+	return found
+}
+
+// EventWithIdentifier gives the first occurrence.
+func (s *store) EventWithIdentifier(script *jxa.Script, id string) *event {
+	record := s.db.event(id)
+	if record == nil || !s.db.granted(events) {
+		return nil
+	}
+	if choice := s.db.choice("first_changed"); choice != "original" {
+		starts := s.db.regular(record, record.Start, record.Start.AddDate(4, 0, 0))
+		if len(starts) == 0 || choice == "nil" && !starts[0].Equal(record.Start) {
+			return nil
+		}
+		if alone := first(s.db.detached(record), func(e *eventRecord) bool { return e.Replaces.Before(starts[0]) }); alone != nil {
+			return s.occurrence(script, alone, alone.Start)
+		}
+		return s.occurrence(script, record, starts[0])
+	}
+	return s.occurrence(script, record, record.Start)
+}
+
 type eventClass struct{}
 
 func (eventClass) Kinds() []string { return []string{"+EKEvent"} }
 func (eventClass) EventWithEventStore(s *store) *event {
-	return &event{db: s.db, record: eventRecord{Zone: s.db.mac.Zone().String()}}
+	e := &event{zone: s.db.mac.Zone()}
+	e.record.Alarms = each(s.db.settings[events].DefaultAlarms, func(offset float64) alarmData { return alarmData{Offset: offset} })
+	e.item = s.item(&e.record.itemRecord, e.zone)
+	return e
 }
 
 // event is a script's copy of one occurrence.
 type event struct {
-	db                    *Database
-	record                eventRecord
-	start, end, scheduled time.Time
+	item
+	record eventRecord
+	// slot is its scheduled start as the database writes it, and scheduled that as a moment.
+	start, end, slot, scheduled time.Time
+	zone                        *time.Location
+	place                       *place
 }
 
-func (s *store) occurrence(record *eventRecord, start time.Time) *event {
-	e := &event{db: s.db, record: *record, start: s.db.instant(record, start), end: s.db.instant(record, start.Add(record.End.Sub(record.Start)))}
-	if e.scheduled = e.start; !record.Replaces.IsZero() {
-		e.scheduled = s.db.instant(record, record.Replaces)
+func (s *store) occurrence(script *jxa.Script, record *eventRecord, start time.Time) *event {
+	script.Spend(fetchCost)
+	db := s.db
+	e := &event{record: *record, slot: start, place: newPlace(record.Place)}
+	e.item = s.item(&e.record.itemRecord, db.zoneOf(record))
+	e.start, e.end = db.instant(record, start), db.instant(record, start.Add(record.End.Sub(record.Start)))
+	if e.scheduled = e.start; record.Series != "" {
+		series := db.event(record.Series)
+		if series == nil {
+			series = record
+		}
+		e.slot, e.scheduled = record.Replaces, db.instant(series, record.Replaces)
+	}
+	if record.Zone != "" {
+		e.zone = record.Start.Location()
 	}
 	return e
 }
 
 // stored counts an all-day end as a moment inside the last day.
 func (e *event) stored() *eventRecord {
-	record := e.record
-	if record.Zone != "" {
-		record.Start, record.End = e.start.In(jxa.LoadZone(record.Zone)), e.end.In(jxa.LoadZone(record.Zone))
-		return &record
+	zone := e.zone
+	if zone == nil {
+		zone = e.store.db.mac.Zone()
 	}
-	record.Start, record.End = sameWall(e.start.In(e.db.mac.Zone()), time.UTC), sameWall(e.end.In(e.db.mac.Zone()), time.UTC)
+	e.collect(e.start.In(zone))
+	record := e.record
+	record.Place, record.Start, record.End, record.Zone = e.place.stored(), e.start.In(zone), e.end.In(zone), zone.String()
+	if e.zone == nil {
+		record.Start, record.End, record.Zone = wall(record.Start), wall(record.End), ""
+	}
 	if record.AllDay {
-		const day = 24 * time.Hour
 		record.Start, record.End = record.Start.Truncate(day), record.End.Truncate(day).Add(day-time.Second)
+	}
+	if record.Availability < 0 || e.Calendar().SupportedEventAvailabilities()&(1<<record.Availability) == 0 {
+		record.Availability = 0
 	}
 	return &record
 }
 
-func orNil(text string) *string {
-	if text == "" {
-		return nil
+func (*event) Kinds() []string                  { return []string{"EKEvent", "EKCalendarItem"} }
+func (e *event) IsAllDay() bool                 { return e.record.AllDay }
+func (e *event) AllDay() bool                   { return e.record.AllDay }
+func (e *event) StartDate() time.Time           { return e.start }
+func (e *event) SetStartDate(t time.Time)       { e.start = t }
+func (e *event) EndDate() time.Time             { return e.end }
+func (e *event) SetEndDate(t time.Time)         { e.end = t }
+func (e *event) OccurrenceDate() time.Time      { return e.scheduled }
+func (e *event) IsDetached() bool               { return e.record.Series != "" }
+func (e *event) Status() int                    { return e.record.Status }
+func (e *event) SetAvailability(value int)      { e.record.Availability = value }
+func (e *event) Location() *string              { return orNil(e.place.stored().Title) }
+func (e *event) StructuredLocation() *place     { return e.place }
+func (e *event) SetStructuredLocation(p *place) { e.place = p }
+func (e *event) Refresh() bool                  { return e.store.db.event(e.record.ID) != nil }
+
+// SetLocation discards the pin.
+func (e *event) SetLocation(text string) { e.place = newPlace(placeData{Title: text}) }
+
+func (e *event) CompareStartDateWithEvent(other *event) int { return e.start.Compare(other.start) }
+
+func (e *event) EventIdentifier() *string {
+	if e.IsDetached() && e.store.db.choice("detached_id") == "same" {
+		return &e.record.Series
 	}
-	return &text
+	return orNil(e.record.ID)
 }
 
-func (*event) Kinds() []string             { return []string{"EKEvent", "EKCalendarItem"} }
-func (e *event) EventIdentifier() *string  { return orNil(e.record.ID) }
-func (e *event) Calendar() *calendar       { return &calendar{e.db.calendar(e.record.CalendarID)} }
-func (e *event) SetCalendar(c *calendar)   { e.record.CalendarID = c.record.ID }
-func (e *event) Title() string             { return e.record.Title }
-func (e *event) SetTitle(title string)     { e.record.Title = title }
-func (e *event) Location() *string         { return orNil(e.record.Location) }
-func (e *event) SetLocation(text string)   { e.record.Location = text }
-func (e *event) Notes() *string            { return orNil(e.record.Notes) }
-func (e *event) SetNotes(text string)      { e.record.Notes = text }
-func (e *event) IsAllDay() bool            { return e.record.AllDay }
-func (e *event) StartDate() time.Time      { return e.start }
-func (e *event) SetStartDate(t time.Time)  { e.start = t }
-func (e *event) EndDate() time.Time        { return e.end }
-func (e *event) SetEndDate(t time.Time)    { e.end = t }
-func (e *event) OccurrenceDate() time.Time { return e.scheduled }
-func (e *event) HasRecurrenceRules() bool  { return e.record.Rule != "" }
-func (e *event) IsDetached() bool          { return !e.record.Replaces.IsZero() }
-func (e *event) HasAttendees() bool        { return len(e.record.Attendees) > 0 }
+func (e *event) Availability() int {
+	if in := e.Calendar(); in == nil || in.SupportedEventAvailabilities() == 0 {
+		return -1
+	}
+	return e.record.Availability
+}
+
+func (e *event) BirthdayContactIdentifier() *string {
+	if in := e.Calendar(); in != nil && in.record.Birthdays {
+		return &e.record.UID
+	}
+	return nil
+}
+
+func (e *event) Organizer() *participant {
+	if e.record.Organizer == nil {
+		return nil
+	}
+	return &participant{*e.record.Organizer}
+}
 
 func (e *event) SetAllDay(allDay bool) {
 	if e.record.AllDay = allDay; allDay {
-		e.record.Zone = ""
+		e.zone = nil
 	}
 }
 
 func (e *event) TimeZone() *jxa.TimeZone {
-	if e.record.Zone == "" {
+	if e.zone == nil {
 		return nil
 	}
-	return &jxa.TimeZone{Location: jxa.LoadZone(e.record.Zone)}
+	return &jxa.TimeZone{Location: e.zone}
 }
 
 // SetTimeZone makes an all-day event timed again.
 func (e *event) SetTimeZone(zone *jxa.TimeZone) {
-	if e.record.Zone = ""; zone != nil {
-		e.record.Zone, e.record.AllDay = zone.Name(), false
+	if e.zone = nil; zone != nil {
+		e.zone, e.record.AllDay = zone.Location, false
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"strings"
 	"time"
+	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -15,7 +16,12 @@ func foundation() map[string]any {
 		"NSString": stringClass{}, "NSNumber": numberClass{}, "NSDate": dateClass{},
 		"NSArray": arrayClass{}, "NSMutableArray": arrayClass{}, "NSURL": urlClass{}, "NSTimeZone": zoneClass{},
 		"NSFileHandle": fileClass{}, "NSRunLoop": runLoop{}, "NSRunningApplication": runningClass{},
-		"NSUTF8StringEncoding": 4.0, "NSDefaultRunLoopMode": "kCFRunLoopDefaultMode",
+		"NSDateComponents": componentsClass{}, "NSCalendar": calendarClass{}, "NSCalendarIdentifierGregorian": gregorian,
+		"NSDateFormatter": formatterClass{"NSDateFormatter"}, "NSISO8601DateFormatter": formatterClass{"NSISO8601DateFormatter"}, "NSLocale": locale{},
+		"NSCalendarUnitYear": float64(unitYear), "NSCalendarUnitMonth": float64(unitMonth), "NSCalendarUnitDay": float64(unitDay),
+		"NSCalendarUnitHour": float64(unitHour), "NSCalendarUnitMinute": float64(unitMinute), "NSCalendarUnitSecond": float64(unitSecond),
+		"NSDateComponentUndefined": float64(Undefined),
+		"NSUTF8StringEncoding":     4.0, "NSDefaultRunLoopMode": "kCFRunLoopDefaultMode",
 	}
 }
 
@@ -37,6 +43,9 @@ type nsString string
 func (nsString) Kinds() []string                { return []string{"NSString"} }
 func (s nsString) DataUsingEncoding(int) nsData { return nsData(s) }
 
+func (s nsString) Length() uint                      { return uint(len(utf16.Encode([]rune(string(s))))) }
+func (s nsString) IsEqualToString(other string) bool { return string(s) == other }
+
 type nsData string
 
 func (nsData) Kinds() []string { return []string{"NSData"} }
@@ -52,6 +61,7 @@ type nsNumber float64
 
 func (nsNumber) Kinds() []string        { return []string{"NSNumber"} }
 func (n nsNumber) IntegerValue() int    { return int(n) }
+func (n nsNumber) IntValue() float64    { return math.Trunc(float64(n)) }
 func (n nsNumber) DoubleValue() float64 { return float64(n) }
 
 type dateClass struct{}
@@ -60,6 +70,10 @@ func seconds(n float64) time.Duration { return time.Duration(n * float64(time.Se
 
 func (dateClass) Kinds() []string          { return []string{"+NSDate"} }
 func (dateClass) Date(s *Script) time.Time { return s.Now() }
+func (dateClass) Now(s *Script) time.Time  { return s.Now() }
+func (c dateClass) Alloc() Bridged         { return c }
+func (dateClass) Init(s *Script) time.Time { return s.Now() }
+func (dateClass) DistantPast() time.Time   { return time.Date(1, 1, 2, 0, 0, 0, 0, time.UTC) }
 func (dateClass) DistantFuture() time.Time { return time.Date(4001, 1, 1, 0, 0, 0, 0, time.UTC) }
 func (dateClass) DateWithTimeIntervalSinceNow(s *Script, n float64) time.Time {
 	return s.Now().Add(seconds(n))
@@ -75,6 +89,10 @@ func (nsDate) Kinds() []string                                { return []string{
 func (d nsDate) TimeIntervalSince1970() float64               { return float64(d.at.UnixMilli()) / 1000 }
 func (d nsDate) TimeIntervalSinceNow(s *Script) float64       { return d.at.Sub(s.Now()).Seconds() }
 func (d nsDate) DateByAddingTimeInterval(n float64) time.Time { return d.at.Add(seconds(n)) }
+
+func (d nsDate) TimeIntervalSinceDate(other time.Time) float64 { return d.at.Sub(other).Seconds() }
+func (d nsDate) Compare(other time.Time) int                   { return d.at.Compare(other) }
+func (d nsDate) Description() string                           { return d.at.UTC().Format("2006-01-02 15:04:05 -0700") }
 
 type arrayClass struct{}
 
@@ -108,6 +126,18 @@ func (a *nsArray) FirstObject() Bridged {
 	first, _ := a.ObjectAtIndex(0)
 	return first
 }
+
+func (a *nsArray) LastObject() Bridged {
+	last, _ := a.ObjectAtIndex(len(a.items) - 1)
+	return last
+}
+
+// Set is an NSSet, which has no objectAtIndex.
+type Set struct{ Items []Bridged }
+
+func (Set) Kinds() []string       { return []string{"NSSet"} }
+func (s Set) Count() uint         { return uint(len(s.Items)) }
+func (s Set) AllObjects() Bridged { return &nsArray{s.Items} }
 
 type nsError struct {
 	domain      string
@@ -145,6 +175,11 @@ type URL struct{ Text string }
 
 func (*URL) Kinds() []string          { return []string{"NSURL"} }
 func (u *URL) AbsoluteString() string { return u.Text }
+
+func (u *URL) ResourceSpecifier() string {
+	_, rest, _ := strings.Cut(u.Text, ":")
+	return rest
+}
 
 type zoneClass struct{}
 

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"reflect"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/dop251/goja"
@@ -49,7 +50,9 @@ func (s *Script) wrap(value Bridged) goja.Value {
 func (s *Script) defineObjC() {
 	maps.Copy(s.symbols, foundation())
 	objc := s.object("import", func(name string) {
-		if framework := s.host.Frameworks[name]; framework != nil {
+		if name == "CoreLocation" {
+			s.symbols["CLLocation"] = locationClass{}
+		} else if framework := s.host.Frameworks[name]; framework != nil {
 			maps.Copy(s.symbols, framework(s))
 		} else if name != "Foundation" && name != "AppKit" && name != "Cocoa" && name != "stdlib" {
 			s.throw(errors.New("nothing found to import"))
@@ -94,6 +97,8 @@ func (w *wrapper) Get(name string) goja.Value {
 		return s.vm.ToValue(func() string { return "[id]" })
 	case "isKindOfClass":
 		return s.vm.ToValue(w.isKindOfClass)
+	case "respondsToSelector":
+		return s.vm.ToValue(w.respondsToSelector)
 	}
 	if w.value == nil || name == "" || name == "kinds" {
 		return goja.Undefined()
@@ -120,6 +125,14 @@ func (w *wrapper) isKindOfClass(class goja.Value) bool {
 		}
 	}
 	return false
+}
+
+func (w *wrapper) respondsToSelector(name string) bool {
+	parts := strings.FieldsFunc(name, func(r rune) bool { return r == ':' })
+	for i := 1; i < len(parts); i++ {
+		parts[i] = capital(parts[i])
+	}
+	return len(parts) > 0 && w.Has(strings.Join(parts, ""))
 }
 
 func (w *wrapper) Set(name string, value goja.Value) bool {
@@ -188,7 +201,7 @@ func (s *Script) fromObjC(value reflect.Value) goja.Value {
 		return s.wrap(nil)
 	}
 	switch v := value.Interface().(type) {
-	case bool, float64:
+	case bool, float64, map[string]float64: // a map stands for a struct
 		return s.vm.ToValue(v)
 	case int:
 		return s.vm.ToValue(strconv.Itoa(v))

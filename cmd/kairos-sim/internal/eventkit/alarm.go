@@ -1,0 +1,102 @@
+package eventkit
+
+import (
+	"time"
+
+	"kairos/cmd/kairos-sim/internal/jxa"
+)
+
+type placeData struct {
+	Title  string        `json:"title,omitempty"`
+	Pin    *jxa.Location `json:"pin,omitempty"`
+	Radius float64       `json:"radius,omitempty"`
+}
+
+type placeClass struct{}
+
+func (placeClass) Kinds() []string                       { return []string{"+EKStructuredLocation"} }
+func (placeClass) LocationWithTitle(title string) *place { return &place{placeData{Title: title}} }
+
+type place struct{ data placeData }
+
+func newPlace(data placeData) *place {
+	if data == (placeData{}) {
+		return nil
+	}
+	return &place{data}
+}
+
+func (p *place) stored() placeData {
+	if p == nil {
+		return placeData{}
+	}
+	return p.data
+}
+
+func (*place) Kinds() []string                    { return []string{"EKStructuredLocation"} }
+func (p *place) Title() *string                   { return orNil(p.data.Title) }
+func (p *place) SetTitle(title string)            { p.data.Title = title }
+func (p *place) GeoLocation() *jxa.Location       { return p.data.Pin }
+func (p *place) SetGeoLocation(pin *jxa.Location) { p.data.Pin = pin }
+func (p *place) Radius() float64                  { return p.data.Radius }
+func (p *place) SetRadius(metres float64)         { p.data.Radius = metres }
+
+type alarmData struct {
+	Offset    float64   `json:"offset"`
+	At        time.Time `json:"at,omitzero"`
+	Proximity int       `json:"proximity,omitempty"`
+	Place     placeData `json:"place,omitzero"`
+	Email     string    `json:"email,omitempty"`
+	Sound     string    `json:"sound,omitempty"`
+	OpensURL  bool      `json:"opens_url,omitempty"`
+}
+
+type alarmClass struct{}
+
+func (alarmClass) Kinds() []string { return []string{"+EKAlarm"} }
+func (alarmClass) Alloc() *alarm   { return &alarm{} }
+func (alarmClass) AlarmWithAbsoluteDate(at time.Time) *alarm {
+	return newAlarm(alarmData{At: at.UTC()})
+}
+func (alarmClass) AlarmWithRelativeOffset(offset float64) *alarm {
+	return newAlarm(alarmData{Offset: offset})
+}
+
+type alarm struct {
+	data  alarmData
+	place *place
+}
+
+func newAlarm(data alarmData) *alarm { return &alarm{data, newPlace(data.Place)} }
+
+func (a *alarm) stored() alarmData {
+	a.data.Place = a.place.stored()
+	return a.data
+}
+
+func (*alarm) Kinds() []string                    { return []string{"EKAlarm"} }
+func (a *alarm) Init() *alarm                     { return a }
+func (a *alarm) RelativeOffset() float64          { return a.data.Offset }
+func (a *alarm) SetRelativeOffset(offset float64) { a.data.Offset, a.data.At = offset, time.Time{} }
+func (a *alarm) AbsoluteDate() time.Time          { return a.data.At }
+func (a *alarm) SetAbsoluteDate(at time.Time)     { a.data.Offset, a.data.At = 0, at.UTC() }
+func (a *alarm) Proximity() int                   { return a.data.Proximity }
+func (a *alarm) SetProximity(proximity int)       { a.data.Proximity = proximity }
+func (a *alarm) StructuredLocation() *place       { return a.place }
+func (a *alarm) SetStructuredLocation(p *place)   { a.place = p }
+func (a *alarm) EmailAddress() *string            { return orNil(a.data.Email) }
+func (a *alarm) SetEmailAddress(address string)   { a.data.Email = address }
+func (a *alarm) SoundName() *string               { return orNil(a.data.Sound) }
+func (a *alarm) SetSoundName(name string)         { a.data.Sound = name }
+
+func (a *alarm) Type() int {
+	switch {
+	case a.data.Email != "":
+		return 3
+	case a.data.OpensURL:
+		return 2
+	case a.data.Sound != "":
+		return 1
+	}
+	return 0
+}
