@@ -5,6 +5,8 @@ import (
 	"context"
 	"slices"
 
+	"kairos/shared/access"
+	"kairos/shared/change"
 	"kairos/shared/eventkit"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
@@ -17,16 +19,21 @@ func New() worker.Service {
 	s := service{eventkit.Events()}
 	return worker.Service{
 		Name: "calendar", App: "calendar",
-		Limits:      []string{"An event with attendees is never written, since that could notify them."},
-		Tools:       []worker.Tool{s.calendarsTool(), s.readTool(), s.createTool(), s.updateTool(), s.deleteTool()},
-		Operations:  []worker.Operator{s.writeEvent()},
+		Limits: []string{
+			"An event with attendees is never written, since that could notify them. Nobody can be invited, and no invitation answered.",
+			"Attachments, travel time, conference links and whether a calendar is shared are hidden from Kairos by EventKit.",
+			"A deleted occurrence comes back from an undo as a separate event.",
+			"Only an empty calendar is deleted.",
+		},
+		Tools:       []worker.Tool{s.calendarsTool(), s.readTool(), s.freeTool(), s.createTool(), s.updateTool(), s.deleteTool(), s.manageTool()},
+		Operations:  []worker.Operator{s.writeEvent(), s.store.Manage()},
 		Collections: s.store.Collections, Check: s.store.Check, Permit: s.store.Permit,
 	}
 }
 
 type calendarsResult struct {
-	Calendars []eventkit.Calendar `json:"calendars"`
-	Accounts  []string            `json:"accounts"`
+	Calendars []eventkit.Listed `json:"calendars"`
+	Accounts  []string          `json:"accounts"`
 }
 
 func (s service) calendarsTool() worker.Tool {
@@ -35,12 +42,27 @@ func (s service) calendarsTool() worker.Tool {
 		Description: "The calendars, with their paths, and which can be written.",
 	}, func(ctx context.Context, call worker.Call, _ struct{}) (calendarsResult, error) {
 		all, err := s.store.List(ctx)
-		result := calendarsResult{Calendars: s.store.Visible(all, call.Rights).All, Accounts: []string{}}
+		result := calendarsResult{Calendars: s.store.Visible(all, call.Rights).Listed(), Accounts: []string{}}
 		for _, c := range result.Calendars {
 			if !slices.Contains(result.Accounts, c.Account) {
 				result.Accounts = append(result.Accounts, c.Account)
 			}
 		}
 		return result, err
+	})
+}
+
+type manageArgs struct {
+	eventkit.ManageArgs
+	Calendar string `json:"calendar" help:"For rename and delete"`
+}
+
+func (s service) manageTool() worker.Tool {
+	return worker.Write(tool.Def{
+		Name: "calendar_manage", Title: "Manage calendars", Effect: tool.Removes, Previews: true, Keyed: true,
+		Actions:     []access.Action{access.Create, access.Edit, access.Delete},
+		Description: "Create or rename a calendar, or delete an empty one. Previews first.", Example: `{"action":"create","name":"Travel"}`,
+	}, func(ctx context.Context, call worker.Call, args manageArgs) (change.Plan, error) {
+		return s.store.PlanManage(ctx, call, args.ManageArgs, args.Calendar)
 	})
 }

@@ -1,144 +1,112 @@
 package calendar
 
 import (
-	"context"
-	_ "embed"
+	"regexp"
 	"slices"
 	"strconv"
 	"time"
 
-	"kairos/shared/dates"
 	"kairos/shared/eventkit"
-	"kairos/shared/fault"
-	"kairos/shared/osa"
-	"kairos/shared/tool"
-	"kairos/shared/worker"
 )
 
-var (
-	//go:embed scripts/event.js
-	eventSource string
-	//go:embed scripts/fetch.js
-	fetchSource string
-
-	fetchScript = osa.Read[query, fetched]("fetch", eventkit.Library, eventSource, fetchSource)
-)
-
-// event is one occurrence as the scripts describe it.
+// event is a single event or one occurrence, as the scripts describe it.
 type event struct {
-	ID           string `json:"id"`
-	Occurrence   int64  `json:"occurrence"`
-	HasAttendees bool   `json:"has_attendees"`
-	fields
+	// ID is shared by a series.
+	ID string `json:"id"`
+	// Occurrence is its scheduled start in epoch seconds, or 0 for a single event.
+	Occurrence int64    `json:"occurrence,omitempty"`
+	Detached   bool     `json:"detached,omitempty"`
+	Modified   int64    `json:"modified,omitempty"`
+	Status     int      `json:"status,omitempty"`
+	Organizer  *person  `json:"organizer,omitempty"`
+	Attendees  []person `json:"attendees,omitempty"`
+	fields     `json:"fields"`
+}
+
+type person struct {
+	Name   string `json:"name"`
+	URL    string `json:"url"`
+	Status int    `json:"status"`
+	IsMe   bool   `json:"is_me"`
 }
 
 // fields are what can be written.
 type fields struct {
-	CalendarID string `json:"calendar_id"`
-	Title      string `json:"title"`
-	Location   string `json:"location"`
-	Notes      string `json:"notes"`
-	When       when   `json:"when"`
+	eventkit.Item
+	Place eventkit.Place `json:"place,omitzero"`
+	// Availability indexes availabilities, or is -1 where the calendar has none.
+	Availability int  `json:"availability"`
+	When         when `json:"when"`
 }
 
-// when holds either days or epoch seconds.
-type when struct {
-	FirstDay string `json:"first_day,omitempty"`
-	LastDay  string `json:"last_day,omitempty"`
-	Start    int64  `json:"start"`
-	End      int64  `json:"end"`
-	Zone     string `json:"zone,omitempty"`
+var ownFields = []string{"place", "availability", "when"}
+
+// differences names the fields in which want differs, as write.js knows them.
+func (f fields) differences(want fields, mac *time.Location) []string {
+	return append(f.Differences(want.Item, want.When.wall(mac)),
+		eventkit.Named(ownFields, !f.Place.Same(want.Place), f.Availability != want.Availability, f.When != want.When)...)
 }
 
-// bounds are the start and the end as results show them: an all-day end is its last day.
-func (w when) bounds(now time.Time) (start, end dates.Moment) {
-	if w.FirstDay == "" {
-		return dates.Moment{Time: time.Unix(w.Start, 0).In(now.Location()), HasTime: true}, dates.Moment{Time: time.Unix(w.End, 0).In(now.Location()), HasTime: true}
-	}
-	start, _ = dates.Parse("start", w.FirstDay, now)
-	end, _ = dates.Parse("end", w.LastDay, now)
-	return start, end
+func (f fields) same(other fields, mac *time.Location) bool { return f.differences(other, mac) == nil }
+
+// on gives the fields of the occurrence that a series has on a day.
+func (f fields) on(day eventkit.Wall, mac *time.Location) fields {
+	f.When, f.Rules = f.When.shifted(day-f.When.wall(mac).Midnight(), mac), nil
+	return f
 }
 
-func (e event) publicID() string {
-	if e.Occurrence == 0 {
+func (f *fields) places() []*eventkit.Place { return f.Places(&f.Place) }
+
+func (e event) othersInvolved() bool {
+	return len(e.Attendees) > 0 || e.Organizer != nil && !e.Organizer.IsMe
+}
+
+// publicID names a floating occurrence by its wall time, which does not change when the Mac travels.
+func (e event) publicID(mac *time.Location) string {
+	switch at := time.Unix(e.Occurrence, 0); {
+	case e.Occurrence == 0:
 		return e.ID
+	case e.When.Zone == "":
+		return e.ID + "~" + at.In(mac).Format(keyLayout)
+	default:
+		return e.ID + "~" + at.UTC().Format(keyLayout) + "Z"
 	}
-	return e.ID + "~" + strconv.FormatInt(e.Occurrence, 10)
 }
 
-type query struct {
-	Ranges [][2]int64 `json:"ranges,omitempty"`
-	ID     string     `json:"id,omitempty"`
+const keyLayout = "20060102T150405"
+
+// target is how scripts address an occurrence, a single event, or with only the id a series' first occurrence.
+type target struct {
+	ID         string `json:"id,omitempty"`
+	Occurrence int64  `json:"occurrence,omitempty"`
 }
 
-// around asks for a day more on both sides, in pieces that EventKit does not cut short.
-func around(span dates.Range) query {
-	const day, piece = 24 * 60 * 60, 1400
-	var q query
-	for from, to := span.Since.Unix()-day, span.Until.Unix()+day; from < to; from += piece * day {
-		q.Ranges = append(q.Ranges, [2]int64{from, min(from+piece*day, to)})
+func (e event) target() target { return target{e.ID, e.Occurrence} }
+
+var occurrenceID = regexp.MustCompile(`^(.+)~(\d{8}T\d{6})(Z?)$`)
+
+func parseID(id string, mac *time.Location) target {
+	parts := occurrenceID.FindStringSubmatch(id)
+	if parts == nil {
+		return target{ID: id}
 	}
-	return q
-}
-
-type fetched struct {
-	Calendars []eventkit.Calendar `json:"calendars"`
-	Events    []event             `json:"events"`
-}
-
-// view is what one call can see.
-type view struct {
-	eventkit.Calendars
-	events []event
-	now    time.Time
-}
-
-func (s service) fetch(ctx context.Context, call worker.Call, q query) (view, error) {
-	all, err := fetchScript.Run(ctx, s.store.App, q)
-	v := view{Calendars: s.store.Visible(all.Calendars, call.Rights), now: call.Now}
-	seen := map[string]bool{}
-	v.events = slices.DeleteFunc(all.Events, func(e event) bool {
-		_, visible := v.WithID(e.CalendarID)
-		repeated := seen[e.publicID()]
-		seen[e.publicID()] = true
-		return !visible || repeated
-	})
-	return v, err
-}
-
-var errNoEvent = fault.New(fault.NotFound, "There is no event with this id.").WithFix("Find it again with calendar_read.")
-
-func (s service) fetchOne(ctx context.Context, call worker.Call, id string) (view, event, error) {
-	v, err := s.fetch(ctx, call, query{ID: id})
+	at, err := time.Parse(keyLayout, parts[2])
 	if err != nil {
-		return v, event{}, err
+		return target{ID: id}
 	}
-	if len(v.events) == 0 {
-		return v, event{}, errNoEvent
+	if parts[3] == "" {
+		at = eventkit.WallOf(at).In(mac)
 	}
-	return v, v.events[0], nil
+	return target{parts[1], at.Unix()}
 }
 
-type shownEvent struct {
-	ID        string `json:"id"`
-	Title     string `json:"title"`
-	Calendar  string `json:"calendar"`
-	AllDay    bool   `json:"all_day"`
-	Start     string `json:"start"`
-	End       string `json:"end"`
-	Location  string `json:"location,omitempty"`
-	Notes     string `json:"notes,omitempty"`
-	Recurring bool   `json:"recurring,omitempty"`
-	TimeZone  string `json:"time_zone,omitempty"`
-	tool.Origin
-}
-
-func show(e event, in eventkit.Calendar, now time.Time) shownEvent {
-	start, end := e.When.bounds(now)
-	return shownEvent{
-		ID: e.publicID(), Title: e.Title, Calendar: in.Path, AllDay: !start.HasTime, Start: start.String(), End: end.String(),
-		Location: e.Location, Notes: e.Notes, Recurring: e.Occurrence != 0, TimeZone: e.When.Zone,
-		Origin: tool.Others(!in.Writable, "title", "location", "notes"),
-	}
+// distinct drops the second copy of the events at the seams of a long range.
+func distinct(events []event) []event {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(events, func(e event) bool {
+		key := e.CalendarID + e.ID + strconv.FormatInt(e.Occurrence, 10)
+		repeated := seen[key]
+		seen[key] = true
+		return repeated
+	})
 }

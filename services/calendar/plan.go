@@ -2,185 +2,190 @@ package calendar
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
 	"kairos/shared/access"
 	"kairos/shared/change"
-	"kairos/shared/dates"
+	"kairos/shared/eventkit"
 	"kairos/shared/fault"
 	"kairos/shared/plain"
 	"kairos/shared/rawjson"
-	"kairos/shared/tool"
-	"kairos/shared/worker"
 )
 
-type fieldArgs struct {
-	End      string  `json:"end" help:"For all-day, the last day"`
-	Calendar string  `json:"calendar" help:"Name, path or id"`
-	Location *string `json:"location" is:"text"`
-	Notes    *string `json:"notes" is:"text"`
+// The spans. A single event is changed as a whole, with spanAll.
+const (
+	spanThis   = "this"
+	spanFuture = "future"
+	spanAll    = "all"
+)
+
+// eventChange creates, changes or deletes an event, an occurrence, the later part of a series or all of it.
+type eventChange struct {
+	Span string `json:"span"`
+	// Before is nil for a creation. With spanFuture it is the whole series.
+	Before *state `json:"before,omitempty"`
+	// Want is nil for a deletion. With spanFuture it is the later part.
+	Want *state `json:"want,omitempty"`
+	// Day is the scheduled day of the occurrence that was named, and Was that occurrence.
+	Day eventkit.Wall `json:"day,omitempty"`
+	Was *shownEvent   `json:"was,omitempty"`
+	// Anchor is the occurrence that the script writes through, which must still have the fields Expect.
+	Anchor target  `json:"anchor,omitzero"`
+	Expect *fields `json:"expect,omitempty"`
+	// Rejoins is the later part of a split series, which goes once Want has its dates again.
+	Rejoins *lookQuery `json:"rejoins,omitempty"`
+	// Revives is the id that the event had, when its deletion is being undone.
+	Revives string `json:"revives,omitempty"`
+	// Twins are the events like Want that were there before, where the result gets a new id.
+	Twins []string `json:"twins,omitempty"`
+
+	// In is the calendar of Want, and Zone the call's time_zone.
+	In         eventkit.Calendar `json:"in,omitzero"`
+	Zone       string            `json:"zone,omitempty"`
+	Neighbours neighbours        `json:"neighbours,omitzero"`
 }
 
-type createArgs struct {
-	Title string `json:"title" is:"required"`
-	Start string `json:"start" is:"required" help:"Without a time it is all-day"`
-	fieldArgs
+// changed gives the present fields of what the span covers.
+func (c eventChange) changed(mac *time.Location) fields {
+	if c.Span != spanFuture {
+		return c.Before.fields
+	}
+	later := c.Before.on(c.Day, mac)
+	later.Rules = c.Before.Rules.From(c.Before.When.wall(mac), later.When.wall(mac))
+	return later
 }
 
-type updateArgs struct {
-	ID    string `json:"id" is:"required"`
-	Title string `json:"title"`
-	Start string `json:"start" help:"Keeps the length"`
-	fieldArgs
-	Clear []string `json:"clear" enum:"location,notes"`
+func (c eventChange) mayGetNewID() bool {
+	return c.Want != nil && (c.Before == nil || c.Span != spanThis && (len(c.Before.Rules) > 0 || c.Want.CalendarID != c.Before.CalendarID))
 }
 
-type deleteArgs struct {
-	ID string `json:"id" is:"required"`
-}
+var previewed = []string{"title", "calendar", "start", "end", "time_zone", "location", "geo", "notes", "url", "availability", "alerts", "repeat", "repeat_text"}
 
-func (s service) createTool() worker.Tool {
-	return worker.Write(tool.Def{
-		Name: "calendar_create", Title: "Create an event", Effect: tool.Adds, Actions: []access.Action{access.Create},
-		Description: "Create an event, at once. It lasts an hour, or that day, unless end is given.", Example: `{"title":"Dentist","start":"tomorrow 09:00"}`,
-	}, func(ctx context.Context, call worker.Call, args createArgs) (change.Plan, error) {
-		return s.planEdit(ctx, call, updateArgs{Title: args.Title, Start: args.Start, fieldArgs: args.fieldArgs})
-	})
-}
-
-func (s service) updateTool() worker.Tool {
-	return worker.Write(tool.Def{
-		Name: "calendar_update", Title: "Change an event", Effect: tool.Changes, Actions: []access.Action{access.Edit}, Previews: true,
-		Description: "Change the given fields of an event. Previews first.", Example: `{"id":"ID","start":"tomorrow 10:00"}`,
-	}, s.planEdit)
-}
-
-func (s service) deleteTool() worker.Tool {
-	return worker.Write(tool.Def{
-		Name: "calendar_delete", Title: "Delete an event", Effect: tool.Removes, Actions: []access.Action{access.Delete}, Previews: true,
-		Description: "Delete an event. Previews first.", Example: `{"id":"ID"}`,
-	}, func(ctx context.Context, call worker.Call, args deleteArgs) (change.Plan, error) {
-		v, before, err := s.fetchOne(ctx, call, args.ID)
-		if err != nil {
-			return change.Plan{}, err
-		}
-		return s.plan(v, &before, nil)
-	})
-}
-
-// planEdit plans a creation when there is no id.
-func (s service) planEdit(ctx context.Context, call worker.Call, args updateArgs) (change.Plan, error) {
-	v, err := s.fetch(ctx, call, query{ID: args.ID})
-	if err != nil {
-		return change.Plan{}, err
-	}
-	var before *event
-	var want fields
-	if args.ID != "" {
-		if len(v.events) == 0 {
-			return change.Plan{}, errNoEvent
-		}
-		before, want = &v.events[0], v.events[0].fields
-	}
-	if args.Calendar != "" || before == nil {
-		in, err := v.Named(args.Calendar)
-		if err != nil {
-			return change.Plan{}, err
-		}
-		want.CalendarID = in.ID
-	}
-	if args.Title != "" {
-		want.Title = args.Title
-	}
-	for name, field := range map[string][2]*string{"location": {&want.Location, args.Location}, "notes": {&want.Notes, args.Notes}} {
-		if slices.Contains(args.Clear, name) {
-			*field[0] = ""
-		} else if field[1] != nil {
-			*field[0] = *field[1]
-		}
-	}
-	if want.When, err = want.When.moved(args.Start, args.End, call.Now); err != nil {
-		return change.Plan{}, err
-	}
-	return s.plan(v, before, &want)
-}
-
-func (w when) moved(newStart, newEnd string, now time.Time) (when, error) {
-	start, end := w.bounds(now)
-	zone := w.Zone
-	if newStart != "" {
-		to, err := dates.ParseExact("start", newStart, now)
-		switch {
-		case err != nil:
-			return w, err
-		case w == when{} || to.HasTime != start.HasTime:
-			if end, zone = to, now.Location().String(); to.HasTime {
-				end.Time = to.Time.Add(time.Hour)
-			}
-		case to.HasTime:
-			end.Time = to.Time.Add(end.Time.Sub(start.Time))
-		default:
-			end.Time = dates.DayStart(to.Time, dates.DaysBetween(start.Time, end.Time))
-		}
-		start = to
-	}
-	if newEnd != "" {
-		var err error
-		if end, err = dates.ParseExact("end", newEnd, now); err != nil {
-			return w, err
-		}
-	}
-	if end.HasTime != start.HasTime || end.Time.Before(start.Time) {
-		return w, fault.New(fault.InvalidInput, "The end (%s) does not fit the start (%s).", end, start).WithFix("Give both as days or both as times, with the end last.")
-	}
-	if !start.HasTime {
-		return when{FirstDay: start.Time.Format(time.DateOnly), LastDay: end.Time.Format(time.DateOnly)}, nil
-	}
-	return when{Start: start.Time.Unix(), End: end.Time.Unix(), Zone: zone}, nil
-}
-
-// plan describes the step from before to want, either of which is nil where there is no event.
-func (s service) plan(v view, before *event, want *fields) (change.Plan, error) {
-	plan, right, verb := change.Plan{State: rawjson.Hash(before)}, access.Edit, "Change"
-	plan.Action = "update"
-	data := eventChange{Before: before, Want: want}
-	var sides [2]shownEvent
+// plan applies the guards to a change and describes it. Every write comes through here.
+func (s service) plan(ctx context.Context, v view, c eventChange) (change.Plan, error) {
+	plan, right := change.Plan{State: rawjson.Hash(c.Before)}, access.Edit
+	var sides [2]*fields
 	switch {
-	case before == nil:
-		plan.Action, right, verb = "create", access.Create, "Create"
-	case before.HasAttendees:
-		return plan, fault.New(fault.NotAllowed, "This event has attendees, and a change could notify them.").WithFix("Change it in Calendar.")
-	case before.Occurrence != 0:
-		return plan, fault.New(fault.Unsupported, "This event repeats.")
-	case want == nil:
-		plan.Action, right, verb, plan.Removes = "delete", access.Delete, "Delete", 1
+	case c.Before == nil:
+		plan.Action, right, sides[1] = "create", access.Create, &c.Want.fields
+	case c.Want == nil:
+		plan.Action, right, plan.Removes, sides[0] = "delete", access.Delete, 1, new(c.changed(v.mac))
+	default:
+		plan.Action, sides = "update", [2]*fields{new(c.changed(v.mac)), &c.Want.fields}
 	}
-	for i, side := range []*event{before, data.intended()} {
+	var shown [2]*shownEvent
+	for i, side := range sides {
 		if side == nil {
 			continue
 		}
-		in, visible := v.WithID(side.CalendarID)
-		if !visible || !in.Writable {
-			return plan, fault.New(fault.NotAllowed, "The calendar is read-only, or gone.").WithFix("calendar_calendars shows which can be written.")
+		in, err := v.Writable(side.CalendarID)
+		if err != nil {
+			return plan, err
 		}
-		sides[i], data.Calendars[i] = show(*side, in, v.now), in
-		plan.Needs = append(plan.Needs, access.Need{Action: right, Collection: in.Collection()})
-		if plan.Summary == "" {
-			plan.Summary = verb + " the event " + plain.Quote(side.Title) + " on " + sides[i].Start + " in " + plain.Line(in.Path, 80)
+		shown[i], c.In = new(v.show(event{fields: *side}, in)), in
+		if i == 0 || c.Before == nil || side.CalendarID != sides[0].CalendarID {
+			plan.Needs = append(plan.Needs, access.Need{Action: right, Collection: in.Collection()})
 		}
 	}
-	if before != nil {
-		plan.Items = []string{before.ID}
+	if c.Before != nil {
+		if err := c.guard(v.look); err != nil {
+			return plan, err
+		}
+		plan.Items, plan.Warnings = []string{c.Anchor.ID}, c.warnings(v.look)
 	}
-	from, to := sides[0], sides[1]
-	plan.Changes = slices.DeleteFunc([]change.Field{
-		{Field: "title", From: from.Title, To: to.Title}, {Field: "calendar", From: from.Calendar, To: to.Calendar},
-		{Field: "start", From: from.Start, To: to.Start}, {Field: "end", From: from.End, To: to.End},
-		{Field: "location", From: from.Location, To: to.Location}, {Field: "notes", From: from.Notes, To: to.Notes},
-	}, func(f change.Field) bool { return f.From == f.To })
-	if before != nil && want != nil && before.fields == *want {
-		plan.Unchanged = rawjson.Of(data.outcome(before, v.now).Result)
+	if from, want := sides[0], sides[1]; from != nil && want != nil {
+		if from.same(*want, v.mac) && c.Rejoins == nil {
+			plan.Unchanged = rawjson.Of(writeResult{Clock: v.clock(), Updated: c.Was})
+		}
+		if from.Rules.Shortens(from.When.wall(v.mac), want.Rules, want.When.wall(v.mac)) {
+			plan.Removes, plan.Needs = 1, append(plan.Needs, access.Need{Action: access.Delete, Collection: plan.Needs[0].Collection})
+		}
 	}
-	return s.writeEvent().Plan(plan, data), nil
+	plan.Summary, plan.Changes = c.summary(shown), eventkit.Changes(shown[0], shown[1], previewed...)
+	var err error
+	if c.mayGetNewID() && c.Before != nil || c.Revives != "" {
+		v.events, err = s.eventsNear(ctx, v.viewpoint, c.Want.When)
+	}
+	for _, twin := range v.events {
+		if c.mayGetNewID() && c.resembles(twin) {
+			c.Twins = append(c.Twins, twin.ID)
+		}
+	}
+	return s.writeEvent().Plan(plan, c), err
+}
+
+func (c eventChange) guard(l *look) error {
+	if slices.ContainsFunc(l.described(), func(e *event) bool { return e.othersInvolved() }) {
+		return fault.New(fault.NotAllowed, "This event has attendees, and a change could notify them.").WithFix("Change it in Calendar.")
+	}
+	anchor := *l.head()
+	if c.Span == spanFuture {
+		anchor = l.byDay()[c.Day]
+	}
+	if c.Span != spanThis && c.Want != nil && anchor.Detached {
+		return fault.New(fault.Unsupported, "The change would begin at an occurrence that was changed on its own, and what EventKit does then is unknown.").
+			WithFix("Use span future from the next occurrence, and span this for that one.")
+	}
+	return nil
+}
+
+func (c eventChange) summary(shown [2]*shownEvent) string {
+	verb, e := "Change", shown[0]
+	if c.Before == nil {
+		verb, e = "Create", shown[1]
+	} else if c.Want == nil {
+		verb = "Delete"
+	}
+	title, in := plain.Quote(e.Title), plain.Line(e.Calendar, 80)
+	switch {
+	case c.Span == spanThis:
+		return fmt.Sprintf("%s only the occurrence of %s on %s in %s", verb, title, e.Start, in)
+	case c.Span == spanFuture:
+		return fmt.Sprintf("%s the series %s from %s on in %s; earlier occurrences stay", verb, title, e.Start, in)
+	case c.Rejoins != nil:
+		return fmt.Sprintf("Continue the series %s in %s as it was, in place of its changed later part", title, in)
+	case e.Recurring:
+		return fmt.Sprintf("%s the whole series %s (%s), beginning %s, in %s", verb, title, e.Words, e.Start, in)
+	}
+	return fmt.Sprintf("%s the event %s on %s in %s", verb, title, e.Start, in)
+}
+
+// warnings say what an undo of the change could not bring back.
+func (c eventChange) warnings(l *look) []string {
+	var stays fields
+	if c.Want != nil {
+		stays = c.Want.fields
+	}
+	_, warnings := c.Before.rebuilt(stays, l.mac)
+	add := func(applies bool, warning string) {
+		if applies {
+			warnings = append(warnings, warning)
+		}
+	}
+	add(c.Want == nil && c.Span == spanThis, "Undo brings this occurrence back as a separate event, outside its series.")
+	add(c.Want == nil && c.Span != spanFuture, "Undo cannot bring back what EventKit hides from Kairos: attachments, travel time and conference links.")
+	add(c.Want != nil && c.Span == spanThis && !l.byDay()[c.Day].Detached, "Undo restores this occurrence's fields, but Calendar goes on treating it as changed on its own.")
+	add(c.Want != nil && c.Span == spanFuture, "The series is split in two, and the later part gets new ids.")
+	add(c.Want != nil && c.Want.CalendarID != c.Before.CalendarID, "A move to another account can lose attachments and travel time, which undo cannot bring back.")
+	if c.Span == spanThis {
+		return warnings
+	}
+	covered := slices.DeleteFunc(c.Before.Exceptions.days(), func(day eventkit.Wall) bool { return c.Span == spanFuture && day < c.Day })
+	add(len(covered) > 0, fmt.Sprintf("The series has exceptions: %d deleted or changed alone. Undo rebuilds those of the past and the next three years, without attachments.", len(covered)))
+	if c.Want != nil {
+		lost := len(covered) - len(c.Want.Exceptions)
+		add(lost > 0, fmt.Sprintf("Exceptions that do not fall on the new dates are dropped: %d.", lost))
+	}
+	return warnings
+}
+
+// rebuilt gives the fields as far as they can be written over present, and says what is lost.
+func (f fields) rebuilt(present fields, mac *time.Location) (_ fields, lost []string) {
+	f.Item, lost = f.Rebuilt(present.Item, f.When.wall(mac))
+	if f.Place.Unread() && !f.Place.Same(present.Place) {
+		f.Place, lost = eventkit.Place{Title: f.Place.Title}, append(lost, "Undo cannot bring back the map pin, since its coordinates cannot be read.")
+	}
+	return f, lost
 }

@@ -6,72 +6,142 @@ import (
 	"slices"
 
 	"kairos/shared/dates"
+	"kairos/shared/eventkit"
+	"kairos/shared/fault"
 	"kairos/shared/fold"
-	"kairos/shared/plain"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
 
 type readArgs struct {
-	Since    string `json:"since" default:"today"`
+	Date     string `json:"date" help:"One day, instead of since and until"`
+	Since    string `json:"since" help:"Default: today"`
 	Until    string `json:"until" help:"Inclusive. Default: a week on"`
 	Calendar string `json:"calendar" help:"Name, path or id"`
-	Search   string `json:"search" help:"Words in title, location or notes"`
+	Search   string `json:"search" help:"Words in title, location, notes or people; only within the range"`
+	ID       string `json:"id" help:"One event, in full"`
+	TimeZone string `json:"time_zone" help:"IANA name"`
 	Limit    int    `json:"limit" default:"300" max:"5000"`
 	Offset   int    `json:"offset"`
 }
 
 type readResult struct {
 	tool.Clock
-	Range dates.ShownRange `json:"range"`
+	Range dates.ShownRange `json:"range,omitzero"`
 	Count int              `json:"count"`
 	tool.Selection
-	Events []shownEvent `json:"events"`
+	Events     []shownEvent `json:"events"`
+	Incomplete []tool.Gap   `json:"incomplete,omitempty"`
 }
 
 func (s service) readTool() worker.Tool {
 	return worker.Read(tool.Def{
-		Name: "calendar_read", Title: "Read events", Example: `{"since":"tomorrow"}`,
-		Description: "Events that overlap a range, with each occurrence of a series. An all-day end is the last day.",
+		Name: "calendar_read", Title: "Read events", Example: `{"date":"tomorrow"}`,
+		Description: "Events that overlap a range. Each occurrence of a series has its own id. An all-day end is the last day.",
 	}, s.read)
 }
 
-func (s service) read(ctx context.Context, call worker.Call, args readArgs) (readResult, error) {
-	span, err := dates.ParseRange(args.Since, args.Until, call.Now)
-	if err != nil {
-		return readResult{}, err
-	}
+// parseRange fills in today and a week on.
+func (p viewpoint) parseRange(since, until string, mostYears int) (dates.Range, error) {
+	span, err := dates.ParseRange(cmp.Or(since, "today"), until, p.now)
 	if span.Until.IsZero() {
 		span.Until = dates.DayStart(span.Since, 7)
 	}
-	v, err := s.fetch(ctx, call, around(span))
+	if err == nil && span.Until.After(span.Since.AddDate(mostYears, 0, 1)) {
+		err = fault.New(fault.InvalidInput, "The range is longer than the limit of %d years.", mostYears).WithFix("Ask for it in parts.")
+	}
+	return span, err
+}
+
+func (s service) read(ctx context.Context, call worker.Call, args readArgs) (readResult, error) {
+	p, err := viewFrom(call.Now, args.TimeZone)
 	if err != nil {
 		return readResult{}, err
 	}
-	only, err := v.Named(args.Calendar)
-	if err != nil && args.Calendar != "" {
+	if args.ID != "" {
+		return s.readOne(ctx, call, p, args.ID)
+	}
+	span, err := args.span(p)
+	if err != nil {
+		return readResult{}, err
+	}
+	v, err := s.fetch(ctx, call, p, around(span))
+	if err == nil && args.Calendar != "" {
+		err = v.keepOnly(args.Calendar)
+	}
+	if err != nil {
 		return readResult{}, err
 	}
 	words := fold.NewQuery(args.Search)
-	events := slices.DeleteFunc(v.events, func(e event) bool {
-		start, end := e.When.bounds(call.Now)
-		if !end.HasTime {
-			end.Time = dates.DayStart(end.Time, 1)
-		}
-		overlaps := span.Contains(start.Time) || start.Time.Before(span.Since) && end.Time.After(span.Since)
-		return !overlaps || args.Calendar != "" && e.CalendarID != only.ID || !words.Matches(e.Title, e.Location, e.Notes)
-	})
-	slices.SortFunc(events, func(a, b event) int {
-		first, _ := a.When.bounds(call.Now)
-		second, _ := b.When.bounds(call.Now)
-		return cmp.Or(first.Time.Compare(second.Time), cmp.Compare(a.Title, b.Title), cmp.Compare(a.publicID(), b.publicID()))
-	})
+	events := slices.DeleteFunc(v.events, func(e event) bool { return !p.overlaps(e.When, span) || len(words) > 0 && !words.Matches(e.texts()...) })
+	p.sort(events)
 	page, selection := tool.Select(events, args.Offset, args.Limit)
-	result := readResult{Clock: tool.ClockAt(call.Now), Range: span.Shown(), Count: len(page), Selection: selection, Events: []shownEvent{}}
+	result := readResult{Clock: tool.ClockAt(p.now), Range: span.Shown(), Count: len(page), Selection: selection, Events: []shownEvent{}}
 	for _, e := range page {
-		in, _ := v.WithID(e.CalendarID)
-		e.Notes = plain.Shorten(e.Notes, 200)
-		result.Events = append(result.Events, show(e, in, call.Now))
+		result.Events = append(result.Events, v.shown(e).shortened())
 	}
 	return result, nil
+}
+
+func (args readArgs) span(p viewpoint) (dates.Range, error) {
+	if args.Date == "" {
+		return p.parseRange(args.Since, args.Until, 201)
+	}
+	if args.Since+args.Until != "" {
+		return dates.Range{}, fault.New(fault.InvalidInput, "date cannot be combined with since or until.").WithFix("Give date for one day, or since and until for a range.")
+	}
+	day, err := dates.Parse("date", args.Date, p.now)
+	return dates.Range{Since: dates.DayStart(day.Time, 0), Until: dates.DayStart(day.Time, 1)}, err
+}
+
+func (s service) readOne(ctx context.Context, call worker.Call, p viewpoint, id string) (readResult, error) {
+	v, e, err := s.fetchOne(ctx, call, p, id)
+	if err != nil {
+		return readResult{}, err
+	}
+	in, _ := v.WithID(e.CalendarID)
+	return readResult{
+		Clock: tool.ClockAt(p.now), Count: 1, Selection: tool.Selection{Total: 1},
+		Events: []shownEvent{p.showInSeries(e, v.look, in)}, Incomplete: eventkit.UnreadGap(e.places()),
+	}, nil
+}
+
+func (v view) shown(e event) shownEvent {
+	in, _ := v.WithID(e.CalendarID)
+	return v.show(e, in)
+}
+
+// keepOnly drops the events of all other calendars.
+func (v *view) keepOnly(calendars ...string) error {
+	kept := map[string]bool{}
+	for _, name := range calendars {
+		in, err := v.Named(name)
+		if err != nil {
+			return err
+		}
+		kept[in.ID] = true
+	}
+	v.events = slices.DeleteFunc(v.events, func(e event) bool { return !kept[e.CalendarID] })
+	return nil
+}
+
+func (e event) texts() []string {
+	texts := []string{e.Title, e.Place.Title, e.Notes}
+	for _, a := range e.Attendees {
+		texts = append(texts, a.Name, a.address())
+	}
+	if e.Organizer != nil {
+		texts = append(texts, e.Organizer.Name, e.Organizer.address())
+	}
+	return texts
+}
+
+func (p viewpoint) sort(events []event) {
+	starts := map[when]int64{}
+	for _, e := range events {
+		starts[e.When] = p.span(e.When).Since.Unix()
+	}
+	slices.SortFunc(events, func(a, b event) int {
+		return cmp.Or(cmp.Compare(starts[a.When], starts[b.When]), cmp.Compare(a.Title, b.Title), cmp.Compare(a.ID, b.ID), cmp.Compare(a.Occurrence, b.Occurrence))
+	})
 }

@@ -1,13 +1,14 @@
 package calendar
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
+	"fmt"
 	"slices"
 	"time"
 
 	"kairos/shared/change"
-	"kairos/shared/dates"
 	"kairos/shared/eventkit"
 	"kairos/shared/fault"
 	"kairos/shared/osa"
@@ -18,29 +19,179 @@ import (
 //go:embed scripts/write.js
 var writeSource string
 
-var writeScript = osa.Write[eventChange, *event]("write", eventkit.Library, eventSource, writeSource)
+var writeScript = osa.Write[batch, look]("write", eventkit.Library, eventSource, writeSource)
 
-// eventChange creates, changes or deletes one event.
-type eventChange struct {
-	Before *event  `json:"before"`
-	Want   *fields `json:"want"`
-	// Calendars holds that of Before and that of Want.
-	Calendars [2]eventkit.Calendar `json:"calendars"`
-	// Twins are the events like Want that were there before a creation.
-	Twins []string `json:"twins,omitempty"`
-	// Revives is the id that the event had, when its deletion is being undone.
-	Revives string `json:"revives,omitempty"`
+// batch is carried out in order, and answered with a look at the last step's event.
+type batch struct {
+	Steps []step `json:"steps"`
+	Near  int64  `json:"near,omitempty"`
 }
 
-func (c eventChange) intended() *event {
-	if c.Want == nil {
-		return nil
+// step saves the fields named in Set, or removes the target if Want is nil. Without a target it creates.
+type step struct {
+	Target target   `json:"target"`
+	Expect *fields  `json:"expect,omitempty"`
+	Want   *fields  `json:"want,omitempty"`
+	Set    []string `json:"set"`
+	// Onward takes in the later occurrences.
+	Onward bool `json:"onward,omitempty"`
+}
+
+func saving(at target, present, want fields, mac *time.Location) step {
+	return step{Target: at, Want: &want, Set: append([]string{}, present.differences(want, mac)...)}
+}
+
+// aftermath is what a change left: the item, and with spanFuture the earlier part of the series.
+type aftermath struct {
+	Item *state `json:"item,omitempty"`
+	Rest *state `json:"rest,omitempty"`
+}
+
+type outcome = worker.Outcome[aftermath]
+
+func (s service) writeEvent() worker.Operation[eventChange, aftermath] {
+	return worker.Operation[eventChange, aftermath]{Name: "event", Apply: s.apply, Settle: s.settle, Undo: s.undo}
+}
+
+func (c eventChange) step(mac *time.Location) step {
+	main := step{Target: c.Anchor, Expect: c.Expect, Onward: c.Span != spanThis}
+	switch {
+	case c.Want == nil:
+		return main
+	case c.Before == nil:
+		main.Set = slices.Concat(eventkit.ItemFields, ownFields)
+	case c.Span == spanThis:
+		main.Set = c.Before.differences(c.Want.fields, mac)
+	default:
+		main.Set = c.Expect.differences(c.Want.fields, mac)
+		// A rule's end is a moment, so it is written again when the clocks that it is read on change.
+		if len(c.Want.Rules) > 0 && c.Want.Rules[0].Until != 0 && c.Want.When.Zone != c.Before.When.Zone {
+			main.Set = append(main.Set, "rules")
+		}
 	}
-	return &event{fields: *c.Want}
+	main.Want, main.Set = &c.Want.fields, append([]string{}, main.Set...)
+	return main
 }
 
-func (c eventChange) achieved(now *event) bool {
-	return c.Want == nil && now == nil || c.Want != nil && now != nil && now.fields == *c.Want
+// near is a moment of the series, for finding it without its first occurrence.
+func (c eventChange) near() int64 {
+	if c.Span == spanThis || c.Span == spanFuture && c.Want == nil {
+		return c.Anchor.Occurrence
+	}
+	return cmp.Or(c.Want, c.Before).near()
+}
+
+func (st *state) near() int64 {
+	if len(st.Rules) == 0 {
+		return 0
+	}
+	return st.When.Start
+}
+
+func (s service) write(ctx context.Context, near int64, mac *time.Location, steps ...step) (*look, error) {
+	written, err := writeScript.Run(ctx, s.store.App, batch{steps, near})
+	return s.located(ctx, written, mac), err
+}
+
+// item picks from a look what the change was about.
+func (c eventChange) item(l *look) *state {
+	if c.Span != spanThis && (c.Span != spanFuture || c.Want != nil) {
+		return l.whole()
+	}
+	if e, there := l.byDay()[c.Day]; there {
+		return l.alone(e)
+	}
+	return nil
+}
+
+func (c eventChange) judge(l *look, mac *time.Location) change.Verdict {
+	now := c.item(l)
+	switch {
+	case c.Want == nil && now == nil, c.Want != nil && now != nil && now.same(c.Want.fields, mac):
+		return change.Landed
+	case c.Before == nil && now == nil, c.Want == nil, c.Before != nil && now != nil && now.same(c.Before.fields, mac):
+		return change.NotLanded
+	}
+	return change.Unclear
+}
+
+func (s service) apply(ctx context.Context, run worker.Run[eventChange]) (outcome, error) {
+	c, mac := run.Data, run.Now.Location()
+	l, err := s.write(ctx, c.near(), mac, c.step(mac))
+	if err == nil && l == nil && c.Before != nil && c.Want != nil {
+		l, err = s.lookAt(ctx, lookQuery{c.Anchor.ID, c.Before.near()}, mac)
+	}
+	if err != nil {
+		return outcome{}, err
+	}
+	verdict := c.judge(l, mac)
+	if verdict == change.Unclear {
+		return outcome{}, s.rollBack(ctx, c, l, mac)
+	}
+	if verdict != change.Landed {
+		return outcome{}, s.store.Failure(verdict)
+	}
+	done, err := s.finish(ctx, c, l, run.Now)
+	if err != nil {
+		return done, fault.New(fault.OutcomeUnknown, "The change was begun but not finished. %s", fault.From(err).Message)
+	}
+	return done, nil
+}
+
+// rollBack takes back a write that read back wrong, where one step can do that.
+func (s service) rollBack(ctx context.Context, c eventChange, l *look, mac *time.Location) error {
+	now := c.item(l)
+	if now == nil || c.Span == spanFuture || c.Before != nil && len(c.Before.Exceptions) > 0 {
+		return s.store.Failure(change.Unclear)
+	}
+	back := step{Target: l.targetOf(l.head())}
+	if c.Span == spanThis {
+		back.Target = c.Anchor
+	}
+	if c.Before != nil {
+		back = saving(back.Target, now.fields, c.Before.fields, mac)
+	}
+	back.Onward = c.Span == spanAll
+	if l, err := s.write(ctx, c.near(), mac, back); err != nil || c.judge(l, mac) != change.NotLanded {
+		return s.store.Failure(change.Unclear)
+	}
+	return eventkit.RolledBack(now.differences(c.Want.fields, mac))
+}
+
+// finish does what follows a change's main step, as far as it is still to do, and reports the change.
+func (s service) finish(ctx context.Context, c eventChange, l *look, now time.Time) (outcome, error) {
+	mac, missing := now.Location(), 0
+	var rest *look
+	var err error
+	if c.Rejoins != nil {
+		if err := s.removeSeries(ctx, *c.Rejoins, mac); err != nil {
+			return outcome{}, err
+		}
+	}
+	if c.Want != nil && c.Span != spanThis {
+		var steps []step
+		if steps, missing = l.repairs(*c.Want); steps != nil {
+			if l, err = s.write(ctx, c.near(), mac, steps...); err != nil || l == nil {
+				return outcome{}, cmp.Or(err, s.store.Failure(change.Unclear))
+			}
+			steps, missing = l.repairs(*c.Want)
+			missing += len(steps)
+		}
+	}
+	if c.Span == spanFuture {
+		rest, err = s.lookAt(ctx, lookQuery{c.Anchor.ID, c.Anchor.Occurrence}, mac)
+	}
+	return c.outcome(l, rest, missing, now), err
+}
+
+func (s service) removeSeries(ctx context.Context, series lookQuery, mac *time.Location) error {
+	l, err := s.lookAt(ctx, series, mac)
+	if l != nil {
+		if l, err = s.write(ctx, series.Near, mac, step{Target: l.targetOf(l.head()), Onward: true}); l != nil {
+			return s.store.Failure(change.NotLanded)
+		}
+	}
+	return err
 }
 
 type writeResult struct {
@@ -49,111 +200,89 @@ type writeResult struct {
 	Updated *shownEvent `json:"updated,omitempty"`
 	Before  *shownEvent `json:"before,omitempty"`
 	Deleted *shownEvent `json:"deleted,omitempty"`
+	Span    string      `json:"span,omitempty"`
+	neighbours
+	Incomplete []tool.Gap `json:"incomplete,omitempty"`
 }
 
-func (c eventChange) outcome(after *event, now time.Time) worker.Outcome[*event] {
-	outcome, result := worker.Outcome[*event]{After: after}, writeResult{Clock: tool.ClockAt(now)}
-	formerID := c.Revives
-	switch {
+func (p viewpoint) clock() tool.Clock { return tool.ClockAt(p.now) }
+
+func (c eventChange) outcome(l, rest *look, missing int, now time.Time) outcome {
+	p, _ := viewFrom(now, c.Zone)
+	done, result := outcome{After: aftermath{Rest: rest.whole()}}, writeResult{Clock: p.clock(), neighbours: c.Neighbours}
+	if c.Was != nil && c.Was.Recurring {
+		result.Span = c.Span
+	}
+	if missing > 0 {
+		result.Incomplete = []tool.Gap{{What: fmt.Sprintf("%d occurrences", missing), Why: "Calendar keeps them deleted or changed, against the rule. Look at the series there."}}
+	}
+	if c.Want != nil {
+		done.After.Item = c.item(l)
+	}
+	switch item := done.After.Item; {
+	case item == nil:
+		result.Deleted = c.Was
 	case c.Before == nil:
-		result.Created, outcome.Created = new(show(*after, c.Calendars[1], now)), []string{after.ID}
-	case after == nil:
-		result.Deleted = new(show(*c.Before, c.Calendars[0], now))
+		result.Created, done.Created, done.Renamed = c.named(l, p), []string{item.ID}, eventkit.Renamed(c.Revives, item.ID)
+	case c.Span == spanFuture:
+		result.Updated, result.Before, done.Created = c.named(l, p), c.Was, []string{item.ID}
 	default:
-		result.Updated, result.Before, formerID = new(show(*after, c.Calendars[1], now)), new(show(*c.Before, c.Calendars[0], now)), c.Before.ID
+		result.Updated, result.Before, done.Renamed = c.named(l, p), c.Was, eventkit.Renamed(c.Anchor.ID, l.head().ID)
 	}
-	if formerID != "" && formerID != after.ID {
-		outcome.Renamed = map[string]string{formerID: after.ID}
+	done.Result = result
+	return done
+}
+
+// named shows the occurrence that the call named, wherever the change has put it, or else the first.
+func (c eventChange) named(l *look, p viewpoint) *shownEvent {
+	day := c.Day
+	if c.Before != nil && c.Span != spanThis {
+		day += c.Want.When.wall(p.mac).Midnight() - c.changed(p.mac).When.wall(p.mac).Midnight()
 	}
-	outcome.Result = result
-	return outcome
+	e, there := l.byDay()[day]
+	if !there {
+		e = append(l.occurrences(), *l.head())[0]
+	}
+	return new(p.showInSeries(e, l, c.In))
 }
 
-func (s service) writeEvent() worker.Operation[eventChange, *event] {
-	return worker.Operation[eventChange, *event]{Name: "event", Apply: s.apply, Settle: s.settle, Undo: s.undo}
+func (s service) eventsNear(ctx context.Context, p viewpoint, w when) ([]event, error) {
+	all, err := fetchScript.Run(ctx, s.store.App, around(p.span(w)))
+	return all.Events, err
 }
 
-func (s service) twins(ctx context.Context, want fields, now time.Time) ([]event, error) {
-	start, _ := want.When.bounds(now)
-	all, err := fetchScript.Run(ctx, s.store.App, around(dates.Range{Since: start.Time, Until: start.Time}))
-	return slices.DeleteFunc(all.Events, func(e event) bool { return e.fields != want }), err
+func (c eventChange) resembles(e event) bool {
+	return e.CalendarID == c.Want.CalendarID && e.Title == c.Want.Title
 }
 
-func (s service) apply(ctx context.Context, run worker.Run[eventChange]) (none worker.Outcome[*event], err error) {
-	c := run.Data
-	if c.Before == nil {
-		twins, err := s.twins(ctx, *c.Want, run.Now)
-		for _, twin := range twins {
-			c.Twins = append(c.Twins, twin.ID)
-		}
-		if err == nil && c.Twins != nil {
-			err = run.Checkpoint(ctx, c)
-		}
+// settle also finishes a change whose main step landed, since half of it would be worse than either end.
+func (s service) settle(ctx context.Context, run worker.Run[eventChange]) (change.Verdict, outcome, error) {
+	c, mac := run.Data, run.Now.Location()
+	var ids []string
+	if c.mayGetNewID() {
+		near, err := s.eventsNear(ctx, viewpoint{mac, run.Now}, c.Want.When)
 		if err != nil {
-			return none, err
+			return "", outcome{}, err
 		}
-	}
-	after, err := writeScript.Run(ctx, s.store.App, c)
-	switch {
-	case err != nil:
-		return none, err
-	case c.achieved(after):
-		return c.outcome(after, run.Now), nil
-	case after == nil && c.Before == nil || after != nil && c.Before != nil && *after == *c.Before:
-		return none, fault.New(fault.NotApplied, "Calendar accepted the change but did not keep it. Nothing is changed.")
-	}
-	return none, fault.New(fault.OutcomeUnknown, "Calendar stored something else than was asked.")
-}
-
-func (s service) settle(ctx context.Context, run worker.Run[eventChange]) (_ change.Verdict, none worker.Outcome[*event], _ error) {
-	c := run.Data
-	if c.Before == nil {
-		twins, err := s.twins(ctx, *c.Want, run.Now)
-		for _, twin := range twins {
-			if !slices.Contains(c.Twins, twin.ID) && !slices.Contains(run.Taken, twin.ID) {
-				return change.Landed, c.outcome(&twin, run.Now), nil
+		for _, e := range near {
+			if c.resembles(e) && !slices.Contains(slices.Concat(c.Twins, run.Taken, ids), e.ID) {
+				ids = append(ids, e.ID)
 			}
 		}
-		return change.NotLanded, none, err
 	}
-	all, err := fetchScript.Run(ctx, s.store.App, query{ID: c.Before.ID})
-	var now *event
-	if len(all.Events) > 0 {
-		now = &all.Events[0]
+	if c.Before != nil {
+		ids = append(ids, c.Anchor.ID)
 	}
-	switch {
-	case err != nil:
-		return "", none, err
-	case c.achieved(now):
-		return change.Landed, c.outcome(now, run.Now), nil
-	case now != nil && *now == *c.Before:
-		return change.NotLanded, none, nil
-	}
-	return change.Unclear, none, nil
-}
-
-func (s service) undo(ctx context.Context, call worker.Call, done worker.Done[eventChange, *event]) (change.Plan, error) {
-	var want *fields
-	if done.Data.Before != nil {
-		want = &done.Data.Before.fields
-	}
-	if done.After == nil {
-		v, err := s.fetch(ctx, call, query{})
+	verdict := change.NotLanded
+	for _, id := range ids {
+		l, err := s.lookAt(ctx, lookQuery{id, c.near()}, mac)
 		if err != nil {
-			return change.Plan{}, err
+			return "", outcome{}, err
 		}
-		plan, err := s.plan(v, nil, want)
-		in, _ := v.WithID(want.CalendarID)
-		return s.writeEvent().Plan(plan, eventChange{Want: want, Calendars: [2]eventkit.Calendar{1: in}, Revives: done.Renames.Current(done.Data.Before.ID)}), err
+		if verdict = c.judge(l, mac); verdict == change.Landed {
+			done, err := s.finish(ctx, c, l, run.Now)
+			return verdict, done, err
+		}
 	}
-	v, now, err := s.fetchOne(ctx, call, done.Renames.Current(done.After.ID))
-	if fault.Is(err, fault.NotFound) || err == nil && now.fields != done.After.fields {
-		return change.Plan{}, fault.New(fault.Conflict, "The event was changed or deleted since, so an undo would lose that.").WithFix("Make the change that you want with calendar_update.")
-	}
-	if err != nil {
-		return change.Plan{}, err
-	}
-	plan, err := s.plan(v, &now, want)
-	plan.Removes = 0 // at most Kairos' own unchanged creation goes
-	return plan, err
+	return verdict, outcome{}, nil
 }

@@ -1,14 +1,60 @@
-// Package reminders is the reminders agent.
+// Package reminders is the Reminders worker.
 package reminders
 
 import (
 	"context"
 
-	"kairos/shared/health"
+	"kairos/shared/access"
+	"kairos/shared/change"
+	"kairos/shared/eventkit"
+	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
 
+type service struct{ store eventkit.Store }
+
 // New describes the worker.
 func New() worker.Service {
-	return worker.Service{Name: "reminders", App: "reminders", Check: func(context.Context) []health.Check { return nil }}
+	s := service{eventkit.Reminders()}
+	return worker.Service{
+		Name: "reminders", App: "reminders",
+		Limits: []string{
+			"Tags, subtasks, flags, sections and images have no public API: Kairos cannot read, write or restore them, and does not imitate them.",
+			"EventKit does not tell whether a list is shared, and cannot move a reminder to or from a shared list.",
+			"Only the next open instance of a repeating reminder exists, and deleting it ends the series.",
+			"Only an empty list is deleted; completed reminders count.",
+		},
+		Tools:       []worker.Tool{s.listsTool(), s.readTool(), s.createTool(), s.updateTool(), s.completeTool(), s.deleteTool(), s.manageTool()},
+		Operations:  []worker.Operator{s.writeReminder(), s.store.Manage()},
+		Collections: s.store.Collections, Check: s.store.Check, Permit: s.store.Permit,
+	}
+}
+
+type listsResult struct {
+	Lists []eventkit.Listed `json:"lists"`
+}
+
+func (s service) listsTool() worker.Tool {
+	return worker.Read(tool.Def{
+		Name: "reminders_lists", Title: "List reminder lists", Example: `{}`,
+		Description: "The lists, with their paths, and which can be written.",
+	}, func(ctx context.Context, call worker.Call, _ struct{}) (listsResult, error) {
+		all, err := s.store.List(ctx)
+		return listsResult{s.store.Visible(all, call.Rights).Listed()}, err
+	})
+}
+
+type manageArgs struct {
+	eventkit.ManageArgs
+	List string `json:"list" help:"For rename and delete"`
+}
+
+func (s service) manageTool() worker.Tool {
+	return worker.Write(tool.Def{
+		Name: "reminders_manage", Title: "Manage lists", Effect: tool.Removes, Previews: true, Keyed: true,
+		Actions:     []access.Action{access.Create, access.Edit, access.Delete},
+		Description: "Create or rename a list, or delete an empty one. Previews first.", Example: `{"action":"create","name":"Packing"}`,
+	}, func(ctx context.Context, call worker.Call, args manageArgs) (change.Plan, error) {
+		return s.store.PlanManage(ctx, call, args.ManageArgs, args.List)
+	})
 }

@@ -11,19 +11,24 @@ import (
 	"kairos/shared/health"
 	"kairos/shared/names"
 	"kairos/shared/osa"
+	"kairos/shared/plain"
 )
 
 var (
-	// Library is the JavaScript that every EventKit script starts with.
-	//go:embed eventkit.js
-	Library string
-	//go:embed calendars.js
+	//go:embed scripts/store.js
+	storeSource string
+	//go:embed scripts/item.js
+	itemSource string
+	//go:embed scripts/calendars.js
 	calendarsSource string
-	//go:embed request.js
+	//go:embed scripts/request.js
 	requestSource string
 
-	calendarsScript = osa.Read[int, []Calendar]("calendars", Library, calendarsSource)
-	requestScript   = osa.Read[int, int]("request", Library, requestSource)
+	// Library is the JavaScript that scripts about events and reminders start with.
+	Library = storeSource + itemSource
+
+	calendarsScript = osa.Read[calendarsQuery, calendarsAnswer]("calendars", storeSource, calendarsSource)
+	requestScript   = osa.Read[int, int]("request", storeSource, requestSource)
 )
 
 // Store is one of EventKit's two halves.
@@ -36,14 +41,42 @@ type Store struct {
 // Events is the store of the Calendar worker.
 func Events() Store { return Store{osa.NewFramework("Calendar"), 0, "calendar", "calendar"} }
 
-// Calendar is a calendar or a reminder list.
-type Calendar struct {
+// Reminders is the store of the Reminders worker.
+func Reminders() Store { return Store{osa.NewFramework("Reminders"), 1, "reminders", "list"} }
+
+// Listed is a calendar or a reminder list as results show it.
+type Listed struct {
 	ID        string `json:"id"`
 	Name      string `json:"name"`
 	Path      string `json:"path"`
 	Account   string `json:"account"`
 	Writable  bool   `json:"writable"`
 	IsDefault bool   `json:"is_default"`
+}
+
+// Calendar is a calendar or a reminder list.
+type Calendar struct {
+	Listed
+	AccountID string `json:"account_id"`
+	// Immutable concerns only its own name and deletion.
+	Immutable bool `json:"immutable,omitempty"`
+	Birthdays bool `json:"birthdays,omitempty"`
+	// Availabilities has a bit for each availability that its events can have.
+	Availabilities int `json:"availabilities,omitempty"`
+}
+
+type calendarsQuery struct {
+	Entity int `json:"entity"`
+	// Empty is the id of a calendar to look into.
+	Empty  string          `json:"empty,omitempty"`
+	Change *calendarChange `json:"change,omitempty"`
+}
+
+type calendarsAnswer struct {
+	Calendars []Calendar          `json:"calendars"`
+	Accounts  []access.Collection `json:"accounts"`
+	Empty     bool                `json:"empty"`
+	Written   string              `json:"written"`
 }
 
 // Collection is the calendar as rights know it.
@@ -56,7 +89,7 @@ func (c Calendar) Collection() access.Collection {
 func (s Store) Visible(all []Calendar, rights access.Rights) Calendars {
 	visible := Calendars{noun: s.noun, All: []Calendar{}}
 	for _, c := range all {
-		if c.Path = c.Collection().Path; rights.Sees(s.app, c.Collection()) {
+		if c.Path = c.Collection().Path; rights.Sees(s.app, c.Collection()) && (!c.Birthdays || rights.SeesAll("contacts")) {
 			visible.All = append(visible.All, c)
 		}
 	}
@@ -77,6 +110,28 @@ func (c Calendars) WithID(id string) (Calendar, bool) {
 	return Calendar{}, false
 }
 
+// Listed gives them as results show them.
+func (c Calendars) Listed() []Listed {
+	listed := []Listed{}
+	for _, one := range c.All {
+		listed = append(listed, one.Listed)
+	}
+	return listed
+}
+
+// Writable finds a calendar whose items are to be written.
+func (c Calendars) Writable(id string) (Calendar, error) {
+	found, ok := c.WithID(id)
+	if !ok {
+		return found, fault.New(fault.Conflict, "The %s is gone.", fault.Term(c.noun))
+	}
+	if !found.Writable {
+		return found, fault.New(fault.NotAllowed, "The %s %s is read-only.", fault.Term(c.noun), plain.Quote(found.Path)).
+			WithFix("Use a %s that is listed as writable.", c.noun)
+	}
+	return found, nil
+}
+
 // Named finds a calendar as a person names it, or the default one for no name.
 func (c Calendars) Named(name string) (Calendar, error) {
 	if name != "" {
@@ -90,7 +145,8 @@ func (c Calendars) Named(name string) (Calendar, error) {
 
 // List returns every calendar, whoever asks.
 func (s Store) List(ctx context.Context) ([]Calendar, error) {
-	return calendarsScript.Run(ctx, s.App, s.entity)
+	answer, err := calendarsScript.Run(ctx, s.App, calendarsQuery{Entity: s.entity})
+	return answer.Calendars, err
 }
 
 // Collections is for worker.Service.

@@ -1,9 +1,11 @@
 /* exported main */
-/* global openStore, listCalendars, describeEvent, eventsBetween, eventById */
+/* global openStore, listCalendars, eventsBetween, describeEvent, lookAt */
 
-function main({ ranges, id }) {
+function main({ range, look }) {
   const store = openStore(0);
-  const events = (ranges || []).flatMap((range) => eventsBetween(store, range));
-  if (id) events.push(eventById(store, id));
-  return { calendars: listCalendars(store, 0), events: events.filter(Boolean).map(describeEvent) };
+  return {
+    calendars: listCalendars(store, 0),
+    events: range ? eventsBetween(store, range[0], range[1], null).map(describeEvent) : [],
+    look: look ? lookAt(store, look) : {},
+  };
 }

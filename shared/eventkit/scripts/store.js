@@ -1,4 +1,5 @@
-/* exported openStore, text, seconds, dateAt, itemsOf, arrayOf, isNil, commit, listCalendars, requestAccess */
+/* exported openStore, text, seconds, dateAt, itemsOf, arrayOf, isNil, commit, requestAccess */
+/* exported listCalendars, calendarById, eventsBetween, fetchReminders */
 /* global refuse, timeLeft */
 
 ObjC.import("EventKit");
@@ -69,11 +70,25 @@ function requestAccess(entity) {
   return accessStatus(entity);
 }
 
-// Calls save with a place for its NSError. Ref() would crash osascript.
+// Calls save with a place for its NSError. Ref() would crash osascript. A failure without an
+// error means that there was nothing to save.
 function commit(save) {
   const error = $();
   if (save(error) || isNil(error)) return;
-  refuse("not_applied", `EventKit refused the change (${text(error.domain)} ${Number(error.code)}).`);
+  const code = `${text(error.domain)} ${Number(error.code)}`;
+  const known = {
+    "EKErrorDomain 6": "The calendar or list is read-only.",
+    "EKErrorDomain 7": "The event lasts longer than the time between its repeats.",
+    "EKErrorDomain 8": "An alert lies further ahead than the time between the repeats.",
+    "EKErrorDomain 10": "The start collides with another occurrence.",
+    "EKErrorDomain 17": "The account does not let calendars or lists be added or deleted.",
+    "EKErrorDomain 21": "The account does not take alerts for arriving or leaving.",
+    "EKErrorDomain 24": "The account does not take this kind of item.",
+    "EKErrorDomain 25": "The account does not take this kind of item.",
+    "com.apple.reminderkit -3002": "A reminder cannot be moved to or from a shared list.",
+  };
+  const why = known[code] || "EventKit refused the change.";
+  refuse("not_applied", `${why} Nothing is changed (${code}).`, "Correct that, or make the change in the app.");
 }
 
 function listCalendars(store, entity) {
@@ -82,8 +97,45 @@ function listCalendars(store, entity) {
   return itemsOf(store.calendarsForEntityType(entity)).map((calendar) => ({
     id: text(calendar.calendarIdentifier),
     name: text(calendar.title),
-    account: text(calendar.source.title),
+    account: isNil(calendar.source) ? "" : text(calendar.source.title),
+    account_id: isNil(calendar.source) ? "" : text(calendar.source.sourceIdentifier),
     writable: calendar.allowsContentModifications,
     is_default: text(calendar.calendarIdentifier) === usualId,
+    immutable: calendar.isImmutable,
+    birthdays: Number(calendar.type) === 4,
+    availabilities: Number(calendar.supportedEventAvailabilities),
   }));
+}
+
+function calendarById(store, id) {
+  const calendar = store.calendarWithIdentifier(id);
+  return isNil(calendar) ? refuse("conflict", "The calendar or list is gone.") : calendar;
+}
+
+// EventKit cuts a range to four years, so it is asked in pieces. Events at a seam come twice.
+function eventsBetween(store, from, to, calendar) {
+  const piece = 1400 * 86400;
+  const calendars = isNil(calendar) ? $() : arrayOf([calendar]);
+  let events = [];
+  for (let start = from; start < to; start += piece) {
+    const end = Math.min(start + piece + 1, to);
+    const predicate = store.predicateForEventsWithStartDateEndDateCalendars(dateAt(start), dateAt(end), calendars);
+    events = events.concat(itemsOf(store.eventsMatchingPredicate(predicate)));
+  }
+  return events;
+}
+
+// The block is called only while the run loop turns.
+function fetchReminders(store, predicate) {
+  let found;
+  let done = false;
+  store.fetchRemindersMatchingPredicateCompletion(predicate, (reminders) => {
+    found = reminders;
+    done = true;
+  });
+  while (!done) {
+    if (timeLeft() <= 0) throw { errorNumber: -1712, message: "no answer" };
+    $.NSRunLoop.currentRunLoop.runUntilDate($.NSDate.dateWithTimeIntervalSinceNow(0.02));
+  }
+  return itemsOf(found);
 }

@@ -1,0 +1,163 @@
+package calendar
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strconv"
+	"time"
+
+	"kairos/shared/dates"
+	"kairos/shared/eventkit"
+	"kairos/shared/fault"
+	"kairos/shared/plain"
+	"kairos/shared/tool"
+	"kairos/shared/worker"
+)
+
+type freeArgs struct {
+	Since         string   `json:"since" help:"Default: now"`
+	Until         string   `json:"until" help:"Inclusive. Default: a week on"`
+	Minutes       int      `json:"minutes" default:"30" min:"1" help:"Shortest gap"`
+	Hours         string   `json:"hours" default:"09:00-18:00"`
+	Weekends      bool     `json:"weekends" default:"false"`
+	BufferMinutes int      `json:"buffer_minutes" max:"1440" help:"Kept clear around events"`
+	Calendars     []string `json:"calendars" help:"Default: all"`
+	TimeZone      string   `json:"time_zone" help:"IANA name"`
+}
+
+type period struct {
+	Start   string `json:"start"`
+	End     string `json:"end"`
+	Minutes int    `json:"minutes"`
+}
+
+type freeResult struct {
+	tool.Clock
+	Range dates.ShownRange `json:"range"`
+	Free  []period         `json:"free"`
+	Busy  []period         `json:"busy"`
+}
+
+func (s service) freeTool() worker.Tool {
+	return worker.Read(tool.Def{
+		Name: "calendar_free", Title: "Find free time", Example: `{"since":"tomorrow","minutes":60}`,
+		Description: "Free gaps within daily hours, and busy times. Declined, cancelled and free events do not block.",
+	}, s.free)
+}
+
+// blocks reports whether the event takes the user's time. Where a calendar has no
+// availability, as with birthdays and holidays, all-day events are taken as free.
+func (e event) blocks() bool {
+	free := word(availabilities, e.Availability) == "free" || e.Availability < 0 && e.When.AllDay
+	return !free && word(statuses, e.Status) != "cancelled" && e.myResponse() != "declined" && (e.When.AllDay || e.When.End > e.When.Start)
+}
+
+func (s service) free(ctx context.Context, call worker.Call, args freeArgs) (none freeResult, err error) {
+	p, err := viewFrom(call.Now, args.TimeZone)
+	if err != nil {
+		return none, err
+	}
+	span, err := p.parseRange(args.Since, args.Until, 5)
+	if err != nil {
+		return none, err
+	}
+	if args.Since == "" {
+		span.Since = p.now.Truncate(time.Minute)
+	}
+	open, err := openHours(span, args.Hours, args.Weekends)
+	if err != nil {
+		return none, err
+	}
+	v, err := s.fetch(ctx, call, p, around(span))
+	if err == nil && len(args.Calendars) > 0 {
+		err = v.keepOnly(args.Calendars...)
+	}
+	if err != nil {
+		return none, err
+	}
+	var busy, padded []dates.Range
+	buffer := time.Duration(args.BufferMinutes) * time.Minute
+	for _, e := range v.events {
+		if taken := p.span(e.When); e.blocks() {
+			busy, padded = append(busy, within(taken, span)), append(padded, dates.Range{Since: taken.Since.Add(-buffer), Until: taken.Until.Add(buffer)})
+		}
+	}
+	return freeResult{tool.ClockAt(p.now), span.Shown(), periods(without(open, merged(padded)), args.Minutes), periods(merged(busy), 0)}, span.Check()
+}
+
+var hoursSpelling = regexp.MustCompile(`^(\d\d?)(?::([0-5]\d))? ?[-–] ?(\d\d?)(?::([0-5]\d))?$`)
+
+// openHours lists the parts of the range in which time can be free. Hours may pass midnight.
+func openHours(span dates.Range, hours string, weekends bool) ([]dates.Range, error) {
+	var bounds [2]eventkit.Wall
+	parts := hoursSpelling.FindStringSubmatch(hours)
+	for i := 0; parts != nil && i < 2; i++ {
+		hour, _ := strconv.Atoi(parts[1+2*i])
+		minute, _ := strconv.Atoi(parts[2+2*i])
+		bounds[i] = eventkit.Wall(hour*3600 + minute*60)
+	}
+	if bounds[0] == bounds[1] || bounds[0] >= eventkit.Day || bounds[1] > eventkit.Day {
+		return nil, fault.New(fault.InvalidInput, "hours: %s is not a part of the day.", plain.Quote(hours)).WithFix("Write it as 09:00-18:00, or 00:00-24:00 for all of it.")
+	}
+	if bounds[1] < bounds[0] {
+		bounds[1] += eventkit.Day
+	}
+	var open []dates.Range
+	zone := span.Since.Location()
+	for day := eventkit.WallOf(span.Since).Midnight() - eventkit.Day; day <= eventkit.WallOf(span.Until); day += eventkit.Day {
+		if weekday := day.UTC().Weekday(); weekends || weekday != time.Saturday && weekday != time.Sunday {
+			open = append(open, within(dates.Range{Since: (day + bounds[0]).In(zone), Until: (day + bounds[1]).In(zone)}, span))
+		}
+	}
+	return merged(open), nil
+}
+
+// within cuts r to the bounds. It ends up inverted if it lies outside them.
+func within(r, bounds dates.Range) dates.Range {
+	if r.Since.Before(bounds.Since) {
+		r.Since = bounds.Since
+	}
+	if r.Until.After(bounds.Until) {
+		r.Until = bounds.Until
+	}
+	return r
+}
+
+// merged sorts ranges, joins those that touch, and drops empty ones.
+func merged(ranges []dates.Range) (joined []dates.Range) {
+	slices.SortFunc(ranges, func(a, b dates.Range) int { return a.Since.Compare(b.Since) })
+	for _, r := range ranges {
+		switch last := len(joined) - 1; {
+		case !r.Until.After(r.Since):
+		case last < 0 || r.Since.After(joined[last].Until):
+			joined = append(joined, r)
+		case r.Until.After(joined[last].Until):
+			joined[last].Until = r.Until
+		}
+	}
+	return joined
+}
+
+// without takes merged ranges out of merged ranges.
+func without(open, taken []dates.Range) (left []dates.Range) {
+	for _, r := range open {
+		for _, t := range taken {
+			if t.Until.After(r.Since) && t.Since.Before(r.Until) {
+				left, r.Since = append(left, dates.Range{Since: r.Since, Until: t.Since}), t.Until
+			}
+		}
+		left = append(left, r)
+	}
+	return merged(left)
+}
+
+func periods(ranges []dates.Range, leastMinutes int) []period {
+	shown := []period{}
+	for _, r := range ranges {
+		if minutes := int(r.Until.Sub(r.Since).Minutes()); minutes >= leastMinutes {
+			shown = append(shown, period{dates.Time(r.Since), dates.Time(r.Until), minutes})
+		}
+	}
+	return shown
+}

@@ -1,0 +1,234 @@
+package calendar
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"kairos/shared/eventkit"
+)
+
+// look is an event or a series as lookAt in event.js finds it. A nil look is one that is not there.
+type look struct {
+	// First is what the id gives: the first occurrence, though perhaps not once that was deleted or changed alone.
+	First *event `json:"first"`
+	// Sample is the first of the Regular occurrences, which are listed by their starts up to Until.
+	Sample   *event  `json:"sample"`
+	Regular  []int64 `json:"regular"`
+	Detached []event `json:"detached"`
+	Until    int64   `json:"until"`
+
+	mac *time.Location
+}
+
+func (l *look) described() []*event {
+	all := []*event{l.First, l.Sample}
+	for i := range l.Detached {
+		all = append(all, &l.Detached[i])
+	}
+	return slices.DeleteFunc(all, func(e *event) bool { return e == nil })
+}
+
+// head is the earliest occurrence, through which the whole series is written.
+func (l *look) head() *event {
+	all := l.described()
+	if len(all) == 0 {
+		return nil
+	}
+	return slices.MinFunc(all, func(a, b *event) int { return cmp.Compare(a.Occurrence, b.Occurrence) })
+}
+
+func (l *look) targetOf(e *event) target {
+	if e == l.First {
+		return target{ID: e.ID}
+	}
+	return e.target()
+}
+
+// pattern is an occurrence that has the series' own fields, if one is left.
+func (l *look) pattern() *event {
+	if head := l.head(); !head.Detached || l.Sample == nil {
+		return head
+	}
+	return l.Sample
+}
+
+// dayOf is the day of an occurrence on the series' clocks. No rule repeats within a day.
+func dayOf(occurrence int64, zone *time.Location) eventkit.Wall {
+	return eventkit.WallOf(time.Unix(occurrence, 0).In(zone)).Midnight()
+}
+
+func (l *look) zone() *time.Location { return l.pattern().When.zone(l.mac) }
+
+// occurrences lists them all in their scheduled order, or the single event.
+func (l *look) occurrences() []event {
+	if l == nil {
+		return nil
+	}
+	if l.head().Occurrence == 0 {
+		return []event{*l.head()}
+	}
+	all := slices.Clone(l.Detached)
+	for _, at := range l.Regular {
+		e, start := *l.Sample, at
+		if e.When.Zone == "" {
+			start = int64(eventkit.WallOf(time.Unix(at, 0).In(l.mac)))
+		}
+		if e.When.AllDay {
+			start = int64(eventkit.Wall(start).Midnight())
+		}
+		e.Occurrence, e.When.Start, e.When.End = at, start, start+e.When.End-e.When.Start
+		all = append(all, e)
+	}
+	slices.SortFunc(all, func(a, b event) int { return cmp.Compare(a.Occurrence, b.Occurrence) })
+	return all
+}
+
+// byDay maps the scheduled days to their occurrences.
+func (l *look) byDay() map[eventkit.Wall]event {
+	days := map[eventkit.Wall]event{}
+	if l != nil {
+		zone := l.zone()
+		for _, e := range l.occurrences() {
+			days[dayOf(cmp.Or(e.Occurrence, e.When.wall(l.mac).In(zone).Unix()), zone)] = e
+		}
+	}
+	return days
+}
+
+// scheduled lists the days that a series' rules give, as far as this look reaches.
+func (l *look) scheduled(series fields) map[eventkit.Wall]bool {
+	days := map[eventkit.Wall]bool{}
+	for _, start := range series.Rules.Dates(series.When.wall(l.mac), eventkit.Wall(l.Until)+2*eventkit.Day) {
+		days[start.Midnight()] = true
+	}
+	return days
+}
+
+// covers leaves out the last days, where zones and the end of the search blur.
+func (l *look) covers(day eventkit.Wall) bool { return day < eventkit.Wall(l.Until)-2*eventkit.Day }
+
+// state is a single event, one occurrence or a whole series, as a change finds or leaves it.
+type state struct {
+	// ID is the public id of the occurrence, or else the id of the event or series.
+	ID         string `json:"id,omitempty"`
+	Modified   int64  `json:"modified,omitempty"`
+	fields     `json:"fields"`
+	Exceptions exceptions `json:"exceptions,omitempty"`
+}
+
+// exceptions holds, by scheduled day, the occurrences that differ from their series. Deleted ones are nil.
+type exceptions map[eventkit.Wall]*fields
+
+func (x exceptions) days() []eventkit.Wall { return slices.Sorted(maps.Keys(x)) }
+
+func (l *look) alone(e event) *state {
+	e.Rules = nil
+	return &state{ID: e.publicID(l.mac), Modified: e.Modified, fields: e.fields}
+}
+
+// whole is the event, or the series with its exceptions.
+func (l *look) whole() *state {
+	if l == nil {
+		return nil
+	}
+	head, pattern := l.head(), l.pattern()
+	whole := &state{ID: head.ID, Modified: pattern.Modified, fields: pattern.fields, Exceptions: exceptions{}}
+	if head.Occurrence == 0 {
+		return whole
+	}
+	if pattern != head {
+		whole.When = pattern.on(dayOf(head.Occurrence, l.zone()), l.mac).When
+	}
+	present := l.byDay()
+	for day := range l.scheduled(whole.fields) {
+		if _, there := present[day]; !there && l.covers(day) {
+			whole.Exceptions[day] = nil
+		}
+	}
+	for day, e := range present {
+		if e.Rules = nil; e.Detached && !e.same(whole.on(day, l.mac), l.mac) {
+			whole.Exceptions[day] = &e.fields
+		}
+	}
+	return whole
+}
+
+// carried gives the exceptions from a day on, for the series as want describes it. They move
+// with it and take over the fields that they did not override. Those off its dates are counted as lost.
+func (x exceptions) carried(from, want fields, mac *time.Location) (kept exceptions, lost int) {
+	kept = exceptions{}
+	if len(x) == 0 {
+		return kept, 0
+	}
+	first, days := from.When.wall(mac).Midnight(), x.days()
+	step := want.When.wall(mac).Midnight() - first
+	scheduled := want.Rules.Dates(want.When.wall(mac), days[len(days)-1]+step+eventkit.Day)
+	for _, day := range days {
+		switch own := x[day]; {
+		case day < first:
+		case len(want.Rules) == 0 || !slices.ContainsFunc(scheduled, func(start eventkit.Wall) bool { return start.Midnight() == day+step }):
+			lost++
+		case own == nil:
+			kept[day+step] = nil
+		default:
+			kept[day+step] = new(want.on(day+step, mac).overridden(*own, own.differences(from.on(day, mac), mac)))
+		}
+	}
+	return kept, lost
+}
+
+func (f fields) overridden(by fields, names []string) fields {
+	for _, name := range names {
+		switch name {
+		case "title":
+			f.Title = by.Title
+		case "notes":
+			f.Notes = by.Notes
+		case "url":
+			f.URL = by.URL
+		case "alarms":
+			f.Alarms = by.Alarms
+		case "place":
+			f.Place = by.Place
+		case "when":
+			f.When = by.When
+		case "availability":
+			if f.Availability >= 0 {
+				f.Availability = max(0, by.Availability)
+			}
+		}
+	}
+	return f
+}
+
+// repairs are the steps that give a series the wanted exceptions and no others. What a save
+// of a whole series does to them is undocumented, so they are set afterwards. missing counts
+// the occurrences that are gone and cannot be brought back.
+func (l *look) repairs(want state) (steps []step, missing int) {
+	if len(want.Rules) == 0 {
+		return nil, 0
+	}
+	present, scheduled := l.byDay(), l.scheduled(want.fields)
+	for day := range scheduled {
+		own, differs := want.Exceptions[day]
+		if _, there := present[day]; !there && l.covers(day) && (!differs || own != nil) {
+			missing++
+		}
+	}
+	// From the last to the first, since the id may stop working once the first is touched.
+	for _, day := range slices.Backward(slices.Sorted(maps.Keys(present))) {
+		e := present[day]
+		own, differs := want.Exceptions[day]
+		if !differs && e.Detached && scheduled[day] {
+			own = new(want.on(day, l.mac))
+		}
+		if e.Rules = nil; own == nil && (differs || e.Detached) {
+			steps = append(steps, step{Target: e.target()})
+		} else if own != nil && !e.same(*own, l.mac) {
+			steps = append(steps, saving(e.target(), e.fields, *own, l.mac))
+		}
+	}
+	return steps, missing
+}

@@ -1,0 +1,178 @@
+package calendar
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"kairos/shared/access"
+	"kairos/shared/change"
+	"kairos/shared/eventkit"
+	"kairos/shared/fault"
+	"kairos/shared/fold"
+	"kairos/shared/tool"
+	"kairos/shared/worker"
+)
+
+type createArgs struct {
+	Title string `json:"title" is:"required"`
+	Start string `json:"start" is:"required" help:"Without a time it is all-day"`
+	fieldArgs
+}
+
+type deleteArgs struct {
+	ID   string `json:"id" is:"required"`
+	Span string `json:"span" enum:"this,future,all" default:"this"`
+}
+
+func (s service) createTool() worker.Tool {
+	return worker.Write(tool.Def{
+		Name: "calendar_create", Title: "Create an event", Effect: tool.Adds, Actions: []access.Action{access.Create},
+		Description: "Create an event at once. It lasts an hour, or that day, unless end is given. Reports conflicts and a possible duplicate. Invites nobody.",
+		Example:     `{"title":"Dentist","start":"tomorrow 09:00","alerts":["1h"]}`,
+	}, s.planCreate)
+}
+
+func (s service) updateTool() worker.Tool {
+	return worker.Write(tool.Def{
+		Name: "calendar_update", Title: "Change an event", Effect: tool.Changes, Actions: []access.Action{access.Edit}, Previews: true,
+		Description: "Change the given fields of an event without attendees. In a series, span picks this occurrence, it and later ones, or all. Previews first.",
+		Example:     `{"id":"ID","start":"tomorrow 10:00"}`,
+	}, s.planUpdate)
+}
+
+func (s service) deleteTool() worker.Tool {
+	return worker.Write(tool.Def{
+		Name: "calendar_delete", Title: "Delete an event", Effect: tool.Removes, Actions: []access.Action{access.Delete}, Previews: true,
+		Description: "Delete an event without attendees. In a series, span picks this occurrence, it and later ones, or all. Previews first.",
+		Example:     `{"id":"ID","span":"future"}`,
+	}, func(ctx context.Context, call worker.Call, args deleteArgs) (change.Plan, error) {
+		v, e, err := s.fetchOne(ctx, call, viewpoint{call.Now.Location(), call.Now}, args.ID)
+		if err != nil {
+			return change.Plan{}, err
+		}
+		return s.plan(ctx, v, v.changeOf(e, args.Span))
+	})
+}
+
+func (s service) planCreate(ctx context.Context, call worker.Call, given createArgs) (none change.Plan, err error) {
+	args := updateArgs{Title: given.Title, Start: given.Start, fieldArgs: given.fieldArgs}
+	p, err := viewFrom(call.Now, args.TimeZone)
+	if err != nil {
+		return none, err
+	}
+	var want fields
+	if want.When, err = p.retimed(when{}, args.Start, args.End, args.TimeZone, false); err != nil {
+		return none, err
+	}
+	v, err := s.fetch(ctx, call, p, around(p.span(want.When)))
+	if err != nil {
+		return none, err
+	}
+	if want, err = v.edited(want, args); err != nil {
+		return none, err
+	}
+	if want.Rules, err = v.rules(want, want, args); err != nil {
+		return none, err
+	}
+	return s.plan(ctx, v, eventChange{Span: spanAll, Want: &state{fields: want}, Zone: args.TimeZone, Neighbours: v.neighbours(want)})
+}
+
+// neighbours are the events that someone who creates one should hear of.
+type neighbours struct {
+	Conflicts         []shownEvent `json:"conflicts,omitempty"`
+	PossibleDuplicate *shownEvent  `json:"possible_duplicate,omitempty"`
+}
+
+// neighbours looks at the first occurrence. A duplicate has the same title and overlaps it, or starts on its day.
+func (v view) neighbours(want fields) (found neighbours) {
+	const mostConflicts = 20
+	taken, day := v.span(want.When), func(w when) eventkit.Wall { return eventkit.WallOf(v.span(w).Since).Midnight() }
+	v.sort(v.events)
+	for _, e := range v.events {
+		overlaps := v.overlaps(e.When, taken)
+		if overlaps && e.blocks() && (event{fields: want}).blocks() && len(found.Conflicts) < mostConflicts {
+			found.Conflicts = append(found.Conflicts, v.shown(e).brief())
+		}
+		if (overlaps || day(e.When) == day(want.When)) && fold.Name(e.Title) == fold.Name(want.Title) {
+			found.PossibleDuplicate = cmp.Or(found.PossibleDuplicate, new(v.shown(e).brief()))
+		}
+	}
+	return found
+}
+
+// changeOf begins a change to an occurrence. As it is, it deletes.
+func (v view) changeOf(e event, span string) eventChange {
+	l := v.look
+	if e.Occurrence == 0 || span == spanFuture && e.Occurrence == l.occurrences()[0].Occurrence {
+		span = spanAll
+	}
+	in, _ := v.WithID(e.CalendarID)
+	c := eventChange{Span: span, Before: l.whole(), Day: dayOf(e.Occurrence, l.zone()), Was: new(v.showInSeries(e, l, in))}
+	c.Anchor, c.Expect = e.target(), &e.fields
+	switch span {
+	case spanThis:
+		c.Before = l.alone(e)
+	case spanAll:
+		c.Anchor, c.Expect = l.targetOf(l.head()), &l.head().fields
+	}
+	return c
+}
+
+func (s service) planUpdate(ctx context.Context, call worker.Call, args updateArgs) (none change.Plan, err error) {
+	p, err := viewFrom(call.Now, args.TimeZone)
+	if err = cmp.Or(err, eventkit.CheckClear(args, args.Clear)); err != nil {
+		return none, err
+	}
+	v, e, err := s.fetchOne(ctx, call, p, args.ID)
+	if err != nil {
+		return none, err
+	}
+	c := v.changeOf(e, args.Span)
+	c.Zone = args.TimeZone
+	from := c.changed(p.mac)
+	want, err := v.edited(from, args)
+	if err != nil {
+		return none, err
+	}
+	// The times that were given are this occurrence's. A series moves by as much on its own clocks.
+	own := from.When
+	if c.Span != spanThis && e.Occurrence != 0 {
+		own = from.on(c.Day, p.mac).When
+	}
+	if want.When, err = p.retimed(own, args.Start, args.End, args.TimeZone, args.clears("time_zone")); err != nil {
+		return none, err
+	}
+	if want.When == own {
+		want.When = from.When
+	} else {
+		want.When = want.When.shifted(from.When.wall(p.mac).Midnight()-own.wall(p.mac).Midnight(), p.mac)
+	}
+	if err := c.checkSpan(from, want, args); err != nil {
+		return none, err
+	}
+	if want.Rules, err = v.rules(from, want, args); err != nil {
+		return none, err
+	}
+	c.Want = &state{fields: want}
+	c.Want.Exceptions, _ = c.Before.Exceptions.carried(from, want, p.mac)
+	if slices.Contains(c.Expect.differences(want, p.mac), "rules") && c.Span != spanThis {
+		if err := want.Rules.CheckWritable(want.When.wall(p.mac)); err != nil {
+			return none, err
+		}
+	}
+	return s.plan(ctx, v, c)
+}
+
+func (c eventChange) checkSpan(from, want fields, args updateArgs) error {
+	const furthestMove = 1000 * int64(eventkit.Day)
+	switch distance := want.When.Start - c.Anchor.Occurrence; {
+	case c.Span == spanThis && (args.Repeat != "" || args.clears("repeat")):
+		return fault.New(fault.InvalidInput, "One occurrence has no repeat rule of its own.").WithFix("Use span future or all.")
+	case c.Span != spanAll && want.CalendarID != from.CalendarID:
+		return fault.New(fault.InvalidInput, "A series moves to another calendar only as a whole.").WithFix("Use span all.")
+	case c.Span == spanThis && max(distance, -distance) > furthestMove:
+		return fault.New(fault.InvalidInput, "One occurrence moves at most 1,000 days from its date.").WithFix("Delete it and create an event.")
+	}
+	return nil
+}

@@ -1,0 +1,129 @@
+package calendar
+
+import (
+	"time"
+
+	"kairos/shared/dates"
+	"kairos/shared/eventkit"
+	"kairos/shared/fault"
+)
+
+// when holds epoch seconds if it has a zone, and otherwise wall times, which float with the
+// Mac. An all-day event holds the midnights of its first and last day.
+type when struct {
+	AllDay bool   `json:"all_day,omitempty"`
+	Start  int64  `json:"start"`
+	End    int64  `json:"end"`
+	Zone   string `json:"zone,omitempty"`
+}
+
+func (w when) zone(mac *time.Location) *time.Location { return eventkit.Zone(w.Zone, mac) }
+
+// wall is the start on the event's own clocks.
+func (w when) wall(mac *time.Location) eventkit.Wall {
+	if w.Zone == "" {
+		return eventkit.Wall(w.Start)
+	}
+	return eventkit.WallOf(time.Unix(w.Start, 0).In(w.zone(mac)))
+}
+
+// shifted moves the start by wall time, and keeps the length.
+func (w when) shifted(by eventkit.Wall, mac *time.Location) when {
+	step := int64(by)
+	if w.Zone != "" && by != 0 {
+		step = (w.wall(mac) + by).In(w.zone(mac)).Unix() - w.Start
+	}
+	w.Start, w.End = w.Start+step, w.End+step
+	return w
+}
+
+// viewpoint is the Mac's zone, which floating events follow, and the present in the zone of
+// a call's arguments and results.
+type viewpoint struct {
+	mac *time.Location
+	now time.Time
+}
+
+func viewFrom(now time.Time, zone string) (viewpoint, error) {
+	there, err := dates.InZone(now, zone)
+	return viewpoint{now.Location(), there}, err
+}
+
+// bounds are the start and the end as results show them: an all-day end is its last day.
+func (p viewpoint) bounds(w when) (start, end dates.Moment) {
+	moment := func(seconds int64) dates.Moment {
+		switch {
+		case w.AllDay:
+			return dates.Moment{Time: eventkit.Wall(seconds).In(p.now.Location())}
+		case w.Zone == "":
+			return dates.Moment{Time: eventkit.Wall(seconds).In(p.mac).In(p.now.Location()), HasTime: true}
+		}
+		return dates.Moment{Time: time.Unix(seconds, 0).In(p.now.Location()), HasTime: true}
+	}
+	return moment(w.Start), moment(w.End)
+}
+
+// span is the time that the event takes up.
+func (p viewpoint) span(w when) dates.Range {
+	start, end := p.bounds(w)
+	if w.AllDay {
+		end.Time = dates.DayStart(end.Time, 1)
+	}
+	return dates.Range{Since: start.Time, Until: end.Time}
+}
+
+// overlaps counts an event without length if it starts in the range.
+func (p viewpoint) overlaps(w when, span dates.Range) bool {
+	taken := p.span(w)
+	return span.Contains(taken.Since) || taken.Since.Before(span.Since) && taken.Until.After(span.Since)
+}
+
+// retimed applies the arguments start, end and time_zone. The zero when is a new event's.
+func (p viewpoint) retimed(w when, newStart, newEnd, newZone string, floats bool) (when, error) {
+	if newStart+newEnd+newZone == "" && !floats {
+		return w, nil
+	}
+	start, end := p.bounds(w)
+	zone := w.Zone
+	if newStart != "" {
+		to, err := dates.ParseExact("start", newStart, p.now)
+		switch {
+		case err != nil:
+			return w, err
+		case w == when{} || to.HasTime != start.HasTime:
+			if end, zone = to, p.mac.String(); to.HasTime {
+				end.Time = to.Time.Add(time.Hour)
+			}
+		case to.HasTime:
+			end.Time = to.Time.Add(time.Duration(w.End-w.Start) * time.Second)
+		default:
+			end.Time = dates.DayStart(to.Time, dates.DaysBetween(start.Time, end.Time))
+		}
+		start = to
+	}
+	if newEnd != "" {
+		var err error
+		if end, err = dates.ParseExact("end", newEnd, p.now); err != nil {
+			return w, err
+		}
+	}
+	if newZone != "" {
+		zone = p.now.Location().String()
+	}
+	switch {
+	case end.HasTime != start.HasTime:
+		return w, fault.New(fault.InvalidInput, "Of the start (%s) and the end (%s), only one has a time.", start, end).WithFix("Give both as days, for an all-day event, or both with times.")
+	case end.Time.Before(start.Time):
+		return w, fault.New(fault.InvalidInput, "The end (%s) lies before the start (%s).", end, start).WithFix("Give an end after the start, or leave it out.")
+	case !start.HasTime:
+		return when{AllDay: true, Start: int64(eventkit.WallOf(start.Time).Midnight()), End: int64(eventkit.WallOf(end.Time).Midnight())}, nil
+	case floats || zone == "":
+		return p.floating(start.Time, end.Time), nil
+	}
+	return when{Start: start.Time.Unix(), End: end.Time.Unix(), Zone: zone}, nil
+}
+
+func (p viewpoint) floating(start, end time.Time) when {
+	from, to := int64(eventkit.WallOf(start.In(p.mac))), int64(eventkit.WallOf(end.In(p.mac)))
+	return when{Start: from, End: max(from, to)}
+}

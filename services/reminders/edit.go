@@ -1,0 +1,171 @@
+package reminders
+
+import (
+	"slices"
+
+	"kairos/shared/dates"
+	"kairos/shared/eventkit"
+	"kairos/shared/fault"
+)
+
+type fieldArgs struct {
+	List     string `json:"list" help:"Name, path or id"`
+	Start    string `json:"start"`
+	TimeZone string `json:"time_zone" help:"IANA name"`
+	eventkit.TextArgs
+	Priority string   `json:"priority" enum:"none,low,medium,high"`
+	Alerts   []string `json:"alerts" max:"20" help:"Before due (0m, 2h, 1d), a time, or with geo: arrive, leave"`
+	Repeat   string   `json:"repeat" help:"RRULE; needs due"`
+	Location string   `json:"location" help:"Name of geo"`
+	Geo      string   `json:"geo" help:"latitude,longitude[,radius_m]"`
+}
+
+type updateArgs struct {
+	ID    string `json:"id" is:"required"`
+	Title string `json:"title"`
+	Due   string `json:"due" is:"nullclears" help:"Its alert moves along"`
+	fieldArgs
+	Clear []string `json:"clear" enum:"due,start,notes,url,priority,alerts,repeat,location"`
+}
+
+func (args updateArgs) clears(field string) bool { return slices.Contains(args.Clear, field) }
+
+// edited applies the arguments to a reminder's fields, which are empty for a new one.
+func (v view) edited(from fields, args updateArgs) (want fields, err error) {
+	want = from
+	if args.List != "" || from.CalendarID == "" {
+		in, err := v.Named(args.List)
+		if err != nil {
+			return want, err
+		}
+		want.CalendarID = in.ID
+	}
+	if args.clears("priority") || args.Priority != "" && args.Priority != priorities[from.Priority] {
+		want.Priority = map[string]int{"high": 1, "medium": 5, "low": 9}[args.Priority]
+	}
+	if err = want.Edit(args.Title, args.TextArgs, args.Clear); err != nil {
+		return want, err
+	}
+	if want.Due, want.Start, err = v.dated(from, args); err != nil {
+		return want, err
+	}
+	if want.Rules, err = v.rules(from, want.Due, args); err != nil {
+		return want, err
+	}
+	want.Alarms, err = v.alarms(from, want.Due, args)
+	return want, err
+}
+
+// redated applies one date argument. A time keeps its zone, and gets the Mac's if it had none.
+func (p viewpoint) redated(name, text string, present date, args updateArgs) (date, error) {
+	if args.clears(name) {
+		return date{}, nil
+	}
+	if text == "" && (args.TimeZone == "" || !present.HasTime) {
+		return present, nil
+	}
+	at, zone := p.moment(present), p.zone(present)
+	if text != "" {
+		var err error
+		if at, err = dates.ParseExact(name, text, p.now); err != nil {
+			return present, err
+		}
+	}
+	if !at.HasTime {
+		return date{Wall: eventkit.WallOf(at.Time).Midnight()}, nil
+	}
+	if args.TimeZone != "" {
+		zone = p.now.Location()
+	}
+	wall := eventkit.WallOf(at.Time.In(zone))
+	if !wall.In(zone).Equal(at.Time) {
+		// Date components cannot name the second of two equal times.
+		return date{eventkit.WallOf(at.Time.UTC()), true, "GMT"}, nil
+	}
+	return date{wall, true, zone.String()}, nil
+}
+
+// dated lets a start that equalled the due date follow it, as Reminders writes the two together.
+func (p viewpoint) dated(from fields, args updateArgs) (due, start date, err error) {
+	if due, err = p.redated("due", args.Due, from.Due, args); err != nil {
+		return due, start, err
+	}
+	if start, err = p.redated("start", args.Start, from.Start, args); err != nil {
+		return due, start, err
+	}
+	if args.Start == "" && start.isSet() && from.Due.isSet() && due != from.Due && p.moment(from.Start).Time.Equal(p.moment(from.Due).Time) {
+		start = due
+	}
+	end := p.moment(due).Time
+	if !due.HasTime {
+		end = dates.DayStart(end, 1).Add(-1)
+	}
+	if args.Due+args.Start != "" && due.isSet() && start.isSet() && p.moment(start).Time.After(end) {
+		err = fault.New(fault.InvalidInput, "The reminder would be due (%s) before its start (%s).", p.text(due), p.text(start)).WithFix("Give an earlier start, or clear it.")
+	}
+	return due, start, err
+}
+
+func (p viewpoint) rules(from fields, due date, args updateArgs) (eventkit.Rules, error) {
+	switch {
+	case args.clears("repeat") || args.Repeat == "" && len(from.Rules) == 0:
+		return nil, nil
+	case !due.isSet():
+		return nil, fault.New(fault.InvalidInput, "A repeating reminder needs a due date.").WithFix(`Give due, or clear "repeat" as well.`)
+	case args.Repeat != "":
+		return eventkit.ParseRule(args.Repeat, due.Wall, p.zone(due))
+	}
+	return from.Rules, nil
+}
+
+func (p viewpoint) alarms(from fields, due date, args updateArgs) (alarms []eventkit.Alarm, err error) {
+	if args.Alerts == nil && !args.clears("alerts") {
+		alarms = p.following(from, due)
+	} else if alarms, err = eventkit.ParseAlerts(args.Alerts, from.Alarms, p.now); err != nil {
+		return nil, err
+	}
+	byPlace := func(a eventkit.Alarm) bool { return a.Proximity != 0 }
+	if args.clears("location") {
+		alarms = slices.DeleteFunc(alarms, byPlace)
+	}
+	if args.Alerts != nil && !due.isSet() && slices.ContainsFunc(alarms, isRelative) {
+		return nil, fault.New(fault.InvalidInput, "An alert before the due date needs a due date.").WithFix("Give due, or give the alert as a time.")
+	}
+	place, moves := from.place(), args.Location+args.Geo != ""
+	if moves && !slices.ContainsFunc(alarms, byPlace) {
+		return nil, fault.New(fault.InvalidInput, "A reminder has a location only for an alert.").WithFix(`Add "arrive" or "leave" to alerts, or put the place into notes.`)
+	}
+	if args.Location != "" {
+		place.Title = args.Location
+	}
+	if args.Geo != "" {
+		if place, err = place.Pin(args.Geo); err != nil {
+			return nil, err
+		}
+	}
+	return eventkit.AtPlace(alarms, place, moves)
+}
+
+func isRelative(a eventkit.Alarm) bool { return a.At == 0 && a.Proximity == 0 }
+
+// following keeps the alert at the due time in step with it, since Reminders shows the
+// earliest alert in place of the due time. A reminder that gains a time gains that alert.
+func (p viewpoint) following(from fields, due date) (alarms []eventkit.Alarm) {
+	if due == from.Due {
+		return slices.Clone(from.Alarms)
+	}
+	for _, a := range from.Alarms {
+		atDue := from.Due.HasTime && (a.At == p.moment(from.Due).Time.Unix() || isRelative(a) && a.Offset == 0)
+		if atDue && !due.HasTime || isRelative(a) && !due.isSet() {
+			continue
+		}
+		if atDue && a.At != 0 {
+			a.At = p.moment(due).Time.Unix()
+		}
+		alarms = append(alarms, a)
+	}
+	if due.HasTime && !from.Due.HasTime && !slices.ContainsFunc(alarms, func(a eventkit.Alarm) bool { return isRelative(a) && a.Offset == 0 }) {
+		alarms = append(alarms, eventkit.Alarm{})
+	}
+	return alarms
+}

@@ -1,0 +1,88 @@
+package reminders
+
+import (
+	"context"
+	_ "embed"
+	"slices"
+
+	"kairos/shared/eventkit"
+	"kairos/shared/fault"
+	"kairos/shared/osa"
+	"kairos/shared/worker"
+)
+
+var (
+	//go:embed scripts/reminder.js
+	reminderSource string
+	//go:embed scripts/fetch.js
+	fetchSource string
+	//go:embed scripts/coordinates.js
+	coordinatesSource string
+
+	fetchScript       = osa.Read[query, fetched]("fetch", eventkit.Library, reminderSource, fetchSource)
+	coordinatesScript = osa.Read[string, []*eventkit.Coordinates]("coordinates", eventkit.Library, reminderSource, coordinatesSource)
+)
+
+type query struct {
+	ID             string `json:"id,omitempty"`
+	Open           bool   `json:"open,omitempty"`
+	Completed      bool   `json:"completed,omitempty"`
+	CompletedSince int64  `json:"completed_since,omitempty"`
+	// Like asks for the reminders with its title in its list.
+	Like *eventkit.Item `json:"like,omitempty"`
+}
+
+func like(f fields) *eventkit.Item { return &eventkit.Item{CalendarID: f.CalendarID, Title: f.Title} }
+
+type fetched struct {
+	Calendars []eventkit.Calendar `json:"calendars"`
+	Reminders []reminder          `json:"reminders"`
+	One       *reminder           `json:"one"`
+}
+
+// view is what one call can see.
+type view struct {
+	eventkit.Calendars
+	viewpoint
+	reminders []reminder
+	one       *reminder
+}
+
+var errNoReminder = fault.New(fault.NotFound, "There is no reminder with this id.").WithFix("Find it again with reminders_read.")
+
+// fetch fails if the query has an id that does not exist for the call.
+func (s service) fetch(ctx context.Context, call worker.Call, zone string, q query) (view, error) {
+	p, err := viewFrom(call.Now, zone)
+	if err != nil {
+		return view{}, err
+	}
+	all, err := fetchScript.Run(ctx, s.store.App, q)
+	v := view{Calendars: s.store.Visible(all.Calendars, call.Rights), viewpoint: p}
+	hidden := func(r reminder) bool {
+		_, visible := v.WithID(r.CalendarID)
+		return !visible
+	}
+	v.reminders = slices.DeleteFunc(all.Reminders, hidden)
+	if err != nil || q.ID == "" {
+		return v, err
+	}
+	if all.One == nil || hidden(*all.One) {
+		return v, errNoReminder
+	}
+	v.one = s.located(ctx, all.One)
+	return v, nil
+}
+
+// located adds the coordinates of places. If reading them fails, they stay unknown.
+func (s service) located(ctx context.Context, r *reminder) *reminder {
+	if r != nil && eventkit.AnyUnread(r.places()) {
+		read, _ := coordinatesScript.Run(ctx, s.store.App, r.ID)
+		eventkit.Locate(r.places(), read)
+	}
+	return r
+}
+
+func (v view) shown(r reminder) shownReminder {
+	in, _ := v.WithID(r.CalendarID)
+	return v.show(r, in)
+}

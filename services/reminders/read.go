@@ -1,0 +1,131 @@
+package reminders
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"kairos/shared/dates"
+	"kairos/shared/eventkit"
+	"kairos/shared/fold"
+	"kairos/shared/plain"
+	"kairos/shared/tool"
+	"kairos/shared/worker"
+)
+
+type readArgs struct {
+	Due            string `json:"due" enum:"overdue,today,tomorrow,next7,no-date,dated,any"`
+	Since          string `json:"since" help:"Due from"`
+	Until          string `json:"until" help:"Due until, inclusive"`
+	List           string `json:"list" help:"Name, path or id"`
+	Search         string `json:"search" help:"Words in title or notes"`
+	Completed      string `json:"completed" enum:"false,true,only" help:"true gives both. Default: false"`
+	CompletedSince string `json:"completed_since"`
+	ID             string `json:"id" help:"One, in full"`
+	Limit          int    `json:"limit" default:"200" max:"5000"`
+	Offset         int    `json:"offset"`
+}
+
+type readResult struct {
+	tool.Clock
+	Count int `json:"count"`
+	tool.Selection
+	Reminders  []shownReminder `json:"reminders"`
+	Incomplete []tool.Gap      `json:"incomplete,omitempty"`
+}
+
+func (s service) readTool() worker.Tool {
+	return worker.Read(tool.Def{
+		Name: "reminders_read", Title: "Read reminders", Example: `{"due":"overdue"}`,
+		Description: "Reminders by due date, open ones unless asked. today leaves out earlier days. Tags, subtasks and flags are out of reach.",
+	}, s.read)
+}
+
+// query takes completed_since alone to ask for completed reminders only.
+func (args readArgs) query(call worker.Call) (query, error) {
+	if args.ID != "" {
+		return query{ID: args.ID}, nil
+	}
+	if args.CompletedSince == "" {
+		return query{Open: args.Completed != "only", Completed: args.Completed == "true" || args.Completed == "only"}, nil
+	}
+	since, err := dates.Parse("completed_since", args.CompletedSince, call.Now)
+	return query{Open: args.Completed == "true", Completed: true, CompletedSince: since.Time.Unix()}, err
+}
+
+func (s service) read(ctx context.Context, call worker.Call, args readArgs) (readResult, error) {
+	span, badRange := dates.ParseRange(args.Since, args.Until, call.Now)
+	q, err := args.query(call)
+	if err = cmp.Or(badRange, err); err != nil {
+		return readResult{}, err
+	}
+	v, err := s.fetch(ctx, call, "", q)
+	var only eventkit.Calendar
+	if err == nil && args.List != "" {
+		only, err = v.Named(args.List)
+	}
+	if err != nil {
+		return readResult{}, err
+	}
+	result := readResult{Clock: tool.ClockAt(call.Now), Reminders: []shownReminder{}}
+	if v.one != nil {
+		result.Count, result.Total, result.Reminders, result.Incomplete = 1, 1, []shownReminder{v.shown(*v.one)}, eventkit.UnreadGap(v.one.places())
+		return result, nil
+	}
+	words := fold.NewQuery(args.Search)
+	found := slices.DeleteFunc(v.reminders, func(r reminder) bool {
+		return only.ID != "" && r.CalendarID != only.ID || q.CompletedSince != 0 && r.Completed && r.CompletedAt < q.CompletedSince ||
+			!v.isDue(r.fields, args.Due) || !v.dueIn(r.Due, span) || len(words) > 0 && !words.Matches(r.Title, r.Notes, r.place().Title)
+	})
+	slices.SortFunc(found, func(a, b reminder) int {
+		return cmp.Or(slices.Compare(v.rank(a), v.rank(b)), cmp.Compare(a.Title, b.Title), cmp.Compare(a.ID, b.ID))
+	})
+	found, result.Selection = tool.Select(found, args.Offset, args.Limit)
+	for _, r := range found {
+		r.Notes = plain.Shorten(r.Notes, 200)
+		result.Reminders = append(result.Reminders, v.shown(r))
+	}
+	result.Count = len(found)
+	return result, nil
+}
+
+func (p viewpoint) isDue(f fields, filter string) bool {
+	days := func(from, to int) bool {
+		return p.dueIn(f.Due, dates.Range{Since: dates.DayStart(p.now, from), Until: dates.DayStart(p.now, to)})
+	}
+	switch filter {
+	case "overdue":
+		return p.overdue(f)
+	case "today":
+		return days(0, 1)
+	case "tomorrow":
+		return days(1, 2)
+	case "next7":
+		return days(0, 7)
+	case "no-date", "dated":
+		return f.Due.isSet() == (filter == "dated")
+	}
+	return true
+}
+
+// dueIn counts a day if any of it lies in the range.
+func (p viewpoint) dueIn(due date, span dates.Range) bool {
+	if span == (dates.Range{}) || !due.isSet() {
+		return span == dates.Range{}
+	}
+	at := p.moment(due).Time
+	return span.Contains(at) || !due.HasTime && at.Before(span.Since) && dates.DayStart(at, 1).After(span.Since)
+}
+
+// rank puts open reminders first, by due date and priority, and then completed ones, the latest first.
+func (p viewpoint) rank(r reminder) []int64 {
+	switch priority := int64(cmp.Or(r.Priority, 10)); {
+	case r.Completed:
+		return []int64{math.MaxInt64, -r.CompletedAt}
+	case !r.Due.isSet():
+		return []int64{math.MaxInt64 - 1, priority}
+	default:
+		return []int64{p.moment(r.Due).Time.Unix(), priority}
+	}
+}

@@ -1,0 +1,152 @@
+package reminders
+
+import (
+	"slices"
+	"time"
+
+	"kairos/shared/dates"
+	"kairos/shared/eventkit"
+	"kairos/shared/tool"
+)
+
+// reminder is one as the scripts describe it.
+type reminder struct {
+	ID       string `json:"id"`
+	Modified int64  `json:"modified,omitempty"`
+	fields   `json:"fields"`
+}
+
+// fields are what can be written.
+type fields struct {
+	eventkit.Item
+	Due         date  `json:"due,omitzero"`
+	Start       date  `json:"start,omitzero"`
+	Priority    int   `json:"priority,omitempty"`
+	Completed   bool  `json:"completed,omitempty"`
+	CompletedAt int64 `json:"completed_at,omitempty"`
+}
+
+// date is a day, or a time that floats if it has no zone. The zero date is none.
+type date struct {
+	Wall    eventkit.Wall `json:"wall"`
+	HasTime bool          `json:"has_time,omitempty"`
+	Zone    string        `json:"zone,omitempty"`
+}
+
+func (d date) isSet() bool { return d != date{} }
+
+var ownFields = []string{"due", "start", "priority", "completed"}
+
+// differences names the fields in which want differs, as write.js knows them. A wanted
+// completion without a time takes any.
+func (f fields) differences(want fields) []string {
+	completion := f.Completed != want.Completed || want.CompletedAt != 0 && f.CompletedAt != want.CompletedAt
+	return append(f.Differences(want.Item, want.Due.Wall), eventkit.Named(ownFields, f.Due != want.Due, f.Start != want.Start, f.Priority != want.Priority, completion)...)
+}
+
+func (f fields) same(want fields) bool { return f.differences(want) == nil }
+
+func (f *fields) places() []*eventkit.Place { return f.Places(&eventkit.Place{}) }
+
+// place is that of the first alert for arriving or leaving.
+func (f fields) place() eventkit.Place {
+	if at := slices.IndexFunc(f.Alarms, func(a eventkit.Alarm) bool { return a.Proximity != 0 }); at >= 0 {
+		return f.Alarms[at].Place
+	}
+	return eventkit.Place{}
+}
+
+// priorities holds the word for each of EventKit's numbers.
+var priorities = []string{"", "high", "high", "high", "high", "medium", "low", "low", "low", "low"}
+
+// viewpoint is the Mac's zone, which floating times follow, and the present in the zone of a
+// call's arguments and results. It remembers zones, which are slow to load.
+type viewpoint struct {
+	mac   *time.Location
+	now   time.Time
+	zones map[string]*time.Location
+}
+
+func viewFrom(now time.Time, zone string) (viewpoint, error) {
+	there, err := dates.InZone(now, zone)
+	return viewpoint{now.Location(), there, map[string]*time.Location{}}, err
+}
+
+func (p viewpoint) zone(d date) *time.Location {
+	if p.zones[d.Zone] == nil {
+		p.zones[d.Zone] = eventkit.Zone(d.Zone, p.mac)
+	}
+	return p.zones[d.Zone]
+}
+
+func (p viewpoint) moment(d date) dates.Moment {
+	if !d.HasTime {
+		return dates.Moment{Time: d.Wall.In(p.now.Location())}
+	}
+	return dates.Moment{Time: d.Wall.In(p.zone(d)).In(p.now.Location()), HasTime: true}
+}
+
+func (p viewpoint) text(d date) string {
+	if !d.isSet() {
+		return ""
+	}
+	return p.moment(d).String()
+}
+
+// overdue holds for a day only once that day is over.
+func (p viewpoint) overdue(f fields) bool {
+	if f.Completed || !f.Due.isSet() {
+		return false
+	}
+	if f.Due.HasTime {
+		return p.moment(f.Due).Time.Before(p.now)
+	}
+	return f.Due.Wall < eventkit.WallOf(p.now).Midnight()
+}
+
+type shownReminder struct {
+	ID          string `json:"id"`
+	Title       string `json:"title"`
+	List        string `json:"list"`
+	Due         string `json:"due,omitempty"`
+	AllDay      *bool  `json:"all_day,omitempty"`
+	Start       string `json:"start,omitempty"`
+	TimeZone    string `json:"time_zone,omitempty"`
+	Overdue     bool   `json:"overdue,omitempty"`
+	DaysOverdue int    `json:"days_overdue,omitempty"`
+	Completed   bool   `json:"completed"`
+	CompletedAt string `json:"completed_at,omitempty"`
+	Priority    string `json:"priority,omitempty"`
+	Notes       string `json:"notes,omitempty"`
+	URL         string `json:"url,omitempty"`
+	eventkit.Repeat
+	Alerts   []string `json:"alerts,omitempty"`
+	Location string   `json:"location,omitempty"`
+	Geo      string   `json:"geo,omitempty"`
+	tool.Origin
+}
+
+func (p viewpoint) show(r reminder, in eventkit.Calendar) shownReminder {
+	shown := shownReminder{
+		ID: r.ID, Title: r.Title, List: in.Path, Due: p.text(r.Due), Start: p.text(r.Start), TimeZone: r.Due.Zone, Overdue: p.overdue(r.fields),
+		Completed: r.Completed, Priority: priorities[min(r.Priority, len(priorities)-1)], Notes: r.Notes, URL: r.URL,
+		Repeat: r.Rules.Shown(r.Due.Wall), Alerts: eventkit.Alerts(r.Alarms, p.now.Location()), Location: r.place().Title, Geo: r.place().Geo(),
+		Origin: tool.Others(!in.Writable, "title", "notes", "url", "location"),
+	}
+	if r.Due.isSet() {
+		shown.AllDay = new(!r.Due.HasTime)
+	}
+	if shown.Overdue {
+		shown.DaysOverdue = dates.DaysBetween(p.moment(r.Due).Time, p.now)
+	}
+	if r.CompletedAt != 0 {
+		shown.CompletedAt = dates.Time(time.Unix(r.CompletedAt, 0).In(p.now.Location()))
+	}
+	if len(r.Rules) > 0 {
+		next := r.Rules.Dates(r.Due.Wall, r.Due.Wall+eventkit.Horizon/2)[1:]
+		for _, wall := range next[:min(3, len(next))] {
+			shown.NextDates = append(shown.NextDates, p.text(date{wall, r.Due.HasTime, r.Due.Zone}))
+		}
+	}
+	return shown
+}

@@ -1,0 +1,37 @@
+/* exported describeReminder, reminderById */
+/* global text, seconds, isNil, zoneNamed, describeItem */
+
+// Week fields are left aside. An unset part is a huge number, so only 0 to 23 is an hour.
+function describeDate(parts, midnightIsDay) {
+  if (isNil(parts)) return undefined;
+  const part = (value, most) => (Number(value) >= 0 && Number(value) <= most ? Number(value) : null);
+  const [year, month, day, hour] = [part(parts.year, 9999), part(parts.month, 12), part(parts.day, 31), part(parts.hour, 23)];
+  if (!year || !month || !day) return undefined;
+  const midnight = new Date(0).setUTCFullYear(year, month - 1, day) / 1000;
+  const time = hour * 3600 + part(parts.minute, 59) * 60 + part(parts.second, 59);
+  const zone = isNil(parts.timeZone) ? "" : text(parts.timeZone.name);
+  if (hour === null || (midnightIsDay && !zone && time === 0)) return { wall: midnight };
+  return { wall: midnight + time, has_time: true, zone };
+}
+
+function describeReminder(reminder) {
+  const due = describeDate(reminder.dueDateComponents, false);
+  return {
+    id: text(reminder.calendarItemIdentifier),
+    modified: seconds(reminder.lastModifiedDate),
+    fields: Object.assign(describeItem(reminder, zoneNamed(due?.zone)), {
+      due,
+      // EventKit stores a start day as floating midnight.
+      start: describeDate(reminder.startDateComponents, true),
+      priority: Number(reminder.priority),
+      completed: reminder.isCompleted,
+      completed_at: seconds(reminder.completionDate),
+    }),
+  };
+}
+
+// The id of an event would give that event.
+function reminderById(store, id) {
+  const item = store.calendarItemWithIdentifier(id);
+  return !isNil(item) && item.isKindOfClass($.EKReminder) ? item : null;
+}

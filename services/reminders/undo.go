@@ -1,0 +1,58 @@
+package reminders
+
+import (
+	"cmp"
+	"context"
+
+	"kairos/shared/change"
+	"kairos/shared/fault"
+	"kairos/shared/worker"
+)
+
+func (s service) undo(ctx context.Context, call worker.Call, done worker.Done[reminderChange, aftermath]) (none change.Plan, err error) {
+	did, left := done.Data, done.After
+	for _, r := range []*reminder{did.Before, left.Item, left.Spawn} {
+		if r != nil {
+			r.ID, r.CalendarID = done.Renames.Current(r.ID), done.Renames.Current(r.CalendarID)
+		}
+	}
+	v, err := s.unchangedSince(ctx, call, left.Item)
+	if err != nil {
+		return none, err
+	}
+	c := reminderChange{Before: v.one, Ticks: did.Ticks}
+	if did.Before != nil {
+		c.Want = new(did.Before.fields)
+		c.Want.Item, _ = c.Want.Rebuilt(cmp.Or(v.one, &reminder{}).Item, c.Want.Due.Wall)
+	}
+	if left.Item == nil {
+		c.Revives = did.Before.ID
+	}
+	if left.Spawn != nil {
+		spawned, err := s.unchangedSince(ctx, call, left.Spawn)
+		if err != nil {
+			return none, err
+		}
+		c.Drops = spawned.one
+	}
+	plan, err := s.plan(ctx, v, c)
+	if c.Want != nil || did.Revives == "" {
+		plan.Removes, plan.Warnings = 0, nil // at most what Kairos itself added goes
+	}
+	if c.Want == nil && v.one.Modified != left.Item.Modified {
+		plan.Warnings = append(plan.Warnings, "The reminder was modified since it was created, though it reads the same. Tags, subtasks or images that were added go with it.")
+	}
+	if c.Drops != nil {
+		plan.Items, plan.NoUndo = append(plan.Items, c.Drops.ID), "It joins two instances of a repeating reminder. Complete it again instead."
+	}
+	return plan, err
+}
+
+// unchangedSince finds what a change left, if anything, and refuses if that differs now.
+func (s service) unchangedSince(ctx context.Context, call worker.Call, left *reminder) (view, error) {
+	v, err := s.fetch(ctx, call, "", query{ID: cmp.Or(left, &reminder{}).ID})
+	if fault.Is(err, fault.NotFound) || v.one != nil && !v.one.same(left.fields) {
+		return v, s.store.ChangedSince("reminder")
+	}
+	return v, err
+}

@@ -1,0 +1,196 @@
+package reminders
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"slices"
+	"time"
+
+	"kairos/shared/change"
+	"kairos/shared/eventkit"
+	"kairos/shared/fault"
+	"kairos/shared/osa"
+	"kairos/shared/tool"
+	"kairos/shared/worker"
+)
+
+//go:embed scripts/write.js
+var writeSource string
+
+var writeScript = osa.Write[step, *reminder]("write", eventkit.Library, reminderSource, writeSource)
+
+// step saves the fields named in Set, or removes the reminder if Want is nil. Without an id it creates.
+type step struct {
+	ID     string   `json:"id,omitempty"`
+	Expect *fields  `json:"expect,omitempty"`
+	Want   *fields  `json:"want,omitempty"`
+	Set    []string `json:"set,omitempty"`
+}
+
+// aftermath is what a change left. Completing a repeating reminder leaves a completed instance
+// and the next one; accounts differ in which keeps the id and which is the Spawn.
+type aftermath struct {
+	Item  *reminder `json:"item,omitempty"`
+	Spawn *reminder `json:"spawn,omitempty"`
+}
+
+type outcome = worker.Outcome[aftermath]
+
+func (s service) writeReminder() worker.Operation[reminderChange, aftermath] {
+	return worker.Operation[reminderChange, aftermath]{Name: "reminder", Apply: s.apply, Settle: s.settle, Undo: s.undo}
+}
+
+func (s service) write(ctx context.Context, before *reminder, want *fields) (*reminder, error) {
+	write := step{Want: want, Set: slices.Concat(eventkit.ItemFields, ownFields)}
+	if before != nil {
+		write.ID, write.Expect = before.ID, &before.fields
+	}
+	if before != nil && want != nil {
+		write.Set = before.differences(*want)
+		// A rule's end is a moment, so it is written again when the clocks that it is read on change.
+		if len(want.Rules) > 0 && want.Rules[0].Until != 0 && want.Due.Zone != before.Due.Zone {
+			write.Set = append(write.Set, "rules")
+		}
+	}
+	now, err := writeScript.Run(ctx, s.store.App, write)
+	return s.located(ctx, now), err
+}
+
+func (c reminderChange) judge(now *reminder) change.Verdict {
+	switch {
+	case c.Want == nil && now == nil, c.Want != nil && now != nil && now.same(*c.Want):
+		return change.Landed
+	case c.advances() && now != nil && (now.Completed || now.Due.Wall > c.Before.Due.Wall):
+		return change.Landed
+	case c.Before == nil && now == nil, c.Want == nil, c.Before != nil && now != nil && now.same(c.Before.fields):
+		return change.NotLanded
+	}
+	return change.Unclear
+}
+
+func (s service) apply(ctx context.Context, run worker.Run[reminderChange]) (outcome, error) {
+	c := run.Data
+	now, err := s.write(ctx, c.Before, c.Want)
+	if err != nil {
+		return outcome{}, err
+	}
+	verdict := c.judge(now)
+	if verdict == change.Unclear && now != nil && !c.advances() {
+		var earlier *fields
+		if c.Before != nil {
+			earlier = &c.Before.fields
+		}
+		if back, err := s.write(ctx, now, earlier); err == nil && c.judge(back) == change.NotLanded {
+			return outcome{}, eventkit.RolledBack(now.differences(*c.Want))
+		}
+	}
+	if verdict != change.Landed {
+		return outcome{}, s.store.Failure(verdict)
+	}
+	done, err := s.finish(ctx, run, now)
+	if err != nil {
+		return done, fault.New(fault.OutcomeUnknown, "The change was begun but not finished. %s", fault.From(err).Message)
+	}
+	return done, nil
+}
+
+// newcomers are the reminders like Want that this change can have made.
+func (s service) newcomers(ctx context.Context, run worker.Run[reminderChange]) ([]reminder, error) {
+	all, err := fetchScript.Run(ctx, s.store.App, query{Like: like(*run.Data.Want)})
+	known := slices.Concat(run.Data.Twins, run.Taken)
+	return slices.DeleteFunc(all.Reminders, func(r reminder) bool { return slices.Contains(known, r.ID) }), err
+}
+
+func (s service) current(ctx context.Context, id string) (*reminder, error) {
+	all, err := fetchScript.Run(ctx, s.store.App, query{ID: id})
+	return s.located(ctx, all.One), err
+}
+
+// finish does what follows a change's main step, as far as it is still to do, and reports the change.
+func (s service) finish(ctx context.Context, run worker.Run[reminderChange], now *reminder) (outcome, error) {
+	c, left := run.Data, aftermath{Item: now}
+	if c.advances() {
+		made, err := s.newcomers(ctx, run)
+		if err != nil {
+			return outcome{}, err
+		}
+		if at := slices.IndexFunc(made, func(r reminder) bool { return r.Completed != now.Completed }); at >= 0 {
+			left.Spawn = &made[at]
+		}
+	}
+	if c.Drops != nil {
+		extra, err := s.current(ctx, c.Drops.ID)
+		if extra != nil {
+			if extra, err = s.write(ctx, c.Drops, nil); extra != nil {
+				err = s.store.Failure(change.NotLanded)
+			}
+		}
+		if err != nil {
+			return outcome{}, err
+		}
+	}
+	return c.outcome(left, run.Now), nil
+}
+
+// settle also finishes a change whose main step landed, since half of it would be worse than either end.
+func (s service) settle(ctx context.Context, run worker.Run[reminderChange]) (change.Verdict, outcome, error) {
+	c := run.Data
+	var now *reminder
+	var err error
+	if c.Before != nil {
+		now, err = s.current(ctx, c.Before.ID)
+	}
+	if err == nil && now == nil && c.mayMakeID() {
+		var made []reminder
+		made, err = s.newcomers(ctx, run)
+		for _, r := range made {
+			if now == nil || r.same(*c.Want) {
+				now = s.located(ctx, &r)
+			}
+		}
+	}
+	verdict := c.judge(now)
+	if err != nil || verdict != change.Landed {
+		return verdict, outcome{}, err
+	}
+	done, err := s.finish(ctx, run, now)
+	return verdict, done, err
+}
+
+type writeResult struct {
+	tool.Clock
+	Created  *shownReminder `json:"created,omitempty"`
+	Updated  *shownReminder `json:"updated,omitempty"`
+	Before   *shownReminder `json:"before,omitempty"`
+	Deleted  *shownReminder `json:"deleted,omitempty"`
+	Reminder *shownReminder `json:"reminder,omitempty"`
+	NextDue  string         `json:"next_due,omitempty"`
+	NextID   string         `json:"next_id,omitempty"`
+}
+
+func (c reminderChange) outcome(left aftermath, now time.Time) outcome {
+	p, _ := viewFrom(now, c.Zone)
+	done, result, item := outcome{After: left}, writeResult{Clock: tool.ClockAt(p.now)}, left.Item
+	switch {
+	case item == nil:
+		result.Deleted = new(p.show(*c.Before, c.Lists[0]))
+	case c.Before == nil:
+		result.Created, done.Created, done.Renamed = new(p.show(*item, c.Lists[1])), []string{item.ID}, eventkit.Renamed(c.Revives, item.ID)
+	case c.Ticks:
+		ticked, next := cmp.Or(left.Spawn, item), item
+		if item.Completed {
+			ticked, next = item, left.Spawn
+		}
+		if result.Reminder = new(p.show(*ticked, c.Lists[1])); c.advances() && next != nil {
+			result.NextDue, result.NextID = p.text(next.Due), next.ID
+		}
+	default:
+		result.Updated, result.Before = new(p.show(*item, c.Lists[1])), new(p.show(*c.Before, c.Lists[0]))
+		done.Renamed = eventkit.Renamed(c.Before.ID, item.ID)
+	}
+	if done.Result = result; left.Spawn != nil {
+		done.Created = []string{left.Spawn.ID}
+	}
+	return done
+}

@@ -1,0 +1,195 @@
+package eventkit
+
+import (
+	"context"
+	"slices"
+
+	"kairos/shared/access"
+	"kairos/shared/change"
+	"kairos/shared/fault"
+	"kairos/shared/fold"
+	"kairos/shared/names"
+	"kairos/shared/osa"
+	"kairos/shared/plain"
+	"kairos/shared/rawjson"
+	"kairos/shared/worker"
+)
+
+var manageScript = osa.Write[calendarsQuery, calendarsAnswer]("manage", storeSource, calendarsSource)
+
+// ManageArgs are the arguments that calendar_manage and reminders_manage share.
+type ManageArgs struct {
+	Action  string `json:"action" is:"required" enum:"create,rename,delete"`
+	Name    string `json:"name" help:"The new name"`
+	Account string `json:"account" help:"For create"`
+}
+
+// calendarChange creates, renames or deletes a calendar or list.
+type calendarChange struct {
+	Before *Calendar `json:"before"`
+	Want   *Calendar `json:"want"`
+}
+
+// PlanManage plans a call of either tool. target names an existing calendar or list.
+func (s Store) PlanManage(ctx context.Context, call worker.Call, args ManageArgs, target string) (change.Plan, error) {
+	creates, deletes := args.Action == "create", args.Action == "delete"
+	if creates != (target == "") || deletes != (args.Name == "") || !creates && args.Account != "" {
+		return change.Plan{}, fault.New(fault.InvalidInput, "The arguments do not fit the action %s.", fault.Term(args.Action)).
+			WithFix("create takes name and account; rename takes %[1]s and name; delete takes %[1]s.", s.noun)
+	}
+	all, err := calendarsScript.Run(ctx, s.App, calendarsQuery{Entity: s.entity})
+	if err != nil {
+		return change.Plan{}, err
+	}
+	visible := s.Visible(all.Calendars, call.Rights)
+	var c calendarChange
+	if creates {
+		c.Want, err = s.inAccount(call, visible, all.Accounts, args)
+	} else {
+		var before Calendar
+		before, err = visible.Named(target)
+		if c.Before = &before; !deletes {
+			c.Want = new(before)
+			c.Want.Name = args.Name
+		}
+	}
+	if err != nil {
+		return change.Plan{}, err
+	}
+	return s.planManage(ctx, visible, c)
+}
+
+// inAccount prefers, among sources of one title, that which holds calendars of this kind.
+func (s Store) inAccount(call worker.Call, visible Calendars, sources []access.Collection, args ManageArgs) (*Calendar, error) {
+	if !call.Rights.SeesAll(s.app) {
+		return nil, fault.New(fault.NotAllowed, "Creating a %s needs access to all of %s.", fault.Term(s.noun), fault.Term(access.Title(s.app)))
+	}
+	if args.Account == "" {
+		usual, err := visible.Named("")
+		if err != nil {
+			return nil, fault.New(fault.InvalidInput, "There is no default account.").WithFix("Name the account.")
+		}
+		args.Account = usual.AccountID
+	}
+	sources = slices.DeleteFunc(sources, func(source access.Collection) bool {
+		return !slices.ContainsFunc(visible.All, func(c Calendar) bool { return c.AccountID == source.ID }) &&
+			slices.ContainsFunc(visible.All, func(c Calendar) bool { return c.Account == source.Name })
+	})
+	account, err := names.Find("account", args.Account, sources, func(c access.Collection) access.Collection {
+		c.Path = c.Name
+		return c
+	})
+	return &Calendar{Listed: Listed{Name: args.Name, Account: account.Name}, AccountID: account.ID}, err
+}
+
+func (s Store) planManage(ctx context.Context, visible Calendars, c calendarChange) (change.Plan, error) {
+	plan := change.Plan{State: rawjson.Hash(c), Changes: []change.Field{{Field: "name"}}}
+	if c.Before != nil {
+		if c.Before.Immutable || !c.Before.Writable {
+			return plan, fault.New(fault.NotAllowed, "The %s %s is read-only.", fault.Term(s.noun), plain.Quote(c.Before.Path)).WithFix("Change it in the app.")
+		}
+		plan.Items, plan.Changes[0].From = []string{c.Before.ID}, c.Before.Name
+	}
+	if c.Want != nil {
+		if slices.ContainsFunc(visible.All, func(other Calendar) bool {
+			return other.AccountID == c.Want.AccountID && other.ID != c.Want.ID && fold.Text(other.Name) == fold.Text(c.Want.Name)
+		}) {
+			return plan, fault.New(fault.Conflict, "The account has a %s called %s already.", fault.Term(s.noun), plain.Quote(c.Want.Name)).WithFix("Use that one, or another name.")
+		}
+		plan.Changes[0].To = c.Want.Name
+	}
+	switch {
+	case c.Before == nil:
+		plan.Action, plan.Needs = "create", []access.Need{{Action: access.Create}}
+		plan.Summary = "Create the " + s.noun + " " + plain.Quote(c.Want.Name) + " in " + plain.Line(c.Want.Account, 80)
+	case c.Want != nil:
+		plan.Action, plan.Needs = "rename", []access.Need{{Action: access.Edit, Collection: c.Before.Collection()}}
+		plan.Summary = "Rename the " + s.noun + " " + plain.Quote(c.Before.Path) + " to " + plain.Quote(c.Want.Name)
+		if c.Want.Name == c.Before.Name {
+			plan.Unchanged = rawjson.Of(c.Before.Listed)
+		}
+	default:
+		plan.Action, plan.Needs, plan.Removes = "delete", []access.Need{{Action: access.Delete, Collection: c.Before.Collection()}}, 1
+		plan.Summary = "Delete the empty " + s.noun + " " + plain.Quote(c.Before.Path)
+		plan.Warnings = []string{"Undo brings it back under a new id, without its colour, its sharing and the grants that name it."}
+		answer, err := calendarsScript.Run(ctx, s.App, calendarsQuery{Entity: s.entity, Empty: c.Before.ID})
+		if err != nil {
+			return plan, err
+		}
+		if !answer.Empty {
+			return plan, fault.New(fault.NotAllowed, "The %s %s is not empty, and Kairos deletes only an empty one.", fault.Term(s.noun), plain.Quote(c.Before.Path)).
+				WithFix("Move or delete what it holds, past and completed items too, or delete it in the app.")
+		}
+	}
+	return s.Manage().Plan(plan, c), nil
+}
+
+// Manage is the operation behind PlanManage.
+func (s Store) Manage() worker.Operation[calendarChange, *Calendar] {
+	return worker.Operation[calendarChange, *Calendar]{Name: "collection", Apply: s.applyManage, Settle: s.settleManage, Undo: s.undoManage}
+}
+
+type managed struct {
+	Listed
+	Deleted bool `json:"deleted,omitempty"`
+}
+
+func (c calendarChange) judge(all []Calendar, taken []string) (change.Verdict, worker.Outcome[*Calendar]) {
+	var outcome worker.Outcome[*Calendar]
+	for _, one := range all {
+		if c.Before != nil && one.ID == c.Before.ID ||
+			c.Before == nil && one.AccountID == c.Want.AccountID && one.Name == c.Want.Name && !slices.Contains(taken, one.ID) {
+			one.Path = one.Collection().Path
+			outcome.After, outcome.Result = &one, managed{Listed: one.Listed}
+		}
+	}
+	switch now := outcome.After; {
+	case c.Want == nil && now == nil:
+		outcome.Result = managed{c.Before.Listed, true}
+	case c.Before == nil && now == nil, c.Before != nil && now != nil && now.Name == c.Before.Name:
+		return change.NotLanded, outcome
+	case c.Want == nil || now == nil || now.Name != c.Want.Name:
+		return change.Unclear, outcome
+	case c.Before == nil:
+		outcome.Created, outcome.Renamed = []string{now.ID}, Renamed(c.Want.ID, now.ID)
+	}
+	return change.Landed, outcome
+}
+
+func (s Store) applyManage(ctx context.Context, run worker.Run[calendarChange]) (worker.Outcome[*Calendar], error) {
+	answer, err := manageScript.Run(ctx, s.App, calendarsQuery{Entity: s.entity, Change: &run.Data})
+	if err != nil {
+		return worker.Outcome[*Calendar]{}, err
+	}
+	verdict, outcome := run.Data.judge(slices.DeleteFunc(answer.Calendars, func(c Calendar) bool { return c.ID != answer.Written }), nil)
+	return outcome, s.Failure(verdict)
+}
+
+func (s Store) settleManage(ctx context.Context, run worker.Run[calendarChange]) (change.Verdict, worker.Outcome[*Calendar], error) {
+	all, err := s.List(ctx)
+	verdict, outcome := run.Data.judge(all, run.Taken)
+	return verdict, outcome, err
+}
+
+func (s Store) undoManage(ctx context.Context, call worker.Call, done worker.Done[calendarChange, *Calendar]) (change.Plan, error) {
+	all, err := s.List(ctx)
+	if err != nil {
+		return change.Plan{}, err
+	}
+	visible, c := s.Visible(all, call.Rights), calendarChange{Want: done.Data.Before}
+	if c.Want != nil {
+		c.Want.ID = done.Renames.Current(c.Want.ID)
+	}
+	if done.After != nil {
+		now, ok := visible.WithID(done.Renames.Current(done.After.ID))
+		if !ok || now.Name != done.After.Name {
+			return change.Plan{}, s.ChangedSince(s.noun)
+		}
+		c.Before = &now
+	}
+	plan, err := s.planManage(ctx, visible, c)
+	if done.Data.Before == nil && done.Data.Want.ID == "" {
+		plan.Removes = 0
+	}
+	return plan, err
+}
