@@ -27,7 +27,7 @@ func TestChangesArePreviewedAndUndoneInReverse(t *testing.T) {
 	week := args{"since": "2027-03-08"}
 	created := claude.Call("calendar_create", args{"title": "Dentist", "start": "2027-03-10 09:00"}).Want("created.end", "Wed 2027-03-10 10:00")
 	move := args{"id": created.Text("created.id"), "start": "2027-03-11"}
-	preview := claude.Call("calendar_update", move).Want("changed", false, "changes.*.field", "start|end")
+	preview := claude.Call("calendar_update", move).Want("changed", false, "changes.*.field", "start|end|time_zone")
 	moved := claude.Call("calendar_update", simtest.Confirmed(move, preview)).Want("updated.all_day", true)
 	deleted := claude.Do("calendar_delete", args{"id": created.Text("created.id")})
 

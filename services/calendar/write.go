@@ -5,6 +5,7 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -107,12 +108,23 @@ func (c eventChange) item(l *look) *state {
 func (c eventChange) judge(l *look, mac *time.Location) change.Verdict {
 	now := c.item(l)
 	switch {
+	case c.Want == nil && c.partlyDeleted(l):
+		return change.Unclear
 	case c.Want == nil && now == nil, c.Want != nil && now != nil && now.same(c.Want.fields, mac):
 		return change.Landed
 	case c.Before == nil && now == nil, c.Want == nil, c.Before != nil && now != nil && now.same(c.Before.fields, mac):
 		return change.NotLanded
 	}
 	return change.Unclear
+}
+
+// partlyDeleted reports that the occurrence that was named is gone, while others of its span remain.
+func (c eventChange) partlyDeleted(l *look) bool {
+	days := l.byDay()
+	_, named := days[c.Day]
+	own, differed := c.Before.Exceptions[c.Day]
+	return c.Span != spanThis && c.Was.Recurring && !named && (!differed || own != nil) &&
+		slices.ContainsFunc(slices.Collect(maps.Keys(days)), func(day eventkit.Wall) bool { return c.Span == spanAll || day > c.Day })
 }
 
 func (s service) apply(ctx context.Context, run worker.Run[eventChange]) (outcome, error) {
@@ -141,7 +153,7 @@ func (s service) apply(ctx context.Context, run worker.Run[eventChange]) (outcom
 // rollBack takes back a write that read back wrong, where one step can do that.
 func (s service) rollBack(ctx context.Context, c eventChange, l *look, mac *time.Location) error {
 	now := c.item(l)
-	if now == nil || c.Span == spanFuture || c.Before != nil && len(c.Before.Exceptions) > 0 {
+	if now == nil || c.Want == nil || c.Span == spanFuture || c.Before != nil && len(c.Before.Exceptions) > 0 {
 		return s.store.Failure(change.Unclear)
 	}
 	back := step{Target: l.targetOf(l.head())}

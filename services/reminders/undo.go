@@ -43,6 +43,7 @@ func (s service) undo(ctx context.Context, call worker.Call, done worker.Done[re
 		plan.Warnings = append(plan.Warnings, "The reminder was modified since it was created, though it reads the same. Tags, subtasks or images that were added go with it.")
 	}
 	if c.Drops != nil {
+		plan.Warnings = append(plan.Warnings, "The second instance that completing made, due "+v.text(c.Drops.Due)+", is removed.")
 		plan.Items, plan.NoUndo = append(plan.Items, c.Drops.ID), "It joins two instances of a repeating reminder. Complete it again instead."
 	}
 	return plan, err

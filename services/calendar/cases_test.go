@@ -1,0 +1,144 @@
+package calendar_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"kairos/shared/fault"
+	"kairos/shared/simtest"
+)
+
+const (
+	pottery = "UID:pottery\nSUMMARY:Pottery\nDTSTART;TZID=Europe/Berlin:20270306T100000\nDURATION:PT2H\nRRULE:FREQ=WEEKLY;COUNT=6"
+	standup = "UID:standup\nSUMMARY:Standup\nDTSTART;TZID=Europe/Berlin:20270412T090000\nDURATION:PT15M\nRRULE:FREQ=DAILY;COUNT=4\nLOCATION:Hall\nGEO:52.5;13.4"
+	review  = "UID:review\nSUMMARY:Review\nDTSTART:20270501T100000Z\nDURATION:PT1H\nORGANIZER;CN=Søren:mailto:soren@example.org\nATTENDEE;PARTSTAT=DECLINED:mailto:me@example.com"
+)
+
+func TestDaysAndTimesStayPutInEveryZone(t *testing.T) {
+	mac, claude := start(t)
+	mac.Set("zone", "America/Los_Angeles")
+	claude.Call("calendar_create", args{"title": "Band", "start": "2027-03-09 18:00"})
+	claude.Call("calendar_read", args{"date": "2027-03-09", "search": "band"}).Want("events.*.start", "Tue 2027-03-09 18:00")
+	claude.Call("calendar_read", args{"date": "2027-03-10"}).Want("count", 0)
+	mac.Set("zone", "Pacific/Auckland")
+	claude.Call("calendar_create", args{"title": "Regatta", "start": "2027-12-21"})
+	for _, zone := range []string{"Pacific/Auckland", "Pacific/Pago_Pago"} {
+		mac.Set("zone", zone)
+		for day, count := range map[string]int{"20": 0, "21": 1, "22": 0} {
+			claude.Call("calendar_read", args{"date": "2027-12-" + day}).Want("count", count)
+		}
+	}
+	for state, word := range map[string]string{"denied": "denied", "unasked": "not been asked", "writeonly": "write-only"} {
+		mac.Set("permission.calendar", state)
+		claude.Fail(fault.PermissionNeeded, "calendar_read", nil).Mentions("message", word)
+	}
+}
+
+func TestSeriesPeopleAndRefusals(t *testing.T) {
+	t.Parallel()
+	mac := simtest.Start(t, simtest.Setup{Apps: "calendar", Files: simtest.Files{
+		"calendars/Acme/Calendar.ics": ics(pottery, standup, review), "calendars/iCloud/Calendar.ics": ics(choir),
+		"world.json": `{"calendar":{"read_only":["iCloud/Calendar"],"most_alarms":{"Acme/Calendar":2}}}`,
+	}})
+	claude := mac.Client()
+	read := func(search string) simtest.JSON {
+		return claude.Call("calendar_read", args{"since": "2027-01-01", "until": "2040-01-01", "search": search})
+	}
+	cut := args{"id": read("pottery").Text("events.2.id"), "span": "future"}
+	claude.Call("calendar_delete", cut).Mentions("preview", "from Sat 2027-03-20 10:00 on")
+	deleted := claude.Do("calendar_delete", cut)
+	read("pottery").Want("events.*.start", "Sat 2027-03-06 10:00|Sat 2027-03-13 10:00")
+	claude.Fail(fault.NotFound, "calendar_delete", cut)
+	claude.Undo(deleted)
+	read("pottery").Want("count", 6, "events.5.start", "Sat 2027-04-10 10:00")
+
+	moved := claude.Do("calendar_update", args{"id": read("standup").Text("events.2.id"), "start": "2027-04-14 10:00"}).Want("updated.end", "Wed 2027-04-14 10:15", "updated.geo", "52.5,13.4")
+	claude.Do("calendar_update", args{"id": read("standup").Text("events.1.id"), "span": "all", "title": "Standup 2", "start": "2027-04-13 08:00"})
+	read("standup 2").Want("events.*.start", "Mon 2027-04-12 08:00|Tue 2027-04-13 08:00|Wed 2027-04-14 10:00|Thu 2027-04-15 08:00")
+	mac.Set("eventkit.coordinates", "crash")
+	claude.Call("calendar_read", args{"id": read("standup").Text("events.0.id")}).Want("events.0.location", "Hall", "incomplete.0.what", "geo", "events.0.next_dates.#", 3)
+	claude.Call("calendar_delete", args{"id": read("standup").Text("events.0.id"), "span": "all"}).Mentions("warnings", "map pin", "exceptions")
+	claude.Fail(fault.Conflict, "kairos_undo", args{"id": moved.Text("activity_id")})
+
+	meeting := read("soren").Want("events.0.my_response", "declined", "events.0.organizer.address", "soren@example.org", "events.0.from_others", true)
+	before := mac.Dump().Text("calendar")
+	claude.Fail(fault.NotAllowed, "calendar_delete", args{"id": meeting.Text("events.0.id")})
+	claude.Fail(fault.NotAllowed, "calendar_manage", args{"action": "delete", "calendar": "Acme/Calendar"})
+	for _, bad := range []struct {
+		code        fault.Code
+		name, value string
+	}{
+		{fault.Ambiguous, "calendar", "Calendar"}, {fault.NotAllowed, "calendar", "iCloud/Calendar"}, {fault.InvalidInput, "end", "2027-03-06 10:00"},
+		{fault.InvalidInput, "start", "2027-02-30"}, {fault.InvalidInput, "start", "2027-03-28 02:30"}, {fault.InvalidInput, "repeat", "FREQ=HOURLY"},
+		{fault.InvalidInput, "repeat", "FREQ=DAILY;BYDAY=SA"}, {fault.InvalidInput, "repeat", "FREQ=WEEKLY;BYDAY=MO"}, {fault.InvalidInput, "repeat", "FREQ=WEEKLY;BYMONTH=3"},
+		{fault.InvalidInput, "alerts", "arrive"}, {fault.InvalidInput, "geo", "91,0"}, {fault.Unsupported, "availability", "tentative"}, {fault.NotApplied, "alerts", "1m,2m,3m"},
+	} {
+		create := args{"title": "Bad", "start": "2027-03-06 11:00"}
+		create[bad.name] = bad.value
+		claude.Fail(bad.code, "calendar_create", create)
+	}
+	mac.Dump().Want("calendar", before)
+	claude.Call("calendar_create", args{"title": "pottery", "start": "2027-03-06 11:00", "calendar": "Acme/Calendar", "repeat": "FREQ=YEARLY"}).
+		Want("conflicts.*.title", "Pottery", "possible_duplicate.title", "Pottery", "created.repeat_text", "every year")
+	read("pottery").Want("count", 6+13)
+}
+
+func TestRealExportsGiveTheExpectedEvents(t *testing.T) {
+	contents := func(name string) string {
+		data, err := os.ReadFile(simtest.Reference(t, "samples/calendars/"+name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return string(data)
+	}
+	samples := simtest.Parse(t, `{"all":`+contents("expected.json")+"}").Items("all")
+	mac, claude := start(t)
+	for _, sample := range samples {
+		mac.Add(simtest.Files{"calendars/Samples/" + sample.Text("file"): contents(sample.Text("file"))})
+		mac.Set("zone", sample.Text("zone"))
+		found := map[string]int{}
+		for _, e := range allEvents(claude, args{"calendar": strings.TrimSuffix(sample.Text("file"), ".ics"), "since": sample.Text("since"), "until": sample.Text("until")}) {
+			if start := e.Text("start")[4:]; start >= sample.Text("since") {
+				found[start+" "+strings.TrimSpace(e.Text("title"))]++
+			}
+		}
+		for _, e := range sample.Items("events") {
+			found[e.Text("start")+" "+e.Text("title")]--
+		}
+		for event, surplus := range found {
+			if surplus != 0 {
+				t.Errorf("%s: %s: %+d", sample.Text("file"), event, surplus)
+			}
+		}
+	}
+}
+
+func allEvents(claude *simtest.Client, query args) (events []simtest.JSON) {
+	for {
+		part := claude.Call("calendar_read", query)
+		if events = append(events, part.Items("events")...); !part.Has("paging.cursor") {
+			return events
+		}
+		query["cursor"] = part.Text("paging.cursor")
+	}
+}
+
+func TestLargeWeekCostsOneProcess(t *testing.T) {
+	t.Parallel()
+	mac := simtest.Start(t, simtest.Setup{Apps: "calendar,reminders", Generate: "large", Flavour: simtest.Plain})
+	claude, found := mac.Client(), 0
+	week := mac.Cost(func() { found = claude.Call("calendar_read", nil).Int("total") })
+	overdue := mac.Cost(func() { found = min(found, claude.Call("reminders_read", args{"due": "overdue"}).Int("total")) })
+	t.Logf("week %+v, overdue %+v", week, overdue)
+	if found == 0 || week.Processes != 1 || week.SimulatedMS > 300 || overdue.Processes != 1 {
+		t.Error("a read found nothing or cost too much")
+	}
+}
+
+func BenchmarkLargeWeek(b *testing.B) {
+	claude := simtest.Start(b, simtest.Setup{Apps: "calendar", Generate: "large", Flavour: simtest.Plain}).Client()
+	for b.Loop() {
+		claude.Call("calendar_read", nil)
+	}
+}
