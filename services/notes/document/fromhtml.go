@@ -1,0 +1,272 @@
+package document
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html"
+)
+
+// Notes writes these four without a semicolon, so one that follows is the note's own.
+var closeEntities = strings.NewReplacer("&amp", "&amp;", "&lt", "&lt;", "&gt", "&gt;", "&quot", "&quot;")
+
+var properEntity = regexp.MustCompile(`&#?\w+;`)
+
+// StandardHTML turns a note's body into HTML that any parser reads right. A note of a mail
+// account may be that already.
+func StandardHTML(body string, fromMail bool) string {
+	if fromMail && len(properEntity.FindAllString(body, -1)) == strings.Count(body, "&") {
+		return body
+	}
+	return closeEntities.Replace(body)
+}
+
+// FromHTML reads the result of StandardHTML.
+func FromHTML(source string) (Document, error) {
+	root, err := html.Parse(strings.NewReader(strings.ToValidUTF8(source, "\uFFFD")))
+	if err != nil {
+		return nil, err
+	}
+	var r htmlReader
+	r.children(root, scope{})
+	r.endLine()
+	return r.lines.tidy(), nil
+}
+
+// scope is what the enclosing elements say about a piece of text.
+type scope struct {
+	Style
+	heading    Kind
+	list       Kind
+	depth      int
+	size       float64
+	mono, line bool
+	pre        bool
+}
+
+type htmlReader struct {
+	lines Document
+	line  Line
+	// looks is the kind that all text of the line has had so far.
+	looks Kind
+	// afterObject makes the break that follows a table or an image part of it.
+	afterObject bool
+}
+
+var (
+	fontSize  = regexp.MustCompile(`font-size:\s*([\d.]+)px`)
+	monospace = regexp.MustCompile(`(?i)monospaced|menlo|courier`)
+	address   = regexp.MustCompile(`^https?://\S+$`)
+	spaces    = strings.NewReplacer("\n", " ", "\r", " ", "\u00A0", " ", "\u2028", " ", "\u2029", " ")
+	headings  = map[string]Kind{"h1": Title, "h2": Heading, "h3": Subheading, "h4": Subheading, "h5": Subheading, "h6": Subheading}
+)
+
+func attribute(node *html.Node, name string) string {
+	if at := slices.IndexFunc(node.Attr, func(a html.Attribute) bool { return a.Key == name }); at >= 0 {
+		return node.Attr[at].Val
+	}
+	return ""
+}
+
+func (r *htmlReader) children(node *html.Node, in scope) {
+	for child := range node.ChildNodes() {
+		switch child.Type {
+		case html.TextNode:
+			r.text(child.Data, in)
+		case html.ElementNode:
+			r.element(child, in.inside(child), in.line)
+		default:
+		}
+	}
+}
+
+func (s scope) inside(node *html.Node) scope {
+	switch node.Data {
+	case "b", "strong":
+		s.Bold = true
+	case "i", "em":
+		s.Italic = true
+	case "strike", "s", "del":
+		s.Strike = true
+	case "u":
+		s.Underline = true
+	case "a":
+		s.Link = attribute(node, "href")
+	case "tt", "pre":
+		s.mono, s.Code, s.pre = true, true, s.pre || node.Data == "pre"
+	case "code":
+		s.Code = true
+	case "font":
+		s.Code = s.Code || monospace.MatchString(attribute(node, "face"))
+	case "div", "p", "li":
+		s.line = true
+	case "ul", "ol":
+		if s.list != Text {
+			s.depth++
+		}
+		if s.list = Bullet; node.Data == "ol" {
+			s.list = Numbered
+		} else if strings.Contains(attribute(node, "class"), "Apple-dash-list") {
+			s.list = Dash
+		}
+	}
+	if kind, ok := headings[node.Data]; ok {
+		s.heading = kind
+	}
+	if size := fontSize.FindStringSubmatch(attribute(node, "style")); size != nil {
+		s.size, _ = strconv.ParseFloat(size[1], 64)
+	}
+	return s
+}
+
+// kind sees a heading also in large bold text, which is what a script's heading becomes.
+func (s scope) kind() Kind {
+	switch {
+	case s.heading != Text:
+		return s.heading
+	case s.mono:
+		return Code
+	case s.Bold && s.size >= 21:
+		return Title
+	case s.Bold && s.size >= 16:
+		return Heading
+	}
+	return Text
+}
+
+func (r *htmlReader) element(node *html.Node, in scope, withinLine bool) {
+	// Inside a line, Notes uses a heading tag for each run of text.
+	ownLine := headings[node.Data] != Text && !withinLine
+	switch name := node.Data; {
+	case name == "head" || name == "style" || name == "script":
+	case name == "br":
+		r.lineBreak(in)
+	case name == "img":
+		r.object(Line{Kind: Image})
+	case name == "table":
+		r.object(Line{Kind: Table, Rows: readRows(node)})
+	case name == "li":
+		r.endLine()
+		// Lists that touch share the first one's tag, so only its first item is certain.
+		first := len(r.lines) == 0 || !r.lines[len(r.lines)-1].Kind.IsItem()
+		kind := max(in.list, Dash)
+		r.line = Line{Kind: kind, Depth: in.depth, Guessed: kind == Bullet || !first}
+		r.children(node, in)
+		r.endLine()
+	case ownLine || slices.Contains([]string{"div", "p", "ul", "ol", "pre", "blockquote"}, name):
+		if len(r.line.Spans) > 0 {
+			r.endLine()
+		}
+		r.children(node, in)
+		r.endLine()
+	default:
+		r.children(node, in)
+	}
+}
+
+func (r *htmlReader) text(text string, in scope) {
+	if before, after, found := strings.Cut(text, "\n"); found && in.pre {
+		r.text(before, in)
+		for line := range strings.SplitSeq(after, "\n") {
+			r.lineBreak(in)
+			r.text(line, in)
+		}
+		return
+	}
+	if strings.TrimSpace(text) == "" && (text == "" || strings.Contains(text, "\n")) {
+		return
+	}
+	if len(r.line.Spans) == 0 {
+		r.looks = in.kind()
+	} else if r.looks != in.kind() && strings.TrimSpace(text) != "" {
+		r.looks = Text
+	}
+	if in.Underline && in.Link == "" && address.MatchString(text) {
+		in.Link = text
+	}
+	in.Underline = in.Underline && in.Link == ""
+	r.line.Spans, r.afterObject = r.line.Spans.with(spaces.Replace(strings.Trim(text, "\n")), in.Style), false
+}
+
+func (r *htmlReader) lineBreak(in scope) {
+	switch {
+	case r.afterObject:
+		r.afterObject = false
+	case len(r.line.Spans) > 0 || r.line.Kind.IsItem():
+		r.endLine()
+	case in.mono:
+		r.lines = append(r.lines, Line{Kind: Code})
+	default:
+		r.lines = append(r.lines, Line{})
+	}
+}
+
+func (r *htmlReader) object(line Line) {
+	r.endLine()
+	if line.Kind == Image || len(line.Rows) > 0 {
+		r.lines = append(r.lines, line)
+	}
+	r.afterObject = true
+}
+
+func (r *htmlReader) endLine() {
+	line := r.line
+	r.line, r.afterObject = Line{}, false
+	if line.Kind == Text && len(line.Spans) == 0 {
+		return
+	}
+	if line.Kind == Text && (r.looks == Code || !line.blank()) {
+		line.Kind = r.looks
+	}
+	if line.Kind.isHeading() {
+		line.Spans = line.Spans.restyled(func(s *Span) { s.Bold = false })
+	}
+	r.lines = append(r.lines, line)
+}
+
+func (s Spans) restyled(edit func(*Span)) (edited Spans) {
+	for _, span := range s {
+		edit(&span)
+		edited = edited.with(span.Text, span.Style)
+	}
+	return edited
+}
+
+func readRows(node *html.Node) (rows [][]Spans) {
+	for child := range node.ChildNodes() {
+		if child.Data != "tr" {
+			rows = append(rows, readRows(child)...)
+			continue
+		}
+		var row []Spans
+		for cell := range child.ChildNodes() {
+			if cell.Type == html.ElementNode {
+				row = append(row, readCell(cell))
+			}
+		}
+		if row != nil {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+// readCell joins the lines of a cell, since a Markdown table has room for one only.
+func readCell(node *html.Node) (cell Spans) {
+	var r htmlReader
+	r.children(node, scope{})
+	r.endLine()
+	for _, line := range r.lines {
+		for _, part := range line.cells() {
+			if len(cell) > 0 && len(part) > 0 {
+				cell = cell.with(" ", Style{})
+			}
+			for _, span := range part {
+				cell = cell.with(span.Text, span.Style)
+			}
+		}
+	}
+	return cell
+}

@@ -1,0 +1,216 @@
+package document
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// Markdown writes the document so that FromMarkdown, and Notes, read the same text from it.
+func (d Document) Markdown() string {
+	var out []string
+	var numbers []int
+	for i := 0; i < len(d); i++ {
+		line := d[i]
+		if !line.Kind.IsItem() {
+			numbers = nil
+		}
+		switch {
+		case line.Kind == Code:
+			end := i + 1
+			for end < len(d) && d[end].Kind == Code {
+				end++
+			}
+			out, i = append(out, codeBlock(d[i:end])), end-1
+		case line.Kind == Table:
+			out = append(out, markdownTable(line.Rows))
+		case line.Kind == Image:
+			out = append(out, "![image](attachment)")
+		case line.Kind == Divider:
+			out = append(out, "---")
+		case line.Kind.IsItem():
+			numbers = append(numbers, make([]int, line.Depth+1)...)[:line.Depth+1]
+			marker := prefixes[line.Kind]
+			if numbers[line.Depth]++; line.Kind == Numbered {
+				marker = strconv.Itoa(numbers[line.Depth]) + ". "
+			} else {
+				numbers[line.Depth] = 0
+			}
+			out = append(out, strings.TrimRight(strings.Repeat("    ", line.Depth)+marker+defused(strings.TrimLeft(line.Spans.markdown(), " \t")), " "))
+		default:
+			out = append(out, prefixes[line.Kind]+defused(line.Spans.markdown()))
+		}
+	}
+	return strings.Join(out, "\n")
+}
+
+var prefixes = map[Kind]string{
+	Title: "# ", Heading: "## ", Subheading: "### ", Quote: "> ", Dash: "- ", Bullet: "* ", Open: "- [ ] ", Ticked: "- [x] ",
+}
+
+var (
+	blockStart  = regexp.MustCompile(`^(\s*)(#+(?:\s|$)|[>|]|[-+*](?:\s|$)|[-=:][-=:|\s]*$|\[[ xX]\]|\[[^\]]*\]:)`)
+	numberStart = regexp.MustCompile(`^(\s*\d+)([.)](?:\s|$))`)
+	closingHash = regexp.MustCompile(`(\s)(#+)$`)
+)
+
+// defused keeps text from being read as the start of a heading, list, quote or table.
+func defused(line string) string {
+	for _, pattern := range []*regexp.Regexp{blockStart, numberStart, closingHash} {
+		line = pattern.ReplaceAllString(line, `$1\$2`)
+	}
+	return line
+}
+
+func fenceFor(text string, least int) string {
+	fence := strings.Repeat("`", least)
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	return fence
+}
+
+func codeBlock(lines Document) string {
+	var code strings.Builder
+	for _, line := range lines {
+		code.WriteString(line.Spans.String() + "\n")
+	}
+	fence := fenceFor(code.String(), 3)
+	return fence + "\n" + code.String() + fence
+}
+
+var onlyDashes = regexp.MustCompile(`^[-:]+$`)
+
+func markdownTable(rows [][]Spans) string {
+	width := len(slices.MaxFunc(rows, func(a, b []Spans) int { return len(a) - len(b) }))
+	var out []string
+	for _, row := range rows {
+		cells := make([]string, width)
+		for i, cell := range row {
+			cells[i] = onlyDashes.ReplaceAllString(strings.ReplaceAll(strings.TrimSpace(cell.markdown()), "|", `\|`), `\$0`)
+		}
+		out = append(out, "| "+strings.Join(cells, " | ")+" |")
+	}
+	return strings.Join(slices.Insert(out, 1, "|"+strings.Repeat(" --- |", width)), "\n")
+}
+
+// markdown keeps as much style as Markdown can spell. Its marks do not work everywhere, as
+// between a full stop and a letter, and then the text matters more than its style.
+func (s Spans) markdown() string {
+	text := strings.TrimRight(s.String(), " \t")
+	notWord := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	for _, w := range []inlineWriter{{"*", unicode.IsSpace}, {"_", unicode.IsSpace}, {"*", notWord}, {"", nil}} {
+		if written := strings.TrimRight(w.links(s), " \t"); strings.TrimRight(readInline(written).String(), " \t") == text {
+			return written
+		}
+	}
+	return anyMark.ReplaceAllString(text, `\$0`)
+}
+
+// inlineWriter writes no emphasis at all if it has no mark for italics.
+type inlineWriter struct {
+	italic string
+	// outside says which characters at the ends of a run stay outside its marks.
+	outside func(rune) bool
+}
+
+// runs calls write for each stretch of spans that agree in key.
+func runs[K comparable](spans Spans, key func(Style) K, write func(K, Spans) string) string {
+	var out strings.Builder
+	for len(spans) > 0 {
+		first, end := key(spans[0].Style), 1
+		for end < len(spans) && key(spans[end].Style) == first {
+			end++
+		}
+		out.WriteString(write(first, spans[:end]))
+		spans = spans[end:]
+	}
+	return out.String()
+}
+
+var (
+	inAddress = strings.NewReplacer(`\`, `\\`, "(", `\(`, ")", `\)`, " ", "%20", "\t", "%09", "\n", "", "\r", "", "<", "%3C", ">", "%3E")
+	brackets  = strings.NewReplacer("[", `\[`, "]", `\]`)
+)
+
+func (w inlineWriter) links(spans Spans) string {
+	// Brackets are harmless on a line that has nothing like a link.
+	guardBrackets := strings.Contains(spans.String(), "](") || Document{{Spans: spans}}.HasLinks()
+	return runs(spans, func(s Style) string { return s.Link }, func(link string, part Spans) string {
+		written := w.emphasis(part, 0, guardBrackets)
+		if link != "" {
+			return "[" + written + "](" + inAddress.Replace(link) + ")"
+		}
+		if before, found := strings.CutSuffix(written, "!"); found && guardBrackets {
+			return before + `\!`
+		}
+		return written
+	})
+}
+
+func (w inlineWriter) emphasis(spans Spans, level int, guardBrackets bool) string {
+	marks := []string{"~~", "**", w.italic}
+	if level == len(marks) || w.italic == "" {
+		return runs(spans, func(s Style) bool { return s.Code }, func(code bool, part Spans) string {
+			if code {
+				return codeSpan(part.String())
+			}
+			if guardBrackets {
+				return brackets.Replace(escaped(part.String()))
+			}
+			return escaped(part.String())
+		})
+	}
+	return runs(spans, func(s Style) bool { return []bool{s.Strike, s.Bold, s.Italic}[level] }, func(on bool, part Spans) string {
+		if !on {
+			return w.emphasis(part, level+1, guardBrackets)
+		}
+		text := part.String()
+		start := len(text) - len(strings.TrimLeftFunc(text, w.outside))
+		end := max(start, len(strings.TrimRightFunc(text, w.outside)))
+		inner := func(from, to int) string { return w.emphasis(part.between(from, to), level+1, guardBrackets) }
+		if start == end {
+			return inner(0, len(text))
+		}
+		return inner(0, start) + marks[level] + inner(start, end) + marks[level] + inner(end, len(text))
+	})
+}
+
+// between cuts by offsets into the text.
+func (s Spans) between(from, to int) (part Spans) {
+	for _, span := range s {
+		size := len(span.Text)
+		part = part.with(span.Text[min(max(from, 0), size):min(max(to, 0), size)], span.Style)
+		from, to = from-size, to-size
+	}
+	return part
+}
+
+func codeSpan(code string) string {
+	fence := fenceFor(code, 1)
+	if strings.Trim(code, "` ") != code && strings.TrimSpace(code) != "" {
+		code = " " + code + " "
+	}
+	return fence + code + fence
+}
+
+var (
+	anyMark = regexp.MustCompile("[\\\\*_`\\[\\]<~&]")
+	// likelyMark also matches an underscore within a word, which is none and stays as it is.
+	likelyMark = regexp.MustCompile("[\\\\*`~_]|[\\pL\\pN](?:_[\\pL\\pN]+)+|<[\\pL\\pN/!?]|&#?[[:alnum:]]+;")
+)
+
+// escaped leaves alone what no parser takes for a mark, so that the text stays readable.
+func escaped(text string) string {
+	if !strings.ContainsAny(text, "\\*`~_<&") {
+		return text
+	}
+	return likelyMark.ReplaceAllStringFunc(text, func(match string) string {
+		if strings.ContainsAny(match[:1], "\\*`~_<&") {
+			return `\` + match
+		}
+		return match
+	})
+}

@@ -1,0 +1,49 @@
+package document
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// NeedsTicks reports whether the document may hold checklist items that it does not show.
+func (d Document) NeedsTicks() bool {
+	return slices.ContainsFunc(d, func(line Line) bool { return line.Guessed })
+}
+
+// Ticks spells the checklist items in order: x for ticked, o for open.
+func (d Document) Ticks() string {
+	var ticks strings.Builder
+	for _, line := range d {
+		ticks.WriteString(map[Kind]string{Open: "o", Ticked: "x"}[line.Kind])
+	}
+	return ticks.String()
+}
+
+var (
+	bodyItem = regexp.MustCompile(`(?m)^\t([◦✓⁃•]|\d+\.)(?:\t(.*))?$`)
+	markers  = map[string]Kind{"◦": Open, "✓": Ticked, "⁃": Dash, "•": Bullet}
+)
+
+// WithTicks takes the kind of each list item from the text that Shortcuts gives as the note's
+// Body. It returns false, and d as it is, when the items differ in number or text.
+func (d Document) WithTicks(body string) (Document, bool) {
+	items, ticked := bodyItem.FindAllStringSubmatch(body, -1), slices.Clone(d)
+	for i, line := range ticked {
+		if !line.Kind.IsItem() {
+			continue
+		}
+		if len(items) == 0 || gist(items[0][2]) != gist(line.Spans.String()) {
+			return d, false
+		}
+		kind, known := markers[items[0][1]]
+		if !known {
+			kind = Numbered
+		}
+		ticked[i].Kind, ticked[i].Guessed, items = kind, false, items[1:]
+	}
+	if len(items) > 0 {
+		return d, false
+	}
+	return ticked, true
+}
