@@ -15,7 +15,7 @@ func foundation() map[string]any {
 	return map[string]any{
 		"NSString": stringClass{}, "NSNumber": numberClass{}, "NSDate": dateClass{},
 		"NSArray": arrayClass{}, "NSMutableArray": arrayClass{}, "NSURL": urlClass{}, "NSTimeZone": zoneClass{},
-		"NSFileHandle": fileClass{}, "NSRunLoop": runLoop{}, "NSRunningApplication": runningClass{},
+		"NSFileHandle": fileClass{}, "NSRunLoop": runLoop{}, "NSRunningApplication": runningClass{}, "NSProcessInfo": processInfoClass{},
 		"NSDateComponents": componentsClass{}, "NSCalendar": calendarClass{}, "NSCalendarIdentifierGregorian": gregorian,
 		"NSDateFormatter": formatterClass{"NSDateFormatter"}, "NSISO8601DateFormatter": formatterClass{"NSISO8601DateFormatter"}, "NSLocale": locale{},
 		"NSCalendarUnitYear": float64(unitYear), "NSCalendarUnitMonth": float64(unitMonth), "NSCalendarUnitDay": float64(unitDay),
