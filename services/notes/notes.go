@@ -1,14 +1,63 @@
-// Package notes is the notes agent.
+// Package notes is the Notes worker.
 package notes
 
 import (
 	"context"
+	"runtime/debug"
+	"sync"
 
-	"kairos/shared/health"
+	"kairos/services/notes/shortcuts"
+	"kairos/shared/access"
+	"kairos/shared/osa"
+	"kairos/shared/paths"
 	"kairos/shared/worker"
 )
 
+const app = "notes"
+
+type service struct {
+	home      paths.Home
+	app       *osa.App
+	shortcuts shortcuts.Runner
+	index     index
+	// scripted holds, by id, the revision in which a script of Kairos left a note.
+	scripted sync.Map
+}
+
 // New describes the worker.
 func New() worker.Service {
-	return worker.Service{Name: "notes", App: "notes", Check: func(context.Context) []health.Check { return nil }}
+	s := &service{app: osa.NewApp("Notes"), shortcuts: shortcuts.NewRunner(), index: index{turn: make(chan struct{}, 1)}}
+	return worker.Service{
+		Name: app, App: app,
+		Limits: []string{
+			"Locked notes are listed, but their text is never read or written.",
+			"Replace and edit rebuild the note, so they refuse shared notes, notes with attachments, and notes whose ticks or link addresses cannot be read.",
+			"Real headings, checklists and tables need macOS 26, an iCloud note and Kairos' shortcuts; otherwise the result says what was downgraded.",
+			"Shared notes and notes of mail accounts are not trashed, since they might be gone for good. Notes do not move between accounts.",
+			"Scripts cannot see pins, tags, smart folders, highlights or block quotes.",
+		},
+		Tools: []worker.Tool{
+			s.foldersTool(), s.listTool(), s.searchTool(), s.readTool(), s.createTool(), s.appendTool(), s.replaceTool(), s.editTool(),
+			s.moveTool(), s.trashTool(), s.addAttachmentTool(), s.saveAttachmentTool(),
+		},
+		Operations:  []worker.Operator{s.creating(), s.appending(), s.rewriting(), s.overwriting(), s.moving(), s.attaching(), s.saving()},
+		Collections: s.collections, Check: s.check, Permit: s.permit,
+		Start: func(_ context.Context, host worker.Host) error {
+			// The heap is nearly all text, which is cheap to collect and need not be allowed to double.
+			debug.SetGCPercent(20)
+			s.home = host.Home
+			return nil
+		},
+	}
+}
+
+func (s *service) collections(ctx context.Context) ([]access.Collection, error) {
+	t, err := s.readTree(ctx)
+	var all []access.Collection
+	for _, f := range t.folders {
+		if !f.Trash {
+			all = append(all, f.Collection)
+		}
+	}
+	return all, err
 }

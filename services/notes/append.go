@@ -1,0 +1,155 @@
+package notes
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"kairos/services/notes/document"
+	"kairos/services/notes/shortcuts"
+	"kairos/shared/access"
+	"kairos/shared/change"
+	"kairos/shared/fault"
+	"kairos/shared/osa"
+	"kairos/shared/rawjson"
+	"kairos/shared/tool"
+	"kairos/shared/worker"
+)
+
+type appendArgs struct {
+	noteArgs
+	Markdown string `json:"markdown" is:"required,text"`
+}
+
+// addition is text for a shortcut to append. Of the text before, it keeps only the measure.
+type addition struct {
+	Note       subject  `json:"note"`
+	Markdown   string   `json:"markdown"`
+	Downgraded []string `json:"downgraded,omitempty"`
+	Lines      int      `json:"lines"`
+	GistBytes  int      `json:"gist_bytes"`
+	GistHash   string   `json:"gist_hash"`
+}
+
+func (s *service) appendTool() worker.Tool {
+	return worker.Write(tool.Def{
+		Name: "notes_append", Title: "Append to a note", Effect: tool.Adds, Actions: []access.Action{access.Edit}, MayPreview: true,
+		Description: "Add Markdown at the end of a note, keeping its ticks and attachments. Prefer this to replace and edit.",
+		Example:     `{"id":"ID","markdown":"- [ ] Stove"}`,
+	}, s.planAppend)
+}
+
+func (s *service) planAppend(ctx context.Context, call worker.Call, args appendArgs) (change.Plan, error) {
+	added := document.FromMarkdown(args.Markdown)
+	if added.Gist() == "" {
+		return change.Plan{}, fault.New(fault.InvalidInput, "markdown has no text to append.")
+	}
+	n, err := s.openWritable(ctx, call, args.ID)
+	if err != nil {
+		return change.Plan{}, err
+	}
+	plan := n.plan("append", access.Edit, "Append to", "")
+	plan.Changes = []change.Field{{Field: "appended", To: added.Markdown()}}
+	if err := args.share(&plan, n.Shared); err != nil {
+		return plan, err
+	}
+	if why := s.noMarkdown(ctx, n.tree, n.in, shortcuts.Append); why != nil {
+		return s.planScriptedAppend(plan, n, added, why)
+	}
+	// Apply looks for namesakes anyway, but nobody should be asked to agree in vain.
+	if plan.Preview {
+		if _, err := s.target(ctx, n); err != nil {
+			return plan, err
+		}
+	}
+	added, downgraded := forAppend(added, n.tree)
+	gist := n.content.Gist()
+	if why := n.rebuildable(); why != nil {
+		plan.NoUndo = "Taking it back would rebuild the note. " + why.Message
+	} else if gist == "" {
+		plan.NoUndo = "The note had no text before. Trash it instead."
+	}
+	plan.Warnings = append(plan.Warnings, downgraded...)
+	return s.appending().Plan(plan, addition{n.subject(), added.Markdown(), downgraded, len(n.content), len(gist), rawjson.Hash(gist)}), nil
+}
+
+// forAppend saves what the Append action of macOS 26 would drop.
+func forAppend(content document.Document, t tree) (_ document.Document, downgraded []string) {
+	if t.macOS >= 27 {
+		return content, nil
+	}
+	if content.HasLinks() {
+		downgraded = append(downgraded, "Links became text with the address in brackets, since macOS 26 drops them.")
+	}
+	if content.Count(document.Quote) > 0 {
+		downgraded = append(downgraded, "Quotes became ordinary text, since macOS 26 drops their style.")
+	}
+	return content.SpelledLinks(), downgraded
+}
+
+func (s *service) appending() worker.Operation[addition, state] {
+	return worker.Operation[addition, state]{
+		Name: "append", Apply: s.append, Undo: s.undoAppend,
+		Settle: settling(s, func(a addition) string { return a.Note.ID }, lookForAddition),
+	}
+}
+
+func (s *service) append(ctx context.Context, run worker.Run[addition]) (outcome, error) {
+	defer s.index.outdate()
+	n, err := s.asPlanned(ctx, run.Data.Note)
+	if err != nil {
+		return outcome{}, err
+	}
+	target, err := s.target(ctx, n)
+	if err != nil {
+		return outcome{}, err
+	}
+	_, err = s.untilFound(ctx, n, func() (shortcuts.Answer, error) { return s.shortcuts.Append(ctx, target, run.Data.Markdown) })
+	if !osa.Touched(ctx) {
+		return outcome{}, err
+	}
+	after, lookErr := s.fetch(ctx, fetchRequest{n.ID, &n.Body})
+	if lookErr != nil {
+		return outcome{}, cmp.Or(err, lookErr)
+	}
+	verdict, result, _ := lookForAddition(ctx, run, after)
+	if verdict == change.NotLanded {
+		// Neither a shortcut that was given up on nor a slow Notes has had its last word.
+		why := "The shortcut reported success."
+		if err != nil {
+			why = fault.From(err).Reason
+		}
+		return outcome{}, fault.New(fault.OutcomeUnknown, "%s Kairos read the note: the text was not written, but it could still arrive.", fault.Term(why))
+	}
+	return concluded(verdict, result, nil)
+}
+
+func lookForAddition(_ context.Context, run worker.Run[addition], n note) (change.Verdict, outcome, error) {
+	a, gist := run.Data, n.content.Gist()
+	if len(gist) < a.GistBytes || rawjson.Hash(gist[:a.GistBytes]) != a.GistHash {
+		return change.Unclear, outcome{}, nil
+	}
+	switch added, rest := document.FromMarkdown(a.Markdown), gist[a.GistBytes:]; {
+	case rest == "":
+		return change.NotLanded, outcome{}, nil
+	case strings.Contains(rest, added.Gist()):
+		result := n.outcome(run.Now, added.Ticks(), func(r *noteResult) { r.Downgraded = a.Downgraded })
+		if rest != added.Gist() {
+			result.After.Content = "" // someone else wrote too, and an undo would take that as well
+		}
+		return change.Landed, result, nil
+	}
+	return change.Unclear, outcome{}, nil
+}
+
+func (s *service) undoAppend(ctx context.Context, _ worker.Call, done worker.Done[addition, state]) (change.Plan, error) {
+	n, now, err := s.rebuildableAsLeft(ctx, done.After)
+	if err != nil {
+		return change.Plan{}, err
+	}
+	before := now[:min(done.Data.Lines, len(now))]
+	if rawjson.Hash(before.Gist()) != done.Data.GistHash {
+		return change.Plan{}, fault.New(fault.Unsupported, "Notes joined the appended text to the text before.").WithFix("Remove it with notes_edit.")
+	}
+	return s.planRewrite(ctx, n, now, before, "Remove the appended text from")
+}

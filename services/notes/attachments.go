@@ -1,0 +1,233 @@
+package notes
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"kairos/shared/access"
+	"kairos/shared/change"
+	"kairos/shared/fault"
+	"kairos/shared/files"
+	"kairos/shared/fold"
+	"kairos/shared/names"
+	"kairos/shared/plain"
+	"kairos/shared/rawjson"
+	"kairos/shared/tool"
+	"kairos/shared/worker"
+)
+
+type addAttachmentArgs struct {
+	noteArgs
+	File string `json:"file" is:"required" help:"Its name in the attachment folder"`
+}
+
+type saveAttachmentArgs struct {
+	ID         string `json:"id" is:"required"`
+	Attachment string `json:"attachment" is:"required" help:"Id or name"`
+}
+
+// attaching adds a file to a note that had the attachments Known.
+type attaching struct {
+	Note  subject      `json:"note"`
+	File  files.File   `json:"file"`
+	Known []attachment `json:"known,omitempty"`
+}
+
+// saving copies an attachment into the attachment folder.
+type saving struct {
+	Note       string       `json:"note"`
+	Attachment attachment   `json:"attachment"`
+	Shared     bool         `json:"shared,omitempty"`
+	Folder     files.Folder `json:"folder"`
+	// Size and Since, set just before the copy, tell the new file from others.
+	Size  int64     `json:"size,omitempty"`
+	Since time.Time `json:"since,omitzero"`
+}
+
+type attachRequest struct {
+	Note planned `json:"note"`
+	Path string  `json:"path"`
+}
+
+type saveRequest struct {
+	ID         string `json:"id"`
+	Attachment string `json:"attachment"`
+	Path       string `json:"path"`
+}
+
+type attachResult struct {
+	attachment
+	NoteID string `json:"note_id"`
+}
+
+type saveResult struct {
+	Path string `json:"path"`
+	Size int64  `json:"size"`
+	tool.Origin
+}
+
+var (
+	attachScript = writing[attachRequest]("attach")
+	saveScript   = reading[saveRequest, nothing]("save")
+)
+
+func (s *service) addAttachmentTool() worker.Tool {
+	return worker.Write(tool.Def{
+		Name: "notes_add_attachment", Title: "Attach a file to a note", Effect: tool.Adds, Actions: []access.Action{access.Edit}, MayPreview: true,
+		Description: "Attach a file from this connection's attachment folder (see kairos_help). Cannot be undone.", Example: `{"id":"ID","file":"plan.pdf"}`,
+	}, func(ctx context.Context, call worker.Call, args addAttachmentArgs) (change.Plan, error) {
+		file, err := files.Folder(call.Files).Find(args.File)
+		if err != nil {
+			return change.Plan{}, err
+		}
+		n, err := s.openWritable(ctx, call, args.ID)
+		if err != nil {
+			return change.Plan{}, err
+		}
+		if n.AttachmentsUnknown {
+			return change.Plan{}, errAttachmentsUnknown
+		}
+		plan := n.plan("attach", access.Edit, "Attach "+plain.Quote(file.Name())+" to", "")
+		plan.State, plan.Changes = rawjson.Hash(plan.State, file), []change.Field{{Field: "attachment", To: file.Path}}
+		plan.NoUndo = "A script cannot remove an attachment safely. Delete it in Notes."
+		if err := args.share(&plan, n.Shared); err != nil {
+			return plan, err
+		}
+		return s.attaching().Plan(plan, attaching{n.subject(), file, n.Attachments}), nil
+	})
+}
+
+func (s *service) attaching() worker.Operation[attaching, state] {
+	return worker.Operation[attaching, state]{
+		Name: "attach", Apply: s.attach,
+		Settle: settling(s, func(a attaching) string { return a.Note.ID }, lookForAttachment),
+	}
+}
+
+func (s *service) attach(ctx context.Context, run worker.Run[attaching]) (outcome, error) {
+	defer s.index.outdate()
+	n, err := s.asPlanned(ctx, run.Data.Note)
+	if err != nil {
+		return outcome{}, err
+	}
+	stage, err := files.NewStage()
+	if err != nil {
+		return outcome{}, err
+	}
+	defer stage.Close()
+	path, err := stage.Take(files.Folder(run.Files), run.Data.File)
+	if err == nil {
+		_, err = attachScript.Run(ctx, s.app, attachRequest{n.planned(), path})
+	}
+	if err == nil {
+		n, err = s.get(ctx, n.ID)
+	}
+	if err != nil {
+		return outcome{}, err
+	}
+	return concluded(lookForAttachment(ctx, run, n))
+}
+
+func lookForAttachment(_ context.Context, run worker.Run[attaching], n note) (change.Verdict, outcome, error) {
+	if n.AttachmentsUnknown {
+		return "", outcome{}, errAttachmentsUnknown
+	}
+	verdict := change.NotLanded
+	for _, a := range n.Attachments {
+		if slices.ContainsFunc(run.Data.Known, func(known attachment) bool { return known.ID == a.ID }) {
+			continue
+		}
+		if verdict = change.Unclear; fold.Text(a.Name) == fold.Text(files.CleanName(run.Data.File.Name())) {
+			return change.Landed, outcome{Result: attachResult{a, n.ID}, After: n.state("")}, nil
+		}
+	}
+	if n.Locked {
+		verdict = change.Unclear
+	}
+	return verdict, outcome{}, nil
+}
+
+func (s *service) saveAttachmentTool() worker.Tool {
+	return worker.Write(tool.Def{
+		Name: "notes_save_attachment", Title: "Save a note's attachment", Effect: tool.Saves,
+		Description: "Save an attachment into this connection's attachment folder. Never overwrites.", Example: `{"id":"ID","attachment":"plan.pdf"}`,
+	}, func(ctx context.Context, call worker.Call, args saveAttachmentArgs) (change.Plan, error) {
+		n, err := s.open(ctx, call, args.ID)
+		switch {
+		case err != nil:
+			return change.Plan{}, err
+		case n.Locked:
+			return change.Plan{}, errLocked
+		case n.AttachmentsUnknown:
+			return change.Plan{}, errAttachmentsUnknown
+		case len(n.Attachments) == 0:
+			return change.Plan{}, fault.New(fault.NotFound, "The note has no attachments.")
+		}
+		a, err := names.Find("attachment", args.Attachment, n.Attachments, func(a attachment) access.Collection {
+			name := plain.Visible(a.Name)
+			return access.Collection{ID: a.ID, Name: a.Name, Path: cmp.Or(name, a.ID)}
+		})
+		if err != nil {
+			return change.Plan{}, err
+		}
+		if a.URL != "" {
+			return change.Plan{}, fault.New(fault.Unsupported, "This attachment is a link, not a file.").WithFix("notes_read gives its url.")
+		}
+		plan := n.plan("save", access.Read, "Save "+plain.Quote(a.Name)+" from", "")
+		plan.Items, plan.NoUndo = nil, "It only saved a file, which you can delete."
+		return s.saving().Plan(plan, saving{Note: n.ID, Attachment: a, Shared: n.Shared, Folder: files.Folder(call.Files)}), nil
+	})
+}
+
+func (s *service) saving() worker.Operation[saving, nothing] {
+	return worker.Operation[saving, nothing]{Name: "save", Apply: s.save, Settle: settleSave}
+}
+
+func (v saving) outcome(path string) worker.Outcome[nothing] {
+	return worker.Outcome[nothing]{Result: saveResult{path, v.Size, tool.Others(v.Shared, "path")}}
+}
+
+func (s *service) save(ctx context.Context, run worker.Run[saving]) (none worker.Outcome[nothing], _ error) {
+	v := run.Data
+	stage, err := files.NewStage()
+	if err != nil {
+		return none, err
+	}
+	defer stage.Close()
+	staged, err := stage.Path(v.Attachment.Name)
+	if err == nil {
+		_, err = saveScript.Run(ctx, s.app, saveRequest{v.Note, v.Attachment.ID, staged})
+	}
+	if err != nil {
+		return none, err
+	}
+	info, err := os.Lstat(staged)
+	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return none, fault.New(fault.NotApplied, "Notes saved no file with content for this attachment.").WithFix("Open the note in Notes, so that it is downloaded, and call again.")
+	}
+	v.Size, v.Since = info.Size(), time.Now().Truncate(time.Second).Add(-time.Second)
+	if err := run.Checkpoint(ctx, v); err != nil {
+		return none, err
+	}
+	path, err := v.Folder.Save(staged, v.Attachment.Name)
+	return v.outcome(path), err
+}
+
+func settleSave(_ context.Context, run worker.Run[saving]) (_ change.Verdict, none worker.Outcome[nothing], _ error) {
+	v := run.Data
+	name := files.CleanName(v.Attachment.Name)
+	entries, _ := os.ReadDir(string(v.Folder))
+	for _, entry := range entries {
+		info, err := entry.Info()
+		if err == nil && v.Size > 0 && info.Size() == v.Size && !info.ModTime().Before(v.Since) &&
+			strings.HasPrefix(entry.Name(), strings.TrimSuffix(name, filepath.Ext(name))) {
+			return change.Landed, v.outcome(filepath.Join(string(v.Folder), entry.Name())), nil
+		}
+	}
+	return change.NotLanded, none, nil
+}

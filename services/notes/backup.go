@@ -1,0 +1,34 @@
+package notes
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/google/renameio/v2"
+
+	"kairos/services/notes/document"
+	"kairos/shared/clock"
+	"kairos/shared/fault"
+	"kairos/shared/files"
+	"kairos/shared/rawjson"
+)
+
+const backupFix = "Look at the note in Notes. The backup is Markdown, with the HTML beside it."
+
+// backUp keeps the note as Markdown and as HTML, both synced to disk, and returns the former's path.
+func (s *service) backUp(n note, content document.Document) (string, error) {
+	dir := s.home.Data("backups", "notes")
+	stem := filepath.Join(dir, clock.Now().Format("2006-01-02 150405 ")+rawjson.Hash(n.revision(), content.Ticks())[:6]+" "+files.CleanName(n.Title))
+	err := os.MkdirAll(dir, 0o700)
+	if err == nil {
+		err = renameio.WriteFile(stem+".html", []byte(`<meta charset="utf-8">`+"\n"+n.html()), 0o600)
+	}
+	if err == nil {
+		err = renameio.WriteFile(stem+".md", []byte(content.Markdown()+"\n"), 0o600)
+	}
+	if err != nil {
+		return "", fault.New(fault.NotApplied, "The backup could not be written, so the note was left alone: %v.", err).
+			WithFix("Check that the disk has room, and that %s can be written to.", dir)
+	}
+	return stem + ".md", nil
+}

@@ -1,0 +1,251 @@
+package notes
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"kairos/services/notes/document"
+	"kairos/services/notes/shortcuts"
+	"kairos/shared/access"
+	"kairos/shared/change"
+	"kairos/shared/clock"
+	"kairos/shared/fault"
+	"kairos/shared/osa"
+	"kairos/shared/plain"
+	"kairos/shared/tool"
+	"kairos/shared/worker"
+)
+
+type createArgs struct {
+	Title    string `json:"title" is:"required"`
+	Markdown string `json:"markdown" is:"text" help:"The text below the title"`
+	Folder   string `json:"folder" help:"Name, path or id"`
+	sharedArg
+}
+
+// creation is a new note.
+type creation struct {
+	// Markdown starts with the title.
+	Markdown string `json:"markdown"`
+	Folder   folder `json:"folder"`
+	// Via is the default folder, in which the shortcut creates. Without it a script does.
+	Via        string   `json:"via,omitempty"`
+	MacOS      int      `json:"macos"`
+	Downgraded []string `json:"downgraded,omitempty"`
+	// Since and Known, set just before writing, tell the new note from those that were there.
+	Since int64    `json:"since,omitempty"`
+	Known []string `json:"known,omitempty"`
+}
+
+type recentRequest struct {
+	Folders []string `json:"folders"`
+	Since   int64    `json:"since"`
+	Known   []string `json:"known"`
+	Patient bool     `json:"patient"`
+}
+
+type createRequest struct {
+	Folder string `json:"folder"`
+	HTML   string `json:"html"`
+}
+
+var (
+	recentScript = reading[recentRequest, []string]("recent")
+	createScript = writing[createRequest]("create")
+)
+
+func (s *service) createTool() worker.Tool {
+	return worker.Write(tool.Def{
+		Name: "notes_create", Title: "Create a note", Effect: tool.Adds, Actions: []access.Action{access.Create}, MayPreview: true,
+		Description: "Create a note from Markdown, with real headings, tables and checklists (- [ ] item). Tell the user of anything in downgraded.",
+		Example:     `{"title":"Packing","markdown":"- [ ] Tent\n- [x] Stove"}`,
+	}, s.planCreate)
+}
+
+// titled puts a title above Markdown, which may start with it, or with a former one, already.
+func titled(title, markdown string, former ...string) (document.Document, error) {
+	if strings.ContainsAny(title, "\r\n\u2028\u2029") || document.Titled(title, nil).Gist() == "" {
+		return nil, fault.New(fault.InvalidInput, "The title must be one line of text.").WithFix("Put further lines into markdown.")
+	}
+	body := document.FromMarkdown(markdown)
+	if len(body) > 0 && body[0].Kind <= document.Subheading && (body.Title() == title || slices.Contains(former, body.Title())) {
+		body = body[1:]
+	}
+	return document.Titled(title, body), nil
+}
+
+func (s *service) planCreate(ctx context.Context, call worker.Call, args createArgs) (change.Plan, error) {
+	content, err := titled(args.Title, args.Markdown)
+	if err != nil {
+		return change.Plan{}, err
+	}
+	t, err := s.readTree(ctx)
+	if err != nil {
+		return change.Plan{}, err
+	}
+	in, err := t.namedOrDefault(args.Folder, call.Rights)
+	if err != nil {
+		return change.Plan{}, err
+	}
+	if in.Trash {
+		return change.Plan{}, fault.New(fault.InvalidInput, "A note cannot be created in Recently Deleted.").WithFix("Give another folder.")
+	}
+	c := creation{Markdown: content.Markdown(), Folder: in, MacOS: t.macOS, Via: t.defaultOf(in.AccountID).ID}
+	why := s.noMarkdown(ctx, t, in, shortcuts.Create)
+	if why == nil && (c.Via == "" || t.macOS < 27 && (in.AccountID != t.defaultAccount || len(content) == 1)) {
+		why = fault.New(fault.Unsupported, "On this macOS, a shortcut creates only notes that have text, and only in the default account.")
+	}
+	if why != nil {
+		c.Via, c.Downgraded = "", downgrades(content, why)
+	}
+	plan := change.Plan{
+		Outline: change.Outline{
+			Action: "create", Summary: "Create the note " + plain.Quote(args.Title) + " in " + plain.Line(in.Path, 80),
+			Needs: []access.Need{in.need(access.Create)},
+		},
+		Changes: []change.Field{{Field: "markdown", To: c.Markdown}}, Warnings: slices.Clone(c.Downgraded),
+	}
+	if why := in.neverTrashed(in.Shared); why != nil {
+		plan.NoUndo = why.Message
+	}
+	if err := args.share(&plan, in.Shared); err != nil {
+		return plan, err
+	}
+	return s.creating().Plan(plan, c), nil
+}
+
+// downgrades lists what a script loses of this content, and why a script writes it.
+func downgrades(content document.Document, why *fault.Error) []string {
+	if _, losses := content.ForScript(); losses != nil {
+		return append(losses, "The reason: "+why.Message)
+	}
+	return nil
+}
+
+func (s *service) creating() worker.Operation[creation, state] {
+	return worker.Operation[creation, state]{
+		Name: "create", Apply: s.create, Undo: s.undoCreate,
+		Settle: func(ctx context.Context, run worker.Run[creation]) (change.Verdict, outcome, error) {
+			if run.Data.Since == 0 {
+				return change.NotLanded, outcome{}, nil
+			}
+			return s.findCreated(ctx, run, false)
+		},
+	}
+}
+
+// content is what the note must read back as.
+func (c creation) content() document.Document {
+	content := document.FromMarkdown(c.Markdown)
+	if c.Via == "" {
+		content, _ = content.ForScript()
+	}
+	return content
+}
+
+func (c creation) folders() []string {
+	return slices.Compact([]string{cmp.Or(c.Via, c.Folder.ID), c.Folder.ID})
+}
+
+func (s *service) create(ctx context.Context, run worker.Run[creation]) (_ outcome, err error) {
+	c := &run.Data
+	c.Since = clock.Now().Unix() - 2
+	if c.Known, err = recentScript.Run(ctx, s.app, recentRequest{Folders: c.folders(), Since: c.Since}); err != nil {
+		return outcome{}, err
+	}
+	if err := run.Checkpoint(ctx, *c); err != nil {
+		return outcome{}, err
+	}
+	switch content := c.content(); {
+	case c.Via == "":
+		_, err = createScript.Run(ctx, s.app, createRequest{c.Folder.ID, content.HTML()})
+	case c.MacOS < 27:
+		err = s.shortcuts.Create(ctx, content.Title(), content[1:].Markdown())
+	default:
+		err = s.shortcuts.Create(ctx, content.Title(), c.Markdown)
+	}
+	if err != nil && !osa.Touched(ctx) {
+		return outcome{}, err
+	}
+	verdict, result, lookErr := s.findCreated(ctx, run, err == nil)
+	switch {
+	case verdict == change.Landed:
+		return result, nil
+	case err == nil && lookErr == nil && c.Via != "":
+		// A shortcut's write reaches scripts late, so one look does not prove that it is lost.
+		return outcome{}, fault.New(fault.OutcomeUnknown, "The shortcut reported success, but the note does not show yet.")
+	}
+	return concluded(verdict, result, cmp.Or(err, lookErr))
+}
+
+// findCreated looks for the new note, and moves it on from the default folder. With written,
+// the write reported success, so a new note under that title is this one whatever its text.
+func (s *service) findCreated(ctx context.Context, run worker.Run[creation], written bool) (change.Verdict, outcome, error) {
+	defer s.index.outdate()
+	c, want := run.Data, run.Data.content()
+	ids, err := recentScript.Run(ctx, s.app, recentRequest{c.folders(), c.Since, slices.Concat(c.Known, run.Taken), written})
+	if err != nil {
+		return "", outcome{}, err
+	}
+	var alike []note
+	for _, id := range ids {
+		n, err := s.get(ctx, id)
+		switch {
+		case err != nil:
+			return "", outcome{}, err
+		case n.content.Gist() == want.Gist():
+			return s.finishCreate(ctx, run, n, "")
+		case strings.Contains(n.content.Gist(), want[:1].Gist()):
+			alike = append(alike, n)
+		}
+	}
+	switch {
+	case len(alike) == 0:
+		return change.NotLanded, outcome{}, nil
+	case len(alike) == 1 && written:
+		return s.finishCreate(ctx, run, alike[0], "Notes stored the text differently than it was sent. Check it with notes_read.")
+	}
+	return change.Unclear, outcome{}, nil
+}
+
+func (s *service) finishCreate(ctx context.Context, run worker.Run[creation], n note, caution string) (change.Verdict, outcome, error) {
+	c := run.Data
+	if _, exists := n.tree.byID[c.Folder.ID]; !exists {
+		caution = "The folder is gone, so the note stays in the default folder."
+	} else if n.in.ID != c.Folder.ID {
+		_, err := moveScript.Run(ctx, s.app, moveRequest{Note: n.planned(), From: n.in.ID, To: c.Folder.ID})
+		if err == nil {
+			n, err = s.get(ctx, n.ID)
+		}
+		if err == nil && n.in.ID != c.Folder.ID {
+			err = fault.New(fault.OutcomeUnknown, "The note was created, but is not in its folder yet.")
+		}
+		if err != nil {
+			return "", outcome{}, err
+		}
+	}
+	if c.Via == "" {
+		s.scripted.Store(n.ID, n.revision())
+	}
+	result := n.outcome(run.Now, c.content().Ticks(), func(r *noteResult) { r.Downgraded, r.Caution = c.Downgraded, caution })
+	result.Created = []string{n.ID}
+	return change.Landed, result, nil
+}
+
+func (s *service) undoCreate(ctx context.Context, _ worker.Call, done worker.Done[creation, state]) (change.Plan, error) {
+	n, err := s.asLeft(ctx, done.After)
+	if err != nil {
+		return change.Plan{}, err
+	}
+	if n.Modified != done.After.Modified && done.After.Ticks != "" {
+		content, err := s.withTicks(ctx, n)
+		if err != nil || content.Ticks() != done.After.Ticks {
+			return change.Plan{}, cmp.Or[error](err, errChangedSince)
+		}
+	}
+	plan, err := s.planTrash(ctx, n, true)
+	plan.Removes = 0 // only Kairos' own unchanged creation goes
+	return plan, err
+}

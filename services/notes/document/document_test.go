@@ -1,0 +1,81 @@
+package document_test
+
+import (
+	"testing"
+
+	"kairos/services/notes/document"
+)
+
+var bodies = map[string]string{
+	"<div>a&ampb &quot; &ltb&gt &amplt;</div>":                                                 `a&b "; \<b> \&lt;`,
+	"<div><b><h2>T</h2></b></div>\n<div><br></div>\n<div>x<br></div>":                          "## T\n\nx",
+	`<div><b><span style="font-size: 21px">T</span></b></div>`:                                 "# T",
+	"<ol>\n<li>a</li>\n<ul class=\"Apple-dash-list\">\n<li>b</li>\n</ul>\n<li>c</li>\n</ol>\n": "1. a\n    - b\n2. c",
+	"<div><tt>  a</tt></div>\n<div><tt><br></tt></div>\n<div><tt>```</tt></div>":               "````\n  a\n\n```\n````",
+	`<div>run <font face=".AppleSystemUIFontMonospaced-Regular">a*b</font></div>`:              "run `a*b`",
+	"<div><b>Note: </b>a<b>b.</b>c</div>":                                                      "**Note**: a**b**.c",
+	"<div><u>https://example.com/a_b</u></div>":                                                "[https://example.com/a_b](https://example.com/a_b)",
+	"<div>- a</div><div>1. b</div><div># c</div><div>snake_case #tag</div>":                    "\\- a\n1\\. b\n\\# c\nsnake_case #tag",
+	"<table><tr><td><div>a</div><div>b|</div></td></tr><tr><td>c</td><td>d</td></tr></table>":  "| a b\\| |  |\n| --- | --- |\n| c | d |",
+}
+
+func read(t *testing.T, body string, fromMail bool) document.Document {
+	t.Helper()
+	d, err := document.FromHTML(document.StandardHTML(body, fromMail))
+	if err != nil {
+		t.Skip(err)
+	}
+	return d
+}
+
+func TestHTMLBecomesMarkdown(t *testing.T) {
+	for body, want := range bodies {
+		if got := read(t, body, false).Markdown(); got != want {
+			t.Errorf("%s\ngave %q\nwant %q", body, got, want)
+		}
+	}
+	if got := read(t, "<html><head><title>x</title></head><body>a &amp; b<p>c&nbsp;d</p></body></html>", true).Markdown(); got != "a & b\nc d" {
+		t.Errorf("a mail account's note gave %q", got)
+	}
+}
+
+func TestMarkdownAsPeopleTypeIt(t *testing.T) {
+	for typed, want := range map[string]string{
+		"\uFEFF\r\nMilk\r\nEggs  \r\n":      "Milk\nEggs",
+		"* [X] a\n  + b\n\t\t- [ ] c\ntext": "- [x] a\n    - b\n        - [ ] c\ntext",
+		"1) a\n\n2) b":                      "1. a\n2. b",
+		"2026. A good year":                 `2026\. A good year`,
+		"a | b\n--|:-:\n1 | 2":              "| a | b |\n| --- | --- |\n| 1 | 2 |",
+		"#### __Deep__\n~~~go\n*x*":         "### **Deep**\n```\n*x*\n```",
+	} {
+		if got := document.FromMarkdown(typed).Markdown(); got != want {
+			t.Errorf("%q\ngave %q\nwant %q", typed, got, want)
+		}
+	}
+}
+
+func TestTicksArePairedOnlyWhenTheyLineUp(t *testing.T) {
+	d := read(t, `<ul class="Apple-dash-list"><li>a</li><li>b</li></ul>`, false)
+	if ticked, ok := d.WithTicks("T\n\t⁃\ta\n\t✓\tb"); !d.NeedsTicks() || !ok || ticked.Markdown() != "- a\n- [x] b" {
+		t.Errorf("%v: %s", ok, ticked.Markdown())
+	}
+	for _, body := range []string{"\t⁃\ta", "\t⁃\ta\n\t✓\tc", "\t⁃\ta\n\t✓\tb\n\t◦\tc", "\t⁃\ta\n\t?\tb"} {
+		if _, ok := d.WithTicks(body); ok {
+			t.Errorf("%q lined up", body)
+		}
+	}
+}
+
+// FuzzFromHTML holds that whatever is read keeps its text on the way through Markdown.
+func FuzzFromHTML(f *testing.F) {
+	for body := range bodies {
+		f.Add(body)
+	}
+	f.Fuzz(func(t *testing.T, body string) {
+		d := read(t, body, false)
+		markdown := d.Markdown()
+		if again := document.FromMarkdown(markdown); d.Count(document.Image) == 0 && again.Gist() != d.Gist() {
+			t.Errorf("%q reads back as %q, not %q", markdown, again.Gist(), d.Gist())
+		}
+	})
+}

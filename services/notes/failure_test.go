@@ -1,0 +1,80 @@
+package notes_test
+
+import (
+	"strings"
+	"syscall"
+	"testing"
+
+	"kairos/shared/fault"
+	"kairos/shared/simtest"
+)
+
+func startPacking(t *testing.T) (mac bench, claude *simtest.Client, id string, tick args) {
+	mac, claude = start(t, simtest.Setup{Flags: []string{"--write", "all", "--confirm", "off"}, Files: world("", "Work/packing", packing)})
+	id = mac.id("Packing")
+	return mac, claude, id, args{"id": id, "old": "[ ] Tent", "new": "[x] Tent"}
+}
+
+func TestAHangingAppendIsNeverMadeTwice(t *testing.T) {
+	mac, claude, id, _ := startPacking(t)
+	stove, lamp := args{"id": id, "markdown": "Stove", "key": "1"}, args{"id": id, "markdown": "Lamp", "key": "2"}
+	mac.Set("shortcuts.fault", "hang-after")
+	claude.Call("notes_append", stove).Want("changed", true)
+	claude.Call("notes_append", stove).Want("repeated", true)
+
+	mac.Set("shortcuts.fault", "land-late")
+	late := claude.Fail(fault.OutcomeUnknown, "notes_append", lamp).Mentions("message", "not written")
+	claude.Fail(fault.OutcomeUnknown, "notes_append", lamp)
+	mac.awaitStatus(late, "done")
+	claude.Call("notes_append", lamp).Want("repeated", true)
+	mac.read(id).Want("markdown", packing+"\nStove\nLamp")
+}
+
+func TestAFailedRewriteRestoresTheNote(t *testing.T) {
+	mac, claude, id, tick := startPacking(t)
+	for _, strike := range [][2]string{{"shortcuts.fault", "die-before"}, {"shortcuts.fault", "ignore"}, {"fault.notes", "die-after"}, {"fault.notes", "die-before"}, {"fault.notes", "ignore"}} {
+		mac.Set(strike[0], strike[1])
+		claude.Fail(fault.NotApplied, "notes_edit", tick)
+		mac.read(id).Want("markdown", packing)
+	}
+	mac.Set("shortcuts.fault", "broken")
+	message := claude.Fail(fault.OutcomeUnknown, "notes_edit", tick).Text("message")
+	_, backup, _ := strings.Cut(message, " is in ")
+	if mac.ReadFile(strings.TrimSuffix(backup, ".")) != packing+"\n" {
+		t.Error("the backup is not the note as it was")
+	}
+	mac.note("Packing").Mentions("text", "☑ Passport", "☐ Tent")
+}
+
+func TestAWorkerThatDiesHalfwayRestoresTheNote(t *testing.T) {
+	mac, claude, id, tick := startPacking(t)
+	mac.Set("shortcuts.fault", "hold")
+	ended := make(chan simtest.JSON)
+	go func() { ended <- claude.Try("notes_edit", tick) }()
+	mac.Eventually("the note is empty and the shortcut holds", func() bool { return mac.Dump().Text("shortcut_held") == "true" })
+	mac.note("Packing").Want("text", "")
+	mac.Signal("notes", syscall.SIGKILL)
+	mac.awaitStatus((<-ended).Get("error").Want("code", fault.OutcomeUnknown), "failed")
+	mac.read(id).Want("markdown", packing)
+}
+
+func TestAnEmptyingThatLandsLateIsRepaired(t *testing.T) {
+	mac, claude, id, tick := startPacking(t)
+	mac.Set("fault.notes", "land-late")
+	mac.awaitStatus(claude.Fail(fault.OutcomeUnknown, "notes_edit", tick), "failed")
+	mac.read(id).Want("markdown", packing)
+}
+
+func TestInterruptedWritesAreSettled(t *testing.T) {
+	mac, claude, id, _ := startPacking(t)
+	mac.Set("fault.notes", "ignore")
+	claude.Fail(fault.NotApplied, "notes_trash", args{"id": id})
+	mac.Set("fault.notes", "die-after")
+	mac.awaitStatus(claude.Fail(fault.OutcomeUnknown, "notes_trash", args{"id": id}), "done")
+
+	create := args{"title": "Camp", "markdown": "- [ ] Tent", "folder": "Work", "key": "k"}
+	mac.Set("shortcuts.fault", "land-late")
+	mac.awaitStatus(claude.Fail(fault.OutcomeUnknown, "notes_create", create), "done")
+	claude.Call("notes_create", create).Want("repeated", true, "folder", "iCloud/Work")
+	mac.Dump().Want("notes.notes.*.title", "Packing|Camp", "notes.notes.*.folder", "iCloud/Recently Deleted|iCloud/Work")
+}

@@ -1,0 +1,183 @@
+package notes
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"kairos/services/notes/document"
+	"kairos/services/notes/shortcuts"
+	"kairos/shared/clock"
+	"kairos/shared/fault"
+	"kairos/shared/fold"
+	"kairos/shared/osa"
+)
+
+var (
+	titlesScript = reading[[]string, []header]("titles")
+	pauseScript  = reading[int, nothing]("pause")
+)
+
+// findMatches is how Shortcuts' Find may match at its loosest: every word, anywhere, in any
+// case. Both texts are folded.
+func findMatches(text, wanted string) bool {
+	words := strings.FieldsFunc(wanted, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	if len(words) == 0 {
+		return strings.Contains(text, wanted)
+	}
+	return fold.Query(words).MatchesFolded(text)
+}
+
+// rivals lists the other notes that Find may give for one of these names, hidden ones too.
+func (s *service) rivals(ctx context.Context, n note, names ...string) ([]string, error) {
+	all, err := titlesScript.Run(ctx, s.app, n.tree.trashIDs())
+	var ids []string
+	for _, name := range names {
+		name = fold.Text(name)
+		for _, other := range all {
+			if other.ID != n.ID && findMatches(fold.Text(other.Title), name) {
+				ids = append(ids, other.ID)
+			}
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids), err
+}
+
+func (s *service) entriesOf(ctx context.Context, ids []string) (entries []entry, err error) {
+	if len(ids) > fewNotes {
+		s.index.outdate()
+		library, _, err := s.library(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return slices.DeleteFunc(slices.Clone(library.notes), func(e entry) bool {
+			_, found := slices.BinarySearch(ids, e.ID)
+			return !found
+		}), library.cut
+	}
+	var read []withText
+	if len(ids) > 0 {
+		read, err = someScript.Run(ctx, s.app, ids)
+	}
+	for _, n := range read {
+		entries = append(entries, newEntry(n.header, n.Text, time.Time{}, time.Time{}))
+	}
+	return entries, err
+}
+
+// The other note may be hidden from the connection, so it is never named.
+var errNotAlone = fault.New(fault.Conflict, "Shortcuts finds notes by title and text only, and could take another note for this one: "+
+	"its title has the same words, and no line of this note tells them apart.").
+	WithFix("In Notes, give this note a title that no other title contains.")
+
+// target describes the note so that the shortcuts' guard accepts it and no other.
+func (s *service) target(ctx context.Context, n note) (shortcuts.Target, error) {
+	target := shortcuts.Target{Name: n.Title}
+	ids, err := s.rivals(ctx, n, n.Title)
+	if err != nil || len(ids) == 0 {
+		return target, err
+	}
+	rivals, err := s.entriesOf(ctx, ids)
+	if err != nil {
+		return target, err
+	}
+	for _, line := range n.content {
+		phrase := phraseOf(line)
+		folded := fold.Text(phrase)
+		if folded != "" && !slices.ContainsFunc(rivals, func(e entry) bool {
+			return e.Locked && e.foldedTitle == fold.Text(n.Title) || findMatches(e.foldedTitle+"\n"+e.foldedText, folded)
+		}) {
+			target.Phrase = phrase
+			return target, nil
+		}
+	}
+	return target, errNotAlone
+}
+
+// phraseOf is the start of a line, up to a word's end.
+func phraseOf(line document.Line) string {
+	const longest = 200
+	text := strings.TrimSpace(line.Spans.String())
+	if len(text) <= longest {
+		return text
+	}
+	if end := strings.LastIndexByte(text[:longest], ' '); end > 0 {
+		return text[:end]
+	}
+	return strings.ToValidUTF8(text[:longest], "")
+}
+
+var errNotSingledOut = fault.New(fault.Conflict, "Shortcuts did not find this note, or not this note alone.").
+	WithFix("If it was changed just now, try again in a moment. Otherwise give it a title that no other title contains.")
+
+// untilFound runs a guarded shortcut. Find misses a note for some seconds after it changed, so
+// it is then tried again; a run that the guard turned down has written nothing.
+func (s *service) untilFound(ctx context.Context, n note, run func() (shortcuts.Answer, error)) (shortcuts.Answer, error) {
+	const patience = 15 * time.Second
+	for began := clock.Now(); ; {
+		answer, err := run()
+		if err != nil || answer.Accepted {
+			return answer, err
+		}
+		if began.Sub(time.Unix(n.Modified, 0)).Abs() > 2*patience || clock.Now().Sub(began) > patience || osa.Remaining(ctx) < 5*time.Second {
+			return answer, errNotSingledOut
+		}
+		if _, err := pauseScript.Run(ctx, s.app, 1); err != nil {
+			return answer, err
+		}
+	}
+}
+
+// unavailable says why these shortcuts cannot serve, or is nil if they can.
+func (s *service) unavailable(ctx context.Context, t tree, names ...string) *fault.Error {
+	if t.macOS < shortcuts.OldestMacOS {
+		return fault.New(fault.Unsupported, "Kairos' shortcuts need macOS 26 or later.")
+	}
+	if survey, err := shortcuts.Look(ctx, s.home, t.macOS); err != nil || !survey.Usable(names...) {
+		return fault.New(fault.Unsupported, "Kairos' shortcuts are not set up.").WithFix("Run `kairos health`, which says how to add them.")
+	}
+	return nil
+}
+
+// noMarkdown says why Markdown cannot be written into that folder, or is nil if it can.
+func (s *service) noMarkdown(ctx context.Context, t tree, in folder, names ...string) *fault.Error {
+	if !in.inICloud() {
+		return fault.New(fault.Unsupported, "Notes takes Markdown only in iCloud.")
+	}
+	return s.unavailable(ctx, t, names...)
+}
+
+// readByShortcut gets the note's Body, which also proves that the note is not in a trash.
+func (s *service) readByShortcut(ctx context.Context, n note) (string, error) {
+	if why := s.unavailable(ctx, n.tree, shortcuts.Read); why != nil {
+		return "", why
+	}
+	target, err := s.target(ctx, n)
+	if err != nil {
+		return "", err
+	}
+	answer, err := s.untilFound(ctx, n, func() (shortcuts.Answer, error) { return s.shortcuts.Read(ctx, target) })
+	return answer.Body, err
+}
+
+// withTicks is the note's content with its checklists. With an error, it is without them.
+func (s *service) withTicks(ctx context.Context, n note) (document.Document, error) {
+	if !n.content.NeedsTicks() {
+		return n.content, nil
+	}
+	if n.in.Trash {
+		return n.content, fault.New(fault.Unsupported, "Shortcuts cannot read a deleted note.").WithFix("Restore it with notes_move first.")
+	}
+	body, err := s.readByShortcut(ctx, n)
+	if err != nil {
+		return n.content, err
+	}
+	content, linedUp := n.content.WithTicks(body)
+	if !linedUp {
+		return content, fault.New(fault.Unsupported, "The list items that Shortcuts shows do not line up with the note's.")
+	}
+	return content, nil
+}

@@ -1,0 +1,75 @@
+package notes
+
+import (
+	"context"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"kairos/services/notes/shortcuts"
+	"kairos/shared/health"
+)
+
+type probe struct {
+	Open bool `json:"open"`
+}
+
+var (
+	probeScript  = reading[probe, int]("probe")
+	systemScript = reading[nothing, string]("system")
+	firstNumber  = regexp.MustCompile(`\d+`)
+)
+
+// majorVersion reads a text such as "Version 27.0.1 (Build 26A1)", in any language.
+func majorVersion(system string) int {
+	major, _ := strconv.Atoi(firstNumber.FindString(system))
+	return major
+}
+
+func (s *service) permit(ctx context.Context) error {
+	_, err := probeScript.Run(ctx, s.app, probe{Open: true})
+	return err
+}
+
+func (s *service) check(ctx context.Context) []health.Check {
+	library := s.checkShortcuts(ctx)
+	_, err := probeScript.Run(ctx, s.app, probe{})
+	return append([]health.Check{health.Of(app, "permission", "Kairos may control Notes.", err)}, library...)
+}
+
+func (s *service) checkShortcuts(ctx context.Context) (checks []health.Check) {
+	report := func(status health.Status, detail, fix string) []health.Check {
+		return append(checks, health.Check{App: app, Check: "shortcuts", Status: status, Detail: detail, Fix: fix})
+	}
+	system, err := systemScript.Run(ctx, s.app, nothing{})
+	if err != nil {
+		return report(health.Skipped, "Not checked, since scripts do not answer.", "")
+	}
+	if majorVersion(system) < shortcuts.OldestMacOS {
+		return report(health.Skipped, "Real headings, checklists and tables need macOS 26 or later.", "")
+	}
+	survey, err := shortcuts.Look(ctx, s.home, majorVersion(system))
+	if err != nil {
+		return report(health.Warning, "The shortcuts could not be listed.", "Open the Shortcuts app once, and check again.")
+	}
+	const renew = "Delete every copy of them in the Shortcuts app, then run `kairos install`."
+	for _, finding := range []struct {
+		names       []string
+		detail, fix string
+	}{
+		{survey.Missing, "Missing, so notes get no real headings or checklists: ", "Run `kairos install`, and click Add Shortcut for each."},
+		{survey.Duplicated, "There more than once, so they cannot be run: ", renew},
+		{survey.Outdated, "Made for another version of macOS: ", renew},
+	} {
+		if len(finding.names) > 0 {
+			checks = report(health.Warning, finding.detail+strings.Join(finding.names, ", ")+".", finding.fix)
+		}
+	}
+	switch {
+	case checks != nil:
+		return checks
+	case survey.Old != nil:
+		return report(health.OK, "All three are there. These old ones can be deleted: "+strings.Join(survey.Old, ", ")+".", "")
+	}
+	return report(health.OK, "All three are there.", "")
+}

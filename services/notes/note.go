@@ -1,0 +1,162 @@
+package notes
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"kairos/services/notes/document"
+	"kairos/shared/dates"
+	"kairos/shared/fault"
+	"kairos/shared/rawjson"
+	"kairos/shared/tool"
+	"kairos/shared/worker"
+)
+
+type attachment struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	URL  string `json:"url,omitempty"`
+}
+
+type rawNote struct {
+	header
+	// Folders are those that list it.
+	Folders            []string     `json:"folders"`
+	Body               string       `json:"body"`
+	Attachments        []attachment `json:"attachments"`
+	AttachmentsUnknown bool         `json:"attachments_unknown"`
+}
+
+type fetchRequest struct {
+	ID string `json:"id"`
+	// Stale is a body that a shortcut has just replaced, which scripts may see a while longer.
+	Stale *string `json:"stale,omitempty"`
+}
+
+type fetched struct {
+	Tree rawTree  `json:"tree"`
+	Note *rawNote `json:"note"`
+}
+
+var fetchScript = reading[fetchRequest, fetched]("fetch")
+
+// note is one note as it is now, with the folders around it.
+type note struct {
+	rawNote
+	in   folder
+	tree tree
+	// content lacks the ticks, and is empty for a locked note.
+	content document.Document
+}
+
+var errNoNote = fault.New(fault.NotFound, "There is no note with this id.").WithFix("Find it with notes_search or notes_list, and use the id from there.")
+
+// fetch ignores the read scope: tools use open.
+func (s *service) fetch(ctx context.Context, request fetchRequest) (note, error) {
+	if !strings.HasPrefix(request.ID, "x-coredata://") {
+		return note{}, errNoNote
+	}
+	read, err := fetchScript.Run(ctx, s.app, request)
+	if err != nil {
+		return note{}, err
+	}
+	if read.Note == nil {
+		return note{}, errNoNote
+	}
+	n := note{rawNote: *read.Note}
+	if n.tree, err = s.treeOf(read.Tree); err != nil {
+		return note{}, err
+	}
+	for _, id := range n.Folders {
+		n.in = n.tree.byID[n.tree.deeper(n.in.ID, id)]
+	}
+	n.Shared = n.Shared || n.in.Shared
+	if n.content, err = document.FromHTML(n.html()); err != nil {
+		return note{}, fault.New(fault.Unsupported, "The note's formatting is nested too deeply to be read.")
+	}
+	for i := range n.content {
+		n.content[i].Guessed = n.content[i].Guessed && !ofMail(n.ID) // mail accounts have no checklists
+	}
+	// Each table is listed as an attachment without a name.
+	tables := n.content.Count(document.Table)
+	n.Attachments = slices.DeleteFunc(n.Attachments, func(a attachment) bool {
+		isTable := a.Name == "" && a.URL == "" && tables > 0
+		tables -= points(isTable, 1)
+		return isTable
+	})
+	return n, nil
+}
+
+func (s *service) get(ctx context.Context, id string) (note, error) {
+	return s.fetch(ctx, fetchRequest{ID: id})
+}
+
+// open fetches a note that the connection can see.
+func (s *service) open(ctx context.Context, call worker.Call, id string) (note, error) {
+	n, err := s.get(ctx, id)
+	if err == nil && !n.in.visible(call.Rights) {
+		return note{}, errNoNote
+	}
+	return n, err
+}
+
+func (n note) html() string { return document.StandardHTML(n.Body, ofMail(n.ID)) }
+
+// revision changes with everything about the note that scripts can see.
+func (n note) revision() string {
+	return rawjson.Hash(n.header, n.in.ID, n.Body, n.Attachments, n.AttachmentsUnknown)
+}
+
+// planned is what a write script checks last.
+type planned struct {
+	ID       string `json:"id"`
+	Modified int64  `json:"modified"`
+	Locked   bool   `json:"locked"`
+}
+
+func (n note) planned() planned { return planned{n.ID, n.Modified, n.Locked} }
+
+// shownNote is a note in a result.
+type shownNote struct {
+	ID       string `json:"id"`
+	Title    string `json:"title"`
+	Folder   string `json:"folder,omitempty"`
+	FolderID string `json:"folder_id,omitempty"`
+	Created  string `json:"created"`
+	Modified string `json:"modified"`
+	Locked   bool   `json:"locked"`
+	Shared   bool   `json:"shared"`
+	Deleted  bool   `json:"deleted"`
+	Preview  string `json:"preview,omitempty"`
+	Snippet  string `json:"snippet,omitempty"`
+	tool.Origin
+}
+
+func show(h header, in folder, now time.Time) shownNote {
+	at := func(seconds int64) string { return dates.Time(time.Unix(seconds, 0).In(now.Location())) }
+	shared := h.Shared || in.Shared
+	return shownNote{
+		ID: h.ID, Title: h.Title, Folder: in.Path, FolderID: in.ID, Created: at(h.Created), Modified: at(h.Modified),
+		Locked: h.Locked, Shared: shared, Deleted: in.Trash,
+		Origin: tool.Others(shared, "title", "folder", "preview", "snippet", "markdown", "attachments"),
+	}
+}
+
+// noteResult is the result of a tool about one note.
+type noteResult struct {
+	tool.Clock
+	shownNote
+	// ModifiedExact has the seconds, so that expected_modified notices a change in the same minute.
+	ModifiedExact string   `json:"modified_exact"`
+	From          string   `json:"from,omitempty"`
+	Backup        string   `json:"backup,omitempty"`
+	Downgraded    []string `json:"downgraded,omitempty"`
+	Caution       string   `json:"caution,omitempty"`
+}
+
+func (n note) result(now time.Time) noteResult {
+	exact := time.Unix(n.Modified, 0).In(now.Location()).Format(time.RFC3339)
+	return noteResult{Clock: tool.ClockAt(now), shownNote: show(n.header, n.in, now), ModifiedExact: exact}
+}

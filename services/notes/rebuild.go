@@ -1,0 +1,249 @@
+package notes
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"kairos/services/notes/document"
+	"kairos/services/notes/shortcuts"
+	"kairos/shared/change"
+	"kairos/shared/fault"
+	"kairos/shared/fold"
+	"kairos/shared/osa"
+	"kairos/shared/worker"
+)
+
+// rewrite rebuilds a note. Shortcuts can only append, so a script empties the note first, and
+// until the shortcut has written, the text exists only in the backup and in this record.
+type rewrite struct {
+	Note subject `json:"note"`
+	// Before and Want are Markdown. The names are those under which the emptied note is found.
+	Before     string   `json:"before"`
+	BeforeName string   `json:"before_name"`
+	Want       string   `json:"want"`
+	WantName   string   `json:"want_name"`
+	Downgraded []string `json:"downgraded,omitempty"`
+	// Backup is set before the note is touched, and Restoring once the change is given up.
+	Backup    string `json:"backup,omitempty"`
+	Restoring bool   `json:"restoring,omitempty"`
+}
+
+func (s *service) rewriting() worker.Operation[rewrite, state] {
+	return worker.Operation[rewrite, state]{
+		Name: "rewrite", Apply: s.rewrite, Undo: s.undoRewrite,
+		Settle: settling(s, func(r rewrite) string { return r.Note.ID }, s.settleRewrite),
+	}
+}
+
+// The other note may be hidden from the connection, so it is never named.
+var errNotAloneEmpty = fault.New(fault.Conflict, "To be rebuilt, the note is emptied and then found by its title alone, but another note's title has the same words.").
+	WithFix("Use notes_append, or in Notes give it a title that no other title contains.")
+
+func (s *service) aloneByName(ctx context.Context, n note, names ...string) error {
+	rivals, err := s.rivals(ctx, n, names...)
+	if err == nil && len(rivals) > 0 {
+		return errNotAloneEmpty
+	}
+	return err
+}
+
+// rehearse proves with the shortcuts themselves that they answer, that they will find the
+// emptied note alone, and that its ticks are still as planned.
+func (s *service) rehearse(ctx context.Context, n note, r rewrite) (document.Document, error) {
+	if err := s.aloneByName(ctx, n, r.BeforeName, r.WantName); err != nil {
+		return nil, err
+	}
+	answer, err := s.untilFound(ctx, n, func() (shortcuts.Answer, error) { return s.shortcuts.Read(ctx, shortcuts.Target{Name: r.BeforeName}) })
+	if err != nil {
+		return nil, err
+	}
+	content := n.content
+	if content.NeedsTicks() {
+		content, _ = content.WithTicks(answer.Body)
+	}
+	if content.NeedsTicks() || content.Markdown() != r.Before {
+		return nil, errChanged
+	}
+	if r.WantName != r.BeforeName {
+		if answer, err = s.shortcuts.Read(ctx, shortcuts.Target{Name: r.WantName}); err != nil {
+			return nil, err
+		}
+		if itself := findMatches(fold.Text(r.BeforeName), fold.Text(r.WantName)); answer.Matches > points(itself, 1) {
+			return nil, errNotAloneEmpty
+		}
+	}
+	return content, s.shortcuts.ProbeAppend(ctx)
+}
+
+func (s *service) rewrite(ctx context.Context, run worker.Run[rewrite]) (outcome, error) {
+	defer s.index.outdate()
+	r := &run.Data
+	n, err := s.asPlanned(ctx, r.Note)
+	if err != nil {
+		return outcome{}, err
+	}
+	content, err := s.rehearse(ctx, n, *r)
+	if err != nil {
+		return outcome{}, err
+	}
+	if r.Backup, err = s.backUp(n, content); err != nil {
+		return outcome{}, err
+	}
+	if err := run.Checkpoint(ctx, *r); err != nil {
+		return outcome{}, err
+	}
+	answered, err := s.refill(ctx, n, r.WantName, r.Want)
+	if !osa.Touched(ctx) {
+		return outcome{}, err
+	}
+	return s.verifyRewrite(ctx, run, answered, err)
+}
+
+// verifyRewrite keeps the new text if it is all there, and otherwise puts the old one back.
+func (s *service) verifyRewrite(ctx context.Context, run worker.Run[rewrite], answered bool, writeErr error) (outcome, error) {
+	r := run.Data
+	unsure := func(err error) (outcome, error) {
+		return outcome{}, fault.New(fault.OutcomeUnknown, "The note could not be rewritten or restored yet. %s The note as it was is in %s.", fault.Term(fault.From(err).Reason), r.Backup).
+			WithFix("Kairos tries again by itself, and kairos_activity shows the end. %s", backupFix)
+	}
+	// A write that was given up on can still land, so only settling can call it failed.
+	code := fault.NotApplied
+	if fault.Is(writeErr, fault.Timeout) {
+		code = fault.OutcomeUnknown
+	}
+	why := "Notes did not store the text as it was sent."
+	if writeErr != nil {
+		why = fault.From(writeErr).Reason
+	}
+	n, err := s.get(ctx, r.Note.ID)
+	if err != nil {
+		return unsure(cmp.Or(writeErr, err))
+	}
+	if n.revision() == r.Note.Revision {
+		return outcome{}, fault.New(code, "%s The note is as it was.", fault.Term(why))
+	}
+	if written, err := s.holds(ctx, n, r.Want); err != nil {
+		return unsure(err)
+	} else if written {
+		return r.outcome(n, run.Now), nil
+	}
+	if !answered && n.content.Gist() != "" {
+		return outcome{}, fault.New(fault.OutcomeUnknown, "Something else wrote to the note meanwhile. The note as it was is in %s.", r.Backup).WithFix(backupFix)
+	}
+	if err := s.restore(ctx, run, n); err != nil {
+		return unsure(err)
+	}
+	return outcome{}, fault.New(code, "%s The note's text was restored; a backup is in %s.", fault.Term(why), r.Backup)
+}
+
+func (r rewrite) outcome(n note, now time.Time) outcome {
+	return n.outcome(now, document.FromMarkdown(r.Want).Ticks(), func(result *noteResult) { result.Backup, result.Downgraded = r.Backup, r.Downgraded })
+}
+
+// refill empties the note and appends the Markdown. It reports whether the shortcut said that it wrote.
+func (s *service) refill(ctx context.Context, n note, name, markdown string) (answered bool, err error) {
+	if n, err = s.setBody(ctx, n, "", name); err != nil {
+		return false, err
+	}
+	if n.content.Gist() != "" {
+		return false, fault.New(fault.NotApplied, "Notes accepted the change but did not keep it.")
+	}
+	if markdown == "" {
+		return true, nil
+	}
+	// Asked again, for the name that Notes really gave it: until Find sees the emptied note,
+	// the guard would accept a namesake.
+	if err := s.aloneByName(ctx, n, n.Title); err != nil {
+		return false, err
+	}
+	answer, err := s.untilFound(ctx, n, func() (shortcuts.Answer, error) {
+		return s.shortcuts.Append(ctx, shortcuts.Target{Name: n.Title}, markdown)
+	})
+	if err == nil {
+		_, err = s.fetch(ctx, fetchRequest{n.ID, &n.Body})
+	}
+	return answer.Accepted, err
+}
+
+// holds reports whether the note has the text and the ticks of the Markdown.
+func (s *service) holds(ctx context.Context, n note, markdown string) (bool, error) {
+	want := document.FromMarkdown(markdown)
+	if n.content.Gist() != want.Gist() || n.content.Count(document.Table) != want.Count(document.Table) {
+		return false, nil
+	}
+	content, err := s.withTicks(ctx, n)
+	return err == nil && content.Ticks() == want.Ticks(), err
+}
+
+// restore writes the old text into a note that is empty or holds a failed attempt. If Shortcuts
+// cannot, a script at least brings the words back.
+func (s *service) restore(ctx context.Context, run worker.Run[rewrite], n note) error {
+	r := run.Data
+	r.Restoring = true
+	_ = run.Checkpoint(ctx, r) // a journal that is down must not keep the note empty
+	if n.content.Gist() != "" {
+		if _, err := s.backUp(n, n.content); err != nil {
+			return err
+		}
+	}
+	_, writeErr := s.refill(ctx, n, r.BeforeName, r.Before)
+	n, err := s.get(ctx, n.ID)
+	if err != nil {
+		return cmp.Or(writeErr, err)
+	}
+	if restored, err := s.holds(ctx, n, r.Before); restored || err != nil {
+		return err
+	}
+	if n.content.Gist() == "" {
+		if _, err := s.setBody(ctx, n, r.plainBefore().HTML(), ""); err != nil {
+			return err
+		}
+		return errPlainlyRestored
+	}
+	return cmp.Or[error](writeErr, fault.New(fault.NotApplied, "Notes did not store the old text as it was sent."))
+}
+
+var errPlainlyRestored = fault.New(fault.NotApplied, "Shortcuts failed twice, so the old text is back without real headings, checklists and tables.")
+
+func (r rewrite) plainBefore() document.Document {
+	plain, _ := document.FromMarkdown(r.Before).ForScript()
+	return plain
+}
+
+// settleRewrite also repairs: it restores a note that was left empty. It leaves alone any
+// text that it does not know, which the user may have typed.
+func (s *service) settleRewrite(ctx context.Context, run worker.Run[rewrite], n note) (change.Verdict, outcome, error) {
+	r := run.Data
+	if r.Backup == "" || n.revision() == r.Note.Revision {
+		return change.NotLanded, outcome{}, nil
+	}
+	if n.writable() != nil || n.rebuildable() != nil {
+		return change.Unclear, outcome{}, nil
+	}
+	if n.content.Gist() == "" {
+		err := s.restore(ctx, run, n)
+		if errors.Is(err, errPlainlyRestored) {
+			return change.Unclear, outcome{}, nil
+		}
+		return change.NotLanded, outcome{}, err
+	}
+	// The two can differ in style alone, and then the last step taken decides.
+	candidates := []string{r.Want, r.Before}
+	if r.Restoring {
+		slices.Reverse(candidates)
+	}
+	for _, markdown := range candidates {
+		switch found, err := s.holds(ctx, n, markdown); {
+		case fault.Is(err, fault.Timeout):
+			return "", outcome{}, err
+		case found && markdown == r.Want:
+			return change.Landed, r.outcome(n, run.Now), nil
+		case found:
+			return change.NotLanded, outcome{}, nil
+		}
+	}
+	return change.Unclear, outcome{}, nil
+}

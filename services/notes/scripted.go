@@ -1,0 +1,152 @@
+package notes
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"kairos/services/notes/document"
+	"kairos/shared/access"
+	"kairos/shared/change"
+	"kairos/shared/fault"
+	"kairos/shared/worker"
+)
+
+// overwrite sets a note's body by script: an append where Shortcuts cannot serve, or its undo.
+type overwrite struct {
+	Note subject `json:"note"`
+	// Before and HTML are both ready to be written.
+	Before     string   `json:"before"`
+	HTML       string   `json:"html"`
+	Downgraded []string `json:"downgraded,omitempty"`
+	Backup     string   `json:"backup,omitempty"`
+}
+
+type overwriteRequest struct {
+	Note planned `json:"note"`
+	// Body is the one that must still be there.
+	Body string `json:"body"`
+	HTML string `json:"html"`
+	Name string `json:"name,omitempty"`
+}
+
+var (
+	overwriteScript = writing[overwriteRequest]("overwrite")
+	openingTag      = regexp.MustCompile(`<([[:alnum:]]+)`)
+	// keptTags survive a script's write.
+	keptTags = []string{"div", "br", "b", "i", "strike", "tt", "font", "span", "ul", "ol", "li"}
+)
+
+// scriptWouldLose names what the note visibly has that a script cannot write back.
+func (n note) scriptWouldLose(own bool) fault.Term {
+	switch {
+	case n.AttachmentsUnknown:
+		return "attachments, which Notes failed to list"
+	case len(n.Attachments) > 0:
+		return "attachments"
+	case n.Shared:
+		return "other people's edits"
+	case n.content.NeedsTicks() && !own:
+		return "checklist ticks, if its lists have any"
+	case n.content.HidesLinks() || n.content.HasLinks():
+		return "link addresses"
+	case strings.Contains(n.Body, "\t"):
+		return "tabs"
+	}
+	titleLine, rest, _ := strings.Cut(n.Body, "\n")
+	for _, tag := range openingTag.FindAllStringSubmatch(strings.ReplaceAll(titleLine, "<h1", "")+rest, -1) {
+		if !slices.Contains(keptTags, tag[1]) {
+			return "headings, tables or other formatting"
+		}
+	}
+	return ""
+}
+
+// isOwn reports whether the note is just as a script of Kairos left it, and so hides nothing.
+func (s *service) isOwn(n note) bool {
+	revision, _ := s.scripted.Load(n.ID)
+	return revision == n.revision()
+}
+
+func (s *service) planScriptedAppend(plan change.Plan, n note, added document.Document, why *fault.Error) (change.Plan, error) {
+	own := s.isOwn(n)
+	if loss := n.scriptWouldLose(own); loss != "" {
+		return plan, fault.New(fault.Unsupported, "%s Without that, appending rewrites the note, which would lose %s.", fault.Term(why.Message), loss).WithFix("%s", why.Fix)
+	}
+	o := overwrite{Note: n.subject(), Before: document.KeepSpaces(n.html()), Downgraded: downgrades(added, why)}
+	if strings.Contains(n.Body, "<h1") {
+		o.Downgraded = append(o.Downgraded, "The note's title became large bold text.")
+	}
+	added, _ = added.ForScript()
+	o.HTML = o.Before + added.HTML()
+	// A mail account stores HTML, so there the body is all there is.
+	if plan.Warnings = append(plan.Warnings, o.Downgraded...); !own && !ofMail(n.ID) {
+		plan.Preview, plan.Warnings = true, append(plan.Warnings, unseenFormatting)
+	}
+	return s.overwriting().Plan(plan, o), nil
+}
+
+func (s *service) overwriting() worker.Operation[overwrite, state] {
+	return worker.Operation[overwrite, state]{
+		Name: "overwrite", Apply: s.overwrite, Undo: s.undoOverwrite,
+		Settle: settling(s, func(o overwrite) string { return o.Note.ID }, s.lookForOverwrite),
+	}
+}
+
+func (s *service) overwrite(ctx context.Context, run worker.Run[overwrite]) (outcome, error) {
+	defer s.index.outdate()
+	n, err := s.asPlanned(ctx, run.Data.Note)
+	if err != nil {
+		return outcome{}, err
+	}
+	if run.Data.Backup, err = s.backUp(n, n.content); err != nil {
+		return outcome{}, err
+	}
+	if err := run.Checkpoint(ctx, run.Data); err != nil {
+		return outcome{}, err
+	}
+	if n, err = s.setBody(ctx, n, run.Data.HTML, ""); err != nil {
+		return outcome{}, err
+	}
+	verdict, result, err := s.lookForOverwrite(ctx, run, n)
+	if verdict == change.Unclear {
+		return outcome{}, fault.New(fault.OutcomeUnknown, "Notes stored something else than was asked. The note as it was is in %s.", run.Data.Backup).WithFix(backupFix)
+	}
+	return concluded(verdict, result, err)
+}
+
+// setBody writes by script, and reads back. A name holds only on a note without text.
+func (s *service) setBody(ctx context.Context, n note, html, name string) (note, error) {
+	if _, err := overwriteScript.Run(ctx, s.app, overwriteRequest{n.planned(), n.Body, html, name}); err != nil {
+		return n, err
+	}
+	return s.get(ctx, n.ID)
+}
+
+func (s *service) lookForOverwrite(_ context.Context, run worker.Run[overwrite], n note) (change.Verdict, outcome, error) {
+	o := run.Data
+	want, err := document.FromHTML(o.HTML)
+	switch {
+	case err != nil || n.revision() == o.Note.Revision || o.Backup == "":
+		return change.NotLanded, outcome{}, nil
+	case n.content.Gist() != want.Gist():
+		return change.Unclear, outcome{}, nil
+	}
+	s.scripted.Store(n.ID, n.revision())
+	return change.Landed, n.outcome(run.Now, "", func(r *noteResult) { r.Downgraded, r.Backup = o.Downgraded, o.Backup }), nil
+}
+
+func (s *service) undoOverwrite(ctx context.Context, _ worker.Call, done worker.Done[overwrite, state]) (change.Plan, error) {
+	n, err := s.asLeft(ctx, done.After)
+	if err != nil {
+		return change.Plan{}, err
+	}
+	if n.scriptWouldLose(s.isOwn(n) || n.Modified == done.After.Modified) != "" {
+		return change.Plan{}, errChangedSince
+	}
+	before, err := document.FromHTML(done.Data.Before)
+	plan := n.plan("update", access.Edit, "Put back the text of", "")
+	plan.Changes, plan.Warnings = diff(n.content.Markdown(), before.Markdown()), []string{unseenFormatting}
+	return s.overwriting().Plan(plan, overwrite{Note: n.subject(), Before: done.Data.HTML, HTML: done.Data.Before}), err
+}

@@ -1,0 +1,6 @@
+/* exported main */
+/* global Notes, asPlanned */
+
+function main({ note: planned, path }) {
+  Notes.make({ new: "attachment", at: asPlanned(planned), withData: Path(path) });
+}

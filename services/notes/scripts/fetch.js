@@ -1,0 +1,26 @@
+/* exported main */
+/* global Notes, readTree, describe, bodyOf, attachmentsOf, folderOf, idsIn, orMissing */
+
+function readNote(id, tree) {
+  const note = Notes.notes.byId(id);
+  const read = describe(note, id);
+  const container = folderOf(note, id);
+  read.folders = container ? [container] : tree.folders.map((f) => f.id).filter((folder) => (idsIn(folder) || []).includes(id));
+  if (read.locked) return read;
+  read.body = bodyOf(note);
+  try {
+    read.attachments = attachmentsOf(note);
+  } catch (error) {
+    if ([-1743, -1712, -609, -600].includes(error.errorNumber)) throw error;
+    read.attachments_unknown = true;
+  }
+  return read;
+}
+
+// With stale, it first gives a shortcut's write up to 6 s to replace that body.
+function main({ id, stale }) {
+  const isStale = () => orMissing(() => bodyOf(Notes.notes.byId(id)) === stale, false);
+  for (let looks = 0; stale !== undefined && looks < 12 && isStale(); looks++) delay(0.5);
+  const tree = readTree();
+  return { tree, note: orMissing(() => readNote(id, tree), null) };
+}

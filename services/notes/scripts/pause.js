@@ -1,0 +1,5 @@
+/* exported main */
+
+function main(seconds) {
+  delay(seconds);
+}

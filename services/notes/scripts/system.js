@@ -1,0 +1,5 @@
+/* exported main */
+
+function main() {
+  return ObjC.unwrap($.NSProcessInfo.processInfo.operatingSystemVersionString);
+}

@@ -1,0 +1,222 @@
+package notes
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"kairos/shared/dates"
+	"kairos/shared/fault"
+	"kairos/shared/fold"
+	"kairos/shared/plain"
+	"kairos/shared/tool"
+	"kairos/shared/worker"
+)
+
+// freshness is embedded in every result that comes from the index.
+type freshness struct {
+	tool.Clock
+	AsOf       string     `json:"as_of"`
+	Incomplete []tool.Gap `json:"incomplete,omitempty"`
+}
+
+func (s *snapshot) freshness(now time.Time) freshness {
+	f := freshness{Clock: tool.ClockAt(now), AsOf: dates.Time(s.began.In(now.Location()))}
+	if s.cut != nil {
+		f.Incomplete = []tool.Gap{{What: "notes that are not read yet", Why: "Notes was too slow. Calling again goes on from here."}}
+	}
+	return f
+}
+
+type shownFolder struct {
+	ID        string `json:"id"`
+	Name      string `json:"name"`
+	Path      string `json:"path"`
+	Account   string `json:"account"`
+	NoteCount int    `json:"note_count"`
+	Shared    bool   `json:"shared"`
+	IsDefault bool   `json:"is_default"`
+	IsTrash   bool   `json:"is_trash,omitempty"`
+	tool.Origin
+}
+
+type foldersResult struct {
+	Folders []shownFolder `json:"folders"`
+}
+
+func (s *service) foldersTool() worker.Tool {
+	return worker.Read(tool.Def{
+		Name: "notes_folders", Title: "List note folders", Example: `{}`,
+		Description: "The folders of Notes, with their paths and how many notes lie directly in each.",
+	}, func(ctx context.Context, call worker.Call, _ nothing) (foldersResult, error) {
+		result := foldersResult{Folders: []shownFolder{}}
+		read, err := surveyScript.Run(ctx, s.app, surveyRequest{Members: true})
+		if err != nil {
+			return result, err
+		}
+		t, err := s.treeOf(read.Tree)
+		places, counts := map[string]string{}, map[string]int{}
+		for folder, ids := range read.Members {
+			for _, id := range ids {
+				places[id] = t.deeper(places[id], folder)
+			}
+		}
+		for _, folder := range places {
+			counts[folder]++
+		}
+		for _, f := range t.visible(call.Rights) {
+			result.Folders = append(result.Folders, shownFolder{
+				ID: f.ID, Name: f.Name, Path: f.Path, Account: f.Account, NoteCount: counts[f.ID], Shared: f.Shared,
+				IsDefault: f.Default && f.AccountID == t.defaultAccount, IsTrash: f.Trash, Origin: tool.Others(f.Shared, "name", "path"),
+			})
+		}
+		return result, err
+	})
+}
+
+type filterArgs struct {
+	Folder         string `json:"folder" help:"Name, path or id; includes subfolders"`
+	IncludeDeleted bool   `json:"include_deleted"`
+	Offset         int    `json:"offset"`
+}
+
+type listArgs struct {
+	ModifiedSince string `json:"modified_since"`
+	ModifiedUntil string `json:"modified_until"`
+	Limit         int    `json:"limit" default:"50" max:"2000"`
+	filterArgs
+}
+
+type searchArgs struct {
+	Query string `json:"query" is:"required"`
+	Limit int    `json:"limit" default:"25" max:"2000"`
+	filterArgs
+}
+
+type listResult struct {
+	freshness
+	tool.Selection
+	Notes []shownNote `json:"notes"`
+}
+
+// hit is a note that a list or search keeps, and how well it fits.
+type hit struct {
+	*entry
+	score int
+}
+
+// pick lists the visible notes that score above 0, best and then newest first.
+func (s *service) pick(ctx context.Context, call worker.Call, args filterArgs, limit int, score func(*entry) int, excerpt func(*entry, *shownNote)) (listResult, error) {
+	library, t, err := s.library(ctx)
+	if err != nil {
+		return listResult{}, err
+	}
+	var only folder
+	if args.Folder != "" {
+		if only, err = t.named(args.Folder, call.Rights); err != nil {
+			return listResult{}, err
+		}
+	}
+	wanted := map[string]bool{}
+	for _, f := range append(slices.Clone(t.folders), folder{}) {
+		wanted[f.ID] = f.visible(call.Rights) && (only.ID == "" || f.within(only)) && (!f.Trash || args.IncludeDeleted || only.Trash)
+	}
+	var hits []hit
+	for i := range library.notes {
+		if e := &library.notes[i]; wanted[e.folder] {
+			if points := score(e); points > 0 {
+				hits = append(hits, hit{e, points})
+			}
+		}
+	}
+	slices.SortStableFunc(hits, func(a, b hit) int { return b.score - a.score })
+	page, selection := tool.Select(hits, args.Offset, limit)
+	result := listResult{freshness: library.freshness(call.Now), Selection: selection, Notes: []shownNote{}}
+	for _, h := range page {
+		shown := show(h.header, t.byID[h.folder], call.Now)
+		excerpt(h.entry, &shown)
+		result.Notes = append(result.Notes, shown)
+	}
+	return result, nil
+}
+
+func (s *service) listTool() worker.Tool {
+	return worker.Read(tool.Def{
+		Name: "notes_list", Title: "List notes", Example: `{"modified_since":"yesterday"}`,
+		Description: "Notes, last changed first, each with a short preview.",
+	}, func(ctx context.Context, call worker.Call, args listArgs) (listResult, error) {
+		span, err := dates.ParseRange(args.ModifiedSince, args.ModifiedUntil, call.Now)
+		if err != nil {
+			return listResult{}, err
+		}
+		return s.pick(ctx, call, args.filterArgs, args.Limit, func(e *entry) int { return points(span.Contains(time.Unix(e.Modified, 0)), 1) },
+			func(e *entry, shown *shownNote) { shown.Preview = opening(e.text) })
+	})
+}
+
+func (s *service) searchTool() worker.Tool {
+	return worker.Read(tool.Def{
+		Name: "notes_search", Title: "Search notes", Example: `{"query":"lease deposit"}`,
+		Description: "Notes that hold every word in title or text, best first. Locked notes match by title only.",
+	}, func(ctx context.Context, call worker.Call, args searchArgs) (listResult, error) {
+		words := fold.NewQuery(args.Query)
+		if len(words) == 0 {
+			return listResult{}, fault.New(fault.InvalidInput, "The query has no words.").WithFix("Give words to look for, or use notes_list.")
+		}
+		phrase := strings.Join(words, " ")
+		return s.pick(ctx, call, args.filterArgs, args.Limit, func(e *entry) int { return e.score(words, phrase) },
+			func(e *entry, shown *shownNote) { shown.Snippet = e.snippet(append([]string{phrase}, words...)) })
+	})
+}
+
+func points(applies bool, worth int) int {
+	if applies {
+		return worth
+	}
+	return 0
+}
+
+func (e *entry) score(words fold.Query, phrase string) int {
+	if !words.MatchesFolded(e.foldedTitle, e.foldedText) {
+		return 0
+	}
+	score := 1 + points(e.foldedTitle == phrase, 8) + points(strings.Contains(e.foldedTitle, phrase), 4) +
+		points(len(words) > 1 && strings.Contains(e.foldedText, phrase), 1)
+	for _, word := range words {
+		score += points(strings.Contains(e.foldedTitle, word), 2)
+	}
+	return score
+}
+
+const excerptChars = 160
+
+func opening(text string) string {
+	const enough = 8 * excerptChars
+	return plain.Shorten(strings.Join(strings.Fields(strings.ToValidUTF8(text[:min(len(text), enough)], "")), " "), excerptChars)
+}
+
+// snippet is the text around the first of the needles that occurs. Folding changes lengths
+// but keeps lines, so the place is found by line, and within that by proportion.
+func (e *entry) snippet(needles []string) string {
+	for _, needle := range needles {
+		before, after, found := strings.Cut(e.foldedText, needle)
+		if !found {
+			continue
+		}
+		lines := strings.SplitN(e.text, "\n", strings.Count(before, "\n")+1)
+		rest := lines[len(lines)-1]
+		line, _, _ := strings.Cut(rest, "\n")
+		after, _, _ = strings.Cut(after, "\n")
+		lead := utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])
+		runes := []rune(line)
+		skip := len(runes)*lead/(lead+utf8.RuneCountInString(needle+after)) - excerptChars/3
+		if skip <= 0 {
+			return opening(rest)
+		}
+		return "…" + opening(rest[len(string(runes[:skip])):])
+	}
+	return cmp.Or(opening(e.text), e.Title)
+}

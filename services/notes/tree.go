@@ -1,0 +1,186 @@
+package notes
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"kairos/shared/access"
+	"kairos/shared/config"
+	"kairos/shared/fault"
+	"kairos/shared/fold"
+	"kairos/shared/names"
+)
+
+// trashNames are the names of Recently Deleted, which nothing else tells from other folders.
+var trashNames = []string{
+	"Recently Deleted", "Zuletzt gelöscht", "Suppressions récentes", "Supprimés récemment", "Récemment supprimés",
+	"Eliminados recientemente", "Eliminado recientemente", "Eliminati di recente", "Apagadas recentemente", "Apagados recentemente",
+	"Recentemente eliminadas", "Recent verwijderd", "Onlangs verwijderd", "Nylig slettet", "Senast raderade", "Nyligen raderade",
+	"Senest slettet", "Nyligt slettet", "Äskettäin poistetut", "Ostatnio usunięte", "Nedávno smazané", "Nedávno vymazané",
+	"Nemrég töröltek", "Șterse recent", "Πρόσφατα διαγραμμένα", "Son Silinenler", "Недавно удаленные", "Нещодавно видалені",
+	"最近删除", "最近刪除", "最近削除した項目", "최근 삭제된 항목", "เพิ่งลบ", "Đã xóa gần đây",
+}
+
+// rawTree is the accounts and folders as a script reads them.
+type rawTree struct {
+	System         string `json:"system"`
+	DefaultAccount string `json:"default_account"`
+	Accounts       []struct {
+		ID            string `json:"id"`
+		Name          string `json:"name"`
+		DefaultFolder string `json:"default_folder"`
+	} `json:"accounts"`
+	Folders []rawFolder `json:"folders"`
+}
+
+type rawFolder struct {
+	ID      string   `json:"id"`
+	Name    string   `json:"name"`
+	Shared  bool     `json:"shared"`
+	Account string   `json:"account"`
+	Inner   []string `json:"inner"`
+}
+
+// folder is kept in the journal. The zero folder holds the notes whose folder Notes does not show.
+type folder struct {
+	access.Collection
+	Account   string `json:"account,omitempty"`
+	AccountID string `json:"account_id,omitempty"`
+	// Shared is inherited from the folders around it.
+	Shared bool `json:"shared,omitempty"`
+	Trash  bool `json:"trash,omitempty"`
+	// Default is the default folder of its account.
+	Default bool `json:"default,omitempty"`
+}
+
+// scope is what rights are checked on. A trashed note forgets its folder, so that is all of Notes.
+func (f folder) scope() access.Collection {
+	if f.Trash {
+		return access.Collection{}
+	}
+	return f.Collection
+}
+
+// visible is the one place where the read scope is applied.
+func (f folder) visible(rights access.Rights) bool { return rights.Sees(app, f.scope()) }
+
+func (f folder) need(action access.Action) access.Need {
+	return access.Need{Action: action, Collection: f.scope()}
+}
+
+func (f folder) within(outer folder) bool {
+	return f.ID == outer.ID || slices.ContainsFunc(f.Within, func(c access.Collection) bool { return c.ID == outer.ID })
+}
+
+// ofMail reports whether an id is from the store of a mail account and not from Notes' own.
+func ofMail(id string) bool {
+	return !strings.Contains(id, "/ICNote/") && !strings.Contains(id, "/ICFolder/")
+}
+
+func (f folder) inICloud() bool { return f.Account == "iCloud" && !ofMail(f.ID) }
+
+type tree struct {
+	macOS          int
+	defaultAccount string
+	folders        []folder
+	byID           map[string]folder
+}
+
+func (s *service) readTree(ctx context.Context) (tree, error) {
+	read, err := surveyScript.Run(ctx, s.app, surveyRequest{})
+	if err != nil {
+		return tree{}, err
+	}
+	return s.treeOf(read.Tree)
+}
+
+func (s *service) treeOf(raw rawTree) (tree, error) {
+	settings, err := config.Load(s.home)
+	if err != nil {
+		return tree{}, err
+	}
+	isTrash := map[string]bool{}
+	for _, name := range slices.Concat(trashNames, settings.NotesTrashNames) {
+		isTrash[fold.Text(strings.TrimSpace(name))] = true
+	}
+	// Whether a folder lists its children or all below it, a parent lists more than its child.
+	// So going from the smallest, the first to list a folder is its parent.
+	slices.SortStableFunc(raw.Folders, func(a, b rawFolder) int { return len(a.Inner) - len(b.Inner) })
+	parents := map[string]*rawFolder{}
+	for i, outer := range raw.Folders {
+		for _, id := range outer.Inner {
+			parents[id] = cmp.Or(parents[id], &raw.Folders[i])
+		}
+	}
+	t := tree{macOS: majorVersion(raw.System), defaultAccount: raw.DefaultAccount, byID: map[string]folder{}}
+	for _, account := range raw.Accounts {
+		for _, own := range raw.Folders {
+			if _, known := t.byID[own.ID]; known || own.Account != account.ID {
+				continue
+			}
+			chain := []rawFolder{own}
+			for outer := parents[own.ID]; outer != nil && len(chain) <= len(raw.Folders); outer = parents[outer.ID] {
+				chain = append(chain, *outer)
+			}
+			f := folder{Collection: access.Collection{Path: account.Name}, Account: account.Name, AccountID: account.ID, Default: own.ID == account.DefaultFolder}
+			for _, step := range slices.Backward(chain) {
+				if f.ID != "" {
+					f.Within = append(f.Within, access.Collection{ID: f.ID, Name: f.Name, Path: f.Path})
+				}
+				f.ID, f.Name, f.Path, f.Shared = step.ID, step.Name, f.Path+"/"+step.Name, f.Shared || step.Shared
+			}
+			f.Trash = len(chain) == 1 && isTrash[fold.Text(strings.TrimSpace(f.Name))]
+			t.folders, t.byID[f.ID] = append(t.folders, f), f
+		}
+	}
+	slices.SortFunc(t.folders, func(a, b folder) int { return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.ID, b.ID)) })
+	return t, nil
+}
+
+func (t tree) where(keep func(folder) bool) []folder {
+	return slices.DeleteFunc(slices.Clone(t.folders), func(f folder) bool { return !keep(f) })
+}
+
+func (t tree) visible(rights access.Rights) []folder {
+	return t.where(func(f folder) bool { return f.visible(rights) })
+}
+
+func (t tree) named(name string, rights access.Rights) (folder, error) {
+	return names.Find("folder", name, t.visible(rights), func(f folder) access.Collection { return f.Collection })
+}
+
+// defaultOf is the zero folder if the account has none.
+func (t tree) defaultOf(accountID string) folder {
+	return append(t.where(func(f folder) bool { return f.Default && f.AccountID == accountID }), folder{})[0]
+}
+
+// namedOrDefault does not reveal a default folder that is hidden.
+func (t tree) namedOrDefault(name string, rights access.Rights) (folder, error) {
+	if name != "" {
+		return t.named(name, rights)
+	}
+	if f := t.defaultOf(t.defaultAccount); f.ID != "" && f.visible(rights) {
+		return f, nil
+	}
+	return folder{}, fault.New(fault.InvalidInput, "This connection has no default folder.").WithFix("Give folder; notes_folders lists them.")
+}
+
+// deeper picks a note's own folder from two that list it, in case a folder lists all below it.
+func (t tree) deeper(a, b string) string {
+	if a != "" && len(t.byID[a].Within) >= len(t.byID[b].Within) {
+		return a
+	}
+	return b
+}
+
+func idsOf(folders []folder) []string {
+	ids := []string{}
+	for _, f := range folders {
+		ids = append(ids, f.ID)
+	}
+	return ids
+}
+
+func (t tree) trashIDs() []string { return idsOf(t.where(func(f folder) bool { return f.Trash })) }
