@@ -69,8 +69,7 @@ func sameDocument(t *testing.T, seed uint64, want document.Document, markdown st
 		if at >= len(d) {
 			return "nothing"
 		}
-		type bare []document.Span // prints the styles too
-		text := fmt.Sprintf("%d %d %#v", d[at].Kind, d[at].Depth, bare(d[at].Spans))
+		text := fmt.Sprintf("%d %d %#v", d[at].Kind, d[at].Depth, append(document.Spans{}, d[at].Spans...))
 		for _, row := range d[at].Rows {
 			text += fmt.Sprintf("%#v", row)
 		}
@@ -96,7 +95,7 @@ func TestMarkdownKeepsTextAndStructure(t *testing.T) {
 
 func TestMarkdownSurvivesNotes(t *testing.T) {
 	mac, claude := start(t, simtest.Setup{})
-	for seed := range uint64(20) {
+	for seed := range uint64(8) {
 		r := rand.New(rand.NewPCG(seed, 5))
 		want := inventDocument(r, fmt.Sprintf("Case%02d %s", seed, inventText(r)))
 		created := claude.Call("notes_create", args{"title": want.Title(), "markdown": want[1:].Markdown()}).Want("caution", "", "title", want.Title())

@@ -199,7 +199,7 @@ func codeSpan(code string) string {
 var (
 	anyMark = regexp.MustCompile("[\\\\*_`\\[\\]<~&]")
 	// likelyMark also matches an underscore within a word, which is none and stays as it is.
-	likelyMark = regexp.MustCompile("[\\\\*`~_]|[\\pL\\pN](?:_[\\pL\\pN]+)+|<[\\pL\\pN/!?]|&#?[[:alnum:]]+;")
+	likelyMark = regexp.MustCompile("[\\\\*`~_]|[\\pL\\pN](?:_[\\pL\\pN]+)+|<[\\pL/!?]|&#?[[:alnum:]]+;")
 )
 
 // escaped leaves alone what no parser takes for a mark, so that the text stays readable.
