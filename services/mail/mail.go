@@ -1,14 +1,94 @@
-// Package mail is the mail agent.
+// Package mail is the Mail worker. It searches header columns that it keeps in memory, since
+// Mail's own filters freeze it and its index needs Full Disk Access.
 package mail
 
 import (
 	"context"
+	"sync"
 
+	"kairos/shared/access"
 	"kairos/shared/health"
+	"kairos/shared/osa"
 	"kairos/shared/worker"
 )
 
+const app = "mail"
+
+type service struct {
+	app *osa.App
+	// turn is held from planning a script until its answer is merged, so nothing is loaded twice.
+	turn chan struct{}
+	// lifetime ends when the agent stops.
+	lifetime context.Context
+
+	// mu guards the rest. Every request holds it, except while it waits for Mail.
+	mu       sync.Mutex
+	layout   layout
+	answers  []answer
+	scans    []*bodyScan
+	loading  bool
+	slowness float64
+}
+
 // New describes the worker.
 func New() worker.Service {
-	return worker.Service{Name: "mail", App: "mail", Check: func(context.Context) []health.Check { return nil }}
+	s := &service{app: osa.NewApp("Mail"), turn: make(chan struct{}, 1), slowness: 1}
+	return worker.Service{
+		Name: app, App: app,
+		Limits: []string{
+			"Kairos never sends or deletes mail: it saves drafts, and moves messages to the Trash.",
+			"Mail must be running; Kairos does not open it.",
+			"The first search of a large mailbox can take most of a minute. If the result has incomplete, ask again.",
+			"A body search reads messages one by one, so narrow it with other filters.",
+			"Drafts are plain text, and Mail marks a scripted body as a quotation.",
+			"A move can be undone after a minute. Creating a mailbox cannot be undone, and rules are read only.",
+		},
+		Tools: []worker.Tool{
+			s.mailboxesTool(), s.unreadTool(), s.searchTool(), s.readTool(), s.saveAttachmentTool(), s.settingsTool(),
+			s.draftTool(), s.trashTool(), s.archiveTool(), s.moveTool(), s.markTool(), s.manageTool(),
+		},
+		Operations:  []worker.Operator{s.filingOperation(), s.draftOperation(), s.saveOperation(), s.signatureOperation(), s.mailboxOperation()},
+		Collections: s.collections, Check: s.check, Permit: s.permit,
+		Start: func(ctx context.Context, _ worker.Host) error {
+			s.lifetime = ctx
+			return nil
+		},
+	}
+}
+
+// locked makes a handler hold the lock.
+func locked[C, A, R any](s *service, handle func(context.Context, C, A) (R, error)) func(context.Context, C, A) (R, error) {
+	return func(ctx context.Context, call C, args A) (R, error) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		return handle(ctx, call, args)
+	}
+}
+
+func (s *service) collections(ctx context.Context) (all []access.Collection, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err := s.loadLayout(ctx); err != nil {
+		return nil, err
+	}
+	for _, a := range s.layout.accounts {
+		if !a.isLocal() {
+			all = append(all, a.collection())
+		}
+	}
+	return all, nil
+}
+
+func (s *service) permit(ctx context.Context) error {
+	_, err := s.collections(ctx)
+	return err
+}
+
+func (s *service) check(ctx context.Context) []health.Check {
+	accounts, err := s.collections(ctx)
+	checks := []health.Check{health.Of(app, "permission", "Kairos may control Mail.", err)}
+	if err == nil && accounts == nil {
+		checks = append(checks, health.Check{App: app, Check: "accounts", Status: health.Warning, Detail: "Mail has no account.", Fix: "Add one in Mail > Settings > Accounts."})
+	}
+	return checks
 }

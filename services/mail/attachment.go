@@ -1,0 +1,183 @@
+package mail
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"kairos/services/mail/letter"
+	"kairos/shared/access"
+	"kairos/shared/change"
+	"kairos/shared/fault"
+	"kairos/shared/files"
+	"kairos/shared/names"
+	"kairos/shared/plain"
+	"kairos/shared/tool"
+	"kairos/shared/worker"
+)
+
+type attachmentJob struct {
+	address
+	Index int    `json:"index"`
+	Path  string `json:"path"`
+}
+
+// attachmentScript changes nothing in Mail.
+var attachmentScript = reading[attachmentJob, struct{}]("attachment")
+
+// extract puts one of a message's files on the stage: from its source, or through Mail
+// where that is too large.
+func (s *service) extract(ctx context.Context, r *row, c content, index int, stage files.Stage) (string, error) {
+	file := c.Attachments[index]
+	path, err := stage.Path(file.Name)
+	if err != nil {
+		return "", err
+	}
+	if file.Data != nil {
+		return path, os.WriteFile(path, file.Data, 0o600)
+	}
+	_, err = ask(ctx, s, attachmentScript, attachmentJob{r.address(), index, path})
+	if err != nil && !fault.Is(err, fault.Internal) {
+		return "", err
+	}
+	if info, missing := os.Stat(path); err != nil || missing != nil || info.Size() == 0 && file.Size > 0 {
+		return "", fault.New(fault.NotApplied, "Mail did not hand over the attachment %s; it may not be downloaded.", plain.Quote(file.Name)).
+			WithFix("Open the message in Mail while online, and call again.")
+	}
+	return path, nil
+}
+
+type saveArgs struct {
+	ID         string `json:"id" is:"required"`
+	Attachment string `json:"attachment" is:"required" help:"Its name, or its position from 1"`
+}
+
+// saving is the journal's record of saving an attachment.
+type saving struct {
+	Message spot   `json:"message"`
+	Index   int    `json:"index"`
+	Name    string `json:"name"`
+	Folder  string `json:"folder"`
+	// SHA256 and Present are set just before the file is written. Present lists the files with the same content.
+	SHA256  string   `json:"sha256,omitempty"`
+	Present []string `json:"present,omitempty"`
+	Size    int      `json:"size"`
+}
+
+type saveResult struct {
+	Path string `json:"path"`
+	Size int    `json:"size"`
+	tool.Origin
+}
+
+func (s *service) saveAttachmentTool() worker.Tool {
+	return worker.Write(tool.Def{
+		Name: "mail_save_attachment", Title: "Save an attachment", Effect: tool.Saves, Actions: []access.Action{access.Read},
+		Description: "Save a message's attachment into the attachment folder. Never overwrites.", Example: `{"id":"ID","attachment":"invoice.pdf"}`,
+	}, locked(s, s.planSave))
+}
+
+func findAttachment(wanted string, all []letter.Attachment) (int, error) {
+	positions := make([]int, len(all))
+	for i := range positions {
+		positions[i] = i
+	}
+	return names.Find("attachment", wanted, positions, func(i int) access.Collection {
+		return access.Collection{ID: strconv.Itoa(i + 1), Name: all[i].Name, Path: plain.Line(all[i].Name, 200)}
+	})
+}
+
+func (s *service) planSave(ctx context.Context, call worker.Call, args saveArgs) (none change.Plan, err error) {
+	v, err := s.view(ctx, call, fresh)
+	if err != nil {
+		return none, err
+	}
+	r, err := s.resolveOne(ctx, v, args.ID, false)
+	if err != nil {
+		return none, err
+	}
+	c, err := s.content(ctx, r)
+	if err != nil {
+		return none, err
+	}
+	if len(c.Attachments) == 0 {
+		return none, fault.New(fault.NotFound, "This message has no attachments.").WithFix("mail_read lists a message's attachments.")
+	}
+	index, err := findAttachment(args.Attachment, c.Attachments)
+	if err != nil {
+		return none, err
+	}
+	name := c.Attachments[index].Name
+	return s.saveOperation().Plan(change.Plan{Outline: change.Outline{
+		Action: "save", Summary: "Save the attachment " + plain.Quote(name) + " of " + plain.Quote(r.head.Subject), FromOthers: !r.box.holdsOwn(),
+		Needs: []access.Need{need(access.Read, r.box)}, NoUndo: "Kairos does not remove files; delete it from the attachment folder yourself.",
+	}}, saving{Message: spotOf(r), Index: index, Name: name, Folder: call.Files}), nil
+}
+
+func (s *service) saveOperation() worker.Operation[saving, string] {
+	return worker.Operation[saving, string]{Name: "save-attachment", Apply: applying(s, s.save), Settle: settleSave}
+}
+
+func (d saving) outcome(path string) worker.Outcome[string] {
+	return worker.Outcome[string]{After: path, Created: []string{path}, Result: saveResult{path, d.Size, tool.Others(true, "path")}}
+}
+
+func (s *service) save(ctx context.Context, v view, run worker.Run[saving]) (none worker.Outcome[string], err error) {
+	d := run.Data
+	r, err := s.revisit(ctx, v, d.Message)
+	if err != nil {
+		return none, err
+	}
+	c, err := s.content(ctx, r)
+	if err != nil {
+		return none, err
+	}
+	if d.Index >= len(c.Attachments) || c.Attachments[d.Index].Name != d.Name {
+		return none, fault.New(fault.Conflict, "The message's attachments have changed.")
+	}
+	stage, err := files.NewStage()
+	if err != nil {
+		return none, err
+	}
+	defer stage.Close()
+	staged, err := s.extract(ctx, r, c, d.Index, stage)
+	if err != nil {
+		return none, err
+	}
+	file, err := files.Folder(filepath.Dir(staged)).Find(staged)
+	if err != nil {
+		return none, err
+	}
+	d.SHA256, d.Size = file.SHA256, int(file.Size)
+	d.Present = d.copies()
+	if err := run.Checkpoint(ctx, d); err != nil {
+		return none, err
+	}
+	path, err := files.Folder(d.Folder).Save(staged, d.Name)
+	return d.outcome(path), err
+}
+
+// copies lists the files in the folder that have the attachment's content.
+func (d saving) copies() (paths []string) {
+	entries, _ := os.ReadDir(d.Folder)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err != nil || info.Size() != int64(d.Size) {
+			continue
+		}
+		if file, err := files.Folder(d.Folder).Find(entry.Name()); err == nil && file.SHA256 == d.SHA256 {
+			paths = append(paths, filepath.Join(d.Folder, entry.Name()))
+		}
+	}
+	return paths
+}
+
+func settleSave(_ context.Context, run worker.Run[saving]) (_ change.Verdict, none worker.Outcome[string], _ error) {
+	for _, path := range run.Data.copies() {
+		if !slices.Contains(run.Data.Present, path) && !slices.Contains(run.Taken, path) {
+			return change.Landed, run.Data.outcome(path), nil
+		}
+	}
+	return change.NotLanded, none, nil
+}

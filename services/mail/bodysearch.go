@@ -1,0 +1,124 @@
+package mail
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"kairos/services/mail/letter"
+	"kairos/shared/dates"
+	"kairos/shared/fold"
+	"kairos/shared/osa"
+	"kairos/shared/plain"
+	"kairos/shared/tool"
+	"kairos/shared/wire"
+)
+
+const (
+	snippetChars = 200
+	bodyBatch    = 25
+	mostScans    = 8
+	// slowBody is what one body can take that Mail has yet to download.
+	slowBody = 3 * time.Second
+)
+
+// bodyScan is how far the search for some words has come. It keeps no bodies.
+type bodyScan struct {
+	words fold.Query
+	// snippets has an entry for every row that was read, which is empty unless it matched.
+	snippets map[*row]string
+}
+
+type bodyCoverage struct {
+	Searched int    `json:"searched"`
+	Of       int    `json:"of"`
+	BackTo   string `json:"back_to,omitempty"`
+}
+
+func (s *service) scanFor(words fold.Query) *bodyScan {
+	if at := slices.IndexFunc(s.scans, func(scan *bodyScan) bool { return slices.Equal(scan.words, words) }); at >= 0 {
+		return s.scans[at]
+	}
+	scan := &bodyScan{words, map[*row]string{}}
+	s.scans = append(s.scans[max(0, len(s.scans)+1-mostScans):], scan)
+	return scan
+}
+
+// searchBodies reads the candidates, newest first, until the page is full or the time is up.
+func (s *service) searchBodies(ctx context.Context, v view, q query, candidates []*row, result *searchResult) (hits []*row, snippets map[*row]string, err error) {
+	ctx, cancel := sparing(ctx, pageTime)
+	defer cancel()
+	scan, done := s.scanFor(q.body), 0
+	isUnread := func(r *row) bool { _, read := scan.snippets[r]; return !read }
+	for err == nil {
+		for ; done < len(candidates) && !isUnread(candidates[done]); done++ {
+			if scan.snippets[candidates[done]] != "" {
+				hits = append(hits, candidates[done])
+			}
+		}
+		if done == len(candidates) || len(hits) >= q.offset+q.limit || osa.Remaining(ctx) < slowBody {
+			break
+		}
+		wire.Progress(ctx, fmt.Sprintf("Searched the text of %d of %d messages.", done, len(candidates)))
+		batch := keep(candidates[done:min(done+bodyBatch, len(candidates))], isUnread)
+		var bodies []fetchedBody
+		bodies, err = ask(ctx, s, bodiesScript, bodiesOf(batch, 0))
+		for i, body := range bodies {
+			scan.snippets[batch[i]] = passage(body.text(), q.body)
+		}
+	}
+	if err != nil && !isPartial(err) {
+		return nil, nil, err
+	}
+	covered := &bodyCoverage{Searched: done, Of: len(candidates)}
+	if result.Searched.Bodies = covered; done > 0 {
+		covered.BackTo = dates.Time(time.Unix(candidates[done-1].date, 0).In(v.now.Location()))
+	}
+	if done < len(candidates) && len(hits) >= q.offset+q.limit {
+		result.HasMore = true
+	} else if done < len(candidates) {
+		result.Incomplete = append(result.Incomplete, tool.Gap{
+			What: fmt.Sprintf("the text of %d older messages", len(candidates)-done),
+			Why:  "The time ran out. Ask again to go on from there, or narrow the search.",
+		})
+	}
+	return hits, scan.snippets, nil
+}
+
+// passage is the text around the first word, or empty unless every word occurs.
+func passage(text string, words fold.Query) string {
+	if !words.Matches(text) {
+		return ""
+	}
+	const wordsBefore = 8
+	all := strings.Fields(text)
+	at := max(0, slices.IndexFunc(all, func(word string) bool { return strings.Contains(fold.Text(word), words[0]) })-wordsBefore)
+	return strings.Clone(plain.Shorten(strings.Join(all[at:min(len(all), at+snippetChars)], " "), snippetChars))
+}
+
+// openings gives the start of each message's own text, for as many as there is time.
+func (s *service) openings(ctx context.Context, rows []*row, result *searchResult) (map[*row]string, error) {
+	snippets := map[*row]string{}
+	for len(rows) > 0 {
+		var bodies []fetchedBody
+		var err error
+		if osa.Remaining(ctx) > slowBody {
+			bodies, err = ask(ctx, s, bodiesScript, bodiesOf(rows, 0))
+		}
+		if err != nil && !isPartial(err) {
+			return nil, err
+		}
+		if len(bodies) == 0 {
+			result.Incomplete = append(result.Incomplete, tool.Gap{What: fmt.Sprintf("the snippets of %d messages", len(rows)), Why: "Mail took too long. Ask again, or read them with mail_read."})
+			break
+		}
+		for i, body := range bodies {
+			visible, _ := letter.Strip(body.text(), rows[i].head.Subject)
+			snippets[rows[i]] = plain.Line(visible, snippetChars)
+		}
+		rows = rows[len(bodies):]
+	}
+	return snippets, nil
+}

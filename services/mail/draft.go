@@ -1,0 +1,315 @@
+package mail
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"kairos/services/mail/letter"
+	"kairos/shared/change"
+	"kairos/shared/fault"
+	"kairos/shared/files"
+	"kairos/shared/fold"
+	"kairos/shared/tool"
+	"kairos/shared/worker"
+)
+
+// drafting is the journal's record of saving a draft.
+type drafting struct {
+	From    string           `json:"from"`
+	Sender  string           `json:"sender"`
+	To      []letter.Address `json:"to"`
+	Cc      []letter.Address `json:"cc"`
+	Bcc     []letter.Address `json:"bcc"`
+	Subject string           `json:"subject"`
+	// Body is nil to leave Mail's own.
+	Body      *string      `json:"body"`
+	Signature *signature   `json:"signature,omitempty"`
+	Folder    string       `json:"folder"`
+	Files     []files.File `json:"files,omitempty"`
+	Open      bool         `json:"open,omitempty"`
+
+	Original *spot `json:"original,omitempty"`
+	Forwards bool  `json:"forwards,omitempty"`
+	ReplyAll bool  `json:"reply_all,omitempty"`
+	// Quotes has the original's text added below Body.
+	Quotes bool `json:"quotes,omitempty"`
+
+	// Replaced moves the old draft to the Trash. KeepsFiles carries its attachments over.
+	Replaced   *filing `json:"replaced,omitempty"`
+	KeepsFiles bool    `json:"keeps_files,omitempty"`
+
+	// The rest is stored before the first write. Drafts above Highest are new.
+	Begun     bool      `json:"begun,omitempty"`
+	Highest   int       `json:"highest,omitempty"`
+	FileNames []string  `json:"file_names,omitempty"`
+	FirstLook time.Time `json:"first_look,omitzero"`
+}
+
+func (d drafting) written() string {
+	if d.Body == nil {
+		return ""
+	}
+	return *d.Body
+}
+
+type drafted struct {
+	Draft    spot  `json:"draft"`
+	Replaced filed `json:"replaced,omitzero"`
+}
+
+type draftOrder struct {
+	Sender    string           `json:"sender"`
+	To        []letter.Address `json:"to"`
+	Cc        []letter.Address `json:"cc"`
+	Bcc       []letter.Address `json:"bcc"`
+	Subject   string           `json:"subject"`
+	Body      *string          `json:"body"`
+	Signature string           `json:"signature"`
+	Original  *spot            `json:"original"`
+	Forwards  bool             `json:"forwards"`
+	ReplyAll  bool             `json:"reply_all"`
+	Open      bool             `json:"open"`
+	// Carried are staged attachments of another message; Files come from the attachment folder.
+	Carried []string `json:"carried"`
+	Files   []string `json:"files"`
+}
+
+var draftScript = writing[draftOrder]("draft")
+
+type draftResult struct {
+	tool.Clock
+	Draft fullMessage `json:"draft"`
+	Sent  bool        `json:"sent"`
+	// Missing names what was asked for and is not in the draft as read back.
+	Missing  []string      `json:"missing,omitempty"`
+	Warnings []string      `json:"warnings,omitempty"`
+	Replaced *shownMessage `json:"replaced,omitempty"`
+}
+
+func (s *service) draftOperation() worker.Operation[drafting, drafted] {
+	return worker.Operation[drafting, drafted]{
+		Name: "draft", Apply: applying(s, s.draft), Settle: settling(s, s.settleDraft),
+		Undo: locked(s, func(ctx context.Context, call worker.Call, done worker.Done[drafting, drafted]) (change.Plan, error) {
+			all := []inverse{{now: done.After.Draft}}
+			if done.Data.Replaced != nil {
+				all = append(all, done.Data.Replaced.inverses(done.After.Replaced)...)
+			}
+			return s.planInverses(ctx, call, all, done.After.Replaced.At, done.Renames)
+		}),
+	}
+}
+
+// draftBoxes are the Drafts of the accounts that have the sender's address.
+func (d drafting) draftBoxes(v view) []*mailbox {
+	return keep(v.boxes(), func(b *mailbox) bool {
+		return b.role == roleDrafts && b.account.Enabled && (b.account.isLocal() || b.account.address(d.From) != "")
+	})
+}
+
+// order stages the files and completes the body.
+func (s *service) order(ctx context.Context, v view, d *drafting, stage files.Stage) (o draftOrder, err error) {
+	o = draftOrder{Sender: d.Sender, To: d.To, Cc: d.Cc, Bcc: d.Bcc, Subject: d.Subject, Body: d.Body, Original: d.Original, Forwards: d.Forwards, ReplyAll: d.ReplyAll, Open: d.Open}
+	if d.Signature != nil {
+		o.Signature = d.Signature.Name
+	}
+	draw := func(from spot, quotes, carries bool) error {
+		r, err := s.revisit(ctx, v, from)
+		if err != nil || !quotes && !carries {
+			return err
+		}
+		c, err := s.content(ctx, r)
+		if quotes {
+			o.Body = new(d.written() + "\n\n" + v.quotation(r, c.Text, d.Forwards))
+		}
+		for i := 0; carries && err == nil && i < len(c.Attachments); i++ {
+			var path string
+			path, err = s.extract(ctx, r, c, i, stage)
+			o.Carried = append(o.Carried, path)
+		}
+		return err
+	}
+	if d.Original != nil {
+		err = draw(*d.Original, d.Quotes, d.Forwards && d.Quotes)
+	}
+	if d.Replaced != nil && err == nil {
+		err = draw(d.Replaced.Steps[0].Before, false, d.KeepsFiles)
+	}
+	for i := 0; err == nil && i < len(d.Files); i++ {
+		var path string
+		path, err = stage.Take(files.Folder(d.Folder), d.Files[i])
+		o.Files = append(o.Files, path)
+	}
+	for _, path := range slices.Concat(o.Carried, o.Files) {
+		d.FileNames = append(d.FileNames, filepath.Base(path))
+	}
+	return o, err
+}
+
+func (s *service) draft(ctx context.Context, v view, run worker.Run[drafting]) (none worker.Outcome[drafted], err error) {
+	d := run.Data
+	checkpoint := func() error { return run.Checkpoint(ctx, d) }
+	stage, err := files.NewStage()
+	if err != nil {
+		return none, err
+	}
+	defer stage.Close()
+	o, err := s.order(ctx, v, &d, stage)
+	if err != nil {
+		return none, err
+	}
+	boxes := d.draftBoxes(v)
+	if boxes == nil {
+		return none, fault.New(fault.Unsupported, "Mail shows no Drafts mailbox for this account, so a draft could not be read back.").WithFix("Save one draft in Mail by hand, and call again.")
+	}
+	if err := s.listIDs(ctx, boxes); err != nil {
+		return none, err
+	}
+	d.Begun, d.Highest = true, highestID(boxes)
+	if err := checkpoint(); err != nil {
+		return none, err
+	}
+	_, err = ask(ctx, s, draftScript, o)
+	if s.changed(boxes...); err != nil {
+		return none, err
+	}
+	saved, err := s.readBack(ctx, v, d, nil)
+	if err != nil {
+		return none, err
+	}
+	if saved == nil {
+		return none, fault.New(fault.OutcomeUnknown, "Mail accepted the draft, but it does not show in Drafts yet.")
+	}
+	var landings []landing
+	if d.Replaced != nil && saved.missing == nil {
+		if landings, err = s.file(ctx, v, d.Replaced, checkpoint); err != nil && !fault.Is(err, fault.Conflict) {
+			return none, err
+		}
+	}
+	return d.outcome(v, *saved, landings), nil
+}
+
+type savedDraft struct {
+	row     *row
+	content content
+	missing []string
+}
+
+// readBack finds the new draft, or nil. The user may be saving drafts too, so it must look like ours.
+func (s *service) readBack(ctx context.Context, v view, d drafting, taken []string) (best *savedDraft, err error) {
+	boxes := d.draftBoxes(v)
+	if err := s.listIDs(ctx, boxes); err != nil {
+		return nil, err
+	}
+	var rows []*row
+	for _, box := range boxes {
+		rows = append(rows, keep(box.rows, func(r *row) bool { return r.id > d.Highest && !slices.Contains(taken, itemOf(box.place, r.id)) })...)
+	}
+	if err := s.look(ctx, rows...); err != nil {
+		return nil, err
+	}
+	for _, r := range keep(rows, d.resembles) {
+		c, err := s.content(ctx, r)
+		if err != nil {
+			return nil, err
+		}
+		if missing := d.missing(r.head, c); best == nil || len(missing) < len(best.missing) {
+			best = &savedDraft{r, c, missing}
+		}
+	}
+	return best, nil
+}
+
+func (d drafting) resembles(r *row) bool {
+	switch {
+	case r.deleted:
+		return false
+	case d.Original != nil && !d.Forwards && d.Original.MessageID != "":
+		return slices.Contains(r.head.Parents, d.Original.MessageID)
+	case d.Original != nil && d.Subject == "":
+		return includes(r.head.To, d.To)
+	}
+	return essence(r.head.Subject) == essence(d.Subject)
+}
+
+// essence is text without what Mail changes in it: spacing, line ends and quotation marks.
+func essence(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) || r == '>' || r == '\ufffc' {
+			return -1
+		}
+		return r
+	}, fold.Text(text))
+}
+
+func includes(have, want []letter.Address) bool {
+	return !slices.ContainsFunc(want, func(w letter.Address) bool {
+		return !slices.ContainsFunc(have, func(h letter.Address) bool { return strings.EqualFold(h.Address, w.Address) })
+	})
+}
+
+func (d drafting) missing(head *letter.Head, c content) (missing []string) {
+	// The text must open the draft: further down it could be Mail's quotation of the original.
+	text := essence(c.Text)
+	lacksFile := func(name string) bool {
+		return !slices.ContainsFunc(c.Attachments, func(a letter.Attachment) bool { return files.CleanName(a.Name) == name })
+	}
+	for _, check := range []struct {
+		name  string
+		holds bool
+	}{
+		{"from", includes(head.From, []letter.Address{{Address: d.From}})},
+		{"to", includes(head.To, d.To)}, {"cc", includes(head.Cc, d.Cc)}, {"bcc", includes(head.Bcc, d.Bcc)},
+		{"subject", d.Subject == "" || essence(head.Subject) == essence(d.Subject)},
+		{"body", strings.HasPrefix(text, essence(d.written()))},
+		{"signature", d.Signature == nil || strings.Contains(text, essence(d.Signature.Content))},
+		{"attachments", !slices.ContainsFunc(d.FileNames, lacksFile)},
+	} {
+		if !check.holds {
+			missing = append(missing, check.name)
+		}
+	}
+	return missing
+}
+
+func (d drafting) outcome(v view, saved savedDraft, landings []landing) worker.Outcome[drafted] {
+	const shownChars = 4000
+	outcome := worker.Outcome[drafted]{After: drafted{Draft: spotOf(saved.row)}, Created: []string{spotOf(saved.row).item()}}
+	result := draftResult{Clock: tool.ClockAt(v.now), Missing: saved.missing, Draft: v.showWhole(saved.row, saved.content, readArgs{MaxChars: shownChars})}
+	if d.Original != nil {
+		result.Draft.Origin = tool.Others(true, "to", "cc", "subject", "body", "attachments")
+	}
+	if saved.missing != nil {
+		result.Warnings = append(result.Warnings, "Mail saved the draft without this, as given: "+strings.Join(saved.missing, ", ")+". The user has to add it in Mail before sending.")
+	}
+	if d.Replaced != nil && landings != nil && landings[0].Arrived {
+		moved := d.Replaced.outcome(v, landings)
+		outcome.After.Replaced, outcome.Renamed, result.Replaced = moved.After, moved.Renamed, new(v.show(landings[0].row))
+	} else if d.Replaced != nil {
+		outcome.Spared, result.Warnings = 1, append(result.Warnings, "The old draft was not moved to the Trash.")
+	}
+	outcome.Result = result
+	return outcome
+}
+
+func (s *service) settleDraft(ctx context.Context, v view, run worker.Run[drafting]) (_ change.Verdict, none worker.Outcome[drafted], _ error) {
+	d := run.Data
+	if !d.Begun {
+		return change.NotLanded, none, nil
+	}
+	s.changed(d.draftBoxes(v)...)
+	saved, err := s.readBack(ctx, v, d, run.Taken)
+	if err != nil || saved == nil {
+		return change.NotLanded, none, err
+	}
+	var landings []landing
+	if d.Replaced != nil && d.Replaced.Begun {
+		if landings, err = s.observe(ctx, v, *d.Replaced, run.Taken); err == nil && !landings[0].Arrived {
+			err = awaitLanding(&d.FirstLook, run.Now, func() error { return run.Checkpoint(ctx, d) })
+		}
+	}
+	return change.Landed, d.outcome(v, *saved, landings), err
+}

@@ -1,0 +1,313 @@
+package mail
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"kairos/services/mail/letter"
+	"kairos/shared/access"
+	"kairos/shared/change"
+	"kairos/shared/dates"
+	"kairos/shared/fault"
+	"kairos/shared/files"
+	"kairos/shared/plain"
+	"kairos/shared/rawjson"
+	"kairos/shared/tool"
+	"kairos/shared/worker"
+)
+
+type draftArgs struct {
+	To          []string `json:"to" max:"200" help:"In a reply, added to Mail's own"`
+	Cc          []string `json:"cc" max:"200"`
+	Bcc         []string `json:"bcc" max:"200"`
+	Subject     string   `json:"subject"`
+	Body        *string  `json:"body" is:"text" help:"Plain text"`
+	From        string   `json:"from" help:"One of the user's addresses"`
+	Signature   string   `json:"signature" help:"Name, from mail_settings"`
+	Attachments []string `json:"attachments" max:"20" help:"Files in the attachment folder"`
+	ReplyToID   string   `json:"reply_to_id"`
+	ReplyAll    bool     `json:"reply_all"`
+	Quote       bool     `json:"quote" default:"true" help:"Quote the original in a reply"`
+	ForwardID   string   `json:"forward_id"`
+	Replaces    string   `json:"replaces" help:"Id of a draft: it fills what is not given, then goes to the Trash. Previews first"`
+	Open        bool     `json:"open" help:"Leave the window up for the user to press Send"`
+}
+
+func (s *service) draftTool() worker.Tool {
+	return worker.Write(tool.Def{
+		Name: "mail_create_draft", Title: "Save a draft", Effect: tool.Adds, Actions: []access.Action{access.Create}, MayPreview: true,
+		Description: "Save a new message, reply or forward in Drafts. It is never sent: only the user can send it. Tell the user of any warnings.",
+		Example:     `{"to":["ines@example.com"],"subject":"Friday","body":"Friday works."}`,
+	}, locked(s, s.planDraft))
+}
+
+func (args draftArgs) check() error {
+	switch {
+	case args.ReplyToID != "" && args.ForwardID != "":
+		return fault.New(fault.InvalidInput, "A draft is a reply or a forward, not both.")
+	case args.ReplyAll && args.ReplyToID == "":
+		return fault.New(fault.InvalidInput, "reply_all needs reply_to_id.")
+	case hasLineBreak(args.Subject):
+		return fault.New(fault.InvalidInput, "The subject must be one line.").WithFix("Take out the line break, or move the rest into the body.")
+	case args.Body == nil && len(args.To)+len(args.Cc)+len(args.Bcc)+len(args.Attachments) == 0 && args.Subject+args.ReplyToID+args.ForwardID+args.Replaces == "":
+		return fault.New(fault.InvalidInput, "The draft would be empty.").WithFix("Give to, subject or body.")
+	}
+	return nil
+}
+
+func hasLineBreak(text string) bool { return strings.ContainsAny(text, "\r\n\v\f\u0085\u2028\u2029") }
+
+// oneLine keeps text of other people's, or of Mail's settings, from starting a header.
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func parseRecipients(name string, given []string) (all []letter.Address, err error) {
+	for _, text := range given {
+		list, err := letter.ParseAddresses(strings.TrimRight(text, ",; "))
+		if err != nil {
+			list, err = letter.ParseAddresses(strings.ReplaceAll(text, ";", ","))
+		}
+		if err != nil || len(list) == 0 || hasLineBreak(text+letter.Join(list)) {
+			return nil, fault.New(fault.InvalidInput, "%s in %s is not an address on one line.", plain.Quote(text), fault.Term(name)).
+				WithFix(`Write ines@example.com or "Carvalho, Ines" <ines@example.com>; contacts_search finds addresses.`)
+		}
+		all = append(all, list...)
+	}
+	return all, nil
+}
+
+// draftPlan is a draft being planned.
+type draftPlan struct {
+	view view
+	args draftArgs
+	data drafting
+	plan change.Plan
+	// original is what is answered or forwarded; old is the draft that is replaced.
+	original, old *row
+}
+
+func (s *service) planDraft(ctx context.Context, call worker.Call, args draftArgs) (none change.Plan, err error) {
+	if err := args.check(); err != nil {
+		return none, err
+	}
+	p := draftPlan{args: args, data: drafting{Subject: args.Subject, Body: args.Body, ReplyAll: args.ReplyAll, Forwards: args.ForwardID != "", Open: args.Open, Folder: call.Files}}
+	if args.Body != nil {
+		p.data.Body = new(strings.ReplaceAll(*args.Body, "\r\n", "\n"))
+	}
+	for _, planPart := range []func(context.Context, *service, worker.Call) error{p.planRecipients, p.planFiles, p.planOriginal, p.planReplacement, p.planSender, p.planSignature} {
+		if err := planPart(ctx, s, call); err != nil {
+			return none, err
+		}
+	}
+	return s.draftOperation().Plan(p.finish(), p.data), nil
+}
+
+func (p *draftPlan) planRecipients(context.Context, *service, worker.Call) (err error) {
+	if p.data.To, err = parseRecipients("to", p.args.To); err != nil {
+		return err
+	}
+	if p.data.Cc, err = parseRecipients("cc", p.args.Cc); err != nil {
+		return err
+	}
+	p.data.Bcc, err = parseRecipients("bcc", p.args.Bcc)
+	return err
+}
+
+func (p *draftPlan) planFiles(_ context.Context, _ *service, call worker.Call) error {
+	for _, name := range p.args.Attachments {
+		file, err := files.Folder(call.Files).Find(name)
+		if err != nil {
+			return err
+		}
+		p.data.Files = append(p.data.Files, file)
+	}
+	return nil
+}
+
+// planOriginal writes the quotation itself: Mail's own cannot be read, and a body replaces it.
+func (p *draftPlan) planOriginal(ctx context.Context, s *service, call worker.Call) (err error) {
+	if p.view, err = s.view(ctx, call, 0); err != nil {
+		return err
+	}
+	id := p.args.ReplyToID + p.args.ForwardID
+	if id == "" {
+		return nil
+	}
+	if p.original, err = s.resolveOne(ctx, p.view, id, false); err != nil {
+		return err
+	}
+	r := p.original
+	p.data.Original, p.plan.FromOthers = new(spotOf(r)), !r.box.holdsOwn()
+	p.plan.Needs = withNeeds(p.plan.Needs, need(access.Read, r.box))
+	if hasLineBreak(r.head.Subject) && p.data.Subject == "" {
+		p.data.Subject = map[bool]string{true: "Fwd: ", false: "Re: "}[p.data.Forwards] + letter.Topic(oneLine(r.head.Subject))
+	}
+	p.data.Quotes = p.data.Forwards && p.data.written() != "" || !p.data.Forwards && p.args.Quote
+	if p.data.Forwards && p.data.written() == "" {
+		p.data.Body = nil
+	}
+	return nil
+}
+
+func (v view) quotation(r *row, text string, forwards bool) string {
+	date, from := dates.Time(time.Unix(r.date, 0).In(v.now.Location())), oneLine(letter.Join(r.head.From))
+	if forwards {
+		return fmt.Sprintf("Begin forwarded message:\n\nFrom: %s\nSubject: %s\nDate: %s\nTo: %s\n\n%s", from, oneLine(r.head.Subject), date, oneLine(letter.Join(r.head.To)), text)
+	}
+	return fmt.Sprintf("On %s, %s wrote:\n\n> %s", date, from, strings.ReplaceAll(text, "\n", "\n> "))
+}
+
+func (p *draftPlan) planReplacement(ctx context.Context, s *service, _ worker.Call) (err error) {
+	if p.args.Replaces == "" {
+		return nil
+	}
+	if p.old, err = s.resolveOne(ctx, p.view, p.args.Replaces, true); err != nil {
+		return err
+	}
+	old, d := p.old, &p.data
+	if old.box.role != roleDrafts {
+		return fault.New(fault.InvalidInput, "Only a message in Drafts can be replaced.").WithFix("Search with mailbox drafts for its id.")
+	}
+	trash, err := p.view.theOne(old.box.account, roleTrash)
+	if err != nil {
+		return err
+	}
+	c, err := s.content(ctx, old)
+	if err != nil {
+		return err
+	}
+	d.Replaced = &filing{Steps: []step{{ID: p.args.Replaces, Before: spotOf(old), To: &trash.place, Removes: true}}}
+	d.KeepsFiles = len(p.args.Attachments) == 0 && !d.Forwards
+	for list, had := range map[*[]letter.Address][]letter.Address{&d.To: old.head.To, &d.Cc: old.head.Cc, &d.Bcc: old.head.Bcc} {
+		if *list == nil {
+			*list = keep(had, func(a letter.Address) bool { return a.Address != "" && !hasLineBreak(a.String()) })
+		}
+	}
+	if d.Subject = cmp.Or(d.Subject, oneLine(old.head.Subject)); p.args.Body == nil && !d.Forwards {
+		d.Body, d.Quotes = &c.Text, false
+	}
+	p.plan.Preview, p.plan.Removes, p.plan.Items = true, 1, []string{spotOf(old).item()}
+	p.plan.Needs = withNeeds(p.plan.Needs, need(access.Delete, old.box))
+	p.plan.Warnings = []string{"The old draft goes to the Trash. The new one is plain text."}
+	if old.head.Parents != nil && p.original == nil {
+		p.plan.Warnings = append(p.plan.Warnings, "The old draft is a reply. Without reply_to_id the new one leaves its thread.")
+	}
+	p.plan.Changes = p.fields(old.head, c)
+	return nil
+}
+
+func senderOf(owner *account, address string) string {
+	return letter.Address{Name: oneLine(owner.FullName), Address: address}.String()
+}
+
+// planSender always names a sender: given none or a foreign one, Mail takes its default without a word.
+func (p *draftPlan) planSender(_ context.Context, s *service, _ worker.Call) error {
+	senders := view{keep(p.view.accounts, func(a *account) bool { return a.Enabled && len(a.Addresses) > 0 }), p.view.now}
+	if senders.accounts == nil {
+		return fault.New(fault.NotFound, "There is no account that a draft could be from.").WithFix("Add or enable one in Mail > Settings > Accounts.")
+	}
+	var home *account
+	var wanted []letter.Address
+	for _, r := range keep([]*row{p.old, p.original}, isPresent) {
+		if home = cmp.Or(home, r.box.account); r.box.holdsOwn() {
+			wanted = append(wanted, r.head.From...)
+		}
+		wanted = slices.Concat(wanted, r.head.To, r.head.Cc, r.head.DeliveredTo)
+	}
+	if at := slices.Index(senders.accounts, home); at >= 0 {
+		senders.accounts = slices.Insert(slices.Delete(senders.accounts, at, at+1), 0, home)
+		wanted = append(keep(wanted, func(a letter.Address) bool { return home.address(a.Address) != "" }), letter.Address{Address: home.Addresses[0]})
+	}
+	wanted = append(wanted, letter.Address{Address: s.layout.primary}, letter.Address{Address: senders.accounts[0].Addresses[0]})
+	if p.args.From != "" {
+		var err error
+		if wanted, err = senders.givenSender(p.args.From); err != nil {
+			return err
+		}
+	}
+	chosen := keep(wanted, func(a letter.Address) bool { return len(senders.owners(a.Address)) > 0 })[0]
+	owners := senders.owners(chosen.Address)
+	owner := owners[max(0, slices.IndexFunc(owners, func(a *account) bool { return chosen.Name != "" && a.FullName == chosen.Name }))]
+	p.data.From = owner.address(chosen.Address)
+	p.data.Sender = senderOf(owner, p.data.From)
+	// Mail finds the account by the sender, so the draft can land in any account that has the same.
+	for _, twin := range s.layout.accounts {
+		if twin.Enabled && twin.address(p.data.From) != "" && twin.FullName == owner.FullName {
+			p.plan.Needs = withNeeds(p.plan.Needs, access.Need{Action: access.Create, Collection: twin.collection()})
+		}
+	}
+	return nil
+}
+
+// givenSender takes one of the accounts' addresses, or the name of an account.
+func (v view) givenSender(from string) ([]letter.Address, error) {
+	if list, err := letter.ParseAddresses(from); err == nil && len(list) == 1 && !hasLineBreak(from) && len(v.owners(list[0].Address)) > 0 {
+		return list, nil
+	}
+	if named, err := v.account(from); err == nil {
+		return []letter.Address{{Name: named.FullName, Address: named.Addresses[0]}}, nil
+	}
+	refusal := fault.New(fault.InvalidInput, "%s is not an address of an account in Mail.", plain.Quote(from))
+	for _, a := range v.accounts {
+		refusal.Candidates = append(refusal.Candidates, a.Addresses...)
+	}
+	return nil, refusal.WithFix("Use one of: %s.", strings.Join(refusal.Candidates, ", "))
+}
+
+func (p *draftPlan) planSignature(ctx context.Context, s *service, call worker.Call) error {
+	if p.args.Signature == "" {
+		return nil
+	}
+	all, err := s.settings(ctx, call, false)
+	if err != nil {
+		return err
+	}
+	chosen, err := findSignature(p.args.Signature, all.Signatures)
+	p.data.Signature = &chosen
+	return err
+}
+
+// fields compares the draft with the one that it replaces, or with nothing.
+func (p *draftPlan) fields(old *letter.Head, c content) []change.Field {
+	d := p.data
+	var had, has []string
+	for _, file := range c.Attachments {
+		had = append(had, file.Name)
+	}
+	for _, file := range d.Files {
+		has = append(has, file.Name())
+	}
+	if d.KeepsFiles {
+		has = had
+	}
+	return keep([]change.Field{
+		{Field: "to", From: letter.Join(old.To), To: letter.Join(d.To)}, {Field: "cc", From: letter.Join(old.Cc), To: letter.Join(d.Cc)},
+		{Field: "bcc", From: letter.Join(old.Bcc), To: letter.Join(d.Bcc)}, {Field: "subject", From: old.Subject, To: d.Subject},
+		{Field: "body", From: c.Text, To: d.written()}, {Field: "attachments", From: strings.Join(had, ", "), To: strings.Join(has, ", ")},
+	}, func(f change.Field) bool { return f.From != f.To })
+}
+
+func (p *draftPlan) finish() change.Plan {
+	plan, d := p.plan, p.data
+	plan.Action, plan.State = "create", rawjson.Hash(d)
+	what := "draft " + plain.Quote(d.Subject)
+	switch {
+	case d.Forwards:
+		what = "draft that forwards " + plain.Quote(p.original.head.Subject)
+	case p.original != nil:
+		what = "draft reply to " + plain.Quote(p.original.head.Subject)
+	}
+	if d.To != nil {
+		what += " for " + plain.Line(letter.Join(d.To), 120)
+	}
+	plan.Summary = "Save a " + what + ", from " + d.From
+	if p.old != nil {
+		plan.Action, plan.Summary = "replace", "Replace the draft "+plain.Quote(p.old.head.Subject)+" with a "+what+", from "+d.From
+	} else {
+		plan.Changes = p.fields(&letter.Head{}, content{})
+	}
+	return plan
+}

@@ -1,0 +1,332 @@
+package mail
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"kairos/shared/change"
+	"kairos/shared/clock"
+	"kairos/shared/fault"
+	"kairos/shared/tool"
+	"kairos/shared/worker"
+)
+
+// step is what is to happen to one message. A nil field stays as it is.
+type step struct {
+	// ID is the message's id as the caller gave it.
+	ID     string `json:"id"`
+	Before spot   `json:"before"`
+	To     *place `json:"to,omitempty"`
+	Copy   bool   `json:"copy,omitempty"`
+	Read   *bool  `json:"read,omitempty"`
+	Flag   *int   `json:"flag,omitempty"`
+	// Removes says that the step counts toward the removal limit.
+	Removes bool `json:"removes,omitempty"`
+	// Labelled says that Gmail showed this very row in To already.
+	Labelled bool `json:"labelled,omitempty"`
+}
+
+func (st step) isIdle() bool { return st.To == nil && st.Read == nil && st.Flag == nil }
+
+type failure struct {
+	ID     string `json:"id"`
+	Reason string `json:"reason"`
+}
+
+// filing is the journal's record of moving, copying or marking messages.
+type filing struct {
+	Steps []step `json:"steps"`
+	// Failed are the ids that planning could do nothing with.
+	Failed []failure `json:"failed,omitempty"`
+	// Begun and Highest are stored before the first write. Rows above Highest are new in their mailbox.
+	Begun     bool      `json:"begun,omitempty"`
+	Highest   int       `json:"highest,omitempty"`
+	FirstLook time.Time `json:"first_look,omitzero"`
+}
+
+// filed is the state after a filing, with an entry for each step.
+type filed struct {
+	At       time.Time `json:"at"`
+	Messages []landing `json:"messages"`
+}
+
+// landing is what became of one message.
+type landing struct {
+	// Now is the moved message, the copy, or the original if it stayed. It is nil if there is no trace of it.
+	Now *spot `json:"now,omitempty"`
+	// Arrived says that Now is in the destination; Stayed that a move left the original too.
+	Arrived bool `json:"arrived,omitempty"`
+	Stayed  bool `json:"stayed,omitempty"`
+
+	row *row
+}
+
+// touched reports that the step changed anything.
+func (l landing) touched(st step) bool {
+	if l.Now == nil {
+		return false
+	}
+	return l.Arrived && (!st.Labelled || !l.Stayed && !st.Copy) || st.Read != nil && l.Now.Read == *st.Read || st.Flag != nil && l.Now.Flag == *st.Flag
+}
+
+func (l landing) placed(st step) bool {
+	return l.Now != nil && (st.To == nil || l.Arrived && !l.Stayed)
+}
+
+// shortfall says how the step fell short, if it did.
+func (l landing) shortfall(st step) string {
+	switch {
+	case l.Now == nil:
+		return "It has left its mailbox, and does not show in another yet. Search for it in a moment."
+	case l.Stayed && l.touched(st):
+		return "Mail put it into the other mailbox, but left it in this one too. Gmail does that."
+	case !l.placed(st):
+		return "Mail accepted the command, but the message is where it was."
+	case st.Read != nil && l.Now.Read != *st.Read || st.Flag != nil && l.Now.Flag != *st.Flag:
+		return "Mail did not keep the read state or flag."
+	}
+	return ""
+}
+
+type filingResult struct {
+	tool.Clock
+	Messages []shownMessage `json:"messages"`
+	Failed   []failure      `json:"failed,omitempty"`
+}
+
+func (f filing) outcome(v view, landings []landing) worker.Outcome[filed] {
+	outcome := worker.Outcome[filed]{After: filed{clock.Now(), landings}, Renamed: map[string]string{}}
+	result := filingResult{Clock: tool.ClockAt(v.now), Messages: []shownMessage{}, Failed: slices.Clone(f.Failed)}
+	for i, l := range landings {
+		st := f.Steps[i]
+		reason := l.shortfall(st)
+		if reason != "" {
+			result.Failed = append(result.Failed, failure{st.ID, reason})
+		}
+		if reason == "" || l.Arrived && !l.Stayed {
+			result.Messages = append(result.Messages, v.show(l.row))
+		}
+		switch {
+		case !l.Arrived && st.Removes && l.Now != nil:
+			outcome.Spared++
+		case !l.Arrived || l.Now.item() == st.Before.item():
+		case st.Copy || l.Stayed:
+			outcome.Created = append(outcome.Created, l.Now.item())
+		default:
+			outcome.Renamed[st.Before.item()] = l.Now.item()
+		}
+	}
+	outcome.Result = result
+	return outcome
+}
+
+type order struct {
+	address
+	MessageID string `json:"message_id"`
+	To        *place `json:"to"`
+	Copy      bool   `json:"copy"`
+	Read      *bool  `json:"read"`
+	Flag      *int   `json:"flag"`
+}
+
+var filingScript = writing[[]order]("filing")
+
+func (s *service) filingOperation() worker.Operation[filing, filed] {
+	return worker.Operation[filing, filed]{
+		Name: "filing",
+		Apply: applying(s, func(ctx context.Context, v view, run worker.Run[filing]) (none worker.Outcome[filed], err error) {
+			f := run.Data
+			landings, err := s.file(ctx, v, &f, func() error { return run.Checkpoint(ctx, f) })
+			if err != nil {
+				return none, err
+			}
+			switch touched, lost, _ := f.progress(landings); {
+			case lost:
+				return none, fault.New(fault.OutcomeUnknown, "A message has left its mailbox, and does not show in the other yet.")
+			case !touched:
+				return none, fault.New(fault.NotApplied, "Mail accepted the command, but changed none of the %d messages.", len(landings)).
+					WithFix("Do it in Mail. On Gmail, scripts often cannot move mail out of the inbox, except to the Trash.")
+			}
+			return f.outcome(v, landings), nil
+		}),
+		Settle: settling(s, s.settleFiling),
+		Undo:   locked(s, s.undoFiling),
+	}
+}
+
+func (f filing) progress(landings []landing) (touched, lost, whole bool) {
+	whole = true
+	for i, l := range landings {
+		touched, lost, whole = touched || l.touched(f.Steps[i]), lost || l.Now == nil && f.Steps[i].To != nil, whole && l.shortfall(f.Steps[i]) == ""
+	}
+	return touched, lost, whole
+}
+
+func (f filing) spots() (spots []spot) {
+	for _, st := range f.Steps {
+		spots = append(spots, st.Before)
+	}
+	return spots
+}
+
+func (f filing) destinations(v view) (boxes []*mailbox) {
+	for _, st := range f.Steps {
+		if st.To != nil && v.at(*st.To) != nil && !slices.Contains(boxes, v.at(*st.To)) {
+			boxes = append(boxes, v.at(*st.To))
+		}
+	}
+	return boxes
+}
+
+func (b *mailbox) lists(id int) bool {
+	return slices.ContainsFunc(b.rows, func(r *row) bool { return r.id == id })
+}
+
+// prepare checks the messages against the plan, and notes what will tell the result from what was there.
+func (s *service) prepare(ctx context.Context, v view, f *filing) error {
+	rows, err := s.find(ctx, v, f.spots())
+	if err != nil {
+		return err
+	}
+	destinations := f.destinations(v)
+	if err := s.listIDs(ctx, destinations); err != nil {
+		return err
+	}
+	for i, st := range f.Steps {
+		if rows[i] == nil || spotOf(rows[i]) != st.Before || st.To != nil && v.at(*st.To) == nil {
+			return fault.New(fault.Conflict, "A message or its mailbox changed in the meantime.").WithFix("Search again, and repeat the call with the new ids.")
+		}
+		f.Steps[i].Labelled = st.To != nil && v.at(*st.To).lists(st.Before.Row)
+	}
+	f.Begun, f.Highest = true, highestID(destinations)
+	return nil
+}
+
+// file moves first and marks afterwards, so that a move that did nothing leaves no mark behind.
+func (s *service) file(ctx context.Context, v view, f *filing, checkpoint func() error) ([]landing, error) {
+	if err := s.prepare(ctx, v, f); err != nil {
+		return nil, err
+	}
+	if err := checkpoint(); err != nil {
+		return nil, err
+	}
+	var moves, marking []order
+	landings := make([]landing, len(f.Steps))
+	for i, st := range f.Steps {
+		if landings[i].Now = &st.Before; st.To != nil {
+			moves = append(moves, order{address: st.Before.address, MessageID: st.Before.MessageID, To: st.To, Copy: st.Copy})
+		}
+	}
+	carryOut := func(orders []order) (err error) {
+		if orders == nil {
+			return nil
+		}
+		if _, err = ask(ctx, s, filingScript, orders); err != nil {
+			s.changed(v.boxes()...)
+			return err
+		}
+		landings, err = s.observe(ctx, v, *f, nil)
+		return err
+	}
+	if err := carryOut(moves); err != nil {
+		return nil, err
+	}
+	for i, st := range f.Steps {
+		if now := landings[i].Now; landings[i].placed(st) && (st.Read != nil || st.Flag != nil) {
+			marking = append(marking, order{address: now.address, MessageID: now.MessageID, Read: st.Read, Flag: st.Flag})
+		}
+	}
+	err := carryOut(marking)
+	return landings, err
+}
+
+// observe reads back where each message is. taken lists rows that other changes made.
+func (s *service) observe(ctx context.Context, v view, f filing, taken []string) ([]landing, error) {
+	originals, err := s.find(ctx, v, f.spots())
+	if err != nil {
+		return nil, err
+	}
+	destinations := f.destinations(v)
+	listed := slices.Clone(destinations)
+	for i, st := range f.Steps {
+		// byId may find a row outside its mailbox, so only the ids show that a message stayed.
+		if r := originals[i]; r != nil && st.To != nil && !st.Copy && !slices.Contains(listed, r.box) {
+			listed = append(listed, r.box)
+		}
+		if source := v.at(st.Before.Place); source != nil {
+			s.changed(source)
+			if originals[i] == nil {
+				source.strike(st.Before.Row)
+			}
+		}
+	}
+	s.changed(destinations...)
+	if err := s.listIDs(ctx, listed); err != nil {
+		return nil, err
+	}
+	var arrivals []*row
+	for _, box := range destinations {
+		arrivals = append(arrivals, keep(box.rows, func(r *row) bool {
+			relabelled := slices.ContainsFunc(f.Steps, func(st step) bool { return st.Before.Row == r.id && st.To != nil && *st.To == box.place })
+			return relabelled || r.id > f.Highest && !slices.Contains(taken, itemOf(box.place, r.id))
+		})...)
+	}
+	if err := s.look(ctx, arrivals...); err != nil {
+		return nil, err
+	}
+	landings := make([]landing, len(f.Steps))
+	for i, st := range f.Steps {
+		l := landing{row: originals[i]}
+		if l.row != nil && st.To != nil && !st.Copy && !l.row.box.lists(l.row.id) {
+			l.row = nil
+		}
+		if at := slices.IndexFunc(arrivals, func(r *row) bool {
+			return st.To != nil && r.box.place == *st.To && !r.deleted && r.fingerprint() == st.Before.Fingerprint
+		}); at >= 0 {
+			l = landing{row: arrivals[at], Arrived: true, Stayed: l.row != nil && !st.Copy}
+			arrivals = slices.Delete(arrivals, at, at+1)
+		}
+		if l.row != nil {
+			l.Now = new(spotOf(l.row))
+		}
+		landings[i] = l
+	}
+	return landings, nil
+}
+
+// strike tells the index that a row has become a leftover, which no probe would show.
+func (b *mailbox) strike(id int) {
+	if at := slices.IndexFunc(b.rows, func(r *row) bool { return r.id == id }); at >= 0 {
+		b.rows[at].deleted = true
+	}
+}
+
+func (s *service) settleFiling(ctx context.Context, v view, run worker.Run[filing]) (_ change.Verdict, none worker.Outcome[filed], _ error) {
+	f := run.Data
+	if !f.Begun {
+		return change.NotLanded, none, nil
+	}
+	landings, err := s.observe(ctx, v, f, run.Taken)
+	if err != nil {
+		return "", none, err
+	}
+	touched, lost, whole := f.progress(landings)
+	switch {
+	case !touched && lost:
+		return change.Unclear, none, nil
+	case !touched:
+		return change.NotLanded, none, nil
+	case !whole:
+		err = awaitLanding(&f.FirstLook, run.Now, func() error { return run.Checkpoint(ctx, f) })
+	}
+	return change.Landed, f.outcome(v, landings), err
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -1,0 +1,261 @@
+package mail
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"kairos/services/mail/letter"
+	"kairos/shared/access"
+	"kairos/shared/change"
+	"kairos/shared/fault"
+	"kairos/shared/plain"
+	"kairos/shared/rawjson"
+	"kairos/shared/tool"
+	"kairos/shared/worker"
+)
+
+type idsArgs struct {
+	IDs []string `json:"ids" is:"required" min:"1" max:"50" help:"1 to 50"`
+}
+
+type archiveArgs struct {
+	idsArgs
+	Read *bool `json:"read" help:"Also mark read or unread"`
+}
+
+type moveArgs struct {
+	archiveArgs
+	Mailbox string `json:"mailbox" is:"required" help:"Name or path"`
+	Copy    bool   `json:"copy"`
+}
+
+type markArgs struct {
+	idsArgs
+	Read    *bool  `json:"read"`
+	Flagged *bool  `json:"flagged"`
+	Color   string `json:"color" enum:"red,orange,yellow,green,blue,purple,grey" help:"Of the flag"`
+}
+
+// wish is what a tool wants for one message.
+type wish struct {
+	to   *mailbox
+	copy bool
+	read *bool
+	flag *int
+}
+
+func filingDef(name, title, description, example string, effect tool.Effect, actions ...access.Action) tool.Def {
+	return tool.Def{Name: name, Title: title, Description: description, Example: example, Effect: effect, Actions: actions, Previews: true}
+}
+
+func (s *service) trashTool() worker.Tool {
+	return worker.Write(filingDef("mail_trash", "Move messages to the Trash", "Move messages to their account's Trash; nothing is deleted. Previews first.", `{"ids":["ID"]}`, tool.Removes, access.Delete),
+		locked(s, func(ctx context.Context, call worker.Call, args idsArgs) (change.Plan, error) {
+			return s.planFiling(ctx, call, "trash", args.IDs, func(v view, r *row) (wish, error) {
+				trash, err := v.theOne(r.box.account, roleTrash)
+				return wish{to: trash}, err
+			})
+		}))
+}
+
+func (s *service) archiveTool() worker.Tool {
+	return worker.Write(filingDef("mail_archive", "Archive messages", "Move messages to their account's Archive. They get new ids. Previews first.", `{"ids":["ID"],"read":true}`, tool.Changes, access.Edit),
+		locked(s, func(ctx context.Context, call worker.Call, args archiveArgs) (change.Plan, error) {
+			return s.planFiling(ctx, call, "archive", args.IDs, func(v view, r *row) (wish, error) {
+				archive, err := v.theOne(r.box.account, roleArchive)
+				return wish{to: archive, read: args.Read}, err
+			})
+		}))
+}
+
+func (s *service) moveTool() worker.Tool {
+	return worker.Write(filingDef("mail_move", "Move or copy messages", "Move or copy messages to a mailbox. They get new ids. Previews first.", `{"ids":["ID"],"mailbox":"iCloud/Receipts"}`, tool.Removes, access.Edit, access.Create, access.Delete),
+		locked(s, func(ctx context.Context, call worker.Call, args moveArgs) (change.Plan, error) {
+			action := "move"
+			if args.Copy {
+				action = "copy"
+			}
+			return s.planFiling(ctx, call, action, args.IDs, func(v view, r *row) (wish, error) {
+				to, err := v.mailbox(args.Mailbox, keep(v.boxes(), func(b *mailbox) bool { return b.account.Enabled }))
+				return wish{to: to, copy: args.Copy, read: args.Read}, err
+			})
+		}))
+}
+
+func (s *service) markTool() worker.Tool {
+	return worker.Write(filingDef("mail_mark", "Mark messages", "Mark messages read or unread, and set or clear their flags. Previews first.", `{"ids":["ID"],"flagged":true}`, tool.Changes, access.Edit),
+		locked(s, func(ctx context.Context, call worker.Call, args markArgs) (change.Plan, error) {
+			unflags := args.Flagged != nil && !*args.Flagged
+			if args.Read == nil && args.Flagged == nil && args.Color == "" || unflags && args.Color != "" {
+				return change.Plan{}, fault.New(fault.InvalidInput, "Give read, flagged or color, and no color with flagged false.")
+			}
+			return s.planFiling(ctx, call, "mark", args.IDs, func(_ view, r *row) (wish, error) {
+				w := wish{read: args.Read}
+				switch {
+				case unflags:
+					w.flag = new(noFlag)
+				case args.Color != "":
+					w.flag = new(slices.Index(colors, args.Color))
+				case args.Flagged != nil && !r.flagged:
+					w.flag = new(0)
+				}
+				return w, nil
+			})
+		}))
+}
+
+// planFiling goes on without the messages that it can do nothing with, unless that is all of them.
+func (s *service) planFiling(ctx context.Context, call worker.Call, action string, ids []string, want func(view, *row) (wish, error)) (change.Plan, error) {
+	v, err := s.view(ctx, call, 0)
+	if err != nil {
+		return change.Plan{}, err
+	}
+	all, err := s.resolve(ctx, v, ids, true)
+	if err != nil {
+		return change.Plan{}, err
+	}
+	p := filingPlan{view: v}
+	var first error
+	for _, f := range all {
+		var w wish
+		if f.err == nil {
+			w, f.err = want(v, f.row)
+		}
+		if f.err == nil {
+			f.err = p.add(f.id, f.row, w)
+		}
+		if f.err != nil {
+			reason := tool.GapOf(f.id, f.err).Why
+			first, p.data.Failed = cmp.Or(first, f.err), append(p.data.Failed, failure{f.id, reason})
+			p.plan.Warnings = append(p.plan.Warnings, plain.Line(f.id, 100)+" is left out. "+reason)
+		}
+	}
+	if p.rows == nil {
+		return change.Plan{}, first
+	}
+	return s.filingOperation().Plan(p.finish(action), p.data), nil
+}
+
+// filingPlan grows by one message at a time.
+type filingPlan struct {
+	view view
+	plan change.Plan
+	data filing
+	rows []*row
+	// doings are the distinct things that happen, in words.
+	doings []string
+}
+
+func (p *filingPlan) add(id string, r *row, w wish) error {
+	st := step{ID: id, Before: spotOf(r)}
+	if slices.ContainsFunc(p.data.Steps, func(other step) bool { return other.Before.item() == st.Before.item() }) {
+		return nil
+	}
+	if r.box.role == roleOutbox || w.to != nil && w.to.role == roleOutbox {
+		return fault.New(fault.NotAllowed, "Kairos keeps out of the Outbox, since Mail sends what is in it.").WithFix("Do this in Mail.")
+	}
+	from, to := []string{}, []string{}
+	note := func(before, after, doing string) {
+		if from, to = append(from, before), append(to, after); !slices.Contains(p.doings, doing) {
+			p.doings = append(p.doings, doing)
+		}
+	}
+	if w.to != nil && w.to != r.box {
+		st.To, st.Copy, st.Removes = &w.to.place, w.copy, w.to.discards
+		note(p.view.path(r.box), p.view.path(w.to), "to "+plain.Line(p.view.path(w.to), 80))
+		p.plan.Needs = withNeeds(p.plan.Needs, moveNeeds(r.box, w)...)
+		p.warn(r, w)
+	}
+	if w.read != nil && *w.read != r.read {
+		st.Read = w.read
+		note(readWord(r.read), readWord(*w.read), "as "+readWord(*w.read))
+	}
+	if w.flag != nil && *w.flag != st.Before.Flag {
+		st.Flag = w.flag
+		note(flagWord(st.Before.Flag), flagWord(*w.flag), "with "+flagWord(*w.flag))
+	}
+	if st.Read != nil || st.Flag != nil {
+		p.plan.Needs = withNeeds(p.plan.Needs, need(access.Edit, r.box))
+	}
+	p.plan.Needs = withNeeds(p.plan.Needs, need(access.Read, r.box))
+	if !st.isIdle() {
+		label := plain.Quote(r.head.Subject) + " from " + plain.Line(letter.Join(r.head.From), 80)
+		p.plan.Changes = append(p.plan.Changes, change.Field{Field: label, From: strings.Join(from, ", "), To: strings.Join(to, ", ")})
+		p.plan.Items = append(p.plan.Items, st.Before.item())
+		p.plan.FromOthers = p.plan.FromOthers || !r.box.holdsOwn()
+	}
+	if st.Removes {
+		p.plan.Removes++
+	}
+	p.data.Steps, p.rows = append(p.data.Steps, st), append(p.rows, r)
+	return nil
+}
+
+func moveNeeds(from *mailbox, w wish) []access.Need {
+	var needs []access.Need
+	if w.to.discards {
+		needs = append(needs, need(access.Delete, from))
+	} else if !w.copy {
+		needs = append(needs, need(access.Edit, from))
+	}
+	if w.copy || w.to.account != from.account {
+		needs = append(needs, need(access.Create, w.to))
+	}
+	return needs
+}
+
+func (p *filingPlan) warn(r *row, w wish) {
+	const emptied = "Mail or the server may empty the Trash and Junk by itself; undo cannot bring a message back after that."
+	const unlabelled = "Gmail drops a message's other labels in the Trash, and undo does not bring those back."
+	for warning, applies := range map[string]bool{emptied: w.to.discards, unlabelled: w.to.discards && r.box.account.gmail} {
+		if applies && !slices.Contains(p.plan.Warnings, warning) {
+			p.plan.Warnings = append(p.plan.Warnings, warning)
+		}
+	}
+	if w.copy && w.to.account.gmail {
+		p.plan.NoUndo = "On Gmail a copy is a label, and moving it to the Trash would take the message with it."
+	}
+}
+
+func readWord(read bool) string {
+	if read {
+		return "read"
+	}
+	return "unread"
+}
+
+func flagWord(flag int) string {
+	if flag < 0 || flag >= len(colors) {
+		return "no flag"
+	}
+	return colors[flag] + " flag"
+}
+
+func (p *filingPlan) finish(action string) change.Plan {
+	plan := p.plan
+	slices.Sort(plan.Warnings)
+	plan.Action, plan.State = action, rawjson.Hash(p.data)
+	if plan.Changes == nil {
+		result := filingResult{Clock: tool.ClockAt(p.view.now), Failed: p.data.Failed}
+		for _, r := range p.rows {
+			result.Messages = append(result.Messages, p.view.show(r))
+		}
+		plan.Unchanged = rawjson.Of(result)
+		return plan
+	}
+	what := count(len(plan.Changes), "message")
+	if len(plan.Changes) == 1 {
+		what = plan.Changes[0].Field
+	}
+	verb := "Move "
+	if action == "copy" || action == "mark" {
+		verb = access.Title(action) + " "
+	}
+	if !slices.ContainsFunc(p.data.Steps, func(st step) bool { return st.To != nil }) {
+		verb = "Mark "
+	}
+	plan.Summary = verb + what + " " + strings.Join(p.doings, ", ")
+	return plan
+}

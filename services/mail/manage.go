@@ -1,0 +1,134 @@
+package mail
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"kairos/shared/access"
+	"kairos/shared/change"
+	"kairos/shared/fault"
+	"kairos/shared/fold"
+	"kairos/shared/plain"
+	"kairos/shared/tool"
+	"kairos/shared/worker"
+)
+
+type manageArgs struct {
+	Action  string  `json:"action" is:"required" enum:"create_mailbox,create_signature,update_signature,delete_signature"`
+	Account string  `json:"account" help:"For a mailbox"`
+	Name    string  `json:"name" is:"required" help:"Parent/Child nests a mailbox"`
+	Content *string `json:"content" is:"text" help:"The signature's text"`
+}
+
+func (s *service) manageTool() worker.Tool {
+	return worker.Write(tool.Def{
+		Name: "mail_manage", Title: "Manage mailboxes and signatures", Effect: tool.Removes, Actions: []access.Action{access.Create, access.Edit, access.Delete}, Previews: true, Keyed: true,
+		Description: "Create a mailbox (cannot be undone), or create, change or delete a signature. Previews first.", Example: `{"action":"create_mailbox","account":"iCloud","name":"Receipts"}`,
+	}, locked(s, func(ctx context.Context, call worker.Call, args manageArgs) (change.Plan, error) {
+		isMailbox, takesContent := args.Action == "create_mailbox", args.Action == "create_signature" || args.Action == "update_signature"
+		switch {
+		case hasLineBreak(args.Name):
+			return change.Plan{}, fault.New(fault.InvalidInput, "The name must be one line.")
+		case takesContent != (args.Content != nil):
+			return change.Plan{}, fault.New(fault.InvalidInput, "create_signature and update_signature need content, and the other actions take none.")
+		case isMailbox:
+			return s.planMailbox(ctx, call, args)
+		case args.Account != "":
+			return change.Plan{}, fault.New(fault.InvalidInput, "Scripts cannot tie a signature to an account.").WithFix("Leave out account.")
+		}
+		return s.planSignature(ctx, call, args)
+	}))
+}
+
+// newMailbox is the journal's record of creating a mailbox, and the script's input.
+type newMailbox struct {
+	Place  place  `json:"place"`
+	Parent *place `json:"parent"`
+	Name   string `json:"name"`
+}
+
+var createMailboxScript = writing[newMailbox]("create-mailbox")
+
+func (v view) accountForMailbox(name string) (*account, error) {
+	if servers := keep(v.accounts, func(a *account) bool { return !a.isLocal() && a.Enabled }); name == "" && len(servers) == 1 {
+		return servers[0], nil
+	}
+	owner, err := v.account(name)
+	if name == "" {
+		missing := *fault.From(err)
+		missing.Code, missing.Message, missing.Reason = fault.InvalidInput, "Say in which account to create the mailbox.", "The account is missing."
+		return nil, &missing
+	}
+	return owner, err
+}
+
+func (s *service) planMailbox(ctx context.Context, call worker.Call, args manageArgs) (none change.Plan, err error) {
+	v, err := s.view(ctx, call, 0)
+	if err != nil {
+		return none, err
+	}
+	// The local store can take its first mailbox, though it is not listed while it has none.
+	if local := s.layout.accounts[len(s.layout.accounts)-1]; call.Rights.SeesAll(app) && !slices.Contains(v.accounts, local) {
+		v.accounts = append(v.accounts, local)
+	}
+	owner, err := v.accountForMailbox(args.Account)
+	if err != nil {
+		return none, err
+	}
+	above, name := path.Split(args.Name)
+	d := newMailbox{Name: strings.TrimSpace(name)}
+	if d.Name == "" || strings.Trim(d.Name, ".") == "" {
+		return none, fault.New(fault.InvalidInput, "The mailbox needs a name.")
+	}
+	d.Place = place{Account: owner.ID, Path: d.Name}
+	if above = strings.Trim(above, "/ "); above != "" {
+		parent, err := v.mailbox(above, owner.boxes)
+		if err != nil {
+			return none, err
+		}
+		d.Parent, d.Place.Path = &parent.place, parent.place.Path+"/"+d.Name
+	}
+	if at := slices.IndexFunc(owner.boxes, func(b *mailbox) bool { return fold.Text(b.place.Path) == fold.Text(d.Place.Path) }); at >= 0 {
+		return none, fault.New(fault.Conflict, "The mailbox %s exists already.", plain.Quote(v.path(owner.boxes[at]))).WithFix("Use it, or choose another name.")
+	}
+	return s.mailboxOperation().Plan(change.Plan{
+		Outline: change.Outline{
+			Action: "create", Summary: "Create the mailbox " + plain.Quote(d.Place.Path) + " in " + plain.Line(v.accountName(owner), 80),
+			Needs: []access.Need{{Action: access.Create, Collection: owner.collection()}}, NoUndo: "Mail does not let scripts remove a mailbox.",
+		},
+		Changes: []change.Field{{Field: "mailbox", To: v.accountName(owner) + "/" + d.Place.Path}},
+	}, d), nil
+}
+
+func (s *service) mailboxOperation() worker.Operation[newMailbox, place] {
+	look := func(_ context.Context, v view, run worker.Run[newMailbox]) (_ change.Verdict, none worker.Outcome[place], _ error) {
+		box := v.find(func(b *mailbox) bool {
+			return b.place.Account == run.Data.Place.Account && fold.Text(b.place.Path) == fold.Text(run.Data.Place.Path)
+		})
+		item := "mailbox:" + run.Data.Place.Account + "/" + run.Data.Place.Path
+		if box == nil || slices.Contains(run.Taken, item) {
+			return change.NotLanded, none, nil
+		}
+		return change.Landed, worker.Outcome[place]{After: box.place, Created: []string{item}, Result: struct {
+			Mailbox shownMailbox `json:"mailbox"`
+		}{v.showMailbox(box, nil)}}, nil
+	}
+	return worker.Operation[newMailbox, place]{
+		Name: "mailbox", Settle: settling(s, look),
+		Apply: applying(s, func(ctx context.Context, _ view, run worker.Run[newMailbox]) (none worker.Outcome[place], err error) {
+			if _, err := ask(ctx, s, createMailboxScript, run.Data); err != nil {
+				return none, err
+			}
+			v, err := s.whole(ctx, run.Now)
+			if err != nil {
+				return none, err
+			}
+			if verdict, outcome, _ := look(ctx, v, run); verdict == change.Landed {
+				return outcome, nil
+			}
+			return none, fault.New(fault.NotApplied, "Mail accepted the mailbox, but does not list it; the server may have refused the name.").WithFix("Look in Mail, or try another name.")
+		}),
+	}
+}

@@ -1,0 +1,146 @@
+package mail
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"kairos/shared/dates"
+	"kairos/shared/fold"
+)
+
+// query is a search in the terms of the index.
+type query struct {
+	boxes                          []*mailbox
+	since, until                   int64
+	words, from, to, subject, body fold.Query
+	unread, flagged                bool
+	offset, limit                  int
+}
+
+func newQuery(args searchArgs, span dates.Range, boxes []*mailbox) query {
+	q := query{
+		boxes: boxes, since: span.Since.Unix(), until: math.MaxInt64,
+		words: fold.NewQuery(args.Query), from: addressWords(args.From), to: addressWords(args.To), subject: fold.NewQuery(args.Subject), body: fold.NewQuery(args.Body),
+		unread: args.UnreadOnly, flagged: args.FlaggedOnly, offset: args.Offset, limit: args.Limit,
+	}
+	if !span.Until.IsZero() {
+		q.until = span.Until.Unix()
+	}
+	return q
+}
+
+var addressMarks = strings.NewReplacer("<", " ", ">", " ", `"`, " ", ",", " ")
+
+// addressWords lets an address as Kairos prints it match, whatever marks Mail sets around its parts.
+func addressWords(text string) fold.Query {
+	return fold.NewQuery(addressMarks.Replace(text))
+}
+
+// headerFields are read for every message of a mailbox.
+func (q query) headerFields(*mailbox) field {
+	fields := fieldDate
+	if len(q.from)+len(q.words) > 0 {
+		fields |= fieldSender
+	}
+	if len(q.subject)+len(q.words) > 0 {
+		fields |= fieldSubject
+	}
+	// An exact total takes this column too, but with both others it would not fit into one call.
+	if fields != fieldDate|fieldSender|fieldSubject {
+		fields |= fieldDeleted
+	}
+	return fields
+}
+
+// laterFields are read only for the messages that the header fields leave.
+func (q query) laterFields(box *mailbox) (fields field) {
+	if len(q.to) > 0 || len(q.words) > 0 && box.holdsOwn() {
+		fields |= fieldRecipients
+	}
+	if q.unread {
+		fields |= fieldRead
+	}
+	if q.flagged {
+		fields |= fieldFlagged
+	}
+	return fields
+}
+
+func (q query) matchesHeaders(r *row) bool {
+	inRange := r.date == 0 || q.since <= r.date && r.date < q.until
+	return inRange && q.from.MatchesFolded(r.sender) && q.subject.MatchesFolded(r.subject) && (r.box.holdsOwn() || q.words.MatchesFolded(r.subject, r.sender))
+}
+
+func (q query) matchesMarks(r *row) bool { return (!q.unread || !r.read) && (!q.flagged || r.flagged) }
+
+// matchesRest looks for the words in the recipients too where the sender is the user.
+func (q query) matchesRest(r *row) bool {
+	return !r.deleted && r.has(q.laterFields(r.box)) && q.matchesMarks(r) && q.to.MatchesFolded(r.recipients) &&
+		(!r.box.holdsOwn() || q.words.MatchesFolded(r.subject, r.sender, r.recipients))
+}
+
+// enough is how many of a mailbox's newest messages answer the query, or 0 if that is unknown.
+func (q query) enough() int {
+	if len(q.words)+len(q.from)+len(q.to)+len(q.subject)+len(q.body) > 0 || q.unread || q.flagged || q.until != math.MaxInt64 {
+		return 0
+	}
+	return q.offset + q.limit
+}
+
+// matching loads what the query needs, and returns its hits but for the body, newest first.
+func (s *service) matching(ctx context.Context, q query, missed gaps) ([]*row, error) {
+	if err := s.probe(ctx, q.boxes, missed); err != nil {
+		return nil, err
+	}
+	var rows []*row
+	for enough := q.enough(); ; enough *= 2 {
+		if err := s.loadRows(ctx, q, enough, missed); err != nil {
+			return nil, err
+		}
+		var err error
+		if rows, err = s.fetchCurrent(ctx, q.boxes, q.headerFields, missed); err != nil {
+			return nil, err
+		}
+		// Leftover rows can fill the top of a mailbox.
+		tooFew := func(b *mailbox) bool {
+			return missed[b] == nil && !b.covers(q.since) && len(keep(b.current(), func(r *row) bool { return !r.deleted })) < q.enough()
+		}
+		if !slices.ContainsFunc(q.boxes, tooFew) {
+			break
+		}
+	}
+	rows = keep(rows, q.matchesHeaders)
+	for _, box := range q.boxes {
+		box.expire(q.laterFields(box))
+	}
+	if err := s.load(ctx, missed, func() []fieldJob { return s.jobsFor(rows, q.laterFields, missed) }); err != nil {
+		return nil, err
+	}
+	rows = keep(rows, q.matchesRest)
+	if len(rows) > q.limit && len(missed) == 0 {
+		// Only the total depends on this, since a page is checked anyway.
+		if err := s.fetch(ctx, rows, fieldDeleted, gaps{}); err != nil {
+			return nil, err
+		}
+	}
+	rows = keep(rows, func(r *row) bool { return !r.deleted })
+	slices.SortStableFunc(rows, newestFirst)
+	return withoutLabelTwins(rows), nil
+}
+
+// loadRows learns the ids: of a large mailbox's top where that answers the query, else all.
+func (s *service) loadRows(ctx context.Context, q query, enough int, missed gaps) error {
+	var whole []*mailbox
+	for _, box := range keep(q.boxes, func(b *mailbox) bool { return missed[b] == nil }) {
+		suffices, err := s.loadTop(ctx, box, q.since, enough)
+		if err != nil && !isPartial(err) {
+			return err
+		}
+		if !suffices {
+			whole = append(whole, box)
+		}
+	}
+	return s.loadIDs(ctx, whole, missed)
+}

@@ -1,0 +1,19 @@
+/* exported main */
+/* global lenient, mailboxAt */
+
+// The ids of the newest messages, down to a date but no more than `most`. With `whole`, none
+// unless they reach that date.
+function main({ place, most, since, whole }) {
+  const messages = mailboxAt(place).messages;
+  const isOlder = (index) => lenient(() => messages[index].dateReceived().getTime() / 1000 < since, false);
+  const reaches = isOlder(most);
+  if (whole && !reaches) return { ids: [], reaches };
+  let count = most;
+  for (let low = 0; reaches && low < count; ) {
+    const middle = (low + count) >> 1;
+    if (isOlder(middle)) count = middle;
+    else low = middle + 1;
+  }
+  // One more than was counted, in case mail arrived meanwhile.
+  return { ids: messages.slice(0, count).id(), reaches };
+}

@@ -1,0 +1,227 @@
+package mail
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"kairos/shared/clock"
+	"kairos/shared/dates"
+	"kairos/shared/fault"
+	"kairos/shared/osa"
+	"kairos/shared/rawjson"
+	"kairos/shared/tool"
+	"kairos/shared/worker"
+)
+
+type searchArgs struct {
+	Query        string `json:"query" help:"Words in subject or sender"`
+	From         string `json:"from"`
+	To           string `json:"to" help:"Also Cc"`
+	Subject      string `json:"subject"`
+	Body         string `json:"body" help:"Slow: narrow with other filters"`
+	Mailbox      string `json:"mailbox" help:"Name, path or role (inbox, sent)"`
+	Account      string `json:"account"`
+	Since        string `json:"since" help:"Default: 30 days back"`
+	Until        string `json:"until" help:"Inclusive"`
+	UnreadOnly   bool   `json:"unread_only"`
+	FlaggedOnly  bool   `json:"flagged_only"`
+	IncludeTrash bool   `json:"include_trash" help:"And Junk"`
+	Snippets     bool   `json:"snippets" help:"Add the start of each body; slower"`
+	Limit        int    `json:"limit" default:"20" max:"200"`
+	Offset       int    `json:"offset" max:"1000000"`
+}
+
+type searchResult struct {
+	tool.Clock
+	AsOf  string           `json:"as_of"`
+	Range dates.ShownRange `json:"range"`
+	// Total is left out where only the newest messages were looked at.
+	Total      *int           `json:"total,omitempty"`
+	HasMore    bool           `json:"has_more,omitempty"`
+	Searched   coverage       `json:"searched"`
+	Incomplete []tool.Gap     `json:"incomplete,omitempty"`
+	Messages   []shownMessage `json:"messages"`
+}
+
+type coverage struct {
+	Accounts  []string      `json:"accounts"`
+	Mailboxes int           `json:"mailboxes"`
+	Messages  int           `json:"messages"`
+	Bodies    *bodyCoverage `json:"bodies,omitempty"`
+}
+
+// answer is a recent result, for the parts of a long one and for a question asked twice.
+type answer struct {
+	key    string
+	at     time.Time
+	result searchResult
+}
+
+func (s *service) searchTool() worker.Tool {
+	return worker.Read(tool.Def{
+		Name: "mail_search", Title: "Search mail", Example: `{"from":"ines","since":"2026-01-01"}`,
+		Description: "Messages, newest first; without filters, the latest. Covers only 30 days unless since is given. If the result has incomplete, call again: it goes on from there.",
+	}, locked(s, s.search))
+}
+
+const (
+	usualDays = 30
+	// pageTime is kept back from loading, to read the messages that are shown.
+	pageTime       = 7 * time.Second
+	secondLook     = 2 * time.Second
+	backgroundTime = 10 * time.Minute
+)
+
+func searchRange(args searchArgs, now time.Time) (dates.Range, error) {
+	span, err := dates.ParseRange(args.Since, args.Until, now)
+	if args.Since == "" && args.Until == "" {
+		span.Since = dates.DayStart(now, -usualDays)
+	} else if args.Since == "" {
+		span.Since = dates.DayStart(span.Until.Add(-time.Second), -usualDays)
+	}
+	return span, err
+}
+
+func (s *service) search(ctx context.Context, call worker.Call, args searchArgs) (searchResult, error) {
+	key := rawjson.Hash(args, call.Rights, call.Now.Location().String())
+	s.answers = keep(s.answers, func(a answer) bool { return isRecent(a.at, fresh) })
+	if at := slices.IndexFunc(s.answers, func(a answer) bool { return a.key == key }); at >= 0 {
+		result := s.answers[at].result
+		result.Clock = tool.ClockAt(call.Now)
+		return result, nil
+	}
+	span, err := searchRange(args, call.Now)
+	if err != nil {
+		return searchResult{}, err
+	}
+	v, err := s.view(ctx, call, fresh)
+	if err != nil {
+		return searchResult{}, err
+	}
+	boxes, err := v.choose(args.Account, args.Mailbox, func(b *mailbox) bool { return holdsDistinct(b) && (args.IncludeTrash || !b.discards) })
+	if err != nil {
+		return searchResult{}, err
+	}
+	q := newQuery(args, span, boxes)
+	result, err := s.answerQuery(ctx, v, q, args)
+	result.Clock, result.Range = tool.ClockAt(call.Now), span.Shown()
+	if err == nil && result.Incomplete == nil {
+		s.answers = append(s.answers, answer{key, clock.Now(), result})
+	}
+	return result, err
+}
+
+func (s *service) answerQuery(ctx context.Context, v view, q query, args searchArgs) (result searchResult, err error) {
+	missed, began := gaps{}, clock.Now()
+	// A script that loads keeps the other half back by itself.
+	loading, cancel := sparing(ctx, pageTime/2)
+	defer cancel()
+	hits, err := s.matching(loading, q, missed)
+	if err == nil && len(missed) == 0 && !isRecent(began, fresh) && osa.Remaining(ctx) > pageTime+secondLook {
+		// Mail may have arrived during a long load.
+		began = clock.Now()
+		hits, err = s.matching(loading, q, missed)
+	}
+	if err != nil {
+		return result, err
+	}
+	if slices.ContainsFunc(q.boxes, func(b *mailbox) bool { return errors.Is(missed[b], errNotLoaded) }) {
+		defer s.loadOn(q)
+	}
+	result = searchResult{Searched: v.coverage(q.boxes, missed), Incomplete: missed.list(q.boxes), Messages: []shownMessage{}}
+	for _, box := range keep(q.boxes, func(b *mailbox) bool { return missed[b] == nil }) {
+		result.HasMore = result.HasMore || !box.covers(q.since) && box.top > 0
+		if !box.probed.IsZero() && box.probed.Before(began) {
+			began = box.probed
+		}
+	}
+	result.AsOf = dates.Time(began.In(v.now.Location()))
+	var snippets map[*row]string
+	if len(q.body) > 0 {
+		if hits, snippets, err = s.searchBodies(ctx, v, q, hits, &result); err != nil {
+			return result, err
+		}
+	}
+	page, total, err := s.page(ctx, q, hits, &result)
+	if err == nil && args.Snippets && snippets == nil {
+		snippets, err = s.openings(ctx, page, &result)
+	}
+	if !result.HasMore {
+		result.Total = &total
+	}
+	result.HasMore = result.HasMore || total > q.offset+len(page)
+	for _, r := range page {
+		shown := v.show(r)
+		shown.Snippet = snippets[r]
+		result.Messages = append(result.Messages, shown)
+	}
+	return result, err
+}
+
+func (v view) coverage(boxes []*mailbox, missed gaps) coverage {
+	covered := coverage{Accounts: []string{}}
+	for _, box := range keep(boxes, func(b *mailbox) bool { return missed[b] == nil }) {
+		if name := v.accountName(box.account); !slices.Contains(covered.Accounts, name) {
+			covered.Accounts = append(covered.Accounts, name)
+		}
+		covered.Mailboxes++
+		covered.Messages += len(box.current())
+	}
+	return covered
+}
+
+// page reads the hits that are to be shown, and moves others up for those that no longer match.
+func (s *service) page(ctx context.Context, q query, hits []*row, result *searchResult) (page []*row, total int, err error) {
+	checked, missed := map[*row]bool{}, gaps{}
+	for {
+		page, _ = tool.Select(hits, q.offset, q.limit)
+		unchecked := keep(page, func(r *row) bool { return !checked[r] })
+		if unchecked == nil {
+			break
+		}
+		if err := s.refresh(ctx, unchecked, shownFields, missed); err != nil {
+			return nil, 0, err
+		}
+		for _, r := range unchecked {
+			checked[r] = true
+		}
+		hits = withoutLabelTwins(keep(hits, func(r *row) bool { return !checked[r] || !r.deleted && q.matchesMarks(r) }))
+	}
+	if at := slices.IndexFunc(page, func(r *row) bool { return !r.has(shownFields) }); at >= 0 {
+		page = page[:at]
+		result.Incomplete = append(result.Incomplete, tool.GapOf("the rest of this page", fault.New(fault.Timeout, "Mail took too long to show it.")))
+	}
+	return page, len(hits), nil
+}
+
+// loadOn finishes a search's loading after its call has ended, so that asking again completes it.
+func (s *service) loadOn(q query) {
+	if s.loading {
+		return
+	}
+	s.loading = true
+	go func() {
+		ctx, cancel := context.WithTimeout(osa.Metered(s.lifetime), backgroundTime)
+		defer cancel()
+		s.app.AwaitRest(ctx)
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		q.boxes = keep(q.boxes, func(b *mailbox) bool { return !isRecent(b.account.stalled, shunned) })
+		_, _ = s.matching(ctx, q, gaps{}) // the next search meets the same error, and reports it
+		s.loading = false
+	}()
+}
+
+// changed drops what a write to these mailboxes has outdated.
+func (s *service) changed(boxes ...*mailbox) {
+	s.answers, s.layout.at = nil, time.Time{}
+	for _, box := range boxes {
+		for _, sibling := range box.account.boxes {
+			if sibling == box || box.account.gmail {
+				sibling.probed, sibling.readAt, sibling.flaggedAt = time.Time{}, time.Time{}, time.Time{}
+			}
+		}
+	}
+}

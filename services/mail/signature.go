@@ -1,0 +1,140 @@
+package mail
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"kairos/shared/access"
+	"kairos/shared/change"
+	"kairos/shared/fault"
+	"kairos/shared/fold"
+	"kairos/shared/names"
+	"kairos/shared/plain"
+	"kairos/shared/rawjson"
+	"kairos/shared/worker"
+)
+
+// signing is the journal's record of changing a signature, and the script's input. A
+// content is nil where there is no signature.
+type signing struct {
+	Name   string  `json:"name"`
+	Before *string `json:"before"`
+	Want   *string `json:"want"`
+}
+
+var signatureScript = writing[signing]("signature")
+
+func findSignature(name string, all []signature) (signature, error) {
+	return names.Find("signature", name, all, func(s signature) access.Collection { return access.Collection{Name: s.Name, Path: s.Name} })
+}
+
+func (s *service) planSignature(ctx context.Context, call worker.Call, args manageArgs) (change.Plan, error) {
+	all, err := s.settings(ctx, call, false)
+	if err != nil {
+		return change.Plan{}, err
+	}
+	if args.Action != "create_signature" {
+		known, err := findSignature(args.Name, all.Signatures)
+		return s.signaturePlan(signing{known.Name, &known.Content, args.Content}), err
+	}
+	if slices.ContainsFunc(all.Signatures, func(known signature) bool { return fold.Name(known.Name) == fold.Name(args.Name) }) {
+		return change.Plan{}, fault.New(fault.Conflict, "A signature %s exists already.", plain.Quote(args.Name)).WithFix("Use update_signature, or choose another name.")
+	}
+	return s.signaturePlan(signing{args.Name, nil, args.Content}), nil
+}
+
+func (s *service) signaturePlan(d signing) change.Plan {
+	plan := change.Plan{Items: []string{"signature:" + d.Name}, State: rawjson.Hash(d.Before)}
+	field, right := change.Field{Field: "content"}, access.Edit
+	plan.Action = "update"
+	if d.Before == nil {
+		plan.Action, right = "create", access.Create
+	} else {
+		field.From, plan.Warnings = *d.Before, []string{"Scripts see a signature as plain text: undo brings back no formatting, pictures or ties to accounts."}
+	}
+	if d.Want == nil {
+		plan.Action, right, plan.Removes = "delete", access.Delete, 1
+	} else {
+		field.To = *d.Want
+	}
+	if d.Before != nil && d.Want != nil && *d.Before == *d.Want {
+		plan.Unchanged = rawjson.Of(d.outcome(d.Want).Result)
+	}
+	plan.Summary = access.Title(plan.Action) + " the signature " + plain.Quote(d.Name)
+	plan.Needs, plan.Changes = []access.Need{{Action: right}}, []change.Field{field}
+	return s.signatureOperation().Plan(plan, d)
+}
+
+func (d signing) outcome(now *string) worker.Outcome[*string] {
+	var result struct {
+		Signature *signature `json:"signature,omitempty"`
+		Deleted   *signature `json:"deleted,omitempty"`
+	}
+	if now != nil {
+		result.Signature = &signature{d.Name, *now}
+	} else {
+		result.Deleted = &signature{d.Name, *d.Before}
+	}
+	return worker.Outcome[*string]{Result: result, After: now}
+}
+
+// sameText allows for Mail's own line ends.
+func sameText(a, b *string) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return slices.Equal(strings.Fields(*a), strings.Fields(*b))
+}
+
+func (s *service) signatureNow(ctx context.Context, name string) (*string, error) {
+	all, err := ask(ctx, s, settingsScript, false)
+	if at := slices.IndexFunc(all.Signatures, func(known signature) bool { return known.Name == name }); at >= 0 {
+		return &all.Signatures[at].Content, nil
+	}
+	return nil, err
+}
+
+func (s *service) lookAtSignature(ctx context.Context, _ view, run worker.Run[signing]) (_ change.Verdict, none worker.Outcome[*string], _ error) {
+	d := run.Data
+	now, err := s.signatureNow(ctx, d.Name)
+	switch {
+	case err != nil:
+		return "", none, err
+	case rawjson.Hash(now) == rawjson.Hash(d.Before):
+		return change.NotLanded, none, nil
+	case sameText(now, d.Want):
+		return change.Landed, d.outcome(now), nil
+	}
+	return change.Unclear, none, nil
+}
+
+func (s *service) signatureOperation() worker.Operation[signing, *string] {
+	return worker.Operation[signing, *string]{
+		Name: "signature", Settle: settling(s, s.lookAtSignature),
+		Apply: applying(s, func(ctx context.Context, v view, run worker.Run[signing]) (none worker.Outcome[*string], err error) {
+			if _, err := ask(ctx, s, signatureScript, run.Data); err != nil {
+				return none, err
+			}
+			switch verdict, outcome, err := s.lookAtSignature(ctx, v, run); {
+			case err != nil || verdict == change.Landed:
+				return outcome, err
+			case verdict == change.NotLanded:
+				return none, fault.New(fault.NotApplied, "Mail accepted the change to the signature, but did not keep it.")
+			}
+			return none, fault.New(fault.OutcomeUnknown, "Mail stored something else than was asked.")
+		}),
+		Undo: locked(s, func(ctx context.Context, _ worker.Call, done worker.Done[signing, *string]) (change.Plan, error) {
+			now, err := s.signatureNow(ctx, done.Data.Name)
+			if err == nil && !sameText(now, done.After) {
+				err = fault.New(fault.Conflict, "The signature was changed since, so an undo would lose that.").WithFix("Use mail_manage.")
+			}
+			if err != nil {
+				return change.Plan{}, err
+			}
+			plan := s.signaturePlan(signing{done.Data.Name, now, done.Data.Before})
+			plan.Removes = 0 // at most Kairos' own unchanged creation goes
+			return plan, nil
+		}),
+	}
+}

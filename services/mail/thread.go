@@ -1,0 +1,159 @@
+package mail
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"kairos/services/mail/letter"
+	"kairos/shared/fold"
+	"kairos/shared/osa"
+	"kairos/shared/tool"
+)
+
+const (
+	// mostNamesakes bounds the messages with the same subject whose headers are read.
+	mostNamesakes = 80
+	// mostRenamed bounds the replies with another subject whose headers are read.
+	mostRenamed = 20
+)
+
+// readThread lists the conversation. Mail knows no threads, and reply headers cost an event
+// a message, so subjects choose whose headers are read, and the headers decide.
+func (s *service) readThread(ctx context.Context, v view, r *row, args readArgs, result *readResult) error {
+	boxes := keep(v.boxes(), func(b *mailbox) bool { return b == r.box || isEnabledAndDistinct(b) && !b.discards })
+	missed := gaps{}
+	loading, cancel := sparing(ctx, pageTime)
+	defer cancel()
+	all, err := s.everyRow(loading, boxes, fieldSubject, missed)
+	if err != nil {
+		return err
+	}
+	candidates, skipped := likelyRelatives(all, r)
+	if err := s.fetch(loading, candidates, fieldHeaders, missed); err != nil {
+		return err
+	}
+	thread := relatives(r, candidates)
+	if absent := absentParents(thread); len(absent) > 0 && len(missed) == 0 {
+		// An earlier message may have had another subject. It may as well be gone, so no gap is told.
+		if all, err = s.everyRow(loading, boxes, fieldMessageID, gaps{}); err != nil {
+			return err
+		}
+		thread = append(thread, keep(all, func(other *row) bool { return absent[other.messageID] })...)
+	}
+	if slices.ContainsFunc(boxes, func(b *mailbox) bool { return errors.Is(missed[b], errNotLoaded) }) {
+		defer s.loadOn(query{boxes: boxes, subject: fold.Query{fold.Text(r.head.Subject)}, limit: 1})
+	}
+	if err := s.refresh(ctx, thread, shownFields, missed); err != nil {
+		return err
+	}
+	result.Incomplete = missed.list(boxes)
+	if skipped > 0 {
+		result.Incomplete = append(result.Incomplete, tool.Gap{What: fmt.Sprintf("%d more messages with this subject", skipped), Why: "Only the nearest were checked. mail_search finds the rest."})
+	}
+	return s.showThread(ctx, v, inOrder(thread), args, result)
+}
+
+// likelyRelatives picks by subject, nearest first. Ids rise with arrival, so they stand in for dates.
+func likelyRelatives(all []*row, r *row) (candidates []*row, skipped int) {
+	whole := fold.Text(r.head.Subject)
+	topic := letter.Topic(whole)
+	var replies, namesakes, renamed []*row
+	for _, other := range all {
+		related := strings.Contains(other.subject, topic) && (topic != "" || letter.Topic(other.subject) == "")
+		switch {
+		case related && other.subject == topic:
+			namesakes = append(namesakes, other)
+		case related:
+			replies = append(replies, other)
+		case other.box.holdsOwn() || strings.Contains(other.subject, ":"):
+			renamed = append(renamed, other)
+		}
+	}
+	nearest := func(rows []*row, most int) []*row {
+		distance := func(other *row) int { return max(other.id-r.id, r.id-other.id) }
+		slices.SortFunc(rows, func(a, b *row) int { return cmp.Compare(distance(a), distance(b)) })
+		return rows[:min(most, len(rows))]
+	}
+	// A parent among the skipped namesakes is found by its Message-ID; only skipped replies are lost.
+	return slices.Concat(nearest(replies, mostNamesakes), nearest(namesakes, mostRenamed), nearest(renamed, mostRenamed)), max(0, len(replies)-mostNamesakes)
+}
+
+// relatives are the candidates that reply headers connect with r, and r.
+func relatives(r *row, candidates []*row) []*row {
+	idsIn := func(m *row) []string { return append(slices.Clone(m.head.Parents), m.head.MessageID) }
+	mentioning := map[string][]*row{}
+	for _, other := range keep(candidates, func(other *row) bool { return other.head != nil && !other.deleted }) {
+		for _, id := range idsIn(other) {
+			mentioning[id] = append(mentioning[id], other)
+		}
+	}
+	delete(mentioning, "")
+	thread := []*row{r}
+	for i := 0; i < len(thread); i++ {
+		for _, id := range idsIn(thread[i]) {
+			thread = append(thread, keep(mentioning[id], func(other *row) bool { return !slices.Contains(thread, other) })...)
+			delete(mentioning, id)
+		}
+	}
+	return thread
+}
+
+func absentParents(thread []*row) map[string]bool {
+	absent := map[string]bool{}
+	for _, r := range thread {
+		for _, id := range r.head.Parents {
+			absent[id] = true
+		}
+	}
+	for _, r := range thread {
+		delete(absent, r.head.MessageID)
+	}
+	return absent
+}
+
+// inOrder keeps the first of each message's copies, and puts the oldest message first.
+func inOrder(thread []*row) []*row {
+	seen := map[string]bool{}
+	thread = keep(thread, func(r *row) bool {
+		if r.deleted || !r.has(shownFields) || seen[r.fingerprint()] {
+			return false
+		}
+		seen[r.fingerprint()] = true
+		return true
+	})
+	slices.SortFunc(thread, func(a, b *row) int { return newestFirst(b, a) })
+	return thread
+}
+
+func (s *service) showThread(ctx context.Context, v view, thread []*row, args readArgs, result *readResult) error {
+	for len(thread) > 0 && osa.Remaining(ctx) > slowBody {
+		bodies, err := ask(ctx, s, bodiesScript, bodiesOf(thread, mostSourceBytes))
+		if isPartial(err) {
+			break
+		}
+		if err != nil {
+			return err
+		}
+		for i, body := range bodies {
+			shown := v.showHead(thread[i])
+			if c, err := body.parse(thread[i]); err == nil {
+				shown = v.showWhole(thread[i], c, args)
+			} else {
+				result.Incomplete = append(result.Incomplete, tool.GapOf("the text of "+shown.ID, err))
+			}
+			result.Messages = append(result.Messages, shown)
+		}
+		thread = thread[len(bodies):]
+	}
+	for _, r := range thread {
+		result.Messages = append(result.Messages, v.showHead(r))
+	}
+	if len(thread) > 0 {
+		result.Incomplete = append(result.Incomplete, tool.Gap{What: fmt.Sprintf("the text of the last %d messages", len(thread)), Why: "Mail took too long. Ask again, or read them one by one."})
+	}
+	return nil
+}

@@ -1,0 +1,162 @@
+package mail
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"kairos/shared/access"
+	"kairos/shared/change"
+	"kairos/shared/fault"
+	"kairos/shared/plain"
+	"kairos/shared/worker"
+)
+
+// spot is a message as the journal keeps it.
+type spot struct {
+	address
+	MessageID   string `json:"message_id"`
+	Fingerprint string `json:"fingerprint"`
+	Read        bool   `json:"read"`
+	// Flag is the colour's index, or noFlag.
+	Flag int `json:"flag"`
+}
+
+const noFlag = -1
+
+func spotOf(r *row) spot {
+	at := spot{address: r.address(), MessageID: r.messageID, Fingerprint: r.fingerprint(), Read: r.read, Flag: noFlag}
+	if r.flagged {
+		at.Flag = max(0, int(r.flag))
+	}
+	return at
+}
+
+func (at spot) item() string { return itemOf(at.Place, at.Row) }
+
+// find reads the messages at some spots. It has nil for each that is no longer there.
+func (s *service) find(ctx context.Context, v view, spots []spot) ([]*row, error) {
+	rows := make([]*row, len(spots))
+	for i, at := range spots {
+		if box := v.at(at.Place); box != nil {
+			rows[i] = &row{box: box, id: at.Row}
+		}
+	}
+	if err := s.look(ctx, keep(rows, isPresent)...); err != nil {
+		return nil, err
+	}
+	for i, r := range rows {
+		if r != nil && (r.deleted || r.fingerprint() != spots[i].Fingerprint) {
+			rows[i] = nil
+		}
+	}
+	return rows, nil
+}
+
+func isPresent(r *row) bool { return r != nil }
+
+// revisit finds a message again that a plan saw.
+func (s *service) revisit(ctx context.Context, v view, at spot) (*row, error) {
+	rows, err := s.find(ctx, v, []spot{at})
+	if err != nil {
+		return nil, err
+	}
+	if rows[0] == nil {
+		return nil, fault.New(fault.Conflict, "The message has moved or is gone.").WithFix("Search for it again.")
+	}
+	return rows[0], nil
+}
+
+// listIDs reads the mailboxes' ids as they are now.
+func (s *service) listIDs(ctx context.Context, boxes []*mailbox) error {
+	for _, box := range boxes {
+		box.doubt()
+	}
+	return strictly(func(missed gaps) error { return s.loadIDs(ctx, boxes, missed) })
+}
+
+// highestID divides old rows from new: Mail numbers them in one rising sequence.
+func highestID(boxes []*mailbox) (highest int) {
+	for _, box := range boxes {
+		for _, r := range box.rows {
+			highest = max(highest, r.id)
+		}
+	}
+	return highest
+}
+
+func need(action access.Action, in *mailbox) access.Need {
+	return access.Need{Action: action, Collection: in.account.collection()}
+}
+
+func withNeeds(needs []access.Need, more ...access.Need) []access.Need {
+	for _, n := range more {
+		if !slices.ContainsFunc(needs, func(known access.Need) bool {
+			return known.Action == n.Action && known.Collection.ID == n.Collection.ID
+		}) {
+			needs = append(needs, n)
+		}
+	}
+	return needs
+}
+
+// theOne is an account's mailbox with a role that it must have exactly once.
+func (v view) theOne(owner *account, role string) (*mailbox, error) {
+	boxes, title := owner.withRole(role), fault.Term(access.Title(role))
+	if len(boxes) == 1 {
+		return boxes[0], nil
+	}
+	failure := fault.New(fault.NotFound, "The account %s has no %s mailbox.", plain.Quote(v.accountName(owner)), title)
+	if len(boxes) > 1 {
+		failure = fault.New(fault.Ambiguous, "The account %s has more than one %s mailbox.", plain.Quote(v.accountName(owner)), title)
+	}
+	for _, box := range boxes {
+		failure.Candidates = append(failure.Candidates, v.path(box))
+	}
+	return nil, failure.WithFix("Use mail_move, with a path from mail_mailboxes.")
+}
+
+// applying gives an Apply the lock and the present layout.
+func applying[D, A any](s *service, apply func(context.Context, view, worker.Run[D]) (worker.Outcome[A], error)) func(context.Context, worker.Run[D]) (worker.Outcome[A], error) {
+	return func(ctx context.Context, run worker.Run[D]) (none worker.Outcome[A], err error) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		v, err := s.whole(ctx, run.Now)
+		if err != nil {
+			return none, err
+		}
+		return apply(ctx, v, run)
+	}
+}
+
+// settling is applying for a Settle.
+func settling[D, A any](s *service, settle func(context.Context, view, worker.Run[D]) (change.Verdict, worker.Outcome[A], error)) func(context.Context, worker.Run[D]) (change.Verdict, worker.Outcome[A], error) {
+	return func(ctx context.Context, run worker.Run[D]) (_ change.Verdict, none worker.Outcome[A], err error) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		v, err := s.whole(ctx, run.Now)
+		if err != nil {
+			return "", none, err
+		}
+		return settle(ctx, v, run)
+	}
+}
+
+// lateLanding is how long after a first look a killed script's write may still land.
+const lateLanding = 2 * time.Minute
+
+var errPartly = fault.New(fault.Timeout, "Part of the change is made, and the rest may still land.")
+
+// awaitLanding keeps a change that is partly made open until no more of it can land.
+// firstLook is the field of the data that save stores.
+func awaitLanding(firstLook *time.Time, now time.Time, save func() error) error {
+	if firstLook.IsZero() {
+		if *firstLook = now; save() != nil {
+			return errPartly
+		}
+	}
+	if now.Sub(*firstLook) < lateLanding {
+		return errPartly
+	}
+	return nil
+}
