@@ -56,6 +56,7 @@ func TestSeriesPeopleAndRefusals(t *testing.T) {
 	moved := claude.Do("calendar_update", args{"id": read("standup").Text("events.2.id"), "start": "2027-04-14 10:00"}).Want("updated.end", "Wed 2027-04-14 10:15", "updated.geo", "52.5,13.4")
 	claude.Do("calendar_update", args{"id": read("standup").Text("events.1.id"), "span": "all", "title": "Standup 2", "start": "2027-04-13 08:00"})
 	read("standup 2").Want("events.*.start", "Mon 2027-04-12 08:00|Tue 2027-04-13 08:00|Wed 2027-04-14 10:00|Thu 2027-04-15 08:00")
+	claude.Call("calendar_update", args{"id": read("standup").Text("events.0.id"), "span": "all", "repeat": "FREQ=WEEKLY"}).Mentions("warnings", "may not bring them back")
 	mac.Set("eventkit.coordinates", "crash")
 	claude.Call("calendar_read", args{"id": read("standup").Text("events.0.id")}).Want("events.0.location", "Hall", "incomplete.0.what", "geo", "events.0.next_dates.#", 3)
 	claude.Call("calendar_delete", args{"id": read("standup").Text("events.0.id"), "span": "all"}).Mentions("warnings", "map pin", "exceptions")

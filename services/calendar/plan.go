@@ -94,6 +94,9 @@ func (s service) plan(ctx context.Context, v view, c eventChange) (change.Plan, 
 			return plan, err
 		}
 		plan.Items, plan.Warnings = []string{c.Anchor.ID}, c.warnings(v.look)
+		if c.Span == spanFuture && v.look.head().Detached {
+			plan.NoUndo = "The series' first occurrence was changed on its own, so its rule cannot be written back."
+		}
 	}
 	if from, want := sides[0], sides[1]; from != nil && want != nil {
 		if from.same(*want, v.mac) && c.Rejoins == nil {
@@ -175,8 +178,12 @@ func (c eventChange) warnings(l *look) []string {
 	covered := slices.DeleteFunc(c.Before.Exceptions.days(), func(day eventkit.Wall) bool { return c.Span == spanFuture && day < c.Day })
 	add(len(covered) > 0, fmt.Sprintf("The series has exceptions: %d deleted or changed alone. Undo rebuilds those of the past and the next three years, without attachments.", len(covered)))
 	if c.Want != nil {
-		lost := len(covered) - len(c.Want.Exceptions)
-		add(lost > 0, fmt.Sprintf("Exceptions that do not fall on the new dates are dropped: %d.", lost))
+		detached := exceptions{}
+		for _, e := range l.Detached {
+			detached[dayOf(e.Occurrence, l.zone())] = nil
+		}
+		_, lost := detached.carried(c.changed(l.mac), c.Want.fields, l.mac)
+		add(lost > 0, fmt.Sprintf("Occurrences that were changed alone and miss the new dates are deleted: %d. Undo may not bring them back.", lost))
 	}
 	return warnings
 }

@@ -95,7 +95,13 @@ func writeAndUndo(t *testing.T, claude *simtest.Client, d dice, season string) {
 		} else if call["id"], call["span"] = events[d.IntN(len(events))].Text("id"), d.pick("this", "future", "all"); d.IntN(3) == 0 {
 			call["clear"] = d.pick("location", "geo", "notes", "alerts", "repeat", "time_zone")
 		}
-		result := claude.TryDo("calendar_"+name, call)
+		result := claude.Try("calendar_"+name, call)
+		if warnings := result.Text("warnings"); strings.Contains(warnings, "may not bring them back") || strings.Contains(warnings, "cannot be undone") {
+			continue
+		}
+		if result.Has("confirmation") {
+			result = claude.Try("calendar_"+name, simtest.Confirmed(call, result))
+		}
 		story = append(story, fmt.Sprint(name, call, result.Text("error")))
 		if result.Has("incomplete") || !slices.Contains([]fault.Code{"", fault.InvalidInput, fault.Unsupported}, fault.Code(result.Text("error.code"))) {
 			t.Fatalf("%s\n%s", strings.Join(story, "\n"), result)
