@@ -56,11 +56,9 @@ func (s *service) planAppend(ctx context.Context, call worker.Call, args appendA
 	if why := s.noMarkdown(ctx, n.tree, n.in, shortcuts.Append); why != nil {
 		return s.planScriptedAppend(plan, n, added, why)
 	}
-	// Apply looks for namesakes anyway, but nobody should be asked to agree in vain.
-	if plan.Preview {
-		if _, err := s.target(ctx, n); err != nil {
-			return plan, err
-		}
+	// Apply looks for namesakes again, but nobody should be asked to agree in vain.
+	if _, err := s.target(ctx, n); err != nil {
+		return plan, err
 	}
 	added, downgraded := forAppend(added, n.tree)
 	gist := n.content.Gist()

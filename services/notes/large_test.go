@@ -37,6 +37,15 @@ func TestLargeWorldSearch(t *testing.T) {
 	if cost := search("at once", "talked", 9_995, 0); cost.AppleEvents > 0 {
 		t.Error("a fresh index asked Notes")
 	}
+
+	// The slowest write must still answer within a call's time.
+	found := claude.Call("notes_search", args{"query": "04711"})
+	edit := args{"id": found.Text("notes.0.id"), "old": "Talked to", "new": "Wrote to"}
+	confirmed := simtest.Confirmed(edit, claude.Call("notes_edit", edit))
+	cost := mac.Cost(func() { claude.Call("notes_edit", confirmed).Want("changed", true) })
+	if t.Logf("an edit: %d ms simulated", cost.SimulatedMS); cost.SimulatedMS > 40_000 {
+		t.Error("an edit is too slow")
+	}
 }
 
 func BenchmarkLargeWorldSearch(b *testing.B) {

@@ -133,7 +133,9 @@ func (s *service) verifyRewrite(ctx context.Context, run worker.Run[rewrite], an
 	if !answered && n.content.Gist() != "" {
 		return outcome{}, fault.New(fault.OutcomeUnknown, "Something else wrote to the note meanwhile. The note as it was is in %s.", r.Backup).WithFix(backupFix)
 	}
-	if err := s.restore(ctx, run, n); err != nil {
+	if err := s.restore(ctx, run, n); errors.Is(err, errPlainlyRestored) {
+		return outcome{}, fault.New(fault.OutcomeUnknown, "%s The note as it was is in %s.", fault.Term(errPlainlyRestored.Message), r.Backup).WithFix(backupFix)
+	} else if err != nil {
 		return unsure(err)
 	}
 	return outcome{}, fault.New(code, "%s The note's text was restored; a backup is in %s.", fault.Term(why), r.Backup)

@@ -166,9 +166,9 @@ func (s *service) searchTool() worker.Tool {
 		if len(words) == 0 {
 			return listResult{}, fault.New(fault.InvalidInput, "The query has no words.").WithFix("Give words to look for, or use notes_list.")
 		}
-		phrase := strings.Join(words, " ")
-		return s.pick(ctx, call, args.filterArgs, args.Limit, func(e *entry) int { return e.score(words, phrase) },
-			func(e *entry, shown *shownNote) { shown.Snippet = e.snippet(append([]string{phrase}, words...)) })
+		rank := ranking{words: words, phrase: strings.Join(words, " ")}
+		return s.pick(ctx, call, args.filterArgs, args.Limit, rank.score,
+			func(e *entry, shown *shownNote) { shown.Snippet = e.snippet(append([]string{rank.phrase}, words...)) })
 	})
 }
 
@@ -179,13 +179,24 @@ func points(applies bool, worth int) int {
 	return 0
 }
 
-func (e *entry) score(words fold.Query, phrase string) int {
-	if !words.MatchesFolded(e.foldedTitle, e.foldedText) {
+// ranking scores the notes of one search, newest first.
+type ranking struct {
+	words  fold.Query
+	phrase string
+	hits   int
+}
+
+// phraseHits bounds the second scan, for the words in their order, when nearly all notes match.
+const phraseHits = 1000
+
+func (r *ranking) score(e *entry) int {
+	if !r.words.MatchesFolded(e.foldedTitle, e.foldedText) {
 		return 0
 	}
-	score := 1 + points(e.foldedTitle == phrase, 8) + points(strings.Contains(e.foldedTitle, phrase), 4) +
-		points(len(words) > 1 && strings.Contains(e.foldedText, phrase), 1)
-	for _, word := range words {
+	r.hits++
+	score := 1 + points(e.foldedTitle == r.phrase, 8) + points(strings.Contains(e.foldedTitle, r.phrase), 4) +
+		points(len(r.words) > 1 && r.hits <= phraseHits && strings.Contains(e.foldedText, r.phrase), 1)
+	for _, word := range r.words {
 		score += points(strings.Contains(e.foldedTitle, word), 2)
 	}
 	return score

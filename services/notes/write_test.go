@@ -15,6 +15,10 @@ func TestWritesAreNativeAndUndoneInReverse(t *testing.T) {
 	for name, macOS := range map[string]int{"26": 26, "27": 27} {
 		t.Run(name, func(t *testing.T) {
 			mac, claude := start(t, simtest.Setup{MacOS: macOS, Files: world("", "Home/Notes/other", "Other")})
+			if macOS == 26 {
+				mac.Set("notes.move-touches", "true")
+				mac.Set("notes.find", "substring")
+			}
 			created := claude.Call("notes_create", args{"title": "Camp *1*", "markdown": "Milk\nEggs\n## Gear\n- [ ] Tent", "folder": "Home/Notes"}).
 				Want("title", "Camp *1*", "folder", "iCloud/Home/Notes", "downgraded", "")
 			id := created.Text("id")

@@ -9,7 +9,7 @@ function main({ folders, careful }) {
     const read = orMissing(() => columns(Notes.folders.byId(folder).notes, ["plaintext"], careful), { id: [], plaintext: [] });
     batch.push({ folder, ids: read.id, texts: read.plaintext });
     read.plaintext.forEach((text) => (size += text ? text.length : 0));
-    if (size > 3.5e6 || timeLeft() < 3000) break;
+    if (size > 2.4e6 || timeLeft() < 3000) break;
   }
   return batch;
 }
