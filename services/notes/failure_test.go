@@ -78,3 +78,23 @@ func TestInterruptedWritesAreSettled(t *testing.T) {
 	claude.Call("notes_create", create).Want("repeated", true, "folder", "iCloud/Work")
 	mac.Dump().Want("notes.notes.*.title", "Packing|Camp", "notes.notes.*.folder", "iCloud/Recently Deleted|iCloud/Work")
 }
+
+func TestEveryFaultLeavesTheJournalRight(t *testing.T) {
+	mac, claude, id, tick := startPacking(t)
+	mac.WriteFile(mac.Home.Join("Kairos Files", "claude", "plan.pdf"), "the plan")
+	for _, strike := range []struct {
+		key, fault, tool string
+		call             args
+		status           string
+	}{
+		{"shortcuts.fault", "hang-before", "notes_edit", tick, "failed"},
+		{"fault.notes", "hang-after", "notes_edit", tick, "failed"},
+		{"fault.notes", "quit", "notes_append", args{"id": id, "markdown": "Stove"}, "failed"},
+		{"fault.notes", "hang-after", "notes_add_attachment", args{"id": id, "file": "plan.pdf"}, "done"},
+	} {
+		mac.Set(strike.key, strike.fault)
+		mac.awaitStatus(claude.Fail(fault.OutcomeUnknown, strike.tool, strike.call), strike.status)
+		mac.read(id).Want("markdown", packing)
+	}
+	mac.note("Packing").Want("attachments", "plan.pdf")
+}

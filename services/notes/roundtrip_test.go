@@ -43,10 +43,10 @@ func inventDocument(r *rand.Rand, title string) document.Document {
 	d := document.Titled(title, nil)
 	for range 60 {
 		line, last := document.Line{Kind: kinds[r.IntN(len(kinds))]}, d[len(d)-1]
-		switch {
-		case line.Kind == document.Table:
+		switch line.Kind {
+		case document.Table:
 			line.Rows = [][]document.Spans{{inventSpans(r, true), inventSpans(r, false)}, {inventSpans(r, false), inventSpans(r, true)}}
-		case line.Kind == document.Code:
+		case document.Code:
 			line.Spans = document.Spans{{Text: "  " + inventText(r), Style: document.Style{Code: true}}}
 		default:
 			line.Spans = inventSpans(r, line.Kind == document.Text || line.Kind.IsItem())
