@@ -1,10 +1,62 @@
-.PHONY: build generate test
+# Only lint and bench need more than Go; .ci/run installs that.
+VERSION ?= $(shell sed -n 's/^var Number = "\(.*\)"/\1/p' shared/version/version.go)
+TARGETS ?= $(sort darwin/arm64 darwin/amd64 $(shell go env GOOS)/$(shell go env GOARCH))
+DIST ?= dist
+KILLS ?= 1000
+SEED ?= 1
+BUILD = CGO_ENABLED=0 go build -trimpath
+STRIP = -s -w
+
+.PHONY: build generate test lint demo chaos bench fuzz dist clean
 
 build:
-	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w' -o bin/ ./cmd/...
+	$(BUILD) -ldflags '$(STRIP)' -o bin/ ./cmd/kairos ./cmd/kairos-bus ./cmd/kairos-sim
+	@touch bin/kairos
 
 generate:
 	go run ./cmd/kairos/internal/generate
 
+# The tests start programs that go test cannot see changing, so no result is cached.
 test:
-	go test -count=1 ./...
+	go test -count=1 -timeout 30m $(TESTFLAGS) ./...
+
+lint:
+	go vet ./...
+	GOOS=darwin GOARCH=arm64 CGO_ENABLED=0 go vet -trimpath ./cmd/kairos/... ./cmd/kairos-bus/... ./launchd/... ./shared/...
+	golangci-lint run
+	.ci/node_modules/.bin/eslint --config .ci/eslint.config.mjs .
+	shellcheck install.sh .ci/run
+
+# The tag keeps these programs away from real apps, also on a Mac.
+demo:
+	$(BUILD) -tags sim -ldflags '$(STRIP)' -o bin/demo/ ./cmd/kairos ./cmd/kairos-bus ./cmd/kairos-sim ./cmd/kairos/internal/demo
+	@bin/demo/demo
+
+chaos:
+	go test -count=1 -timeout 3h -v ./cmd/kairos/internal/proof -run 'TestChaos' -kills $(KILLS) -seed $(SEED)
+
+bench:
+	@go test -count=1 -timeout 1h ./cmd/kairos/internal/proof -run '^$$' -bench Table -benchtime 1x
+
+fuzz:
+	@for package in $$(go list ./...); do \
+	  for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
+	    go test $$package -run '^$$' -fuzz "^$$target$$" -fuzztime $(or $(FUZZTIME),20s) || exit 1; \
+	  done; \
+	done
+
+dist:
+	rm -f $(DIST)/kairos_*.tar.gz $(DIST)/checksums.txt
+	@set -e; for target in $(TARGETS); do \
+	  name=kairos_$(VERSION)_$${target%/*}_$${target#*/}; \
+	  echo "$(DIST)/$$name.tar.gz"; \
+	  GOOS=$${target%/*} GOARCH=$${target#*/} $(BUILD) -ldflags '$(STRIP) -X kairos/shared/version.Number=$(VERSION)' \
+	    -o $(DIST)/$$name/ ./cmd/kairos ./cmd/kairos-bus; \
+	  cp -R install.sh README.md LICENSE docs $(DIST)/$$name/; \
+	  tar -czf $(DIST)/$$name.tar.gz -C $(DIST) $$name; \
+	  rm -r $(DIST)/$$name; \
+	done
+	cd $(DIST) && shasum -a 256 kairos_*.tar.gz > checksums.txt
+
+clean:
+	rm -rf bin dist

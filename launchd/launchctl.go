@@ -2,6 +2,7 @@ package launchd
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"strconv"
@@ -113,11 +114,21 @@ func (j Job) Load(ctx context.Context, home paths.Home) error {
 	}
 }
 
-// Restart ends an agent and starts it again, loading it if it is not loaded.
-func (a Agent) Restart(ctx context.Context, home paths.Home) error {
-	_, err := a.Job().control(ctx, "kickstart", "-k")
-	if program.Status(err) == notLoaded {
-		return a.Job().Load(ctx, home)
+// Reload stops jobs and starts them anew. Unlike kickstart, it reads their plists again,
+// makes launchd forget their old signatures, and returns only when the old processes are gone.
+func Reload(ctx context.Context, home paths.Home, jobs ...Job) error {
+	err := Unload(ctx, jobs...)
+	for _, job := range jobs {
+		err = errors.Join(err, job.Load(ctx, home))
 	}
 	return err
+}
+
+// Jobs are the agents' jobs.
+func Jobs(agents []Agent) []Job {
+	jobs := make([]Job, len(agents))
+	for i, agent := range agents {
+		jobs[i] = agent.Job()
+	}
+	return jobs
 }

@@ -37,6 +37,8 @@ type Flavour struct {
 	// Name is that of the folder in bin/.
 	Name  string
 	Flags []string
+	// Version, if set, replaces the version number.
+	Version string
 }
 
 // Plain is built without the race detector, for tests of large worlds and of memory.
@@ -50,7 +52,7 @@ func (f Flavour) Build(tb testing.TB) string {
 	tb.Helper()
 	if f.Name == "" {
 		if f = Plain; Raced() {
-			f = Flavour{"test-race", []string{"-race"}}
+			f = Flavour{Name: "test-race", Flags: []string{"-race"}}
 		}
 	}
 	dir := filepath.Join(Root(), "bin", f.Name)
@@ -71,8 +73,14 @@ func (f Flavour) build(dir string) error {
 		return err
 	}
 	defer lock.Close()
-	for _, target := range [][]string{append(slices.Clone(f.Flags), "./cmd/kairos", "./cmd/kairos-bus"), {"./cmd/kairos-sim"}} {
-		cmd := exec.Command("go", append([]string{"build", "-tags", "sim", "-ldflags", "-s -w", "-o", dir + "/"}, target...)...)
+	link, targets := "-s -w", [][]string{append(slices.Clone(f.Flags), "./cmd/kairos", "./cmd/kairos-bus")}
+	if f.Version != "" {
+		link += " -X kairos/shared/version.Number=" + f.Version
+	} else {
+		targets = append(targets, []string{"./cmd/kairos-sim"})
+	}
+	for _, target := range targets {
+		cmd := exec.Command("go", append([]string{"build", "-tags", "sim", "-ldflags", link, "-o", dir + "/"}, target...)...)
 		cmd.Dir = Root()
 		if out, err := cmd.CombinedOutput(); err != nil {
 			return fmt.Errorf("%s: %w\n%s", strings.Join(cmd.Args, " "), err, out)

@@ -23,7 +23,15 @@ func (l *Launchd) Launchctl(p *mac.Process) int {
 		l.mac.Put("launchd.refuse", "none")
 		gui = false
 	}
+	// Once, the bootout of a later job than the bus fails.
+	stuck := l.mac.On("launchd.stuck") && len(p.Args) == 2 && p.Args[0] == "bootout" && !strings.HasSuffix(p.Args[1], "bus")
+	if stuck {
+		l.mac.Put("launchd.stuck", "false")
+	}
 	l.mac.Unlock()
+	if stuck {
+		return p.Fail(5, "Boot-out failed: 5: Input/output error")
+	}
 
 	l.mu.Lock()
 	defer l.mu.Unlock()

@@ -53,6 +53,7 @@ type job struct {
 func New(m *mac.Mac) *Launchd {
 	m.Define("launchd.bootout", "200ms")
 	m.Define("launchd.refuse", "none")
+	m.Define("launchd.stuck", "false", "true")
 	m.Define("launchd.gui", "true", "false")
 	return &Launchd{mac: m, jobs: map[string]*job{}, disabled: map[string]bool{}, opened: map[int]string{}}
 }

@@ -39,10 +39,11 @@ func (c restartCmd) Run(s session) error {
 	if err != nil {
 		return err
 	}
-	for _, agent := range agents {
-		if err := agent.Restart(s, s.home); err != nil {
-			return err
-		}
+	if !slices.Contains(launchd.Installed(s.home), agents[0]) {
+		return fault.New(fault.NotFound, "%s is not installed.", agents[0].Label()).WithFix("Switch its app on with `kairos install --apps LIST`.")
+	}
+	if err := launchd.Reload(s, s.home, launchd.Jobs(agents)...); err != nil {
+		return err
 	}
 	terminal := s.terminal()
 	defer terminal.Close()

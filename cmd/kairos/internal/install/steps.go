@@ -41,7 +41,7 @@ func (in *installer) steps(w work) []step {
 	add(w.stop != nil, step{
 		title: "Stop the running agents",
 		do:    func(ctx context.Context) error { return launchd.Unload(ctx, w.stop...) },
-		undo:  func(ctx context.Context) error { return in.reload(ctx, w.stop) },
+		undo:  func(ctx context.Context) error { return launchd.Reload(ctx, in.home, w.stop...) },
 	})
 	add(w.rebuild, swapStep(in.home.Bundle(), fresh, former))
 	add(len(w.files) > 0, in.filesStep(w.files))
@@ -96,14 +96,6 @@ func (in *installer) makeAccess(first bool) error {
 		}
 		return err
 	})
-}
-
-func (in *installer) reload(ctx context.Context, jobs []launchd.Job) error {
-	err := launchd.Unload(ctx, jobs...)
-	for _, job := range jobs {
-		err = errors.Join(err, job.Load(ctx, in.home))
-	}
-	return err
 }
 
 func swapStep(bundle, fresh, former string) step {
@@ -178,10 +170,7 @@ func replaceFile(path string, content []byte) error {
 }
 
 func (in *installer) startStep(agents []launchd.Agent) step {
-	var jobs []launchd.Job
-	for _, agent := range agents {
-		jobs = append(jobs, agent.Job())
-	}
+	jobs := launchd.Jobs(agents)
 	return step{
 		title: fmt.Sprintf("Start the agents: %s", strings.Join(launchd.Names(agents), ", ")),
 		do: func(ctx context.Context) error {

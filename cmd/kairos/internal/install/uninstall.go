@@ -17,10 +17,7 @@ import (
 // Uninstall removes all that it can and reports the rest. Attachments are the user's files
 // and stay, also with purge.
 func Uninstall(ctx context.Context, home paths.Home, purge bool) error {
-	var jobs []launchd.Job
-	for _, agent := range launchd.Agents(access.Apps) {
-		jobs = append(jobs, agent.Job())
-	}
+	jobs := launchd.Jobs(launchd.Agents(access.Apps))
 	if err := launchd.Unload(ctx, jobs...); err != nil {
 		return fault.New(fault.Unavailable, "The agents could not be stopped: %v. Nothing was removed.", err)
 	}

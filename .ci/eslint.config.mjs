@@ -1,0 +1,19 @@
+import js from "@eslint/js";
+
+const globals = (...names) => Object.fromEntries(names.map((name) => [name, "readonly"]));
+
+export default [
+  { ignores: ["bin/", "dist/", "**/node_modules/"] },
+  js.configs.recommended,
+  {
+    // JXA: plain scripts, with only what osascript adds.
+    files: ["**/*.js"],
+    languageOptions: {
+      ecmaVersion: 2020,
+      sourceType: "script",
+      globals: globals("Application", "Automation", "ObjC", "ObjectSpecifier", "Path", "$", "delay"),
+    },
+    rules: { eqeqeq: "error", "no-eval": "error", "no-implied-eval": "error", "no-new-func": "error", "no-var": "error", "prefer-const": "error" },
+  },
+  { files: ["**/*.mjs"], languageOptions: { globals: globals("console", "process") } },
+];

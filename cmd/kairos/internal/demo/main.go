@@ -1,0 +1,114 @@
+// Command demo installs Kairos into a throw-away simulated Mac and shows a short exchange
+// over MCP. `make demo` builds it beside the programs that it runs.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"kairos/shared/plain"
+	"kairos/shared/rawjson"
+)
+
+func main() {
+	if err := run(); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run() (err error) {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	dir, err := os.MkdirTemp("/tmp", "kairos-demo")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	bin, world := filepath.Dir(self), filepath.Join(dir, "world")
+	sim := func(args ...string) *exec.Cmd {
+		cmd := exec.Command(filepath.Join(bin, "kairos-sim"), args...)
+		cmd.Stderr = os.Stderr
+		return cmd
+	}
+	fmt.Println("Booting a simulated Mac with invented data, and installing Kairos on it.")
+	if err := sim("generate", world, "--size", "demo").Run(); err != nil {
+		return err
+	}
+	if err := sim("boot", dir, "--world", world, "--zone", "Europe/Lisbon", "--owner", strconv.Itoa(os.Getpid())).Run(); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, sim("shutdown", dir).Run()) }()
+	if err := sim("exec", dir, "--", filepath.Join(bin, "kairos"), "install", "--yes", "--write", "all").Run(); err != nil {
+		return err
+	}
+	transport := &mcp.CommandTransport{Command: sim("exec", dir, "--", "kairos", "mcp")}
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "demo", Version: "1"}, nil).Connect(context.Background(), transport, nil)
+	if err != nil {
+		return err
+	}
+	defer session.Close()
+	talk := &exchange{session: session}
+	if talk.show(); talk.err == nil {
+		fmt.Println("\nThe event is as it was. The simulated Mac is now shut down and deleted.")
+	}
+	return talk.err
+}
+
+type arguments struct {
+	ID           string `json:"id,omitempty"`
+	Title        string `json:"title,omitempty"`
+	Start        string `json:"start,omitempty"`
+	Since        string `json:"since,omitempty"`
+	Limit        int    `json:"limit,omitempty"`
+	Confirmation string `json:"confirmation,omitempty"`
+}
+
+type answer struct {
+	Created      struct{ ID string }
+	Confirmation string
+	ActivityID   string `json:"activity_id"`
+}
+
+// exchange stops at its first error.
+type exchange struct {
+	session *mcp.ClientSession
+	err     error
+}
+
+func (e *exchange) show() {
+	e.call("What is coming up?", "calendar_read", arguments{Limit: 2})
+	id := e.call("Put the dentist in for tomorrow at nine.", "calendar_create", arguments{Title: "Dentist", Start: "tomorrow 09:00"}).Created.ID
+	move := arguments{ID: id, Start: "tomorrow 16:30"}
+	move.Confirmation = e.call("Move it to half past four.", "calendar_update", move).Confirmation
+	undo := arguments{ID: e.call("Yes, do that.", "calendar_update", move).ActivityID}
+	undo.Confirmation = e.call("No, put it back.", "kairos_undo", undo).Confirmation
+	e.call("Yes.", "kairos_undo", undo)
+}
+
+func (e *exchange) call(said, tool string, args arguments) (got answer) {
+	if e.err != nil {
+		return got
+	}
+	fmt.Printf("\nYou: %s\n  → %s %s\n", said, tool, rawjson.Of(args))
+	result, err := e.session.CallTool(context.Background(), &mcp.CallToolParams{Name: tool, Arguments: args})
+	if e.err = err; err != nil {
+		return got
+	}
+	text := result.Content[0].(*mcp.TextContent).Text
+	fmt.Printf("  ← %s\n", plain.Shorten(text, 700))
+	if e.err = json.Unmarshal([]byte(text), &got); result.IsError {
+		e.err = errors.New(tool + " failed")
+	}
+	return got
+}

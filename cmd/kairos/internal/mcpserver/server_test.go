@@ -1,0 +1,102 @@
+package mcpserver
+
+import (
+	"encoding/json"
+	"flag"
+	"os"
+	"regexp"
+	"slices"
+	"testing"
+
+	"kairos/shared/access"
+	"kairos/shared/catalog"
+	"kairos/shared/rawjson"
+	"kairos/shared/tool"
+)
+
+func TestTheListIsSmallAndPlain(t *testing.T) {
+	rights := access.Rights{Apps: access.Apps}
+	for _, app := range access.Apps {
+		rights.Grants = append(rights.Grants, access.Rule{App: app, ID: access.All, Actions: access.Actions})
+	}
+	const envelope = 200
+	for limit, write := range map[int][]string{30_000: nil, 56_000: access.WritableApps} {
+		rights.Write = write
+		list, _ := json.Marshal(Describe(catalog.Offered(rights, false)))
+		if t.Logf("%d of %d bytes", len(list), limit); len(list)+envelope > limit {
+			t.Errorf("tools/list has %d bytes with writing for %v, above %d", len(list), write, limit)
+		}
+		if found := regexp.MustCompile(`"(\$schema|\$ref|oneOf|anyOf|outputSchema)"|"type":\[`).Find(list); found != nil {
+			t.Errorf("tools/list holds %s, which some clients reject", found)
+		}
+	}
+	if len(Instructions) >= 2000 {
+		t.Errorf("the instructions have %d characters", len(Instructions))
+	}
+	for _, def := range catalog.Tools() {
+		if _, err := def.Normalise(json.RawMessage(def.Example)); err != nil || def.Title == "" || def.Description == "" {
+			t.Errorf("%s needs a title, a description and a valid example: %v", def.Name, err)
+		}
+		if def.Writes() && def.App != tool.Own && def.Actions == nil {
+			t.Errorf("%s names no action, so it is offered to nobody", def.Name)
+		}
+	}
+}
+
+var record = flag.Bool("record", false, "add the present tools to the snapshot, when they are released")
+
+// promised is what a program written against a release can rely on.
+type promised struct {
+	Tool    string          `json:"tool"`
+	Param   string          `json:"argument"`
+	Type    tool.Type       `json:"type"`
+	Enum    []string        `json:"enum,omitempty"`
+	Default json.RawMessage `json:"default,omitempty"`
+	Max     int             `json:"max,omitempty"`
+	// Required may be dropped, never added.
+	Required bool `json:"required,omitempty"`
+}
+
+func TestToolsOnlyGain(t *testing.T) {
+	const snapshot = "../../../../testdata/released/tools.json"
+	var now, released []promised
+	for _, def := range catalog.Tools() {
+		for _, p := range def.Params {
+			now = append(now, promised{def.Name, p.Name, p.Type, p.Enum, p.Default, p.Max, p.Required})
+		}
+	}
+	data, err := os.ReadFile(snapshot)
+	if err == nil {
+		err = json.Unmarshal(data, &released)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	same := func(a promised) func(promised) bool {
+		return func(b promised) bool { return a.Tool == b.Tool && a.Param == b.Param }
+	}
+	for _, old := range released {
+		at := slices.IndexFunc(now, same(old))
+		if at < 0 {
+			t.Errorf("%s has lost %s", old.Tool, old.Param)
+			continue
+		}
+		p := now[at]
+		lostValue := p.Enum != nil && (old.Enum == nil || slices.ContainsFunc(old.Enum, func(v string) bool { return !slices.Contains(p.Enum, v) }))
+		if p.Type != old.Type || lostValue || string(p.Default) != string(old.Default) || p.Max != 0 && (old.Max == 0 || p.Max < old.Max) || p.Required && !old.Required {
+			t.Errorf("%s was %s and is %s", old.Tool, rawjson.Of(old), rawjson.Of(p))
+		}
+	}
+	text := "["
+	for i, p := range now {
+		if p.Required && !slices.ContainsFunc(released, same(p)) && slices.ContainsFunc(released, func(old promised) bool { return old.Tool == p.Tool }) {
+			t.Errorf("%s has the new required argument %s", p.Tool, p.Param)
+		}
+		text += ",\n"[1-min(i, 1):] + string(rawjson.Of(p))
+	}
+	if *record && !t.Failed() {
+		if err := os.WriteFile(snapshot, []byte(text+"\n]\n"), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+}

@@ -1,0 +1,69 @@
+package main
+
+import (
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"kairos/shared/simtest"
+)
+
+func TestImportRules(t *testing.T) {
+	t.Parallel()
+	list := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports ","}} {{join .Deps ","}}`, "./...")
+	list.Dir = simtest.Root()
+	out, err := list.Output()
+	must(t, err)
+	area := func(path string) string { return strings.Join(append(strings.Split(path, "/"), "", "")[:3], "/") }
+	for line := range strings.Lines(string(out)) {
+		columns := strings.Split(strings.TrimSuffix(line, "\n"), " ")
+		importer := columns[0]
+		simulator := strings.HasPrefix(importer, "kairos/cmd/kairos-sim")
+		tooling := simulator || slices.Contains([]string{"simtest", "demo", "proof"}, filepath.Base(importer))
+		for imported := range strings.SplitSeq(columns[1], ",") {
+			var broken string
+			switch ours := strings.HasPrefix(imported, "kairos/"); {
+			case ours && simulator != strings.HasPrefix(imported, "kairos/cmd/kairos-sim"):
+				broken = "the simulator shares nothing with the product"
+			case strings.HasPrefix(imported, "kairos/services/") && !strings.HasPrefix(importer, "kairos/cmd/") && area(imported) != area(importer):
+				broken = "only commands import a service"
+			case imported == "os/exec" && !tooling && importer != "kairos/shared/program":
+				broken = "only shared/program starts programs"
+			case imported == "net/http" || imported == "kairos/shared/simtest" && !tooling:
+				broken = "the product has no use for it"
+			}
+			if broken != "" {
+				t.Errorf("%s imports %s: %s", importer, imported, broken)
+			}
+		}
+		if importer == "kairos/cmd/kairos" && strings.Contains(columns[2], "nats-server") {
+			t.Error("kairos links nats-server, whose timer would wake every agent each second")
+		}
+	}
+}
+
+func TestNoScriptCanRunCodeOrReachTheNetwork(t *testing.T) {
+	t.Parallel()
+	forbidden := regexp.MustCompile(`doShellScript|NSTask|\beval\(|\bFunction\(|runScript|NSURLSession|ContentsOfURL|openLocation|\$\.system|\bRef\(\)[^ ]|\.send\(|\.redirect\(|\.bounce\(`)
+	scripts := 0
+	for _, folder := range []string{"services", "shared", "cmd/kairos"} {
+		must(t, filepath.WalkDir(filepath.Join(simtest.Root(), folder), func(path string, _ fs.DirEntry, err error) error {
+			if err != nil || filepath.Ext(path) != ".js" || strings.Contains(path, "testdata") {
+				return err
+			}
+			source, err := os.ReadFile(path)
+			if scripts++; forbidden.Match(source) {
+				t.Errorf("%s holds %s", path, forbidden.Find(source))
+			}
+			return err
+		}))
+	}
+	if scripts < 5 {
+		t.Errorf("found only %d scripts", scripts)
+	}
+}
