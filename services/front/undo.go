@@ -132,7 +132,7 @@ func (c *caller) planUndo(ctx context.Context, entry change.Entry) (step, error)
 	plan.FromOthers = plan.FromOthers || entry.Outline.FromOthers
 	inverse := step{Step: change.Step{ID: newID("c"), App: entry.App, Agent: entry.Agent, Tool: "kairos_undo", Undoes: entry.ID, Plan: plan}, needs: plan.Needs}
 	// Who may create may take its own creation back, without the right to delete.
-	if entry.Connection == c.Name && plan.Removes == 0 {
+	if inverse.undoesOwn = entry.Connection == c.Name; inverse.undoesOwn && plan.Removes == 0 {
 		inverse.needs = entry.Outline.Needs
 	}
 	return inverse, nil

@@ -11,6 +11,7 @@ import (
 	"kairos/shared/change"
 	"kairos/shared/config"
 	"kairos/shared/fault"
+	"kairos/shared/plain"
 	"kairos/shared/rawjson"
 	"kairos/shared/tool"
 	"kairos/shared/wire"
@@ -23,6 +24,8 @@ type step struct {
 	// needs are the rights to check: the plan's, except for taking back one's own change.
 	needs  []access.Need
 	answer json.RawMessage
+	// undoesOwn is true for the undo of this same connection's change.
+	undoesOwn bool
 }
 
 // proposal is the planned steps of one call. Every write becomes one, so none can skip a guard.
@@ -158,6 +161,9 @@ func (c *caller) authorise(steps []step) (lacking []lack, err error) {
 		if !c.Rights.SeesEach(s.App, s.Plan.Needs) {
 			return nil, fault.New(fault.NotAllowed, "This needs access to more of %s than this connection has.", fault.Term(access.Title(s.App)))
 		}
+		if c.Rights.SelfTest && !c.withinTest(s) {
+			return nil, fault.New(fault.NotAllowed, "The self-test may change only what is called “%s”.", fault.Term(access.TestName))
+		}
 		for _, need := range s.needs {
 			switch missing := (lack{s.App, need}); {
 			case c.Rights.May(s.App, need.Action, need.Collection):
@@ -169,6 +175,14 @@ func (c *caller) authorise(steps []step) (lacking []lack, err error) {
 		}
 	}
 	return lacking, nil
+}
+
+// withinTest admits changes inside the test's collections, and making those and the test's draft.
+func (c *caller) withinTest(s step) bool {
+	outside := func(need access.Need) bool { return need.Collection.Name != access.TestName }
+	makes := len(s.Plan.Items) == 0 && s.Plan.Removes == 0 && strings.Contains(s.Plan.Summary, plain.Quote(access.TestName)) &&
+		slices.Contains([]string{"calendar_manage", "reminders_manage", "notes_create_test_folder", "mail_create_draft"}, s.Tool)
+	return makes || s.undoesOwn || !slices.ContainsFunc(s.Plan.Needs, outside)
 }
 
 func (l lack) where() string {

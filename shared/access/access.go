@@ -65,7 +65,12 @@ type Rights struct {
 	Write   []string `json:"write"`
 	Grants  []Rule   `json:"grants"`
 	Revokes []Rule   `json:"revokes,omitempty"`
+	// SelfTest confines every change to what is called TestName.
+	SelfTest bool `json:"self_test,omitempty"`
 }
+
+// TestName is the name of the calendar, list, folder and draft of `kairos selftest`.
+const TestName = "Kairos Test"
 
 // Enabled reports whether the settings and the environment leave room for the action.
 func (r Rights) Enabled(app string, action Action) bool {

@@ -45,8 +45,10 @@ type Connection struct {
 	Paused bool   `json:"paused,omitempty"`
 	// Confirm, when set, takes the place of the setting of that name.
 	Confirm config.Confirm `json:"confirm,omitempty"`
-	Grants  []access.Rule  `json:"grants"`
-	Revokes []access.Rule  `json:"revokes,omitempty"`
+	// SelfTest marks the temporary connection of `kairos selftest`.
+	SelfTest bool          `json:"self_test,omitempty"`
+	Grants   []access.Rule `json:"grants"`
+	Revokes  []access.Rule `json:"revokes,omitempty"`
 }
 
 var validName = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,39}$`)

@@ -78,6 +78,9 @@ func PolicyOf(home paths.Home, key string, env Environment) (Policy, error) {
 		MaxResultChars: settings.MaxResultChars, Files: settings.FilesOf(home, c.Name),
 		Rights: access.Rights{Apps: narrow(settings.Apps, env.Apps), Write: narrow(settings.Write, env.Write), Grants: c.Grants, Revokes: c.Revokes},
 	}
+	if c.SelfTest {
+		policy.Rights.Write, policy.Rights.SelfTest = access.WritableApps, true
+	}
 	// "dialog" in the settings is for all: a connection's own choice cannot weaken it.
 	if c.Confirm != "" && settings.Confirm != config.ConfirmDialog {
 		policy.Confirm = c.Confirm

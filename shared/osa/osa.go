@@ -136,6 +136,7 @@ func (s Script[In, Out]) exec(ctx context.Context, limit time.Duration, in In) (
 	if result.Error != nil && result.Error.Number == errTimedOut {
 		took = limit
 	}
+	Record(s.name, max(took, time.Since(began)))
 	Charge(ctx, took-time.Since(began))
 	return result, err
 }

@@ -41,6 +41,8 @@ type Def struct {
 	MayPreview bool `json:"may_preview,omitempty"`
 	// Keyed adds the key argument to a tool that creates without having the effect Adds.
 	Keyed bool `json:"keyed,omitempty"`
+	// SelfTest offers the tool to `kairos selftest` alone. It is no part of the public interface.
+	SelfTest bool `json:"self_test,omitempty"`
 
 	// The rest is filled in from the service and the argument type.
 	App    string  `json:"app"`
@@ -76,6 +78,8 @@ func (d Def) OfferedTo(rights access.Rights, asks bool) bool {
 		})
 	}
 	switch {
+	case d.SelfTest && !rights.SelfTest:
+		return false
 	case d.App == Own:
 		return !d.Writes() || slices.ContainsFunc(rights.Apps, func(app string) bool { return mayWrite(app, access.Actions) })
 	case d.Writes():

@@ -25,6 +25,7 @@ const (
 	OpCollections wire.Op[wire.Nothing, []access.Collection] = "collections"
 	OpCheck       wire.Op[wire.Nothing, []health.Check]      = "check"
 	OpPermit      wire.Op[wire.Nothing, wire.Nothing]        = "permit"
+	OpTimings     wire.Op[wire.Nothing, []osa.Timing]        = "command-timings"
 )
 
 // Request is a call of one tool, with normalised arguments.
@@ -76,6 +77,7 @@ func (s Service) Serve(ctx context.Context, home paths.Home) error {
 		}
 		return operation.undo(ctx, r.Call.at(), r.Done)
 	})
+	OpTimings.Handle(server, func(context.Context, wire.Nothing) ([]osa.Timing, error) { return osa.Timings(), nil })
 	OpApply.Handle(server, writes.apply)
 	change.Settle.Handle(server, writes.settle)
 	handle(server, OpCheck, func(ctx context.Context, _ wire.Nothing) ([]health.Check, error) { return s.Check(ctx), nil })

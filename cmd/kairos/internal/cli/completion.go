@@ -93,7 +93,9 @@ func valuesOf(s session, name string) (values []string) {
 	switch name {
 	case "tool":
 		for _, def := range catalog.Tools() {
-			values = append(values, def.Name)
+			if !def.SelfTest {
+				values = append(values, def.Name)
+			}
 		}
 	case "name", "connection":
 		if file, err := connections.Load(s.home); err == nil {

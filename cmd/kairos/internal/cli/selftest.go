@@ -1,3 +1,54 @@
 package cli
 
-type selftestCmd struct{}
+import (
+	"fmt"
+	"os"
+	"os/signal"
+
+	"kairos/cmd/kairos/internal/ask"
+	"kairos/cmd/kairos/internal/selftest"
+	"kairos/shared/fault"
+)
+
+type selftestCmd struct {
+	Yes bool `short:"y" help:"Do not ask."`
+	asJSON
+}
+
+func (selftestCmd) Help() string {
+	return `It makes a calendar, a reminder list, a notes folder and a mail draft, each called "Kairos Test",
+changes items in them, and undoes all that it can. It changes nothing else, also reads your other
+items, and takes a few minutes. Its report holds no personal data.`
+}
+
+func (c selftestCmd) Run(s session) error {
+	person := ask.Present(c.Yes)
+	if !c.Yes {
+		fmt.Fprintln(os.Stderr, c.Help())
+	}
+	if !person.Here() && !c.Yes {
+		return fault.New(fault.NotAllowed, "The self-test writes test items, so it needs your agreement.").WithFix("Run it in a terminal, or add --yes.")
+	}
+	if err := person.Proceed("Run the self-test?", false); err != nil {
+		return err
+	}
+	ctx, stop := signal.NotifyContext(s, os.Interrupt)
+	defer stop()
+	report, err := selftest.Run(ctx, s.home, func(finding selftest.Finding) {
+		if !c.JSON {
+			fmt.Println(finding)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	file := s.home.Logs("selftest.txt")
+	if err := os.WriteFile(file, []byte(report.String()), 0o600); err != nil {
+		return err
+	}
+	c.print(report, func() { fmt.Printf("%sThe report, fit to paste into a bug report: %s\n", report.Ending(), file) })
+	if !report.OK {
+		return errReported
+	}
+	return nil
+}

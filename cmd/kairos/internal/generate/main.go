@@ -52,6 +52,9 @@ func reference(title string, agent catalog.Agent) string {
 		fmt.Fprintf(&page, "- %s\n", limit)
 	}
 	for _, def := range agent.Tools {
+		if def.SelfTest {
+			continue
+		}
 		fmt.Fprintf(&page, "\n## `%s`\n\n*%s* %s\n\n```sh\nkairos call %s '%s'\n```\n", def.Name, effects[def.Effect], def.Description, def.Name, def.Example)
 		page.WriteString("\n| Argument | Type | Meaning |\n|---|---|---|\n")
 		for _, p := range def.Params {

@@ -1,0 +1,71 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"kairos/cmd/kairos/internal/hosts"
+	"kairos/shared/fault"
+)
+
+func TestConnectKeepsEachClientsFileAndUninstallRestoresIt(t *testing.T) {
+	mac := startChoir(t)
+	theirs := map[string]string{
+		"claude-code": `{"numStartups":3,"projects":{"/a":{"mcpServers":{}}},"mcpServers":{"a":{"command":"x"}}}`,
+		"cursor":      "{\r\n    \"mcpServers\": {\r\n        \"a\": {}\r\n    }\r\n}\r\n",
+		"codex":       "# mine\nmodel = \"m\"\n\n[mcp_servers.a]\ncommand = \"x\" # why\n",
+		"vscode":      "{\n  \"servers\": {\n    \"a\": {} // why\n  }\n}\n",
+		"gemini":      "{\n  \"theme\": \"dark\",\n  \"mcpServers\": {\n  }\n}\n",
+		"zed":         "// Zed\n{\n  /* mine */\n  \"context_servers\": {\n    \"a\": {}\n  },\n}\n",
+	}
+	for _, host := range hosts.Known[1:] {
+		path := mac.Home.Join(host.File)
+		mac.WriteFile(path, theirs[host.Name])
+		wantText(t, mac.Kairos("connect", host.Name, "--print"), "--connection")
+		if mac.ReadFile(path) != theirs[host.Name] || strings.Contains(mac.Kairos("connection", "list"), host.Name) {
+			t.Errorf("--print changed something for %s", host.Name)
+		}
+		wantText(t, mac.Kairos("connect", host.Title), path, "may read")
+		wantText(t, mac.Kairos("connect", host.Name), "already")
+		config, err := host.Read(mac.Home)
+		must(t, err)
+		client := mac.Launch(nil, config.Entry.Command, config.Entry.Args...)
+		client.Call("kairos_help", nil).Want("connection", host.Name)
+		client.Fail(fault.NotAllowed, "calendar_create", args{"title": "x", "start": "today"})
+		backups, _ := filepath.Glob(path + ".backup-*")
+		if len(backups) != 1 || mac.ReadFile(backups[0]) != theirs[host.Name] {
+			t.Errorf("the backups of %s are %v", host.Name, backups)
+		}
+		if strings.Contains(mac.ReadFile(path), mac.ReadFile(mac.Home.Data("keys/connections", host.Name+".nk"))) {
+			t.Errorf("%s holds a key", path)
+		}
+	}
+	mac.Kairos("uninstall")
+	for _, host := range hosts.Known[1:] {
+		if got := mac.ReadFile(mac.Home.Join(host.File)); strings.Join(strings.Fields(got), "") != strings.Join(strings.Fields(theirs[host.Name]), "") {
+			t.Errorf("%s is now %q", host.Name, got)
+		}
+	}
+}
+
+func TestConnectFollowsALinkAndRefusesWhatItCannotEdit(t *testing.T) {
+	mac := startChoir(t)
+	target, link := mac.Home.Join("dotfiles/cursor.json"), mac.Home.Join(".cursor/mcp.json")
+	mac.WriteFile(target, "{}")
+	must(t, os.MkdirAll(filepath.Dir(link), 0o700))
+	must(t, os.Symlink(target, link))
+	mac.Kairos("connect", "cursor", "--read", "none")
+	wantText(t, mac.ReadFile(target), "kairos")
+	mac.Connect("cursor").Fail(fault.NotAllowed, "calendar_read", nil)
+
+	const inline = "mcp_servers = { a = { command = \"x\" } }\n"
+	mac.WriteFile(mac.Home.Join(".codex/config.toml"), inline)
+	out, _ := mac.Try("connect", "codex")
+	if wantText(t, out, "--print"); mac.ReadFile(mac.Home.Join(".codex/config.toml")) != inline {
+		t.Error("the file was changed")
+	}
+	out, _ = mac.Try("connect", "emacs")
+	wantText(t, out, "--print", "zed")
+}

@@ -1,0 +1,132 @@
+package selftest
+
+import (
+	"slices"
+	"strings"
+
+	"kairos/shared/clock"
+	"kairos/shared/dates"
+	"kairos/shared/eventkit"
+)
+
+// day lies far enough ahead that no alert goes off.
+func day(offset int) string { return dates.Day(dates.DayStart(clock.Now(), 400+offset)) }
+
+func named(items []item) (item, bool) {
+	at := slices.IndexFunc(items, func(i item) bool { return i.Name == testName })
+	if at < 0 {
+		return item{}, false
+	}
+	return items[at], true
+}
+
+// collection makes the test's calendar or list, unless an earlier run left it.
+func (t *test) collection(list, manage string) bool {
+	var existing result
+	return t.setUp("the agent has the permission", func() string {
+		existing = t.call(list, `{}`)
+		return ""
+	}) && t.setUp("create “"+testName+"”", func() string {
+		if _, there := named(append(existing.Calendars, existing.Lists...)); there {
+			t.report.leave("The " + t.app + " collection “" + testName + "”, which was there before")
+			return "It was there already."
+		}
+		t.call(manage, `{"action":"create","name":%q}`, testName)
+		return ""
+	})
+}
+
+func (t *test) calendar() {
+	if !t.collection("calendar_calendars", "calendar_manage") {
+		return
+	}
+	t.check("a failing save gives its error without a crash", func() string {
+		failure, err := command(t, eventkit.OpFailingSave)
+		if err != nil {
+			panic(stopFor("the save", err))
+		}
+		want("whether there is an error", failure != "", true)
+		return failure
+	})
+	t.check("all-day events keep their days", func() string {
+		for _, length := range []int{0, 2} {
+			made := t.call("calendar_create", `{"calendar":%q,"title":%q,"start":%q,"end":%q}`, testName, testName, day(0), day(length)).Created
+			want("the created span", made.Start+" to "+made.End, day(0)+" to "+day(length))
+			moved := t.call("calendar_update", `{"id":%q,"start":%q}`, made.ID, day(7)).Updated
+			want("the moved span", moved.Start+" to "+moved.End, day(7)+" to "+day(7+length))
+		}
+		return ""
+	})
+	t.check("text, alerts, a zone and a map pin are kept", func() string {
+		const title = "Café \"Ü\" \\ 東京 👩\u200d💻"
+		made := t.call("calendar_create", `{"calendar":%q,"title":%q,"start":%q,"time_zone":"Asia/Tokyo","alerts":["15m"],"location":"Pier","geo":"38.7,-9.1"}`,
+			testName, title, day(0)+" 12:00").Created
+		read := t.call("calendar_read", `{"id":%q}`, made.ID).Events[0]
+		want("the title", read.Title, title)
+		want("the alerts", strings.Join(read.Alerts, ","), "15m")
+		t.call("calendar_update", `{"id":%q,"clear":["alerts","location"]}`, made.ID)
+		t.call("calendar_free", `{"since":%q,"until":%q,"calendars":%q}`, day(0), day(0), testName)
+		return ""
+	})
+	t.spans()
+}
+
+// spans tries each way to change a series of A, A, A, A on its third occurrence.
+func (t *test) spans() {
+	series := func() []item {
+		return t.call("calendar_read", `{"calendar":%q,"since":%q,"until":%q}`, testName, day(0), day(90)).Events
+	}
+	titles := func() (all string) {
+		for _, event := range series() {
+			all += event.Title
+		}
+		return all
+	}
+	for _, c := range []struct {
+		name, tool, arguments, titles string
+		afterMove                     bool
+	}{
+		{"change one occurrence", "calendar_update", `"title":"B"`, "AABA", false},
+		{"change this and later ones", "calendar_update", `"title":"B","span":"future"`, "AABB", false},
+		{"change all", "calendar_update", `"title":"B","span":"all"`, "BBBB", false},
+		{"delete one occurrence", "calendar_delete", `"span":"this"`, "AAA", false},
+		{"delete this and later ones", "calendar_delete", `"span":"future"`, "AA", false},
+		{"delete all", "calendar_delete", `"span":"all"`, "", false},
+		{"change one that was moved by a month", "calendar_update", `"title":"B"`, "AAAB", true},
+	} {
+		t.check("a series: "+c.name, func() string {
+			t.call("calendar_create", `{"calendar":%q,"title":"A","start":%q,"repeat":"FREQ=WEEKLY;COUNT=4"}`, testName, day(0)+" 12:00")
+			third := series()[2].ID
+			if c.afterMove {
+				t.call("calendar_update", `{"id":%q,"start":%q}`, third, day(45)+" 12:00")
+				third = series()[3].ID
+			}
+			t.call(c.tool, `{"id":%q,`+c.arguments+`}`, third)
+			want("the series", titles(), c.titles)
+			return ""
+		})
+	}
+	t.skip("Google and Exchange accounts", "Only the default account is tested. Make another the default in Calendar and run the test again.")
+}
+
+func (t *test) reminders() {
+	if !t.collection("reminders_lists", "reminders_manage") {
+		return
+	}
+	t.check("a day stays a day, and a time has its alert", func() string {
+		made := t.call("reminders_create", `{"list":%q,"title":%q,"due":%q}`, testName, testName, day(0)).Created
+		want("the due day", made.Due, day(0))
+		want("the alerts of a day", len(made.Alerts), 0)
+		timed := t.call("reminders_update", `{"id":%q,"due":%q}`, made.ID, day(1)+" 15:00").Updated
+		want("the due time", timed.Due, day(1)+" 15:00")
+		want("the alerts of a time", len(timed.Alerts), 1)
+		t.call("reminders_complete", `{"id":%q}`, made.ID)
+		return ""
+	})
+	t.check("completing a weekly reminder with an alert moves it on once", func() string {
+		made := t.call("reminders_create", `{"list":%q,"title":%q,"due":%q,"repeat":"FREQ=WEEKLY"}`, testName, testName, day(0)+" 12:00").Created
+		want("the next due date", t.call("reminders_complete", `{"id":%q}`, made.ID).NextDue, day(7)+" 12:00")
+		want("the number of completed copies", len(t.call("reminders_read", `{"list":%q,"completed":"only"}`, testName).Reminders), 1)
+		return ""
+	})
+}

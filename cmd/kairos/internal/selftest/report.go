@@ -1,0 +1,107 @@
+package selftest
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+
+	"kairos/cmd/kairos/internal/checkup"
+	"kairos/shared/osa"
+	"kairos/shared/program"
+	"kairos/shared/version"
+)
+
+// Status is how a check came out.
+type Status string
+
+// The statuses.
+const (
+	Passed  Status = "passed"
+	Failed  Status = "failed"
+	Skipped Status = "skipped"
+)
+
+// Finding is the outcome of one check.
+type Finding struct {
+	App          string `json:"app"`
+	Check        string `json:"check"`
+	Status       Status `json:"status"`
+	Detail       string `json:"detail,omitempty"`
+	Milliseconds int64  `json:"ms"`
+}
+
+func (f Finding) String() string {
+	return strings.TrimSuffix(fmt.Sprintf("%-7s %-9s %6d ms  %s: %s", f.Status, f.App, f.Milliseconds, f.Check, f.Detail), ": ")
+}
+
+// Report holds nothing from the user's own items, accounts or folders.
+type Report struct {
+	OK       bool         `json:"ok"`
+	System   string       `json:"system"`
+	Findings []Finding    `json:"findings"`
+	Scripts  []osa.Timing `json:"scripts"`
+	// Left lists what the user has to remove by hand.
+	Left []string `json:"left"`
+
+	progress func(Finding)
+}
+
+func newReport(ctx context.Context, progress func(Finding)) *Report {
+	macOS, _ := checkup.MacOS(ctx)
+	system := fmt.Sprintf("Kairos %s on macOS %s, %s", version.Number, macOS, runtime.GOARCH)
+	if program.Simulated {
+		system += " (simulated)"
+	}
+	return &Report{OK: true, System: system, Left: []string{}, progress: progress}
+}
+
+func (r *Report) add(finding Finding) {
+	r.Findings, r.OK = append(r.Findings, finding), r.OK && finding.Status != Failed
+	r.progress(finding)
+}
+
+func (r *Report) leave(what string) {
+	if !slices.Contains(r.Left, what) {
+		r.Left = append(r.Left, what)
+	}
+}
+
+func (r *Report) addTimings(app string, before, after []osa.Timing) {
+	for _, timing := range after {
+		if at := slices.IndexFunc(before, func(b osa.Timing) bool { return b.Script == timing.Script }); at >= 0 && before[at].Runs <= timing.Runs {
+			timing.Runs, timing.TotalMS = timing.Runs-before[at].Runs, timing.TotalMS-before[at].TotalMS
+		}
+		if timing.Script = app + " " + timing.Script; timing.Runs > 0 {
+			r.Scripts = append(r.Scripts, timing)
+		}
+	}
+}
+
+// Ending is what follows the findings.
+func (r *Report) Ending() string {
+	var text strings.Builder
+	text.WriteString("\nScripts (runs, mean time):\n")
+	for _, timing := range r.Scripts {
+		fmt.Fprintf(&text, "  %-32s %4d %6d ms\n", timing.Script, timing.Runs, timing.TotalMS/int64(timing.Runs))
+	}
+	if len(r.Left) > 0 {
+		text.WriteString("\nLeft for you to remove:\n  " + strings.Join(r.Left, "\n  ") + "\n")
+	}
+	count := map[Status]int{}
+	for _, finding := range r.Findings {
+		count[finding.Status]++
+	}
+	fmt.Fprintf(&text, "\nChecks: %d passed; %d failed; %d skipped.\n", count[Passed], count[Failed], count[Skipped])
+	return text.String()
+}
+
+// String is the report for a bug report.
+func (r *Report) String() string {
+	text := r.System + "\n\n"
+	for _, finding := range r.Findings {
+		text += finding.String() + "\n"
+	}
+	return text + r.Ending()
+}

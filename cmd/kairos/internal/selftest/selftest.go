@@ -1,0 +1,236 @@
+// Package selftest runs the shipped scripts and shortcuts on the Mac at hand, to find out
+// where it differs from the simulated one.
+package selftest
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"kairos/cmd/kairos/internal/client"
+	"kairos/shared/access"
+	"kairos/shared/config"
+	"kairos/shared/connections"
+	"kairos/shared/fault"
+	"kairos/shared/gate"
+	"kairos/shared/osa"
+	"kairos/shared/paths"
+	"kairos/shared/rawjson"
+	"kairos/shared/wire"
+	"kairos/shared/worker"
+)
+
+const (
+	connection = "selftest"
+	testName   = access.TestName
+)
+
+// test is one run. Its checks go on after a failure, each from a clean state.
+type test struct {
+	ctx    context.Context
+	client *client.Client
+	report *Report
+	app    string
+	// made holds the changes that stand, oldest first.
+	made []made
+}
+
+type made struct{ id, tool string }
+
+// Run tests the enabled apps, calling progress with each finding. Ending ctx stops it early; it still cleans up.
+func Run(ctx context.Context, home paths.Home, progress func(Finding)) (report *Report, err error) {
+	settings, err := config.Load(home)
+	if err != nil {
+		return nil, err
+	}
+	err = connections.Update(home, func(file *connections.File) error {
+		if earlier, absent := file.Named(connection); absent == nil && earlier.SelfTest {
+			if err := file.Remove(home, connection); err != nil {
+				return err
+			}
+		}
+		added, err := file.Add(home, connection)
+		if err == nil {
+			added.SelfTest = true
+			added.GrantEverything()
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	defer func() {
+		err = errors.Join(err, connections.Update(home, func(file *connections.File) error { return file.Remove(home, connection) }))
+	}()
+	t := &test{ctx: ctx, client: client.New(home, connection), report: newReport(ctx, progress)}
+	defer t.client.Close()
+	for _, app := range []struct {
+		name string
+		run  func()
+	}{{"calendar", t.calendar}, {"reminders", t.reminders}, {"contacts", t.contacts}, {"notes", t.notes}, {"mail", t.mail}, {"music", t.music}} {
+		if t.app = app.name; !slices.Contains(settings.Apps, app.name) {
+			t.skip("everything", "The app is switched off.")
+			continue
+		}
+		before := t.timings()
+		app.run()
+		t.takeBack(0)
+		t.report.addTimings(app.name, before, t.timings())
+	}
+	return t.report, nil
+}
+
+func command[Out any](t *test, op wire.Op[wire.Nothing, Out]) (out Out, err error) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(t.ctx), gate.CallTime)
+	defer cancel()
+	raw, err := client.Ask(ctx, t.client, gate.Command, gate.AgentCommand{Agent: t.app, Operation: string(op), Input: rawjson.Of(wire.Nothing{})})
+	if err == nil {
+		err = json.Unmarshal(raw, &out)
+	}
+	return out, err
+}
+
+func (t *test) timings() []osa.Timing {
+	timings, _ := command(t, worker.OpTimings) // an agent that is down fails its checks
+	return timings
+}
+
+// stop ends a check. Its text is Kairos' own, or about the test's own items.
+type stop struct {
+	status Status
+	why    string
+}
+
+// stopFor keeps only an error's reason, which holds no content.
+func stopFor(what string, err error) stop {
+	cause, status := fault.From(err), Failed
+	if cause.Code == fault.AppNotRunning || cause.Code == fault.LimitReached {
+		status = Skipped
+	}
+	return stop{status, fmt.Sprintf("%s: %s: %s", what, cause.Code, cause.Reason)}
+}
+
+// setUp is a check whose changes stay until the app's last check.
+func (t *test) setUp(name string, work func() string) (passed bool) {
+	began, finding := time.Now(), Finding{App: t.app, Check: name, Status: Passed}
+	defer func() {
+		if cause := recover(); cause != nil {
+			stopped, ok := cause.(stop)
+			if !ok {
+				stopped = stop{Failed, "a result lacks what was expected in it"}
+			}
+			finding.Status, finding.Detail = stopped.status, stopped.why
+		}
+		finding.Milliseconds = time.Since(began).Milliseconds()
+		t.report.add(finding)
+		passed = finding.Status == Passed
+	}()
+	if t.ctx.Err() != nil {
+		panic(stop{Skipped, "The test was interrupted."})
+	}
+	finding.Detail = work()
+	return true
+}
+
+// check runs work, which returns what it observed, and then undoes its changes.
+func (t *test) check(name string, work func() string) bool {
+	defer t.takeBack(len(t.made))
+	return t.setUp(name, work)
+}
+
+func (t *test) skip(name, why string) {
+	t.report.add(Finding{App: t.app, Check: name, Status: Skipped, Detail: why})
+}
+
+// takeBack undoes the changes after the first keep, newest first. That tests undo too.
+func (t *test) takeBack(keep int) {
+	for _, change := range slices.Backward(t.made[keep:]) {
+		if _, err := t.try("kairos_undo", `{"id":%q}`, change.id); err != nil {
+			t.report.add(Finding{App: t.app, Check: "undo of " + change.tool, Status: Failed, Detail: stopFor("kairos_undo", err).why})
+			t.report.leave(fmt.Sprintf("%s: what %s made in “%s”", access.Title(t.app), change.tool, testName))
+		}
+	}
+	t.made = t.made[:keep]
+}
+
+// try calls a tool, agreeing to its preview. The arguments are a format, whose %q are plain text.
+func (t *test) try(tool, format string, values ...any) (got result, err error) {
+	for i, value := range values {
+		if text, ok := value.(string); ok {
+			values[i] = jsonText(text)
+		}
+	}
+	arguments := json.RawMessage(fmt.Sprintf(format, values...))
+	for {
+		raw, err := t.client.Call(context.WithoutCancel(t.ctx), tool, arguments)
+		if got = (result{}); err == nil {
+			err = json.Unmarshal(raw, &got)
+		}
+		if err != nil || got.Confirmation == "" {
+			return got, err
+		}
+		arguments = rawjson.Merge(arguments, struct {
+			Confirmation string `json:"confirmation"`
+		}{got.Confirmation})
+	}
+}
+
+type jsonText string
+
+func (j jsonText) Format(out fmt.State, _ rune) { _, _ = out.Write(rawjson.Of(string(j))) }
+
+// call is try for a call that must succeed. A change is noted, to be taken back.
+func (t *test) call(tool, format string, values ...any) result {
+	got, err := t.try(tool, format, values...)
+	if err != nil {
+		if fault.Is(err, fault.OutcomeUnknown) {
+			t.report.leave(fmt.Sprintf("%s: perhaps what %s made in “%s”", access.Title(t.app), tool, testName))
+		}
+		panic(stopFor(tool, err))
+	}
+	if got.ActivityID != "" {
+		t.made = append(t.made, made{got.ActivityID, tool})
+	}
+	return got
+}
+
+// want compares values of the test's own items only.
+func want[T comparable](what string, got, wanted T) {
+	if got != wanted {
+		panic(stop{Failed, fmt.Sprintf("%s is %v, not %v", what, got, wanted)})
+	}
+}
+
+// result is what the checks read of any tool's result.
+type result struct {
+	item
+	Confirmation string `json:"confirmation"`
+	ActivityID   string `json:"activity_id"`
+	NextDue      string `json:"next_due"`
+	Running      *bool  `json:"running"`
+
+	Created                                     createdItem
+	Updated, Draft                              item
+	Events, Reminders, Notes, Folders, Messages []item
+	Calendars, Lists, Contacts, Tracks          []item
+	Incomplete                                  []struct{}
+}
+
+type item struct {
+	ID, Name, Title, Path, Start, End, Due, Modified, Markdown, Body, Subject string
+	Completed                                                                 bool
+	Alerts                                                                    []string
+}
+
+// createdItem is an event or a reminder; for a note, created is a date.
+type createdItem struct{ item }
+
+func (c *createdItem) UnmarshalJSON(data []byte) error {
+	if _, isText := rawjson.Text(data); isText {
+		return nil
+	}
+	return json.Unmarshal(data, &c.item)
+}

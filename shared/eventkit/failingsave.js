@@ -1,0 +1,13 @@
+/* exported main */
+/* global openStore, isNil, text, dateAt */
+
+// An event that has no calendar and ends before it starts cannot be saved anywhere.
+function main() {
+  const store = openStore(0);
+  const event = $.EKEvent.eventWithEventStore(store);
+  event.setStartDate(dateAt(7200));
+  event.setEndDate(dateAt(3600));
+  const error = $();
+  store.saveEventSpanCommitError(event, 0, true, error);
+  return isNil(error) ? "" : `${text(error.domain)} ${Number(error.code)}`;
+}
