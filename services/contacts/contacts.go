@@ -1,14 +1,88 @@
-// Package contacts is the contacts agent.
+// Package contacts is the Contacts worker. It only reads.
 package contacts
 
 import (
 	"context"
+	_ "embed"
+	"slices"
+	"time"
 
+	"kairos/shared/access"
 	"kairos/shared/health"
+	"kairos/shared/osa"
+	"kairos/shared/recent"
 	"kairos/shared/worker"
 )
 
+const app = "contacts"
+
+//go:embed scripts/cards.js
+var cardsSource string
+
+type cardsInput struct {
+	// Probe only tries the permission. Open allows opening Contacts for the while.
+	Probe bool `json:"probe"`
+	Open  bool `json:"open"`
+}
+
+var cardsScript = osa.Read[cardsInput, columns]("cards", cardsSource)
+
+type service struct {
+	contacts *osa.App
+	book     *recent.Value[book]
+}
+
 // New describes the worker.
 func New() worker.Service {
-	return worker.Service{Name: "contacts", App: "contacts", Check: func(context.Context) []health.Check { return nil }}
+	s := service{osa.NewApp("Contacts"), recent.New[book](5 * time.Minute)}
+	probe := func(ctx context.Context, open bool) error {
+		_, err := cardsScript.Run(ctx, s.contacts, cardsInput{Probe: true, Open: open})
+		return err
+	}
+	return worker.Service{
+		Name: app, App: app,
+		Limits: []string{"Contacts is read only: a deleted or overwritten card has no trash to come back from.", "Cards are kept in memory for five minutes."},
+		Tools:  []worker.Tool{s.searchTool(), s.birthdaysTool()},
+		Permit: func(ctx context.Context) error { return probe(ctx, true) },
+		Check: func(ctx context.Context) []health.Check {
+			return []health.Check{health.Of(app, "permission", "Kairos may control Contacts.", probe(ctx, false))}
+		},
+		Collections: func(ctx context.Context) ([]access.Collection, error) {
+			s.book.Forget() // a group that was just made must be grantable
+			all, _, err := s.load(ctx)
+			return all.groups, err
+		},
+	}
+}
+
+func (s service) load(ctx context.Context) (book, time.Time, error) {
+	return s.book.Get(ctx, func() (book, error) {
+		read, err := cardsScript.Run(ctx, s.contacts, cardsInput{Open: true})
+		if err != nil {
+			return book{}, err
+		}
+		return read.book()
+	})
+}
+
+// visible is the one place where a connection's scope is applied. A card exists for it if
+// one of its groups is granted and none is revoked.
+func (s service) visible(ctx context.Context, call worker.Call) (book, time.Time, error) {
+	all, asOf, err := s.load(ctx)
+	asOf = asOf.In(call.Now.Location())
+	if call.Rights.SeesAll(app) {
+		return all, asOf, err
+	}
+	hidden := func(group access.Collection) bool { return !call.Rights.Sees(app, group) }
+	revoked := func(group access.Collection) bool { return call.Rights.Revoked(app, access.Read, group) }
+	ungrouped := !hidden(access.Collection{ID: "no group"})
+	seen := book{groups: slices.DeleteFunc(slices.Clone(all.groups), hidden)}
+	for _, c := range all.cards {
+		groups := slices.DeleteFunc(slices.Clone(c.groups), hidden)
+		if (len(groups) > 0 || ungrouped) && !slices.ContainsFunc(c.groups, revoked) {
+			c.groups = groups
+			seen.cards = append(seen.cards, c)
+		}
+	}
+	return seen, asOf, err
 }

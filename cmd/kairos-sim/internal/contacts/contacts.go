@@ -1,22 +1,154 @@
-// Package contacts is a simulated app.
+// Package contacts is the simulated Contacts.
 package contacts
 
 import (
+	"slices"
+	"time"
+
 	"kairos/cmd/kairos-sim/internal/jxa"
 	"kairos/cmd/kairos-sim/internal/mac"
 )
 
-// App is the app's state.
-type App struct{}
+// App is the address book.
+type App struct {
+	mac    *mac.Mac
+	people []*person
+	groups []*group
+}
+
+type person struct {
+	ID                                                         string `json:"id"`
+	Name                                                       string `json:"name"`
+	First, Last, Nickname, Organization, Department, Job, Note string `json:"-"`
+	// born holds the day in UTC; the year 1604 stands for none.
+	born   time.Time
+	values map[string][]*labelled
+}
+
+// labelled is a phone, email, url, related name or address.
+type labelled struct {
+	class        *jxa.Class
+	label, value string
+}
+
+type group struct {
+	id, name string
+	members  []*person
+}
+
+func (*App) Class() *jxa.Class        { return appClass }
+func (*person) Class() *jxa.Class     { return personClass }
+func (*group) Class() *jxa.Class      { return groupClass }
+func (l *labelled) Class() *jxa.Class { return l.class }
+
+// text is missing when it is empty.
+func text[T jxa.Object](get func(T) string) jxa.Property {
+	return jxa.Get(func(o T) any {
+		if get(o) == "" {
+			return nil
+		}
+		return get(o)
+	})
+}
+
+func labelledClass(name, value string) *jxa.Class {
+	return &jxa.Class{Name: name, Properties: map[string]jxa.Property{
+		"label": text(func(l *labelled) string { return l.label }), value: text(func(l *labelled) string { return l.value }),
+	}}
+}
+
+var labelledClasses = map[string]*jxa.Class{
+	"phones": labelledClass("phone", "value"), "emails": labelledClass("email", "value"), "urls": labelledClass("url", "value"),
+	"relatedNames": labelledClass("relatedName", "value"), "addresses": labelledClass("address", "formattedAddress"),
+}
+
+var personClass = &jxa.Class{Name: "person", Elements: labelledElements(), Properties: map[string]jxa.Property{
+	"id": text(func(p *person) string { return p.ID }), "name": text(func(p *person) string { return p.Name }),
+	"firstName": text(func(p *person) string { return p.First }), "lastName": text(func(p *person) string { return p.Last }),
+	"nickname": text(func(p *person) string { return p.Nickname }), "organization": text(func(p *person) string { return p.Organization }),
+	"department": text(func(p *person) string { return p.Department }), "jobTitle": text(func(p *person) string { return p.Job }),
+	"note": text(func(p *person) string { return p.Note }), "vcard": text((*person).vcard),
+	"company":   jxa.Get(func(p *person) bool { return p.First+p.Last == "" }),
+	"birthDate": {Get: func(e *jxa.Event, o jxa.Object) (any, error) { return o.(*person).birthDate(e.Mac), nil }},
+}}
+
+func labelledElements() map[string]jxa.Elements {
+	elements := map[string]jxa.Elements{}
+	for plural := range labelledClasses {
+		elements[plural] = jxa.List(func(p *person) []*labelled { return p.values[plural] })
+	}
+	return elements
+}
+
+// birthDate is an instant whose time of day nobody has confirmed.
+func (p *person) birthDate(m *mac.Mac) time.Time {
+	if p.born.IsZero() {
+		return p.born
+	}
+	hour, zone := 12, m.Zone()
+	switch m.Switch("contacts.birthday") {
+	case "utc-noon":
+		zone = time.UTC
+	case "local-midnight":
+		hour = 0
+	}
+	return time.Date(p.born.Year(), p.born.Month(), p.born.Day(), hour, 0, 0, 0, zone)
+}
+
+func (p *person) vcard() string {
+	card := "BEGIN:VCARD\r\nVERSION:3.0\r\nFN:" + p.Name + "\r\n"
+	if p.born.Year() == noYear {
+		card += "BDAY;X-APPLE-OMIT-YEAR=1604:" + p.born.Format(time.DateOnly) + "\r\n"
+	} else if !p.born.IsZero() {
+		card += "BDAY:" + p.born.Format(time.DateOnly) + "\r\n"
+	}
+	return card + "END:VCARD\r\n"
+}
+
+var groupClass = &jxa.Class{
+	Name:       "group",
+	Properties: map[string]jxa.Property{"id": jxa.Get(func(g *group) string { return g.id }), "name": jxa.Get(func(g *group) string { return g.name })},
+	Elements:   map[string]jxa.Elements{"people": jxa.List(func(g *group) []*person { return g.members })},
+}
+
+var appClass = &jxa.Class{
+	Name: "application",
+	Properties: map[string]jxa.Property{
+		"name": jxa.Get(func(*App) string { return "Contacts" }), "version": jxa.Get(func(*App) string { return "14.0" }),
+		"unsaved":   jxa.Get(func(a *App) bool { return a.mac.On("contacts.unsaved") }),
+		"frontmost": jxa.Get(func(a *App) bool { return a.mac.On("contacts.frontmost") }),
+	},
+	Elements: map[string]jxa.Elements{"people": jxa.List((*App).list), "groups": jxa.List(func(a *App) []*group { return a.groups })},
+}
+
+// list can shift the rows after handing them out, as a sync does between two columns.
+func (a *App) list() []*person {
+	listed := a.people
+	if shift := a.mac.Switch("contacts.shift"); shift != "never" && len(listed) > 1 {
+		a.people = slices.Concat(listed[1:], listed[:1])
+		if shift == "once" {
+			a.mac.Put("contacts.shift", "never")
+		}
+	}
+	return listed
+}
 
 // Install adds the app to the host.
-func Install(*mac.Mac, *jxa.Host) *App { return &App{} }
-
-// Load implements mac.App.
-func (*App) Load(mac.World) error { return nil }
+func Install(m *mac.Mac, host *jxa.Host) *App {
+	m.Define("contacts.birthday", "local-noon", "utc-noon", "local-midnight")
+	m.Define("contacts.shift", "never", "once", "always")
+	m.Define("contacts.unsaved", "false", "true")
+	m.Define("contacts.frontmost", "false", "true")
+	app := &App{mac: m}
+	classes := []*jxa.Class{appClass, personClass, groupClass}
+	for _, class := range labelledClasses {
+		classes = append(classes, class)
+	}
+	host.Applications = append(host.Applications, &jxa.Application{Name: "Contacts", BundleID: "com.apple.AddressBook", Key: "contacts", Root: app, Classes: classes})
+	return app
+}
 
 // Dump implements mac.App.
-func (*App) Dump() map[string]any { return nil }
-
-// Generate invents the app's part of a world.
-func Generate(mac.Generator) error { return nil }
+func (a *App) Dump() map[string]any {
+	return map[string]any{"contacts": map[string]any{"running": a.mac.On("running.contacts"), "people": a.people}}
+}

@@ -67,6 +67,8 @@ type Elements struct {
 	// Find, if set, replaces the search through List for byId and byName; key is "id" or
 	// "name". It returns nil for none, and how many siblings there are, for PickCost.
 	Find func(e *Event, in Object, key string, value any) (found Object, siblings int)
+	// FailsEmpty makes reading a column fail when there are no elements.
+	FailsEmpty bool
 }
 
 // List makes elements that cannot fail.
@@ -115,4 +117,8 @@ type Event struct {
 	*Script
 	// Bulk says that a property is being read for a whole collection, or searched by whose.
 	Bulk bool
+}
+
+func (a *Application) failsEmpty(plural string) bool {
+	return slices.ContainsFunc(a.Classes, func(c *Class) bool { return c.Elements[plural].FailsEmpty })
 }

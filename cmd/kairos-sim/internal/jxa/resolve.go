@@ -31,6 +31,13 @@ func (e *Event) resolve(sp *specifier) (any, error) {
 		if err != nil {
 			return nil, err
 		}
+		if items, ok := parent.(many); ok && len(items) == 0 && sp.app.failsEmpty(sp.parent.name) {
+			return nil, ErrNoSuchObject
+		}
+		// A nested column, as in people.phones.value, is one column: only its last step is charged.
+		if items, ok := parent.(many); ok && sp.form == formElements {
+			e.Spend(-time.Duration(len(items)) * columnCost)
+		}
 		return e.each(parent, func(o Object) (any, error) { return e.member(o, sp) })
 	case formKey:
 		if found, ok, err := e.find(sp); ok || err != nil {

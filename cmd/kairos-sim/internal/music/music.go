@@ -1,22 +1,171 @@
-// Package music is a simulated app.
+// Package music is the simulated Music.
 package music
 
 import (
+	"slices"
+	"strconv"
+	"time"
+
 	"kairos/cmd/kairos-sim/internal/jxa"
 	"kairos/cmd/kairos-sim/internal/mac"
 )
 
-// App is the app's state.
-type App struct{}
+// App is the player and its library.
+type App struct {
+	mac       *mac.Mac
+	tracks    []*track
+	playlists []*playlist
+	playing   string
+}
+
+type track struct {
+	ID         string    `json:"id"`
+	Name       string    `json:"name"`
+	Artist     string    `json:"artist"`
+	Album      string    `json:"album"`
+	Duration   float64   `json:"duration_s"`
+	Plays      int       `json:"plays"`
+	LastPlayed time.Time `json:"last_played,omitzero"`
+	Added      time.Time `json:"added,omitzero"`
+}
+
+type playlist struct {
+	app    *App
+	ID     string   `json:"id"`
+	Name   string   `json:"name"`
+	Kind   string   `json:"kind"`
+	Tracks []string `json:"tracks"`
+}
+
+// The kinds of playlist, beside the ordinary one.
+const (
+	kindLibrary      = "library"
+	kindSmart        = "smart"
+	kindFolder       = "folder"
+	kindSubscription = "subscription"
+)
+
+func (*App) Class() *jxa.Class   { return appClass }
+func (*track) Class() *jxa.Class { return trackClass }
+func (p *playlist) Class() *jxa.Class {
+	switch p.Kind {
+	case kindLibrary:
+		return libraryClass
+	case kindSubscription:
+		return subscriptionClass
+	}
+	return userClass
+}
+
+var trackClass = &jxa.Class{Name: "track", NoOr: true, Properties: map[string]jxa.Property{
+	"persistentID": jxa.Get(func(t *track) string { return t.ID }), "name": jxa.Get(func(t *track) string { return t.Name }),
+	"artist": jxa.Get(func(t *track) string { return t.Artist }), "album": jxa.Get(func(t *track) string { return t.Album }),
+	"albumArtist": jxa.Get(func(t *track) string { return t.Artist }), "genre": jxa.Get(func(*track) string { return "" }),
+	"duration": jxa.Get(func(t *track) float64 { return t.Duration }), "playedCount": jxa.Get(func(t *track) int { return t.Plays }),
+	"playedDate": jxa.Get(func(t *track) time.Time { return t.LastPlayed }), "dateAdded": jxa.Get(func(t *track) time.Time { return t.Added }),
+}}
+
+func playlistClass(name string) *jxa.Class {
+	class := &jxa.Class{Name: name, Properties: map[string]jxa.Property{
+		"persistentID": jxa.Get(func(p *playlist) string { return p.ID }), "name": jxa.Get(func(p *playlist) string { return p.Name }),
+		"specialKind": jxa.Get(func(p *playlist) string {
+			return map[string]string{"": "none", kindSmart: "none", kindSubscription: "none", kindFolder: "folder", kindLibrary: "Library"}[p.Kind]
+		}),
+	}, Elements: map[string]jxa.Elements{"tracks": {List: func(_ *jxa.Event, in jxa.Object) ([]jxa.Object, error) {
+		return jxa.Objects(in.(*playlist).list()), nil
+	}, FailsEmpty: true}}}
+	if name == "userPlaylist" {
+		class.Properties["smart"] = jxa.Get(func(p *playlist) bool { return p.Kind == kindSmart })
+	}
+	return class
+}
+
+var libraryClass, userClass, subscriptionClass = playlistClass("libraryPlaylist"), playlistClass("userPlaylist"), playlistClass("subscriptionPlaylist")
+
+func (p *playlist) list() (listed []*track) {
+	a := p.app
+	if p.Kind != kindLibrary {
+		for _, id := range p.Tracks {
+			if t := a.track(id); t != nil {
+				listed = append(listed, t)
+			}
+		}
+		return listed
+	}
+	percent, _ := strconv.Atoi(a.mac.Switch("music.loaded"))
+	listed = a.tracks[:len(a.tracks)*min(max(percent, 0), 100)/100]
+	if a.mac.On("music.reorder") && len(a.tracks) > 1 {
+		a.tracks = slices.Concat(a.tracks[1:], a.tracks[:1])
+	}
+	return listed
+}
+
+func (a *App) track(id string) *track {
+	if at := slices.IndexFunc(a.tracks, func(t *track) bool { return t.ID == id }); at >= 0 {
+		return a.tracks[at]
+	}
+	return nil
+}
+
+func (a *App) library() *playlist {
+	return &playlist{app: a, ID: "0000000000000005", Name: "Mediathek", Kind: kindLibrary}
+}
+
+func playlists(keep func(*playlist) bool) jxa.Elements {
+	return jxa.List(func(a *App) []*playlist {
+		return slices.DeleteFunc(append([]*playlist{a.library()}, a.playlists...), func(p *playlist) bool { return !keep(p) })
+	})
+}
+
+// currentTrack fails for a station or a streamed song, as with nothing loaded.
+func currentTrack(e *jxa.Event, o jxa.Object) (any, error) {
+	a := o.(*App)
+	switch state := e.Mac.Switch("music.player"); {
+	case state == "streamed":
+		return nil, &jxa.Error{Number: -1731, Text: "Unknown object type."}
+	case state == "stopped" || state == "station" || len(a.tracks) == 0:
+		return nil, jxa.ErrNoSuchObject
+	case a.track(a.playing) != nil:
+		return a.track(a.playing), nil
+	}
+	return a.tracks[0], nil
+}
+
+var appClass = &jxa.Class{
+	Name: "application",
+	Properties: map[string]jxa.Property{
+		"name": jxa.Get(func(*App) string { return "Music" }), "version": jxa.Get(func(*App) string { return "1.6" }),
+		"currentTrack": {Get: currentTrack}, "playerPosition": jxa.Get(func(*App) float64 { return 42.5 }),
+		"playerState": jxa.Get(func(a *App) string {
+			if state := a.mac.Switch("music.player"); state == "stopped" || state == "paused" {
+				return state
+			}
+			return "playing"
+		}),
+	},
+	Elements: map[string]jxa.Elements{
+		"tracks":                jxa.List(func(a *App) []*track { return a.library().list() }),
+		"playlists":             playlists(func(*playlist) bool { return true }),
+		"libraryPlaylists":      playlists(func(p *playlist) bool { return p.Kind == kindLibrary }),
+		"userPlaylists":         playlists(func(p *playlist) bool { return p.Kind != kindLibrary && p.Kind != kindSubscription }),
+		"subscriptionPlaylists": playlists(func(p *playlist) bool { return p.Kind == kindSubscription }),
+	},
+}
 
 // Install adds the app to the host.
-func Install(*mac.Mac, *jxa.Host) *App { return &App{} }
-
-// Load implements mac.App.
-func (*App) Load(mac.World) error { return nil }
+func Install(m *mac.Mac, host *jxa.Host) *App {
+	m.Define("music.player", "stopped", "playing", "paused", "station", "streamed")
+	m.Define("music.loaded", "100")
+	m.Define("music.reorder", "false", "true")
+	app := &App{mac: m}
+	host.Applications = append(host.Applications, &jxa.Application{
+		Name: "Music", BundleID: "com.apple.Music", Key: "music", Root: app,
+		Classes: []*jxa.Class{appClass, trackClass, libraryClass, userClass, subscriptionClass},
+	})
+	return app
+}
 
 // Dump implements mac.App.
-func (*App) Dump() map[string]any { return nil }
-
-// Generate invents the app's part of a world.
-func Generate(mac.Generator) error { return nil }
+func (a *App) Dump() map[string]any {
+	return map[string]any{"music": map[string]any{"running": a.mac.On("running.music"), "tracks": a.tracks, "playlists": a.playlists}}
+}

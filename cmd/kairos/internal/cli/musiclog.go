@@ -1,3 +1,112 @@
 package cli
 
-type musicLogCmd struct{}
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+
+	"kairos/cmd/kairos/internal/client"
+	"kairos/services/musiclog"
+	"kairos/shared/clock"
+	"kairos/shared/dates"
+	"kairos/shared/gate"
+	"kairos/shared/rawjson"
+)
+
+type musicLogCmd struct {
+	Snapshot snapshotCmd  `cmd:"" help:"Take a snapshot now, if one is due and Music is open."`
+	Status   logStatusCmd `cmd:"" help:"Show the log, with the plays of the last two weeks."`
+}
+
+type snapshotCmd struct {
+	Force bool `help:"Take one even if none is due, or the log is off."`
+	asJSON
+}
+
+func (c snapshotCmd) Run(s session) error {
+	terminal := s.terminal()
+	defer terminal.Close()
+	ctx, cancel := context.WithTimeout(s, 3*time.Minute)
+	defer cancel()
+	raw, err := client.Ask(ctx, terminal, gate.Command, gate.AgentCommand{Agent: musiclog.Agent, Operation: string(musiclog.OpSnapshot), Input: rawjson.Of(c.Force)})
+	var outcome musiclog.Outcome
+	if err == nil {
+		err = json.Unmarshal(raw, &outcome)
+	}
+	if err != nil {
+		return err
+	}
+	c.print(outcome, func() {
+		if fmt.Println(outcome.Message); outcome.Taken {
+			fmt.Printf("Tracks: %d. New plays: %d.\n", outcome.Tracks, outcome.Plays)
+		}
+	})
+	return nil
+}
+
+type logStatusCmd struct{ asJSON }
+
+type dayPlays struct {
+	Period string `json:"period"`
+	Plays  *int   `json:"plays"`
+}
+
+func (c logStatusCmd) Run(s session) error {
+	terminal := s.terminal()
+	defer terminal.Close()
+	var status struct {
+		On                bool
+		Snapshots, Resets int
+		First, Last       string
+		Tracks            int `json:"tracks_known"`
+		Plays             int `json:"plays_logged"`
+		Damaged           int `json:"damaged_lines"`
+	}
+	var timeline struct {
+		Periods []dayPlays `json:"periods"`
+	}
+	read := func(tool, arguments string, into any) (json.RawMessage, error) {
+		raw, err := terminal.Call(s, tool, json.RawMessage(arguments))
+		if err == nil {
+			err = json.Unmarshal(raw, into)
+		}
+		return raw, err
+	}
+	raw, err := read("music_history_status", `{}`, &status)
+	if err == nil {
+		_, err = read("music_history_timeline", `{"since":"`+dates.Day(dates.DayStart(clock.Now(), -13))+`"}`, &timeline)
+	}
+	if err != nil {
+		return err
+	}
+	c.print(rawjson.Merge(raw, timeline), func() {
+		fmt.Println(map[bool]string{true: "The play log is on.", false: "The play log is off. Switch it on with `kairos install --music-log on`."}[status.On])
+		if status.Snapshots > 0 {
+			fmt.Printf("Snapshots: %d, from %s to %s\nTracks: %d. Plays: %d. Resets: %d.\n\n", status.Snapshots, status.First, status.Last, status.Tracks, status.Plays, status.Resets)
+			printChart(timeline.Periods)
+		}
+		if status.Damaged > 0 {
+			fmt.Printf("Damaged lines of Kairos 1.0's history that were skipped: %d\n", status.Damaged)
+		}
+	})
+	return nil
+}
+
+func printChart(days []dayPlays) {
+	const width = 40
+	most := width
+	for _, day := range days {
+		if day.Plays != nil {
+			most = max(most, *day.Plays)
+		}
+	}
+	for _, day := range days {
+		if day.Plays == nil {
+			fmt.Printf("%s     not logged\n", day.Period)
+		} else {
+			fmt.Printf("%s %3d %s\n", day.Period, *day.Plays, strings.Repeat("█", (*day.Plays*width+most-1)/most))
+		}
+	}
+}

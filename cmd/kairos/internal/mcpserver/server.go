@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"slices"
 	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -32,12 +33,24 @@ type Backend struct {
 	Call  func(ctx context.Context, name string, arguments json.RawMessage) (json.RawMessage, error)
 }
 
+var (
+	identity     = &mcp.Implementation{Name: "kairos", Title: "Kairos", Version: version.Number}
+	capabilities = &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}, Prompts: &mcp.PromptCapabilities{}}
+)
+
+// lateInitialize answers a client that probed with server/discover and then falls back to
+// the handshake, which the SDK refuses as a second one.
+func lateInitialize(params *mcp.InitializeParams) *mcp.InitializeResult {
+	agreed := "2025-11-25"
+	if slices.Contains([]string{"2024-11-05", "2025-03-26", "2025-06-18"}, params.ProtocolVersion) {
+		agreed = params.ProtocolVersion
+	}
+	return &mcp.InitializeResult{ProtocolVersion: agreed, Capabilities: capabilities, Instructions: Instructions, ServerInfo: identity}
+}
+
 // Serve speaks MCP until the input ends.
 func Serve(ctx context.Context, backend Backend, in io.Reader, out io.Writer) error {
-	server := mcp.NewServer(&mcp.Implementation{Name: "kairos", Title: "Kairos", Version: version.Number}, &mcp.ServerOptions{
-		Instructions: Instructions,
-		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}, Prompts: &mcp.PromptCapabilities{}},
-	})
+	server := mcp.NewServer(identity, &mcp.ServerOptions{Instructions: Instructions, Capabilities: capabilities})
 	// Tools are not registered with the SDK: their list follows the settings from call to call.
 	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
@@ -45,6 +58,9 @@ func Serve(ctx context.Context, backend Backend, in io.Reader, out io.Writer) er
 				return backend.call(ctx, call), nil
 			}
 			result, err := next(ctx, method, request)
+			if params, ok := request.GetParams().(*mcp.InitializeParams); ok && params != nil && err != nil {
+				return lateInitialize(params), nil
+			}
 			if list, ok := result.(*mcp.ListToolsResult); ok && err == nil {
 				defs, _ := backend.Tools()
 				list.Tools = Describe(defs)

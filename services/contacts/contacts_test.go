@@ -1,0 +1,97 @@
+package contacts_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"kairos/shared/fault"
+	"kairos/shared/simtest"
+)
+
+type args = simtest.Args
+
+var cards = simtest.Files{"contacts/all.vcf": simtest.Card("Jürgen", "Weiß", "TEL;TYPE=CELL:+49 (0)30 123456", "TEL;TYPE=WORK,FAX:555-0100 x12", "BDAY:1980-01-02", "CATEGORIES:Work") +
+	simtest.Card("Jurgen", "Weiss", "BDAY:--01-02", "CATEGORIES:Work,Family") +
+	simtest.Card("Ines", "Carvalho", "item1.TEL:0171/234 56 78", "item1.X-ABLabel:Boat Phone", "BDAY;X-APPLE-OMIT-YEAR=1604:1604-02-29") +
+	simtest.Card("Amara", "Okafor", "ORG:Harbour Café", "BDAY:1990-07-15")}
+
+func TestSearchAndScope(t *testing.T) {
+	t.Parallel()
+	mac := simtest.Start(t, simtest.Setup{Apps: "contacts", Files: cards})
+	claude := mac.Client()
+	mac.Set("contacts.shift", "once")
+	for query, name := range map[string]string{
+		"030 123456": "Jürgen Weiß", "004930123456": "Jürgen Weiß", "(555) 0100": "Jürgen Weiß", "+49 171 2345678": "Ines Carvalho", "cafe harbour": "Amara Okafor", "+44 20 7946 0000": "",
+	} {
+		claude.Call("contacts_search", args{"query": query}).Want("contacts.*.name", name)
+	}
+	claude.Call("contacts_search", args{"query": "123456"}).Get("contacts").Where("name", "Jürgen Weiß").Want("phones.*.label", "mobile|work fax", "groups", "Work")
+	claude.Call("contacts_search", args{"query": "ines"}).Want("contacts.0.phones.0.label", "Boat Phone", "contacts.0.birthday", `{"month":2,"day":29}`)
+	claude.Call("contacts_search", args{"group": "work"}).Want("total", 2)
+	claude.Fail(fault.NotFound, "contacts_search", args{"group": "Wor"})
+
+	mac.Kairos("connection", "add", "agent")
+	mac.Kairos("connection", "grant", "agent", "contacts", "Work", "read")
+	agent := mac.Connect("agent")
+	agent.Call("contacts_search", nil).Want("contacts.*.groups", "Work|Work")
+	mac.Kairos("connection", "grant", "agent", "contacts", "all", "read")
+	mac.Kairos("connection", "revoke", "agent", "contacts", "Family", "read")
+	agent.Call("contacts_search", nil).Want("contacts.*.name", "Amara Okafor|Ines Carvalho|Jürgen Weiß")
+
+	for _, c := range [][3]string{{"true", "false", "true"}, {"false", "false", "false"}, {"false", "true", "true"}} {
+		mac.Set("clock", "+6m")
+		mac.Set("running.contacts", c[0])
+		mac.Set("contacts.unsaved", c[1])
+		claude.Call("contacts_search", nil).Want("total", 4)
+		mac.Dump().Want("contacts.running", c[2])
+	}
+	mac.Set("clock", "+6m")
+	mac.Set("contacts.shift", "always")
+	claude.Fail(fault.Conflict, "contacts_search", nil)
+	mac.Set("permission.contacts", "denied")
+	claude.Fail(fault.PermissionNeeded, "contacts_birthdays", nil)
+}
+
+func TestBirthdaysInFarZones(t *testing.T) {
+	t.Parallel()
+	mac := simtest.Start(t, simtest.Setup{Apps: "contacts", Files: cards})
+	claude := mac.Client()
+	for zone, offset := range map[string]string{"Pacific/Auckland": "+13:00", "Pacific/Kiritimati": "+14:00", "Pacific/Pago_Pago": "-11:00"} {
+		for _, stored := range []string{"local-noon", "utc-noon", "local-midnight"} {
+			mac.Set("zone", zone)
+			mac.Set("contacts.birthday", stored)
+			mac.Set("clock", "2026-12-30T00:10:00"+offset)
+			mac.Kairos("restart", "contacts")
+			claude.Call("contacts_birthdays", args{"days": 200}).Want("birthdays.*.date", "01-02|02-29|07-15", "birthdays.*.days_until", "3|60|197", "birthdays.*.turning", "47||37")
+		}
+	}
+}
+
+func TestPublicCards(t *testing.T) {
+	t.Parallel()
+	files, _ := filepath.Glob(simtest.Reference(t, "samples/contacts/*.vcf"))
+	world := simtest.Files{}
+	for _, file := range files {
+		data, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		world["contacts/"+filepath.Base(file)] = string(data)
+	}
+	claude := simtest.Start(t, simtest.Setup{Apps: "contacts", Files: world}).Client()
+	for query, total := range map[string]int{"": 6, "doe john": 3, "+1 (905) 555 1234": 3, "john.doe@ibm.com": 3, "silicon alley": 2, "Beatle": 1, "dwhite@gmail.com": 1} {
+		claude.Call("contacts_search", args{"query": query}).Want("total", total)
+	}
+}
+
+func TestTheLargeWorldIsReadInColumnsOnce(t *testing.T) {
+	t.Parallel()
+	mac := simtest.Start(t, simtest.Setup{Apps: "contacts", Generate: "large", Flavour: simtest.Plain})
+	claude := mac.Client()
+	first := mac.Cost(func() { claude.Call("contacts_search", args{"query": "Ines"}).Want("total", 1) })
+	next := mac.Cost(func() { claude.Call("contacts_search", nil).Want("total", 10_000) })
+	if t.Logf("%+v", first); first.SimulatedMS > 25_000 || first.AppleEvents > 30 || next.Processes > 0 {
+		t.Errorf("the first search cost %+v, and the next %+v", first, next)
+	}
+}

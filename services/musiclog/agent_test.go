@@ -1,0 +1,94 @@
+package musiclog_test
+
+import (
+	"fmt"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"kairos/shared/simtest"
+)
+
+type args = simtest.Args
+
+func libraryOf(tracks, plays int, last string) simtest.Files {
+	var all []string
+	for i := range tracks {
+		all = append(all, fmt.Sprintf(`{"id":"%016X","name":"Tide %d","artist":"Low Sun","album":"Coast","duration_s":20,"plays":%d,"last_played":%q}`, i, i, plays, last))
+	}
+	return simtest.Files{"music/library.json": "[" + strings.Join(all, ",") + "]"}
+}
+
+func TestSnapshotsSurviveKillsAndALibraryThatIsLoading(t *testing.T) {
+	t.Parallel()
+	const tracks = 400
+	mac := simtest.Start(t, simtest.Setup{Apps: "music", Now: "2027-03-09T10:05:00+01:00", Files: libraryOf(tracks, 5, "2027-03-01T10:00:00Z"), Flags: []string{"--music-log", "on"}})
+	claude := mac.Client()
+	mac.Eventually("the first snapshot is taken", func() bool { return claude.Try("music_history_status", nil).Int("snapshots") == 1 })
+	simtest.Parse(t, mac.Kairos("music-log", "snapshot", "--json")).Want("taken", false)
+
+	const rounds = 4
+	for round := 1; round <= rounds; round++ {
+		mac.Set("clock", "+1h")
+		mac.Add(libraryOf(tracks, 5+round, fmt.Sprintf("2027-03-09T%d:50:00+01:00", 9+round)))
+		processes, snapshot := mac.Stats().Processes, mac.Command("kairos", "music-log", "snapshot", "--force")
+		if err := snapshot.Start(); err != nil {
+			t.Fatal(err)
+		}
+		mac.Eventually("the library is being read", func() bool { return mac.Stats().Processes > processes })
+		time.Sleep(time.Duration(round-1) * 15 * time.Millisecond)
+		mac.Signal("music-log", syscall.SIGKILL)
+		_ = snapshot.Wait()
+		mac.Eventually("the plays are logged", func() bool { return claude.Try("music_history_status", nil).Int("plays_logged") >= round*tracks })
+	}
+	mac.Kairos("music-log", "snapshot", "--force")
+	claude.Call("music_history_top", args{"group_by": "artist"}).Want("total_plays", rounds*tracks, "items.*.name", "Low Sun", "coverage.complete", false)
+	claude.Call("music_history_timeline", args{"since": "yesterday", "query": "tide 399"}).Want("periods.*.plays", fmt.Sprint("|", rounds))
+	if chart := mac.Kairos("music-log", "status"); !strings.Contains(chart, "Tue 2027-03-09 1600 ████") || !strings.Contains(chart, "not logged") {
+		t.Errorf("the chart is\n%s", chart)
+	}
+	if strings.Contains(mac.Kairos("logs", "-n", "999"), "Tide") {
+		t.Error("a log holds a song's name")
+	}
+
+	for _, c := range [][2]string{{"0", "false"}, {"50", "false"}, {"60", "false"}, {"60", "true"}, {"100", "true"}} {
+		mac.Set("music.loaded", c[0])
+		simtest.Parse(t, mac.Kairos("music-log", "snapshot", "--force", "--json")).Want("taken", c[1], "plays", 0)
+	}
+	mac.Set("running.music", "false")
+	mac.Set("clock", "+40h")
+	mac.Kairos("music-log", "snapshot", "--force")
+	claude.Call("kairos_health", nil).Get("checks").Where("check", "play log").Want("status", "warning").Mentions("fix", "Open Music")
+	mac.Dump().Want("music.running", false)
+	mac.Set("running.music", "true")
+	mac.Kairos("music-log", "snapshot", "--force")
+	claude.Call("music_history_top", nil).Want("coverage.gaps.#", 1)
+}
+
+func TestTheHistoryOfKairosForNodeIsImportedOnce(t *testing.T) {
+	t.Parallel()
+	mac := simtest.Boot(t, simtest.Setup{Now: "2027-03-09T10:05:00+01:00", Files: libraryOf(1, 9, "2027-03-09T09:00:00+01:00")})
+	const id = `"0000000000000000"`
+	mac.WriteFile(mac.Home.Data("music/catalog.json"), `{"v":1,"tracks":{`+id+`:{"name":"Tide 0","artist":"Low Sun","duration_s":20,"aliases":[{"name":"Ebb"}],"removed_at":null}}}`)
+	mac.WriteFile(mac.Home.Data("music/snapshots-2027.jsonl"), `{"v":1,"t":"2027-03-01T10:00:00Z","kind":"baseline","counts":{`+id+`:4},"last":{`+id+`:null}}`+"\r\n"+
+		`{"v":1,"t":"2027-03-01T11:0`+"\n\n"+`{"v":1,"t":"2027-03-02T10:00:00Z","kind":"delta","counts":{`+id+`:7},"last":{`+id+`:"2027-03-01T23:30:00Z"}}`)
+	mac.Kairos("install", "--apps", "music")
+	claude := mac.Client()
+	claude.Call("music_history_timeline", args{"since": "2027-02-28", "until": "2027-03-03"}).Want("periods.*.plays", "|0|3|").Mentions("note", "is off")
+	mac.Kairos("restart")
+	mac.Kairos("music-log", "snapshot", "--force")
+	claude.Call("music_history_status", nil).Want("snapshots", 3, "damaged_lines", 1, "plays_logged", 5)
+	claude.Call("music_history_top", args{"query": "ebb"}).Want("items.0.name", "Tide 0", "items.0.plays", 5)
+}
+
+func TestASnapshotOfTheLargeLibraryTakes20SimulatedSeconds(t *testing.T) {
+	t.Parallel()
+	mac := simtest.Start(t, simtest.Setup{Apps: "music", Generate: "large", Flavour: simtest.Plain})
+	cost := mac.Cost(func() {
+		simtest.Parse(t, mac.Kairos("music-log", "snapshot", "--force", "--json")).Want("tracks", 20_000)
+	})
+	if t.Logf("%+v", cost); cost.SimulatedMS > 20_000 {
+		t.Errorf("it cost %+v", cost)
+	}
+}

@@ -1,0 +1,186 @@
+package musiclog
+
+import (
+	"database/sql"
+	"slices"
+	"strings"
+	"time"
+
+	"kairos/shared/library"
+	"kairos/shared/store"
+)
+
+// ledger is the tracks as the last snapshot left them.
+type ledger struct {
+	tracks map[string]*track
+	// last is zero before the first snapshot.
+	last time.Time
+}
+
+func loadTracks(tx *sql.Tx, condition string, args ...any) ([]track, error) {
+	return store.Rows(tx, func(rows *sql.Rows, t *track) error {
+		return rows.Scan(&t.number, &t.id, &t.name, &t.artist, &t.album, &t.aliases, &t.seconds, &t.firstSeen, &t.gone, &t.count, &t.last, &t.peak)
+	}, `SELECT * FROM tracks WHERE `+condition, args...)
+}
+
+func loadLedger(tx *sql.Tx) (*ledger, error) {
+	tracks, err := loadTracks(tx, "true")
+	if err != nil {
+		return nil, err
+	}
+	l := &ledger{tracks: make(map[string]*track, len(tracks))}
+	for i, t := range tracks {
+		l.tracks[t.id] = &tracks[i]
+	}
+	l.last, err = lastSnapshot(tx)
+	return l, err
+}
+
+func lastSnapshot(tx *sql.Tx) (time.Time, error) {
+	times, err := store.Column[int64](tx, `SELECT time FROM snapshots ORDER BY seq DESC LIMIT 1`)
+	if len(times) == 0 {
+		return time.Time{}, err
+	}
+	return time.Unix(times[0], 0), err
+}
+
+// missing lists the tracks that the library had and a whole read lacks.
+func (l *ledger) missing(read []library.Track) (ids []string, had int) {
+	present := make(map[string]bool, len(read))
+	for _, t := range read {
+		present[t.ID] = true
+	}
+	for id, t := range l.tracks {
+		if !t.gone {
+			if had++; !present[id] {
+				ids = append(ids, id)
+			}
+		}
+	}
+	return ids, had
+}
+
+// isAnother reports a library that has next to nothing in common with the logged one.
+func (l *ledger) isAnother(read []library.Track) bool {
+	fresh := 0
+	for _, t := range read {
+		if l.tracks[t.ID] == nil {
+			fresh++
+		}
+	}
+	return fresh >= 20 && fresh*10 > len(read)*9
+}
+
+// snapshot is one look at the library. Its tracks may be only those that changed.
+type snapshot struct {
+	at      time.Time
+	tracks  []library.Track
+	removed []string
+	// baseline credits nothing to ids that are new.
+	baseline bool
+}
+
+// record stores what changed, and returns the plays that it found.
+func (l *ledger) record(tx *sql.Tx, s snapshot) (plays int, err error) {
+	during, first := interval{l.last, s.at}, l.last.IsZero()
+	if during.from.After(s.at) {
+		during.from = s.at
+	}
+	var seq int64
+	_, east := s.at.Zone()
+	if err := tx.QueryRow(`INSERT INTO snapshots (time, east) VALUES (?, ?) RETURNING seq`, s.at.Unix(), east).Scan(&seq); err != nil {
+		return 0, err
+	}
+	l.last = s.at
+	for _, id := range s.removed {
+		if t := l.tracks[id]; t != nil {
+			t.gone = true
+			if err := t.save(tx); err != nil {
+				return 0, err
+			}
+		}
+	}
+	for _, now := range s.tracks {
+		now.LastPlayed = min(now.LastPlayed, s.at.Unix())
+		t := l.tracks[now.ID]
+		var before track
+		var got credit
+		if t == nil {
+			t = l.adopt(now, s.at, first || s.baseline)
+			if before.count = now.Plays; !first && !s.baseline {
+				got = arrival(now, during)
+				before.count -= got.plays
+			}
+		} else if before = *t; now.Plays != t.count {
+			// A date that moves alone is not noted: its count may follow.
+			got = t.advance(now, during)
+		}
+		if t.describe(now); *t == before {
+			continue
+		}
+		if err := t.save(tx); err != nil {
+			return 0, err
+		}
+		if step := t.count - before.count; step != 0 {
+			_, err := tx.Exec(`INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+				seq, t.number, t.count, step, got.time, during.dayOf(got.time), got.plays, got.uncertain, got.late)
+			if plays += got.plays; err != nil {
+				return 0, err
+			}
+		}
+	}
+	return plays, nil
+}
+
+func (l *ledger) adopt(now library.Track, at time.Time, baseline bool) *track {
+	t := &track{number: len(l.tracks) + 1, id: now.ID, firstSeen: at.Unix(), count: now.Plays, last: now.LastPlayed}
+	// iCloud may later give a track that was added again its old count, which is then no listening.
+	for _, old := range l.tracks {
+		if baseline {
+			break
+		}
+		if old.name == now.Name && old.artist == now.Artist && old.gone && max(old.count, old.peak) > max(now.Plays, t.peak) {
+			t.peak, t.last = max(old.count, old.peak), max(t.last, old.last)
+		}
+	}
+	l.tracks[t.id] = t
+	return t
+}
+
+// describe keeps an earlier name searchable.
+func (t *track) describe(now library.Track) {
+	if t.name != "" && (t.name != now.Name || t.artist != now.Artist || t.album != now.Album) {
+		t.addAlias(t.name, t.artist, t.album)
+	}
+	t.name, t.artist, t.album, t.seconds, t.gone = now.Name, now.Artist, now.Album, int(now.Seconds), false
+}
+
+func (t *track) addAlias(names ...string) {
+	if alias := strings.Join(names, " "); !slices.Contains(strings.Split(t.aliases, "\n"), alias) {
+		t.aliases += alias + "\n"
+	}
+}
+
+func (t *track) save(tx *sql.Tx) error {
+	_, err := tx.Exec(`INSERT OR REPLACE INTO tracks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		t.number, t.id, t.name, t.artist, t.album, t.aliases, t.seconds, t.firstSeen, t.gone, t.count, t.last, t.peak)
+	return err
+}
+
+// The names of facts.
+const (
+	factImported = "imported_snapshots"
+	factDamaged  = "imported_damaged_lines"
+	// factShrunk is the size of the last read, if it was rejected as too small.
+	factShrunk = "rejected_size"
+)
+
+func fact(tx *sql.Tx, name string) (value int, err error) {
+	err = tx.QueryRow(`SELECT coalesce(max(value), 0) FROM facts WHERE name = ?`, name).Scan(&value)
+	return value, err
+}
+
+func setFact(tx *sql.Tx, name string, value int) error {
+	_, err := tx.Exec(`INSERT OR REPLACE INTO facts VALUES (?, ?)`, name, value)
+	return err
+}

@@ -1,0 +1,96 @@
+package musiclog
+
+import (
+	"context"
+	"database/sql"
+
+	"kairos/shared/dates"
+	"kairos/shared/fault"
+	"kairos/shared/store"
+	"kairos/shared/tool"
+	"kairos/shared/worker"
+)
+
+type timelineArgs struct {
+	rangeArgs
+	Bucket string `json:"bucket" enum:"day,week,month" default:"day"`
+}
+
+type timelineResult struct {
+	history
+	Periods []period `json:"periods"`
+}
+
+type period struct {
+	// Period is a day, the Monday of a week, or a month.
+	Period string `json:"period"`
+	// Plays is null for a period that the log knows nothing of.
+	Plays     *int `json:"plays"`
+	Uncertain int  `json:"uncertain_day_plays,omitempty"`
+}
+
+const mostYears = 30
+
+func (s *service) timelineTool() worker.Tool {
+	return worker.Read(tool.Def{
+		Name: "music_history_timeline", Title: "Plays over time", Example: `{"bucket":"week","query":"Low Sun"}`,
+		Description: "Plays per day, week or month, from the play log. null means not logged, not zero.",
+	}, s.timeline)
+}
+
+type dayPlays struct{ day, track, plays, uncertain int }
+
+func (s *service) timeline(ctx context.Context, call worker.Call, args timelineArgs) (result timelineResult, err error) {
+	span, err := args.days(call.Now)
+	if err != nil {
+		return result, err
+	}
+	if span.last-span.first > mostYears*366 {
+		return result, fault.New(fault.InvalidInput, "A timeline can span %d years at most.", mostYears).WithFix("music_history_status says when the log began.")
+	}
+	byDay := map[int]dayPlays{}
+	err = s.log.do(ctx, func(tx *sql.Tx) (err error) {
+		if result.history, err = s.describe(tx, span, call.Now); err != nil {
+			return err
+		}
+		tracks, err := played(tx, span, args.Query)
+		if err != nil {
+			return err
+		}
+		all, err := store.Rows(tx, func(rows *sql.Rows, p *dayPlays) error { return rows.Scan(&p.day, &p.track, &p.plays, &p.uncertain) },
+			`SELECT day, track, plays, uncertain FROM changes WHERE day BETWEEN ? AND ? AND plays > 0`, span.first, span.last)
+		for _, p := range all {
+			if _, matches := tracks[p.track]; matches {
+				byDay[p.day] = dayPlays{plays: byDay[p.day].plays + p.plays, uncertain: byDay[p.day].uncertain + p.uncertain}
+			}
+		}
+		return err
+	})
+	for day, logged := span.first, result.Coverage.logged; day <= span.last; day++ {
+		if name := periodOf(day, args.Bucket); day == span.first || name != result.Periods[len(result.Periods)-1].Period {
+			result.Periods = append(result.Periods, period{Period: name})
+		}
+		current, sum := &result.Periods[len(result.Periods)-1], byDay[day]
+		if sum.plays == 0 && (day < logged.first || day > logged.last) {
+			continue
+		}
+		if current.Plays == nil {
+			current.Plays = new(0)
+		}
+		*current.Plays += sum.plays
+		current.Uncertain += sum.uncertain
+		result.TotalPlays += sum.plays
+	}
+	return result, err
+}
+
+func periodOf(day int, bucket string) string {
+	date := dateOf(day)
+	switch bucket {
+	case "week":
+		return dates.Day(date.AddDate(0, 0, -(int(date.Weekday())+6)%7))
+	case "month":
+		return date.Format("2006-01")
+	}
+	return dates.Day(date)
+}

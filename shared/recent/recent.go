@@ -1,0 +1,57 @@
+// Package recent keeps something that was read from an app in memory, for a while.
+package recent
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	"kairos/shared/clock"
+)
+
+// Value is loaded by one call at a time; the others wait and share the result.
+type Value[T any] struct {
+	life time.Duration
+	turn chan struct{}
+	held atomic.Pointer[loaded[T]]
+}
+
+type loaded[T any] struct {
+	value T
+	at    time.Time
+}
+
+// New makes a Value that is good for so long on the wall clock.
+func New[T any](life time.Duration) *Value[T] {
+	return &Value[T]{life: life, turn: make(chan struct{}, 1)}
+}
+
+// Get returns the value and when it was read. A failure is not kept.
+func (v *Value[T]) Get(ctx context.Context, load func() (T, error)) (value T, at time.Time, err error) {
+	select {
+	case v.turn <- struct{}{}:
+		defer func() { <-v.turn }()
+	case <-ctx.Done():
+		return value, at, ctx.Err()
+	}
+	if held := v.held.Load(); held != nil {
+		if age := clock.Now().Sub(held.at); age >= 0 && age < v.life {
+			return held.value, held.at, nil
+		}
+	}
+	v.Forget()
+	if value, err = load(); err != nil {
+		return value, at, err
+	}
+	at = clock.Now()
+	v.held.Store(&loaded[T]{value, at})
+	time.AfterFunc(v.life, func() { // an idle worker gives the memory back
+		if held := v.held.Load(); held != nil && held.at.Equal(at) {
+			v.held.CompareAndSwap(held, nil)
+		}
+	})
+	return value, at, nil
+}
+
+// Forget has the next Get load again.
+func (v *Value[T]) Forget() { v.held.Store(nil) }
