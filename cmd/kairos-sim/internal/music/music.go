@@ -16,6 +16,7 @@ type App struct {
 	tracks    []*track
 	playlists []*playlist
 	playing   string
+	listings  int
 }
 
 type track struct {
@@ -94,8 +95,11 @@ func (p *playlist) list() (listed []*track) {
 	}
 	percent, _ := strconv.Atoi(a.mac.Switch("music.loaded"))
 	listed = a.tracks[:len(a.tracks)*min(max(percent, 0), 100)/100]
-	if a.mac.On("music.reorder") && len(a.tracks) > 1 {
-		a.tracks = slices.Concat(a.tracks[1:], a.tracks[:1])
+	// The order changes after a few events, in the middle of a script.
+	if a.mac.On("music.reorder") {
+		if a.listings++; a.listings%4 == 0 && len(a.tracks) > 1 {
+			a.tracks = slices.Concat(a.tracks[1:], a.tracks[:1])
+		}
 	}
 	return listed
 }
