@@ -45,12 +45,12 @@ func (f field) names() []string {
 }
 
 // reads is how many columns the fields cost. Recipients are three columns of lists.
-func (f field) reads() time.Duration {
+func (f field) reads() int {
 	count := bits.OnesCount16(uint16(f))
 	if f&fieldRecipients != 0 {
 		count += 4
 	}
-	return time.Duration(count)
+	return count
 }
 
 // row is a message in a mailbox, as far as it is known.
@@ -113,7 +113,7 @@ type fieldValues struct {
 var fieldsScript = reading[[]fieldJob, []*fieldValues]("fields")
 
 func (s *service) columnJob(box *mailbox, fields field) fieldJob {
-	takes := (fields.reads() + 1) * s.columnTime(box)
+	takes := time.Duration(fields.reads()+1) * s.columnTime(box)
 	return fieldJob{Place: box.place, Fields: fields.names(), TakesMS: takes.Milliseconds(), box: box, fields: fields, rows: box.rows}
 }
 
@@ -136,7 +136,7 @@ func (s *service) jobsFor(rows []*row, fields func(*mailbox) field, missed gaps)
 	for _, box := range boxes {
 		bulk := lacks[box] &^ (box.refused | fieldHeaders)
 		indexed := box.complete && !slices.ContainsFunc(lacking[box], func(r *row) bool { return !r.indexed })
-		if indexed && (bulk.reads()+1)*s.columnTime(box) < bulk.reads()*rowTime(box)*time.Duration(len(lacking[box])) {
+		if indexed && time.Duration(bulk.reads()+1)*s.columnTime(box) < time.Duration(bulk.reads()*len(lacking[box]))*rowTime(box) {
 			jobs = append(jobs, s.columnJob(box, bulk))
 		} else {
 			jobs = append(jobs, rowJob(box, lacks[box], lacking[box]))

@@ -94,22 +94,9 @@ func (s *service) matching(ctx context.Context, q query, missed gaps) ([]*row, e
 	if err := s.probe(ctx, q.boxes, missed); err != nil {
 		return nil, err
 	}
-	var rows []*row
-	for enough := q.enough(); ; enough *= 2 {
-		if err := s.loadRows(ctx, q, enough, missed); err != nil {
-			return nil, err
-		}
-		var err error
-		if rows, err = s.fetchCurrent(ctx, q.boxes, q.headerFields, missed); err != nil {
-			return nil, err
-		}
-		// Leftover rows can fill the top of a mailbox.
-		tooFew := func(b *mailbox) bool {
-			return missed[b] == nil && !b.covers(q.since) && len(keep(b.current(), func(r *row) bool { return !r.deleted })) < q.enough()
-		}
-		if !slices.ContainsFunc(q.boxes, tooFew) {
-			break
-		}
+	rows, err := s.headers(ctx, q, missed)
+	if err != nil {
+		return nil, err
 	}
 	rows = keep(rows, q.matchesHeaders)
 	for _, box := range q.boxes {
@@ -128,6 +115,24 @@ func (s *service) matching(ctx context.Context, q query, missed gaps) ([]*row, e
 	rows = keep(rows, func(r *row) bool { return !r.deleted })
 	slices.SortStableFunc(rows, newestFirst)
 	return withoutLabelTwins(rows), nil
+}
+
+// headers returns the rows that can answer the query, with their header fields. One round
+// may fall short: leftover rows can fill a mailbox's top, and Mail can change meanwhile.
+func (s *service) headers(ctx context.Context, q query, missed gaps) (rows []*row, err error) {
+	fallsShort := func(b *mailbox) bool {
+		return missed[b] == nil && !b.covers(q.since) && (q.enough() == 0 || len(keep(b.current(), func(r *row) bool { return !r.deleted })) < q.enough())
+	}
+	for attempt := range attempts {
+		if err := s.loadRows(ctx, q, q.enough()<<(2*attempt), missed); err != nil {
+			return nil, err
+		}
+		if rows, err = s.fetchCurrent(ctx, q.boxes, q.headerFields, missed); err != nil || !slices.ContainsFunc(q.boxes, fallsShort) {
+			return rows, err
+		}
+	}
+	missed.add(errNotLoaded, keep(q.boxes, fallsShort)...)
+	return rows, nil
 }
 
 // loadRows learns the ids: of a large mailbox's top where that answers the query, else all.

@@ -9,12 +9,13 @@ func anyOf(phrases ...string) string { return "(?:" + strings.Join(phrases, "|")
 
 // What mail programs write around quoted text, in their languages.
 var (
-	wroteVerb = anyOf("wrote", "writes", "schrieb", "a écrit", "escribió", "escreveu", "ha scritto", "schreef", "geschreven", "verzond", "skrev", "kirjoitti",
-		`napisał(?:\(a\)|a)?`, "pisze", `napsal(?:\(a\)|a)?`, `napísal(?:\(a\)|a)?`, "írta", "a scris", "yazdı", "έγραψε", "va escriure", "menulis", "đã viết",
-		`написал(?:\(а\)|а)?`, "пишет", "пише", `написав(?:\(ла\))?`, "כתב", "كتب")
-	wrote       = regexp.MustCompile(`(?i)(?:^|[^\pL])` + wroteVerb + `(?:[^\pL]|$)|写道|寫道|書きました|のメール|のメッセージ|작성`)
-	endsInWrote = regexp.MustCompile(`(?i)[^\pL]` + wroteVerb + `[\s-]*$`)
-	opensIntro  = regexp.MustCompile(`(?i)^[-\s]*(?:` + anyOf("on", "am", "le", "el", "em", "il", "op", "den", "dne", "dňa", "w dniu", "dnia", "på", "pe", "pada", "vào", "στις") + `\s|在|\d)`)
+	wroteVerbs = []string{
+		"wrote", "writes", "schrieb", "a écrit", "escribió", "escreveu", "ha scritto", "schreef", "geschreven", "verzond", "skrev", "kirjoitti",
+		"napisał", "napisała", "pisze", "napsal", "napsala", "napísal", "napísala", "írta", "a scris", "yazdı", "έγραψε", "va escriure", "menulis", "đã viết",
+		"написал", "написала", "пишет", "пише", "написав", "כתב", "كتب",
+	}
+	wroteUnspaced = []string{"写道", "寫道", "書きました", "のメール", "のメッセージ", "작성"}
+	opensIntro    = regexp.MustCompile(`(?i)^[-\s]*(?:` + anyOf("on", "am", "le", "el", "em", "il", "op", "den", "dne", "dňa", "w dniu", "dnia", "på", "pe", "pada", "vào", "στις") + `\s|在|\d)`)
 
 	clockTime = regexp.MustCompile(`\b\d{1,2}[:.h]\d\d\b`)
 	fullDate  = regexp.MustCompile(`\b(?:19|20)\d\d\b|\b\d{1,2}[./-]\d{1,2}[./-]\d\d\b`)

@@ -104,9 +104,9 @@ func (s *stripper) markHistory() int {
 			s.kinds[i] = quotes
 			continue
 		}
-		intro := s.intro(i)
-		headed := originalMark.MatchString(s.bare[i]) || s.startsHeaders(i)
-		if forwardMark.MatchString(s.bare[i]) || s.forwards && headed {
+		intro, worded := s.intro(i), strings.ContainsFunc(s.bare[i], unicode.IsLetter)
+		headed := worded && (originalMark.MatchString(s.bare[i]) || s.startsHeaders(i))
+		if worded && forwardMark.MatchString(s.bare[i]) || s.forwards && headed {
 			return i
 		}
 		next := i + max(intro, 1)
@@ -153,7 +153,7 @@ func (s *stripper) intro(i int) int {
 	if first == "" || len(first) > longestIntro {
 		return 0
 	}
-	wraps := opensIntro.MatchString(first) && strings.ContainsAny(first, "0123456789") || clockTime.MatchString(first) && fullDate.MatchString(first)
+	wraps := strings.ContainsAny(first, "0123456789") && (opensIntro.MatchString(first) || clockTime.MatchString(first) && fullDate.MatchString(first))
 	for count := 1; count <= introLines && i+count <= len(s.lines); count++ {
 		last := i + count - 1
 		if count > 1 && (!wraps || len(s.bare[last]) > longestIntro || s.lines[last] == "" || s.opensOwnIntro(last)) {
@@ -175,18 +175,27 @@ func (s *stripper) intro(i int) int {
 
 // opensOwnIntro reports that a line starts an introduction itself, and so continues no other.
 func (s *stripper) opensOwnIntro(i int) bool {
-	return opensIntro.MatchString(s.bare[i]) && fullDate.MatchString(s.bare[i]) && isIntro(s.bare[i])
+	return isIntro(s.bare[i]) && opensIntro.MatchString(s.bare[i]) && fullDate.MatchString(s.bare[i])
 }
 
+// isIntro looks at the ending first, which rules out most lines cheaply.
 func isIntro(text string) bool {
 	colon := strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
-	switch {
-	case colon && wrote.MatchString(text):
+	if colon && hasWrote(text) {
 		return true
-	case !fullDate.MatchString(text) || !clockTime.MatchString(text):
-		return false
 	}
-	return endsInWrote.MatchString(text) || endsInBox.MatchString(text) && (colon || wrote.MatchString(text))
+	ending := strings.ToLower(strings.TrimRight(text, "- "))
+	endsInVerb := slices.ContainsFunc(wroteVerbs, func(verb string) bool {
+		return strings.HasSuffix(ending, " "+verb) || strings.HasSuffix(ending, ">"+verb)
+	})
+	endsInAddress := strings.Contains(text, "@") && endsInBox.MatchString(text) && (colon || hasWrote(text))
+	return (endsInVerb || endsInAddress) && fullDate.MatchString(text) && clockTime.MatchString(text)
+}
+
+func hasWrote(text string) bool {
+	words := " " + strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) }), " ") + " "
+	return slices.ContainsFunc(wroteVerbs, func(verb string) bool { return strings.Contains(words, " "+verb+" ") }) ||
+		slices.ContainsFunc(wroteUnspaced, func(verb string) bool { return strings.Contains(text, verb) })
 }
 
 // isDated tells a mail program's introduction from a sentence such as "In 1999 she wrote:".
@@ -198,7 +207,7 @@ func (s *stripper) isDated(i, count int) bool {
 // startsHeaders recognises the From, Sent, To and Subject lines that Outlook puts above a
 // quotation. An itinerary's From and To lack an address and a fourth line.
 func (s *stripper) startsHeaders(i int) bool {
-	if !fromLabel.MatchString(s.bare[i]) && !otherLabel.MatchString(s.bare[i]) {
+	if !strings.ContainsAny(s.bare[i], ":：") || !fromLabel.MatchString(s.bare[i]) && !otherLabel.MatchString(s.bare[i]) {
 		return false
 	}
 	var from, addressed, timed bool
