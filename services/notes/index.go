@@ -70,8 +70,10 @@ var (
 // entry is a note in the index. Its text lacks the title line.
 type entry struct {
 	header
-	folder                        string
-	text, foldedText, foldedTitle string
+	folder                  string
+	text                    packed
+	foldedText, foldedTitle string
+	sieve                   sieve
 	// unsettled says that it was read in the second in which it changed, so that a further
 	// change might not show in the date.
 	unsettled bool
@@ -84,8 +86,9 @@ func newEntry(h header, text string, began, ended time.Time) entry {
 		text = rest
 	}
 	text = strings.ReplaceAll(text, "\uFFFC", "")
+	folded := fold.Text(text)
 	return entry{
-		header: h, text: text, foldedText: fold.Text(text), foldedTitle: fold.Text(h.Title),
+		header: h, text: pack(text), foldedText: folded, sieve: sieveOf(folded), foldedTitle: fold.Text(h.Title),
 		unsettled: h.Modified >= began.Unix() && h.Modified <= ended.Unix(),
 	}
 }

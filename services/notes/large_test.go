@@ -52,7 +52,7 @@ func BenchmarkLargeWorldSearch(b *testing.B) {
 	mac := simtest.Start(b, large)
 	claude := mac.Client()
 	claude.Call("notes_search", args{"query": "first"})
-	for _, query := range []string{"zeppelin", "jurgen weiss", "harbour lantern deposit"} {
+	for _, query := range []string{"estate", "jurgen weiss", "harbour lantern deposit"} {
 		b.Run(query, func(b *testing.B) {
 			mac.Set("clock", "+11s")
 			claude.For(b).Call("notes_search", args{"query": query})

@@ -3,6 +3,7 @@ package notes
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -102,12 +103,6 @@ type listResult struct {
 	Notes []shownNote `json:"notes"`
 }
 
-// hit is a note that a list or search keeps, and how well it fits.
-type hit struct {
-	*entry
-	score int
-}
-
 // pick lists the visible notes that score above 0, best and then newest first.
 func (s *service) pick(ctx context.Context, call worker.Call, args filterArgs, limit int, score func(*entry) int, excerpt func(*entry, *shownNote)) (listResult, error) {
 	library, t, err := s.library(ctx)
@@ -124,20 +119,23 @@ func (s *service) pick(ctx context.Context, call worker.Call, args filterArgs, l
 	for _, f := range append(slices.Clone(t.folders), folder{}) {
 		wanted[f.ID] = f.visible(call.Rights) && (only.ID == "" || f.within(only)) && (!f.Trash || args.IncludeDeleted || only.Trash)
 	}
-	var hits []hit
+	byScore := map[int][]*entry{}
 	for i := range library.notes {
 		if e := &library.notes[i]; wanted[e.folder] {
 			if points := score(e); points > 0 {
-				hits = append(hits, hit{e, points})
+				byScore[points] = append(byScore[points], e)
 			}
 		}
 	}
-	slices.SortStableFunc(hits, func(a, b hit) int { return b.score - a.score })
+	var hits []*entry
+	for _, points := range slices.Backward(slices.Sorted(maps.Keys(byScore))) {
+		hits = append(hits, byScore[points]...)
+	}
 	page, selection := tool.Select(hits, args.Offset, limit)
 	result := listResult{freshness: library.freshness(call.Now), Selection: selection, Notes: []shownNote{}}
 	for _, h := range page {
 		shown := show(h.header, t.byID[h.folder], call.Now)
-		excerpt(h.entry, &shown)
+		excerpt(h, &shown)
 		result.Notes = append(result.Notes, shown)
 	}
 	return result, nil
@@ -153,7 +151,7 @@ func (s *service) listTool() worker.Tool {
 			return listResult{}, err
 		}
 		return s.pick(ctx, call, args.filterArgs, args.Limit, func(e *entry) int { return points(span.Contains(time.Unix(e.Modified, 0)), 1) },
-			func(e *entry, shown *shownNote) { shown.Preview = opening(e.text) })
+			func(e *entry, shown *shownNote) { shown.Preview = opening(e.text.String()) })
 	})
 }
 
@@ -166,9 +164,14 @@ func (s *service) searchTool() worker.Tool {
 		if len(words) == 0 {
 			return listResult{}, fault.New(fault.InvalidInput, "The query has no words.").WithFix("Give words to look for, or use notes_list.")
 		}
-		rank := ranking{words: words, phrase: strings.Join(words, " ")}
+		rank := ranking{phrase: needleOf(strings.Join(words, " "))}
+		for _, word := range words {
+			rank.words = append(rank.words, needleOf(word))
+		}
 		return s.pick(ctx, call, args.filterArgs, args.Limit, rank.score,
-			func(e *entry, shown *shownNote) { shown.Snippet = e.snippet(append([]string{rank.phrase}, words...)) })
+			func(e *entry, shown *shownNote) {
+				shown.Snippet = e.snippet(append([]string{rank.phrase.text}, words...))
+			})
 	})
 }
 
@@ -181,25 +184,26 @@ func points(applies bool, worth int) int {
 
 // ranking scores the notes of one search, newest first.
 type ranking struct {
-	words  fold.Query
-	phrase string
+	words  []needle
+	phrase needle
 	hits   int
 }
 
 // phraseHits bounds the second scan, for the words in their order, when nearly all notes match.
-const phraseHits = 1000
+const phraseHits = 300
 
 func (r *ranking) score(e *entry) int {
-	if !r.words.MatchesFolded(e.foldedTitle, e.foldedText) {
-		return 0
+	score := 1
+	for _, word := range r.words {
+		if word.in(e.foldedTitle) {
+			score += 2
+		} else if !e.textHolds(word) {
+			return 0
+		}
 	}
 	r.hits++
-	score := 1 + points(e.foldedTitle == r.phrase, 8) + points(strings.Contains(e.foldedTitle, r.phrase), 4) +
-		points(len(r.words) > 1 && r.hits <= phraseHits && strings.Contains(e.foldedText, r.phrase), 1)
-	for _, word := range r.words {
-		score += points(strings.Contains(e.foldedTitle, word), 2)
-	}
-	return score
+	return score + points(e.foldedTitle == r.phrase.text, 8) + points(r.phrase.in(e.foldedTitle), 4) +
+		points(len(r.words) > 1 && r.hits <= phraseHits && e.textHolds(r.phrase), 1)
 }
 
 const excerptChars = 160
@@ -217,7 +221,7 @@ func (e *entry) snippet(needles []string) string {
 		if !found {
 			continue
 		}
-		lines := strings.SplitN(e.text, "\n", strings.Count(before, "\n")+1)
+		lines := strings.SplitN(e.text.String(), "\n", strings.Count(before, "\n")+1)
 		rest := lines[len(lines)-1]
 		line, _, _ := strings.Cut(rest, "\n")
 		after, _, _ = strings.Cut(after, "\n")
@@ -229,5 +233,5 @@ func (e *entry) snippet(needles []string) string {
 		}
 		return "…" + opening(rest[len(string(runes[:skip])):])
 	}
-	return cmp.Or(opening(e.text), e.Title)
+	return cmp.Or(opening(e.text.String()), e.Title)
 }

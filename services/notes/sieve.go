@@ -1,0 +1,86 @@
+package notes
+
+import (
+	"iter"
+	"strings"
+)
+
+// sieve is a Bloom filter over a text's runs of three and four bytes. It spares a search the scan of
+// nearly every note that lacks a word, which is where the time would go.
+type sieve []uint64
+
+// grams hashes each such run.
+func grams(text string) iter.Seq[uint32] {
+	const spread = 0x9E3779B1
+	return func(yield func(uint32) bool) {
+		var last uint32
+		for i := range len(text) {
+			last = last<<8 | uint32(text[i])
+			if i >= 2 && !yield(last&0xFFFFFF*spread) || i >= 3 && !yield(last*spread) {
+				return
+			}
+		}
+	}
+}
+
+func (s sieve) bit(hash uint32) (word int, mask uint64) {
+	at := uint64(hash) * uint64(64*len(s)) >> 32
+	return int(at / 64), 1 << (at % 64)
+}
+
+// sieveOf takes two bits for each byte of text.
+func sieveOf(text string) sieve {
+	s := make(sieve, len(text)/32+1)
+	for hash := range grams(text) {
+		word, mask := s.bit(hash)
+		s[word] |= mask
+	}
+	return s
+}
+
+func (s sieve) mayHold(text string) bool {
+	for hash := range grams(text) {
+		if word, mask := s.bit(hash); s[word]&mask == 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// byCommonness lists the bytes that are frequent in text, most frequent first.
+const byCommonness = " eatinorslhdcumpfgwybvk"
+
+// needle is a text to look for. It is sought by its rarest byte, where strings.Contains
+// would stop at every occurrence of its first.
+type needle struct {
+	text string
+	rare int
+}
+
+func needleOf(text string) needle {
+	n := needle{text: text}
+	// Bytes that start a character of UTF-8 are the same throughout a script.
+	rarity := func(at int) uint { return uint(points(text[at] < 0xC0, strings.IndexByte(byCommonness, text[at]))) }
+	for at := range len(text) {
+		if rarity(at) > rarity(n.rare) {
+			n.rare = at
+		}
+	}
+	return n
+}
+
+func (n needle) in(text string) bool {
+	for len(text) >= len(n.text) {
+		start := strings.IndexByte(text[n.rare:], n.text[n.rare])
+		if start < 0 {
+			return false
+		}
+		if strings.HasPrefix(text[start:], n.text) {
+			return true
+		}
+		text = text[start+1:]
+	}
+	return false
+}
+
+func (e *entry) textHolds(n needle) bool { return e.sieve.mayHold(n.text) && n.in(e.foldedText) }
