@@ -27,7 +27,7 @@ func New() worker.Service {
 		},
 		Tools:       []worker.Tool{s.calendarsTool(), s.readTool(), s.freeTool(), s.createTool(), s.updateTool(), s.deleteTool(), s.manageTool()},
 		Operations:  []worker.Operator{s.writeEvent(), s.store.Manage()},
-		Collections: s.store.Collections, Check: s.store.Check, Permit: s.store.Permit,
+		Collections: s.store.Collections, Check: s.store.Check, Permit: s.store.Permit, Start: s.store.ServeSelfTest,
 	}
 }
 

@@ -71,8 +71,8 @@ func (b book) checkStep(connection string, step change.Step) error {
 	return err
 }
 
-// checkLimit counts all that may have been removed. Entries from the future count too, so
-// that setting the clock back frees nothing.
+// checkLimit counts all that may have been removed, and an unsettled change however old it is.
+// Entries from the future count too, so that setting the clock back frees nothing.
 func (b book) checkLimit(removes int) error {
 	if removes == 0 {
 		return nil
@@ -86,7 +86,8 @@ func (b book) checkLimit(removes int) error {
 		count int
 	}
 	recent, err := store.Rows(b.Tx, func(rows *sql.Rows, r *removal) error { return rows.Scan(&r.time, &r.count) },
-		`SELECT time, removes FROM changes WHERE time > ? AND removes > 0 AND stage <> 'failed' ORDER BY time DESC`, b.ago(time.Hour))
+		`SELECT iif(stage = 'started', max(time, ?2), time) AS counted, removes FROM changes
+		WHERE removes > 0 AND (time > ?1 AND stage <> 'failed' OR stage = 'started') ORDER BY counted DESC`, b.ago(time.Hour), b.now.UnixMilli())
 	total := removes
 	for _, earlier := range recent {
 		if total += earlier.count; total > change.RemovalsPerHour {

@@ -62,7 +62,9 @@ func TestToolsOnlyGain(t *testing.T) {
 	var now, released []promised
 	for _, def := range catalog.Tools() {
 		for _, p := range def.Params {
-			now = append(now, promised{def.Name, p.Name, p.Type, p.Enum, p.Default, p.Max, p.Required})
+			if !def.SelfTest {
+				now = append(now, promised{def.Name, p.Name, p.Type, p.Enum, p.Default, p.Max, p.Required})
+			}
 		}
 	}
 	data, err := os.ReadFile(snapshot)

@@ -1,0 +1,149 @@
+package front_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"kairos/shared/catalog"
+	"kairos/shared/simtest"
+	"kairos/shared/tool"
+)
+
+// secret is planted in everything hidden, and never sent: an error may echo an argument.
+const secret = "Zq7"
+
+func TestWhatAConnectionMayNotReadDoesNotExistForAnyTool(t *testing.T) {
+	t.Parallel()
+	mac := simtest.Start(t, simtest.Setup{Now: "2027-03-09T12:00:00+01:00", Flags: []string{"--write", "all", "--confirm", "off"}, Files: simtest.Files{
+		"calendars/Acme/Open.ics":     simtest.Events("o|Plan open|20270309T090000"),
+		"calendars/Acme/AZq7.ics":     simtest.Events("h|Plan Zq7|20270309T130000|LOCATION:Zq7|ATTENDEE;CN=Plan Zq7:mailto:plan@example.com", "i|Plan again Zq7|20270310T090000"),
+		"reminders/Acme/Open.ics":     simtest.Reminders("o|Plan open|20270309T090000"),
+		"reminders/Acme/AZq7.ics":     simtest.Reminders("h|Plan Zq7|20270309T090000"),
+		"contacts/all.vcf":            simtest.Card("Plan", "Open", "CATEGORIES:Open") + simtest.Card("Plan", secret, "BDAY:1990-03-09", "EMAIL:plan@example.com", "CATEGORIES:AZq7"),
+		"notes/iCloud/Open/a.md":      "Plan open\nPlan",
+		"notes/iCloud/AZq7/Deep/b.md": "Plan open Zq7\nPlan Zq7", "notes/iCloud/Recently Deleted/c.md": "Plan gone Zq7\nZq7",
+		"mail/Open/INBOX/a.eml":      simtest.Message("a", "Plan <plan@example.com>", "Plan open", "9 Mar 2027 08:00 +0100", "Plan"),
+		"mail/AZq7/INBOX/b.eml":      "In-Reply-To: <a@example.com>\n" + simtest.Message("b", "Plan Zq7 <plan@example.com>", "Re: Plan open", "9 Mar 2027 09:00 +0100", "Plan Zq7"),
+		"mail/On My Mac/Local/c.eml": simtest.Message("c", "plan@example.com", "Plan Zq7", "9 Mar 2027 09:00 +0100", "Plan"),
+		"music/library.json":         `[{"id":"A1","name":"Plan Zq7","plays":1,"last_played":"2027-03-09T08:00:00Z"}]`,
+		"world.json":                 `{"mail":{"signatures":[{"name":"Zq7","content":"Zq7"}],"rules":[{"name":"Zq7"}]}}`,
+	}})
+	claude := mac.Client()
+	hidden := func(list simtest.JSON) (ids []string) {
+		for _, item := range list.Items("") {
+			if strings.Contains(item.String(), secret) && item.Has("id") {
+				ids = append(ids, item.Text("id"))
+			}
+		}
+		return ids
+	}
+	// Hidden items and collections by id, and a visible item to move or reply to.
+	ids := map[string][]string{
+		"calendar":  slices.Concat(hidden(claude.Call("calendar_read", nil).Get("events")), hidden(claude.Call("calendar_calendars", nil).Get("calendars"))),
+		"reminders": slices.Concat(hidden(claude.Call("reminders_read", nil).Get("reminders")), hidden(claude.Call("reminders_lists", nil).Get("lists"))),
+		"contacts":  hidden(claude.Call("contacts_search", nil).Get("contacts")),
+		"notes":     slices.Concat(hidden(claude.Call("notes_list", args{"include_deleted": true}).Get("notes")), hidden(claude.Call("notes_folders", nil).Get("folders"))),
+		"mail":      append(hidden(claude.Call("mail_search", nil).Get("messages")), "message://%3Cb@example.com%3E"),
+		"music":     {"A1"},
+	}
+	change := claude.Call("reminders_update", args{"id": ids["reminders"][0], "notes": secret})
+	ids[tool.Own] = []string{change.Text("activity_id"), ids["calendar"][0]}
+	for app, found := range ids {
+		if len(found) == 0 {
+			t.Fatalf("nothing is hidden in %s", app)
+		}
+	}
+	hiddenState := func() (state []string) {
+		dump := mac.Dump()
+		for _, path := range []string{"calendar.events", "calendar.calendars", "reminders.reminders", "reminders.lists", "notes.notes", "mail.messages", "mail.signatures"} {
+			for _, item := range dump.Items(path) {
+				if strings.Contains(item.String(), secret) || strings.Contains(item.String(), ids["calendar"][len(ids["calendar"])-1]) || strings.Contains(item.String(), ids["reminders"][1]) {
+					state = append(state, item.String())
+				}
+			}
+		}
+		return state
+	}
+	before := hiddenState()
+
+	// One connection is granted the open collections, the other all but the hidden ones.
+	for _, name := range []string{"granted", "revoked"} {
+		mac.Kairos("connection", "add", name)
+		for _, app := range []string{"calendar", "reminders", "contacts", "notes", "mail"} {
+			if name == "granted" {
+				mac.Kairos("connection", "grant", name, app, "Open", "all")
+			} else {
+				mac.Kairos("connection", "grant", name, app, "all", "all")
+				mac.Kairos("connection", "revoke", name, app, "A"+secret, "all")
+			}
+		}
+		limited, answered := mac.Connect(name), 0
+		for _, def := range catalog.Tools() {
+			for _, probe := range probes(def, ids[def.App]) {
+				result := limited.Try(def.Name, probe)
+				if strings.Contains(strings.ToLower(result.String()), strings.ToLower(secret)) {
+					t.Errorf("%s: %s %v shows %s", name, def.Name, probe, result)
+				}
+				if !result.Has("error") {
+					answered++
+				}
+			}
+		}
+		if after := hiddenState(); !slices.Equal(before, after) || answered < 60 {
+			t.Errorf("%s: %d calls succeeded; what is hidden was\n%v\nand is\n%v", name, answered, before, after)
+		}
+		limited.Call("kairos_search", args{"query": "plan", "apps": "contacts,mail"}).Want("total", 2+limited.Call("mail_search", args{"query": "plan"}).Int("total")-1)
+		limited.Call("mail_unread", nil).Want("total_unread", 1)
+		limited.Call("calendar_free", args{"since": "2027-03-09 12:30", "until": "2027-03-09 14:30"}).Want("busy.#", 0)
+	}
+}
+
+// probes are arguments for any tool, from its declaration: harmless ones that would match
+// what is hidden, and then each argument in turn with a hidden id, a name that is wrong, or its other values.
+func probes(def tool.Def, ids []string) []args {
+	base := args{}
+	_ = json.Unmarshal([]byte(def.Example), &base)
+	for _, p := range def.Params {
+		switch _, given := base[p.Name]; {
+		case slices.Contains([]string{"query", "person", "title"}, p.Name) && (given || p.Required):
+			base[p.Name] = "Plan"
+		case p.Name == "start" && given:
+			base[p.Name] = "2027-03-10 09:00"
+		case !p.Required && (def.Effect == tool.Reads || slices.Contains([]string{"calendar", "list", "folder", "end"}, p.Name)):
+			delete(base, p.Name)
+		}
+	}
+	all := []args{base}
+	with := func(name string, value any) {
+		probe := maps.Clone(base)
+		if probe[name] = value; name == "event_id" {
+			delete(probe, "person")
+		}
+		all = append(all, probe)
+	}
+	for _, p := range def.Params {
+		switch {
+		case p.Item != nil:
+			for _, id := range ids {
+				with(p.Name, []args{{"tool": "calendar_delete", "arguments": args{"id": id}}})
+			}
+		case strings.Contains(p.Name, "id") || slices.Contains([]string{"calendar", "calendars", "list", "folder", "mailbox", "account", "group", "replaces", "signature", "from"}, p.Name):
+			for _, id := range append(slices.Clone(ids), "no such name") {
+				with(p.Name, id)
+			}
+		case p.Type == tool.Boolean && def.Effect == tool.Reads:
+			with(p.Name, true)
+		case slices.Contains([]string{"search", "query", "body", "subject"}, p.Name):
+			with(p.Name, "Plan")
+		case def.Effect == tool.Reads || p.Name == "action":
+			for _, value := range p.Enum {
+				with(p.Name, fmt.Sprint(value))
+			}
+		}
+	}
+	return all
+}
