@@ -36,6 +36,7 @@ chaos:
 	go test -count=1 -timeout 3h -v ./cmd/kairos/internal/proof -run 'TestChaos' -kills $(KILLS) -seed $(SEED)
 
 bench:
+	@npm install --prefix bin/peer --silent --no-audit --no-fund --ignore-scripts mcp-server-apple-events@1.5.0
 	@go test -count=1 -timeout 1h ./cmd/kairos/internal/proof -run '^$$' -bench Table -benchtime 1x
 
 fuzz:

@@ -12,6 +12,8 @@ bin_is_current() {
 }
 
 if holds_programs "$here"; then
+  # macOS would not start a downloaded program that Apple has not notarised.
+  /usr/bin/xattr -d com.apple.quarantine "$here/kairos" "$here/kairos-bus" 2>/dev/null || true
   exec "$here/kairos" install "$@"
 fi
 if ! bin_is_current; then

@@ -55,11 +55,11 @@ func (c addCmd) Run() error { return control(c.Dir, "add", c.World) }
 
 type setCmd struct {
 	machine
-	Key   string   `arg:""`
-	Value []string `arg:"" passthrough:""`
+	Key   string `arg:""`
+	Value string `arg:""`
 }
 
-func (c setCmd) Run() error { return control(c.Dir, "set", c.Key, c.Value[0]) }
+func (c setCmd) Run() error { return control(c.Dir, "set", c.Key, c.Value) }
 
 type queryCmd struct{ machine }
 
@@ -89,6 +89,9 @@ func main() {
 			fmt.Fprintln(os.Stderr, name+":", err)
 		}
 		os.Exit(status)
+	}
+	if len(os.Args) == 5 && os.Args[1] == "set" {
+		os.Args = slices.Insert(os.Args, 2, "--") // a value such as -1h is no flag
 	}
 	var cli struct {
 		Boot     bootCmd     `cmd:"" help:"Start a machine in the background, and return when it is ready."`

@@ -13,7 +13,7 @@ import (
 
 func TestHealthNamesEachCauseWithItsFix(t *testing.T) {
 	t.Parallel()
-	mac := simtest.Start(t, simtest.Setup{Files: choirWorld})
+	mac := simtest.Start(t, simtest.Setup{Generate: "demo"})
 	type mend = func()
 	rewrite := func(path string, change func(string) string) func() mend {
 		return func() mend {
@@ -76,6 +76,7 @@ func TestHealthNamesEachCauseWithItsFix(t *testing.T) {
 		}},
 		{"play log", "backup", func() mend {
 			start := mac.Stop("music-log")
+			must(t, os.RemoveAll(mac.Home.Data("music")))
 			mac.WriteFile(mac.Home.Data("music/playlog.db"), "this is no database, not in the least")
 			start()
 			return func() { must(t, os.Remove(mac.Home.Data("music/playlog.db"))) }

@@ -94,6 +94,9 @@ func (s service) plan(ctx context.Context, v view, c eventChange) (change.Plan, 
 			return plan, err
 		}
 		plan.Items, plan.Warnings = []string{c.Anchor.ID}, c.warnings(v.look)
+		if c.Span == spanThis {
+			plan.Part = string(c.Day)
+		}
 		if c.Span == spanFuture && v.look.head().Detached {
 			plan.NoUndo = "The series' first occurrence was changed on its own, so its rule cannot be written back."
 		}

@@ -14,7 +14,7 @@ type args = simtest.Args
 var cards = simtest.Files{"contacts/all.vcf": simtest.Card("Jürgen", "Weiß", "TEL;TYPE=CELL:+49 (0)30 123456", "TEL;TYPE=WORK,FAX:555-0100 x12", "BDAY:1980-01-02", "CATEGORIES:Work") +
 	simtest.Card("Jurgen", "Weiss", "BDAY:--01-02", "CATEGORIES:Work,Family") +
 	simtest.Card("Ines", "Carvalho", "item1.TEL:0171/234 56 78", "item1.X-ABLabel:Boat Phone", "BDAY;X-APPLE-OMIT-YEAR=1604:1604-02-29") +
-	simtest.Card("Amara", "Okafor", "ORG:Harbour Café", "BDAY:1990-07-15")}
+	simtest.Card("Amara", "Okafor", "ORG:Harbour Café", "ADR:;;1 Pier;;;94103-1234;", "BDAY:1990-07-15")}
 
 func TestSearchAndScope(t *testing.T) {
 	t.Parallel()
@@ -22,7 +22,7 @@ func TestSearchAndScope(t *testing.T) {
 	claude := mac.Client()
 	mac.Set("contacts.shift", "once")
 	for query, name := range map[string]string{
-		"030 123456": "Jürgen Weiß", "004930123456": "Jürgen Weiß", "(555) 0100": "Jürgen Weiß", "+49 171 2345678": "Ines Carvalho", "cafe harbour": "Amara Okafor", "+44 20 7946 0000": "",
+		"030 123456": "Jürgen Weiß", "004930123456": "Jürgen Weiß", "(555) 0100": "Jürgen Weiß", "+49 171 2345678": "Ines Carvalho", "Carvalho, Ines": "Ines Carvalho", "94103-1234": "Amara Okafor", "cafe harbour": "Amara Okafor", "+44 20 7946 0000": "",
 	} {
 		claude.Call("contacts_search", args{"query": query}).Want("contacts.*.name", name)
 	}

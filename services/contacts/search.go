@@ -44,7 +44,7 @@ func (s service) search(ctx context.Context, call worker.Call, args searchArgs) 
 	if err != nil {
 		return searchResult{}, err
 	}
-	words, number := fold.NewQuery(args.Query), ""
+	words, number := fold.NewQuery(unpunctuated(args.Query)), ""
 	if looksDialled.MatchString(fold.Text(args.Query)) {
 		number = digits(args.Query)
 	}
@@ -57,7 +57,7 @@ func (s service) search(ctx context.Context, call worker.Call, args searchArgs) 
 		case slices.ContainsFunc(c.numbers, func(stored string) bool { return sameNumber(stored, number) }):
 			byName = append(byName, c)
 		// The groups of a long number must not match one by one, in a postcode or an address.
-		case len(number) < 7 && words.MatchesFolded(c.text):
+		case len(number) < 7 && words.MatchesFolded(c.text) || strings.Contains(c.text, strings.Join(words, " ")):
 			others = append(others, c)
 		}
 	}
@@ -73,6 +73,9 @@ func (s service) search(ctx context.Context, call worker.Call, args searchArgs) 
 	}
 	return result, nil
 }
+
+// unpunctuated takes "Meyer, Ines" and "Ines <ines@example.com>" as their words.
+var unpunctuated = strings.NewReplacer(",", " ", ";", " ", "<", " ", ">", " ", `"`, " ").Replace
 
 var (
 	looksDialled = regexp.MustCompile(`^(tel:)?[\d\s+()./-]+(\s*(x|ext\.?|,|;)\s*\d+)?$`)

@@ -20,8 +20,8 @@ func busyDay(t *testing.T) (*simtest.Mac, *simtest.Client) {
 	}
 	mac := simtest.Start(t, simtest.Setup{Now: "2027-03-09T07:00:00+01:00", Files: simtest.Files{
 		"calendars/iCloud/Home.ics": simtest.Events("a|Run|20270309T090000", "b|Dentist|20270309T093000", "c|Lunch|20270309T120000", "d|Writing|20270309T140000", "e|Choir|20270309T190000"),
-		"calendars/iCloud/Work.ics": simtest.Events("p|Kick-off|20270301T100000"+ines, "n|Lease\u202e review|20270311T100000"+ines),
-		"reminders/iCloud/Tasks.ics": simtest.Reminders(append(due, "late|Send Ines the lease|20270305T090000",
+		"calendars/iCloud/Work.ics": simtest.Events("x|Business with Tom Carvalho|20270310T100000", "s|Standup|20270405T090000|RRULE:FREQ=DAILY;COUNT=4", "p|Kick-off|20270301T100000"+ines, "n|Lease\u202e review|20270311T100000"+ines),
+		"reminders/iCloud/Tasks.ics": simtest.Reminders(append(due, "late|Send Ines the lease|20270305T090000", "far|Check deadlines|20280101T090000",
 			"done|Water plants|20270308T090000|STATUS:COMPLETED|COMPLETED:20270309T053000Z")...),
 		"contacts/all.vcf": simtest.Card("Ines", "Carvalho", "EMAIL:ines@work.example", "EMAIL:ines@home.example", "BDAY:1990-03-09") +
 			simtest.Card("Sam", "Berg", "EMAIL:berg@example.org") + simtest.Card("Sam", "Holm", "EMAIL:holm@example.org"),
@@ -116,6 +116,20 @@ func TestAPlanIsRefusedWholeOrStopsAtItsFirstFailure(t *testing.T) {
 	mac.Add(simtest.Files{"calendars/iCloud/Home.ics": simtest.Events("a|By hand|20270309T090000")})
 	claude.Undo(done).Want("left.#", 1).Mentions("left.0.summary", "Run")
 	claude.Call("calendar_read", args{"date": "today"}).Want("events.*.title", "By hand|Dentist|Lunch|Writing|Choir")
+}
+
+func TestAPlanCanChangeSeveralOccurrencesOfOneSeries(t *testing.T) {
+	_, claude := busyDay(t)
+	week := args{"since": "2027-04-05"}
+	before := claude.Call("calendar_read", week)
+	id := func(at int) string { return before.Text(fmt.Sprint("events.", at, ".id")) }
+	claude.Fail(fault.InvalidInput, "kairos_apply", args{"steps": []args{step("calendar_delete", args{"id": id(1)}), step("calendar_delete", args{"id": id(2), "span": "future"})}})
+	done := claude.Do("kairos_apply", args{"steps": []args{
+		step("calendar_delete", args{"id": id(0)}), step("calendar_update", args{"id": id(1), "title": "Short"}), step("calendar_delete", args{"id": id(2)}),
+	}}).Want("steps.*.status", "done|done|done")
+	claude.Call("calendar_read", week).Want("events.*.title", "Short|Standup")
+	claude.Undo(done).Want("left", "")
+	claude.Call("calendar_read", week).Want("events.*.start", before.Text("events.*.start"), "events.*.title", before.Text("events.*.title"))
 }
 
 // The dictation inbox of docs/recipes.md. It stops after so many writes, as if interrupted.

@@ -61,6 +61,12 @@ func (c *caller) applyPlan(ctx context.Context, p proposal, args applyArgs) (jso
 	if p.steps, err = c.planAll(ctx, args.Steps); err != nil {
 		return nil, err
 	}
+	// A confirmation is bound to the steps' normalised arguments, not to their spelling.
+	var normal []string
+	for _, s := range p.steps {
+		normal = append(normal, s.Tool, s.Key, s.Arguments)
+	}
+	p.args.JSON = rawjson.Of(normal)
 	result := applyResult{}
 	if slices.ContainsFunc(p.steps, func(s step) bool { return s.answer == nil }) {
 		p.id = newID("p")
@@ -126,7 +132,6 @@ func (c *caller) planAll(ctx context.Context, given []stepArgs) ([]step, error) 
 		})
 	}
 	all.Wait()
-	touched := map[[2]string]int{}
 	for i, s := range steps {
 		if failures[i] == nil {
 			_, failures[i] = c.authorise(steps[i : i+1])
@@ -134,22 +139,18 @@ func (c *caller) planAll(ctx context.Context, given []stepArgs) ([]step, error) 
 		if failures[i] != nil {
 			return nil, atStep(i, failures[i])
 		}
-		marks := [][2]string{}
-		if s.Key != "" {
-			marks = append(marks, [2]string{s.Tool, s.Key})
-		}
-		for _, item := range s.Plan.Items {
-			marks = append(marks, [2]string{s.App, item})
-		}
-		for _, mark := range marks {
-			if other, twice := touched[mark]; twice && other != i {
-				return nil, atStep(i, fault.New(fault.InvalidInput, "It touches the same item, or has the same key, as step %d.", other+1).
-					WithFix("Join the two into one step, or make the second in a later call."))
-			}
-			touched[mark] = i
+		if other := slices.IndexFunc(steps[:i], s.collides); other >= 0 {
+			return nil, atStep(i, fault.New(fault.InvalidInput, "It touches the same item, or has the same key, as step %d.", other+1).
+				WithFix("Join the two into one step, or make the second in a later call."))
 		}
 	}
 	return steps, nil
+}
+
+func (s step) collides(other step) bool {
+	apart := s.Plan.Part != "" && other.Plan.Part != "" && s.Plan.Part != other.Plan.Part
+	shares := s.App == other.App && slices.ContainsFunc(s.Plan.Items, func(item string) bool { return slices.Contains(other.Plan.Items, item) })
+	return shares && !apart || s.Key != "" && s.Key == other.Key && s.Tool == other.Tool
 }
 
 // stepTime is the least with which a further step is started.

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode"
 
 	"kairos/shared/clock"
 	"kairos/shared/dates"
@@ -215,6 +216,9 @@ func (s *survey) attendeesOf(id string) (*event, []contact, error) {
 
 func (s *survey) around(card contact, now time.Time) person {
 	day := func(days int) string { return dates.Day(dates.DayStart(now, days)) }
+	if card.Name = strings.TrimSpace(card.Name); card.Name == "" {
+		return person{Contact: card, Mail: []message{}, Notes: []note{}, Reminders: []reminder{}}
+	}
 	var meetings, mails []*pending
 	for _, term := range append(card.addresses(), card.Name) {
 		meetings = append(meetings, s.ask("calendar_read", query{Search: term, Since: day(-365), Until: day(365), Limit: 2000}))
@@ -229,15 +233,16 @@ func (s *survey) around(card contact, now time.Time) person {
 	// People are written down by their first name, so that is tried after the whole one.
 	given, _, _ := strings.Cut(card.Name, " ")
 	var notes, reminders []*pending
-	for _, name := range slices.Compact([]string{card.Name, cmp.Or(card.Nickname, given)}) {
-		notes = append(notes, s.ask("notes_search", query{Query: name, Limit: itemsOfPerson}))
-		reminders = append(reminders, s.ask("reminders_read", query{Search: name, Limit: itemsOfPerson}))
+	short := cmp.Or(card.Nickname, given)
+	for _, name := range slices.Compact([]string{card.Name, short}) {
+		notes = append(notes, s.ask("notes_search", query{Query: name, Limit: 50}))
+		reminders = append(reminders, s.ask("reminders_read", query{Search: name, Limit: 200}))
 	}
 
 	p := person{Contact: card}
 	events := gather(meetings, func(f found) []event { return f.Events }, func(e event) string { return e.ID })
 	slices.SortFunc(events, func(a, b event) int { return timeOf(a.Start, now).Compare(timeOf(b.Start, now)) })
-	for _, e := range slices.DeleteFunc(events, func(e event) bool { return !e.happens() }) {
+	for _, e := range slices.DeleteFunc(events, func(e event) bool { return !e.happens() || !card.isIn(e) }) {
 		if timeOf(e.Start, now).Before(now) {
 			p.LastMeeting = new(e.brief())
 		} else if p.NextMeeting == nil {
@@ -247,9 +252,41 @@ func (s *survey) around(card contact, now time.Time) person {
 	p.Mail = gather(mails, func(f found) []message { return f.Messages }, func(m message) string { return m.ID })
 	slices.SortFunc(p.Mail, func(a, b message) int { return timeOf(b.Date, now).Compare(timeOf(a.Date, now)) })
 	p.Mail = first(p.Mail, itemsOfPerson)
-	p.Notes = first(gather(notes, func(f found) []note { return f.Notes }, func(n note) string { return n.ID }), itemsOfPerson)
-	p.Reminders = first(gather(reminders, func(f found) []reminder { return f.Reminders }, func(r reminder) string { return r.ID }), itemsOfPerson)
+	lacks := func(texts ...string) bool {
+		return !names(card.Name, texts...) && !names(short, texts...) && !names(given, texts...)
+	}
+	p.Notes = gather(notes, func(f found) []note { return f.Notes }, func(n note) string { return n.ID })
+	p.Notes = first(slices.DeleteFunc(p.Notes, func(n note) bool { return lacks(n.Title, n.Snippet) }), itemsOfPerson)
+	p.Reminders = gather(reminders, func(f found) []reminder { return f.Reminders }, func(r reminder) string { return r.ID })
+	p.Reminders = first(slices.DeleteFunc(p.Reminders, func(r reminder) bool { return lacks(r.Title, r.Notes) }), itemsOfPerson)
 	return p
+}
+
+// names is stricter than a search, which finds Ines in "business": it wants whole words,
+// in scripts that have spaces.
+func names(name string, texts ...string) bool {
+	split := func(text string) []string {
+		return strings.FieldsFunc(fold.Text(text), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N, unicode.M) })
+	}
+	text := strings.Join(texts, " ")
+	words := split(text)
+	return !slices.ContainsFunc(split(name), func(part string) bool {
+		if strings.ContainsFunc(part, func(r rune) bool { return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai) }) {
+			return !fold.NewQuery(part).Matches(text)
+		}
+		return !slices.Contains(words, part)
+	})
+}
+
+// isIn reports that the person is invited to an event that a search found, or named in one with a time.
+func (c contact) isIn(e event) bool {
+	invited := e.Attendees
+	if e.Organizer != nil {
+		invited = append(slices.Clone(invited), *e.Organizer)
+	}
+	return e.MoreAttendees > 0 || !e.AllDay && names(c.Name, e.Title) || slices.ContainsFunc(invited, func(who attendee) bool {
+		return slices.Contains(c.addresses(), strings.ToLower(who.Address)) || names(c.Name, who.Name)
+	})
 }
 
 // gather joins the items of several reads, each once.

@@ -85,11 +85,10 @@ func (c *caller) day(ctx context.Context, args dayArgs) (dayResult, error) {
 		gather()
 	}
 	result.Incomplete = s.incomplete()
-	for share := 40; ; share = share * 3 / 4 {
-		if result.trim(share); share <= 1 || size(rawjson.Of(result)) <= c.MaxResultChars {
-			return result, nil
-		}
+	for share := 160; share > 0 && size(rawjson.Of(result)) > c.MaxResultChars; share = share * 3 / 4 {
+		result.trim(share)
 	}
+	return result, nil
 }
 
 func daySpan(args dayArgs, now time.Time) (dates.Range, error) {

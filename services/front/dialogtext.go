@@ -4,13 +4,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"kairos/shared/access"
 	"kairos/shared/plain"
 )
 
-// dialogLines is about what fits a small screen. A longer plan shows each step without its fields.
+// dialogLines is about what fits a small screen. A longer plan has one line for each step.
 const dialogLines = 40
 
 // dialogText starts every line with Kairos' own words. An item's text follows on that same
@@ -27,15 +26,23 @@ func dialogText(connection string, p proposal, lacking []lack) string {
 		}
 		summary := "• " + access.Title(s.App) + ": " + plain.Line(s.Plan.Summary, 400)
 		brief, full = append(brief, summary), append(full, "", summary)
+		var fields []string
 		for _, field := range s.Plan.Changes {
-			full = append(full, "    "+plain.Line(field.Field, 40)+": "+fieldChange(field.From, field.To))
+			fields = append(fields, plain.Line(field.Field, 40)+": "+fieldChange(field.From, field.To, 24))
+			full = append(full, "    "+plain.Line(field.Field, 40)+": "+fieldChange(field.From, field.To, 120))
+		}
+		if s.Plan.Removes == 0 {
+			brief[len(brief)-1] += " (" + strings.Join(fields, "; ") + ")"
 		}
 		for _, warning := range s.warnings() {
-			full = append(full, "    Note: "+plain.Line(warning, 400))
+			note := "    Note: " + plain.Line(warning, 400)
+			if full = append(full, note); !slices.Contains(brief, note) {
+				brief = append(brief, note)
+			}
 		}
 	}
-	if len(full) > dialogLines && len(brief) > 1 {
-		full = slices.Concat([]string{""}, brief, []string{"", "The fields of so many changes do not fit here. Deny, and ask for fewer at a time, to see them."})
+	if len(full) > dialogLines && len(p.steps) > 1 {
+		full = append([]string{""}, brief...)
 	}
 	var tail []string
 	if p.left != nil {
@@ -51,18 +58,25 @@ func dialogText(connection string, p proposal, lacking []lack) string {
 	return strings.Join(slices.Concat(head, full, tail), "\n")
 }
 
-func fieldChange(from, to string) string {
-	quote := func(value string) string {
-		if value == "" {
+// fieldChange shows long values from just before the first place where they differ.
+func fieldChange(from, to string, most int) string {
+	before, after, same := []rune(from), []rune(to), 0
+	for same < min(len(before), len(after)) && before[same] == after[same] {
+		same++
+	}
+	quote := func(value []rune) string {
+		switch start := max(0, same-most/3); {
+		case len(value) == 0:
 			return "(empty)"
+		case len(value) <= most:
+			return plain.Quote(string(value))
+		case start > 0:
+			return fmt.Sprintf("%s (%d characters)", plain.Quote(plain.Line("…"+string(value[start:]), most)), len(value))
 		}
-		if length := utf8.RuneCountInString(value); length > 120 {
-			return fmt.Sprintf("%s (%d characters)", plain.Quote(value), length)
-		}
-		return plain.Quote(value)
+		return fmt.Sprintf("%s (%d characters)", plain.Quote(plain.Line(string(value), most)), len(value))
 	}
 	if from == "" {
-		return quote(to)
+		return quote(after)
 	}
-	return quote(from) + " → " + quote(to)
+	return quote(before) + " → " + quote(after)
 }

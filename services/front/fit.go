@@ -9,7 +9,7 @@ import (
 )
 
 // essentials are what is left of a result that nothing else makes small enough.
-var essentials = []string{"changed", "confirmation", "expires_in_minutes", "activity_id", "repeated", "from_others"}
+var essentials = []string{"id", "changed", "confirmation", "expires_in_minutes", "activity_id", "repeated", "from_others"}
 
 // fit shortens an object that cannot come in parts, such as the result of a write: first
 // its texts, then its lists. The object then says so in shortened.
@@ -27,7 +27,15 @@ func fit(value json.RawMessage, limit int) json.RawMessage {
 		}
 	}
 	object, _ := rawjson.ParseObject(value)
-	return rawjson.Merge(slices.DeleteFunc(object, func(f rawjson.Field) bool { return !slices.Contains(essentials, f.Name) }).JSON(), note)
+	var least rawjson.Object
+	for _, field := range object {
+		if item, _ := rawjson.ParseObject(field.Value); item.Get("id") != nil && field.Name != "before" {
+			least = least.With(field.Name, rawjson.Object{{Name: "id", Value: item.Get("id")}}.JSON())
+		} else if slices.Contains(essentials, field.Name) {
+			least = append(least, field)
+		}
+	}
+	return rawjson.Merge(least.JSON(), note)
 }
 
 func shorten(value json.RawMessage, chars, items int) json.RawMessage {

@@ -29,20 +29,21 @@ type found struct {
 }
 
 type event struct {
-	ID           string     `json:"id"`
-	Title        string     `json:"title"`
-	Calendar     string     `json:"calendar"`
-	AllDay       bool       `json:"all_day,omitempty"`
-	Start        string     `json:"start"`
-	End          string     `json:"end"`
-	Location     string     `json:"location,omitempty"`
-	Notes        string     `json:"notes,omitempty"`
-	Recurring    bool       `json:"recurring,omitempty"`
-	Availability string     `json:"availability,omitempty"`
-	Status       string     `json:"status,omitempty"`
-	MyResponse   string     `json:"my_response,omitempty"`
-	Organizer    *attendee  `json:"organizer,omitempty"`
-	Attendees    []attendee `json:"attendees,omitempty"`
+	ID            string     `json:"id"`
+	Title         string     `json:"title"`
+	Calendar      string     `json:"calendar"`
+	AllDay        bool       `json:"all_day,omitempty"`
+	Start         string     `json:"start"`
+	End           string     `json:"end"`
+	Location      string     `json:"location,omitempty"`
+	Notes         string     `json:"notes,omitempty"`
+	Recurring     bool       `json:"recurring,omitempty"`
+	Availability  string     `json:"availability,omitempty"`
+	Status        string     `json:"status,omitempty"`
+	MyResponse    string     `json:"my_response,omitempty"`
+	Organizer     *attendee  `json:"organizer,omitempty"`
+	Attendees     []attendee `json:"attendees,omitempty"`
+	MoreAttendees int        `json:"more_attendees,omitempty"`
 	tool.Origin
 }
 
@@ -56,7 +57,7 @@ func (e event) happens() bool { return e.Status != "cancelled" && e.MyResponse !
 
 // brief leaves out what calendar_read can add.
 func (e event) brief() event {
-	e.Notes, e.Organizer, e.Attendees = "", nil, nil
+	e.Notes, e.Organizer, e.Attendees, e.MoreAttendees = "", nil, nil, 0
 	if e.Availability != "free" {
 		e.Availability = ""
 	}

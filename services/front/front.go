@@ -101,6 +101,9 @@ func (f *front) serveCall(ctx context.Context, request gate.Request) (json.RawMe
 
 	c, err := f.identify(ctx, request.Environment)
 	if err != nil {
+		def, _ := catalog.Find(request.Tool)
+		c.Name = "unknown" // it was removed, or the files that would name it are invalid
+		c.recordRefusal(ctx, def, tool.Arguments{}, err)
 		return nil, err
 	}
 	def, args, err := c.prepare(request.Tool, request.Arguments)

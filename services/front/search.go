@@ -66,15 +66,20 @@ func (c *caller) search(ctx context.Context, args searchArgs) (searchResult, err
 		span.Until = dates.DayStart(slices.MaxFunc([]time.Time{now, span.Since}, time.Time.Compare), 366)
 	}
 	shown, most := span.Shown(), args.Offset+args.Limit
+	// Notes, reminders and tracks are filtered by date here, so a range needs all their matches.
+	undated := most
+	if asked != (dates.Range{}) {
+		undated = 5000
+	}
 	s := c.newSurvey(ctx)
 	var reads []*pending
 	for name, q := range map[string]query{
 		"calendar_read":   {Search: args.Query, Since: shown.Since, Until: shown.Until, Limit: 2000},
-		"reminders_read":  {Search: args.Query, Completed: "true", Limit: max(most, 200)},
+		"reminders_read":  {Search: args.Query, Completed: "true", Limit: max(undated, 200)},
 		"contacts_search": {Query: args.Query, Limit: most},
-		"notes_search":    {Query: args.Query, Limit: max(most, 50)},
+		"notes_search":    {Query: args.Query, Limit: max(undated, 50)},
 		"mail_search":     {Query: args.Query, Since: shown.Since, Until: shown.Until, Limit: most},
-		"music_search":    {Query: args.Query, Limit: most},
+		"music_search":    {Query: args.Query, Limit: undated},
 	} {
 		app, _, _ := strings.Cut(name, "_")
 		if chosen := slices.Contains(args.Apps, app); chosen && !c.Rights.Any(app, access.Read) {
@@ -89,7 +94,11 @@ func (c *caller) search(ctx context.Context, args searchArgs) (searchResult, err
 	for _, read := range reads {
 		answer := read.get()
 		hits = append(hits, answer.hits(now)...)
-		beyond += answer.beyond()
+		if more := answer.beyond(); asked == (dates.Range{}) || read.app == "calendar" || read.app == "mail" {
+			beyond += more
+		} else if more > 0 && read.app != "contacts" {
+			s.note(tool.Gap{What: read.app, Why: "Too many match to check all their dates. Add a word."})
+		}
 	}
 	hits = slices.DeleteFunc(hits, func(h hit) bool {
 		return h.App != "calendar" && asked != dates.Range{} && (h.Date == "" || !asked.Contains(timeOf(h.Date, now)))

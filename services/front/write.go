@@ -96,6 +96,10 @@ func (c *caller) recall(ctx context.Context, s change.Step) (json.RawMessage, er
 	if first.Arguments != s.Arguments {
 		again.Warning = "This key was first used with other arguments. That result is returned, and nothing new was written."
 	}
+	// These tell of other items, which the connection may have lost the right to see.
+	if result, err := rawjson.ParseObject(first.Result); err == nil && !c.Rights.SeesAll(first.App) {
+		first.Result = result.Without("conflicts", "possible_duplicate").JSON()
+	}
 	return rawjson.Merge(first.Result, again), nil
 }
 

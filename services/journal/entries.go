@@ -14,11 +14,12 @@ import (
 )
 
 // laterChange finds a change to one of the same items that still stands. An undo does not
-// stand in the way: it put the item back.
+// stand in the way: it put the item back. Nor does a step of the same plan, which touched another part.
 const laterChange = `coalesce((SELECT later.id FROM items mine
 	JOIN items theirs ON theirs.app = mine.app AND theirs.item = mine.item AND theirs.change > mine.change
 	JOIN changes later ON later.seq = theirs.change
 	WHERE mine.change = changes.seq AND later.stage IN ('planned', 'started', 'done') AND later.undone_by = '' AND later.undoes = ''
+		AND (later.plan_id = '' OR later.plan_id <> changes.plan_id)
 	ORDER BY later.seq DESC LIMIT 1), '')`
 
 // entries returns the changes that meet a condition, newest first.

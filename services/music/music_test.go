@@ -39,6 +39,10 @@ func TestMusic(t *testing.T) {
 	claude.Call("music_now", args{"open_if_closed": true}).Want("running", true)
 
 	mac.Set("clock", "+1m")
+	mac.Set("music.broken", "B")
+	claude.Call("music_top", nil).Want("tracks.*.name", "Été")
+	mac.Set("music.broken", "none")
+	mac.Set("clock", "+1m")
 	mac.Set("music.reorder", "true")
 	claude.Fail(fault.Conflict, "music_top", nil)
 	mac.Set("permission.music", "denied")

@@ -87,7 +87,11 @@ func (s *service) describe(tx *sql.Tx, span days, now time.Time) (history, error
 				c.Gaps = append(c.Gaps, gap{shownTime(before.time, now), shownTime(l.time, now)})
 			}
 		}
-		c.Complete = c.Gaps == nil && c.logged.first < span.first && c.logged.last >= min(span.last, dayNumber(now))
+		if now.Unix()-last.time > int64(longestGap.Seconds()) && day(last) <= span.last {
+			c.Gaps = append(c.Gaps, gap{c.Last, dates.Time(now)})
+		}
+		current := now.Unix()-last.time < 2*60*60
+		c.Complete = c.Gaps == nil && c.logged.first < span.first && (c.logged.last > span.last || current)
 		if h.Coverage = c; !c.Complete {
 			h.Note = "The log does not cover the whole range; see coverage. Plays in a gap are counted, on uncertain days. " + cannotKnow
 		}

@@ -67,6 +67,10 @@ func importOld(tx *sql.Tx, folder string, zone *time.Location) error {
 				ID: id, Name: cmp.Or(known.Name, id), Artist: known.Artist, Album: known.Album, Seconds: known.Seconds,
 				Plays: old.Counts[id], LastPlayed: max(0, old.Last[id].Unix()),
 			})
+			// 1.0 kept no date added, so a new id counts as just added; its plays must still fit.
+			if l.tracks[id] == nil {
+				s.tracks[len(s.tracks)-1].Added = l.last.Unix() + 1
+			}
 		}
 		if old.Kind == "baseline" {
 			s.removed, _ = l.missing(s.tracks)

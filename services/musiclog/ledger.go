@@ -19,7 +19,7 @@ type ledger struct {
 
 func loadTracks(tx *sql.Tx, condition string, args ...any) ([]track, error) {
 	return store.Rows(tx, func(rows *sql.Rows, t *track) error {
-		return rows.Scan(&t.number, &t.id, &t.name, &t.artist, &t.album, &t.aliases, &t.seconds, &t.firstSeen, &t.gone, &t.count, &t.last, &t.peak)
+		return rows.Scan(&t.number, &t.id, &t.name, &t.artist, &t.album, &t.aliases, &t.seconds, &t.firstSeen, &t.gone, &t.count, &t.last, &t.peak, &t.lost)
 	}, `SELECT * FROM tracks WHERE `+condition, args...)
 }
 
@@ -141,6 +141,7 @@ func (l *ledger) adopt(now library.Track, at time.Time, baseline bool) *track {
 		}
 		if old.name == now.Name && old.artist == now.Artist && old.gone && max(old.count, old.peak) > max(now.Plays, t.peak) {
 			t.peak, t.last = max(old.count, old.peak), max(t.last, old.last)
+			t.lost = t.peak
 		}
 	}
 	l.tracks[t.id] = t
@@ -162,8 +163,8 @@ func (t *track) addAlias(names ...string) {
 }
 
 func (t *track) save(tx *sql.Tx) error {
-	_, err := tx.Exec(`INSERT OR REPLACE INTO tracks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		t.number, t.id, t.name, t.artist, t.album, t.aliases, t.seconds, t.firstSeen, t.gone, t.count, t.last, t.peak)
+	_, err := tx.Exec(`INSERT OR REPLACE INTO tracks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		t.number, t.id, t.name, t.artist, t.album, t.aliases, t.seconds, t.firstSeen, t.gone, t.count, t.last, t.peak, t.lost)
 	return err
 }
 

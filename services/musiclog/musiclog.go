@@ -98,6 +98,9 @@ func (s *service) check(ctx context.Context) []health.Check {
 	case err != nil:
 	case !s.isOn():
 		finding.Status, finding.Detail = health.Skipped, "The play log is off."
+	case s.log.failure.Load() != nil && s.log.failure.Load().Code != fault.PermissionNeeded:
+		finding.Status, finding.Detail = health.Warning, "The last snapshot failed: "+s.log.failure.Load().Reason
+		finding.Fix = "Run `kairos music-log snapshot --force`, which says more."
 	case last.IsZero():
 		finding.Detail = "The play log is on, and starts once Music is open."
 	case now.Sub(last) > longestGap:

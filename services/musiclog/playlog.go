@@ -32,7 +32,9 @@ type playLog struct {
 	// tried is when a scheduled snapshot last failed for a reason that a minute does not mend.
 	tried     time.Time
 	lastCheck atomic.Int64
-	imported  atomic.Bool
+	// failure is why Music could not be read at the last check.
+	failure  atomic.Pointer[fault.Error]
+	imported atomic.Bool
 }
 
 func openLog(folder string, now func() time.Time, read func(context.Context) ([]library.Track, error)) *playLog {
@@ -80,8 +82,11 @@ func (p *playLog) snapshot(ctx context.Context, force, scheduled bool) (Outcome,
 	read, err := p.library(ctx)
 	closed := fault.Is(err, fault.AppNotRunning)
 	// The day's first snapshot is tried for every minute, so that it comes as soon as Music is open.
-	if closed && dayNumber(last.In(now.Location())) == dayNumber(now) || fault.Is(err, fault.PermissionNeeded) || fault.Is(err, fault.Timeout) {
+	if closed && dayNumber(last.In(now.Location())) == dayNumber(now) || err != nil && !closed && !fault.Is(err, fault.Unavailable) && !fault.Is(err, fault.Conflict) {
 		p.tried = now
+	}
+	if p.failure.Store(nil); err != nil && !closed {
+		p.failure.Store(fault.From(err))
 	}
 	if closed {
 		return Outcome{Message: "Music is closed, and Kairos does not open it."}, nil

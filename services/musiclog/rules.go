@@ -9,10 +9,10 @@ import (
 
 // track is what the log remembers of a track.
 type track struct {
-	number, seconds, count, peak     int
-	id, name, artist, album, aliases string
-	firstSeen, last                  int64
-	gone                             bool
+	number, seconds, count, peak, lost int
+	id, name, artist, album, aliases   string
+	firstSeen, last                    int64
+	gone                               bool
 }
 
 // interval is the time between two snapshots, in the zone of the later one.
@@ -74,17 +74,17 @@ func (t *track) advance(now library.Track, during interval) credit {
 	plays := step
 	switch {
 	case step < 0:
-		t.peak, plays = max(t.peak, now.Plays-step), 0
+		t.peak, t.lost, plays = max(t.peak, now.Plays-step), t.lost-step, 0
 	case t.peak > 0 && !newer:
 		plays = 0 // iCloud put back what a reset took
 	case t.peak > 0 && now.Plays >= t.peak:
 		// It may have done so on top of the plays since the reset.
-		plays = max(step-t.peak, certain)
+		plays = max(step-t.lost, certain)
 	case now.LastPlayed != 0 && now.LastPlayed < now.Added:
 		plays = 0 // the count of its earlier life in the library
 	}
 	if now.Plays >= t.peak {
-		t.peak = 0
+		t.peak, t.lost = 0, 0
 	}
 	if !fits(plays, t.seconds, during.to.Unix()-since) {
 		plays = certain // an edit, or a count from elsewhere: nobody listened that long

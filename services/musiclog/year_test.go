@@ -187,6 +187,7 @@ func TestRules(t *testing.T) {
 		"the date first, then the count": {steps{set(10, time.Minute), count(11)}, [3]int{1, 0, 1}},
 		"a reset, then plays":            {steps{count(0), set(2, time.Minute)}, [3]int{2, 0, 0}},
 		"a reset that is put back":       {steps{count(0), count(10), set(11, time.Minute)}, [3]int{1, 0, 0}},
+		"a dip, then plays":              {steps{count(8), set(13, time.Minute)}, [3]int{3, 0, 0}},
 		"an edited count":                {steps{set(900, time.Minute)}, [3]int{1, 0, 0}},
 		"a date in the future":           {steps{set(11, -500*time.Hour)}, [3]int{1, 0, 0}},
 		"an old track arrives":           {steps{add(200, 90*time.Hour, time.Minute)}, [3]int{}},

@@ -14,7 +14,7 @@ const (
 	// Recall answers a known key; an unknown one gives an Entry without an ID.
 	Recall wire.Op[Key, Entry] = "recall"
 	// Check runs Begin's checks and stores nothing.
-	Check wire.Op[Batch, wire.Nothing] = "check"
+	Check wire.Op[Batch, wire.Nothing] = "check-batch"
 	// Offer runs Begin's checks and issues a confirmation.
 	Offer wire.Op[Batch, string] = "offer"
 	// Begin checks keys, confirmation, blocked items and the removal limit, and records the

@@ -40,6 +40,9 @@ type Plan struct {
 	// Items identifies the existing items that it touches, the same way for every tool of
 	// the app. Changes to the same item block each other's undo.
 	Items []string `json:"items,omitempty"`
+	// Part names the one occurrence of a series that it is confined to. Steps of one plan can
+	// share an item if their parts differ.
+	Part string `json:"part,omitempty"`
 	// State fingerprints those items as they are now (see rawjson.Hash). A confirmation is
 	// bound to it, and to Summary and Changes.
 	State   string  `json:"state,omitempty"`

@@ -58,9 +58,18 @@ func (c *Connection) GrantEverything() {
 // Grant adds the rule. A grant on one collection lifts a revoke on it; a grant on all lifts none.
 func (c *Connection) Grant(rule access.Rule) {
 	c.Grants = with(c.Grants, rule)
-	c.Revokes = without(c.Revokes, rule, func(old access.Rule) bool {
-		return rule.ID != access.All && (old.ID == rule.ID || fold.Text(old.Path) == fold.Text(rule.Path))
-	})
+	c.Revokes = without(c.Revokes, rule, func(old access.Rule) bool { return old.ID == rule.ID })
+}
+
+// Follow hands the revokes on a collection that has vanished to the one that now has its
+// path, so that a grant on that one can lift them.
+func (c *Connection) Follow(app string, existing []access.Collection, to access.Collection) {
+	for i, rule := range c.Revokes {
+		vanished := !slices.ContainsFunc(existing, func(one access.Collection) bool { return one.ID == rule.ID })
+		if rule.App == app && vanished && fold.Text(rule.Path) == fold.Text(to.Path) {
+			c.Revokes[i].ID = to.ID
+		}
+	}
 }
 
 // Revoke takes the actions away. On one collection it is kept, to beat any wider grant.

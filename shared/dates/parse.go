@@ -70,7 +70,10 @@ func parse(name, text string, now time.Time, exact bool) (Moment, error) {
 		if !ok {
 			return refuse("has an offset that no zone has")
 		}
-		return Moment{wall.Add(-east).In(now.Location()), true}, nil
+		if instant := wall.Add(-east).In(now.Location()); instant.Year() >= 1 && instant.Year() <= 9999 {
+			return Moment{instant, true}, nil
+		}
+		return refuse("lies outside the years 1 to 9999")
 	}
 	instant, err := resolve(name, wall, now.Location(), exact)
 	return Moment{instant, true}, err

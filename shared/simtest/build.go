@@ -82,6 +82,10 @@ func (f Flavour) build(dir string) error {
 	for _, target := range targets {
 		cmd := exec.Command("go", append([]string{"build", "-tags", "sim", "-ldflags", link, "-o", dir + "/"}, target...)...)
 		cmd.Dir = Root()
+		if !slices.Contains(target, "-race") {
+			// As a release is built, which also shares its compiled packages.
+			cmd.Args, cmd.Env = slices.Insert(cmd.Args, 2, "-trimpath"), append(os.Environ(), "CGO_ENABLED=0")
+		}
 		if out, err := cmd.CombinedOutput(); err != nil {
 			return fmt.Errorf("%s: %w\n%s", strings.Join(cmd.Args, " "), err, out)
 		}

@@ -52,6 +52,9 @@ func NewServer(conn *Conn) *Server {
 
 // Handle sets the operation's handler. Its context ends at the request's deadline.
 func (op Op[In, Out]) Handle(s *Server, handler func(context.Context, In) (Out, error)) {
+	if s.handlers[string(op)] != nil {
+		panic("two operations are called " + string(op))
+	}
 	s.handlers[string(op)] = func(ctx context.Context, body []byte) ([]byte, error) {
 		var in In
 		if err := json.Unmarshal(body, &in); err != nil {

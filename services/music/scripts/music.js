@@ -1,12 +1,23 @@
 /* exported main */
-/* global refuse, runningApp */
+/* global refuse, runningApp, orMissing */
 
 const seconds = (date) => (date ? Math.floor(date.getTime() / 1000) : 0);
 
-// Music reorders tracks between two events, so the ids are read before and after.
+// One broken track fails a whole column, so such a list is read in halves, without that track.
 function tracksOf(playlist, forLog) {
-  const tracks = playlist.tracks;
-  if (tracks.length === 0) return []; // a column of no tracks fails
+  const count = playlist.tracks.length;
+  const between = (first, last) => {
+    const whole = first === 0 && last === count - 1;
+    const read = orMissing(() => columnsOf(whole ? playlist.tracks : playlist.tracks.slice(first, last), forLog), null);
+    if (read || first === last) return read || [];
+    const middle = Math.floor((first + last) / 2);
+    return between(first, middle).concat(between(middle + 1, last));
+  };
+  return count === 0 ? [] : between(0, count - 1); // a column of no tracks fails too
+}
+
+// Music reorders tracks between two events, so the ids are read before and after.
+function columnsOf(tracks, forLog) {
   const ids = tracks.persistentID();
   const columns = {
     name: tracks.name(),

@@ -18,7 +18,8 @@ CREATE TABLE tracks (
     gone       INTEGER NOT NULL,
     count      INTEGER NOT NULL,
     last       INTEGER NOT NULL,     -- the newest play that count is known to hold
-    peak       INTEGER NOT NULL      -- the count before a reset, which iCloud may put back
+    peak       INTEGER NOT NULL,     -- the count before a reset, which iCloud may put back
+    lost       INTEGER NOT NULL      -- how much the reset took
 ) STRICT;
 
 -- One row for each count that a snapshot found changed: what Music said, and what that means.

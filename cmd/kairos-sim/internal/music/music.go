@@ -59,12 +59,19 @@ func (p *playlist) Class() *jxa.Class {
 }
 
 var trackClass = &jxa.Class{Name: "track", NoOr: true, Properties: map[string]jxa.Property{
-	"persistentID": jxa.Get(func(t *track) string { return t.ID }), "name": jxa.Get(func(t *track) string { return t.Name }),
+	"persistentID": {Get: persistentID}, "name": jxa.Get(func(t *track) string { return t.Name }),
 	"artist": jxa.Get(func(t *track) string { return t.Artist }), "album": jxa.Get(func(t *track) string { return t.Album }),
 	"albumArtist": jxa.Get(func(t *track) string { return t.Artist }), "genre": jxa.Get(func(*track) string { return "" }),
 	"duration": jxa.Get(func(t *track) float64 { return t.Duration }), "playedCount": jxa.Get(func(t *track) int { return t.Plays }),
 	"playedDate": jxa.Get(func(t *track) time.Time { return t.LastPlayed }), "dateAdded": jxa.Get(func(t *track) time.Time { return t.Added }),
 }}
+
+func persistentID(e *jxa.Event, o jxa.Object) (any, error) {
+	if id := o.(*track).ID; id != e.Mac.Switch("music.broken") {
+		return id, nil
+	}
+	return nil, jxa.ErrNoSuchObject
+}
 
 func playlistClass(name string) *jxa.Class {
 	class := &jxa.Class{Name: name, Properties: map[string]jxa.Property{
@@ -159,6 +166,7 @@ var appClass = &jxa.Class{
 // Install adds the app to the host.
 func Install(m *mac.Mac, host *jxa.Host) *App {
 	m.Define("music.player", "stopped", "playing", "paused", "station", "streamed")
+	m.Define("music.broken", "none")
 	m.Define("music.loaded", "100")
 	m.Define("music.reorder", "false", "true")
 	app := &App{mac: m}

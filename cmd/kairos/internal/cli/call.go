@@ -62,9 +62,29 @@ func (c callCmd) Run(s session) error {
 	}
 	if err != nil {
 		result = mcpserver.ErrorJSON(err)
+	} else if c.Tool == "kairos_apply" || c.Tool == "kairos_undo" {
+		err = stoppedAt(result)
 	}
 	fmt.Printf("%s\n", result)
 	return err
+}
+
+// stoppedAt is the error of the step at which a plan or its undo stopped, if it did.
+func stoppedAt(result json.RawMessage) error {
+	type steps struct {
+		Steps []struct{ Error *fault.Error }
+	}
+	var plan struct {
+		steps
+		Result steps
+	}
+	_ = json.Unmarshal(result, &plan) // the undo of a single change has no steps
+	for _, step := range append(plan.Steps, plan.Result.Steps...) {
+		if step.Error != nil {
+			return step.Error
+		}
+	}
+	return nil
 }
 
 func (c callCmd) arguments() (json.RawMessage, error) {

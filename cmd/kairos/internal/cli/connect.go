@@ -17,7 +17,7 @@ import (
 
 type connectCmd struct {
 	Client string `arg:"" help:"claude, claude-code, cursor, codex, vscode, gemini or zed. With --print, any name."`
-	Read   string `placeholder:"LIST" help:"The apps that a new connection may read, all or none. Default: all."`
+	Read   string `placeholder:"LIST" help:"The apps that it may read, all or none. Default: all for a new connection, else as before."`
 	Print  bool   `help:"Only print the entry, to paste it yourself."`
 	Yes    bool   `short:"y" help:"Do not ask."`
 }
@@ -121,8 +121,12 @@ func grantReading(s session, all *connections.File, name string, apps []string) 
 			return err
 		}
 	}
-	for _, app := range apps {
-		connection.Grant(access.Rule{App: app, ID: access.All, Actions: []access.Action{access.Read}})
+	for _, app := range access.Apps {
+		if rule := (access.Rule{App: app, ID: access.All, Actions: []access.Action{access.Read}}); slices.Contains(apps, app) {
+			connection.Grant(rule)
+		} else {
+			connection.Revoke(rule)
+		}
 	}
 	return nil
 }

@@ -37,25 +37,31 @@ func (r ruleArgs) apply(s session, change func(*connections.Connection, access.R
 	if rule.Actions, err = parseActions(r.Actions); err != nil {
 		return err
 	}
-	if !strings.EqualFold(r.Collection, access.All) {
-		collection, err := r.find(s, rule.App)
-		if err != nil {
-			return err
-		}
-		rule.ID, rule.Path = collection.ID, collection.Path
+	if strings.EqualFold(r.Collection, access.All) {
+		return r.edit(s, func(c *connections.Connection) { change(c, rule) })
 	}
-	return r.edit(s, func(c *connections.Connection) { change(c, rule) })
+	collection, existing, err := r.find(s, rule.App)
+	if err != nil {
+		return err
+	}
+	rule.ID, rule.Path = collection.ID, collection.Path
+	return r.edit(s, func(c *connections.Connection) {
+		if existing != nil {
+			c.Follow(rule.App, existing, collection)
+		}
+		change(c, rule)
+	})
 }
 
 // find also knows the collections of the connection's rules that have vanished from the app.
-func (r ruleArgs) find(s session, app string) (access.Collection, error) {
+func (r ruleArgs) find(s session, app string) (found access.Collection, existing []access.Collection, err error) {
 	file, err := connections.Load(s.home)
 	if err != nil {
-		return access.Collection{}, err
+		return found, nil, err
 	}
 	connection, err := file.Named(r.Name)
 	if err != nil {
-		return access.Collection{}, err
+		return found, nil, err
 	}
 	terminal := s.terminal()
 	defer terminal.Close()
@@ -64,15 +70,14 @@ func (r ruleArgs) find(s session, app string) (access.Collection, error) {
 	itself := func(c access.Collection) access.Collection { return c }
 	kind := map[string]string{"calendar": "calendar", "reminders": "list", "contacts": "group", "notes": "folder", "mail": "account"}[app]
 	if kind == "" {
-		return access.Collection{}, fault.New(fault.InvalidInput, "Music is granted only as a whole.").WithFix("Use all as the collection.")
+		return found, nil, fault.New(fault.InvalidInput, "Music is granted only as a whole.").WithFix("Use all as the collection.")
 	}
-	existing, err := client.Ask(ctx, terminal, gate.Collections, app)
-	var found access.Collection
+	existing, err = client.Ask(ctx, terminal, gate.Collections, app)
 	if err == nil {
 		found, err = names.Find(kind, r.Collection, existing, itself)
 	}
 	if err == nil || fault.Is(err, fault.Ambiguous) {
-		return found, err
+		return found, existing, err
 	}
 	var remembered []access.Collection
 	for _, rule := range slices.Concat(connection.Grants, connection.Revokes) {
@@ -81,9 +86,9 @@ func (r ruleArgs) find(s session, app string) (access.Collection, error) {
 		}
 	}
 	if former, unknown := names.Find(kind, r.Collection, remembered, itself); unknown == nil {
-		return former, nil
+		return former, nil, nil
 	}
-	return found, err
+	return found, existing, err
 }
 
 func parseActions(list string) ([]access.Action, error) {

@@ -79,13 +79,14 @@ func (c undoCmd) Run(s session) (err error) {
 			answer, err = call(answer.Confirmation)
 		}
 	}
-	if err == nil {
-		c.print(result, func() {
-			fmt.Printf("Undone: %s\n", c.ID)
-			answer.print(os.Stdout)
-		})
+	if err != nil {
+		return err
 	}
-	return err
+	c.print(result, func() {
+		fmt.Printf("%s: %s\n", map[bool]string{true: "Undone", false: "Not wholly undone"}[len(answer.Left) == 0], c.ID)
+		answer.print(os.Stdout)
+	})
+	return stoppedAt(result)
 }
 
 // newestChange does not skip one that cannot be undone: taking back an older one would surprise.

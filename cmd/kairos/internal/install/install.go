@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"kairos/cmd/kairos/internal/ask"
@@ -120,6 +121,9 @@ func (in *installer) finish(ctx context.Context, changed bool) error {
 	fmt.Print(in.legacy.farewell())
 	if changed {
 		fmt.Printf("\nThe command is %s; `kairos --help` shows what it does.\n", in.home.Link())
+		if !slices.Contains(filepath.SplitList(os.Getenv("PATH")), filepath.Dir(in.home.Link())) {
+			fmt.Println(`To type just kairos, run this and open a new Terminal window:  echo 'export PATH="$HOME/.local/bin:$PATH"' >> ~/.zprofile`)
+		}
 		fmt.Println("Now quit Claude and reopen it. If Claude was running, it may write its old copy of the configuration back;")
 		fmt.Println("should Kairos be missing then, quit Claude and run `kairos connect claude`.")
 	}

@@ -9,6 +9,7 @@ import (
 
 	"kairos/cmd/kairos/internal/hosts"
 	"kairos/launchd"
+	"kairos/services/notes/shortcuts"
 	"kairos/shared/access"
 	"kairos/shared/config"
 	"kairos/shared/connections"
@@ -85,7 +86,5 @@ func (l legacy) farewell() string {
 	}
 	return "\nKairos 1.0 is replaced; its settings and listening history carry over.\n" +
 		"Its activity/ and backups/ in " + l.home.Data() + " are untouched, but the changes listed there can no longer be undone.\n" +
-		"Delete its shortcuts by hand in the Shortcuts app: " + strings.Join(oldShortcuts, ", ") + ".\n"
+		"Delete its shortcuts by hand in the Shortcuts app: " + strings.Join(shortcuts.OldNames, ", ") + ".\n"
 }
-
-var oldShortcuts = []string{"Kairos: Create Note", "Kairos: Append to Note", "Kairos: Read Note"}

@@ -41,7 +41,9 @@ func (s server) ask(method, params string) string {
 	}
 }
 
-func (s server) call(tool, arguments string) { s.ask("tools/call", `{"name":"`+tool+`","arguments":`+arguments+`}`) }
+func (s server) call(tool, arguments string) {
+	s.ask("tools/call", `{"name":"`+tool+`","arguments":`+arguments+`}`)
+}
 
 func (s server) stop() { _, _ = s.Process.Kill(), s.Wait() }
 

@@ -105,6 +105,13 @@ func (t *test) spans() {
 			want("the series", titles(), c.titles)
 			return ""
 		})
+		// A deleted occurrence comes back as an event of its own.
+		left, _ := t.try("calendar_read", `{"calendar":%q,"since":%q,"until":%q}`, testName, day(0), day(90))
+		for _, event := range left.Events {
+			if event.Title == "A" {
+				_, _ = t.try("calendar_delete", `{"id":%q}`, event.ID) // one that stays fails the next check
+			}
+		}
 	}
 	t.skip("Google and Exchange accounts", "Only the default account is tested. Make another the default in Calendar and run the test again.")
 }
