@@ -95,7 +95,7 @@ func (s service) plan(ctx context.Context, v view, c eventChange) (change.Plan, 
 		}
 		plan.Items, plan.Warnings = []string{c.Anchor.ID}, c.warnings(v.look)
 		if c.Span == spanThis {
-			plan.Part = string(c.Day)
+			plan.Part = c.Day.UTC().Format(time.DateOnly)
 		}
 		if c.Span == spanFuture && v.look.head().Detached {
 			plan.NoUndo = "The series' first occurrence was changed on its own, so its rule cannot be written back."
