@@ -17,24 +17,28 @@ import (
 	"kairos/shared/worker"
 )
 
-// drafting is the journal's record of saving a draft.
-type drafting struct {
-	From    string           `json:"from"`
+// composition is what the script gets just as it was planned. No field may be left out, since Mail refuses undefined.
+type composition struct {
 	Sender  string           `json:"sender"`
 	To      []letter.Address `json:"to"`
 	Cc      []letter.Address `json:"cc"`
 	Bcc     []letter.Address `json:"bcc"`
 	Subject string           `json:"subject"`
 	// Body is nil to leave Mail's own.
-	Body      *string      `json:"body"`
+	Body     *string `json:"body"`
+	Original *spot   `json:"original"`
+	Forwards bool    `json:"forwards"`
+	ReplyAll bool    `json:"reply_all"`
+	Open     bool    `json:"open"`
+}
+
+// drafting is the journal's record of saving a draft.
+type drafting struct {
+	composition
+	From      string       `json:"from"`
 	Signature *signature   `json:"signature,omitempty"`
 	Folder    string       `json:"folder"`
 	Files     []files.File `json:"files,omitempty"`
-	Open      bool         `json:"open,omitempty"`
-
-	Original *spot `json:"original,omitempty"`
-	Forwards bool  `json:"forwards,omitempty"`
-	ReplyAll bool  `json:"reply_all,omitempty"`
 	// Quotes has the original's text added below Body.
 	Quotes bool `json:"quotes,omitempty"`
 
@@ -62,17 +66,8 @@ type drafted struct {
 }
 
 type draftOrder struct {
-	Sender    string           `json:"sender"`
-	To        []letter.Address `json:"to"`
-	Cc        []letter.Address `json:"cc"`
-	Bcc       []letter.Address `json:"bcc"`
-	Subject   string           `json:"subject"`
-	Body      *string          `json:"body"`
-	Signature string           `json:"signature"`
-	Original  *spot            `json:"original"`
-	Forwards  bool             `json:"forwards"`
-	ReplyAll  bool             `json:"reply_all"`
-	Open      bool             `json:"open"`
+	composition
+	Signature string `json:"signature"`
 	// Carried are staged attachments of another message; Files come from the attachment folder.
 	Carried []string `json:"carried"`
 	Files   []string `json:"files"`
@@ -112,7 +107,7 @@ func (d drafting) draftBoxes(v view) []*mailbox {
 
 // order stages the files and completes the body.
 func (s *service) order(ctx context.Context, v view, d *drafting, stage files.Stage) (o draftOrder, err error) {
-	o = draftOrder{Sender: d.Sender, To: d.To, Cc: d.Cc, Bcc: d.Bcc, Subject: d.Subject, Body: d.Body, Original: d.Original, Forwards: d.Forwards, ReplyAll: d.ReplyAll, Open: d.Open}
+	o = draftOrder{composition: d.composition}
 	if d.Signature != nil {
 		o.Signature = d.Signature.Name
 	}

@@ -93,7 +93,8 @@ func (s *service) planDraft(ctx context.Context, call worker.Call, args draftArg
 	if err := args.check(); err != nil {
 		return none, err
 	}
-	p := draftPlan{args: args, data: drafting{Subject: args.Subject, Body: args.Body, ReplyAll: args.ReplyAll, Forwards: args.ForwardID != "", Open: args.Open, Folder: call.Files}}
+	asked := composition{Subject: args.Subject, ReplyAll: args.ReplyAll, Forwards: args.ForwardID != "", Open: args.Open}
+	p := draftPlan{args: args, data: drafting{composition: asked, Folder: call.Files}}
 	if args.Body != nil {
 		p.data.Body = new(strings.ReplaceAll(*args.Body, "\r\n", "\n"))
 	}

@@ -16,23 +16,12 @@ import (
 //go:embed scripts/*.js
 var scripts embed.FS
 
-func sources(name string) (texts []string) {
-	for _, file := range []string{"mailboxes", name} {
-		text, err := scripts.ReadFile("scripts/" + file + ".js")
-		if err != nil {
-			panic(err)
-		}
-		texts = append(texts, string(text))
-	}
-	return texts
-}
-
 func reading[In, Out any](name string) osa.Script[In, Out] {
-	return osa.Read[In, Out](name, sources(name)...)
+	return osa.Read[In, Out](name, osa.Sources(scripts, "mailboxes", name)...)
 }
 
 func writing[In any](name string) osa.Script[In, struct{}] {
-	return osa.Write[In, struct{}](name, sources(name)...)
+	return osa.Write[In, struct{}](name, osa.Sources(scripts, "mailboxes", name)...)
 }
 
 func (s *service) unlocked(wait func()) {
