@@ -51,7 +51,9 @@ func (s *service) searchBodies(ctx context.Context, v view, q query, candidates 
 	ctx, cancel := sparing(ctx, pageTime)
 	defer cancel()
 	scan, done := s.scanFor(q.body), 0
-	isUnread := func(r *row) bool { _, read := scan.snippets[r]; return !read }
+	// A text that Mail does not give is passed over for this call only.
+	withheld := map[*row]bool{}
+	isUnread := func(r *row) bool { _, read := scan.snippets[r]; return !read && !withheld[r] }
 	for err == nil {
 		for ; done < len(candidates) && !isUnread(candidates[done]); done++ {
 			if scan.snippets[candidates[done]] != "" {
@@ -66,13 +68,24 @@ func (s *service) searchBodies(ctx context.Context, v view, q query, candidates 
 		var bodies []fetchedBody
 		bodies, err = ask(ctx, s, bodiesScript, bodiesOf(batch, 0))
 		for i, body := range bodies {
-			scan.snippets[batch[i]] = passage(body.text(), q.body)
+			if body.Content == nil {
+				withheld[batch[i]] = true
+			} else {
+				scan.snippets[batch[i]] = passage(body.text(), q.body)
+			}
 		}
 	}
 	if err != nil && !isPartial(err) {
 		return nil, nil, err
 	}
-	covered := &bodyCoverage{Searched: done, Of: len(candidates)}
+	unsearched := len(keep(candidates[:done], func(r *row) bool { return withheld[r] }))
+	if unsearched > 0 {
+		result.Incomplete = append(result.Incomplete, tool.Gap{
+			What: "the text of " + count(unsearched, "message"),
+			Why:  "Mail does not give it; it may not be downloaded. Ask again while Mail is online.",
+		})
+	}
+	covered := &bodyCoverage{Searched: done - unsearched, Of: len(candidates)}
 	if result.Searched.Bodies = covered; done > 0 {
 		covered.BackTo = dates.Time(time.Unix(candidates[done-1].date, 0).In(v.now.Location()))
 	}

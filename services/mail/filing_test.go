@@ -70,6 +70,25 @@ func TestCopiesAndRemovals(t *testing.T) {
 	claude.Fail(fault.Conflict, "kairos_undo", undo(moved))
 }
 
+func TestUndoKeepsACopyWhoseOriginalIsGone(t *testing.T) {
+	mac, claude := start(t, inbox("Lease"))
+	original := func() string { return claude.Call("mail_search", args{"mailbox": "INBOX"}).Text("messages.0.id") }
+	copyLease := func() simtest.JSON {
+		return claude.Do("mail_move", args{"ids": original(), "mailbox": "Archive", "copy": true})
+	}
+	copied := copyLease()
+	trashed := claude.Do("mail_trash", args{"ids": original()})
+	mac.Set("clock", "+1m")
+	claude.Undo(trashed)
+	claude.Undo(copied) // the original is back, under another id
+
+	mac.Set("clock", "+1m")
+	copied = copyLease()
+	mac.Script(`const mail = Application("Mail"), boxes = mail.accounts[0].mailboxes;
+		mail.move(boxes.byName("INBOX").messages().find((m) => !m.deletedStatus()), {to: boxes.byName("Deleted Messages")})`)
+	claude.Fail(fault.Conflict, "kairos_undo", undo(copied)).Mentions("message", "only one left")
+}
+
 func TestGmailAndUnclearArchives(t *testing.T) {
 	world := manyAccounts()
 	world["mail/Gmail/INBOX/h.eml"], world["mail/Gmail/INBOX/i.eml"] = eml("h", 6, "Hotel", "Hello"), eml("i", 5, "Bystander", "Hello")

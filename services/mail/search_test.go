@@ -165,6 +165,18 @@ func TestABodySearchContinues(t *testing.T) {
 	claude.Call("mail_search", search).Want("incomplete", "", "total", 1, "messages.0.snippet", "The code word is heron.")
 }
 
+func TestABodyThatMailWithholdsIsNoMiss(t *testing.T) {
+	_, claude := start(t, files{
+		"mail/iCloud/INBOX/a.eml": eml("a", 9, "Withheld", "A heron.", "X-Sim-Broken: content"),
+		"mail/iCloud/INBOX/b.eml": eml("b", 8, "Given", "A heron."),
+		"mail/iCloud/INBOX/c.eml": eml("c", 7, "Blank", ""),
+	})
+	for range 2 {
+		claude.Call("mail_search", args{"body": "heron"}).
+			Want("messages.*.subject", "Given", "incomplete.*.what", "the text of 1 message", "searched.bodies.searched", 2)
+	}
+}
+
 func TestAHiddenAccountDoesNotExist(t *testing.T) {
 	mac, claude := start(t, manyAccounts())
 	tickets := claude.Call("mail_search", args{"subject": "tickets"}).Get("messages.0")

@@ -19,12 +19,17 @@ const moveRest = time.Minute
 var errChangedSince = fault.New(fault.Conflict, "A message has been moved, marked or removed since, so an undo would not put things back as they were.").
 	WithFix("Search for it, and use mail_move or mail_mark.")
 
+var errOnlyCopy = fault.New(fault.Conflict, "The original has been moved or removed since, so the copy may be the only one left.").
+	WithFix("Search for both, and use mail_trash if the copy is not needed.")
+
 // inverse is one message of an undo.
 type inverse struct {
 	now spot
 	// before is the step to take back. Without one, the message is Kairos' own and goes to the Trash.
 	before *step
 	moved  bool
+	// original is the message that this one is a copy of.
+	original *spot
 }
 
 func (f filing) inverses(after filed) (all []inverse) {
@@ -32,9 +37,9 @@ func (f filing) inverses(after filed) (all []inverse) {
 		switch st := f.Steps[i]; {
 		case !l.touched(st):
 		case l.Arrived && (st.Copy || l.Stayed):
-			all = append(all, inverse{now: *l.Now})
+			all = append(all, inverse{now: *l.Now, original: &st.Before})
 		default:
-			all = append(all, inverse{*l.Now, &st, l.Arrived})
+			all = append(all, inverse{now: *l.Now, before: &st, moved: l.Arrived})
 		}
 	}
 	return all
@@ -53,11 +58,13 @@ func (s *service) planInverses(ctx context.Context, call worker.Call, all []inve
 	if err != nil {
 		return none, err
 	}
-	spots := make([]spot, len(all))
-	for i, in := range all {
-		spots[i] = in.now.renumbered(renames)
+	var spots, originals []spot
+	for _, in := range all {
+		if spots = append(spots, in.now.renumbered(renames)); in.original != nil {
+			originals = append(originals, in.original.renumbered(renames))
+		}
 	}
-	rows, err := s.find(ctx, v, spots)
+	rows, err := s.find(ctx, v, slices.Concat(spots, originals))
 	if err != nil {
 		return none, err
 	}
@@ -77,6 +84,9 @@ func (s *service) planInverses(ctx context.Context, call worker.Call, all []inve
 			last.Removes = false
 			p.plan.Removes--
 		}
+	}
+	if slices.Contains(rows[len(spots):], nil) {
+		return none, errOnlyCopy
 	}
 	plan := p.finish("move")
 	if plan.Unchanged != nil {
