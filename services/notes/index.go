@@ -74,6 +74,9 @@ type entry struct {
 	text                    packed
 	foldedText, foldedTitle string
 	sieve                   sieve
+	// common are the words of markedBy that the text holds.
+	common   wordSet
+	markedBy *commonWords
 	// unsettled says that it was read in the second in which it changed, so that a further
 	// change might not show in the date.
 	unsettled bool
@@ -97,6 +100,7 @@ func newEntry(h header, text string, began, ended time.Time) entry {
 type snapshot struct {
 	raw          rawTree
 	notes        []entry
+	common       *commonWords
 	began, ended time.Time
 	writes       int64
 	// cut is why some notes are missing from it.
@@ -141,7 +145,7 @@ type refresher struct {
 	*service
 	next  snapshot
 	tree  tree
-	known map[string]entry
+	known map[string]*entry
 	// headers and places describe every note that exists now.
 	headers map[string]header
 	places  map[string]string
@@ -150,22 +154,25 @@ type refresher struct {
 }
 
 func (s *service) refresh(ctx context.Context, last *snapshot) (*snapshot, error) {
-	r := refresher{service: s, next: snapshot{began: clock.Now(), writes: s.index.writes.Load()}, known: make(map[string]entry, len(last.notes))}
-	for _, e := range last.notes {
-		r.known[e.ID] = e
+	r := refresher{service: s, next: snapshot{began: clock.Now(), writes: s.index.writes.Load()}, known: make(map[string]*entry, len(last.notes))}
+	for i := range last.notes {
+		r.known[last.notes[i].ID] = &last.notes[i]
 	}
 	err := r.update(ctx)
 	if err != nil && (!fault.Is(err, fault.Timeout) || len(r.stale) == len(r.headers)) {
 		return nil, err
 	}
+	r.next.notes = make([]entry, 0, len(r.headers))
 	for id := range r.headers {
-		if e, ok := r.known[id]; ok && !r.stale[id] {
+		if known, ok := r.known[id]; ok && !r.stale[id] {
+			e := *known
 			e.folder = r.places[id]
 			r.next.notes = append(r.next.notes, e)
 		}
 	}
 	slices.SortFunc(r.next.notes, func(a, b entry) int { return cmp.Or(cmp.Compare(b.Modified, a.Modified), cmp.Compare(a.ID, b.ID)) })
 	next := r.next
+	next.common = markCommonWords(next.notes, last.common)
 	next.ended, next.cut = clock.Now(), err
 	return &next, nil
 }
@@ -241,7 +248,7 @@ func (r *refresher) readFolders(ctx context.Context, all, careful bool) error {
 			for i, id := range read.IDs {
 				h, text := r.headers[id], read.Texts[i]
 				if r.stale[id] && (careful || !h.Locked && strings.HasPrefix(strings.TrimSpace(text), strings.TrimSuffix(h.Title, "…")) || h.Locked && text == "") {
-					r.known[id] = newEntry(h, text, r.next.began, now)
+					r.known[id] = new(newEntry(h, text, r.next.began, now))
 					delete(r.stale, id)
 				}
 			}
@@ -266,7 +273,7 @@ func (r *refresher) readRest(ctx context.Context) error {
 			return err
 		}
 		for _, n := range read {
-			r.known[n.ID] = newEntry(n.header, n.Text, began, clock.Now())
+			r.known[n.ID] = new(newEntry(n.header, n.Text, began, clock.Now()))
 			delete(r.stale, n.ID)
 		}
 	}

@@ -103,8 +103,10 @@ type listResult struct {
 	Notes []shownNote `json:"notes"`
 }
 
+type scorer func(*entry) int
+
 // pick lists the visible notes that score above 0, best and then newest first.
-func (s *service) pick(ctx context.Context, call worker.Call, args filterArgs, limit int, score func(*entry) int, excerpt func(*entry, *shownNote)) (listResult, error) {
+func (s *service) pick(ctx context.Context, call worker.Call, args filterArgs, limit int, scoring func(*snapshot) scorer, excerpt func(*entry, *shownNote)) (listResult, error) {
 	library, t, err := s.library(ctx)
 	if err != nil {
 		return listResult{}, err
@@ -119,7 +121,7 @@ func (s *service) pick(ctx context.Context, call worker.Call, args filterArgs, l
 	for _, f := range append(slices.Clone(t.folders), folder{}) {
 		wanted[f.ID] = f.visible(call.Rights) && (only.ID == "" || f.within(only)) && (!f.Trash || args.IncludeDeleted || only.Trash)
 	}
-	byScore := map[int][]*entry{}
+	score, byScore := scoring(library), map[int][]*entry{}
 	for i := range library.notes {
 		if e := &library.notes[i]; wanted[e.folder] {
 			if points := score(e); points > 0 {
@@ -150,7 +152,8 @@ func (s *service) listTool() worker.Tool {
 		if err != nil {
 			return listResult{}, err
 		}
-		return s.pick(ctx, call, args.filterArgs, args.Limit, func(e *entry) int { return points(span.Contains(time.Unix(e.Modified, 0)), 1) },
+		inSpan := func(e *entry) int { return points(span.Contains(time.Unix(e.Modified, 0)), 1) }
+		return s.pick(ctx, call, args.filterArgs, args.Limit, func(*snapshot) scorer { return inSpan },
 			func(e *entry, shown *shownNote) { shown.Preview = opening(e.text.String()) })
 	})
 }
@@ -164,13 +167,9 @@ func (s *service) searchTool() worker.Tool {
 		if len(words) == 0 {
 			return listResult{}, fault.New(fault.InvalidInput, "The query has no words.").WithFix("Give words to look for, or use notes_list.")
 		}
-		rank := ranking{phrase: needleOf(strings.Join(words, " "))}
-		for _, word := range words {
-			rank.words = append(rank.words, needleOf(word))
-		}
-		return s.pick(ctx, call, args.filterArgs, args.Limit, rank.score,
+		return s.pick(ctx, call, args.filterArgs, args.Limit, func(library *snapshot) scorer { return rankingOf(words, library.common).score },
 			func(e *entry, shown *shownNote) {
-				shown.Snippet = e.snippet(append([]string{rank.phrase.text}, words...))
+				shown.Snippet = e.snippet(append([]string{strings.Join(words, " ")}, words...))
 			})
 	})
 }
@@ -184,9 +183,17 @@ func points(applies bool, worth int) int {
 
 // ranking scores the notes of one search, newest first.
 type ranking struct {
-	words  []needle
-	phrase needle
+	words  []*needle
+	phrase *needle
 	hits   int
+}
+
+func rankingOf(words []string, common *commonWords) *ranking {
+	r := &ranking{phrase: needleOf(strings.Join(words, " "), common)}
+	for _, word := range words {
+		r.words = append(r.words, needleOf(word, common))
+	}
+	return r
 }
 
 // phraseHits bounds the second scan, for the words in their order, when nearly all notes match.

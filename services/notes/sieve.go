@@ -55,10 +55,12 @@ const byCommonness = " eatinorslhdcumpfgwybvk"
 type needle struct {
 	text string
 	rare int
+	// within are the common words that contain it.
+	within wordSet
 }
 
-func needleOf(text string) needle {
-	n := needle{text: text}
+func needleOf(text string, common *commonWords) *needle {
+	n := &needle{text: text, within: common.holding(text)}
 	// Bytes that start a character of UTF-8 are the same throughout a script.
 	rarity := func(at int) uint { return uint(points(text[at] < 0xC0, strings.IndexByte(byCommonness, text[at]))) }
 	for at := range len(text) {
@@ -69,7 +71,7 @@ func needleOf(text string) needle {
 	return n
 }
 
-func (n needle) in(text string) bool {
+func (n *needle) in(text string) bool {
 	for len(text) >= len(n.text) {
 		start := strings.IndexByte(text[n.rare:], n.text[n.rare])
 		if start < 0 {
@@ -83,4 +85,6 @@ func (n needle) in(text string) bool {
 	return false
 }
 
-func (e *entry) textHolds(n needle) bool { return e.sieve.mayHold(n.text) && n.in(e.foldedText) }
+func (e *entry) textHolds(n *needle) bool {
+	return e.common.meets(&n.within) || e.sieve.mayHold(n.text) && n.in(e.foldedText)
+}

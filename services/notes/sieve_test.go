@@ -15,10 +15,34 @@ func TestTheQuickSearchAgreesWithAPlainOne(t *testing.T) {
 		}
 		return string(text)
 	}
-	for range 20_000 {
-		text, word := invent(r.IntN(80)), invent(1+r.IntN(4))
-		if e := (entry{foldedText: text, sieve: sieveOf(text)}); e.textHolds(needleOf(word)) != strings.Contains(text, word) {
-			t.Fatalf("%q in %q", word, text)
+	// The library grows and its notes change, so that words are learnt again and marks are kept.
+	var notes []entry
+	var common *commonWords
+	for range 200 {
+		for _, replaces := range []bool{false, true} {
+			text := invent(r.IntN(80))
+			if e := (entry{foldedText: text, sieve: sieveOf(text)}); replaces {
+				notes[r.IntN(len(notes))] = e
+			} else {
+				notes = append(notes, e)
+			}
 		}
+		common = markCommonWords(notes, common)
+		for range 5 {
+			word := needleOf(invent(1+r.IntN(4)), common)
+			for _, e := range notes {
+				if e.textHolds(word) != strings.Contains(e.foldedText, word.text) {
+					t.Fatalf("%q in %q", word.text, e.foldedText)
+				}
+			}
+		}
+	}
+}
+
+func TestACommonWordIsFoundWithoutTheText(t *testing.T) {
+	notes := []entry{{foldedText: "the harbour."}}
+	common := markCommonWords(notes, nil)
+	if e := (entry{common: notes[0].common, sieve: sieveOf("")}); !e.textHolds(needleOf("harbour", common)) {
+		t.Error("the search needed the text")
 	}
 }
