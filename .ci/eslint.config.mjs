@@ -9,7 +9,7 @@ export default [
     // JXA: plain scripts, with only what osascript adds.
     files: ["**/*.js"],
     languageOptions: {
-      ecmaVersion: 2020,
+      ecmaVersion: 2021,
       sourceType: "script",
       globals: globals("Application", "Automation", "ObjC", "ObjectSpecifier", "Path", "$", "delay"),
     },

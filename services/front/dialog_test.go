@@ -130,6 +130,14 @@ func TestRightsChangeUnderAConnectedClientAndItsConfirmation(t *testing.T) {
 	claude.Do("calendar_manage", args{"action": "delete", "calendar": "Work"})
 	claude.Do("calendar_manage", args{"action": "create", "name": "Work"})
 	agent.Call("calendar_calendars", nil).Want("calendars.*.name", "House")
+	mac.Kairos("connection", "grant", "agent", "calendar", "Work", "all")
+
+	// A repeated key does not tell of a calendar that was revoked meanwhile.
+	clash := args{"title": "Late call", "start": "2027-03-09 18:00", "calendar": "Work", "key": "k"}
+	created := agent.Call("calendar_create", clash).Want("conflicts.0.title", "Choir")
+	mac.Kairos("connection", "revoke", "agent", "calendar", "House", "read")
+	agent.Call("calendar_create", clash).Want("repeated", true, "conflicts", "")
+	agent.Undo(created)
 
 	mac.Kairos("connection", "remove", "agent")
 	mac.Kairos("connection", "add", "agent")

@@ -72,13 +72,15 @@ func TestTheHistoryOfKairosForNodeIsImportedOnce(t *testing.T) {
 	const id = `"0000000000000000"`
 	mac.WriteFile(mac.Home.Data("music/catalog.json"), `{"v":1,"tracks":{`+id+`:{"name":"Tide 0","artist":"Low Sun","duration_s":20,"aliases":[{"name":"Ebb"}],"removed_at":null}}}`)
 	mac.WriteFile(mac.Home.Data("music/snapshots-2027.jsonl"), `{"v":1,"t":"2027-03-01T10:00:00Z","kind":"baseline","counts":{`+id+`:4},"last":{`+id+`:null}}`+"\r\n"+
-		`{"v":1,"t":"2027-03-01T11:0`+"\n\n"+`{"v":1,"t":"2027-03-02T10:00:00Z","kind":"delta","counts":{`+id+`:7},"last":{`+id+`:"2027-03-01T23:30:00Z"}}`)
+		`{"v":1,"t":"2027-03-01T11:0`+"\n\n"+`{"v":1,"t":"2027-03-02T10:00:00Z","kind":"delta","counts":{`+id+`:7,"NEW":6},"last":{`+id+`:"2027-03-01T23:30:00Z","NEW":"2027-03-02T09:00:00Z"}}`)
 	mac.Kairos("install", "--apps", "music")
 	claude := mac.Client()
-	claude.Call("music_history_timeline", args{"since": "2027-02-28", "until": "2027-03-03"}).Want("periods.*.plays", "|0|3|").Mentions("note", "is off")
+	claude.Call("music_history_timeline", args{"since": "2027-02-28", "until": "2027-03-03"}).Want("periods.*.plays", "|0|9|").Mentions("note", "is off")
+	claude.Call("music_history_top", args{"since": "2027-03-02", "until": "2027-03-02"}).Want("coverage.complete", false, "coverage.gaps.#", 1)
 	mac.Kairos("restart")
+	mac.Kairos("music-log", "snapshot", "--force") // half the library is gone, so it takes two
 	mac.Kairos("music-log", "snapshot", "--force")
-	claude.Call("music_history_status", nil).Want("snapshots", 3, "damaged_lines", 1, "plays_logged", 5)
+	claude.Call("music_history_status", nil).Want("snapshots", 3, "damaged_lines", 1, "plays_logged", 11)
 	claude.Call("music_history_top", args{"query": "ebb"}).Want("items.0.name", "Tide 0", "items.0.plays", 5)
 }
 

@@ -114,7 +114,7 @@ func (l *Launchd) runOnce(j *job) {
 	}
 	l.mu.Lock()
 	if err == nil && !j.leaving {
-		err = cmd.Start()
+		_ = cmd.Start() // a job that cannot start has no Process
 	}
 	if j.runs++; cmd.Process == nil {
 		const badConfiguration = 78
