@@ -127,7 +127,7 @@ func allEvents(claude *simtest.Client, query args) (events []simtest.JSON) {
 
 func TestLargeWeekCostsOneProcess(t *testing.T) {
 	t.Parallel()
-	mac := simtest.Start(t, simtest.Setup{Apps: "calendar,reminders", Generate: "large", Flavour: simtest.Plain})
+	mac := simtest.Start(t, simtest.Setup{Apps: "calendar,reminders", Generate: "large"})
 	claude, found := mac.Client(), 0
 	week := mac.Cost(func() { found = claude.Call("calendar_read", nil).Int("total") })
 	overdue := mac.Cost(func() { found = min(found, claude.Call("reminders_read", args{"due": "overdue"}).Int("total")) })
@@ -138,7 +138,7 @@ func TestLargeWeekCostsOneProcess(t *testing.T) {
 }
 
 func BenchmarkLargeWeek(b *testing.B) {
-	claude := simtest.Start(b, simtest.Setup{Apps: "calendar", Generate: "large", Flavour: simtest.Plain}).Client()
+	claude := simtest.Start(b, simtest.Setup{Apps: "calendar", Generate: "large"}).Client()
 	for b.Loop() {
 		claude.Call("calendar_read", nil)
 	}

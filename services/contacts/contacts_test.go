@@ -87,7 +87,7 @@ func TestPublicCards(t *testing.T) {
 
 func TestTheLargeWorldIsReadInColumnsOnce(t *testing.T) {
 	t.Parallel()
-	mac := simtest.Start(t, simtest.Setup{Apps: "contacts", Generate: "large", Flavour: simtest.Plain})
+	mac := simtest.Start(t, simtest.Setup{Apps: "contacts", Generate: "large"})
 	claude := mac.Client()
 	first := mac.Cost(func() { claude.Call("contacts_search", args{"query": "Ines"}).Want("total", 1) })
 	next := mac.Cost(func() { claude.Call("contacts_search", nil).Want("total", 10_000) })

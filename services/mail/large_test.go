@@ -10,7 +10,7 @@ import (
 )
 
 func startLarge(tb testing.TB) (*simtest.Mac, *simtest.Client) {
-	mac := simtest.Start(tb, simtest.Setup{Apps: "mail", Generate: "large", Flavour: simtest.Plain})
+	mac := simtest.Start(tb, simtest.Setup{Apps: "mail", Generate: "large"})
 	return mac, mac.Client()
 }
 

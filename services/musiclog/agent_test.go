@@ -86,7 +86,7 @@ func TestTheHistoryOfKairosForNodeIsImportedOnce(t *testing.T) {
 
 func TestASnapshotOfTheLargeLibraryTakes20SimulatedSeconds(t *testing.T) {
 	t.Parallel()
-	mac := simtest.Start(t, simtest.Setup{Apps: "music", Generate: "large", Flavour: simtest.Plain})
+	mac := simtest.Start(t, simtest.Setup{Apps: "music", Generate: "large"})
 	cost := mac.Cost(func() {
 		simtest.Parse(t, mac.Kairos("music-log", "snapshot", "--force", "--json")).Want("tracks", 20_000)
 	})

@@ -9,7 +9,7 @@ import (
 	"kairos/shared/simtest"
 )
 
-var large = simtest.Setup{Apps: "notes", Generate: "large", Flavour: simtest.Plain}
+var large = simtest.Setup{Apps: "notes", Generate: "large"}
 
 func TestLargeWorldSearch(t *testing.T) {
 	t.Parallel()

@@ -26,10 +26,13 @@ var Root = sync.OnceValue(func() string {
 	return dir
 })
 
-// Raced reports whether the race detector is on. The programs under test then have it too.
-func Raced() bool {
-	info, _ := debug.ReadBuildInfo()
-	return slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+// Watched has the race detector in the programs too, if the tests have it. That makes them
+// several times slower, so it is for the tests that call the agents concurrently.
+func Watched() Flavour {
+	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		return Flavour{Name: "test-race", Flags: []string{"-race"}}
+	}
+	return Plain
 }
 
 // Flavour is a way to build the programs.
@@ -41,7 +44,7 @@ type Flavour struct {
 	Version string
 }
 
-// Plain is built without the race detector, for tests of large worlds and of memory.
+// Plain is built as a release is. It is the usual flavour.
 var Plain = Flavour{Name: "test"}
 
 var builds sync.Map
@@ -51,9 +54,7 @@ var builds sync.Map
 func (f Flavour) Build(tb testing.TB) string {
 	tb.Helper()
 	if f.Name == "" {
-		if f = Plain; Raced() {
-			f = Flavour{Name: "test-race", Flags: []string{"-race"}}
-		}
+		f = Plain
 	}
 	dir := filepath.Join(Root(), "bin", f.Name)
 	build, _ := builds.LoadOrStore(f.Name, sync.OnceValue(func() error { return f.build(dir) }))

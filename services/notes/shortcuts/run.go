@@ -100,6 +100,7 @@ func (r Runner) run(ctx context.Context, name string, in input, unchanged func()
 	began, beganOnMac := time.Now(), clock.Now()
 	output, err := execute(limited, name, in)
 	took := min(clock.Now().Sub(beganOnMac), limit)
+	osa.Record("shortcut "+name, took)
 	osa.Charge(ctx, took-time.Since(began))
 	if err != nil && (limited.Err() != nil || took > limit-time.Second) {
 		return Answer{}, fault.New(fault.Timeout, "The shortcut “%s” did not answer in time.", fault.Term(name)).WithFix(consentFix, name)

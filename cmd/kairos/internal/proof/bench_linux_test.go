@@ -119,7 +119,7 @@ func BenchmarkTable(b *testing.B) {
 }
 
 func againstThePeer(b *testing.B, t *table) {
-	mac := simtest.Start(b, simtest.Setup{Generate: "demo", Flavour: simtest.Plain})
+	mac := simtest.Start(b, simtest.Setup{Generate: "demo"})
 	ours := func() *exec.Cmd { return mac.Command(mac.Home.Binary("kairos"), "mcp") }
 	peer := func() *exec.Cmd {
 		return exec.Command("node", filepath.Join(simtest.Root(), "bin/peer/node_modules/mcp-server-apple-events/dist/index.js"))
@@ -161,7 +161,7 @@ func growth(b *testing.B, t *table) {
 			if out, err := exec.Command(filepath.Join(simtest.Plain.Build(b), "kairos-sim"), "generate", world, "--scale", scale).CombinedOutput(); err != nil {
 				b.Fatalf("%v: %s", err, out)
 			}
-			mac := simtest.Start(b, simtest.Setup{World: world, Flavour: simtest.Plain})
+			mac := simtest.Start(b, simtest.Setup{World: world})
 			kairos := launch(b, mac.Command("kairos", "mcp"))
 			defer kairos.stop()
 			search := func() { kairos.call("kairos_search", `{"query":"ines"}`) }
@@ -174,7 +174,7 @@ func growth(b *testing.B, t *table) {
 
 // acrossApps compares a cross-app call with the slowest of its apps' calls, made alone.
 func acrossApps(b *testing.B, t *table) {
-	mac := simtest.Start(b, simtest.Setup{Generate: "large", Flavour: simtest.Plain})
+	mac := simtest.Start(b, simtest.Setup{Generate: "large"})
 	kairos := launch(b, mac.Command("kairos", "mcp"))
 	defer kairos.stop()
 	day := func(days int) string { return time.Now().AddDate(0, 0, days).Format(time.DateOnly) }

@@ -198,7 +198,7 @@ func (c *chaos) run(kills int) {
 
 func TestChaosLeavesTheJournalAndTheMacInAgreement(t *testing.T) {
 	t.Parallel()
-	c := startChaos(t, simtest.Flavour{}, *kills)
+	c := startChaos(t, simtest.Watched(), *kills)
 	c.run(*kills)
 	for _, violation := range c.audit() {
 		t.Error(violation)

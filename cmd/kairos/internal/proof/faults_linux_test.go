@@ -72,7 +72,7 @@ func TestAnHoursSleepAndAChangeOfZone(t *testing.T) {
 
 func TestALongRunLeaksNothing(t *testing.T) {
 	t.Parallel()
-	mac := simtest.Start(t, simtest.Setup{Generate: "demo", Flavour: simtest.Plain})
+	mac := simtest.Start(t, simtest.Setup{Generate: "demo"})
 	claude, terminal := mac.Client(), client.New(mac.Home, "terminal")
 	defer terminal.Close()
 	work := func(rounds int) {
