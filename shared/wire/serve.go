@@ -37,11 +37,16 @@ type Server struct {
 	handlers map[string]func(context.Context, []byte) ([]byte, error)
 	held     sync.Map // reply subject -> context.CancelFunc
 	running  sync.RWMutex
+	// idle returns memory to the system once requests stop, which Go alone does only over minutes.
+	idle *time.Timer
 }
+
+const idleAfter = 5 * time.Second
 
 // NewServer prepares to serve the agent that conn belongs to.
 func NewServer(conn *Conn) *Server {
 	s := &Server{conn: conn, handlers: map[string]func(context.Context, []byte) ([]byte, error){}}
+	s.idle = time.AfterFunc(idleAfter, debug.FreeOSMemory)
 	Ping.Handle(s, func(context.Context, Nothing) (Presence, error) {
 		var memory runtime.MemStats
 		runtime.ReadMemStats(&memory)
@@ -113,6 +118,7 @@ func (s *Server) receive(msg *nats.Msg) {
 			defer s.running.RUnlock()
 			defer s.held.Delete(msg.Reply)
 			defer cancel()
+			defer s.idle.Reset(idleAfter)
 			s.answer(ctx, operation, msg)
 		}()
 	}

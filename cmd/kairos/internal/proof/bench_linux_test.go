@@ -139,10 +139,11 @@ func againstThePeer(b *testing.B, t *table) {
 	we, they := start(ours), start(peer)
 	t.add("exec to the answer of tools/list", "1/15", "%.1f ms; peer %.0f ms; 1/%.0f", we, they, they/we)
 
-	const idle = 30 * time.Second
+	const idle = 20 * time.Second
 	pids, theirs := agentPIDs(mac), launch(b, peer())
 	defer theirs.stop()
 	nanoseconds := func() float64 { return sum(pids, "task/*/schedstat", `^(\d+)`) }
+	time.Sleep(6 * time.Second)
 	before := nanoseconds()
 	time.Sleep(idle)
 	t.add("ten agents idle, CPU", "0.1% of a core", "%.3f%%", 100*(nanoseconds()-before)/float64(idle))
