@@ -170,7 +170,12 @@ func (r *dayResult) askReminders(s *survey, span dates.Range, now time.Time) fun
 }
 
 func (r *dayResult) askOthers(s *survey, span dates.Range, now time.Time) func() {
-	birthdays := s.ask("contacts_birthdays", query{Days: 366, Limit: 100_000})
+	// A past birthday is found as next year's.
+	ahead := 366
+	if !span.Since.Before(dates.DayStart(now, 0)) {
+		ahead = dates.DaysBetween(now, span.Until)
+	}
+	birthdays := s.ask("contacts_birthdays", query{Days: ahead, Limit: 100_000})
 	unread, recent := s.ask("mail_unread", query{}), query{UnreadOnly: true, Limit: 10}
 	// For today or later, what waits now matters, whenever it came.
 	if !span.Until.After(now) {

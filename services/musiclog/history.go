@@ -73,8 +73,12 @@ func shownTime(unix int64, now time.Time) string {
 
 func (s *service) describe(tx *sql.Tx, span days, now time.Time) (history, error) {
 	h := history{Clock: tool.ClockAt(now), Range: dates.ShownRange{Since: dates.Day(dateOf(span.first)), Until: dates.Day(dateOf(span.last))}, Note: cannotKnow}
-	type look struct{ time, east int64 }
-	looks, err := store.Rows(tx, func(rows *sql.Rows, l *look) error { return rows.Scan(&l.time, &l.east) }, `SELECT time, east FROM snapshots ORDER BY seq`)
+	type look struct{ seq, time, east int64 }
+	// Only the first and the last snapshot, and those at both ends of a gap.
+	looks, err := store.Rows(tx, func(rows *sql.Rows, l *look) error { return rows.Scan(&l.seq, &l.time, &l.east) }, `
+		WITH gaps AS MATERIALIZED (SELECT a.seq FROM snapshots a JOIN snapshots b ON b.seq = a.seq + 1 WHERE b.time - a.time > ?)
+		SELECT seq, time, east FROM snapshots WHERE seq IN (SELECT min(seq) FROM snapshots UNION ALL SELECT max(seq) FROM snapshots
+			UNION ALL SELECT seq FROM gaps UNION ALL SELECT seq + 1 FROM gaps) ORDER BY seq`, int64(longestGap.Seconds()))
 	if len(looks) == 0 {
 		h.Coverage.logged = days{1, 0}
 		h.Note = "The play log has no snapshot yet, so nothing is known: this is not zero listening."
@@ -83,7 +87,7 @@ func (s *service) describe(tx *sql.Tx, span days, now time.Time) (history, error
 		first, last := looks[0], looks[len(looks)-1]
 		c := coverage{First: shownTime(first.time, now), Last: shownTime(last.time, now), logged: days{day(first), day(last)}}
 		for i, l := range looks[1:] {
-			if before := looks[i]; l.time-before.time > int64(longestGap.Seconds()) && day(l) >= span.first && day(before) <= span.last {
+			if before := looks[i]; l.seq == before.seq+1 && l.time-before.time > int64(longestGap.Seconds()) && day(l) >= span.first && day(before) <= span.last {
 				c.Gaps = append(c.Gaps, gap{shownTime(before.time, now), shownTime(l.time, now)})
 			}
 		}

@@ -34,8 +34,8 @@ type topItem struct {
 	Late      int    `json:"late_sync_plays,omitempty"`
 	LastPlay  string `json:"last_play"`
 
-	track int
-	last  int64
+	aliases string
+	last    int64
 }
 
 func (s *service) topTool() worker.Tool {
@@ -51,21 +51,18 @@ func (s *service) top(ctx context.Context, call worker.Call, args topArgs) (resu
 		return result, err
 	}
 	var sums []topItem
-	var tracks map[int]track
 	err = s.log.do(ctx, func(tx *sql.Tx) (err error) {
 		if result.history, err = s.describe(tx, span, call.Now); err != nil {
 			return err
 		}
-		if tracks, err = played(tx, span, args.Query); err != nil {
-			return err
-		}
 		sums, err = store.Rows(tx, func(rows *sql.Rows, i *topItem) error {
-			return rows.Scan(&i.track, &i.Plays, &i.Uncertain, &i.Late, &i.last)
-		},
-			`SELECT track, sum(plays), sum(uncertain), sum(late), max(time) FROM changes WHERE day BETWEEN ? AND ? AND plays > 0 GROUP BY track`, span.first, span.last)
+			return rows.Scan(&i.Name, &i.Artist, &i.Album, &i.aliases, &i.Plays, &i.Uncertain, &i.Late, &i.last)
+		}, `SELECT name, artist, album, aliases, plays, uncertain, late, newest FROM (
+			SELECT track, sum(plays) AS plays, sum(uncertain) AS uncertain, sum(late) AS late, max(time) AS newest
+			FROM changes WHERE day BETWEEN ? AND ? AND plays > 0 GROUP BY track) JOIN tracks ON number = track`, span.first, span.last)
 		return err
 	})
-	items := group(sums, tracks, args.GroupBy)
+	items := group(sums, fold.NewQuery(args.Query), args.GroupBy)
 	for _, item := range items {
 		result.TotalPlays += item.Plays
 	}
@@ -77,19 +74,19 @@ func (s *service) top(ctx context.Context, call worker.Call, args topArgs) (resu
 }
 
 // group joins by name, since Music can hold one song as several tracks.
-func group(sums []topItem, tracks map[int]track, by string) (items []topItem) {
-	place := map[string]int{}
+func group(sums []topItem, words fold.Query, by string) (items []topItem) {
+	place := make(map[string]int, len(sums))
+	items = make([]topItem, 0, len(sums))
 	for _, sum := range sums {
-		t, matches := tracks[sum.track]
-		if !matches {
+		if !words.Matches(sum.Name, sum.Artist, sum.Album, sum.aliases) {
 			continue
 		}
-		named := topItem{Name: t.name, Artist: t.artist, Album: t.album}
+		named := topItem{Name: sum.Name, Artist: sum.Artist, Album: sum.Album}
 		switch by {
 		case "album":
-			named.Name = t.album
+			named.Name = sum.Album
 		case "artist":
-			named.Name, named.Album = t.artist, ""
+			named.Name, named.Album = sum.Artist, ""
 		}
 		key := fold.Text(named.Name + "\n" + named.Artist + "\n" + named.Album)
 		at, seen := place[key]
@@ -99,6 +96,8 @@ func group(sums []topItem, tracks map[int]track, by string) (items []topItem) {
 		item := &items[at]
 		item.Plays, item.Uncertain, item.Late, item.last = item.Plays+sum.Plays, item.Uncertain+sum.Uncertain, item.Late+sum.Late, max(item.last, sum.last)
 	}
-	slices.SortStableFunc(items, func(a, b topItem) int { return cmp.Or(b.Plays-a.Plays, cmp.Compare(b.last, a.last)) })
+	slices.SortFunc(items, func(a, b topItem) int {
+		return cmp.Or(b.Plays-a.Plays, cmp.Compare(b.last, a.last), cmp.Compare(a.Name, b.Name))
+	})
 	return items
 }

@@ -151,7 +151,11 @@ func BenchmarkAYearOf5000Tracks(b *testing.B) {
 	l := newListener(b, 5000)
 	l.live(1)
 	for b.Loop() {
-		b.ReportMetric(float64(l.all().TotalPlays), "plays")
+		year, err := l.top(b.Context(), worker.Call{Now: l.now()}, topArgs{rangeArgs: rangeArgs{Since: "2026-01-01"}, GroupBy: "track", Limit: 25})
+		if err != nil {
+			b.Fatal(err)
+		}
+		b.ReportMetric(float64(year.TotalPlays), "plays")
 	}
 	_ = l.log.db.Close()
 	file, err := os.Stat(filepath.Join(l.log.folder, "playlog.db"))

@@ -18,6 +18,8 @@ import (
 
 // Serve boots a machine and runs it until it is shut down.
 func Serve(o Options) error {
+	// Scripts make much garbage beside a large world, and collecting it would show in benchmarks.
+	debug.SetGCPercent(400)
 	m, err := Assemble(o)
 	if err != nil {
 		return err

@@ -173,29 +173,23 @@ func growth(b *testing.B, t *table) {
 	}
 }
 
-// acrossApps compares a cross-app call with the slowest of its apps' calls, made alone.
+// acrossApps compares a cross-app call with the same call narrowed to its slowest app.
 func acrossApps(b *testing.B, t *table) {
 	mac := simtest.Start(b, simtest.Setup{Generate: "large"})
-	kairos := launch(b, mac.Command("kairos", "mcp"))
-	defer kairos.stop()
-	day := func(days int) string { return time.Now().AddDate(0, 0, days).Format(time.DateOnly) }
-	for tool, parts := range map[string][][2]string{
-		"kairos_day": {
-			{"kairos_day", `{}`}, {"calendar_read", `{"date":"today"}`}, {"reminders_read", `{"due":"overdue"}`}, {"mail_search", `{"unread_only":true,"limit":10}`},
-			{"notes_list", `{"modified_since":"today"}`}, {"contacts_birthdays", `{}`}, {"music_played", `{"since":"today"}`},
-		},
-		"kairos_search": {
-			{"kairos_search", `{"query":"ines"}`}, {"calendar_read", `{"search":"ines","since":"` + day(-365) + `","until":"` + day(365) + `"}`},
-			{"reminders_read", `{"search":"ines","completed":"true"}`}, {"mail_search", `{"query":"ines","since":"` + day(-365) + `"}`},
-			{"notes_search", `{"query":"ines"}`}, {"contacts_search", `{"query":"ines"}`}, {"music_search", `{"query":"ines"}`},
-		},
-	} {
-		var times []float64
-		for _, part := range parts {
-			times = append(times, median(5, func() { kairos.call(part[0], part[1]) }))
+	for _, call := range [][2]string{{"kairos_day", `{}`}, {"kairos_search", `{"query":"ines"}`}} {
+		warm := func(apps string) float64 {
+			cmd := mac.Command("kairos", "mcp")
+			cmd.Env = append(cmd.Env, "KAIROS_APPS="+apps)
+			kairos := launch(b, cmd)
+			defer kairos.stop()
+			return median(9, func() { kairos.call(call[0], call[1]) })
 		}
-		slowest := slices.Max(times[1:])
-		t.add(tool+", large world, warm", "slowest app + 100 ms", "%.0f ms; %s alone %.0f ms", times[0], parts[1+slices.Index(times[1:], slowest)][0], slowest)
+		var times []float64
+		for _, app := range access.Apps {
+			times = append(times, warm(app))
+		}
+		slowest := slices.Max(times)
+		t.add(call[0]+", large world, warm", "slowest app + 100 ms", "%.0f ms; %s alone %.0f ms; each app %.0f", warm("all"), access.Apps[slices.Index(times, slowest)], slowest, times)
 	}
 }
 
