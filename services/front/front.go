@@ -26,6 +26,7 @@ type front struct {
 	home    paths.Home
 	conn    *wire.Conn
 	dialogs *dialogs
+	own     []ownTool
 
 	mu       sync.Mutex
 	inFlight map[string]int
@@ -38,7 +39,7 @@ func Serve(ctx context.Context, home paths.Home) error {
 		return err
 	}
 	defer conn.Close()
-	f := &front{home: home, conn: conn, dialogs: newDialogs(), inFlight: map[string]int{}}
+	f := &front{home: home, conn: conn, dialogs: newDialogs(), own: ownTools(), inFlight: map[string]int{}}
 
 	// An earlier front's unclaimed changes would block their items. If the journal is down
 	// now, it gives them up by itself in time.

@@ -40,7 +40,7 @@ func Catalog() catalog.Agent {
 }
 
 func (c *caller) runOwn(ctx context.Context, def tool.Def, args tool.Arguments) (json.RawMessage, error) {
-	for _, t := range ownTools() {
+	for _, t := range c.own {
 		if t.def.Name == def.Name && t.run != nil {
 			return t.run(c, ctx, def, args)
 		}
