@@ -20,15 +20,17 @@ import (
 
 type attachmentJob struct {
 	address
-	Index int    `json:"index"`
-	Path  string `json:"path"`
+	Name string `json:"name"`
+	// Namesake counts the earlier files with the same name.
+	Namesake int    `json:"namesake"`
+	Path     string `json:"path"`
 }
 
 // attachmentScript changes nothing in Mail.
 var attachmentScript = reading[attachmentJob, struct{}]("attachment")
 
 // extract puts one of a message's files on the stage: from its source, or through Mail
-// where that is too large.
+// where that is too large or the file in it is damaged.
 func (s *service) extract(ctx context.Context, r *row, c content, index int, stage files.Stage) (string, error) {
 	file := c.Attachments[index]
 	path, err := stage.Path(file.Name)
@@ -38,7 +40,8 @@ func (s *service) extract(ctx context.Context, r *row, c content, index int, sta
 	if file.Data != nil {
 		return path, os.WriteFile(path, file.Data, 0o600)
 	}
-	_, err = ask(ctx, s, attachmentScript, attachmentJob{r.address(), index, path})
+	namesakes := keep(c.Attachments[:index], func(other letter.Attachment) bool { return other.Name == file.Name })
+	_, err = ask(ctx, s, attachmentScript, attachmentJob{r.address(), file.Name, len(namesakes), path})
 	if err != nil && !fault.Is(err, fault.Internal) {
 		return "", err
 	}

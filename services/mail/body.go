@@ -61,13 +61,17 @@ type content struct {
 
 var errNoBody = fault.New(fault.Unavailable, "Mail does not give the text of this message; it may not be downloaded.").WithFix("Open it in Mail while online, and call again.")
 
-func (f fetchedBody) parse(r *row) (content, error) {
-	c := content{source: f.Source}
-	var err error
-	if f.Source != "" {
-		c.Body, err = letter.ParseBody(f.Source)
+// parse asks Mail for its own text where the source does not give one.
+func (s *service) parse(ctx context.Context, r *row, f fetchedBody) (content, error) {
+	c := content{Body: letter.ParseBody(f.Source), source: f.Source}
+	if c.Garbled {
+		bodies, err := ask(ctx, s, bodiesScript, bodiesOf([]*row{r}, 0))
+		if err != nil {
+			return c, err
+		}
+		f.Content = bodies[0].Content
 	}
-	if f.Source == "" || err != nil || c.Garbled {
+	if f.Source == "" || c.Garbled {
 		if f.Content == nil {
 			return c, errNoBody
 		}
@@ -88,5 +92,5 @@ func (s *service) content(ctx context.Context, r *row) (content, error) {
 	if err != nil {
 		return content{}, err
 	}
-	return bodies[0].parse(r)
+	return s.parse(ctx, r, bodies[0])
 }

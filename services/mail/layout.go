@@ -34,10 +34,14 @@ const (
 	roleAll     = "all"
 )
 
-var (
-	archiveNames = strings.Split(fold.Text("archive|archives|archiv|archivo|archivio|arquivo|arquivo morto|archief|arkiv|arkisto|archiwum|archívum|arşiv|arhivă|архив|архів|αρχειοθήκη|アーカイブ|归档|存档|封存|보관함|아카이브"), "|")
-	allMailNames = strings.Split(fold.Text("all mail|alle nachrichten|tous les messages|todos|todo o correio|todos os e-mails|tutti i messaggi|alle e-mail|alle mails|all e-post|wszystkie|вся почта|すべてのメール|所有邮件|전체보관함"), "|")
+const (
+	archiveNames = "archive|archives|archiv|archivo|archivio|arquivo|arquivo morto|archief|arkiv|arkisto|archiwum|archívum|arşiv|arhivă|архив|архів|αρχειοθήκη|アーカイブ|归档|存档|封存|보관함|아카이브"
+	allMailNames = "all mail|alle nachrichten|tous les messages|todos|todo o correio|todos os e-mails|tutti i messaggi|alle e-mail|alle mails|all e-post|wszystkie|вся почта|すべてのメール|所有邮件|전체보관함"
 )
+
+func isAmong(name, translations string) bool {
+	return slices.Contains(strings.Split(fold.Text(translations), "|"), fold.Name(name))
+}
 
 // place identifies a mailbox for scripts and in the journal. Twin tells namesakes apart.
 type place struct {
@@ -149,9 +153,9 @@ func (a *account) arrange(roles map[place]string) {
 		ofGmail := parent == "[Gmail]/" || parent == "[Google Mail]/"
 		switch box.role = roles[box.place]; {
 		case box.role != "":
-		case ofGmail && slices.Contains(allMailNames, fold.Name(name)):
+		case ofGmail && isAmong(name, allMailNames):
 			box.role = roleAll
-		case (parent == "" || roles[place{Account: a.ID, Path: path.Clean(parent)}] == roleInbox) && slices.Contains(archiveNames, fold.Name(name)):
+		case (parent == "" || roles[place{Account: a.ID, Path: path.Clean(parent)}] == roleInbox) && isAmong(name, archiveNames):
 			box.role = roleArchive
 		}
 		box.discards = false

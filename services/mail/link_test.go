@@ -12,7 +12,7 @@ func FuzzLink(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, id string) {
-		if found, isLink := linkTarget(id); isLink && (found == "" || idForm.MatchString(id)) {
+		if found, isLink := linkTarget(id); isLink && (found == "" || idForm().MatchString(id)) {
 			t.Errorf("%q is taken for a link to %q", id, found)
 		}
 		if found, _ := linkTarget("message://" + url.PathEscape("<"+id+">")); found != strings.Trim(id, "<>") {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"kairos/services/mail/letter"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
+	"kairos/shared/lazy"
 	"kairos/shared/plain"
 	"kairos/shared/rawjson"
 	"kairos/shared/tool"
@@ -101,7 +101,7 @@ func unchecked(box *mailbox, cause error) error {
 }
 
 var (
-	idForm = regexp.MustCompile(`^m(\d{1,15})-([\w-]{8})-([\w-]{8})$`)
+	idForm = lazy.Regexp(`^m(\d{1,15})-([\w-]{8})-([\w-]{8})$`)
 
 	errStale = fault.New(fault.NotFound, "There is no such message, or no longer: its id changes when it moves.").
 			WithFix("Search again with mail_search, or give the message's link, which outlasts a move.")
@@ -121,7 +121,7 @@ func (s *service) resolve(ctx context.Context, v view, ids []string, toChange bo
 	for i, id := range ids {
 		f := &all[i]
 		f.id = id
-		parts := idForm.FindStringSubmatch(id)
+		parts := idForm().FindStringSubmatch(id)
 		switch messageID, isLink := linkTarget(id); {
 		case isLink:
 			if f.row, f.err = s.follow(ctx, v, messageID, toChange); f.err != nil && !fault.Is(f.err, fault.NotFound) && !fault.Is(f.err, fault.Ambiguous) {
@@ -145,7 +145,7 @@ func (s *service) resolve(ctx context.Context, v view, ids []string, toChange bo
 		return nil, err
 	}
 	for i, f := range all {
-		if f.row != nil && (f.row.deleted || idForm.MatchString(f.id) && f.row.publicID() != f.id) {
+		if f.row != nil && (f.row.deleted || idForm().MatchString(f.id) && f.row.publicID() != f.id) {
 			all[i].row, all[i].err = nil, errStale
 		}
 	}

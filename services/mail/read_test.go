@@ -22,6 +22,7 @@ func withFile(name string, day int, subject, fileName, data string, headers ...s
 func TestReading(t *testing.T) {
 	_, claude := start(t, files{
 		"mail/iCloud/INBOX/link.eml":   eml("link", 9, "Meeting", "<p>\ufffc<a href=\"https://meet.example.com/x\">Join here</a>\u202e</p>", "Content-Type: text/html; charset=utf-8", "Cc: \"Mori, Haruto\" <haruto@example.net>", "Reply-To: desk@example.com"),
+		"mail/iCloud/INBOX/odd.eml":    eml("odd", 7, "Odd", "Gr+APw-n", "Content-Type: text/plain; charset=utf-7"),
 		"mail/iCloud/INBOX/inline.eml": eml("inline", 8, "Answers", "On 7 Mar 2027, at 10:00, Me wrote:\n> Friday?\nyes\n> Where?\n\nAt the slipway.\n\n> Bye\n\n-- \nInes"),
 	})
 	meeting := idOf(claude, "Meeting")
@@ -34,6 +35,8 @@ func TestReading(t *testing.T) {
 	answers := idOf(claude, "Answers")
 	claude.Call("mail_read", args{"id": answers}).Want("body", "> Friday?\nyes\n> Where?\n\nAt the slipway.", "removed", "quoted history|signature")
 	claude.Call("mail_read", args{"id": answers, "include_quoted": true}).Mentions("body", "> Bye", "--\nInes")
+
+	claude.Call("mail_read", args{"id": idOf(claude, "Odd")}).Want("body", "Grün").Mentions("note", "Mail's own")
 
 	claude.Fail(fault.NotFound, "mail_read", args{"id": "4711"})
 	claude.Fail(fault.NotFound, "mail_read", args{"id": "message://%3Cnobody@example.com%3E"})
@@ -62,6 +65,7 @@ func TestSavingAttachments(t *testing.T) {
 	mac, claude := start(t, files{
 		"mail/iCloud/INBOX/a.eml": withFile("a", 9, "Small", "../Übersicht.pdf", "%PDF\x00\xff"),
 		"mail/iCloud/INBOX/b.eml": withFile("b", 8, "Huge", "scan.pdf", huge),
+		"mail/iCloud/INBOX/c.eml": eml("c", 7, "Raw", "--b\nContent-Type: text/plain; name=Ü.txt\n\nUnlisted\n--b\nContent-Type: application/csv; charset=latin1\nContent-Disposition: attachment; filename=b.csv\n\nGr\xfcn\n--b--", "Content-Type: multipart/mixed; boundary=b"),
 	})
 	small, large := idOf(claude, "Small"), idOf(claude, "Huge")
 	claude.Call("mail_read", args{"id": small}).Want("body", "See the file.", "attachments.0.size", 6, "attachments.0.type", "application/pdf")
@@ -76,6 +80,9 @@ func TestSavingAttachments(t *testing.T) {
 	claude.Call("mail_read", args{"id": large}).Want("body", "See the file.", "attachments.*.name", "scan.pdf")
 	if path := claude.Call("mail_save_attachment", args{"id": large, "attachment": "scan.pdf"}).Text("path"); mac.ReadFile(path) != huge {
 		t.Errorf("%s differs", path)
+	}
+	if path := claude.Call("mail_save_attachment", args{"id": idOf(claude, "Raw"), "attachment": "b.csv"}).Text("path"); mac.ReadFile(path) != "Gr\xfcn" {
+		t.Errorf("raw bytes became %q", mac.ReadFile(path))
 	}
 	mac.Set("mail.attachment-save", "fails")
 	claude.Fail(fault.NotApplied, "mail_save_attachment", args{"id": large, "attachment": "scan.pdf"})

@@ -140,7 +140,7 @@ func (s *service) showThread(ctx context.Context, v view, thread []*row, args re
 		}
 		for i, body := range bodies {
 			shown := v.showHead(thread[i])
-			if c, err := body.parse(thread[i]); err == nil {
+			if c, err := s.parse(ctx, thread[i], body); err == nil {
 				shown = v.showWhole(thread[i], c, args)
 			} else {
 				result.Incomplete = append(result.Incomplete, tool.GapOf("the text of "+shown.ID, err))

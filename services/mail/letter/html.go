@@ -1,12 +1,13 @@
 package letter
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"kairos/shared/lazy"
 )
 
 // deepestQuote keeps nested quotations from multiplying the size of a text.
@@ -97,7 +98,7 @@ func attribute(token html.Token, name string) string {
 	return ""
 }
 
-var followable = regexp.MustCompile(`(?i)^(https?|mailto|tel|webcal):`)
+var followable = lazy.Regexp(`(?i)^(https?|mailto|tel|webcal):`)
 
 func (p *page) enter(token html.Token) {
 	switch token.DataAtom {
@@ -117,7 +118,7 @@ func (p *page) enter(token html.Token) {
 	case atom.Pre:
 		p.pre++
 	case atom.A:
-		if href := attribute(token, "href"); followable.MatchString(href) {
+		if href := attribute(token, "href"); followable().MatchString(href) {
 			p.link, p.linkStart = href, p.text.Len()
 		}
 	}

@@ -62,9 +62,9 @@ func TestHTMLKeepsLinksAndMarksQuotations(t *testing.T) {
 
 func TestThePlainVersionGivesWayToOneWithLinks(t *testing.T) {
 	for rich, want := range map[string]string{`<b>Rich</b>`: "Join here", `<a href="https://example.com/x">Join here</a>`: "Join here (https://example.com/x)"} {
-		body, err := letter.ParseBody("Content-Type: multipart/alternative; boundary=b\n\n--b\nContent-Type: text/plain\n\nJoin here\n--b\nContent-Type: text/html\n\n" + rich + "\n--b--\n")
-		if err != nil || body.Text != want {
-			t.Errorf("got %q, want %q: %v", body.Text, want, err)
+		body := letter.ParseBody("Content-Type: multipart/alternative; boundary=b\n\n--b\nContent-Type: text/plain\n\nJoin here\n--b\nContent-Type: text/html\n\n" + rich + "\n--b--\n")
+		if body.Text != want {
+			t.Errorf("got %q, want %q", body.Text, want)
 		}
 	}
 }
@@ -93,7 +93,6 @@ func FuzzStrip(f *testing.F) {
 			t.Fatalf("%q became %q without a word", text, visible)
 		}
 		letter.Unwrap(letter.FromHTML(text))
-		letter.ParseHead(text)
 	})
 }
 

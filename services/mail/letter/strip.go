@@ -48,7 +48,7 @@ type stripper struct {
 // forwarded text. If nothing would remain, the whole text does.
 func Strip(text, subject string) (visible string, left []string) {
 	text = Tidy(text)
-	s := stripper{lines: strings.Split(text, "\n"), forwards: forwardPrefix.MatchString(subject)}
+	s := stripper{lines: strings.Split(text, "\n"), forwards: forwardPrefix().MatchString(subject)}
 	s.kinds = make([]kind, len(s.lines))
 	for _, line := range s.lines {
 		s.bare = append(s.bare, strings.TrimLeft(line, "> \t"))
@@ -105,8 +105,8 @@ func (s *stripper) markHistory() int {
 			continue
 		}
 		intro, worded := s.intro(i), strings.ContainsFunc(s.bare[i], unicode.IsLetter)
-		headed := worded && (originalMark.MatchString(s.bare[i]) || s.startsHeaders(i))
-		if worded && forwardMark.MatchString(s.bare[i]) || s.forwards && headed {
+		headed := worded && (originalMark().MatchString(s.bare[i]) || s.startsHeaders(i))
+		if worded && forwardMark().MatchString(s.bare[i]) || s.forwards && headed {
 			return i
 		}
 		next := i + max(intro, 1)
@@ -125,7 +125,7 @@ func (s *stripper) markHistory() int {
 			i += intro - 1
 		case headed || intro > 0 && s.isDated(i, intro):
 			// Without marks nothing shows where the quotation ends.
-			for i > 0 && (s.lines[i-1] == "" || rule.MatchString(s.lines[i-1])) {
+			for i > 0 && (s.lines[i-1] == "" || rule().MatchString(s.lines[i-1])) {
 				i--
 			}
 			s.drop(i, len(s.lines), History)
@@ -153,7 +153,7 @@ func (s *stripper) intro(i int) int {
 	if first == "" || len(first) > longestIntro {
 		return 0
 	}
-	wraps := strings.ContainsAny(first, "0123456789") && (opensIntro.MatchString(first) || clockTime.MatchString(first) && fullDate.MatchString(first))
+	wraps := strings.ContainsAny(first, "0123456789") && (opensIntro().MatchString(first) || clockTime().MatchString(first) && fullDate().MatchString(first))
 	for count := 1; count <= introLines && i+count <= len(s.lines); count++ {
 		last := i + count - 1
 		if count > 1 && (!wraps || len(s.bare[last]) > longestIntro || s.lines[last] == "" || s.opensOwnIntro(last)) {
@@ -175,7 +175,7 @@ func (s *stripper) intro(i int) int {
 
 // opensOwnIntro reports that a line starts an introduction itself, and so continues no other.
 func (s *stripper) opensOwnIntro(i int) bool {
-	return isIntro(s.bare[i]) && opensIntro.MatchString(s.bare[i]) && fullDate.MatchString(s.bare[i])
+	return isIntro(s.bare[i]) && opensIntro().MatchString(s.bare[i]) && fullDate().MatchString(s.bare[i])
 }
 
 // isIntro looks at the ending first, which rules out most lines cheaply.
@@ -188,8 +188,8 @@ func isIntro(text string) bool {
 	endsInVerb := slices.ContainsFunc(wroteVerbs, func(verb string) bool {
 		return strings.HasSuffix(ending, " "+verb) || strings.HasSuffix(ending, ">"+verb)
 	})
-	endsInAddress := strings.Contains(text, "@") && endsInBox.MatchString(text) && (colon || hasWrote(text))
-	return (endsInVerb || endsInAddress) && fullDate.MatchString(text) && clockTime.MatchString(text)
+	endsInAddress := strings.Contains(text, "@") && endsInBox().MatchString(text) && (colon || hasWrote(text))
+	return (endsInVerb || endsInAddress) && fullDate().MatchString(text) && clockTime().MatchString(text)
 }
 
 func hasWrote(text string) bool {
@@ -201,25 +201,25 @@ func hasWrote(text string) bool {
 // isDated tells a mail program's introduction from a sentence such as "In 1999 she wrote:".
 func (s *stripper) isDated(i, count int) bool {
 	text := s.joined(i, count)
-	return mailbox.MatchString(text) || clockTime.MatchString(text) && (fullDate.MatchString(text) || opensIntro.MatchString(text))
+	return mailbox().MatchString(text) || clockTime().MatchString(text) && (fullDate().MatchString(text) || opensIntro().MatchString(text))
 }
 
 // startsHeaders recognises the From, Sent, To and Subject lines that Outlook puts above a
 // quotation. An itinerary's From and To lack an address and a fourth line.
 func (s *stripper) startsHeaders(i int) bool {
-	if !strings.ContainsAny(s.bare[i], ":：") || !fromLabel.MatchString(s.bare[i]) && !otherLabel.MatchString(s.bare[i]) {
+	if !strings.ContainsAny(s.bare[i], ":：") || !fromLabel().MatchString(s.bare[i]) && !otherLabel().MatchString(s.bare[i]) {
 		return false
 	}
 	var from, addressed, timed bool
 	labels := 0
 	for j, strays := i, 0; j < min(i+headerLines, len(s.lines)) && strays < 2; j++ {
 		line := s.bare[j][:min(len(s.bare[j]), longestIntro)]
-		isFrom := fromLabel.MatchString(line)
-		if strays++; isFrom || otherLabel.MatchString(line) {
+		isFrom := fromLabel().MatchString(line)
+		if strays++; isFrom || otherLabel().MatchString(line) {
 			labels, strays = labels+1, 0
-			timed = timed || clockTime.MatchString(line)
+			timed = timed || clockTime().MatchString(line)
 		}
-		from, addressed = from || isFrom, addressed || mailbox.MatchString(line)
+		from, addressed = from || isFrom, addressed || mailbox().MatchString(line)
 	}
 	return from && (labels >= 3 && addressed || labels >= 4 && timed || labels == 2 && addressed && timed)
 }
@@ -238,7 +238,7 @@ func (s *stripper) markSignatures(end int) {
 
 func (s *stripper) markSignature(start, stop int) {
 	for i := max(start, stop-longestSignature); i < stop; i++ {
-		footer := rule.MatchString(s.lines[i]) && i+1 < stop && stop-i <= longestFooter && listFooter.MatchString(s.lines[i+1])
+		footer := rule().MatchString(s.lines[i]) && i+1 < stop && stop-i <= longestFooter && listFooter().MatchString(s.lines[i+1])
 		// A second pair of dashes shows that they divide the text, and do not end it.
 		if footer || s.lines[i] == "--" && slices.Index(s.lines[start:stop], "--") == i-start && !slices.Contains(s.lines[i+1:stop], "--") {
 			s.drop(i, stop, Signature)
@@ -248,8 +248,8 @@ func (s *stripper) markSignature(start, stop int) {
 	for stop > start && s.lines[stop-1] == "" {
 		stop--
 	}
-	if last := stop - 1; last >= start && len(s.bare[last]) <= longestIntro && sentFrom.MatchString(trailingLink.ReplaceAllString(s.bare[last], "")) {
-		if last > start && rule.MatchString(s.lines[last-1]) {
+	if last := stop - 1; last >= start && len(s.bare[last]) <= longestIntro && sentFrom().MatchString(trailingLink().ReplaceAllString(s.bare[last], "")) {
+		if last > start && rule().MatchString(s.lines[last-1]) {
 			last--
 		}
 		s.drop(last, stop, Signature)

@@ -1,6 +1,8 @@
 /* exported main */
-/* global messageAt */
+/* global lenient, messageAt */
 
-function main({ place, row, index, path }) {
-  messageAt(place, row).mailAttachments[index].save({ in: Path(path) });
+// Mail's list can omit files that the source has, so only names and their order can be matched.
+function main({ place, row, name, namesake, path }) {
+  const files = messageAt(place, row).mailAttachments();
+  files.filter((file) => lenient(() => file.name(), "attachment").normalize() === name.normalize())[namesake]?.save({ in: Path(path) });
 }

@@ -5,9 +5,7 @@
 function whole(message, mostBytes) {
   const size = lenient(() => message.messageSize(), 0);
   const source = size <= mostBytes ? lenient(() => message.source()) : null;
-  if (source) {
-    return { source, content: /[\u0080-\uffff]/.test(source) ? lenient(() => message.content()) : null };
-  }
+  if (source) return { source };
   const attachments = lenient(() => message.mailAttachments(), []).map((file) => ({
     name: lenient(() => file.name(), "attachment"),
     size: lenient(() => file.fileSize(), 0),
