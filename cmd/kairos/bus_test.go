@@ -62,6 +62,15 @@ func TestWhileAnAgentIsDown(t *testing.T) {
 	claude.Call("kairos_health", nil).Mentions("summary", "One problem: kairos.bus is not loaded")
 	start()
 	// A write that failed while the bus was down must not be sent once it is back.
+	choir := claude.Call("calendar_read", choirDay).Want("events.*.title", "Choir")
+
+	// An undo that may yet land blocks a second one, which would bring the event back twice.
+	undo := args{"id": claude.Do("calendar_delete", args{"id": choir.Text("events.0.id")}).Text("activity_id")}
+	mac.Set("fault.calendar", "land-late")
+	first := claude.TryDo("kairos_undo", undo).Want("error.code", fault.OutcomeUnknown).Text("error.activity_id")
+	claude.TryDo("kairos_undo", undo).Want("error.code", fault.Conflict).Mentions("error.message", first)
+	mac.Set("clock", "+100s")
+	mac.Eventually("the undo is settled", func() bool { return claude.Status(first) == "done" })
 	claude.Call("calendar_read", choirDay).Want("events.*.title", "Choir")
 }
 

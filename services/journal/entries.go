@@ -22,18 +22,21 @@ const laterChange = `coalesce((SELECT later.id FROM items mine
 		AND (later.plan_id = '' OR later.plan_id <> changes.plan_id)
 	ORDER BY later.seq DESC LIMIT 1), '')`
 
+// openUndo finds an undo that may yet land. The undo of a deletion has no item that would block a second one.
+const openUndo = `coalesce((SELECT undo.id FROM changes undo WHERE undo.stage IN ('planned', 'started') AND undo.undoes = changes.id), '')`
+
 // entries returns the changes that meet a condition, newest first.
 func (b book) entries(condition string, args ...any) ([]change.Entry, error) {
 	return store.Rows(b.Tx, scanEntry, `SELECT id, plan_id, time, connection, app, agent, tool, arguments, stage, reason,
-		undoes, undone_by, outline, `+laterChange+` FROM changes WHERE `+condition+` ORDER BY seq DESC`, args...)
+		undoes, undone_by, outline, `+laterChange+`, `+openUndo+` FROM changes WHERE `+condition+` ORDER BY seq DESC`, args...)
 }
 
 func scanEntry(rows *sql.Rows, e *change.Entry) error {
 	var millis int64
-	var stage, undoes, later string
+	var stage, undoes, later, undoing string
 	var outline []byte
 	err := rows.Scan(&e.ID, &e.PlanID, &millis, &e.Connection, &e.App, &e.Agent, &e.Tool, &e.Arguments, &stage, &e.Reason,
-		&undoes, &e.UndoneBy, &outline, &later)
+		&undoes, &e.UndoneBy, &outline, &later, &undoing)
 	if err != nil {
 		return err
 	}
@@ -50,6 +53,8 @@ func scanEntry(rows *sql.Rows, e *change.Entry) error {
 		e.Status, e.WhyNot = change.StatusUnknown, "It is not known yet whether it was made."
 	case e.UndoneBy != "":
 		e.WhyNot = "It was undone already."
+	case undoing != "":
+		e.WhyNot = "It is not known yet whether its undo, " + undoing + ", was made."
 	case undoes != "":
 		e.WhyNot = "It is itself an undo; make the change again instead."
 	case e.Outline.NoUndo != "":
