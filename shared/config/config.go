@@ -2,18 +2,12 @@
 package config
 
 import (
-	"bytes"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"kairos/shared/access"
 	"kairos/shared/fault"
@@ -84,83 +78,12 @@ func Load(home paths.Home) (Settings, error) {
 	if err != nil {
 		return Settings{}, err
 	}
-	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil {
-		return Settings{}, err
-	}
-	settings, line, problem := parse(data)
+	settings, line, problem := parse(asUTF8(data))
 	if problem != "" {
 		return Settings{}, fault.New(fault.NotAllowed, "The settings file %s is invalid at line %d: %s.", home.Settings(), line, problem).
 			WithFix("Correct that line. Until then Kairos refuses every call.")
 	}
 	return settings, nil
-}
-
-func parse(data []byte) (settings Settings, line int, problem string) {
-	settings = Default()
-	settings.Version = 0
-	err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&settings)
-	if settings.Version > Format {
-		return settings, lineOf(data, "version"), "it was written by a newer Kairos"
-	}
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		line, _ = unknown.Errors[0].Position()
-		return settings, line, "there is no setting called " + strings.Join(unknown.Errors[0].Key(), ".")
-	}
-	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ = syntax.Position()
-		return settings, line, describe(syntax, data, line)
-	}
-	if err != nil {
-		return settings, 1, strings.TrimPrefix(err.Error(), "toml: ")
-	}
-	key, problem := settings.check()
-	if problem != "" {
-		return settings, lineOf(data, key), key + " " + problem
-	}
-	return settings, 0, ""
-}
-
-func describe(syntax error, data []byte, line int) string {
-	if lines := strings.Split(string(data), "\n"); line <= len(lines) && strings.ContainsAny(lines[line-1], "“”‘’„") {
-		return `it has typographic quotation marks, where TOML needs straight ones (")`
-	}
-	return strings.TrimPrefix(syntax.Error(), "toml: ")
-}
-
-// check tidies the values and names the first key that is wrong.
-func (s *Settings) check() (key, problem string) {
-	var appsErr, writeErr error
-	s.Apps, appsErr = ParseApps(strings.Join(s.Apps, ","), access.Apps)
-	s.Write, writeErr = ParseApps(strings.Join(s.Write, ","), access.WritableApps)
-	s.Confirm = Confirm(strings.ToLower(strings.TrimSpace(string(s.Confirm))))
-	switch {
-	case s.Version < 1:
-		return "version", "must be 1"
-	case appsErr != nil:
-		return "apps", appsErr.Error()
-	case writeErr != nil:
-		return "write", writeErr.Error()
-	case !s.Confirm.Valid():
-		return "confirm", `must be "on", "off" or "dialog"`
-	case s.MaxResultChars < LeastResultChars || s.MaxResultChars > MostResultChars:
-		return "max_result_chars", "must be from 5000 to 100000"
-	case !filepath.IsAbs(s.Files) && !strings.HasPrefix(s.Files, "~/"):
-		return "files", "must start with / or ~/"
-	}
-	return "", ""
-}
-
-func assignment(key string) *regexp.Regexp {
-	return regexp.MustCompile(`(?mi)^[ \t]*"?` + key + `"?[ \t]*=[ \t]*(\[[^\]]*\]|"[^"\n]*"|'[^'\n]*'|[^\s#]*)`)
-}
-
-func lineOf(data []byte, key string) int {
-	at := assignment(key).FindIndex(data)
-	if at == nil {
-		return 1
-	}
-	return 1 + bytes.Count(data[:at[0]], []byte("\n"))
 }
 
 // ParseApps reads a list of apps as flags and the environment give it: names, all or none.

@@ -15,7 +15,8 @@ func (s Settings) Render(existing []byte) ([]byte, error) {
 		return nil, err
 	}
 	fresh = bytes.ReplaceAll(fresh, []byte("\n#"), []byte("\n\n#"))
-	before, _, problem := parse(existing)
+	edited := asUTF8(existing)
+	before, _, problem := parse(edited)
 	if problem != "" {
 		return fresh, nil
 	}
@@ -29,14 +30,19 @@ func (s Settings) Render(existing []byte) ([]byte, error) {
 		{"music_log", s.MusicLog == before.MusicLog},
 		{"max_result_chars", s.MaxResultChars == before.MaxResultChars},
 	} {
-		pattern := assignment(setting.key)
-		switch {
-		case setting.same:
-		case pattern.Match(existing):
-			existing = pattern.ReplaceAllLiteral(existing, pattern.Find(fresh))
-		default:
-			existing = slices.Concat(existing, []byte("\n"), pattern.Find(fresh), []byte("\n"))
+		if setting.same {
+			continue
+		}
+		start, end := assignment(fresh, setting.key)
+		wanted := fresh[start:end]
+		if start, end = assignment(edited, setting.key); end > 0 {
+			edited = slices.Concat(edited[:start], wanted, edited[end:])
+		} else {
+			edited = slices.Concat(edited, []byte("\n"), wanted, []byte("\n"))
 		}
 	}
-	return existing, nil
+	if bytes.Equal(edited, asUTF8(existing)) {
+		return existing, nil
+	}
+	return edited, nil
 }
