@@ -31,6 +31,7 @@ type (
 	oldTrack struct {
 		Name, Artist, Album string
 		Seconds             float64 `json:"duration_s"`
+		FirstSeen           string  `json:"first_seen"`
 		Aliases             []oldTrack
 	}
 )
@@ -63,14 +64,16 @@ func importOld(tx *sql.Tx, folder string, zone *time.Location) error {
 		}
 		for _, id := range slices.Sorted(maps.Keys(old.Counts)) {
 			known := catalog.Tracks[id]
-			s.tracks = append(s.tracks, library.Track{
+			now := library.Track{
 				ID: id, Name: cmp.Or(known.Name, id), Artist: known.Artist, Album: known.Album, Seconds: known.Seconds,
 				Plays: old.Counts[id], LastPlayed: max(0, old.Last[id].Unix()),
-			})
-			// 1.0 kept no date added, so a new id counts as just added; its plays must still fit.
-			if l.tracks[id] == nil {
-				s.tracks[len(s.tracks)-1].Added = l.last.Unix() + 1
 			}
+			// 1.0 kept no date added, so a new id counts as just added; its plays must still fit.
+			// One that the catalogue knew earlier stood on a damaged line.
+			if seen, err := time.Parse(time.RFC3339, known.FirstSeen); l.tracks[id] == nil && (err != nil || seen.After(l.last)) {
+				now.Added = l.last.Unix() + 1
+			}
+			s.tracks = append(s.tracks, now)
 		}
 		if old.Kind == "baseline" {
 			s.removed, _ = l.missing(s.tracks)

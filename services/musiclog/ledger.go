@@ -17,14 +17,10 @@ type ledger struct {
 	last time.Time
 }
 
-func loadTracks(tx *sql.Tx, condition string, args ...any) ([]track, error) {
-	return store.Rows(tx, func(rows *sql.Rows, t *track) error {
-		return rows.Scan(&t.number, &t.id, &t.name, &t.artist, &t.album, &t.aliases, &t.seconds, &t.firstSeen, &t.gone, &t.count, &t.last, &t.peak, &t.lost)
-	}, `SELECT * FROM tracks WHERE `+condition, args...)
-}
-
 func loadLedger(tx *sql.Tx) (*ledger, error) {
-	tracks, err := loadTracks(tx, "true")
+	tracks, err := store.Rows(tx, func(rows *sql.Rows, t *track) error {
+		return rows.Scan(&t.number, &t.id, &t.name, &t.artist, &t.album, &t.aliases, &t.seconds, &t.firstSeen, &t.gone, &t.count, &t.last, &t.peak, &t.lost)
+	}, `SELECT * FROM tracks`)
 	if err != nil {
 		return nil, err
 	}
@@ -106,11 +102,12 @@ func (l *ledger) record(tx *sql.Tx, s snapshot) (plays int, err error) {
 		var before track
 		var got credit
 		if t == nil {
-			t = l.adopt(now, s.at, first || s.baseline)
-			if before.count = now.Plays; !first && !s.baseline {
+			t = &track{number: len(l.tracks) + 1, id: now.ID, firstSeen: s.at.Unix(), count: now.Plays, last: now.LastPlayed}
+			if l.tracks[t.id] = t; !first && !s.baseline {
+				l.inherit(t, now)
 				got = arrival(now, during)
-				before.count -= got.plays
 			}
+			before.count = now.Plays - got.plays
 		} else if before = *t; now.Plays != t.count {
 			// A date that moves alone is not noted: its count may follow.
 			got = t.advance(now, during)
@@ -132,20 +129,14 @@ func (l *ledger) record(tx *sql.Tx, s snapshot) (plays int, err error) {
 	return plays, nil
 }
 
-func (l *ledger) adopt(now library.Track, at time.Time, baseline bool) *track {
-	t := &track{number: len(l.tracks) + 1, id: now.ID, firstSeen: at.Unix(), count: now.Plays, last: now.LastPlayed}
-	// iCloud may later give a track that was added again its old count, which is then no listening.
+// inherit notes the count of a track's earlier self. iCloud may put that back, which is then no listening.
+func (l *ledger) inherit(t *track, now library.Track) {
 	for _, old := range l.tracks {
-		if baseline {
-			break
-		}
 		if old.name == now.Name && old.artist == now.Artist && old.gone && max(old.count, old.peak) > max(now.Plays, t.peak) {
 			t.peak, t.last = max(old.count, old.peak), max(t.last, old.last)
 			t.lost = t.peak
 		}
 	}
-	l.tracks[t.id] = t
-	return t
 }
 
 // describe keeps an earlier name searchable.

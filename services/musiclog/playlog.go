@@ -32,7 +32,7 @@ type playLog struct {
 	// tried is when a scheduled snapshot last failed for a reason that a minute does not mend.
 	tried     time.Time
 	lastCheck atomic.Int64
-	// failure is why Music could not be read at the last check.
+	// failure is why the last try at a snapshot failed.
 	failure  atomic.Pointer[fault.Error]
 	imported atomic.Bool
 }
@@ -79,33 +79,36 @@ func (p *playLog) snapshot(ctx context.Context, force, scheduled bool) (Outcome,
 		return Outcome{Message: "No snapshot is due before the next full hour."}, nil
 	}
 	p.lastCheck.Store(now.Unix())
-	read, err := p.library(ctx)
-	closed := fault.Is(err, fault.AppNotRunning)
-	// The day's first snapshot is tried for every minute, so that it comes as soon as Music is open.
-	if closed && dayNumber(last.In(now.Location())) == dayNumber(now) || err != nil && !closed && !fault.Is(err, fault.Unavailable) && !fault.Is(err, fault.Conflict) {
+	outcome, soon, err := p.take(ctx, last, now)
+	if !soon {
 		p.tried = now
 	}
-	if p.failure.Store(nil); err != nil && !closed {
+	if p.failure.Store(nil); err != nil {
 		p.failure.Store(fault.From(err))
 	}
-	if closed {
-		return Outcome{Message: "Music is closed, and Kairos does not open it."}, nil
+	return outcome, err
+}
+
+// take reads the library and records it. soon says that a try in a minute may do better.
+func (p *playLog) take(ctx context.Context, last, now time.Time) (outcome Outcome, soon bool, err error) {
+	read, err := p.library(ctx)
+	if fault.Is(err, fault.AppNotRunning) {
+		// The day's first snapshot comes as soon as Music is open.
+		return Outcome{Message: "Music is closed, and Kairos does not open it."}, dayNumber(last.In(now.Location())) != dayNumber(now), nil
 	}
 	if err != nil {
-		return Outcome{}, err
+		return Outcome{}, fault.Is(err, fault.Unavailable) || fault.Is(err, fault.Conflict), err
 	}
-	var outcome Outcome
 	err = p.do(context.WithoutCancel(ctx), func(tx *sql.Tx) (err error) {
 		outcome, err = p.accept(tx, read, p.now())
 		return err
 	})
 	if err != nil {
 		p.ledger = nil // it is ahead of the file
+		return Outcome{}, false, err
 	}
-	if len(read) == 0 && !last.IsZero() || !outcome.Taken && last.After(now) {
-		p.tried = now
-	}
-	return outcome, err
+	loading := len(read) > 0 || last.IsZero()
+	return outcome, outcome.Taken || loading && !last.After(now), nil
 }
 
 // accept records a read, unless it looks like a library that is still loading.

@@ -66,6 +66,10 @@ func (t *track) advance(now library.Track, during interval) credit {
 	if !newer {
 		since = t.firstSeen // another device's earlier plays leave the date as it is
 	}
+	// Without a date nothing speaks for earlier plays. A date after the interval's start is a wrong clock's.
+	if now.LastPlayed == 0 || since > during.from.Unix() {
+		since = during.from.Unix()
+	}
 	t.count, t.last = now.Plays, max(t.last, now.LastPlayed)
 	certain := 0
 	if newer {

@@ -2,6 +2,7 @@ package musiclog
 
 import (
 	"context"
+	"database/sql"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -184,9 +185,18 @@ func TestRules(t *testing.T) {
 		steps steps
 		want  [3]int // plays, uncertain, late
 	}{
-		"up by three":                    {steps{set(13, time.Minute)}, [3]int{3, 0, 0}},
-		"across midnight":                {steps{func(l *listener) { wait(l); set(13, time.Minute)(l) }}, [3]int{3, 2, 0}},
-		"no date, across midnight":       {steps{func(l *listener) { wait(l); l.tracks[0].Plays, l.tracks[0].LastPlayed = 12, 0 }}, [3]int{2, 2, 0}},
+		"up by three":                  {steps{set(13, time.Minute)}, [3]int{3, 0, 0}},
+		"across midnight":              {steps{func(l *listener) { wait(l); set(13, time.Minute)(l) }}, [3]int{3, 2, 0}},
+		"no date, across midnight":     {steps{func(l *listener) { wait(l); l.tracks[0].Plays, l.tracks[0].LastPlayed = 12, 0 }}, [3]int{2, 2, 0}},
+		"no date, edited after months": {steps{func(l *listener) { l.pass(3000*time.Hour, false) }, func(l *listener) { l.tracks[0].Plays, l.tracks[0].LastPlayed = 300, 0 }}, [3]int{}},
+		"added under a clock far ahead": {steps{
+			func(l *listener) { l.pass(700*time.Hour, false); add(0, 900*time.Hour, 0)(l) },
+			func(l *listener) { l.pass(-700*time.Hour, false) },
+			func(l *listener) {
+				l.tracks[30].Plays, l.tracks[30].LastPlayed = 3, ago(l, time.Minute)
+				l.tracks[30].Added = 0
+			},
+		}, [3]int{3, 0, 0}},
 		"late sync":                      {steps{wait, set(13, 5*time.Hour)}, [3]int{3, 2, 3}},
 		"the date first, then the count": {steps{set(10, time.Minute), count(11)}, [3]int{1, 0, 1}},
 		"a reset, then plays":            {steps{count(0), set(2, time.Minute)}, [3]int{2, 0, 0}},
@@ -259,5 +269,45 @@ func TestCronTicksAndTheWallClockDecides(t *testing.T) {
 		if got != c.want {
 			t.Errorf("%s: %d snapshots, want %d", c.when, got, c.want)
 		}
+	}
+}
+
+func TestALogThatCannotBeWrittenIsReportedAndLosesNothing(t *testing.T) {
+	t.Parallel()
+	l := newListener(t, 3)
+	l.look()
+	exec := func(statement string) {
+		if err := l.log.do(t.Context(), func(tx *sql.Tx) error { _, err := tx.Exec(statement); return err }); err != nil {
+			t.Fatal(err)
+		}
+	}
+	exec(`CREATE TRIGGER full BEFORE INSERT ON changes BEGIN SELECT raise(ABORT, 'full'); END`)
+	l.pass(time.Hour, false)
+	l.tracks[0].Plays++
+	if _, err := l.log.snapshot(t.Context(), false, true); err == nil || l.log.failure.Load() == nil {
+		t.Errorf("the snapshot says %v, and health is told %v", err, l.log.failure.Load())
+	}
+	l.look() // the library is not read again within the hour
+	exec(`DROP TRIGGER full`)
+	if l.pass(time.Hour, false); l.look().Plays != 1 {
+		t.Error("the play is lost")
+	}
+}
+
+func TestADamagedBaselineDoesNotTurnOldCountsIntoPlays(t *testing.T) {
+	t.Parallel()
+	l := newListener(t, 0)
+	for name, text := range map[string]string{
+		"catalog.json": `{"v":1,"tracks":{"A":{"name":"Old","first_seen":"2026-10-01T08:00:00.000Z"},"B":{"name":"New","first_seen":"2026-10-01T12:00:00.000Z"}}}`,
+		"snapshots-2026.jsonl": `{"v":1,"t":"2026-10-01T08:00:00.000Z","kind":"baseline","counts":{"A":` + "\n" +
+			`{"v":1,"t":"2026-10-01T09:00:00.000Z","kind":"delta","counts":{}}` + "\n" +
+			`{"v":1,"t":"2026-10-01T12:00:00.000Z","kind":"delta","counts":{"A":21,"B":3},"last":{"A":"2026-10-01T11:00:00.000Z","B":"2026-10-01T11:30:00.000Z"}}`,
+	} {
+		if err := os.WriteFile(filepath.Join(l.log.folder, name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if all := l.all(); all.TotalPlays != 1+3 {
+		t.Errorf("the import gives %+v", all.Items)
 	}
 }
