@@ -8,6 +8,7 @@ import (
 
 	"kairos/cmd/kairos/internal/hosts"
 	"kairos/shared/fault"
+	"kairos/shared/simtest"
 )
 
 func TestConnectKeepsEachClientsFileAndUninstallRestoresIt(t *testing.T) {
@@ -56,7 +57,7 @@ func TestConnectFollowsALinkAndRefusesWhatItCannotEdit(t *testing.T) {
 	mac.WriteFile(target, "{}")
 	must(t, os.MkdirAll(filepath.Dir(link), 0o700))
 	must(t, os.Symlink(target, link))
-	mac.Kairos("connect", "cursor", "--read", "none")
+	wantText(t, mac.Kairos("connect", "cursor", "--read", "none", "--confirm", "dialog"), "confirm dialog")
 	wantText(t, mac.ReadFile(target), "kairos")
 	mac.Connect("cursor").Fail(fault.NotAllowed, "calendar_read", nil)
 
@@ -66,6 +67,7 @@ func TestConnectFollowsALinkAndRefusesWhatItCannotEdit(t *testing.T) {
 	if wantText(t, out, "--print"); mac.ReadFile(mac.Home.Join(".codex/config.toml")) != inline {
 		t.Error("the file was changed")
 	}
+	simtest.Parse(t, mac.Kairos("connection", "list", "--json")).Want("connections.*.name", "claude|terminal|cursor")
 	out, _ = mac.Try("connect", "emacs")
 	wantText(t, out, "--print", "zed")
 }

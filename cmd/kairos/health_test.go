@@ -46,6 +46,13 @@ func TestHealthNamesEachCauseWithItsFix(t *testing.T) {
 		{"connection", "Correct that line", replace(mac.Home.Connections(), `"read"`, `"reed"`)},
 		{"connection", "kairos resume", func() mend { mac.Kairos("pause"); return func() { mac.Kairos("resume") } }},
 		{"key", "kairos install", away(mac.Home.Data("keys/connections/terminal.nk"))},
+		{"key", "kairos install", rewrite(mac.Home.Data("keys/connections/claude.nk"), func(string) string { return mac.ReadFile(mac.Home.Data("keys/agents/mail.nk")) })},
+		{"claude entry", "resume claude", replace(mac.Home.Connections(), `"name": "claude",`, `"name": "claude", "paused": true,`)},
+		{"claude entry", "kairos connect claude", func() mend {
+			restore := replace(mac.Home.Connections(), `"claude"`, `"other"`)()
+			mac.WriteFile(mac.Home.Data("keys/connections/other.nk"), mac.ReadFile(mac.Home.Data("keys/connections/claude.nk")))
+			return func() { restore(); must(t, os.Remove(mac.Home.Data("keys/connections/other.nk"))) }
+		}},
 		{"bundle", "install.sh", away(mac.Home.Bundle())},
 		{"bundle", "install.sh", replace(mac.Home.Bundle()+"/Contents/Info.plist", "your events", "my events")},
 		{"file modes", "kairos install", func() mend {
@@ -104,6 +111,7 @@ func TestHealthNamesEachCauseWithItsFix(t *testing.T) {
 
 	mac.Set("running.mail", "false")
 	mac.Set("running.music", "false")
+	must(t, os.WriteFile(mac.Home.Logs(".DS_Store"), nil, 0o644))
 	before := snapshot(mac)
 	if cost := mac.Cost(func() { wantText(t, mac.Kairos("health"), "Kairos is working.") }); cost.AppsOpened != 0 {
 		t.Error("health opened an app")

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -126,8 +127,10 @@ func TestDryRunReinstallAndUninstall(t *testing.T) {
 	wantText(t, run(t, mac.Command(mac.Home.Link(), "install")), "installed and current")
 	wantSame(t, installed, snapshot(mac))
 
+	dotfile := filepath.Join(mac.Dir, "kairos.toml")
+	must(t, errors.Join(os.Rename(mac.Home.Settings(), dotfile), os.Symlink(dotfile, mac.Home.Settings())))
 	mac.Kairos("install", "--apps", "calendar")
-	wantText(t, mac.ReadFile(mac.Home.Settings()), "# my own remark", "confirm = 'off'")
+	wantText(t, mac.ReadFile(dotfile), "apps = ['calendar']", "# my own remark", "confirm = 'off'")
 	if mac.PID("front") != front || mac.PID("reminders") != 0 {
 		t.Error("switching an app off must stop its agent and no other")
 	}
@@ -230,6 +233,12 @@ func TestAnInvalidClaudeConfigurationIsLeftAlone(t *testing.T) {
 	if wantText(t, out, "line 4", custom); status == 0 {
 		t.Error("the installer reports success")
 	}
+	if os.Geteuid() == 0 {
+		must(t, os.Chown(string(mac.Home), 501, -1))
+		out, _ := mac.Try("install")
+		wantText(t, out, "without sudo")
+		must(t, os.Chown(string(mac.Home), 0, -1))
+	}
 	wantSame(t, before, snapshot(mac))
 
 	mac.WriteFile(custom, "\ufeff{}\r\n")
@@ -251,12 +260,13 @@ func TestTakingOverFromKairosForNode(t *testing.T) {
 	t.Parallel()
 	mac := simtest.Boot(t, simtest.Setup{Files: choirWorld})
 	mac.WriteFile(claudeConfig(mac), `{"mcpServers": {"kairos": {"command": "/old/node", "args": ["/old/server.js"],
-		"env": {"KAIROS_APPS": "calendar, music", "KAIROS_WRITE": "calendar", "KAIROS_CONFIRM": "off", "KAIROS_MAX_RESULT_CHARS": "8000"}}}}`)
+		"env": {"KAIROS_APPS": "calendar, music", "KAIROS_WRITE": "calendar", "KAIROS_CONFIRM": "false", "KAIROS_MAX_RESULT_CHARS": "8,000", "KAIROS_MAX_REMOVALS": "5"}}}}`)
 	agent := mac.Home.Join("Library/LaunchAgents/kairos.music-log.plist")
 	mac.WriteFile(agent, `<plist><dict><key>Label</key><string>kairos.music-log</string><key>ProgramArguments</key><array><string>/old/node</string></array></dict></plist>`)
 	run(t, mac.Command("launchctl", "bootstrap", fmt.Sprint("gui/", os.Getuid()), agent))
 	kept := map[string]string{
-		"activity/2026-10.jsonl": "{}\n", "backups/note.html": "<div>old</div>",
+		"../../LaunchAgents/my.kairos-music-backup.plist": "<plist/>",
+		"activity/2026-10.jsonl":                          "{}\n", "backups/note.html": "<div>old</div>",
 		"music/catalog.json": `{"v":1,"tracks":{"00000000000000A1":{"name":"Tide","artist":"Low Sun","album":"Coast","duration_s":200}}}`,
 		"music/snapshots-2026.jsonl": `{"v":1,"t":"2026-10-01T10:00:00+02:00","kind":"baseline","counts":{"00000000000000A1":4}}` + "\n" +
 			`{"v":1,"t":"2026-10-01T12:00:00+02:00","kind":"delta","counts":{"00000000000000A1":6},"last":{"00000000000000A1":"2026-10-01T11:30:00+02:00"}}` + "\n",
@@ -265,7 +275,7 @@ func TestTakingOverFromKairosForNode(t *testing.T) {
 		mac.WriteFile(mac.Home.Data(path), content)
 	}
 
-	wantText(t, mac.Kairos("install"), "can no longer be undone", "Kairos: Create Note,")
+	wantText(t, mac.Kairos("install"), "can no longer be undone", "Kairos: Create Note,", "KAIROS_MAX_REMOVALS")
 	wantText(t, mac.ReadFile(mac.Home.Settings()), "apps = ['calendar', 'music']", "write = ['calendar']", "confirm = 'off'", "music_log = true", "max_result_chars = 8000")
 	asClaudeWould(mac).Call("music_history_top", args{"since": "2026-10-01", "until": "2026-10-01"}).Want("items.0.name", "Tide", "total_plays", 2)
 	for path, content := range kept {

@@ -121,6 +121,10 @@ func TestCommandsForPeople(t *testing.T) {
 	mac.Eventually("the undo is followed", func() bool { return strings.Contains(mac.ReadFile(log.Name()), `"action":"undo"`) })
 	claude.Call("calendar_read", choirDay).Want("events.*.title", "Choir")
 
+	if out, status := mac.Try("activity", "--connection", "cluade"); status != fault.NotFound.ExitStatus() {
+		t.Errorf("a misspelled connection gives %d: %s", status, out)
+	}
+
 	simtest.Parse(t, mac.Kairos("status", "--json")).Want("agents.*.answers", "true|true|true|true")
 	wantText(t, mac.Kairos("tools"), "calendar_read")
 	logs := mac.Kairos("logs", "-n", "1000")

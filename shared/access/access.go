@@ -96,7 +96,7 @@ func (r Rights) May(app string, action Action, in Collection) bool {
 // Revoked reports whether a revoke covers the collection.
 func (r Rights) Revoked(app string, action Action, in Collection) bool {
 	return anyRule(r.Revokes, app, action, func(rule Rule) bool {
-		return in.ID == "" || in.is(func(c Collection) bool {
+		return rule.ID == All || in.ID == "" || in.is(func(c Collection) bool {
 			return c.ID == rule.ID || fold.Text(c.Path) == fold.Text(rule.Path)
 		})
 	})

@@ -15,10 +15,16 @@ import (
 // Owner names the key of a connection.
 func Owner(name string) keys.Owner { return keys.Owner{Kind: keys.Connection, Name: name} }
 
+// HasKey reports whether the connection's key file holds the key that it is known by.
+func (c Connection) HasKey(home paths.Home) bool {
+	_, public, err := Owner(c.Name).Load(home)
+	return err == nil && public == c.Key
+}
+
 // Add makes a connection with a new key and no rights.
 func (f *File) Add(home paths.Home, name string) (*Connection, error) {
 	name = strings.ToLower(name)
-	if !validName.MatchString(name) {
+	if !validName(name) {
 		return nil, fault.New(fault.InvalidInput, "%s cannot be the name of a connection.", plain.Quote(name)).
 			WithFix("Use up to 40 of a-z, 0-9, - and _, such as work-agent.")
 	}

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -51,7 +50,10 @@ type Connection struct {
 	Revokes  []access.Rule `json:"revokes,omitempty"`
 }
 
-var validName = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,39}$`)
+func validName(name string) bool {
+	const lettersAndDigits = "abcdefghijklmnopqrstuvwxyz0123456789"
+	return name != "" && len(name) <= 40 && strings.Contains(lettersAndDigits, name[:1]) && strings.Trim(name, lettersAndDigits+"-_") == ""
+}
 
 // Load reads the file. An invalid one is an error that names the line.
 func Load(home paths.Home) (*File, error) {
@@ -107,7 +109,7 @@ func parse(data []byte) (file *File, offset int, problem string) {
 
 func (f *File) firstInvalid() (value, kind string) {
 	for i, c := range f.Connections {
-		if !validName.MatchString(c.Name) || slices.ContainsFunc(f.Connections[:i], func(o Connection) bool { return o.Name == c.Name }) {
+		if !validName(c.Name) || slices.ContainsFunc(f.Connections[:i], func(o Connection) bool { return o.Name == c.Name }) {
 			return c.Name, "unique name"
 		}
 		if c.Confirm != "" && !c.Confirm.Valid() {

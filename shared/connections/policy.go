@@ -37,7 +37,7 @@ func ReadEnvironment(lookup func(string) (string, bool)) (Environment, error) {
 		}
 	}
 	if size, _ := lookup("KAIROS_MAX_RESULT_CHARS"); size != "" {
-		if env.MaxResultChars, err = strconv.Atoi(strings.TrimSpace(size)); err != nil {
+		if env.MaxResultChars, err = strconv.Atoi(strings.NewReplacer(",", "", "_", "", " ", "").Replace(size)); err != nil {
 			return refuse("KAIROS_MAX_RESULT_CHARS", "must be a whole number")
 		}
 	}

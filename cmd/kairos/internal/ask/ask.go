@@ -3,6 +3,7 @@ package ask
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -50,10 +51,14 @@ func (p Person) Text(question, usual string, accept func(string) error) error {
 
 // YesNo asks a question that is answered with yes or no.
 func (p Person) YesNo(question string, usual bool) (answer bool, err error) {
-	err = p.Text(question+" (yes/no)", map[bool]string{true: "yes", false: "no"}[usual], func(text string) error {
+	usualWord := "no"
+	if usual {
+		usualWord = "yes"
+	}
+	err = p.Text(question+" (yes/no)", usualWord, func(text string) error {
 		text = strings.ToLower(text)
 		if answer = strings.HasPrefix("yes", text); !answer && !strings.HasPrefix("no", text) {
-			return fmt.Errorf("must be yes or no")
+			return errors.New("must be yes or no")
 		}
 		return nil
 	})

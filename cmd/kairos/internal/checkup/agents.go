@@ -8,9 +8,9 @@ import (
 
 	"kairos/cmd/kairos/internal/client"
 	"kairos/launchd"
+	"kairos/shared/connections"
 	"kairos/shared/gate"
 	"kairos/shared/health"
-	"kairos/shared/keys"
 	"kairos/shared/wire"
 )
 
@@ -50,7 +50,7 @@ func agents(ctx context.Context, c *client.Client, apps []string, installed stri
 		return []health.Check{own("agents", "", err)}
 	}
 	stateOf := func(agent launchd.Agent) AgentState { return states[slices.Index(all, agent)] }
-	_, _, keyErr := keys.Owner{Kind: keys.Connection, Name: c.Name}.Load(c.Home)
+	_, _, keyErr := connections.Owner(c.Name).Load(c.Home)
 	// Silence is blamed on the first link of the chain that is broken.
 	var cause launchd.Agent
 	switch {
@@ -61,14 +61,11 @@ func agents(ctx context.Context, c *client.Client, apps []string, installed stri
 		cause = wire.Front
 	}
 	var checks, deeper []health.Check
-	if keyErr != nil {
-		checks = append(checks, own("key", "", client.KeyError(c.Name)))
-	}
 	for i, agent := range all {
 		finding := judge(c, agent, states[i], installed)
 		hidden := installed == "" || states[i].PID != 0 && (keyErr != nil || cause != "" && cause != agent)
 		if !states[i].Answers && hidden {
-			finding.Status, finding.Detail, finding.Fix = health.Skipped, "Not checked, because of another problem.", ""
+			finding = skipped(finding.Check)
 		}
 		checks, deeper = append(checks, finding), append(deeper, states[i].checks...)
 	}

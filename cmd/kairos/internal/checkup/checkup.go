@@ -5,6 +5,7 @@ package checkup
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -50,7 +51,7 @@ func Run(ctx context.Context, c *client.Client, only []string) Report {
 	defer cancel()
 	checks := []health.Check{macOS(ctx)}
 	settings, err := config.Load(c.Home)
-	if checks = append(checks, own("settings", "The settings are valid.", err)); err == config.ErrNotInstalled { //nolint:errorlint // never wrapped
+	if checks = append(checks, own("settings", "The settings are valid.", err)); errors.Is(err, config.ErrNotInstalled) {
 		return summarise(checks)
 	}
 	apps := settings.Apps
@@ -66,12 +67,16 @@ func Run(ctx context.Context, c *client.Client, only []string) Report {
 	}
 	apps = slices.DeleteFunc(apps, func(app string) bool { return len(only) > 0 && !slices.Contains(only, app) })
 	bundle, installed := bundle(ctx, c.Home)
-	checks = append(checks, bundle, fileModes(c.Home), claudeEntry(c.Home))
+	checks = append(checks, bundle, keyFiles(c), fileModes(c.Home), claudeEntry(c.Home))
 	return summarise(append(checks, agents(ctx, c, apps, installed)...))
 }
 
 func own(check, detail string, err error) health.Check {
 	return health.Of(tool.Own, check, detail, err)
+}
+
+func skipped(check string) health.Check {
+	return health.Check{App: tool.Own, Check: check, Status: health.Skipped, Detail: "Not checked, because of another problem."}
 }
 
 func connection(c *client.Client, enabled []string) (health.Check, []string) {

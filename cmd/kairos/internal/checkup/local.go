@@ -6,11 +6,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
+	"kairos/cmd/kairos/internal/client"
 	"kairos/cmd/kairos/internal/hosts"
 	"kairos/launchd"
+	"kairos/shared/connections"
 	"kairos/shared/fault"
 	"kairos/shared/health"
 	"kairos/shared/paths"
@@ -19,23 +22,23 @@ import (
 )
 
 // MacOS returns the system's version, and an error if Kairos cannot run on it.
-func MacOS(ctx context.Context) (string, error) {
+func MacOS(ctx context.Context) (number string, major int, err error) {
 	out, err := program.SwVers.Output(ctx, nil, "-productVersion")
 	if err != nil {
-		return "", fault.New(fault.Unsupported, "This is not a Mac: sw_vers gave no version.").
+		return "", 0, fault.New(fault.Unsupported, "This is not a Mac: sw_vers gave no version.").
 			WithFix("Kairos needs macOS 14 or later. Elsewhere, `make demo` shows it in a simulated Mac.")
 	}
-	number := strings.TrimSpace(string(out))
-	major, _, _ := strings.Cut(number, ".")
-	if n, _ := strconv.Atoi(major); n < 14 {
-		return number, fault.New(fault.Unsupported, "This is macOS %s, and Kairos needs 14 or later.", number).
+	number = strings.TrimSpace(string(out))
+	first, _, _ := strings.Cut(number, ".")
+	if major, _ = strconv.Atoi(first); major < 14 {
+		return number, major, fault.New(fault.Unsupported, "This is macOS %s, and Kairos needs 14 or later.", number).
 			WithFix("Update macOS in System Settings > General > Software Update.")
 	}
-	return number, nil
+	return number, major, nil
 }
 
 func macOS(ctx context.Context) health.Check {
-	number, err := MacOS(ctx)
+	number, _, err := MacOS(ctx)
 	return own("macos", "macOS "+number+".", err)
 }
 
@@ -61,10 +64,13 @@ func bundle(ctx context.Context, home paths.Home) (health.Check, string) {
 // Exposed lists what others than the user could open among Kairos' own files.
 func Exposed(home paths.Home) (exposed []string) {
 	roots := []string{home.Data("keys"), home.Data("run"), home.Data("backups", "notes"), home.Logs()}
-	singles, _ := filepath.Glob(strings.NewReplacer("[", `\[`, "*", `\*`, "?", `\?`).Replace(home.Data()) + "/*/playlog.db*")
-	singles = append(singles, home.Data(), home.Settings(), home.Connections(), home.Journal(), home.Journal()+"-wal")
+	singles := []string{home.Data(), home.Settings(), home.Connections()}
+	for _, database := range []string{home.Journal(), home.Data("music", "playlog.db")} {
+		singles = append(singles, database, database+"-wal")
+	}
 	note := func(path string) {
-		if file, err := os.Stat(path); err == nil && file.Mode()&0o077 != 0 {
+		// Finder leaves its own file in any folder that is opened.
+		if file, err := os.Stat(path); err == nil && file.Mode()&0o077 != 0 && file.Name() != ".DS_Store" {
 			exposed = append(exposed, path)
 		}
 	}
@@ -89,16 +95,50 @@ func fileModes(home paths.Home) health.Check {
 	return own("file modes", "Kairos' files are private.", err)
 }
 
+// keyFiles checks the caller's key, and from the terminal that of every connection.
+func keyFiles(c *client.Client) health.Check {
+	file, err := connections.Load(c.Home)
+	if err != nil {
+		return skipped("key")
+	}
+	for _, one := range file.Connections {
+		if (one.Name == c.Name || c.Name == connections.Terminal) && !one.HasKey(c.Home) {
+			return own("key", "", fault.New(fault.NotAllowed, "The key of the connection %s is missing, or is not the one that it is known by.", one.Name).
+				WithFix("Run `kairos install`, which mends that, and reopen the client."))
+		}
+	}
+	return own("key", "The keys are in place.", nil)
+}
+
+// claudeEntry only warns of what someone who uses other clients may have chosen.
 func claudeEntry(home paths.Home) health.Check {
+	const connect = "Quit Claude, which can write its old copy back, and run `kairos connect claude`."
 	config, err := hosts.Claude(home).Read(home)
 	finding := own("claude entry", "Claude's configuration starts this Kairos.", err)
-	if err == nil && !config.Entry.Starts(home) {
-		// Someone who uses only other clients has no problem.
-		finding.Status, finding.Detail = health.Warning, "Claude's configuration has no entry for Kairos."
-		if config.Entry != nil {
-			finding.Status, finding.Detail = health.Problem, "Claude's kairos entry starts another program."
+	switch {
+	case err != nil:
+	case config.Entry == nil:
+		finding.Status, finding.Detail, finding.Fix = health.Warning, "Claude's configuration has no entry for Kairos.", connect
+	case !config.Entry.Starts(home):
+		finding.Status, finding.Detail, finding.Fix = health.Problem, "Claude's kairos entry starts another program.", connect
+	case slices.Equal(config.Entry.Args, hosts.Claude(home).Entry(home).Args):
+		if detail, fix := claudeLockedOut(home); detail != "" {
+			finding.Status, finding.Detail, finding.Fix = health.Warning, detail, fix
 		}
-		finding.Fix = "Quit Claude, which can write its old copy back, and run `kairos connect claude`."
 	}
 	return finding
+}
+
+func claudeLockedOut(home paths.Home) (detail, fix string) {
+	file, err := connections.Load(home)
+	if err != nil {
+		return "", "" // the check of the connection shows it
+	}
+	switch claude, err := file.Named(connections.Claude); {
+	case err != nil:
+		return "Claude starts Kairos, but its connection was removed.", "Run `kairos connect claude`."
+	case claude.Paused:
+		return "Claude starts Kairos, but its connection is paused.", "Run `kairos connection resume claude`."
+	}
+	return "", ""
 }

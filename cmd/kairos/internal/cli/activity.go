@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,7 +19,7 @@ import (
 )
 
 type activityCmd struct {
-	Since      string `placeholder:"DATE" help:"Default: 7 days ago."`
+	Since      string `placeholder:"DATE" help:"Default: 7 days back."`
 	Until      string `placeholder:"DATE"`
 	Connection string `placeholder:"NAME" help:"Only this connection's."`
 	App        string `placeholder:"APP" help:"Only this app's."`
@@ -31,32 +32,12 @@ func (activityCmd) Help() string {
 	return "Examples:\n\n\tkairos activity --since yesterday --app mail\n\tkairos activity --connection cursor --follow"
 }
 
-type activityEntry struct {
-	ID         string        `json:"id"`
-	PlanID     string        `json:"plan_id,omitempty"`
-	Time       string        `json:"time"`
-	Connection string        `json:"connection"`
-	App        string        `json:"app"`
-	Action     string        `json:"action"`
-	Summary    string        `json:"summary,omitempty"`
-	Status     change.Status `json:"status"`
-	Reason     string        `json:"reason,omitempty"`
-	CanUndo    bool          `json:"can_undo"`
-	WhyNot     string        `json:"why_not,omitempty"`
-	UndoneBy   string        `json:"undone_by,omitempty"`
-	FromOthers bool          `json:"from_others,omitempty"`
-}
-
-func history(s session, terminal *client.Client, filter change.Filter) (entries []activityEntry, total int, err error) {
+func history(s session, terminal *client.Client, filter change.Filter) (entries []change.Shown, total int, err error) {
 	listing, err := client.Ask(s, terminal, gate.History, filter)
 	zone := clock.Now().Location()
-	entries = []activityEntry{}
-	for _, e := range listing.Entries {
-		entries = append(entries, activityEntry{
-			ID: e.ID, PlanID: e.PlanID, Time: dates.Time(e.Time.In(zone)), Connection: e.Connection, App: e.App, Action: e.Outline.Action,
-			Summary: plain.Visible(e.Outline.Summary), Status: e.Status, Reason: e.Reason, CanUndo: e.WhyNot == "", WhyNot: e.WhyNot,
-			UndoneBy: e.UndoneBy, FromOthers: e.Outline.FromOthers,
-		})
+	entries = []change.Shown{}
+	for _, entry := range listing.Entries {
+		entries = append(entries, entry.Shown(zone))
 	}
 	return entries, listing.Total, err
 }
@@ -67,12 +48,12 @@ func (c activityCmd) Run(s session) error {
 	if err != nil {
 		return err
 	}
-	if c.Since == "" && c.Until == "" {
-		span.Since = dates.DayStart(now, -7)
+	if span.Since.IsZero() {
+		span.Since = dates.DayStart(cmp.Or(span.Until, now), -7)
 	}
 	filter := change.Filter{Since: span.Since, Until: span.Until, Connection: strings.ToLower(c.Connection), Limit: max(1, c.Limit)}
-	if c.App == tool.Own {
-		filter.App = c.App
+	if strings.EqualFold(c.App, tool.Own) {
+		filter.App = tool.Own
 	} else if c.App != "" {
 		if filter.App, err = appNamed(c.App); err != nil {
 			return err
@@ -84,16 +65,22 @@ func (c activityCmd) Run(s session) error {
 	if err != nil {
 		return err
 	}
+	// A removed connection keeps its history, so the name is checked only when there is none.
+	if total == 0 && c.Connection != "" {
+		if _, err := loadConnection(s, c.Connection); err != nil {
+			return err
+		}
+	}
 	if c.Follow {
 		return c.follow(s, terminal, filter, entries)
 	}
 	c.print(struct {
-		Total   int             `json:"total"`
-		Changes []activityEntry `json:"changes"`
+		Total   int            `json:"total"`
+		Changes []change.Shown `json:"changes"`
 	}{total, entries}, func() {
 		day := ""
 		for _, entry := range slices.Backward(entries) {
-			entry.print(&day)
+			printEntry(entry, &day)
 		}
 		if total == 0 {
 			fmt.Println("No changes and no refusals.")
@@ -105,13 +92,13 @@ func (c activityCmd) Run(s session) error {
 }
 
 // follow shows an entry again when its status changes, and outlasts a restart of the agents.
-func (c activityCmd) follow(s session, terminal *client.Client, filter change.Filter, entries []activityEntry) (err error) {
+func (c activityCmd) follow(s session, terminal *client.Client, filter change.Filter, entries []change.Shown) (err error) {
 	shown, day := map[string]change.Status{}, ""
 	for err == nil || fault.Is(err, fault.Unavailable) || fault.Is(err, fault.Timeout) {
 		for _, entry := range slices.Backward(entries) {
 			if shown[entry.ID] != entry.Status {
 				shown[entry.ID] = entry.Status
-				c.print(entry, func() { entry.print(&day) })
+				c.print(entry, func() { printEntry(entry, &day) })
 			}
 		}
 		time.Sleep(500 * time.Millisecond)
@@ -120,8 +107,8 @@ func (c activityCmd) follow(s session, terminal *client.Client, filter change.Fi
 	return err
 }
 
-// print starts with the day, if it is another than the last.
-func (e activityEntry) print(lastDay *string) {
+// printEntry starts with the day, if it is another than the last.
+func printEntry(e change.Shown, lastDay *string) {
 	const dayLength = len("Tue 2027-03-09")
 	if day := e.Time[:dayLength]; day != *lastDay {
 		*lastDay = day

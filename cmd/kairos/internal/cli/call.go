@@ -49,7 +49,7 @@ func (callCmd) Help() string {
 	kairos call calendar_read '{"date": "tomorrow"}'
 	echo '{"title": "Call Ines"}' | kairos call reminders_create -
 
-An error is printed as JSON too, and sets the exit status: see docs/commands.md.`
+An error is printed as JSON too, and sets the exit status: see docs/tools.md.`
 }
 
 func (c callCmd) Run(s session) error {

@@ -15,14 +15,14 @@ import (
 )
 
 // Each script passes the words typed so far to `kairos complete`.
-var completionScripts = map[string]string{
-	"bash": `_kairos() { COMPREPLY=($(kairos complete -- "${COMP_WORDS[@]:1:COMP_CWORD}")); }
-complete -o default -F _kairos kairos`,
-	"zsh": `(( $+functions[compdef] )) || { autoload -Uz compinit && compinit; }
+const (
+	bashCompletion = `_kairos() { COMPREPLY=($(kairos complete -- "${COMP_WORDS[@]:1:COMP_CWORD}")); }
+complete -o default -F _kairos kairos`
+	zshCompletion = `(( $+functions[compdef] )) || { autoload -Uz compinit && compinit; }
 _kairos() { compadd -- ${(f)"$(kairos complete -- "${(@)words[2,CURRENT]}")"}; }
-compdef _kairos kairos`,
-	"fish": `complete -c kairos -f -a '(kairos complete -- (commandline -opc)[2..] (commandline -ct | string collect -a))'`,
-}
+compdef _kairos kairos`
+	fishCompletion = `complete -c kairos -f -a '(kairos complete -- (commandline -opc)[2..] (commandline -ct | string collect -a))'`
+)
 
 type completionCmd struct {
 	Shell string `arg:"" enum:"bash,zsh,fish" help:"bash, zsh or fish."`
@@ -33,7 +33,8 @@ func (completionCmd) Help() string {
 }
 
 func (c completionCmd) Run() error {
-	fmt.Println(completionScripts[c.Shell])
+	scripts := map[string]string{"bash": bashCompletion, "zsh": zshCompletion, "fish": fishCompletion}
+	fmt.Println(scripts[c.Shell])
 	return nil
 }
 

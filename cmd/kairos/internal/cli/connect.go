@@ -16,10 +16,11 @@ import (
 )
 
 type connectCmd struct {
-	Client string `arg:"" help:"claude, claude-code, cursor, codex, vscode, gemini or zed. With --print, any name."`
-	Read   string `placeholder:"LIST" help:"The apps that it may read, all or none. Default: all for a new connection, else as before."`
-	Print  bool   `help:"Only print the entry, to paste it yourself."`
-	Yes    bool   `short:"y" help:"Do not ask."`
+	Client  string `arg:"" help:"claude, claude-code, cursor, codex, vscode, gemini or zed. With --print, any name."`
+	Read    string `placeholder:"LIST" help:"The apps that it may read, all or none. Default: all for a new connection, else as before."`
+	Confirm string `placeholder:"on|off|dialog" help:"How its changes are agreed to. Default: as before, or as in the settings."`
+	Print   bool   `help:"Only print the entry, to paste it yourself."`
+	Yes     bool   `short:"y" help:"Do not ask."`
 }
 
 func (connectCmd) Help() string {
@@ -40,6 +41,10 @@ func (c connectCmd) Run(s session) error {
 	if unknown != nil {
 		return unknown
 	}
+	confirm, err := parseConfirm(c.Confirm)
+	if err != nil {
+		return err
+	}
 	file, err := host.Read(s.home)
 	if err != nil {
 		return err
@@ -49,24 +54,25 @@ func (c connectCmd) Run(s session) error {
 	if err != nil {
 		return err
 	}
-	entry := host.Entry(s.home)
-	current := file.Entry.Starts(s.home) && slices.Equal(file.Entry.Args, entry.Args)
-	if !current {
-		if err := c.preview(file, &entry, person); err != nil {
-			return err
-		}
-	}
-	if isNew || c.Read != "" {
-		if err := connections.Update(s.home, func(all *connections.File) error { return grantReading(s, all, host.Name, readable) }); err != nil {
-			return err
-		}
-	}
-	if current {
-		fmt.Printf("%s already starts Kairos.\n", host.Title)
-	} else if backup, err := file.Write(&entry); err != nil {
+	// The file comes first: one that cannot be edited must not leave a connection with rights behind.
+	if err := writeEntry(s, file, person); err != nil {
 		return err
-	} else if backup != "" {
-		fmt.Println("The file as it was:", backup)
+	}
+	err = connections.Update(s.home, func(all *connections.File) error {
+		connection, err := all.Named(host.Name)
+		if err != nil {
+			connection, err = all.Add(s.home, host.Name)
+		}
+		if err != nil {
+			return err
+		}
+		if connection.Confirm = cmp.Or(confirm, connection.Confirm); isNew || c.Read != "" {
+			grantReading(connection, readable)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
 	}
 	if err := (showCmd{named{Name: host.Name}}).Run(s); err != nil {
 		return err
@@ -100,27 +106,33 @@ func (c connectCmd) chooseApps(s session, host hosts.Host, person ask.Person) (a
 	return apps, absent != nil, err
 }
 
-func (connectCmd) preview(file *hosts.Config, entry *hosts.Entry, person ask.Person) error {
+func writeEntry(s session, file *hosts.Config, person ask.Person) error {
+	entry := file.Host.Entry(s.home)
+	if file.Entry.Starts(s.home) && slices.Equal(file.Entry.Args, entry.Args) {
+		fmt.Printf("%s already starts Kairos.\n", file.Host.Title)
+		return nil
+	}
 	verb := "add"
 	if file.Entry != nil {
 		// What narrowed the old entry narrows the new one.
 		verb, entry.Env = "replace the kairos entry with", file.Entry.Env
 	}
-	snippet, err := file.Host.Snippet(*entry)
+	snippet, err := file.Host.Snippet(entry)
 	if err != nil {
 		return err
 	}
 	fmt.Printf("In %s, keeping everything else, %s:\n%s", file.Path, verb, snippet)
-	return person.Proceed("Write this?", true)
+	if err := person.Proceed("Write this?", true); err != nil {
+		return err
+	}
+	backup, err := file.Write(&entry)
+	if backup != "" {
+		fmt.Println("The file as it was:", backup)
+	}
+	return err
 }
 
-func grantReading(s session, all *connections.File, name string, apps []string) error {
-	connection, err := all.Named(name)
-	if err != nil {
-		if connection, err = all.Add(s.home, name); err != nil {
-			return err
-		}
-	}
+func grantReading(connection *connections.Connection, apps []string) {
 	for _, app := range access.Apps {
 		if rule := (access.Rule{App: app, ID: access.All, Actions: []access.Action{access.Read}}); slices.Contains(apps, app) {
 			connection.Grant(rule)
@@ -128,5 +140,4 @@ func grantReading(s session, all *connections.File, name string, apps []string) 
 			connection.Revoke(rule)
 		}
 	}
-	return nil
 }

@@ -114,7 +114,11 @@ func describePlace(rule access.Rule) string {
 }
 
 func joinActions(actions []access.Action) string {
-	return strings.Trim(strings.ReplaceAll(fmt.Sprint(actions), " ", ", "), "[]")
+	words := make([]string, len(actions))
+	for i, action := range actions {
+		words[i] = string(action)
+	}
+	return strings.Join(words, ", ")
 }
 
 type addCmd struct {
@@ -123,12 +127,12 @@ type addCmd struct {
 }
 
 func (c addCmd) Run(s session) error {
-	confirm := config.Confirm(strings.ToLower(c.Confirm))
-	if confirm != "" && !confirm.Valid() {
-		return fault.New(fault.InvalidInput, "--confirm must be on, off or dialog.")
+	confirm, err := parseConfirm(c.Confirm)
+	if err != nil {
+		return err
 	}
 	var made connections.Connection
-	err := connections.Update(s.home, func(file *connections.File) error {
+	err = connections.Update(s.home, func(file *connections.File) error {
 		added, err := file.Add(s.home, c.Name)
 		if err == nil {
 			added.Confirm = confirm
@@ -140,6 +144,15 @@ func (c addCmd) Run(s session) error {
 		c.show(s, made)
 	}
 	return err
+}
+
+// parseConfirm reads a connection's --confirm, which may be empty.
+func parseConfirm(flag string) (config.Confirm, error) {
+	confirm := config.Confirm(strings.ToLower(flag))
+	if confirm != "" && !confirm.Valid() {
+		return "", fault.New(fault.InvalidInput, "--confirm must be on, off or dialog.")
+	}
+	return confirm, nil
 }
 
 type listCmd struct{ asJSON }
@@ -166,15 +179,19 @@ func (c listCmd) Run(s session) error {
 type showCmd struct{ named }
 
 func (c showCmd) Run(s session) error {
-	file, err := connections.Load(s.home)
-	if err != nil {
-		return err
-	}
-	found, err := file.Named(c.Name)
+	found, err := loadConnection(s, c.Name)
 	if err == nil {
 		c.show(s, *found)
 	}
 	return err
+}
+
+func loadConnection(s session, name string) (*connections.Connection, error) {
+	file, err := connections.Load(s.home)
+	if err != nil {
+		return nil, err
+	}
+	return file.Named(name)
 }
 
 type pauseOneCmd struct{ named }
@@ -200,29 +217,6 @@ func (c removeCmd) Run(s session) error {
 		c.print(struct {
 			Removed string `json:"removed"`
 		}{c.Name}, func() { fmt.Printf("Removed %s. A client that uses it is refused from its next call.\n", c.Name) })
-	}
-	return err
-}
-
-type pauseCmd struct{ asJSON }
-
-func (c pauseCmd) Run(s session) error {
-	return c.setPaused(s, true, "Kairos is paused: every call is refused until `kairos resume`.")
-}
-
-type resumeCmd struct{ asJSON }
-
-func (c resumeCmd) Run(s session) error { return c.setPaused(s, false, "Kairos answers calls again.") }
-
-func (a asJSON) setPaused(s session, paused bool, message string) error {
-	err := connections.Update(s.home, func(file *connections.File) error {
-		file.Paused = paused
-		return nil
-	})
-	if err == nil {
-		a.print(struct {
-			Paused bool `json:"paused"`
-		}{paused}, func() { fmt.Println(message) })
 	}
 	return err
 }

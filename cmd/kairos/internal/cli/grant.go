@@ -55,11 +55,7 @@ func (r ruleArgs) apply(s session, change func(*connections.Connection, access.R
 
 // find also knows the collections of the connection's rules that have vanished from the app.
 func (r ruleArgs) find(s session, app string) (found access.Collection, existing []access.Collection, err error) {
-	file, err := connections.Load(s.home)
-	if err != nil {
-		return found, nil, err
-	}
-	connection, err := file.Named(r.Name)
+	connection, err := loadConnection(s, r.Name)
 	if err != nil {
 		return found, nil, err
 	}
@@ -93,7 +89,7 @@ func (r ruleArgs) find(s session, app string) (found access.Collection, existing
 
 func parseActions(list string) ([]access.Action, error) {
 	var actions []access.Action
-	for word := range strings.SplitSeq(strings.ToLower(list), ",") {
+	for word := range strings.SplitSeq(strings.ToLower(strings.Trim(list, ", ")), ",") {
 		switch action := access.Action(strings.TrimSpace(word)); {
 		case action == access.All:
 			actions = append(actions, access.Actions...)

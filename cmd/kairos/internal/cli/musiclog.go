@@ -82,7 +82,11 @@ func (c logStatusCmd) Run(s session) error {
 		return err
 	}
 	c.print(rawjson.Merge(raw, timeline), func() {
-		fmt.Println(map[bool]string{true: "The play log is on.", false: "The play log is off. Switch it on with `kairos install --music-log on`."}[status.On])
+		if status.On {
+			fmt.Println("The play log is on.")
+		} else {
+			fmt.Println("The play log is off. Switch it on with `kairos install --music-log on`.")
+		}
 		if status.Snapshots > 0 {
 			fmt.Printf("Snapshots: %d, from %s to %s\nTracks: %d. Plays: %d. Resets: %d.\n\n", status.Snapshots, status.First, status.Last, status.Tracks, status.Plays, status.Resets)
 			printChart(timeline.Periods)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"syscall"
 
 	"kairos/cmd/kairos/internal/ask"
 	"kairos/cmd/kairos/internal/selftest"
@@ -32,7 +33,7 @@ func (c selftestCmd) Run(s session) error {
 	if err := person.Proceed("Run the self-test?", false); err != nil {
 		return err
 	}
-	ctx, stop := signal.NotifyContext(s, os.Interrupt)
+	ctx, stop := signal.NotifyContext(s, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	report, err := selftest.Run(ctx, s.home, func(finding selftest.Finding) {
 		if !c.JSON {

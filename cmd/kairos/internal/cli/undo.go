@@ -82,22 +82,27 @@ func (c undoCmd) Run(s session) (err error) {
 	if err != nil {
 		return err
 	}
+	stopped := stoppedAt(result)
 	c.print(result, func() {
-		fmt.Printf("%s: %s\n", map[bool]string{true: "Undone", false: "Not wholly undone"}[len(answer.Left) == 0], c.ID)
+		if len(answer.Left) == 0 && stopped == nil {
+			fmt.Println("Undone:", c.ID)
+		} else {
+			fmt.Println("Not wholly undone:", c.ID)
+		}
 		answer.print(os.Stdout)
 	})
-	return stoppedAt(result)
+	return stopped
 }
 
 // newestChange does not skip one that cannot be undone: taking back an older one would surprise.
 func newestChange(s session, terminal *client.Client) (string, error) {
 	entries, _, err := history(s, terminal, change.Filter{Limit: 5000})
-	at := slices.IndexFunc(entries, func(e activityEntry) bool {
-		return (e.Status == change.StatusDone || e.Status == change.StatusUnknown) && e.UndoneBy == "" && e.Action != "undo"
-	})
 	if err != nil {
 		return "", err
 	}
+	at := slices.IndexFunc(entries, func(e change.Shown) bool {
+		return (e.Status == change.StatusDone || e.Status == change.StatusUnknown) && e.UndoneBy == "" && e.Action != "undo"
+	})
 	if at < 0 {
 		return "", fault.New(fault.NotFound, "There is no change to undo.").WithFix("`kairos activity` lists what Kairos did.")
 	}

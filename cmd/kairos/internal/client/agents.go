@@ -41,8 +41,3 @@ func BusAnswers(home paths.Home) bool {
 	_, err = conn.Read(make([]byte, 1))
 	return err == nil
 }
-
-// KeyError says that a connection's key is gone.
-func KeyError(connection string) error {
-	return fault.New(fault.NotAllowed, "The key of the connection %s cannot be read.", connection).WithFix("Run `kairos install`, which makes a new one.")
-}

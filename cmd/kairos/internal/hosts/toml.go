@@ -5,9 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"regexp"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"kairos/shared/lazy"
 )
 
 // tomlFormat edits Codex's file by lines, since no TOML library keeps comments.
@@ -28,16 +29,16 @@ func (tomlFormat) get(text []byte) (*Entry, error) {
 }
 
 var (
-	anyTable = regexp.MustCompile(`^\s*\[+[^\[\],]*\]+\s*(#.*)?\s*$`)
-	ourTable = regexp.MustCompile(`^\s*\[\s*mcp_servers\s*\.\s*["']?kairos["']?\s*[.\]]`)
+	anyTable = lazy.Regexp(`^\s*\[+[^\[\],]*\]+\s*(#.*)?\s*$`)
+	ourTable = lazy.Regexp(`^\s*\[\s*mcp_servers\s*\.\s*["']?kairos["']?\s*[.\]]`)
 )
 
 func (tomlFormat) set(text []byte, entry *Entry) ([]byte, error) {
 	var edited []byte
 	ours := false
 	for line := range bytes.Lines(text) {
-		if anyTable.Match(line) {
-			ours = ourTable.Match(line)
+		if anyTable().Match(line) {
+			ours = ourTable().Match(line)
 		}
 		if !ours || bytes.HasPrefix(bytes.TrimSpace(line), []byte("#")) {
 			edited = append(edited, line...)

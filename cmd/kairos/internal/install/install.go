@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"syscall"
 
 	"kairos/cmd/kairos/internal/ask"
 	"kairos/cmd/kairos/internal/checkup"
@@ -67,16 +68,21 @@ func Run(ctx context.Context, home paths.Home, source string, options Options, p
 	if err := carryOut(ctx, home, steps); err != nil {
 		return err
 	}
-	return in.finish(ctx, len(steps) > 0)
+	in.finish(ctx, len(steps) > 0)
+	return nil
 }
 
 // prepare finds everything that would stop the installation before anything is changed.
 func (in *installer) prepare(ctx context.Context) (err error) {
-	if _, err := checkup.MacOS(ctx); err != nil {
+	if _, _, err := checkup.MacOS(ctx); err != nil {
 		return err
 	}
 	if in.home == "" {
 		return fault.New(fault.InvalidInput, "HOME is not set.").WithFix("Run the installer in Terminal, as yourself.")
+	}
+	// What root made in the home folder, the user could neither use nor install over.
+	if folder, err := os.Stat(string(in.home)); err == nil && os.Geteuid() == 0 && folder.Sys().(*syscall.Stat_t).Uid != 0 {
+		return fault.New(fault.NotAllowed, "Kairos is installed for one user, not for root.").WithFix("Run the installer again without sudo.")
 	}
 	if err := in.home.CheckSocket(); err != nil {
 		return fault.New(fault.Unsupported, "The home folder's path is too long: %v.", err).WithFix("Install from an account with a shorter name.")
@@ -109,12 +115,12 @@ func (in *installer) forewarning() string {
 }
 
 // finish cannot fail the installation: what is left to do, health names.
-func (in *installer) finish(ctx context.Context, changed bool) error {
+func (in *installer) finish(ctx context.Context, changed bool) {
 	terminal := client.New(in.home, connections.Terminal)
 	defer terminal.Close()
 	in.askPermissions(ctx, terminal)
-	if err := setUpApps(ctx, in.home, in.settings, os.Stdout); err != nil {
-		fmt.Println("Warning:", fault.From(err).Message, fault.From(err).Fix)
+	if slices.Contains(in.settings.Apps, "notes") {
+		setUpShortcuts(ctx, in.home)
 	}
 	fmt.Println("\nHealth check:")
 	checkup.Run(ctx, terminal, nil).Print(false)
@@ -127,5 +133,4 @@ func (in *installer) finish(ctx context.Context, changed bool) error {
 		fmt.Println("Now quit Claude and reopen it. If Claude was running, it may write its old copy of the configuration back;")
 		fmt.Println("should Kairos be missing then, quit Claude and run `kairos connect claude`.")
 	}
-	return nil
 }

@@ -2,8 +2,9 @@ package install
 
 import (
 	"bytes"
+	"fmt"
+	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 	"kairos/launchd"
 	"kairos/services/notes/shortcuts"
 	"kairos/shared/access"
+	"kairos/shared/change"
 	"kairos/shared/config"
 	"kairos/shared/connections"
 	"kairos/shared/paths"
@@ -19,33 +21,23 @@ import (
 // legacy is what there is of Kairos 1.0 for Node.
 type legacy struct {
 	entry *hosts.Entry
-	// playLogAgents are the plists of its hourly job.
-	playLogAgents []string
-	home          paths.Home
+	// playLog is true for its hourly job. That has our agent's label, so the plan replaces it like any outdated one.
+	playLog bool
+	home    paths.Home
 }
-
-// carried are the variables of 1.0's entry that become settings.
-var carried = []string{"KAIROS_APPS", "KAIROS_WRITE", "KAIROS_CONFIRM", "KAIROS_MAX_RESULT_CHARS"}
 
 func findLegacy(home paths.Home, entry *hosts.Entry) legacy {
 	found := legacy{home: home}
 	if entry != nil && !entry.Starts(home) {
 		found.entry = entry
 	}
-	folder := home.Join("Library/LaunchAgents")
-	plists, _ := os.ReadDir(folder)
-	for _, file := range plists {
-		name := strings.ToLower(file.Name())
-		text, _ := os.ReadFile(filepath.Join(folder, file.Name()))
-		if strings.Contains(name, "kairos") && strings.Contains(name, "music") && strings.HasSuffix(name, ".plist") && !bytes.Contains(text, []byte(launchd.BundleID)) {
-			found.playLogAgents = append(found.playLogAgents, filepath.Join(folder, file.Name()))
-		}
-	}
+	plist, err := os.ReadFile(launchd.Agent("music-log").PlistPath(home))
+	found.playLog = err == nil && !bytes.Contains(plist, []byte(launchd.BundleID))
 	return found
 }
 
 func (l legacy) carryOver(settings *config.Settings) error {
-	settings.MusicLog = l.playLogAgents != nil
+	settings.MusicLog = l.playLog
 	if l.entry == nil {
 		return nil
 	}
@@ -60,31 +52,35 @@ func (l legacy) carryOver(settings *config.Settings) error {
 	if env.MaxResultChars != 0 {
 		settings.MaxResultChars = min(max(env.MaxResultChars, config.LeastResultChars), config.MostResultChars)
 	}
-	if confirm := config.Confirm(strings.ToLower(strings.TrimSpace(l.entry.Env["KAIROS_CONFIRM"]))); confirm.Valid() {
-		settings.Confirm = confirm
+	switch confirm := strings.ToLower(strings.TrimSpace(l.entry.Env["KAIROS_CONFIRM"])); confirm {
+	case "off", "no", "false", "0":
+		settings.Confirm = config.ConfirmOff
+	case "dialog":
+		settings.Confirm = config.ConfirmDialog
 	}
 	return err
 }
 
-// keptEnvironment is what stays in the new entry. Variables that became settings go, so
-// that they do not narrow a later choice.
-func (l legacy) keptEnvironment(becameSettings bool) map[string]string {
-	kept := map[string]string{}
-	for _, name := range carried {
-		if l.entry != nil && !becameSettings && name != "KAIROS_CONFIRM" {
-			if value, set := l.entry.Env[name]; set {
-				kept[name] = value
-			}
-		}
+// narrowing is what the old entry's variables can still do once there are settings.
+func (l legacy) narrowing() map[string]string {
+	if l.entry == nil {
+		return nil
 	}
+	kept := maps.Clone(l.entry.Env)
+	maps.DeleteFunc(kept, func(name, _ string) bool {
+		return name != "KAIROS_APPS" && name != "KAIROS_WRITE" && name != "KAIROS_MAX_RESULT_CHARS"
+	})
 	return kept
 }
 
 func (l legacy) farewell() string {
-	if l.entry == nil && l.playLogAgents == nil {
+	if l.entry == nil && !l.playLog {
 		return ""
 	}
-	return "\nKairos 1.0 is replaced; its settings and listening history carry over.\n" +
-		"Its activity/ and backups/ in " + l.home.Data() + " are untouched, but the changes listed there can no longer be undone.\n" +
+	text := "\nKairos 1.0 is replaced; its settings and listening history carry over.\n"
+	if l.entry != nil && l.entry.Env["KAIROS_MAX_REMOVALS"] != "" {
+		text += fmt.Sprintf("KAIROS_MAX_REMOVALS does not: Kairos now always removes at most %d items in an hour.\n", change.RemovalsPerHour)
+	}
+	return text + "Its activity/ and backups/ in " + l.home.Data() + " are untouched, but the changes listed there can no longer be undone.\n" +
 		"Delete its shortcuts by hand in the Shortcuts app: " + strings.Join(shortcuts.OldNames, ", ") + ".\n"
 }

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"kairos/cmd/kairos/internal/checkup"
 	"kairos/launchd"
@@ -83,13 +82,9 @@ func (in *installer) planAgents(ctx context.Context, w *work, want func(string, 
 		return err
 	}
 	retire := func(job launchd.Job) {
-		if _, is := loaded[job]; is && !slices.Contains(w.stop, job) {
+		if _, is := loaded[job]; is {
 			w.stop = append(w.stop, job)
 		}
-	}
-	for _, path := range in.legacy.playLogAgents {
-		w.files[path] = nil
-		retire(launchd.Job(strings.TrimSuffix(filepath.Base(path), ".plist")))
 	}
 	wanted := launchd.Agents(in.settings.Apps)
 	for _, agent := range launchd.Installed(in.home) {
@@ -124,8 +119,5 @@ func (in *installer) connectionsWhole() bool {
 		return false
 	}
 	_, err = file.Named(connections.Terminal)
-	return err == nil && !slices.ContainsFunc(file.Connections, func(c connections.Connection) bool {
-		_, public, _ := connections.Owner(c.Name).Load(in.home)
-		return public != c.Key
-	})
+	return err == nil && !slices.ContainsFunc(file.Connections, func(c connections.Connection) bool { return !c.HasKey(in.home) })
 }

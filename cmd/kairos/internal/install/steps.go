@@ -47,16 +47,7 @@ func (in *installer) steps(w work) []step {
 	add(len(w.files) > 0, in.filesStep(w.files))
 	add(w.start != nil, in.startStep(w.start))
 	add(w.link, in.linkStep())
-	add(w.entry, step{title: "Add Kairos to " + in.claude.Path + ", keeping a copy", do: func(context.Context) error {
-		entry := in.claude.Host.Entry(in.home)
-		entry.Env = in.legacy.keptEnvironment(w.first)
-		// Read again: Claude may have saved its file while questions were answered.
-		current, err := in.claude.Host.Read(in.home)
-		if err == nil {
-			_, err = current.Write(&entry)
-		}
-		return err
-	}})
+	add(w.entry, in.entryStep(w.first))
 	return steps
 }
 
@@ -163,6 +154,10 @@ func replaceFile(path string, content []byte) error {
 	if content == nil {
 		return os.Remove(path)
 	}
+	// Settings that are a link into someone's dotfiles stay a link.
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
@@ -210,4 +205,21 @@ func (in *installer) linkStep() step {
 			return nil
 		},
 	}
+}
+
+// entryStep has no undo, and so comes last.
+func (in *installer) entryStep(first bool) step {
+	return step{title: "Add Kairos to " + in.claude.Path + ", keeping a copy", do: func(context.Context) error {
+		entry := in.claude.Host.Entry(in.home)
+		// At first the variables become settings, and must not narrow a later choice.
+		if !first {
+			entry.Env = in.legacy.narrowing()
+		}
+		// Read again: Claude may have saved its file while questions were answered.
+		current, err := in.claude.Host.Read(in.home)
+		if err == nil {
+			_, err = current.Write(&entry)
+		}
+		return err
+	}}
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"kairos/shared/access"
@@ -89,15 +90,15 @@ func TestToolsOnlyGain(t *testing.T) {
 			t.Errorf("%s was %s and is %s", old.Tool, rawjson.Of(old), rawjson.Of(p))
 		}
 	}
-	text := "["
-	for i, p := range now {
+	var lines []string
+	for _, p := range now {
 		if p.Required && !slices.ContainsFunc(released, same(p)) && slices.ContainsFunc(released, func(old promised) bool { return old.Tool == p.Tool }) {
 			t.Errorf("%s has the new required argument %s", p.Tool, p.Param)
 		}
-		text += ",\n"[1-min(i, 1):] + string(rawjson.Of(p))
+		lines = append(lines, string(rawjson.Of(p)))
 	}
 	if *record && !t.Failed() {
-		if err := os.WriteFile(snapshot, []byte(text+"\n]\n"), 0o644); err != nil {
+		if err := os.WriteFile(snapshot, []byte("[\n"+strings.Join(lines, ",\n")+"\n]\n"), 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -6,13 +6,13 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"regexp"
 	"sync"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
 	"kairos/shared/gate"
+	"kairos/shared/lazy"
 	"kairos/shared/rawjson"
 	"kairos/shared/tool"
 )
@@ -86,11 +86,11 @@ func (s *stream) admit(line []byte, whole bool) bool {
 }
 
 // outerID finds a request's id where clients put it: before its params, or last.
-var outerID = regexp.MustCompile(`^\{[^{]*?"id"\s*:\s*(\d+|"[^"\\]*")\s*[,}]|[^{\s]\s*,\s*"id"\s*:\s*(\d+|"[^"\\]*")\s*\}$`)
+var outerID = lazy.Regexp(`^\{[^{]*?"id"\s*:\s*(\d+|"[^"\\]*")\s*[,}]|[^{\s]\s*,\s*"id"\s*:\s*(\d+|"[^"\\]*")\s*\}$`)
 
 func (s *stream) reject(line []byte, code int64, message string) bool {
 	id := json.RawMessage("null")
-	if match := outerID.FindSubmatch(line); match != nil && json.Valid(append(match[1], match[2]...)) {
+	if match := outerID().FindSubmatch(line); match != nil && json.Valid(append(match[1], match[2]...)) {
 		id = append(match[1], match[2]...)
 	}
 	_, _ = s.Write(append(rawjson.Of(struct {
@@ -102,12 +102,12 @@ func (s *stream) reject(line []byte, code int64, message string) bool {
 }
 
 // answerID finds the id at the start of a response as the SDK writes it.
-var answerID = regexp.MustCompile(`^\{"jsonrpc":"2.0","id":(-?\d+|"(?:[^"\\]|\\.)*"),"(?:result|error)"`)
+var answerID = lazy.Regexp(`^\{"jsonrpc":"2.0","id":(-?\d+|"(?:[^"\\]|\\.)*"),"(?:result|error)"`)
 
 func (s *stream) Write(message []byte) (int, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if match := answerID.FindSubmatch(message[:min(len(message), 400)]); match != nil {
+	if match := answerID().FindSubmatch(message[:min(len(message), 400)]); match != nil {
 		var value any
 		_ = json.Unmarshal(match[1], &value)
 		id, _ := jsonrpc.MakeID(value)

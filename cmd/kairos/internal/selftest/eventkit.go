@@ -61,9 +61,9 @@ func (t *test) calendar() {
 		const title = "Café \"Ü\" \\ 東京 👩\u200d💻"
 		made := t.call("calendar_create", `{"calendar":%q,"title":%q,"start":%q,"time_zone":"Asia/Tokyo","alerts":["15m"],"location":"Pier","geo":"38.7,-9.1"}`,
 			testName, title, day(0)+" 12:00").Created
-		read := t.call("calendar_read", `{"id":%q}`, made.ID).Events[0]
-		want("the title", read.Title, title)
-		want("the alerts", strings.Join(read.Alerts, ","), "15m")
+		kept := t.call("calendar_read", `{"id":%q}`, made.ID).Events[0]
+		want("the title", kept.Title, title)
+		want("the alerts", strings.Join(kept.Alerts, ","), "15m")
 		t.call("calendar_update", `{"id":%q,"clear":["alerts","location"]}`, made.ID)
 		t.call("calendar_free", `{"since":%q,"until":%q,"calendars":%q}`, day(0), day(0), testName)
 		return ""

@@ -49,7 +49,7 @@ type Report struct {
 }
 
 func newReport(ctx context.Context, progress func(Finding)) *Report {
-	macOS, _ := checkup.MacOS(ctx)
+	macOS, _, _ := checkup.MacOS(ctx)
 	system := fmt.Sprintf("Kairos %s on macOS %s, %s", version.Number, macOS, runtime.GOARCH)
 	if program.Simulated {
 		system += " (simulated)"

@@ -7,39 +7,40 @@ import (
 	"kairos/shared/access"
 )
 
-// reads tries tools that only read. Their results are the user's own, so nothing of them is kept.
-func (t *test) reads(name string, calls ...[2]string) bool {
+// read is a call of a tool that only reads.
+type read struct{ tool, arguments string }
+
+// reads keeps nothing of the results, which are the user's own.
+func (t *test) reads(name string, calls ...read) bool {
 	return t.check(name, func() string {
+		var partial []string
 		for _, call := range calls {
-			got := t.call(call[0], "%s", rawText(call[1]))
+			got := t.call(call.tool, call.arguments)
 			if got.Running != nil && !*got.Running {
 				panic(stop{Skipped, access.Title(t.app) + " is closed. Open it and run the test again."})
 			}
 			if len(got.Incomplete) > 0 {
-				return fmt.Sprintf("%s left %d parts out.", call[0], len(got.Incomplete))
+				partial = append(partial, fmt.Sprintf("%s left %d parts out.", call.tool, len(got.Incomplete)))
 			}
 		}
-		return ""
+		return strings.Join(partial, " ")
 	})
 }
 
-// rawText is put into a call's arguments as it is.
-type rawText string
-
 func (t *test) contacts() {
-	t.reads("read the cards' columns and birthdays", [2]string{"contacts_search", `{"limit":1}`}, [2]string{"contacts_birthdays", `{"limit":1}`})
+	t.reads("read the cards' columns and birthdays", read{"contacts_search", `{"limit":1}`}, read{"contacts_birthdays", `{"limit":1}`})
 	t.skip("birthdays fall on the right day", "Only you can tell: compare `kairos call contacts_birthdays` with Contacts.")
 }
 
 func (t *test) music() {
-	t.reads("read the player, the library and the playlists", [2]string{"music_now", `{}`}, [2]string{"music_top", `{"limit":1}`}, [2]string{"music_playlists", `{"limit":1}`})
+	t.reads("read the player, the library and the playlists", read{"music_now", `{}`}, read{"music_top", `{"limit":1}`}, read{"music_playlists", `{"limit":1}`})
 }
 
 func (t *test) mail() {
 	t.skip("creating a mailbox, and signatures", "A mailbox cannot be removed by script, and your signatures are left alone.")
 	t.skip("replies, forwards and filing", "They would touch your own messages.")
-	if !t.reads("read mailboxes, counts, rules and header columns", [2]string{"mail_mailboxes", `{}`}, [2]string{"mail_unread", `{}`},
-		[2]string{"mail_settings", `{}`}, [2]string{"mail_search", `{"since":"yesterday","limit":1}`}) {
+	if !t.reads("read mailboxes, counts, rules and header columns", read{"mail_mailboxes", `{}`}, read{"mail_unread", `{}`},
+		read{"mail_settings", `{}`}, read{"mail_search", `{"since":"yesterday","limit":1}`}) {
 		return
 	}
 	t.check("a draft keeps its text and its id", func() string {

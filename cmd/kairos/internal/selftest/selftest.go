@@ -19,6 +19,7 @@ import (
 	"kairos/shared/osa"
 	"kairos/shared/paths"
 	"kairos/shared/rawjson"
+	"kairos/shared/tool"
 	"kairos/shared/wire"
 	"kairos/shared/worker"
 )
@@ -79,6 +80,9 @@ func Run(ctx context.Context, home paths.Home, progress func(Finding)) (report *
 		app.run()
 		t.takeBack(0)
 		t.report.addTimings(app.name, before, t.timings())
+	}
+	if ctx.Err() != nil {
+		t.report.add(Finding{App: tool.Own, Check: "the test runs to its end", Status: Failed, Detail: "It was interrupted."})
 	}
 	return t.report, nil
 }
@@ -212,17 +216,15 @@ type result struct {
 	NextDue      string `json:"next_due"`
 	Running      *bool  `json:"running"`
 
-	Created                                     createdItem
-	Updated, Draft                              item
-	Events, Reminders, Notes, Folders, Messages []item
-	Calendars, Lists, Contacts, Tracks          []item
-	Incomplete                                  []struct{}
+	Created                                             createdItem
+	Updated, Draft                                      item
+	Events, Reminders, Notes, Folders, Calendars, Lists []item
+	Incomplete                                          []struct{}
 }
 
 type item struct {
-	ID, Name, Title, Path, Start, End, Due, Modified, Markdown, Body, Subject string
-	Completed                                                                 bool
-	Alerts                                                                    []string
+	ID, Name, Title, Start, End, Due, Markdown, Body string
+	Alerts                                           []string
 }
 
 // createdItem is an event or a reminder; for a note, created is a date.

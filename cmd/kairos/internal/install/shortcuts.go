@@ -1,0 +1,87 @@
+package install
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"kairos/cmd/kairos/internal/ask"
+	"kairos/cmd/kairos/internal/checkup"
+	"kairos/services/notes/shortcuts"
+	"kairos/shared/paths"
+	"kairos/shared/program"
+)
+
+const (
+	signAttempts = 6
+	// addPatience is how long a person gets to add the shortcuts.
+	addPatience = 2 * time.Minute
+)
+
+// setUpShortcuts only warns of a failure, since Notes works without them.
+func setUpShortcuts(ctx context.Context, home paths.Home) {
+	if err := addShortcuts(ctx, home); err != nil {
+		fmt.Printf("Warning: the shortcuts for Notes are not set up: %v\n", err)
+		fmt.Println("Until they are, notes get no real headings or checklists. Signing them needs iCloud and the internet; run `kairos install` again.")
+	}
+}
+
+func addShortcuts(ctx context.Context, home paths.Home) error {
+	_, macOS, err := checkup.MacOS(ctx)
+	if err != nil || macOS < shortcuts.OldestMacOS {
+		return err
+	}
+	survey, err := shortcuts.Look(ctx, home, macOS)
+	if err != nil {
+		return err
+	}
+	// Opening these again would only add another copy.
+	for _, name := range survey.Duplicated {
+		fmt.Printf("The shortcut “%s” is there more than once. Delete every copy in the Shortcuts app, then run `kairos install` again.\n", name)
+	}
+	for _, name := range survey.Outdated {
+		fmt.Printf("The shortcut “%s” was made for another macOS. Delete it in the Shortcuts app, then run `kairos install` again.\n", name)
+	}
+	if len(survey.Missing) == 0 {
+		return nil
+	}
+	fmt.Println("Click Add Shortcut in the Shortcuts app, once for each of these:")
+	for _, name := range survey.Missing {
+		fmt.Println("  " + name)
+		if err := offerShortcut(ctx, home, name, macOS); err != nil {
+			return err
+		}
+	}
+	fmt.Println("When one first asks whether it may use Notes, choose Always Allow.")
+	// Also with --yes, someone at the terminal has to click.
+	if ask.Present(false).Here() {
+		return awaitShortcuts(ctx, home, macOS)
+	}
+	return nil
+}
+
+// offerShortcut signs several times if need be, since that fails at random.
+func offerShortcut(ctx context.Context, home paths.Home, name string, macOS int) error {
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
+	defer cancel()
+	err := shortcuts.Sign(ctx, home, name, macOS)
+	for attempt := 1; err != nil && attempt < signAttempts && ctx.Err() == nil; attempt++ {
+		time.Sleep(time.Duration(attempt) * 300 * time.Millisecond)
+		err = shortcuts.Sign(ctx, home, name, macOS)
+	}
+	if err == nil {
+		_, err = program.Open.Output(ctx, nil, shortcuts.Path(home, name))
+	}
+	return err
+}
+
+func awaitShortcuts(ctx context.Context, home paths.Home, macOS int) error {
+	fmt.Println("Waiting up to two minutes for them…")
+	for deadline := time.Now().Add(addPatience); time.Now().Before(deadline); time.Sleep(time.Second) {
+		if survey, err := shortcuts.Look(ctx, home, macOS); err != nil || len(survey.Missing) == 0 {
+			return err
+		}
+	}
+	fmt.Println("They are not all there yet. You can still add them, or run `kairos install` again later.")
+	return nil
+}
