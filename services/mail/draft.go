@@ -6,13 +6,11 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"kairos/services/mail/letter"
 	"kairos/shared/change"
 	"kairos/shared/fault"
 	"kairos/shared/files"
-	"kairos/shared/fold"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -185,89 +183,6 @@ func (s *service) draft(ctx context.Context, v view, run worker.Run[drafting]) (
 		}
 	}
 	return d.outcome(v, *saved, landings), nil
-}
-
-type savedDraft struct {
-	row     *row
-	content content
-	missing []string
-}
-
-// readBack finds the new draft, or nil. The user may be saving drafts too, so it must look like ours.
-func (s *service) readBack(ctx context.Context, v view, d drafting, taken []string) (best *savedDraft, err error) {
-	boxes := d.draftBoxes(v)
-	if err := s.listIDs(ctx, boxes); err != nil {
-		return nil, err
-	}
-	var rows []*row
-	for _, box := range boxes {
-		rows = append(rows, keep(box.rows, func(r *row) bool { return r.id > d.Highest && !slices.Contains(taken, itemOf(box.place, r.id)) })...)
-	}
-	if err := s.look(ctx, rows...); err != nil {
-		return nil, err
-	}
-	for _, r := range keep(rows, d.resembles) {
-		c, err := s.content(ctx, r)
-		if err != nil {
-			return nil, err
-		}
-		if missing := d.missing(r.head, c); best == nil || len(missing) < len(best.missing) {
-			best = &savedDraft{r, c, missing}
-		}
-	}
-	return best, nil
-}
-
-func (d drafting) resembles(r *row) bool {
-	switch {
-	case r.deleted:
-		return false
-	case d.Original != nil && !d.Forwards && d.Original.MessageID != "":
-		return slices.Contains(r.head.Parents, d.Original.MessageID)
-	case d.Original != nil && d.Subject == "":
-		return includes(r.head.To, d.To)
-	}
-	return essence(r.head.Subject) == essence(d.Subject)
-}
-
-// essence is text without what Mail changes in it: spacing, line ends and quotation marks.
-func essence(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) || r == '>' || r == '\ufffc' {
-			return -1
-		}
-		return r
-	}, fold.Text(text))
-}
-
-func includes(have, want []letter.Address) bool {
-	return !slices.ContainsFunc(want, func(w letter.Address) bool {
-		return !slices.ContainsFunc(have, func(h letter.Address) bool { return strings.EqualFold(h.Address, w.Address) })
-	})
-}
-
-func (d drafting) missing(head *letter.Head, c content) (missing []string) {
-	// The text must open the draft: further down it could be Mail's quotation of the original.
-	text := essence(c.Text)
-	lacksFile := func(name string) bool {
-		return !slices.ContainsFunc(c.Attachments, func(a letter.Attachment) bool { return files.CleanName(a.Name) == name })
-	}
-	for _, check := range []struct {
-		name  string
-		holds bool
-	}{
-		{"from", includes(head.From, []letter.Address{{Address: d.From}})},
-		{"to", includes(head.To, d.To)}, {"cc", includes(head.Cc, d.Cc)}, {"bcc", includes(head.Bcc, d.Bcc)},
-		{"subject", d.Subject == "" || essence(head.Subject) == essence(d.Subject)},
-		{"body", strings.HasPrefix(text, essence(d.written()))},
-		{"signature", d.Signature == nil || strings.Contains(text, essence(d.Signature.Content))},
-		{"attachments", !slices.ContainsFunc(d.FileNames, lacksFile)},
-	} {
-		if !check.holds {
-			missing = append(missing, check.name)
-		}
-	}
-	return missing
 }
 
 func (d drafting) outcome(v view, saved savedDraft, landings []landing) worker.Outcome[drafted] {

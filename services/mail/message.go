@@ -3,20 +3,12 @@ package mail
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"net/url"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"kairos/services/mail/letter"
 	"kairos/shared/dates"
-	"kairos/shared/fault"
-	"kairos/shared/lazy"
-	"kairos/shared/plain"
-	"kairos/shared/rawjson"
 	"kairos/shared/tool"
 )
 
@@ -27,20 +19,6 @@ const (
 	shownFields = marks | fieldDate | fieldHeaders
 	fullFields  = shownFields | fieldFlag | fieldMessageID
 )
-
-// fingerprint is the same for a message in every mailbox.
-func (r *row) fingerprint() string {
-	if r.head.MessageID != "" {
-		return rawjson.Hash(r.head.MessageID)
-	}
-	return rawjson.Hash(r.head.Subject, r.head.From, r.head.To)
-}
-
-// publicID holds all that is needed to find the message, and to notice that the row is another one's.
-func (r *row) publicID() string { return fmt.Sprintf("m%d-%s-%.8s", r.id, r.box.key, r.fingerprint()) }
-
-// itemOf names a message in the journal, the same under each of its Gmail labels.
-func itemOf(where place, id int) string { return where.Account + "/" + strconv.Itoa(id) }
 
 func newestFirst(a, b *row) int { return cmp.Or(cmp.Compare(b.date, a.date), cmp.Compare(b.id, a.id)) }
 
@@ -91,128 +69,6 @@ func (s *service) refresh(ctx context.Context, rows []*row, fields field, missed
 // look reads messages as they are now. Those that are gone come back as deleted.
 func (s *service) look(ctx context.Context, rows ...*row) error {
 	return strictly(func(missed gaps) error { return s.refresh(ctx, rows, fullFields, missed) })
-}
-
-func unchecked(box *mailbox, cause error) error {
-	if errors.Is(cause, errNotLoaded) {
-		return fault.New(fault.Timeout, "Mail did not answer in time about the mailbox %s.", plain.Quote(box.name()))
-	}
-	return cause
-}
-
-var (
-	idForm = lazy.Regexp(`^m(\d{1,15})-([\w-]{8})-([\w-]{8})$`)
-
-	errStale = fault.New(fault.NotFound, "There is no such message, or no longer: its id changes when it moves.").
-			WithFix("Search again with mail_search, or give the message's link, which outlasts a move.")
-)
-
-// found is what became of one id.
-type found struct {
-	id  string
-	row *row
-	err error
-}
-
-// resolve reads the messages that ids and links name. To change a message, its link must name just one.
-func (s *service) resolve(ctx context.Context, v view, ids []string, toChange bool) ([]found, error) {
-	all := make([]found, len(ids))
-	var rows []*row
-	for i, id := range ids {
-		f := &all[i]
-		f.id = id
-		parts := idForm().FindStringSubmatch(id)
-		switch messageID, isLink := linkTarget(id); {
-		case isLink:
-			if f.row, f.err = s.follow(ctx, v, messageID, toChange); f.err != nil && !fault.Is(f.err, fault.NotFound) && !fault.Is(f.err, fault.Ambiguous) {
-				return nil, f.err
-			}
-		case parts == nil:
-			f.err = fault.New(fault.NotFound, "%s is not the id or link of a message.", plain.Quote(id)).WithFix("Use an id or a link from mail_search.")
-		default:
-			number, _ := strconv.Atoi(parts[1])
-			if box := v.find(func(b *mailbox) bool { return b.key == parts[2] }); box != nil {
-				f.row = &row{box: box, id: number}
-			} else {
-				f.err = errStale
-			}
-		}
-		if f.row != nil {
-			rows = append(rows, f.row)
-		}
-	}
-	if err := s.look(ctx, rows...); err != nil {
-		return nil, err
-	}
-	for i, f := range all {
-		if f.row != nil && (f.row.deleted || idForm().MatchString(f.id) && f.row.publicID() != f.id) {
-			all[i].row, all[i].err = nil, errStale
-		}
-	}
-	return all, nil
-}
-
-func (s *service) resolveOne(ctx context.Context, v view, id string, toChange bool) (*row, error) {
-	all, err := s.resolve(ctx, v, []string{id}, toChange)
-	if err != nil {
-		return nil, err
-	}
-	return all[0].row, all[0].err
-}
-
-func linkTarget(link string) (messageID string, ok bool) {
-	if scheme, rest, _ := strings.Cut(link, ":"); strings.EqualFold(scheme, "message") {
-		if unescaped, err := url.PathUnescape(rest); err == nil {
-			rest = unescaped
-		}
-		messageID = strings.Trim(strings.TrimLeft(rest, "/"), "<>")
-	}
-	return messageID, messageID != ""
-}
-
-func isEnabledAndDistinct(b *mailbox) bool { return b.account.Enabled && holdsDistinct(b) }
-
-// follow finds the message with a Message-ID, outside the Trash if it is in both.
-func (s *service) follow(ctx context.Context, v view, messageID string, toChange bool) (*row, error) {
-	boxes, missed := keep(v.boxes(), isEnabledAndDistinct), gaps{}
-	matches := func(r *row) bool { return r.messageID == messageID || r.head != nil && r.head.MessageID == messageID }
-	live := func(rows []*row) ([]*row, error) {
-		err := s.look(ctx, rows...)
-		rows = withoutLabelTwins(keep(rows, func(r *row) bool { return !r.deleted }))
-		if kept := keep(rows, func(r *row) bool { return !r.box.discards }); kept != nil {
-			rows = kept
-		}
-		return rows, err
-	}
-	var rows []*row
-	var err error
-	if !toChange {
-		for _, box := range boxes {
-			rows = append(rows, keep(box.rows, matches)...)
-		}
-		rows, err = live(rows)
-	}
-	if err == nil && rows == nil {
-		if rows, err = s.everyRow(ctx, boxes, fieldMessageID, missed); err == nil {
-			rows, err = live(keep(rows, matches))
-		}
-	}
-	switch {
-	case err != nil:
-		return nil, err
-	case len(missed) > 0 && (toChange || rows == nil):
-		return nil, fault.New(fault.Timeout, "Not every mailbox could be searched for that link in time.").WithFix("Ask again, or use an id from mail_search.")
-	case rows == nil:
-		return nil, errStale
-	case len(rows) > 1 && toChange:
-		several := fault.New(fault.Ambiguous, "That link names %d copies of a message.", len(rows))
-		var shown []string
-		for _, r := range rows {
-			several.Candidates, shown = append(several.Candidates, r.publicID()), append(shown, r.publicID()+" ("+v.path(r.box)+")")
-		}
-		return nil, several.WithFix("Use one of: %s.", strings.Join(shown, ", "))
-	}
-	return rows[0], nil
 }
 
 // withoutLabelTwins keeps one row of a Gmail message that shows under several labels,
