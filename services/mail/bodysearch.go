@@ -22,6 +22,8 @@ const (
 	mostScans    = 8
 	// slowBody is what one body can take that Mail has yet to download.
 	slowBody = 3 * time.Second
+
+	whyWithheld = "Mail does not give the text; it may not be downloaded. Ask again while Mail is online."
 )
 
 // bodyScan is how far the search for some words has come. It keeps no bodies.
@@ -80,10 +82,7 @@ func (s *service) searchBodies(ctx context.Context, v view, q query, candidates 
 	}
 	unsearched := len(keep(candidates[:done], func(r *row) bool { return withheld[r] }))
 	if unsearched > 0 {
-		result.Incomplete = append(result.Incomplete, tool.Gap{
-			What: "the text of " + count(unsearched, "message"),
-			Why:  "Mail does not give it; it may not be downloaded. Ask again while Mail is online.",
-		})
+		result.Incomplete = append(result.Incomplete, tool.Gap{What: "the text of " + count(unsearched, "message"), Why: whyWithheld})
 	}
 	covered := &bodyCoverage{Searched: done - unsearched, Of: len(candidates)}
 	if result.Searched.Bodies = covered; done > 0 {
@@ -113,7 +112,7 @@ func passage(text string, words fold.Query) string {
 
 // openings gives the start of each message's own text, for as many as there is time.
 func (s *service) openings(ctx context.Context, rows []*row, result *searchResult) (map[*row]string, error) {
-	snippets := map[*row]string{}
+	snippets, withheld := map[*row]string{}, 0
 	for len(rows) > 0 {
 		var bodies []fetchedBody
 		var err error
@@ -124,14 +123,20 @@ func (s *service) openings(ctx context.Context, rows []*row, result *searchResul
 			return nil, err
 		}
 		if len(bodies) == 0 {
-			result.Incomplete = append(result.Incomplete, tool.Gap{What: fmt.Sprintf("the snippets of %d messages", len(rows)), Why: "Mail took too long. Ask again, or read them with mail_read."})
+			result.Incomplete = append(result.Incomplete, tool.Gap{What: "the snippets of " + count(len(rows), "message"), Why: "Mail took too long. Ask again, or read them with mail_read."})
 			break
 		}
 		for i, body := range bodies {
+			if body.Content == nil {
+				withheld++
+			}
 			visible, _ := letter.Strip(body.text(), rows[i].head.Subject)
 			snippets[rows[i]] = plain.Line(visible, snippetChars)
 		}
 		rows = rows[len(bodies):]
+	}
+	if withheld > 0 {
+		result.Incomplete = append(result.Incomplete, tool.Gap{What: "the snippets of " + count(withheld, "message"), Why: whyWithheld})
 	}
 	return snippets, nil
 }

@@ -45,9 +45,11 @@ type drafting struct {
 	KeepsFiles bool    `json:"keeps_files,omitempty"`
 
 	// The rest is stored before the first write. Drafts above Highest are new.
-	Begun     bool      `json:"begun,omitempty"`
-	Highest   int       `json:"highest,omitempty"`
-	FileNames []string  `json:"file_names,omitempty"`
+	Begun     bool     `json:"begun,omitempty"`
+	Highest   int      `json:"highest,omitempty"`
+	FileNames []string `json:"file_names,omitempty"`
+	// Quoted stands for Body with the quotation, so that the journal holds no copy of the original.
+	Quoted    digest    `json:"quoted,omitzero"`
 	FirstLook time.Time `json:"first_look,omitzero"`
 }
 
@@ -109,27 +111,15 @@ func (s *service) order(ctx context.Context, v view, d *drafting, stage files.St
 	if d.Signature != nil {
 		o.Signature = d.Signature.Name
 	}
-	draw := func(from spot, quotes, carries bool) error {
-		r, err := s.revisit(ctx, v, from)
-		if err != nil || !quotes && !carries {
-			return err
-		}
-		c, err := s.content(ctx, r)
-		if quotes {
-			o.Body = new(d.written() + "\n\n" + v.quotation(r, c.Text, d.Forwards))
-		}
-		for i := 0; carries && err == nil && i < len(c.Attachments); i++ {
-			var path string
-			path, err = s.extract(ctx, r, c, i, stage)
-			o.Carried = append(o.Carried, path)
-		}
-		return err
-	}
 	if d.Original != nil {
-		err = draw(*d.Original, d.Quotes, d.Forwards && d.Quotes)
+		err = s.addOriginal(ctx, v, d, &o, stage)
 	}
 	if d.Replaced != nil && err == nil {
-		err = draw(d.Replaced.Steps[0].Before, false, d.KeepsFiles)
+		var r *row
+		var c content
+		if r, c, err = s.reread(ctx, v, d.Replaced.Steps[0].Before, d.KeepsFiles); err == nil {
+			err = s.carry(ctx, r, c, &o, stage)
+		}
 	}
 	for i := 0; err == nil && i < len(d.Files); i++ {
 		var path string
@@ -140,6 +130,45 @@ func (s *service) order(ctx context.Context, v view, d *drafting, stage files.St
 		d.FileNames = append(d.FileNames, filepath.Base(path))
 	}
 	return o, err
+}
+
+// reread finds a message again, and reads it if its content is needed.
+func (s *service) reread(ctx context.Context, v view, at spot, needed bool) (r *row, c content, err error) {
+	if r, err = s.revisit(ctx, v, at); err == nil && needed {
+		c, err = s.content(ctx, r)
+	}
+	return r, c, err
+}
+
+// addOriginal quotes what is answered or forwarded. In a forward without a body Mail does that
+// itself, and only the files to expect are noted.
+func (s *service) addOriginal(ctx context.Context, v view, d *drafting, o *draftOrder, stage files.Stage) error {
+	r, c, err := s.reread(ctx, v, *d.Original, d.Quotes || d.Forwards)
+	if err != nil {
+		return err
+	}
+	if !d.Quotes {
+		for _, file := range keep(c.Attachments, func(file letter.Attachment) bool { return !file.Unnamed }) {
+			d.FileNames = append(d.FileNames, files.CleanName(file.Name))
+		}
+		return nil
+	}
+	o.Body = new(d.written() + "\n\n" + v.quotation(r, c.Text, d.Forwards))
+	if d.Quoted = digestOf(essence(*o.Body)); !d.Forwards {
+		return nil
+	}
+	return s.carry(ctx, r, c, o, stage)
+}
+
+func (s *service) carry(ctx context.Context, r *row, c content, o *draftOrder, stage files.Stage) error {
+	for i := range c.Attachments {
+		path, err := s.extract(ctx, r, c, i, stage)
+		if err != nil {
+			return err
+		}
+		o.Carried = append(o.Carried, path)
+	}
+	return nil
 }
 
 func (s *service) draft(ctx context.Context, v view, run worker.Run[drafting]) (none worker.Outcome[drafted], err error) {

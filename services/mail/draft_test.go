@@ -46,7 +46,10 @@ func TestNewDrafts(t *testing.T) {
 }
 
 func TestRepliesAndForwards(t *testing.T) {
-	mac, claude := start(t, correspondence())
+	world := correspondence()
+	// Mail passes over a file that has no disposition.
+	world["mail/iCloud/INBOX/d.eml"] = eml("d", 6, "Ticket", "--b\n\nHere.\n--b\nContent-Type: image/png; name=code.png\n\nPNG\n--b--", "Content-Type: multipart/mixed; boundary=b")
+	mac, claude := start(t, world)
 	offer, scan := idOf(claude, "Offer"), idOf(claude, "Scan")
 	reply := claude.Call("mail_create_draft", args{"reply_to_id": offer, "reply_all": true, "body": "Friday works"}).Want("missing", "").Get("draft")
 	reply.Want("from", "Me <sales@example.com>", "to", "Ines Carvalho <ines@example.com>", "cc", "amara@example.com", "subject", "Re: Offer", "body", "Friday works")
@@ -63,7 +66,10 @@ func TestRepliesAndForwards(t *testing.T) {
 			Want("missing", "", "draft.attachments.*.name", "Übersicht.pdf").Mentions("draft.body", "For you", "See the file.")
 	}
 
+	claude.Call("mail_create_draft", args{"forward_id": idOf(claude, "Ticket")}).Want("missing", "attachments")
+
 	mac.Set("mail.reply-body", "never")
+	claude.Call("mail_create_draft", args{"reply_to_id": offer}).Want("missing", "quotation")
 	lost := claude.Call("mail_create_draft", args{"reply_to_id": offer, "body": "Friday works"}).Want("missing", "body").Mentions("warnings", "without")
 	if strings.Contains(lost.String(), "Friday works") {
 		t.Errorf("the result claims the text: %s", lost)

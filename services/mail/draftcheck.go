@@ -9,6 +9,7 @@ import (
 	"kairos/services/mail/letter"
 	"kairos/shared/files"
 	"kairos/shared/fold"
+	"kairos/shared/rawjson"
 )
 
 type savedDraft struct {
@@ -70,12 +71,36 @@ func includes(have, want []letter.Address) bool {
 	})
 }
 
+// digest recognises a text without keeping it.
+type digest struct {
+	Bytes int    `json:"bytes"`
+	Hash  string `json:"hash"`
+}
+
+func digestOf(text string) digest { return digest{len(text), rawjson.Hash(text)} }
+
+func (d digest) opens(text string) bool {
+	return d.Bytes == 0 || d == digestOf(text[:min(d.Bytes, len(text))])
+}
+
+// holdsFiles wants a name as often as it is listed.
+func holdsFiles(have []letter.Attachment, cleanNames []string) bool {
+	spare := map[string]int{}
+	for _, file := range have {
+		spare[files.CleanName(file.Name)]++
+	}
+	for _, name := range cleanNames {
+		if spare[name]--; spare[name] < 0 {
+			return false
+		}
+	}
+	return true
+}
+
 func (d drafting) missing(head *letter.Head, c content) (missing []string) {
 	// The text must open the draft: further down it could be Mail's quotation of the original.
 	text := essence(c.Text)
-	lacksFile := func(name string) bool {
-		return !slices.ContainsFunc(c.Attachments, func(a letter.Attachment) bool { return files.CleanName(a.Name) == name })
-	}
+	hasBody := strings.HasPrefix(text, essence(d.written()))
 	for _, check := range []struct {
 		name  string
 		holds bool
@@ -83,9 +108,10 @@ func (d drafting) missing(head *letter.Head, c content) (missing []string) {
 		{"from", includes(head.From, []letter.Address{{Address: d.From}})},
 		{"to", includes(head.To, d.To)}, {"cc", includes(head.Cc, d.Cc)}, {"bcc", includes(head.Bcc, d.Bcc)},
 		{"subject", d.Subject == "" || essence(head.Subject) == essence(d.Subject)},
-		{"body", strings.HasPrefix(text, essence(d.written()))},
+		{"body", hasBody},
+		{"quotation", !hasBody || d.Quoted.opens(text)},
 		{"signature", d.Signature == nil || strings.Contains(text, essence(d.Signature.Content))},
-		{"attachments", !slices.ContainsFunc(d.FileNames, lacksFile)},
+		{"attachments", holdsFiles(c.Attachments, d.FileNames)},
 	} {
 		if !check.holds {
 			missing = append(missing, check.name)

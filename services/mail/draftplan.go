@@ -143,7 +143,11 @@ func (p *draftPlan) planOriginal(ctx context.Context, s *service, call worker.Ca
 	p.data.Original, p.plan.FromOthers = new(spotOf(r)), !r.box.holdsOwn()
 	p.plan.Needs = withNeeds(p.plan.Needs, need(access.Read, r.box))
 	if hasLineBreak(r.head.Subject) && p.data.Subject == "" {
-		p.data.Subject = map[bool]string{true: "Fwd: ", false: "Re: "}[p.data.Forwards] + letter.Topic(oneLine(r.head.Subject))
+		prefix := "Re: "
+		if p.data.Forwards {
+			prefix = "Fwd: "
+		}
+		p.data.Subject = prefix + letter.Topic(oneLine(r.head.Subject))
 	}
 	p.data.Quotes = p.data.Forwards && p.data.written() != "" || !p.data.Forwards && p.args.Quote
 	if p.data.Forwards && p.data.written() == "" {
@@ -192,6 +196,9 @@ func (p *draftPlan) planReplacement(ctx context.Context, s *service, _ worker.Ca
 	p.plan.Preview, p.plan.Removes, p.plan.Items = true, 1, []string{spotOf(old).item()}
 	p.plan.Needs = withNeeds(p.plan.Needs, need(access.Delete, old.box))
 	p.plan.Warnings = []string{"The old draft goes to the Trash. The new one is plain text."}
+	if c.source == "" && d.KeepsFiles {
+		p.plan.Warnings = append(p.plan.Warnings, "Only the files that Mail lists are carried over, and it can omit some.")
+	}
 	if old.head.Parents != nil && p.original == nil {
 		p.plan.Warnings = append(p.plan.Warnings, "The old draft is a reply. Without reply_to_id the new one leaves its thread.")
 	}

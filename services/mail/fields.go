@@ -86,8 +86,12 @@ func (s *service) jobsFor(rows []*row, fields func(*mailbox) field, missed gaps)
 	return jobs
 }
 
-// attempts bounds the reading of mailboxes whose rows keep shifting.
-const attempts = 5
+const (
+	// attempts bounds the reading of mailboxes whose rows keep shifting.
+	attempts = 5
+	// longestRowRead keeps loading in the background, message by message, from locking calls out.
+	longestRowRead = time.Minute
+)
 
 // load runs the jobs that plan names, small ones first, until it names none. Mailboxes
 // for which the time ran out are added to missed.
@@ -120,6 +124,12 @@ func (s *service) loadOnce(ctx context.Context, missed gaps, plan func() []field
 	if last := jobs[len(jobs)-1]; last.TakesMS > 0 {
 		wire.Progress(ctx, fmt.Sprintf("Reading the headers of %d mailboxes; the largest has %d messages.", len(jobs), last.box.count))
 	}
+	limit := longestRowRead
+	for _, job := range jobs {
+		limit += 3 * time.Duration(job.TakesMS) * time.Millisecond
+	}
+	ctx, cancel := within(ctx, limit)
+	defer cancel()
 	answers, err := run(ctx, s, fieldsScript, jobs)
 	for i, answer := range answers {
 		switch job := jobs[i]; {
@@ -142,12 +152,16 @@ func (job fieldJob) mergeRows(values *fieldValues) {
 	for _, r := range job.rows[:len(values.IDs)+len(values.Gone)] {
 		if slices.Contains(values.Gone, r.id) {
 			r.deleted = true
-			job.box.doubt()
 		} else {
 			present = append(present, r)
 		}
 	}
 	values.fill(present, job.fields)
+	if len(values.Gone) > 0 {
+		// They leave the index at once: under a Gmail label the same id can come back.
+		job.box.doubt()
+		job.box.rows = keep(job.box.rows, func(r *row) bool { return !slices.Contains(values.Gone, r.id) })
+	}
 }
 
 // mergeColumns trusts the columns only if the ids after them are those from before them.

@@ -43,11 +43,12 @@ func TestFilingIsPreviewedAndUndoneInReverse(t *testing.T) {
 
 func TestCopiesAndRemovals(t *testing.T) {
 	world := inbox("Lease")
-	world["world.json"] = `{"mail": {"accounts": {"On My Mac": {"roles": {"outbox": "Outbox"}, "mailboxes": ["Kept"]}}}}`
+	world["world.json"] = `{"mail": {"accounts": {"On My Mac": {"roles": {"outbox": "Outbox"}, "mailboxes": ["Kept"]}, "Bolt": {"roles": {"junk": ""}, "mailboxes": ["Spam"]}}}}`
 	world["mail/iCloud/Trash/a.eml"] = eml("a", 1, "No trash", "Hello")
 	mac, claude := start(t, world)
 	lease := idOf(claude, "Lease")
 	claude.Call("mail_move", args{"ids": lease, "mailbox": "Junk", "copy": true}).Want("removes", 1)
+	claude.Call("mail_move", args{"ids": lease, "mailbox": "Spam"}).Want("removes", 1)
 	claude.Call("mail_move", args{"ids": lease, "mailbox": "Trash"}).Want("removes", "")
 	claude.Fail(fault.NotAllowed, "mail_move", args{"ids": lease, "mailbox": "Outbox"})
 
@@ -65,7 +66,7 @@ func TestCopiesAndRemovals(t *testing.T) {
 	mac.Set("mail.by-id", "anywhere")
 	moved := claude.Do("mail_move", args{"ids": lease, "mailbox": "On My Mac/Kept"})
 	claude.Fail(fault.NotFound, "mail_trash", args{"ids": moved.Text("messages.0.id")}).Mentions("message", "no Trash")
-	mac.Script(`const mail = Application("Mail"); mail.move(mail.mailboxes.byName("Kept").messages[0], {to: mail.accounts[0].mailboxes.byName("Archive")})`)
+	mac.Script(`const mail = Application("Mail"); mail.move(mail.mailboxes.byName("Kept").messages[0], {to: mail.accounts.byName("iCloud").mailboxes.byName("Archive")})`)
 	mac.Set("clock", "+1m")
 	claude.Fail(fault.Conflict, "kairos_undo", undo(moved))
 }

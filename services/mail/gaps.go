@@ -36,12 +36,12 @@ func (g gaps) add(err error, boxes ...*mailbox) {
 }
 
 // list names them in the order of boxes, those with the same reason together.
-func (g gaps) list(boxes []*mailbox) (listed []tool.Gap) {
+func (g gaps) list(v view, boxes []*mailbox) (listed []tool.Gap) {
 	for _, box := range boxes {
 		if g[box] == nil {
 			continue
 		}
-		gap := tool.GapOf(box.name(), g[box])
+		gap := tool.GapOf(v.path(box), g[box])
 		if at := slices.IndexFunc(listed, func(other tool.Gap) bool { return other.Why == gap.Why }); at >= 0 {
 			listed[at].What += ", " + gap.What
 		} else {

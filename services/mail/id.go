@@ -34,6 +34,15 @@ var (
 			WithFix("Search again with mail_search, or give the message's link, which outlasts a move.")
 )
 
+func parseID(id string) (number int, boxKey string, ok bool) {
+	parts := idForm().FindStringSubmatch(id)
+	if parts == nil {
+		return 0, "", false
+	}
+	number, err := strconv.Atoi(parts[1])
+	return number, parts[2], err == nil
+}
+
 // found is what became of one id.
 type found struct {
 	id  string
@@ -48,17 +57,16 @@ func (s *service) resolve(ctx context.Context, v view, ids []string, toChange bo
 	for i, id := range ids {
 		f := &all[i]
 		f.id = id
-		parts := idForm().FindStringSubmatch(id)
+		number, boxKey, isID := parseID(id)
 		switch messageID, isLink := linkTarget(id); {
 		case isLink:
 			if f.row, f.err = s.follow(ctx, v, messageID, toChange); f.err != nil && !fault.Is(f.err, fault.NotFound) && !fault.Is(f.err, fault.Ambiguous) {
 				return nil, f.err
 			}
-		case parts == nil:
+		case !isID:
 			f.err = fault.New(fault.NotFound, "%s is not the id or link of a message.", plain.Quote(id)).WithFix("Use an id or a link from mail_search.")
 		default:
-			number, _ := strconv.Atoi(parts[1])
-			if box := v.find(func(b *mailbox) bool { return b.key == parts[2] }); box != nil {
+			if box := v.find(func(b *mailbox) bool { return b.key == boxKey }); box != nil {
 				f.row = &row{box: box, id: number}
 			} else {
 				f.err = errStale

@@ -123,6 +123,7 @@ func (s *service) probe(ctx context.Context, boxes []*mailbox, missed gaps) erro
 				jobs[i].Known = box.count
 			}
 		}
+		asked := clock.Now()
 		answers, err := run(ctx, s, probeScript, jobs)
 		for i, answer := range answers {
 			switch {
@@ -131,14 +132,14 @@ func (s *service) probe(ctx context.Context, boxes []*mailbox, missed gaps) erro
 			case answer.Count < 0:
 				missed.add(errUnreadable, group[i])
 			default:
-				group[i].compare(*answer)
+				group[i].compare(*answer, asked)
 			}
 		}
 		return err
 	})
 }
 
-func (b *mailbox) compare(now probed) {
+func (b *mailbox) compare(now probed, asked time.Time) {
 	grown := now.Count - b.count
 	switch {
 	case now.Count == len(now.Top):
@@ -149,7 +150,7 @@ func (b *mailbox) compare(now probed) {
 	default:
 		b.doubt()
 	}
-	b.count, b.newest, b.probed = now.Count, first(now.Top), clock.Now()
+	b.count, b.newest, b.probed = now.Count, first(now.Top), asked
 }
 
 func keep[T any](items []T, wanted func(T) bool) (kept []T) {

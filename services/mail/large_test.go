@@ -56,6 +56,10 @@ func TestLargeWorldTargets(t *testing.T) {
 	mac.Set("clock", "+11s")
 	atMost(t, "a search after five arrivals", searchCost(mac, claude, bySender("amara"), "total", 25, "messages.4.subject", "New"), 10)
 
+	atMost(t, "a search of sent mail by recipient", searchCost(mac, claude, args{"to": "news@", "mailbox": "sent", "since": "2000-01-01"}, "messages.#", 20), 5)
+
+	// One message without a date fails that column, which must not have 50,000 read one by one.
+	mac.Add(files{"mail/iCloud/INBOX/undated.eml": eml("undated", -900, "Undated", "Hello", "From: desk@example.org", "X-Sim-Broken: dateReceived")})
 	mac.Kairos("restart", "mail")
 	mac.Set("mail.columns", "slow")
 	claude.Call("mail_search", bySender("ines")).Mentions("incomplete.0.what", "iCloud/INBOX")

@@ -3,6 +3,7 @@ package mail
 import (
 	"cmp"
 	"context"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -29,13 +30,16 @@ const (
 	roleAll     = "all"
 )
 
+// Usual names of mailboxes, folded as by fold.Text.
 const (
-	archiveNames = "archive|archives|archiv|archivo|archivio|arquivo|arquivo morto|archief|arkiv|arkisto|archiwum|archívum|arşiv|arhivă|архив|архів|αρχειοθήκη|アーカイブ|归档|存档|封存|보관함|아카이브"
+	trashNames   = "trash|deleted messages|deleted items|bin|papierkorb|corbeille|papelera|cestino"
+	junkNames    = "junk|junk email|junk e-mail|spam|bulk mail"
+	archiveNames = "archive|archives|archiv|archivo|archivio|arquivo|arquivo morto|archief|arkiv|arkisto|archiwum|archivum|arsiv|arhiva|архив|архів|αρχειοθηκη|アーカイブ|归档|存档|封存|보관함|아카이브"
 	allMailNames = "all mail|alle nachrichten|tous les messages|todos|todo o correio|todos os e-mails|tutti i messaggi|alle e-mail|alle mails|all e-post|wszystkie|вся почта|すべてのメール|所有邮件|전체보관함"
 )
 
 func isAmong(name, translations string) bool {
-	return slices.Contains(strings.Split(fold.Text(translations), "|"), fold.Name(name))
+	return slices.Contains(strings.Split(translations, "|"), fold.Name(name))
 }
 
 // place identifies a mailbox for scripts and in the journal. Twin tells namesakes apart.
@@ -112,6 +116,7 @@ var layoutScript = reading[struct{}, struct {
 
 // loadLayout keeps the accounts and mailboxes that are still there, with their indexes.
 func (s *service) loadLayout(ctx context.Context) error {
+	asked := clock.Now()
 	told, err := ask(ctx, s, layoutScript, struct{}{})
 	if err != nil {
 		return err
@@ -128,7 +133,7 @@ func (s *service) loadLayout(ctx context.Context) error {
 		}
 		told.Accounts[i].arrange(roles)
 	}
-	s.layout = layout{told.Accounts, told.Primary, clock.Now()}
+	s.layout = layout{told.Accounts, told.Primary, asked}
 	return nil
 }
 
@@ -144,19 +149,43 @@ func (a *account) arrange(roles map[place]string) {
 		if box.unread != listed.Unread {
 			box.unread, box.readAt = listed.Unread, time.Time{}
 		}
-		parent, name := path.Split(listed.Path)
-		ofGmail := parent == "[Gmail]/" || parent == "[Google Mail]/"
-		switch box.role = roles[box.place]; {
-		case box.role != "":
-		case ofGmail && isAmong(name, allMailNames):
-			box.role = roleAll
-		case (parent == "" || roles[place{Account: a.ID, Path: path.Clean(parent)}] == roleInbox) && isAmong(name, archiveNames):
-			box.role = roleArchive
-		}
-		box.discards = false
-		for at := box.place; at.Path != "." && at.Path != "/"; at = (place{Account: a.ID, Path: path.Dir(at.Path)}) {
-			box.discards = box.discards || roles[at] == roleTrash || roles[at] == roleJunk
-		}
-		a.boxes, a.gmail = append(a.boxes, box), a.gmail || ofGmail
+		box.role, box.discards = a.roleOf(box.place, roles), a.discards(box.place, roles)
+		a.boxes, a.gmail = append(a.boxes, box), a.gmail || isOfGmail(box.place)
 	}
+}
+
+func isOfGmail(at place) bool {
+	return path.Dir(at.Path) == "[Gmail]" || path.Dir(at.Path) == "[Google Mail]"
+}
+
+// told lists the account's mailboxes whose roles Mail tells.
+func (a *account) told(roles map[place]string) []place {
+	return keep(slices.Collect(maps.Keys(roles)), func(at place) bool { return at.Account == a.ID })
+}
+
+func (a *account) roleOf(at place, roles map[place]string) string {
+	parent, name := place{Account: a.ID, Path: path.Dir(at.Path)}, path.Base(at.Path)
+	switch {
+	case roles[at] != "":
+		return roles[at]
+	// Another account can hold a copy of Gmail's folders, but Mail does not use it.
+	case isOfGmail(at) && isAmong(name, allMailNames) && slices.ContainsFunc(a.told(roles), isOfGmail):
+		return roleAll
+	case (parent.Path == "." || roles[parent] == roleInbox) && isAmong(name, archiveNames):
+		return roleArchive
+	}
+	return ""
+}
+
+// discards goes by the usual names where Mail does not tell, so that a move there still counts as a removal.
+func (a *account) discards(at place, roles map[place]string) bool {
+	seems := func(role, usualNames string) bool {
+		return isAmong(path.Base(at.Path), usualNames) && !slices.ContainsFunc(a.told(roles), func(other place) bool { return roles[other] == role })
+	}
+	for ; at.Path != "." && at.Path != "/"; at = (place{Account: a.ID, Path: path.Dir(at.Path)}) {
+		if roles[at] == roleTrash || roles[at] == roleJunk || seems(roleTrash, trashNames) || seems(roleJunk, junkNames) {
+			return true
+		}
+	}
+	return false
 }

@@ -22,9 +22,11 @@ type service struct {
 	lifetime context.Context
 
 	// mu guards the rest. Every request holds it, except while it waits for Mail.
-	mu       sync.Mutex
-	layout   layout
-	answers  []answer
+	mu      sync.Mutex
+	layout  layout
+	answers []answer
+	// writes counts the calls of changed.
+	writes   int
 	scans    []*bodyScan
 	loading  bool
 	slowness float64

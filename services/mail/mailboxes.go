@@ -31,7 +31,7 @@ var (
 // mostCounted is the size up to which a mailbox's messages are counted one by one.
 const mostCounted = 5000
 
-func (s *service) tallies(ctx context.Context, boxes []*mailbox) (map[*mailbox]*tally, []tool.Gap, error) {
+func (s *service) tallies(ctx context.Context, v view, boxes []*mailbox) (map[*mailbox]*tally, []tool.Gap, error) {
 	counts, missed := map[*mailbox]*tally{}, gaps{}
 	var reachable []*mailbox
 	// Only the first contact is kept short, so it is a probe where there are several accounts.
@@ -58,7 +58,7 @@ func (s *service) tallies(ctx context.Context, boxes []*mailbox) (map[*mailbox]*
 			missed.add(errNotCounted, reachable[i])
 		}
 	}
-	return counts, missed.list(boxes), nil
+	return counts, missed.list(v, boxes), nil
 }
 
 type shownMailbox struct {
@@ -96,7 +96,7 @@ func (s *service) mailboxesTool() worker.Tool {
 		if err != nil {
 			return result, err
 		}
-		counts, missed, err := s.tallies(ctx, keep(v.boxes(), func(b *mailbox) bool { return b.account.Enabled }))
+		counts, missed, err := s.tallies(ctx, v, keep(v.boxes(), func(b *mailbox) bool { return b.account.Enabled }))
 		for _, a := range v.accounts {
 			shown := shownAccount{a.ID, v.accountName(a), a.Addresses, a.Enabled, []shownMailbox{}}
 			for _, box := range a.boxes {
@@ -134,7 +134,7 @@ func (s *service) unreadTool() worker.Tool {
 		if err != nil {
 			return result, err
 		}
-		counts, missed, err := s.tallies(ctx, boxes)
+		counts, missed, err := s.tallies(ctx, v, boxes)
 		for _, box := range keep(boxes, func(b *mailbox) bool { return counts[b] != nil }) {
 			shown := v.showMailbox(box, counts[box])
 			shown.Account = v.accountName(box.account)

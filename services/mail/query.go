@@ -39,7 +39,7 @@ func addressWords(text string) fold.Query {
 }
 
 // headerFields are read for every message of a mailbox.
-func (q query) headerFields(*mailbox) field {
+func (q query) headerFields(box *mailbox) field {
 	fields := fieldDate
 	if len(q.from)+len(q.words) > 0 {
 		fields |= fieldSender
@@ -51,11 +51,16 @@ func (q query) headerFields(*mailbox) field {
 	if fields != fieldDate|fieldSender|fieldSubject {
 		fields |= fieldDeleted
 	}
+	// One message without a date can fail that column. Then the words choose whose dates are read.
+	if fields&(fieldSender|fieldSubject) != 0 {
+		fields &^= box.refused & fieldDate
+	}
 	return fields
 }
 
 // laterFields are read only for the messages that the header fields leave.
-func (q query) laterFields(box *mailbox) (fields field) {
+func (q query) laterFields(box *mailbox) field {
+	fields := fieldDate
 	if len(q.to) > 0 || len(q.words) > 0 && box.holdsOwn() {
 		fields |= fieldRecipients
 	}
@@ -68,16 +73,18 @@ func (q query) laterFields(box *mailbox) (fields field) {
 	return fields
 }
 
+// inRange holds for a message whose date is unknown.
+func (q query) inRange(r *row) bool { return r.date == 0 || q.since <= r.date && r.date < q.until }
+
 func (q query) matchesHeaders(r *row) bool {
-	inRange := r.date == 0 || q.since <= r.date && r.date < q.until
-	return inRange && q.from.MatchesFolded(r.sender) && q.subject.MatchesFolded(r.subject) && (r.box.holdsOwn() || q.words.MatchesFolded(r.subject, r.sender))
+	return q.inRange(r) && q.from.MatchesFolded(r.sender) && q.subject.MatchesFolded(r.subject) && (r.box.holdsOwn() || q.words.MatchesFolded(r.subject, r.sender))
 }
 
 func (q query) matchesMarks(r *row) bool { return (!q.unread || !r.read) && (!q.flagged || r.flagged) }
 
 // matchesRest looks for the words in the recipients too where the sender is the user.
 func (q query) matchesRest(r *row) bool {
-	return !r.deleted && r.has(q.laterFields(r.box)) && q.matchesMarks(r) && q.to.MatchesFolded(r.recipients) &&
+	return !r.deleted && r.has(q.laterFields(r.box)) && q.inRange(r) && q.matchesMarks(r) && q.to.MatchesFolded(r.recipients) &&
 		(!r.box.holdsOwn() || q.words.MatchesFolded(r.subject, r.sender, r.recipients))
 }
 

@@ -79,7 +79,7 @@ func (s *service) read(ctx context.Context, call worker.Call, args readArgs) (re
 	}
 	c, err := s.content(ctx, r)
 	if err == nil && args.Format == "source" && c.source == "" {
-		err = fault.New(fault.Unsupported, "The source of this message is larger than %d MB.", mostSourceBytes>>20).WithFix("Read its text or headers, or save its attachments.")
+		err = fault.New(fault.Unsupported, "Mail does not give the source of this message: it is larger than %d MB, or not downloaded.", mostSourceBytes>>20).WithFix("Read its text or headers, or save its attachments.")
 	}
 	result.fullMessage = v.showWhole(r, c, args)
 	return result, err
@@ -102,6 +102,9 @@ func (v view) showWhole(r *row, c content, args readArgs) fullMessage {
 	}
 	if c.byMail && args.Format != "source" {
 		notes = append(notes, "This is Mail's own rendering, which can lack the addresses of links.")
+	}
+	if c.source == "" {
+		notes = append(notes, "Its list of attachments can lack some too.")
 	}
 	shown.Note, shown.Attachments = strings.Join(notes, " "), slices.Clone(c.Attachments)
 	for i := range shown.Attachments {

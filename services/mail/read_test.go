@@ -47,7 +47,7 @@ func TestAThreadFollowsTheReplyHeaders(t *testing.T) {
 	reply := func(parents ...string) string {
 		return "References: <" + strings.Join(parents, "@example.com> <") + "@example.com>"
 	}
-	_, claude := start(t, files{
+	world := files{
 		"mail/iCloud/Archive/0.eml":       eml("0", 1, "Summer plans", "Zero"),
 		"mail/iCloud/INBOX/1.eml":         eml("1", 2, "Crew", "One", reply("0")),
 		"mail/iCloud/Sent Messages/2.eml": eml("2", 3, "Re: Crew", "Two\n\nOn 2 Mar 2027, at 10:00, Ines wrote:\n> One", reply("0", "1"), "From: me@example.com"),
@@ -55,9 +55,15 @@ func TestAThreadFollowsTheReplyHeaders(t *testing.T) {
 		"mail/iCloud/Archive/3.eml":       eml("3", 4, "AW: Re: Crew", "Three", "In-Reply-To: <2@example.com>"),
 		"mail/iCloud/INBOX/4.eml":         eml("4", 5, "Re: Boats instead", "Four", reply("3")),
 		"mail/iCloud/INBOX/other.eml":     eml("other", 6, "Re: Crew", "Another crew", reply("elsewhere")),
-	})
+	}
+	for i := range 85 {
+		world[fmt.Sprintf("mail/iCloud/INBOX/2-%d.eml", i)] = eml(fmt.Sprint("ad", i), 7, "Screws on offer", "Buy")
+	}
+	world["mail/iCloud/Archive/late.eml"] = strings.Replace(eml("late", 8, "Re: Crew", "Five", reply("4")), "<late@example.com>", "<late@example.com> (added by postmaster)", 1)
+	_, claude := start(t, world)
 	claude.Call("mail_read", args{"id": "message:%3C2@example.com%3E", "thread": true}).
-		Want("messages.*.body", "Zero|One|Two|Three|Four", "messages.*.from_others", "true|true||true|true", "incomplete", "")
+		Want("messages.*.body", "Zero|One|Two|Three|Four|Five", "messages.*.from_others", "true|true||true|true|true", "incomplete", "",
+			"messages.5.link", "message://%3Clate@example.com%3E")
 }
 
 func TestSavingAttachments(t *testing.T) {

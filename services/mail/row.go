@@ -35,11 +35,11 @@ func (f field) names() []string {
 	return listed
 }
 
-// reads is how many columns the fields cost. Recipients are three columns of lists.
+// reads is how many columns the fields cost. Recipients are two columns of lists, which cost double.
 func (f field) reads() int {
 	count := bits.OnesCount16(uint16(f))
 	if f&fieldRecipients != 0 {
-		count += 4
+		count += 3
 	}
 	return count
 }

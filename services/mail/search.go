@@ -18,7 +18,7 @@ import (
 type searchArgs struct {
 	Query        string `json:"query" help:"Words in subject or sender"`
 	From         string `json:"from"`
-	To           string `json:"to" help:"Also Cc"`
+	To           string `json:"to" help:"Also Cc, Bcc"`
 	Subject      string `json:"subject"`
 	Body         string `json:"body" help:"Slow: narrow with other filters"`
 	Mailbox      string `json:"mailbox" help:"Name, path or role (inbox, sent)"`
@@ -54,7 +54,8 @@ type coverage struct {
 
 // answer is a recent result, for the parts of a long one and for a question asked twice.
 type answer struct {
-	key    string
+	key string
+	// at is when it was given, less the age of the earlier checks that it relied on.
 	at     time.Time
 	result searchResult
 }
@@ -104,16 +105,18 @@ func (s *service) search(ctx context.Context, call worker.Call, args searchArgs)
 	if err != nil {
 		return searchResult{}, err
 	}
-	q := newQuery(args, span, boxes)
-	result, err := s.answerQuery(ctx, v, q, args)
-	result.Clock, result.Range = tool.ClockAt(call.Now), span.Shown()
-	if err == nil && result.Incomplete == nil {
-		s.answers = append(s.answers, answer{key, clock.Now(), result})
+	q, listed, writes := newQuery(args, span, boxes), s.layout.at, s.writes
+	result, checked, err := s.answerQuery(ctx, v, q, args)
+	result.Clock, result.Range, result.AsOf = tool.ClockAt(call.Now), span.Shown(), dates.Time(checked.In(call.Now.Location()))
+	if err == nil && result.Incomplete == nil && s.writes == writes {
+		inherited := max(0, call.Now.Sub(checked), call.Now.Sub(listed))
+		s.answers = append(s.answers, answer{key, clock.Now().Add(-inherited), result})
 	}
 	return result, err
 }
 
-func (s *service) answerQuery(ctx context.Context, v view, q query, args searchArgs) (result searchResult, err error) {
+// answerQuery also tells the time up to which the result has all that came.
+func (s *service) answerQuery(ctx context.Context, v view, q query, args searchArgs) (result searchResult, checked time.Time, err error) {
 	missed, began := gaps{}, clock.Now()
 	// A script that loads keeps the other half back by itself.
 	loading, cancel := sparing(ctx, pageTime/2)
@@ -125,23 +128,21 @@ func (s *service) answerQuery(ctx context.Context, v view, q query, args searchA
 		hits, err = s.matching(loading, q, missed)
 	}
 	if err != nil {
-		return result, err
+		return result, checked, err
 	}
 	if slices.ContainsFunc(q.boxes, func(b *mailbox) bool { return errors.Is(missed[b], errNotLoaded) }) {
 		defer s.loadOn(q)
 	}
-	result = searchResult{Searched: v.coverage(q.boxes, missed), Incomplete: missed.list(q.boxes), Messages: []shownMessage{}}
-	for _, box := range keep(q.boxes, func(b *mailbox) bool { return missed[b] == nil }) {
-		result.HasMore = result.HasMore || !box.covers(q.since) && box.top > 0
-		if !box.probed.IsZero() && box.probed.Before(began) {
-			began = box.probed
-		}
+	covered := keep(q.boxes, func(b *mailbox) bool { return missed[b] == nil })
+	result = searchResult{
+		Searched: v.coverage(covered), Incomplete: missed.list(v, q.boxes), Messages: []shownMessage{},
+		HasMore: slices.ContainsFunc(covered, func(b *mailbox) bool { return !b.covers(q.since) && b.top > 0 }),
 	}
-	result.AsOf = dates.Time(began.In(v.now.Location()))
+	checked = q.oldestCheck(covered, began)
 	var snippets map[*row]string
 	if len(q.body) > 0 {
 		if hits, snippets, err = s.searchBodies(ctx, v, q, hits, &result); err != nil {
-			return result, err
+			return result, checked, err
 		}
 	}
 	page, total, err := s.page(ctx, q, hits, &result)
@@ -157,12 +158,23 @@ func (s *service) answerQuery(ctx context.Context, v view, q query, args searchA
 		shown.Snippet = snippets[r]
 		result.Messages = append(result.Messages, shown)
 	}
-	return result, err
+	return result, checked, err
 }
 
-func (v view) coverage(boxes []*mailbox, missed gaps) coverage {
+// oldestCheck is the earliest of began and the checks that the query's hits rest on.
+func (q query) oldestCheck(boxes []*mailbox, began time.Time) time.Time {
+	checks := []time.Time{began}
+	for _, box := range boxes {
+		if checks = append(checks, box.probed); q.flagged {
+			checks = append(checks, box.flaggedAt)
+		}
+	}
+	return slices.MinFunc(slices.DeleteFunc(checks, time.Time.IsZero), time.Time.Compare)
+}
+
+func (v view) coverage(boxes []*mailbox) coverage {
 	covered := coverage{Accounts: []string{}}
-	for _, box := range keep(boxes, func(b *mailbox) bool { return missed[b] == nil }) {
+	for _, box := range boxes {
 		if name := v.accountName(box.account); !slices.Contains(covered.Accounts, name) {
 			covered.Accounts = append(covered.Accounts, name)
 		}
@@ -217,6 +229,7 @@ func (s *service) loadOn(q query) {
 // changed drops what a write to these mailboxes has outdated.
 func (s *service) changed(boxes ...*mailbox) {
 	s.answers, s.layout.at = nil, time.Time{}
+	s.writes++
 	for _, box := range boxes {
 		for _, sibling := range box.account.boxes {
 			if sibling == box || box.account.gmail {

@@ -19,12 +19,12 @@ func manyAccounts() files {
 	labelled := eml("g", 7, "Tickets", "Row F")
 	world := files{
 		"world.json":                          accounts,
-		"mail/Bolt/INBOX/a.eml":               eml("a", 9, "Café Straße", "The slipway opens at nine.", "From: =?utf-8?q?S=C3=B8ren?= <soren@example.org>", "Cc: amara@example.com"),
+		"mail/Bolt/INBOX/a.eml":               eml("a", 9, "Café Straße", "The slipway opens at nine.", "From: =?utf-8?q?S=C3=B8ren?= <soren@example.org>", "Cc: Amara Okafor <amara@example.com>"),
 		"mail/Bolt/INBOX/left.eml":            eml("left", 9, "Leftover", "Moved away", "X-Status: D"),
 		"mail/Bolt/Projects/2027/Plans/b.eml": eml("b", 8, "Roadmap", "Slipway and crane", "Status: RO", "X-Status: F"),
 		"mail/Bolt/Home/Plans/c.eml":          eml("c", -90, "Old lease", "Signed", "Status: RO"),
 		"mail/Bolt/Deleted Messages/d.eml":    eml("d", 6, "Binned", "Gone"),
-		"mail/Bolt/Sent Messages/e.eml":       eml("e", 5, "Invoice", "Attached", "From: me@bolt.example", "To: Haruto Mori <haruto@example.net>", "Status: RO"),
+		"mail/Bolt/Sent Messages/e.eml":       eml("e", 5, "Invoice", "Attached", "From: me@bolt.example", "To: Haruto Mori <haruto@example.net>", "Bcc: books@example.org", "Status: RO"),
 		"mail/Gmail/INBOX/g.eml":              labelled,
 		"mail/Gmail/Travel/g.eml":             labelled,
 		"mail/On My Mac/Receipts/receipt.eml": eml("receipt", 4, "Receipt 4711", "Paid", "Status: RO"),
@@ -65,7 +65,8 @@ func TestSearchFilters(t *testing.T) {
 		{args{"since": "2027-03-01"}, "Café Straße|Roadmap|Tickets|Invoice|Receipt 4711"},
 		{args{"query": "strasse soren CAFE"}, "Café Straße"},
 		{args{"from": "Søren <soren@example.org>"}, "Café Straße"},
-		{args{"to": "amara"}, "Café Straße"},
+		{args{"to": "Amara Okafor <amara@example.com>"}, "Café Straße"},
+		{args{"to": "books@example.org", "mailbox": "sent"}, "Invoice"},
 		{args{"query": "haruto"}, "Invoice"},
 		{args{"subject": "lease"}, ""},
 		{args{"subject": "lease", "since": "2026-01-01"}, "Old lease"},
@@ -87,6 +88,13 @@ func TestSearchFilters(t *testing.T) {
 	claude.Call("mail_search", args{"subject": "tickets", "snippets": true}).
 		Want("total", 1, "messages.0.mailbox", "INBOX", "messages.0.snippet", "Row F", "messages.0.from_others", true, "messages.0.date", "Sun 2027-03-07 10:00")
 	claude.Call("mail_search", args{"subject": "invoice"}).Want("messages.0.from_others", "", "messages.0.to", "Haruto Mori <haruto@example.net>")
+
+	mac.Set("mail.gmail-move", "works")
+	for _, c := range [][3]string{{"INBOX", "Travel", ""}, {"Travel", "INBOX", "Tickets"}} {
+		mac.Script(fmt.Sprintf(`const mail = Application("Mail"), boxes = mail.accounts.byName("Gmail").mailboxes;
+			mail.move(boxes.byName(%q).messages[0], {to: boxes.byName(%q)})`, c[0], c[1]))
+		claude.Call("mail_search", args{"mailbox": "Gmail/INBOX", "limit": 5 + len(c[0])}).Want("messages.*.subject", c[2])
+	}
 
 	receipt := claude.Call("mail_search", args{"query": "4711"}).Get("messages.0").Want("account", "On My Mac")
 	claude.Call("mail_read", args{"id": receipt.Text("id")}).Want("body", "Paid")
@@ -113,6 +121,13 @@ func TestTheIndexFollowsMail(t *testing.T) {
 	claude.Call("mail_search", args{"unread_only": true, "mailbox": "INBOX"}).Want("total", 8)
 	claude.Call("mail_search", args{"flagged_only": true}).Want("messages.*.subject", "Note 7")
 	claude.Call("mail_search", args{"subject": "note 6"}).Want("total", 1, "messages.*.mailbox", "Archive")
+
+	// An answer from an earlier check is repeated only for what is left of that check's 10 seconds.
+	mac.Add(files{"mail/iCloud/INBOX/new.eml": eml("new", 10, "Postcard", "Hello")})
+	mac.Set("clock", "+5s")
+	claude.Call("mail_search", args{"subject": "postcard"})
+	mac.Set("clock", "+6s")
+	claude.Call("mail_search", args{"subject": "postcard"}).Want("total", 1)
 }
 
 func TestBadMessagesAndMailboxesAreNotHidden(t *testing.T) {
@@ -124,8 +139,18 @@ func TestBadMessagesAndMailboxesAreNotHidden(t *testing.T) {
 	for i := range 5 {
 		world[fmt.Sprintf("mail/iCloud/INBOX/%d.eml", i)] = eml(fmt.Sprint(i), i+1, "Fine", "Hello")
 	}
-	_, claude := start(t, world)
+	mac, claude := start(t, world)
 	claude.Call("mail_search", nil).Want("total", 6, "messages.0.date", "Tue 2027-03-09 10:00", "incomplete.*.what", "iCloud/Stubborn")
+	claude.Call("mail_search", args{"subject": "fine", "since": "2027-03-04"}).Want("total", 2)
+
+	// A folder that was copied from Gmail does not turn the others into labels.
+	mac.Add(files{"mail/iCloud/[Gmail]/All Mail/b.eml": eml("b", 1, "Imported", "Hello"), "mail/iCloud/Home/c.eml": eml("c", 1, "Filed", "Hello")})
+	mac.Set("clock", "+11s")
+	filed := idOf(claude, "Filed")
+
+	mac.Add(files{"world.json": `{"mail": {"accounts": {"iCloud": {"no_bulk": ["Home"]}}}}`})
+	mac.Kairos("restart", "mail")
+	claude.Call("mail_read", args{"id": filed, "thread": true}).Want("messages.*.subject", "Filed", "incomplete.*.what", "iCloud/Home")
 }
 
 func TestAStalledAccountDoesNotHideTheOthers(t *testing.T) {
@@ -175,6 +200,7 @@ func TestABodyThatMailWithholdsIsNoMiss(t *testing.T) {
 		claude.Call("mail_search", args{"body": "heron"}).
 			Want("messages.*.subject", "Given", "incomplete.*.what", "the text of 1 message", "searched.bodies.searched", 2)
 	}
+	claude.Call("mail_search", args{"snippets": true}).Want("messages.*.snippet", "|A heron.|", "incomplete.*.what", "the snippets of 1 message")
 }
 
 func TestAHiddenAccountDoesNotExist(t *testing.T) {

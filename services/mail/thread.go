@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -15,10 +16,10 @@ import (
 )
 
 const (
-	// mostNamesakes bounds the messages with the same subject whose headers are read.
-	mostNamesakes = 80
-	// mostRenamed bounds the replies with another subject whose headers are read.
-	mostRenamed = 20
+	// mostReplies bounds the replies with the thread's subject whose headers are read.
+	mostReplies = 80
+	// mostOthers does so for each kind of message that is less likely to belong.
+	mostOthers = 20
 )
 
 // readThread lists the conversation. Mail knows no threads, and reply headers cost an event
@@ -38,8 +39,8 @@ func (s *service) readThread(ctx context.Context, v view, r *row, args readArgs,
 	}
 	thread := relatives(r, candidates)
 	if absent := absentParents(thread); len(absent) > 0 && len(missed) == 0 {
-		// An earlier message may have had another subject. It may as well be gone, so no gap is told.
-		if all, err = s.everyRow(loading, boxes, fieldMessageID, gaps{}); err != nil {
+		// An earlier message may have had another subject.
+		if all, err = s.everyRow(loading, boxes, fieldMessageID, missed); err != nil {
 			return err
 		}
 		thread = append(thread, keep(all, func(other *row) bool { return absent[other.messageID] })...)
@@ -47,10 +48,13 @@ func (s *service) readThread(ctx context.Context, v view, r *row, args readArgs,
 	if slices.ContainsFunc(boxes, func(b *mailbox) bool { return errors.Is(missed[b], errNotLoaded) }) {
 		defer s.loadOn(query{boxes: boxes, subject: fold.Query{fold.Text(r.head.Subject)}, limit: 1})
 	}
-	if err := s.refresh(ctx, thread, shownFields, missed); err != nil {
+	// Messages can be shown also from a mailbox that could not be searched whole.
+	unshown := gaps{}
+	if err := s.refresh(ctx, thread, shownFields, unshown); err != nil {
 		return err
 	}
-	result.Incomplete = missed.list(boxes)
+	maps.Copy(missed, unshown)
+	result.Incomplete = missed.list(v, boxes)
 	if skipped > 0 {
 		result.Incomplete = append(result.Incomplete, tool.Gap{What: fmt.Sprintf("%d more messages with this subject", skipped), Why: "Only the nearest were checked. mail_search finds the rest."})
 	}
@@ -59,16 +63,17 @@ func (s *service) readThread(ctx context.Context, v view, r *row, args readArgs,
 
 // likelyRelatives picks by subject, nearest first. Ids rise with arrival, so they stand in for dates.
 func likelyRelatives(all []*row, r *row) (candidates []*row, skipped int) {
-	whole := fold.Text(r.head.Subject)
-	topic := letter.Topic(whole)
-	var replies, namesakes, renamed []*row
+	topic := letter.Topic(fold.Text(r.head.Subject))
+	var replies, namesakes, reworded, renamed []*row
 	for _, other := range all {
-		related := strings.Contains(other.subject, topic) && (topic != "" || letter.Topic(other.subject) == "")
+		mentions := strings.Contains(other.subject, topic)
 		switch {
-		case related && other.subject == topic:
+		case other.subject == topic:
 			namesakes = append(namesakes, other)
-		case related:
+		case mentions && letter.Topic(other.subject) == topic:
 			replies = append(replies, other)
+		case mentions:
+			reworded = append(reworded, other)
 		case other.box.holdsOwn() || strings.Contains(other.subject, ":"):
 			renamed = append(renamed, other)
 		}
@@ -79,7 +84,8 @@ func likelyRelatives(all []*row, r *row) (candidates []*row, skipped int) {
 		return rows[:min(most, len(rows))]
 	}
 	// A parent among the skipped namesakes is found by its Message-ID; only skipped replies are lost.
-	return slices.Concat(nearest(replies, mostNamesakes), nearest(namesakes, mostRenamed), nearest(renamed, mostRenamed)), max(0, len(replies)-mostNamesakes)
+	candidates = slices.Concat(nearest(replies, mostReplies), nearest(namesakes, mostOthers), nearest(reworded, mostOthers), nearest(renamed, mostOthers))
+	return candidates, max(0, len(replies)-mostReplies)
 }
 
 // relatives are the candidates that reply headers connect with r, and r.

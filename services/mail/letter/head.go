@@ -93,6 +93,9 @@ func ParseHead(text string) Head {
 		Bcc: addresses(header.Values("Bcc")), ReplyTo: addresses(header.Values("Reply-To")),
 		DeliveredTo: addresses(slices.Concat(header.Values("X-Original-To"), header.Values("Delivered-To"))),
 	}
+	if match := bracketed().FindStringSubmatch(header.Get("Message-Id")); match != nil {
+		head.MessageID = match[1] // a comment may follow it
+	}
 	for _, match := range bracketed().FindAllStringSubmatch(header.Get("References")+header.Get("In-Reply-To"), -1) {
 		head.Parents = append(head.Parents, match[1])
 	}

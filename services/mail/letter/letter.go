@@ -20,6 +20,8 @@ type Attachment struct {
 	Type string `json:"type"`
 	// Data is nil where only Mail has it.
 	Data []byte `json:"-"`
+	// Unnamed says that Name is made up.
+	Unnamed bool `json:"-"`
 }
 
 // TypeOf guesses a media type from a file's name.
@@ -87,7 +89,7 @@ func (b *Body) attach(p part) {
 		endings := map[string]string{"message/rfc822": ".eml", "text/calendar": ".ics", "image/png": ".png", "image/jpeg": ".jpg", "text/plain": ".txt"}
 		name = fmt.Sprintf("attachment-%d%s", len(b.Attachments)+1, endings[p.mediaType])
 	}
-	file := Attachment{Name: name, Type: p.mediaType}
+	file := Attachment{Name: name, Type: p.mediaType, Unnamed: p.fileName == ""}
 	if file.Type == "" || file.Type == "application/octet-stream" {
 		file.Type = TypeOf(name)
 	}

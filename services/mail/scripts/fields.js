@@ -16,7 +16,7 @@ const readers = {
   deleted: (m) => m.deletedStatus(),
   headers: (m) => m.allHeaders(),
   recipients(m, bulk) {
-    const lists = [m.toRecipients.address(), m.toRecipients.name(), m.ccRecipients.address()];
+    const lists = [m.recipients.address(), m.recipients.name()];
     const words = (parts) => parts.flat().join(" ");
     return bulk ? lists[0].map((_, i) => words(lists.map((list) => list[i]))) : words(lists);
   },

@@ -68,7 +68,10 @@ func (f *file) header(name string) string {
 
 func (f *file) decoded(name string) string { return enmime.DecodeRFC2047(f.header(name)) }
 
-func (f *file) messageID() string { return strings.Trim(f.header("Message-ID"), "<>") }
+func (f *file) messageID() string {
+	id, _, _ := strings.Cut(strings.TrimPrefix(f.header("Message-ID"), "<"), ">")
+	return id
+}
 
 func (f *file) sent() time.Time {
 	sent, _ := netmail.ParseDate(f.header("Date"))
