@@ -100,7 +100,7 @@ func (s *Script) assign(sp *specifier, value any) {
 		if err != nil {
 			return nil, err
 		}
-		return e.each(target, func(o Object) (any, error) {
+		return e.each(target, columnCost, func(o Object) (any, error) {
 			property := o.Class().Properties[sp.name]
 			if property.Set == nil {
 				return nil, ErrNotModifiable

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/dop251/goja"
@@ -21,6 +22,8 @@ type Host struct {
 	Applications []*Application
 	// Frameworks gives the classes and constants that ObjC.import adds to $, by framework.
 	Frameworks map[string]func(*Script) map[string]any
+
+	compiled sync.Map // source -> *goja.Program
 }
 
 // Script is one run of osascript.
@@ -33,6 +36,8 @@ type Script struct {
 	nativeDate goja.Value
 	// specifiers finds the specifier behind a JavaScript proxy.
 	specifiers map[*goja.Object]*specifier
+	// isNil holds that method for objects and for nil.
+	isNil map[bool]goja.Value
 	// blocks wait for the run loop to turn.
 	blocks []func()
 }
@@ -88,7 +93,7 @@ func (h *Host) Osascript(p *mac.Process) (status int) {
 	}()
 	s.locked(func() { p.Spend(140 * time.Millisecond) })
 	s.defineGlobals()
-	result, err := s.vm.RunString(source)
+	result, err := h.evaluate(s.vm, source)
 	if run, ok := goja.AssertFunction(s.vm.Get("run")); ok && err == nil {
 		result, err = run(goja.Undefined(), s.toJS(nil, argv))
 	}
@@ -99,6 +104,18 @@ func (h *Host) Osascript(p *mac.Process) (status int) {
 		fmt.Fprintln(&p.Stdout, result.String())
 	}
 	return 0
+}
+
+func (h *Host) evaluate(vm *goja.Runtime, source string) (goja.Value, error) {
+	program, known := h.compiled.Load(source)
+	if !known {
+		var err error
+		if program, err = goja.Compile("", source, false); err != nil {
+			return nil, err
+		}
+		h.compiled.Store(source, program)
+	}
+	return vm.RunProgram(program.(*goja.Program))
 }
 
 func parseArguments(p *mac.Process) (source string, argv []string, err error) {

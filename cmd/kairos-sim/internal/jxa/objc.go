@@ -49,6 +49,10 @@ func (s *Script) wrap(value Bridged) goja.Value {
 
 func (s *Script) defineObjC() {
 	maps.Copy(s.symbols, foundation())
+	s.isNil = map[bool]goja.Value{}
+	for _, answer := range []bool{false, true} {
+		s.isNil[answer] = s.function(func(goja.FunctionCall) goja.Value { return s.vm.ToValue(answer) })
+	}
 	objc := s.object("import", func(name string) {
 		if name == "CoreLocation" {
 			s.symbols["CLLocation"] = locationClass{}
@@ -58,7 +62,7 @@ func (s *Script) defineObjC() {
 			s.throw(errors.New("nothing found to import"))
 		}
 	})
-	s.set(objc, "unwrap", func(value goja.Value) goja.Value { return s.unwrap(value, false) })
+	s.set(objc, "unwrap", func(call goja.FunctionCall) goja.Value { return s.unwrap(call.Argument(0), false) })
 	s.set(objc, "deepUnwrap", func(value goja.Value) goja.Value { return s.unwrap(value, true) })
 	s.set(objc, "wrap", s.dollar)
 	target := s.function(func(goja.FunctionCall) goja.Value { return nil }).(*goja.Object)
@@ -90,7 +94,7 @@ func (w *wrapper) Get(name string) goja.Value {
 	s := w.script
 	switch name {
 	case "isNil":
-		return s.vm.ToValue(func() bool { return w.value == nil })
+		return s.isNil[w.value == nil]
 	case "js":
 		return s.unwrap(s.wrap(w.value), false)
 	case "toString":
@@ -106,14 +110,14 @@ func (w *wrapper) Get(name string) goja.Value {
 	if name == "class" {
 		return s.wrap(w.value)
 	}
-	method := selector(w.value, name)
-	if !method.IsValid() {
+	method := selectorOf(w.value, name)
+	if method == nil {
 		return goja.Undefined()
 	}
-	if arity(method.Type()) == 0 {
-		return s.invoke(name, method, nil)
+	if len(method.parameters) == 0 {
+		return s.invoke(w.value, method, nil)
 	}
-	return s.function(func(call goja.FunctionCall) goja.Value { return s.invoke(name, method, call.Arguments) })
+	return s.function(func(call goja.FunctionCall) goja.Value { return s.invoke(w.value, method, call.Arguments) })
 }
 
 func (w *wrapper) isKindOfClass(class goja.Value) bool {
@@ -136,65 +140,17 @@ func (w *wrapper) respondsToSelector(name string) bool {
 }
 
 func (w *wrapper) Set(name string, value goja.Value) bool {
-	setter := "set" + capital(name)
-	if w.value == nil || !selector(w.value, setter).IsValid() {
+	setter := selectorOf(w.value, "set"+capital(name))
+	if setter == nil {
 		w.script.throw(fmt.Errorf("%s cannot be set", name))
 	}
-	w.script.invoke(setter, selector(w.value, setter), []goja.Value{value})
+	w.script.invoke(w.value, setter, []goja.Value{value})
 	return true
 }
 
-func (w *wrapper) Has(name string) bool { return w.value != nil && selector(w.value, name).IsValid() }
+func (w *wrapper) Has(name string) bool { return selectorOf(w.value, name) != nil }
 func (*wrapper) Delete(string) bool     { return false }
 func (*wrapper) Keys() []string         { return nil }
-
-func selector(object Bridged, name string) reflect.Value {
-	// Only an initialism, as in URL, starts with a capital.
-	if name[0] < 'a' && (len(name) < 2 || name[1] >= 'a') {
-		return reflect.Value{}
-	}
-	return reflect.ValueOf(object).MethodByName(capital(name))
-}
-
-var scriptType = reflect.TypeFor[*Script]()
-
-func arity(method reflect.Type) int {
-	if method.NumIn() > 0 && method.In(0) == scriptType {
-		return method.NumIn() - 1
-	}
-	return method.NumIn()
-}
-
-func (s *Script) invoke(name string, method reflect.Value, arguments []goja.Value) goja.Value {
-	if len(arguments) != arity(method.Type()) {
-		s.throw(fmt.Errorf("wrong number of arguments for selector %s", name))
-	}
-	var in, out []reflect.Value
-	if method.Type().NumIn() > len(arguments) {
-		in = append(in, reflect.ValueOf(s))
-	}
-	for _, argument := range arguments {
-		in = append(in, s.toObjC(argument, method.Type().In(len(in))))
-	}
-	s.locked(func() { out = method.Call(in) })
-	result := goja.Undefined()
-	for _, value := range out {
-		switch typed := value.Interface().(type) {
-		case afterUnlock:
-			result = s.fromObjC(reflect.ValueOf(typed()))
-		case error:
-			s.Crash("uncaught Objective-C exception in " + name + ": " + typed.Error())
-		default:
-			if value.Type() != reflect.TypeFor[error]() {
-				result = s.fromObjC(value)
-			}
-		}
-	}
-	return result
-}
-
-// afterUnlock is the result of a selector that must not hold the Mac's lock.
-type afterUnlock func() Bridged
 
 func (s *Script) fromObjC(value reflect.Value) goja.Value {
 	if !value.IsValid() {

@@ -35,10 +35,11 @@ func (e *Event) resolve(sp *specifier) (any, error) {
 			return nil, ErrNoSuchObject
 		}
 		// A nested column, as in people.phones.value, is one column: only its last step is charged.
-		if items, ok := parent.(many); ok && sp.form == formElements {
-			e.Spend(-time.Duration(len(items)) * columnCost)
+		cost := columnCost
+		if sp.form == formElements {
+			cost = 0
 		}
-		return e.each(parent, func(o Object) (any, error) { return e.member(o, sp) })
+		return e.each(parent, cost, func(o Object) (any, error) { return e.member(o, sp) })
 	case formKey:
 		if found, ok, err := e.find(sp); ok || err != nil {
 			return found, err
@@ -56,18 +57,19 @@ func (e *Event) resolve(sp *specifier) (any, error) {
 	return e.pick(sp, items)
 }
 
-func (e *Event) each(value any, do func(Object) (any, error)) (any, error) {
+// each goes through a collection, at a cost for each item. Collections within it cost a column.
+func (e *Event) each(value any, cost time.Duration, do func(Object) (any, error)) (any, error) {
 	switch v := value.(type) {
 	case Object:
 		return do(v)
 	case many:
 		defer func(was bool) { e.Bulk = was }(e.Bulk)
 		e.Bulk = true
-		e.Spend(time.Duration(len(v)) * columnCost)
+		e.Spend(time.Duration(len(v)) * cost)
 		results := make(many, len(v))
 		for i, item := range v {
 			var err error
-			if results[i], err = e.each(item, do); err != nil {
+			if results[i], err = e.each(item, columnCost, do); err != nil {
 				return nil, err
 			}
 		}
