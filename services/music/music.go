@@ -4,9 +4,11 @@ package music
 import (
 	"context"
 	_ "embed"
+	"sync"
 	"time"
 
 	"kairos/shared/fault"
+	"kairos/shared/fold"
 	"kairos/shared/health"
 	"kairos/shared/library"
 	"kairos/shared/osa"
@@ -36,12 +38,12 @@ type answer struct {
 
 type service struct {
 	music   *osa.App
-	library *recent.Value[[]library.Track]
+	library *recent.Value[shelf]
 }
 
 // New describes the worker.
 func New() worker.Service {
-	s := service{osa.NewApp("Music"), recent.New[[]library.Track](10 * time.Second)}
+	s := service{osa.NewApp("Music"), recent.NewByCost[shelf](10*time.Second, 5*time.Minute)}
 	permit := func(ctx context.Context) error {
 		_, err := s.ask(ctx, question{Want: "permission"})
 		return err
@@ -50,6 +52,7 @@ func New() worker.Service {
 		Name: "music", App: "music",
 		Limits: []string{
 			"Music is read only, and is opened only with open_if_closed.",
+			"The library is kept in memory for ten seconds, or up to five minutes if it is large; as_of says since when.",
 			"Only tracks in the library have play counts; Music tells scripts nothing of stations, streamed songs or Up Next.",
 		},
 		Tools:  []worker.Tool{s.nowTool(), s.playedTool(), s.topTool(), s.searchTool(), s.playlistsTool()},
@@ -72,18 +75,34 @@ func (s service) ask(ctx context.Context, q question) (answer, error) {
 	return musicScript.Run(ctx, s.music, q)
 }
 
-// tracks must not be changed by its caller.
-func (s service) tracks(ctx context.Context, open bool) ([]library.Track, time.Time, error) {
+// shelf is the library in memory. Calls share it, so none may change it.
+type shelf struct {
+	tracks []library.Track
+	// texts holds what a search looks at in each track, folded.
+	texts func() []string
+}
+
+func shelve(tracks []library.Track) shelf {
+	return shelf{tracks, sync.OnceValue(func() (texts []string) {
+		for _, t := range tracks {
+			texts = append(texts, fold.Text(t.Name+"\n"+t.Artist+"\n"+t.Album))
+		}
+		return texts
+	})}
+}
+
+// shelf asks Music whether it still runs even when the library is in memory.
+func (s service) shelf(ctx context.Context, open bool) (shelf, time.Time, error) {
 	loaded := false
-	tracks, asOf, err := s.library.Get(ctx, func() ([]library.Track, error) {
+	all, asOf, err := s.library.Get(ctx, func() (shelf, error) {
 		read, err := s.ask(ctx, question{Want: "library", Open: open})
 		loaded = true
-		return read.Tracks, err
+		return shelve(read.Tracks), err
 	})
 	if err == nil && !loaded && !open {
 		_, err = s.ask(ctx, question{Want: "running"})
 	}
-	return tracks, asOf, err
+	return all, asOf, err
 }
 
 type openArg struct {

@@ -48,3 +48,19 @@ func TestMusic(t *testing.T) {
 	mac.Set("permission.music", "denied")
 	claude.Fail(fault.PermissionNeeded, "music_now", nil).Mentions("fix", "Automation")
 }
+
+func TestALargeLibraryIsKeptLongerThanItTakesToRead(t *testing.T) {
+	t.Parallel()
+	mac := simtest.Start(t, simtest.Setup{Apps: "music", Generate: "large"})
+	claude := mac.Client()
+	claude.Call("music_top", nil)
+	for _, wait := range []struct {
+		span    string
+		rereads bool
+	}{{"+4m", false}, {"+2m", true}} {
+		mac.Set("clock", wait.span)
+		if cost := mac.Cost(func() { claude.Call("music_search", args{"query": "harbour"}) }); (cost.AppleEvents > 0) != wait.rereads {
+			t.Errorf("after %s a search sent %d Apple Events", wait.span, cost.AppleEvents)
+		}
+	}
+}

@@ -54,17 +54,18 @@ func (a listArgs) page(tracks []library.Track, now time.Time) ([]shownTrack, too
 	return shown, selection
 }
 
-// list selects from the library, highest rank first. A negative rank leaves a track out.
-func (s service) list(ctx context.Context, call worker.Call, args listArgs, rank func(library.Track) int64) (result tracksResult, err error) {
-	all, asOf, err := s.tracks(ctx, args.OpenIfClosed)
+// list selects the tracks with the search's words or id, highest rank first. A negative rank leaves a track out.
+func (s service) list(ctx context.Context, call worker.Call, args listArgs, search string, rank func(library.Track) int64) (result tracksResult, err error) {
+	all, asOf, err := s.shelf(ctx, args.OpenIfClosed)
 	result = tracksResult{Clock: tool.ClockAt(call.Now), Tracks: []shownTrack{}}
 	if result.presence, err = presenceOf(err); err != nil || !result.Running {
 		return result, err
 	}
 	ranks := map[string]int64{}
 	var kept []library.Track
-	for _, t := range all {
-		if r := rank(t); r >= 0 {
+	words := fold.NewQuery(search)
+	for i, t := range all.tracks {
+		if r := rank(t); r >= 0 && (len(words) == 0 || t.ID == search || words.MatchesFolded(all.texts()[i])) {
 			ranks[t.ID], kept = r, append(kept, t)
 		}
 	}
@@ -91,7 +92,7 @@ func (s service) playedTool() worker.Tool {
 		if err != nil {
 			return tracksResult{}, err
 		}
-		result, err := s.list(ctx, call, args.listArgs, func(t library.Track) int64 {
+		result, err := s.list(ctx, call, args.listArgs, "", func(t library.Track) int64 {
 			if t.LastPlayed == 0 || !span.Contains(time.Unix(t.LastPlayed, 0)) {
 				return -1
 			}
@@ -106,7 +107,7 @@ func (s service) topTool() worker.Tool {
 	return worker.Read(tool.Def{
 		Name: "music_top", Title: "Most played ever", Example: `{"limit":10}`, Description: "Tracks by all-time plays. For a period use music_history_top.",
 	}, func(ctx context.Context, call worker.Call, args listArgs) (tracksResult, error) {
-		return s.list(ctx, call, args, func(t library.Track) int64 { return int64(t.Plays) - 1 })
+		return s.list(ctx, call, args, "", func(t library.Track) int64 { return int64(t.Plays) - 1 })
 	})
 }
 
@@ -119,12 +120,6 @@ func (s service) searchTool() worker.Tool {
 	return worker.Read(tool.Def{
 		Name: "music_search", Title: "Search the library", Example: `{"query":"harbour"}`, Description: "Library tracks by name, artist, album or id, most played first.",
 	}, func(ctx context.Context, call worker.Call, args searchArgs) (tracksResult, error) {
-		words := fold.NewQuery(args.Query)
-		return s.list(ctx, call, args.listArgs, func(t library.Track) int64 {
-			if t.ID != args.Query && !words.Matches(t.Name, t.Artist, t.Album) {
-				return -1
-			}
-			return int64(t.Plays)
-		})
+		return s.list(ctx, call, args.listArgs, args.Query, func(t library.Track) int64 { return int64(t.Plays) })
 	})
 }

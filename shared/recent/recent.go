@@ -7,23 +7,29 @@ import (
 	"time"
 
 	"kairos/shared/clock"
+	"kairos/shared/osa"
 )
 
 // Value is loaded by one call at a time; the others wait and share the result.
 type Value[T any] struct {
-	life time.Duration
-	turn chan struct{}
-	held atomic.Pointer[loaded[T]]
+	least, most time.Duration
+	turn        chan struct{}
+	held        atomic.Pointer[loaded[T]]
 }
 
 type loaded[T any] struct {
 	value T
 	at    time.Time
+	life  time.Duration
 }
 
 // New makes a Value that is good for so long on the wall clock.
-func New[T any](life time.Duration) *Value[T] {
-	return &Value[T]{life: life, turn: make(chan struct{}, 1)}
+func New[T any](life time.Duration) *Value[T] { return NewByCost[T](life, life) }
+
+// NewByCost makes a Value that is good for twenty times as long as it took to load, within
+// bounds. So a small one stays fresh, and a large one does not keep its app busy.
+func NewByCost[T any](least, most time.Duration) *Value[T] {
+	return &Value[T]{least: least, most: most, turn: make(chan struct{}, 1)}
 }
 
 // Get returns the value and when it was read. A failure is not kept.
@@ -35,17 +41,19 @@ func (v *Value[T]) Get(ctx context.Context, load func() (T, error)) (value T, at
 		return value, at, ctx.Err()
 	}
 	if held := v.held.Load(); held != nil {
-		if age := clock.Now().Sub(held.at); age >= 0 && age < v.life {
+		if age := clock.Now().Sub(held.at); age >= 0 && age < held.life {
 			return held.value, held.at, nil
 		}
 	}
 	v.Forget()
+	had := osa.Remaining(ctx)
 	if value, err = load(); err != nil {
 		return value, at, err
 	}
 	at = clock.Now()
-	v.held.Store(&loaded[T]{value, at})
-	time.AfterFunc(v.life, func() { // an idle worker gives the memory back
+	life := min(max(20*(had-osa.Remaining(ctx)), v.least), v.most)
+	v.held.Store(&loaded[T]{value, at, life})
+	time.AfterFunc(life, func() { // an idle worker gives the memory back
 		if held := v.held.Load(); held != nil && held.at.Equal(at) {
 			v.held.CompareAndSwap(held, nil)
 		}
