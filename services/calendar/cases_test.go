@@ -1,11 +1,17 @@
 package calendar_test
 
 import (
+	"fmt"
+	"math/rand/v2"
+	"net/url"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
 	"kairos/shared/fault"
+	"kairos/shared/fold"
+	"kairos/shared/plain"
 	"kairos/shared/simtest"
 )
 
@@ -83,6 +89,44 @@ func TestSeriesPeopleAndRefusals(t *testing.T) {
 	claude.Call("calendar_create", args{"title": "pottery", "start": "2027-03-06 11:00", "calendar": "Acme/Calendar", "repeat": "FREQ=YEARLY"}).
 		Want("conflicts.*.title", "Pottery", "possible_duplicate.title", "Pottery", "created.repeat_text", "every year")
 	read("pottery").Want("count", 6+13)
+}
+
+// The scripts skip what a search cannot match, and must never skip what fold would find.
+func TestASearchFindsWhatFoldingFinds(t *testing.T) {
+	t.Parallel()
+	d := dice{rand.New(rand.NewPCG(7, 8))}
+	word := func() string {
+		return d.pick("Straße", "STRASSE", "Søren", "Łucja", "Cafe\u0301", "café", "İzmir", "ﬁnal", "Ｔｏｋｙｏ", "Ёлка", "елка", "ΟΔΟΣ", "οδός", "東京", "l’été", "l'ete", "co\u00adop", "coop", "🎂", "Œuvre", "plain")
+	}
+	var events, reminders []string
+	texts := map[string]string{}
+	for i := range 60 {
+		id, title, place, notes := fmt.Sprint(i), fmt.Sprint(word(), " #", i), word(), word()+word()
+		texts[title] = title + " " + place + " " + notes
+		events = append(events, id+"|"+title+"|20270309T100000|DESCRIPTION:"+notes+"|"+d.pick("LOCATION:"+place, "ATTENDEE;CN="+place+":mailto:0@0", "ORGANIZER:mailto:"+url.PathEscape(place)))
+		reminders = append(reminders, id+"|"+title+"|20270309T100000|DESCRIPTION:"+place+" "+notes)
+	}
+	claude := simtest.Start(t, simtest.Setup{Apps: "calendar,reminders", Files: simtest.Files{
+		"calendars/iCloud/Home.ics": simtest.Events(events...), "reminders/iCloud/Tasks.ics": simtest.Reminders(reminders...),
+	}}).Client("KAIROS_MAX_RESULT_CHARS=100000")
+	for range 25 {
+		search := word() + d.pick("", "", " "+word())
+		var want []string
+		for title, text := range texts {
+			if fold.NewQuery(search).Matches(text) {
+				want = append(want, plain.Visible(title))
+			}
+		}
+		slices.Sort(want)
+		for _, found := range []string{
+			claude.Call("calendar_read", args{"date": "2027-03-09", "search": search}).Text("events.*.title"),
+			claude.Call("reminders_read", args{"search": search}).Text("reminders.*.title"),
+		} {
+			if got := slices.Sorted(strings.SplitSeq(plain.Visible(found), "|")); strings.Join(got, "|") != strings.Join(want, "|") {
+				t.Errorf("%q finds %q, want %q", search, got, want)
+			}
+		}
+	}
 }
 
 func TestRealExportsGiveTheExpectedEvents(t *testing.T) {

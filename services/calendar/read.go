@@ -65,15 +65,16 @@ func (s service) read(ctx context.Context, call worker.Call, args readArgs) (rea
 	if err != nil {
 		return readResult{}, err
 	}
-	v, err := s.fetch(ctx, call, p, around(span))
+	q, words := around(span), fold.NewQuery(args.Search)
+	q.Sieve = eventkit.SieveFor(words)
+	v, err := s.fetch(ctx, call, p, q)
 	if err == nil && args.Calendar != "" {
 		err = v.keepOnly(args.Calendar)
 	}
 	if err != nil {
 		return readResult{}, err
 	}
-	words := fold.NewQuery(args.Search)
-	events := slices.DeleteFunc(v.events, func(e event) bool { return !p.overlaps(e.When, span) || len(words) > 0 && !words.Matches(e.texts()...) })
+	events := slices.DeleteFunc(v.events, func(e event) bool { return !p.overlaps(e.When, span) || !words.Matches(e.texts()...) })
 	p.sort(events)
 	page, selection := tool.Select(events, args.Offset, args.Limit)
 	result := readResult{Clock: tool.ClockAt(p.now), Range: span.Shown(), Count: len(page), Selection: selection, Events: []shownEvent{}}
@@ -125,6 +126,7 @@ func (v *view) keepOnly(calendars ...string) error {
 	return nil
 }
 
+// texts are what a search looks at, as in fetch.js.
 func (e event) texts() []string {
 	texts := []string{e.Title, e.Place.Title, e.Notes}
 	for _, a := range e.Attendees {

@@ -86,7 +86,7 @@ func (p viewpoint) show(e event, in eventkit.Calendar) shownEvent {
 	}
 	shown.Recurring = shown.Recurring || e.Occurrence != 0
 	if e.Organizer != nil {
-		shown.Organizer = &shownPerson{Name: e.Organizer.Name, Address: e.Organizer.address()}
+		shown.Organizer = &shownPerson{Name: e.Organizer.Name, Address: e.Organizer.address(), IsMe: e.Organizer.IsMe}
 	}
 	for _, a := range e.Attendees {
 		shown.Attendees = append(shown.Attendees, shownPerson{a.Name, a.address(), word(responses, a.Status), a.IsMe})

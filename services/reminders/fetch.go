@@ -1,10 +1,13 @@
 package reminders
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"slices"
+	"time"
 
+	"kairos/shared/dates"
 	"kairos/shared/eventkit"
 	"kairos/shared/fault"
 	"kairos/shared/osa"
@@ -28,8 +31,21 @@ type query struct {
 	Open           bool   `json:"open,omitempty"`
 	Completed      bool   `json:"completed,omitempty"`
 	CompletedSince int64  `json:"completed_since,omitempty"`
+	// DueWithin and Sieve spare describing reminders that a read would leave out.
+	DueWithin *[2]int64       `json:"due_within,omitempty"`
+	Sieve     *eventkit.Sieve `json:"sieve,omitempty"`
 	// Like asks for the reminders with its title in its list.
 	Like *eventkit.Item `json:"like,omitempty"`
+}
+
+// around takes two days more on both sides, since the script compares the wall times of any zone.
+func around(span dates.Range) *[2]int64 {
+	if span == (dates.Range{}) {
+		return nil
+	}
+	const margin = 2 * int64(eventkit.Day)
+	latest := time.Date(10000, time.January, 1, 0, 0, 0, 0, time.UTC)
+	return &[2]int64{span.Since.Unix() - margin, cmp.Or(span.Until, latest).Unix() + margin}
 }
 
 func like(f fields) *eventkit.Item { return &eventkit.Item{CalendarID: f.CalendarID, Title: f.Title} }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"time"
 
 	"kairos/shared/dates"
 	"kairos/shared/eventkit"
@@ -60,6 +61,8 @@ func (s service) read(ctx context.Context, call worker.Call, args readArgs) (rea
 	if err = cmp.Or(badRange, err); err != nil {
 		return readResult{}, err
 	}
+	words := fold.NewQuery(args.Search)
+	q.DueWithin, q.Sieve = around(cmp.Or(span, dueRange(args.Due, call.Now))), eventkit.SieveFor(words)
 	v, err := s.fetch(ctx, call, "", q)
 	var only eventkit.Calendar
 	if err == nil && args.List != "" {
@@ -73,10 +76,9 @@ func (s service) read(ctx context.Context, call worker.Call, args readArgs) (rea
 		result.Count, result.Total, result.Reminders, result.Incomplete = 1, 1, []shownReminder{v.shown(*v.one)}, eventkit.UnreadGap(v.one.places())
 		return result, nil
 	}
-	words := fold.NewQuery(args.Search)
 	found := slices.DeleteFunc(v.reminders, func(r reminder) bool {
 		return only.ID != "" && r.CalendarID != only.ID || q.CompletedSince != 0 && r.Completed && r.CompletedAt < q.CompletedSince ||
-			!v.isDue(r.fields, args.Due) || !v.dueIn(r.Due, span) || len(words) > 0 && !words.Matches(r.Title, r.Notes, r.place().Title)
+			!v.isDue(r.fields, args.Due) || !v.dueIn(r.Due, span) || !words.Matches(r.Title, r.Notes, r.place().Title)
 	})
 	slices.SortFunc(found, func(a, b reminder) int {
 		return cmp.Or(slices.Compare(v.rank(a), v.rank(b)), cmp.Compare(a.Title, b.Title), cmp.Compare(a.ID, b.ID))
@@ -90,23 +92,32 @@ func (s service) read(ctx context.Context, call worker.Call, args readArgs) (rea
 	return result, nil
 }
 
-func (p viewpoint) isDue(f fields, filter string) bool {
-	days := func(from, to int) bool {
-		return p.dueIn(f.Due, dates.Range{Since: dates.DayStart(p.now, from), Until: dates.DayStart(p.now, to)})
+// dueRange is the time that a value of the argument due is about, or the open range.
+func dueRange(filter string, now time.Time) dates.Range {
+	days := func(from, to int) dates.Range {
+		return dates.Range{Since: dates.DayStart(now, from), Until: dates.DayStart(now, to)}
 	}
 	switch filter {
 	case "overdue":
-		return p.overdue(f)
+		return dates.Range{Until: now}
 	case "today":
 		return days(0, 1)
 	case "tomorrow":
 		return days(1, 2)
 	case "next7":
 		return days(0, 7)
+	}
+	return dates.Range{}
+}
+
+func (p viewpoint) isDue(f fields, filter string) bool {
+	switch filter {
+	case "overdue":
+		return p.overdue(f)
 	case "no-date", "dated":
 		return f.Due.isSet() == (filter == "dated")
 	}
-	return true
+	return p.dueIn(f.Due, dueRange(filter, p.now))
 }
 
 // dueIn counts a day if any of it lies in the range.

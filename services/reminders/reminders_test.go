@@ -52,6 +52,11 @@ func TestDaysTimesAndLists(t *testing.T) {
 	claude.Fail(fault.InvalidInput, "reminders_update", args{"id": id, "repeat": "FREQ=DAILY"})
 	claude.Fail(fault.NotFound, "reminders_delete", args{"id": "gone"})
 	tax := claude.Call("reminders_read", args{"search": "tax"}).Want("reminders.0.due", "Thu 2027-06-10 08:00").Text("reminders.0.id")
+	// Due on the 3rd at 01:00 in Kiritimati, which is still the 2nd here.
+	claude.Call("reminders_create", args{"title": "Far", "due": "2027-08-03 01:00", "time_zone": "Pacific/Kiritimati", "alerts": "arrive", "geo": "1,2", "location": "Bäckerei"})
+	for _, read := range []args{{"due": "today"}, {"since": "today", "until": "today"}, {"since": "today", "search": "backerei"}} {
+		claude.Call("reminders_read", read).Want("reminders.*.title", "Far")
+	}
 	claude.Do("reminders_update", args{"id": tax, "due": "2027-09-01 10:00"}).Want("updated.alerts", "Wed 2027-09-01 10:00")
 
 	made := claude.Do("reminders_manage", args{"action": "create", "name": "Trip", "account": "iCloud"}).Want("path", "iCloud/Trip")

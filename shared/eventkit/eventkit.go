@@ -19,13 +19,15 @@ var (
 	storeSource string
 	//go:embed scripts/item.js
 	itemSource string
+	//go:embed scripts/sieve.js
+	sieveSource string
 	//go:embed scripts/calendars.js
 	calendarsSource string
 	//go:embed scripts/request.js
 	requestSource string
 
 	// Library is the JavaScript that scripts about events and reminders start with.
-	Library = storeSource + itemSource
+	Library = storeSource + itemSource + sieveSource
 
 	calendarsScript = osa.Read[calendarsQuery, calendarsAnswer]("calendars", storeSource, calendarsSource)
 	requestScript   = osa.Read[int, int]("request", storeSource, requestSource)

@@ -9,8 +9,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// spelledOut holds the letters that Unicode does not decompose, and typographic punctuation.
-var spelledOut = map[rune]string{
+// SpelledOut holds the letters that Unicode does not decompose, and typographic punctuation.
+var SpelledOut = map[rune]string{
 	'ß': "ss", 'ø': "o", 'ł': "l", 'đ': "d", 'ð': "d", 'þ': "th", 'æ': "ae", 'œ': "oe", 'ı': "i", 'ħ': "h", 'ς': "σ",
 	'’': "'", '‘': "'", '“': `"`, '”': `"`, '„': `"`, '‐': "-", '–': "-", '—': "-",
 }
@@ -28,8 +28,8 @@ func Text(text string) string {
 		case r < utf8.RuneSelf:
 			folded.WriteByte(byte(r))
 		case isAccent(r) || unicode.In(r, unicode.Cf, unicode.Variation_Selector):
-		case spelledOut[r] != "":
-			folded.WriteString(spelledOut[r])
+		case SpelledOut[r] != "":
+			folded.WriteString(SpelledOut[r])
 		default:
 			folded.WriteRune(r)
 		}

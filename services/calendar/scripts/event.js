@@ -1,4 +1,4 @@
-/* exported findEvent, lookAt */
+/* exported findEvent, lookAt, addressOf */
 /* global text, seconds, itemsOf, isNil, eventsBetween, toWall, zoneNamed, describeItem, describePlace */
 
 // How far from its date an occurrence is looked for, and how far ahead a series.
@@ -14,10 +14,15 @@ function occurrenceOf(event) {
   return event.hasRecurrenceRules || event.isDetached ? seconds(event.occurrenceDate) : 0;
 }
 
+function addressOf(person) {
+  const url = person.URL;
+  return isNil(url) ? "" : text(url.absoluteString);
+}
+
 function describePerson(person) {
   return {
     name: text(person.name),
-    url: isNil(person.URL) ? "" : text(person.URL.absoluteString),
+    url: addressOf(person),
     status: Number(person.participantStatus),
     is_me: person.isCurrentUser,
   };

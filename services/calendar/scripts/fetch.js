@@ -1,11 +1,25 @@
 /* exported main */
-/* global openStore, listCalendars, eventsBetween, describeEvent, lookAt */
+/* global openStore, listCalendars, eventsBetween, describeEvent, lookAt, mayMatch, itemsOf, isNil, text, addressOf */
 
-function main({ range, look }) {
+function passes(sieve, event) {
+  const organizer = event.organizer;
+  const people = itemsOf(event.attendees);
+  if (!isNil(organizer)) people.push(organizer);
+  let texts = `${text(event.title)}\n${text(event.location)}\n${text(event.notes)}`;
+  for (let i = 0; i < people.length; i++) {
+    const address = addressOf(people[i]);
+    if (address.includes("%")) return true; // Go searches it decoded
+    texts += `\n${text(people[i].name)}\n${address}`;
+  }
+  return mayMatch(sieve, texts);
+}
+
+function main({ range, sieve, look }) {
   const store = openStore(0);
+  const events = range ? eventsBetween(store, range[0], range[1], null) : [];
   return {
     calendars: listCalendars(store, 0),
-    events: range ? eventsBetween(store, range[0], range[1], null).map(describeEvent) : [],
+    events: events.filter((event) => !sieve || passes(sieve, event)).map(describeEvent),
     look: look ? lookAt(store, look) : {},
   };
 }

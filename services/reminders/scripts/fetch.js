@@ -1,8 +1,22 @@
 /* exported main */
 /* global openStore, listCalendars, fetchReminders, describeReminder, reminderById, dateAt, arrayOf, isNil, text */
+/* global mayMatch, itemsOf, describePlace, describeDate */
+
+function passes(sieve, reminder) {
+  let texts = `${text(reminder.title)}\n${text(reminder.notes)}`;
+  if (reminder.hasAlarms) {
+    for (const alarm of itemsOf(reminder.alarms)) texts += `\n${describePlace(alarm.structuredLocation).title || ""}`;
+  }
+  return mayMatch(sieve, texts);
+}
+
+function isDueWithin([from, to], reminder) {
+  const due = describeDate(reminder.dueDateComponents, false);
+  return Boolean(due) && due.wall >= from && due.wall <= to;
+}
 
 // Open reminders are never searched by date: whether that omits undated ones is undocumented.
-function main({ id, open, completed, completed_since, like }) {
+function main({ id, open, completed, completed_since, due_within, sieve, like }) {
   const store = openStore(1);
   const list = like ? store.calendarWithIdentifier(like.calendar_id) : null;
   const since = completed_since ? dateAt(completed_since) : $();
@@ -10,11 +24,13 @@ function main({ id, open, completed, completed_since, like }) {
   if (open) predicates.push(store.predicateForIncompleteRemindersWithDueDateStartingEndingCalendars($(), $(), $()));
   if (completed) predicates.push(store.predicateForCompletedRemindersWithCompletionDateStartingEndingCalendars(since, $(), $()));
   if (!isNil(list)) predicates.push(store.predicateForRemindersInCalendars(arrayOf([list])));
-  const found = predicates.flatMap((predicate) => fetchReminders(store, predicate));
+  const wanted = (reminder) =>
+    (!like || text(reminder.title) === like.title) && (!due_within || isDueWithin(due_within, reminder)) && (!sieve || passes(sieve, reminder));
+  const found = predicates.flatMap((predicate) => fetchReminders(store, predicate).filter(wanted));
   const one = id ? reminderById(store, id) : null;
   return {
     calendars: listCalendars(store, 1),
-    reminders: found.filter((reminder) => !like || text(reminder.title) === like.title).map(describeReminder),
+    reminders: found.map(describeReminder),
     one: one && describeReminder(one),
   };
 }

@@ -1,4 +1,4 @@
-/* exported describeReminder, reminderById */
+/* exported describeDate, describeReminder, reminderById */
 /* global text, seconds, isNil, zoneNamed, describeItem */
 
 // Week fields are left aside. An unset part is a huge number, so only 0 to 23 is an hour.
