@@ -4,16 +4,13 @@ import (
 	"cmp"
 	"context"
 	_ "embed"
-	"fmt"
 	"maps"
 	"slices"
 	"time"
 
 	"kairos/shared/change"
 	"kairos/shared/eventkit"
-	"kairos/shared/fault"
 	"kairos/shared/osa"
-	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
 
@@ -144,10 +141,7 @@ func (s service) apply(ctx context.Context, run worker.Run[eventChange]) (outcom
 		return outcome{}, s.store.Failure(verdict)
 	}
 	done, err := s.finish(ctx, c, l, run.Now)
-	if err != nil {
-		return done, fault.New(fault.OutcomeUnknown, "The change was begun but not finished. %s", fault.From(err).Message)
-	}
-	return done, nil
+	return done, eventkit.Unfinished(err)
 }
 
 // rollBack takes back a write that read back wrong, where one step can do that.
@@ -204,97 +198,4 @@ func (s service) removeSeries(ctx context.Context, series lookQuery, mac *time.L
 		}
 	}
 	return err
-}
-
-type writeResult struct {
-	tool.Clock
-	Created *shownEvent `json:"created,omitempty"`
-	Updated *shownEvent `json:"updated,omitempty"`
-	Before  *shownEvent `json:"before,omitempty"`
-	Deleted *shownEvent `json:"deleted,omitempty"`
-	Span    string      `json:"span,omitempty"`
-	neighbours
-	Incomplete []tool.Gap `json:"incomplete,omitempty"`
-}
-
-func (p viewpoint) clock() tool.Clock { return tool.ClockAt(p.now) }
-
-func (c eventChange) outcome(l, rest *look, missing int, now time.Time) outcome {
-	p, _ := viewFrom(now, c.Zone)
-	done, result := outcome{After: aftermath{Rest: rest.whole()}}, writeResult{Clock: p.clock(), neighbours: c.Neighbours}
-	if c.Was != nil && c.Was.Recurring {
-		result.Span = c.Span
-	}
-	if missing > 0 {
-		result.Incomplete = []tool.Gap{{What: fmt.Sprintf("%d occurrences", missing), Why: "Calendar keeps them deleted or changed, against the rule. Look at the series there."}}
-	}
-	if c.Want != nil {
-		done.After.Item = c.item(l)
-	}
-	switch item := done.After.Item; {
-	case item == nil:
-		result.Deleted = c.Was
-	case c.Before == nil:
-		result.Created, done.Created, done.Renamed = c.named(l, p), []string{item.ID}, eventkit.Renamed(c.Revives, item.ID)
-	case c.Span == spanFuture:
-		result.Updated, result.Before, done.Created = c.named(l, p), c.Was, []string{item.ID}
-	default:
-		result.Updated, result.Before, done.Renamed = c.named(l, p), c.Was, eventkit.Renamed(c.Anchor.ID, l.head().ID)
-	}
-	done.Result = result
-	return done
-}
-
-// named shows the occurrence that the call named, wherever the change has put it, or else the first.
-func (c eventChange) named(l *look, p viewpoint) *shownEvent {
-	day := c.Day
-	if c.Before != nil && c.Span != spanThis {
-		day += c.Want.When.wall(p.mac).Midnight() - c.changed(p.mac).When.wall(p.mac).Midnight()
-	}
-	e, there := l.byDay()[day]
-	if !there {
-		e = append(l.occurrences(), *l.head())[0]
-	}
-	return new(p.showInSeries(e, l, c.In))
-}
-
-func (s service) eventsNear(ctx context.Context, p viewpoint, w when) ([]event, error) {
-	all, err := fetchScript.Run(ctx, s.store.App, around(p.span(w)))
-	return all.Events, err
-}
-
-func (c eventChange) resembles(e event) bool {
-	return e.CalendarID == c.Want.CalendarID && e.Title == c.Want.Title
-}
-
-// settle also finishes a change whose main step landed, since half of it would be worse than either end.
-func (s service) settle(ctx context.Context, run worker.Run[eventChange]) (change.Verdict, outcome, error) {
-	c, mac := run.Data, run.Now.Location()
-	var ids []string
-	if c.mayGetNewID() {
-		near, err := s.eventsNear(ctx, viewpoint{mac, run.Now}, c.Want.When)
-		if err != nil {
-			return "", outcome{}, err
-		}
-		for _, e := range near {
-			if c.resembles(e) && !slices.Contains(slices.Concat(c.Twins, run.Taken, ids), e.ID) {
-				ids = append(ids, e.ID)
-			}
-		}
-	}
-	if c.Before != nil {
-		ids = append(ids, c.Anchor.ID)
-	}
-	verdict := change.NotLanded
-	for _, id := range ids {
-		l, err := s.lookAt(ctx, lookQuery{id, c.near()}, mac)
-		if err != nil {
-			return "", outcome{}, err
-		}
-		if verdict = c.judge(l, mac); verdict == change.Landed {
-			done, err := s.finish(ctx, c, l, run.Now)
-			return verdict, done, err
-		}
-	}
-	return verdict, outcome{}, nil
 }

@@ -10,6 +10,8 @@ import (
 
 	"kairos/shared/access"
 	"kairos/shared/catalog"
+	"kairos/shared/clock"
+	"kairos/shared/dates"
 	"kairos/shared/fault"
 	"kairos/shared/rawjson"
 	"kairos/shared/tool"
@@ -28,10 +30,11 @@ type survey struct {
 
 	mu   sync.Mutex
 	gaps []tool.Gap
+	asOf map[string]time.Time
 }
 
 func (c *caller) newSurvey(ctx context.Context) *survey {
-	return &survey{caller: c, ctx: ctx, giveUp: time.Now().Add(patience)}
+	return &survey{caller: c, ctx: ctx, giveUp: time.Now().Add(patience), asOf: map[string]time.Time{}}
 }
 
 // query holds the arguments that the cross-app tools give to the apps' own.
@@ -114,6 +117,9 @@ func (p *pending) get() found {
 	for _, gap := range answer.Incomplete {
 		p.note(tool.Gap{What: p.app + ": " + gap.What, Why: gap.Why})
 	}
+	if answer.AsOf != "" {
+		p.noteAge(p.app, timeOf(answer.AsOf, clock.Now()))
+	}
 	if answer.Running != nil && !*answer.Running {
 		p.note(tool.Gap{What: p.app, Why: access.Title(p.app) + " is closed, and Kairos does not open it unasked."})
 	}
@@ -128,12 +134,31 @@ func (s *survey) note(gap tool.Gap) {
 	}
 }
 
-// incomplete keeps the list short: each app's own tools tell the rest.
-func (s *survey) incomplete() []tool.Gap {
+func (s *survey) noteAge(app string, asOf time.Time) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if oldest, ok := s.asOf[app]; !ok || asOf.Before(oldest) {
+		s.asOf[app] = asOf
+	}
+}
+
+// coverage ends every cross-app result.
+type coverage struct {
+	// AsOf says, by app, when what came from a worker's memory was read.
+	AsOf       map[string]string `json:"as_of,omitempty"`
+	Incomplete []tool.Gap        `json:"incomplete,omitempty"`
+}
+
+// coverage keeps the list of gaps short: each app's own tools tell the rest.
+func (s *survey) coverage() coverage {
+	all := coverage{map[string]string{}, s.gaps}
+	for app, asOf := range s.asOf {
+		all.AsOf[app] = dates.Time(asOf)
+	}
 	slices.SortStableFunc(s.gaps, func(a, b tool.Gap) int { return cmp.Compare(len(a.What), len(b.What)) })
 	const most = 12
 	if len(s.gaps) > most {
-		return append(s.gaps[:most:most], tool.Gap{What: "more", Why: "The apps' own tools name the rest."})
+		all.Incomplete = append(s.gaps[:most:most], tool.Gap{What: "more", Why: "The apps' own tools name the rest."})
 	}
-	return s.gaps
+	return all
 }

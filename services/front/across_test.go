@@ -20,7 +20,7 @@ func busyDay(t *testing.T) (*simtest.Mac, *simtest.Client) {
 	}
 	mac := simtest.Start(t, simtest.Setup{Now: "2027-03-09T07:00:00+01:00", Flavour: simtest.Watched(), Files: simtest.Files{
 		"calendars/iCloud/Home.ics": simtest.Events("a|Run|20270309T090000", "b|Dentist|20270309T093000", "c|Lunch|20270309T120000", "d|Writing|20270309T140000", "e|Choir|20270309T190000"),
-		"calendars/iCloud/Work.ics": simtest.Events("x|Business with Tom Carvalho|20270310T100000", "s|Standup|20270405T090000|RRULE:FREQ=DAILY;COUNT=4", "p|Kick-off|20270301T100000"+ines, "n|Lease\u202e review|20270311T100000"+ines),
+		"calendars/iCloud/Work.ics": simtest.Events("x|Business with Tom Carvalho|20270310T100000|ORGANIZER:mailto:me@example.com|ATTENDEE:mailto:berg@example.org", "s|Standup|20270405T090000|RRULE:FREQ=DAILY;COUNT=4", "p|Kick-off|20270301T100000"+ines, "n|Lease\u202e review|20270311T100000"+ines),
 		"reminders/iCloud/Tasks.ics": simtest.Reminders(append(due, "late|Send Ines the lease|20270305T090000", "far|Check deadlines|20280101T090000",
 			"done|Water plants|20270308T090000|STATUS:COMPLETED|COMPLETED:20270309T053000Z")...),
 		"contacts/all.vcf": simtest.Card("Ines", "Carvalho", "EMAIL:ines@work.example", "EMAIL:ines@home.example", "BDAY:1990-03-09") +
@@ -38,7 +38,8 @@ func TestABriefingTakesOneCallAndAMeetingTwo(t *testing.T) {
 	claude.Call("kairos_day", nil).Want(
 		"events.#", 5, "clashes.#", 1, "clashes.0.titles", "Run|Dentist", "clashes.0.start", "Tue 2027-03-09 09:30", "free.0.start", "Tue 2027-03-09 10:30",
 		"reminders.due.#", 7, "reminders.overdue.*.title", "Send Ines the lease", "reminders.completed.*.title", "Water plants",
-		"birthdays.0.turning", 37, "mail.total_unread", 1, "mail.messages.0.from_others", true, "notes.*.title", "Lease", "music.tracks.*.name", "New Lease", "incomplete", "")
+		"birthdays.0.turning", 37, "mail.total_unread", 1, "mail.messages.0.from_others", true, "notes.*.title", "Lease", "music.tracks.*.name", "New Lease", "incomplete", "").
+		Mentions("as_of.music", "Tue 2027-03-09 07:0").Mentions("as_of.contacts", "Tue 2027-03-09 07:0")
 	claude.Call("kairos_day", args{"date": "2026-03-08", "until": "2026-03-10"}).Want("birthdays.0.turning", 36, "events.#", 0)
 
 	found := claude.Call("kairos_search", args{"query": "lease"}).Want("total", 5, "results.0.title", "Lease").Get("results")
@@ -50,6 +51,8 @@ func TestABriefingTakesOneCallAndAMeetingTwo(t *testing.T) {
 	for app, tool := range map[string]string{"reminders": "reminders_read", "notes": "notes_read", "mail": "mail_read"} {
 		claude.Call(tool, args{"id": found.Where("app", app).Text("id")})
 	}
+	mine := claude.Call("calendar_read", args{"date": "tomorrow"}).Text("events.0.id")
+	claude.Call("kairos_context", args{"event_id": mine}).Want("people.*.contact.name", "Sam Berg")
 	claude.Fail(fault.Ambiguous, "kairos_context", args{"person": "sam"}).Want("candidates", "berg@example.org|holm@example.org")
 	claude.Call("kairos_context", args{"person": "holm@example.org"}).Want("people.0.contact.name", "Sam Holm")
 

@@ -32,8 +32,8 @@ type dayResult struct {
 	Notes     []note           `json:"notes,omitzero"`
 	Music     dayMusic         `json:"music,omitzero"`
 	// LeftOut counts, by part, what did not fit.
-	LeftOut    map[string]int `json:"left_out,omitempty"`
-	Incomplete []tool.Gap     `json:"incomplete,omitempty"`
+	LeftOut map[string]int `json:"left_out,omitempty"`
+	coverage
 }
 
 type clash struct {
@@ -84,7 +84,7 @@ func (c *caller) day(ctx context.Context, args dayArgs) (dayResult, error) {
 	for _, gather := range gatherers {
 		gather()
 	}
-	result.Incomplete = s.incomplete()
+	result.coverage = s.coverage()
 	for share := 160; share > 0 && size(rawjson.Of(result)) > c.MaxResultChars; share = share * 3 / 4 {
 		result.trim(share)
 	}
@@ -155,9 +155,7 @@ func (r *dayResult) askReminders(s *survey, span dates.Range, now time.Time) fun
 	completed := s.ask("reminders_read", query{Completed: "only", CompletedSince: r.Range.Since, Limit: 5000})
 	brief := func(all []reminder, drop func(reminder) bool) []reminder {
 		for i := range all {
-			if all[i].Notes = ""; all[i].Priority == "none" {
-				all[i].Priority = ""
-			}
+			all[i].Notes = ""
 		}
 		return slices.DeleteFunc(all, drop)
 	}

@@ -1,6 +1,7 @@
 package front
 
 import (
+	"slices"
 	"time"
 
 	"kairos/shared/dates"
@@ -13,6 +14,7 @@ type found struct {
 	Total       int        `json:"total"`
 	HasMore     bool       `json:"has_more"`
 	Incomplete  []tool.Gap `json:"incomplete"`
+	AsOf        string     `json:"as_of"`
 	Running     *bool      `json:"running"`
 	TotalUnread *int       `json:"total_unread"`
 	TotalPlays  int        `json:"total_plays"`
@@ -55,6 +57,13 @@ type attendee struct {
 
 func (e event) happens() bool { return e.Status != "cancelled" && e.MyResponse != "declined" }
 
+func (e event) invited() []attendee {
+	if e.Organizer == nil {
+		return e.Attendees
+	}
+	return append(slices.Clone(e.Attendees), *e.Organizer)
+}
+
 // brief leaves out what calendar_read can add.
 func (e event) brief() event {
 	e.Notes, e.Organizer, e.Attendees, e.MoreAttendees = "", nil, nil, 0
@@ -85,17 +94,19 @@ type reminder struct {
 }
 
 type contact struct {
-	ID           string `json:"id,omitempty"`
-	Name         string `json:"name"`
-	Nickname     string `json:"nickname,omitempty"`
-	Organization string `json:"organization,omitempty"`
-	JobTitle     string `json:"job_title,omitempty"`
-	Phones       []struct {
-		Label  string `json:"label,omitempty"`
-		Number string `json:"number"`
-	} `json:"phones,omitempty"`
-	Emails []email `json:"emails,omitempty"`
+	ID           string  `json:"id,omitempty"`
+	Name         string  `json:"name"`
+	Nickname     string  `json:"nickname,omitempty"`
+	Organization string  `json:"organization,omitempty"`
+	JobTitle     string  `json:"job_title,omitempty"`
+	Phones       []phone `json:"phones,omitempty"`
+	Emails       []email `json:"emails,omitempty"`
 	tool.Origin
+}
+
+type phone struct {
+	Label  string `json:"label,omitempty"`
+	Number string `json:"number"`
 }
 
 type email struct {
@@ -146,3 +157,14 @@ func timeOf(printed string, now time.Time) time.Time {
 
 // first is never nil.
 func first[T any](items []T, most int) []T { return append([]T{}, items[:min(most, len(items))]...) }
+
+// distinct keeps the first item with each key.
+func distinct[T any](items []T, key func(T) string) (kept []T) {
+	seen := map[string]bool{}
+	for _, item := range items {
+		if !seen[key(item)] {
+			seen[key(item)], kept = true, append(kept, item)
+		}
+	}
+	return kept
+}

@@ -30,8 +30,8 @@ type searchResult struct {
 	tool.Selection
 	Results []hit `json:"results"`
 	// Searched is the range of events and mail.
-	Searched   dates.ShownRange `json:"searched"`
-	Incomplete []tool.Gap       `json:"incomplete,omitempty"`
+	Searched dates.ShownRange `json:"searched"`
+	coverage
 }
 
 type hit struct {
@@ -107,7 +107,7 @@ func (c *caller) search(ctx context.Context, args searchArgs) (searchResult, err
 		hits[i].rank(args.Query, now)
 	}
 	slices.SortStableFunc(hits, func(a, b hit) int { return cmp.Compare(b.score, a.score) })
-	result := searchResult{Clock: tool.ClockAt(now), Searched: shown, Incomplete: s.incomplete()}
+	result := searchResult{Clock: tool.ClockAt(now), Searched: shown, coverage: s.coverage()}
 	result.Results, result.Selection = tool.Select(hits, args.Offset, args.Limit)
 	result.Total, result.HasMore = result.Total+beyond, result.HasMore || beyond > 0
 	return result, nil

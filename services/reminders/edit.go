@@ -40,7 +40,7 @@ func (v view) edited(from fields, args updateArgs) (want fields, err error) {
 		}
 		want.CalendarID = in.ID
 	}
-	if args.clears("priority") || args.Priority != "" && args.Priority != priorities[from.Priority] {
+	if args.clears("priority") || args.Priority != "" && args.Priority != from.priority() {
 		want.Priority = map[string]int{"high": 1, "medium": 5, "low": 9}[args.Priority]
 	}
 	if err = want.Edit(args.Title, args.TextArgs, args.Clear); err != nil {

@@ -56,28 +56,32 @@ func (f fields) place() eventkit.Place {
 	return eventkit.Place{}
 }
 
-// priorities holds the word for each of EventKit's numbers.
-var priorities = []string{"", "high", "high", "high", "high", "medium", "low", "low", "low", "low"}
+// priority is the word for EventKit's number.
+func (f fields) priority() string {
+	switch {
+	case f.Priority <= 0:
+		return ""
+	case f.Priority < 5:
+		return "high"
+	case f.Priority == 5:
+		return "medium"
+	}
+	return "low"
+}
 
 // viewpoint is the Mac's zone, which floating times follow, and the present in the zone of a
-// call's arguments and results. It remembers zones, which are slow to load.
+// call's arguments and results.
 type viewpoint struct {
-	mac   *time.Location
-	now   time.Time
-	zones map[string]*time.Location
+	mac *time.Location
+	now time.Time
 }
 
 func viewFrom(now time.Time, zone string) (viewpoint, error) {
 	there, err := dates.InZone(now, zone)
-	return viewpoint{now.Location(), there, map[string]*time.Location{}}, err
+	return viewpoint{now.Location(), there}, err
 }
 
-func (p viewpoint) zone(d date) *time.Location {
-	if p.zones[d.Zone] == nil {
-		p.zones[d.Zone] = eventkit.Zone(d.Zone, p.mac)
-	}
-	return p.zones[d.Zone]
-}
+func (p viewpoint) zone(d date) *time.Location { return eventkit.Zone(d.Zone, p.mac) }
 
 func (p viewpoint) moment(d date) dates.Moment {
 	if !d.HasTime {
@@ -129,7 +133,7 @@ type shownReminder struct {
 func (p viewpoint) show(r reminder, in eventkit.Calendar) shownReminder {
 	shown := shownReminder{
 		ID: r.ID, Title: r.Title, List: in.Path, Due: p.text(r.Due), Start: p.text(r.Start), TimeZone: r.Due.Zone, Overdue: p.overdue(r.fields),
-		Completed: r.Completed, Priority: priorities[min(r.Priority, len(priorities)-1)], Notes: r.Notes, URL: r.URL,
+		Completed: r.Completed, Priority: r.priority(), Notes: r.Notes, URL: r.URL,
 		Repeat: r.Rules.Shown(r.Due.Wall), Alerts: eventkit.Alerts(r.Alarms, p.now.Location()), Location: r.place().Title, Geo: r.place().Geo(),
 		Origin: tool.Others(!in.Writable, "title", "notes", "url", "location"),
 	}

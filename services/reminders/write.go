@@ -9,7 +9,6 @@ import (
 
 	"kairos/shared/change"
 	"kairos/shared/eventkit"
-	"kairos/shared/fault"
 	"kairos/shared/osa"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
@@ -89,10 +88,7 @@ func (s service) apply(ctx context.Context, run worker.Run[reminderChange]) (out
 		return outcome{}, s.store.Failure(verdict)
 	}
 	done, err := s.finish(ctx, run, now)
-	if err != nil {
-		return done, fault.New(fault.OutcomeUnknown, "The change was begun but not finished. %s", fault.From(err).Message)
-	}
-	return done, nil
+	return done, eventkit.Unfinished(err)
 }
 
 // newcomers are the reminders like Want that this change can have made.

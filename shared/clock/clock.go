@@ -22,16 +22,23 @@ func systemZone() string {
 	return name
 }
 
-var locations sync.Map
+var zones sync.Map
+
+// Zone is time.LoadLocation, which reads a file each time, with a memory.
+func Zone(name string) (*time.Location, error) {
+	if known, ok := zones.Load(name); ok {
+		return known.(*time.Location), nil
+	}
+	zone, err := time.LoadLocation(name)
+	if err == nil {
+		zones.Store(name, zone)
+	}
+	return zone, err
+}
 
 func location(name string) *time.Location {
-	if known, ok := locations.Load(name); ok {
-		return known.(*time.Location)
+	if zone, err := Zone(name); err == nil && name != "" {
+		return zone
 	}
-	loaded, err := time.LoadLocation(name)
-	if err != nil || name == "" {
-		return time.Local
-	}
-	locations.Store(name, loaded)
-	return loaded
+	return time.Local
 }

@@ -1,6 +1,10 @@
 package eventkit
 
-import "time"
+import (
+	"time"
+
+	"kairos/shared/clock"
+)
 
 // Wall is what clocks show, in seconds as if that were UTC. Adding days to it keeps the time
 // of day across clock changes.
@@ -33,4 +37,20 @@ func (w Wall) In(zone *time.Location) time.Time {
 		return after
 	}
 	return before
+}
+
+// Zone finds a zone by a name that EventKit stores, such as GMT+0200. Floating items, and
+// names that only macOS knows, follow usual.
+func Zone(name string, usual *time.Location) *time.Location {
+	if name == "" || name == usual.String() {
+		return usual
+	}
+	if offset, err := time.Parse("GMT-0700", name); err == nil {
+		_, east := offset.Zone()
+		return time.FixedZone(name, east)
+	}
+	if zone, err := clock.Zone(name); err == nil {
+		return zone
+	}
+	return usual
 }

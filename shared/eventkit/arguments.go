@@ -1,0 +1,63 @@
+package eventkit
+
+import (
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"kairos/shared/fault"
+	"kairos/shared/plain"
+	"kairos/shared/rawjson"
+)
+
+// TextArgs are the arguments for an item's plain fields.
+type TextArgs struct {
+	Notes *string `json:"notes" is:"text"`
+	URL   string  `json:"url"`
+}
+
+// Edit applies the title, the text arguments and their clearing.
+func (i *Item) Edit(title string, args TextArgs, clear []string) error {
+	if title != "" {
+		i.Title = title
+	}
+	if slices.Contains(clear, "notes") {
+		i.Notes = ""
+	} else if args.Notes != nil {
+		i.Notes = *args.Notes
+	}
+	if slices.Contains(clear, "url") {
+		i.URL = ""
+	} else if args.URL != "" && args.URL != i.URL {
+		i.URL = escapeURL(args.URL)
+		if parsed, err := url.Parse(i.URL); err != nil || parsed.Scheme == "" || len(i.URL) == len(parsed.Scheme+":") {
+			return fault.New(fault.InvalidInput, "url: %s is not a whole address.", plain.Quote(args.URL)).WithFix("Write it with its scheme, as in https://example.com.")
+		}
+	}
+	return nil
+}
+
+// escapeURL does what NSURL would, so that the read-back can be compared.
+func escapeURL(address string) string {
+	var escaped strings.Builder
+	for _, b := range []byte(address) {
+		if b <= ' ' || b > '~' || strings.IndexByte("\"<>\\^`{|}", b) >= 0 {
+			fmt.Fprintf(&escaped, "%%%02X", b)
+		} else {
+			escaped.WriteByte(b)
+		}
+	}
+	return escaped.String()
+}
+
+// CheckClear refuses a field that the arguments both set and clear.
+func CheckClear(args any, clear []string) error {
+	given, err := rawjson.ParseObject(rawjson.Of(args))
+	for _, name := range clear {
+		if !slices.Contains([]string{"", `""`, "null", "[]"}, string(given.Get(name))) {
+			return fault.New(fault.InvalidInput, "%s is both given and named in clear.", fault.Term(name)).WithFix("Leave one of the two out.")
+		}
+	}
+	return err
+}
