@@ -1,12 +1,12 @@
 package calendar
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"time"
 
 	"kairos/shared/eventkit"
+	"kairos/shared/lazy"
 )
 
 // event is a single event or one occurrence, as the scripts describe it.
@@ -83,10 +83,10 @@ type target struct {
 
 func (e event) target() target { return target{e.ID, e.Occurrence} }
 
-var occurrenceID = regexp.MustCompile(`^(.+)~(\d{8}T\d{6})(Z?)$`)
+var occurrenceID = lazy.Regexp(`^(.+)~(\d{8}T\d{6})(Z?)$`)
 
 func parseID(id string, mac *time.Location) target {
-	parts := occurrenceID.FindStringSubmatch(id)
+	parts := occurrenceID().FindStringSubmatch(id)
 	if parts == nil {
 		return target{ID: id}
 	}

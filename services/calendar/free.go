@@ -2,7 +2,6 @@ package calendar
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strconv"
 	"time"
@@ -10,6 +9,7 @@ import (
 	"kairos/shared/dates"
 	"kairos/shared/eventkit"
 	"kairos/shared/fault"
+	"kairos/shared/lazy"
 	"kairos/shared/plain"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
@@ -86,12 +86,12 @@ func (s service) free(ctx context.Context, call worker.Call, args freeArgs) (non
 	return freeResult{tool.ClockAt(p.now), span.Shown(), periods(without(open, merged(padded)), args.Minutes), periods(merged(busy), 0)}, span.Check()
 }
 
-var hoursSpelling = regexp.MustCompile(`^(\d\d?)(?::([0-5]\d))? ?[-–] ?(\d\d?)(?::([0-5]\d))?$`)
+var hoursSpelling = lazy.Regexp(`^(\d\d?)(?::([0-5]\d))? ?[-–] ?(\d\d?)(?::([0-5]\d))?$`)
 
 // openHours lists the parts of the range in which time can be free. Hours may pass midnight.
 func openHours(span dates.Range, hours string, weekends bool) ([]dates.Range, error) {
 	var bounds [2]eventkit.Wall
-	parts := hoursSpelling.FindStringSubmatch(hours)
+	parts := hoursSpelling().FindStringSubmatch(hours)
 	for i := 0; parts != nil && i < 2; i++ {
 		hour, _ := strconv.Atoi(parts[1+2*i])
 		minute, _ := strconv.Atoi(parts[2+2*i])

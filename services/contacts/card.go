@@ -2,13 +2,13 @@ package contacts
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"kairos/shared/access"
 	"kairos/shared/fault"
 	"kairos/shared/fold"
+	"kairos/shared/lazy"
 )
 
 // columns is the script's result: each list has a row for each card.
@@ -134,18 +134,18 @@ func (c columns) card(row int) card {
 }
 
 var (
-	labelToken = regexp.MustCompile(`^_\$!<(.*)>!\$_$`)
-	wordStart  = regexp.MustCompile(`([a-z])([A-Z])`)
+	labelToken = lazy.Regexp(`^_\$!<(.*)>!\$_$`)
+	wordStart  = lazy.Regexp(`([a-z])([A-Z])`)
 )
 
 // readable turns a built-in label such as _$!<HomeFAX>!$_ into "home fax", and keeps a custom one.
 func readable(label string) string {
-	token := labelToken.FindStringSubmatch(label)
+	token := labelToken().FindStringSubmatch(label)
 	switch {
 	case token == nil:
 		return label
 	case token[1] == "iPhone":
 		return token[1]
 	}
-	return strings.ToLower(wordStart.ReplaceAllString(token[1], "$1 $2"))
+	return strings.ToLower(wordStart().ReplaceAllString(token[1], "$1 $2"))
 }

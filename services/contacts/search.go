@@ -2,13 +2,13 @@ package contacts
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
 	"kairos/shared/access"
 	"kairos/shared/dates"
 	"kairos/shared/fold"
+	"kairos/shared/lazy"
 	"kairos/shared/names"
 	"kairos/shared/plain"
 	"kairos/shared/tool"
@@ -45,7 +45,7 @@ func (s service) search(ctx context.Context, call worker.Call, args searchArgs) 
 		return searchResult{}, err
 	}
 	words, number := fold.NewQuery(unpunctuated(args.Query)), ""
-	if looksDialled.MatchString(fold.Text(args.Query)) {
+	if looksDialled().MatchString(fold.Text(args.Query)) {
 		number = digits(args.Query)
 	}
 	var byName, others []card
@@ -78,13 +78,13 @@ func (s service) search(ctx context.Context, call worker.Call, args searchArgs) 
 var unpunctuated = strings.NewReplacer(",", " ", ";", " ", "<", " ", ">", " ", `"`, " ").Replace
 
 var (
-	looksDialled = regexp.MustCompile(`^(tel:)?[\d\s+()./-]+(\s*(x|ext\.?|,|;)\s*\d+)?$`)
-	notDialled   = regexp.MustCompile(`\(0\)|\d\s*(x|ext\.?|,|;).*$|\D`)
+	looksDialled = lazy.Regexp(`^(tel:)?[\d\s+()./-]+(\s*(x|ext\.?|,|;)\s*\d+)?$`)
+	notDialled   = lazy.Regexp(`\(0\)|\d\s*(x|ext\.?|,|;).*$|\D`)
 )
 
 // digits leaves out the extension, and the zeros that only lead into a national or an international call.
 func digits(number string) string {
-	return strings.TrimLeft(notDialled.ReplaceAllStringFunc(fold.Text(number), func(match string) string {
+	return strings.TrimLeft(notDialled().ReplaceAllStringFunc(fold.Text(number), func(match string) string {
 		if match[0] >= '0' && match[0] <= '9' {
 			return match[:1]
 		}

@@ -2,12 +2,12 @@
 package dates
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	"kairos/shared/fault"
+	"kairos/shared/lazy"
 	"kairos/shared/plain"
 )
 
@@ -20,11 +20,11 @@ type Moment struct {
 
 const spellings = "Write it as 2027-03-09, 2027-03-09 18:00, 2027-03-09T18:00+01:00, today or tomorrow 09:00."
 
-var spelling = regexp.MustCompile(`^(?:(mon|tue|wed|thu|fri|sat|sun)[a-z]*[.,]? )?` +
+var spelling = lazy.Regexp(`^(?:(mon|tue|wed|thu|fri|sat|sun)[a-z]*[.,]? )?` +
 	`(?:(\d{4})[-/](\d\d?)[-/](\d\d?)|(today|tomorrow|yesterday))` +
 	`(?:(?:t|,? (?:at )?)(\d\d?)(?::(\d\d)(?::(\d\d)(?:\.\d+)?)?)? ?(am|pm)? ?(z|utc|[+-]\d\d(?::?\d\d)?)?)?$`)
 
-var twoWays = regexp.MustCompile(`^\d\d?[./-]\d\d?([./-]|$| )`)
+var twoWays = lazy.Regexp(`^\d\d?[./-]\d\d?([./-]|$| )`)
 
 // Parse reads the argument called name, in the zone of now. It serves reading: a time that
 // a clock change repeats is the earlier one.
@@ -40,8 +40,8 @@ func parse(name, text string, now time.Time, exact bool) (Moment, error) {
 		return Moment{}, fault.New(fault.InvalidInput, name+": %s "+why+".", plain.Quote(text)).WithFix(spellings)
 	}
 	tidy := strings.ToLower(plain.Line(text, 100))
-	parts := spelling.FindStringSubmatch(tidy)
-	if parts == nil && twoWays.MatchString(tidy) {
+	parts := spelling().FindStringSubmatch(tidy)
+	if parts == nil && twoWays().MatchString(tidy) {
 		return refuse("could mean two days, so the year must come first")
 	}
 	if parts == nil {

@@ -3,7 +3,6 @@ package eventkit
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +10,7 @@ import (
 
 	"kairos/shared/dates"
 	"kairos/shared/fault"
+	"kairos/shared/lazy"
 	"kairos/shared/plain"
 )
 
@@ -79,15 +79,15 @@ func Alerts(alarms []Alarm, zone *time.Location) (alerts []string) {
 const offsetPart = `(\d{1,6}) ?(s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?) ?`
 
 var (
-	offsetParts = regexp.MustCompile(offsetPart)
-	wholeOffset = regexp.MustCompile(`^(?:0|-?(?:` + offsetPart + `)+(?:before|after)?)$`)
+	offsetParts = lazy.Regexp(offsetPart)
+	wholeOffset = lazy.Regexp(`^(?:0|-?(?:` + offsetPart + `)+(?:before|after)?)$`)
 	// A comma also stands inside a date, but then no offset or proximity follows it.
-	offsetList = regexp.MustCompile(`^(?:(?:\d+ ?[a-z]+|arrive|leave)(?:, ?|$))+$`)
+	offsetList = lazy.Regexp(`^(?:(?:\d+ ?[a-z]+|arrive|leave)(?:, ?|$))+$`)
 )
 
 // ParseAlerts reads an alerts argument. One that the item has already stays as it is.
 func ParseAlerts(alerts []string, present []Alarm, now time.Time) (alarms []Alarm, err error) {
-	if len(alerts) == 1 && offsetList.MatchString(alerts[0]) {
+	if len(alerts) == 1 && offsetList().MatchString(alerts[0]) {
 		alerts = strings.Split(alerts[0], ",")
 	}
 	for _, alert := range alerts {
@@ -112,8 +112,8 @@ func parseAlert(alert string, now time.Time) (alarm Alarm, err error) {
 	if alarm.Proximity = max(0, slices.Index(proximities, alert)); alarm.Proximity > 0 {
 		return alarm, nil
 	}
-	if wholeOffset.MatchString(alert) {
-		for _, part := range offsetParts.FindAllStringSubmatch(alert, -1) {
+	if wholeOffset().MatchString(alert) {
+		for _, part := range offsetParts().FindAllStringSubmatch(alert, -1) {
 			count, _ := strconv.ParseInt(part[1], 10, 64)
 			alarm.Offset -= count * units[part[2][:1]]
 		}

@@ -2,20 +2,20 @@ package eventkit
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"kairos/shared/fault"
+	"kairos/shared/lazy"
 	"kairos/shared/plain"
 )
 
 var (
 	frequencies  = []string{"DAILY", "WEEKLY", "MONTHLY", "YEARLY"}
 	weekdayCodes = []string{"", "SU", "MO", "TU", "WE", "TH", "FR", "SA"}
-	weekdayPart  = regexp.MustCompile(`^([+-]?[1-9]\d?)?(SU|MO|TU|WE|TH|FR|SA)$`)
+	weekdayPart  = lazy.Regexp(`^([+-]?[1-9]\d?)?(SU|MO|TU|WE|TH|FR|SA)$`)
 )
 
 const untilLayout = "20060102T150405"
@@ -90,7 +90,7 @@ func (r *Rule) set(name, value string, zone *time.Location) (valid bool) {
 		return r.setUntil(strings.NewReplacer("-", "", ":", "").Replace(value), zone)
 	case "BYDAY":
 		for day := range strings.SplitSeq(value, ",") {
-			parts := weekdayPart.FindStringSubmatch(day)
+			parts := weekdayPart().FindStringSubmatch(day)
 			if parts == nil {
 				return false
 			}

@@ -1,10 +1,10 @@
 package osa
 
 import (
-	"regexp"
 	"strconv"
 
 	"kairos/shared/fault"
+	"kairos/shared/lazy"
 	"kairos/shared/plain"
 	"kairos/shared/program"
 )
@@ -32,10 +32,10 @@ func (a answer) closed() bool {
 	return a.Error != nil && a.Error.Number == errNotRunning && a.Error.Message == "closed"
 }
 
-var errorNumber = regexp.MustCompile(`\((-\d+)\)$`)
+var errorNumber = lazy.Regexp(`\((-\d+)\)$`)
 
 func parseStderr(failure *program.Failure) *scriptError {
-	if match := errorNumber.FindStringSubmatch(failure.Stderr); match != nil {
+	if match := errorNumber().FindStringSubmatch(failure.Stderr); match != nil {
 		number, _ := strconv.Atoi(match[1])
 		return &scriptError{number, failure.Stderr}
 	}

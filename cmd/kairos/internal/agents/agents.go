@@ -2,6 +2,9 @@
 package agents
 
 import (
+	"maps"
+	"slices"
+
 	"kairos/services/calendar"
 	"kairos/services/contacts"
 	"kairos/services/front"
@@ -18,11 +21,18 @@ import (
 	"kairos/shared/worker"
 )
 
-// Workers describes the agents that serve an app's tools.
-func Workers() []worker.Service {
-	return []worker.Service{
-		calendar.New(), reminders.New(), contacts.New(), notes.New(), mail.New(), music.New(), musiclog.New(),
+// workers makes the agents that serve an app's tools, by name. An agent makes only itself.
+var workers = map[string]func() worker.Service{
+	"calendar": calendar.New, "reminders": reminders.New, "contacts": contacts.New,
+	"notes": notes.New, "mail": mail.New, "music": music.New, "music-log": musiclog.New,
+}
+
+// Workers describes them all.
+func Workers() (all []worker.Service) {
+	for _, name := range slices.Sorted(maps.Keys(workers)) {
+		all = append(all, workers[name]())
 	}
+	return all
 }
 
 // Catalog is the catalogue as the services declare it now.
@@ -42,10 +52,8 @@ func Run(name string) error {
 	case wire.Journal:
 		return agent.Run(name, journal.Serve)
 	}
-	for _, service := range Workers() {
-		if service.Name == name {
-			return agent.Run(name, service.Serve)
-		}
+	if service, ok := workers[name]; ok {
+		return agent.Run(name, service().Serve)
 	}
 	return fault.New(fault.InvalidInput, "There is no agent called %q in this program.", name).WithFix("launchd starts the agents; `kairos status` lists them.")
 }

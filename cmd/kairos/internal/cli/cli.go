@@ -45,7 +45,6 @@ type commands struct {
 	Completion completionCmd `cmd:"" group:"Care" help:"Print the completion script for bash, zsh or fish."`
 	Version    versionCmd    `cmd:"" group:"Care" help:"Print the version."`
 
-	Agent    agentCmd    `cmd:"" hidden:"" help:"Run one agent. This is what launchd starts."`
 	Permit   permitCmd   `cmd:"" hidden:""`
 	Complete completeCmd `cmd:"" hidden:""`
 }
@@ -74,22 +73,7 @@ func (s session) terminal() *client.Client { return client.New(s.home, connectio
 // Run carries out a command line and returns the exit status.
 func Run(args []string) int {
 	syscall.Umask(0o077)
-	parser := kong.Must(&commands{}, kong.Name("kairos"), kong.ConfigureHelp(kong.HelpOptions{NoExpandSubcommands: true}),
-		kong.Description(description))
-	switch {
-	case len(args) == 0:
-		args = []string{"--help"}
-	case args[0] == "help":
-		args = append(args[1:], "--help")
-	case args[0] == "--version":
-		args[0] = "version"
-	}
-	line, err := parser.Parse(args)
-	if err != nil {
-		err = fault.New(fault.InvalidInput, "%v", err).WithFix("See `kairos --help`, or add --help to the command.")
-	} else {
-		err = line.Run(session{context.Background(), paths.Current()})
-	}
+	err := run(args)
 	if err == nil {
 		return 0
 	}
@@ -99,6 +83,27 @@ func Run(args []string) int {
 	failure := fault.From(err)
 	fmt.Fprintf(os.Stderr, "kairos: %s\n%s\n", plain.Visible(failure.Message), plain.Visible(failure.Fix))
 	return failure.Code.ExitStatus()
+}
+
+func run(args []string) error {
+	switch {
+	case len(args) == 0:
+		args = []string{"--help"}
+	case args[0] == "help":
+		args = append(args[1:], "--help")
+	case args[0] == "--version":
+		args[0] = "version"
+	case args[0] == "agent" && len(args) == 2:
+		// This is what launchd starts. The parser would stay in every agent's memory.
+		return agents.Run(args[1])
+	}
+	parser := kong.Must(&commands{}, kong.Name("kairos"), kong.ConfigureHelp(kong.HelpOptions{NoExpandSubcommands: true}),
+		kong.Description(description))
+	line, err := parser.Parse(args)
+	if err != nil {
+		return fault.New(fault.InvalidInput, "%v", err).WithFix("See `kairos --help`, or add --help to the command.")
+	}
+	return line.Run(session{context.Background(), paths.Current()})
 }
 
 // asJSON is embedded in the commands that print for people.
@@ -114,12 +119,6 @@ func (a asJSON) print(value any, forPeople func()) {
 		forPeople()
 	}
 }
-
-type agentCmd struct {
-	Name string `arg:""`
-}
-
-func (c agentCmd) Run() error { return agents.Run(c.Name) }
 
 // printTable keeps each cell on one line and free of terminal codes.
 func printTable(rows [][]string) {
