@@ -215,14 +215,8 @@ func (s *service) finishCreate(ctx context.Context, run worker.Run[creation], n 
 	if _, exists := n.tree.byID[c.Folder.ID]; !exists {
 		caution = "The folder is gone, so the note stays in the default folder."
 	} else if n.in.ID != c.Folder.ID {
-		_, err := moveScript.Run(ctx, s.app, moveRequest{Note: n.planned(), From: n.in.ID, To: c.Folder.ID})
-		if err == nil {
-			n, err = s.get(ctx, n.ID)
-		}
-		if err == nil && n.in.ID != c.Folder.ID {
-			err = fault.New(fault.OutcomeUnknown, "The note was created, but is not in its folder yet.")
-		}
-		if err != nil {
+		var err error
+		if n, err = s.moveOn(ctx, n, c.Folder.ID); err != nil {
 			return "", outcome{}, err
 		}
 	}
@@ -245,7 +239,7 @@ func (s *service) undoCreate(ctx context.Context, _ worker.Call, done worker.Don
 			return change.Plan{}, cmp.Or[error](err, errChangedSince)
 		}
 	}
-	plan, err := s.planTrash(ctx, n, true)
+	plan, err := s.planTrash(n)
 	plan.Removes = 0 // only Kairos' own unchanged creation goes
 	return plan, err
 }

@@ -69,6 +69,13 @@ func TestInterruptedWritesAreSettled(t *testing.T) {
 	mac, claude, id, _ := startPacking(t)
 	mac.Set("fault.notes", "ignore")
 	claude.Fail(fault.NotApplied, "notes_trash", args{"id": id})
+	// From Work, the first write is the move to the default folder.
+	for _, strike := range []string{"die-after", "land-late"} {
+		mac.Set("fault.notes", strike)
+		mac.awaitStatus(claude.Fail(fault.OutcomeUnknown, "notes_trash", args{"id": id}), "failed")
+		mac.note("Packing").Want("folder", "iCloud/Work")
+	}
+	claude.Call("notes_move", args{"id": id, "folder": "Notes"})
 	mac.Set("fault.notes", "die-after")
 	mac.awaitStatus(claude.Fail(fault.OutcomeUnknown, "notes_trash", args{"id": id}), "done")
 

@@ -150,7 +150,7 @@ func (s *service) noMarkdown(ctx context.Context, t tree, in folder, names ...st
 	return s.unavailable(ctx, t, names...)
 }
 
-// readByShortcut gets the note's Body, which also proves that the note is not in a trash.
+// readByShortcut gets the note's Body.
 func (s *service) readByShortcut(ctx context.Context, n note) (string, error) {
 	if why := s.unavailable(ctx, n.tree, shortcuts.Read); why != nil {
 		return "", why

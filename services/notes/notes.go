@@ -40,7 +40,9 @@ func New() worker.Service {
 			s.foldersTool(), s.listTool(), s.searchTool(), s.readTool(), s.createTool(), s.appendTool(), s.replaceTool(), s.editTool(),
 			s.moveTool(), s.trashTool(), s.addAttachmentTool(), s.saveAttachmentTool(), s.testFolderTool(),
 		},
-		Operations:  []worker.Operator{s.creating(), s.appending(), s.rewriting(), s.overwriting(), s.moving(), s.attaching(), s.saving(), s.makingTestFolder()},
+		Operations: []worker.Operator{
+			s.creating(), s.appending(), s.rewriting(), s.overwriting(), s.moving(), s.trashing(), s.attaching(), s.saving(), s.makingTestFolder(),
+		},
 		Collections: s.collections, Check: s.check, Permit: s.permit,
 		Start: func(_ context.Context, host worker.Host) error {
 			// The heap is nearly all text, which is cheap to collect and need not be allowed to double.

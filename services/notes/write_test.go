@@ -132,23 +132,6 @@ func TestWithoutShortcutsAScriptWritesAndSaysSo(t *testing.T) {
 	mac.read(mac.id("Plain")).Want("markdown", "# Plain\na<  b \\&amp; **c**\nMore")
 }
 
-func TestATrashWithAnUnknownNameDestroysNothing(t *testing.T) {
-	mac, claude := start(t, simtest.Setup{Files: world(`{"trash_name":"Nýlega eytt"}`, "Nýlega eytt/a", "Gone", "Work/b", "Roadmap", "Work/c", "Budget", "Work/d", "Agenda")})
-	claude.Fail(fault.NotAllowed, "notes_trash", args{"id": mac.id("Gone")}).Mentions("fix", "notes_trash_names")
-	for title, container := range map[string]string{"Roadmap": "account", "Budget": "missing", "Agenda": "error"} {
-		mac.Set("notes.trashed-container", container)
-		claude.Call("notes_trash", args{"id": mac.id(title)})
-		claude.Fail(fault.NotAllowed, "notes_trash", args{"id": mac.id(title)})
-	}
-	settings := mac.ReadFile(mac.Home.Settings())
-	mac.WriteFile(mac.Home.Settings(), strings.Replace(settings, "notes_trash_names = []", `notes_trash_names = ["nylega eytt"]`, 1))
-	claude.Call("notes_list", nil).Want("total", 0)
-	claude.Fail(fault.Conflict, "notes_trash", args{"id": mac.id("Gone")})
-	restored := claude.Call("notes_move", args{"id": mac.id("Gone"), "folder": "Work"}).Want("deleted", false)
-	claude.Undo(restored)
-	mac.note("Gone").Want("deleted", true)
-}
-
 func TestAttachmentsStayInTheirFolder(t *testing.T) {
 	mac, claude := start(t, simtest.Setup{Switches: map[string]string{"notes.duplicates": "true"}, Files: world(`{"notes":{"iCloud/Notes/a.md":{"attachments":[
 		{"name":"../../.zshrc","content":"hostile"},{"name":"Example","url":"https://example.com"}]}}}`, "Notes/a", "Flat\n| a |\n| - |\n| 1 |")})

@@ -1,0 +1,140 @@
+package notes
+
+import (
+	"context"
+
+	"kairos/shared/access"
+	"kairos/shared/change"
+	"kairos/shared/fault"
+	"kairos/shared/tool"
+	"kairos/shared/worker"
+)
+
+// recoverableDays is how long Notes keeps a deleted note.
+const recoverableDays = 30
+
+// trashing sends a note to Recently Deleted. Deleting one that is there already destroys it,
+// and no name proves which folder that is. So a note is deleted only in Via, a folder that
+// cannot be the trash: From itself, or else the default folder, to which it is moved first.
+type trashing struct {
+	Note subject `json:"note"`
+	From folder  `json:"from"`
+	Via  string  `json:"via"`
+}
+
+type trashResult struct {
+	tool.Clock
+	Trashed         shownNote `json:"trashed"`
+	RecoverableDays int       `json:"recoverable_days"`
+}
+
+var trashScript = writing[moveRequest]("trash")
+
+func (s *service) trashTool() worker.Tool {
+	return worker.Write(tool.Def{
+		Name: "notes_trash", Title: "Trash a note", Effect: tool.Removes, Actions: []access.Action{access.Delete}, MayPreview: true,
+		Description: "Move a note to Recently Deleted, where it stays 30 days. Never deletes for good.", Example: `{"id":"ID"}`,
+	}, func(ctx context.Context, call worker.Call, args noteArgs) (change.Plan, error) {
+		n, err := s.open(ctx, call, args.ID)
+		if err != nil {
+			return change.Plan{}, err
+		}
+		return s.planTrash(n)
+	})
+}
+
+// neverTrashed says why a note in this folder might be gone for good once deleted.
+func (f folder) neverTrashed(shared bool) *fault.Error {
+	const fix = "Delete it in Notes, or move it to another folder."
+	switch {
+	case ofMail(f.ID):
+		return fault.New(fault.NotAllowed, "A mail account may have no Recently Deleted, so Kairos does not trash its notes.").WithFix(fix)
+	case shared:
+		return fault.New(fault.NotAllowed, "A shared note may not be recoverable, so Kairos does not trash it.").WithFix(fix)
+	}
+	return nil
+}
+
+// mightBeTrash goes by the folder's place alone: the trash is at the top, and has no subfolders.
+func (t tree) mightBeTrash(f folder) bool {
+	return f.ID != "" && !f.Default && len(f.Within) == 0 && len(t.where(func(other folder) bool { return other.within(f) })) == 1
+}
+
+func (s *service) planTrash(n note) (change.Plan, error) {
+	via := n.in
+	if n.tree.mightBeTrash(via) {
+		via = n.tree.defaultOf(via.AccountID)
+	}
+	switch why := n.in.neverTrashed(n.Shared); {
+	case n.in.Trash:
+		return change.Plan{}, fault.New(fault.Conflict, "The note is in Recently Deleted already, and Kairos never deletes a note for good.").WithFix("There is nothing to do.")
+	case n.in.ID == "":
+		return change.Plan{}, errNoPlace
+	case why != nil:
+		return change.Plan{}, why
+	case via.ID == "" || via.Shared || via.Trash:
+		return change.Plan{}, fault.New(fault.NotAllowed, "Kairos cannot prove that the note's folder is not Recently Deleted, where deleting would destroy it.").
+			WithFix("Delete it in Notes.")
+	}
+	plan := n.plan("trash", access.Delete, "Move", " to Recently Deleted")
+	plan.Removes, plan.Changes = 1, []change.Field{{Field: "folder", From: n.in.Path, To: "Recently Deleted"}}
+	return s.trashing().Plan(plan, trashing{n.subject(), n.in, via.ID}), nil
+}
+
+func (s *service) trashing() worker.Operation[trashing, state] {
+	return worker.Operation[trashing, state]{
+		Name: "trash", Apply: s.trash, Undo: s.undoTrash,
+		Settle: settling(s, func(t trashing) string { return t.Note.ID }, s.lookForTrashed),
+	}
+}
+
+func (s *service) trash(ctx context.Context, run worker.Run[trashing]) (outcome, error) {
+	defer s.index.outdate()
+	t := run.Data
+	n, err := s.asPlanned(ctx, t.Note)
+	if err != nil {
+		return outcome{}, err
+	}
+	if _, err = trashScript.Run(ctx, s.app, moveRequest{n.planned(), t.From.ID, t.Via}); err != nil {
+		return outcome{}, err
+	}
+	if n, err = s.get(ctx, n.ID); err != nil {
+		return outcome{}, err
+	}
+	if n.in.ID == t.From.ID && t.Via != t.From.ID {
+		return outcome{}, fault.New(fault.NotApplied, "The note is deleted already: its folder is Recently Deleted, under a name that Kairos does not know.").
+			WithFix("Add the folder's name to notes_trash_names in the settings.")
+	}
+	return concluded(s.lookForTrashed(ctx, run, n))
+}
+
+// lookForTrashed also repairs: a note that was left in Via goes back. It is never deleted
+// again, since an earlier delete could still land.
+func (s *service) lookForTrashed(ctx context.Context, run worker.Run[trashing], n note) (change.Verdict, outcome, error) {
+	t := run.Data
+	_, fromExists := n.tree.byID[t.From.ID]
+	switch {
+	case n.in.ID == t.From.ID:
+		return change.NotLanded, outcome{}, nil
+	case n.in.ID == t.Via && fromExists:
+		_, err := s.moveOn(ctx, n, t.From.ID)
+		return change.NotLanded, outcome{}, err
+	case n.in.Trash || n.tree.mightBeTrash(n.in):
+		// It is shown in the folder that it left, since the connection may see no trash.
+		trashed := show(n.header, t.From, run.Now)
+		trashed.Deleted = true
+		return change.Landed, outcome{Result: trashResult{tool.ClockAt(run.Now), trashed, recoverableDays}, After: n.state("")}, nil
+	}
+	return change.Unclear, outcome{}, nil
+}
+
+func (s *service) undoTrash(ctx context.Context, _ worker.Call, done worker.Done[trashing, state]) (change.Plan, error) {
+	n, err := s.asLeft(ctx, done.After)
+	if err != nil {
+		return change.Plan{}, err
+	}
+	plan, err := s.planMoveBack(n, done.Data.From)
+	// Whoever trashed it need not see the trash.
+	plan.Needs = []access.Need{n.tree.byID[done.Data.From.ID].need(access.Edit)}
+	return plan, err
+}
