@@ -2,12 +2,12 @@ package notes
 
 import (
 	"context"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"kairos/services/notes/shortcuts"
 	"kairos/shared/health"
+	"kairos/shared/lazy"
 )
 
 type probe struct {
@@ -17,12 +17,12 @@ type probe struct {
 var (
 	probeScript  = reading[probe, int]("probe")
 	systemScript = reading[nothing, string]("system")
-	firstNumber  = regexp.MustCompile(`\d+`)
+	firstNumber  = lazy.Regexp(`\d+`)
 )
 
 // majorVersion reads a text such as "Version 27.0.1 (Build 26A1)", in any language.
 func majorVersion(system string) int {
-	major, _ := strconv.Atoi(firstNumber.FindString(system))
+	major, _ := strconv.Atoi(firstNumber().FindString(system))
 	return major
 }
 

@@ -2,7 +2,6 @@ package notes
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -16,6 +15,7 @@ import (
 	"kairos/shared/clock"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
+	"kairos/shared/lazy"
 	"kairos/shared/rawjson"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
@@ -91,11 +91,10 @@ func (s *service) toRebuild(ctx context.Context, n note) (document.Document, err
 		cause := fault.From(err)
 		return nil, fault.New(cause.Code, "The note's checklist ticks could not be read, and would be lost. %s", fault.Term(cause.Reason)).WithFix("%s", cause.Fix)
 	}
-	markdown := content.Markdown()
-	if len(markdown) > mostRewritten {
+	if len(content.Markdown()) > mostRewritten {
 		return nil, fault.New(fault.Unsupported, "The note has more than 1 MB of text, which is too much to rebuild.")
 	}
-	if again := document.FromMarkdown(markdown); again.Gist() != content.Gist() || again.Ticks() != content.Ticks() {
+	if !content.SurvivesMarkdown() {
 		return nil, fault.New(fault.Unsupported, "The note has text that Markdown cannot carry, so it could not be restored.")
 	}
 	return content, nil
@@ -113,7 +112,7 @@ func (s *service) rebuildableAsLeft(ctx context.Context, after state) (note, doc
 	return n, content, err
 }
 
-var hasSeconds = regexp.MustCompile(`[T ]\d+:\d\d:\d\d`)
+var hasSeconds = lazy.Regexp(`[T ]\d+:\d\d:\d\d`)
 
 func (s *service) planReplace(ctx context.Context, call worker.Call, args replaceArgs) (change.Plan, error) {
 	expected, err := dates.Parse("expected_modified", args.ExpectedModified, call.Now)
@@ -128,7 +127,7 @@ func (s *service) planReplace(ctx context.Context, call worker.Call, args replac
 		return change.Plan{}, err
 	}
 	modified := time.Unix(n.Modified, 0)
-	if !hasSeconds.MatchString(args.ExpectedModified) {
+	if !hasSeconds().MatchString(args.ExpectedModified) {
 		modified = modified.Truncate(time.Minute)
 	}
 	if !modified.Equal(expected.Time.Truncate(time.Second)) {
@@ -194,11 +193,11 @@ func (s *service) planRewrite(ctx context.Context, n note, now, want document.Do
 		plan.Unchanged = rawjson.Of(n.result(clock.Now()))
 		return s.rewriting().Plan(plan, r), nil
 	}
-	plan.Warnings = slices.Concat([]string{"The note is emptied and written again, after a backup. " + unseenFormatting}, downgraded)
+	plan.Warnings = slices.Concat([]string{"The note is emptied and written again in the standard fonts and sizes, after a backup. " + unseenFormatting}, downgraded)
 	if strings.Contains(n.Body, "<font color") {
 		plan.Warnings = append(plan.Warnings, "The note has coloured text, which will lose its colour.")
 	}
-	if strings.Contains(n.Body, "Monospaced") {
+	if now.HasInlineCode() {
 		plan.Warnings = append(plan.Warnings, "Monospaced text within a line will become a highlight.")
 	}
 	if now.Gist() == "" {

@@ -2,7 +2,6 @@ package notes
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"kairos/shared/access"
 	"kairos/shared/change"
 	"kairos/shared/fault"
+	"kairos/shared/lazy"
 	"kairos/shared/worker"
 )
 
@@ -33,7 +33,7 @@ type overwriteRequest struct {
 
 var (
 	overwriteScript = writing[overwriteRequest]("overwrite")
-	openingTag      = regexp.MustCompile(`<([[:alnum:]]+)`)
+	openingTag      = lazy.Regexp(`<([[:alnum:]]+)`)
 	// keptTags survive a script's write.
 	keptTags = []string{"div", "br", "b", "i", "strike", "tt", "font", "span", "ul", "ol", "li"}
 )
@@ -55,7 +55,7 @@ func (n note) scriptWouldLose(own bool) fault.Term {
 		return "tabs"
 	}
 	titleLine, rest, _ := strings.Cut(n.Body, "\n")
-	for _, tag := range openingTag.FindAllStringSubmatch(strings.ReplaceAll(titleLine, "<h1", "")+rest, -1) {
+	for _, tag := range openingTag().FindAllStringSubmatch(strings.ReplaceAll(titleLine, "<h1", "")+rest, -1) {
 		if !slices.Contains(keptTags, tag[1]) {
 			return "headings, tables or other formatting"
 		}

@@ -3,6 +3,7 @@
 package document
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -73,6 +74,27 @@ func (s Spans) with(text string, style Style) Spans {
 	return append(s, Span{text, style})
 }
 
+// runs yields each stretch of spans that agree in key.
+func runs[K comparable](spans Spans, key func(Style) K) iter.Seq2[K, Spans] {
+	return func(yield func(K, Spans) bool) {
+		for rest := spans; len(rest) > 0; {
+			first, end := key(rest[0].Style), 1
+			for end < len(rest) && key(rest[end].Style) == first {
+				end++
+			}
+			if !yield(first, rest[:end]) {
+				return
+			}
+			rest = rest[end:]
+		}
+	}
+}
+
+// hasNamedLink reports whether there is a link whose text is not its address.
+func (s Spans) hasNamedLink() bool {
+	return slices.ContainsFunc(s, func(span Span) bool { return span.Link != "" && span.Link != span.Text })
+}
+
 // Line is a paragraph, a list item, or a whole table.
 type Line struct {
 	Kind  Kind
@@ -117,19 +139,24 @@ func (d Document) Count(kinds ...Kind) (count int) {
 	return count
 }
 
-// HasStyle reports whether any text has a style that matches.
-func (d Document) HasStyle(matches func(Style) bool) bool {
+func (d Document) hasStyle(matches func(Style) bool) bool {
 	return slices.ContainsFunc(d, func(line Line) bool {
 		return slices.ContainsFunc(slices.Concat(line.cells()...), func(span Span) bool { return matches(span.Style) })
 	})
 }
 
 // HasLinks reports whether any text has an address.
-func (d Document) HasLinks() bool { return d.HasStyle(func(s Style) bool { return s.Link != "" }) }
+func (d Document) HasLinks() bool { return d.hasStyle(func(s Style) bool { return s.Link != "" }) }
+
+// HasInlineCode reports whether there is monospaced text outside the lines of code.
+func (d Document) HasInlineCode() bool {
+	prose := slices.DeleteFunc(slices.Clone(d), func(line Line) bool { return line.Kind == Code })
+	return prose.hasStyle(func(s Style) bool { return s.Code })
+}
 
 // HidesLinks reports whether there is underlined text, which may be a link without its address.
 func (d Document) HidesLinks() bool {
-	return d.HasStyle(func(s Style) bool { return s.Underline && s.Link == "" })
+	return d.hasStyle(func(s Style) bool { return s.Underline && s.Link == "" })
 }
 
 // Gist is the text without what Notes may change when it stores it: spacing, Unicode form

@@ -7,6 +7,10 @@ import (
 )
 
 var bodies = map[string]string{
+	`<ol><li><a href="https://example.com/">X</a></li><li>[x] y</li></ol>`:                     "1. [X](https://example.com/)\n2. \\[x] y",
+	`<div><a href="https://example.com/">[1]: a</a></div>`:                                     `[\[1\]: a](https://example.com/)`,
+	`<div><tt><a href="https://example.com/x">a</a></tt></div>`:                                "[`a`](https://example.com/x)",
+	"<div>\na\n<b>b</b>\n<i>c</i>\n</div>":                                                     "a **b** *c*",
 	"<div>a&ampb &quot; &ltb&gt &amplt;</div>":                                                 `a&b "; \<b> \&lt;`,
 	"<div><b><h2>T</h2></b></div>\n<div><br></div>\n<div>x<br></div>":                          "## T\n\nx",
 	`<div><b><span style="font-size: 21px">T</span></b></div>`:                                 "# T",
@@ -44,6 +48,7 @@ func TestMarkdownAsPeopleTypeIt(t *testing.T) {
 		"\uFEFF\r\nMilk\r\nEggs  \r\n":      "Milk\nEggs",
 		"* [X] a\n  + b\n\t\t- [ ] c\ntext": "- [x] a\n    - b\n        - [ ] c\ntext",
 		"1) a\n\n2) b":                      "1. a\n2. b",
+		"10~12, 14~16 ~~gone~~":             `10\~12, 14\~16 ~~gone~~`,
 		"2026. A good year":                 `2026\. A good year`,
 		"a | b\n--|:-:\n1 | 2":              "| a | b |\n| --- | --- |\n| 1 | 2 |",
 		"#### __Deep__\n~~~go\n*x*":         "### **Deep**\n```\n*x*\n```",
@@ -59,6 +64,11 @@ func TestTicksArePairedOnlyWhenTheyLineUp(t *testing.T) {
 	if ticked, ok := d.WithTicks("T\n\t⁃\ta\n\t✓\tb"); !d.NeedsTicks() || !ok || ticked.Markdown() != "- a\n- [x] b" {
 		t.Errorf("%v: %s", ok, ticked.Markdown())
 	}
+	for body, needs := range map[string]bool{"<ol><li>a<br>b</li><li>c</li></ol>": true, "<ol><li>a</li></ol><div>b</div><ol><li>c</li></ol>": false} {
+		if read(t, body, false).NeedsTicks() != needs {
+			t.Errorf("%s: needs ticks is not %v", body, needs)
+		}
+	}
 	for _, body := range []string{"\t⁃\ta", "\t⁃\ta\n\t✓\tc", "\t⁃\ta\n\t✓\tb\n\t◦\tc", "\t⁃\ta\n\t?\tb"} {
 		if _, ok := d.WithTicks(body); ok {
 			t.Errorf("%q lined up", body)
@@ -66,16 +76,32 @@ func TestTicksArePairedOnlyWhenTheyLineUp(t *testing.T) {
 	}
 }
 
-// FuzzFromHTML holds that whatever is read keeps its text on the way through Markdown.
+// FuzzFromHTML holds that whatever is read keeps its text and addresses on the way through Markdown.
 func FuzzFromHTML(f *testing.F) {
 	for body := range bodies {
 		f.Add(body)
 	}
 	f.Fuzz(func(t *testing.T, body string) {
-		d := read(t, body, false)
-		markdown := d.Markdown()
-		if again := document.FromMarkdown(markdown); d.Count(document.Image) == 0 && again.Gist() != d.Gist() {
-			t.Errorf("%q reads back as %q, not %q", markdown, again.Gist(), d.Gist())
+		if d := read(t, body, false); d.Count(document.Image) == 0 && !d.SurvivesMarkdown() {
+			t.Errorf("%q reads back as %q, not %q", d.Markdown(), document.FromMarkdown(d.Markdown()).Gist(), d.Gist())
+		}
+	})
+}
+
+// FuzzFromMarkdown holds that what Kairos sends to Notes, by shortcut or by script, has the text
+// that it then expects to read back.
+func FuzzFromMarkdown(f *testing.F) {
+	for _, markdown := range bodies {
+		f.Add(markdown)
+	}
+	f.Fuzz(func(t *testing.T, markdown string) {
+		d := document.FromMarkdown(markdown)
+		if again := document.FromMarkdown(d.Markdown()); again.Gist() != d.Gist() || again.Ticks() != d.Ticks() {
+			t.Errorf("%q reads back as %q, not %q", d.Markdown(), again.Gist(), d.Gist())
+		}
+		plain, _ := d.ForScript()
+		if again, err := document.FromHTML(plain.HTML()); err == nil && again.Gist() != plain.Gist() {
+			t.Errorf("%q reads back as %q, not %q", plain.HTML(), again.Gist(), plain.Gist())
 		}
 	})
 }

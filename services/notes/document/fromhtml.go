@@ -1,23 +1,25 @@
 package document
 
 import (
-	"regexp"
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"kairos/shared/lazy"
 )
 
 // Notes writes these four without a semicolon, so one that follows is the note's own.
 var closeEntities = strings.NewReplacer("&amp", "&amp;", "&lt", "&lt;", "&gt", "&gt;", "&quot", "&quot;")
 
-var properEntity = regexp.MustCompile(`&#?\w+;`)
+var properEntity = lazy.Regexp(`&#?\w+;`)
 
 // StandardHTML turns a note's body into HTML that any parser reads right. A note of a mail
 // account may be that already.
 func StandardHTML(body string, fromMail bool) string {
-	if fromMail && len(properEntity.FindAllString(body, -1)) == strings.Count(body, "&") {
+	if fromMail && len(properEntity().FindAllString(body, -1)) == strings.Count(body, "&") {
 		return body
 	}
 	return closeEntities.Replace(body)
@@ -53,15 +55,29 @@ type htmlReader struct {
 	looks Kind
 	// afterObject makes the break that follows a table or an image part of it.
 	afterObject bool
+	// hadItem says that the outermost open list has had an item.
+	hadItem bool
 }
 
 var (
-	fontSize  = regexp.MustCompile(`font-size:\s*([\d.]+)px`)
-	monospace = regexp.MustCompile(`(?i)monospaced|menlo|courier`)
-	address   = regexp.MustCompile(`^https?://\S+$`)
+	fontSize  = lazy.Regexp(`font-size:\s*([\d.]+)px`)
+	monospace = lazy.Regexp(`(?i)monospaced|menlo|courier`)
+	address   = lazy.Regexp(`^https?://\S+$`)
 	spaces    = strings.NewReplacer("\n", " ", "\r", " ", "\u00A0", " ", "\u2028", " ", "\u2029", " ")
-	headings  = map[string]Kind{"h1": Title, "h2": Heading, "h3": Subheading, "h4": Subheading, "h5": Subheading, "h6": Subheading}
 )
+
+// headingOf is Text for a tag that is no heading.
+func headingOf(tag string) Kind {
+	switch tag {
+	case "h1":
+		return Title
+	case "h2":
+		return Heading
+	case "h3", "h4", "h5", "h6":
+		return Subheading
+	}
+	return Text
+}
 
 func attribute(node *html.Node, name string) string {
 	if at := slices.IndexFunc(node.Attr, func(a html.Attribute) bool { return a.Key == name }); at >= 0 {
@@ -99,7 +115,7 @@ func (s scope) inside(node *html.Node) scope {
 	case "code":
 		s.Code = true
 	case "font":
-		s.Code = s.Code || monospace.MatchString(attribute(node, "face"))
+		s.Code = s.Code || monospace().MatchString(attribute(node, "face"))
 	case "div", "p", "li":
 		s.line = true
 	case "ul", "ol":
@@ -112,10 +128,8 @@ func (s scope) inside(node *html.Node) scope {
 			s.list = Dash
 		}
 	}
-	if kind, ok := headings[node.Data]; ok {
-		s.heading = kind
-	}
-	if size := fontSize.FindStringSubmatch(attribute(node, "style")); size != nil {
+	s.heading = cmp.Or(headingOf(node.Data), s.heading)
+	if size := fontSize().FindStringSubmatch(attribute(node, "style")); size != nil {
 		s.size, _ = strconv.ParseFloat(size[1], 64)
 	}
 	return s
@@ -138,7 +152,7 @@ func (s scope) kind() Kind {
 
 func (r *htmlReader) element(node *html.Node, in scope, withinLine bool) {
 	// Inside a line, Notes uses a heading tag for each run of text.
-	ownLine := headings[node.Data] != Text && !withinLine
+	ownLine := headingOf(node.Data) != Text && !withinLine
 	switch name := node.Data; {
 	case name == "head" || name == "style" || name == "script":
 	case name == "br":
@@ -150,7 +164,8 @@ func (r *htmlReader) element(node *html.Node, in scope, withinLine bool) {
 	case name == "li":
 		r.endLine()
 		// Lists that touch share the first one's tag, so only its first item is certain.
-		first := len(r.lines) == 0 || !r.lines[len(r.lines)-1].Kind.IsItem()
+		first := !r.hadItem && (len(r.lines) == 0 || !r.lines[len(r.lines)-1].Kind.IsItem())
+		r.hadItem = true
 		kind := max(in.list, Dash)
 		r.line = Line{Kind: kind, Depth: in.depth, Guessed: kind == Bullet || !first}
 		r.children(node, in)
@@ -161,6 +176,9 @@ func (r *htmlReader) element(node *html.Node, in scope, withinLine bool) {
 		}
 		r.children(node, in)
 		r.endLine()
+		if (name == "ul" || name == "ol") && in.depth == 0 {
+			r.hadItem = false
+		}
 	default:
 		r.children(node, in)
 	}
@@ -175,19 +193,20 @@ func (r *htmlReader) text(text string, in scope) {
 		}
 		return
 	}
-	if strings.TrimSpace(text) == "" && (text == "" || strings.Contains(text, "\n")) {
-		return
-	}
 	if len(r.line.Spans) == 0 {
-		r.looks = in.kind()
+		// Between blocks a newline is layout; within a line it is a space.
+		if strings.TrimSpace(text) == "" && (text == "" || strings.Contains(text, "\n")) {
+			return
+		}
+		text, r.looks = strings.TrimLeft(text, "\n"), in.kind()
 	} else if r.looks != in.kind() && strings.TrimSpace(text) != "" {
 		r.looks = Text
 	}
-	if in.Underline && in.Link == "" && address.MatchString(text) {
+	if in.Underline && in.Link == "" && address().MatchString(text) {
 		in.Link = text
 	}
 	in.Underline = in.Underline && in.Link == ""
-	r.line.Spans, r.afterObject = r.line.Spans.with(spaces.Replace(strings.Trim(text, "\n")), in.Style), false
+	r.line.Spans, r.afterObject = r.line.Spans.with(spaces.Replace(text), in.Style), false
 }
 
 func (r *htmlReader) lineBreak(in scope) {
@@ -219,6 +238,9 @@ func (r *htmlReader) endLine() {
 	}
 	if line.Kind == Text && (r.looks == Code || !line.blank()) {
 		line.Kind = r.looks
+	}
+	if line.Kind == Code && line.Spans.hasNamedLink() {
+		line.Kind = Text // a fence has no room for the address
 	}
 	if line.Kind.isHeading() {
 		line.Spans = line.Spans.restyled(func(s *Span) { s.Bold = false })

@@ -1,25 +1,19 @@
 package document
 
 import (
-	"regexp"
 	"strings"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	extended "github.com/yuin/goldmark/extension/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
+	"kairos/shared/lazy"
 )
 
 var (
 	lineEnds     = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u2028", "\n", "\u2029", "\n", "\uFEFF", "", "\x00", "")
-	fenceLine    = regexp.MustCompile("^\\s*(?:(`{3,})[^`]*|(~{3,}).*)$")
-	headingLine  = regexp.MustCompile(`^ {0,3}(#{1,6})[ \t]+(\S.*)$`)
-	quoteLine    = regexp.MustCompile(`^ {0,3}>+ ?(.*)$`)
-	dividerLine  = regexp.MustCompile(`^ {0,3}(-{3,}|\*{3,}|_{3,})\s*$`)
-	itemLine     = regexp.MustCompile(`^([ \t]*)([-+*]|\d{1,9}[.)])(?:[ \t]+(?:\[([ xX])\](?:[ \t]+|$))?(.*))?$`)
-	underHeaders = regexp.MustCompile(`^\s*\|?(\s*:?-+:?\s*\|)+(\s*:?-+:?\s*)?\s*$`)
+	fenceLine    = lazy.Regexp("^\\s*(?:(`{3,})[^`]*|(~{3,}).*)$")
+	headingLine  = lazy.Regexp(`^ {0,3}(#{1,6})[ \t]+(\S.*)$`)
+	quoteLine    = lazy.Regexp(`^ {0,3}>+ ?(.*)$`)
+	dividerLine  = lazy.Regexp(`^ {0,3}(-{3,}|\*{3,}|_{3,})\s*$`)
+	itemLine     = lazy.Regexp(`^([ \t]*)([-+*]|\d{1,9}[.)])(?:[ \t]+(?:\[([ xX])\](?:[ \t]+|$))?(.*))?$`)
+	underHeaders = lazy.Regexp(`^\s*\|?(\s*:?-+:?\s*\|)+(\s*:?-+:?\s*)?\s*$`)
 )
 
 // FromMarkdown reads Markdown line by line as Notes does, not by paragraphs: a line break
@@ -49,23 +43,23 @@ func (r *markdownReader) next() (line string) {
 
 func (r *markdownReader) readLine() {
 	source := r.next()
-	if match := itemLine.FindStringSubmatch(source); match != nil && r.item(match[1], match[2], match[3], match[4]) {
+	if match := itemLine().FindStringSubmatch(source); match != nil && r.item(match[1], match[2], match[3], match[4]) {
 		return
 	}
 	if strings.TrimSpace(source) != "" {
 		r.indents = nil
 	}
 	var line Line
-	if match := fenceLine.FindStringSubmatch(source); match != nil {
+	if match := fenceLine().FindStringSubmatch(source); match != nil {
 		r.code(match[1] + match[2])
 		return
-	} else if match := headingLine.FindStringSubmatch(source); match != nil {
+	} else if match := headingLine().FindStringSubmatch(source); match != nil {
 		line = Line{Kind: Title + Kind(min(len(match[1]), 3)-1), Spans: readInline(match[2])}
-	} else if match := quoteLine.FindStringSubmatch(source); match != nil {
+	} else if match := quoteLine().FindStringSubmatch(source); match != nil {
 		line = Line{Kind: Quote, Spans: readInline(match[1])}
-	} else if dividerLine.MatchString(source) {
+	} else if dividerLine().MatchString(source) {
 		line = Line{Kind: Divider}
-	} else if strings.Contains(source, "|") && len(r.rest) > 0 && underHeaders.MatchString(r.rest[0]) {
+	} else if strings.Contains(source, "|") && len(r.rest) > 0 && underHeaders().MatchString(r.rest[0]) {
 		line = r.table(source)
 	} else {
 		line = Line{Spans: readInline(source)}
@@ -115,7 +109,7 @@ func (r *markdownReader) table(header string) Line {
 	r.next()
 	rows := [][]Spans{readRow(header)}
 	for len(r.rest) > 0 && strings.Contains(r.rest[0], "|") && strings.HasPrefix(header, "|") == strings.HasPrefix(r.rest[0], "|") {
-		if len(r.rest) > 1 && underHeaders.MatchString(r.rest[1]) {
+		if len(r.rest) > 1 && underHeaders().MatchString(r.rest[1]) {
 			break
 		}
 		rows = append(rows, readRow(r.next()))
@@ -123,61 +117,11 @@ func (r *markdownReader) table(header string) Line {
 	return Line{Kind: Table, Rows: rows}
 }
 
-var tableCell = regexp.MustCompile(`((?:\\.|\\$|[^|\\])*)(?:\||$)`)
+var tableCell = lazy.Regexp(`((?:\\.|\\$|[^|\\])*)(?:\||$)`)
 
 func readRow(source string) (cells []Spans) {
-	for _, match := range tableCell.FindAllStringSubmatch(strings.TrimPrefix(strings.TrimSpace(source), "|"), -1) {
+	for _, match := range tableCell().FindAllStringSubmatch(strings.TrimPrefix(strings.TrimSpace(source), "|"), -1) {
 		cells = append(cells, readInline(strings.ReplaceAll(strings.TrimSpace(match[1]), `\|`, "|")))
 	}
 	return cells
-}
-
-var inlineParser = parser.NewParser(
-	parser.WithBlockParsers(util.Prioritized(parser.NewParagraphParser(), 1)),
-	parser.WithInlineParsers(
-		util.Prioritized(parser.NewCodeSpanParser(), 1), util.Prioritized(parser.NewLinkParser(), 2), util.Prioritized(parser.NewAutoLinkParser(), 3),
-		util.Prioritized(parser.NewEmphasisParser(), 4), util.Prioritized(extension.NewStrikethroughParser(), 5),
-	),
-)
-
-func readInline(source string) Spans {
-	source = strings.TrimRight(source, " \t")
-	if !strings.ContainsAny(source, "\\*_`[<~") {
-		return Spans{}.with(source, Style{})
-	}
-	content := strings.TrimLeft(source, " \t")
-	indent := Spans{}.with(source[:len(source)-len(content)], Style{})
-	return indent.withNode(inlineParser.Parse(text.NewReader([]byte(content))), []byte(content), Style{})
-}
-
-func (s Spans) withNode(node ast.Node, source []byte, style Style) Spans {
-	switch n := node.(type) {
-	case *ast.Text:
-		if style.Code {
-			return s.with(string(n.Value(source)), style)
-		}
-		return s.with(string(util.UnescapePunctuations(n.Value(source))), style)
-	case *ast.AutoLink:
-		if style.Link = string(n.URL(source)); n.AutoLinkType == ast.AutoLinkEmail {
-			return s.with("<"+style.Link+">", Style{})
-		}
-		return s.with(style.Link, style)
-	case *ast.Link:
-		style.Link = string(util.UnescapePunctuations(n.Destination))
-	case *ast.Image:
-		style.Link = string(util.UnescapePunctuations(n.Destination))
-	case *ast.CodeSpan:
-		style.Code = true
-	case *ast.Emphasis:
-		style.Bold, style.Italic = style.Bold || n.Level == 2, style.Italic || n.Level == 1
-	case *extended.Strikethrough:
-		style.Strike = true
-	}
-	if !node.HasChildren() {
-		return s.with(style.Link, style)
-	}
-	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
-		s = s.withNode(child, source, style)
-	}
-	return s
 }

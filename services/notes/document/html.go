@@ -2,9 +2,10 @@ package document
 
 import (
 	"html"
-	"regexp"
 	"slices"
 	"strings"
+
+	"kairos/shared/lazy"
 )
 
 // SpelledLinks writes each link's address after its text, for routes that would drop it.
@@ -52,8 +53,10 @@ func (d Document) ForScript() (plain Document, downgraded []string) {
 	}
 	for _, line := range d.SpelledLinks() {
 		switch line.Kind {
-		case Open, Ticked:
-			line.Kind, line.Spans = Bullet, append(Spans{{Text: map[Kind]string{Open: "☐ ", Ticked: "☑ "}[line.Kind]}}, line.Spans...)
+		case Open:
+			line.Kind, line.Spans = Bullet, append(Spans{{Text: "☐ "}}, line.Spans...)
+		case Ticked:
+			line.Kind, line.Spans = Bullet, append(Spans{{Text: "☑ "}}, line.Spans...)
 		case Quote:
 			line.Kind, line.Spans = Text, append(Spans{{Text: "> "}}, line.Spans...)
 		case Divider:
@@ -75,8 +78,8 @@ func (d Document) ForScript() (plain Document, downgraded []string) {
 }
 
 var (
-	listTags = map[Kind][2]string{Dash: {`<ul class="Apple-dash-list">`, "</ul>"}, Bullet: {"<ul>", "</ul>"}, Numbered: {"<ol>", "</ol>"}}
-	lineTags = map[Kind]string{Title: "h1", Heading: "h2", Subheading: "h3", Code: "tt"}
+	listTags = [Ticked + 1][2]string{Dash: {`<ul class="Apple-dash-list">`, "</ul>"}, Bullet: {"<ul>", "</ul>"}, Numbered: {"<ol>", "</ol>"}}
+	lineTags = [Ticked + 1]string{Title: "h1", Heading: "h2", Subheading: "h3", Code: "tt"}
 )
 
 // HTML is the body for a script to write. The document must come from ForScript.
@@ -131,11 +134,11 @@ func (s Spans) html(withCode bool) string {
 	return out.String()
 }
 
-var collapsing = regexp.MustCompile(`<(?:div|li|tt)> +|<[^>]*>| {2,}`)
+var collapsing = lazy.Regexp(`<(?:div|li|tt)> +|<[^>]*>| {2,}`)
 
 // KeepSpaces protects the spaces that would collapse when HTML is written.
 func KeepSpaces(source string) string {
-	return collapsing.ReplaceAllStringFunc(source, func(match string) string {
+	return collapsing().ReplaceAllStringFunc(source, func(match string) string {
 		kept := strings.TrimRight(match, " ")
 		return kept + strings.Repeat("&nbsp;", len(match)-len(kept))
 	})

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"kairos/shared/lazy"
 )
 
 // Markdown writes the document so that FromMarkdown, and Notes, read the same text from it.
@@ -46,19 +48,38 @@ func (d Document) Markdown() string {
 	return strings.Join(out, "\n")
 }
 
-var prefixes = map[Kind]string{
+// SurvivesMarkdown reports whether the text, the ticks and the link addresses all come back
+// from the document's Markdown.
+func (d Document) SurvivesMarkdown() bool {
+	again := FromMarkdown(d.Markdown())
+	return again.Gist() == d.Gist() && again.Ticks() == d.Ticks() && slices.Equal(again.addresses(), d.addresses())
+}
+
+// addresses lists the links' addresses as Markdown spells them. In code, each is its own text.
+func (d Document) addresses() (all []string) {
+	for _, line := range d {
+		for _, span := range slices.Concat(line.cells()...) {
+			if address := inAddress.Replace(span.Link); address != "" && line.Kind != Code && gist(span.Text) != "" {
+				all = append(all, address)
+			}
+		}
+	}
+	return slices.Compact(all)
+}
+
+var prefixes = [...]string{
 	Title: "# ", Heading: "## ", Subheading: "### ", Quote: "> ", Dash: "- ", Bullet: "* ", Open: "- [ ] ", Ticked: "- [x] ",
 }
 
 var (
-	blockStart  = regexp.MustCompile(`^(\s*)(#+(?:\s|$)|[>|]|[-+*](?:\s|$)|[-=:][-=:|\s]*$|\[[ xX]\]|\[[^\]]*\]:)`)
-	numberStart = regexp.MustCompile(`^(\s*\d+)([.)](?:\s|$))`)
-	closingHash = regexp.MustCompile(`(\s)(#+)$`)
+	blockStart  = lazy.Regexp(`^(\s*)(#+(?:\s|$)|[>|]|[-+*](?:\s|$)|[-=:][-=:|\s]*$|\[[ xX]\](?:[^(]|$)|\[(?:\\.|[^\]\\])*\]:)`)
+	numberStart = lazy.Regexp(`^(\s*\d+)([.)](?:\s|$))`)
+	closingHash = lazy.Regexp(`(\s)(#+)$`)
 )
 
 // defused keeps text from being read as the start of a heading, list, quote or table.
 func defused(line string) string {
-	for _, pattern := range []*regexp.Regexp{blockStart, numberStart, closingHash} {
+	for _, pattern := range []*regexp.Regexp{blockStart(), numberStart(), closingHash()} {
 		line = pattern.ReplaceAllString(line, `$1\$2`)
 	}
 	return line
@@ -81,7 +102,7 @@ func codeBlock(lines Document) string {
 	return fence + "\n" + code.String() + fence
 }
 
-var onlyDashes = regexp.MustCompile(`^[-:]+$`)
+var onlyDashes = lazy.Regexp(`^[-:]+$`)
 
 func markdownTable(rows [][]Spans) string {
 	width := len(slices.MaxFunc(rows, func(a, b []Spans) int { return len(a) - len(b) }))
@@ -89,7 +110,7 @@ func markdownTable(rows [][]Spans) string {
 	for _, row := range rows {
 		cells := make([]string, width)
 		for i, cell := range row {
-			cells[i] = onlyDashes.ReplaceAllString(strings.ReplaceAll(strings.TrimSpace(cell.markdown()), "|", `\|`), `\$0`)
+			cells[i] = onlyDashes().ReplaceAllString(strings.ReplaceAll(strings.TrimSpace(cell.markdown()), "|", `\|`), `\$0`)
 		}
 		out = append(out, "| "+strings.Join(cells, " | ")+" |")
 	}
@@ -106,7 +127,7 @@ func (s Spans) markdown() string {
 			return written
 		}
 	}
-	return anyMark.ReplaceAllString(text, `\$0`)
+	return anyMark().ReplaceAllString(text, `\$0`)
 }
 
 // inlineWriter writes no emphasis at all if it has no mark for italics.
@@ -116,16 +137,10 @@ type inlineWriter struct {
 	outside func(rune) bool
 }
 
-// runs calls write for each stretch of spans that agree in key.
-func runs[K comparable](spans Spans, key func(Style) K, write func(K, Spans) string) string {
+func writeRuns[K comparable](spans Spans, key func(Style) K, write func(K, Spans) string) string {
 	var out strings.Builder
-	for len(spans) > 0 {
-		first, end := key(spans[0].Style), 1
-		for end < len(spans) && key(spans[end].Style) == first {
-			end++
-		}
-		out.WriteString(write(first, spans[:end]))
-		spans = spans[end:]
+	for value, run := range runs(spans, key) {
+		out.WriteString(write(value, run))
 	}
 	return out.String()
 }
@@ -138,7 +153,7 @@ var (
 func (w inlineWriter) links(spans Spans) string {
 	// Brackets are harmless on a line that has nothing like a link.
 	guardBrackets := strings.Contains(spans.String(), "](") || Document{{Spans: spans}}.HasLinks()
-	return runs(spans, func(s Style) string { return s.Link }, func(link string, part Spans) string {
+	return writeRuns(spans, func(s Style) string { return s.Link }, func(link string, part Spans) string {
 		written := w.emphasis(part, 0, guardBrackets)
 		if link != "" {
 			return "[" + written + "](" + inAddress.Replace(link) + ")"
@@ -153,7 +168,7 @@ func (w inlineWriter) links(spans Spans) string {
 func (w inlineWriter) emphasis(spans Spans, level int, guardBrackets bool) string {
 	marks := []string{"~~", "**", w.italic}
 	if level == len(marks) || w.italic == "" {
-		return runs(spans, func(s Style) bool { return s.Code }, func(code bool, part Spans) string {
+		return writeRuns(spans, func(s Style) bool { return s.Code }, func(code bool, part Spans) string {
 			if code {
 				return codeSpan(part.String())
 			}
@@ -163,7 +178,7 @@ func (w inlineWriter) emphasis(spans Spans, level int, guardBrackets bool) strin
 			return escaped(part.String())
 		})
 	}
-	return runs(spans, func(s Style) bool { return []bool{s.Strike, s.Bold, s.Italic}[level] }, func(on bool, part Spans) string {
+	return writeRuns(spans, func(s Style) bool { return []bool{s.Strike, s.Bold, s.Italic}[level] }, func(on bool, part Spans) string {
 		if !on {
 			return w.emphasis(part, level+1, guardBrackets)
 		}
@@ -197,9 +212,9 @@ func codeSpan(code string) string {
 }
 
 var (
-	anyMark = regexp.MustCompile("[\\\\*_`\\[\\]<~&]")
+	anyMark = lazy.Regexp("[\\\\*_`\\[\\]<~&]")
 	// likelyMark also matches an underscore within a word, which is none and stays as it is.
-	likelyMark = regexp.MustCompile("[\\\\*`~_]|[\\pL\\pN](?:_[\\pL\\pN]+)+|<[\\pL/!?]|&#?[[:alnum:]]+;")
+	likelyMark = lazy.Regexp("[\\\\*`~_]|[\\pL\\pN](?:_[\\pL\\pN]+)+|<[\\pL/!?]|&#?[[:alnum:]]+;")
 )
 
 // escaped leaves alone what no parser takes for a mark, so that the text stays readable.
@@ -207,7 +222,7 @@ func escaped(text string) string {
 	if !strings.ContainsAny(text, "\\*`~_<&") {
 		return text
 	}
-	return likelyMark.ReplaceAllStringFunc(text, func(match string) string {
+	return likelyMark().ReplaceAllStringFunc(text, func(match string) string {
 		if strings.ContainsAny(match[:1], "\\*`~_<&") {
 			return `\` + match
 		}

@@ -1,9 +1,10 @@
 package document
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"kairos/shared/lazy"
 )
 
 // NeedsTicks reports whether the document may hold checklist items that it does not show.
@@ -15,20 +16,37 @@ func (d Document) NeedsTicks() bool {
 func (d Document) Ticks() string {
 	var ticks strings.Builder
 	for _, line := range d {
-		ticks.WriteString(map[Kind]string{Open: "o", Ticked: "x"}[line.Kind])
+		switch line.Kind {
+		case Open:
+			ticks.WriteByte('o')
+		case Ticked:
+			ticks.WriteByte('x')
+		default:
+		}
 	}
 	return ticks.String()
 }
 
-var (
-	bodyItem = regexp.MustCompile(`(?m)^\t([◦✓⁃•]|\d+\.)(?:\t(.*))?$`)
-	markers  = map[string]Kind{"◦": Open, "✓": Ticked, "⁃": Dash, "•": Bullet}
-)
+var bodyItem = lazy.Regexp(`(?m)^\t([◦✓⁃•]|\d+\.)(?:\t(.*))?$`)
+
+func kindOfMarker(marker string) Kind {
+	switch marker {
+	case "◦":
+		return Open
+	case "✓":
+		return Ticked
+	case "⁃":
+		return Dash
+	case "•":
+		return Bullet
+	}
+	return Numbered
+}
 
 // WithTicks takes the kind of each list item from the text that Shortcuts gives as the note's
 // Body. It returns false, and d as it is, when the items differ in number or text.
 func (d Document) WithTicks(body string) (Document, bool) {
-	items, ticked := bodyItem.FindAllStringSubmatch(body, -1), slices.Clone(d)
+	items, ticked := bodyItem().FindAllStringSubmatch(body, -1), slices.Clone(d)
 	for i, line := range ticked {
 		if !line.Kind.IsItem() {
 			continue
@@ -36,11 +54,7 @@ func (d Document) WithTicks(body string) (Document, bool) {
 		if len(items) == 0 || gist(items[0][2]) != gist(line.Spans.String()) {
 			return d, false
 		}
-		kind, known := markers[items[0][1]]
-		if !known {
-			kind = Numbered
-		}
-		ticked[i].Kind, ticked[i].Guessed, items = kind, false, items[1:]
+		ticked[i].Kind, ticked[i].Guessed, items = kindOfMarker(items[0][1]), false, items[1:]
 	}
 	if len(items) > 0 {
 		return d, false
