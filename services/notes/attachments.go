@@ -3,6 +3,8 @@ package notes
 import (
 	"cmp"
 	"context"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -220,11 +222,17 @@ func (s *service) save(ctx context.Context, run worker.Run[saving]) (none worker
 
 func settleSave(_ context.Context, run worker.Run[saving]) (_ change.Verdict, none worker.Outcome[nothing], _ error) {
 	v := run.Data
+	if v.Size == 0 {
+		return change.NotLanded, none, nil
+	}
 	name := files.CleanName(v.Attachment.Name)
-	entries, _ := os.ReadDir(string(v.Folder))
+	entries, err := os.ReadDir(string(v.Folder))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return change.Unclear, none, nil
+	}
 	for _, entry := range entries {
 		info, err := entry.Info()
-		if err == nil && v.Size > 0 && info.Size() == v.Size && !info.ModTime().Before(v.Since) &&
+		if err == nil && info.Size() == v.Size && !info.ModTime().Before(v.Since) &&
 			strings.HasPrefix(entry.Name(), strings.TrimSuffix(name, filepath.Ext(name))) {
 			return change.Landed, v.outcome(filepath.Join(string(v.Folder), entry.Name())), nil
 		}

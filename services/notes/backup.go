@@ -10,6 +10,7 @@ import (
 	"kairos/shared/clock"
 	"kairos/shared/fault"
 	"kairos/shared/files"
+	"kairos/shared/plain"
 	"kairos/shared/rawjson"
 )
 
@@ -18,7 +19,8 @@ const backupFix = "Look at the note in Notes. The backup is Markdown, with the H
 // backUp keeps the note as Markdown and as HTML, both synced to disk, and returns the former's path.
 func (s *service) backUp(n note, content document.Document) (string, error) {
 	dir := s.home.Data("backups", "notes")
-	stem := filepath.Join(dir, clock.Now().Format("2006-01-02 150405 ")+rawjson.Hash(n.revision(), content.Ticks())[:6]+" "+files.CleanName(n.Title))
+	title := files.CleanName(plain.Shorten(n.Title, 40)) // a file's name holds 255 bytes
+	stem := filepath.Join(dir, clock.Now().Format("2006-01-02 150405 ")+rawjson.Hash(n.revision(), content.Ticks())[:6]+" "+title)
 	err := os.MkdirAll(dir, 0o700)
 	if err == nil {
 		err = renameio.WriteFile(stem+".html", []byte(`<meta charset="utf-8">`+"\n"+n.html()), 0o600)

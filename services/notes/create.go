@@ -70,7 +70,8 @@ func titled(title, markdown string, former ...string) (document.Document, error)
 		return nil, fault.New(fault.InvalidInput, "The title must be one line of text.").WithFix("Put further lines into markdown.")
 	}
 	body := document.FromMarkdown(markdown)
-	if len(body) > 0 && body[0].Kind <= document.Subheading && (body.Title() == title || slices.Contains(former, body.Title())) {
+	repeatsTitle := body.Title() == title || slices.Contains(former, body.Title())
+	if len(body) > 0 && repeatsTitle && body[0].Kind <= document.Subheading && !body[:1].HasLinks() {
 		body = body[1:]
 	}
 	return document.Titled(title, body), nil
@@ -92,9 +93,14 @@ func (s *service) planCreate(ctx context.Context, call worker.Call, args createA
 	if in.Trash {
 		return change.Plan{}, fault.New(fault.InvalidInput, "A note cannot be created in Recently Deleted.").WithFix("Give another folder.")
 	}
-	c := creation{Markdown: content.Markdown(), Folder: in, MacOS: t.macOS, Via: t.defaultOf(in.AccountID).ID}
+	via := t.defaultOf(in.AccountID)
+	c := creation{Markdown: content.Markdown(), Folder: in, MacOS: t.macOS, Via: via.ID}
 	why := s.noMarkdown(ctx, t, in, shortcuts.Create)
-	if why == nil && (c.Via == "" || t.macOS < 27 && (in.AccountID != t.defaultAccount || len(content) == 1)) {
+	switch {
+	case why != nil:
+	case via.ID == "" || via.Shared && via.ID != in.ID:
+		why = fault.New(fault.Unsupported, "A shortcut creates only in the default folder, and that is missing or shared.")
+	case t.macOS < 27 && (in.AccountID != t.defaultAccount || len(content) == 1):
 		why = fault.New(fault.Unsupported, "On this macOS, a shortcut creates only notes that have text, and only in the default account.")
 	}
 	if why != nil {

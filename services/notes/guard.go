@@ -131,12 +131,18 @@ func (s *service) untilFound(ctx context.Context, n note, run func() (shortcuts.
 	}
 }
 
+var errNotListed = fault.New(fault.Unavailable, "The shortcuts could not be listed.").WithFix("Open the Shortcuts app once, and try again.")
+
 // unavailable says why these shortcuts cannot serve, or is nil if they can.
 func (s *service) unavailable(ctx context.Context, t tree, names ...string) *fault.Error {
 	if t.macOS < shortcuts.OldestMacOS {
 		return fault.New(fault.Unsupported, "Kairos' shortcuts need macOS 26 or later.")
 	}
-	if survey, err := shortcuts.Look(ctx, s.home, t.macOS); err != nil || !survey.Usable(names...) {
+	survey, err := shortcuts.Look(ctx, s.home, t.macOS)
+	if err != nil {
+		return errNotListed
+	}
+	if !survey.Usable(names...) {
 		return fault.New(fault.Unsupported, "Kairos' shortcuts are not set up.").WithFix("Run `kairos health`, which says how to add them.")
 	}
 	return nil

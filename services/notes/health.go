@@ -2,12 +2,10 @@ package notes
 
 import (
 	"context"
-	"strconv"
 	"strings"
 
 	"kairos/services/notes/shortcuts"
 	"kairos/shared/health"
-	"kairos/shared/lazy"
 )
 
 type probe struct {
@@ -17,14 +15,7 @@ type probe struct {
 var (
 	probeScript  = reading[probe, int]("probe")
 	systemScript = reading[nothing, string]("system")
-	firstNumber  = lazy.Regexp(`\d+`)
 )
-
-// majorVersion reads a text such as "Version 27.0.1 (Build 26A1)", in any language.
-func majorVersion(system string) int {
-	major, _ := strconv.Atoi(firstNumber().FindString(system))
-	return major
-}
 
 func (s *service) permit(ctx context.Context) error {
 	_, err := probeScript.Run(ctx, s.app, probe{Open: true})
@@ -32,9 +23,14 @@ func (s *service) permit(ctx context.Context) error {
 }
 
 func (s *service) check(ctx context.Context) []health.Check {
+	// These come first, since a probe that times out keeps further scripts from running.
 	library := s.checkShortcuts(ctx)
 	_, err := probeScript.Run(ctx, s.app, probe{})
-	return append([]health.Check{health.Of(app, "permission", "Kairos may control Notes.", err)}, library...)
+	permission := health.Of(app, "permission", "Kairos may control Notes.", err)
+	if permission.Status == health.Skipped {
+		permission.Detail = "Not checked, since Notes is closed. The notes tools open it by themselves."
+	}
+	return append([]health.Check{permission}, library...)
 }
 
 func (s *service) checkShortcuts(ctx context.Context) (checks []health.Check) {
@@ -50,7 +46,7 @@ func (s *service) checkShortcuts(ctx context.Context) (checks []health.Check) {
 	}
 	survey, err := shortcuts.Look(ctx, s.home, majorVersion(system))
 	if err != nil {
-		return report(health.Warning, "The shortcuts could not be listed.", "Open the Shortcuts app once, and check again.")
+		return report(health.Warning, errNotListed.Message, errNotListed.Fix)
 	}
 	const renew = "Delete every copy of them in the Shortcuts app, then run `kairos install`."
 	for _, finding := range []struct {

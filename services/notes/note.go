@@ -80,12 +80,11 @@ func (s *service) fetch(ctx context.Context, request fetchRequest) (note, error)
 		n.content[i].Guessed = n.content[i].Guessed && !ofMail(n.ID) // mail accounts have no checklists
 	}
 	// Each table is listed as an attachment without a name.
-	tables := n.content.Count(document.Table)
-	n.Attachments = slices.DeleteFunc(n.Attachments, func(a attachment) bool {
-		isTable := a.Name == "" && a.URL == "" && tables > 0
-		tables -= points(isTable, 1)
-		return isTable
-	})
+	for range n.content.Count(document.Table) {
+		if at := slices.IndexFunc(n.Attachments, func(a attachment) bool { return a.Name == "" && a.URL == "" }); at >= 0 {
+			n.Attachments = slices.Delete(n.Attachments, at, at+1)
+		}
+	}
 	return n, nil
 }
 

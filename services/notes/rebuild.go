@@ -71,7 +71,7 @@ func (s *service) rehearse(ctx context.Context, n note, r rewrite) (document.Doc
 		if answer, err = s.shortcuts.Read(ctx, shortcuts.Target{Name: r.WantName}); err != nil {
 			return nil, err
 		}
-		if itself := findMatches(fold.Text(r.BeforeName), fold.Text(r.WantName)); answer.Matches > points(itself, 1) {
+		if findsItself := findMatches(fold.Text(r.BeforeName), fold.Text(r.WantName)); answer.Matches > 1 || answer.Matches == 1 && !findsItself {
 			return nil, errNotAloneEmpty
 		}
 	}

@@ -1,18 +1,15 @@
 package notes
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"kairos/shared/dates"
 	"kairos/shared/fault"
 	"kairos/shared/fold"
-	"kairos/shared/plain"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -30,52 +27,6 @@ func (s *snapshot) freshness(now time.Time) freshness {
 		f.Incomplete = []tool.Gap{{What: "notes that are not read yet", Why: "Notes was too slow. Calling again goes on from here."}}
 	}
 	return f
-}
-
-type shownFolder struct {
-	ID        string `json:"id"`
-	Name      string `json:"name"`
-	Path      string `json:"path"`
-	Account   string `json:"account"`
-	NoteCount int    `json:"note_count"`
-	Shared    bool   `json:"shared"`
-	IsDefault bool   `json:"is_default"`
-	IsTrash   bool   `json:"is_trash,omitempty"`
-	tool.Origin
-}
-
-type foldersResult struct {
-	Folders []shownFolder `json:"folders"`
-}
-
-func (s *service) foldersTool() worker.Tool {
-	return worker.Read(tool.Def{
-		Name: "notes_folders", Title: "List note folders", Example: `{}`,
-		Description: "The folders of Notes, with their paths and how many notes lie directly in each.",
-	}, func(ctx context.Context, call worker.Call, _ nothing) (foldersResult, error) {
-		result := foldersResult{Folders: []shownFolder{}}
-		read, err := surveyScript.Run(ctx, s.app, surveyRequest{Members: true})
-		if err != nil {
-			return result, err
-		}
-		t, err := s.treeOf(read.Tree)
-		places, counts := map[string]string{}, map[string]int{}
-		for folder, ids := range read.Members {
-			for _, id := range ids {
-				places[id] = t.deeper(places[id], folder)
-			}
-		}
-		for _, folder := range places {
-			counts[folder]++
-		}
-		for _, f := range t.visible(call.Rights) {
-			result.Folders = append(result.Folders, shownFolder{
-				ID: f.ID, Name: f.Name, Path: f.Path, Account: f.Account, NoteCount: counts[f.ID], Shared: f.Shared,
-				IsDefault: f.Default && f.AccountID == t.defaultAccount, IsTrash: f.Trash, Origin: tool.Others(f.Shared, "name", "path"),
-			})
-		}
-		return result, err
-	})
 }
 
 type filterArgs struct {
@@ -172,73 +123,4 @@ func (s *service) searchTool() worker.Tool {
 				shown.Snippet = e.snippet(append([]string{strings.Join(words, " ")}, words...))
 			})
 	})
-}
-
-func points(applies bool, worth int) int {
-	if applies {
-		return worth
-	}
-	return 0
-}
-
-// ranking scores the notes of one search, newest first.
-type ranking struct {
-	words  []*needle
-	phrase *needle
-	hits   int
-}
-
-func rankingOf(words []string, common *commonWords) *ranking {
-	r := &ranking{phrase: needleOf(strings.Join(words, " "), common)}
-	for _, word := range words {
-		r.words = append(r.words, needleOf(word, common))
-	}
-	return r
-}
-
-// phraseHits bounds the second scan, for the words in their order, when nearly all notes match.
-const phraseHits = 300
-
-func (r *ranking) score(e *entry) int {
-	score := 1
-	for _, word := range r.words {
-		if word.in(e.foldedTitle) {
-			score += 2
-		} else if !e.textHolds(word) {
-			return 0
-		}
-	}
-	r.hits++
-	return score + points(e.foldedTitle == r.phrase.text, 8) + points(r.phrase.in(e.foldedTitle), 4) +
-		points(len(r.words) > 1 && r.hits <= phraseHits && e.textHolds(r.phrase), 1)
-}
-
-const excerptChars = 160
-
-func opening(text string) string {
-	const enough = 8 * excerptChars
-	return plain.Shorten(strings.Join(strings.Fields(strings.ToValidUTF8(text[:min(len(text), enough)], "")), " "), excerptChars)
-}
-
-// snippet is the text around the first of the needles that occurs. Folding changes lengths
-// but keeps lines, so the place is found by line, and within that by proportion.
-func (e *entry) snippet(needles []string) string {
-	for _, needle := range needles {
-		before, after, found := strings.Cut(e.foldedText, needle)
-		if !found {
-			continue
-		}
-		lines := strings.SplitN(e.text.String(), "\n", strings.Count(before, "\n")+1)
-		rest := lines[len(lines)-1]
-		line, _, _ := strings.Cut(rest, "\n")
-		after, _, _ = strings.Cut(after, "\n")
-		lead := utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])
-		runes := []rune(line)
-		skip := len(runes)*lead/(lead+utf8.RuneCountInString(needle+after)) - excerptChars/3
-		if skip <= 0 {
-			return opening(rest)
-		}
-		return "…" + opening(rest[len(string(runes[:skip])):])
-	}
-	return cmp.Or(opening(e.text.String()), e.Title)
 }

@@ -59,12 +59,20 @@ type needle struct {
 	within wordSet
 }
 
+func rarity(char byte) int {
+	if char >= 0xC0 {
+		return 0 // it starts a character of UTF-8, and is the same throughout a script
+	}
+	if rank := strings.IndexByte(byCommonness, char); rank >= 0 {
+		return rank
+	}
+	return len(byCommonness)
+}
+
 func needleOf(text string, common *commonWords) *needle {
 	n := &needle{text: text, within: common.holding(text)}
-	// Bytes that start a character of UTF-8 are the same throughout a script.
-	rarity := func(at int) uint { return uint(points(text[at] < 0xC0, strings.IndexByte(byCommonness, text[at]))) }
 	for at := range len(text) {
-		if rarity(at) > rarity(n.rare) {
+		if rarity(text[at]) > rarity(text[n.rare]) {
 			n.rare = at
 		}
 	}

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 
 	"kairos/shared/access"
 	"kairos/shared/config"
 	"kairos/shared/fault"
 	"kairos/shared/fold"
+	"kairos/shared/lazy"
 	"kairos/shared/names"
 )
 
@@ -81,6 +83,14 @@ func ofMail(id string) bool {
 
 func (f folder) inICloud() bool { return f.Account == "iCloud" && !ofMail(f.ID) }
 
+var firstNumber = lazy.Regexp(`\d+`)
+
+// majorVersion reads a text such as "Version 27.0.1 (Build 26A1)", in any language.
+func majorVersion(system string) int {
+	major, _ := strconv.Atoi(firstNumber().FindString(system))
+	return major
+}
+
 type tree struct {
 	macOS          int
 	defaultAccount string
@@ -107,6 +117,7 @@ func (s *service) treeOf(raw rawTree) (tree, error) {
 	}
 	// Whether a folder lists its children or all below it, a parent lists more than its child.
 	// So going from the smallest, the first to list a folder is its parent.
+	raw.Folders = slices.Clone(raw.Folders) // the index shares them
 	slices.SortStableFunc(raw.Folders, func(a, b rawFolder) int { return len(a.Inner) - len(b.Inner) })
 	parents := map[string]*rawFolder{}
 	for i, outer := range raw.Folders {
@@ -153,7 +164,12 @@ func (t tree) named(name string, rights access.Rights) (folder, error) {
 
 // defaultOf is the zero folder if the account has none.
 func (t tree) defaultOf(accountID string) folder {
-	return append(t.where(func(f folder) bool { return f.Default && f.AccountID == accountID }), folder{})[0]
+	for _, f := range t.folders {
+		if f.Default && f.AccountID == accountID {
+			return f
+		}
+	}
+	return folder{}
 }
 
 // namedOrDefault does not reveal a default folder that is hidden.

@@ -61,6 +61,11 @@ func TestWritesAreNativeAndUndoneInReverse(t *testing.T) {
 func TestTheRightNoteIsWrittenOrNone(t *testing.T) {
 	mac, claude := start(t, simtest.Setup{Switches: map[string]string{"shortcuts.if": "ignores-case"}, Files: world("",
 		"Notes/a", "Trip\n- [x] Ferry to Oslo\n- [ ] Hut", "Notes/b", "Trip 2026\nTrain", "Notes/c", "Twin\nSame", "Notes/d", "twin\nSame", "Recently Deleted/e", "Trip 2026\nTrain")})
+	long := claude.Call("notes_create", args{"title": strings.Repeat("長", 70) + " v1. second draft of it", "markdown": "Old"})
+	claude.Do("notes_edit", args{"id": long.Text("id"), "old": "Old", "new": ""})
+	linked := claude.Call("notes_create", args{"title": "Soup", "markdown": "[Soup](https://example.com/s)"})
+	mac.read(linked.Text("id")).Want("markdown", "# Soup\n[Soup](https://example.com/s)")
+
 	claude.Call("notes_append", args{"id": mac.id("Trip"), "markdown": "Skis"})
 	claude.Call("notes_append", args{"id": mac.id("Trip 2026"), "markdown": "Boots"})
 	mac.read(mac.id("Trip")).Want("markdown", "# Trip\n- [x] Ferry to Oslo\n- [ ] Hut\nSkis")
@@ -113,6 +118,11 @@ func TestRefusalsComeBeforeAnyWrite(t *testing.T) {
 	mac.Set("shortcuts.consent", "granted")
 	claude.Call("notes_append", args{"id": mac.id("Camping"), "markdown": "Stove"})
 	mac.note("Camping").Want("styles", "first line|ticked|ticked|ticked|attachment|body", "attachments", "tent.jpg")
+
+	// A private note must not pass through a folder that others see.
+	mac.Add(world(`{"folders":{"iCloud/Notes":{"shared":true}}}`, "Work/budget", "Budget"))
+	claude.Call("notes_create", args{"title": "Pay", "folder": "Work"}).Mentions("downgraded", "shared")
+	claude.Fail(fault.NotAllowed, "notes_trash", args{"id": mac.id("Budget")}).Mentions("message", "prove")
 }
 
 func TestWithoutShortcutsAScriptWritesAndSaysSo(t *testing.T) {

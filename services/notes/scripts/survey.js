@@ -1,7 +1,7 @@
 /* exported main */
 /* global Notes, seconds, columns, idsIn, readTree */
 
-// Everything about all notes but their text. The names come last: see index.go.
+// Everything about all notes but their text. The names come last: see refresh.go.
 function main({ notes, details, members, careful }) {
   const survey = { tree: readTree(), members: {} };
   if (notes) {

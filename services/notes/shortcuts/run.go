@@ -13,6 +13,7 @@ import (
 
 	"kairos/shared/clock"
 	"kairos/shared/fault"
+	"kairos/shared/files"
 	"kairos/shared/osa"
 	"kairos/shared/plain"
 	"kairos/shared/program"
@@ -95,10 +96,16 @@ func (r Runner) run(ctx context.Context, name string, in input, unchanged func()
 		unchanged()
 		return Answer{}, context.DeadlineExceeded
 	}
+	stage, inPath, err := staged(in)
+	if err != nil {
+		unchanged()
+		return Answer{}, err
+	}
+	defer stage.Close()
 	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	began, beganOnMac := time.Now(), clock.Now()
-	output, err := execute(limited, name, in)
+	output, err := execute(limited, name, inPath)
 	took := min(clock.Now().Sub(beganOnMac), limit)
 	osa.Record("shortcut "+name, took)
 	osa.Charge(ctx, took-time.Since(began))
@@ -120,16 +127,22 @@ func (r Runner) run(ctx context.Context, name string, in input, unchanged func()
 	return answer, nil
 }
 
-func execute(ctx context.Context, name string, in input) (string, error) {
-	dir, err := os.MkdirTemp("", "kairos-shortcut-")
+// staged writes the input into a private folder.
+func staged(in input) (stage files.Stage, path string, err error) {
+	if stage, err = files.NewStage(); err != nil {
+		return stage, "", err
+	}
+	if path, err = stage.Path("in.json"); err == nil {
+		err = os.WriteFile(path, rawjson.Of(in), 0o600)
+	}
 	if err != nil {
-		return "", err
+		return stage, "", errors.Join(err, stage.Close())
 	}
-	defer os.RemoveAll(dir)
-	inPath, outPath := filepath.Join(dir, "in.json"), filepath.Join(dir, "out.txt")
-	if err := os.WriteFile(inPath, rawjson.Of(in), 0o600); err != nil {
-		return "", err
-	}
+	return stage, path, nil
+}
+
+func execute(ctx context.Context, name, inPath string) (string, error) {
+	outPath := filepath.Join(filepath.Dir(inPath), "out.txt")
 	if _, err := program.Shortcuts.Output(ctx, nil, "run", name, "-i", inPath, "-o", outPath, "--output-type", "public.plain-text"); err != nil {
 		return "", err
 	}
