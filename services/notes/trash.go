@@ -2,6 +2,7 @@ package notes
 
 import (
 	"context"
+	"time"
 
 	"kairos/shared/access"
 	"kairos/shared/change"
@@ -20,6 +21,8 @@ type trashing struct {
 	Note subject `json:"note"`
 	From folder  `json:"from"`
 	Via  string  `json:"via"`
+	// Stranded is when settling first found the note left in Via.
+	Stranded time.Time `json:"stranded,omitzero"`
 }
 
 type trashResult struct {
@@ -78,13 +81,13 @@ func (s *service) planTrash(n note) (change.Plan, error) {
 	}
 	plan := n.plan("trash", access.Delete, "Move", " to Recently Deleted")
 	plan.Removes, plan.Changes = 1, []change.Field{{Field: "folder", From: n.in.Path, To: "Recently Deleted"}}
-	return s.trashing().Plan(plan, trashing{n.subject(), n.in, via.ID}), nil
+	return s.trashing().Plan(plan, trashing{Note: n.subject(), From: n.in, Via: via.ID}), nil
 }
 
 func (s *service) trashing() worker.Operation[trashing, state] {
 	return worker.Operation[trashing, state]{
 		Name: "trash", Apply: s.trash, Undo: s.undoTrash,
-		Settle: settling(s, func(t trashing) string { return t.Note.ID }, s.lookForTrashed),
+		Settle: settling(s, func(t trashing) string { return t.Note.ID }, s.settleTrash),
 	}
 }
 
@@ -106,6 +109,26 @@ func (s *service) trash(ctx context.Context, run worker.Run[trashing]) (outcome,
 			WithFix("Add the folder's name to notes_trash_names in the settings.")
 	}
 	return concluded(s.lookForTrashed(ctx, run, n))
+}
+
+// settleTrash leaves a stranded note in Via until the interrupted delete can no longer land.
+// From may be the trash, where that delete would destroy it.
+func (s *service) settleTrash(ctx context.Context, run worker.Run[trashing], n note) (change.Verdict, outcome, error) {
+	const lateness = 2 * time.Minute
+	t := run.Data
+	if n.in.ID != t.Via || t.Via == t.From.ID {
+		return s.lookForTrashed(ctx, run, n)
+	}
+	if t.Stranded.IsZero() {
+		t.Stranded = run.Now
+		if err := run.Checkpoint(ctx, t); err != nil {
+			return "", outcome{}, err
+		}
+	}
+	if run.Now.Sub(t.Stranded) < lateness {
+		return "", outcome{}, fault.New(fault.OutcomeUnknown, "The delete could still land.")
+	}
+	return s.lookForTrashed(ctx, run, n)
 }
 
 // lookForTrashed also repairs: a note that was left in Via goes back. It is never deleted
