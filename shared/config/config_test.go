@@ -31,6 +31,7 @@ func TestAWrongLineIsNamedWithHowToWriteIt(t *testing.T) {
 		`max_result_chars = 20,000`: "plain number",
 		`max_result_chars = 100`:    "from 5000",
 		`files = "Documents"`:       "starts with /",
+		"confirm\u00a0= 'on'":       "no-break space",
 		`writes = []`:               "no setting called writes",
 		`version = 1`:               "already",
 	} {

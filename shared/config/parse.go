@@ -48,8 +48,11 @@ func parse(data []byte) (settings Settings, line int, problem string) {
 func describe(syntax error, data []byte, line int) string {
 	if lines := strings.Split(string(data), "\n"); line <= len(lines) {
 		text := lines[line-1]
-		if code, _, _ := strings.Cut(text, "#"); strings.ContainsAny(code, "“”‘’„") {
+		switch code, _, _ := strings.Cut(text, "#"); {
+		case strings.ContainsAny(code, "“”‘’„"):
 			return `it has typographic quotation marks, where TOML needs straight ones (")`
+		case strings.Contains(code, "\u00a0"):
+			return "it has a no-break space, which Option-Space types, where TOML needs an ordinary one"
 		}
 		key, _, _ := strings.Cut(text, "=")
 		key = strings.TrimSpace(key)
@@ -90,7 +93,7 @@ func (s *Settings) check() (key, problem string) {
 	s.Confirm = Confirm(strings.ToLower(strings.TrimSpace(string(s.Confirm))))
 	switch {
 	case s.Version < 1:
-		key = "version"
+		return "version", "is missing, or not 1; the file must have the line version = 1"
 	case appsErr != nil:
 		return "apps", appsErr.Error()
 	case writeErr != nil:
