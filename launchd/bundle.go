@@ -2,9 +2,9 @@ package launchd
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"os"
 	"path/filepath"
@@ -62,20 +62,22 @@ func (b Bundle) file(name string) string { return filepath.Join(string(b), name)
 // Programs is the folder of the bundle's programs.
 func (b Bundle) Programs() string { return b.file("Contents/MacOS") }
 
-// Stamp fingerprints the programs in a folder.
-func Stamp(folder string) (string, error) {
-	sum := sha256.New()
+// Stamp tells one build of the programs in a folder from another. It guards against nobody,
+// so checksums do, which are far quicker than a hash.
+func Stamp(folder string) (stamp string, err error) {
 	for _, name := range []string{MainProgram, BusProgram} {
 		file, err := os.Open(filepath.Join(folder, name))
 		if err != nil {
 			return "", err
 		}
-		_, err = io.Copy(sum, file)
+		sum := crc32.NewIEEE()
+		size, err := io.Copy(sum, file)
 		if err = errors.Join(err, file.Close()); err != nil {
 			return "", err
 		}
+		stamp += fmt.Sprintf("%d:%08x ", size, sum.Sum32())
 	}
-	return fmt.Sprintf("%x", sum.Sum(nil)), nil
+	return stamp, nil
 }
 
 // Source returns the stamp and the signing identity that the bundle was built with.
