@@ -19,8 +19,13 @@ import (
 	"kairos/shared/simtest"
 )
 
-func TestAKilledAgentAloneIsRestartedAndTheConnectionWorksAgain(t *testing.T) {
+func TestAgentsFailAlone(t *testing.T) {
 	mac := startChoir(t)
+	aKilledAgentAloneIsRestartedAndTheConnectionWorksAgain(t, mac)
+	whileAnAgentIsDown(t, mac)
+}
+
+func aKilledAgentAloneIsRestartedAndTheConnectionWorksAgain(t *testing.T, mac *simtest.Mac) {
 	claude := mac.Client()
 	agents := []string{"bus", "front", "journal", "calendar"}
 	for _, victim := range agents {
@@ -46,8 +51,7 @@ func TestAKilledAgentAloneIsRestartedAndTheConnectionWorksAgain(t *testing.T) {
 	}
 }
 
-func TestWhileAnAgentIsDown(t *testing.T) {
-	mac := startChoir(t)
+func whileAnAgentIsDown(t *testing.T, mac *simtest.Mac) {
 	claude := mac.Client()
 	create := args{"title": "Dentist", "start": "2027-03-09 09:00"}
 

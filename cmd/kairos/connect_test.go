@@ -11,8 +11,7 @@ import (
 	"kairos/shared/simtest"
 )
 
-func TestConnectKeepsEachClientsFileAndUninstallRestoresIt(t *testing.T) {
-	mac := startChoir(t)
+func connectKeepsEachClientsFileAndUninstallRestoresIt(t *testing.T, mac *simtest.Mac) {
 	theirs := map[string]string{
 		"claude-code": `{"numStartups":3,"projects":{"/a":{"mcpServers":{}}},"mcpServers":{"a":{"command":"x"}}}`,
 		"cursor":      "{\r\n    \"mcpServers\": {\r\n        \"a\": {}\r\n    }\r\n}\r\n",
@@ -51,8 +50,13 @@ func TestConnectKeepsEachClientsFileAndUninstallRestoresIt(t *testing.T) {
 	}
 }
 
-func TestConnectFollowsALinkAndRefusesWhatItCannotEdit(t *testing.T) {
+func TestConnect(t *testing.T) {
 	mac := startChoir(t)
+	connectFollowsALinkAndRefusesWhatItCannotEdit(t, mac)
+	connectKeepsEachClientsFileAndUninstallRestoresIt(t, mac)
+}
+
+func connectFollowsALinkAndRefusesWhatItCannotEdit(t *testing.T, mac *simtest.Mac) {
 	target, link := mac.Home.Join("dotfiles/cursor.json"), mac.Home.Join(".cursor/mcp.json")
 	mac.WriteFile(target, "{}")
 	must(t, os.MkdirAll(filepath.Dir(link), 0o700))
@@ -70,4 +74,7 @@ func TestConnectFollowsALinkAndRefusesWhatItCannotEdit(t *testing.T) {
 	simtest.Parse(t, mac.Kairos("connection", "list", "--json")).Want("connections.*.name", "claude|terminal|cursor")
 	out, _ = mac.Try("connect", "emacs")
 	wantText(t, out, "--print", "zed")
+	wantText(t, mac.Kairos("connect", "My Agent", "--print"), `"my-agent"`)
+	mac.Kairos("connection", "remove", "cursor")
+	must(t, os.RemoveAll(filepath.Dir(link)))
 }

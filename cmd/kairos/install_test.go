@@ -70,7 +70,7 @@ func TestInstallingFromAnArchiveAndFromAClone(t *testing.T) {
 		},
 		"clone": func(mac *simtest.Mac, source string) *exec.Cmd {
 			run(mac, exec.Command("git", "clone", "-q", "file://"+simtest.Root(), source))
-			cmd := mac.Command(source + "/install.sh")
+			cmd := mac.Command(source+"/install.sh", "--apps", "calendar")
 			cmd.Env = append(cmd.Env, "PATH="+mac.Dir+"/bin:"+os.Getenv("PATH"))
 			for _, name := range []string{"GOCACHE", "GOMODCACHE", "GOFLAGS"} {
 				cmd.Env = append(cmd.Env, name+"="+strings.TrimSpace(run(mac, exec.Command("go", "env", name))))
@@ -187,6 +187,7 @@ func TestUpgradeFailsBackAtEachStepAndThenSucceedsUnderAClient(t *testing.T) {
 		return func() { mac.Set(key, usual) }
 	}
 	before := snapshot(mac)
+	mac.Set("launchd.bootout", "0s")
 	for _, c := range []struct {
 		step  string
 		spoil func() (mend func())
@@ -217,6 +218,7 @@ func TestUpgradeFailsBackAtEachStepAndThenSucceedsUnderAClient(t *testing.T) {
 		mac.Eventually("the old installation answers", func() bool { return claude.Try("calendar_read", choirDay).Has("events") })
 	}
 
+	mac.Set("launchd.bootout", "200ms")
 	wantText(t, run(t, upgrade()), "asks again", "Kairos is working")
 	simtest.Parse(t, mac.Kairos("status", "--json")).Want("agents.*.version", "9.9.9|9.9.9|9.9.9|9.9.9|9.9.9")
 	claude.Undo(created)

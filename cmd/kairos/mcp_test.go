@@ -29,8 +29,13 @@ func TestTheTypeScriptClientPreviewsConfirmsAndUndoes(t *testing.T) {
 	simtest.Parse(t, string(out)).Want("tools", len(mac.Client().Tools()), "prompts", 4)
 }
 
-func TestBadLinesGetAnErrorAndTheNextRequestWorks(t *testing.T) {
-	mac := startChoir(t)
+func TestAReadOnlyInstallation(t *testing.T) {
+	mac := startChoir(t, "--write", "none")
+	badLinesGetAnErrorAndTheNextRequestWorks(t, mac)
+	callIsFitForScripts(t, mac)
+}
+
+func badLinesGetAnErrorAndTheNextRequestWorks(t *testing.T, mac *simtest.Mac) {
 	call := func(id int, arguments string) string {
 		return fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"calendar_read","arguments":%s}}`, id, arguments)
 	}
@@ -72,8 +77,7 @@ func TestPromptsNameTheirTools(t *testing.T) {
 	claude.Call("kairos_health", nil).Want("ok", false).Mentions("summary", "not installed")
 }
 
-func TestCallIsFitForScripts(t *testing.T) {
-	mac := startChoir(t, "--write", "none")
+func callIsFitForScripts(t *testing.T, mac *simtest.Mac) {
 	for _, c := range []struct {
 		args   []string
 		status int

@@ -56,7 +56,7 @@ func Names() (names []string) {
 // Named finds a host as people spell it. Any other name gives a host with the common format and no file.
 func Named(name string) (Host, error) {
 	squeeze := strings.NewReplacer("-", "", "_", "", " ", "", "desktop", "", "cli", "").Replace
-	name = strings.ToLower(name)
+	name = strings.Join(strings.Fields(strings.ToLower(name)), "-")
 	if at := slices.IndexFunc(Known, func(h Host) bool { return squeeze(h.Name) == squeeze(name) }); at >= 0 {
 		return Known[at], nil
 	}

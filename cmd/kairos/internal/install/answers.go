@@ -55,7 +55,7 @@ func (in *installer) chooseSettings() (err error) {
 		return nil
 	}
 	if in.Write == "" {
-		fmt.Println("Kairos only reads, unless you let it change an app. It previews edits and deletions, and can undo them.")
+		fmt.Println("Kairos only reads, unless you let it change an app. It logs every change, and previews and can undo nearly all edits and deletions.")
 		question := "Which apps may it change? (" + strings.Join(access.WritableApps, ", ") + ", all or none)"
 		if err := in.person.Text(question, cmp.Or(strings.Join(s.Write, ","), "none"), setWrite); err != nil {
 			return err

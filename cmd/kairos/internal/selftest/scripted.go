@@ -1,6 +1,7 @@
 package selftest
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -15,7 +16,7 @@ func (t *test) reads(name string, calls ...read) bool {
 	return t.check(name, func() string {
 		var partial []string
 		for _, call := range calls {
-			got := t.call(call.tool, call.arguments)
+			got := t.call(call.tool, "%s", json.RawMessage(call.arguments))
 			if got.Running != nil && !*got.Running {
 				panic(stop{Skipped, access.Title(t.app) + " is closed. Open it and run the test again."})
 			}
