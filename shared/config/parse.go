@@ -68,7 +68,7 @@ func describe(syntax error, data []byte, line int) string {
 func demand(key string) string {
 	switch key {
 	case "version":
-		return "must be 1"
+		return "must be 1, without quotation marks"
 	case "apps", "write":
 		return `must be a list such as ["calendar", "notes"]`
 	case "notes_trash_names":
