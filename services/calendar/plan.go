@@ -122,12 +122,18 @@ func (s service) plan(ctx context.Context, v view, c eventChange) (change.Plan, 
 	return s.writeEvent().Plan(plan, c), err
 }
 
+var errSkipped = fault.New(fault.Unsupported, "The clocks skip the series' time on that day, so the other occurrences would take over a wrong one.").
+	WithFix("Use the id of the next occurrence, and span this for that one.")
+
 func (c eventChange) guard(l *look) error {
 	if slices.ContainsFunc(l.described(), func(e *event) bool { return e.othersInvolved() }) {
 		return fault.New(fault.NotAllowed, "This event has attendees, and a change could notify them.").WithFix("Change it in Calendar.")
 	}
 	anchor := *l.head()
 	if c.Span == spanFuture {
+		if l.skips(c.Day) {
+			return errSkipped
+		}
 		anchor = l.byDay()[c.Day]
 	}
 	if c.Span != spanThis && c.Want != nil && anchor.Detached {

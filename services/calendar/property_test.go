@@ -120,7 +120,7 @@ func writeAndUndo(t *testing.T, claude *simtest.Client, d dice, season string) {
 	}
 }
 
-func TestADeletedOccurrenceComesBackOnItsOwn(t *testing.T) {
+func TestADeletedOccurrenceAndOneThatTheClocksSkip(t *testing.T) {
 	_, claude := start(t)
 	created := claude.Call("calendar_create", args{"title": "Swim", "start": "2027-03-22 07:00", "repeat": "FREQ=WEEKLY;COUNT=3"}).
 		Want("created.next_dates", "Mon 2027-03-29 07:00|Mon 2027-04-05 07:00")
@@ -128,6 +128,15 @@ func TestADeletedOccurrenceComesBackOnItsOwn(t *testing.T) {
 	claude.Call("calendar_delete", one).Mentions("warnings", "separate event")
 	claude.Undo(claude.Do("calendar_delete", one)).Want("result.created.start", "Mon 2027-03-22 07:00", "result.created.recurring", "")
 	claude.Call("calendar_read", args{"since": "2027-03-20", "until": "2027-05-01"}).Want("count", 3)
+
+	nights := args{"since": "2027-03-27", "search": "night"}
+	claude.Call("calendar_create", args{"title": "Night", "start": "2027-03-27 02:30", "repeat": "FREQ=DAILY;COUNT=3"})
+	skipped := claude.Call("calendar_read", nights).Want("events.1.start", "Sun 2027-03-28 03:30").Text("events.1.id")
+	claude.Fail(fault.Unsupported, "calendar_delete", args{"id": skipped, "span": "future"})
+	claude.Fail(fault.Unsupported, "calendar_update", args{"id": skipped, "span": "future", "title": "Late night"})
+	claude.Fail(fault.Unsupported, "calendar_update", args{"id": skipped, "span": "all", "end": "2027-03-28 05:00"})
+	claude.Do("calendar_update", args{"id": skipped, "span": "all", "title": "Late night"})
+	claude.Call("calendar_read", nights).Want("events.*.start", "Sat 2027-03-27 02:30|Sun 2027-03-28 03:30|Mon 2027-03-29 02:30")
 }
 
 func TestFreeTimeAgreesWithCountingMinutes(t *testing.T) {

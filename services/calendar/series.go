@@ -97,6 +97,13 @@ func (l *look) byDay() map[eventkit.Wall]event {
 	return days
 }
 
+// skips reports that the clocks skip the series' time on this day, so that its occurrence begins later.
+func (l *look) skips(day eventkit.Wall) bool {
+	usual := l.pattern().When.wall(l.mac)
+	scheduled := day + usual - usual.Midnight()
+	return !l.pattern().When.AllDay && eventkit.WallOf(scheduled.In(l.zone())) != scheduled
+}
+
 // scheduled lists the days that a series' rules give, as far as this look reaches.
 func (l *look) scheduled(series fields) map[eventkit.Wall]bool {
 	days := map[eventkit.Wall]bool{}

@@ -143,9 +143,12 @@ func (s service) planUpdate(ctx context.Context, call worker.Call, args updateAr
 	if want.When, err = p.retimed(own, args.Start, args.End, args.TimeZone, args.clears("time_zone")); err != nil {
 		return none, err
 	}
-	if want.When == own {
+	switch {
+	case want.When == own:
 		want.When = from.When
-	} else {
+	case c.Span != spanThis && e.Occurrence != 0 && args.Start == "" && v.look.skips(c.Day):
+		return none, errSkipped
+	default:
 		want.When = want.When.shifted(from.When.wall(p.mac).Midnight()-own.wall(p.mac).Midnight(), p.mac)
 	}
 	if err := c.checkSpan(from, want, args); err != nil {
