@@ -58,6 +58,9 @@ func TestSeriesPeopleAndRefusals(t *testing.T) {
 	claude.Fail(fault.NotFound, "calendar_delete", cut)
 	claude.Undo(deleted)
 	read("pottery").Want("count", 6, "events.5.start", "Sat 2027-04-10 10:00")
+	extended := claude.Do("calendar_update", args{"id": read("pottery").Text("events.2.id"), "span": "future", "repeat": "FREQ=WEEKLY;COUNT=6"})
+	read("pottery").Want("count", 2+6)
+	claude.Undo(extended)
 
 	moved := claude.Do("calendar_update", args{"id": read("standup").Text("events.2.id"), "start": "2027-04-14 10:00"}).Want("updated.end", "Wed 2027-04-14 10:15", "updated.geo", "52.5,13.4")
 	claude.Do("calendar_update", args{"id": read("standup").Text("events.1.id"), "span": "all", "title": "Standup 2", "start": "2027-04-13 08:00"})

@@ -179,6 +179,8 @@ func (c eventChange) warnings(l *look) []string {
 	add(c.Want == nil && c.Span == spanThis, "Undo brings this occurrence back as a separate event, outside its series.")
 	add(c.Want == nil && c.Span != spanFuture, "Undo cannot bring back what EventKit hides from Kairos: attachments, travel time and conference links.")
 	add(c.Want != nil && c.Span == spanThis && !l.byDay()[c.Day].Detached, "Undo restores this occurrence's fields, but Calendar goes on treating it as changed on its own.")
+	add(c.Want != nil && c.Span == spanThis && c.Anchor.Occurrence == l.occurrences()[0].Occurrence,
+		"It is the series' first occurrence. With some accounts, Kairos can then neither change the whole series nor undo earlier changes to it.")
 	add(c.Want != nil && c.Span == spanFuture, "The series is split in two, and the later part gets new ids.")
 	add(c.Want != nil && c.Want.CalendarID != c.Before.CalendarID, "A move to another account can lose attachments and travel time, which undo cannot bring back.")
 	if c.Span == spanThis {

@@ -1,6 +1,7 @@
 package calendar_test
 
 import (
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -23,7 +24,7 @@ func (d dice) pick(words ...string) string { return words[d.IntN(len(words))] }
 
 func (d dice) fields(day time.Time) args {
 	all := args{
-		"title": d.pick("Café", "Walk", "日本"), "start": day.Format(time.DateOnly) + d.pick("", " 09:30", " 23:45", " 00:15"),
+		"title": d.pick("Café", "Walk", "日本"), "start": day.Format(time.DateOnly) + d.pick("", " 09:30", " 23:45", " 00:15", " 02:15"),
 		"location": d.pick("Hall", "Park"), "geo": d.pick("1.5,2.5", "-33.9,151.2,80"), "notes": d.pick("a\nb", " c "), "url": "https://example.com/ä",
 		"alerts": []string{d.pick("15m", "1d", "2027-03-01 08:00")}, "availability": d.pick("busy", "free"), "time_zone": d.pick("Asia/Kathmandu", "Europe/Berlin"),
 		"calendar": d.pick("Home", "Work"), "repeat": d.pick("FREQ=WEEKLY;COUNT=5", "FREQ=DAILY;INTERVAL=9;UNTIL="+day.AddDate(0, 1, 0).Format("20060102")),
@@ -67,18 +68,23 @@ func TestRandomWritesAreUndoneExactly(t *testing.T) {
 			for pair := range slices.Chunk(setting[1:], 2) {
 				mac.Set("eventkit."+pair[0], pair[1])
 			}
+			// Writes whose preview announces an inexact undo are left out.
+			announced := []string{"may not bring them back", "cannot be undone"}
+			if slices.Contains(setting, "first_changed") {
+				announced = append(announced, "nor undo earlier changes")
+			}
 			claude := mac.Client()
-			for round := range rounds {
+			for round := range *rounds {
 				mac.Set("clock", "+2h")
-				writeAndUndo(t, claude, dice{rand.New(rand.NewPCG(uint64(seed), uint64(round)))}, seasons[round%2])
+				writeAndUndo(t, claude, dice{rand.New(rand.NewPCG(uint64(seed), uint64(round)))}, seasons[round%2], announced)
 			}
 		})
 	}
 }
 
-const rounds = 2
+var rounds = flag.Int("rounds", 2, "how often ten random writes are made and undone in each zone")
 
-func writeAndUndo(t *testing.T, claude *simtest.Client, d dice, season string) {
+func writeAndUndo(t *testing.T, claude *simtest.Client, d dice, season string, announced []string) {
 	began := everything(claude)
 	var done []simtest.JSON
 	var story []string
@@ -96,14 +102,15 @@ func writeAndUndo(t *testing.T, claude *simtest.Client, d dice, season string) {
 			call["clear"] = d.pick("location", "geo", "notes", "alerts", "repeat", "time_zone")
 		}
 		result := claude.Try("calendar_"+name, call)
-		if warnings := result.Text("warnings"); strings.Contains(warnings, "may not bring them back") || strings.Contains(warnings, "cannot be undone") {
+		if slices.ContainsFunc(announced, func(words string) bool { return strings.Contains(result.Text("warnings"), words) }) {
 			continue
 		}
 		if result.Has("confirmation") {
 			result = claude.Try("calendar_"+name, simtest.Confirmed(call, result))
 		}
 		story = append(story, fmt.Sprint(name, call, result.Text("error")))
-		if result.Has("incomplete") || !slices.Contains([]fault.Code{"", fault.InvalidInput, fault.Unsupported}, fault.Code(result.Text("error.code"))) {
+		// A new rule can meet a date that was deleted under an older one, which no script can see before.
+		if result.Has("incomplete") && call["repeat"] == nil || !slices.Contains([]fault.Code{"", fault.InvalidInput, fault.Unsupported}, fault.Code(result.Text("error.code"))) {
 			t.Fatalf("%s\n%s", strings.Join(story, "\n"), result)
 		}
 		if result.Has("activity_id") {

@@ -67,6 +67,9 @@ func (s service) undo(ctx context.Context, call worker.Call, done worker.Done[ev
 		c.Rejoins = &lookQuery{left.Item.ID, left.Item.near()}
 	}
 	plan, err := s.plan(ctx, v, c)
+	if fault.Is(err, fault.Unsupported) {
+		return none, fault.From(err).WithFix("Change the series back in Calendar.")
+	}
 	if c.Want != nil || did.Revives == "" {
 		plan.Removes, plan.Warnings = 0, nil // at most what Kairos itself added goes
 	}

@@ -66,6 +66,10 @@ func (c eventChange) step(mac *time.Location) step {
 		if len(c.Want.Rules) > 0 && c.Want.Rules[0].Until != 0 && c.Want.When.Zone != c.Before.When.Zone {
 			main.Set = append(main.Set, "rules")
 		}
+		// How EventKit divides a count between the two parts is unknown, so the later one's is written.
+		if c.Span == spanFuture && len(c.Want.Rules) > 0 && c.Want.Rules[0].Count > 0 {
+			main.Set = append(main.Set, "rules")
+		}
 	}
 	main.Want, main.Set = &c.Want.fields, append([]string{}, main.Set...)
 	return main
