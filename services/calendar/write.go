@@ -66,12 +66,13 @@ func (c eventChange) step(mac *time.Location) step {
 		if len(c.Want.Rules) > 0 && c.Want.Rules[0].Until != 0 && c.Want.When.Zone != c.Before.When.Zone {
 			main.Set = append(main.Set, "rules")
 		}
-		// How EventKit divides a count between the two parts is unknown, so the later one's is written.
-		if c.Span == spanFuture && len(c.Want.Rules) > 0 && c.Want.Rules[0].Count > 0 {
-			main.Set = append(main.Set, "rules")
-		}
 	}
-	main.Want, main.Set = &c.Want.fields, append([]string{}, main.Set...)
+	want := c.Want.fields
+	// EventKit may divide a count that a split leaves as it is, so the same dates are written with an end.
+	if c.Span == spanFuture && len(want.Rules) > 0 && want.Rules[0].Count > 0 && !slices.Contains(main.Set, "rules") {
+		want.Rules, main.Set = want.Rules.Dated(want.When.wall(mac)), append(main.Set, "rules")
+	}
+	main.Want, main.Set = &want, append([]string{}, main.Set...)
 	return main
 }
 

@@ -137,6 +137,17 @@ func (rules Rules) From(start, occurrence Wall) Rules {
 	return rules
 }
 
+// Dated gives the same dates with an end in place of a count.
+func (rules Rules) Dated(start Wall) Rules {
+	rules = slices.Clone(rules)
+	for i, r := range rules {
+		if dates := r.dates(start, start+Horizon); r.Count > 0 && len(dates) == r.Count {
+			rules[i].Count, rules[i].Until = 0, dates[r.Count-1].Midnight()+Day-1
+		}
+	}
+	return rules
+}
+
 // Moved makes the rules follow a new start: their end, and a single weekday or day of the month.
 func (rules Rules) Moved(from, to Wall) Rules {
 	rules = slices.Clone(rules)
