@@ -10,7 +10,7 @@ import (
 	"kairos/shared/simtest"
 )
 
-var record = flag.Bool("record", false, "write the files of a format that has none yet")
+var record = flag.Bool("record", false, "at a release: add what is new to testdata/released")
 
 // The files of a released format are never edited: every later Kairos must open them whole.
 func TestFilesOfFormat1OpenWhole(t *testing.T) {
