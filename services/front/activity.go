@@ -22,23 +22,7 @@ type activityArgs struct {
 type activityResult struct {
 	tool.Clock
 	tool.Selection
-	Changes []shownChange `json:"changes"`
-}
-
-type shownChange struct {
-	ID         string        `json:"id"`
-	PlanID     string        `json:"plan_id,omitempty"`
-	Time       string        `json:"time"`
-	Connection string        `json:"connection"`
-	App        string        `json:"app"`
-	Action     string        `json:"action"`
-	Summary    string        `json:"summary"`
-	Status     change.Status `json:"status"`
-	Reason     string        `json:"reason,omitempty"`
-	CanUndo    bool          `json:"can_undo"`
-	WhyNot     string        `json:"why_not,omitempty"`
-	UndoneBy   string        `json:"undone_by,omitempty"`
-	tool.Origin
+	Changes []change.Shown `json:"changes"`
 }
 
 func activityTool() ownTool {
@@ -62,7 +46,7 @@ func (c *caller) activity(ctx context.Context, args activityArgs) (activityResul
 	filter := change.Filter{Since: span.Since, Until: span.Until, App: args.App, Rights: c.Rights, Offset: args.Offset, Limit: args.Limit}
 	listing, err := change.List.Ask(ctx, c.conn, wire.Journal, filter)
 	result := activityResult{
-		Clock: tool.ClockAt(now), Changes: []shownChange{},
+		Clock: tool.ClockAt(now), Changes: []change.Shown{},
 		Selection: tool.Selection{Total: listing.Total, HasMore: args.Offset+len(listing.Entries) < listing.Total},
 	}
 	for _, entry := range listing.Entries {
@@ -71,15 +55,11 @@ func (c *caller) activity(ctx context.Context, args activityArgs) (activityResul
 	return result, err
 }
 
-func (c *caller) show(e change.Entry, zone *time.Location) shownChange {
+func (c *caller) show(e change.Entry, zone *time.Location) change.Shown {
 	if e.WhyNot == "" && e.Connection == c.Name {
 		if _, err := c.authorise([]step{{Step: change.Step{App: e.App, Plan: change.Plan{Outline: e.Outline}}, needs: e.Outline.Needs}}); err != nil {
 			e.WhyNot = "This connection no longer has the rights for it."
 		}
 	}
-	return shownChange{
-		ID: e.ID, PlanID: e.PlanID, Time: dates.Time(e.Time.In(zone)), Connection: e.Connection, App: e.App,
-		Action: e.Outline.Action, Summary: e.Outline.Summary, Status: e.Status, Reason: e.Reason,
-		CanUndo: e.WhyNot == "", WhyNot: e.WhyNot, UndoneBy: e.UndoneBy, Origin: tool.Others(e.Outline.FromOthers, "summary"),
-	}
+	return e.Shown(zone)
 }

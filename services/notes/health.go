@@ -64,7 +64,7 @@ func (s *service) checkShortcuts(ctx context.Context) (checks []health.Check) {
 	switch {
 	case checks != nil:
 		return checks
-	case survey.Old != nil:
+	case len(survey.Old) > 0:
 		return report(health.OK, "All three are there. These old ones can be deleted: "+strings.Join(survey.Old, ", ")+".", "")
 	}
 	return report(health.OK, "All three are there.", "")
