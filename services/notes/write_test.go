@@ -181,7 +181,7 @@ func TestTheInstallerAndHealthNoticeTheShortcuts(t *testing.T) {
 		t.Errorf("first:\n%s\nsecond:\n%s", first, second)
 	}
 	mac.Dump().Want("shortcuts", strings.Join(shortcuts.Names, "|"))
-	check().Want("status", "ok")
+	check().Want("status", "ok", "detail", "All three are there.")
 
 	mac.WriteFile(mac.Home.Data("shortcuts", shortcuts.Append+".macos"), "26")
 	check().Mentions("detail", "another version", shortcuts.Append)

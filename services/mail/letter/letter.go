@@ -6,9 +6,13 @@ import (
 	"fmt"
 	"mime"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
+
+	"github.com/jhillyerd/enmime/v2"
 
 	"kairos/shared/lazy"
 )
@@ -38,64 +42,86 @@ type Body struct {
 	Garbled bool
 }
 
-// deepestPart bounds the work for a message of nothing but nested parts.
-const deepestPart = 20
+var parser = enmime.NewParser(enmime.DisableTextConversion(true), enmime.DisableCharacterDetection(true), enmime.SkipMalformedParts(true))
 
 // ParseBody reads a message's source.
 func ParseBody(source string) (body Body) {
-	body.Text = Tidy(body.render(newPart(cutHeader(source)), 0))
+	root, err := parser.ReadParts(strings.NewReader(source))
+	if err != nil {
+		return Body{Garbled: true}
+	}
+	body.Text = Tidy(body.render(root))
 	return body
 }
 
 // render returns a part's text, and collects its files.
-func (b *Body) render(p part, depth int) string {
-	if strings.HasPrefix(p.mediaType, "multipart/") {
-		return b.renderChildren(p, depth)
+func (b *Body) render(part *enmime.Part) string {
+	if strings.HasPrefix(part.ContentType, "multipart/") {
+		return b.renderChildren(part)
 	}
-	if isText := p.mediaType == "" || p.mediaType == "text/plain" || p.mediaType == "text/html"; !isText || p.fileName != "" || p.attached {
-		b.attach(p)
+	if isText := part.ContentType == "" || part.ContentType == "text/plain" || part.ContentType == "text/html"; !isText || part.FileName != "" || part.Disposition == "attachment" {
+		b.attach(part)
 		return ""
 	}
-	text, sound := p.text()
-	b.Garbled = b.Garbled || !sound
-	if p.mediaType == "text/html" {
-		return FromHTML(text)
+	b.Garbled = b.Garbled || undecodable(part) || misread(part)
+	if part.ContentType == "text/html" {
+		return FromHTML(string(part.Content))
 	}
-	return text
+	return string(part.Content)
 }
 
-func (b *Body) renderChildren(p part, depth int) string {
-	children := p.children()
-	if children == nil || depth == deepestPart {
-		b.Garbled = true
-		return ""
-	}
+func (b *Body) renderChildren(part *enmime.Part) string {
+	b.Garbled = b.Garbled || part.FirstChild == nil
 	var texts []string
-	for _, child := range children {
-		if text := b.render(child, depth+1); strings.TrimSpace(text) != "" {
+	for child := part.FirstChild; child != nil; child = child.NextSibling {
+		if text := b.render(child); strings.TrimSpace(text) != "" {
 			texts = append(texts, text)
 		}
 	}
-	if p.mediaType == "multipart/alternative" && len(texts) > 1 {
+	if part.ContentType == "multipart/alternative" && len(texts) > 1 {
 		return better(texts[0], texts[len(texts)-1])
 	}
 	return strings.Join(texts, "\n\n")
 }
 
-// attach keeps a file's bytes as they were sent, also those of a text.
-func (b *Body) attach(p part) {
-	name := p.fileName
-	if name == "" {
+// recoded reports that enmime turned the part's bytes into UTF-8.
+func recoded(part *enmime.Part) bool {
+	if strings.EqualFold(part.Charset, "us-ascii") {
+		return !isASCII(part.Content)
+	}
+	return part.Charset != "" && !strings.EqualFold(part.Charset, "utf-8")
+}
+
+func isASCII(text []byte) bool {
+	return !slices.ContainsFunc(text, func(char byte) bool { return char > unicode.MaxASCII })
+}
+
+// misread reports text that Mail reads better. A source reaches Kairos as text, so raw bytes
+// of an old character set are lost on the way.
+func misread(part *enmime.Part) bool {
+	encoding := strings.ToLower(part.Header.Get("Content-Transfer-Encoding"))
+	raw := encoding != "base64" && encoding != "quoted-printable"
+	return !utf8.Valid(part.Content) || raw && recoded(part) && !isASCII(part.Content)
+}
+
+// undecodable reports that enmime gave up on the part's content.
+func undecodable(part *enmime.Part) bool {
+	return slices.ContainsFunc(part.Errors, func(err *enmime.Error) bool { return err.Severe })
+}
+
+// attach leaves a file to Mail unless its bytes are here as they were sent.
+func (b *Body) attach(part *enmime.Part) {
+	file := Attachment{Name: part.FileName, Size: len(part.Content), Type: part.ContentType, Unnamed: part.FileName == ""}
+	if file.Unnamed {
 		endings := map[string]string{"message/rfc822": ".eml", "text/calendar": ".ics", "image/png": ".png", "image/jpeg": ".jpg", "text/plain": ".txt"}
-		name = fmt.Sprintf("attachment-%d%s", len(b.Attachments)+1, endings[p.mediaType])
+		file.Name = fmt.Sprintf("attachment-%d%s", len(b.Attachments)+1, endings[file.Type])
 	}
-	file := Attachment{Name: name, Type: p.mediaType, Unnamed: p.fileName == ""}
 	if file.Type == "" || file.Type == "application/octet-stream" {
-		file.Type = TypeOf(name)
+		file.Type = TypeOf(file.Name)
 	}
-	data, sound := p.data()
-	if file.Size = len(data); sound {
-		file.Data = data
+	// Mail does not list a file without a name, so that one is better recoded than lost.
+	if !undecodable(part) && (file.Unnamed || !recoded(part)) {
+		file.Data = append([]byte{}, part.Content...)
 	}
 	b.Attachments = append(b.Attachments, file)
 }

@@ -44,6 +44,7 @@ func (t *test) mail() {
 		read{"mail_settings", `{}`}, read{"mail_search", `{"since":"yesterday","limit":1}`}) {
 		return
 	}
+	t.reads("read the recipients of sent mail as a column", read{"mail_search", `{"to":"@","mailbox":"sent","limit":1}`})
 	t.check("a draft keeps its text and its id", func() string {
 		const body = "Grüße from the self-test."
 		draft := t.call("mail_create_draft", `{"subject":%q,"body":%q}`, testName, body).Draft
