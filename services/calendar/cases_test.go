@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"kairos/shared/fault"
 	"kairos/shared/fold"
@@ -176,10 +177,9 @@ func TestLargeWeekCostsOneProcess(t *testing.T) {
 	t.Parallel()
 	mac := simtest.Start(t, simtest.Setup{Apps: "calendar,reminders", Generate: "large"})
 	claude, found := mac.Client(), 0
-	week := mac.Cost(func() { found = claude.Call("calendar_read", nil).Int("total") })
-	overdue := mac.Cost(func() { found = min(found, claude.Call("reminders_read", args{"due": "overdue"}).Int("total")) })
-	t.Logf("week %+v, overdue %+v", week, overdue)
-	if found == 0 || week.Processes != 1 || week.SimulatedMS > 300 || overdue.Processes != 1 {
+	week := mac.Within("calendar: a week's events", 300*time.Millisecond, func() { found = claude.Call("calendar_read", nil).Int("total") })
+	overdue := mac.Within("reminders: the overdue ones", time.Second, func() { found = min(found, claude.Call("reminders_read", args{"due": "overdue"}).Int("total")) })
+	if found == 0 || week.Processes != 1 || overdue.Processes != 1 {
 		t.Error("a read found nothing or cost too much")
 	}
 }

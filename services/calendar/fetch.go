@@ -2,7 +2,7 @@ package calendar
 
 import (
 	"context"
-	_ "embed"
+	"embed"
 	"slices"
 	"time"
 
@@ -13,16 +13,12 @@ import (
 	"kairos/shared/worker"
 )
 
-var (
-	//go:embed scripts/event.js
-	eventSource string
-	//go:embed scripts/fetch.js
-	fetchSource string
-	//go:embed scripts/coordinates.js
-	coordinatesSource string
+//go:embed scripts/*.js
+var scripts embed.FS
 
-	fetchScript       = osa.Read[query, fetched]("fetch", eventkit.Library, eventSource, fetchSource)
-	coordinatesScript = osa.Read[[]target, [][]*eventkit.Coordinates]("coordinates", eventkit.Library, eventSource, coordinatesSource)
+var (
+	fetchScript       = osa.Read[query, fetched]("fetch", eventkit.Library, osa.From(&scripts, "event", "fetch"))
+	coordinatesScript = osa.Read[[]target, [][]*eventkit.Coordinates]("coordinates", eventkit.Library, osa.From(&scripts, "event", "coordinates"))
 )
 
 type query struct {

@@ -3,7 +3,6 @@ package calendar
 import (
 	"cmp"
 	"context"
-	_ "embed"
 	"maps"
 	"slices"
 	"time"
@@ -14,10 +13,7 @@ import (
 	"kairos/shared/worker"
 )
 
-//go:embed scripts/write.js
-var writeSource string
-
-var writeScript = osa.Write[batch, look]("write", eventkit.Library, eventSource, writeSource)
+var writeScript = osa.Write[batch, look]("write", eventkit.Library, osa.From(&scripts, "event", "write"))
 
 // batch is carried out in order, and answered with a look at the last step's event.
 type batch struct {

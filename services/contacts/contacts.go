@@ -3,7 +3,7 @@ package contacts
 
 import (
 	"context"
-	_ "embed"
+	"embed"
 	"slices"
 	"time"
 
@@ -16,8 +16,8 @@ import (
 
 const app = "contacts"
 
-//go:embed scripts/cards.js
-var cardsSource string
+//go:embed scripts/*.js
+var scripts embed.FS
 
 type cardsInput struct {
 	// Probe only tries the permission. Open allows opening Contacts for the while.
@@ -25,7 +25,7 @@ type cardsInput struct {
 	Open  bool `json:"open"`
 }
 
-var cardsScript = osa.Read[cardsInput, columns]("cards", cardsSource)
+var cardsScript = osa.Read[cardsInput, columns]("cards", osa.From(&scripts, "cards"))
 
 type service struct {
 	contacts *osa.App

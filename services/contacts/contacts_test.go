@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"kairos/shared/fault"
 	"kairos/shared/simtest"
@@ -89,9 +90,9 @@ func TestTheLargeWorldIsReadInColumnsOnce(t *testing.T) {
 	t.Parallel()
 	mac := simtest.Start(t, simtest.Setup{Apps: "contacts", Generate: "large"})
 	claude := mac.Client()
-	first := mac.Cost(func() { claude.Call("contacts_search", args{"query": "Ines"}).Want("total", 1) })
+	first := mac.Within("contacts: the first search", 25*time.Second, func() { claude.Call("contacts_search", args{"query": "Ines"}).Want("total", 1) })
 	next := mac.Cost(func() { claude.Call("contacts_search", nil).Want("total", 10_000) })
-	if t.Logf("%+v", first); first.SimulatedMS > 25_000 || first.AppleEvents > 30 || next.Processes > 0 {
+	if first.AppleEvents > 30 || next.Processes > 0 {
 		t.Errorf("the first search cost %+v, and the next %+v", first, next)
 	}
 }

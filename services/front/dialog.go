@@ -2,7 +2,7 @@ package front
 
 import (
 	"context"
-	_ "embed"
+	"embed"
 	"sync"
 	"time"
 
@@ -15,10 +15,10 @@ import (
 	"kairos/shared/wire"
 )
 
-//go:embed scripts/dialog.js
-var dialogSource string
+//go:embed scripts/*.js
+var scripts embed.FS
 
-var dialogScript = osa.Read[dialog, string]("dialog", dialogSource)
+var dialogScript = osa.Read[dialog, string]("dialog", osa.From(&scripts, "dialog"))
 
 type dialog struct {
 	Text    string   `json:"text"`

@@ -22,23 +22,18 @@ func searchCost(mac *simtest.Mac, claude *simtest.Client, search args, want ...a
 	return mac.Cost(func() { claude.Call("mail_search", search).Want(append(want, "incomplete", "")...) })
 }
 
-func atMost(t *testing.T, what string, cost simtest.Stats, seconds int) {
-	t.Helper()
-	t.Logf("%s: %d ms simulated, %d scripts, %d Apple Events", what, cost.SimulatedMS, cost.Processes, cost.AppleEvents)
-	if cost.SimulatedMS > seconds*1000 {
-		t.Errorf("%s takes more than %d s", what, seconds)
-	}
-}
-
 func TestLargeWorldTargets(t *testing.T) {
 	t.Parallel()
 	mac, claude := startLarge(t)
-	atMost(t, "the newest message", searchCost(mac, claude, args{"mailbox": "INBOX", "limit": 1}, "messages.#", 1, "has_more", true), 3)
+	within := func(what string, seconds time.Duration, search args, want ...any) {
+		mac.Within("mail: "+what, seconds*time.Second, func() { claude.Call("mail_search", search).Want(append(want, "incomplete", "")...) })
+	}
+	within("the newest message", 3, args{"mailbox": "INBOX", "limit": 1}, "messages.#", 1, "has_more", true)
 	mac.Kairos("restart", "mail")
-	atMost(t, "the newest 20", searchCost(mac, claude, args{"mailbox": "INBOX"}, "messages.#", 20, "has_more", true), 15)
+	within("the newest 20", 15, args{"mailbox": "INBOX"}, "messages.#", 20, "has_more", true)
 
 	mac.Kairos("restart", "mail")
-	atMost(t, "a cold search", searchCost(mac, claude, bySender("ines"), "total", 20, "searched.messages", 60000), 45)
+	within("a cold search", 45, bySender("ines"), "total", 20, "searched.messages", 60000)
 	if len(claude.Progress) == 0 {
 		t.Error("no progress was sent")
 	}
@@ -46,7 +41,7 @@ func TestLargeWorldTargets(t *testing.T) {
 		t.Errorf("the same search sends %d Apple Events", again.AppleEvents)
 	}
 	mac.Set("clock", "+1m")
-	atMost(t, "a warm search", searchCost(mac, claude, bySender("søren"), "total", 20), 8)
+	within("a warm search", 8, bySender("søren"), "total", 20)
 
 	arrivals := files{}
 	for i := range 5 {
@@ -54,9 +49,9 @@ func TestLargeWorldTargets(t *testing.T) {
 	}
 	mac.Add(arrivals)
 	mac.Set("clock", "+11s")
-	atMost(t, "a search after five arrivals", searchCost(mac, claude, bySender("amara"), "total", 25, "messages.4.subject", "New"), 10)
+	within("a search after five arrivals", 10, bySender("amara"), "total", 25, "messages.4.subject", "New")
 
-	atMost(t, "a search of sent mail by recipient", searchCost(mac, claude, args{"to": "news@", "mailbox": "sent", "since": "2000-01-01"}, "messages.#", 20), 5)
+	within("a search of sent mail by recipient", 5, args{"to": "news@", "mailbox": "sent", "since": "2000-01-01"}, "messages.#", 20)
 
 	// One message without a date fails that column, which must not have 50,000 read one by one.
 	mac.Add(files{"mail/iCloud/INBOX/undated.eml": eml("undated", -900, "Undated", "Hello", "From: desk@example.org", "X-Sim-Broken: dateReceived")})
@@ -88,17 +83,13 @@ func BenchmarkSearchBySender(b *testing.B) {
 	cold := searchCost(mac, claude, bySender("ines"), "total", 20)
 	mac.Set("clock", "+1m")
 	warm := searchCost(mac, claude, bySender("søren"), "total", 20)
-	began := time.Now()
 	for b.Loop() {
 		claude.Call("mail_search", bySender("søren"))
 	}
-	b.ReportMetric(time.Since(began).Seconds()*1000/float64(b.N), "repeat-ms")
-	for unit, cost := range map[string]simtest.Stats{"baseline-sim-s": base, "cold-sim-s": cold, "warm-sim-s": warm} {
-		b.ReportMetric(float64(cost.SimulatedMS)/1000, unit)
-	}
-	b.ReportMetric(float64(base.SimulatedMS)/float64(cold.SimulatedMS), "cold-times")
-	b.ReportMetric(float64(base.SimulatedMS)/float64(warm.SimulatedMS), "warm-times")
-	b.ReportMetric(float64(mac.Memory("mail", "VmHWM"))/(1<<20), "peak-MB")
+	simtest.Figure(b, "mail: by sender, against the baseline", "12 times cold, 90 times warm", "baseline %d s simulated; %.0f times cold, %.0f times warm",
+		base.SimulatedMS/1000, float64(base.SimulatedMS)/float64(cold.SimulatedMS), float64(base.SimulatedMS)/float64(warm.SimulatedMS))
+	simtest.Figure(b, "mail: a repeated search", "30 ms", "%.0f ms", simtest.LoopMS(b))
+	simtest.Figure(b, "mail: the worker's peak memory", "100 MB", "%d MB", mac.Memory("mail", "VmHWM")>>20)
 }
 
 // BenchmarkEveryColumn loads all that the index can hold, for the worker's peak memory.

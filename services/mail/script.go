@@ -3,7 +3,6 @@ package mail
 import (
 	"context"
 	"embed"
-	"sync"
 	"time"
 
 	"kairos/shared/clock"
@@ -14,19 +13,12 @@ import (
 //go:embed scripts/*.js
 var scripts embed.FS
 
-// script is read from its files at its first use.
-type script[In, Out any] func() osa.Script[In, Out]
-
-func reading[In, Out any](name string) script[In, Out] {
-	return sync.OnceValue(func() osa.Script[In, Out] {
-		return osa.Read[In, Out](name, osa.Sources(scripts, "mailboxes", name)...)
-	})
+func reading[In, Out any](name string) osa.Script[In, Out] {
+	return osa.Read[In, Out](name, osa.From(&scripts, "mailboxes", name))
 }
 
-func writing[In any](name string) script[In, struct{}] {
-	return sync.OnceValue(func() osa.Script[In, struct{}] {
-		return osa.Write[In, struct{}](name, osa.Sources(scripts, "mailboxes", name)...)
-	})
+func writing[In any](name string) osa.Script[In, struct{}] {
+	return osa.Write[In, struct{}](name, osa.From(&scripts, "mailboxes", name))
 }
 
 func (s *service) unlocked(wait func()) {
@@ -50,13 +42,13 @@ func (s *service) take(ctx context.Context) (release func(), err error) {
 }
 
 // run runs a script while the turn is held.
-func run[In, Out any](ctx context.Context, s *service, script script[In, Out], in In) (out Out, err error) {
-	s.unlocked(func() { out, err = script().Run(ctx, s.app, in) })
+func run[In, Out any](ctx context.Context, s *service, script osa.Script[In, Out], in In) (out Out, err error) {
+	s.unlocked(func() { out, err = script.Run(ctx, s.app, in) })
 	return out, err
 }
 
 // ask takes the turn for one script.
-func ask[In, Out any](ctx context.Context, s *service, script script[In, Out], in In) (out Out, err error) {
+func ask[In, Out any](ctx context.Context, s *service, script osa.Script[In, Out], in In) (out Out, err error) {
 	release, err := s.take(ctx)
 	if err != nil {
 		return out, err

@@ -3,7 +3,7 @@ package music
 
 import (
 	"context"
-	_ "embed"
+	"embed"
 	"sync"
 	"time"
 
@@ -17,10 +17,10 @@ import (
 	"kairos/shared/worker"
 )
 
-//go:embed scripts/music.js
-var musicSource string
+//go:embed scripts/*.js
+var scripts embed.FS
 
-var musicScript = osa.Read[question, answer]("music", musicSource)
+var musicScript = osa.Read[question, answer]("music", osa.From(&scripts, "music"))
 
 type question struct {
 	// Want is running, permission, now, playlists, playlist, library or log.

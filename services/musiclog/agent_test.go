@@ -87,10 +87,7 @@ func TestTheHistoryOfKairosForNodeIsImportedOnce(t *testing.T) {
 func TestASnapshotOfTheLargeLibraryTakes20SimulatedSeconds(t *testing.T) {
 	t.Parallel()
 	mac := simtest.Start(t, simtest.Setup{Apps: "music", Generate: "large"})
-	cost := mac.Cost(func() {
+	mac.Within("play log: a snapshot", 20*time.Second, func() {
 		simtest.Parse(t, mac.Kairos("music-log", "snapshot", "--force", "--json")).Want("tracks", 20_000)
 	})
-	if t.Logf("%+v", cost); cost.SimulatedMS > 20_000 {
-		t.Errorf("it cost %+v", cost)
-	}
 }

@@ -15,6 +15,7 @@ import (
 	"kairos/shared/fault"
 	"kairos/shared/library"
 	"kairos/shared/paths"
+	"kairos/shared/simtest"
 	"kairos/shared/worker"
 )
 
@@ -158,12 +159,13 @@ func BenchmarkAYearOf5000Tracks(b *testing.B) {
 		}
 		b.ReportMetric(float64(year.TotalPlays), "plays")
 	}
+	simtest.Figure(b, "play log: a year's top 25 of 5,000 tracks", "50 ms", "%.0f ms", simtest.LoopMS(b))
 	_ = l.log.db.Close()
 	file, err := os.Stat(filepath.Join(l.log.folder, "playlog.db"))
 	if err != nil {
 		b.Fatal(err)
 	}
-	b.ReportMetric(float64(file.Size())/1e6, "MB")
+	simtest.Figure(b, "play log: that year's size", "2 MB", "%.2f MB", float64(file.Size())/1e6)
 }
 
 func TestRules(t *testing.T) {

@@ -2,7 +2,6 @@ package notes_test
 
 import (
 	"fmt"
-	"runtime"
 	"testing"
 	"time"
 
@@ -15,13 +14,8 @@ func TestLargeWorldSearch(t *testing.T) {
 	t.Parallel()
 	mac := simtest.Start(t, large)
 	claude := mac.Client()
-	search := func(what, query string, total int, most time.Duration) simtest.Stats {
-		cost := mac.Cost(func() { claude.Call("notes_search", args{"query": query}).Want("total", total, "incomplete", "") })
-		t.Logf("%s: %d ms simulated, %d processes, %d Apple Events", what, cost.SimulatedMS, cost.Processes, cost.AppleEvents)
-		if time.Duration(cost.SimulatedMS)*time.Millisecond > most {
-			t.Errorf("%s took more than %s", what, most)
-		}
-		return cost
+	search := func(what, query string, total int, most time.Duration) {
+		mac.Within("notes: a search, "+what, most, func() { claude.Call("notes_search", args{"query": query}).Want("total", total, "incomplete", "") })
 	}
 	search("first", "talked", 10_000, 12*time.Second)
 	mac.Set("clock", "+11s")
@@ -34,18 +28,13 @@ func TestLargeWorldSearch(t *testing.T) {
 	mac.Add(world("", changed...))
 	mac.Set("clock", "+11s")
 	search("after five changes", "zeppelin", 5, 7*time.Second)
-	if cost := search("at once", "talked", 9_995, 0); cost.AppleEvents > 0 {
-		t.Error("a fresh index asked Notes")
-	}
+	search("at once", "talked", 9_995, 0)
 
 	// The slowest write must still answer within a call's time.
 	found := claude.Call("notes_search", args{"query": "04711"})
 	edit := args{"id": found.Text("notes.0.id"), "old": "Talked to", "new": "Wrote to"}
 	confirmed := simtest.Confirmed(edit, claude.Call("notes_edit", edit))
-	cost := mac.Cost(func() { claude.Call("notes_edit", confirmed).Want("changed", true) })
-	if t.Logf("an edit: %d ms simulated", cost.SimulatedMS); cost.SimulatedMS > 40_000 {
-		t.Error("an edit is too slow")
-	}
+	mac.Within("notes: an edit", 40*time.Second, func() { claude.Call("notes_edit", confirmed).Want("changed", true) })
 }
 
 func BenchmarkLargeWorldSearch(b *testing.B) {
@@ -59,9 +48,8 @@ func BenchmarkLargeWorldSearch(b *testing.B) {
 			for b.Loop() {
 				claude.For(b).Call("notes_search", args{"query": query})
 			}
-			if runtime.GOOS == "linux" {
-				b.ReportMetric(float64(mac.Memory("notes", "VmHWM"))/1e6, "peak-MB")
-			}
+			simtest.Figure(b, "notes: a repeated search for "+query, "30 ms", "%.0f ms", simtest.LoopMS(b))
 		})
 	}
+	simtest.Figure(b, "notes: the worker's peak memory", "100 MB", "%d MB", mac.Memory("notes", "VmHWM")>>20)
 }

@@ -2,7 +2,6 @@ package notes
 
 import (
 	"context"
-	_ "embed"
 
 	"kairos/shared/access"
 	"kairos/shared/change"
@@ -13,15 +12,12 @@ import (
 	"kairos/shared/worker"
 )
 
-//go:embed scripts/testfolder.js
-var testFolderSource string
-
 type testFolder struct {
 	Name string `json:"name"`
 	Make bool   `json:"make"`
 }
 
-var testFolderScript = osa.Write[testFolder, bool]("test folder", testFolderSource)
+var testFolderScript = osa.Write[testFolder, bool]("test folder", osa.From(&scripts, "testfolder"))
 
 // testFolderTool is the self-test's only way to get its folder, through the journal like any change.
 func (s *service) testFolderTool() worker.Tool {

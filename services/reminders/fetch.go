@@ -3,7 +3,7 @@ package reminders
 import (
 	"cmp"
 	"context"
-	_ "embed"
+	"embed"
 	"slices"
 	"time"
 
@@ -14,16 +14,12 @@ import (
 	"kairos/shared/worker"
 )
 
-var (
-	//go:embed scripts/reminder.js
-	reminderSource string
-	//go:embed scripts/fetch.js
-	fetchSource string
-	//go:embed scripts/coordinates.js
-	coordinatesSource string
+//go:embed scripts/*.js
+var scripts embed.FS
 
-	fetchScript       = osa.Read[query, fetched]("fetch", eventkit.Library, reminderSource, fetchSource)
-	coordinatesScript = osa.Read[string, []*eventkit.Coordinates]("coordinates", eventkit.Library, reminderSource, coordinatesSource)
+var (
+	fetchScript       = osa.Read[query, fetched]("fetch", eventkit.Library, osa.From(&scripts, "reminder", "fetch"))
+	coordinatesScript = osa.Read[string, []*eventkit.Coordinates]("coordinates", eventkit.Library, osa.From(&scripts, "reminder", "coordinates"))
 )
 
 type query struct {

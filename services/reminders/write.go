@@ -3,7 +3,6 @@ package reminders
 import (
 	"cmp"
 	"context"
-	_ "embed"
 	"slices"
 	"time"
 
@@ -14,10 +13,7 @@ import (
 	"kairos/shared/worker"
 )
 
-//go:embed scripts/write.js
-var writeSource string
-
-var writeScript = osa.Write[step, *reminder]("write", eventkit.Library, reminderSource, writeSource)
+var writeScript = osa.Write[step, *reminder]("write", eventkit.Library, osa.From(&scripts, "reminder", "write"))
 
 // step saves the fields named in Set, or removes the reminder if Want is nil. Without an id it creates.
 type step struct {

@@ -3,7 +3,7 @@ package eventkit
 
 import (
 	"context"
-	_ "embed"
+	"embed"
 	"slices"
 
 	"kairos/shared/access"
@@ -14,23 +14,15 @@ import (
 	"kairos/shared/plain"
 )
 
+//go:embed scripts/*.js
+var scripts embed.FS
+
 var (
-	//go:embed scripts/store.js
-	storeSource string
-	//go:embed scripts/item.js
-	itemSource string
-	//go:embed scripts/sieve.js
-	sieveSource string
-	//go:embed scripts/calendars.js
-	calendarsSource string
-	//go:embed scripts/request.js
-	requestSource string
-
 	// Library is the JavaScript that scripts about events and reminders start with.
-	Library = storeSource + itemSource + sieveSource
+	Library = osa.From(&scripts, "store", "item", "sieve")
 
-	calendarsScript = osa.Read[calendarsQuery, calendarsAnswer]("calendars", storeSource, calendarsSource)
-	requestScript   = osa.Read[int, int]("request", storeSource, requestSource)
+	calendarsScript = osa.Read[calendarsQuery, calendarsAnswer]("calendars", osa.From(&scripts, "store", "calendars"))
+	requestScript   = osa.Read[int, int]("request", osa.From(&scripts, "store", "request"))
 )
 
 // Store is one of EventKit's two halves.

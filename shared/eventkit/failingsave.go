@@ -2,7 +2,6 @@ package eventkit
 
 import (
 	"context"
-	_ "embed"
 
 	"kairos/shared/osa"
 	"kairos/shared/wire"
@@ -13,12 +12,9 @@ import (
 // No tool can ask it, since Kairos validates first. The answer is the error's domain and code.
 const OpFailingSave wire.Op[wire.Nothing, string] = "command-failing-save"
 
-//go:embed failingsave.js
-var failingSaveSource string
-
 // ServeSelfTest is for worker.Service.Start.
 func (s Store) ServeSelfTest(_ context.Context, host worker.Host) error {
-	script := osa.Read[wire.Nothing, string]("failing save", Library, failingSaveSource)
+	script := osa.Read[wire.Nothing, string]("failing save", Library, osa.From(&scripts, "failingsave"))
 	OpFailingSave.Handle(host.Server, func(ctx context.Context, none wire.Nothing) (string, error) { return script.Run(ctx, s.App, none) })
 	return nil
 }

@@ -15,7 +15,7 @@ import (
 	"kairos/shared/worker"
 )
 
-var manageScript = osa.Write[calendarsQuery, calendarsAnswer]("manage", storeSource, calendarsSource)
+var manageScript = osa.Write[calendarsQuery, calendarsAnswer]("manage", osa.From(&scripts, "store", "calendars"))
 
 // ManageArgs are the arguments that calendar_manage and reminders_manage share.
 type ManageArgs struct {

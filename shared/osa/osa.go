@@ -8,7 +8,6 @@ import (
 	"encoding/json"
 	"errors"
 	"log/slog"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -24,18 +23,18 @@ var prelude string
 // Script is embedded source that defines main(input), with the types of its input and result.
 type Script[In, Out any] struct {
 	name    string
-	sources []string
+	sources []Source
 	writes  bool
 }
 
 // Read declares a script that changes nothing. The sources follow prelude.js in order.
-func Read[In, Out any](name string, sources ...string) Script[In, Out] {
+func Read[In, Out any](name string, sources ...Source) Script[In, Out] {
 	return Script[In, Out]{name: name, sources: sources}
 }
 
 // Write declares a script that can change the app. Once it has started, only its own refuse
 // or a denied permission proves that it did not.
-func Write[In, Out any](name string, sources ...string) Script[In, Out] {
+func Write[In, Out any](name string, sources ...Source) Script[In, Out] {
 	return Script[In, Out]{name: name, sources: sources, writes: true}
 }
 
@@ -116,7 +115,10 @@ func (s Script[In, Out]) exec(ctx context.Context, limit time.Duration, in In) (
 	// A cancelled call does not kill its script: the app would go on working all the same.
 	run, cancel := context.WithTimeout(context.WithoutCancel(ctx), limit)
 	defer cancel()
-	source := prelude + strings.Join(s.sources, "\n")
+	source, err := assemble(s.sources)
+	if err != nil {
+		return answer{}, errors.Join(errNotStarted, err)
+	}
 	budget := limit - min(limit/5, 4*time.Second)
 	began := time.Now()
 	stdout, err := program.Osascript.Output(run, rawjson.Of(request[In]{in, budget.Milliseconds()}), "-l", "JavaScript", "-e", source)

@@ -1,15 +1,30 @@
 package osa
 
-import "embed"
+import (
+	"embed"
+	"strings"
+)
 
-// Sources reads scripts/NAME.js for each name. It is for declarations, so a missing file panics.
-func Sources(files embed.FS, names ...string) (texts []string) {
-	for _, name := range names {
-		text, err := files.ReadFile("scripts/" + name + ".js")
-		if err != nil {
-			panic(err)
+// Source is a part of a script. It is read at each run, so that no agent holds another's scripts.
+type Source struct {
+	files *embed.FS
+	names []string
+}
+
+// From names the embedded files scripts/NAME.js.
+func From(files *embed.FS, names ...string) Source { return Source{files, names} }
+
+func assemble(sources []Source) (string, error) {
+	var text strings.Builder
+	text.WriteString(prelude)
+	for _, source := range sources {
+		for _, name := range source.names {
+			file, err := source.files.ReadFile("scripts/" + name + ".js")
+			if err != nil {
+				return "", err
+			}
+			text.Write(file)
 		}
-		texts = append(texts, string(text))
 	}
-	return texts
+	return text.String(), nil
 }

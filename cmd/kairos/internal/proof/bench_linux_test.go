@@ -182,34 +182,29 @@ func acrossApps(b *testing.B, t *table) {
 			cmd.Env = append(cmd.Env, "KAIROS_APPS="+apps)
 			kairos := launch(b, cmd)
 			defer kairos.stop()
-			return median(9, func() { kairos.call(call[0], call[1]) })
+			kairos.call(call[0], call[1])
+			return median(21, func() { kairos.call(call[0], call[1]) })
 		}
 		var times []float64
 		for _, app := range access.Apps {
 			times = append(times, warm(app))
 		}
-		slowest := slices.Max(times)
-		t.add(call[0]+", large world, warm", "slowest app + 100 ms", "%.0f ms; %s alone %.0f ms; each app %.0f", warm("all"), access.Apps[slices.Index(times, slowest)], slowest, times)
+		slowest, all := slices.Max(times), warm("all")
+		t.add(call[0]+", large world, warm", "100 ms more", "%.0f ms, %.0f more than %s alone; each app %.0f", all, all-slowest, access.Apps[slices.Index(times, slowest)], times)
 	}
 }
 
 // appsOwn adds what the services' own benchmarks and large-world tests report.
 func appsOwn(b *testing.B, t *table) {
-	cmd := exec.Command("go", "test", "-v", "-p", "1", "-parallel", "1", "-run", "Large", "-bench", "Large|BySender|AYear", "-benchtime", "20x", "./services/...")
+	cmd := exec.Command("go", "test", "-v", "-p", "1", "-parallel", "1", "-run", "Large", "-bench", "LargeWorld|BySender|AYear", "-benchtime", "20x", "./services/...")
 	cmd.Dir = simtest.Root()
 	out, err := cmd.CombinedOutput()
 	if err != nil {
 		b.Errorf("%v: %s", err, out)
 	}
-	test := ""
 	for line := range strings.Lines(string(out)) {
-		switch words := strings.Fields(line); {
-		case len(words) == 3 && words[0] == "===":
-			test = words[2]
-		case len(words) > 3 && strings.HasPrefix(words[0], "Benchmark"):
-			t.add(words[0], "", "%s", strings.Join(words[2:], " "))
-		case len(words) > 1 && strings.Contains(words[0], "_test.go:"):
-			t.add(test, "", "%s", strings.Join(words[1:], " "))
+		if _, row, ok := strings.Cut(strings.TrimSpace(line), simtest.FigureMark); ok {
+			t.rows = append(t.rows, row)
 		}
 	}
 }
