@@ -44,6 +44,7 @@ type query struct {
 	Search         string `json:"search,omitempty"`
 	From           string `json:"from,omitempty"`
 	To             string `json:"to,omitempty"`
+	Mailbox        string `json:"mailbox,omitempty"`
 	Since          string `json:"since,omitempty"`
 	Until          string `json:"until,omitempty"`
 	Due            string `json:"due,omitempty"`
@@ -60,8 +61,10 @@ type query struct {
 // pending is a read that has been sent.
 type pending struct {
 	*survey
-	app  string
-	done chan struct{}
+	app string
+	// optional says that what the read names need not exist, such as a Sent mailbox.
+	optional bool
+	done     chan struct{}
 	// found and err may be read once done is closed.
 	found found
 	err   error
@@ -111,7 +114,7 @@ func (p *pending) result() (found, error) {
 // get waits for the answer, and notes what is missing from it.
 func (p *pending) get() found {
 	answer, err := p.result()
-	if err != nil {
+	if err != nil && (!p.optional || !fault.Is(err, fault.NotFound)) {
 		p.note(tool.GapOf(p.app, err))
 	}
 	for _, gap := range answer.Incomplete {

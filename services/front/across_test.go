@@ -25,10 +25,12 @@ func busyDay(t *testing.T) (*simtest.Mac, *simtest.Client) {
 			"done|Water plants|20270308T090000|STATUS:COMPLETED|COMPLETED:20270309T053000Z")...),
 		"contacts/all.vcf": simtest.Card("Ines", "Carvalho", "EMAIL:ines@work.example", "EMAIL:ines@home.example", "BDAY:1990-03-09") +
 			simtest.Card("Sam", "Berg", "EMAIL:berg@example.org") + simtest.Card("Sam", "Holm", "EMAIL:holm@example.org"),
-		"notes/iCloud/Notes/a.md": "Lease\nAsk Ines Carvalho about the deposit",
-		"mail/Home/INBOX/a.eml":   simtest.Message("a", "Ines <ines@home.example>", "About the lease", "8 Mar 2027 18:00 +0100", "Hello"),
-		"music/library.json":      `[{"id":"A1","name":"New Lease","artist":"Low Sun","plays":4,"last_played":"2027-03-09T05:00:00Z"}]`,
-		"world.json":              `{"notes":{"notes":{"iCloud/Notes/a.md":{"modified":"2027-03-09T05:00:00Z"}}}}`,
+		"notes/iCloud/Notes/a.md":       "Lease\nAsk Ines Carvalho about the deposit",
+		"mail/Home/INBOX/a.eml":         simtest.Message("a", "Ines <ines@home.example>", "About the lease", "8 Mar 2027 18:00 +0100", "Hello"),
+		"mail/Home/Archive/b.eml":       "Status: RO\n" + simtest.Message("b", "martines@home.example", "Not her", "8 Mar 2027 19:00 +0100", "Hello"),
+		"mail/Home/Sent Messages/c.eml": "Status: RO\nFrom: me@example.com\nTo: ines@work.example\nSubject: Agenda\nDate: 7 Mar 2027 10:00 +0100\nMessage-ID: <c@example.com>\n\nHello\n",
+		"music/library.json":            `[{"id":"A1","name":"New Lease","artist":"Low Sun","plays":4,"last_played":"2027-03-09T05:00:00Z"}]`,
+		"world.json":                    `{"notes":{"notes":{"iCloud/Notes/a.md":{"modified":"2027-03-09T05:00:00Z"}}}}`,
 	}})
 	return mac, mac.Client()
 }
@@ -47,7 +49,7 @@ func TestABriefingTakesOneCallAndAMeetingTwo(t *testing.T) {
 	meeting := found.Where("app", "calendar").Want("title", "Lease review", "from_others", true)
 	claude.Call("kairos_context", args{"event_id": meeting.Text("id")}).Want(
 		"people.*.contact.name", "Ines Carvalho|Kim", "people.0.last_meeting.title", "Kick-off", "people.0.next_meeting.title", "Lease review",
-		"people.0.mail.*.subject", "About the lease", "people.0.notes.*.title", "Lease", "people.0.reminders.*.title", "Send Ines the lease")
+		"people.0.mail.*.subject", "About the lease|Agenda", "people.0.notes.*.title", "Lease", "people.0.reminders.*.title", "Send Ines the lease")
 	for app, tool := range map[string]string{"reminders": "reminders_read", "notes": "notes_read", "mail": "mail_read"} {
 		claude.Call(tool, args{"id": found.Where("app", app).Text("id")})
 	}

@@ -81,51 +81,80 @@ func (c *caller) context(ctx context.Context, args contextArgs) (contextResult, 
 }
 
 func (s *survey) around(card contact, now time.Time) person {
-	day := func(days int) string { return dates.Day(dates.DayStart(now, days)) }
-	if card.Name = strings.TrimSpace(card.Name); card.Name == "" {
-		return person{Contact: card, Mail: []message{}, Notes: []note{}, Reminders: []reminder{}}
+	p := person{Contact: card, Mail: []message{}, Notes: []note{}, Reminders: []reminder{}}
+	if strings.TrimSpace(card.Name) == "" {
+		return p
 	}
-	var meetings, mails []*pending
-	for _, term := range append(card.addresses(), card.Name) {
-		meetings = append(meetings, s.ask("calendar_read", query{Search: term, Since: day(-365), Until: day(365), Limit: 2000}))
+	for _, collect := range []func(){p.askMeetings(s, now), p.askMail(s, now), p.askMentions(s)} {
+		collect()
 	}
-	senders := card.addresses()
-	if senders == nil {
-		senders = []string{card.Name}
-	}
-	for _, address := range senders {
-		mails = append(mails, s.ask("mail_search", query{From: address, Since: day(-365), Limit: itemsOfPerson}))
-	}
-	// People are written down by their first name, so that is tried after the whole one.
-	given, _, _ := strings.Cut(card.Name, " ")
-	var notes, reminders []*pending
-	short := cmp.Or(card.Nickname, given)
-	for _, name := range slices.Compact([]string{card.Name, short}) {
-		notes = append(notes, s.ask("notes_search", query{Query: name, Limit: 50}))
-		reminders = append(reminders, s.ask("reminders_read", query{Search: name, Limit: 200}))
-	}
+	return p
+}
 
-	p := person{Contact: card}
-	events := gather(meetings, func(f found) []event { return f.Events }, func(e event) string { return e.ID })
-	slices.SortFunc(events, func(a, b event) int { return timeOf(a.Start, now).Compare(timeOf(b.Start, now)) })
-	for _, e := range slices.DeleteFunc(events, func(e event) bool { return !e.happens() || !card.isIn(e) }) {
-		if timeOf(e.Start, now).Before(now) {
-			p.LastMeeting = new(e.brief())
-		} else if p.NextMeeting == nil {
-			p.NextMeeting = new(e.brief())
+func (p *person) askMeetings(s *survey, now time.Time) func() {
+	var reads []*pending
+	for _, term := range append(p.Contact.addresses(), p.Contact.Name) {
+		reads = append(reads, s.ask("calendar_read", query{Search: term, Since: dates.Day(dates.DayStart(now, -365)), Until: dates.Day(dates.DayStart(now, 365)), Limit: 2000}))
+	}
+	return func() {
+		events := gather(reads, func(f found) []event { return f.Events }, func(e event) string { return e.ID })
+		slices.SortFunc(events, func(a, b event) int { return timeOf(a.Start, now).Compare(timeOf(b.Start, now)) })
+		for _, e := range slices.DeleteFunc(events, func(e event) bool { return !e.happens() || !p.Contact.isIn(e) }) {
+			if timeOf(e.Start, now).Before(now) {
+				p.LastMeeting = new(e.brief())
+			} else if p.NextMeeting == nil {
+				p.NextMeeting = new(e.brief())
+			}
 		}
 	}
-	p.Mail = gather(mails, func(f found) []message { return f.Messages }, func(m message) string { return m.ID })
-	slices.SortFunc(p.Mail, func(a, b message) int { return timeOf(b.Date, now).Compare(timeOf(a.Date, now)) })
-	p.Mail = first(p.Mail, itemsOfPerson)
-	lacks := func(texts ...string) bool {
-		return !names(card.Name, texts...) && !names(short, texts...) && !names(given, texts...)
+}
+
+// askMail looks for mail to the person only among what was sent, since recipients are slow to read.
+func (p *person) askMail(s *survey, now time.Time) func() {
+	terms, since := p.Contact.addresses(), dates.Day(dates.DayStart(now, -365))
+	if terms == nil {
+		terms = []string{p.Contact.Name}
 	}
-	p.Notes = gather(notes, func(f found) []note { return f.Notes }, func(n note) string { return n.ID })
-	p.Notes = first(slices.DeleteFunc(p.Notes, func(n note) bool { return lacks(n.Title, n.Snippet) }), itemsOfPerson)
-	p.Reminders = gather(reminders, func(f found) []reminder { return f.Reminders }, func(r reminder) string { return r.ID })
-	p.Reminders = first(slices.DeleteFunc(p.Reminders, func(r reminder) bool { return lacks(r.Title, r.Notes) }), itemsOfPerson)
-	return p
+	var reads []*pending
+	for _, term := range terms {
+		sent := s.ask("mail_search", query{To: term, Mailbox: "sent", Since: since, Limit: itemsOfPerson})
+		sent.optional = true
+		// A search finds ines@ in martines@ too, so it is asked for more than is shown.
+		reads = append(reads, s.ask("mail_search", query{From: term, Since: since, Limit: 4 * itemsOfPerson}), sent)
+	}
+	return func() {
+		all := gather(reads, func(f found) []message { return f.Messages }, func(m message) string { return m.ID })
+		all = slices.DeleteFunc(all, func(m message) bool { return p.Contact.isMistakenIn(append([]string{m.From}, m.To...)) })
+		slices.SortFunc(all, func(a, b message) int { return timeOf(b.Date, now).Compare(timeOf(a.Date, now)) })
+		p.Mail = first(all, itemsOfPerson)
+	}
+}
+
+// isMistakenIn reports that one of the person's addresses occurs among these, but only inside a longer one.
+func (c contact) isMistakenIn(parties []string) bool {
+	text := strings.ToLower(strings.Join(parties, " "))
+	words := strings.FieldsFunc(text, func(r rune) bool { return r == '<' || r == '>' || r == ' ' })
+	return slices.ContainsFunc(c.addresses(), func(address string) bool { return strings.Contains(text, address) }) &&
+		!slices.ContainsFunc(c.addresses(), func(address string) bool { return slices.Contains(words, address) })
+}
+
+// askMentions tries the first name after the whole one, since people are written down by it.
+func (p *person) askMentions(s *survey) func() {
+	name := strings.TrimSpace(p.Contact.Name)
+	given, _, _ := strings.Cut(name, " ")
+	short := cmp.Or(p.Contact.Nickname, given)
+	var inNotes, inReminders []*pending
+	for _, term := range slices.Compact([]string{name, short}) {
+		inNotes = append(inNotes, s.ask("notes_search", query{Query: term, Limit: 50}))
+		inReminders = append(inReminders, s.ask("reminders_read", query{Search: term, Limit: 200}))
+	}
+	lacks := func(texts ...string) bool { return !names(short, texts...) && !names(given, texts...) }
+	return func() {
+		notes := gather(inNotes, func(f found) []note { return f.Notes }, func(n note) string { return n.ID })
+		p.Notes = first(slices.DeleteFunc(notes, func(n note) bool { return lacks(n.Title, n.Snippet) }), itemsOfPerson)
+		reminders := gather(inReminders, func(f found) []reminder { return f.Reminders }, func(r reminder) string { return r.ID })
+		p.Reminders = first(slices.DeleteFunc(reminders, func(r reminder) bool { return lacks(r.Title, r.Notes) }), itemsOfPerson)
+	}
 }
 
 // names is stricter than a search, which finds Ines in "business": it wants whole words,

@@ -185,6 +185,9 @@ func (r *dayResult) askOthers(s *survey, span dates.Range, now time.Time) func()
 			r.Birthdays = birthdaysIn(all, span, now)
 		}
 		newest := messages.get()
+		for i := range newest.Messages {
+			newest.Messages[i].To = nil
+		}
 		r.Mail = dayMail{unread.get().TotalUnread, keep(r, "mail", newest.Messages, newest.Total)}
 	}
 }

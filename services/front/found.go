@@ -132,11 +132,12 @@ type note struct {
 }
 
 type message struct {
-	ID      string `json:"id"`
-	Date    string `json:"date"`
-	From    string `json:"from"`
-	Subject string `json:"subject"`
-	Unread  bool   `json:"unread,omitempty"`
+	ID      string   `json:"id"`
+	Date    string   `json:"date"`
+	From    string   `json:"from"`
+	To      []string `json:"to,omitempty"`
+	Subject string   `json:"subject"`
+	Unread  bool     `json:"unread,omitempty"`
 	tool.Origin
 }
 
