@@ -12,11 +12,14 @@ import (
 	"kairos/shared/worker"
 )
 
-type service struct{ store eventkit.Store }
+type service struct {
+	store  eventkit.Store
+	memory *eventkit.Memory[query, fetched]
+}
 
 // New describes the worker.
 func New() worker.Service {
-	s := service{eventkit.Events()}
+	s := service{eventkit.Events(), &eventkit.Memory[query, fetched]{}}
 	return worker.Service{
 		Name: "calendar", App: "calendar",
 		Limits: []string{

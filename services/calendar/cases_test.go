@@ -173,7 +173,7 @@ func allEvents(claude *simtest.Client, query args) (events []simtest.JSON) {
 	}
 }
 
-func TestLargeWeekCostsOneProcess(t *testing.T) {
+func TestALargeWeekCostsOneProcessAndALargeReadIsKeptAMoment(t *testing.T) {
 	t.Parallel()
 	mac := simtest.Start(t, simtest.Setup{Apps: "calendar,reminders", Generate: "large"})
 	claude, found := mac.Client(), 0
@@ -181,6 +181,30 @@ func TestLargeWeekCostsOneProcess(t *testing.T) {
 	overdue := mac.Within("reminders: the overdue ones", time.Second, func() { found = min(found, claude.Call("reminders_read", args{"due": "overdue"}).Int("total")) })
 	if found == 0 || week.Processes != 1 || overdue.Processes != 1 {
 		t.Error("a read found nothing or cost too much")
+	}
+	claude.Call("calendar_read", nil).Want("as_of", "")
+
+	for _, app := range []struct {
+		name         string
+		read, create args
+	}{
+		{"calendar", args{"since": "2020-01-01", "until": "2030-01-01", "search": "zeppelin"}, args{"title": "Zeppelin", "start": "2027-03-09"}},
+		{"reminders", args{"completed": true, "search": "zeppelin"}, args{"title": "Zeppelin"}},
+	} {
+		read := func(total int, remembered bool) {
+			t.Helper()
+			var result simtest.JSON
+			cost := mac.Cost(func() { result = claude.Call(app.name+"_read", app.read).Want("total", total) })
+			if result.Has("as_of") != remembered || (cost.Processes == 0) != remembered {
+				t.Errorf("%s ran %d scripts for %s", app.name, cost.Processes, result)
+			}
+		}
+		read(0, false)
+		read(0, true)
+		claude.Call(app.name+"_create", app.create)
+		read(1, false)
+		mac.Set("clock", "+11s")
+		read(1, false)
 	}
 }
 

@@ -41,6 +41,7 @@ func around(span dates.Range) query {
 }
 
 type fetched struct {
+	eventkit.Counted
 	Calendars []eventkit.Calendar `json:"calendars"`
 	Events    []event             `json:"events"`
 	Look      look                `json:"look"`
@@ -57,6 +58,17 @@ type view struct {
 
 func (s service) fetch(ctx context.Context, call worker.Call, p viewpoint, q query) (view, error) {
 	all, err := fetchScript.Run(ctx, s.store.App, q)
+	return s.viewOf(ctx, call, p, all), err
+}
+
+// list is fetch for calendar_read, which may be answered from memory.
+func (s service) list(ctx context.Context, call worker.Call, p viewpoint, q query) (_ view, asOf string, _ error) {
+	all, asOf, err := s.memory.Run(ctx, fetchScript, s.store.App, q)
+	all.Events = slices.Clone(all.Events)
+	return s.viewOf(ctx, call, p, all), asOf, err
+}
+
+func (s service) viewOf(ctx context.Context, call worker.Call, p viewpoint, all fetched) view {
 	v := view{Calendars: s.store.Visible(all.Calendars, call.Rights), viewpoint: p}
 	hidden := func(e event) bool {
 		_, visible := v.WithID(e.CalendarID)
@@ -66,7 +78,7 @@ func (s service) fetch(ctx context.Context, call worker.Call, p viewpoint, q que
 	if head := all.Look.head(); head != nil && !hidden(*head) {
 		v.look = s.located(ctx, all.Look, p.mac)
 	}
-	return v, err
+	return v
 }
 
 // lookAt is for carrying out and settling a change, whose rights were checked before.

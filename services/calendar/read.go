@@ -31,6 +31,7 @@ type readResult struct {
 	Count int              `json:"count"`
 	tool.Selection
 	Events     []shownEvent `json:"events"`
+	AsOf       string       `json:"as_of,omitempty"`
 	Incomplete []tool.Gap   `json:"incomplete,omitempty"`
 }
 
@@ -67,7 +68,7 @@ func (s service) read(ctx context.Context, call worker.Call, args readArgs) (rea
 	}
 	q, words := around(span), fold.NewQuery(args.Search)
 	q.Sieve = eventkit.SieveFor(words)
-	v, err := s.fetch(ctx, call, p, q)
+	v, asOf, err := s.list(ctx, call, p, q)
 	if err == nil && args.Calendar != "" {
 		err = v.keepOnly(args.Calendar)
 	}
@@ -77,7 +78,7 @@ func (s service) read(ctx context.Context, call worker.Call, args readArgs) (rea
 	events := slices.DeleteFunc(v.events, func(e event) bool { return !p.overlaps(e.When, span) || !words.Matches(e.texts()...) })
 	p.sort(events)
 	page, selection := tool.Select(events, args.Offset, args.Limit)
-	result := readResult{Clock: tool.ClockAt(p.now), Range: span.Shown(), Count: len(page), Selection: selection, Events: []shownEvent{}}
+	result := readResult{Clock: tool.ClockAt(p.now), Range: span.Shown(), Count: len(page), Selection: selection, Events: []shownEvent{}, AsOf: asOf}
 	for _, e := range page {
 		result.Events = append(result.Events, v.shown(e).shortened())
 	}

@@ -126,7 +126,7 @@ func (s *service) unreadTool() worker.Tool {
 		Description: "How many messages are unread. To list them, use mail_search with unread_only.",
 	}, locked(s, func(ctx context.Context, call worker.Call, args unreadArgs) (unreadResult, error) {
 		result := unreadResult{Mailboxes: []shownMailbox{}}
-		v, err := s.view(ctx, call, 0)
+		v, err := s.view(ctx, call, fresh)
 		if err != nil {
 			return result, err
 		}

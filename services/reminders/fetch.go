@@ -47,6 +47,7 @@ func around(span dates.Range) *[2]int64 {
 func like(f fields) *eventkit.Item { return &eventkit.Item{CalendarID: f.CalendarID, Title: f.Title} }
 
 type fetched struct {
+	eventkit.Counted
 	Calendars []eventkit.Calendar `json:"calendars"`
 	Reminders []reminder          `json:"reminders"`
 	One       *reminder           `json:"one"`
@@ -58,6 +59,7 @@ type view struct {
 	viewpoint
 	reminders []reminder
 	one       *reminder
+	asOf      string
 }
 
 var errNoReminder = fault.New(fault.NotFound, "There is no reminder with this id.").WithFix("Find it again with reminders_read.")
@@ -68,13 +70,14 @@ func (s service) fetch(ctx context.Context, call worker.Call, zone string, q que
 	if err != nil {
 		return view{}, err
 	}
-	all, err := fetchScript.Run(ctx, s.store.App, q)
-	v := view{Calendars: s.store.Visible(all.Calendars, call.Rights), viewpoint: p}
+	// Plans ask for one reminder or none, and so are never answered from memory.
+	all, asOf, err := s.memory.Run(ctx, fetchScript, s.store.App, q)
+	v := view{Calendars: s.store.Visible(all.Calendars, call.Rights), viewpoint: p, asOf: asOf}
 	hidden := func(r reminder) bool {
 		_, visible := v.WithID(r.CalendarID)
 		return !visible
 	}
-	v.reminders = slices.DeleteFunc(all.Reminders, hidden)
+	v.reminders = slices.DeleteFunc(slices.Clone(all.Reminders), hidden)
 	if err != nil || q.ID == "" {
 		return v, err
 	}

@@ -33,6 +33,7 @@ type readResult struct {
 	Count int `json:"count"`
 	tool.Selection
 	Reminders  []shownReminder `json:"reminders"`
+	AsOf       string          `json:"as_of,omitempty"`
 	Incomplete []tool.Gap      `json:"incomplete,omitempty"`
 }
 
@@ -71,7 +72,7 @@ func (s service) read(ctx context.Context, call worker.Call, args readArgs) (rea
 	if err != nil {
 		return readResult{}, err
 	}
-	result := readResult{Clock: tool.ClockAt(call.Now), Reminders: []shownReminder{}}
+	result := readResult{Clock: tool.ClockAt(call.Now), Reminders: []shownReminder{}, AsOf: v.asOf}
 	if v.one != nil {
 		result.Count, result.Total, result.Reminders, result.Incomplete = 1, 1, []shownReminder{v.shown(*v.one)}, eventkit.UnreadGap(v.one.places())
 		return result, nil

@@ -11,11 +11,14 @@ import (
 	"kairos/shared/worker"
 )
 
-type service struct{ store eventkit.Store }
+type service struct {
+	store  eventkit.Store
+	memory *eventkit.Memory[query, fetched]
+}
 
 // New describes the worker.
 func New() worker.Service {
-	s := service{eventkit.Reminders()}
+	s := service{eventkit.Reminders(), &eventkit.Memory[query, fetched]{}}
 	return worker.Service{
 		Name: "reminders", App: "reminders",
 		Limits: []string{

@@ -44,7 +44,11 @@ type App struct {
 	turns     chan struct{}
 	rest      time.Duration
 	restUntil atomic.Int64
+	writes    atomic.Int64
 }
+
+// Writes changes whenever a write script starts or ends.
+func (a *App) Writes() int64 { return a.writes.Load() }
 
 // NewApp makes the queue for an app that is scripted with Apple Events. Such an app serves
 // one at a time and stays busy after a script was killed, so it is left alone for a while then.
@@ -75,6 +79,8 @@ func (s Script[In, Out]) Run(ctx context.Context, app *App, in In) (Out, error) 
 	untouch := func() {}
 	if s.writes {
 		untouch = Touch(ctx)
+		app.writes.Add(1)
+		defer app.writes.Add(1)
 	}
 	answer, err := s.exec(ctx, limit, in)
 	if err == nil && answer.Refused == nil && answer.Error == nil {

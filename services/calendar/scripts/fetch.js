@@ -19,6 +19,7 @@ function main({ range, sieve, look }) {
   const events = range ? eventsBetween(store, range[0], range[1], null) : [];
   return {
     calendars: listCalendars(store, 0),
+    seen: events.length,
     events: events.filter((event) => !sieve || passes(sieve, event)).map(describeEvent),
     look: look ? lookAt(store, look) : {},
   };

@@ -26,11 +26,12 @@ function main({ id, open, completed, completed_since, due_within, sieve, like })
   if (!isNil(list)) predicates.push(store.predicateForRemindersInCalendars(arrayOf([list])));
   const wanted = (reminder) =>
     (!like || text(reminder.title) === like.title) && (!due_within || isDueWithin(due_within, reminder)) && (!sieve || passes(sieve, reminder));
-  const found = predicates.flatMap((predicate) => fetchReminders(store, predicate).filter(wanted));
+  const found = [].concat(...predicates.map((predicate) => fetchReminders(store, predicate)));
   const one = id ? reminderById(store, id) : null;
   return {
     calendars: listCalendars(store, 1),
-    reminders: found.map(describeReminder),
+    seen: found.length,
+    reminders: found.filter(wanted).map(describeReminder),
     one: one && describeReminder(one),
   };
 }

@@ -65,6 +65,7 @@ function describeAlarm(alarm) {
 
 // Sorted, since EventKit gives alarms in no set order.
 function alarmsOf(item) {
+  if (!item.hasAlarms) return [];
   const alarms = itemsOf(item.alarms).map((alarm) => ({ alarm, described: describeAlarm(alarm) }));
   const key = ({ described }) => JSON.stringify(described);
   return alarms.sort((a, b) => (key(a) > key(b)) - (key(a) < key(b)));

@@ -23,11 +23,9 @@ function dateAt(epochSeconds) {
   return $.NSDate.dateWithTimeIntervalSince1970(epochSeconds);
 }
 
+// The items stay Objective-C objects.
 function itemsOf(array) {
-  const items = [];
-  const count = isNil(array) ? 0 : Number(array.count);
-  for (let i = 0; i < count; i++) items.push(array.objectAtIndex(i));
-  return items;
+  return isNil(array) ? [] : ObjC.unwrap(array);
 }
 
 function arrayOf(items) {

@@ -176,21 +176,30 @@ func growth(b *testing.B, t *table) {
 // acrossApps compares a cross-app call with the same call narrowed to its slowest app.
 func acrossApps(b *testing.B, t *table) {
 	mac := simtest.Start(b, simtest.Setup{Generate: "large"})
-	for _, call := range [][2]string{{"kairos_day", `{}`}, {"kairos_search", `{"query":"ines"}`}} {
-		warm := func(apps string) float64 {
+	for _, call := range []struct {
+		what, target, tool string
+		inTurn             []string
+	}{
+		{"kairos_day, warm", "100 ms more", "kairos_day", []string{`{}`}},
+		{"kairos_search, warm", "100 ms more", "kairos_search", []string{`{"query":"ines"}`}},
+		{"kairos_search, other words each time", "", "kairos_search", []string{`{"query":"ines"}`, `{"query":"amara"}`}},
+	} {
+		measure := func(apps string) float64 {
 			cmd := mac.Command("kairos", "mcp")
 			cmd.Env = append(cmd.Env, "KAIROS_APPS="+apps)
-			kairos := launch(b, cmd)
+			kairos, calls := launch(b, cmd), 0
 			defer kairos.stop()
-			kairos.call(call[0], call[1])
-			return median(21, func() { kairos.call(call[0], call[1]) })
+			return median(21, func() {
+				calls++
+				kairos.call(call.tool, call.inTurn[calls%len(call.inTurn)])
+			})
 		}
 		var times []float64
 		for _, app := range access.Apps {
-			times = append(times, warm(app))
+			times = append(times, measure(app))
 		}
-		slowest, all := slices.Max(times), warm("all")
-		t.add(call[0]+", large world, warm", "100 ms more", "%.0f ms, %.0f more than %s alone; each app %.0f", all, all-slowest, access.Apps[slices.Index(times, slowest)], times)
+		slowest, all := slices.Max(times), measure("all")
+		t.add(call.what, call.target, "%.0f ms, %.0f more than %s alone; each app %.0f", all, all-slowest, access.Apps[slices.Index(times, slowest)], times)
 	}
 }
 
