@@ -25,8 +25,8 @@ func searchCost(mac *simtest.Mac, claude *simtest.Client, search args, want ...a
 func TestLargeWorldTargets(t *testing.T) {
 	t.Parallel()
 	mac, claude := startLarge(t)
-	within := func(what string, seconds time.Duration, search args, want ...any) {
-		mac.Within("mail: "+what, seconds*time.Second, func() { claude.Call("mail_search", search).Want(append(want, "incomplete", "")...) })
+	within := func(what string, seconds int, search args, want ...any) {
+		mac.Within("mail: "+what, time.Duration(seconds)*time.Second, func() { claude.Call("mail_search", search).Want(append(want, "incomplete", "")...) })
 	}
 	within("the newest message", 3, args{"mailbox": "INBOX", "limit": 1}, "messages.#", 1, "has_more", true)
 	mac.Kairos("restart", "mail")
