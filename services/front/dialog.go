@@ -57,11 +57,7 @@ func newDialogs() *dialogs {
 
 func within(times *sync.Map, key string, span time.Duration) bool {
 	at, ok := times.Load(key)
-	if !ok {
-		return false
-	}
-	age := clock.Now().Sub(at.(time.Time))
-	return age >= 0 && age < span
+	return ok && clock.Recent(at.(time.Time), span)
 }
 
 func (c *caller) askKey(l lack) string {

@@ -76,7 +76,7 @@ func (s *service) eachAccount(ctx context.Context, boxes []*mailbox, missed gaps
 		owner, limit := group[0].account, osa.Remaining(ctx)
 		if len(groups) > 1 {
 			limit = firstContact + time.Duration(len(group))*perMailbox
-			if isRecent(owner.stalled, shunned) {
+			if clock.Recent(owner.stalled, shunned) {
 				missed.add(errStalled, group...)
 				continue
 			}

@@ -79,11 +79,11 @@ const readTrust = 2 * time.Minute
 
 // expire forgets the marks, which change without moving a row.
 func (b *mailbox) expire(needed field) {
-	if needed&fieldRead != 0 && !isRecent(b.readAt, readTrust) {
+	if needed&fieldRead != 0 && !clock.Recent(b.readAt, readTrust) {
 		b.forget(fieldRead)
 		b.readAt = clock.Now()
 	}
-	if needed&fieldFlagged != 0 && !isRecent(b.flaggedAt, fresh) {
+	if needed&fieldFlagged != 0 && !clock.Recent(b.flaggedAt, fresh) {
 		b.forget(fieldFlagged)
 		b.flaggedAt = clock.Now()
 	}
@@ -108,7 +108,7 @@ var (
 
 // probe learns cheaply which mailboxes have changed.
 func (s *service) probe(ctx context.Context, boxes []*mailbox, missed gaps) error {
-	stale := func(b *mailbox) bool { return !isRecent(b.probed, fresh) && missed[b] == nil }
+	stale := func(b *mailbox) bool { return !clock.Recent(b.probed, fresh) && missed[b] == nil }
 	if !slices.ContainsFunc(boxes, stale) {
 		return nil
 	}

@@ -5,7 +5,6 @@ import (
 	"embed"
 	"time"
 
-	"kairos/shared/clock"
 	"kairos/shared/fault"
 	"kairos/shared/osa"
 )
@@ -66,10 +65,4 @@ func within(ctx context.Context, limit time.Duration) (context.Context, context.
 // sparing keeps time back for a later part of a call, but no more than a quarter.
 func sparing(ctx context.Context, spare time.Duration) (context.Context, context.CancelFunc) {
 	return within(ctx, osa.Remaining(ctx)-min(spare, osa.Remaining(ctx)/4))
-}
-
-// isRecent is false for a time ahead too, since the clock can be set back.
-func isRecent(at time.Time, span time.Duration) bool {
-	age := clock.Now().Sub(at)
-	return age >= 0 && age < span
 }

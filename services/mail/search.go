@@ -87,7 +87,7 @@ func searchRange(args searchArgs, now time.Time) (dates.Range, error) {
 
 func (s *service) search(ctx context.Context, call worker.Call, args searchArgs) (searchResult, error) {
 	key := rawjson.Hash(args, call.Rights, call.Now.Location().String())
-	s.answers = keep(s.answers, func(a answer) bool { return isRecent(a.at, fresh) })
+	s.answers = keep(s.answers, func(a answer) bool { return clock.Recent(a.at, fresh) })
 	if at := slices.IndexFunc(s.answers, func(a answer) bool { return a.key == key }); at >= 0 {
 		result := s.answers[at].result
 		result.Clock = tool.ClockAt(call.Now)
@@ -122,7 +122,7 @@ func (s *service) answerQuery(ctx context.Context, v view, q query, args searchA
 	loading, cancel := sparing(ctx, pageTime/2)
 	defer cancel()
 	hits, err := s.matching(loading, q, missed)
-	if err == nil && len(missed) == 0 && !isRecent(began, fresh) && osa.Remaining(ctx) > pageTime+secondLook {
+	if err == nil && len(missed) == 0 && !clock.Recent(began, fresh) && osa.Remaining(ctx) > pageTime+secondLook {
 		// Mail may have arrived during a long load.
 		began = clock.Now()
 		hits, err = s.matching(loading, q, missed)
@@ -220,7 +220,7 @@ func (s *service) loadOn(q query) {
 		s.app.AwaitRest(ctx)
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		q.boxes = keep(q.boxes, func(b *mailbox) bool { return !isRecent(b.account.stalled, shunned) })
+		q.boxes = keep(q.boxes, func(b *mailbox) bool { return !clock.Recent(b.account.stalled, shunned) })
 		_, _ = s.matching(ctx, q, gaps{}) // the next search meets the same error, and reports it
 		s.loading = false
 	}()

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"kairos/shared/access"
+	"kairos/shared/clock"
 	"kairos/shared/fault"
 	"kairos/shared/fold"
 	"kairos/shared/names"
@@ -25,7 +26,7 @@ type view struct {
 
 // view shows the layout as it was at most maxAge ago.
 func (s *service) view(ctx context.Context, call worker.Call, maxAge time.Duration) (view, error) {
-	if !isRecent(s.layout.at, maxAge) {
+	if !clock.Recent(s.layout.at, maxAge) {
 		if err := s.loadLayout(ctx); err != nil {
 			return view{}, err
 		}

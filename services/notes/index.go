@@ -85,7 +85,7 @@ func (s *service) library(ctx context.Context) (*snapshot, tree, error) {
 		return nil, tree{}, ctx.Err()
 	}
 	last := cmp.Or(x.latest, &snapshot{})
-	if age := clock.Now().Sub(last.ended); age < 0 || age > freshFor || last.writes != x.writes.Load() || last.cut != nil {
+	if !clock.Recent(last.ended, freshFor) || last.writes != x.writes.Load() || last.cut != nil {
 		next, err := s.refresh(ctx, last)
 		if err != nil {
 			return nil, tree{}, err

@@ -16,6 +16,13 @@ func Now() time.Time {
 	return time.Now().Round(0).Add(offset).In(location(zone))
 }
 
+// Recent reports whether less than span has passed since a time. One that lies ahead is not
+// recent, since the clock can be set back.
+func Recent(at time.Time, span time.Duration) bool {
+	age := Now().Sub(at)
+	return age >= 0 && age < span
+}
+
 func systemZone() string {
 	target, _ := os.Readlink("/etc/localtime")
 	_, name, _ := strings.Cut(target, "zoneinfo/")

@@ -44,7 +44,7 @@ func (m *Memory[In, Out]) Run(ctx context.Context, script osa.Script[In, Out], a
 	now := clock.Now()
 	// Floating times are read in the Mac's zone, and Kairos' own changes must show at once.
 	key := rawjson.Hash(in, now.Location().String(), app.Writes())
-	if last := m.last.Load(); last != nil && last.key == key && !now.Before(last.done) && now.Sub(last.done) < memoryLife {
+	if last := m.last.Load(); last != nil && last.key == key && clock.Recent(last.done, memoryLife) {
 		return last.answer, dates.Time(last.began), nil
 	}
 	if answer, err = script.Run(ctx, app, in); err == nil && answer.isLarge() {

@@ -68,7 +68,7 @@ func (s Script[In, Out]) Run(ctx context.Context, app *App, in In) (Out, error) 
 	case <-ctx.Done():
 		return out, app.timedOut()
 	}
-	if wait := time.UnixMilli(app.restUntil.Load()).Sub(clock.Now()); wait > 0 && wait <= app.rest {
+	if wait := app.Resting(); wait > 0 {
 		return out, fault.New(fault.Timeout, "%s is still busy with an earlier request.", fault.Term(app.name)).
 			WithFix("Try again in %d seconds.", int(wait.Seconds())+1)
 	}

@@ -40,10 +40,8 @@ func (v *Value[T]) Get(ctx context.Context, load func() (T, error)) (value T, at
 	case <-ctx.Done():
 		return value, at, ctx.Err()
 	}
-	if held := v.held.Load(); held != nil {
-		if age := clock.Now().Sub(held.at); age >= 0 && age < held.life {
-			return held.value, held.at, nil
-		}
+	if held := v.held.Load(); held != nil && clock.Recent(held.at, held.life) {
+		return held.value, held.at, nil
 	}
 	v.Forget()
 	had := osa.Remaining(ctx)
