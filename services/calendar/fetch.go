@@ -61,7 +61,7 @@ func (s service) fetch(ctx context.Context, call worker.Call, p viewpoint, q que
 	return s.viewOf(ctx, call, p, all), err
 }
 
-// list is fetch for calendar_read, which may be answered from memory.
+// list is fetch for the tools that only read a range, and may be answered from memory.
 func (s service) list(ctx context.Context, call worker.Call, p viewpoint, q query) (_ view, asOf string, _ error) {
 	all, asOf, err := s.memory.Run(ctx, fetchScript, s.store.App, q)
 	all.Events = slices.Clone(all.Events)

@@ -37,6 +37,7 @@ type freeResult struct {
 	Range dates.ShownRange `json:"range"`
 	Free  []period         `json:"free"`
 	Busy  []period         `json:"busy"`
+	AsOf  string           `json:"as_of,omitempty"`
 }
 
 func (s service) freeTool() worker.Tool {
@@ -69,7 +70,7 @@ func (s service) free(ctx context.Context, call worker.Call, args freeArgs) (non
 	if err != nil {
 		return none, err
 	}
-	v, err := s.fetch(ctx, call, p, around(span))
+	v, asOf, err := s.list(ctx, call, p, around(span))
 	if err == nil && len(args.Calendars) > 0 {
 		err = v.keepOnly(args.Calendars...)
 	}
@@ -83,7 +84,7 @@ func (s service) free(ctx context.Context, call worker.Call, args freeArgs) (non
 			busy, padded = append(busy, within(taken, span)), append(padded, dates.Range{Since: taken.Since.Add(-buffer), Until: taken.Until.Add(buffer)})
 		}
 	}
-	return freeResult{tool.ClockAt(p.now), span.Shown(), periods(without(open, merged(padded)), args.Minutes), periods(merged(busy), 0)}, span.Check()
+	return freeResult{tool.ClockAt(p.now), span.Shown(), periods(without(open, merged(padded)), args.Minutes), periods(merged(busy), 0), asOf}, span.Check()
 }
 
 var hoursSpelling = lazy.Regexp(`^(\d\d?)(?::([0-5]\d))? ?[-–] ?(\d\d?)(?::([0-5]\d))?$`)

@@ -47,7 +47,6 @@ type query struct {
 	Mailbox        string `json:"mailbox,omitempty"`
 	Since          string `json:"since,omitempty"`
 	Until          string `json:"until,omitempty"`
-	Due            string `json:"due,omitempty"`
 	Completed      string `json:"completed,omitempty"`
 	CompletedSince string `json:"completed_since,omitempty"`
 	ModifiedSince  string `json:"modified_since,omitempty"`

@@ -149,21 +149,24 @@ func clashes(events []event, now time.Time) []clash {
 	return found
 }
 
+// askReminders reads what is due and what is overdue in one, since both need all open reminders.
 func (r *dayResult) askReminders(s *survey, span dates.Range, now time.Time) func() {
-	due := s.ask("reminders_read", query{Since: r.Range.Since, Until: r.Range.Until, Limit: 200})
-	overdue := s.ask("reminders_read", query{Due: "overdue", Limit: 200})
+	last := slices.MaxFunc([]time.Time{dates.DayStart(span.Until, -1), now}, time.Time.Compare)
+	open := s.ask("reminders_read", query{Until: dates.Day(last), Limit: 5000})
 	completed := s.ask("reminders_read", query{Completed: "only", CompletedSince: r.Range.Since, Limit: 5000})
-	brief := func(all []reminder, drop func(reminder) bool) []reminder {
-		for i := range all {
-			all[i].Notes = ""
+	pick := func(all []reminder, wanted func(reminder) bool) []reminder {
+		picked := slices.DeleteFunc(slices.Clone(all), func(one reminder) bool { return !wanted(one) })
+		for i := range picked {
+			picked[i].Notes = ""
 		}
-		return slices.DeleteFunc(all, drop)
+		return picked
 	}
+	isDue := func(one reminder) bool { return span.Contains(timeOf(one.Due, now)) }
 	return func() {
-		inRange, late := due.get(), overdue.get()
-		r.Reminders.Due = brief(keep(r, "reminders_due", inRange.Reminders, inRange.Total), func(reminder) bool { return false })
-		r.Reminders.Overdue = brief(keep(r, "reminders_overdue", late.Reminders, late.Total), func(one reminder) bool { return span.Contains(timeOf(one.Due, now)) })
-		r.Reminders.Completed = brief(completed.get().Reminders, func(one reminder) bool { return !span.Contains(timeOf(one.CompletedAt, now)) })
+		dated := open.get()
+		r.Reminders.Due = pick(keep(r, "reminders_due", dated.Reminders, dated.Total), isDue)
+		r.Reminders.Overdue = pick(dated.Reminders, func(one reminder) bool { return one.Overdue && !isDue(one) })
+		r.Reminders.Completed = pick(completed.get().Reminders, func(one reminder) bool { return span.Contains(timeOf(one.CompletedAt, now)) })
 	}
 }
 

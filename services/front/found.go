@@ -86,6 +86,7 @@ type reminder struct {
 	Title       string `json:"title"`
 	List        string `json:"list"`
 	Due         string `json:"due,omitempty"`
+	Overdue     bool   `json:"overdue,omitempty"`
 	DaysOverdue int    `json:"days_overdue,omitempty"`
 	Priority    string `json:"priority,omitempty"`
 	CompletedAt string `json:"completed_at,omitempty"`

@@ -70,8 +70,14 @@ func (s service) fetch(ctx context.Context, call worker.Call, zone string, q que
 	if err != nil {
 		return view{}, err
 	}
-	// Plans ask for one reminder or none, and so are never answered from memory.
-	all, asOf, err := s.memory.Run(ctx, fetchScript, s.store.App, q)
+	var all fetched
+	var asOf string
+	// Only reminders_read asks for lists of reminders. A plan is always made from a new look.
+	if q.Open || q.Completed {
+		all, asOf, err = s.memory.Run(ctx, fetchScript, s.store.App, q)
+	} else {
+		all, err = fetchScript.Run(ctx, s.store.App, q)
+	}
 	v := view{Calendars: s.store.Visible(all.Calendars, call.Rights), viewpoint: p, asOf: asOf}
 	hidden := func(r reminder) bool {
 		_, visible := v.WithID(r.CalendarID)

@@ -5,6 +5,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/singleflight"
+
 	"kairos/shared/clock"
 	"kairos/shared/dates"
 	"kairos/shared/osa"
@@ -28,9 +30,10 @@ func (c Counted) isLarge() bool { return c.Seen >= manyItems }
 type sized interface{ isLarge() bool }
 
 // Memory keeps the last large read for a moment, since each further part of its result asks
-// the same again. It is not for plans and read-backs.
+// the same again, and lets equal reads that overlap share one script. It is not for plans and read-backs.
 type Memory[In any, Out sized] struct {
-	last atomic.Pointer[remembered[Out]]
+	last    atomic.Pointer[remembered[Out]]
+	running singleflight.Group
 }
 
 type remembered[Out any] struct {
@@ -47,10 +50,17 @@ func (m *Memory[In, Out]) Run(ctx context.Context, script osa.Script[In, Out], a
 	if last := m.last.Load(); last != nil && last.key == key && clock.Recent(last.done, memoryLife) {
 		return last.answer, dates.Time(last.began), nil
 	}
-	if answer, err = script.Run(ctx, app, in); err == nil && answer.isLarge() {
-		kept := &remembered[Out]{key, answer, now, clock.Now()}
-		m.last.Store(kept)
-		time.AfterFunc(memoryLife, func() { m.last.CompareAndSwap(kept, nil) })
-	}
-	return answer, "", err
+	shared, err, _ := m.running.Do(key, func() (any, error) {
+		// Others may join, so it goes on when this caller has gone.
+		detached, cancel := context.WithTimeout(osa.Metered(context.WithoutCancel(ctx)), osa.Remaining(ctx))
+		defer cancel()
+		answer, err := script.Run(detached, app, in)
+		if err == nil && answer.isLarge() {
+			kept := &remembered[Out]{key, answer, now, clock.Now()}
+			m.last.Store(kept)
+			time.AfterFunc(memoryLife, func() { m.last.CompareAndSwap(kept, nil) })
+		}
+		return answer, err
+	})
+	return shared.(Out), "", err
 }
