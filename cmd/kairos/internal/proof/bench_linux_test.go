@@ -177,12 +177,12 @@ func growth(b *testing.B, t *table) {
 func acrossApps(b *testing.B, t *table) {
 	mac := simtest.Start(b, simtest.Setup{Generate: "large"})
 	for _, call := range []struct {
-		what, target, tool string
-		inTurn             []string
+		what, tool string
+		inTurn     []string
 	}{
-		{"kairos_day, warm", "100 ms more", "kairos_day", []string{`{}`}},
-		{"kairos_search, warm", "100 ms more", "kairos_search", []string{`{"query":"ines"}`}},
-		{"kairos_search, other words each time", "", "kairos_search", []string{`{"query":"ines"}`, `{"query":"amara"}`}},
+		{"kairos_day, warm", "kairos_day", []string{`{}`}},
+		{"kairos_search, warm", "kairos_search", []string{`{"query":"ines"}`}},
+		{"kairos_search, other words each time", "kairos_search", []string{`{"query":"ines"}`, `{"query":"amara"}`}},
 	} {
 		measure := func(apps string) float64 {
 			cmd := mac.Command("kairos", "mcp")
@@ -199,7 +199,7 @@ func acrossApps(b *testing.B, t *table) {
 			times = append(times, measure(app))
 		}
 		slowest, all := slices.Max(times), measure("all")
-		t.add(call.what, call.target, "%.0f ms, %.0f more than %s alone; each app %.0f", all, all-slowest, access.Apps[slices.Index(times, slowest)], times)
+		t.add(call.what, "100 ms more", "%.0f ms, %.0f more than %s alone; each app %.0f", all, all-slowest, access.Apps[slices.Index(times, slowest)], times)
 	}
 }
 
