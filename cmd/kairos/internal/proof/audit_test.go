@@ -82,7 +82,7 @@ func (c *chaos) audit() (violations []string) {
 		stages[e.stage]++
 		story[one] += fmt.Sprintf(" [%s %s %s]", e.id, e.tool, e.stage)
 		if told, ok := c.told.Load(e.id); e.stage != "done" && e.stage != "failed" || ok && told != e.stage {
-			violate("%s of %s is %s; its client was told %v", e.id, e.tool, e.stage, told)
+			violate("%s of %s is %s; its client was told %v; its plan: %s", e.id, e.tool, e.stage, told, e.plan)
 		}
 		if e.stage != "done" {
 			continue
