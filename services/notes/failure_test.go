@@ -54,14 +54,51 @@ func TestAWorkerThatDiesHalfwayRestoresTheNote(t *testing.T) {
 	mac.Eventually("the note is empty and the shortcut holds", func() bool { return mac.Dump().Text("shortcut_held") == "true" })
 	mac.note("Packing").Want("text", "")
 	mac.Signal("notes", syscall.SIGKILL)
-	mac.awaitStatus((<-ended).Get("error").Want("code", fault.OutcomeUnknown), "failed")
+	unknown := (<-ended).Get("error").Want("code", fault.OutcomeUnknown)
+	mac.Eventually("the note is repaired", func() bool { return strings.Contains(mac.note("Packing").Text("text"), "Passport") })
+	mac.awaitStatus(unknown, "failed")
 	mac.read(id).Want("markdown", packing)
+}
+
+// awaitRepair lets a late write land, and waits until the note's text has the part once. The clock
+// stands meanwhile, since a repair waits only seconds for Notes' search before it makes do with a script.
+func (b bench) awaitRepair(part string) {
+	b.Helper()
+	b.Set("clock", "+3m")
+	b.Eventually("the note is repaired", func() bool { return strings.Count(b.Dump().Text("notes.notes.*.text"), part) == 1 })
 }
 
 func TestAnEmptyingThatLandsLateIsRepaired(t *testing.T) {
 	mac, claude, id, tick := startPacking(t)
 	mac.Set("fault.notes", "land-late")
-	mac.awaitStatus(claude.Fail(fault.OutcomeUnknown, "notes_edit", tick), "failed")
+	late := claude.Fail(fault.OutcomeUnknown, "notes_edit", tick)
+	mac.awaitRepair("Passport")
+	mac.awaitStatus(late, "failed")
+	mac.read(id).Want("markdown", packing)
+}
+
+func TestTextThatLandsOnARestoredNoteIsTakenOutAgain(t *testing.T) {
+	mac, claude, id, tick := startPacking(t)
+	undo := args{"id": claude.Call("notes_append", args{"id": id, "markdown": "Stove"}).Text("activity_id")}
+	for tool, call := range map[string]args{"notes_edit": tick, "kairos_undo": undo} {
+		mac.Set("shortcuts.fault", "land-late")
+		late := claude.Fail(fault.OutcomeUnknown, tool, call)
+		mac.awaitRepair("Passport")
+		mac.awaitStatus(late, "failed")
+		mac.read(id).Want("markdown", packing+"\nStove")
+	}
+	claude.Call("kairos_undo", undo)
+	mac.read(id).Want("markdown", packing)
+}
+
+func TestARepairThatLandsLateIsRepairedToo(t *testing.T) {
+	mac, claude, id, tick := startPacking(t)
+	mac.Set("fault.notes", "land-late")
+	mac.Set("shortcuts.fault", "land-late")
+	late := claude.Fail(fault.OutcomeUnknown, "notes_edit", tick)
+	mac.awaitRepair("☑ Passport")
+	mac.awaitRepair("Passport")
+	mac.awaitStatus(late, "failed")
 	mac.read(id).Want("markdown", packing)
 }
 

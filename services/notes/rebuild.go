@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"kairos/services/notes/document"
 	"kairos/services/notes/shortcuts"
-	"kairos/shared/change"
 	"kairos/shared/fault"
 	"kairos/shared/fold"
 	"kairos/shared/osa"
@@ -26,9 +24,10 @@ type rewrite struct {
 	Want       string   `json:"want"`
 	WantName   string   `json:"want_name"`
 	Downgraded []string `json:"downgraded,omitempty"`
-	// Backup is set before the note is touched, and Restoring once the change is given up.
-	Backup    string `json:"backup,omitempty"`
-	Restoring bool   `json:"restoring,omitempty"`
+	// Backup is set before the note is touched.
+	Backup string `json:"backup,omitempty"`
+	// Restored is when putting the old text back last began, once the change is given up.
+	Restored time.Time `json:"restored,omitzero"`
 }
 
 func (s *service) rewriting() worker.Operation[rewrite, state] {
@@ -130,7 +129,7 @@ func (s *service) verifyRewrite(ctx context.Context, run worker.Run[rewrite], an
 	} else if written {
 		return r.outcome(n, run.Now), nil
 	}
-	if !answered && n.content.Gist() != "" {
+	if !answered && !r.isLeftover(n) {
 		return outcome{}, fault.New(fault.OutcomeUnknown, "Something else wrote to the note meanwhile. The note as it was is in %s.", r.Backup).WithFix(backupFix)
 	}
 	if err := s.restore(ctx, run, n); errors.Is(err, errPlainlyRestored) {
@@ -178,74 +177,4 @@ func (s *service) holds(ctx context.Context, n note, markdown string) (bool, err
 	}
 	content, err := s.withTicks(ctx, n)
 	return err == nil && content.Ticks() == want.Ticks(), err
-}
-
-// restore writes the old text into a note that is empty or holds a failed attempt. If Shortcuts
-// cannot, a script at least brings the words back.
-func (s *service) restore(ctx context.Context, run worker.Run[rewrite], n note) error {
-	r := run.Data
-	r.Restoring = true
-	_ = run.Checkpoint(ctx, r) // a journal that is down must not keep the note empty
-	if n.content.Gist() != "" {
-		if _, err := s.backUp(n, n.content); err != nil {
-			return err
-		}
-	}
-	_, writeErr := s.refill(ctx, n, r.BeforeName, r.Before)
-	n, err := s.get(ctx, n.ID)
-	if err != nil {
-		return cmp.Or(writeErr, err)
-	}
-	if restored, err := s.holds(ctx, n, r.Before); restored || err != nil {
-		return err
-	}
-	if n.content.Gist() == "" {
-		if _, err := s.setBody(ctx, n, r.plainBefore().HTML(), ""); err != nil {
-			return err
-		}
-		return errPlainlyRestored
-	}
-	return cmp.Or[error](writeErr, fault.New(fault.NotApplied, "Notes did not store the old text as it was sent."))
-}
-
-var errPlainlyRestored = fault.New(fault.NotApplied, "Shortcuts failed twice, so the old text is back without real headings, checklists and tables.")
-
-func (r rewrite) plainBefore() document.Document {
-	plain, _ := document.FromMarkdown(r.Before).ForScript()
-	return plain
-}
-
-// settleRewrite also repairs: it restores a note that was left empty. It leaves alone any
-// text that it does not know, which the user may have typed.
-func (s *service) settleRewrite(ctx context.Context, run worker.Run[rewrite], n note) (change.Verdict, outcome, error) {
-	r := run.Data
-	if r.Backup == "" || n.revision() == r.Note.Revision {
-		return change.NotLanded, outcome{}, nil
-	}
-	if n.writable() != nil || n.rebuildable() != nil {
-		return change.Unclear, outcome{}, nil
-	}
-	if n.content.Gist() == "" {
-		err := s.restore(ctx, run, n)
-		if errors.Is(err, errPlainlyRestored) {
-			return change.Unclear, outcome{}, nil
-		}
-		return change.NotLanded, outcome{}, err
-	}
-	// The two can differ in style alone, and then the last step taken decides.
-	candidates := []string{r.Want, r.Before}
-	if r.Restoring {
-		slices.Reverse(candidates)
-	}
-	for _, markdown := range candidates {
-		switch found, err := s.holds(ctx, n, markdown); {
-		case fault.Is(err, fault.Timeout):
-			return "", outcome{}, err
-		case found && markdown == r.Want:
-			return change.Landed, r.outcome(n, run.Now), nil
-		case found:
-			return change.NotLanded, outcome{}, nil
-		}
-	}
-	return change.Unclear, outcome{}, nil
 }

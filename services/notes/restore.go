@@ -1,0 +1,114 @@
+package notes
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"kairos/services/notes/document"
+	"kairos/shared/change"
+	"kairos/shared/clock"
+	"kairos/shared/fault"
+	"kairos/shared/worker"
+)
+
+// restoreLateness covers a write's own time, and the while after it in which it can still land.
+const restoreLateness = 4 * time.Minute
+
+var errPlainlyRestored = fault.New(fault.NotApplied, "Shortcuts failed twice, so the old text is back without real headings, checklists and tables.")
+
+// restore writes the old text into a note that is empty or holds a failed attempt. If Shortcuts
+// cannot, a script at least brings the words back.
+func (s *service) restore(ctx context.Context, run worker.Run[rewrite], n note) error {
+	r := run.Data
+	r.Restored = clock.Now()
+	_ = run.Checkpoint(ctx, r) // a journal that is down must not keep the note empty
+	if !r.isLeftover(n) {
+		if _, err := s.backUp(n, n.content); err != nil {
+			return err
+		}
+	}
+	_, writeErr := s.refill(ctx, n, r.BeforeName, r.Before)
+	n, err := s.get(ctx, n.ID)
+	if err != nil {
+		return cmp.Or(writeErr, err)
+	}
+	if restored, err := s.holds(ctx, n, r.Before); restored || err != nil {
+		return err
+	}
+	if n.content.Gist() == "" {
+		if _, err := s.setBody(ctx, n, r.plainBefore().HTML(), ""); err != nil {
+			return err
+		}
+		return errPlainlyRestored
+	}
+	return cmp.Or[error](writeErr, fault.New(fault.NotApplied, "Notes did not store the old text as it was sent."))
+}
+
+func (r rewrite) plainBefore() document.Document {
+	plain, _ := document.FromMarkdown(r.Before).ForScript()
+	return plain
+}
+
+// isLeftover reports that the note is empty, or that this change's own texts have piled up in
+// it, because a write that was given up on landed beside a later one.
+func (r rewrite) isLeftover(n note) bool {
+	const mostPiled = 4
+	gist := n.content.Gist()
+	own := []string{document.FromMarkdown(r.Want).Gist(), document.FromMarkdown(r.Before).Gist(), r.plainBefore().Gist()}
+	return gist == "" || !slices.Contains(own, gist) && madeOf(gist, own, mostPiled)
+}
+
+func madeOf(text string, pieces []string, most int) bool {
+	return text == "" || most > 0 && slices.ContainsFunc(pieces, func(piece string) bool {
+		rest, found := strings.CutPrefix(text, piece)
+		return found && madeOf(rest, pieces, most-1)
+	})
+}
+
+// settleRewrite also repairs a leftover. It leaves alone any text that it does not know, which
+// the user may have typed.
+func (s *service) settleRewrite(ctx context.Context, run worker.Run[rewrite], n note) (change.Verdict, outcome, error) {
+	r := run.Data
+	if r.Backup == "" || n.revision() == r.Note.Revision {
+		return change.NotLanded, outcome{}, nil
+	}
+	if n.writable() != nil || n.rebuildable() != nil {
+		return change.Unclear, outcome{}, nil
+	}
+	errEarly := fault.New(fault.OutcomeUnknown, "A write could still land on the restored note.")
+	if r.isLeftover(n) {
+		if err := s.restore(ctx, run, n); err != nil && !errors.Is(err, errPlainlyRestored) {
+			return "", outcome{}, err
+		}
+		return "", outcome{}, errEarly
+	}
+	// Now is from before the note was read, so whatever had landed by then is in n.
+	if run.Now.Sub(r.Restored).Abs() < restoreLateness {
+		return "", outcome{}, errEarly
+	}
+	return s.lookForRewrite(ctx, run, n)
+}
+
+func (s *service) lookForRewrite(ctx context.Context, run worker.Run[rewrite], n note) (change.Verdict, outcome, error) {
+	r := run.Data
+	// The two can differ in style alone, and then the last step taken decides.
+	candidates := []string{r.Want, r.Before}
+	if !r.Restored.IsZero() {
+		slices.Reverse(candidates)
+	}
+	for _, markdown := range candidates {
+		switch found, err := s.holds(ctx, n, markdown); {
+		case fault.Is(err, fault.Timeout):
+			return "", outcome{}, err
+		case found && markdown == r.Want:
+			return change.Landed, r.outcome(n, run.Now), nil
+		case found:
+			return change.NotLanded, outcome{}, nil
+		}
+	}
+	return change.Unclear, outcome{}, nil
+}
