@@ -16,8 +16,6 @@ import (
 )
 
 const (
-	// secondLook is how long a killed script's write may take to land all the same.
-	secondLook = 2 * time.Minute
 	// unclaimedLife is longer than any call that could still start a change.
 	unclaimedLife = 2 * time.Minute
 	settleTick    = 500 * time.Millisecond
@@ -30,7 +28,7 @@ type openChange struct {
 }
 
 func (c openChange) lastLookDue(now time.Time) bool {
-	return c.firstLook.Valid && now.Sub(time.UnixMilli(c.firstLook.Int64)) >= secondLook
+	return c.firstLook.Valid && now.Sub(time.UnixMilli(c.firstLook.Int64)) >= change.Lateness
 }
 
 // settleForever gives each started change a watcher, and does not tick while none is open.

@@ -247,7 +247,7 @@ func (s *service) settleDraft(ctx context.Context, v view, run worker.Run[drafti
 	var landings []landing
 	if d.Replaced != nil && d.Replaced.Begun {
 		if landings, err = s.observe(ctx, v, *d.Replaced, run.Taken); err == nil && !landings[0].Arrived {
-			err = awaitLanding(&d.FirstLook, run.Now, func() error { return run.Checkpoint(ctx, d) })
+			err = worker.AwaitLanding(&d.FirstLook, run.Now, func() error { return run.Checkpoint(ctx, d) })
 		}
 	}
 	return change.Landed, d.outcome(v, *saved, landings), err

@@ -220,7 +220,7 @@ func (s *service) settleFiling(ctx context.Context, v view, run worker.Run[filin
 	case !touched:
 		return change.NotLanded, none, nil
 	case !whole:
-		err = awaitLanding(&f.FirstLook, run.Now, func() error { return run.Checkpoint(ctx, f) })
+		err = worker.AwaitLanding(&f.FirstLook, run.Now, func() error { return run.Checkpoint(ctx, f) })
 	}
 	return change.Landed, f.outcome(v, landings), err
 }

@@ -3,7 +3,6 @@ package mail
 import (
 	"context"
 	"slices"
-	"time"
 
 	"kairos/shared/access"
 	"kairos/shared/change"
@@ -140,23 +139,4 @@ func settling[D, A any](s *service, settle func(context.Context, view, worker.Ru
 		}
 		return settle(ctx, v, run)
 	}
-}
-
-// lateLanding is how long after a first look a killed script's write may still land.
-const lateLanding = 2 * time.Minute
-
-var errPartly = fault.New(fault.Timeout, "Part of the change is made, and the rest may still land.")
-
-// awaitLanding keeps a change that is partly made open until no more of it can land.
-// firstLook is the field of the data that save stores.
-func awaitLanding(firstLook *time.Time, now time.Time, save func() error) error {
-	if firstLook.IsZero() {
-		if *firstLook = now; save() != nil {
-			return errPartly
-		}
-	}
-	if now.Sub(*firstLook) < lateLanding {
-		return errPartly
-	}
-	return nil
 }

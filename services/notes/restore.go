@@ -6,7 +6,6 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"time"
 
 	"kairos/services/notes/document"
 	"kairos/shared/change"
@@ -15,8 +14,8 @@ import (
 	"kairos/shared/worker"
 )
 
-// restoreLateness covers a write's own time, and the while after it in which it can still land.
-const restoreLateness = 4 * time.Minute
+// restoreLateness counts from the start of a restore, so it allows as long again for its writes to run.
+const restoreLateness = 2 * change.Lateness
 
 var errPlainlyRestored = fault.New(fault.NotApplied, "Shortcuts failed twice, so the old text is back without real headings, checklists and tables.")
 
@@ -58,8 +57,11 @@ func (r rewrite) plainBefore() document.Document {
 func (r rewrite) isLeftover(n note) bool {
 	const mostPiled = 4
 	gist := n.content.Gist()
+	if gist == "" {
+		return true
+	}
 	own := []string{document.FromMarkdown(r.Want).Gist(), document.FromMarkdown(r.Before).Gist(), r.plainBefore().Gist()}
-	return gist == "" || !slices.Contains(own, gist) && madeOf(gist, own, mostPiled)
+	return !slices.Contains(own, gist) && madeOf(gist, own, mostPiled)
 }
 
 func madeOf(text string, pieces []string, most int) bool {
@@ -79,16 +81,15 @@ func (s *service) settleRewrite(ctx context.Context, run worker.Run[rewrite], n 
 	if n.writable() != nil || n.rebuildable() != nil {
 		return change.Unclear, outcome{}, nil
 	}
-	errEarly := fault.New(fault.OutcomeUnknown, "A write could still land on the restored note.")
 	if r.isLeftover(n) {
 		if err := s.restore(ctx, run, n); err != nil && !errors.Is(err, errPlainlyRestored) {
 			return "", outcome{}, err
 		}
-		return "", outcome{}, errEarly
+		return "", outcome{}, worker.ErrMayStillLand
 	}
 	// Now is from before the note was read, so whatever had landed by then is in n.
 	if run.Now.Sub(r.Restored).Abs() < restoreLateness {
-		return "", outcome{}, errEarly
+		return "", outcome{}, worker.ErrMayStillLand
 	}
 	return s.lookForRewrite(ctx, run, n)
 }

@@ -114,19 +114,10 @@ func (s *service) trash(ctx context.Context, run worker.Run[trashing]) (outcome,
 // settleTrash leaves a stranded note in Via until the interrupted delete can no longer land.
 // From may be the trash, where that delete would destroy it.
 func (s *service) settleTrash(ctx context.Context, run worker.Run[trashing], n note) (change.Verdict, outcome, error) {
-	const lateness = 2 * time.Minute
-	t := run.Data
-	if n.in.ID != t.Via || t.Via == t.From.ID {
-		return s.lookForTrashed(ctx, run, n)
-	}
-	if t.Stranded.IsZero() {
-		t.Stranded = run.Now
-		if err := run.Checkpoint(ctx, t); err != nil {
+	if t := run.Data; n.in.ID == t.Via && t.Via != t.From.ID {
+		if err := worker.AwaitLanding(&t.Stranded, run.Now, func() error { return run.Checkpoint(ctx, t) }); err != nil {
 			return "", outcome{}, err
 		}
-	}
-	if run.Now.Sub(t.Stranded) < lateness {
-		return "", outcome{}, fault.New(fault.OutcomeUnknown, "The delete could still land.")
 	}
 	return s.lookForTrashed(ctx, run, n)
 }

@@ -44,6 +44,9 @@ const (
 // finished by the worker before it answers.
 const Settle wire.Op[string, Verdict] = "settle"
 
+// Lateness is how long a killed script's write may take to land all the same.
+const Lateness = 2 * time.Minute
+
 // ConfirmationLife is counted on the wall clock.
 const ConfirmationLife = 10 * time.Minute
 
