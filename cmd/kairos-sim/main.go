@@ -19,17 +19,18 @@ type machine struct {
 
 type bootCmd struct {
 	machine
-	World      string `type:"path" help:"A folder of calendars, notes, mail and so on."`
-	Zone       string `default:"UTC" help:"The Mac's time zone."`
-	Macos      int    `default:"27" help:"The major version of macOS."`
-	Home       string `default:"home" help:"The name of the home folder inside DIR."`
-	Owner      int    `help:"Shut down when the process with this id ends."`
-	Foreground bool   `hidden:""`
+	World      string  `type:"path" help:"A folder of calendars, notes, mail and so on."`
+	Zone       string  `default:"UTC" help:"The Mac's time zone."`
+	Macos      int     `default:"27" help:"The major version of macOS."`
+	Home       string  `default:"home" help:"The name of the home folder inside DIR."`
+	Doubts     *uint64 `placeholder:"SEED" help:"Choose every doubt at random, from this seed. dump shows the choice."`
+	Owner      int     `help:"Shut down when the process with this id ends."`
+	Foreground bool    `hidden:""`
 }
 
 func (c bootCmd) Run() error {
 	if c.Foreground {
-		return daemon.Serve(daemon.Options{Dir: c.Dir, Home: c.Home, World: c.World, Zone: c.Zone, Version: c.Macos, Owner: c.Owner})
+		return daemon.Serve(daemon.Options{Dir: c.Dir, Home: c.Home, World: c.World, Zone: c.Zone, Version: c.Macos, Owner: c.Owner, Doubts: c.Doubts})
 	}
 	return daemon.Spawn(c.Dir, append(os.Args[1:], "--foreground"))
 }

@@ -29,6 +29,8 @@ type Setup struct {
 	// Zone is Europe/Berlin unless given. Now, in RFC 3339, sets the clock.
 	Zone, Now string
 	MacOS     int
+	// Doubts, unless 0, is the seed from which the simulator chooses every doubt.
+	Doubts int
 	// Home names the home folder.
 	Home string
 	// Apps is the installer's list. Fewer apps make a quicker test.
@@ -67,7 +69,14 @@ func Boot(tb testing.TB, setup Setup) *Mac {
 	case world == "":
 		world, setup.Files = m.write(setup.Files), nil
 	}
-	m.must(m.sim("boot", dir, "--world", world, "--zone", cmp.Or(setup.Zone, "Europe/Berlin"), "--macos", strconv.Itoa(cmp.Or(setup.MacOS, 27)), "--home", home, "--owner", strconv.Itoa(os.Getpid())))
+	boot := []string{
+		"boot", dir, "--world", world, "--home", home, "--owner", strconv.Itoa(os.Getpid()),
+		"--zone", cmp.Or(setup.Zone, "Europe/Berlin"), "--macos", strconv.Itoa(cmp.Or(setup.MacOS, 27)),
+	}
+	if setup.Doubts != 0 {
+		boot = append(boot, "--doubts", strconv.Itoa(setup.Doubts))
+	}
+	m.must(m.sim(boot...))
 	tb.Cleanup(m.shutDown)
 	if setup.Files != nil {
 		m.Add(setup.Files)

@@ -135,7 +135,7 @@ func (a *App) list() []*person {
 
 // Install adds the app to the host.
 func Install(m *mac.Mac, host *jxa.Host) *App {
-	m.Define("contacts.birthday", "local-noon", "utc-noon", "local-midnight")
+	m.DefineDoubt("contacts.birthday", "local-noon", "utc-noon", "local-midnight")
 	m.Define("contacts.shift", "never", "once", "always")
 	m.Define("contacts.unsaved", "false", "true")
 	m.Define("contacts.frontmost", "false", "true")

@@ -19,6 +19,8 @@ import (
 type Options struct {
 	Dir, Home, World, Zone string
 	Version, Owner         int
+	// Doubts, if set, is the seed from which every doubt is chosen. The world's switches win over it.
+	Doubts *uint64
 }
 
 // Machine is a Mac with its apps and programs.
@@ -53,6 +55,9 @@ func Assemble(o Options) (*Machine, error) {
 	}
 	for _, app := range installed {
 		m.apps = append(m.apps, app.start(m))
+	}
+	if o.Doubts != nil {
+		m.Mac.ChooseDoubts(*o.Doubts)
 	}
 	if o.World == "" {
 		return m, m.load(filepath.Join(o.Dir, "no world"))
@@ -112,7 +117,7 @@ func (m *Machine) control(command string, p *mac.Process) error {
 	case "stats":
 		return printer.Encode(m.Mac.Stats)
 	case "dump":
-		state := map[string]any{"dialogs": m.Mac.Dialogs, "notifications": m.Mac.Notifications}
+		state := map[string]any{"dialogs": m.Mac.Dialogs, "notifications": m.Mac.Notifications, "doubts": m.Mac.Doubts()}
 		for _, app := range m.apps {
 			maps.Copy(state, app.Dump())
 		}

@@ -63,15 +63,15 @@ type itemRecord struct {
 func Install(m *mac.Mac, host *jxa.Host) *Database {
 	db := &Database{mac: m, events: []*eventRecord{}, reminders: []*reminderRecord{}}
 	// One switch for each behaviour on which the sources are silent or disagree.
-	m.Define("eventkit.coordinates", "work", "crash")
-	m.Define("eventkit.boundary", "open", "closed")
-	m.Define("eventkit.exceptions", "kept", "dropped")
-	m.Define("eventkit.split_count", "divided", "kept")
-	m.Define("eventkit.first_changed", "original", "visible", "nil")
-	m.Define("eventkit.detached_id", "suffixed", "same")
-	m.Define("eventkit.rules", "as-given", "rewritten")
-	m.Define("eventkit.undated", "omitted", "included")
-	m.Define("eventkit.completed_instance", "copy", "original")
+	m.DefineDoubt("eventkit.coordinates", "work", "crash")
+	m.DefineDoubt("eventkit.boundary", "open", "closed")
+	m.DefineDoubt("eventkit.exceptions", "kept", "dropped")
+	m.DefineDoubt("eventkit.split_count", "divided", "kept")
+	m.DefineDoubt("eventkit.first_changed", "original", "visible", "nil")
+	m.DefineDoubt("eventkit.detached_id", "suffixed", "same")
+	m.DefineDoubt("eventkit.rules", "as-given", "rewritten")
+	m.DefineDoubt("eventkit.undated", "omitted", "included")
+	m.DefineDoubt("eventkit.completed_instance", "copy", "original")
 	host.Frameworks["EventKit"] = func(*jxa.Script) map[string]any { return db.symbols() }
 	return db
 }

@@ -56,6 +56,7 @@ type deferred struct {
 type option struct {
 	value  string
 	values []string
+	doubt  bool
 }
 
 // Apps are the names by which switches refer to apps.
@@ -79,7 +80,9 @@ func New(dir, home string, version int, zone *time.Location) *Mac {
 
 // Define adds a switch for `kairos-sim set`. The first value is its default; if that is the
 // only one, any value is accepted.
-func (m *Mac) Define(key string, values ...string) { m.switches[key] = &option{values[0], values} }
+func (m *Mac) Define(key string, values ...string) {
+	m.switches[key] = &option{value: values[0], values: values}
+}
 
 // Switch is the value of a defined switch.
 func (m *Mac) Switch(key string) string { return m.switches[key].value }

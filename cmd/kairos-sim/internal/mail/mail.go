@@ -26,18 +26,18 @@ func Install(m *mac.Mac, host *jxa.Host) *App {
 	app := &App{mac: m, byID: map[int]*message{}, lastID: 1000}
 	app.local = &account{app: app, folder: localFolder}
 	m.Define("mail.stall", "")
-	m.Define("mail.columns", "normal", "slow")
+	m.DefineDoubt("mail.columns", "normal", "slow")
 	m.Define("mail.shift", "false", "true")
-	m.Define("mail.paths", "shown", "hidden")
-	m.Define("mail.by-id", "mailbox", "anywhere")
-	m.Define("mail.move", "leftover", "clean", "ignored")
-	m.Define("mail.gmail-move", "ignored", "labels", "works")
-	m.Define("mail.reply-body", "late", "never", "at-once")
-	m.Define("mail.forward-body", "drops", "keeps")
+	m.DefineDoubt("mail.paths", "shown", "hidden")
+	m.DefineDoubt("mail.by-id", "mailbox", "anywhere")
+	m.DefineDoubt("mail.move", "leftover", "clean", "ignored")
+	m.DefineDoubt("mail.gmail-move", "ignored", "labels", "works")
+	m.DefineDoubt("mail.reply-body", "late", "never", "at-once")
+	m.DefineDoubt("mail.forward-body", "drops", "keeps")
 	m.Define("mail.save-fault", "none", "die-before", "die-after", "hang-after", "land-late", "ignore")
-	m.Define("mail.taken-name", "nothing", "twin")
-	m.Define("mail.new-mailbox", "made", "refused")
-	m.Define("mail.attachment-save", "works", "fails")
+	m.DefineDoubt("mail.taken-name", "nothing", "twin")
+	m.DefineDoubt("mail.new-mailbox", "made", "refused")
+	m.DefineDoubt("mail.attachment-save", "works", "fails")
 	host.Applications = append(host.Applications, &jxa.Application{
 		Name: "Mail", BundleID: "com.apple.mail", Key: "mail", Root: app, Commands: app.commands(),
 		Classes: []*jxa.Class{

@@ -79,16 +79,16 @@ type attachment struct {
 // Install adds Notes to the host, and Shortcuts to the programs.
 func Install(m *mac.Mac, host *jxa.Host, programs map[string]mac.Program, opener *tools.Opener) *App {
 	a := &App{mac: m, trashName: "Recently Deleted", byID: map[string]*note{}, byFile: map[string]*note{}}
-	m.Define("notes.links", "address", "underline")
-	m.Define("notes.trashed-container", "account", "missing", "error")
-	m.Define("notes.locked-text", "empty", "readable", "error")
-	m.Define("notes.plaintext", "titled", "untitled")
-	m.Define("notes.nesting", "direct", "all")
-	m.Define("notes.move-touches", "false", "true")
-	m.Define("notes.duplicates", "false", "true")
-	m.Define("notes.attachments", "listed", "fail")
+	m.DefineDoubt("notes.links", "address", "underline")
+	m.DefineDoubt("notes.trashed-container", "account", "missing", "error")
+	m.DefineDoubt("notes.locked-text", "empty", "readable", "error")
+	m.DefineDoubt("notes.plaintext", "titled", "untitled")
+	m.DefineDoubt("notes.nesting", "direct", "all")
+	m.DefineDoubt("notes.move-touches", "false", "true")
+	m.DefineDoubt("notes.duplicates", "false", "true")
+	m.DefineDoubt("notes.attachments", "listed", "fail")
 	m.Define("notes.reorder", "never", "once")
-	m.Define("notes.find", "words", "substring")
+	m.DefineDoubt("notes.find", "words", "substring")
 	a.shortcuts = shortcuts.Install(m, programs, opener, intents{a})
 	host.Applications = append(host.Applications, a.application())
 	return a

@@ -43,7 +43,7 @@ func Install(m *mac.Mac, programs map[string]mac.Program, opener *tools.Opener, 
 	m.Define("shortcuts.import", "add", "ignore")
 	m.Define("shortcuts.sign", "works", "flaky", "fails")
 	m.Define("shortcuts.consent", "granted", "denied", "stall")
-	m.Define("shortcuts.if", "exact", "ignores-case")
+	m.DefineDoubt("shortcuts.if", "exact", "ignores-case")
 	m.Define("shortcuts.fault", "none", "die-before", "die-after", "hang-before", "hang-after", "land-late", "ignore", "hold", "broken")
 	programs["shortcuts"], opener.Handlers[".shortcut"] = l.program, l.open
 	return l
