@@ -1,11 +1,22 @@
-// Drives the command given as arguments with the official TypeScript MCP client.
+// Drives a command with an official TypeScript MCP client: MODE COMMAND ARGUMENTS...
+// MODE is 1.x for the older package, or legacy or modern for the two modes of the present one.
 import assert from "node:assert/strict";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 
-const [command, ...args] = process.argv.slice(2);
-const client = new Client({ name: "typescript", version: "1" });
-await client.connect(new StdioClientTransport({ command, args, env: { GORACE: process.env.GORACE ?? "" } }));
+const [mode, command, ...args] = process.argv.slice(2);
+const identity = { name: "typescript", version: "1" };
+const server = { command, args, env: { GORACE: process.env.GORACE ?? "" } };
+
+async function connect() {
+  const older = mode === "1.x";
+  const { Client } = await import(older ? "@modelcontextprotocol/sdk/client/index.js" : "@modelcontextprotocol/client");
+  const { StdioClientTransport } = await import(older ? "@modelcontextprotocol/sdk/client/stdio.js" : "@modelcontextprotocol/client/stdio");
+  const versionNegotiation = { mode: mode === "modern" ? { pin: "2026-07-28" } : "legacy" };
+  const connected = new Client(identity, older ? {} : { versionNegotiation });
+  await connected.connect(new StdioClientTransport(server));
+  return connected;
+}
+
+const client = await connect();
 
 async function call(name, input) {
   const result = await client.callTool({ name, arguments: input });
@@ -30,5 +41,6 @@ await confirmed("kairos_undo", { id: moved.activity_id });
 assert.equal((await choir()).start, "Tue 2027-03-09 18:00");
 assert.ok((await client.callTool({ name: "calendar_read", arguments: { nonsense: 1 } })).isError);
 
-console.log(JSON.stringify({ tools: tools.length, prompts: prompts.length }));
+const revision = client.getNegotiatedProtocolVersion?.();
+console.log(JSON.stringify({ tools: tools.length, prompts: prompts.length, revision }));
 await client.close();

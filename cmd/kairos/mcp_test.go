@@ -22,11 +22,12 @@ func TestTheTypeScriptClientPreviewsConfirmsAndUndoes(t *testing.T) {
 	}
 	t.Parallel()
 	mac := simtest.Start(t, simtest.Setup{Files: choirWorld})
-	out, err := mac.Command(node, filepath.Join(simtest.Root(), ".ci/typescript-client.mjs"), mac.Home.Binary("kairos"), "mcp").CombinedOutput()
-	if err != nil {
-		t.Fatalf("%v: %s", err, out)
+	for mode, revision := range map[string]string{"1.x": "", "legacy": "2025-11-25", "modern": "2026-07-28"} {
+		t.Run(mode, func(t *testing.T) {
+			out := run(t, mac.Command(node, filepath.Join(simtest.Root(), ".ci/typescript-client.mjs"), mode, mac.Home.Binary("kairos"), "mcp"))
+			simtest.Parse(t, out).Want("tools", len(mac.Client().Tools()), "prompts", 4, "revision", revision)
+		})
 	}
-	simtest.Parse(t, string(out)).Want("tools", len(mac.Client().Tools()), "prompts", 4)
 }
 
 func TestAReadOnlyInstallation(t *testing.T) {

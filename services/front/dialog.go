@@ -18,7 +18,7 @@ import (
 //go:embed scripts/*.js
 var scripts embed.FS
 
-var dialogScript = osa.Read[dialog, string]("dialog", osa.From(&scripts, "dialog"))
+var dialogScript = osa.Read[dialog, string]("dialog", osa.From(&scripts, "dialog")).StoppedOnCancel()
 
 type dialog struct {
 	Text    string   `json:"text"`

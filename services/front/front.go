@@ -113,6 +113,10 @@ func (f *front) serveCall(ctx context.Context, request gate.Request) (json.RawMe
 		result, err = c.run(ctx, def, args)
 	}
 	if err != nil {
+		// A write that reached the journal is told there, with its real outcome.
+		if wire.Cancelled(ctx) && fault.From(err).ActivityID == "" {
+			err = wire.ErrCancelled
+		}
 		c.recordRefusal(ctx, def, args, err)
 		return nil, cleanError(err)
 	}

@@ -21,10 +21,12 @@ type refusedIn struct {
 
 func (r refusedIn) Unwrap() error { return r.error }
 
-// recordRefusal notes a write that never reached the journal, and a read that was not allowed.
+// recordRefusal notes a write that never reached the journal, and a read that was not allowed
+// or was cancelled.
 func (c *caller) recordRefusal(ctx context.Context, def tool.Def, args tool.Arguments, err error) {
 	refusal := fault.From(err)
-	if def.Name == "" || refusal.ActivityID != "" || def.Effect == tool.Reads && refusal.Code != fault.NotAllowed {
+	ordinaryRead := def.Effect == tool.Reads && refusal.Code != fault.NotAllowed && refusal.Code != fault.Cancelled
+	if def.Name == "" || refusal.ActivityID != "" || ordinaryRead {
 		return
 	}
 	var target struct {

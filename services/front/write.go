@@ -214,7 +214,11 @@ func (c *caller) apply(ctx context.Context, s step) (json.RawMessage, error) {
 	}
 	// The worker gave no account of it. The journal knows whether it ever started.
 	if entries := c.abandon(ctx, s); len(entries) == 1 && entries[0].Status == change.StatusFailed {
-		failure.Message, failure.ActivityID = failure.Message+" Nothing was changed.", s.ID
+		if wire.Cancelled(ctx) {
+			return nil, wire.ErrCancelled
+		}
+		failure.Message += " Nothing was changed."
+		failure.ActivityID = s.ID
 		return nil, &failure
 	}
 	return nil, unknownOutcome(s.ID, failure.Reason+" The change may have been made.")

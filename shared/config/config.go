@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pelletier/go-toml/v2"
+
 	"kairos/shared/access"
 	"kairos/shared/fault"
 	"kairos/shared/paths"
@@ -84,6 +86,33 @@ func Load(home paths.Home) (Settings, error) {
 			WithFix("Correct that line. Until then Kairos refuses every call.")
 	}
 	return settings, nil
+}
+
+// LoadTolerantly is Load for a program that may be older than the file. It passes over the
+// settings and apps that it does not know, so nothing may be allowed on its word.
+func LoadTolerantly(home paths.Home) (Settings, error) {
+	settings, strictErr := Load(home)
+	if !fault.Is(strictErr, fault.NotAllowed) {
+		return settings, strictErr
+	}
+	data, _ := os.ReadFile(home.Settings())
+	settings = Default()
+	if toml.Unmarshal(asUTF8(data), &settings) != nil {
+		return Settings{}, strictErr
+	}
+	settings.Apps = knownApps(settings.Apps, access.Apps)
+	settings.Write = knownApps(settings.Write, access.WritableApps)
+	if _, problem := settings.check(); problem != "" {
+		return Settings{}, strictErr
+	}
+	return settings, nil
+}
+
+func knownApps(named, valid []string) []string {
+	return slices.DeleteFunc(named, func(name string) bool {
+		_, err := ParseApps(name, valid)
+		return err != nil
+	})
 }
 
 // ParseApps reads a list of apps as flags and the environment give it: names, all or none.

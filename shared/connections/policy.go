@@ -72,9 +72,33 @@ func PolicyOf(home paths.Home, key string, env Environment) (Policy, error) {
 		return Policy{}, fault.New(fault.NotAllowed, "This connection was removed.").
 			WithFix("The user can add it again with `kairos connection add`, and must then restart this client.")
 	}
-	c := file.Connections[at]
+	return file.policy(home, settings, file.Connections[at], env), nil
+}
+
+// PolicyNamed is PolicyOf for the connection with that name.
+func PolicyNamed(home paths.Home, name string, env Environment) (Policy, error) {
+	settings, err := config.Load(home)
+	if err != nil {
+		return Policy{}, err
+	}
+	file, err := Load(home)
+	if err != nil {
+		return Policy{}, err
+	}
+	return file.policyNamed(home, settings, name, env)
+}
+
+func (f *File) policyNamed(home paths.Home, settings config.Settings, name string, env Environment) (Policy, error) {
+	named, err := f.Named(name)
+	if err != nil {
+		return Policy{}, fault.New(fault.NotAllowed, "The connection %q does not exist, or was removed.", name).WithFix("%s", fault.From(err).Fix)
+	}
+	return f.policy(home, settings, *named, env), nil
+}
+
+func (f *File) policy(home paths.Home, settings config.Settings, c Connection, env Environment) Policy {
 	policy := Policy{
-		Name: c.Name, Key: key, Confirm: settings.Confirm, AskForRights: settings.AskForRights,
+		Name: c.Name, Key: c.Key, Confirm: settings.Confirm, AskForRights: settings.AskForRights,
 		MaxResultChars: settings.MaxResultChars, Files: settings.FilesOf(home, c.Name),
 		Rights: access.Rights{Apps: narrow(settings.Apps, env.Apps), Write: narrow(settings.Write, env.Write), Grants: c.Grants, Revokes: c.Revokes},
 	}
@@ -88,12 +112,12 @@ func PolicyOf(home paths.Home, key string, env Environment) (Policy, error) {
 	if env.MaxResultChars != 0 {
 		policy.MaxResultChars = min(max(env.MaxResultChars, config.LeastResultChars), config.MostResultChars)
 	}
-	if file.Paused {
+	if f.Paused {
 		policy.Paused = fault.New(fault.NotAllowed, "Kairos is paused.").WithFix("The user can run `kairos resume`.")
 	} else if c.Paused {
 		policy.Paused = fault.New(fault.NotAllowed, "This connection is paused.").WithFix("The user can run `kairos connection resume %s`.", c.Name)
 	}
-	return policy, nil
+	return policy
 }
 
 func narrow(allowed, wanted []string) []string {

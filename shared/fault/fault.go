@@ -25,6 +25,7 @@ const (
 	Timeout          Code = "timeout"
 	NotApplied       Code = "not_applied"
 	OutcomeUnknown   Code = "outcome_unknown"
+	Cancelled        Code = "cancelled"
 	Internal         Code = "internal"
 )
 
@@ -46,6 +47,7 @@ var traits = map[Code]struct {
 	Timeout:          {12, "Try again in a moment, or ask for less."},
 	NotApplied:       {13, "Look at the item in the app before trying again."},
 	OutcomeUnknown:   {14, "Do not repeat it yet. Kairos checks the app by itself; kairos_activity shows what it finds."},
+	Cancelled:        {15, "Call again if it is still wanted."},
 }
 
 // ExitStatus is what a command exits with when it fails with this code.

@@ -25,6 +25,8 @@ type Script[In, Out any] struct {
 	name    string
 	sources []Source
 	writes  bool
+	// stoppable scripts are killed when their call is cancelled.
+	stoppable bool
 }
 
 // Read declares a script that changes nothing. The sources follow prelude.js in order.
@@ -36,6 +38,12 @@ func Read[In, Out any](name string, sources ...Source) Script[In, Out] {
 // or a denied permission proves that it did not.
 func Write[In, Out any](name string, sources ...Source) Script[In, Out] {
 	return Script[In, Out]{name: name, sources: sources, writes: true}
+}
+
+// StoppedOnCancel is for a script that leaves nothing at work when it is killed, such as a dialog.
+func (s Script[In, Out]) StoppedOnCancel() Script[In, Out] {
+	s.stoppable = true
+	return s
 }
 
 // App is the queue of scripts for one app.
@@ -118,8 +126,12 @@ type answer struct {
 var errNotStarted = errors.New("osascript could not be started")
 
 func (s Script[In, Out]) exec(ctx context.Context, limit time.Duration, in In) (answer, error) {
-	// A cancelled call does not kill its script: the app would go on working all the same.
-	run, cancel := context.WithTimeout(context.WithoutCancel(ctx), limit)
+	// As a rule a cancelled call does not kill its script: the app would go on working all the same.
+	parent := context.WithoutCancel(ctx)
+	if s.stoppable {
+		parent = ctx
+	}
+	run, cancel := context.WithTimeout(parent, limit)
 	defer cancel()
 	source, err := assemble(s.sources)
 	if err != nil {

@@ -88,7 +88,12 @@ func (c *Conn) ask(ctx context.Context, agent, operation string, body []byte) ([
 				return nil, unanswered{err}
 			}
 		case <-ctx.Done():
-			_ = send(operationCancel, nil) // the agent stops at the deadline in any case
+			if errors.Is(ctx.Err(), context.Canceled) {
+				_ = send(operationCancel, nil) // the agent stops at the deadline in any case
+			}
+			if Cancelled(ctx) {
+				return nil, unanswered{ErrCancelled}
+			}
 			return nil, unanswered{fault.New(fault.Timeout, "The agent kairos.%s did not answer in time.", fault.Term(agent))}
 		}
 	}

@@ -35,7 +35,7 @@ const Ping Op[Nothing, Presence] = "ping"
 type Server struct {
 	conn     *Conn
 	handlers map[string]func(context.Context, []byte) ([]byte, error)
-	held     sync.Map // reply subject -> context.CancelFunc
+	held     sync.Map // reply subject -> context.CancelCauseFunc
 	running  sync.RWMutex
 	// idle returns memory to the system once requests stop, which Go alone does only over minutes.
 	idle *time.Timer
@@ -81,6 +81,12 @@ func Caller(ctx context.Context) string {
 	return caller
 }
 
+// ErrCancelled is why a request's context ends when its caller takes it back.
+var ErrCancelled = fault.New(fault.Cancelled, "The client cancelled the call.")
+
+// Cancelled reports whether the caller took back the request that is being handled.
+func Cancelled(ctx context.Context) bool { return errors.Is(context.Cause(ctx), ErrCancelled) }
+
 // Serve answers requests until ctx ends, and then lets those in hand finish.
 func (s *Server) Serve(ctx context.Context) error {
 	subscription, err := s.conn.nats.Subscribe(Requests(Any, s.conn.Caller), s.receive)
@@ -89,7 +95,7 @@ func (s *Server) Serve(ctx context.Context) error {
 	}
 	<-ctx.Done()
 	s.held.Range(func(_, cancel any) bool {
-		cancel.(context.CancelFunc)()
+		cancel.(context.CancelCauseFunc)(nil)
 		return true
 	})
 	s.running.Lock() // never released: later requests are turned away
@@ -106,18 +112,20 @@ func (s *Server) receive(msg *nats.Msg) {
 	cancel, held := s.held.Load(msg.Reply)
 	switch {
 	case operation == operationCancel && held:
-		cancel.(context.CancelFunc)()
+		cancel.(context.CancelCauseFunc)(ErrCancelled)
 	case operation == operationCancel || held:
 	case operation == operationHolds || !s.running.TryRLock():
 		_ = s.send(msg.Reply, kindLost, nil)
 	default:
 		deadline, _ := strconv.ParseInt(msg.Header.Get(headerDeadline), 10, 64)
-		ctx, cancel := context.WithDeadline(context.WithValue(context.Background(), callerKey{}, caller), time.UnixMilli(deadline))
+		ctx, cancel := context.WithCancelCause(context.WithValue(context.Background(), callerKey{}, caller))
+		ctx, release := context.WithDeadline(ctx, time.UnixMilli(deadline))
 		s.held.Store(msg.Reply, cancel)
 		go func() {
 			defer s.running.RUnlock()
 			defer s.held.Delete(msg.Reply)
-			defer cancel()
+			defer cancel(nil)
+			defer release()
 			defer s.idle.Reset(idleAfter)
 			s.answer(ctx, operation, msg)
 		}()

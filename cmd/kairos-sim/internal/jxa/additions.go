@@ -33,6 +33,22 @@ func (s *Script) standardAdditions() *goja.Object {
 	return app
 }
 
+// holdDialog keeps a dialog on the screen until the switch has an answer, or the script is killed.
+func (s *Script) holdDialog() (answer string) {
+	s.locked(func() { s.Mac.OpenDialogs++ })
+	defer func() {
+		s.Mac.Lock()
+		defer s.Mac.Unlock()
+		s.Mac.OpenDialogs--
+	}()
+	for ; ; time.Sleep(5 * time.Millisecond) {
+		s.locked(func() { answer = s.Mac.Switch("dialog") })
+		if answer != "hold" {
+			return answer
+		}
+	}
+}
+
 // displayDialog is answered by the switch dialog: allow clicks the first button that starts
 // with "Allow", allow-longer the last button, and deny the first.
 func (s *Script) displayDialog(text string, options Record) (any, error) {
@@ -50,10 +66,7 @@ func (s *Script) displayDialog(text string, options Record) (any, error) {
 	s.locked(func() {
 		s.Mac.Dialogs = append(s.Mac.Dialogs, fmt.Sprintf("%s\n[%s] default: %v", text, strings.Join(buttons, "] ["), options["defaultButton"]))
 	})
-	answer := "hold"
-	for ; answer == "hold"; time.Sleep(5 * time.Millisecond) {
-		s.locked(func() { answer = s.Mac.Switch("dialog") })
-	}
+	answer := s.holdDialog()
 	patience := s.Limit + time.Second
 	if seconds, ok := options["givingUpAfter"].(int); ok {
 		patience = time.Duration(seconds) * time.Second

@@ -39,6 +39,8 @@ type Mac struct {
 	Stats   Stats
 	// Dialogs and Notifications hold what was shown, oldest first.
 	Dialogs, Notifications []string
+	// OpenDialogs counts those that are on the screen now.
+	OpenDialogs int
 
 	zone     *time.Location
 	offset   time.Duration

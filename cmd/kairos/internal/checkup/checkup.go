@@ -11,13 +11,16 @@ import (
 	"strings"
 
 	"kairos/cmd/kairos/internal/client"
+	"kairos/launchd"
 	"kairos/shared/access"
 	"kairos/shared/catalog"
 	"kairos/shared/config"
+	"kairos/shared/connections"
 	"kairos/shared/gate"
 	"kairos/shared/health"
 	"kairos/shared/rawjson"
 	"kairos/shared/tool"
+	"kairos/shared/version"
 )
 
 // Report is the result.
@@ -50,14 +53,20 @@ func Run(ctx context.Context, c *client.Client, only []string) Report {
 	ctx, cancel := context.WithTimeout(ctx, gate.CallTime)
 	defer cancel()
 	checks := []health.Check{macOS(ctx)}
-	settings, err := config.Load(c.Home)
-	if checks = append(checks, own("settings", "The settings are valid.", err)); errors.Is(err, config.ErrNotInstalled) {
+	loadSettings, loadPolicy := config.Load, c.Policy
+	// A client that outlived an upgrade cannot judge what the newer Kairos wrote.
+	if installed := launchd.Bundle(c.Home.Bundle()).Version(); installed != "" && installed != version.Number {
+		loadSettings, loadPolicy = config.LoadTolerantly, c.TolerantPolicy
+	}
+	settings, err := loadSettings(c.Home)
+	checks = append(checks, own("settings", "The settings are valid.", err))
+	if errors.Is(err, config.ErrNotInstalled) {
 		return summarise(checks)
 	}
 	apps := settings.Apps
 	if err == nil {
 		var finding health.Check
-		finding, apps = connection(c, apps)
+		finding, apps = connection(loadPolicy, apps)
 		checks = append(checks, finding)
 	}
 	for _, app := range only {
@@ -79,8 +88,8 @@ func skipped(check string) health.Check {
 	return health.Check{App: tool.Own, Check: check, Status: health.Skipped, Detail: "Not checked, because of another problem."}
 }
 
-func connection(c *client.Client, enabled []string) (health.Check, []string) {
-	policy, err := c.Policy()
+func connection(load func() (connections.Policy, error), enabled []string) (health.Check, []string) {
+	policy, err := load()
 	if err != nil {
 		return own("connection", "", err), nil
 	}

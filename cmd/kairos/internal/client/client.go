@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"kairos/shared/catalog"
-	"kairos/shared/config"
 	"kairos/shared/connections"
 	"kairos/shared/fault"
 	"kairos/shared/gate"
@@ -48,23 +47,21 @@ func (c *Client) Policy() (connections.Policy, error) {
 	if err != nil {
 		return connections.Policy{}, err
 	}
-	if _, err := config.Load(c.Home); err != nil {
-		return connections.Policy{}, err
-	}
-	file, err := connections.Load(c.Home)
-	if err != nil {
-		return connections.Policy{}, err
-	}
-	named, err := file.Named(c.Name)
-	if err != nil {
-		return connections.Policy{}, fault.New(fault.NotAllowed, "The connection %q does not exist, or was removed.", c.Name).WithFix("%s", fault.From(err).Fix)
-	}
-	return connections.PolicyOf(c.Home, named.Key, env)
+	return connections.PolicyNamed(c.Home, c.Name, env)
 }
 
-// Tools lists the connection's tools without the bus. While the files are invalid, that is health alone.
+// TolerantPolicy is Policy for a client that may be older than the installed Kairos.
+func (c *Client) TolerantPolicy() (connections.Policy, error) {
+	env, err := connections.ReadEnvironment(os.LookupEnv)
+	if err != nil {
+		return connections.Policy{}, err
+	}
+	return connections.TolerantPolicy(c.Home, c.Name, env)
+}
+
+// Tools lists the connection's tools without the bus. While the files cannot be read, that is health alone.
 func (c *Client) Tools() ([]tool.Def, error) {
-	policy, err := c.Policy()
+	policy, err := c.TolerantPolicy()
 	if err != nil {
 		health, _ := catalog.Find(gate.HealthTool)
 		return []tool.Def{health}, err

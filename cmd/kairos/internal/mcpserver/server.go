@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"io"
-	"slices"
 	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -33,64 +32,42 @@ type Backend struct {
 	Call  func(ctx context.Context, name string, arguments json.RawMessage) (json.RawMessage, error)
 }
 
-var (
-	identity     = &mcp.Implementation{Name: "kairos", Title: "Kairos", Version: version.Number}
-	capabilities = &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}, Prompts: &mcp.PromptCapabilities{}}
-)
-
-// lateInitialize answers a client that probed with server/discover and then falls back to
-// the handshake, which the SDK refuses as a second one.
-func lateInitialize(params *mcp.InitializeParams) *mcp.InitializeResult {
-	agreed := "2025-11-25"
-	if slices.Contains([]string{"2024-11-05", "2025-03-26", "2025-06-18"}, params.ProtocolVersion) {
-		agreed = params.ProtocolVersion
-	}
-	return &mcp.InitializeResult{ProtocolVersion: agreed, Capabilities: capabilities, Instructions: Instructions, ServerInfo: identity}
-}
-
 // Serve speaks MCP until the input ends.
 func Serve(ctx context.Context, backend Backend, in io.Reader, out io.Writer) error {
-	server := mcp.NewServer(identity, &mcp.ServerOptions{Instructions: Instructions, Capabilities: capabilities})
-	// Tools are not registered with the SDK: their list follows the settings from call to call.
-	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
-		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
-			if call, ok := request.(*mcp.CallToolRequest); ok && call.Params != nil {
-				return backend.call(ctx, call), nil
-			}
-			result, err := next(ctx, method, request)
-			if params, ok := request.GetParams().(*mcp.InitializeParams); ok && params != nil && err != nil {
-				return lateInitialize(params), nil
-			}
-			if list, ok := result.(*mcp.ListToolsResult); ok && err == nil {
-				defs, _ := backend.Tools()
-				list.Tools = Describe(defs)
-			}
-			return result, err
-		}
+	server := mcp.NewServer(&mcp.Implementation{Name: "kairos", Title: "Kairos", Version: version.Number}, &mcp.ServerOptions{
+		Instructions: Instructions,
+		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}, Prompts: &mcp.PromptCapabilities{}},
+		SetCacheable: keepToolsPrivate,
 	})
 	addPrompts(server)
-	stream := newStream(in, out)
-	return server.Run(ctx, &mcp.IOTransport{Reader: stream, Writer: stream})
-}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	tools := addTools(server, backend)
+	go tools.watch(ctx)
 
-// Describe turns declarations into what tools/list returns.
-func Describe(defs []tool.Def) []*mcp.Tool {
-	tools := make([]*mcp.Tool, len(defs))
-	for i, def := range defs {
-		reads := def.Effect == tool.Reads
-		hints := &mcp.ToolAnnotations{ReadOnlyHint: reads, IdempotentHint: reads, OpenWorldHint: new(false)}
-		if !reads {
-			hints.DestructiveHint = new(def.Effect == tool.Changes || def.Effect == tool.Removes)
+	transport := newStdio(in, out)
+	for {
+		err := server.Run(ctx, transport)
+		if err != nil || !transport.wantsNewSession() {
+			return err
 		}
-		tools[i] = &mcp.Tool{Name: def.Name, Title: def.Title, Description: def.Description, InputSchema: def.Schema(), Annotations: hints}
 	}
-	return tools
 }
 
-func (b Backend) call(ctx context.Context, request *mcp.CallToolRequest) *mcp.CallToolResult {
+// keepToolsPrivate stops a cache from giving one connection's list to another.
+func keepToolsPrivate(_ context.Context, request mcp.Request, cache *mcp.Cacheable) {
+	if _, ok := request.(*mcp.ListToolsRequest); ok {
+		cache.CacheScope = "private"
+	}
+}
+
+func (b Backend) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	if token := request.Params.GetProgressToken(); token != nil {
 		var steps atomic.Int64
 		ctx = wire.OnProgress(ctx, func(text string) {
+			if ctx.Err() != nil {
+				return // nothing more is sent about a cancelled call
+			}
 			_ = request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Message: text, Progress: float64(steps.Add(1))})
 		})
 	}
@@ -98,7 +75,7 @@ func (b Backend) call(ctx context.Context, request *mcp.CallToolRequest) *mcp.Ca
 	if err != nil {
 		result = ErrorJSON(err)
 	}
-	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: string(result)}}, StructuredContent: result, IsError: err != nil}
+	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: string(result)}}, StructuredContent: result, IsError: err != nil}, nil
 }
 
 func (b Backend) guarded(ctx context.Context, params *mcp.CallToolParamsRaw) (result json.RawMessage, err error) {
