@@ -4,10 +4,11 @@ TARGETS ?= $(sort darwin/arm64 darwin/amd64 $(shell go env GOOS)/$(shell go env 
 DIST ?= dist
 KILLS ?= 1000
 SEED ?= 1
+DOUBTS ?= 100
 BUILD = CGO_ENABLED=0 go build -trimpath
 STRIP = -s -w
 
-.PHONY: build generate test lint demo chaos bench fuzz dist clean
+.PHONY: build generate test lint demo chaos doubts bench fuzz dist clean
 
 build:
 	$(BUILD) -ldflags '$(STRIP)' -o bin/ ./cmd/kairos ./cmd/kairos-bus ./cmd/kairos-sim
@@ -25,7 +26,8 @@ lint:
 	GOOS=darwin GOARCH=arm64 CGO_ENABLED=0 go vet -trimpath ./cmd/kairos/... ./cmd/kairos-bus/... ./launchd/... ./shared/...
 	golangci-lint run
 	.ci/node_modules/.bin/eslint --config .ci/eslint.config.mjs .
-	shellcheck install.sh .ci/run
+	shellcheck install.sh .ci/run .ci/seed-grants
+	actionlint
 
 # The tag keeps these programs away from real apps, also on a Mac.
 demo:
@@ -34,6 +36,9 @@ demo:
 
 chaos:
 	go test -count=1 -timeout 3h -v ./cmd/kairos/internal/proof -run 'TestChaos' -kills $(KILLS) -seed $(SEED)
+
+doubts:
+	go test -count=1 -timeout 3h ./cmd/kairos/internal/proof -run 'UnderDoubts' -doubts $(DOUBTS) -first-doubts $(SEED)
 
 bench:
 	@npm install --prefix bin/peer --silent --no-audit --no-fund --ignore-scripts mcp-server-apple-events@1.5.0

@@ -42,10 +42,15 @@ type Flavour struct {
 	Flags []string
 	// Version, if set, replaces the version number.
 	Version string
+	// Commit, if set, is built in place of the present source. The simulator stays the present one.
+	Commit string
 }
 
 // Plain is built as a release is. It is the usual flavour.
 var Plain = Flavour{Name: "test"}
+
+// Released is the release whose data and clients every later Kairos must keep working.
+var Released = Flavour{Name: "test-released", Commit: "9e46525"}
 
 var builds sync.Map
 
@@ -55,6 +60,9 @@ func (f Flavour) Build(tb testing.TB) string {
 	tb.Helper()
 	if f.Name == "" {
 		f = Plain
+	}
+	if f.Commit != "" && exec.Command("git", "-C", Root(), "cat-file", "-e", f.Commit+"^{commit}").Run() != nil {
+		tb.Skipf("the released commit %s is not in the git history here; fetch all of it", f.Commit)
 	}
 	dir := filepath.Join(Root(), "bin", f.Name)
 	build, _ := builds.LoadOrStore(f.Name, sync.OnceValue(func() error { return f.build(dir) }))
@@ -74,22 +82,47 @@ func (f Flavour) build(dir string) error {
 		return err
 	}
 	defer lock.Close()
-	link, targets := "-s -w", [][]string{append(slices.Clone(f.Flags), "./cmd/kairos", "./cmd/kairos-bus")}
+	source := Root()
+	if f.Commit != "" {
+		unpacked, err := os.MkdirTemp("", "kairos-source")
+		if err != nil {
+			return err
+		}
+		defer os.RemoveAll(unpacked)
+		source = unpacked
+		archive := filepath.Join(unpacked, "source.tar")
+		if err := runIn(Root(), exec.Command("git", "archive", "-o", archive, f.Commit)); err != nil {
+			return err
+		}
+		if err := runIn(unpacked, exec.Command("tar", "-xf", archive)); err != nil {
+			return err
+		}
+	}
+	link := "-s -w"
 	if f.Version != "" {
 		link += " -X kairos/shared/version.Number=" + f.Version
-	} else {
-		targets = append(targets, []string{"./cmd/kairos-sim"})
 	}
-	for _, target := range targets {
-		cmd := exec.Command("go", append([]string{"build", "-tags", "sim", "-ldflags", link, "-o", dir + "/"}, target...)...)
-		cmd.Dir = Root()
-		if !slices.Contains(target, "-race") {
-			// As a release is built, which also shares its compiled packages.
-			cmd.Args, cmd.Env = slices.Insert(cmd.Args, 2, "-trimpath"), append(os.Environ(), "CGO_ENABLED=0")
-		}
-		if out, err := cmd.CombinedOutput(); err != nil {
-			return fmt.Errorf("%s: %w\n%s", strings.Join(cmd.Args, " "), err, out)
-		}
+	err := runIn(source, goBuild(dir, link, append(slices.Clone(f.Flags), "./cmd/kairos", "./cmd/kairos-bus")...))
+	if err != nil || f.Version != "" {
+		return err
+	}
+	return runIn(Root(), goBuild(dir, link, "./cmd/kairos-sim"))
+}
+
+func goBuild(into, link string, args ...string) *exec.Cmd {
+	cmd := exec.Command("go", append([]string{"build", "-tags", "sim", "-ldflags", link, "-o", into + "/"}, args...)...)
+	if !slices.Contains(args, "-race") {
+		// As a release is built, which also shares its compiled packages.
+		cmd.Args = slices.Insert(cmd.Args, 2, "-trimpath")
+		cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
+	}
+	return cmd
+}
+
+func runIn(dir string, cmd *exec.Cmd) error {
+	cmd.Dir = dir
+	if out, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w\n%s", strings.Join(cmd.Args, " "), err, out)
 	}
 	return nil
 }

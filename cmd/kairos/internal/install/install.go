@@ -132,5 +132,6 @@ func (in *installer) finish(ctx context.Context, changed bool) {
 		}
 		fmt.Println("Now quit Claude and reopen it. If Claude was running, it may write its old copy of the configuration back;")
 		fmt.Println("should Kairos be missing then, quit Claude and run `kairos connect claude`.")
+		fmt.Println("Reopen your other clients too: one that was started before an upgrade may not know a new setting.")
 	}
 }
