@@ -3,6 +3,7 @@ package contacts
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"kairos/cmd/kairos-sim/internal/jxa"
@@ -23,6 +24,9 @@ type person struct {
 	// born holds the day in UTC; the year 1604 stands for none.
 	born   time.Time
 	values map[string][]*labelled
+
+	phoneticFirst, phoneticMiddle, phoneticLast, maiden string
+	created, modified                                   time.Time
 }
 
 // labelled is a phone, email, url, related name or address.
@@ -62,7 +66,14 @@ var labelledClasses = map[string]*jxa.Class{
 	"relatedNames": labelledClass("relatedName", "value"), "addresses": labelledClass("address", "formattedAddress"),
 }
 
-var personClass = &jxa.Class{Name: "person", Elements: labelledElements(), Properties: map[string]jxa.Property{
+var personClass = &jxa.Class{Name: "person", Elements: labelledElements(), Properties: breakable(map[string]jxa.Property{
+	"phoneticFirstName":  text(func(p *person) string { return p.phoneticFirst }),
+	"phoneticMiddleName": text(func(p *person) string { return p.phoneticMiddle }),
+	"phoneticLastName":   text(func(p *person) string { return p.phoneticLast }),
+	"maidenName":         text(func(p *person) string { return p.maiden }),
+	"creationDate":       jxa.Get(func(p *person) time.Time { return p.created }),
+	"modificationDate":   jxa.Get(func(p *person) time.Time { return p.modified }),
+
 	"id": text(func(p *person) string { return p.ID }), "name": text(func(p *person) string { return p.Name }),
 	"firstName": text(func(p *person) string { return p.First }), "lastName": text(func(p *person) string { return p.Last }),
 	"nickname": text(func(p *person) string { return p.Nickname }), "organization": text(func(p *person) string { return p.Organization }),
@@ -70,7 +81,23 @@ var personClass = &jxa.Class{Name: "person", Elements: labelledElements(), Prope
 	"note": text(func(p *person) string { return p.Note }), "vcard": text((*person).vcard),
 	"company":   jxa.Get(func(p *person) bool { return p.First+p.Last == "" }),
 	"birthDate": {Get: func(e *jxa.Event, o jxa.Object) (any, error) { return o.(*person).birthDate(e.Mac), nil }},
-}}
+})}
+
+// breakable lets the switch contacts.broken fail a property of all cards, or of one. A column of vcard always fails.
+func breakable(properties map[string]jxa.Property) map[string]jxa.Property {
+	for name, sound := range properties {
+		properties[name] = jxa.Property{Get: func(e *jxa.Event, o jxa.Object) (any, error) {
+			switch property, card, _ := strings.Cut(e.Mac.Switch("contacts.broken"), ":"); {
+			case name == "vcard" && e.Bulk:
+				return nil, jxa.ErrTooLarge
+			case property == name && (card == "" || card == o.(*person).Name):
+				return nil, jxa.ErrHandlerFailed
+			}
+			return sound.Get(e, o)
+		}}
+	}
+	return properties
+}
 
 func labelledElements() map[string]jxa.Elements {
 	elements := map[string]jxa.Elements{}
@@ -108,7 +135,12 @@ func (p *person) vcard() string {
 var groupClass = &jxa.Class{
 	Name:       "group",
 	Properties: map[string]jxa.Property{"id": jxa.Get(func(g *group) string { return g.id }), "name": jxa.Get(func(g *group) string { return g.name })},
-	Elements:   map[string]jxa.Elements{"people": jxa.List(func(g *group) []*person { return g.members })},
+	Elements: map[string]jxa.Elements{"people": {List: func(e *jxa.Event, in jxa.Object) ([]jxa.Object, error) {
+		if e.Mac.Switch("contacts.broken") == "group:"+in.(*group).name {
+			return nil, jxa.ErrHandlerFailed
+		}
+		return jxa.Objects(in.(*group).members), nil
+	}}},
 }
 
 var appClass = &jxa.Class{
@@ -136,6 +168,8 @@ func (a *App) list() []*person {
 // Install adds the app to the host.
 func Install(m *mac.Mac, host *jxa.Host) *App {
 	m.DefineDoubt("contacts.birthday", "local-noon", "utc-noon", "local-midnight")
+	m.DefineDoubt("contacts.launch", "by-event", "refused")
+	m.Define("contacts.broken", "none")
 	m.Define("contacts.shift", "never", "once", "always")
 	m.Define("contacts.unsaved", "false", "true")
 	m.Define("contacts.frontmost", "false", "true")
@@ -144,7 +178,10 @@ func Install(m *mac.Mac, host *jxa.Host) *App {
 	for _, class := range labelledClasses {
 		classes = append(classes, class)
 	}
-	host.Applications = append(host.Applications, &jxa.Application{Name: "Contacts", BundleID: "com.apple.AddressBook", Key: "contacts", Root: app, Classes: classes})
+	host.Applications = append(host.Applications, &jxa.Application{
+		Name: "Contacts", BundleID: "com.apple.AddressBook", Key: "contacts", Root: app, Classes: classes,
+		StaysClosed: func() bool { return m.Switch("contacts.launch") == "refused" },
+	})
 	return app
 }
 

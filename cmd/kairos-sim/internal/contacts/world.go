@@ -36,7 +36,10 @@ func (a *App) Load(world mac.World) error {
 			}
 			p := parseCard(card)
 			p.ID = idOf(cmp.Or(card.Value(vcard.FieldUID), card.Value("X-ABUID"), fmt.Sprint(file, place, p.Name)), "ABPerson")
+			p.modified = revised(card, a.mac.Now())
+			p.created = p.modified
 			if earlier := known[p.ID]; earlier != nil {
+				p.created, p.modified = earlier.created, a.mac.Now().Truncate(time.Second)
 				*earlier, p = *p, earlier
 				a.leaveGroups(p)
 			} else {
@@ -47,6 +50,15 @@ func (a *App) Load(world mac.World) error {
 			}
 		}
 	})
+}
+
+// revised is the card's REV, in either of its spellings.
+func revised(card vcard.Card, otherwise time.Time) time.Time {
+	compact := strings.NewReplacer("-", "", ":", "").Replace(card.Value(vcard.FieldRevision))
+	if at, err := time.Parse("20060102T150405Z", compact); err == nil {
+		return at
+	}
+	return otherwise.Truncate(time.Second)
 }
 
 func idOf(source, kind string) string {
@@ -76,6 +88,8 @@ var unescape = strings.NewReplacer(`\:`, ":", `\;`, ";", `\"`, `"`).Replace
 func parseCard(card vcard.Card) *person {
 	value := func(field string) string { return unescape(card.Value(field)) }
 	p := &person{Nickname: value(vcard.FieldNickname), Job: value(vcard.FieldTitle), Note: value(vcard.FieldNote), values: map[string][]*labelled{}}
+	p.phoneticFirst, p.phoneticMiddle, p.phoneticLast = value("X-PHONETIC-FIRST-NAME"), value("X-PHONETIC-MIDDLE-NAME"), value("X-PHONETIC-LAST-NAME")
+	p.maiden = value("X-MAIDENNAME")
 	p.Organization, p.Department, _ = strings.Cut(card.Value(vcard.FieldOrganization), ";")
 	if name := card.Name(); name != nil {
 		p.First, p.Last = name.GivenName, name.FamilyName

@@ -56,6 +56,9 @@ func Assemble(o Options) (*Machine, error) {
 	for _, app := range installed {
 		m.apps = append(m.apps, app.start(m))
 	}
+	for _, app := range m.Host.Applications {
+		m.Opener.Apps[app.BundleID] = app.Key
+	}
 	if o.Doubts != nil {
 		m.Mac.ChooseDoubts(*o.Doubts)
 	}

@@ -44,7 +44,9 @@ func (s *Script) send(app *Application, handle func(*Event) (any, error)) goja.V
 		}()
 		s.Mac.Stats.AppleEvents++
 		s.WaitFor(app.Key)
-		s.launch(app)
+		if err = s.launchByEvent(app); err != nil {
+			return
+		}
 		s.Spend(eventCost)
 		if s.Prompt(app.Key, "NSAppleEventsUsageDescription") || s.Mac.On("stall."+app.Key) {
 			s.Hang()
@@ -58,6 +60,14 @@ func (s *Script) send(app *Application, handle func(*Event) (any, error)) goja.V
 		s.throw(err)
 	}
 	return s.toJS(app, result)
+}
+
+func (s *Script) launchByEvent(app *Application) error {
+	if app.StaysClosed != nil && app.StaysClosed() && !s.Mac.On("running."+app.Key) {
+		return ErrNotRunning
+	}
+	s.launch(app)
+	return nil
 }
 
 func (s *Script) launch(app *Application) {

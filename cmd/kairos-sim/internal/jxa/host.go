@@ -59,6 +59,7 @@ var (
 	ErrTimedOut      = &Error{-1712, "AppleEvent timed out."}
 	ErrBadIndex      = &Error{-1719, "Invalid index."}
 	ErrNoSuchObject  = &Error{-1728, "Can't get object."}
+	ErrTooLarge      = &Error{-1741, "An error occurred."}
 	ErrNotPermitted  = &Error{-1743, "An error occurred."}
 	ErrHandlerFailed = &Error{-10000, "AppleEvent handler failed."}
 	ErrNotModifiable = &Error{-10006, "Can't set that."}

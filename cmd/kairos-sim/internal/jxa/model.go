@@ -106,6 +106,8 @@ type Application struct {
 	Commands map[string]Command
 	// Quit, if set, is called when a script quits the app.
 	Quit func()
+	// StaysClosed, if set, says that no event launches the app, nor does launch.
+	StaysClosed func() bool
 }
 
 func (a *Application) hasElements(plural string) bool {
@@ -117,6 +119,8 @@ type Event struct {
 	*Script
 	// Bulk says that a property is being read for a whole collection, or searched by whose.
 	Bulk bool
+	// Rows is the size of the collection whose column is being read.
+	Rows int
 }
 
 func (a *Application) failsEmpty(plural string) bool {

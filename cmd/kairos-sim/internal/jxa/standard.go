@@ -40,7 +40,14 @@ func (s *Script) standardMember(sp *specifier, name string) goja.Value {
 		})
 	case "id":
 		return s.vm.ToValue(func() string { return app.BundleID })
-	case "launch", "activate":
+	case "launch":
+		return s.vm.ToValue(func() {
+			var err error
+			if s.locked(func() { err = s.launchByEvent(app) }); err != nil {
+				s.throw(err)
+			}
+		})
+	case "activate":
 		return s.vm.ToValue(func() { s.locked(func() { s.launch(app) }) })
 	case "quit":
 		return s.vm.ToValue(func() { s.quit(app) })

@@ -65,6 +65,7 @@ func (a *App) application() *jxa.Application {
 			"save":   {Parameters: []string{"in", "as"}, Run: save},
 			"show":   {Parameters: []string{"separately"}, Run: func(_ *jxa.Event, shown any, _ jxa.Record) (any, error) { return shown, nil }},
 		},
+		StaysClosed: func() bool { return a.mac.Switch("notes.launch") == "refused" },
 		Quit: func() {
 			for _, n := range a.notes {
 				n.jammed, n.freshlyTrashed = false, false
@@ -102,6 +103,9 @@ func (a *App) folderElements() jxa.Elements {
 
 func (a *App) noteElements() jxa.Elements {
 	list := func(_ *jxa.Event, in jxa.Object) (listed []jxa.Object, _ error) {
+		if f, ok := in.(*folder); ok && a.isBroken(f.name) {
+			return nil, jxa.ErrHandlerFailed
+		}
 		for _, n := range slices.Backward(a.notes) {
 			if a.holds(in, n.folder.account, n.folder) {
 				listed = append(listed, n)
@@ -159,7 +163,12 @@ func (a *App) content(read func(*note) string) jxa.Property {
 		if !e.Bulk {
 			e.Spend(40 * time.Millisecond)
 		}
+		const mostTexts = 1000
 		switch n, mode := o.(*note), a.mac.Switch("notes.locked-text"); {
+		case e.Bulk && (n.locked || e.Rows > mostTexts) && a.mac.Switch("notes.texts") == "fail":
+			return nil, jxa.ErrTooLarge
+		case a.mac.Switch("notes.broken") != "none" && a.isBroken(n.name()):
+			return nil, jxa.ErrHandlerFailed
 		case !n.locked || mode == "readable":
 			return read(n), nil
 		case mode == "error" && !e.Bulk:
@@ -167,6 +176,11 @@ func (a *App) content(read func(*note) string) jxa.Property {
 		}
 		return "", nil
 	}}
+}
+
+// isBroken says whether the folder or note of this name cannot be read.
+func (a *App) isBroken(name string) bool {
+	return name != "none" && name == a.mac.Switch("notes.broken")
 }
 
 func (a *App) container(e *jxa.Event, o jxa.Object) (any, error) {

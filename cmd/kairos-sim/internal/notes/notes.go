@@ -89,6 +89,10 @@ func Install(m *mac.Mac, host *jxa.Host, programs map[string]mac.Program, opener
 	m.DefineDoubt("notes.attachments", "listed", "fail")
 	m.Define("notes.reorder", "never", "once")
 	m.DefineDoubt("notes.find", "words", "substring")
+	m.DefineDoubt("notes.launch", "by-event", "refused")
+	m.DefineDoubt("notes.texts", "work", "fail")
+	m.DefineDoubt("notes.attach", "once", "twice")
+	m.Define("notes.broken", "none")
 	a.shortcuts = shortcuts.Install(m, programs, opener, intents{a})
 	host.Applications = append(host.Applications, a.application())
 	return a

@@ -108,6 +108,9 @@ func makeAttachment(e *jxa.Event, in jxa.Object, _, params jxa.Record) (jxa.Obje
 	}
 	e.Spend(300 * time.Millisecond)
 	n.modified = e.Mac.Now()
+	if e.Mac.Switch("notes.attach") == "twice" {
+		n.add(line{style: embedded, file: n.attach(filepath.Base(string(path)), data)})
+	}
 	added := n.attach(filepath.Base(string(path)), data)
 	n.add(line{style: embedded, file: added})
 	return added, nil

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"kairos/cmd/kairos-sim/internal/mac"
 )
@@ -48,12 +49,14 @@ func Tccutil(p *mac.Process) int {
 type Opener struct {
 	// Handlers open files by extension, as in ".shortcut", with the Mac locked.
 	Handlers map[string]func(path string) error
-	launch   func(bundle string, args []string) error
+	// Apps holds the names in mac.Apps by bundle id.
+	Apps   map[string]string
+	launch func(bundle string, args []string) error
 }
 
 // NewOpener makes an open that starts apps with launch.
 func NewOpener(launch func(bundle string, args []string) error) *Opener {
-	return &Opener{map[string]func(string) error{}, launch}
+	return &Opener{map[string]func(string) error{}, map[string]string{}, launch}
 }
 
 // Open is the program.
@@ -62,14 +65,32 @@ func (o *Opener) Open(p *mac.Process) int {
 	if at := slices.Index(args, "--args"); at >= 0 {
 		args, passed = args[:at], args[at+1:]
 	}
-	args = slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return slices.Contains([]string{"-W", "-n", "-g", "-a"}, arg) })
+	args = slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return slices.Contains([]string{"-W", "-n", "-g", "-j", "-gj", "-a"}, arg) })
 	if len(args) == 0 {
 		return p.Fail(1, "Usage: open [-W] [-n] [-g] [-a application] [file] [--args arguments]")
+	}
+	if len(args) == 2 && args[0] == "-b" {
+		return o.openApp(p, args[1])
 	}
 	for _, arg := range args {
 		if err := o.open(p, p.Abs(arg), passed); err != nil {
 			return p.Fail(1, "open: %s: %v", arg, err)
 		}
+	}
+	return 0
+}
+
+func (o *Opener) openApp(p *mac.Process, bundleID string) int {
+	app, known := o.Apps[bundleID]
+	if !known {
+		return p.Fail(1, "open: no application has the bundle identifier %s", bundleID)
+	}
+	p.Mac.Lock()
+	defer p.Mac.Unlock()
+	if !p.Mac.On("running." + app) {
+		p.Mac.Put("running."+app, "true")
+		p.Mac.Stats.AppsOpened++
+		p.Spend(3 * time.Second)
 	}
 	return 0
 }
