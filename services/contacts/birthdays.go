@@ -21,8 +21,9 @@ type birthdaysArgs struct {
 type birthdaysResult struct {
 	tool.Clock
 	tool.Selection
-	Birthdays []comingBirthday `json:"birthdays"`
-	AsOf      string           `json:"as_of"`
+	Birthdays  []comingBirthday `json:"birthdays"`
+	AsOf       string           `json:"as_of"`
+	Incomplete []tool.Gap       `json:"incomplete,omitempty"`
 }
 
 type comingBirthday struct {
@@ -65,7 +66,7 @@ func (s service) birthdays(ctx context.Context, call worker.Call, args birthdays
 		}
 	}
 	slices.SortStableFunc(coming, func(a, b comingBirthday) int { return cmp.Compare(a.DaysUntil, b.DaysUntil) })
-	result := birthdaysResult{Clock: tool.ClockAt(call.Now), AsOf: dates.Time(asOf)}
+	result := birthdaysResult{Clock: tool.ClockAt(call.Now), AsOf: dates.Time(asOf), Incomplete: all.gaps("ids", "name", "birthDate")}
 	result.Birthdays, result.Selection = tool.Select(coming, args.Offset, args.Limit)
 	return result, err
 }

@@ -20,6 +20,8 @@ type columns struct {
 		ID, Name string
 		Members  []string
 	}
+	// Failed names the columns that lack rows.
+	Failed []string
 }
 
 type labelledColumn struct{ Labels, Values [][]string }
@@ -27,6 +29,7 @@ type labelledColumn struct{ Labels, Values [][]string }
 type book struct {
 	cards  []card
 	groups []access.Collection
+	failed []string
 }
 
 type card struct {
@@ -84,7 +87,7 @@ func (c columns) book() (book, error) {
 	if !c.aligned() {
 		return book{}, fault.New(fault.Conflict, "Contacts changed while it was read.").WithFix("Try again when it has finished syncing.")
 	}
-	var all book
+	all := book{failed: c.Failed}
 	groupsOf := map[string][]access.Collection{}
 	for _, g := range c.Groups {
 		group := access.Collection{ID: g.ID, Name: g.Name, Path: g.Name}
@@ -94,6 +97,9 @@ func (c columns) book() (book, error) {
 		}
 	}
 	for row, id := range c.IDs {
+		if id == "" {
+			continue
+		}
 		one := c.card(row)
 		one.groups = groupsOf[id]
 		all.cards = append(all.cards, one)

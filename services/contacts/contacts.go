@@ -25,7 +25,7 @@ type cardsInput struct {
 	Open  bool `json:"open"`
 }
 
-var cardsScript = osa.Read[cardsInput, columns]("cards", osa.From(&scripts, "cards"))
+var cardsScript = osa.Read[cardsInput, columns]("cards", osa.Columns, osa.From(&scripts, "cards"))
 
 type service struct {
 	contacts *osa.App
@@ -34,7 +34,7 @@ type service struct {
 
 // New describes the worker.
 func New() worker.Service {
-	s := service{osa.NewApp("Contacts"), recent.New[book](5 * time.Minute)}
+	s := service{osa.NewOpenableApp("Contacts", "com.apple.AddressBook"), recent.New[book](5 * time.Minute)}
 	probe := func(ctx context.Context, open bool) error {
 		_, err := cardsScript.Run(ctx, s.contacts, cardsInput{Probe: true, Open: open})
 		return err
@@ -73,10 +73,13 @@ func (s service) visible(ctx context.Context, call worker.Call) (book, time.Time
 	if call.Rights.SeesAll(app) {
 		return all, asOf, err
 	}
+	if slices.Contains(all.failed, "groups") {
+		return book{}, asOf, errGroupsUnknown
+	}
 	hidden := func(group access.Collection) bool { return !call.Rights.Sees(app, group) }
 	revoked := func(group access.Collection) bool { return call.Rights.Revoked(app, access.Read, group) }
 	ungrouped := !hidden(access.Collection{ID: "no group"})
-	seen := book{groups: slices.DeleteFunc(slices.Clone(all.groups), hidden)}
+	seen := book{groups: slices.DeleteFunc(slices.Clone(all.groups), hidden), failed: all.failed}
 	for _, c := range all.cards {
 		groups := slices.DeleteFunc(slices.Clone(c.groups), hidden)
 		if (len(groups) > 0 || ungrouped) && !slices.ContainsFunc(c.groups, revoked) {

@@ -54,6 +54,38 @@ func TestSearchAndScope(t *testing.T) {
 	claude.Fail(fault.PermissionNeeded, "contacts_birthdays", nil)
 }
 
+func TestAFailedReadCostsOnlyItsPart(t *testing.T) {
+	t.Parallel()
+	mac := simtest.Start(t, simtest.Setup{Apps: "contacts", Files: cards})
+	claude := mac.Client()
+	with := func(t *testing.T, key, value string) *simtest.Client {
+		mac.Set(key, value)
+		mac.Set("clock", "+6m")
+		return claude.For(t)
+	}
+	t.Run("one card's property", func(t *testing.T) {
+		with(t, "contacts.broken", "birthDate:Ines Carvalho").Call("contacts_birthdays", args{"days": 366}).
+			Want("total", 2, "incomplete.*.what", "the birthdays of some cards")
+	})
+	t.Run("a whole column", func(t *testing.T) {
+		with(t, "contacts.broken", "note").Call("contacts_search", nil).Want("total", 4, "incomplete.*.what", "the notes of some cards")
+		claude.For(t).Call("contacts_birthdays", nil).Want("incomplete", "")
+	})
+	t.Run("a group that may be revoked", func(t *testing.T) {
+		with(t, "contacts.broken", "group:Family").Call("contacts_search", args{"group": "Work"}).Want("total", 2, "incomplete.*.what", "the members of some groups")
+		mac.Kairos("connection", "add", "agent")
+		mac.Kairos("connection", "grant", "agent", "contacts", "all", "read")
+		mac.Kairos("connection", "revoke", "agent", "contacts", "Family", "read")
+		mac.Connect("agent").For(t).Fail(fault.Unavailable, "contacts_search", nil)
+		mac.Set("contacts.broken", "none")
+	})
+	t.Run("a closed app that no event launches", func(t *testing.T) {
+		mac.Set("running.contacts", "false")
+		with(t, "contacts.launch", "refused").Call("contacts_search", nil).Want("total", 4, "incomplete", "")
+		mac.Dump().Want("contacts.running", false)
+	})
+}
+
 func TestBirthdaysInFarZones(t *testing.T) {
 	t.Parallel()
 	mac := simtest.Start(t, simtest.Setup{Apps: "contacts", Files: cards})
@@ -82,8 +114,11 @@ func TestPublicCards(t *testing.T) {
 	}
 	claude := simtest.Start(t, simtest.Setup{Apps: "contacts", Files: world}).Client()
 	for query, total := range map[string]int{"": 6, "doe john": 3, "+1 (905) 555 1234": 3, "john.doe@ibm.com": 3, "silicon alley": 2, "Beatle": 1, "dwhite@gmail.com": 1} {
-		claude.Call("contacts_search", args{"query": query}).Want("total", total)
+		claude.Call("contacts_search", args{"query": query}).Want("total", total, "incomplete", "")
 	}
+	claude.Call("contacts_search", args{"query": "dwhite@gmail.com"}).Want("contacts.0.name", "Doug White")
+	claude.Call("contacts_search", args{"query": "doe john"}).
+		Want("contacts.*.organization", "IBM|IBM|IBM", "contacts.*.job_title", "Money Counter|Money Counter|Money Counter", "contacts.*.birthday.month", "6|3|6")
 }
 
 func TestTheLargeWorldIsReadInColumnsOnce(t *testing.T) {

@@ -24,8 +24,9 @@ type searchArgs struct {
 
 type searchResult struct {
 	tool.Selection
-	Contacts []card `json:"contacts"`
-	AsOf     string `json:"as_of"`
+	Contacts   []card     `json:"contacts"`
+	AsOf       string     `json:"as_of"`
+	Incomplete []tool.Gap `json:"incomplete,omitempty"`
 }
 
 func (s service) searchTool() worker.Tool {
@@ -61,7 +62,7 @@ func (s service) search(ctx context.Context, call worker.Call, args searchArgs) 
 			others = append(others, c)
 		}
 	}
-	result := searchResult{AsOf: dates.Time(asOf)}
+	result := searchResult{AsOf: dates.Time(asOf), Incomplete: all.gaps()}
 	result.Contacts, result.Selection = tool.Select(append(byName, others...), args.Offset, args.Limit)
 	for i, c := range result.Contacts {
 		for _, g := range c.groups {

@@ -4,6 +4,9 @@ package music
 import (
 	"context"
 	"embed"
+	"fmt"
+	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -13,6 +16,7 @@ import (
 	"kairos/shared/library"
 	"kairos/shared/osa"
 	"kairos/shared/recent"
+	"kairos/shared/tool"
 	"kairos/shared/wire"
 	"kairos/shared/worker"
 )
@@ -20,7 +24,7 @@ import (
 //go:embed scripts/*.js
 var scripts embed.FS
 
-var musicScript = osa.Read[question, answer]("music", osa.From(&scripts, "music"))
+var musicScript = osa.Read[question, answer]("music", osa.Columns, osa.From(&scripts, "music"))
 
 type question struct {
 	// Want is running, permission, now, playlists, playlist, library or log.
@@ -34,6 +38,21 @@ type answer struct {
 	Position  float64         `json:"position"`
 	Tracks    []library.Track `json:"tracks"`
 	Playlists []playlist      `json:"playlists"`
+	// Unread counts the items that are left out, and Lacks, by field, those in which it failed.
+	Unread int            `json:"unread"`
+	Lacks  map[string]int `json:"lacks"`
+}
+
+// gaps names what is missing of the items, which are tracks or playlists.
+func (a answer) gaps(items string) (gaps []tool.Gap) {
+	const why = "Music answered with an error."
+	if a.Unread > 0 {
+		gaps = append(gaps, tool.Gap{What: fmt.Sprintf("%d of the %s", a.Unread, items), Why: why})
+	}
+	for _, field := range slices.Sorted(maps.Keys(a.Lacks)) {
+		gaps = append(gaps, tool.Gap{What: fmt.Sprintf("the field %s in %d of the %s", field, a.Lacks[field], items), Why: why})
+	}
+	return gaps
 }
 
 type service struct {
@@ -78,13 +97,14 @@ func (s service) ask(ctx context.Context, q question) (answer, error) {
 // shelf is the library in memory. Calls share it, so none may change it.
 type shelf struct {
 	tracks []library.Track
+	gaps   []tool.Gap
 	// texts holds what a search looks at in each track, folded.
 	texts func() []string
 }
 
-func shelve(tracks []library.Track) shelf {
-	return shelf{tracks, sync.OnceValue(func() (texts []string) {
-		for _, t := range tracks {
+func shelve(read answer) shelf {
+	return shelf{read.Tracks, read.gaps("tracks"), sync.OnceValue(func() (texts []string) {
+		for _, t := range read.Tracks {
 			texts = append(texts, fold.Text(t.Name+"\n"+t.Artist+"\n"+t.Album))
 		}
 		return texts
@@ -97,7 +117,7 @@ func (s service) shelf(ctx context.Context, open bool) (shelf, time.Time, error)
 	all, asOf, err := s.library.Get(ctx, func() (shelf, error) {
 		read, err := s.ask(ctx, question{Want: "library", Open: open})
 		loaded = true
-		return shelve(read.Tracks), err
+		return shelve(read), err
 	})
 	if err == nil && !loaded && !open {
 		_, err = s.ask(ctx, question{Want: "running"})
@@ -111,8 +131,9 @@ type openArg struct {
 
 // presence starts every result.
 type presence struct {
-	Running bool   `json:"running"`
-	Message string `json:"message,omitempty"`
+	Running    bool       `json:"running"`
+	Message    string     `json:"message,omitempty"`
+	Incomplete []tool.Gap `json:"incomplete,omitempty"`
 }
 
 // presenceOf turns a closed Music from an error into an answer.

@@ -28,6 +28,7 @@ func (s service) nowTool() worker.Tool {
 			} else if result.Running && read.State != "stopped" {
 				result.Message = "The track is unknown: Music does not tell scripts about a radio station, or a streamed song outside the library."
 			}
+			result.Incomplete = read.gaps("tracks")
 			return result, err
 		})
 }
@@ -63,7 +64,8 @@ func (s service) playlistsTool() worker.Tool {
 func (s service) playlists(ctx context.Context, call worker.Call, args playlistsArgs) (result playlistsResult, err error) {
 	read, err := s.ask(ctx, question{Want: "playlists", Open: args.OpenIfClosed})
 	result.Clock = tool.ClockAt(call.Now)
-	if result.presence, err = presenceOf(err); err != nil || !result.Running || args.Name == "" {
+	result.presence, err = presenceOf(err)
+	if result.Incomplete = read.gaps("playlists"); err != nil || !result.Running || args.Name == "" {
 		result.Playlists, result.Selection = tool.Select(read.Playlists, args.Offset, args.Limit)
 		return result, err
 	}
@@ -74,6 +76,7 @@ func (s service) playlists(ctx context.Context, call worker.Call, args playlists
 		return result, err
 	}
 	read, err = s.ask(ctx, question{Want: "playlist", Playlist: result.Playlist.ID})
+	result.Incomplete = read.gaps("tracks")
 	result.Tracks, result.Selection = listArgs{Limit: args.Limit, Offset: args.Offset}.page(read.Tracks, call.Now)
 	return result, err
 }

@@ -73,7 +73,7 @@ func (s service) list(ctx context.Context, call worker.Call, args listArgs, sear
 		return cmp.Or(cmp.Compare(ranks[b.ID], ranks[a.ID]), cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID))
 	})
 	result.Tracks, result.Selection = args.page(kept, call.Now)
-	result.AsOf = dates.Time(asOf.In(call.Now.Location()))
+	result.AsOf, result.Incomplete = dates.Time(asOf.In(call.Now.Location())), all.gaps
 	return result, nil
 }
 

@@ -29,6 +29,8 @@ type addition struct {
 	Lines      int      `json:"lines"`
 	GistBytes  int      `json:"gist_bytes"`
 	GistHash   string   `json:"gist_hash"`
+	// Files is how many attachments the note had.
+	Files int `json:"files,omitempty"`
 }
 
 func (s *service) appendTool() worker.Tool {
@@ -68,7 +70,7 @@ func (s *service) planAppend(ctx context.Context, call worker.Call, args appendA
 		plan.NoUndo = "The note had no text before. Trash it instead."
 	}
 	plan.Warnings = append(plan.Warnings, downgraded...)
-	return s.appending().Plan(plan, addition{n.subject(), added.Markdown(), downgraded, len(n.content), len(gist), rawjson.Hash(gist)}), nil
+	return s.appending().Plan(plan, addition{n.subject(), added.Markdown(), downgraded, len(n.content), len(gist), rawjson.Hash(gist), len(n.Attachments)}), nil
 }
 
 // forAppend saves what the Append action of macOS 26 would drop.
@@ -124,7 +126,7 @@ func (s *service) append(ctx context.Context, run worker.Run[addition]) (outcome
 
 func lookForAddition(_ context.Context, run worker.Run[addition], n note) (change.Verdict, outcome, error) {
 	a, gist := run.Data, n.content.Gist()
-	if len(gist) < a.GistBytes || rawjson.Hash(gist[:a.GistBytes]) != a.GistHash {
+	if len(gist) < a.GistBytes || rawjson.Hash(gist[:a.GistBytes]) != a.GistHash || n.lostFiles(a.Files) {
 		return change.Unclear, outcome{}, nil
 	}
 	switch added, rest := document.FromMarkdown(a.Markdown), gist[a.GistBytes:]; {

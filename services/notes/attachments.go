@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -65,6 +66,9 @@ type saveRequest struct {
 type attachResult struct {
 	attachment
 	NoteID string `json:"note_id"`
+	// Added counts the new attachments: some Macs make two of one file.
+	Added    int      `json:"added"`
+	Adjusted []string `json:"adjusted,omitempty"`
 }
 
 type saveResult struct {
@@ -139,19 +143,28 @@ func lookForAttachment(_ context.Context, run worker.Run[attaching], n note) (ch
 	if n.AttachmentsUnknown {
 		return "", outcome{}, errAttachmentsUnknown
 	}
-	verdict := change.NotLanded
-	for _, a := range n.Attachments {
-		if slices.ContainsFunc(run.Data.Known, func(known attachment) bool { return known.ID == a.ID }) {
-			continue
-		}
-		if verdict = change.Unclear; fold.Text(a.Name) == fold.Text(files.CleanName(run.Data.File.Name())) {
-			return change.Landed, outcome{Result: attachResult{a, n.ID}, After: n.state("")}, nil
-		}
+	added := slices.DeleteFunc(slices.Clone(n.Attachments), func(a attachment) bool {
+		return slices.ContainsFunc(run.Data.Known, func(known attachment) bool { return known.ID == a.ID })
+	})
+	at := slices.IndexFunc(added, func(a attachment) bool { return fold.Text(a.Name) == fold.Text(files.CleanName(run.Data.File.Name())) })
+	switch {
+	case n.Locked || len(n.Attachments) < len(run.Data.Known) || at < 0 && len(added) > 0:
+		return change.Unclear, outcome{}, nil
+	case at < 0:
+		return change.NotLanded, outcome{}, nil
+	case len(n.Attachments) == len(run.Data.Known): // the file is there, but another is not
+		return change.Unclear, outcome{}, nil
 	}
-	if n.Locked {
-		verdict = change.Unclear
+	result := attachResult{attachment: added[at], NoteID: n.ID, Added: len(n.Attachments) - len(run.Data.Known)}
+	if result.Added > 1 {
+		result.Adjusted = []string{fmt.Sprintf("Notes made %d attachments of the one file. Delete the extra in Notes; a script cannot do that safely.", result.Added)}
 	}
-	return verdict, outcome{}, nil
+	return change.Landed, outcome{Result: result, After: n.state("")}, nil
+}
+
+// lostFiles reports that the note has fewer attachments than it had.
+func (n note) lostFiles(had int) bool {
+	return !n.AttachmentsUnknown && !n.Locked && len(n.Attachments) < had
 }
 
 func (s *service) saveAttachmentTool() worker.Tool {

@@ -20,7 +20,8 @@ type shownFolder struct {
 }
 
 type foldersResult struct {
-	Folders []shownFolder `json:"folders"`
+	Folders    []shownFolder `json:"folders"`
+	Incomplete []tool.Gap    `json:"incomplete,omitempty"`
 }
 
 func (s *service) foldersTool() worker.Tool {
@@ -49,6 +50,7 @@ func (s *service) foldersTool() worker.Tool {
 				IsDefault: f.Default && f.AccountID == t.defaultAccount, IsTrash: f.Trash, Origin: tool.Others(f.Shared, "name", "path"),
 			})
 		}
+		result.Incomplete = unread{folders: read.UnreadFolders}.gaps(read.Tree, t, call.Rights, func(f folder) bool { return f.visible(call.Rights) })
 		return result, err
 	})
 }

@@ -36,7 +36,7 @@ type entry struct {
 	common   wordSet
 	markedBy *commonWords
 	// unsettled says that it was read in the second in which it changed, so that a further
-	// change might not show in the date.
+	// change might not show in the date, or that its text failed. It is read again.
 	unsettled bool
 }
 
@@ -62,7 +62,8 @@ type snapshot struct {
 	began, ended time.Time
 	writes       int64
 	// cut is why some notes are missing from it.
-	cut error
+	cut    error
+	unread unread
 }
 
 // index keeps the text of all notes in memory, and nowhere else.

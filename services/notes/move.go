@@ -23,6 +23,8 @@ type move struct {
 	Note subject `json:"note"`
 	From folder  `json:"from"`
 	To   folder  `json:"to"`
+	// Files is how many attachments the note had.
+	Files int `json:"files,omitempty"`
 }
 
 type moveRequest struct {
@@ -70,7 +72,7 @@ func (s *service) planMove(n note, to folder, allow sharedArg) (change.Plan, err
 	if why := to.neverTrashed(n.Shared || to.Shared); why != nil && n.in.Trash {
 		plan.NoUndo = why.Message
 	}
-	return s.moving().Plan(plan, move{Note: n.subject(), From: n.in, To: to}), nil
+	return s.moving().Plan(plan, move{Note: n.subject(), From: n.in, To: to, Files: len(n.Attachments)}), nil
 }
 
 func (s *service) moving() worker.Operation[move, state] {
@@ -115,6 +117,9 @@ func lookForMove(_ context.Context, run worker.Run[move], n note) (change.Verdic
 	case m.From.ID:
 		return change.NotLanded, outcome{}, nil
 	case m.To.ID:
+		if n.lostFiles(m.Files) {
+			break
+		}
 		return change.Landed, n.outcome(run.Now, "", func(r *noteResult) { r.From = m.From.Path }), nil
 	}
 	return change.Unclear, outcome{}, nil

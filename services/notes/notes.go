@@ -26,7 +26,7 @@ type service struct {
 
 // New describes the worker.
 func New() worker.Service {
-	s := &service{app: osa.NewApp("Notes"), shortcuts: shortcuts.NewRunner(), index: index{turn: make(chan struct{}, 1)}}
+	s := &service{app: osa.NewOpenableApp("Notes", "com.apple.Notes"), shortcuts: shortcuts.NewRunner(), index: index{turn: make(chan struct{}, 1)}}
 	return worker.Service{
 		Name: app, App: app,
 		Limits: []string{

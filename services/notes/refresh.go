@@ -28,6 +28,9 @@ type survey struct {
 	Notes []header `json:"notes"`
 	// Members lists the notes' ids by folder.
 	Members map[string][]string `json:"members"`
+	// Failed are the ids of the notes whose rows lack something; an id that failed itself is empty.
+	Failed        []string `json:"failed"`
+	UnreadFolders []string `json:"unread_folders"`
 }
 
 type textsRequest struct {
@@ -38,12 +41,16 @@ type textsRequest struct {
 type folderTexts struct {
 	Folder string   `json:"folder"`
 	IDs    []string `json:"ids"`
-	Texts  []string `json:"texts"`
+	// Texts holds nil for each that has to be read by itself.
+	Texts  []*string `json:"texts"`
+	Failed bool      `json:"failed"`
 }
 
 type withText struct {
 	header
 	Text string `json:"text"`
+	// Lacks is what Notes failed to give: "text" or "all".
+	Lacks string `json:"lacks"`
 }
 
 var (
@@ -63,6 +70,8 @@ type refresher struct {
 	places  map[string]string
 	// stale holds the notes whose text is still to be read.
 	stale map[string]bool
+	// failed holds those whose header is not to be trusted.
+	failed map[string]bool
 }
 
 func (s *service) refresh(ctx context.Context, last *snapshot) (*snapshot, error) {
@@ -127,9 +136,18 @@ func (r *refresher) survey(ctx context.Context, request surveyRequest) error {
 	for folder, ids := range read.Members {
 		r.place(folder, ids)
 	}
+	r.failed, r.next.unread = map[string]bool{}, unread{folders: read.UnreadFolders}
+	for _, id := range read.Failed {
+		if r.failed[id] = true; id == "" {
+			r.next.unread.notes = append(r.next.unread.notes, "")
+		}
+	}
 	for _, h := range read.Notes {
+		if h.ID == "" {
+			continue
+		}
 		r.headers[h.ID] = h
-		if e, ok := r.known[h.ID]; !ok || e.unsettled || e.Modified != h.Modified || e.Locked != h.Locked || request.Careful {
+		if e, ok := r.known[h.ID]; !ok || e.unsettled || e.Modified != h.Modified || e.Locked != h.Locked || request.Careful || r.failed[h.ID] {
 			r.stale[h.ID] = true
 		}
 	}
@@ -157,10 +175,16 @@ func (r *refresher) readFolders(ctx context.Context, all, careful bool) error {
 		now := clock.Now()
 		for _, read := range batch {
 			r.place(read.Folder, read.IDs)
+			if read.Failed && all {
+				r.next.unread.folders = append(r.next.unread.folders, read.Folder)
+			}
 			for i, id := range read.IDs {
 				h, text := r.headers[id], read.Texts[i]
-				if r.stale[id] && (careful || h.fits(text)) {
-					r.known[id] = new(newEntry(h, text, r.next.began, now))
+				if text == nil && h.Locked {
+					text = new("")
+				}
+				if text != nil && r.stale[id] && !r.failed[id] && (careful || h.fits(*text)) {
+					r.known[id] = new(newEntry(h, *text, r.next.began, now))
 					delete(r.stale, id)
 				}
 			}
@@ -189,7 +213,15 @@ func (r *refresher) readRest(ctx context.Context) error {
 			return err
 		}
 		for _, n := range read {
-			r.known[n.ID] = new(newEntry(n.header, n.Text, began, clock.Now()))
+			if n.Lacks != "" {
+				r.next.unread.notes = append(r.next.unread.notes, r.places[n.ID])
+			}
+			if n.Lacks == "all" {
+				continue
+			}
+			e := newEntry(n.header, n.Text, began, clock.Now())
+			e.unsettled = e.unsettled || n.Lacks != ""
+			r.known[n.ID] = &e
 			delete(r.stale, n.ID)
 		}
 	}

@@ -68,9 +68,12 @@ func (s *service) pick(ctx context.Context, call worker.Call, args filterArgs, l
 			return listResult{}, err
 		}
 	}
+	inScope := func(f folder) bool {
+		return f.visible(call.Rights) && (only.ID == "" || f.within(only)) && (!f.Trash || args.IncludeDeleted || only.Trash)
+	}
 	wanted := map[string]bool{}
 	for _, f := range append(slices.Clone(t.folders), folder{}) {
-		wanted[f.ID] = f.visible(call.Rights) && (only.ID == "" || f.within(only)) && (!f.Trash || args.IncludeDeleted || only.Trash)
+		wanted[f.ID] = inScope(f) && !library.unread.mayHide(f, t, call.Rights)
 	}
 	score, byScore := scoring(library), map[int][]*entry{}
 	for i := range library.notes {
@@ -86,6 +89,7 @@ func (s *service) pick(ctx context.Context, call worker.Call, args filterArgs, l
 	}
 	page, selection := tool.Select(hits, args.Offset, limit)
 	result := listResult{freshness: library.freshness(call.Now), Selection: selection, Notes: []shownNote{}}
+	result.Incomplete = append(result.Incomplete, library.unread.gaps(library.raw, t, call.Rights, inScope)...)
 	for _, h := range page {
 		shown := show(h.header, t.byID[h.folder], call.Now)
 		excerpt(h, &shown)

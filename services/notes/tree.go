@@ -35,6 +35,8 @@ type rawTree struct {
 		DefaultFolder string `json:"default_folder"`
 	} `json:"accounts"`
 	Folders []rawFolder `json:"folders"`
+	// UnreadAccounts names those whose folders Notes failed to list.
+	UnreadAccounts []string `json:"unread_accounts"`
 }
 
 type rawFolder struct {

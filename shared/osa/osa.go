@@ -49,6 +49,7 @@ func (s Script[In, Out]) StoppedOnCancel() Script[In, Out] {
 // App is the queue of scripts for one app.
 type App struct {
 	name      string
+	bundleID  string
 	turns     chan struct{}
 	rest      time.Duration
 	restUntil atomic.Int64
@@ -90,7 +91,10 @@ func (s Script[In, Out]) Run(ctx context.Context, app *App, in In) (Out, error) 
 		app.writes.Add(1)
 		defer app.writes.Add(1)
 	}
-	answer, err := s.exec(ctx, limit, in)
+	answer, err := s.exec(ctx, limit, request[In]{Input: in})
+	if !s.writes && app.needsOpening(answer) && app.open(ctx) == nil {
+		answer, err = s.exec(ctx, max(Remaining(ctx), leastTime), request[In]{Input: in, Opened: app.bundleID})
+	}
 	if err == nil && answer.Refused == nil && answer.Error == nil {
 		if answer.Result == nil {
 			return out, nil
@@ -114,6 +118,8 @@ const leastTime = 500 * time.Millisecond
 type request[In any] struct {
 	Input    In    `json:"input"`
 	BudgetMS int64 `json:"budget_ms"`
+	// Opened is the bundle id of an app that was just opened for this script.
+	Opened string `json:"opened,omitempty"`
 }
 
 type answer struct {
@@ -125,7 +131,7 @@ type answer struct {
 
 var errNotStarted = errors.New("osascript could not be started")
 
-func (s Script[In, Out]) exec(ctx context.Context, limit time.Duration, in In) (answer, error) {
+func (s Script[In, Out]) exec(ctx context.Context, limit time.Duration, asked request[In]) (answer, error) {
 	// As a rule a cancelled call does not kill its script: the app would go on working all the same.
 	parent := context.WithoutCancel(ctx)
 	if s.stoppable {
@@ -137,9 +143,9 @@ func (s Script[In, Out]) exec(ctx context.Context, limit time.Duration, in In) (
 	if err != nil {
 		return answer{}, errors.Join(errNotStarted, err)
 	}
-	budget := limit - min(limit/5, 4*time.Second)
+	asked.BudgetMS = (limit - min(limit/5, 4*time.Second)).Milliseconds()
 	began := time.Now()
-	stdout, err := program.Osascript.Output(run, rawjson.Of(request[In]{in, budget.Milliseconds()}), "-l", "JavaScript", "-e", source)
+	stdout, err := program.Osascript.Output(run, rawjson.Of(asked), "-l", "JavaScript", "-e", source)
 	var result answer
 	failure, ran := errors.AsType[*program.Failure](err)
 	switch {

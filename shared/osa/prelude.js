@@ -1,7 +1,9 @@
-/* exported run, refuse, timeLeft, orMissing, runningApp */
+/* exported run, refuse, timeLeft, orMissing, runningApp, justOpened */
 /* global main */
 
 let budgetEnds = 0;
+// Whether Kairos opened the app for this script.
+let justOpened = false;
 
 // Ends the script with one of Kairos' error codes. Use it only while nothing is changed,
 // or with "not_applied" after a read-back. The message must not hold users' text.
@@ -31,6 +33,12 @@ function runningApp(bundleId) {
   return app;
 }
 
+// An app that is still starting refuses events as a closed one does.
+function awaitLaunch(bundleId) {
+  for (let looks = 0; looks < 40 && !Application(bundleId).running(); looks++) delay(0.25);
+  delay(1);
+}
+
 function run() {
   const began = Date.now();
   ObjC.import("Foundation");
@@ -40,6 +48,8 @@ function run() {
   budgetEnds = began + request.budget_ms;
   const answer = {};
   try {
+    justOpened = Boolean(request.opened);
+    if (justOpened) awaitLaunch(request.opened);
     answer.result = main(request.input);
   } catch (error) {
     if (error.refused) answer.refused = error.refused;

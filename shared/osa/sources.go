@@ -14,6 +14,12 @@ type Source struct {
 // From names the embedded files scripts/NAME.js.
 func From(files *embed.FS, names ...string) Source { return Source{files, names} }
 
+//go:embed scripts/*.js
+var scripts embed.FS
+
+// Columns lets a script read in bulk so that a failure costs only its part, and coerce values.
+var Columns = From(&scripts, "columns")
+
 func assemble(sources []Source) (string, error) {
 	var text strings.Builder
 	text.WriteString(prelude)

@@ -15,7 +15,7 @@ import (
 // Program is one of the constants below.
 type Program string
 
-// Agents start only the first three.
+// Agents start only the first three, and open for a closed Contacts or Notes.
 const (
 	Osascript Program = "/usr/bin/osascript"
 	Shortcuts Program = "/usr/bin/shortcuts"

@@ -1,66 +1,75 @@
 /* exported main */
-/* global refuse, runningApp, orMissing */
+/* global refuse, runningApp, orFailed, readColumn, asText, asFlag, asNumber, asSeconds */
 
-const seconds = (date) => (date ? Math.floor(date.getTime() / 1000) : 0);
+// Each field has its property and its type.
+const LISTED = {
+  name: ["name", asText],
+  artist: ["artist", asText],
+  album: ["album", asText],
+  plays: ["playedCount", asNumber],
+  last_played: ["playedDate", asSeconds],
+};
+const DURATION = { seconds: ["duration", asNumber] };
+const LOGGED = { ...LISTED, ...DURATION, added: ["dateAdded", asSeconds] };
 
-// One broken track fails a whole column, so such a list is read in halves, without that track.
-function tracksOf(playlist, forLog) {
-  const count = playlist.tracks.length;
-  const between = (first, last) => {
-    const whole = first === 0 && last === count - 1;
-    const read = orMissing(() => columnsOf(whole ? playlist.tracks : playlist.tracks.slice(first, last), forLog), null);
-    if (read || first === last) return read || [];
-    const middle = Math.floor((first + last) / 2);
-    return between(first, middle).concat(between(middle + 1, last));
-  };
-  return count === 0 ? [] : between(0, count - 1); // a column of no tracks fails too
+// Gives a row for each item whose id can be read, with lacks naming the fields that failed.
+// Music reorders items between two events, so the ids are read before and after.
+function rowsOf(collection, fields) {
+  if (asNumber(collection.length) === 0) return { rows: [], unread: 0 }; // a column of nothing fails
+  const readIds = () => readColumn(collection, (items) => items.persistentID()).values;
+  const ids = readIds();
+  const rows = ids.map((id) => ({ id: asText(id) }));
+  let aligned = true;
+  for (const [field, [property, coerce]] of Object.entries(fields)) {
+    const { values, failed } = readColumn(collection, (items) => items[property](), () => ids.map((id) => !id));
+    aligned = values.length === ids.length;
+    if (!aligned) break;
+    values.forEach((value, row) => (rows[row][field] = coerce(value)));
+    failed.forEach((row) => (rows[row].lacks = [...(rows[row].lacks || []), field]));
+  }
+  if (!aligned || readIds().join() !== ids.join()) refuse("conflict", "Music's library changed while it was read.", "Try again in a moment.");
+  const named = rows.filter((row) => row.id);
+  return { rows: named, unread: rows.length - named.length };
 }
 
-// Music reorders tracks between two events, so the ids are read before and after.
-function columnsOf(tracks, forLog) {
-  const ids = tracks.persistentID();
-  const columns = {
-    name: tracks.name(),
-    artist: tracks.artist(),
-    album: tracks.album(),
-    plays: tracks.playedCount(),
-    last_played: tracks.playedDate().map(seconds),
-  };
-  if (forLog) Object.assign(columns, { seconds: tracks.duration(), added: tracks.dateAdded().map(seconds) });
-  const fields = Object.keys(columns);
-  if (tracks.persistentID().join() !== ids.join() || fields.some((field) => columns[field].length !== ids.length)) {
-    refuse("conflict", "Music's library changed while it was read.", "Try again in a moment.");
-  }
-  return ids.map((id, row) => {
-    const track = { id };
-    for (const field of fields) track[field] = columns[field][row];
-    return track;
-  });
+function lacksOf(rows) {
+  const counts = {};
+  for (const row of rows) row.lacks?.forEach((field) => (counts[field] = (counts[field] || 0) + 1));
+  return counts;
+}
+
+function tracksOf(playlist, fields) {
+  const { rows, unread } = rowsOf(playlist.tracks, fields);
+  return { tracks: rows, unread, lacks: lacksOf(rows) };
+}
+
+// To the play log, a count or a date that failed would look like a change.
+function tracksForLog(playlist) {
+  const counted = ({ lacks }) => !lacks?.some((field) => ["name", "plays", "last_played"].includes(field));
+  return { tracks: tracksOf(playlist, LOGGED).tracks.filter(counted) };
 }
 
 function nowPlaying(app) {
   const state = String(app.playerState());
-  try {
-    const track = app.currentTrack;
-    const fields = { id: track.persistentID(), name: track.name(), artist: track.artist(), album: track.album(), plays: track.playedCount() };
-    return { state, position: app.playerPosition(), tracks: [{ ...fields, last_played: seconds(track.playedDate()), seconds: track.duration() }] };
-  } catch (error) {
-    // Stations and streamed songs have no track that scripts can see.
-    if (error.errorNumber === -1728 || error.errorNumber === -1731) return { state };
-    throw error;
+  // Stations and streamed songs have no track that scripts can see.
+  const id = orFailed(() => asText(app.currentTrack.persistentID()), "");
+  if (!id) return { state };
+  const [track, lacks] = [{ id }, {}];
+  for (const [field, [property, coerce]] of Object.entries({ ...LISTED, ...DURATION })) {
+    track[field] = orFailed(() => coerce(app.currentTrack[property]()), null);
+    if (track[field] === null) lacks[field] = 1;
   }
+  return { state, position: orFailed(() => asNumber(app.playerPosition()), 0), tracks: [track], lacks };
 }
 
-function playlistsOf(collection, kindOf) {
-  if (collection.length === 0) return [];
-  const [ids, names, kinds] = [collection.persistentID(), collection.name(), kindOf(collection)];
-  if (collection.persistentID().join() !== ids.join()) refuse("conflict", "Music's playlists changed while they were read.", "Try again in a moment.");
-  return ids.map((id, row) => ({ id, name: names[row], kind: kinds[row] || "subscription" }));
-}
-
-function userKinds(playlists) {
-  const smart = playlists.smart();
-  return playlists.specialKind().map((kind, row) => (String(kind) !== "none" ? String(kind).toLowerCase() : smart[row] ? "smart" : "playlist"));
+function playlistsOf(app) {
+  const name = ["name", asText];
+  const failed = { rows: [], unread: 1 };
+  const own = rowsOf(app.userPlaylists, { name, smart: ["smart", asFlag], kind: ["specialKind", asText] });
+  const subscribed = orFailed(() => rowsOf(app.subscriptionPlaylists, { name }), failed);
+  const kindOf = ({ kind, smart }) => (kind && kind !== "none" ? kind.toLowerCase() : smart ? "smart" : "playlist");
+  const playlists = [...own.rows.map((row) => ({ ...row, kind: kindOf(row) })), ...subscribed.rows.map((row) => ({ ...row, kind: "subscription" }))];
+  return { playlists, unread: own.unread + subscribed.unread, lacks: lacksOf(playlists) };
 }
 
 function main({ want, playlist, open }) {
@@ -73,11 +82,11 @@ function main({ want, playlist, open }) {
     case "now":
       return nowPlaying(app);
     case "playlists":
-      return { playlists: playlistsOf(app.userPlaylists, userKinds).concat(playlistsOf(app.subscriptionPlaylists, () => [])) };
+      return playlistsOf(app);
     case "playlist":
-      return { tracks: tracksOf(app.playlists.whose({ persistentID: playlist })[0], false) };
+      return tracksOf(app.playlists.whose({ persistentID: playlist })[0], LISTED);
     default:
       // The library's name is translated.
-      return { tracks: tracksOf(app.libraryPlaylists[0], want === "log") };
+      return want === "log" ? tracksForLog(app.libraryPlaylists[0]) : tracksOf(app.libraryPlaylists[0], LISTED);
   }
 }

@@ -1,5 +1,5 @@
 /* exported main */
-/* global Notes, readTree, describe, bodyOf, attachmentsOf, folderOf, idsIn, orMissing */
+/* global Notes, readTree, describe, bodyOf, attachmentsOf, folderOf, idsIn, orMissing, orFailed */
 
 function readNote(id, tree) {
   const note = Notes.notes.byId(id);
@@ -8,12 +8,8 @@ function readNote(id, tree) {
   read.folders = container ? [container] : tree.folders.map((f) => f.id).filter((folder) => (idsIn(folder) || []).includes(id));
   if (read.locked) return read;
   read.body = bodyOf(note);
-  try {
-    read.attachments = attachmentsOf(note);
-  } catch (error) {
-    if ([-1743, -1712, -609, -600].includes(error.errorNumber)) throw error;
-    read.attachments_unknown = true;
-  }
+  read.attachments = orFailed(() => attachmentsOf(note), null);
+  read.attachments_unknown = !read.attachments;
   return read;
 }
 

@@ -1,18 +1,23 @@
 /* exported main */
-/* global Notes, seconds, columns, idsIn, readTree */
+/* global Notes, partialColumns, idsIn, readTree, orFailed */
 
 // Everything about all notes but their text. The names come last: see refresh.go.
 function main({ notes, details, members, careful }) {
-  const survey = { tree: readTree(), members: {} };
+  const survey = { tree: readTree(), members: {}, unread_folders: [] };
   if (notes) {
     const more = details ? ["creationDate", "shared", "name"] : [];
-    const read = columns(Notes.notes, ["modificationDate", "passwordProtected", ...more], careful);
+    const read = partialColumns(Notes.notes, ["modificationDate", "passwordProtected", ...more], careful);
+    survey.failed = [...read.failed].map((row) => read.id[row]);
     survey.notes = read.id.map((id, at) => {
-      const row = { id, modified: seconds(read.modificationDate[at]), locked: read.passwordProtected[at] };
-      if (details) Object.assign(row, { created: seconds(read.creationDate[at]), shared: read.shared[at], title: read.name[at] });
+      const row = { id, modified: read.modificationDate[at], locked: read.passwordProtected[at] };
+      if (details) Object.assign(row, { created: read.creationDate[at], shared: read.shared[at], title: read.name[at] });
       return row;
     });
   }
-  if (members) survey.tree.folders.forEach(({ id }) => (survey.members[id] = idsIn(id)));
+  for (const { id } of members ? survey.tree.folders : []) {
+    const ids = orFailed(() => idsIn(id) || [], null);
+    if (ids) survey.members[id] = ids;
+    else survey.unread_folders.push(id);
+  }
   return survey;
 }

@@ -1,0 +1,40 @@
+package contacts
+
+import (
+	"slices"
+
+	"kairos/shared/fault"
+	"kairos/shared/tool"
+)
+
+// missing says what a column that failed costs.
+var missing = map[string]string{
+	"ids":          "some cards",
+	"name":         "the names of some cards",
+	"nickname":     "the nicknames of some cards",
+	"organization": "the firms of some cards",
+	"jobTitle":     "the job titles of some cards",
+	"department":   "the departments of some cards",
+	"note":         "the notes of some cards",
+	"birthDate":    "the birthdays of some cards",
+	"phones":       "the phone numbers of some cards",
+	"emails":       "the e-mail addresses of some cards",
+	"addresses":    "the postal addresses of some cards",
+	"urls":         "the links of some cards",
+	"relatedNames": "the related names of some cards",
+	"labels":       "the labels of some numbers and addresses",
+	"groups":       "the members of some groups",
+}
+
+var errGroupsUnknown = fault.New(fault.Unavailable, "Contacts failed to list its groups, which decide what this connection may see.").
+	WithFix("Restart Contacts, and try again in five minutes.")
+
+// gaps names the columns that failed: all of them, or only those given.
+func (b book) gaps(only ...string) (gaps []tool.Gap) {
+	for _, column := range b.failed {
+		if only == nil || slices.Contains(only, column) {
+			gaps = append(gaps, tool.Gap{What: missing[column], Why: "Contacts answered with an error."})
+		}
+	}
+	return gaps
+}

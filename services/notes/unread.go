@@ -1,0 +1,48 @@
+package notes
+
+import (
+	"fmt"
+	"slices"
+
+	"kairos/shared/access"
+	"kairos/shared/plain"
+	"kairos/shared/tool"
+)
+
+// unread is what Notes answered with an error.
+type unread struct {
+	// folders are those whose members are unknown.
+	folders []string
+	// notes holds the folder of each note whose text is unknown.
+	notes []string
+}
+
+const whyUnread = "Notes answered with an error. Opening it there, or restarting Notes, may help."
+
+// gaps names what is missing from the wanted folders, and nothing of the others.
+func (u unread) gaps(raw rawTree, t tree, rights access.Rights, wanted func(folder) bool) (gaps []tool.Gap) {
+	add := func(what string) { gaps = append(gaps, tool.Gap{What: what, Why: whyUnread}) }
+	for _, account := range raw.UnreadAccounts {
+		if rights.SeesAll(app) {
+			add("the folders of " + plain.Line(account, 80))
+		} else {
+			add("the folders of an account")
+		}
+	}
+	for _, f := range t.where(wanted) {
+		if slices.Contains(u.folders, f.ID) {
+			add("which notes are in " + plain.Line(f.Path, 80))
+		} else if u.mayHide(f, t, rights) {
+			add("the notes in " + plain.Line(f.Path, 80))
+		}
+	}
+	if notes := slices.DeleteFunc(slices.Clone(u.notes), func(in string) bool { return !wanted(t.byID[in]) }); len(notes) > 0 {
+		add(fmt.Sprintf("the text of %d of the notes", len(notes)))
+	}
+	return gaps
+}
+
+// mayHide reports whether a hidden folder's notes could pass for those of f, which may list all below it.
+func (u unread) mayHide(f folder, t tree, rights access.Rights) bool {
+	return slices.ContainsFunc(u.folders, func(id string) bool { return t.byID[id].within(f) && !t.byID[id].visible(rights) })
+}
