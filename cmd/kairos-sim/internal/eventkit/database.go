@@ -72,6 +72,12 @@ func Install(m *mac.Mac, host *jxa.Host) *Database {
 	m.DefineDoubt("eventkit.rules", "as-given", "rewritten")
 	m.DefineDoubt("eventkit.undated", "omitted", "included")
 	m.DefineDoubt("eventkit.completed_instance", "copy", "original")
+	m.DefineDoubt("eventkit.status", "live", "stale")
+	m.DefineDoubt("eventkit.booleans", "boolean", "number")
+	m.DefineDoubt("eventkit.original_start", "readable", "missing")
+	// Faults: a selector that throws, and an account that rewrites what it is given.
+	m.Define("eventkit.throws", "none", "attendees", "alarms", "startDate", "priority", "isAllDay", "setRecurrenceRules")
+	m.Define("eventkit.account", "faithful", "respelling", "lossy")
 	host.Frameworks["EventKit"] = func(*jxa.Script) map[string]any { return db.symbols() }
 	return db
 }

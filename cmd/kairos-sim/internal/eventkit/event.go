@@ -1,6 +1,7 @@
 package eventkit
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -170,7 +171,7 @@ func (e *event) stored() *eventRecord {
 	}
 	e.collect(e.start.In(zone))
 	record := e.record
-	record.Place, record.Start, record.End, record.Zone = e.place.stored(), e.start.In(zone), e.end.In(zone), zone.String()
+	record.Place, record.Start, record.End, record.Zone = e.place.stored(), e.start.In(zone), e.end.In(zone), jxa.ZoneName(zone)
 	if e.zone == nil {
 		record.Start, record.End, record.Zone = wall(record.Start), wall(record.End), ""
 	}
@@ -190,7 +191,6 @@ func (e *event) StartDate() time.Time           { return e.start }
 func (e *event) SetStartDate(t time.Time)       { e.start = t }
 func (e *event) EndDate() time.Time             { return e.end }
 func (e *event) SetEndDate(t time.Time)         { e.end = t }
-func (e *event) OccurrenceDate() time.Time      { return e.scheduled }
 func (e *event) IsDetached() bool               { return e.record.Series != "" }
 func (e *event) Status() int                    { return e.record.Status }
 func (e *event) SetAvailability(value int)      { e.record.Availability = value }
@@ -232,7 +232,42 @@ func (e *event) Organizer() *participant {
 	return &participant{*e.record.Organizer}
 }
 
+// OccurrenceDate follows a moved occurrence before macOS 26.
+func (e *event) OccurrenceDate() time.Time {
+	if e.IsDetached() && e.store.db.mac.Version < 26 {
+		return e.start
+	}
+	return e.scheduled
+}
+
+// OriginalStartDate is private, and known from the code of iOS only.
+func (e *event) OriginalStartDate() time.Time {
+	if e.store.db.choice("original_start") == "missing" {
+		return time.Time{}
+	}
+	return e.scheduled
+}
+
+// switchAlarms rewrites the relative alarms of whole days to 09:00 on that day, or back, and removes the others.
+func (e *event) switchAlarms(allDay bool) {
+	shift := 9 * time.Hour.Seconds()
+	e.alarms = where(e.alarms, func(a *alarm) bool {
+		if !a.data.At.IsZero() || a.data.Proximity != 0 {
+			return true
+		}
+		if allDay {
+			a.data.Offset += shift
+			return math.Mod(a.data.Offset-shift, day.Seconds()) == 0
+		}
+		a.data.Offset -= shift
+		return math.Mod(a.data.Offset, day.Seconds()) == 0
+	})
+}
+
 func (e *event) SetAllDay(allDay bool) {
+	if allDay != e.record.AllDay {
+		e.switchAlarms(allDay)
+	}
 	if e.record.AllDay = allDay; allDay {
 		e.zone = nil
 	}
@@ -248,6 +283,7 @@ func (e *event) TimeZone() *jxa.TimeZone {
 // SetTimeZone makes an all-day event timed again.
 func (e *event) SetTimeZone(zone *jxa.TimeZone) {
 	if e.zone = nil; zone != nil {
-		e.zone, e.record.AllDay = zone.Location, false
+		e.SetAllDay(false)
+		e.zone = zone.Location
 	}
 }

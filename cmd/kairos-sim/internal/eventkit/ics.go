@@ -46,12 +46,12 @@ func (r *icsReader) timeOf(prop *ical.Prop, value string) (t time.Time, zone str
 	if zone == "" || len(value) == 8 {
 		return t, ""
 	}
-	location := jxa.LoadZone(zone)
+	location := zoneOfFile(zone)
 	if location == nil {
 		r.check(fmt.Errorf("unknown zone %s", zone))
 		return t, ""
 	}
-	return inZone(t, location), zone
+	return inZone(t, location), location.String()
 }
 
 func (r *icsReader) instant(c *ical.Component, name string) (t time.Time) {
@@ -63,11 +63,12 @@ func (r *icsReader) instant(c *ical.Component, name string) (t time.Time) {
 
 func (r *icsReader) item(c *ical.Component, zone *time.Location) itemRecord {
 	now := r.db.mac.Now().UTC()
+	rules := where(c.Props.Values("RRULE"), func(prop ical.Prop) bool { return strings.TrimSpace(prop.Value) != "" })
 	return itemRecord{
 		UID: cmp.Or(text(c, "UID"), r.db.newID()), CalendarID: r.in.ID, Title: text(c, "SUMMARY"), Notes: text(c, "DESCRIPTION"), URL: text(c, "URL"),
 		Created: cmp.Or(r.instant(c, "CREATED"), now), Modified: cmp.Or(r.instant(c, "LAST-MODIFIED"), now),
 		Alarms: each(children(c, ical.CompAlarm), r.alarm), Attendees: each(c.Props.Values("ATTENDEE"), r.person),
-		Rules: each(c.Props.Values("RRULE"), func(prop ical.Prop) ruleData { return r.rule(prop.Value, zone) }),
+		Rules: each(rules, func(prop ical.Prop) ruleData { return r.rule(prop.Value, zone) }),
 	}
 }
 
@@ -106,6 +107,42 @@ func (r *icsReader) event(c *ical.Component) *eventRecord {
 	return record
 }
 
+// events puts the dates of RDATE first, so that a RECURRENCE-ID for one of them replaces it.
+func (r *icsReader) events(components []*ical.Component) []*eventRecord {
+	var added, own []*eventRecord
+	for _, c := range components {
+		record := r.event(c)
+		added, own = append(added, r.addedDates(c, record)...), append(own, record)
+	}
+	return append(added, own...)
+}
+
+// addedDates makes each date of RDATE an occurrence of its own, since EventKit's rules cannot hold it.
+func (r *icsReader) addedDates(c *ical.Component, series *eventRecord) (added []*eventRecord) {
+	for _, prop := range c.Props.Values("RDATE") {
+		for value := range strings.SplitSeq(prop.Value, ",") {
+			value, periodEnd, _ := strings.Cut(value, "/")
+			start, _ := r.timeOf(&prop, value)
+			start = start.In(series.Start.Location())
+			if slices.ContainsFunc(slices.Concat(series.Excluded, series.scheduled(start, start)), start.Equal) {
+				continue
+			}
+			one := *series
+			one.Start, one.End, one.Replaces, one.Excluded = start, start.Add(series.End.Sub(series.Start)), start, nil
+			if length, err := (&ical.Prop{Name: ical.PropDuration, Value: periodEnd}).Duration(); err == nil {
+				one.End = start.Add(length)
+			} else if periodEnd != "" {
+				one.End, _ = r.timeOf(&prop, periodEnd)
+			}
+			added = append(added, &one)
+		}
+	}
+	if added != nil && series.Rules == nil {
+		series.Rules = []ruleData{{Frequency: yearly, Interval: 1, Count: 1}}
+	}
+	return added
+}
+
 func (r *icsReader) reminder(c *ical.Component) *reminderRecord {
 	record := &reminderRecord{Due: r.date(c, "DUE"), Start: r.date(c, "DTSTART"), CompletedAt: r.instant(c, "COMPLETED").UTC()}
 	record.itemRecord = r.item(c, r.db.moment(record.Due).Location())
@@ -113,6 +150,9 @@ func (r *icsReader) reminder(c *ical.Component) *reminderRecord {
 	record.Priority, _ = strconv.Atoi(text(c, "PRIORITY"))
 	if record.Start != nil {
 		record.Start.HasTime = true
+	}
+	if record.Due != nil {
+		record.Start = r.db.expressedIn(record.Start, record.Due.Zone)
 	}
 	if record.Rules != nil && record.Due == nil {
 		r.check(fmt.Errorf("reminder %s repeats but has no DUE", record.UID))

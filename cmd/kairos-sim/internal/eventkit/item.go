@@ -3,7 +3,10 @@ package eventkit
 import (
 	"reflect"
 	"slices"
+	"strings"
 	"time"
+
+	"golang.org/x/text/unicode/norm"
 
 	"kairos/cmd/kairos-sim/internal/jxa"
 )
@@ -31,6 +34,24 @@ func (i *item) collect(start time.Time) {
 		i.common.Alarms = i.common.Alarms[:min(len(i.alarms), in.MostAlarms)]
 	}
 	i.common.Rules = each(i.rules, func(r *rule) ruleData { return r.stored(start, i.store.db.choice("rules") == "rewritten") })
+	switch i.store.db.choice("account") {
+	case "respelling":
+		i.common.respell()
+	case "lossy":
+		i.common.Notes = ""
+	}
+}
+
+// respell changes how an item is written and adds to it, but loses nothing.
+func (r *itemRecord) respell() {
+	r.Title = norm.NFD.String(r.Title)
+	r.Notes = strings.NewReplacer("\r\n", "\r\n", "\n", "\r\n").Replace(strings.TrimSpace(r.Notes))
+	if strings.Count(r.URL, "/") == 2 {
+		r.URL += "/"
+	}
+	if r.Alarms == nil {
+		r.Alarms = []alarmData{{Offset: -600}}
+	}
 }
 
 func (i *item) IsNew() bool                             { return i.common.ID == "" }

@@ -61,7 +61,7 @@ func dateOf(c *jxa.DateComponents) (*dateData, error) {
 	}
 	d := &dateData{Wall: jxa.DateOf(&jxa.DateComponents{Parts: c.Parts}, time.UTC), HasTime: c.Hour() != jxa.Undefined}
 	if d.HasTime && c.Zone != nil {
-		d.Zone = c.Zone.String()
+		d.Zone = jxa.ZoneName(c.Zone)
 	}
 	return d, nil
 }
@@ -118,17 +118,40 @@ func (r *reminder) SetCompleted(completed bool) {
 	}
 }
 
+// SetDueDateComponents gives a reminder without a start that start. The two share one zone,
+// which a start that is there already decides.
 func (r *reminder) SetDueDateComponents(c *jxa.DateComponents) (err error) {
-	r.record.Due, err = dateOf(c)
+	db, record := r.store.db, &r.record
+	switch record.Due, err = dateOf(c); {
+	case record.Due == nil:
+	case record.Start == nil:
+		record.Start = &dateData{Wall: record.Due.Wall, HasTime: true, Zone: record.Due.Zone}
+	case record.Due.HasTime:
+		record.Due = db.expressedIn(record.Due, record.Start.Zone)
+	default:
+		record.Start = db.expressedIn(record.Start, "")
+	}
 	return err
 }
 
-// SetStartDateComponents turns a day into floating midnight.
+// SetStartDateComponents turns a day into floating midnight, and strips the time from the due
+// date then. A time moves the due date into its zone.
 func (r *reminder) SetStartDateComponents(c *jxa.DateComponents) (err error) {
-	if r.record.Start, err = dateOf(c); r.record.Start != nil {
-		r.record.Start.HasTime = true
+	db, record := r.store.db, &r.record
+	if record.Start, err = dateOf(c); record.Start == nil {
+		return err
 	}
-	return err
+	switch {
+	case record.Due == nil:
+	case !record.Start.HasTime:
+		record.Due = &dateData{Wall: record.Due.Wall.Truncate(day)}
+	case record.Due.HasTime:
+		record.Due = db.expressedIn(record.Due, record.Start.Zone)
+	default:
+		record.Start = db.expressedIn(record.Start, "")
+	}
+	record.Start.HasTime = true
+	return nil
 }
 
 func (*store) PredicateForRemindersInCalendars(calendars []*calendar) *predicate {

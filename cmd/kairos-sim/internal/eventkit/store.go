@@ -39,19 +39,19 @@ func fail(out *jxa.ErrorOut, code int) bool {
 	return out.Fail(errorDomain, code, "The operation could not be completed.")
 }
 
-type storeClass struct{ db *Database }
+type storeClass struct {
+	db    *Database
+	stale staleStatuses
+}
 
 func (storeClass) Kinds() []string { return []string{"+EKEventStore"} }
-func (c storeClass) Alloc() *store { return &store{db: c.db} }
+func (c storeClass) Alloc() *store { return &store{db: c.db, stale: c.stale} }
 func (c storeClass) New() *store   { return c.Alloc() }
-
-func (c storeClass) AuthorizationStatusForEntityType(entity int) int {
-	return slices.Index([]string{"unasked", "restricted", "denied", "granted", "writeonly"}, c.db.mac.Switch("permission."+apps[entity&1]))
-}
 
 // store answers with nothing, and no error, while it lacks the permission.
 type store struct {
 	db      *Database
+	stale   staleStatuses
 	pending []func(*jxa.Script)
 }
 
@@ -60,18 +60,6 @@ func (s *store) Init() *store               { return s }
 func (*store) EventStoreIdentifier() string { return "SIMULATED-STORE" }
 func (*store) RefreshSourcesIfNecessary()   {}
 func (s *store) Reset()                     { s.pending = nil }
-
-// The requests never call their blocks, as on a Mac.
-func (*store) RequestFullAccessToEventsWithCompletion(script *jxa.Script, _ jxa.Block) {
-	script.Prompt("calendar", "NSCalendarsFullAccessUsageDescription")
-}
-
-func (*store) RequestFullAccessToRemindersWithCompletion(script *jxa.Script, _ jxa.Block) {
-	script.Prompt("reminders", "NSRemindersFullAccessUsageDescription")
-}
-
-// RequestAccessToEntityTypeCompletion has not prompted since macOS 14.
-func (*store) RequestAccessToEntityTypeCompletion(int, jxa.Block) {}
 
 // write makes a change now, or at the next commit.
 func (s *store) write(script *jxa.Script, entity int, commit bool, change func()) bool {

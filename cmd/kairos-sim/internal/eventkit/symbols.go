@@ -32,7 +32,7 @@ var enums = []struct {
 
 func (db *Database) symbols() map[string]any {
 	symbols := map[string]any{
-		"EKEventStore": storeClass{db}, "EKCalendar": calendarClass{}, "EKEvent": eventClass{}, "EKReminder": reminderClass{},
+		"EKEventStore": storeClass{db, staleStatuses{}}, "EKCalendar": calendarClass{}, "EKEvent": eventClass{}, "EKReminder": reminderClass{},
 		"EKAlarm": alarmClass{}, "EKStructuredLocation": placeClass{}, "EKRecurrenceRule": ruleClass{},
 		"EKRecurrenceEnd": endClass{}, "EKRecurrenceDayOfWeek": weekdayClass{}, "EKErrorDomain": errorDomain,
 	}

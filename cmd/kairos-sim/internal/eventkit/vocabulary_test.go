@@ -12,6 +12,9 @@ import (
 	"kairos/shared/simtest"
 )
 
+// privateSelector is in no header. It is in EventKit's code for iOS 18.2 and 26.1.
+const privateSelector = "OriginalStartDate"
+
 type apiType struct{ Kind string }
 
 type apiMember struct {
@@ -103,7 +106,7 @@ func (a api) check(t *testing.T, goType reflect.Type, checked map[reflect.Type]b
 		if arguments > 0 && method.Type.In(1) == reflect.TypeFor[*jxa.Script]() {
 			arguments--
 		}
-		if method.Name != "Kinds" && !slices.ContainsFunc(a.members(class), func(m apiMember) bool {
+		if method.Name != "Kinds" && method.Name != privateSelector && !slices.ContainsFunc(a.members(class), func(m apiMember) bool {
 			return m.Name != "" && strings.ToUpper(m.Name[:1])+m.Name[1:] == method.Name && (m.Scope == "class") == isClass &&
 				len(m.Args) == arguments && m.Returns.Kind == resultKind(method.Type)
 		}) {

@@ -89,7 +89,7 @@ func (db *Database) loadFile(in *calendarRecord, data []byte) error {
 	}
 	reader := &icsReader{db: db, in: in}
 	if in.source.entity == events {
-		db.mergeEvents(in, each(children(parsed.Component, ical.CompEvent), reader.event))
+		db.mergeEvents(in, reader.events(children(parsed.Component, ical.CompEvent)))
 	} else {
 		db.mergeReminders(in, each(children(parsed.Component, ical.CompToDo), reader.reminder))
 	}

@@ -2,8 +2,10 @@ package jxa
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"math"
+	"regexp"
 	"strings"
 	"time"
 	"unicode/utf16"
@@ -154,20 +156,40 @@ type urlClass struct{}
 
 func (urlClass) Kinds() []string { return []string{"+NSURL"} }
 
-// URLWithString escapes what a URL cannot hold, as it does since macOS 14.
+// urlParts are the scheme with the host, where brackets may stand, and the rest.
+var (
+	urlParts    = regexp.MustCompile(`(?s)^([^/?#]*//[^/?#]*)?(.*)$`)
+	validEscape = regexp.MustCompile(`%[0-9A-Fa-f]{2}`)
+)
+
+// URLWithString escapes what a URL cannot hold, as it does since macOS 14. Once it has to, it
+// escapes the percent signs that were there too.
 func (urlClass) URLWithString(text string) *URL {
 	if text == "" {
 		return nil
 	}
-	var escaped strings.Builder
-	for _, b := range []byte(text) {
-		if b <= ' ' || b > '~' || strings.IndexByte("\"<>\\^`{|}", b) >= 0 {
-			escaped.WriteString("%" + string("0123456789ABCDEF"[b>>4]) + string("0123456789ABCDEF"[b&15]))
-		} else {
-			escaped.WriteByte(b)
+	const illegal = "\"<>\\^`{|}"
+	parts := urlParts.FindStringSubmatch(text)
+	host, rest := parts[1], parts[2]
+	if bare := validEscape.ReplaceAllString(rest, ""); escaped(bare, illegal+"[]%") != bare || strings.Count(rest, "#") > 1 {
+		path, fragment, hasFragment := strings.Cut(rest, "#")
+		if rest = escaped(path, illegal+"[]%"); hasFragment {
+			rest += "#" + escaped(fragment, illegal+"[]%#")
 		}
 	}
-	return &URL{escaped.String()}
+	return &URL{escaped(host, illegal) + rest}
+}
+
+func escaped(text, illegal string) string {
+	var out strings.Builder
+	for _, b := range []byte(text) {
+		if b <= ' ' || b > '~' || strings.IndexByte(illegal, b) >= 0 {
+			fmt.Fprintf(&out, "%%%02X", b)
+		} else {
+			out.WriteByte(b)
+		}
+	}
+	return out.String()
 }
 
 // URL is an NSURL.
@@ -196,6 +218,9 @@ func (zoneClass) TimeZoneWithName(name string) *TimeZone {
 
 // LoadZone knows names such as GMT+0200 too. It returns nil for an unknown one.
 func LoadZone(name string) *time.Location {
+	if name == "UTC" {
+		name = "GMT"
+	}
 	if offset, err := time.Parse("GMT-0700", name); err == nil {
 		_, east := offset.Zone()
 		return time.FixedZone(name, east)
@@ -206,11 +231,19 @@ func LoadZone(name string) *time.Location {
 	return nil
 }
 
+// ZoneName is Foundation's name for a zone, which calls UTC GMT.
+func ZoneName(zone *time.Location) string {
+	if zone.String() == "UTC" {
+		return "GMT"
+	}
+	return zone.String()
+}
+
 // TimeZone is an NSTimeZone.
 type TimeZone struct{ Location *time.Location }
 
 func (*TimeZone) Kinds() []string { return []string{"NSTimeZone"} }
-func (z *TimeZone) Name() string  { return z.Location.String() }
+func (z *TimeZone) Name() string  { return ZoneName(z.Location) }
 func (z *TimeZone) SecondsFromGMTForDate(at time.Time) int {
 	_, east := at.In(z.Location).Zone()
 	return east
@@ -255,8 +288,13 @@ func (l runLoop) RunModeBeforeDate(s *Script, _ string, until time.Time) afterUn
 }
 
 func (runLoop) RunUntilDate(s *Script, until time.Time) afterUnlock {
-	s.Spend(max(0, until.Sub(s.Now())))
+	wait := max(0, until.Sub(s.Now()))
+	s.Spend(wait)
+	paced := s.WaitsInVain && !s.Mac.On("sleep")
 	return func() Bridged {
+		if paced {
+			time.Sleep(wait / 4)
+		}
 		due := s.blocks
 		s.blocks = nil
 		for _, block := range due {

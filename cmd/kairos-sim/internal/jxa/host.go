@@ -29,6 +29,10 @@ type Host struct {
 // Script is one run of osascript.
 type Script struct {
 	*mac.Process
+	// WaitsInVain says that only another process can end this one's wait. Its run loop then takes
+	// some real time, or the virtual clock would pass its deadline before any other could start.
+	WaitsInVain bool
+
 	host    *Host
 	vm      *goja.Runtime
 	symbols map[string]any
@@ -40,6 +44,9 @@ type Script struct {
 	isNil map[bool]goja.Value
 	// blocks wait for the run loop to turn.
 	blocks []func()
+	// numericBooleans makes a BOOL arrive as 0 or 1, and throws names a selector that fails.
+	numericBooleans bool
+	throws          string
 }
 
 // Error is an Apple Event error.
@@ -92,7 +99,10 @@ func (h *Host) Osascript(p *mac.Process) (status int) {
 			status = p.Fail(ended.status, "%s", ended.stderr)
 		}
 	}()
-	s.locked(func() { p.Spend(140 * time.Millisecond) })
+	s.locked(func() {
+		p.Spend(140 * time.Millisecond)
+		s.numericBooleans, s.throws = p.Mac.Switch("eventkit.booleans") == "number", p.Mac.Switch("eventkit.throws")
+	})
 	s.defineGlobals()
 	result, err := h.evaluate(s.vm, source)
 	if run, ok := goja.AssertFunction(s.vm.Get("run")); ok && err == nil {

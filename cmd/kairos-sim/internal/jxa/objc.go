@@ -157,7 +157,12 @@ func (s *Script) fromObjC(value reflect.Value) goja.Value {
 		return s.wrap(nil)
 	}
 	switch v := value.Interface().(type) {
-	case bool, float64, map[string]float64: // a map stands for a struct
+	case bool:
+		if s.numericBooleans {
+			return s.vm.ToValue(s.vm.ToValue(v).ToInteger())
+		}
+		return s.vm.ToValue(v)
+	case float64, map[string]float64: // a map stands for a struct
 		return s.vm.ToValue(v)
 	case int:
 		return s.vm.ToValue(strconv.Itoa(v))

@@ -60,6 +60,9 @@ func (s *Script) invoke(object Bridged, method *selector, arguments []goja.Value
 	if len(arguments) != len(method.parameters) {
 		s.throw(fmt.Errorf("wrong number of arguments for selector %s", method.name))
 	}
+	if method.name == s.throws {
+		s.throw(ErrCoercion)
+	}
 	in := append(make([]reflect.Value, 0, 4), reflect.ValueOf(object))
 	if method.takesScript {
 		in = append(in, reflect.ValueOf(s))
