@@ -24,6 +24,7 @@ type Class struct {
 	Elements map[string]Elements
 	// Make creates an object in a container, for push and make. params holds make's other
 	// parameters, such as withData, and "pushed" or "atElements" as true for those forms.
+	// After a push, "onto" names the elements.
 	Make func(e *Event, in Object, properties, params Record) (Object, error)
 	// WhoseCost is the price of searching one item by a property; 0.7 ms if nil.
 	WhoseCost func(property string) time.Duration

@@ -84,7 +84,7 @@ func (s *Script) push(collection *specifier, value goja.Value) goja.Value {
 		s.throw(ErrCoercion)
 	}
 	return s.send(collection.app, func(e *Event) (any, error) {
-		object, err := e.create(fresh.class, collection.parent, fresh.value.(Record), Record{"pushed": true})
+		object, err := e.create(fresh.class, collection.parent, fresh.value.(Record), Record{"pushed": true, "onto": collection.name})
 		if err == nil && object != nil {
 			fresh.form, fresh.object = formObject, object
 		}

@@ -66,7 +66,7 @@ func (m *message) destination(e *jxa.Event, to any) (*mailbox, error) {
 		return nil, jxa.ErrNoSuchObject
 	case box == nil || box.holds == nil:
 		return nil, jxa.ErrCoercion
-	case box == box.owner.withRole("outbox"):
+	case box == box.owner.withRole("outbox"), box == box.owner.app.local.at("Outbox"):
 		e.Mac.Stats.MailSent++
 	}
 	e.Spend(changeCost)
@@ -192,13 +192,15 @@ func (a *App) save(e *jxa.Event, target any, params jxa.Record) error {
 	return jxa.ErrNotHandled
 }
 
-// close does nothing to a hidden message, which stays until Mail quits.
+// close does nothing to a hidden message. A closed one stays listed.
 func (a *App) close(_ *jxa.Event, target any, params jxa.Record) error {
 	draft, ok := target.(*outgoing)
 	if !ok {
 		return jxa.ErrNotHandled
 	}
-	a.outgoing = slices.DeleteFunc(a.outgoing, func(o *outgoing) bool { return o == draft && o.visible })
+	if draft.visible {
+		draft.closed = true
+	}
 	if params["saving"] == "yes" {
 		return draft.save()
 	}

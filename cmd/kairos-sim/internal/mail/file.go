@@ -5,6 +5,7 @@ import (
 	netmail "net/mail"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -20,6 +21,8 @@ type file struct {
 	fields     []*header
 	parsed     *enmime.Envelope
 	downloaded bool
+	// local is set for a draft that was written on this Mac.
+	local bool
 	// broken names a property that Mail fails to read.
 	broken string
 }
@@ -91,6 +94,35 @@ func (f *file) recipients(kinds ...string) (all []*recipient) {
 	return all
 }
 
+func withLineFeeds(raw []byte) []byte { return bytes.ReplaceAll(raw, []byte("\r\n"), []byte("\n")) }
+
+// size counts two bytes for a line end in mail from a server, and one in a local draft.
+func (f *file) size() int {
+	stored := withLineFeeds(f.raw)
+	if f.local {
+		return len(stored)
+	}
+	return len(stored) + bytes.Count(stored, []byte("\n"))
+}
+
+// isFragment reports that Mail is still downloading the message.
+func (f *file) isFragment() bool { return len(f.arrived()) < len(withLineFeeds(f.raw)) }
+
+// arrived is the part of the source that Mail has.
+func (f *file) arrived() []byte {
+	stored := withLineFeeds(f.raw)
+	if count, err := strconv.Atoi(f.header("X-Sim-Arrived")); err == nil {
+		return stored[:min(max(count, 0), len(stored))]
+	}
+	return stored
+}
+
+// byteForByte gives each byte a character of its own, but for NUL.
+func byteForByte(raw []byte) string {
+	text, _ := charmap.ISO8859_1.NewDecoder().Bytes(bytes.ReplaceAll(raw, []byte{0}, []byte{0x80})) // every byte has one
+	return string(text)
+}
+
 // asText loses the meaning of bytes that are not UTF-8, since an Apple Event carries text.
 func asText(raw []byte) string {
 	if !utf8.Valid(raw) {
@@ -119,6 +151,9 @@ var (
 
 // content has neither link addresses nor marks for HTML's quotations, and a placeholder for each attachment.
 func (f *file) content() string {
+	if f.isFragment() {
+		return ""
+	}
 	text := f.envelope().Text
 	if markup := f.envelope().HTML; markup != "" {
 		markup = breakingTag.ReplaceAllString(unseenMarkup.ReplaceAllString(markup, ""), "\n")
@@ -128,6 +163,9 @@ func (f *file) content() string {
 }
 
 func (f *file) attachments() (all []*mailAttachment) {
+	if f.isFragment() {
+		return nil
+	}
 	for _, part := range slices.Concat(f.envelope().Attachments, f.envelope().Inlines) {
 		if part.FileName != "" && !slices.ContainsFunc(all, func(a *mailAttachment) bool { return a.id == part.PartID }) {
 			all = append(all, &mailAttachment{part.PartID, part.FileName, part.ContentType, part.Content})

@@ -2,6 +2,7 @@
 package mail
 
 import (
+	"cmp"
 	"slices"
 
 	"kairos/cmd/kairos-sim/internal/jxa"
@@ -13,10 +14,12 @@ type App struct {
 	mac      *mac.Mac
 	accounts []*account
 	// local holds the mailboxes on the Mac itself. Scripts do not see it as an account.
-	local      *account
-	byID       map[int]*message
-	lastID     int
+	local  *account
+	byID   map[int]*message
+	lastID int
+	// outgoing keeps closed messages too, until Mail quits.
 	outgoing   []*outgoing
+	lastWindow int
 	signatures []*signature
 	rules      []*rule
 }
@@ -29,10 +32,15 @@ func Install(m *mac.Mac, host *jxa.Host) *App {
 	m.DefineDoubt("mail.columns", "normal", "slow")
 	m.Define("mail.shift", "false", "true")
 	m.DefineDoubt("mail.paths", "shown", "hidden")
-	m.DefineDoubt("mail.by-id", "mailbox", "anywhere")
+	m.DefineDoubt("mail.by-id", "anywhere", "mailbox")
 	m.DefineDoubt("mail.move", "leftover", "clean", "ignored")
 	m.DefineDoubt("mail.gmail-move", "ignored", "labels", "works")
-	m.DefineDoubt("mail.reply-body", "late", "never", "at-once")
+	m.DefineDoubt("mail.reply-body", "late", "never", "at-once", "throws")
+	m.DefineDoubt("mail.forward-files", "visible", "hidden")
+	m.DefineDoubt("mail.outgoing", "own", "other")
+	m.DefineDoubt("mail.outbox-name", "path", "translated")
+	m.Define("mail.source", "bytes", "text")
+	m.Define("mail.headers", "text", "bytes")
 	m.DefineDoubt("mail.forward-body", "drops", "keeps")
 	m.Define("mail.save-fault", "none", "die-before", "die-after", "hang-after", "land-late", "ignore")
 	m.DefineDoubt("mail.taken-name", "nothing", "twin")
@@ -57,6 +65,15 @@ func unifiedProperty(role, name string) jxa.Property {
 	return jxa.Get(func(a *App) *mailbox { return &mailbox{owner: a.local, path: name, unifies: role} })
 }
 
+// outbox can have a name that is not its path among the local mailboxes.
+func (a *App) outbox() *mailbox {
+	name := cmp.Or(a.local.Roles["outbox"], "Outbox")
+	if a.mac.Switch("mail.outbox-name") == "translated" {
+		name = "Postausgang"
+	}
+	return &mailbox{owner: a.local, path: name, unifies: "outbox"}
+}
+
 var applicationClass = &jxa.Class{
 	Name: "application",
 	Properties: map[string]jxa.Property{
@@ -70,7 +87,7 @@ var applicationClass = &jxa.Class{
 		"draftsMailbox":           unifiedProperty("drafts", "All Drafts"),
 		"trashMailbox":            unifiedProperty("trash", "All Trash"),
 		"junkMailbox":             unifiedProperty("junk", "All Junk"),
-		"outbox":                  unifiedProperty("outbox", "Outbox"),
+		"outbox":                  jxa.Get((*App).outbox),
 	},
 	Elements: map[string]jxa.Elements{
 		"accounts":         jxa.List(func(a *App) []*account { return a.accounts }),

@@ -5,6 +5,9 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
 
 	"kairos/cmd/kairos-sim/internal/jxa"
 )
@@ -43,10 +46,21 @@ func (m *message) fetch(e *jxa.Event) {
 	m.downloaded = true
 }
 
-func body(get func(*file) string) jxa.Property {
+// spell turns a message's bytes into an Apple Event's text, in the way that a switch chooses.
+func (m *message) spell(key string, raw []byte) string {
+	if m.home.owner.app.mac.Switch(key) == "bytes" {
+		return byteForByte(raw)
+	}
+	if key == "mail.source" && !utf8.Valid(raw) {
+		raw, _ = charmap.Windows1252.NewDecoder().Bytes(raw) // every byte has a character
+	}
+	return asText(raw)
+}
+
+func body(get func(*message) string) jxa.Property {
 	return jxa.Property{Get: func(e *jxa.Event, o jxa.Object) (any, error) {
 		o.(*message).fetch(e)
-		return get(o.(*message).file), nil
+		return get(o.(*message)), nil
 	}}
 }
 
@@ -114,10 +128,10 @@ var messageClass = &jxa.Class{
 		"replyTo":       jxa.Get(func(m *message) string { return m.decoded("Reply-To") }),
 		"dateReceived":  jxa.Get(func(m *message) time.Time { return m.received }),
 		"dateSent":      jxa.Get(func(m *message) time.Time { return m.sent() }),
-		"messageSize":   jxa.Get(func(m *message) int { return len(m.raw) }),
-		"allHeaders":    jxa.Get(func(m *message) string { return asText(m.head()) }),
-		"content":       body((*file).content),
-		"source":        body(func(f *file) string { return asText(f.raw) }),
+		"messageSize":   jxa.Get(func(m *message) int { return m.size() }),
+		"allHeaders":    jxa.Get(func(m *message) string { return m.spell("mail.headers", m.head()) }),
+		"content":       body((*message).content),
+		"source":        body(func(m *message) string { return m.spell("mail.source", m.arrived()) }),
 		"wasRepliedTo":  jxa.Get(never),
 		"wasForwarded":  jxa.Get(never),
 		"wasRedirected": jxa.Get(never),
@@ -182,10 +196,18 @@ type recipient struct{ kind, name, address string }
 
 func (r *recipient) Class() *jxa.Class { return recipientClasses[r.kind] }
 
-var recipientClass = &jxa.Class{Name: "recipient", Properties: map[string]jxa.Property{
-	"name":    jxa.Get(func(r *recipient) any { return orMissing(r.name) }),
-	"address": jxa.Get(func(r *recipient) string { return r.address }),
-}}
+var recipientClass = &jxa.Class{
+	Name: "recipient",
+	Properties: map[string]jxa.Property{
+		"name":    jxa.Get(func(r *recipient) any { return orMissing(r.name) }),
+		"address": jxa.Get(func(r *recipient) string { return r.address }),
+	},
+	// A plain recipient takes the kind of the list that it is pushed onto.
+	Make: func(_ *jxa.Event, in jxa.Object, properties, params jxa.Record) (jxa.Object, error) {
+		kinds := map[any]string{"toRecipients": "To", "ccRecipients": "Cc", "bccRecipients": "Bcc"}
+		return addRecipient(in, kinds[params["onto"]], properties)
+	},
+}
 
 var recipientClasses = map[string]*jxa.Class{"To": recipientKind("To"), "Cc": recipientKind("Cc"), "Bcc": recipientKind("Bcc")}
 
@@ -193,17 +215,21 @@ func recipientKind(kind string) *jxa.Class {
 	return &jxa.Class{
 		Name: strings.ToLower(kind) + "Recipient", Properties: recipientClass.Properties,
 		Make: func(_ *jxa.Event, in jxa.Object, properties, _ jxa.Record) (jxa.Object, error) {
-			draft, ok := in.(*outgoing)
-			if !ok {
-				return nil, jxa.ErrHandlerFailed
-			}
-			added := &recipient{kind: kind}
-			added.name, _ = properties["name"].(string)
-			added.address, _ = properties["address"].(string)
-			draft.recipients = append(draft.recipients, added)
-			return added, nil
+			return addRecipient(in, kind, properties)
 		},
 	}
+}
+
+func addRecipient(in jxa.Object, kind string, properties jxa.Record) (jxa.Object, error) {
+	draft, ok := in.(*outgoing)
+	if !ok || kind == "" {
+		return nil, jxa.ErrHandlerFailed
+	}
+	added := &recipient{kind: kind}
+	added.name, _ = properties["name"].(string)
+	added.address, _ = properties["address"].(string)
+	draft.recipients = append(draft.recipients, added)
+	return added, nil
 }
 
 type mailAttachment struct {

@@ -23,7 +23,7 @@ type outgoing struct {
 	app                   *App
 	id                    int
 	sender, subject, text string
-	visible               bool
+	visible, closed       bool
 	recipients            []*recipient
 	attachments           []*attachment
 	signature             *signature
@@ -49,6 +49,9 @@ func (o *outgoing) setText(e *jxa.Event, value any) error {
 		return jxa.ErrCoercion
 	}
 	behaviour := e.Mac.Switch("mail.reply-body")
+	if o.original != nil && behaviour == "throws" {
+		return jxa.ErrCoercion
+	}
 	if o.original != nil && (behaviour == "never" || behaviour == "late" && e.Now().Before(o.opens.Add(editorTime))) {
 		return nil
 	}
@@ -72,7 +75,7 @@ var outgoingProperties = map[string]jxa.Property{
 	"htmlContent":      jxa.Field(func(*outgoing) *string { return new(string) }),
 	"visible": {
 		Get: func(e *jxa.Event, o jxa.Object) (any, error) {
-			return o.(*outgoing).visible && !e.Now().Before(o.(*outgoing).opens), nil
+			return o.(*outgoing).visible && !o.(*outgoing).closed && !e.Now().Before(o.(*outgoing).opens), nil
 		},
 		Set: jxa.Field(func(o *outgoing) *bool { return &o.visible }).Set,
 	},
@@ -88,7 +91,7 @@ var outgoingClass = &jxa.Class{
 		"toRecipients": recipientsOf("To"), "ccRecipients": recipientsOf("Cc"), "bccRecipients": recipientsOf("Bcc"),
 		"recipients": recipientsOf("To", "Cc", "Bcc"),
 	},
-	Make: func(e *jxa.Event, in jxa.Object, properties, _ jxa.Record) (jxa.Object, error) {
+	Make: func(e *jxa.Event, in jxa.Object, properties, params jxa.Record) (jxa.Object, error) {
 		app, ok := in.(*App)
 		if !ok {
 			return nil, jxa.ErrHandlerFailed
@@ -99,12 +102,16 @@ var outgoingClass = &jxa.Class{
 				return nil, jxa.ErrCoercion
 			}
 		}
+		if params["pushed"] == true && e.Mac.Switch("mail.outgoing") == "other" {
+			return app.outgoing[0], nil
+		}
 		return draft, nil
 	},
 }
 
 func (a *App) compose() *outgoing {
-	draft := &outgoing{app: a, id: a.nextID() % 997}
+	a.lastWindow++
+	draft := &outgoing{app: a, id: a.lastWindow}
 	a.outgoing = append(a.outgoing, draft)
 	return draft
 }
@@ -115,8 +122,13 @@ func (richText) Class() *jxa.Class   { return richTextClass }
 func (t richText) PlainText() string { return t.text }
 
 var richTextClass = &jxa.Class{Name: "richText", Elements: map[string]jxa.Elements{
-	"attachments": jxa.List(func(t richText) []*attachment { return t.attachments }),
+	"attachments": jxa.List(richText.listedAttachments),
 }}
+
+func (t richText) listedAttachments() []*attachment {
+	hidden := t.app.mac.Switch("mail.forward-files") == "hidden"
+	return slices.DeleteFunc(slices.Clone(t.attachments), func(a *attachment) bool { return hidden && a.data != nil })
+}
 
 // attachment is read from its path only when the draft is saved. A forward's own have data instead.
 type attachment struct {
@@ -238,7 +250,7 @@ func (o *outgoing) save() error {
 		}
 		drafts := owner.withRole("drafts")
 		o.saved = drafts.row(newFile(raw), o.app.mac.Now())
-		o.saved.read = true
+		o.saved.read, o.saved.local = true, true
 		drafts.insert(o.saved)
 		return nil
 	}
@@ -249,17 +261,15 @@ func (o *outgoing) save() error {
 	return store()
 }
 
-// encode wraps a scripted body as a quotation, and writes header values as they are.
+// encode wraps a scripted body as a quotation, leaves the plain part empty, and writes header values as they are.
 func (o *outgoing) encode(from netmail.Address) ([]byte, error) {
 	text := cmp.Or(o.text, o.inherited)
-	plain := "> " + strings.ReplaceAll(text, "\n", "\n> ") + "\n"
 	markup := `<blockquote type="cite">` + strings.ReplaceAll(html.EscapeString(text), "\n", "<br>") + "</blockquote>"
 	if o.signature != nil {
-		plain += "\n" + o.signature.Content + "\n"
-		markup += "<div>" + html.EscapeString(o.signature.Content) + "</div>"
+		markup += "<div><br></div><div>" + html.EscapeString(o.signature.Content) + "</div>"
 	}
 	alternatives := enmime.NewPart("multipart/alternative")
-	for _, version := range [][2]string{{"text/plain", plain}, {"text/html", markup}} {
+	for _, version := range [][2]string{{"text/plain", ""}, {"text/html", markup}} {
 		part := enmime.NewPart(version[0])
 		part.Content, part.Charset = []byte(version[1]), "utf-8"
 		alternatives.AddChild(part)

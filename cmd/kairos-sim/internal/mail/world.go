@@ -211,7 +211,9 @@ func (a *App) Dump() map[string]any {
 		}
 	}
 	for _, draft := range a.outgoing {
-		state.Windows = append(state.Windows, draft.subject)
+		if !draft.closed {
+			state.Windows = append(state.Windows, draft.subject)
+		}
 	}
 	return map[string]any{"mail": state}
 }
