@@ -33,6 +33,9 @@ var attachmentScript = reading[attachmentJob, struct{}]("attachment")
 // where that is too large or the file in it is damaged.
 func (s *service) extract(ctx context.Context, r *row, c content, index int, stage files.Stage) (string, error) {
 	file := c.Attachments[index]
+	if file.NotArrived {
+		return "", errNotArrived
+	}
 	path, err := stage.Path(file.Name)
 	if err != nil {
 		return "", err
@@ -40,16 +43,48 @@ func (s *service) extract(ctx context.Context, r *row, c content, index int, sta
 	if file.Data != nil {
 		return path, os.WriteFile(path, file.Data, 0o600)
 	}
-	namesakes := keep(c.Attachments[:index], func(other letter.Attachment) bool { return other.Name == file.Name })
-	_, err = ask(ctx, s, attachmentScript, attachmentJob{r.address(), file.Name, len(namesakes), path})
+	_, err = ask(ctx, s, attachmentScript, attachmentJob{r.address(), file.Name, len(namesakes(c.Attachments[:index], file.Name)), path})
 	if err != nil && !fault.Is(err, fault.Internal) {
 		return "", err
 	}
-	if info, missing := os.Stat(path); err != nil || missing != nil || info.Size() == 0 && file.Size > 0 {
-		return "", fault.New(fault.NotApplied, "Mail did not hand over the attachment %s; it may not be downloaded.", plain.Quote(file.Name)).
+	if info, missing := os.Stat(path); err != nil || missing != nil || !c.isWholeFile(file, int(info.Size())) {
+		return "", fault.New(fault.NotApplied, "Mail did not hand over the whole attachment %s; it may not be downloaded.", plain.Quote(file.Name)).
 			WithFix("Open the message in Mail while online, and call again.")
 	}
 	return path, nil
+}
+
+// isWholeFile judges the size of a file that Mail saved.
+func (c content) isWholeFile(file letter.Attachment, written int) bool {
+	if c.source != "" {
+		return written > 0 || file.Size == 0 // the source has shown that all is there
+	}
+	// Mail's figure may be that of the file in base64, with its line ends.
+	const leastShare, mostShare = 0.72, 0.76
+	share := float64(written) / float64(max(file.Size, 1))
+	return written >= file.Size || leastShare < share && share < mostShare
+}
+
+func namesakes(all []letter.Attachment, name string) (positions []int) {
+	for i, file := range all {
+		if files.CleanName(file.Name) == files.CleanName(name) {
+			positions = append(positions, i)
+		}
+	}
+	return positions
+}
+
+// inSource finds a file of Mail's list in the source of a large message, which alone proves it whole.
+func (s *service) inSource(ctx context.Context, r *row, listed content, index int) (content, int, error) {
+	if listed.source != "" {
+		return listed, index, nil
+	}
+	c, err := s.wholeContent(ctx, r, mostFileSourceBytes)
+	name := listed.Attachments[index].Name
+	if found := namesakes(c.Attachments, name); len(found) == len(namesakes(listed.Attachments, name)) {
+		return c, found[len(namesakes(listed.Attachments[:index], name))], err
+	}
+	return listed, index, err
 }
 
 type saveArgs struct {
@@ -101,7 +136,7 @@ func (s *service) planSave(ctx context.Context, call worker.Call, args saveArgs)
 	if err != nil {
 		return none, err
 	}
-	c, err := s.content(ctx, r)
+	c, err := s.wholeContent(ctx, r, mostSourceBytes)
 	if err != nil {
 		return none, err
 	}
@@ -133,19 +168,23 @@ func (s *service) save(ctx context.Context, v view, run worker.Run[saving]) (non
 	if err != nil {
 		return none, err
 	}
-	c, err := s.content(ctx, r)
+	c, err := s.wholeContent(ctx, r, mostSourceBytes)
 	if err != nil {
 		return none, err
 	}
 	if d.Index >= len(c.Attachments) || c.Attachments[d.Index].Name != d.Name {
 		return none, fault.New(fault.Conflict, "The message's attachments have changed.")
 	}
+	c, index, err := s.inSource(ctx, r, c, d.Index)
+	if err != nil {
+		return none, err
+	}
 	stage, err := files.NewStage()
 	if err != nil {
 		return none, err
 	}
 	defer stage.Close()
-	staged, err := s.extract(ctx, r, c, d.Index, stage)
+	staged, err := s.extract(ctx, r, c, index, stage)
 	if err != nil {
 		return none, err
 	}

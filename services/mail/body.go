@@ -2,6 +2,7 @@ package mail
 
 import (
 	"context"
+	"slices"
 
 	"kairos/services/mail/letter"
 	"kairos/shared/fault"
@@ -10,7 +11,9 @@ import (
 const (
 	// mostSourceBytes bounds the worker's memory. Mail itself reads a larger message.
 	mostSourceBytes = 6 << 20
-	mostBatchChars  = 2 << 20
+	// mostFileSourceBytes takes its place when files are saved, carried over or counted.
+	mostFileSourceBytes = 40 << 20
+	mostBatchChars      = 2 << 20
 )
 
 // address is how a script finds a message.
@@ -28,8 +31,11 @@ type bodiesJob struct {
 	MostChars   int `json:"most_chars"`
 }
 
+// fetchedBody has Content and Attachments, Mail's own view, unless Source Fits the size.
 type fetchedBody struct {
+	Size        int                 `json:"size"`
 	Source      string              `json:"source"`
+	Fits        bool                `json:"fits"`
 	Content     *string             `json:"content"`
 	Attachments []letter.Attachment `json:"attachments"`
 }
@@ -51,35 +57,69 @@ func (f fetchedBody) text() string {
 	return letter.Tidy(*f.Content)
 }
 
+// showsAnything is false while Mail is still downloading the message.
+func (f fetchedBody) showsAnything() bool { return f.text() != "" || len(f.Attachments) > 0 }
+
 // content is a message's text and files.
 type content struct {
 	letter.Body
+	// source is empty where Mail gave none.
 	source string
 	// byMail says that the text is Mail's own, which lacks the addresses of links.
 	byMail bool
+	// fragment says that only a part of the message has arrived. It has no Attachments then.
+	fragment bool
 }
 
-var errNoBody = fault.New(fault.Unavailable, "Mail does not give the text of this message; it may not be downloaded.").WithFix("Open it in Mail while online, and call again.")
+// lacksAny reports that the message, or a file of it, has not arrived.
+func (c content) lacksAny() bool {
+	return c.fragment || slices.ContainsFunc(c.Attachments, func(file letter.Attachment) bool { return file.NotArrived })
+}
 
-// parse asks Mail for its own text where the source does not give one.
-func (s *service) parse(ctx context.Context, r *row, f fetchedBody) (content, error) {
-	c := content{Body: letter.ParseBody(f.Source), source: f.Source}
-	if c.Garbled {
-		bodies, err := ask(ctx, s, bodiesScript, bodiesOf([]*row{r}, 0))
-		if err != nil {
-			return c, err
-		}
-		f.Content = bodies[0].Content
+const fixDownload = "Open it in Mail while online, and call again."
+
+var (
+	errNoBody     = fault.New(fault.Unavailable, "Mail does not give the text of this message; it may not be downloaded.").WithFix(fixDownload)
+	errNotArrived = fault.New(fault.Unavailable, "The message has not arrived whole: Mail has yet to download a part of it.").WithFix(fixDownload)
+)
+
+// fromSource judges by the size and, since not every kind of account need count it alike, by
+// the message's structure and by whether Mail shows it.
+func (f fetchedBody) fromSource() content {
+	source := letter.NewSource(f.Source, f.Size)
+	c := content{Body: source.Parse(), source: source.String()}
+	hasEmptyFile := slices.ContainsFunc(c.Attachments, func(file letter.Attachment) bool { return file.Size == 0 && !file.NotArrived })
+	whole := f.Fits || source.Fits() || c.Closed && (source.Reaches() || !hasEmptyFile) || source.Reaches() && f.showsAnything()
+	switch {
+	case !whole && !c.Multipart && c.Attachments == nil && f.showsAnything():
+		c.Garbled = true // Mail has the text, whatever the source lacks
+	case !whole || c.LacksText:
+		c.fragment, c.Attachments = true, nil
 	}
-	if f.Source == "" || c.Garbled {
-		if f.Content == nil {
-			return c, errNoBody
-		}
-		c.Text, c.byMail = f.text(), true
-	}
+	return c
+}
+
+func (f fetchedBody) fromMail() content {
+	c := content{Body: letter.Body{Text: f.text()}, byMail: true, fragment: !f.showsAnything()}
 	for _, listed := range f.Attachments {
 		listed.Type = letter.TypeOf(listed.Name)
 		c.Attachments = append(c.Attachments, listed)
+	}
+	return c
+}
+
+// parse asks Mail for its own text where the source does not give one.
+func (s *service) parse(ctx context.Context, r *row, f fetchedBody) (c content, err error) {
+	if f.Source != "" {
+		c = f.fromSource()
+	} else if c = f.fromMail(); f.Content == nil {
+		return c, errNoBody
+	}
+	if c.Garbled && !c.fragment {
+		if c.Text, err = s.ownText(ctx, r); err != nil {
+			return c, err
+		}
+		c.byMail = true
 	}
 	if r.box.holdsOwn() {
 		c.Text = letter.Unwrap(c.Text)
@@ -87,10 +127,31 @@ func (s *service) parse(ctx context.Context, r *row, f fetchedBody) (content, er
 	return c, nil
 }
 
-func (s *service) content(ctx context.Context, r *row) (content, error) {
-	bodies, err := ask(ctx, s, bodiesScript, bodiesOf([]*row{r}, mostSourceBytes))
+func (s *service) ownText(ctx context.Context, r *row) (string, error) {
+	bodies, err := ask(ctx, s, bodiesScript, bodiesOf([]*row{r}, 0))
+	if err != nil {
+		return "", err
+	}
+	if bodies[0].Content == nil {
+		return "", errNoBody
+	}
+	return bodies[0].text(), nil
+}
+
+// content reads as much of a message as has arrived.
+func (s *service) content(ctx context.Context, r *row, sourceBytes int) (content, error) {
+	bodies, err := ask(ctx, s, bodiesScript, bodiesOf([]*row{r}, sourceBytes))
 	if err != nil {
 		return content{}, err
 	}
 	return s.parse(ctx, r, bodies[0])
+}
+
+// wholeContent is for what copies from a message, and so refuses a fragment.
+func (s *service) wholeContent(ctx context.Context, r *row, sourceBytes int) (content, error) {
+	c, err := s.content(ctx, r, sourceBytes)
+	if err == nil && c.fragment {
+		err = errNotArrived
+	}
+	return c, err
 }

@@ -1,7 +1,9 @@
 package mail
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -71,9 +73,10 @@ type draftOrder struct {
 	// Carried are staged attachments of another message; Files come from the attachment folder.
 	Carried []string `json:"carried"`
 	Files   []string `json:"files"`
-}
 
-var draftScript = writing[draftOrder]("draft")
+	// subjectEnding is what the window's subject will end with.
+	subjectEnding string
+}
 
 type draftResult struct {
 	tool.Clock
@@ -107,7 +110,7 @@ func (d drafting) draftBoxes(v view) []*mailbox {
 
 // order stages the files and completes the body.
 func (s *service) order(ctx context.Context, v view, d *drafting, stage files.Stage) (o draftOrder, err error) {
-	o = draftOrder{composition: d.composition}
+	o = draftOrder{composition: d.composition, subjectEnding: d.Subject}
 	if d.Signature != nil {
 		o.Signature = d.Signature.Name
 	}
@@ -135,7 +138,7 @@ func (s *service) order(ctx context.Context, v view, d *drafting, stage files.St
 // reread finds a message again, and reads it if its content is needed.
 func (s *service) reread(ctx context.Context, v view, at spot, needed bool) (r *row, c content, err error) {
 	if r, err = s.revisit(ctx, v, at); err == nil && needed {
-		c, err = s.content(ctx, r)
+		c, err = s.wholeContent(ctx, r, mostFileSourceBytes)
 	}
 	return r, c, err
 }
@@ -144,9 +147,15 @@ func (s *service) reread(ctx context.Context, v view, at spot, needed bool) (r *
 // itself, and only the files to expect are noted.
 func (s *service) addOriginal(ctx context.Context, v view, d *drafting, o *draftOrder, stage files.Stage) error {
 	r, c, err := s.reread(ctx, v, *d.Original, d.Quotes || d.Forwards)
-	if err != nil {
+	switch {
+	case errors.Is(err, errNotArrived) && !d.Forwards:
+		return fault.New(fault.Unavailable, "The message has not arrived whole, so it cannot be quoted.").WithFix("Open it in Mail while online and call again, or set quote to false.")
+	case err != nil:
 		return err
+	case d.Forwards && c.lacksAny():
+		return errNotArrived
 	}
+	o.subjectEnding = cmp.Or(d.Subject, letter.Topic(r.head.Subject))
 	if !d.Quotes {
 		for _, file := range keep(c.Attachments, func(file letter.Attachment) bool { return !file.Unnamed }) {
 			d.FileNames = append(d.FileNames, files.CleanName(file.Name))
@@ -194,11 +203,7 @@ func (s *service) draft(ctx context.Context, v view, run worker.Run[drafting]) (
 	if err := checkpoint(); err != nil {
 		return none, err
 	}
-	_, err = ask(ctx, s, draftScript, o)
-	if s.changed(boxes...); err != nil {
-		return none, err
-	}
-	saved, err := s.readBack(ctx, v, d, nil)
+	saved, err := s.compose(ctx, v, d, o)
 	if err != nil {
 		return none, err
 	}
@@ -223,6 +228,12 @@ func (d drafting) outcome(v view, saved savedDraft, landings []landing) worker.O
 	}
 	if saved.missing != nil {
 		result.Warnings = append(result.Warnings, "Mail saved the draft without this, as given: "+strings.Join(saved.missing, ", ")+". The user has to add it in Mail before sending.")
+	}
+	if saved.hasTwin {
+		result.Warnings = append(result.Warnings, "Drafts also shows an earlier version, which lacks files. The user can remove it.")
+	}
+	if holdsTooMany(saved.content.Attachments, d.FileNames) {
+		result.Warnings = append(result.Warnings, "Mail attached a file more often than asked. The user has to remove the spare one before sending.")
 	}
 	if d.Replaced != nil && landings != nil && landings[0].Arrived {
 		moved := d.Replaced.outcome(v, landings)

@@ -9,6 +9,7 @@ import (
 	"kairos/services/mail/letter"
 	"kairos/shared/files"
 	"kairos/shared/fold"
+	"kairos/shared/lazy"
 	"kairos/shared/rawjson"
 )
 
@@ -16,6 +17,8 @@ type savedDraft struct {
 	row     *row
 	content content
 	missing []string
+	// hasTwin says that an earlier save of the same window is still in Drafts.
+	hasTwin bool
 }
 
 // readBack finds the new draft, or nil. The user may be saving drafts too, so it must look like ours.
@@ -31,13 +34,14 @@ func (s *service) readBack(ctx context.Context, v view, d drafting, taken []stri
 	if err := s.look(ctx, rows...); err != nil {
 		return nil, err
 	}
+	slices.SortFunc(rows, func(a, b *row) int { return b.id - a.id }) // a later save replaces an earlier one
 	for _, r := range keep(rows, d.resembles) {
-		c, err := s.content(ctx, r)
+		c, err := s.content(ctx, r, mostFileSourceBytes)
 		if err != nil {
 			return nil, err
 		}
 		if missing := d.missing(r.head, c); best == nil || len(missing) < len(best.missing) {
-			best = &savedDraft{r, c, missing}
+			best = &savedDraft{row: r, content: c, missing: missing}
 		}
 	}
 	return best, nil
@@ -83,18 +87,39 @@ func (d digest) opens(text string) bool {
 	return d.Bytes == 0 || d == digestOf(text[:min(d.Bytes, len(text))])
 }
 
-// holdsFiles wants a name as often as it is listed.
-func holdsFiles(have []letter.Attachment, cleanNames []string) bool {
-	spare := map[string]int{}
-	for _, file := range have {
-		spare[files.CleanName(file.Name)]++
+var madeUpName = lazy.Regexp(`^attachment-\d+`)
+
+// fileKey is a file's name without the position, which a made-up name has and a draft changes.
+func fileKey(name string) string {
+	return madeUpName().ReplaceAllString(fold.Text(files.CleanName(name)), "attachment")
+}
+
+func countFiles(all []letter.Attachment) map[string]int {
+	counts := map[string]int{}
+	for _, file := range all {
+		counts[fileKey(file.Name)]++
 	}
-	for _, name := range cleanNames {
-		if spare[name]--; spare[name] < 0 {
-			return false
-		}
+	return counts
+}
+
+// spareFiles tells for each wanted name how many more files have it than should.
+func spareFiles(have []letter.Attachment, wanted []string) (spare []int) {
+	counts := countFiles(have)
+	for _, name := range wanted {
+		counts[fileKey(name)]--
 	}
-	return true
+	for _, name := range wanted {
+		spare = append(spare, counts[fileKey(name)])
+	}
+	return spare
+}
+
+func holdsFiles(have []letter.Attachment, wanted []string) bool {
+	return !slices.ContainsFunc(spareFiles(have, wanted), func(spare int) bool { return spare < 0 })
+}
+
+func holdsTooMany(have []letter.Attachment, wanted []string) bool {
+	return slices.ContainsFunc(spareFiles(have, wanted), func(spare int) bool { return spare > 0 })
 }
 
 func (d drafting) missing(head *letter.Head, c content) (missing []string) {

@@ -179,7 +179,7 @@ func (p *draftPlan) planReplacement(ctx context.Context, s *service, _ worker.Ca
 	if err != nil {
 		return err
 	}
-	c, err := s.content(ctx, old)
+	c, err := s.wholeContent(ctx, old, mostFileSourceBytes)
 	if err != nil {
 		return err
 	}

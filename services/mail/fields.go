@@ -36,19 +36,22 @@ type fieldJob struct {
 }
 
 type fieldValues struct {
-	IDs        []int    `json:"ids"`
-	IDsMS      int      `json:"ids_ms"`
-	Gone       []int    `json:"gone"`
-	Date       []int64  `json:"date"`
-	Sender     []string `json:"sender"`
-	Subject    []string `json:"subject"`
-	Recipients []string `json:"recipients"`
-	MessageID  []string `json:"message_id"`
-	Headers    []string `json:"headers"`
-	Read       []bool   `json:"read"`
-	Flagged    []bool   `json:"flagged"`
-	Flag       []int8   `json:"flag"`
-	Deleted    []bool   `json:"deleted"`
+	IDs        []int        `json:"ids"`
+	IDsMS      int          `json:"ids_ms"`
+	Gone       []int        `json:"gone"`
+	Date       []int64      `json:"date"`
+	Sender     []string     `json:"sender"`
+	Subject    []string     `json:"subject"`
+	Recipients []string     `json:"recipients"`
+	MessageID  []string     `json:"message_id"`
+	Headers    []string     `json:"headers"`
+	Read       []bool       `json:"read"`
+	Flagged    []bool       `json:"flagged"`
+	Flag       []int8       `json:"flag"`
+	Deleted    []bool       `json:"deleted"`
+	Home       []*place     `json:"home"`
+	Failures   []rowFailure `json:"failures"`
+	Unreadable bool         `json:"unreadable"`
 }
 
 var fieldsScript = reading[[]fieldJob, []*fieldValues]("fields")
@@ -75,7 +78,7 @@ func (s *service) jobsFor(rows []*row, fields func(*mailbox) field, missed gaps)
 		}
 	}
 	for _, box := range boxes {
-		bulk := lacks[box] &^ (box.refused | fieldHeaders)
+		bulk := lacks[box] &^ (box.refused | fieldHeaders | fieldHome)
 		indexed := box.complete && !slices.ContainsFunc(lacking[box], func(r *row) bool { return !r.indexed })
 		if indexed && time.Duration(bulk.reads()+1)*s.columnTime(box) < time.Duration(bulk.reads()*len(lacking[box]))*rowTime(box) {
 			jobs = append(jobs, s.columnJob(box, bulk))
@@ -133,13 +136,13 @@ func (s *service) loadOnce(ctx context.Context, missed gaps, plan func() []field
 	answers, err := run(ctx, s, fieldsScript, jobs)
 	for i, answer := range answers {
 		switch job := jobs[i]; {
+		case answer != nil && answer.Unreadable:
+			missed.add(errUnreadable, job.box)
 		case answer == nil || job.IDs != nil && len(answer.IDs)+len(answer.Gone) < len(job.IDs):
 			job.mergeRows(cmp.Or(answer, &fieldValues{}))
 			err = errNotLoaded
 		case job.IDs != nil:
 			job.mergeRows(answer)
-		case answer.IDs == nil:
-			missed.add(errUnreadable, job.box)
 		default:
 			s.mergeColumns(job, answer)
 		}
@@ -157,6 +160,9 @@ func (job fieldJob) mergeRows(values *fieldValues) {
 		}
 	}
 	values.fill(present, job.fields)
+	for _, failure := range values.Failures {
+		failure.standIn(present[failure.At])
+	}
 	if len(values.Gone) > 0 {
 		// They leave the index at once: under a Gmail label the same id can come back.
 		job.box.doubt()
@@ -199,6 +205,7 @@ func (v *fieldValues) fill(rows []*row, fields field) (refused field) {
 		{fieldFlag, len(v.Flag), func(r *row, i int) { r.flag = v.Flag[i] }},
 		{fieldDeleted, len(v.Deleted), func(r *row, i int) { r.deleted = v.Deleted[i] }},
 		{fieldHeaders, len(v.Headers), func(r *row, i int) { r.head = new(letter.ParseHead(v.Headers[i])) }},
+		{fieldHome, len(v.Home), func(r *row, i int) { r.home = v.Home[i] }},
 	} {
 		switch {
 		case fields&column.field == 0:
@@ -206,8 +213,9 @@ func (v *fieldValues) fill(rows []*row, fields field) (refused field) {
 			for i, r := range rows {
 				column.store(r, i)
 				r.known |= column.field
+				r.withheld &^= column.field
 			}
-		case column.length == 0:
+		default:
 			refused |= column.field
 		}
 	}

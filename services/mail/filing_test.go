@@ -63,7 +63,6 @@ func TestCopiesAndRemovals(t *testing.T) {
 	claude.Undo(copied)
 	wantPlaces(mac, "Lease", "iCloud/INBOX|iCloud/Deleted Messages")
 
-	mac.Set("mail.by-id", "anywhere")
 	moved := claude.Do("mail_move", args{"ids": lease, "mailbox": "On My Mac/Kept"})
 	claude.Fail(fault.NotFound, "mail_trash", args{"ids": moved.Text("messages.0.id")}).Mentions("message", "no Trash")
 	mac.Script(`const mail = Application("Mail"); mail.move(mail.mailboxes.byName("Kept").messages[0], {to: mail.accounts.byName("iCloud").mailboxes.byName("Archive")})`)
@@ -106,7 +105,6 @@ func TestGmailAndUnclearArchives(t *testing.T) {
 	labelled := claude.Do("mail_move", move).Want("messages.#", 0).Mentions("failed.0.reason", "left it in this one")
 	claude.Fail(fault.Unsupported, "kairos_undo", undo(labelled))
 	mac.Set("mail.gmail-move", "works")
-	mac.Set("mail.by-id", "anywhere")
 	hotel = claude.Do("mail_move", move).Want("messages.0.mailbox", "Travel").Text("messages.0.id")
 
 	claude.Do("mail_trash", args{"ids": []string{tickets, hotel}}).Want("messages.*.mailbox", "[Gmail]/Trash|[Gmail]/Trash", "failed", "")

@@ -153,8 +153,8 @@ func (p *filingPlan) add(id string, r *row, w wish) error {
 	if slices.ContainsFunc(p.data.Steps, func(other step) bool { return other.Before.item() == st.Before.item() }) {
 		return nil
 	}
-	if r.box.role == roleOutbox || w.to != nil && w.to.role == roleOutbox {
-		return fault.New(fault.NotAllowed, "Kairos keeps out of the Outbox, since Mail sends what is in it.").WithFix("Do this in Mail.")
+	if r.box.sends || w.to != nil && w.to.sends {
+		return errOutgoing
 	}
 	from, to := []string{}, []string{}
 	note := func(before, after, doing string) {

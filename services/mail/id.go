@@ -76,7 +76,7 @@ func (s *service) resolve(ctx context.Context, v view, ids []string, toChange bo
 			rows = append(rows, f.row)
 		}
 	}
-	if err := s.look(ctx, rows...); err != nil {
+	if err := s.lookInPlace(ctx, v, rows, toChange); err != nil {
 		return nil, err
 	}
 	for i, f := range all {

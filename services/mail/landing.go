@@ -86,7 +86,8 @@ func (s *service) observe(ctx context.Context, v view, f filing, taken []string)
 		if at := slices.IndexFunc(arrivals, func(r *row) bool {
 			return st.To != nil && r.box.place == *st.To && !r.deleted && r.fingerprint() == st.Before.Fingerprint
 		}); at >= 0 {
-			l = landing{row: arrivals[at], Arrived: true, Stayed: l.row != nil && !st.Copy}
+			// A row of which Mail does not say whether it is a leftover most likely is one.
+			l = landing{row: arrivals[at], Arrived: true, Stayed: l.row != nil && !st.Copy && l.row.withheld&fieldDeleted == 0}
 			arrivals = slices.Delete(arrivals, at, at+1)
 		}
 		if l.row != nil {

@@ -60,6 +60,8 @@ type account struct {
 		place
 		Unread int `json:"unread"`
 	} `json:"mailboxes"`
+	// Unlisted says that Mail did not give all of its mailboxes.
+	Unlisted bool `json:"unlisted"`
 
 	boxes   []*mailbox
 	gmail   bool
@@ -88,7 +90,9 @@ type mailbox struct {
 	role string
 	// discards is set for the Trash, the Junk mailbox and what is inside them.
 	discards bool
-	unread   int
+	// sends is set for the Outbox and for scheduled mail.
+	sends  bool
+	unread int
 	index
 }
 
@@ -149,7 +153,7 @@ func (a *account) arrange(roles map[place]string) {
 		if box.unread != listed.Unread {
 			box.unread, box.readAt = listed.Unread, time.Time{}
 		}
-		box.role, box.discards = a.roleOf(box.place, roles), a.discards(box.place, roles)
+		box.role, box.discards, box.sends = a.roleOf(box.place, roles), a.discards(box.place, roles), a.sends(box.place, roles)
 		a.boxes, a.gmail = append(a.boxes, box), a.gmail || isOfGmail(box.place)
 	}
 }

@@ -104,7 +104,7 @@ func (s *service) mailboxesTool() worker.Tool {
 			}
 			result.Accounts = append(result.Accounts, shown)
 		}
-		result.Incomplete = missed
+		result.Incomplete = append(v.unlisted(""), missed...)
 		return result, err
 	}))
 }
@@ -140,7 +140,7 @@ func (s *service) unreadTool() worker.Tool {
 			shown.Account = v.accountName(box.account)
 			result.Mailboxes, result.TotalUnread = append(result.Mailboxes, shown), result.TotalUnread+shown.Unread
 		}
-		result.Incomplete = missed
+		result.Incomplete = append(v.unlisted(args.Account), missed...)
 		for _, a := range v.accounts {
 			if args == (unreadArgs{}) && a.Enabled && !a.isLocal() && a.boxes != nil && len(a.withRole(roleInbox)) == 0 {
 				result.Incomplete = append(result.Incomplete, tool.Gap{What: v.accountName(a), Why: "Mail does not tell which mailbox is its inbox. Name it in mailbox."})

@@ -74,15 +74,25 @@ func (s *service) read(ctx context.Context, call worker.Call, args readArgs) (re
 		if answers[0] == nil || len(answers[0].Headers) == 0 {
 			return result, errStale
 		}
-		result.setBody(strings.ReplaceAll(answers[0].Headers[0], "\r\n", "\n"), args)
+		result.setBody(strings.ReplaceAll(letter.HeaderText(answers[0].Headers[0]), "\r\n", "\n"), args)
 		return result, nil
 	}
-	c, err := s.content(ctx, r)
-	if err == nil && args.Format == "source" && c.source == "" {
+	c, err := s.content(ctx, r, mostSourceBytes)
+	if err == nil && args.Format == "source" && c.source == "" && !c.fragment {
 		err = fault.New(fault.Unsupported, "Mail does not give the source of this message: it is larger than %d MB, or not downloaded.", mostSourceBytes>>20).WithFix("Read its text or headers, or save its attachments.")
 	}
-	result.fullMessage = v.showWhole(r, c, args)
+	result.fullMessage, result.Incomplete = v.showWhole(r, c, args), c.gaps(result.ID)
 	return result, err
+}
+
+func (c content) gaps(id string) []tool.Gap {
+	switch {
+	case c.fragment:
+		return []tool.Gap{tool.GapOf("the rest of the text, and any attachments, of "+id, errNotArrived)}
+	case c.lacksAny():
+		return []tool.Gap{tool.GapOf("attachments of "+id, errNotArrived)}
+	}
+	return nil
 }
 
 func (v view) showHead(r *row) fullMessage {
@@ -100,10 +110,13 @@ func (v view) showWhole(r *row, c content, args readArgs) fullMessage {
 			notes = append(notes, "Left out: "+strings.Join(shown.Removed, " and ")+"; include_quoted shows all.")
 		}
 	}
-	if c.byMail && args.Format != "source" {
+	if c.fragment {
+		notes = append(notes, "The message has not arrived whole, so this is at most a part of it.")
+	}
+	if c.byMail && !c.fragment && args.Format != "source" {
 		notes = append(notes, "This is Mail's own rendering, which can lack the addresses of links.")
 	}
-	if c.source == "" {
+	if c.source == "" && !c.fragment {
 		notes = append(notes, "Its list of attachments can lack some too.")
 	}
 	shown.Note, shown.Attachments = strings.Join(notes, " "), slices.Clone(c.Attachments)

@@ -20,10 +20,11 @@ const (
 	fieldFlag
 	fieldDeleted
 	fieldHeaders
+	fieldHome
 )
 
 // fieldNames are as in fields.js.
-var fieldNames = []string{"date", "sender", "subject", "recipients", "message_id", "read", "flagged", "flag", "deleted", "headers"}
+var fieldNames = []string{"date", "sender", "subject", "recipients", "message_id", "read", "flagged", "flag", "deleted", "headers", "home"}
 
 func (f field) names() []string {
 	listed := []string{}
@@ -53,9 +54,12 @@ type row struct {
 	sender, subject, recipients string
 	messageID                   string
 	head                        *letter.Head
-	known                       field
-	flag                        int8
-	read, flagged               bool
+	// home is the mailbox that the message names as its own.
+	home *place
+	// withheld are the known fields that Mail failed to give.
+	known, withheld field
+	flag            int8
+	read, flagged   bool
 	// indexed is set for a row of the mailbox's index, the only kind that a column can fill.
 	indexed bool
 	// deleted is set for a row that is gone, and for one that Mail lists only until the server cleans up.

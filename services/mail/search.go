@@ -135,7 +135,7 @@ func (s *service) answerQuery(ctx context.Context, v view, q query, args searchA
 	}
 	covered := keep(q.boxes, func(b *mailbox) bool { return missed[b] == nil })
 	result = searchResult{
-		Searched: v.coverage(covered), Incomplete: missed.list(v, q.boxes), Messages: []shownMessage{},
+		Searched: v.coverage(covered), Incomplete: slices.Concat(v.unlisted(args.Account), missed.list(v, q.boxes), q.withheld(v)), Messages: []shownMessage{},
 		HasMore: slices.ContainsFunc(covered, func(b *mailbox) bool { return !b.covers(q.since) && b.top > 0 }),
 	}
 	checked = q.oldestCheck(covered, began)

@@ -90,6 +90,7 @@ func TestSearchFilters(t *testing.T) {
 	claude.Call("mail_search", args{"subject": "invoice"}).Want("messages.0.from_others", "", "messages.0.to", "Haruto Mori <haruto@example.net>")
 
 	mac.Set("mail.gmail-move", "works")
+	mac.Set("mail.by-id", "mailbox") // otherwise only the next check, 10 s later, shows that it left
 	for _, c := range [][3]string{{"INBOX", "Travel", ""}, {"Travel", "INBOX", "Tickets"}} {
 		mac.Script(fmt.Sprintf(`const mail = Application("Mail"), boxes = mail.accounts.byName("Gmail").mailboxes;
 			mail.move(boxes.byName(%q).messages[0], {to: boxes.byName(%q)})`, c[0], c[1]))
@@ -133,7 +134,7 @@ func TestTheIndexFollowsMail(t *testing.T) {
 func TestBadMessagesAndMailboxesAreNotHidden(t *testing.T) {
 	world := files{
 		"world.json":                 `{"mail": {"accounts": {"iCloud": {"no_bulk": ["Stubborn"]}}}}`,
-		"mail/iCloud/Stubborn/a.eml": eml("a", 1, "Unlisted", "Hello"),
+		"mail/iCloud/Stubborn/a.eml": eml("a", 1, "Unlisted", "Hello", "X-Sim-Broken: id"),
 		"mail/iCloud/INBOX/bad.eml":  eml("bad", 9, "Undated", "Hello", "X-Sim-Broken: dateReceived"),
 	}
 	for i := range 5 {
@@ -148,9 +149,9 @@ func TestBadMessagesAndMailboxesAreNotHidden(t *testing.T) {
 	mac.Set("clock", "+11s")
 	filed := idOf(claude, "Filed")
 
-	mac.Add(files{"world.json": `{"mail": {"accounts": {"iCloud": {"no_bulk": ["Home"]}}}}`})
+	mac.Add(files{"world.json": `{"mail": {"accounts": {"iCloud": {"no_bulk": ["Home"]}}}}`, "mail/iCloud/Home/d.eml": eml("d", 1, "Odd", "Hello", "X-Sim-Broken: id")})
 	mac.Kairos("restart", "mail")
-	claude.Call("mail_read", args{"id": filed, "thread": true}).Want("messages.*.subject", "Filed", "incomplete.*.what", "iCloud/Home")
+	claude.Call("mail_read", args{"id": filed, "thread": true}).Want("messages.*.subject", "Filed", "incomplete.*.what", "iCloud/Stubborn, iCloud/Home")
 }
 
 func TestAStalledAccountDoesNotHideTheOthers(t *testing.T) {

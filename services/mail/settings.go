@@ -29,10 +29,14 @@ type rule struct {
 type settings struct {
 	Signatures []signature `json:"signatures"`
 	Rules      []rule      `json:"rules"`
+	Incomplete []tool.Gap  `json:"incomplete,omitempty"`
 }
 
 // settingsScript takes whether to read the rules.
-var settingsScript = reading[bool, settings]("settings")
+var settingsScript = reading[bool, struct {
+	settings
+	Withheld []string `json:"withheld"`
+}]("settings")
 
 var errNeedsAll = fault.New(fault.NotAllowed, "Signatures and rules belong to no account, so they need access to all of Mail.")
 
@@ -40,7 +44,11 @@ func (s *service) settings(ctx context.Context, call worker.Call, withRules bool
 	if !call.Rights.SeesAll(app) {
 		return settings{}, errNeedsAll
 	}
-	return ask(ctx, s, settingsScript, withRules)
+	told, err := ask(ctx, s, settingsScript, withRules)
+	for _, kind := range told.Withheld {
+		told.Incomplete = append(told.Incomplete, tool.Gap{What: "some " + kind, Why: "Mail does not give them. Look in Mail > Settings."})
+	}
+	return told.settings, err
 }
 
 func (s *service) settingsTool() worker.Tool {

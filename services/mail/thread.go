@@ -54,7 +54,7 @@ func (s *service) readThread(ctx context.Context, v view, r *row, args readArgs,
 		return err
 	}
 	maps.Copy(missed, unshown)
-	result.Incomplete = missed.list(v, boxes)
+	result.Incomplete = append(v.unlisted(""), missed.list(v, boxes)...)
 	if skipped > 0 {
 		result.Incomplete = append(result.Incomplete, tool.Gap{What: fmt.Sprintf("%d more messages with this subject", skipped), Why: "Only the nearest were checked. mail_search finds the rest."})
 	}
@@ -148,6 +148,7 @@ func (s *service) showThread(ctx context.Context, v view, thread []*row, args re
 			shown := v.showHead(thread[i])
 			if c, err := s.parse(ctx, thread[i], body); err == nil {
 				shown = v.showWhole(thread[i], c, args)
+				result.Incomplete = append(result.Incomplete, c.gaps(shown.ID)...)
 			} else {
 				result.Incomplete = append(result.Incomplete, tool.GapOf("the text of "+shown.ID, err))
 			}

@@ -68,9 +68,13 @@ func (s *service) planInverses(ctx context.Context, call worker.Call, all []inve
 	if err != nil {
 		return none, err
 	}
+	// Under Gmail's labels a message keeps its id when it is moved again.
+	if err := s.lookInPlace(ctx, v, keep(rows[:len(spots)], func(r *row) bool { return r != nil && r.box.account.gmail }), true); err != nil {
+		return none, err
+	}
 	p := filingPlan{view: v}
 	for i, in := range all {
-		if rows[i] == nil {
+		if rows[i] == nil || rows[i].deleted {
 			return none, errChangedSince
 		}
 		w, err := in.wish(v, rows[i])

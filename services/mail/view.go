@@ -31,7 +31,9 @@ func (s *service) view(ctx context.Context, call worker.Call, maxAge time.Durati
 			return view{}, err
 		}
 	}
-	hidden := func(a *account) bool { return !call.Rights.Sees(app, a.collection()) || a.isLocal() && a.boxes == nil }
+	hidden := func(a *account) bool {
+		return !call.Rights.Sees(app, a.collection()) || a.isLocal() && a.boxes == nil && !a.Unlisted
+	}
 	return view{slices.DeleteFunc(slices.Clone(s.layout.accounts), hidden), call.Now}, nil
 }
 

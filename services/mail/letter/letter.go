@@ -2,10 +2,7 @@
 package letter
 
 import (
-	"cmp"
-	"fmt"
-	"mime"
-	"path/filepath"
+	"bytes"
 	"slices"
 	"strings"
 	"sync"
@@ -17,64 +14,66 @@ import (
 	"kairos/shared/lazy"
 )
 
-// Attachment is a file in a message.
-type Attachment struct {
-	Name string `json:"name"`
-	Size int    `json:"size"`
-	Type string `json:"type"`
-	// Data is nil where only Mail has it.
-	Data []byte `json:"-"`
-	// Unnamed says that Name is made up.
-	Unnamed bool `json:"-"`
-}
-
-// TypeOf guesses a media type from a file's name.
-func TypeOf(name string) string {
-	mediaType, _, _ := strings.Cut(mime.TypeByExtension(filepath.Ext(name)), ";")
-	return cmp.Or(mediaType, "application/octet-stream")
-}
-
 // Body is a message's whole text, with link addresses and with > before quoted lines.
 type Body struct {
 	Text        string
 	Attachments []Attachment
 	// Garbled says that the text is damaged, or in a character set that only Mail can read.
 	Garbled bool
+	// LacksText says that Mail has yet to download a part of the text.
+	LacksText bool
+	// Closed says that a Multipart message has its final boundary.
+	Multipart, Closed bool
 }
 
 var parser = enmime.NewParser(enmime.DisableTextConversion(true), enmime.DisableCharacterDetection(true), enmime.SkipMalformedParts(true))
 
-// ParseBody reads a message's source.
-func ParseBody(source string) (body Body) {
-	root, err := parser.ReadParts(strings.NewReader(source))
+// ParseBody reads a message's bytes.
+func ParseBody(source string) Body { return Source{raw: source}.Parse() }
+
+// Parse reads the message, as far as the source has it.
+func (s Source) Parse() Body {
+	root, err := parser.ReadParts(strings.NewReader(s.raw))
 	if err != nil {
 		return Body{Garbled: true}
 	}
-	body.Text = Tidy(body.render(root))
-	return body
+	r := reader{source: s}
+	r.Text = Tidy(r.render(root))
+	r.Multipart = root.Boundary != ""
+	r.Closed = r.Multipart && strings.Contains(s.raw, "\n--"+root.Boundary+"--")
+	return r.Body
+}
+
+// reader collects a Body.
+type reader struct {
+	Body
+	source Source
+	// verbatim is the message with no part decoded, once a file has needed it.
+	verbatim *enmime.Part
 }
 
 // render returns a part's text, and collects its files.
-func (b *Body) render(part *enmime.Part) string {
+func (r *reader) render(part *enmime.Part) string {
 	if strings.HasPrefix(part.ContentType, "multipart/") {
-		return b.renderChildren(part)
+		return r.renderChildren(part)
 	}
 	if isText := part.ContentType == "" || part.ContentType == "text/plain" || part.ContentType == "text/html"; !isText || part.FileName != "" || part.Disposition == "attachment" {
-		b.attach(part)
+		r.attach(part)
 		return ""
 	}
-	b.Garbled = b.Garbled || undecodable(part) || misread(part)
+	r.Garbled = r.Garbled || undecodable(part) || r.misread(part)
+	r.LacksText = r.LacksText || isHollow(part)
 	if part.ContentType == "text/html" {
 		return FromHTML(string(part.Content))
 	}
 	return string(part.Content)
 }
 
-func (b *Body) renderChildren(part *enmime.Part) string {
-	b.Garbled = b.Garbled || part.FirstChild == nil
+func (r *reader) renderChildren(part *enmime.Part) string {
+	r.Garbled = r.Garbled || part.FirstChild == nil
 	var texts []string
 	for child := part.FirstChild; child != nil; child = child.NextSibling {
-		if text := b.render(child); strings.TrimSpace(text) != "" {
+		if text := r.render(child); strings.TrimSpace(text) != "" {
 			texts = append(texts, text)
 		}
 	}
@@ -96,34 +95,31 @@ func isASCII(text []byte) bool {
 	return !slices.ContainsFunc(text, func(char byte) bool { return char > unicode.MaxASCII })
 }
 
-// misread reports text that Mail reads better. A source reaches Kairos as text, so raw bytes
-// of an old character set are lost on the way.
-func misread(part *enmime.Part) bool {
-	encoding := strings.ToLower(part.Header.Get("Content-Transfer-Encoding"))
-	raw := encoding != "base64" && encoding != "quoted-printable"
-	return !utf8.Valid(part.Content) || raw && recoded(part) && !isASCII(part.Content)
+// misread reports text that Mail reads better. In a source that Mail decoded, the raw bytes of
+// an old character set are lost; in any other, NUL is.
+func (r *reader) misread(part *enmime.Part) bool {
+	lost := r.source.decoded && recoded(part) && !isASCII(part.Content) || strings.HasPrefix(strings.ToLower(part.Charset), "utf-16")
+	return !utf8.Valid(part.Content) || lost && !isEncoded(part)
+}
+
+func transferEncoding(part *enmime.Part) string {
+	return strings.ToLower(strings.TrimSpace(part.Header.Get("Content-Transfer-Encoding")))
+}
+
+// isEncoded reports that the part travels as ASCII, which nothing on the way changes.
+func isEncoded(part *enmime.Part) bool {
+	return transferEncoding(part) == "base64" || transferEncoding(part) == "quoted-printable"
+}
+
+// isHollow reports a part for which Mail keeps only a placeholder.
+func isHollow(part *enmime.Part) bool {
+	length := strings.TrimSpace(part.Header.Get("X-Apple-Content-Length"))
+	return length != "" && length != "0" && len(bytes.TrimSpace(part.Content)) == 0
 }
 
 // undecodable reports that enmime gave up on the part's content.
 func undecodable(part *enmime.Part) bool {
 	return slices.ContainsFunc(part.Errors, func(err *enmime.Error) bool { return err.Severe })
-}
-
-// attach leaves a file to Mail unless its bytes are here as they were sent.
-func (b *Body) attach(part *enmime.Part) {
-	file := Attachment{Name: part.FileName, Size: len(part.Content), Type: part.ContentType, Unnamed: part.FileName == ""}
-	if file.Unnamed {
-		endings := map[string]string{"message/rfc822": ".eml", "text/calendar": ".ics", "image/png": ".png", "image/jpeg": ".jpg", "text/plain": ".txt"}
-		file.Name = fmt.Sprintf("attachment-%d%s", len(b.Attachments)+1, endings[file.Type])
-	}
-	if file.Type == "" || file.Type == "application/octet-stream" {
-		file.Type = TypeOf(file.Name)
-	}
-	// Mail does not list a file without a name, so that one is better recoded than lost.
-	if !undecodable(part) && (file.Unnamed || !recoded(part)) {
-		file.Data = append([]byte{}, part.Content...)
-	}
-	b.Attachments = append(b.Attachments, file)
 }
 
 var webAddress = lazy.Regexp(`https?://[^\s<>()]+`)

@@ -1,47 +1,80 @@
 /* exported main */
-/* global lenient, mailboxAt, timeLeft */
+/* global lenient, asText, asNumber, isTrue, mailboxAt, pathOf, orMissing, timeLeft */
 
 const each = (value, convert) => (Array.isArray(value) ? value.map(convert) : convert(value));
-const seconds = (date) => (date ? Math.floor(date.getTime() / 1000) : 0);
+const seconds = (date) => (date ? Math.floor(new Date(date).getTime() / 1000) || 0 : 0);
+const text = (value) => asText(value) ?? "";
 
-// Each works on one message and on a whole mailbox.
+// Each works on one message and, but for the last two, on a whole mailbox.
 const readers = {
   date: (m) => each(m.dateReceived(), seconds),
-  sender: (m) => m.sender(),
-  subject: (m) => m.subject(),
-  message_id: (m) => m.messageId(),
-  read: (m) => m.readStatus(),
-  flag: (m) => m.flagIndex(),
-  flagged: (m) => m.flaggedStatus(),
-  deleted: (m) => m.deletedStatus(),
-  headers: (m) => m.allHeaders(),
+  sender: (m) => each(m.sender(), text),
+  subject: (m) => each(m.subject(), text),
+  message_id: (m) => each(m.messageId(), text),
+  read: (m) => each(m.readStatus(), isTrue),
+  flag: (m) => each(m.flagIndex(), (index) => Math.max(-1, Math.min(asNumber(index ?? -1), 127))),
+  flagged: (m) => each(m.flaggedStatus(), isTrue),
+  deleted: (m) => each(m.deletedStatus(), isTrue),
   recipients(m, bulk) {
-    const lists = [m.recipients.address(), m.recipients.name()];
+    const ofKind = (kind) => [m[kind].address(), m[kind].name()];
+    const lists = lenient(() => ofKind("recipients")) ?? ["toRecipients", "ccRecipients", "bccRecipients"].flatMap(ofKind);
     const words = (parts) => parts.flat().join(" ");
     return bulk ? lists[0].map((_, i) => words(lists.map((list) => list[i]))) : words(lists);
   },
+  headers: (m) => asText(lenient(() => m.allHeaders())) || joinedHeaders(m),
+  home: (m) => ({ account: text(lenient(() => m.mailbox().account.id())), path: pathOf(m.mailbox()) }),
 };
+
+function joinedHeaders(message) {
+  const line = (name, content) => `${name}: ${text(content).replace(/[\r\n]+/g, " ")}\n`;
+  const names = lenient(() => message.headers.name(), []);
+  const contents = lenient(() => message.headers.content(), []);
+  if (names.length && contents.length) return names.map((name, i) => line(name, contents[i])).join("");
+  return line("From", message.sender()) + line("Subject", message.subject()) + line("Message-ID", message.messageId());
+}
+
+// Reading by position costs in proportion to the mailbox, so only a small one can be listed so.
+const mostByPosition = 500;
+
+function idsByPosition(messages) {
+  const count = messages.length;
+  if (count > mostByPosition) return null;
+  const ids = [];
+  while (ids.length < count && timeLeft() > 0) ids.push(Number(messages[ids.length].id()));
+  const steady = new Set(ids).size === count && messages.length === count && (count === 0 || Number(messages[0].id()) === ids[0]);
+  return steady ? ids : null;
+}
 
 // The ids come last: the caller compares them with those that it had, to notice shifted rows.
 function columns(messages, fields) {
   const values = {};
-  for (const field of fields) values[field] = lenient(() => readers[field](messages, true));
+  for (const field of fields) {
+    const column = lenient(() => readers[field](messages, true));
+    values[field] = Array.isArray(column) ? column : null;
+  }
   const began = Date.now();
-  const ids = lenient(() => messages.id());
-  return { ...values, ids, ids_ms: Date.now() - began };
+  const ids = lenient(() => messages.id().map(Number)) ?? lenient(() => idsByPosition(messages));
+  return { ...values, ids, ids_ms: Date.now() - began, unreadable: ids === null };
 }
 
+function isGone(message) {
+  return lenient(() => orMissing(() => message.id(), "gone")) === "gone";
+}
+
+// Where a property fails, the headers go along, since they can stand in for some.
 function rows(messages, fields, ids) {
-  const values = { ids: [], gone: [] };
+  const values = { ids: [], gone: [], failures: [] };
   for (const field of fields) values[field] = [];
   for (const id of ids) {
     if (timeLeft() <= 0) break;
     const message = messages.byId(id);
     const read = fields.map((field) => lenient(() => readers[field](message, false)));
-    if (read.includes(null) && lenient(() => message.id()) === null) {
+    const failed = fields.filter((_, i) => read[i] === null);
+    if (failed.length && isGone(message)) {
       values.gone.push(id);
       continue;
     }
+    if (failed.length) values.failures.push({ at: values.ids.length, fields: failed, headers: lenient(() => readers.headers(message), "") });
     values.ids.push(id);
     fields.forEach((field, i) => values[field].push(field === "date" ? (read[i] ?? seconds(lenient(() => message.dateSent()))) : read[i]));
   }
@@ -51,7 +84,7 @@ function rows(messages, fields, ids) {
 function main(jobs) {
   return jobs.map(({ place, fields, ids, takes_ms }) => {
     if (timeLeft() <= takes_ms) return null;
-    const messages = mailboxAt(place).messages;
-    return ids ? rows(messages, fields, ids) : columns(messages, fields);
+    const read = (messages) => (ids ? rows(messages, fields, ids) : columns(messages, fields));
+    return lenient(() => read(mailboxAt(place).messages), { unreadable: true });
   });
 }

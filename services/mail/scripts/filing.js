@@ -1,10 +1,9 @@
 /* exported main */
-/* global mailApp, lenient, mailboxAt, messageAt, timeLeft */
+/* global mailApp, lenient, isTrue, hasMessageId, mailboxAt, messageAt, timeLeft */
 
-// Whether byId keeps to its mailbox is unknown, and a rebuilt mailbox has other rows.
 function carryOut({ place, row, message_id, to, copy, read, flag }) {
   const message = messageAt(place, row);
-  if (message.deletedStatus() || (message.messageId() ?? "").replace(/^<|>$/g, "") !== message_id) return;
+  if (isTrue(lenient(() => message.deletedStatus())) || !hasMessageId(message, message_id)) return;
   if (read !== null) message.readStatus = read;
   if (flag !== null) {
     message.flaggedStatus = flag >= 0;

@@ -1,39 +1,42 @@
 /* exported main */
-/* global mailApp, lenient, listMailboxes, pathOf */
+/* global mailApp, lenient, asText, asNumber, isFalse, listMailboxes, pathOf */
 
-const unified = { inbox: "inbox", sent: "sentMailbox", drafts: "draftsMailbox", trash: "trashMailbox", junk: "junkMailbox" };
+const unified = { inbox: "inbox", sent: "sentMailbox", drafts: "draftsMailbox", trash: "trashMailbox", junk: "junkMailbox", outbox: "outbox" };
 
 // Only the unified mailboxes tell a role in every language.
 function roles(mail) {
-  const found = [{ role: "outbox", account: "", path: lenient(() => mail.outbox.name(), "") }];
+  // The Outbox need have no children, and its name can be a translation of its path.
+  const found = [asText(lenient(() => mail.outbox.name())), lenient(() => pathOf(mail.outbox())), "Outbox"].map((path) => ({ role: "outbox", account: "", path }));
   for (const [role, term] of Object.entries(unified)) {
     for (const child of lenient(() => mail[term].mailboxes(), [])) {
-      found.push({ role, account: lenient(() => child.account.id(), ""), path: pathOf(child) });
+      found.push({ role, account: asText(lenient(() => child.account.id())), path: lenient(() => pathOf(child)) });
     }
   }
   return found;
 }
 
 function mailboxes(account, owner) {
-  const entries = listMailboxes(account);
+  const { entries, unlisted } = listMailboxes(account);
   const unread = entries.length ? lenient(() => owner.mailboxes.unreadCount(), []) : [];
-  return entries.map(({ path, twin }, i) => ({ path, twin, unread: unread[i] ?? -1 }));
+  return { unlisted, mailboxes: entries.map(({ path, twin, position }) => ({ path, twin, unread: asNumber(unread[position] ?? -1) })) };
+}
+
+function describe(account, id) {
+  return {
+    id,
+    name: asText(lenient(() => account.name(), id)),
+    enabled: !isFalse(lenient(() => account.enabled())),
+    addresses: [lenient(() => account.emailAddresses(), [])].flat().filter(Boolean).map(String),
+    full_name: asText(lenient(() => account.fullName())),
+    type: asText(lenient(() => account.accountType(), "unknown")),
+    ...mailboxes(id, account),
+  };
 }
 
 function main() {
   const mail = mailApp();
-  const accounts = mail.accounts.id().map((id) => {
-    const account = mail.accounts.byId(id);
-    return {
-      id,
-      name: account.name(),
-      enabled: account.enabled(),
-      addresses: lenient(() => account.emailAddresses(), []),
-      full_name: lenient(() => account.fullName(), ""),
-      type: String(lenient(() => account.accountType(), "unknown")),
-      mailboxes: mailboxes(id, account),
-    };
-  });
-  accounts.push({ id: "", name: "On My Mac", enabled: true, mailboxes: mailboxes("", mail) });
-  return { accounts, roles: roles(mail), primary: lenient(() => mail.primaryEmail(), "") };
+  const ids = lenient(() => mail.accounts.id()) ?? mail.accounts().map((account) => account.id());
+  const accounts = ids.map((id) => describe(mail.accounts.byId(id), String(id)));
+  accounts.push({ id: "", name: "On My Mac", enabled: true, ...mailboxes("", mail) });
+  return { accounts, roles: roles(mail), primary: asText(lenient(() => mail.primaryEmail())) };
 }

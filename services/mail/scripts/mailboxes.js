@@ -1,4 +1,4 @@
-/* exported mailApp, lenient, listMailboxes, pathOf, mailboxAt, messageAt */
+/* exported mailApp, isAboutMail, lenient, asText, asNumber, isTrue, isFalse, listMailboxes, pathOf, mailboxAt, messageAt, hasMessageId */
 /* global runningApp */
 
 let application = null;
@@ -7,15 +7,26 @@ function mailApp() {
   return (application ??= runningApp("com.apple.mail"));
 }
 
-// Any property can fail by itself. Errors that are about Mail as a whole are never swallowed.
+// Mail is closed, busy or forbidden.
+function isAboutMail(error) {
+  return [-600, -609, -1712, -1713, -1743, -1744, -10810].includes(Number(error.errorNumber));
+}
+
+// Any read can fail by itself, with any number. Errors about Mail as a whole are never swallowed.
 function lenient(read, otherwise = null) {
   try {
     return read() ?? otherwise;
   } catch (error) {
-    if ([-1700, -1708, -1719, -1728, -10000].includes(error.errorNumber)) return otherwise;
-    throw error;
+    if (isAboutMail(error)) throw error;
+    return otherwise;
   }
 }
+
+// The bridge need not return the type that the dictionary names.
+const asText = (value) => (value === null || value === undefined ? null : String(value));
+const asNumber = (value) => Math.trunc(Number(value)) || 0;
+const isTrue = (value) => ["true", "1"].includes(String(value));
+const isFalse = (value) => ["false", "0"].includes(String(value));
 
 function climb(mailbox) {
   const names = [mailbox.name()];
@@ -29,40 +40,50 @@ function climb(mailbox) {
 
 // A reference's own text holds the path, which saves an event for every level.
 function pathOf(mailbox) {
-  const text = Automation.getDisplayString(mailbox);
-  const steps = text.match(/mailboxes\.byName\("(?:[^"\\]|\\.)*"\)/g);
-  try {
-    if (steps) return steps.map((step) => JSON.parse(step.slice("mailboxes.byName(".length, -1))).join("/");
-  } catch (error) {
-    if (!(error instanceof SyntaxError)) throw error;
-  }
-  return climb(mailbox);
+  const shown = lenient(() => {
+    const steps = Automation.getDisplayString(mailbox).match(/mailboxes\.byName\("(?:[^"\\]|\\.)*"\)/g);
+    return steps?.map((step) => JSON.parse(step.slice("mailboxes.byName(".length, -1))).join("/");
+  });
+  return shown ?? climb(mailbox);
 }
 
 const listings = new Map();
 
+function references(all) {
+  return lenient(() => all()) ?? lenient(() => Array.from({ length: all.length }, (_, i) => all[i]));
+}
+
 // Mailboxes have no id and byName picks among namesakes, so references come from the flat
-// list. The account "" stands for the local ones.
+// list. The account "" stands for the local ones. `unlisted` says that Mail withheld some.
 function listMailboxes(account) {
   if (!listings.has(account)) {
     const owner = account ? mailApp().accounts.byId(account) : mailApp();
+    const all = references(owner.mailboxes);
     const seen = new Map();
-    const entries = lenient(() => owner.mailboxes(), []).map((mailbox) => {
-      const path = pathOf(mailbox);
+    const entries = (all ?? []).flatMap((mailbox, position) => {
+      const path = lenient(() => pathOf(mailbox));
       seen.set(path, (seen.get(path) ?? -1) + 1);
-      return { mailbox, path, twin: seen.get(path) };
+      return path ? [{ mailbox, position, path, twin: seen.get(path) }] : [];
     });
-    listings.set(account, entries);
+    listings.set(account, { entries, unlisted: entries.length !== all?.length });
   }
   return listings.get(account);
 }
 
 function mailboxAt(place) {
-  const entry = listMailboxes(place.account).find((e) => e.path === place.path && e.twin === (place.twin ?? 0));
+  const entry = listMailboxes(place.account).entries.find((e) => e.path === place.path && e.twin === (place.twin ?? 0));
   if (!entry) throw { errorNumber: -1728, message: "no such mailbox" };
   return entry.mailbox;
 }
 
 function messageAt(place, row) {
   return mailboxAt(place).messages.byId(row);
+}
+
+// A rebuilt mailbox has other rows, so every write first compares the Message-ID.
+function hasMessageId(message, wanted) {
+  const own = lenient(() => asText(message.messageId()) ?? "");
+  if (own !== null) return own.replace(/^<|>$/g, "") === wanted;
+  const headers = asText(lenient(() => message.allHeaders()));
+  return headers !== null && (/^message-id:\s*<?([^<>\s]+)/im.exec(headers)?.[1] ?? "") === wanted;
 }

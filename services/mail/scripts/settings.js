@@ -1,11 +1,11 @@
 /* exported main */
-/* global mailApp, lenient, pathOf */
+/* global mailApp, lenient, asText, isTrue, pathOf */
 
 function actions(rule) {
   const found = [];
   const note = (words, read) => {
     const value = lenient(read);
-    if (value) found.push(value === true ? words : `${words} ${value}`);
+    if (value) found.push(value === true || value === 1 ? words : `${words} ${value}`);
   };
   const target = (mailbox) => mailbox && pathOf(mailbox);
   note("move to", () => rule.shouldMoveMessage() && target(rule.moveMessage()));
@@ -23,23 +23,31 @@ function actions(rule) {
 
 function describe(rule) {
   return {
-    name: rule.name(),
-    enabled: rule.enabled(),
-    match: rule.allConditionsMustBeMet() ? "all" : "any",
+    name: asText(rule.name()),
+    enabled: isTrue(rule.enabled()),
+    match: isTrue(rule.allConditionsMustBeMet()) ? "all" : "any",
     conditions: rule.ruleConditions().map((condition) => ({
       type: String(lenient(() => condition.ruleType(), "")),
-      header: lenient(() => condition.header()),
+      header: asText(lenient(() => condition.header())),
       qualifier: String(lenient(() => condition.qualifier(), "")),
-      expression: lenient(() => condition.expression()),
+      expression: asText(lenient(() => condition.expression())),
     })),
     actions: actions(rule),
   };
 }
 
+// Signatures are changed and restored from what is read here, so one that fails is left out, not shown empty.
 function main(withRules) {
   const mail = mailApp();
+  const withheld = [];
+  const each = (kind, read) => {
+    const all = lenient(() => mail[kind]().map((item) => lenient(() => read(item))), [null]);
+    if (all.includes(null)) withheld.push(kind);
+    return all.filter(Boolean);
+  };
   return {
-    signatures: mail.signatures().map((signature) => ({ name: signature.name(), content: lenient(() => signature.content(), "") })),
-    rules: withRules ? mail.rules().map(describe) : [],
+    signatures: each("signatures", (signature) => ({ name: asText(signature.name()), content: asText(signature.content()) })),
+    rules: withRules ? each("rules", describe) : [],
+    withheld,
   };
 }

@@ -1,0 +1,6 @@
+/* exported main */
+/* global windowIds */
+
+function main() {
+  return windowIds();
+}

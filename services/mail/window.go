@@ -1,0 +1,80 @@
+package mail
+
+import (
+	"context"
+	"path/filepath"
+
+	"kairos/shared/fault"
+	"kairos/shared/osa"
+)
+
+// finishing names a compose window: by its ID, or as the one that is not among the Earlier.
+type finishing struct {
+	ID      *int  `json:"id"`
+	Earlier []int `json:"earlier"`
+	// Subject is what the window's must end with.
+	Subject string `json:"subject"`
+	// Files are attached and saved before the window closes.
+	Files []string `json:"files"`
+	Open  bool     `json:"open"`
+}
+
+func windowSource(name string) osa.Source { return osa.From(&scripts, "mailboxes", "windows", name) }
+
+var (
+	listWindowsScript = osa.Read[struct{}, []int]("list-windows", windowSource("list-windows"))
+	// draftScript gives the id of a window that it left for finishScript.
+	draftScript  = osa.Write[draftOrder, *int]("draft", windowSource("draft"))
+	finishScript = osa.Write[finishing, struct{}]("finish-draft", windowSource("finish-draft"))
+)
+
+// compose saves the draft and reads it back. It gives nil if the draft does not show.
+func (s *service) compose(ctx context.Context, v view, d drafting, o draftOrder) (*savedDraft, error) {
+	earlier, err := ask(ctx, s, listWindowsScript, struct{}{})
+	if err != nil {
+		return nil, err
+	}
+	window := finishing{Earlier: earlier, Subject: o.subjectEnding}
+	window.ID, err = ask(ctx, s, draftScript, o)
+	s.changed(d.draftBoxes(v)...)
+	if fault.Is(err, fault.Internal) {
+		_, _ = ask(ctx, s, finishScript, window) // a script that crashed left its window open; the crash is the error to tell
+	}
+	if err != nil {
+		return nil, err
+	}
+	saved, err := s.readBack(ctx, v, d, nil)
+	if window.ID == nil {
+		return saved, err
+	}
+	return s.finishForward(ctx, v, d, o, window, saved, err)
+}
+
+// finishForward adds the original's files that the saved draft lacks. Only that draft tells
+// whether Mail kept its own copies.
+func (s *service) finishForward(ctx context.Context, v view, d drafting, o draftOrder, window finishing, saved *savedDraft, readErr error) (*savedDraft, error) {
+	if window.Open = d.Open; saved != nil && !saved.content.fragment {
+		spare := countFiles(saved.content.Attachments)
+		for _, path := range o.Files {
+			spare[fileKey(filepath.Base(path))]--
+		}
+		for _, path := range o.Carried {
+			key := fileKey(filepath.Base(path))
+			if spare[key]--; spare[key] < 0 {
+				window.Files = append(window.Files, path)
+			}
+		}
+	}
+	_, err := ask(ctx, s, finishScript, window)
+	if readErr != nil || window.Files == nil {
+		return saved, readErr
+	}
+	if s.changed(d.draftBoxes(v)...); err != nil {
+		return nil, err
+	}
+	whole, err := s.readBack(ctx, v, d, nil)
+	if whole != nil {
+		whole.hasTwin = whole.row.id != saved.row.id && !saved.row.deleted
+	}
+	return whole, err
+}
