@@ -2,7 +2,6 @@ package calendar
 
 import (
 	"slices"
-	"strconv"
 	"time"
 
 	"kairos/shared/eventkit"
@@ -14,12 +13,13 @@ type event struct {
 	// ID is shared by a series.
 	ID string `json:"id"`
 	// Occurrence is its scheduled start in epoch seconds, or 0 for a single event.
-	Occurrence int64    `json:"occurrence,omitempty"`
-	Detached   bool     `json:"detached,omitempty"`
-	Modified   int64    `json:"modified,omitempty"`
-	Status     int      `json:"status,omitempty"`
-	Organizer  *person  `json:"organizer,omitempty"`
-	Attendees  []person `json:"attendees,omitempty"`
+	Occurrence int64           `json:"occurrence,omitempty"`
+	Detached   bool            `json:"detached,omitempty"`
+	Modified   int64           `json:"modified,omitempty"`
+	Status     int             `json:"status,omitempty"`
+	Organizer  *person         `json:"organizer,omitempty"`
+	Attendees  []person        `json:"attendees,omitempty"`
+	Unread     eventkit.Unread `json:"unread,omitempty"`
 	fields     `json:"fields"`
 }
 
@@ -44,7 +44,7 @@ var ownFields = []string{"place", "availability", "when"}
 // differences names the fields in which want differs, as write.js knows them.
 func (f fields) differences(want fields, mac *time.Location) []string {
 	return append(f.Differences(want.Item, want.When.wall(mac)),
-		eventkit.Named(ownFields, !f.Place.Same(want.Place), f.Availability != want.Availability, f.When != want.When)...)
+		eventkit.Named(ownFields, !f.Place.Same(want.Place), f.Availability != want.Availability, !f.When.same(want.When))...)
 }
 
 func (f fields) same(other fields, mac *time.Location) bool { return f.differences(other, mac) == nil }
@@ -102,10 +102,16 @@ func parseID(id string, mac *time.Location) target {
 
 // distinct drops the second copy of the events at the seams of a long range.
 func distinct(events []event) []event {
-	seen := map[string]bool{}
+	type identity struct {
+		calendarID string
+		target
+		when
+		detached bool
+	}
+	seen := map[identity]bool{}
 	return slices.DeleteFunc(events, func(e event) bool {
-		key := e.CalendarID + e.ID + strconv.FormatInt(e.Occurrence, 10)
-		repeated := seen[key]
+		key := identity{e.CalendarID, e.target(), e.When, e.Detached}
+		repeated := seen[key] && !e.Unread.IsWhole()
 		seen[key] = true
 		return repeated
 	})

@@ -10,6 +10,7 @@ import (
 	"kairos/shared/eventkit"
 	"kairos/shared/fault"
 	"kairos/shared/osa"
+	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
 
@@ -54,6 +55,8 @@ type view struct {
 	events []event
 	// look is nil when the event that was asked for does not exist for this call.
 	look *look
+	// unlisted are the events that could not be read at all.
+	unlisted []event
 }
 
 func (s service) fetch(ctx context.Context, call worker.Call, p viewpoint, q query) (view, error) {
@@ -74,11 +77,27 @@ func (s service) viewOf(ctx context.Context, call worker.Call, p viewpoint, all 
 		_, visible := v.WithID(e.CalendarID)
 		return !visible
 	}
-	v.events = slices.DeleteFunc(distinct(all.Events), hidden)
+	for _, e := range distinct(all.Events) {
+		switch {
+		case e.Unread.IsWhole() && (e.CalendarID == "" || !hidden(e)):
+			v.unlisted = append(v.unlisted, e)
+		case !hidden(e):
+			v.events = append(v.events, e)
+		}
+	}
 	if head := all.Look.head(); head != nil && !hidden(*head) {
 		v.look = s.located(ctx, all.Look, p.mac)
 	}
 	return v
+}
+
+// gaps name the events that could not be read, and what is missing of those given.
+func (v view) gaps(events []event) []tool.Gap {
+	counts := eventkit.UnreadCounts{}
+	for _, e := range slices.Concat(v.unlisted, events) {
+		counts.Add(e.Unread)
+	}
+	return counts.Gaps("event")
 }
 
 // lookAt is for carrying out and settling a change, whose rights were checked before.

@@ -34,10 +34,11 @@ type period struct {
 
 type freeResult struct {
 	tool.Clock
-	Range dates.ShownRange `json:"range"`
-	Free  []period         `json:"free"`
-	Busy  []period         `json:"busy"`
-	AsOf  string           `json:"as_of,omitempty"`
+	Range      dates.ShownRange `json:"range"`
+	Free       []period         `json:"free"`
+	Busy       []period         `json:"busy"`
+	AsOf       string           `json:"as_of,omitempty"`
+	Incomplete []tool.Gap       `json:"incomplete,omitempty"`
 }
 
 func (s service) freeTool() worker.Tool {
@@ -84,7 +85,7 @@ func (s service) free(ctx context.Context, call worker.Call, args freeArgs) (non
 			busy, padded = append(busy, within(taken, span)), append(padded, dates.Range{Since: taken.Since.Add(-buffer), Until: taken.Until.Add(buffer)})
 		}
 	}
-	return freeResult{tool.ClockAt(p.now), span.Shown(), periods(without(open, merged(padded)), args.Minutes), periods(merged(busy), 0), asOf}, span.Check()
+	return freeResult{tool.ClockAt(p.now), span.Shown(), periods(without(open, merged(padded)), args.Minutes), periods(merged(busy), 0), asOf, v.gaps(v.events)}, span.Check()
 }
 
 var hoursSpelling = lazy.Regexp(`^(\d\d?)(?::([0-5]\d))? ?[-–] ?(\d\d?)(?::([0-5]\d))?$`)

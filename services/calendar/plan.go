@@ -40,6 +40,9 @@ type eventChange struct {
 	Revives string `json:"revives,omitempty"`
 	// Twins are the events like Want that were there before, where the result gets a new id.
 	Twins []string `json:"twins,omitempty"`
+	// AsksAlerts and AsksAvailability say that the call named these, so the Mac's own choice will not do.
+	AsksAlerts       bool `json:"asks_alerts,omitempty"`
+	AsksAvailability bool `json:"asks_availability,omitempty"`
 
 	// In is the calendar of Want, and Zone the call's time_zone.
 	In         eventkit.Calendar `json:"in,omitzero"`
@@ -55,6 +58,11 @@ func (c eventChange) changed(mac *time.Location) fields {
 	later := c.Before.on(c.Day, mac)
 	later.Rules = c.Before.Rules.From(c.Before.When.wall(mac), later.When.wall(mac))
 	return later
+}
+
+// keepsDates reports a change that touches neither dates nor rules, and so deletes no occurrence.
+func (c eventChange) keepsDates(mac *time.Location) bool {
+	return c.Before != nil && c.Want != nil && c.changed(mac).sameDates(c.Want.fields, mac)
 }
 
 func (c eventChange) mayGetNewID() bool {
@@ -129,10 +137,22 @@ func (c eventChange) guard(l *look) error {
 	if slices.ContainsFunc(l.described(), func(e *event) bool { return e.othersInvolved() }) {
 		return fault.New(fault.NotAllowed, "This event has attendees, and a change could notify them.").WithFix("Change it in Calendar.")
 	}
+	for _, e := range l.described() {
+		if err := e.Unread.Refusal(); err != nil {
+			return err
+		}
+	}
+	if c.Want != nil && c.Want.When.AllDay != c.Before.When.AllDay && slices.ContainsFunc(c.Want.Alarms, func(a eventkit.Alarm) bool { return a.OpensURL && a.IsRelative() }) {
+		return fault.New(fault.Unsupported, "Switching between timed and all-day would lose an alert that opens a file.").WithFix("Make the change in Calendar.")
+	}
 	anchor := *l.head()
 	if c.Span == spanFuture {
 		if l.skips(c.Day) {
 			return errSkipped
+		}
+		if l.hasUnplaced() {
+			return fault.New(fault.Unsupported, "macOS does not tell which date a moved occurrence of this series had, so it could end up in either part.").
+				WithFix("Use span this or all, or split the series in Calendar.")
 		}
 		anchor = l.byDay()[c.Day]
 	}
@@ -191,9 +211,10 @@ func (c eventChange) warnings(l *look) []string {
 	if c.Want != nil {
 		detached := exceptions{}
 		for _, e := range l.Detached {
-			detached[dayOf(e.Occurrence, l.zone())] = nil
+			detached[l.keyOf(e)] = nil
 		}
 		_, lost := detached.carried(c.changed(l.mac), c.Want.fields, l.mac)
+		add(lost == 0 && len(l.strays()) > 0, "The series has dates that its rule does not give. Some accounts drop those when it is saved, and undo may not bring them back.")
 		add(lost > 0, fmt.Sprintf("Occurrences that were changed alone and miss the new dates are deleted: %d. Undo may not bring them back.", lost))
 	}
 	return warnings

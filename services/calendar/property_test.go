@@ -54,14 +54,15 @@ func everything(claude *simtest.Client) (lines []string) {
 func TestRandomWritesAreUndoneExactly(t *testing.T) {
 	t.Parallel()
 	for seed, setting := range [][]string{
-		{"Pacific/Kiritimati"},
+		{"Pacific/Kiritimati", "booleans", "number"},
 		{"Pacific/Pago_Pago", "exceptions", "dropped", "split_count", "kept", "detached_id", "same"},
 		{"Australia/Lord_Howe", "rules", "rewritten", "boundary", "closed", "first_changed", "visible"},
 		{"Europe/Berlin", "first_changed", "nil"},
+		{"UTC", "status", "stale", "exceptions", "dropped"},
 	} {
 		t.Run(setting[0], func(t *testing.T) {
 			t.Parallel()
-			mac := simtest.Start(t, simtest.Setup{Apps: "calendar", Zone: setting[0], Now: "2027-03-01T00:00:00Z", Files: simtest.Files{
+			mac := simtest.Start(t, simtest.Setup{Apps: "calendar", MacOS: []int{14, 15, 26, 27}[(seed+*turn)%4], Zone: setting[0], Now: "2027-03-01T00:00:00Z", Files: simtest.Files{
 				"calendars/iCloud/Home.ics": ics(choir, standup), "calendars/Acme/Work.ics": ics(pottery+"\nEXDATE;TZID=Europe/Berlin:20270320T100000",
 					"UID:yoga\nSUMMARY:Yoga\nDTSTART:20270925T070000\nDURATION:PT1H\nRRULE:FREQ=WEEKLY;COUNT=7"),
 			}})
@@ -81,6 +82,8 @@ func TestRandomWritesAreUndoneExactly(t *testing.T) {
 		})
 	}
 }
+
+var turn = flag.Int("turn", 0, "gives each zone another version of macOS")
 
 var rounds = flag.Int("rounds", 2, "how often ten random writes are made and undone in each zone")
 

@@ -75,10 +75,13 @@ func (s service) read(ctx context.Context, call worker.Call, args readArgs) (rea
 	if err != nil {
 		return readResult{}, err
 	}
-	events := slices.DeleteFunc(v.events, func(e event) bool { return !p.overlaps(e.When, span) || !words.Matches(e.texts()...) })
+	events := slices.DeleteFunc(v.events, func(e event) bool { return !p.overlaps(e.When, span) })
+	// What is unread might have matched, so it is counted before the search.
+	gaps := v.gaps(events)
+	events = slices.DeleteFunc(events, func(e event) bool { return !words.Matches(e.texts()...) })
 	p.sort(events)
 	page, selection := tool.Select(events, args.Offset, args.Limit)
-	result := readResult{Clock: tool.ClockAt(p.now), Range: span.Shown(), Count: len(page), Selection: selection, Events: []shownEvent{}, AsOf: asOf}
+	result := readResult{Clock: tool.ClockAt(p.now), Range: span.Shown(), Count: len(page), Selection: selection, Events: []shownEvent{}, AsOf: asOf, Incomplete: gaps}
 	for _, e := range page {
 		result.Events = append(result.Events, v.shown(e).shortened())
 	}
@@ -104,7 +107,7 @@ func (s service) readOne(ctx context.Context, call worker.Call, p viewpoint, id 
 	in, _ := v.WithID(e.CalendarID)
 	return readResult{
 		Clock: tool.ClockAt(p.now), Count: 1, Selection: tool.Selection{Total: 1},
-		Events: []shownEvent{p.showInSeries(e, v.look, in)}, Incomplete: eventkit.UnreadGap(e.places()),
+		Events: []shownEvent{p.showInSeries(e, v.look, in)}, Incomplete: append(v.gaps([]event{e}), eventkit.UnreadGap(e.places())...),
 	}, nil
 }
 
@@ -124,6 +127,7 @@ func (v *view) keepOnly(calendars ...string) error {
 		kept[in.ID] = true
 	}
 	v.events = slices.DeleteFunc(v.events, func(e event) bool { return !kept[e.CalendarID] })
+	v.unlisted = slices.DeleteFunc(v.unlisted, func(e event) bool { return e.CalendarID != "" && !kept[e.CalendarID] })
 	return nil
 }
 

@@ -134,3 +134,19 @@ func TestWhatOtherProgramsExportIsLoaded(t *testing.T) {
 		t.Errorf("a date prints as %s", printed)
 	}
 }
+
+func TestAllowIsNoticedThoughTheAskingProcessNeverSeesIt(t *testing.T) {
+	t.Parallel()
+	mac := simtest.Start(t, simtest.Setup{Apps: "calendar", Files: simtest.Files{"calendars/iCloud/Home.ics": ""}, Switches: map[string]string{"eventkit.status": "stale"}})
+	mac.Set("permission.calendar", "unasked")
+	if waited := mac.Cost(func() { mac.Kairos("permit", "calendar") }).SimulatedMS; waited > 60_000 {
+		t.Errorf("it waited %d ms, as if for the deadline", waited)
+	}
+	for answer, words := range map[string]string{"deny": "is denied", "ignore": "macOS did not ask"} {
+		mac.Set("permission.calendar", "unasked")
+		mac.Set("prompt", answer)
+		if output, status := mac.Try("permit", "calendar"); status != fault.PermissionNeeded.ExitStatus() || !strings.Contains(output, words) {
+			t.Errorf("%s ends with %d: %s", answer, status, output)
+		}
+	}
+}

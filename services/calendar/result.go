@@ -10,11 +10,12 @@ import (
 
 type writeResult struct {
 	tool.Clock
-	Created *shownEvent `json:"created,omitempty"`
-	Updated *shownEvent `json:"updated,omitempty"`
-	Before  *shownEvent `json:"before,omitempty"`
-	Deleted *shownEvent `json:"deleted,omitempty"`
-	Span    string      `json:"span,omitempty"`
+	Created  *shownEvent           `json:"created,omitempty"`
+	Updated  *shownEvent           `json:"updated,omitempty"`
+	Before   *shownEvent           `json:"before,omitempty"`
+	Deleted  *shownEvent           `json:"deleted,omitempty"`
+	Span     string                `json:"span,omitempty"`
+	Adjusted []eventkit.Adjustment `json:"adjusted,omitempty"`
 	neighbours
 	Incomplete []tool.Gap `json:"incomplete,omitempty"`
 }
@@ -32,6 +33,9 @@ func (c eventChange) outcome(l, rest *look, missing int, now time.Time) outcome 
 	}
 	if c.Want != nil {
 		done.After.Item = c.item(l)
+	}
+	if item := done.After.Item; item != nil {
+		result.Adjusted = c.adjusted(item.fields, p)
 	}
 	switch item := done.After.Item; {
 	case item == nil:
@@ -54,6 +58,9 @@ func (c eventChange) named(l *look, p viewpoint) *shownEvent {
 		day += c.Want.When.wall(p.mac).Midnight() - c.changed(p.mac).When.wall(p.mac).Midnight()
 	}
 	e, there := l.byDay()[day]
+	if c.Span == spanThis {
+		e, there = c.occurrence(l)
+	}
 	if !there {
 		e = append(l.occurrences(), *l.head())[0]
 	}

@@ -85,16 +85,64 @@ func (l *look) occurrences() []event {
 	return all
 }
 
-// byDay maps the scheduled days to their occurrences.
+// byDay maps the scheduled days to their occurrences. Where a detached one claims a day that
+// another has, its key is some seconds after midnight, so that neither is overlooked.
 func (l *look) byDay() map[eventkit.Wall]event {
 	days := map[eventkit.Wall]event{}
-	if l != nil {
-		zone := l.zone()
-		for _, e := range l.occurrences() {
-			days[dayOf(cmp.Or(e.Occurrence, e.When.wall(l.mac).In(zone).Unix()), zone)] = e
+	if l == nil {
+		return days
+	}
+	zone, all := l.zone(), l.occurrences()
+	for _, detached := range []bool{false, true} {
+		for _, e := range all {
+			if e.Detached != detached {
+				continue
+			}
+			key := dayOf(cmp.Or(e.Occurrence, e.When.wall(l.mac).In(zone).Unix()), zone)
+			for detached && days[key].ID != "" {
+				key++
+			}
+			days[key] = e
 		}
 	}
 	return days
+}
+
+// keyOf is an occurrence's key in byDay.
+func (l *look) keyOf(e event) eventkit.Wall {
+	if e.Detached {
+		for key, other := range l.byDay() {
+			if other.Detached && other.Occurrence == e.Occurrence {
+				return key
+			}
+		}
+	}
+	return dayOf(e.Occurrence, l.zone())
+}
+
+// strays are the detached occurrences that stand for none of the rule's dates: added dates, or
+// moved ones whose first date macOS does not tell.
+func (l *look) strays() (strays []event) {
+	if len(l.Detached) == 0 {
+		return nil
+	}
+	scheduled := l.scheduled(l.whole().fields)
+	for day, e := range l.byDay() {
+		if e.Detached && !scheduled[day] {
+			strays = append(strays, e)
+		}
+	}
+	return strays
+}
+
+// hasUnplaced reports a stray that is known only by its present start.
+func (l *look) hasUnplaced() bool {
+	return slices.ContainsFunc(l.strays(), func(e event) bool { return e.goesByItsStart(l.mac) })
+}
+
+func (e event) goesByItsStart(mac *time.Location) bool {
+	start, _ := e.When.instants(mac)
+	return e.Detached && e.Occurrence == start.Unix()
 }
 
 // skips reports that the clocks skip the series' time on this day, so that its occurrence begins later.
@@ -148,14 +196,14 @@ func (l *look) whole() *state {
 	if pattern != head {
 		whole.When = pattern.on(dayOf(head.Occurrence, l.zone()), l.mac).When
 	}
-	present := l.byDay()
-	for day := range l.scheduled(whole.fields) {
+	present, scheduled := l.byDay(), l.scheduled(whole.fields)
+	for day := range scheduled {
 		if _, there := present[day]; !there && l.covers(day) {
 			whole.Exceptions[day] = nil
 		}
 	}
 	for day, e := range present {
-		if e.Rules = nil; e.Detached && !e.same(whole.on(day, l.mac), l.mac) {
+		if e.Rules = nil; e.Detached && (!scheduled[day] || !e.same(whole.on(day, l.mac), l.mac)) {
 			whole.Exceptions[day] = &e.fields
 		}
 	}
@@ -163,7 +211,7 @@ func (l *look) whole() *state {
 }
 
 // carried gives the exceptions from a day on, for the series as want describes it. They move
-// with it and take over the fields that they did not override. Those off its dates are counted as lost.
+// with it and take over the fields that they did not override. Those off new dates are counted as lost.
 func (x exceptions) carried(from, want fields, mac *time.Location) (kept exceptions, lost int) {
 	kept = exceptions{}
 	if len(x) == 0 {
@@ -172,10 +220,11 @@ func (x exceptions) carried(from, want fields, mac *time.Location) (kept excepti
 	first, days := from.When.wall(mac).Midnight(), x.days()
 	step := want.When.wall(mac).Midnight() - first
 	scheduled := want.Rules.Dates(want.When.wall(mac), days[len(days)-1]+step+eventkit.Day)
+	keepsDates := from.sameDates(want, mac)
 	for _, day := range days {
 		switch own := x[day]; {
 		case day < first:
-		case len(want.Rules) == 0 || !slices.ContainsFunc(scheduled, func(start eventkit.Wall) bool { return start.Midnight() == day+step }):
+		case len(want.Rules) == 0 || !keepsDates && !slices.ContainsFunc(scheduled, func(start eventkit.Wall) bool { return start.Midnight() == day+step }):
 			lost++
 		case own == nil:
 			kept[day+step] = nil
@@ -184,6 +233,10 @@ func (x exceptions) carried(from, want fields, mac *time.Location) (kept excepti
 		}
 	}
 	return kept, lost
+}
+
+func (f fields) sameDates(other fields, mac *time.Location) bool {
+	return f.When.same(other.When) && f.Rules.Same(other.Rules, f.When.wall(mac))
 }
 
 func (f fields) overridden(by fields, names []string) fields {
@@ -208,34 +261,4 @@ func (f fields) overridden(by fields, names []string) fields {
 		}
 	}
 	return f
-}
-
-// repairs are the steps that give a series the wanted exceptions and no others. What a save
-// of a whole series does to them is undocumented, so they are set afterwards. missing counts
-// the occurrences that are gone and cannot be brought back.
-func (l *look) repairs(want state) (steps []step, missing int) {
-	if len(want.Rules) == 0 {
-		return nil, 0
-	}
-	present, scheduled := l.byDay(), l.scheduled(want.fields)
-	for day := range scheduled {
-		own, differs := want.Exceptions[day]
-		if _, there := present[day]; !there && l.covers(day) && (!differs || own != nil) {
-			missing++
-		}
-	}
-	// From the last to the first, since the id may stop working once the first is touched.
-	for _, day := range slices.Backward(slices.Sorted(maps.Keys(present))) {
-		e := present[day]
-		own, differs := want.Exceptions[day]
-		if !differs && e.Detached && scheduled[day] {
-			own = new(want.on(day, l.mac))
-		}
-		if e.Rules = nil; own == nil && (differs || e.Detached) {
-			steps = append(steps, step{Target: e.target()})
-		} else if own != nil && !e.same(*own, l.mac) {
-			steps = append(steps, saving(e.target(), e.fields, *own, l.mac))
-		}
-	}
-	return steps, missing
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"kairos/shared/change"
+	"kairos/shared/eventkit"
 	"kairos/shared/worker"
 )
 
@@ -14,7 +15,7 @@ func (s service) eventsNear(ctx context.Context, p viewpoint, w when) ([]event, 
 }
 
 func (c eventChange) resembles(e event) bool {
-	return e.CalendarID == c.Want.CalendarID && e.Title == c.Want.Title
+	return e.CalendarID == c.Want.CalendarID && eventkit.SameWords(e.Title, c.Want.Title)
 }
 
 // settle also finishes a change whose main step landed, since half of it would be worse than either end.

@@ -75,7 +75,7 @@ func (s service) planCreate(ctx context.Context, call worker.Call, given createA
 	if want.Rules, err = v.rules(want, want, args); err != nil {
 		return none, err
 	}
-	return s.plan(ctx, v, eventChange{Span: spanAll, Want: &state{fields: want}, Zone: args.TimeZone, Neighbours: v.neighbours(want)})
+	return s.plan(ctx, v, eventChange{Span: spanAll, Want: &state{fields: want}, Zone: args.TimeZone, Neighbours: v.neighbours(want), AsksAvailability: args.Availability != ""})
 }
 
 // neighbours are the events that someone who creates one should hear of.
@@ -108,7 +108,7 @@ func (v view) changeOf(e event, span string) eventChange {
 		span = spanAll
 	}
 	in, _ := v.WithID(e.CalendarID)
-	c := eventChange{Span: span, Before: l.whole(), Day: dayOf(e.Occurrence, l.zone()), Was: new(v.showInSeries(e, l, in))}
+	c := eventChange{Span: span, Before: l.whole(), Day: l.keyOf(e), Was: new(v.showInSeries(e, l, in))}
 	c.Anchor, c.Expect = e.target(), &e.fields
 	switch span {
 	case spanThis:
@@ -129,7 +129,7 @@ func (s service) planUpdate(ctx context.Context, call worker.Call, args updateAr
 		return none, err
 	}
 	c := v.changeOf(e, args.Span)
-	c.Zone = args.TimeZone
+	c.Zone, c.AsksAlerts, c.AsksAvailability = args.TimeZone, args.Alerts != nil, args.Availability != ""
 	from := c.changed(p.mac)
 	want, err := v.edited(from, args)
 	if err != nil {
@@ -138,7 +138,7 @@ func (s service) planUpdate(ctx context.Context, call worker.Call, args updateAr
 	// The times that were given are this occurrence's. A series moves by as much on its own clocks.
 	own := from.When
 	if c.Span != spanThis && e.Occurrence != 0 {
-		own = from.on(c.Day, p.mac).When
+		own = from.on(c.Day.Midnight(), p.mac).When
 	}
 	if want.When, err = p.retimed(own, args.Start, args.End, args.TimeZone, args.clears("time_zone")); err != nil {
 		return none, err

@@ -100,9 +100,9 @@ func (s service) unchangedSince(ctx context.Context, call worker.Call, p viewpoi
 		return v, eventChange{}, s.store.ChangedSince("event")
 	}
 	c := v.changeOf(e, span)
-	same := c.Before.same(left.fields, p.mac)
+	same := c.Before.alike(left.fields, p.mac)
 	for day, now := range c.Before.Exceptions {
-		same = same && (now == nil || left.Exceptions[day] != nil && now.same(*left.Exceptions[day], p.mac))
+		same = same && (now == nil || left.Exceptions[day] != nil && now.alike(*left.Exceptions[day], p.mac))
 	}
 	for day := range left.Exceptions {
 		_, still := c.Before.Exceptions[day]

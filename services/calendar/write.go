@@ -88,6 +88,12 @@ func (st *state) near() int64 {
 }
 
 func (s service) write(ctx context.Context, near int64, mac *time.Location, steps ...step) (*look, error) {
+	for i, one := range steps {
+		if one.Want != nil {
+			steps[i].Want = new(*one.Want)
+			steps[i].Want.URL = eventkit.StoredURL(one.Want.URL)
+		}
+	}
 	written, err := writeScript.Run(ctx, s.store.App, batch{steps, near})
 	return s.located(ctx, written, mac), err
 }
@@ -97,10 +103,29 @@ func (c eventChange) item(l *look) *state {
 	if c.Span != spanThis && (c.Span != spanFuture || c.Want != nil) {
 		return l.whole()
 	}
-	if e, there := l.byDay()[c.Day]; there {
+	if e, there := c.occurrence(l); there {
 		return l.alone(e)
 	}
 	return nil
+}
+
+// occurrence finds the one that was named. Where macOS knows a moved one only by its start, that is its new name.
+func (c eventChange) occurrence(l *look) (event, bool) {
+	days := l.byDay()
+	if c.Span == spanThis && l != nil {
+		all := l.occurrences()
+		if at := slices.IndexFunc(all, func(e event) bool { return e.Occurrence == c.Anchor.Occurrence }); at >= 0 {
+			return all[at], true
+		}
+		if at := slices.IndexFunc(all, func(e event) bool {
+			return c.Want != nil && e.goesByItsStart(l.mac) && e.When.holds(c.Want.When, false, l.mac)
+		}); at >= 0 {
+			return all[at], true
+		}
+	}
+	e, there := days[c.Day]
+	// Any other that goes by its start only happens to lie on that day.
+	return e, there && (c.Span != spanThis || !e.goesByItsStart(l.mac) || e.When.Zone == "")
 }
 
 func (c eventChange) judge(l *look, mac *time.Location) change.Verdict {
@@ -108,9 +133,9 @@ func (c eventChange) judge(l *look, mac *time.Location) change.Verdict {
 	switch {
 	case c.Want == nil && c.partlyDeleted(l):
 		return change.Unclear
-	case c.Want == nil && now == nil, c.Want != nil && now != nil && now.same(c.Want.fields, mac):
+	case c.Want == nil && now == nil, c.Want != nil && now != nil && len(c.missing(now.fields, mac)) == 0:
 		return change.Landed
-	case c.Before == nil && now == nil, c.Want == nil, c.Before != nil && now != nil && now.same(c.Before.fields, mac):
+	case c.Before == nil && now == nil, c.Want == nil, c.Before != nil && now != nil && now.alike(c.Before.fields, mac):
 		return change.NotLanded
 	}
 	return change.Unclear
@@ -159,10 +184,11 @@ func (s service) rollBack(ctx context.Context, c eventChange, l *look, mac *time
 		back = saving(back.Target, now.fields, c.Before.fields, mac)
 	}
 	back.Onward = c.Span == spanAll
-	if l, err := s.write(ctx, c.near(), mac, back); err != nil || c.judge(l, mac) != change.NotLanded {
+	l, err := s.write(ctx, c.near(), mac, back)
+	if left := c.item(l); err != nil || (left == nil) != (c.Before == nil) || left != nil && len(left.missing(c.Before.fields, &now.fields, mac)) > 0 {
 		return s.store.Failure(change.Unclear)
 	}
-	return eventkit.RolledBack(now.differences(c.Want.fields, mac))
+	return eventkit.RolledBack(c.missing(now.fields, mac))
 }
 
 // finish does what follows a change's main step, as far as it is still to do, and reports the change.
@@ -177,11 +203,13 @@ func (s service) finish(ctx context.Context, c eventChange, l *look, now time.Ti
 	}
 	if c.Want != nil && c.Span != spanThis {
 		var steps []step
-		if steps, missing = l.repairs(*c.Want); steps != nil {
+		same := func(has, want fields) bool { return has.same(want, mac) }
+		holds := func(has, want fields) bool { return len(has.lacks(want, mac)) == 0 }
+		if steps, missing = c.repairs(l, same); steps != nil {
 			if l, err = s.write(ctx, c.near(), mac, steps...); err != nil || l == nil {
 				return outcome{}, cmp.Or(err, s.store.Failure(change.Unclear))
 			}
-			steps, missing = l.repairs(*c.Want)
+			steps, missing = c.repairs(l, holds)
 			missing += len(steps)
 		}
 	}

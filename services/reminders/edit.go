@@ -128,7 +128,7 @@ func (p viewpoint) alarms(from fields, due date, args updateArgs) (alarms []even
 	if args.clears("location") {
 		alarms = slices.DeleteFunc(alarms, byPlace)
 	}
-	if args.Alerts != nil && !due.isSet() && slices.ContainsFunc(alarms, isRelative) {
+	if args.Alerts != nil && !due.isSet() && slices.ContainsFunc(alarms, eventkit.Alarm.IsRelative) {
 		return nil, fault.New(fault.InvalidInput, "An alert before the due date needs a due date.").WithFix("Give due, or give the alert as a time.")
 	}
 	place, moves := from.place(), args.Location+args.Geo != ""
@@ -146,8 +146,6 @@ func (p viewpoint) alarms(from fields, due date, args updateArgs) (alarms []even
 	return eventkit.AtPlace(alarms, place, moves)
 }
 
-func isRelative(a eventkit.Alarm) bool { return a.At == 0 && a.Proximity == 0 }
-
 // following keeps the alert at the due time in step with it, since Reminders shows the
 // earliest alert in place of the due time. A reminder that gains a time gains that alert.
 func (p viewpoint) following(from fields, due date) (alarms []eventkit.Alarm) {
@@ -155,8 +153,8 @@ func (p viewpoint) following(from fields, due date) (alarms []eventkit.Alarm) {
 		return slices.Clone(from.Alarms)
 	}
 	for _, a := range from.Alarms {
-		atDue := from.Due.HasTime && (a.At == p.moment(from.Due).Time.Unix() || isRelative(a) && a.Offset == 0)
-		if atDue && !due.HasTime || isRelative(a) && !due.isSet() {
+		atDue := from.Due.HasTime && (a.At == p.moment(from.Due).Time.Unix() || a.IsRelative() && a.Offset == 0)
+		if atDue && !due.HasTime || a.IsRelative() && !due.isSet() {
 			continue
 		}
 		if atDue && a.At != 0 {
@@ -164,7 +162,7 @@ func (p viewpoint) following(from fields, due date) (alarms []eventkit.Alarm) {
 		}
 		alarms = append(alarms, a)
 	}
-	if due.HasTime && !from.Due.HasTime && !slices.ContainsFunc(alarms, func(a eventkit.Alarm) bool { return isRelative(a) && a.Offset == 0 }) {
+	if due.HasTime && !from.Due.HasTime && !slices.ContainsFunc(alarms, func(a eventkit.Alarm) bool { return a.IsRelative() && a.Offset == 0 }) {
 		alarms = append(alarms, eventkit.Alarm{})
 	}
 	return alarms

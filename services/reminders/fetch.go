@@ -81,7 +81,7 @@ func (s service) fetch(ctx context.Context, call worker.Call, zone string, q que
 	v := view{Calendars: s.store.Visible(all.Calendars, call.Rights), viewpoint: p, asOf: asOf}
 	hidden := func(r reminder) bool {
 		_, visible := v.WithID(r.CalendarID)
-		return !visible
+		return !visible && (r.CalendarID != "" || !r.Unread.IsWhole())
 	}
 	v.reminders = slices.DeleteFunc(slices.Clone(all.Reminders), hidden)
 	if err != nil || q.ID == "" {

@@ -100,6 +100,8 @@ type reminderChange struct {
 	Revives string `json:"revives,omitempty"`
 	// Twins are the reminders like Want that were there before, where the change makes a new id.
 	Twins []string `json:"twins,omitempty"`
+	// AskedStart is the start before Want gave it the form of the due date.
+	AskedStart date `json:"asked_start,omitzero"`
 
 	// Lists holds that of Before and that of Want, and Zone the call's time_zone.
 	Lists [2]eventkit.Calendar `json:"lists"`
@@ -137,7 +139,13 @@ func (s service) plan(ctx context.Context, v view, c reminderChange) (change.Pla
 	plan := change.Plan{Outline: change.Outline{Action: action}, State: rawjson.Hash(c.Before)}
 	sides := [2]*fields{1: c.Want}
 	if c.Before != nil {
+		if err := c.Before.Unread.Refusal(); err != nil {
+			return plan, err
+		}
 		sides[0], plan.Items = &c.Before.fields, []string{c.Before.ID}
+	}
+	if want := c.Want; want != nil && (c.Before == nil || !c.Before.Due.same(want.Due) || !c.Before.Start.same(want.Start)) {
+		c.AskedStart, want.Start = want.Start, v.storableStart(*want)
 	}
 	var shown [2]*shownReminder
 	for i, side := range sides {

@@ -73,12 +73,19 @@ func (s service) read(ctx context.Context, call worker.Call, args readArgs) (rea
 		return readResult{}, err
 	}
 	result := readResult{Clock: tool.ClockAt(call.Now), Reminders: []shownReminder{}, AsOf: v.asOf}
+	unread := eventkit.UnreadCounts{}
 	if v.one != nil {
-		result.Count, result.Total, result.Reminders, result.Incomplete = 1, 1, []shownReminder{v.shown(*v.one)}, eventkit.UnreadGap(v.one.places())
+		unread.Add(v.one.Unread)
+		result.Count, result.Total, result.Reminders = 1, 1, []shownReminder{v.shown(*v.one)}
+		result.Incomplete = append(unread.Gaps("reminder"), eventkit.UnreadGap(v.one.places())...)
 		return result, nil
 	}
 	found := slices.DeleteFunc(v.reminders, func(r reminder) bool {
-		return only.ID != "" && r.CalendarID != only.ID || q.CompletedSince != 0 && r.Completed && r.CompletedAt < q.CompletedSince ||
+		if only.ID != "" && r.CalendarID != "" && r.CalendarID != only.ID {
+			return true
+		}
+		unread.Add(r.Unread)
+		return r.Unread.IsWhole() || q.CompletedSince != 0 && r.Completed && r.CompletedAt < q.CompletedSince ||
 			!v.isDue(r.fields, args.Due) || !v.dueIn(r.Due, span) || !words.Matches(r.Title, r.Notes, r.place().Title)
 	})
 	slices.SortFunc(found, func(a, b reminder) int {
@@ -89,7 +96,7 @@ func (s service) read(ctx context.Context, call worker.Call, args readArgs) (rea
 		r.Notes = plain.Shorten(r.Notes, 200)
 		result.Reminders = append(result.Reminders, v.shown(r))
 	}
-	result.Count = len(found)
+	result.Count, result.Incomplete = len(found), unread.Gaps("reminder")
 	return result, nil
 }
 

@@ -11,8 +11,9 @@ import (
 
 // reminder is one as the scripts describe it.
 type reminder struct {
-	ID       string `json:"id"`
-	Modified int64  `json:"modified,omitempty"`
+	ID       string          `json:"id"`
+	Modified int64           `json:"modified,omitempty"`
+	Unread   eventkit.Unread `json:"unread,omitempty"`
 	fields   `json:"fields"`
 }
 
@@ -41,7 +42,7 @@ var ownFields = []string{"due", "start", "priority", "completed"}
 // completion without a time takes any.
 func (f fields) differences(want fields) []string {
 	completion := f.Completed != want.Completed || want.CompletedAt != 0 && f.CompletedAt != want.CompletedAt
-	return append(f.Differences(want.Item, want.Due.Wall), eventkit.Named(ownFields, f.Due != want.Due, f.Start != want.Start, f.Priority != want.Priority, completion)...)
+	return append(f.Differences(want.Item, want.Due.Wall), eventkit.Named(ownFields, !f.Due.same(want.Due), !f.Start.same(want.Start), f.Priority != want.Priority, completion)...)
 }
 
 func (f fields) same(want fields) bool { return f.differences(want) == nil }

@@ -96,6 +96,7 @@ func TestRandomWritesAreUndoneExactly(t *testing.T) {
 		}
 		return slices.Sorted(slices.Values(all))
 	}
+	mac.Set("eventkit.booleans", "number")
 	dice, began := rand.New(rand.NewPCG(5, 6)), stored()
 	pick := func(words ...string) string { return words[dice.IntN(len(words))] }
 	for _, zone := range []string{"Pacific/Kiritimati", "Pacific/Pago_Pago", "Australia/Lord_Howe"} {
@@ -104,8 +105,9 @@ func TestRandomWritesAreUndoneExactly(t *testing.T) {
 		for len(done) < 15 {
 			due := pick("2027-04-03", "2027-04-04", "2027-10-02", "2027-10-03") + pick("", " 00:00", " 09:00")
 			edits := []args{
-				{"due": due}, {"due": due, "repeat": "FREQ=DAILY;UNTIL=20271231", "start": "2027-04-01"}, {"list": pick("Jobs", "Tasks"), "priority": pick("low", "none")},
+				{"due": due}, {"due": due, "repeat": "FREQ=DAILY;UNTIL=20271231", "start": "2027-04-01" + pick("", " 07:00")}, {"list": pick("Jobs", "Tasks"), "priority": pick("low", "none")},
 				{"alerts": "arrive", "geo": "1,2,50", "location": "Shop", "notes": "Milk"},
+				{"due": due, "time_zone": pick("UTC", "Asia/Calcutta")},
 			}
 			name, call := pick("create", "update", "update", "complete", "delete"), edits[dice.IntN(len(edits))]
 			if name == "complete" || name == "delete" {

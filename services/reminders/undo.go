@@ -52,7 +52,7 @@ func (s service) undo(ctx context.Context, call worker.Call, done worker.Done[re
 // unchangedSince finds what a change left, if anything, and refuses if that differs now.
 func (s service) unchangedSince(ctx context.Context, call worker.Call, left *reminder) (view, error) {
 	v, err := s.fetch(ctx, call, "", query{ID: cmp.Or(left, &reminder{}).ID})
-	if fault.Is(err, fault.NotFound) || v.one != nil && !v.one.same(left.fields) {
+	if fault.Is(err, fault.NotFound) || v.one != nil && !v.alike(v.one.fields, left.fields) {
 		return v, s.store.ChangedSince("reminder")
 	}
 	return v, err

@@ -37,7 +37,11 @@ func (s service) writeReminder() worker.Operation[reminderChange, aftermath] {
 }
 
 func (s service) write(ctx context.Context, before *reminder, want *fields) (*reminder, error) {
-	write := step{Want: want, Set: slices.Concat(eventkit.ItemFields, ownFields)}
+	write := step{Set: slices.Concat(eventkit.ItemFields, ownFields)}
+	if want != nil {
+		write.Want = new(*want)
+		write.Want.URL = eventkit.StoredURL(want.URL)
+	}
 	if before != nil {
 		write.ID, write.Expect = before.ID, &before.fields
 	}
@@ -52,32 +56,33 @@ func (s service) write(ctx context.Context, before *reminder, want *fields) (*re
 	return s.located(ctx, now), err
 }
 
-func (c reminderChange) judge(now *reminder) change.Verdict {
+func (c reminderChange) judge(now *reminder, p viewpoint) change.Verdict {
 	switch {
-	case c.Want == nil && now == nil, c.Want != nil && now != nil && now.same(*c.Want):
+	case c.Want == nil && now == nil, c.Want != nil && now != nil && len(p.missing(now.fields, *c.Want, c.Before)) == 0:
 		return change.Landed
 	case c.advances() && now != nil && (now.Completed || now.Due.Wall > c.Before.Due.Wall):
 		return change.Landed
-	case c.Before == nil && now == nil, c.Want == nil, c.Before != nil && now != nil && now.same(c.Before.fields):
+	case c.Before == nil && now == nil, c.Want == nil, c.Before != nil && now != nil && p.alike(now.fields, c.Before.fields):
 		return change.NotLanded
 	}
 	return change.Unclear
 }
 
 func (s service) apply(ctx context.Context, run worker.Run[reminderChange]) (outcome, error) {
-	c := run.Data
+	c, p := run.Data, viewpoint{run.Now.Location(), run.Now}
 	now, err := s.write(ctx, c.Before, c.Want)
 	if err != nil {
 		return outcome{}, err
 	}
-	verdict := c.judge(now)
+	verdict := c.judge(now, p)
 	if verdict == change.Unclear && now != nil && !c.advances() {
 		var earlier *fields
 		if c.Before != nil {
 			earlier = &c.Before.fields
 		}
-		if back, err := s.write(ctx, now, earlier); err == nil && c.judge(back) == change.NotLanded {
-			return outcome{}, eventkit.RolledBack(now.differences(*c.Want))
+		back, err := s.write(ctx, now, earlier)
+		if err == nil && (back == nil) == (earlier == nil) && (back == nil || len(p.missing(back.fields, *earlier, now)) == 0) {
+			return outcome{}, eventkit.RolledBack(p.missing(now.fields, *c.Want, c.Before))
 		}
 	}
 	if verdict != change.Landed {
@@ -127,7 +132,7 @@ func (s service) finish(ctx context.Context, run worker.Run[reminderChange], now
 
 // settle also finishes a change whose main step landed, since half of it would be worse than either end.
 func (s service) settle(ctx context.Context, run worker.Run[reminderChange]) (change.Verdict, outcome, error) {
-	c := run.Data
+	c, p := run.Data, viewpoint{run.Now.Location(), run.Now}
 	var now *reminder
 	var err error
 	if c.Before != nil {
@@ -137,12 +142,12 @@ func (s service) settle(ctx context.Context, run worker.Run[reminderChange]) (ch
 		var made []reminder
 		made, err = s.newcomers(ctx, run)
 		for _, r := range made {
-			if now == nil || r.same(*c.Want) {
+			if now == nil || len(p.lacks(r.fields, *c.Want)) == 0 {
 				now = s.located(ctx, &r)
 			}
 		}
 	}
-	verdict := c.judge(now)
+	verdict := c.judge(now, p)
 	if err != nil || verdict != change.Landed {
 		return verdict, outcome{}, err
 	}
@@ -152,13 +157,14 @@ func (s service) settle(ctx context.Context, run worker.Run[reminderChange]) (ch
 
 type writeResult struct {
 	tool.Clock
-	Created  *shownReminder `json:"created,omitempty"`
-	Updated  *shownReminder `json:"updated,omitempty"`
-	Before   *shownReminder `json:"before,omitempty"`
-	Deleted  *shownReminder `json:"deleted,omitempty"`
-	Reminder *shownReminder `json:"reminder,omitempty"`
-	NextDue  string         `json:"next_due,omitempty"`
-	NextID   string         `json:"next_id,omitempty"`
+	Created  *shownReminder        `json:"created,omitempty"`
+	Updated  *shownReminder        `json:"updated,omitempty"`
+	Before   *shownReminder        `json:"before,omitempty"`
+	Deleted  *shownReminder        `json:"deleted,omitempty"`
+	Reminder *shownReminder        `json:"reminder,omitempty"`
+	NextDue  string                `json:"next_due,omitempty"`
+	NextID   string                `json:"next_id,omitempty"`
+	Adjusted []eventkit.Adjustment `json:"adjusted,omitempty"`
 }
 
 func (c reminderChange) outcome(left aftermath, now time.Time) outcome {
@@ -180,6 +186,9 @@ func (c reminderChange) outcome(left aftermath, now time.Time) outcome {
 	default:
 		result.Updated, result.Before = new(p.show(*item, c.Lists[1])), new(p.show(*c.Before, c.Lists[0]))
 		done.Renamed = eventkit.Renamed(c.Before.ID, item.ID)
+	}
+	if item != nil && !c.advances() {
+		result.Adjusted = c.adjusted(item.fields, p)
 	}
 	if done.Result = result; left.Spawn != nil {
 		done.Created = []string{left.Spawn.ID}

@@ -1,10 +1,8 @@
 package eventkit
 
 import (
-	"fmt"
 	"net/url"
 	"slices"
-	"strings"
 
 	"kairos/shared/fault"
 	"kairos/shared/plain"
@@ -30,25 +28,12 @@ func (i *Item) Edit(title string, args TextArgs, clear []string) error {
 	if slices.Contains(clear, "url") {
 		i.URL = ""
 	} else if args.URL != "" && args.URL != i.URL {
-		i.URL = escapeURL(args.URL)
-		if parsed, err := url.Parse(i.URL); err != nil || parsed.Scheme == "" || len(i.URL) == len(parsed.Scheme+":") {
+		i.URL = escape(args.URL, neverInURL)
+		if parsed, err := url.Parse(StoredURL(i.URL)); err != nil || parsed.Scheme == "" || len(i.URL) == len(parsed.Scheme+":") {
 			return fault.New(fault.InvalidInput, "url: %s is not a whole address.", plain.Quote(args.URL)).WithFix("Write it with its scheme, as in https://example.com.")
 		}
 	}
 	return nil
-}
-
-// escapeURL does what NSURL would, so that the read-back can be compared.
-func escapeURL(address string) string {
-	var escaped strings.Builder
-	for _, b := range []byte(address) {
-		if b <= ' ' || b > '~' || strings.IndexByte("\"<>\\^`{|}", b) >= 0 {
-			fmt.Fprintf(&escaped, "%%%02X", b)
-		} else {
-			escaped.WriteByte(b)
-		}
-	}
-	return escaped.String()
 }
 
 // CheckClear refuses a field that the arguments both set and clear.

@@ -22,7 +22,6 @@ var (
 	Library = osa.From(&scripts, "store", "item", "sieve")
 
 	calendarsScript = osa.Read[calendarsQuery, calendarsAnswer]("calendars", osa.From(&scripts, "store", "calendars"))
-	requestScript   = osa.Read[int, int]("request", osa.From(&scripts, "store", "request"))
 )
 
 // Store is one of EventKit's two halves.
@@ -157,13 +156,4 @@ func (s Store) Collections(ctx context.Context) ([]access.Collection, error) {
 func (s Store) Check(ctx context.Context) []health.Check {
 	_, err := s.List(ctx)
 	return []health.Check{health.Of(s.app, "permission", "Kairos has full access.", err)}
-}
-
-// Permit is for worker.Service. A new process confirms the answer.
-func (s Store) Permit(ctx context.Context) error {
-	if _, err := requestScript.Run(ctx, s.App, s.entity); err != nil {
-		return err
-	}
-	_, err := s.List(ctx)
-	return err
 }

@@ -17,7 +17,7 @@ var ItemFields = []string{"calendar", "title", "notes", "url", "alarms", "rules"
 
 // Differences names the fields in which want differs. Rules count from start.
 func (i Item) Differences(want Item, start Wall) []string {
-	return Named(ItemFields, i.CalendarID != want.CalendarID, i.Title != want.Title, i.Notes != want.Notes, i.URL != want.URL,
+	return Named(ItemFields, i.CalendarID != want.CalendarID, i.Title != want.Title, i.Notes != want.Notes, i.URL != want.URL && StoredURL(i.URL) != StoredURL(want.URL),
 		!sameAlarms(i.Alarms, want.Alarms), !i.Rules.Same(want.Rules, start))
 }
 

@@ -138,7 +138,7 @@ func (c calendarChange) judge(all []Calendar, taken []string) (change.Verdict, w
 	var outcome worker.Outcome[*Calendar]
 	for _, one := range all {
 		if c.Before != nil && one.ID == c.Before.ID ||
-			c.Before == nil && one.AccountID == c.Want.AccountID && one.Name == c.Want.Name && !slices.Contains(taken, one.ID) {
+			c.Before == nil && one.AccountID == c.Want.AccountID && SameWords(one.Name, c.Want.Name) && !slices.Contains(taken, one.ID) {
 			one.Path = one.Collection().Path
 			outcome.After, outcome.Result = &one, managed{Listed: one.Listed}
 		}
@@ -148,7 +148,7 @@ func (c calendarChange) judge(all []Calendar, taken []string) (change.Verdict, w
 		outcome.Result = managed{c.Before.Listed, true}
 	case c.Before == nil && now == nil, c.Before != nil && now != nil && now.Name == c.Before.Name:
 		return change.NotLanded, outcome
-	case c.Want == nil || now == nil || now.Name != c.Want.Name:
+	case c.Want == nil || now == nil || !SameWords(now.Name, c.Want.Name):
 		return change.Unclear, outcome
 	case c.Before == nil:
 		outcome.Created, outcome.Renamed = []string{now.ID}, Renamed(c.Want.ID, now.ID)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"kairos/shared/change"
+	"kairos/shared/plain"
 	"kairos/shared/rawjson"
 )
 
@@ -33,4 +34,20 @@ func readable(value []byte) string {
 		texts = append(texts, readable(item))
 	}
 	return strings.Join(texts, ", ")
+}
+
+// Adjustment is a field that the Mac stored otherwise than it was asked to, without loss.
+type Adjustment struct {
+	Field  string `json:"field"`
+	Asked  string `json:"asked"`
+	Stored string `json:"stored"`
+}
+
+// Adjusted compares the named members of two shown items, for a write's result.
+func Adjusted(asked, stored any, names ...string) (adjusted []Adjustment) {
+	const longest = 200
+	for _, c := range Changes(asked, stored, names...) {
+		adjusted = append(adjusted, Adjustment{c.Field, plain.Shorten(c.From, longest), plain.Shorten(c.To, longest)})
+	}
+	return adjusted
 }

@@ -25,6 +25,7 @@ type Script[In, Out any] struct {
 	name    string
 	sources []Source
 	writes  bool
+	waits   bool
 	// stoppable scripts are killed when their call is cancelled.
 	stoppable bool
 }
@@ -44,6 +45,11 @@ func Write[In, Out any](name string, sources ...Source) Script[In, Out] {
 func (s Script[In, Out]) StoppedOnCancel() Script[In, Out] {
 	s.stoppable = true
 	return s
+}
+
+// Wait declares a script that only waits. Unlike others, it is killed when its call is cancelled.
+func Wait[In, Out any](name string, sources ...Source) Script[In, Out] {
+	return Script[In, Out]{name: name, sources: sources, waits: true}
 }
 
 // App is the queue of scripts for one app.
@@ -139,6 +145,9 @@ func (s Script[In, Out]) exec(ctx context.Context, limit time.Duration, asked re
 	}
 	run, cancel := context.WithTimeout(parent, limit)
 	defer cancel()
+	if s.waits {
+		defer context.AfterFunc(ctx, cancel)()
+	}
 	source, err := assemble(s.sources)
 	if err != nil {
 		return answer{}, errors.Join(errNotStarted, err)

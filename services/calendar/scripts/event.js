@@ -1,5 +1,5 @@
 /* exported findEvent, lookAt, addressOf */
-/* global text, seconds, itemsOf, isNil, eventsBetween, toWall, zoneNamed, describeItem, describePlace */
+/* global text, seconds, itemsOf, isNil, eventsBetween, toWall, zoneNamed, describeItem, describePlace, fromWall, flag, is, part */
 
 // How far from its date an occurrence is looked for, and how far ahead a series.
 const REACH = 1400 * 86400;
@@ -9,9 +9,27 @@ function seriesOf(event) {
   return text(event.eventIdentifier).split("/RID=")[0];
 }
 
+function isDetached(event) {
+  return flag(event.isDetached);
+}
+
+// Before macOS 26, occurrenceDate follows an occurrence that is moved. Its scheduled start is
+// then in a private property, and in the suffix of its id, in seconds since 2001.
+function scheduledStartOf(event) {
+  const told = seconds(event.occurrenceDate);
+  if (told !== seconds(event.startDate)) return told;
+  const original = part([], "", () => seconds(event.originalStartDate));
+  if (original) return original;
+  const suffix = /\/RID=(-?\d+)$/.exec(text(event.eventIdentifier));
+  if (!suffix) return told;
+  const time = Number(suffix[1]) + 978307200;
+  return isNil(event.timeZone) ? fromWall(time, zoneNamed("")) : time;
+}
+
 // Some accounts give single events an occurrenceDate too.
 function occurrenceOf(event) {
-  return event.hasRecurrenceRules || event.isDetached ? seconds(event.occurrenceDate) : 0;
+  if (isDetached(event)) return scheduledStartOf(event);
+  return flag(event.hasRecurrenceRules) ? seconds(event.occurrenceDate) : 0;
 }
 
 function addressOf(person) {
@@ -24,12 +42,13 @@ function describePerson(person) {
     name: text(person.name),
     url: addressOf(person),
     status: Number(person.participantStatus),
-    is_me: person.isCurrentUser,
+    is_me: is(person, "isCurrentUser", "currentUser"),
   };
 }
 
 function describeEvent(event) {
-  const allDay = event.isAllDay;
+  const unread = [];
+  const allDay = is(event, "isAllDay", "allDay");
   const floats = allDay || isNil(event.timeZone);
   const zone = floats ? zoneNamed("") : event.timeZone;
   let [start, end] = [seconds(event.startDate), seconds(event.endDate)];
@@ -38,16 +57,17 @@ function describeEvent(event) {
   return {
     id: seriesOf(event),
     occurrence: occurrenceOf(event),
-    detached: event.isDetached,
+    detached: isDetached(event),
     modified: seconds(event.lastModifiedDate),
     status: Number(event.status),
-    organizer: isNil(event.organizer) ? null : describePerson(event.organizer),
-    attendees: itemsOf(event.attendees).map(describePerson),
-    fields: Object.assign(describeItem(event, zone), {
-      place: Object.assign(describePlace(event.structuredLocation), { title: text(event.location) }),
+    organizer: part(unread, "organizer", () => (isNil(event.organizer) ? null : describePerson(event.organizer))),
+    attendees: part(unread, "attendees", () => itemsOf(event.attendees).map(describePerson)),
+    fields: Object.assign(describeItem(event, zone, unread), {
+      place: { ...part(unread, "geo", () => describePlace(event.structuredLocation)), title: text(event.location) },
       availability: Number(event.availability),
       when: { all_day: allDay, start, end, zone: floats ? "" : text(zone.name) },
     }),
+    unread,
   };
 }
 
@@ -72,13 +92,13 @@ function lookAt(store, { id, near }) {
   const begins = first ? first.occurrence : near - 2 * REACH;
   const until = Math.max(begins, near || 0, Math.floor(Date.now() / 1000)) + REACH;
   const all = eventsBetween(store, begins - REACH, until, first && found.calendar).filter((event) => seriesOf(event) === id);
-  const regular = all.filter((event) => !event.isDetached).map((event) => ({ event, at: occurrenceOf(event) }));
+  const regular = all.filter((event) => !isDetached(event)).map((event) => ({ event, at: occurrenceOf(event) }));
   regular.sort((a, b) => a.at - b.at);
   return {
     first,
     until,
     sample: regular.length ? describeEvent(regular[0].event) : null,
     regular: regular.map(({ at }) => at),
-    detached: all.filter((event) => event.isDetached).map(describeEvent),
+    detached: all.filter(isDetached).map(describeEvent),
   };
 }

@@ -1,5 +1,5 @@
 /* exported main */
-/* global openStore, listCalendars, eventsBetween, describeEvent, lookAt, mayMatch, itemsOf, isNil, text, addressOf */
+/* global openStore, listCalendars, eventsBetween, describeEvent, lookAt, mayMatch, itemsOf, isNil, text, addressOf, describeAll */
 
 function passes(sieve, event) {
   const organizer = event.organizer;
@@ -20,7 +20,7 @@ function main({ range, sieve, look }) {
   return {
     calendars: listCalendars(store, 0),
     seen: events.length,
-    events: events.filter((event) => !sieve || passes(sieve, event)).map(describeEvent),
+    events: describeAll(events, (event) => !sieve || passes(sieve, event), describeEvent),
     look: look ? lookAt(store, look) : {},
   };
 }

@@ -1,5 +1,5 @@
 /* exported main */
-/* global refuse, openStore, commit, dateAt, fromWall, zoneNamed, same, setItem, makePlace */
+/* global refuse, openStore, commit, dateAt, fromWall, zoneNamed, same, setItem, makePlace, flag, is */
 /* global describeEvent, findEvent, lookAt, seriesOf */
 
 // The order matters: all-day clears the zone, and a zone makes the event timed again.
@@ -19,15 +19,17 @@ function setWhen(event, when, zone) {
 function carryOut(store, { target, expect, want, set, onward }) {
   const event = target.id ? findEvent(store, target) : $.EKEvent.eventWithEventStore(store);
   if (!event || (expect && !same(describeEvent(event).fields, expect))) refuse("conflict", "The event changed meanwhile.");
-  if (event.hasAttendees) refuse("not_allowed", "The event has attendees, and a change could notify them.");
+  if (flag(event.hasAttendees)) refuse("not_allowed", "The event has attendees, and a change could notify them.");
   const span = onward ? 1 : 0;
   if (!want) {
     commit((error) => store.removeEventSpanCommitError(event, span, true, error));
     return target.id;
   }
   const zone = zoneNamed(want.when.zone);
+  const wasAllDay = is(event, "isAllDay", "allDay");
   if (set.includes("when")) setWhen(event, want.when, zone);
-  setItem(store, event, want, set, zone);
+  // Switching between timed and all-day rewrites the alarms, so they are written again.
+  setItem(store, event, want, wasAllDay === Boolean(want.when.all_day) ? set : [...set, "alarms"], zone);
   if (set.includes("place")) {
     event.setLocation(want.place?.title || $());
     if (want.place?.coordinates) event.setStructuredLocation(makePlace(want.place));

@@ -1,10 +1,10 @@
 /* exported main */
 /* global openStore, listCalendars, fetchReminders, describeReminder, reminderById, dateAt, arrayOf, isNil, text */
-/* global mayMatch, itemsOf, describePlace, describeDate */
+/* global mayMatch, itemsOf, describePlace, describeDate, describeAll, flag */
 
 function passes(sieve, reminder) {
   let texts = `${text(reminder.title)}\n${text(reminder.notes)}`;
-  if (reminder.hasAlarms) {
+  if (flag(reminder.hasAlarms)) {
     for (const alarm of itemsOf(reminder.alarms)) texts += `\n${describePlace(alarm.structuredLocation).title || ""}`;
   }
   return mayMatch(sieve, texts);
@@ -13,6 +13,11 @@ function passes(sieve, reminder) {
 function isDueWithin([from, to], reminder) {
   const due = describeDate(reminder.dueDateComponents, false);
   return Boolean(due) && due.wall >= from && due.wall <= to;
+}
+
+// An account may have respelt a title.
+function words(title) {
+  return title.normalize("NFC").replace(/\s+/g, "");
 }
 
 // Open reminders are never searched by date: whether that omits undated ones is undocumented.
@@ -25,13 +30,13 @@ function main({ id, open, completed, completed_since, due_within, sieve, like })
   if (completed) predicates.push(store.predicateForCompletedRemindersWithCompletionDateStartingEndingCalendars(since, $(), $()));
   if (!isNil(list)) predicates.push(store.predicateForRemindersInCalendars(arrayOf([list])));
   const wanted = (reminder) =>
-    (!like || text(reminder.title) === like.title) && (!due_within || isDueWithin(due_within, reminder)) && (!sieve || passes(sieve, reminder));
+    (!like || words(text(reminder.title)) === words(like.title)) && (!due_within || isDueWithin(due_within, reminder)) && (!sieve || passes(sieve, reminder));
   const found = [].concat(...predicates.map((predicate) => fetchReminders(store, predicate)));
   const one = id ? reminderById(store, id) : null;
   return {
     calendars: listCalendars(store, 1),
     seen: found.length,
-    reminders: found.filter(wanted).map(describeReminder),
+    reminders: describeAll(found, wanted, describeReminder),
     one: one && describeReminder(one),
   };
 }

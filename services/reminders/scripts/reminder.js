@@ -1,5 +1,5 @@
 /* exported describeDate, describeReminder, reminderById */
-/* global text, seconds, isNil, zoneNamed, describeItem */
+/* global text, seconds, isNil, zoneNamed, describeItem, flag, is */
 
 // Week fields are left aside. An unset part is a huge number, so only 0 to 23 is an hour.
 function describeDate(parts, midnightIsDay) {
@@ -15,23 +15,25 @@ function describeDate(parts, midnightIsDay) {
 }
 
 function describeReminder(reminder) {
+  const unread = [];
   const due = describeDate(reminder.dueDateComponents, false);
   return {
     id: text(reminder.calendarItemIdentifier),
     modified: seconds(reminder.lastModifiedDate),
-    fields: Object.assign(describeItem(reminder, zoneNamed(due?.zone)), {
+    fields: Object.assign(describeItem(reminder, zoneNamed(due?.zone), unread), {
       due,
       // EventKit stores a start day as floating midnight.
       start: describeDate(reminder.startDateComponents, true),
       priority: Number(reminder.priority),
-      completed: reminder.isCompleted,
+      completed: is(reminder, "isCompleted", "completed"),
       completed_at: seconds(reminder.completionDate),
     }),
+    unread,
   };
 }
 
 // The id of an event would give that event.
 function reminderById(store, id) {
   const item = store.calendarItemWithIdentifier(id);
-  return !isNil(item) && item.isKindOfClass($.EKReminder) ? item : null;
+  return !isNil(item) && flag(item.isKindOfClass($.EKReminder)) ? item : null;
 }

@@ -1,5 +1,5 @@
 /* exported main */
-/* global refuse, openStore, commit, dateAt, text, same, setItem, zoneNamed, describeReminder, reminderById */
+/* global refuse, openStore, commit, dateAt, text, same, setItem, zoneNamed, describeReminder, reminderById, put */
 
 // A day gets no hour and no zone: hour 0 would be a reminder at midnight.
 function makeDate(date) {
@@ -18,10 +18,19 @@ function makeDate(date) {
   return parts;
 }
 
+// A start that is there would decide the due date's zone, and a due date without one gains one.
+// So the start is cleared first, and written last.
+function setDates(reminder, { due, start }) {
+  put(reminder, "setStartDateComponents", "startDateComponents", $());
+  put(reminder, "setDueDateComponents", "dueDateComponents", makeDate(due));
+  put(reminder, "setStartDateComponents", "startDateComponents", makeDate(start));
+}
+
 function save(store, reminder, want, set) {
-  if (set.includes("start")) reminder.setStartDateComponents(makeDate(want.start));
-  if (set.includes("due")) reminder.setDueDateComponents(makeDate(want.due));
-  setItem(store, reminder, want, set, zoneNamed(want.due?.zone));
+  const redates = set.includes("start") || set.includes("due");
+  if (redates) setDates(reminder, want);
+  // New dates can cost alarms, so those are written again.
+  setItem(store, reminder, want, redates && want.alarms ? [...set, "alarms"] : set, zoneNamed(want.due?.zone));
   if (set.includes("priority")) reminder.setPriority(want.priority || 0);
   if (set.includes("completed")) {
     reminder.setCompleted(Boolean(want.completed));

@@ -1,5 +1,5 @@
-/* exported toWall, fromWall, zoneNamed, describePlace, makePlace, describeItem, setItem, coordinatesOf, same */
-/* global refuse, text, seconds, dateAt, itemsOf, arrayOf, isNil, calendarById */
+/* exported toWall, fromWall, zoneNamed, describePlace, makePlace, describeItem, setItem, coordinatesOf, same, part, describeAll */
+/* global refuse, text, seconds, dateAt, itemsOf, arrayOf, isNil, calendarById, flag, put */
 
 ObjC.import("CoreLocation");
 
@@ -29,7 +29,7 @@ function same(a, b) {
 function describePlace(place) {
   if (isNil(place)) return {};
   const pinned = !isNil(place.geoLocation);
-  return { title: text(place.title), pinned, radius: pinned ? place.radius : 0 };
+  return { title: text(place.title), pinned, radius: pinned ? Number(place.radius) : 0 };
 }
 
 function makePlace({ title, coordinates, radius }) {
@@ -46,7 +46,7 @@ function coordinatesOf(item, place) {
   return [place, ...alarmsOf(item).map(({ alarm }) => alarm.structuredLocation)].map((one) => {
     if (isNil(one) || isNil(one.geoLocation)) return null;
     const { latitude, longitude } = one.geoLocation.coordinate;
-    return [latitude, longitude];
+    return [Number(latitude), Number(longitude)];
   });
 }
 
@@ -54,7 +54,7 @@ function describeAlarm(alarm) {
   const at = seconds(alarm.absoluteDate);
   return {
     at,
-    offset: at ? 0 : Math.round(alarm.relativeOffset),
+    offset: at ? 0 : Math.round(Number(alarm.relativeOffset)),
     proximity: Number(alarm.proximity),
     place: describePlace(alarm.structuredLocation),
     email: text(alarm.emailAddress),
@@ -65,7 +65,7 @@ function describeAlarm(alarm) {
 
 // Sorted, since EventKit gives alarms in no set order.
 function alarmsOf(item) {
-  if (!item.hasAlarms) return [];
+  if (!flag(item.hasAlarms)) return [];
   const alarms = itemsOf(item.alarms).map((alarm) => ({ alarm, described: describeAlarm(alarm) }));
   const key = ({ described }) => JSON.stringify(described);
   return alarms.sort((a, b) => (key(a) > key(b)) - (key(a) < key(b)));
@@ -87,7 +87,7 @@ function setAlarms(item, wanted) {
     const at = want.place?.coordinates ? -1 : present.findIndex(({ described }) => same(described, want));
     return at < 0 ? makeAlarm(want) : present.splice(at, 1)[0].alarm;
   });
-  item.setAlarms(alarms.length ? arrayOf(alarms) : $());
+  put(item, "setAlarms", "alarms", alarms.length ? arrayOf(alarms) : $());
 }
 
 function describeRule(rule, zone) {
@@ -127,24 +127,59 @@ function makeRule(rule, zone) {
   );
 }
 
-function describeItem(item, zone) {
-  const url = item.URL;
+// Reads a part that an item can be shown without. If that fails, unread gains its name.
+function part(unread, name, read) {
+  try {
+    return read();
+  } catch {
+    unread.push(name);
+    return undefined;
+  }
+}
+
+// Describes the items that pass. One that fails costs only itself, and is kept for counting.
+function describeAll(items, passes, describe) {
+  const described = [];
+  for (const item of items) {
+    if (part([], "", () => passes(item)) === false) continue;
+    const unread = [];
+    const one = part(unread, "item", () => describe(item));
+    described.push(one || { unread, fields: { calendar_id: part([], "", () => text(item.calendar.calendarIdentifier)) } });
+  }
+  return described;
+}
+
+function describeURL(url) {
+  return isNil(url) ? "" : text(url.absoluteString);
+}
+
+function describeItem(item, zone, unread) {
   return {
     calendar_id: text(item.calendar.calendarIdentifier),
     title: text(item.title),
-    notes: text(item.notes),
-    url: isNil(url) ? "" : text(url.absoluteString),
-    alarms: alarmsOf(item).map(({ described }) => described),
-    rules: itemsOf(item.recurrenceRules).map((rule) => describeRule(rule, zone)),
+    notes: part(unread, "notes", () => text(item.notes)),
+    url: part(unread, "url", () => describeURL(item.URL)),
+    alarms: part(unread, "alerts", () => alarmsOf(item).map(({ described }) => described)),
+    rules: part(unread, "repeat", () => itemsOf(item.recurrenceRules).map((rule) => describeRule(rule, zone))),
   };
+}
+
+// No public script calls the setter, so adding rules one by one stands behind it.
+function setRules(item, rules) {
+  try {
+    put(item, "setRecurrenceRules", "recurrenceRules", rules.length ? arrayOf(rules) : $());
+  } catch {
+    itemsOf(item.recurrenceRules).forEach((rule) => item.removeRecurrenceRule(rule));
+    rules.forEach((rule) => item.addRecurrenceRule(rule));
+  }
 }
 
 // Sets only the named fields.
 function setItem(store, item, want, names, zone) {
-  if (names.includes("calendar")) item.setCalendar(calendarById(store, want.calendar_id));
-  if (names.includes("title")) item.setTitle(want.title);
-  if (names.includes("notes")) item.setNotes(want.notes || $());
-  if (names.includes("url")) item.setURL(want.url ? $.NSURL.URLWithString(want.url) : $());
+  if (names.includes("calendar")) put(item, "setCalendar", "calendar", calendarById(store, want.calendar_id));
+  if (names.includes("title")) put(item, "setTitle", "title", want.title);
+  if (names.includes("notes")) put(item, "setNotes", "notes", want.notes || $());
+  if (names.includes("url")) put(item, "setURL", "URL", want.url ? $.NSURL.URLWithString(want.url) : $());
   if (names.includes("alarms")) setAlarms(item, want.alarms || []);
-  if (names.includes("rules")) item.setRecurrenceRules(want.rules ? arrayOf(want.rules.map((rule) => makeRule(rule, zone))) : $());
+  if (names.includes("rules")) setRules(item, (want.rules || []).map((rule) => makeRule(rule, zone)));
 }

@@ -1,6 +1,14 @@
 /* exported main */
-/* global requestAccess */
+/* global accessStatus, timeLeft */
 
+// The request's block is never called under osascript. The process stays for the prompt's sake,
+// until it sees an answer or is ended.
 function main(entity) {
-  return requestAccess(entity);
+  const before = accessStatus(entity);
+  const store = $.EKEventStore.alloc.init;
+  if (entity === 0) store.requestFullAccessToEventsWithCompletion(() => {});
+  else store.requestFullAccessToRemindersWithCompletion(() => {});
+  while (accessStatus(entity) === before && timeLeft() > 0) {
+    $.NSRunLoop.currentRunLoop.runUntilDate($.NSDate.dateWithTimeIntervalSinceNow(0.25));
+  }
 }

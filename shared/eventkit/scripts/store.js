@@ -1,4 +1,4 @@
-/* exported openStore, text, seconds, dateAt, itemsOf, arrayOf, isNil, commit, requestAccess */
+/* exported openStore, text, seconds, dateAt, itemsOf, arrayOf, isNil, commit, accessStatus, flag, is, put */
 /* exported listCalendars, calendarById, eventsBetween, fetchReminders */
 /* global refuse, timeLeft */
 
@@ -8,15 +8,42 @@ const FULL_ACCESS = 3;
 
 // nil is a truthy wrapper, and an unset property can also be undefined.
 function isNil(value) {
-  return value === undefined || value === null || value.isNil();
+  return value === undefined || value === null || (typeof value.isNil === "function" && flag(value.isNil()));
 }
 
 function text(value) {
-  return isNil(value) ? "" : ObjC.unwrap(value);
+  return isNil(value) ? "" : String(ObjC.unwrap(value) ?? "");
+}
+
+// A BOOL can arrive as 0 or 1.
+function flag(value) {
+  return Boolean(Number(value));
+}
+
+// Reads a BOOL by its getter, such as isAllDay, or else by its property, as other scripts do.
+function is(object, getter, property) {
+  try {
+    const value = object[getter];
+    if (value !== undefined) return flag(value);
+  } catch {
+    // The property is tried next.
+  }
+  const value = object[property];
+  if (value === undefined) throw new Error(`${getter} cannot be read`);
+  return flag(value);
+}
+
+// Calls a setter, or else assigns to its property, as other scripts do.
+function put(object, setter, property, value) {
+  try {
+    object[setter](value);
+  } catch {
+    object[property] = value;
+  }
 }
 
 function seconds(date) {
-  return isNil(date) ? 0 : Math.floor(date.timeIntervalSince1970);
+  return isNil(date) ? 0 : Math.floor(Number(date.timeIntervalSince1970));
 }
 
 function dateAt(epochSeconds) {
@@ -25,7 +52,9 @@ function dateAt(epochSeconds) {
 
 // The items stay Objective-C objects.
 function itemsOf(array) {
-  return isNil(array) ? [] : ObjC.unwrap(array);
+  if (isNil(array)) return [];
+  const items = ObjC.unwrap(array);
+  return Array.isArray(items) ? items : Array.from({ length: Number(array.count) }, (_, at) => array.objectAtIndex(at));
 }
 
 function arrayOf(items) {
@@ -50,29 +79,15 @@ function openStore(entity) {
     ["is denied", settings],
     [],
     ["is write-only", settings],
-  ][status];
+  ][status] || ["is limited", settings];
   return refuse("permission_needed", `Kairos' access to ${what} ${why}.`, fix);
-}
-
-// The request's block is never called under osascript, so the status is polled.
-function requestAccess(entity) {
-  const before = accessStatus(entity);
-  if (before === 0 || before === 4) {
-    const store = $.EKEventStore.alloc.init;
-    if (entity === 0) store.requestFullAccessToEventsWithCompletion(() => {});
-    else store.requestFullAccessToRemindersWithCompletion(() => {});
-    while (accessStatus(entity) === before && timeLeft() > 0) {
-      $.NSRunLoop.currentRunLoop.runUntilDate($.NSDate.dateWithTimeIntervalSinceNow(0.25));
-    }
-  }
-  return accessStatus(entity);
 }
 
 // Calls save with a place for its NSError. Ref() would crash osascript. A failure without an
 // error means that there was nothing to save.
 function commit(save) {
   const error = $();
-  if (save(error) || isNil(error)) return;
+  if (flag(save(error)) || isNil(error)) return;
   const code = `${text(error.domain)} ${Number(error.code)}`;
   const known = {
     "EKErrorDomain 6": "The calendar or list is read-only.",
@@ -97,9 +112,9 @@ function listCalendars(store, entity) {
     name: text(calendar.title),
     account: isNil(calendar.source) ? "" : text(calendar.source.title),
     account_id: isNil(calendar.source) ? "" : text(calendar.source.sourceIdentifier),
-    writable: calendar.allowsContentModifications,
+    writable: flag(calendar.allowsContentModifications),
     is_default: text(calendar.calendarIdentifier) === usualId,
-    immutable: calendar.isImmutable,
+    immutable: is(calendar, "isImmutable", "immutable"),
     birthdays: Number(calendar.type) === 4,
     availabilities: Number(calendar.supportedEventAvailabilities),
   }));

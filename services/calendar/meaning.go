@@ -1,0 +1,93 @@
+package calendar
+
+import (
+	"slices"
+	"time"
+
+	"kairos/shared/eventkit"
+)
+
+// seriesYears is how long a series' zone must show the same times as the wanted one.
+const seriesYears = 3
+
+func (w when) instants(mac *time.Location) (start, end time.Time) {
+	if w.Zone == "" {
+		return eventkit.Wall(w.Start).In(mac), eventkit.Wall(w.End).In(mac)
+	}
+	return time.Unix(w.Start, 0), time.Unix(w.End, 0)
+}
+
+func (w when) same(other when) bool {
+	return w.AllDay == other.AllDay && w.Start == other.Start && w.End == other.End && eventkit.SameZone(w.Zone, other.Zone)
+}
+
+// holds goes by instants, to the minute. Only a series depends on its zone.
+func (w when) holds(want when, repeats bool, mac *time.Location) bool {
+	start, end := w.instants(mac)
+	wantStart, wantEnd := want.instants(mac)
+	return w.AllDay == want.AllDay && start.Sub(wantStart).Abs() < time.Minute && end.Sub(wantEnd).Abs() < time.Minute &&
+		(!repeats || eventkit.SameClocks(w.zone(mac), want.zone(mac), start, seriesYears))
+}
+
+// lacks names the fields that do not hold all that want means.
+func (f fields) lacks(want fields, mac *time.Location) []string {
+	repeats := len(want.Rules) > 0
+	var anchor int64
+	if start, _ := want.When.instants(mac); !repeats {
+		anchor = start.Unix()
+	}
+	// A calendar without availability counts an event as busy.
+	return append(f.Lacks(want.Item, want.When.wall(mac), anchor), eventkit.Named(ownFields,
+		!f.Place.Holds(want.Place), want.Availability >= 0 && max(0, f.Availability) != want.Availability, !f.When.holds(want.When, repeats, mac))...)
+}
+
+// unlike names the fields that differ in more than spelling.
+func (f fields) unlike(other fields, mac *time.Location) []string {
+	names := append(f.lacks(other, mac), other.lacks(f, mac)...)
+	start, _ := f.When.instants(mac)
+	if (f.When.Zone == "") != (other.When.Zone == "") || !eventkit.SameClocks(f.When.zone(mac), other.When.zone(mac), start, 0) {
+		names = append(names, "when")
+	}
+	return names
+}
+
+func (f fields) alike(other fields, mac *time.Location) bool { return len(f.unlike(other, mac)) == 0 }
+
+// missing names what a write of want over before, which is nil for a new event, failed at.
+func (f fields) missing(want fields, before *fields, mac *time.Location) []string {
+	found := eventkit.Comparison{Lacking: f.lacks(want, mac), Unlike: f.unlike(want, mac)}
+	if before != nil {
+		found.Asked, found.Moved = before.differences(want, mac), before.differences(f, mac)
+	}
+	return found.Missing()
+}
+
+// missing leaves to the Mac what it decides by whether an event is all-day, where the call did not ask for it.
+func (c eventChange) missing(now fields, mac *time.Location) []string {
+	want := c.Want.fields
+	if c.Before == nil {
+		if !c.AsksAvailability {
+			want.Availability = now.Availability
+		}
+		return now.missing(want, nil, mac)
+	}
+	before := c.changed(mac)
+	if asked := before.differences(want, mac); before.When.AllDay != want.When.AllDay {
+		if !slices.Contains(asked, "alarms") && !c.AsksAlerts {
+			want.Alarms = slices.DeleteFunc(slices.Clone(want.Alarms), eventkit.Alarm.IsRelative)
+			before.Alarms = want.Alarms
+		}
+		if !slices.Contains(asked, "availability") && !c.AsksAvailability {
+			want.Availability, before.Availability = now.Availability, now.Availability
+		}
+	}
+	return now.missing(want, &before, mac)
+}
+
+// adjusted tells how what was stored differs from what was wanted.
+func (c eventChange) adjusted(stored fields, p viewpoint) []eventkit.Adjustment {
+	if stored.Rules.Same(c.Want.Rules, c.Want.When.wall(p.mac)) {
+		stored.Rules = c.Want.Rules // Kairos itself may have written them in other words
+	}
+	return eventkit.Adjusted(p.show(event{fields: c.Want.fields}, c.In), p.show(event{fields: stored}, c.In), previewed...)
+}

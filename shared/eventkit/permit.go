@@ -1,0 +1,80 @@
+package eventkit
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"kairos/shared/access"
+	"kairos/shared/fault"
+	"kairos/shared/osa"
+	"kairos/shared/wire"
+)
+
+var (
+	statusScript  = osa.Read[int, int]("status", osa.From(&scripts, "store", "status"))
+	requestScript = osa.Wait[int, wire.Nothing]("request", osa.From(&scripts, "store", "request"))
+)
+
+// The statuses in which macOS still prompts.
+const (
+	notAsked  = 0
+	writeOnly = 4
+)
+
+const statusInterval = 500 * time.Millisecond
+
+// Permit is for worker.Service. It fails as NotAsked tells if the status never changes.
+func (s Store) Permit(ctx context.Context) error {
+	status, err := statusScript.Run(ctx, s.App, s.entity)
+	if err == nil && (status == notAsked || status == writeOnly) {
+		status, err = s.ask(ctx, status)
+	}
+	if err != nil {
+		return err
+	}
+	if status == notAsked {
+		return fault.New(fault.PermissionNeeded, notAskedReason, fault.Term(access.Title(s.app))).
+			WithFix("Run `kairos install` again at the Mac's own screen, and answer the prompt.")
+	}
+	_, err = s.List(ctx)
+	return err
+}
+
+const (
+	notAskedWords  = "macOS did not ask"
+	notAskedReason = notAskedWords + " for access to %s, or its prompt was left unanswered."
+)
+
+// NotAsked tells an error of Permit from a denial. EventKit gives the same status whether
+// there was no prompt or no answer.
+func NotAsked(err error) bool {
+	return fault.Is(err, fault.PermissionNeeded) && strings.HasPrefix(fault.From(err).Message, notAskedWords)
+}
+
+// ask keeps one process alive for the prompt, and reads the status from new ones: the process
+// that asked may never see the answer.
+func (s Store) ask(ctx context.Context, before int) (status int, err error) {
+	asking, stop := context.WithCancel(osa.Metered(ctx))
+	defer stop()
+	ended := make(chan error, 1)
+	go func() {
+		_, err := requestScript.Run(asking, s.App, s.entity)
+		ended <- err
+	}()
+	for waiting := true; waiting; {
+		var failure error
+		select {
+		case failure = <-ended:
+			waiting = false
+		case <-time.After(statusInterval):
+		}
+		if status, err = statusScript.Run(osa.Metered(ctx), s.App, s.entity); err != nil || status != before {
+			return status, err
+		}
+		if failure != nil {
+			return status, failure
+		}
+	}
+	return status, nil
+}

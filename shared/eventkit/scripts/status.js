@@ -1,0 +1,6 @@
+/* exported main */
+/* global accessStatus */
+
+function main(entity) {
+  return accessStatus(entity);
+}
