@@ -8,6 +8,7 @@ import (
 	"kairos/shared/access"
 	"kairos/shared/change"
 	"kairos/shared/eventkit"
+	"kairos/shared/probe"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -20,6 +21,7 @@ type service struct {
 // New describes the worker.
 func New() worker.Service {
 	s := service{eventkit.Events(), &eventkit.Memory[query, fetched]{}}
+	trials := probe.Trials{App: "calendar", Script: "eventkit", Queue: s.store.App}
 	return worker.Service{
 		Name: "calendar", App: "calendar",
 		Limits: []string{
@@ -28,8 +30,8 @@ func New() worker.Service {
 			"A deleted occurrence comes back from an undo as a separate event.",
 			"Only an empty calendar is deleted.",
 		},
-		Tools:       []worker.Tool{s.calendarsTool(), s.readTool(), s.freeTool(), s.createTool(), s.updateTool(), s.deleteTool(), s.manageTool()},
-		Operations:  []worker.Operator{s.writeEvent(), s.store.Manage()},
+		Tools:       []worker.Tool{s.calendarsTool(), s.readTool(), s.freeTool(), s.createTool(), s.updateTool(), s.deleteTool(), s.manageTool(), trials.Tool()},
+		Operations:  []worker.Operator{s.writeEvent(), s.store.Manage(), trials.Operation()},
 		Collections: s.store.Collections, Check: s.store.Check, Permit: s.store.Permit, Start: s.store.ServeSelfTest,
 	}
 }

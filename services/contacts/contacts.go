@@ -10,6 +10,7 @@ import (
 	"kairos/shared/access"
 	"kairos/shared/health"
 	"kairos/shared/osa"
+	"kairos/shared/probe"
 	"kairos/shared/recent"
 	"kairos/shared/worker"
 )
@@ -35,7 +36,7 @@ type service struct {
 // New describes the worker.
 func New() worker.Service {
 	s := service{osa.NewOpenableApp("Contacts", "com.apple.AddressBook"), recent.New[book](5 * time.Minute)}
-	probe := func(ctx context.Context, open bool) error {
+	try := func(ctx context.Context, open bool) error {
 		_, err := cardsScript.Run(ctx, s.contacts, cardsInput{Probe: true, Open: open})
 		return err
 	}
@@ -43,9 +44,10 @@ func New() worker.Service {
 		Name: app, App: app,
 		Limits: []string{"Contacts is read only: a deleted or overwritten card has no trash to come back from.", "Cards are kept in memory for five minutes."},
 		Tools:  []worker.Tool{s.searchTool(), s.birthdaysTool()},
-		Permit: func(ctx context.Context) error { return probe(ctx, true) },
+		Start:  probe.Serve(app, s.contacts),
+		Permit: func(ctx context.Context) error { return try(ctx, true) },
 		Check: func(ctx context.Context) []health.Check {
-			return []health.Check{health.Of(app, "permission", "Kairos may control Contacts.", probe(ctx, false))}
+			return []health.Check{health.Of(app, "permission", "Kairos may control Contacts.", try(ctx, false))}
 		},
 		Collections: func(ctx context.Context) ([]access.Collection, error) {
 			s.book.Forget() // a group that was just made must be grantable

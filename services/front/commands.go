@@ -23,6 +23,7 @@ import (
 func (f *front) handleCommands(server *wire.Server) {
 	gate.Survey.Handle(server, f.survey)
 	gate.History.Handle(server, f.history)
+	gate.TryDialog.Handle(server, f.tryDialog)
 	gate.Collections.Handle(server, func(ctx context.Context, app string) ([]access.Collection, error) {
 		return relay(ctx, f, app, worker.OpCollections, wire.Nothing{})
 	})

@@ -185,7 +185,7 @@ func (c *caller) authorise(steps []step) (lacking []lack, err error) {
 func (c *caller) withinTest(s step) bool {
 	outside := func(need access.Need) bool { return need.Collection.Name != access.TestName }
 	makes := len(s.Plan.Items) == 0 && s.Plan.Removes == 0 && strings.Contains(s.Plan.Summary, plain.Quote(access.TestName)) &&
-		slices.Contains([]string{"calendar_manage", "reminders_manage", "notes_create_test_folder", "mail_create_draft"}, s.Tool)
+		slices.Contains([]string{"calendar_manage", "reminders_manage", "notes_create_test_folder", "mail_create_draft", "calendar_trial", "mail_trial"}, s.Tool)
 	return makes || s.undoesOwn || !slices.ContainsFunc(s.Plan.Needs, outside)
 }
 

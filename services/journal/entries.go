@@ -103,6 +103,11 @@ func (b book) list(filter change.Filter) (change.Listing, error) {
 		return change.Listing{}, err
 	}
 	entries = slices.DeleteFunc(entries, func(e change.Entry) bool { return !filter.Rights.SeesEach(e.App, e.Outline.Needs) })
+	selfTest := len(entries)
+	if filter.Connection == "" {
+		entries = slices.DeleteFunc(entries, ofSelfTest)
+	}
+	selfTest -= len(entries)
 	if filter.Refusals {
 		refusals, err := store.Rows(b.Tx, scanRefusal, `SELECT seq, time, connection, app, tool, item, code, reason FROM refusals
 			WHERE `+selected+` ORDER BY seq DESC`, args...)
@@ -113,7 +118,7 @@ func (b book) list(filter change.Filter) (change.Listing, error) {
 		slices.SortStableFunc(entries, func(a, b change.Entry) int { return b.Time.Compare(a.Time) })
 	}
 	page, selection := tool.Select(entries, filter.Offset, filter.Limit)
-	return change.Listing{Total: selection.Total, Entries: page}, nil
+	return change.Listing{Total: selection.Total, Entries: page, SelfTest: selfTest}, nil
 }
 
 func scanRefusal(rows *sql.Rows, e *change.Entry) error {

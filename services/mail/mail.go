@@ -9,6 +9,7 @@ import (
 	"kairos/shared/access"
 	"kairos/shared/health"
 	"kairos/shared/osa"
+	"kairos/shared/probe"
 	"kairos/shared/worker"
 )
 
@@ -35,6 +36,7 @@ type service struct {
 // New describes the worker.
 func New() worker.Service {
 	s := &service{app: osa.NewApp("Mail"), turn: make(chan struct{}, 1), slowness: 1}
+	trials := probe.Trials{App: app, Script: "mail", Queue: s.app}
 	return worker.Service{
 		Name: app, App: app,
 		Limits: []string{
@@ -47,13 +49,13 @@ func New() worker.Service {
 		},
 		Tools: []worker.Tool{
 			s.mailboxesTool(), s.unreadTool(), s.searchTool(), s.readTool(), s.saveAttachmentTool(), s.settingsTool(),
-			s.draftTool(), s.trashTool(), s.archiveTool(), s.moveTool(), s.markTool(), s.manageTool(),
+			s.draftTool(), s.trashTool(), s.archiveTool(), s.moveTool(), s.markTool(), s.manageTool(), trials.Tool(),
 		},
-		Operations:  []worker.Operator{s.filingOperation(), s.draftOperation(), s.saveOperation(), s.signatureOperation(), s.mailboxOperation()},
+		Operations:  []worker.Operator{s.filingOperation(), s.draftOperation(), s.saveOperation(), s.signatureOperation(), s.mailboxOperation(), trials.Operation()},
 		Collections: s.collections, Check: s.check, Permit: s.permit,
-		Start: func(ctx context.Context, _ worker.Host) error {
+		Start: func(ctx context.Context, host worker.Host) error {
 			s.lifetime = ctx
-			return nil
+			return probe.Serve("mail", s.app)(ctx, host)
 		},
 	}
 }

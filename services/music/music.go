@@ -15,6 +15,7 @@ import (
 	"kairos/shared/health"
 	"kairos/shared/library"
 	"kairos/shared/osa"
+	"kairos/shared/probe"
 	"kairos/shared/recent"
 	"kairos/shared/tool"
 	"kairos/shared/wire"
@@ -79,13 +80,13 @@ func New() worker.Service {
 		Check: func(ctx context.Context) []health.Check {
 			return []health.Check{health.Of("music", "permission", "Kairos may control Music.", permit(ctx))}
 		},
-		Start: func(_ context.Context, host worker.Host) error {
+		Start: func(ctx context.Context, host worker.Host) error {
 			library.Read.Handle(host.Server, func(ctx context.Context, _ wire.Nothing) ([]library.Track, error) {
 				s.library.Forget()
 				read, err := s.ask(osa.Metered(ctx), question{Want: "log"})
 				return read.Tracks, err
 			})
-			return nil
+			return probe.Serve("music", s.music)(ctx, host)
 		},
 	}
 }

@@ -8,24 +8,24 @@ import (
 	"kairos/shared/health"
 )
 
-type probe struct {
+type probeRequest struct {
 	Open bool `json:"open"`
 }
 
 var (
-	probeScript  = reading[probe, int]("probe")
+	probeScript  = reading[probeRequest, int]("probe")
 	systemScript = reading[nothing, string]("system")
 )
 
 func (s *service) permit(ctx context.Context) error {
-	_, err := probeScript.Run(ctx, s.app, probe{Open: true})
+	_, err := probeScript.Run(ctx, s.app, probeRequest{Open: true})
 	return err
 }
 
 func (s *service) check(ctx context.Context) []health.Check {
 	// These come first, since a probe that times out keeps further scripts from running.
 	library := s.checkShortcuts(ctx)
-	_, err := probeScript.Run(ctx, s.app, probe{})
+	_, err := probeScript.Run(ctx, s.app, probeRequest{})
 	permission := health.Of(app, "permission", "Kairos may control Notes.", err)
 	if permission.Status == health.Skipped {
 		permission.Detail = "Not checked, since Notes is closed. The notes tools open it by themselves."

@@ -10,6 +10,7 @@ import (
 	"kairos/shared/access"
 	"kairos/shared/osa"
 	"kairos/shared/paths"
+	"kairos/shared/probe"
 	"kairos/shared/worker"
 )
 
@@ -44,11 +45,12 @@ func New() worker.Service {
 			s.creating(), s.appending(), s.rewriting(), s.overwriting(), s.moving(), s.trashing(), s.attaching(), s.saving(), s.makingTestFolder(),
 		},
 		Collections: s.collections, Check: s.check, Permit: s.permit,
-		Start: func(_ context.Context, host worker.Host) error {
+		Start: func(ctx context.Context, host worker.Host) error {
 			// The heap is nearly all text, which is cheap to collect and need not be allowed to double.
 			debug.SetGCPercent(20)
 			s.home = host.Home
-			return nil
+			probe.OpFind.Handle(host.Server, s.probeFind)
+			return probe.Serve(app, s.app)(ctx, host)
 		},
 	}
 }

@@ -29,7 +29,7 @@ func New() worker.Service {
 		},
 		Tools:       []worker.Tool{s.listsTool(), s.readTool(), s.createTool(), s.updateTool(), s.completeTool(), s.deleteTool(), s.manageTool()},
 		Operations:  []worker.Operator{s.writeReminder(), s.store.Manage()},
-		Collections: s.store.Collections, Check: s.store.Check, Permit: s.store.Permit,
+		Collections: s.store.Collections, Check: s.store.Check, Permit: s.store.Permit, Start: s.store.ServeSelfTest,
 	}
 }
 

@@ -72,6 +72,9 @@ type Rights struct {
 // TestName is the name of the calendar, list, folder and draft of `kairos selftest`.
 const TestName = "Kairos Test"
 
+// TestConnection is the name of its temporary connection.
+const TestConnection = "selftest"
+
 // Enabled reports whether the settings and the environment leave room for the action.
 func (r Rights) Enabled(app string, action Action) bool {
 	return slices.Contains(r.Apps, app) && (action == Read || slices.Contains(r.Write, app))

@@ -148,6 +148,8 @@ type Filter struct {
 type Listing struct {
 	Total   int     `json:"total"`
 	Entries []Entry `json:"entries"`
+	// SelfTest counts the self-test's changes, which are left out unless the filter names its connection.
+	SelfTest int `json:"self_test,omitempty"`
 }
 
 // Refusal is a call that Kairos turned down. It holds no content.

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"kairos/shared/osa"
+	"kairos/shared/probe"
 	"kairos/shared/wire"
 	"kairos/shared/worker"
 )
@@ -13,8 +14,8 @@ import (
 const OpFailingSave wire.Op[wire.Nothing, string] = "command-failing-save"
 
 // ServeSelfTest is for worker.Service.Start.
-func (s Store) ServeSelfTest(_ context.Context, host worker.Host) error {
+func (s Store) ServeSelfTest(ctx context.Context, host worker.Host) error {
 	script := osa.Read[wire.Nothing, string]("failing save", Library, osa.From(&scripts, "failingsave"))
 	OpFailingSave.Handle(host.Server, func(ctx context.Context, none wire.Nothing) (string, error) { return script.Run(ctx, s.App, none) })
-	return nil
+	return probe.Serve("eventkit", s.App)(ctx, host)
 }

@@ -37,6 +37,8 @@ const (
 	Collections wire.Op[string, []access.Collection]   = "collections"
 	Permit      wire.Op[string, wire.Nothing]          = "permit"
 	Command     wire.Op[AgentCommand, json.RawMessage] = "command"
+	// TryDialog is for the self-test alone. It answers with the button that was clicked, if any.
+	TryDialog wire.Op[wire.Nothing, string] = "try-dialog"
 )
 
 // SurveyRequest names the agents to ping.

@@ -1,7 +1,10 @@
 package osa
 
 import (
+	"fmt"
 	"strconv"
+	"strings"
+	"syscall"
 
 	"kairos/shared/fault"
 	"kairos/shared/lazy"
@@ -39,7 +42,15 @@ func parseStderr(failure *program.Failure) *scriptError {
 		number, _ := strconv.Atoi(match[1])
 		return &scriptError{number, failure.Stderr}
 	}
-	return &scriptError{Message: "osascript crashed with status " + strconv.Itoa(failure.Status)}
+	const signalled = 128 // a wrapper, such as the simulator's, gives a signal as a status above this
+	how, signal := "status "+strconv.Itoa(failure.Status), failure.Signal
+	if failure.Status > signalled {
+		signal = syscall.Signal(failure.Status - signalled)
+	}
+	if signal != 0 {
+		how = fmt.Sprintf("signal %d (%v)", int(signal), signal)
+	}
+	return &scriptError{Message: strings.TrimSuffix("osascript crashed with "+how+": "+failure.Stderr, ": ")}
 }
 
 func (a *App) timedOut() *fault.Error {

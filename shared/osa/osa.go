@@ -172,6 +172,9 @@ func (s Script[In, Out]) exec(ctx context.Context, limit time.Duration, asked re
 		took = limit
 	}
 	Record(s.name, max(took, time.Since(began)))
+	if result.Error != nil && !result.closed() {
+		recordError(s.name, result.Error)
+	}
 	Charge(ctx, took-time.Since(began))
 	return result, err
 }

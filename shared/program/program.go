@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"syscall"
 	"time"
 )
 
@@ -40,6 +41,8 @@ type Failure struct {
 	Program Program
 	Status  int
 	Stderr  string
+	// Signal is what ended it, if Status is -1.
+	Signal syscall.Signal
 }
 
 func (f *Failure) Error() string {
@@ -54,7 +57,11 @@ func (p Program) Output(ctx context.Context, stdin []byte, args ...string) ([]by
 	}
 	out, err := cmd.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		return out, &Failure{p, exit.ExitCode(), strings.TrimSpace(string(exit.Stderr))}
+		failure := &Failure{Program: p, Status: exit.ExitCode(), Stderr: strings.TrimSpace(string(exit.Stderr))}
+		if status, ok := exit.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+			failure.Signal = status.Signal()
+		}
+		return out, failure
 	}
 	return out, err
 }

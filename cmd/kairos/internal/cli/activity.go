@@ -32,14 +32,14 @@ func (activityCmd) Help() string {
 	return "Examples:\n\n\tkairos activity --since yesterday --app mail\n\tkairos activity --connection cursor --follow"
 }
 
-func history(s session, terminal *client.Client, filter change.Filter) (entries []change.Shown, total int, err error) {
-	listing, err := client.Ask(s, terminal, gate.History, filter)
+func history(s session, terminal *client.Client, filter change.Filter) (entries []change.Shown, listing change.Listing, err error) {
+	listing, err = client.Ask(s, terminal, gate.History, filter)
 	zone := clock.Now().Location()
 	entries = []change.Shown{}
 	for _, entry := range listing.Entries {
 		entries = append(entries, entry.Shown(zone))
 	}
-	return entries, listing.Total, err
+	return entries, listing, err
 }
 
 func (c activityCmd) Run(s session) error {
@@ -61,10 +61,11 @@ func (c activityCmd) Run(s session) error {
 	}
 	terminal := s.terminal()
 	defer terminal.Close()
-	entries, total, err := history(s, terminal, filter)
+	entries, listing, err := history(s, terminal, filter)
 	if err != nil {
 		return err
 	}
+	total := listing.Total
 	// A removed connection keeps its history, so the name is checked only when there is none.
 	if total == 0 && c.Connection != "" {
 		if _, err := loadConnection(s, c.Connection); err != nil {
@@ -75,9 +76,10 @@ func (c activityCmd) Run(s session) error {
 		return c.follow(s, terminal, filter, entries)
 	}
 	c.print(struct {
-		Total   int            `json:"total"`
-		Changes []change.Shown `json:"changes"`
-	}{total, entries}, func() {
+		Total    int            `json:"total"`
+		Changes  []change.Shown `json:"changes"`
+		SelfTest int            `json:"self_test,omitempty"`
+	}{total, entries, listing.SelfTest}, func() {
 		day := ""
 		for _, entry := range slices.Backward(entries) {
 			printEntry(entry, &day)
@@ -86,6 +88,9 @@ func (c activityCmd) Run(s session) error {
 			fmt.Println("No changes and no refusals.")
 		} else if total > len(entries) {
 			fmt.Printf("These are the newest %d of %d; --limit shows more.\n", len(entries), total)
+		}
+		if listing.SelfTest > 0 {
+			fmt.Printf("The self-test's %d changes are left out; --connection %s shows them.\n", listing.SelfTest, access.TestConnection)
 		}
 	})
 	return nil

@@ -17,9 +17,10 @@ type selftestCmd struct {
 }
 
 func (selftestCmd) Help() string {
-	return `It makes a calendar, a reminder list, a notes folder and a mail draft, each called "Kairos Test",
+	return `It makes a calendar, a reminder list, a notes folder and two mail drafts, each called "Kairos Test",
 changes items in them, and undoes all that it can. It changes nothing else, also reads your other
-items, and takes a few minutes. Its report holds no personal data.`
+items, and takes a few minutes. It shows a dialog, and opens and closes a few Mail windows.
+Its report holds no personal data.`
 }
 
 func (c selftestCmd) Run(s session) error {

@@ -7,6 +7,8 @@ import (
 	"kairos/shared/clock"
 	"kairos/shared/dates"
 	"kairos/shared/eventkit"
+	"kairos/shared/fault"
+	"kairos/shared/wire"
 )
 
 // day lies far enough ahead that no alert goes off.
@@ -20,28 +22,55 @@ func named(items []item) (item, bool) {
 	return items[at], true
 }
 
-// collection makes the test's calendar or list, unless an earlier run left it.
-func (t *test) collection(list, manage string) bool {
-	var existing result
-	return t.setUp("the agent has the permission", func() string {
-		existing = t.call(list, `{}`)
-		return ""
-	}) && t.setUp("create “"+testName+"”", func() string {
-		if _, there := named(append(existing.Calendars, existing.Lists...)); there {
+// collection makes the test's calendar or list, unless an earlier run left it, and gives its id.
+// Without one, the checks that need it are skipped.
+func (t *test) collection(list, manage string) (id string) {
+	var existing []item
+	find := func() {
+		got := t.call(list, `{}`)
+		existing = append(got.Calendars, got.Lists...)
+		own, _ := named(existing)
+		id = own.ID
+	}
+	if !t.setUp("the agent has the permission", func() string { find(); return "" }) || !t.setUp("create “"+testName+"”", func() string {
+		if id != "" {
 			t.report.leave("The " + t.app + " collection “" + testName + "”, which was there before")
 			return "It was there already."
 		}
-		t.call(manage, `{"action":"create","name":%q}`, testName)
+		defer find()
+		return t.createCollection(manage, existing)
+	}) {
+		t.skip("the checks in “"+testName+"”", "It could not be made.")
 		return ""
-	})
+	}
+	return id
+}
+
+// createCollection goes on to the other accounts if EventKit refuses the default one.
+func (t *test) createCollection(manage string, existing []item) string {
+	refused := func(err error) bool {
+		return fault.Is(err, fault.NotApplied) && strings.Contains(err.Error(), "ErrorDomain")
+	}
+	made, err := t.try(manage, `{"action":"create","name":%q}`, testName)
+	detail, tried := "", map[string]bool{}
+	for _, other := range existing {
+		if refused(err) && other.Writable && !tried[other.Account] {
+			detail, tried[other.Account] = "The default account forbids it, so another is used.", true
+			made, err = t.try(manage, `{"action":"create","name":%q,"account":%q}`, testName, other.Account)
+		}
+	}
+	t.keep(manage, made, err)
+	return detail
 }
 
 func (t *test) calendar() {
-	if !t.collection("calendar_calendars", "calendar_manage") {
+	t.check("whether a map pin's coordinates can be read", t.coordinates)
+	id := t.collection("calendar_calendars", "calendar_manage")
+	if id == "" {
 		return
 	}
 	t.check("a failing save gives its error without a crash", func() string {
-		failure, err := command(t, eventkit.OpFailingSave)
+		failure, err := command(t, eventkit.OpFailingSave, wire.Nothing{})
 		if err != nil {
 			panic(stopFor("the save", err))
 		}
@@ -69,12 +98,27 @@ func (t *test) calendar() {
 		return ""
 	})
 	t.spans()
+	t.check("how a series and a moved occurrence are described", func() string {
+		made := t.call("calendar_create", `{"calendar":%q,"title":"Probe","start":%q,"repeat":"FREQ=WEEKLY;COUNT=3"}`, testName, day(20)+" 12:00").Created
+		series := t.observe("series", id)
+		t.call("calendar_update", `{"id":%q,"start":%q}`, made.ID, day(20)+" 13:00")
+		return series + ", " + t.observe("moved", id)
+	})
+	t.trial("whether saving a series keeps its exceptions", "exceptions", id)
+	t.trial("how a split series is counted", "split", id)
 }
 
 // spans tries each way to change a series of A, A, A, A on its third occurrence.
 func (t *test) spans() {
+	// Each check has days of its own, so that what one leaves cannot fail the next.
+	first := 0
+	const days = 50
+	read := func() (result, error) {
+		return t.try("calendar_read", `{"calendar":%q,"since":%q,"until":%q}`, testName, day(first), day(first+days-1))
+	}
 	series := func() []item {
-		return t.call("calendar_read", `{"calendar":%q,"since":%q,"until":%q}`, testName, day(0), day(90)).Events
+		got, err := read()
+		return t.keep("calendar_read", got, err).Events
 	}
 	titles := func() (all string) {
 		for _, event := range series() {
@@ -94,11 +138,12 @@ func (t *test) spans() {
 		{"delete all", "calendar_delete", `"span":"all"`, "", false},
 		{"change one that was moved by a month", "calendar_update", `"title":"B"`, "AAAB", true},
 	} {
+		first += days
 		t.check("a series: "+c.name, func() string {
-			t.call("calendar_create", `{"calendar":%q,"title":"A","start":%q,"repeat":"FREQ=WEEKLY;COUNT=4"}`, testName, day(0)+" 12:00")
+			t.call("calendar_create", `{"calendar":%q,"title":"A","start":%q,"repeat":"FREQ=WEEKLY;COUNT=4"}`, testName, day(first)+" 12:00")
 			third := series()[2].ID
 			if c.afterMove {
-				t.call("calendar_update", `{"id":%q,"start":%q}`, third, day(45)+" 12:00")
+				t.call("calendar_update", `{"id":%q,"start":%q}`, third, day(first+45)+" 12:00")
 				third = series()[3].ID
 			}
 			t.call(c.tool, `{"id":%q,`+c.arguments+`}`, third)
@@ -106,20 +151,25 @@ func (t *test) spans() {
 			return ""
 		})
 		// A deleted occurrence comes back as an event of its own.
-		left, _ := t.try("calendar_read", `{"calendar":%q,"since":%q,"until":%q}`, testName, day(0), day(90))
+		left, _ := read()
 		for _, event := range left.Events {
 			if event.Title == "A" {
-				_, _ = t.try("calendar_delete", `{"id":%q}`, event.ID) // one that stays fails the next check
+				_, _ = t.try("calendar_delete", `{"id":%q}`, event.ID) // one that stays keeps the calendar, which is reported
 			}
 		}
 	}
-	t.skip("Google and Exchange accounts", "Only the default account is tested. Make another the default in Calendar and run the test again.")
+	t.skip("Google and Exchange accounts", "Only one account is tested. Make another the default in Calendar and run the test again.")
 }
 
 func (t *test) reminders() {
-	if !t.collection("reminders_lists", "reminders_manage") {
+	id := t.collection("reminders_lists", "reminders_manage")
+	if id == "" {
 		return
 	}
+	t.check("whether a search by date gives undated reminders", func() string {
+		t.call("reminders_create", `{"list":%q,"title":"Undated"}`, testName)
+		return t.observe("undated", id)
+	})
 	t.check("a day stays a day, and a time has its alert", func() string {
 		made := t.call("reminders_create", `{"list":%q,"title":%q,"due":%q}`, testName, testName, day(0)).Created
 		want("the due day", made.Due, day(0))
@@ -131,9 +181,11 @@ func (t *test) reminders() {
 		return ""
 	})
 	t.check("completing a weekly reminder with an alert moves it on once", func() string {
-		made := t.call("reminders_create", `{"list":%q,"title":%q,"due":%q,"repeat":"FREQ=WEEKLY"}`, testName, testName, day(0)+" 12:00").Created
+		const title = "Weekly"
+		made := t.call("reminders_create", `{"list":%q,"title":%q,"due":%q,"repeat":"FREQ=WEEKLY"}`, testName, title, day(0)+" 12:00").Created
 		want("the next due date", t.call("reminders_complete", `{"id":%q}`, made.ID).NextDue, day(7)+" 12:00")
-		want("the number of completed copies", len(t.call("reminders_read", `{"list":%q,"completed":"only"}`, testName).Reminders), 1)
-		return ""
+		completed := t.call("reminders_read", `{"list":%q,"completed":"only"}`, testName).Reminders
+		want("the number of completed copies", len(slices.DeleteFunc(completed, func(r item) bool { return r.Title != title })), 1)
+		return t.observe("completed", made.ID)
 	})
 }

@@ -43,7 +43,8 @@ type Report struct {
 	Findings []Finding    `json:"findings"`
 	Scripts  []osa.Timing `json:"scripts"`
 	// Left lists what the user has to remove by hand.
-	Left []string `json:"left"`
+	Left      []string  `json:"left"`
+	Behaviour Behaviour `json:"behaviour"`
 
 	progress func(Finding)
 }
@@ -54,7 +55,7 @@ func newReport(ctx context.Context, progress func(Finding)) *Report {
 	if program.Simulated {
 		system += " (simulated)"
 	}
-	return &Report{OK: true, System: system, Left: []string{}, progress: progress}
+	return &Report{OK: true, System: system, Left: []string{}, Behaviour: newBehaviour(), progress: progress}
 }
 
 func (r *Report) add(finding Finding) {
@@ -62,20 +63,35 @@ func (r *Report) add(finding Finding) {
 	r.progress(finding)
 }
 
+func (r *Report) last() Finding { return r.Findings[len(r.Findings)-1] }
+
 func (r *Report) leave(what string) {
 	if !slices.Contains(r.Left, what) {
 		r.Left = append(r.Left, what)
 	}
 }
 
-func (r *Report) addTimings(app string, before, after []osa.Timing) {
+// since gives the scripts that ran between two readings, with only that time's runs and errors.
+func since(before, after []osa.Timing) (ran []osa.Timing) {
 	for _, timing := range after {
 		if at := slices.IndexFunc(before, func(b osa.Timing) bool { return b.Script == timing.Script }); at >= 0 && before[at].Runs <= timing.Runs {
 			timing.Runs, timing.TotalMS = timing.Runs-before[at].Runs, timing.TotalMS-before[at].TotalMS
+			timing.Errors -= before[at].Errors
 		}
-		if timing.Script = app + " " + timing.Script; timing.Runs > 0 {
-			r.Scripts = append(r.Scripts, timing)
+		if timing.Errors <= 0 {
+			timing.Errors, timing.LastError = 0, ""
 		}
+		if timing.Runs > 0 {
+			ran = append(ran, timing)
+		}
+	}
+	return ran
+}
+
+func (r *Report) addTimings(app string, timings []osa.Timing) {
+	for _, timing := range timings {
+		timing.Script = app + " " + timing.Script
+		r.Scripts = append(r.Scripts, timing)
 	}
 }
 
@@ -85,10 +101,14 @@ func (r *Report) Ending() string {
 	text.WriteString("\nScripts (runs, mean time):\n")
 	for _, timing := range r.Scripts {
 		fmt.Fprintf(&text, "  %-32s %4d %6d ms\n", timing.Script, timing.Runs, timing.TotalMS/int64(timing.Runs))
+		if timing.Errors > 0 {
+			fmt.Fprintf(&text, "    errors: %d; the last: %s\n", timing.Errors, timing.LastError)
+		}
 	}
 	if len(r.Left) > 0 {
 		text.WriteString("\nLeft for you to remove:\n  " + strings.Join(r.Left, "\n  ") + "\n")
 	}
+	text.WriteString(r.Behaviour.String())
 	count := map[Status]int{}
 	for _, finding := range r.Findings {
 		count[finding.Status]++

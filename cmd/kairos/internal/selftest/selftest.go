@@ -3,6 +3,7 @@
 package selftest
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -25,7 +26,7 @@ import (
 )
 
 const (
-	connection = "selftest"
+	connection = access.TestConnection
 	testName   = access.TestName
 )
 
@@ -35,11 +36,16 @@ type test struct {
 	client *client.Client
 	report *Report
 	app    string
+	// files is the connection's attachment folder.
+	files string
+	// told is the app's scripts as of the last error that a finding told.
+	told []osa.Timing
 	// made holds the changes that stand, oldest first.
 	made []made
 }
 
-type made struct{ id, tool string }
+// made is a change; note is the id of the note that it changed, if any.
+type made struct{ id, tool, note string }
 
 // Run tests the enabled apps, calling progress with each finding. Ending ctx stops it early; it still cleans up.
 func Run(ctx context.Context, home paths.Home, progress func(Finding)) (report *Report, err error) {
@@ -66,8 +72,10 @@ func Run(ctx context.Context, home paths.Home, progress func(Finding)) (report *
 	defer func() {
 		err = errors.Join(err, connections.Update(home, func(file *connections.File) error { return file.Remove(home, connection) }))
 	}()
-	t := &test{ctx: ctx, client: client.New(home, connection), report: newReport(ctx, progress)}
+	t := &test{ctx: ctx, client: client.New(home, connection), report: newReport(ctx, progress), files: settings.FilesOf(home, connection)}
 	defer t.client.Close()
+	t.app = tool.Own
+	t.check("a dialog can be shown", t.dialog)
 	for _, app := range []struct {
 		name string
 		run  func()
@@ -77,9 +85,10 @@ func Run(ctx context.Context, home paths.Home, progress func(Finding)) (report *
 			continue
 		}
 		before := t.timings()
+		t.told = before
 		app.run()
 		t.takeBack(0)
-		t.report.addTimings(app.name, before, t.timings())
+		t.report.addTimings(app.name, since(before, t.timings()))
 	}
 	if ctx.Err() != nil {
 		t.report.add(Finding{App: tool.Own, Check: "the test runs to its end", Status: Failed, Detail: "It was interrupted."})
@@ -87,10 +96,10 @@ func Run(ctx context.Context, home paths.Home, progress func(Finding)) (report *
 	return t.report, nil
 }
 
-func command[Out any](t *test, op wire.Op[wire.Nothing, Out]) (out Out, err error) {
+func command[In, Out any](t *test, op wire.Op[In, Out], in In) (out Out, err error) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(t.ctx), gate.CallTime)
 	defer cancel()
-	raw, err := client.Ask(ctx, t.client, gate.Command, gate.AgentCommand{Agent: t.app, Operation: string(op), Input: rawjson.Of(wire.Nothing{})})
+	raw, err := client.Ask(ctx, t.client, gate.Command, gate.AgentCommand{Agent: t.app, Operation: string(op), Input: rawjson.Of(in)})
 	if err == nil {
 		err = json.Unmarshal(raw, &out)
 	}
@@ -98,8 +107,20 @@ func command[Out any](t *test, op wire.Op[wire.Nothing, Out]) (out Out, err erro
 }
 
 func (t *test) timings() []osa.Timing {
-	timings, _ := command(t, worker.OpTimings) // an agent that is down fails its checks
+	timings, _ := command(t, worker.OpTimings, wire.Nothing{}) // an agent that is down fails its checks
 	return timings
+}
+
+// newErrors gives the text of the scripts' errors since it was last called, which a fault's reason lacks.
+func (t *test) newErrors() (text string) {
+	now := t.timings()
+	for _, timing := range since(t.told, now) {
+		if timing.Errors > 0 {
+			text += fmt.Sprintf(" [script %s: %s]", timing.Script, timing.LastError)
+		}
+	}
+	t.told = now
+	return text
 }
 
 // stop ends a check. Its text is Kairos' own, or about the test's own items.
@@ -128,6 +149,9 @@ func (t *test) setUp(name string, work func() string) (passed bool) {
 			}
 			finding.Status, finding.Detail = stopped.status, stopped.why
 		}
+		if finding.Status == Failed {
+			finding.Detail += t.newErrors()
+		}
 		finding.Milliseconds = time.Since(began).Milliseconds()
 		t.report.add(finding)
 		passed = finding.Status == Passed
@@ -151,9 +175,20 @@ func (t *test) skip(name, why string) {
 
 // takeBack undoes the changes after the first keep, newest first. That tests undo too.
 func (t *test) takeBack(keep int) {
+	trashed := ""
 	for _, change := range slices.Backward(t.made[keep:]) {
-		if _, err := t.try("kairos_undo", `{"id":%q}`, change.id); err != nil {
-			t.report.add(Finding{App: t.app, Check: "undo of " + change.tool, Status: Failed, Detail: stopFor("kairos_undo", err).why})
+		if change.note != "" && change.note == trashed {
+			continue
+		}
+		_, err := t.try("kairos_undo", `{"id":%q}`, change.id)
+		// A change that promised no undo stands in the way of the note's earlier ones.
+		if change.note != "" && fault.Is(err, fault.Unsupported) {
+			_, err = t.try("notes_trash", `{"id":%q}`, change.note)
+			trashed = change.note
+		}
+		if err != nil {
+			stopped := stopFor("kairos_undo", err)
+			t.report.add(Finding{App: t.app, Check: "undo of " + change.tool, Status: stopped.status, Detail: stopped.why + t.newErrors()})
 			t.report.leave(fmt.Sprintf("%s: what %s made in “%s”", access.Title(t.app), change.tool, testName))
 		}
 	}
@@ -189,6 +224,10 @@ func (j jsonText) Format(out fmt.State, _ rune) { _, _ = out.Write(rawjson.Of(st
 // call is try for a call that must succeed. A change is noted, to be taken back.
 func (t *test) call(tool, format string, values ...any) result {
 	got, err := t.try(tool, format, values...)
+	return t.keep(tool, got, err)
+}
+
+func (t *test) keep(tool string, got result, err error) result {
 	if err != nil {
 		if fault.Is(err, fault.OutcomeUnknown) {
 			t.report.leave(fmt.Sprintf("%s: perhaps what %s made in “%s”", access.Title(t.app), tool, testName))
@@ -196,7 +235,11 @@ func (t *test) call(tool, format string, values ...any) result {
 		panic(stopFor(tool, err))
 	}
 	if got.ActivityID != "" {
-		t.made = append(t.made, made{got.ActivityID, tool})
+		change := made{id: got.ActivityID, tool: tool}
+		if t.app == "notes" {
+			change.note = cmp.Or(got.NoteID, got.ID)
+		}
+		t.made = append(t.made, change)
 	}
 	return got
 }
@@ -211,10 +254,13 @@ func want[T comparable](what string, got, wanted T) {
 // result is what the checks read of any tool's result.
 type result struct {
 	item
-	Confirmation string `json:"confirmation"`
-	ActivityID   string `json:"activity_id"`
-	NextDue      string `json:"next_due"`
-	Running      *bool  `json:"running"`
+	Confirmation string            `json:"confirmation"`
+	ActivityID   string            `json:"activity_id"`
+	NextDue      string            `json:"next_due"`
+	Running      *bool             `json:"running"`
+	NoteID       string            `json:"note_id"`
+	Added        int               `json:"added"`
+	Switches     map[string]string `json:"switches"`
 
 	Created                                             createdItem
 	Updated, Draft                                      item
@@ -225,6 +271,8 @@ type result struct {
 type item struct {
 	ID, Name, Title, Start, End, Due, Markdown, Body string
 	Alerts                                           []string
+	Account                                          string
+	Writable                                         bool
 }
 
 // createdItem is an event or a reminder; for a note, created is a date.
