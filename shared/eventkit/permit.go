@@ -2,7 +2,6 @@ package eventkit
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	"kairos/shared/access"
@@ -24,7 +23,8 @@ const (
 
 const statusInterval = 500 * time.Millisecond
 
-// Permit is for worker.Service. It fails as NotAsked tells if the status never changes.
+// Permit is for worker.Service. EventKit gives the same status whether there was no prompt
+// or no answer, so both fail as osa.NotAsked tells.
 func (s Store) Permit(ctx context.Context) error {
 	status, err := statusScript.Run(ctx, s.App, s.entity)
 	if err == nil && (status == notAsked || status == writeOnly) {
@@ -34,22 +34,11 @@ func (s Store) Permit(ctx context.Context) error {
 		return err
 	}
 	if status == notAsked {
-		return fault.New(fault.PermissionNeeded, notAskedReason, fault.Term(access.Title(s.app))).
+		return fault.New(fault.PermissionNeeded, osa.NotAskedWords+" for access to %s, or its prompt was left unanswered.", fault.Term(access.Title(s.app))).
 			WithFix("Run `kairos install` again at the Mac's own screen, and answer the prompt.")
 	}
 	_, err = s.List(ctx)
 	return err
-}
-
-const (
-	notAskedWords  = "macOS did not ask"
-	notAskedReason = notAskedWords + " for access to %s, or its prompt was left unanswered."
-)
-
-// NotAsked tells an error of Permit from a denial. EventKit gives the same status whether
-// there was no prompt or no answer.
-func NotAsked(err error) bool {
-	return fault.Is(err, fault.PermissionNeeded) && strings.HasPrefix(fault.From(err).Message, notAskedWords)
 }
 
 // ask keeps one process alive for the prompt, and reads the status from new ones: the process

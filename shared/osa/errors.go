@@ -74,7 +74,7 @@ func (a *App) explain(script string, result answer, err error) *fault.Error {
 		return fault.New(fault.PermissionNeeded, "macOS denies Kairos control of %s.", fault.Term(a.name)).
 			WithFix("Switch on %s under Kairos in System Settings > Privacy & Security > Automation.", a.name)
 	case errNotAsked:
-		return fault.New(fault.PermissionNeeded, "macOS has not yet asked whether Kairos may control %s.", fault.Term(a.name)).
+		return fault.New(fault.PermissionNeeded, NotAskedWords+" whether Kairos may control %s.", fault.Term(a.name)).
 			WithFix("Open %s, run `kairos install`, and answer the prompt.", a.name)
 	case errNotRunning, errQuit, errUnreachable:
 		return fault.New(fault.AppNotRunning, "%s is not running, and Kairos does not open it unasked.", fault.Term(a.name)).
