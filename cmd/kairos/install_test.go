@@ -94,7 +94,7 @@ func TestInstallingFromAnArchiveAndFromAClone(t *testing.T) {
 func TestWithoutGoTheScriptSaysHowToGetIt(t *testing.T) {
 	t.Parallel()
 	mac := simtest.Boot(t, simtest.Setup{})
-	script := download(mac)
+	script := mac.Download()
 	must(t, os.Remove(filepath.Join(filepath.Dir(script), "kairos")))
 	tools := filepath.Join(mac.Dir, "bin")
 	must(t, os.Symlink("/usr/bin/dirname", tools+"/dirname"))

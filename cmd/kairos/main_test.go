@@ -3,7 +3,6 @@ package main
 import (
 	"encoding/json"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -30,19 +29,6 @@ func asClaudeWould(mac *simtest.Mac) *simtest.Client {
 	mac.Helper()
 	entry := simtest.Parse(mac, mac.ReadFile(claudeConfig(mac))).Get("mcpServers.kairos")
 	return mac.Launch(nil, entry.Text("command"), strings.Split(entry.Text("args"), "|")...)
-}
-
-// download lays install.sh and the programs out as a release archive does.
-func download(mac *simtest.Mac) string {
-	mac.Helper()
-	dir := filepath.Join(mac.Dir, "download")
-	script := filepath.Join(dir, "install.sh")
-	mac.WriteFile(script, mac.ReadFile(filepath.Join(simtest.Root(), "install.sh")))
-	for _, name := range []string{"kairos", "kairos-bus"} {
-		must(mac, os.Symlink(filepath.Join(mac.Bin, name), filepath.Join(dir, name)))
-	}
-	must(mac, os.Chmod(script, 0o700))
-	return script
 }
 
 func must(tb testing.TB, err error) {
@@ -75,7 +61,7 @@ func TestPublicCalendarsGiveTheirExpectedEvents(t *testing.T) {
 			ics, err := os.ReadFile(simtest.Reference(t, "samples/calendars/"+sample.File))
 			must(t, err)
 			mac := simtest.Boot(t, simtest.Setup{Zone: sample.Zone, Files: simtest.Files{"calendars/iCloud/" + sample.File: string(ics)}})
-			if out, err := mac.Command(download(mac), "--apps", "calendar").CombinedOutput(); err != nil {
+			if out, err := mac.Command(mac.Download(), "--apps", "calendar").CombinedOutput(); err != nil {
 				t.Fatalf("%v: %s", err, out)
 			}
 			claude, want := asClaudeWould(mac), map[[2]string]int{}

@@ -11,7 +11,7 @@ import (
 
 func TestAReadBackGoesByMeaning(t *testing.T) {
 	t.Parallel()
-	mac := simtest.Start(t, simtest.Setup{Apps: "calendar,reminders", Now: "2027-03-09T10:00:00+01:00", Switches: map[string]string{"eventkit.booleans": "number"}, Files: simtest.Files{
+	mac := simtest.StartFromDownload(t, simtest.Setup{Apps: "calendar,reminders", Flags: []string{"--write", "all"}, Now: "2027-03-09T10:00:00+01:00", Switches: map[string]string{"eventkit.booleans": "number"}, Files: simtest.Files{
 		"calendars/iCloud/Home.ics":  simtest.Events("gig|Gig|20270601T180000|DESCRIPTION:Bring a stand|URL:https://example.com/a%20b?c[]=1"),
 		"reminders/iCloud/Tasks.ics": "",
 	}})

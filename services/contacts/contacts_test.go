@@ -112,7 +112,7 @@ func TestPublicCards(t *testing.T) {
 		}
 		world["contacts/"+filepath.Base(file)] = string(data)
 	}
-	claude := simtest.Start(t, simtest.Setup{Apps: "contacts", Files: world}).Client()
+	claude := simtest.StartFromDownload(t, simtest.Setup{Apps: "contacts", Files: world}).Client()
 	for query, total := range map[string]int{"": 6, "doe john": 3, "+1 (905) 555 1234": 3, "john.doe@ibm.com": 3, "silicon alley": 2, "Beatle": 1, "dwhite@gmail.com": 1} {
 		claude.Call("contacts_search", args{"query": query}).Want("total", total, "incomplete", "")
 	}

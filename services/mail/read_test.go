@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"kairos/shared/fault"
+	"kairos/shared/simtest"
 )
 
 func withFile(name string, day int, subject, fileName, data string, headers ...string) string {
@@ -106,6 +107,7 @@ type sample struct {
 }
 
 func TestPublicSamples(t *testing.T) {
+	t.Parallel()
 	folder := filepath.Join(cmp.Or(os.Getenv("KAIROS_REFERENCE"), "../../../shared"), "samples", "mail")
 	var samples []sample
 	for _, list := range []string{"expected.json", "expected_mime.json"} {
@@ -131,7 +133,7 @@ func TestPublicSamples(t *testing.T) {
 		}
 		world[fmt.Sprintf("mail/iCloud/S%d/sample.eml", i)] = source
 	}
-	mac, _ := start(t, world)
+	mac := simtest.StartFromDownload(t, simtest.Setup{Apps: "mail", Files: world, Now: now})
 	claude := mac.Client("KAIROS_MAX_RESULT_CHARS=100000")
 	all := claude.Call("mail_search", args{"since": "1990-01-01", "limit": 200}).Want("messages.#", len(samples))
 	for i, s := range samples {
