@@ -54,6 +54,15 @@ func TestAReadBackGoesByMeaning(t *testing.T) {
 			Want("updated.url", "https://example.com/%C3%A4?q%5Ba%5D=5%25#x%23y", "adjusted.*.field", "url"))
 		claude.Call("calendar_read", args{"id": gig}).Want("events.0.url", "https://example.com/a%20b?c%5B%5D=1")
 	})
+	run("an edit of white space that the Mac ignores is not called done", func(claude *simtest.Client) {
+		const twoLines = "Bring\na stand"
+		reminder := claude.Call("reminders_create", args{"title": "Pack", "notes": "Bring a stand"}).Text("created.id")
+		for app, id := range map[string]string{"calendar": gig, "reminders": reminder} {
+			mac.Set("fault."+app, "ignore")
+			claude.TryDo(app+"_update", args{"id": id, "notes": twoLines}).Want("error.code", fault.NotApplied)
+			claude.Undo(claude.Do(app+"_update", args{"id": id, "notes": twoLines}).Want("updated.notes", twoLines))
+		}
+	})
 	run("what an account respells or adds stands", func(claude *simtest.Client) {
 		mac.Set("eventkit.account", "respelling")
 		for tool, date := range map[string]string{"calendar_create": "start", "reminders_create": "due"} {

@@ -23,7 +23,9 @@ type Comparison struct {
 func (c Comparison) Missing() []string {
 	missing := slices.Clone(c.Lacking)
 	for _, name := range c.Asked {
-		if slices.Contains(c.Unlike, name) && !slices.Contains(c.Moved, name) && !slices.Contains(missing, name) {
+		// An edit of white space means nothing new, so only a changed item shows that it was made.
+		ignored := len(c.Moved) == 0 && (name == "title" || name == "notes")
+		if (ignored || slices.Contains(c.Unlike, name)) && !slices.Contains(c.Moved, name) && !slices.Contains(missing, name) {
 			missing = append(missing, name)
 		}
 	}
