@@ -3,6 +3,7 @@ package contacts_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -129,5 +130,16 @@ func TestTheLargeWorldIsReadInColumnsOnce(t *testing.T) {
 	next := mac.Cost(func() { claude.Call("contacts_search", nil).Want("total", 10_000) })
 	if first.AppleEvents > 30 || next.Processes > 0 {
 		t.Errorf("the first search cost %+v, and the next %+v", first, next)
+	}
+}
+
+func TestASimulatedCardHasItsDatesAndOtherNames(t *testing.T) {
+	t.Parallel()
+	card := simtest.Card("Yui", "Sato", "REV:2026-03-09T10:00:00Z", "X-PHONETIC-FIRST-NAME:ゆい", "X-PHONETIC-LAST-NAME:さとう", "X-MAIDENNAME:Mori")
+	mac := simtest.Start(t, simtest.Setup{Apps: "contacts", Files: simtest.Files{"contacts/yui.vcf": card}})
+	got := mac.Script(`const card = Application("Contacts").people[0];
+		[card.phoneticFirstName(), card.phoneticLastName(), card.maidenName(), card.creationDate().toISOString(), card.modificationDate().toISOString()].join()`)
+	if strings.TrimSpace(got) != "ゆい,さとう,Mori,2026-03-09T10:00:00.000Z,2026-03-09T10:00:00.000Z" {
+		t.Errorf("the card is %s", got)
 	}
 }
