@@ -80,10 +80,11 @@ func (s *service) toRebuild(ctx context.Context, n note) (document.Document, err
 	if err := n.writable(); err != nil {
 		return nil, err
 	}
-	if why := n.rebuildable(); why != nil {
+	// This comes first, or a Mac that can never rebuild a note might be told to try again.
+	if why := s.noMarkdown(ctx, n.tree, n.in, shortcuts.Append, shortcuts.Read); why != nil {
 		return nil, why
 	}
-	if why := s.noMarkdown(ctx, n.tree, n.in, shortcuts.Append, shortcuts.Read); why != nil {
+	if why := n.rebuildable(); why != nil {
 		return nil, why
 	}
 	content, err := s.withTicks(ctx, n)
