@@ -93,7 +93,11 @@ func (t *test) calendar() {
 		kept := t.call("calendar_read", `{"id":%q}`, made.ID).Events[0]
 		want("the title", kept.Title, title)
 		want("the alerts", strings.Join(kept.Alerts, ","), "15m")
-		t.call("calendar_update", `{"id":%q,"clear":["alerts","location"]}`, made.ID)
+		t.call("calendar_update", `{"id":%q,"clear":["alerts"]}`, made.ID)
+		// An undo cannot bring back a pin that it could not read, and the event would then be left behind.
+		if !t.found("eventkit.coordinates", "crash") {
+			t.call("calendar_update", `{"id":%q,"clear":["location"]}`, made.ID)
+		}
 		t.call("calendar_free", `{"since":%q,"until":%q,"calendars":%q}`, day(0), day(0), testName)
 		return ""
 	})
