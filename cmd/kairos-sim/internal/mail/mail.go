@@ -40,7 +40,7 @@ func Install(m *mac.Mac, host *jxa.Host) *App {
 	m.DefineDoubt("mail.outgoing", "own", "other")
 	m.DefineDoubt("mail.outbox-name", "path", "translated")
 	m.Define("mail.source", "bytes", "text")
-	m.Define("mail.headers", "text", "bytes")
+	m.DefineDoubt("mail.headers", "text", "bytes")
 	m.DefineDoubt("mail.forward-body", "drops", "keeps")
 	m.Define("mail.save-fault", "none", "die-before", "die-after", "hang-after", "land-late", "ignore")
 	m.DefineDoubt("mail.taken-name", "nothing", "twin")

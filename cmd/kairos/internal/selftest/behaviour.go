@@ -52,6 +52,7 @@ var doubts = map[string]string{
 	"mail.forward-body":    "It needs a forward whose files show and whose text can be set.",
 	"mail.forward-files":   unanswered,
 	"mail.gmail-move":      "It would move your own messages.",
+	"mail.headers":         "It needs received mail with 8-bit headers, which a script cannot make.",
 	"mail.move":            unanswered,
 	"mail.new-mailbox":     "A mailbox cannot be removed by script.",
 	"mail.outbox-name":     unanswered,
