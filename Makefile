@@ -35,14 +35,14 @@ demo:
 	@bin/demo/demo
 
 chaos:
-	go test -count=1 -timeout 3h -v ./cmd/kairos/internal/proof -run 'TestChaos' -kills $(KILLS) -seed $(SEED)
+	go test -count=1 -timeout 3h -v ./cmd/kairos/internal/e2e -run 'TestChaos' -kills $(KILLS) -seed $(SEED)
 
 doubts:
-	go test -count=1 -timeout 3h ./cmd/kairos/internal/proof -run 'UnderDoubts' -doubts $(DOUBTS) -first-doubts $(SEED)
+	go test -count=1 -timeout 3h ./cmd/kairos/internal/e2e -run 'UnderDoubts' -doubts $(DOUBTS) -first-doubts $(SEED)
 
 bench:
 	@npm install --prefix bin/peer --silent --no-audit --no-fund --ignore-scripts mcp-server-apple-events@1.5.0
-	@go test -count=1 -timeout 1h ./cmd/kairos/internal/proof -run '^$$' -bench Table -benchtime 1x
+	@go test -count=1 -timeout 1h ./cmd/kairos/internal/e2e -run '^$$' -bench Table -benchtime 1x
 
 fuzz:
 	@for package in $$(go list ./...); do \

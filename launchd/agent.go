@@ -8,12 +8,12 @@ import (
 
 	"howett.net/plist"
 
-	"kairos/shared/access"
-	"kairos/shared/catalog"
+	"kairos/shared/api/wire"
 	"kairos/shared/fault"
-	"kairos/shared/paths"
-	"kairos/shared/plain"
-	"kairos/shared/wire"
+	"kairos/shared/macos/paths"
+	"kairos/shared/policy/access"
+	"kairos/shared/text/safetext"
+	"kairos/shared/tool/catalog"
 )
 
 // Agent is the short name of a launchd agent, such as "calendar".
@@ -45,7 +45,7 @@ func Installed(home paths.Home) []Agent {
 func ParseAgent(name string) (Agent, error) {
 	agent := Agent(strings.TrimPrefix(strings.ToLower(name), labelPrefix))
 	if all := Agents(access.Apps); !slices.Contains(all, agent) {
-		return "", fault.New(fault.InvalidInput, "There is no agent called %s.", plain.Quote(name)).WithFix("Use one of: %s.", strings.Join(Names(all), ", "))
+		return "", fault.New(fault.InvalidInput, "There is no agent called %s.", safetext.Quote(name)).WithFix("Use one of: %s.", strings.Join(Names(all), ", "))
 	}
 	return agent, nil
 }

@@ -12,7 +12,7 @@ import (
 
 	"howett.net/plist"
 
-	"kairos/shared/program"
+	"kairos/shared/macos/program"
 	"kairos/shared/version"
 )
 

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"kairos/shared/fault"
-	"kairos/shared/paths"
-	"kairos/shared/program"
+	"kairos/shared/macos/paths"
+	"kairos/shared/macos/program"
 )
 
 // launchctl's exit statuses.

@@ -8,7 +8,7 @@ import (
 
 	"howett.net/plist"
 
-	"kairos/shared/access"
+	"kairos/shared/policy/access"
 )
 
 func TestPlistsKeepAnyHomeFolderAsText(t *testing.T) {

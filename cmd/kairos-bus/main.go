@@ -7,8 +7,8 @@ import (
 	"os"
 
 	"kairos/services/bus"
-	"kairos/shared/agent"
-	"kairos/shared/wire"
+	"kairos/shared/api/wire"
+	"kairos/shared/worker/agent"
 )
 
 func main() {

@@ -14,8 +14,8 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nkeys"
 
-	"kairos/shared/connections"
 	"kairos/shared/fault"
+	"kairos/shared/policy/connections"
 	"kairos/shared/simtest"
 )
 

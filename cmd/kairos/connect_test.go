@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"kairos/cmd/kairos/internal/hosts"
+	"kairos/cmd/kairos/internal/clientconfig"
 	"kairos/shared/fault"
 	"kairos/shared/simtest"
 )
@@ -20,7 +20,7 @@ func connectKeepsEachClientsFileAndUninstallRestoresIt(t *testing.T, mac *simtes
 		"gemini":      "{\n  \"theme\": \"dark\",\n  \"mcpServers\": {\n  }\n}\n",
 		"zed":         "// Zed\n{\n  /* mine */\n  \"context_servers\": {\n    \"a\": {}\n  },\n}\n",
 	}
-	for _, host := range hosts.Known[1:] {
+	for _, host := range clientconfig.Known[1:] {
 		path := mac.Home.Join(host.File)
 		mac.WriteFile(path, theirs[host.Name])
 		wantText(t, mac.Kairos("connect", host.Name, "--print"), "--connection")
@@ -43,7 +43,7 @@ func connectKeepsEachClientsFileAndUninstallRestoresIt(t *testing.T, mac *simtes
 		}
 	}
 	mac.Kairos("uninstall")
-	for _, host := range hosts.Known[1:] {
+	for _, host := range clientconfig.Known[1:] {
 		if got := mac.ReadFile(mac.Home.Join(host.File)); strings.Join(strings.Fields(got), "") != strings.Join(strings.Fields(theirs[host.Name]), "") {
 			t.Errorf("%s is now %q", host.Name, got)
 		}

@@ -7,7 +7,7 @@ import (
 	"syscall"
 	"testing"
 
-	"kairos/shared/access"
+	"kairos/shared/policy/access"
 	"kairos/shared/simtest"
 )
 

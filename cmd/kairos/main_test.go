@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"kairos/cmd/kairos/internal/hosts"
+	"kairos/cmd/kairos/internal/clientconfig"
 	"kairos/shared/simtest"
 )
 
@@ -22,7 +22,7 @@ func startChoir(t *testing.T, flags ...string) *simtest.Mac {
 	return simtest.Start(t, simtest.Setup{Apps: "calendar", Files: choirWorld, Flags: flags})
 }
 
-func claudeConfig(mac *simtest.Mac) string { return mac.Home.Join(hosts.Known[0].File) }
+func claudeConfig(mac *simtest.Mac) string { return mac.Home.Join(clientconfig.Known[0].File) }
 
 // asClaudeWould starts the command that stands in Claude's configuration.
 func asClaudeWould(mac *simtest.Mac) *simtest.Client {

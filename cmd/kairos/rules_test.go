@@ -24,7 +24,7 @@ func TestImportRules(t *testing.T) {
 		columns := strings.Split(strings.TrimSuffix(line, "\n"), " ")
 		importer := columns[0]
 		simulator := strings.HasPrefix(importer, "kairos/cmd/kairos-sim")
-		tooling := simulator || slices.Contains([]string{"simtest", "demo", "proof"}, filepath.Base(importer))
+		tooling := simulator || slices.Contains([]string{"simtest", "demo", "e2e"}, filepath.Base(importer))
 		for imported := range strings.SplitSeq(columns[1], ",") {
 			var broken string
 			switch ours := strings.HasPrefix(imported, "kairos/"); {
@@ -32,8 +32,8 @@ func TestImportRules(t *testing.T) {
 				broken = "the simulator shares nothing with the product"
 			case strings.HasPrefix(imported, "kairos/services/") && !strings.HasPrefix(importer, "kairos/cmd/") && area(imported) != area(importer):
 				broken = "only commands import a service"
-			case imported == "os/exec" && !tooling && importer != "kairos/shared/program":
-				broken = "only shared/program starts programs"
+			case imported == "os/exec" && !tooling && importer != "kairos/shared/macos/program":
+				broken = "only shared/macos/program starts programs"
 			case imported == "net/http" || imported == "kairos/shared/simtest" && !tooling:
 				broken = "the product has no use for it"
 			}

@@ -14,9 +14,9 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/nats-io/nats-server/v2/server"
 
-	"kairos/shared/keys"
-	"kairos/shared/paths"
-	"kairos/shared/wire"
+	"kairos/shared/api/wire"
+	"kairos/shared/macos/paths"
+	"kairos/shared/policy/keys"
 )
 
 // Serve runs the bus until ctx ends.

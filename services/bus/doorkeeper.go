@@ -6,9 +6,9 @@ import (
 	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nkeys"
 
-	"kairos/shared/keys"
-	"kairos/shared/paths"
-	"kairos/shared/wire"
+	"kairos/shared/api/wire"
+	"kairos/shared/macos/paths"
+	"kairos/shared/policy/keys"
 )
 
 // doorkeeper reads the key files at each connect, so a new or removed key counts at once.

@@ -5,12 +5,12 @@ import (
 	"context"
 	"slices"
 
-	"kairos/shared/access"
-	"kairos/shared/change"
+	"kairos/shared/api/change"
 	"kairos/shared/eventkit"
-	"kairos/shared/probe"
+	"kairos/shared/policy/access"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
+	"kairos/shared/worker/probe"
 )
 
 type service struct {

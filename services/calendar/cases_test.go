@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"kairos/shared/fault"
-	"kairos/shared/fold"
-	"kairos/shared/plain"
 	"kairos/shared/simtest"
+	"kairos/shared/text/fold"
+	"kairos/shared/text/safetext"
 )
 
 const (
@@ -118,7 +118,7 @@ func TestASearchFindsWhatFoldingFinds(t *testing.T) {
 		var want []string
 		for title, text := range texts {
 			if fold.NewQuery(search).Matches(text) {
-				want = append(want, plain.Visible(title))
+				want = append(want, safetext.Visible(title))
 			}
 		}
 		slices.Sort(want)
@@ -126,7 +126,7 @@ func TestASearchFindsWhatFoldingFinds(t *testing.T) {
 			claude.Call("calendar_read", args{"date": "2027-03-09", "search": search}).Text("events.*.title"),
 			claude.Call("reminders_read", args{"search": search}).Text("reminders.*.title"),
 		} {
-			if got := slices.Sorted(strings.SplitSeq(plain.Visible(found), "|")); strings.Join(got, "|") != strings.Join(want, "|") {
+			if got := slices.Sorted(strings.SplitSeq(safetext.Visible(found), "|")); strings.Join(got, "|") != strings.Join(want, "|") {
 				t.Errorf("%q finds %q, want %q", search, got, want)
 			}
 		}

@@ -6,7 +6,7 @@ import (
 
 	"kairos/shared/eventkit"
 	"kairos/shared/fault"
-	"kairos/shared/plain"
+	"kairos/shared/text/safetext"
 )
 
 type fieldArgs struct {
@@ -86,7 +86,7 @@ func (args updateArgs) availability(present int, in eventkit.Calendar) (int, err
 	}
 	switch {
 	case args.Availability != "" && !slices.Contains(offered, args.Availability):
-		return 0, fault.New(fault.Unsupported, "The calendar %s has no availability %s.", plain.Quote(in.Path), fault.Term(args.Availability)).
+		return 0, fault.New(fault.Unsupported, "The calendar %s has no availability %s.", safetext.Quote(in.Path), fault.Term(args.Availability)).
 			WithFix("%s", strings.Join(append([]string{"Leave it out"}, offered...), ", or use ")+".")
 	case args.Availability != "":
 		return slices.Index(availabilities, args.Availability), nil

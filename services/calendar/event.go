@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"kairos/shared/eventkit"
-	"kairos/shared/lazy"
+	"kairos/shared/text/lazy"
 )
 
 // event is a single event or one occurrence, as the scripts describe it.

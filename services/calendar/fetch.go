@@ -9,7 +9,7 @@ import (
 	"kairos/shared/dates"
 	"kairos/shared/eventkit"
 	"kairos/shared/fault"
-	"kairos/shared/osa"
+	"kairos/shared/macos/osa"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )

@@ -9,8 +9,8 @@ import (
 	"kairos/shared/dates"
 	"kairos/shared/eventkit"
 	"kairos/shared/fault"
-	"kairos/shared/lazy"
-	"kairos/shared/plain"
+	"kairos/shared/text/lazy"
+	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -100,7 +100,7 @@ func openHours(span dates.Range, hours string, weekends bool) ([]dates.Range, er
 		bounds[i] = eventkit.Wall(hour*3600 + minute*60)
 	}
 	if bounds[0] == bounds[1] || bounds[0] >= eventkit.Day || bounds[1] > eventkit.Day {
-		return nil, fault.New(fault.InvalidInput, "hours: %s is not a part of the day.", plain.Quote(hours)).WithFix("Write it as 09:00-18:00, or 00:00-24:00 for all of it.")
+		return nil, fault.New(fault.InvalidInput, "hours: %s is not a part of the day.", safetext.Quote(hours)).WithFix("Write it as 09:00-18:00, or 00:00-24:00 for all of it.")
 	}
 	if bounds[1] < bounds[0] {
 		bounds[1] += eventkit.Day

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"time"
 
-	"kairos/shared/access"
-	"kairos/shared/change"
+	"kairos/shared/api/change"
 	"kairos/shared/eventkit"
 	"kairos/shared/fault"
-	"kairos/shared/plain"
-	"kairos/shared/rawjson"
+	"kairos/shared/policy/access"
+	"kairos/shared/text/rawjson"
+	"kairos/shared/text/safetext"
 )
 
 // The spans. A single event is changed as a whole, with spanAll.
@@ -170,7 +170,7 @@ func (c eventChange) summary(shown [2]*shownEvent) string {
 	} else if c.Want == nil {
 		verb = "Delete"
 	}
-	title, in := plain.Quote(e.Title), plain.Line(e.Calendar, 80)
+	title, in := safetext.Quote(e.Title), safetext.Line(e.Calendar, 80)
 	switch {
 	case c.Span == spanThis:
 		return fmt.Sprintf("%s only the occurrence of %s on %s in %s", verb, title, e.Start, in)

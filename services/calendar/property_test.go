@@ -11,8 +11,8 @@ import (
 
 	"kairos/shared/dates"
 	"kairos/shared/fault"
-	"kairos/shared/rawjson"
 	"kairos/shared/simtest"
+	"kairos/shared/text/rawjson"
 )
 
 // Europe's and Lord Howe's clocks change within four weeks of these days.

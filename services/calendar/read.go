@@ -8,7 +8,7 @@ import (
 	"kairos/shared/dates"
 	"kairos/shared/eventkit"
 	"kairos/shared/fault"
-	"kairos/shared/fold"
+	"kairos/shared/text/fold"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"kairos/shared/change"
+	"kairos/shared/api/change"
 	"kairos/shared/eventkit"
 	"kairos/shared/worker"
 )

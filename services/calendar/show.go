@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"kairos/shared/eventkit"
-	"kairos/shared/plain"
+	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
 )
 
@@ -112,7 +112,7 @@ func (p viewpoint) showInSeries(e event, l *look, in eventkit.Calendar) shownEve
 
 func (e shownEvent) shortened() shownEvent {
 	const notes, attendees = 200, 10
-	e.Notes, e.MoreAttendees = plain.Shorten(e.Notes, notes), max(0, len(e.Attendees)-attendees)
+	e.Notes, e.MoreAttendees = safetext.Shorten(e.Notes, notes), max(0, len(e.Attendees)-attendees)
 	e.Attendees = e.Attendees[:len(e.Attendees)-e.MoreAttendees]
 	return e
 }

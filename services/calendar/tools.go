@@ -5,11 +5,11 @@ import (
 	"context"
 	"slices"
 
-	"kairos/shared/access"
-	"kairos/shared/change"
+	"kairos/shared/api/change"
 	"kairos/shared/eventkit"
 	"kairos/shared/fault"
-	"kairos/shared/fold"
+	"kairos/shared/policy/access"
+	"kairos/shared/text/fold"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )

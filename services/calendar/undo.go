@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"kairos/shared/change"
+	"kairos/shared/api/change"
 	"kairos/shared/eventkit"
 	"kairos/shared/fault"
 	"kairos/shared/worker"

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"kairos/shared/change"
+	"kairos/shared/api/change"
 	"kairos/shared/eventkit"
-	"kairos/shared/osa"
+	"kairos/shared/macos/osa"
 	"kairos/shared/worker"
 )
 

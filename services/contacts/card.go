@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"kairos/shared/access"
 	"kairos/shared/fault"
-	"kairos/shared/fold"
-	"kairos/shared/lazy"
+	"kairos/shared/policy/access"
+	"kairos/shared/text/fold"
+	"kairos/shared/text/lazy"
 )
 
 // columns is the script's result: each list has a row for each card.

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"time"
 
-	"kairos/shared/access"
-	"kairos/shared/health"
-	"kairos/shared/osa"
-	"kairos/shared/probe"
-	"kairos/shared/recent"
+	"kairos/shared/api/health"
+	"kairos/shared/macos/osa"
+	"kairos/shared/policy/access"
+	"kairos/shared/storage/cache"
 	"kairos/shared/worker"
+	"kairos/shared/worker/probe"
 )
 
 const app = "contacts"
@@ -30,12 +30,12 @@ var cardsScript = osa.Read[cardsInput, columns]("cards", osa.Columns, osa.From(&
 
 type service struct {
 	contacts *osa.App
-	book     *recent.Value[book]
+	book     *cache.Value[book]
 }
 
 // New describes the worker.
 func New() worker.Service {
-	s := service{osa.NewOpenableApp("Contacts", "com.apple.AddressBook"), recent.New[book](5 * time.Minute)}
+	s := service{osa.NewOpenableApp("Contacts", "com.apple.AddressBook"), cache.New[book](5 * time.Minute)}
 	try := func(ctx context.Context, open bool) error {
 		_, err := cardsScript.Run(ctx, s.contacts, cardsInput{Probe: true, Open: open})
 		return err

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"kairos/shared/access"
 	"kairos/shared/dates"
-	"kairos/shared/fold"
-	"kairos/shared/lazy"
-	"kairos/shared/names"
-	"kairos/shared/plain"
+	"kairos/shared/policy/access"
+	"kairos/shared/policy/names"
+	"kairos/shared/text/fold"
+	"kairos/shared/text/lazy"
+	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -69,7 +69,7 @@ func (s service) search(ctx context.Context, call worker.Call, args searchArgs) 
 			result.Contacts[i].Groups = append(result.Contacts[i].Groups, g.Name)
 		}
 		if result.Total > 5 {
-			result.Contacts[i].Note = plain.Shorten(c.Note, 500)
+			result.Contacts[i].Note = safetext.Shorten(c.Note, 500)
 		}
 	}
 	return result, nil

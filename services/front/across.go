@@ -8,14 +8,14 @@ import (
 	"sync"
 	"time"
 
-	"kairos/shared/access"
-	"kairos/shared/catalog"
-	"kairos/shared/clock"
+	"kairos/shared/api/wire"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
-	"kairos/shared/rawjson"
+	"kairos/shared/macos/clock"
+	"kairos/shared/policy/access"
+	"kairos/shared/text/rawjson"
 	"kairos/shared/tool"
-	"kairos/shared/wire"
+	"kairos/shared/tool/catalog"
 )
 
 // patience is how long a cross-app tool waits for an app. A slower one works on, so that

@@ -4,11 +4,11 @@ import (
 	"context"
 	"time"
 
-	"kairos/shared/change"
-	"kairos/shared/clock"
+	"kairos/shared/api/change"
+	"kairos/shared/api/wire"
 	"kairos/shared/dates"
+	"kairos/shared/macos/clock"
 	"kairos/shared/tool"
-	"kairos/shared/wire"
 )
 
 type activityArgs struct {

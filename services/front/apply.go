@@ -9,11 +9,11 @@ import (
 	"sync"
 	"time"
 
+	"kairos/shared/api/wire"
 	"kairos/shared/fault"
-	"kairos/shared/osa"
-	"kairos/shared/rawjson"
+	"kairos/shared/macos/osa"
+	"kairos/shared/text/rawjson"
 	"kairos/shared/tool"
-	"kairos/shared/wire"
 )
 
 type applyArgs struct {

@@ -8,30 +8,30 @@ import (
 	"sync"
 	"time"
 
-	"kairos/shared/access"
-	"kairos/shared/catalog"
-	"kairos/shared/change"
-	"kairos/shared/connections"
+	"kairos/shared/api/change"
+	"kairos/shared/api/front"
+	"kairos/shared/api/health"
+	"kairos/shared/api/wire"
 	"kairos/shared/fault"
-	"kairos/shared/gate"
-	"kairos/shared/health"
-	"kairos/shared/wire"
+	"kairos/shared/policy/access"
+	"kairos/shared/policy/connections"
+	"kairos/shared/tool/catalog"
 	"kairos/shared/worker"
 )
 
 // handleCommands serves what the command line needs beyond the tools.
-func (f *front) handleCommands(server *wire.Server) {
-	gate.Survey.Handle(server, f.survey)
-	gate.History.Handle(server, f.history)
-	gate.TryDialog.Handle(server, f.tryDialog)
-	gate.Collections.Handle(server, func(ctx context.Context, app string) ([]access.Collection, error) {
+func (f *service) handleCommands(server *wire.Server) {
+	front.Survey.Handle(server, f.survey)
+	front.History.Handle(server, f.history)
+	front.TryDialog.Handle(server, f.tryDialog)
+	front.Collections.Handle(server, func(ctx context.Context, app string) ([]access.Collection, error) {
 		return relay(ctx, f, app, worker.OpCollections, wire.Nothing{})
 	})
-	gate.Permit.Handle(server, func(ctx context.Context, app string) (wire.Nothing, error) {
+	front.Permit.Handle(server, func(ctx context.Context, app string) (wire.Nothing, error) {
 		return relay(ctx, f, app, worker.OpPermit, wire.Nothing{})
 	})
-	gate.Command.Handle(server, func(ctx context.Context, command gate.AgentCommand) (json.RawMessage, error) {
-		if !strings.HasPrefix(command.Operation, gate.CommandPrefix) {
+	front.Command.Handle(server, func(ctx context.Context, command front.AgentCommand) (json.RawMessage, error) {
+		if !strings.HasPrefix(command.Operation, front.CommandPrefix) {
 			return nil, fault.New(fault.NotAllowed, "That operation is not a command.")
 		}
 		return relay(ctx, f, command.Agent, wire.Op[json.RawMessage, json.RawMessage](command.Operation), command.Input)
@@ -47,7 +47,7 @@ func appOf(agent string) string {
 	return ""
 }
 
-func relay[In, Out any](ctx context.Context, f *front, agent string, op wire.Op[In, Out], in In) (Out, error) {
+func relay[In, Out any](ctx context.Context, f *service, agent string, op wire.Op[In, Out], in In) (Out, error) {
 	var none Out
 	c, err := f.identify(ctx, connections.Environment{})
 	if err != nil {
@@ -64,7 +64,7 @@ func relay[In, Out any](ctx context.Context, f *front, agent string, op wire.Op[
 	return op.Ask(ctx, f.conn, agent, in)
 }
 
-func (f *front) history(ctx context.Context, filter change.Filter) (change.Listing, error) {
+func (f *service) history(ctx context.Context, filter change.Filter) (change.Listing, error) {
 	c, err := f.identify(ctx, connections.Environment{})
 	if err != nil {
 		return change.Listing{}, err
@@ -79,11 +79,11 @@ func (f *front) history(ctx context.Context, filter change.Filter) (change.Listi
 }
 
 // survey pings for anyone, also while the settings are invalid, since health depends on it.
-func (f *front) survey(ctx context.Context, request gate.SurveyRequest) ([]gate.AgentReport, error) {
+func (f *service) survey(ctx context.Context, request front.SurveyRequest) ([]front.AgentReport, error) {
 	c, _ := f.identify(ctx, connections.Environment{})
 	known := append([]string{wire.Bus, wire.Front, wire.Journal}, catalog.Workers(access.Apps)...)
 	known = slices.DeleteFunc(known, func(name string) bool { return !slices.Contains(request.Agents, name) })
-	reports := make([]gate.AgentReport, len(known))
+	reports := make([]front.AgentReport, len(known))
 	var all sync.WaitGroup
 	for i, name := range known {
 		checks := request.Checks && (name == wire.Journal || c.Paused == nil && c.Rights.Any(appOf(name), access.Read))
@@ -93,8 +93,8 @@ func (f *front) survey(ctx context.Context, request gate.SurveyRequest) ([]gate.
 	return reports, nil
 }
 
-func (f *front) report(ctx context.Context, name string, checks bool) gate.AgentReport {
-	report := gate.AgentReport{Name: name}
+func (f *service) report(ctx context.Context, name string, checks bool) front.AgentReport {
+	report := front.AgentReport{Name: name}
 	pinging, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
 	presence, err := wire.Ping.Ask(pinging, f.conn, name, wire.Nothing{})

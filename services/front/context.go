@@ -9,11 +9,11 @@ import (
 	"time"
 	"unicode"
 
-	"kairos/shared/clock"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
-	"kairos/shared/fold"
-	"kairos/shared/rawjson"
+	"kairos/shared/macos/clock"
+	"kairos/shared/text/fold"
+	"kairos/shared/text/rawjson"
 	"kairos/shared/tool"
 )
 

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"time"
 
-	"kairos/shared/access"
-	"kairos/shared/clock"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
-	"kairos/shared/rawjson"
+	"kairos/shared/macos/clock"
+	"kairos/shared/policy/access"
+	"kairos/shared/text/rawjson"
 	"kairos/shared/tool"
 )
 

@@ -6,13 +6,13 @@ import (
 	"sync"
 	"time"
 
-	"kairos/shared/access"
-	"kairos/shared/change"
-	"kairos/shared/clock"
-	"kairos/shared/connections"
+	"kairos/shared/api/change"
+	"kairos/shared/api/wire"
 	"kairos/shared/fault"
-	"kairos/shared/osa"
-	"kairos/shared/wire"
+	"kairos/shared/macos/clock"
+	"kairos/shared/macos/osa"
+	"kairos/shared/policy/access"
+	"kairos/shared/policy/connections"
 )
 
 //go:embed scripts/*.js
@@ -159,7 +159,7 @@ func (c *caller) stillAllowed(steps ...step) error {
 	if policy.Paused != nil {
 		return policy.Paused
 	}
-	now := &caller{front: c.front, Policy: policy}
+	now := &caller{service: c.service, Policy: policy}
 	now.AskForRights = false
 	for _, l := range c.allowedOnce {
 		now.Rights.Grants = append(now.Rights.Grants, access.Rule{App: l.app, ID: l.Collection.ID, Actions: []access.Action{l.Action}})

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"kairos/shared/access"
-	"kairos/shared/plain"
+	"kairos/shared/policy/access"
+	"kairos/shared/text/safetext"
 )
 
 // dialogLines is about what fits a small screen. A longer plan has one line for each step.
@@ -24,18 +24,18 @@ func dialogText(connection string, p proposal, lacking []lack) string {
 		if s.answer != nil {
 			continue
 		}
-		summary := "• " + access.Title(s.App) + ": " + plain.Line(s.Plan.Summary, 400)
+		summary := "• " + access.Title(s.App) + ": " + safetext.Line(s.Plan.Summary, 400)
 		brief, full = append(brief, summary), append(full, "", summary)
 		var fields []string
 		for _, field := range s.Plan.Changes {
-			fields = append(fields, plain.Line(field.Field, 40)+": "+fieldChange(field.From, field.To, 24))
-			full = append(full, "    "+plain.Line(field.Field, 40)+": "+fieldChange(field.From, field.To, 120))
+			fields = append(fields, safetext.Line(field.Field, 40)+": "+fieldChange(field.From, field.To, 24))
+			full = append(full, "    "+safetext.Line(field.Field, 40)+": "+fieldChange(field.From, field.To, 120))
 		}
 		if s.Plan.Removes == 0 {
 			brief[len(brief)-1] += " (" + strings.Join(fields, "; ") + ")"
 		}
 		for _, warning := range s.warnings() {
-			note := "    Note: " + plain.Line(warning, 400)
+			note := "    Note: " + safetext.Line(warning, 400)
 			if full = append(full, note); !slices.Contains(brief, note) {
 				brief = append(brief, note)
 			}
@@ -49,7 +49,7 @@ func dialogText(connection string, p proposal, lacking []lack) string {
 		tail = append(tail, fmt.Sprintf("%d more steps of the plan cannot be undone, and stay.", len(p.left)))
 	}
 	for _, l := range lacking {
-		tail = append(tail, fmt.Sprintf("It has no right to %s in %s.", l.Action, plain.Quote(l.where())))
+		tail = append(tail, fmt.Sprintf("It has no right to %s in %s.", l.Action, safetext.Quote(l.where())))
 	}
 	slices.Sort(tail)
 	if tail != nil {
@@ -69,11 +69,11 @@ func fieldChange(from, to string, most int) string {
 		case len(value) == 0:
 			return "(empty)"
 		case len(value) <= most:
-			return plain.Quote(string(value))
+			return safetext.Quote(string(value))
 		case start > 0:
-			return fmt.Sprintf("%s (%d characters)", plain.Quote(plain.Line("…"+string(value[start:]), most)), len(value))
+			return fmt.Sprintf("%s (%d characters)", safetext.Quote(safetext.Line("…"+string(value[start:]), most)), len(value))
 		}
-		return fmt.Sprintf("%s (%d characters)", plain.Quote(plain.Line(string(value), most)), len(value))
+		return fmt.Sprintf("%s (%d characters)", safetext.Quote(safetext.Line(string(value), most)), len(value))
 	}
 	if from == "" {
 		return quote(after)

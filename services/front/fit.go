@@ -4,8 +4,8 @@ import (
 	"encoding/json"
 	"slices"
 
-	"kairos/shared/plain"
-	"kairos/shared/rawjson"
+	"kairos/shared/text/rawjson"
+	"kairos/shared/text/safetext"
 )
 
 // essentials are what is left of a result that nothing else makes small enough.
@@ -40,7 +40,7 @@ func fit(value json.RawMessage, limit int) json.RawMessage {
 
 func shorten(value json.RawMessage, chars, items int) json.RawMessage {
 	if text, ok := rawjson.Text(value); ok {
-		return rawjson.Of(plain.Shorten(text, chars))
+		return rawjson.Of(safetext.Shorten(text, chars))
 	}
 	if list, ok := rawjson.Items(value); ok && len(list) > items {
 		value = rawjson.Of(list[:items])

@@ -9,20 +9,20 @@ import (
 	"sync"
 	"time"
 
-	"kairos/shared/access"
-	"kairos/shared/catalog"
-	"kairos/shared/change"
-	"kairos/shared/connections"
+	"kairos/shared/api/change"
+	"kairos/shared/api/front"
+	"kairos/shared/api/wire"
 	"kairos/shared/fault"
-	"kairos/shared/gate"
-	"kairos/shared/keys"
-	"kairos/shared/paths"
+	"kairos/shared/macos/paths"
+	"kairos/shared/policy/access"
+	"kairos/shared/policy/connections"
+	"kairos/shared/policy/keys"
 	"kairos/shared/tool"
-	"kairos/shared/wire"
+	"kairos/shared/tool/catalog"
 	"kairos/shared/worker"
 )
 
-type front struct {
+type service struct {
 	home    paths.Home
 	conn    *wire.Conn
 	dialogs *dialogs
@@ -39,7 +39,7 @@ func Serve(ctx context.Context, home paths.Home) error {
 		return err
 	}
 	defer conn.Close()
-	f := &front{home: home, conn: conn, dialogs: newDialogs(), own: ownTools(), inFlight: map[string]int{}}
+	f := &service{home: home, conn: conn, dialogs: newDialogs(), own: ownTools(), inFlight: map[string]int{}}
 
 	// An earlier front's unclaimed changes would block their items. If the journal is down
 	// now, it gives them up by itself in time.
@@ -48,29 +48,29 @@ func Serve(ctx context.Context, home paths.Home) error {
 	cancel()
 
 	server := wire.NewServer(conn)
-	gate.Call.Handle(server, f.serveCall)
+	front.Call.Handle(server, f.serveCall)
 	f.handleCommands(server)
 	return server.Serve(ctx)
 }
 
 // caller is one connection's view of Kairos during one call.
 type caller struct {
-	*front
+	*service
 	connections.Policy
 	env connections.Environment
 	// allowedOnce holds the rights that the user gave in a dialog for this call alone.
 	allowedOnce []lack
 }
 
-func (f *front) identify(ctx context.Context, env connections.Environment) (*caller, error) {
+func (f *service) identify(ctx context.Context, env connections.Environment) (*caller, error) {
 	policy, err := connections.PolicyOf(f.home, wire.Caller(ctx), env)
-	return &caller{front: f, Policy: policy, env: env}, err
+	return &caller{service: f, Policy: policy, env: env}, err
 }
 
 // mostInFlight keeps one connection from filling the workers' queues.
 const mostInFlight = 16
 
-func (f *front) admit(key string) (leave func(), err error) {
+func (f *service) admit(key string) (leave func(), err error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.inFlight[key] >= mostInFlight {
@@ -90,14 +90,14 @@ func (f *front) admit(key string) (leave func(), err error) {
 // answerTime is kept back from the client's deadline, to learn and tell how a write stands.
 const answerTime = 1500 * time.Millisecond
 
-func (f *front) serveCall(ctx context.Context, request gate.Request) (json.RawMessage, error) {
+func (f *service) serveCall(ctx context.Context, request front.Request) (json.RawMessage, error) {
 	leave, err := f.admit(wire.Caller(ctx))
 	if err != nil {
 		return nil, err
 	}
 	defer leave()
 	deadline, _ := ctx.Deadline()
-	ctx, cancel := context.WithTimeout(ctx, min(time.Until(deadline), gate.CallTime)-answerTime)
+	ctx, cancel := context.WithTimeout(ctx, min(time.Until(deadline), front.CallTime)-answerTime)
 	defer cancel()
 
 	c, err := f.identify(ctx, request.Environment)

@@ -5,10 +5,10 @@ import (
 	"encoding/json"
 	"slices"
 
-	"kairos/shared/access"
-	"kairos/shared/catalog"
-	"kairos/shared/config"
+	"kairos/shared/policy/access"
+	"kairos/shared/policy/config"
 	"kairos/shared/tool"
+	"kairos/shared/tool/catalog"
 	"kairos/shared/version"
 )
 

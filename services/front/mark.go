@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"slices"
 
-	"kairos/shared/plain"
-	"kairos/shared/rawjson"
+	"kairos/shared/text/rawjson"
+	"kairos/shared/text/safetext"
 )
 
 // Inside a JSON string the quotation marks would be escaped, so only a real member matches.
@@ -26,7 +26,7 @@ func mark(value json.RawMessage) json.RawMessage {
 	_ = json.Unmarshal(object.Get("untrusted_fields"), &fields)
 	fields = slices.DeleteFunc(fields, func(name string) bool { return object.Get(name) == nil })
 	for _, name := range fields {
-		object = object.With(name, rawjson.Strings(object.Get(name), plain.Visible))
+		object = object.With(name, rawjson.Strings(object.Get(name), safetext.Visible))
 	}
 	return object.With("untrusted_fields", rawjson.Of(append([]string{}, fields...))).JSON()
 }

@@ -5,13 +5,13 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"kairos/shared/catalog"
-	"kairos/shared/change"
+	"kairos/shared/api/change"
+	"kairos/shared/api/front"
+	"kairos/shared/api/wire"
 	"kairos/shared/fault"
-	"kairos/shared/gate"
-	"kairos/shared/rawjson"
+	"kairos/shared/text/rawjson"
 	"kairos/shared/tool"
-	"kairos/shared/wire"
+	"kairos/shared/tool/catalog"
 )
 
 // ownTool is a tool that the front serves itself.
@@ -72,8 +72,8 @@ func writing[A any](def tool.Def, write func(*caller, context.Context, proposal,
 }
 
 func healthTool() ownTool {
-	return ownTool{def: tool.For[gate.HealthArgs](tool.Def{
-		Name: gate.HealthTool, Title: "Check Kairos", Effect: tool.Reads, Example: `{}`,
+	return ownTool{def: tool.For[front.HealthArgs](tool.Def{
+		Name: front.HealthTool, Title: "Check Kairos", Effect: tool.Reads, Example: `{}`,
 		Description: "Check the installation, agents and macOS permissions, with a fix for each problem. Use after unavailable or permission_needed. Changes nothing.",
 	})}
 }

@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"kairos/shared/fault"
-	"kairos/shared/rawjson"
+	"kairos/shared/text/rawjson"
 	"kairos/shared/tool"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"kairos/shared/rawjson"
+	"kairos/shared/text/rawjson"
 	"kairos/shared/tool"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"kairos/shared/fault"
-	"kairos/shared/fold"
-	"kairos/shared/plain"
+	"kairos/shared/text/fold"
+	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
 )
 
@@ -85,7 +85,7 @@ func (s *survey) cardOf(who string) ([]contact, error) {
 	case 1:
 		return cards, nil
 	}
-	ambiguous := fault.New(fault.Ambiguous, "%d people match %s.", len(cards), plain.Quote(who))
+	ambiguous := fault.New(fault.Ambiguous, "%d people match %s.", len(cards), safetext.Quote(who))
 	var described []string
 	for _, card := range first(cards, 20) {
 		candidate := card.ID
@@ -131,7 +131,7 @@ func (s *survey) attendeesOf(id string) (*event, []contact, error) {
 		}
 		cards = append(cards, card)
 	}
-	notes := plain.Shorten(meeting.Notes, 1000)
+	notes := safetext.Shorten(meeting.Notes, 1000)
 	meeting = meeting.brief()
 	meeting.Notes = notes
 	return &meeting, cards, nil

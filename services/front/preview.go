@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"kairos/shared/change"
-	"kairos/shared/plain"
-	"kairos/shared/rawjson"
+	"kairos/shared/api/change"
+	"kairos/shared/text/rawjson"
+	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
 )
 
@@ -46,7 +46,7 @@ func (s step) preview(valueChars int) stepPreview {
 		Origin: tool.Others(s.Plan.FromOthers, "preview", "changes", "warnings"),
 	}
 	for _, field := range s.Plan.Changes {
-		shown.Changes = append(shown.Changes, change.Field{Field: field.Field, From: plain.Shorten(field.From, valueChars), To: plain.Shorten(field.To, valueChars)})
+		shown.Changes = append(shown.Changes, change.Field{Field: field.Field, From: safetext.Shorten(field.From, valueChars), To: safetext.Shorten(field.To, valueChars)})
 	}
 	return shown
 }

@@ -6,11 +6,11 @@ import (
 	"errors"
 	"log/slog"
 
-	"kairos/shared/change"
+	"kairos/shared/api/change"
+	"kairos/shared/api/wire"
 	"kairos/shared/fault"
-	"kairos/shared/plain"
+	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
-	"kairos/shared/wire"
 )
 
 // refusedIn is a refusal that knows the collection it was about.
@@ -41,7 +41,7 @@ func (c *caller) recordRefusal(ctx context.Context, def tool.Def, args tool.Argu
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), answerTime/3)
 	defer cancel()
-	record := change.Refusal{Connection: c.Name, App: def.App, Tool: def.Name, Item: plain.Line(target.ID, 200), Code: refusal.Code, Reason: refusal.Reason}
+	record := change.Refusal{Connection: c.Name, App: def.App, Tool: def.Name, Item: safetext.Line(target.ID, 200), Code: refusal.Code, Reason: refusal.Reason}
 	if _, err := change.Refuse.Ask(ctx, c.conn, wire.Journal, record); err != nil {
 		slog.Warn("a refusal is not in the journal", "tool", def.Name, "code", refusal.Code)
 	}
@@ -51,7 +51,7 @@ func (c *caller) recordRefusal(ctx context.Context, def tool.Def, args tool.Argu
 func cleanError(err error) error {
 	const longest = 2000
 	clean := *fault.From(err)
-	clean.Message = plain.Shorten(plain.Visible(clean.Message), longest)
-	clean.Fix = plain.Shorten(plain.Visible(clean.Fix), longest)
+	clean.Message = safetext.Shorten(safetext.Visible(clean.Message), longest)
+	clean.Fix = safetext.Shorten(safetext.Visible(clean.Fix), longest)
 	return &clean
 }

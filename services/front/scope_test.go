@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"kairos/shared/catalog"
 	"kairos/shared/simtest"
 	"kairos/shared/tool"
+	"kairos/shared/tool/catalog"
 )
 
 // secret is planted in everything hidden, and never sent: an error may echo an argument.

@@ -8,11 +8,11 @@ import (
 	"strings"
 	"time"
 
-	"kairos/shared/access"
-	"kairos/shared/clock"
 	"kairos/shared/dates"
-	"kairos/shared/fold"
-	"kairos/shared/plain"
+	"kairos/shared/macos/clock"
+	"kairos/shared/policy/access"
+	"kairos/shared/text/fold"
+	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
 )
 
@@ -124,8 +124,8 @@ func (f found) beyond() int {
 
 func (f found) hits(now time.Time) (hits []hit) {
 	add := func(app, id, title, date string, origin tool.Origin, details ...string) {
-		snippet := plain.Line(strings.Join(slices.DeleteFunc(details, func(d string) bool { return d == "" }), " · "), 160)
-		hits = append(hits, hit{App: app, ID: id, Title: plain.Shorten(title, 200), Date: date, Snippet: snippet, Origin: tool.Others(origin.FromOthers, "title", "snippet")})
+		snippet := safetext.Line(strings.Join(slices.DeleteFunc(details, func(d string) bool { return d == "" }), " · "), 160)
+		hits = append(hits, hit{App: app, ID: id, Title: safetext.Shorten(title, 200), Date: date, Snippet: snippet, Origin: tool.Others(origin.FromOthers, "title", "snippet")})
 	}
 	for _, e := range nearestOfSeries(f.Events, now) {
 		add("calendar", e.ID, e.Title, e.Start, e.Origin, e.Calendar, e.Location, e.Notes)

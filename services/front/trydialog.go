@@ -3,13 +3,13 @@ package front
 import (
 	"context"
 
-	"kairos/shared/connections"
+	"kairos/shared/api/wire"
 	"kairos/shared/fault"
-	"kairos/shared/wire"
+	"kairos/shared/policy/connections"
 )
 
 // tryDialog shows the self-test a dialog that decides nothing, and gives the button that was clicked, if any.
-func (f *front) tryDialog(ctx context.Context, _ wire.Nothing) (string, error) {
+func (f *service) tryDialog(ctx context.Context, _ wire.Nothing) (string, error) {
 	c, err := f.identify(ctx, connections.Environment{})
 	if err != nil {
 		return "", err

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"kairos/shared/change"
+	"kairos/shared/api/change"
+	"kairos/shared/api/wire"
 	"kairos/shared/fault"
-	"kairos/shared/plain"
-	"kairos/shared/rawjson"
+	"kairos/shared/text/rawjson"
+	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
-	"kairos/shared/wire"
 	"kairos/shared/worker"
 )
 
@@ -35,7 +35,7 @@ type leftChange struct {
 }
 
 func leave(e change.Entry, why string) leftChange {
-	return leftChange{e.ID, e.Outline.Summary, plain.Line(why, 300), tool.Others(e.Outline.FromOthers, "summary", "why")}
+	return leftChange{e.ID, e.Outline.Summary, safetext.Line(why, 300), tool.Others(e.Outline.FromOthers, "summary", "why")}
 }
 
 func undoTool() ownTool {
@@ -52,7 +52,7 @@ func (c *caller) undo(ctx context.Context, p proposal, args undoArgs) (json.RawM
 	}
 	entries = slices.DeleteFunc(entries, func(e change.Entry) bool { return !c.Rights.SeesEach(e.App, e.Outline.Needs) })
 	if len(entries) == 0 {
-		return nil, fault.New(fault.NotFound, "There is no change %s in the last 90 days.", plain.Quote(args.ID)).
+		return nil, fault.New(fault.NotFound, "There is no change %s in the last 90 days.", safetext.Quote(args.ID)).
 			WithFix("kairos_activity lists the changes with their ids.")
 	}
 	if entries[0].ID != args.ID {

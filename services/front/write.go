@@ -7,14 +7,14 @@ import (
 	"slices"
 	"strings"
 
-	"kairos/shared/access"
-	"kairos/shared/change"
-	"kairos/shared/config"
+	"kairos/shared/api/change"
+	"kairos/shared/api/wire"
 	"kairos/shared/fault"
-	"kairos/shared/plain"
-	"kairos/shared/rawjson"
+	"kairos/shared/policy/access"
+	"kairos/shared/policy/config"
+	"kairos/shared/text/rawjson"
+	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
-	"kairos/shared/wire"
 	"kairos/shared/worker"
 )
 
@@ -184,7 +184,7 @@ func (c *caller) authorise(steps []step) (lacking []lack, err error) {
 // withinTest admits changes inside the test's collections, and making those and the test's draft.
 func (c *caller) withinTest(s step) bool {
 	outside := func(need access.Need) bool { return need.Collection.Name != access.TestName }
-	makes := len(s.Plan.Items) == 0 && s.Plan.Removes == 0 && strings.Contains(s.Plan.Summary, plain.Quote(access.TestName)) &&
+	makes := len(s.Plan.Items) == 0 && s.Plan.Removes == 0 && strings.Contains(s.Plan.Summary, safetext.Quote(access.TestName)) &&
 		slices.Contains([]string{"calendar_manage", "reminders_manage", "notes_create_test_folder", "mail_create_draft", "calendar_trial", "mail_trial"}, s.Tool)
 	return makes || s.undoesOwn || !slices.ContainsFunc(s.Plan.Needs, outside)
 }

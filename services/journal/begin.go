@@ -6,11 +6,11 @@ import (
 	"errors"
 	"time"
 
-	"kairos/shared/change"
+	"kairos/shared/api/change"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
-	"kairos/shared/rawjson"
-	"kairos/shared/store"
+	"kairos/shared/storage/database"
+	"kairos/shared/text/rawjson"
 )
 
 func keyHash(key change.Key) string {
@@ -51,7 +51,7 @@ func (b book) checkStep(connection string, step change.Step) error {
 		}
 	}
 	for _, item := range step.Plan.Items {
-		open, err := store.Column[string](b.Tx, `SELECT id FROM items JOIN changes ON seq = change
+		open, err := database.Column[string](b.Tx, `SELECT id FROM items JOIN changes ON seq = change
 			WHERE items.app = ? AND item = ? AND stage IN ('planned', 'started')`, step.App, item)
 		if err != nil {
 			return err
@@ -85,7 +85,7 @@ func (b book) checkLimit(removes int) error {
 		time  int64
 		count int
 	}
-	recent, err := store.Rows(b.Tx, func(rows *sql.Rows, r *removal) error { return rows.Scan(&r.time, &r.count) },
+	recent, err := database.Rows(b.Tx, func(rows *sql.Rows, r *removal) error { return rows.Scan(&r.time, &r.count) },
 		`SELECT iif(stage = 'started', max(time, ?2), time) AS counted, removes FROM changes
 		WHERE removes > 0 AND (time > ?1 AND stage <> 'failed' OR stage = 'started') ORDER BY counted DESC`, b.ago(time.Hour), b.now.UnixMilli())
 	total := removes

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"time"
 
-	"kairos/shared/change"
-	"kairos/shared/store"
+	"kairos/shared/api/change"
+	"kairos/shared/storage/database"
 	"kairos/shared/tool"
 )
 
@@ -27,7 +27,7 @@ const openUndo = `coalesce((SELECT undo.id FROM changes undo WHERE undo.stage IN
 
 // entries returns the changes that meet a condition, newest first.
 func (b book) entries(condition string, args ...any) ([]change.Entry, error) {
-	return store.Rows(b.Tx, scanEntry, `SELECT id, plan_id, time, connection, app, agent, tool, arguments, stage, reason,
+	return database.Rows(b.Tx, scanEntry, `SELECT id, plan_id, time, connection, app, agent, tool, arguments, stage, reason,
 		undoes, undone_by, outline, `+laterChange+`, `+openUndo+` FROM changes WHERE `+condition+` ORDER BY seq DESC`, args...)
 }
 
@@ -86,7 +86,7 @@ func (b book) done(entry change.Entry) (*change.Done, error) {
 		return nil, err
 	}
 	var err error
-	done.Renames, err = store.Rows(b.Tx, func(rows *sql.Rows, r *change.Rename) error { return rows.Scan(&r.Old, &r.New) },
+	done.Renames, err = database.Rows(b.Tx, func(rows *sql.Rows, r *change.Rename) error { return rows.Scan(&r.Old, &r.New) },
 		`SELECT old, new FROM renames WHERE change > ? AND app = ? ORDER BY rowid`, seq, entry.App)
 	return done, err
 }
@@ -109,7 +109,7 @@ func (b book) list(filter change.Filter) (change.Listing, error) {
 	}
 	selfTest -= len(entries)
 	if filter.Refusals {
-		refusals, err := store.Rows(b.Tx, scanRefusal, `SELECT seq, time, connection, app, tool, item, code, reason FROM refusals
+		refusals, err := database.Rows(b.Tx, scanRefusal, `SELECT seq, time, connection, app, tool, item, code, reason FROM refusals
 			WHERE `+selected+` ORDER BY seq DESC`, args...)
 		if err != nil {
 			return change.Listing{}, err

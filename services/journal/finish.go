@@ -4,9 +4,9 @@ import (
 	"database/sql"
 	"errors"
 
-	"kairos/shared/change"
+	"kairos/shared/api/change"
 	"kairos/shared/fault"
-	"kairos/shared/rawjson"
+	"kairos/shared/text/rawjson"
 )
 
 func (b book) claim(id string) error {

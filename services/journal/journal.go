@@ -8,14 +8,14 @@ import (
 	"embed"
 	"time"
 
-	"kairos/shared/change"
-	"kairos/shared/clock"
-	"kairos/shared/health"
-	"kairos/shared/keys"
-	"kairos/shared/paths"
-	"kairos/shared/store"
+	"kairos/shared/api/change"
+	"kairos/shared/api/health"
+	"kairos/shared/api/wire"
+	"kairos/shared/macos/clock"
+	"kairos/shared/macos/paths"
+	"kairos/shared/policy/keys"
+	"kairos/shared/storage/database"
 	"kairos/shared/tool"
-	"kairos/shared/wire"
 	"kairos/shared/worker"
 )
 
@@ -31,7 +31,7 @@ type book struct {
 }
 
 type journal struct {
-	db   *store.DB
+	db   *database.DB
 	conn *wire.Conn
 	// begun wakes the settler, which sleeps while nothing is open.
 	begun chan struct{}
@@ -46,7 +46,7 @@ func Serve(ctx context.Context, home paths.Home) error {
 		return err
 	}
 	defer conn.Close()
-	j := &journal{db: store.New(home.Journal(), migrations), conn: conn, begun: make(chan struct{}, 1)}
+	j := &journal{db: database.New(home.Journal(), migrations), conn: conn, begun: make(chan struct{}, 1)}
 	defer j.db.Close()
 
 	server := wire.NewServer(conn)

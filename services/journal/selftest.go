@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"kairos/shared/access"
-	"kairos/shared/change"
+	"kairos/shared/api/change"
+	"kairos/shared/policy/access"
 )
 
 // ofSelfTest goes by the items too, since a user can give a connection of their own the same name.

@@ -9,10 +9,10 @@ import (
 	"sync"
 	"time"
 
-	"kairos/shared/change"
-	"kairos/shared/clock"
+	"kairos/shared/api/change"
 	"kairos/shared/fault"
-	"kairos/shared/store"
+	"kairos/shared/macos/clock"
+	"kairos/shared/storage/database"
 )
 
 const (
@@ -41,7 +41,7 @@ func (j *journal) settleForever(ctx context.Context) {
 			if err := b.exec(`UPDATE changes SET stage = 'failed', reason = ? WHERE stage = 'planned' AND time < ?`, neverStarted, b.ago(unclaimedLife)); err != nil {
 				return err
 			}
-			if started, err = store.Column[string](b.Tx, `SELECT id FROM changes WHERE stage = 'started'`); err != nil {
+			if started, err = database.Column[string](b.Tx, `SELECT id FROM changes WHERE stage = 'started'`); err != nil {
 				return err
 			}
 			return b.QueryRow(`SELECT count(*) FROM changes WHERE stage IN ('planned', 'started')`).Scan(&open)
@@ -137,7 +137,7 @@ func (b book) reopen(id string) (change.Unsettled, error) {
 		return open, err
 	}
 	// A change that finished between this one's plan and its claim counts too.
-	open.Taken, err = store.Column[string](b.Tx, `SELECT item FROM items JOIN changes ON seq = change
+	open.Taken, err = database.Column[string](b.Tx, `SELECT item FROM items JOIN changes ON seq = change
 		WHERE items.app = ? AND created AND time >= ?`, app, claimed-unclaimedLife.Milliseconds())
 	return open, err
 }

@@ -7,13 +7,13 @@ import (
 	"slices"
 	"strconv"
 
-	"kairos/services/mail/letter"
-	"kairos/shared/access"
-	"kairos/shared/change"
+	"kairos/services/mail/message"
+	"kairos/shared/api/change"
 	"kairos/shared/fault"
-	"kairos/shared/files"
-	"kairos/shared/names"
-	"kairos/shared/plain"
+	"kairos/shared/policy/access"
+	"kairos/shared/policy/names"
+	"kairos/shared/storage/files"
+	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -48,14 +48,14 @@ func (s *service) extract(ctx context.Context, r *row, c content, index int, sta
 		return "", err
 	}
 	if info, missing := os.Stat(path); err != nil || missing != nil || !c.isWholeFile(file, int(info.Size())) {
-		return "", fault.New(fault.NotApplied, "Mail did not hand over the whole attachment %s; it may not be downloaded.", plain.Quote(file.Name)).
+		return "", fault.New(fault.NotApplied, "Mail did not hand over the whole attachment %s; it may not be downloaded.", safetext.Quote(file.Name)).
 			WithFix("Open the message in Mail while online, and call again.")
 	}
 	return path, nil
 }
 
 // isWholeFile judges the size of a file that Mail saved.
-func (c content) isWholeFile(file letter.Attachment, written int) bool {
+func (c content) isWholeFile(file message.Attachment, written int) bool {
 	if c.source != "" {
 		return written > 0 || file.Size == 0 // the source has shown that all is there
 	}
@@ -65,7 +65,7 @@ func (c content) isWholeFile(file letter.Attachment, written int) bool {
 	return written >= file.Size || leastShare < share && share < mostShare
 }
 
-func namesakes(all []letter.Attachment, name string) (positions []int) {
+func namesakes(all []message.Attachment, name string) (positions []int) {
 	for i, file := range all {
 		if files.CleanName(file.Name) == files.CleanName(name) {
 			positions = append(positions, i)
@@ -117,13 +117,13 @@ func (s *service) saveAttachmentTool() worker.Tool {
 	}, locked(s, s.planSave))
 }
 
-func findAttachment(wanted string, all []letter.Attachment) (int, error) {
+func findAttachment(wanted string, all []message.Attachment) (int, error) {
 	positions := make([]int, len(all))
 	for i := range positions {
 		positions[i] = i
 	}
 	return names.Find("attachment", wanted, positions, func(i int) access.Collection {
-		return access.Collection{ID: strconv.Itoa(i + 1), Name: all[i].Name, Path: plain.Line(all[i].Name, 200)}
+		return access.Collection{ID: strconv.Itoa(i + 1), Name: all[i].Name, Path: safetext.Line(all[i].Name, 200)}
 	})
 }
 
@@ -149,7 +149,7 @@ func (s *service) planSave(ctx context.Context, call worker.Call, args saveArgs)
 	}
 	name := c.Attachments[index].Name
 	return s.saveOperation().Plan(change.Plan{Outline: change.Outline{
-		Action: "save", Summary: "Save the attachment " + plain.Quote(name) + " of " + plain.Quote(r.head.Subject), FromOthers: !r.box.holdsOwn(),
+		Action: "save", Summary: "Save the attachment " + safetext.Quote(name) + " of " + safetext.Quote(r.head.Subject), FromOthers: !r.box.holdsOwn(),
 		Needs: []access.Need{need(access.Read, r.box)}, NoUndo: "Kairos does not remove files; delete it from the attachment folder yourself.",
 	}}, saving{Message: spotOf(r), Index: index, Name: name, Folder: call.Files}), nil
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"kairos/services/mail/letter"
+	"kairos/services/mail/message"
 	"kairos/shared/fault"
 )
 
@@ -33,11 +33,11 @@ type bodiesJob struct {
 
 // fetchedBody has Content and Attachments, Mail's own view, unless Source Fits the size.
 type fetchedBody struct {
-	Size        int                 `json:"size"`
-	Source      string              `json:"source"`
-	Fits        bool                `json:"fits"`
-	Content     *string             `json:"content"`
-	Attachments []letter.Attachment `json:"attachments"`
+	Size        int                  `json:"size"`
+	Source      string               `json:"source"`
+	Fits        bool                 `json:"fits"`
+	Content     *string              `json:"content"`
+	Attachments []message.Attachment `json:"attachments"`
 }
 
 var bodiesScript = reading[bodiesJob, []fetchedBody]("bodies")
@@ -54,7 +54,7 @@ func (f fetchedBody) text() string {
 	if f.Content == nil {
 		return ""
 	}
-	return letter.Tidy(*f.Content)
+	return message.Tidy(*f.Content)
 }
 
 // showsAnything is false while Mail is still downloading the message.
@@ -62,7 +62,7 @@ func (f fetchedBody) showsAnything() bool { return f.text() != "" || len(f.Attac
 
 // content is a message's text and files.
 type content struct {
-	letter.Body
+	message.Body
 	// source is empty where Mail gave none.
 	source string
 	// byMail says that the text is Mail's own, which lacks the addresses of links.
@@ -73,7 +73,7 @@ type content struct {
 
 // lacksAny reports that the message, or a file of it, has not arrived.
 func (c content) lacksAny() bool {
-	return c.fragment || slices.ContainsFunc(c.Attachments, func(file letter.Attachment) bool { return file.NotArrived })
+	return c.fragment || slices.ContainsFunc(c.Attachments, func(file message.Attachment) bool { return file.NotArrived })
 }
 
 const fixDownload = "Open it in Mail while online, and call again."
@@ -86,9 +86,9 @@ var (
 // fromSource judges by the size and, since not every kind of account need count it alike, by
 // the message's structure and by whether Mail shows it.
 func (f fetchedBody) fromSource() content {
-	source := letter.NewSource(f.Source, f.Size)
+	source := message.NewSource(f.Source, f.Size)
 	c := content{Body: source.Parse(), source: source.String()}
-	hasEmptyFile := slices.ContainsFunc(c.Attachments, func(file letter.Attachment) bool { return file.Size == 0 && !file.NotArrived })
+	hasEmptyFile := slices.ContainsFunc(c.Attachments, func(file message.Attachment) bool { return file.Size == 0 && !file.NotArrived })
 	whole := f.Fits || source.Fits() || c.Closed && (source.Reaches() || !hasEmptyFile) || source.Reaches() && f.showsAnything()
 	switch {
 	case !whole && !c.Multipart && c.Attachments == nil && f.showsAnything():
@@ -100,9 +100,9 @@ func (f fetchedBody) fromSource() content {
 }
 
 func (f fetchedBody) fromMail() content {
-	c := content{Body: letter.Body{Text: f.text()}, byMail: true, fragment: !f.showsAnything()}
+	c := content{Body: message.Body{Text: f.text()}, byMail: true, fragment: !f.showsAnything()}
 	for _, listed := range f.Attachments {
-		listed.Type = letter.TypeOf(listed.Name)
+		listed.Type = message.TypeOf(listed.Name)
 		c.Attachments = append(c.Attachments, listed)
 	}
 	return c
@@ -122,7 +122,7 @@ func (s *service) parse(ctx context.Context, r *row, f fetchedBody) (c content, 
 		c.byMail = true
 	}
 	if r.box.holdsOwn() {
-		c.Text = letter.Unwrap(c.Text)
+		c.Text = message.Unwrap(c.Text)
 	}
 	return c, nil
 }

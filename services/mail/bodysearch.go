@@ -7,13 +7,13 @@ import (
 	"strings"
 	"time"
 
-	"kairos/services/mail/letter"
+	"kairos/services/mail/message"
+	"kairos/shared/api/wire"
 	"kairos/shared/dates"
-	"kairos/shared/fold"
-	"kairos/shared/osa"
-	"kairos/shared/plain"
+	"kairos/shared/macos/osa"
+	"kairos/shared/text/fold"
+	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
-	"kairos/shared/wire"
 )
 
 const (
@@ -107,7 +107,7 @@ func passage(text string, words fold.Query) string {
 	const wordsBefore = 8
 	all := strings.Fields(text)
 	at := max(0, slices.IndexFunc(all, func(word string) bool { return strings.Contains(fold.Text(word), words[0]) })-wordsBefore)
-	return strings.Clone(plain.Shorten(strings.Join(all[at:min(len(all), at+snippetChars)], " "), snippetChars))
+	return strings.Clone(safetext.Shorten(strings.Join(all[at:min(len(all), at+snippetChars)], " "), snippetChars))
 }
 
 // openings gives the start of each message's own text, for as many as there is time.
@@ -130,8 +130,8 @@ func (s *service) openings(ctx context.Context, rows []*row, result *searchResul
 			if body.Content == nil {
 				withheld++
 			}
-			visible, _ := letter.Strip(body.text(), rows[i].head.Subject)
-			snippets[rows[i]] = plain.Line(visible, snippetChars)
+			visible, _ := message.Strip(body.text(), rows[i].head.Subject)
+			snippets[rows[i]] = safetext.Line(visible, snippetChars)
 		}
 		rows = rows[len(bodies):]
 	}

@@ -9,21 +9,21 @@ import (
 	"strings"
 	"time"
 
-	"kairos/services/mail/letter"
-	"kairos/shared/change"
+	"kairos/services/mail/message"
+	"kairos/shared/api/change"
 	"kairos/shared/fault"
-	"kairos/shared/files"
+	"kairos/shared/storage/files"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
 
 // composition is what the script gets just as it was planned. No field may be left out, since Mail refuses undefined.
 type composition struct {
-	Sender  string           `json:"sender"`
-	To      []letter.Address `json:"to"`
-	Cc      []letter.Address `json:"cc"`
-	Bcc     []letter.Address `json:"bcc"`
-	Subject string           `json:"subject"`
+	Sender  string            `json:"sender"`
+	To      []message.Address `json:"to"`
+	Cc      []message.Address `json:"cc"`
+	Bcc     []message.Address `json:"bcc"`
+	Subject string            `json:"subject"`
 	// Body is nil to leave Mail's own.
 	Body     *string `json:"body"`
 	Original *spot   `json:"original"`
@@ -155,9 +155,9 @@ func (s *service) addOriginal(ctx context.Context, v view, d *drafting, o *draft
 	case d.Forwards && c.lacksAny():
 		return errNotArrived
 	}
-	o.subjectEnding = cmp.Or(d.Subject, letter.Topic(r.head.Subject))
+	o.subjectEnding = cmp.Or(d.Subject, message.Topic(r.head.Subject))
 	if !d.Quotes {
-		for _, file := range keep(c.Attachments, func(file letter.Attachment) bool { return !file.Unnamed }) {
+		for _, file := range keep(c.Attachments, func(file message.Attachment) bool { return !file.Unnamed }) {
 			d.FileNames = append(d.FileNames, files.CleanName(file.Name))
 		}
 		return nil

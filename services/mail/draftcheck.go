@@ -6,11 +6,11 @@ import (
 	"strings"
 	"unicode"
 
-	"kairos/services/mail/letter"
-	"kairos/shared/files"
-	"kairos/shared/fold"
-	"kairos/shared/lazy"
-	"kairos/shared/rawjson"
+	"kairos/services/mail/message"
+	"kairos/shared/storage/files"
+	"kairos/shared/text/fold"
+	"kairos/shared/text/lazy"
+	"kairos/shared/text/rawjson"
 )
 
 type savedDraft struct {
@@ -69,9 +69,9 @@ func essence(text string) string {
 	}, fold.Text(text))
 }
 
-func includes(have, want []letter.Address) bool {
-	return !slices.ContainsFunc(want, func(w letter.Address) bool {
-		return !slices.ContainsFunc(have, func(h letter.Address) bool { return strings.EqualFold(h.Address, w.Address) })
+func includes(have, want []message.Address) bool {
+	return !slices.ContainsFunc(want, func(w message.Address) bool {
+		return !slices.ContainsFunc(have, func(h message.Address) bool { return strings.EqualFold(h.Address, w.Address) })
 	})
 }
 
@@ -94,7 +94,7 @@ func fileKey(name string) string {
 	return madeUpName().ReplaceAllString(fold.Text(files.CleanName(name)), "attachment")
 }
 
-func countFiles(all []letter.Attachment) map[string]int {
+func countFiles(all []message.Attachment) map[string]int {
 	counts := map[string]int{}
 	for _, file := range all {
 		counts[fileKey(file.Name)]++
@@ -103,7 +103,7 @@ func countFiles(all []letter.Attachment) map[string]int {
 }
 
 // spareFiles tells for each wanted name how many more files have it than should.
-func spareFiles(have []letter.Attachment, wanted []string) (spare []int) {
+func spareFiles(have []message.Attachment, wanted []string) (spare []int) {
 	counts := countFiles(have)
 	for _, name := range wanted {
 		counts[fileKey(name)]--
@@ -114,15 +114,15 @@ func spareFiles(have []letter.Attachment, wanted []string) (spare []int) {
 	return spare
 }
 
-func holdsFiles(have []letter.Attachment, wanted []string) bool {
+func holdsFiles(have []message.Attachment, wanted []string) bool {
 	return !slices.ContainsFunc(spareFiles(have, wanted), func(spare int) bool { return spare < 0 })
 }
 
-func holdsTooMany(have []letter.Attachment, wanted []string) bool {
+func holdsTooMany(have []message.Attachment, wanted []string) bool {
 	return slices.ContainsFunc(spareFiles(have, wanted), func(spare int) bool { return spare > 0 })
 }
 
-func (d drafting) missing(head *letter.Head, c content) (missing []string) {
+func (d drafting) missing(head *message.Head, c content) (missing []string) {
 	// The text must open the draft: further down it could be Mail's quotation of the original.
 	text := essence(c.Text)
 	hasBody := strings.HasPrefix(text, essence(d.written()))
@@ -130,7 +130,7 @@ func (d drafting) missing(head *letter.Head, c content) (missing []string) {
 		name  string
 		holds bool
 	}{
-		{"from", includes(head.From, []letter.Address{{Address: d.From}})},
+		{"from", includes(head.From, []message.Address{{Address: d.From}})},
 		{"to", includes(head.To, d.To)}, {"cc", includes(head.Cc, d.Cc)}, {"bcc", includes(head.Bcc, d.Bcc)},
 		{"subject", d.Subject == "" || essence(head.Subject) == essence(d.Subject)},
 		{"body", hasBody},

@@ -7,14 +7,14 @@ import (
 	"strings"
 	"time"
 
-	"kairos/services/mail/letter"
-	"kairos/shared/access"
-	"kairos/shared/change"
+	"kairos/services/mail/message"
+	"kairos/shared/api/change"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
-	"kairos/shared/files"
-	"kairos/shared/plain"
-	"kairos/shared/rawjson"
+	"kairos/shared/policy/access"
+	"kairos/shared/storage/files"
+	"kairos/shared/text/rawjson"
+	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -63,14 +63,14 @@ func hasLineBreak(text string) bool { return strings.ContainsAny(text, "\r\n\v\f
 // oneLine keeps text of other people's, or of Mail's settings, from starting a header.
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
-func parseRecipients(name string, given []string) (all []letter.Address, err error) {
+func parseRecipients(name string, given []string) (all []message.Address, err error) {
 	for _, text := range given {
-		list, err := letter.ParseAddresses(strings.TrimRight(text, ",; "))
+		list, err := message.ParseAddresses(strings.TrimRight(text, ",; "))
 		if err != nil {
-			list, err = letter.ParseAddresses(strings.ReplaceAll(text, ";", ","))
+			list, err = message.ParseAddresses(strings.ReplaceAll(text, ";", ","))
 		}
-		if err != nil || len(list) == 0 || hasLineBreak(text+letter.Join(list)) {
-			return nil, fault.New(fault.InvalidInput, "%s in %s is not an address on one line.", plain.Quote(text), fault.Term(name)).
+		if err != nil || len(list) == 0 || hasLineBreak(text+message.Join(list)) {
+			return nil, fault.New(fault.InvalidInput, "%s in %s is not an address on one line.", safetext.Quote(text), fault.Term(name)).
 				WithFix(`Write ines@example.com or "Carvalho, Ines" <ines@example.com>; contacts_search finds addresses.`)
 		}
 		all = append(all, list...)
@@ -147,7 +147,7 @@ func (p *draftPlan) planOriginal(ctx context.Context, s *service, call worker.Ca
 		if p.data.Forwards {
 			prefix = "Fwd: "
 		}
-		p.data.Subject = prefix + letter.Topic(oneLine(r.head.Subject))
+		p.data.Subject = prefix + message.Topic(oneLine(r.head.Subject))
 	}
 	p.data.Quotes = p.data.Forwards && p.data.written() != "" || !p.data.Forwards && p.args.Quote
 	if p.data.Forwards && p.data.written() == "" {
@@ -157,9 +157,9 @@ func (p *draftPlan) planOriginal(ctx context.Context, s *service, call worker.Ca
 }
 
 func (v view) quotation(r *row, text string, forwards bool) string {
-	date, from := dates.Time(time.Unix(r.date, 0).In(v.now.Location())), oneLine(letter.Join(r.head.From))
+	date, from := dates.Time(time.Unix(r.date, 0).In(v.now.Location())), oneLine(message.Join(r.head.From))
 	if forwards {
-		return fmt.Sprintf("Begin forwarded message:\n\nFrom: %s\nSubject: %s\nDate: %s\nTo: %s\n\n%s", from, oneLine(r.head.Subject), date, oneLine(letter.Join(r.head.To)), text)
+		return fmt.Sprintf("Begin forwarded message:\n\nFrom: %s\nSubject: %s\nDate: %s\nTo: %s\n\n%s", from, oneLine(r.head.Subject), date, oneLine(message.Join(r.head.To)), text)
 	}
 	return fmt.Sprintf("On %s, %s wrote:\n\n> %s", date, from, strings.ReplaceAll(text, "\n", "\n> "))
 }
@@ -185,9 +185,9 @@ func (p *draftPlan) planReplacement(ctx context.Context, s *service, _ worker.Ca
 	}
 	d.Replaced = &filing{Steps: []step{{ID: p.args.Replaces, Before: spotOf(old), To: &trash.place, Removes: true}}}
 	d.KeepsFiles = len(p.args.Attachments) == 0 && !d.Forwards
-	for list, had := range map[*[]letter.Address][]letter.Address{&d.To: old.head.To, &d.Cc: old.head.Cc, &d.Bcc: old.head.Bcc} {
+	for list, had := range map[*[]message.Address][]message.Address{&d.To: old.head.To, &d.Cc: old.head.Cc, &d.Bcc: old.head.Bcc} {
 		if *list == nil {
-			*list = keep(had, func(a letter.Address) bool { return a.Address != "" && !hasLineBreak(a.String()) })
+			*list = keep(had, func(a message.Address) bool { return a.Address != "" && !hasLineBreak(a.String()) })
 		}
 	}
 	if d.Subject = cmp.Or(d.Subject, oneLine(old.head.Subject)); p.args.Body == nil && !d.Forwards {
@@ -220,7 +220,7 @@ func (p *draftPlan) planSignature(ctx context.Context, s *service, call worker.C
 }
 
 // fields compares the draft with the one that it replaces, or with nothing.
-func (p *draftPlan) fields(old *letter.Head, c content) []change.Field {
+func (p *draftPlan) fields(old *message.Head, c content) []change.Field {
 	d := p.data
 	var had, has []string
 	for _, file := range c.Attachments {
@@ -233,8 +233,8 @@ func (p *draftPlan) fields(old *letter.Head, c content) []change.Field {
 		has = had
 	}
 	return keep([]change.Field{
-		{Field: "to", From: letter.Join(old.To), To: letter.Join(d.To)}, {Field: "cc", From: letter.Join(old.Cc), To: letter.Join(d.Cc)},
-		{Field: "bcc", From: letter.Join(old.Bcc), To: letter.Join(d.Bcc)}, {Field: "subject", From: old.Subject, To: d.Subject},
+		{Field: "to", From: message.Join(old.To), To: message.Join(d.To)}, {Field: "cc", From: message.Join(old.Cc), To: message.Join(d.Cc)},
+		{Field: "bcc", From: message.Join(old.Bcc), To: message.Join(d.Bcc)}, {Field: "subject", From: old.Subject, To: d.Subject},
 		{Field: "body", From: c.Text, To: d.written()}, {Field: "attachments", From: strings.Join(had, ", "), To: strings.Join(has, ", ")},
 	}, func(f change.Field) bool { return f.From != f.To })
 }
@@ -242,21 +242,21 @@ func (p *draftPlan) fields(old *letter.Head, c content) []change.Field {
 func (p *draftPlan) finish() change.Plan {
 	plan, d := p.plan, p.data
 	plan.Action, plan.State = "create", rawjson.Hash(d)
-	what := "draft " + plain.Quote(d.Subject)
+	what := "draft " + safetext.Quote(d.Subject)
 	switch {
 	case d.Forwards:
-		what = "draft that forwards " + plain.Quote(p.original.head.Subject)
+		what = "draft that forwards " + safetext.Quote(p.original.head.Subject)
 	case p.original != nil:
-		what = "draft reply to " + plain.Quote(p.original.head.Subject)
+		what = "draft reply to " + safetext.Quote(p.original.head.Subject)
 	}
 	if d.To != nil {
-		what += " for " + plain.Line(letter.Join(d.To), 120)
+		what += " for " + safetext.Line(message.Join(d.To), 120)
 	}
 	plan.Summary = "Save a " + what + ", from " + d.From
 	if p.old != nil {
-		plan.Action, plan.Summary = "replace", "Replace the draft "+plain.Quote(p.old.head.Subject)+" with a "+what+", from "+d.From
+		plan.Action, plan.Summary = "replace", "Replace the draft "+safetext.Quote(p.old.head.Subject)+" with a "+what+", from "+d.From
 	} else {
-		plan.Changes = p.fields(&letter.Head{}, content{})
+		plan.Changes = p.fields(&message.Head{}, content{})
 	}
 	return plan
 }

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
-	"kairos/services/mail/letter"
-	"kairos/shared/fold"
-	"kairos/shared/osa"
-	"kairos/shared/wire"
+	"kairos/services/mail/message"
+	"kairos/shared/api/wire"
+	"kairos/shared/macos/osa"
+	"kairos/shared/text/fold"
 )
 
 // What Mail takes, as measured on real Macs; slowness corrects it for this one.
@@ -204,7 +204,7 @@ func (v *fieldValues) fill(rows []*row, fields field) (refused field) {
 		{fieldFlagged, len(v.Flagged), func(r *row, i int) { r.flagged = v.Flagged[i] }},
 		{fieldFlag, len(v.Flag), func(r *row, i int) { r.flag = v.Flag[i] }},
 		{fieldDeleted, len(v.Deleted), func(r *row, i int) { r.deleted = v.Deleted[i] }},
-		{fieldHeaders, len(v.Headers), func(r *row, i int) { r.head = new(letter.ParseHead(v.Headers[i])) }},
+		{fieldHeaders, len(v.Headers), func(r *row, i int) { r.head = new(message.ParseHead(v.Headers[i])) }},
 		{fieldHome, len(v.Home), func(r *row, i int) { r.home = v.Home[i] }},
 	} {
 		switch {

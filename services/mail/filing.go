@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"kairos/shared/change"
-	"kairos/shared/clock"
+	"kairos/shared/api/change"
 	"kairos/shared/fault"
+	"kairos/shared/macos/clock"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"kairos/services/mail/letter"
-	"kairos/shared/access"
-	"kairos/shared/change"
+	"kairos/services/mail/message"
+	"kairos/shared/api/change"
 	"kairos/shared/fault"
-	"kairos/shared/plain"
-	"kairos/shared/rawjson"
+	"kairos/shared/policy/access"
+	"kairos/shared/text/rawjson"
+	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -129,7 +129,7 @@ func (s *service) planFiling(ctx context.Context, call worker.Call, action strin
 		if f.err != nil {
 			reason := tool.GapOf(f.id, f.err).Why
 			first, p.data.Failed = cmp.Or(first, f.err), append(p.data.Failed, failure{f.id, reason})
-			p.plan.Warnings = append(p.plan.Warnings, plain.Line(f.id, 100)+" is left out. "+reason)
+			p.plan.Warnings = append(p.plan.Warnings, safetext.Line(f.id, 100)+" is left out. "+reason)
 		}
 	}
 	if p.rows == nil {
@@ -164,7 +164,7 @@ func (p *filingPlan) add(id string, r *row, w wish) error {
 	}
 	if w.to != nil && w.to != r.box {
 		st.To, st.Copy, st.Removes = &w.to.place, w.copy, w.to.discards
-		note(p.view.path(r.box), p.view.path(w.to), "to "+plain.Line(p.view.path(w.to), 80))
+		note(p.view.path(r.box), p.view.path(w.to), "to "+safetext.Line(p.view.path(w.to), 80))
 		p.plan.Needs = withNeeds(p.plan.Needs, moveNeeds(r.box, w)...)
 		p.warn(r, w)
 	}
@@ -181,7 +181,7 @@ func (p *filingPlan) add(id string, r *row, w wish) error {
 	}
 	p.plan.Needs = withNeeds(p.plan.Needs, need(access.Read, r.box))
 	if !st.isIdle() {
-		label := plain.Quote(r.head.Subject) + " from " + plain.Line(letter.Join(r.head.From), 80)
+		label := safetext.Quote(r.head.Subject) + " from " + safetext.Line(message.Join(r.head.From), 80)
 		p.plan.Changes = append(p.plan.Changes, change.Field{Field: label, From: strings.Join(from, ", "), To: strings.Join(to, ", ")})
 		p.plan.Items = append(p.plan.Items, st.Before.item())
 		p.plan.FromOthers = p.plan.FromOthers || !r.box.holdsOwn()

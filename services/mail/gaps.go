@@ -6,12 +6,12 @@ import (
 	"slices"
 	"time"
 
-	"kairos/shared/clock"
+	"kairos/shared/api/wire"
 	"kairos/shared/fault"
-	"kairos/shared/osa"
-	"kairos/shared/plain"
+	"kairos/shared/macos/clock"
+	"kairos/shared/macos/osa"
+	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
-	"kairos/shared/wire"
 )
 
 const (
@@ -125,7 +125,7 @@ func strictly(work func(gaps) error) error {
 
 func unchecked(box *mailbox, cause error) error {
 	if errors.Is(cause, errNotLoaded) {
-		return fault.New(fault.Timeout, "Mail did not answer in time about the mailbox %s.", plain.Quote(box.name()))
+		return fault.New(fault.Timeout, "Mail did not answer in time about the mailbox %s.", safetext.Quote(box.name()))
 	}
 	return cause
 }

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"kairos/shared/fault"
-	"kairos/shared/lazy"
-	"kairos/shared/plain"
-	"kairos/shared/rawjson"
+	"kairos/shared/text/lazy"
+	"kairos/shared/text/rawjson"
+	"kairos/shared/text/safetext"
 )
 
 // fingerprint is the same for a message in every mailbox.
@@ -64,7 +64,7 @@ func (s *service) resolve(ctx context.Context, v view, ids []string, toChange bo
 				return nil, f.err
 			}
 		case !isID:
-			f.err = fault.New(fault.NotFound, "%s is not the id or link of a message.", plain.Quote(id)).WithFix("Use an id or a link from mail_search.")
+			f.err = fault.New(fault.NotFound, "%s is not the id or link of a message.", safetext.Quote(id)).WithFix("Use an id or a link from mail_search.")
 		default:
 			if box := v.find(func(b *mailbox) bool { return b.key == boxKey }); box != nil {
 				f.row = &row{box: box, id: number}

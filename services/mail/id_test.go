@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"kairos/services/mail/letter"
-	"kairos/shared/rawjson"
+	"kairos/services/mail/message"
+	"kairos/shared/text/rawjson"
 )
 
 // An id as Kairos prints it gives back its row and mailbox, and is never taken for a link.
@@ -14,7 +14,7 @@ func FuzzID(f *testing.F) {
 	f.Add(uint32(12), "INBOX", "a@example.com")
 	f.Add(uint32(0), "", "m999999999999999-abcd-fgh--2345678")
 	f.Fuzz(func(t *testing.T, id uint32, path, text string) {
-		r := row{id: int(id), box: &mailbox{key: rawjson.Hash(place{Path: path})[:8]}, head: &letter.Head{MessageID: text}}
+		r := row{id: int(id), box: &mailbox{key: rawjson.Hash(place{Path: path})[:8]}, head: &message.Head{MessageID: text}}
 		number, boxKey, ok := parseID(r.publicID())
 		if _, isLink := linkTarget(r.publicID()); !ok || isLink || number != r.id || boxKey != r.box.key {
 			t.Errorf("%q is read as row %d of %q", r.publicID(), number, boxKey)

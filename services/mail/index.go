@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"kairos/shared/clock"
 	"kairos/shared/fault"
+	"kairos/shared/macos/clock"
 )
 
 // index is what is known of a mailbox's messages.

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"kairos/shared/access"
-	"kairos/shared/clock"
-	"kairos/shared/fold"
-	"kairos/shared/rawjson"
+	"kairos/shared/macos/clock"
+	"kairos/shared/policy/access"
+	"kairos/shared/text/fold"
+	"kairos/shared/text/rawjson"
 )
 
 // fresh is how long anything learned from Mail is used without asking again.

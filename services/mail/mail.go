@@ -6,11 +6,11 @@ import (
 	"context"
 	"sync"
 
-	"kairos/shared/access"
-	"kairos/shared/health"
-	"kairos/shared/osa"
-	"kairos/shared/probe"
+	"kairos/shared/api/health"
+	"kairos/shared/macos/osa"
+	"kairos/shared/policy/access"
 	"kairos/shared/worker"
+	"kairos/shared/worker/probe"
 )
 
 const app = "mail"

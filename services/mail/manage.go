@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"kairos/shared/access"
-	"kairos/shared/change"
+	"kairos/shared/api/change"
 	"kairos/shared/fault"
-	"kairos/shared/fold"
-	"kairos/shared/plain"
+	"kairos/shared/policy/access"
+	"kairos/shared/text/fold"
+	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -91,11 +91,11 @@ func (s *service) planMailbox(ctx context.Context, call worker.Call, args manage
 		d.Parent, d.Place.Path = &parent.place, parent.place.Path+"/"+d.Name
 	}
 	if at := slices.IndexFunc(owner.boxes, func(b *mailbox) bool { return fold.Text(b.place.Path) == fold.Text(d.Place.Path) }); at >= 0 {
-		return none, fault.New(fault.Conflict, "The mailbox %s exists already.", plain.Quote(v.path(owner.boxes[at]))).WithFix("Use it, or choose another name.")
+		return none, fault.New(fault.Conflict, "The mailbox %s exists already.", safetext.Quote(v.path(owner.boxes[at]))).WithFix("Use it, or choose another name.")
 	}
 	return s.mailboxOperation().Plan(change.Plan{
 		Outline: change.Outline{
-			Action: "create", Summary: "Create the mailbox " + plain.Quote(d.Place.Path) + " in " + plain.Line(v.accountName(owner), 80),
+			Action: "create", Summary: "Create the mailbox " + safetext.Quote(d.Place.Path) + " in " + safetext.Line(v.accountName(owner), 80),
 			Needs: []access.Need{{Action: access.Create, Collection: owner.collection()}}, NoUndo: "Mail does not let scripts remove a mailbox.",
 		},
 		Changes: []change.Field{{Field: "mailbox", To: v.accountName(owner) + "/" + d.Place.Path}},

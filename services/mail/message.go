@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"kairos/services/mail/letter"
+	"kairos/services/mail/message"
 	"kairos/shared/dates"
 	"kairos/shared/tool"
 )
@@ -42,7 +42,7 @@ var colors = []string{"red", "orange", "yellow", "green", "blue", "purple", "gre
 
 func (v view) show(r *row) shownMessage {
 	shown := shownMessage{
-		ID: r.publicID(), From: letter.Join(r.head.From), To: letter.Strings(r.head.To), Subject: r.head.Subject,
+		ID: r.publicID(), From: message.Join(r.head.From), To: message.Strings(r.head.To), Subject: r.head.Subject,
 		Account: v.accountName(r.box.account), Mailbox: r.box.place.Path, Unread: !r.read, Flagged: r.flagged,
 		Origin: tool.Others(!r.box.holdsOwn(), "from", "to", "cc", "bcc", "reply_to", "subject", "snippet", "body", "attachments"),
 	}

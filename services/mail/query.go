@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"kairos/shared/dates"
-	"kairos/shared/fold"
+	"kairos/shared/text/fold"
 )
 
 // query is a search in the terms of the index.

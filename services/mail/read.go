@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"kairos/services/mail/letter"
+	"kairos/services/mail/message"
 	"kairos/shared/fault"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
@@ -27,12 +27,12 @@ type fullMessage struct {
 	ReplyTo string   `json:"reply_to,omitempty"`
 	Body    *string  `json:"body,omitempty"`
 	// Removed names what the stripper left out.
-	Removed     []string            `json:"removed,omitempty"`
-	TotalChars  int                 `json:"total_chars,omitempty"`
-	HasMore     bool                `json:"has_more,omitempty"`
-	NextOffset  int                 `json:"next_offset,omitempty"`
-	Note        string              `json:"note,omitempty"`
-	Attachments []letter.Attachment `json:"attachments,omitempty"`
+	Removed     []string             `json:"removed,omitempty"`
+	TotalChars  int                  `json:"total_chars,omitempty"`
+	HasMore     bool                 `json:"has_more,omitempty"`
+	NextOffset  int                  `json:"next_offset,omitempty"`
+	Note        string               `json:"note,omitempty"`
+	Attachments []message.Attachment `json:"attachments,omitempty"`
 }
 
 type readResult struct {
@@ -74,7 +74,7 @@ func (s *service) read(ctx context.Context, call worker.Call, args readArgs) (re
 		if answers[0] == nil || len(answers[0].Headers) == 0 {
 			return result, errStale
 		}
-		result.setBody(strings.ReplaceAll(letter.HeaderText(answers[0].Headers[0]), "\r\n", "\n"), args)
+		result.setBody(strings.ReplaceAll(message.HeaderText(answers[0].Headers[0]), "\r\n", "\n"), args)
 		return result, nil
 	}
 	c, err := s.content(ctx, r, mostSourceBytes)
@@ -96,7 +96,7 @@ func (c content) gaps(id string) []tool.Gap {
 }
 
 func (v view) showHead(r *row) fullMessage {
-	return fullMessage{shownMessage: v.show(r), Cc: letter.Strings(r.head.Cc), Bcc: letter.Strings(r.head.Bcc), ReplyTo: letter.Join(r.head.ReplyTo)}
+	return fullMessage{shownMessage: v.show(r), Cc: message.Strings(r.head.Cc), Bcc: message.Strings(r.head.Bcc), ReplyTo: message.Join(r.head.ReplyTo)}
 }
 
 func (v view) showWhole(r *row, c content, args readArgs) fullMessage {
@@ -106,7 +106,7 @@ func (v view) showWhole(r *row, c content, args readArgs) fullMessage {
 	case args.Format == "source":
 		text = c.source
 	case !args.IncludeQuoted:
-		if text, shown.Removed = letter.Strip(text, r.head.Subject); shown.Removed != nil {
+		if text, shown.Removed = message.Strip(text, r.head.Subject); shown.Removed != nil {
 			notes = append(notes, "Left out: "+strings.Join(shown.Removed, " and ")+"; include_quoted shows all.")
 		}
 	}

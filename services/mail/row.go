@@ -3,7 +3,7 @@ package mail
 import (
 	"math/bits"
 
-	"kairos/services/mail/letter"
+	"kairos/services/mail/message"
 )
 
 // field is a set of the things that can be known of a row.
@@ -53,7 +53,7 @@ type row struct {
 	// sender, subject and recipients are folded for searching.
 	sender, subject, recipients string
 	messageID                   string
-	head                        *letter.Head
+	head                        *message.Head
 	// home is the mailbox that the message names as its own.
 	home *place
 	// withheld are the known fields that Mail failed to give.

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"kairos/shared/fault"
-	"kairos/shared/osa"
+	"kairos/shared/macos/osa"
 )
 
 //go:embed scripts/*.js

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"time"
 
-	"kairos/shared/clock"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
-	"kairos/shared/osa"
-	"kairos/shared/rawjson"
+	"kairos/shared/macos/clock"
+	"kairos/shared/macos/osa"
+	"kairos/shared/text/rawjson"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )

@@ -6,15 +6,15 @@ import (
 	"slices"
 	"strings"
 
-	"kairos/services/mail/letter"
-	"kairos/shared/access"
+	"kairos/services/mail/message"
 	"kairos/shared/fault"
-	"kairos/shared/plain"
+	"kairos/shared/policy/access"
+	"kairos/shared/text/safetext"
 	"kairos/shared/worker"
 )
 
 func senderOf(owner *account, address string) string {
-	return letter.Address{Name: oneLine(owner.FullName), Address: address}.String()
+	return message.Address{Name: oneLine(owner.FullName), Address: address}.String()
 }
 
 // planSender always names a sender: given none or a foreign one, Mail takes its default without a word.
@@ -24,7 +24,7 @@ func (p *draftPlan) planSender(_ context.Context, s *service, _ worker.Call) err
 		return fault.New(fault.NotFound, "There is no account that a draft could be from.").WithFix("Add or enable one in Mail > Settings > Accounts.")
 	}
 	var home *account
-	var wanted []letter.Address
+	var wanted []message.Address
 	for _, r := range keep([]*row{p.old, p.original}, isPresent) {
 		if home = cmp.Or(home, r.box.account); r.box.holdsOwn() {
 			wanted = append(wanted, r.head.From...)
@@ -33,16 +33,16 @@ func (p *draftPlan) planSender(_ context.Context, s *service, _ worker.Call) err
 	}
 	if at := slices.Index(senders.accounts, home); at >= 0 {
 		senders.accounts = slices.Insert(slices.Delete(senders.accounts, at, at+1), 0, home)
-		wanted = append(keep(wanted, func(a letter.Address) bool { return home.address(a.Address) != "" }), letter.Address{Address: home.Addresses[0]})
+		wanted = append(keep(wanted, func(a message.Address) bool { return home.address(a.Address) != "" }), message.Address{Address: home.Addresses[0]})
 	}
-	wanted = append(wanted, letter.Address{Address: s.layout.primary}, letter.Address{Address: senders.accounts[0].Addresses[0]})
+	wanted = append(wanted, message.Address{Address: s.layout.primary}, message.Address{Address: senders.accounts[0].Addresses[0]})
 	if p.args.From != "" {
 		var err error
 		if wanted, err = senders.givenSender(p.args.From); err != nil {
 			return err
 		}
 	}
-	chosen := keep(wanted, func(a letter.Address) bool { return len(senders.owners(a.Address)) > 0 })[0]
+	chosen := keep(wanted, func(a message.Address) bool { return len(senders.owners(a.Address)) > 0 })[0]
 	owners := senders.owners(chosen.Address)
 	owner := owners[max(0, slices.IndexFunc(owners, func(a *account) bool { return chosen.Name != "" && a.FullName == chosen.Name }))]
 	p.data.From = owner.address(chosen.Address)
@@ -57,14 +57,14 @@ func (p *draftPlan) planSender(_ context.Context, s *service, _ worker.Call) err
 }
 
 // givenSender takes one of the accounts' addresses, or the name of an account.
-func (v view) givenSender(from string) ([]letter.Address, error) {
-	if list, err := letter.ParseAddresses(from); err == nil && len(list) == 1 && !hasLineBreak(from) && len(v.owners(list[0].Address)) > 0 {
+func (v view) givenSender(from string) ([]message.Address, error) {
+	if list, err := message.ParseAddresses(from); err == nil && len(list) == 1 && !hasLineBreak(from) && len(v.owners(list[0].Address)) > 0 {
 		return list, nil
 	}
 	if named, err := v.account(from); err == nil {
-		return []letter.Address{{Name: named.FullName, Address: named.Addresses[0]}}, nil
+		return []message.Address{{Name: named.FullName, Address: named.Addresses[0]}}, nil
 	}
-	refusal := fault.New(fault.InvalidInput, "%s is not an address of an account in Mail.", plain.Quote(from))
+	refusal := fault.New(fault.InvalidInput, "%s is not an address of an account in Mail.", safetext.Quote(from))
 	for _, a := range v.accounts {
 		refusal.Candidates = append(refusal.Candidates, a.Addresses...)
 	}

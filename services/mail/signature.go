@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"kairos/shared/access"
-	"kairos/shared/change"
+	"kairos/shared/api/change"
 	"kairos/shared/fault"
-	"kairos/shared/fold"
-	"kairos/shared/names"
-	"kairos/shared/plain"
-	"kairos/shared/rawjson"
+	"kairos/shared/policy/access"
+	"kairos/shared/policy/names"
+	"kairos/shared/text/fold"
+	"kairos/shared/text/rawjson"
+	"kairos/shared/text/safetext"
 	"kairos/shared/worker"
 )
 
@@ -39,7 +39,7 @@ func (s *service) planSignature(ctx context.Context, call worker.Call, args mana
 		return s.signaturePlan(signing{known.Name, &known.Content, args.Content}), err
 	}
 	if slices.ContainsFunc(all.Signatures, func(known signature) bool { return fold.Name(known.Name) == fold.Name(args.Name) }) {
-		return change.Plan{}, fault.New(fault.Conflict, "A signature %s exists already.", plain.Quote(args.Name)).WithFix("Use update_signature, or choose another name.")
+		return change.Plan{}, fault.New(fault.Conflict, "A signature %s exists already.", safetext.Quote(args.Name)).WithFix("Use update_signature, or choose another name.")
 	}
 	return s.signaturePlan(signing{args.Name, nil, args.Content}), nil
 }
@@ -61,7 +61,7 @@ func (s *service) signaturePlan(d signing) change.Plan {
 	if d.Before != nil && d.Want != nil && *d.Before == *d.Want {
 		plan.Unchanged = rawjson.Of(d.outcome(d.Want).Result)
 	}
-	plan.Summary = access.Title(plan.Action) + " the signature " + plain.Quote(d.Name)
+	plan.Summary = access.Title(plan.Action) + " the signature " + safetext.Quote(d.Name)
 	plan.Needs, plan.Changes = []access.Need{{Action: right}}, []change.Field{field}
 	return s.signatureOperation().Plan(plan, d)
 }

@@ -3,8 +3,8 @@ package mail
 import (
 	"slices"
 
-	"kairos/services/mail/letter"
-	"kairos/shared/fold"
+	"kairos/services/mail/message"
+	"kairos/shared/text/fold"
 	"kairos/shared/tool"
 )
 
@@ -18,17 +18,17 @@ type rowFailure struct {
 
 // standIn takes from the headers what they can tell, and notes the rest as withheld.
 func (f rowFailure) standIn(r *row) {
-	head := letter.ParseHead(f.Headers)
+	head := message.ParseHead(f.Headers)
 	for _, name := range f.Fields {
 		switch failed := field(1 << slices.Index(fieldNames, name)); {
 		case f.Headers == "":
 			r.withheld |= failed
 		case failed == fieldSender:
-			r.sender = fold.Text(letter.Join(head.From))
+			r.sender = fold.Text(message.Join(head.From))
 		case failed == fieldSubject:
 			r.subject = fold.Text(head.Subject)
 		case failed == fieldRecipients:
-			r.recipients = fold.Text(letter.Join(slices.Concat(head.To, head.Cc, head.Bcc)))
+			r.recipients = fold.Text(message.Join(slices.Concat(head.To, head.Cc, head.Bcc)))
 		case failed == fieldMessageID:
 			r.messageID = head.MessageID
 		default:

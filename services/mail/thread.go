@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"kairos/services/mail/letter"
-	"kairos/shared/fold"
-	"kairos/shared/osa"
+	"kairos/services/mail/message"
+	"kairos/shared/macos/osa"
+	"kairos/shared/text/fold"
 	"kairos/shared/tool"
 )
 
@@ -63,14 +63,14 @@ func (s *service) readThread(ctx context.Context, v view, r *row, args readArgs,
 
 // likelyRelatives picks by subject, nearest first. Ids rise with arrival, so they stand in for dates.
 func likelyRelatives(all []*row, r *row) (candidates []*row, skipped int) {
-	topic := letter.Topic(fold.Text(r.head.Subject))
+	topic := message.Topic(fold.Text(r.head.Subject))
 	var replies, namesakes, reworded, renamed []*row
 	for _, other := range all {
 		mentions := strings.Contains(other.subject, topic)
 		switch {
 		case other.subject == topic:
 			namesakes = append(namesakes, other)
-		case mentions && letter.Topic(other.subject) == topic:
+		case mentions && message.Topic(other.subject) == topic:
 			replies = append(replies, other)
 		case mentions:
 			reworded = append(reworded, other)

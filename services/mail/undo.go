@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"time"
 
-	"kairos/shared/change"
+	"kairos/shared/api/change"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
 	"kairos/shared/worker"

@@ -9,12 +9,12 @@ import (
 	"strings"
 	"time"
 
-	"kairos/shared/access"
-	"kairos/shared/clock"
 	"kairos/shared/fault"
-	"kairos/shared/fold"
-	"kairos/shared/names"
-	"kairos/shared/plain"
+	"kairos/shared/macos/clock"
+	"kairos/shared/policy/access"
+	"kairos/shared/policy/names"
+	"kairos/shared/text/fold"
+	"kairos/shared/text/safetext"
 	"kairos/shared/worker"
 )
 
@@ -134,7 +134,7 @@ func (v view) choose(accountName, mailboxName string, usual func(*mailbox) bool)
 			return nil, err
 		}
 		if !only.Enabled {
-			return nil, fault.New(fault.Unsupported, "The account %s is switched off in Mail.", plain.Quote(only.Name)).WithFix("Enable it in Mail > Settings > Accounts.")
+			return nil, fault.New(fault.Unsupported, "The account %s is switched off in Mail.", safetext.Quote(only.Name)).WithFix("Enable it in Mail > Settings > Accounts.")
 		}
 		boxes = slices.Clone(only.boxes)
 	}

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 
 	"kairos/shared/fault"
-	"kairos/shared/osa"
+	"kairos/shared/macos/osa"
 )
 
 // finishing names a compose window: by its ID, or as the one that is not among the Earlier.

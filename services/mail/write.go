@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"kairos/shared/access"
-	"kairos/shared/change"
+	"kairos/shared/api/change"
 	"kairos/shared/fault"
-	"kairos/shared/plain"
+	"kairos/shared/policy/access"
+	"kairos/shared/text/safetext"
 	"kairos/shared/worker"
 )
 
@@ -105,9 +105,9 @@ func (v view) theOne(owner *account, role string) (*mailbox, error) {
 	if len(boxes) == 1 {
 		return boxes[0], nil
 	}
-	failure := fault.New(fault.NotFound, "The account %s has no %s mailbox.", plain.Quote(v.accountName(owner)), title)
+	failure := fault.New(fault.NotFound, "The account %s has no %s mailbox.", safetext.Quote(v.accountName(owner)), title)
 	if len(boxes) > 1 {
-		failure = fault.New(fault.Ambiguous, "The account %s has more than one %s mailbox.", plain.Quote(v.accountName(owner)), title)
+		failure = fault.New(fault.Ambiguous, "The account %s has more than one %s mailbox.", safetext.Quote(v.accountName(owner)), title)
 	}
 	for _, box := range boxes {
 		failure.Candidates = append(failure.Candidates, v.path(box))

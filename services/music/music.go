@@ -10,16 +10,16 @@ import (
 	"sync"
 	"time"
 
+	"kairos/shared/api/health"
+	"kairos/shared/api/music"
+	"kairos/shared/api/wire"
 	"kairos/shared/fault"
-	"kairos/shared/fold"
-	"kairos/shared/health"
-	"kairos/shared/library"
-	"kairos/shared/osa"
-	"kairos/shared/probe"
-	"kairos/shared/recent"
+	"kairos/shared/macos/osa"
+	"kairos/shared/storage/cache"
+	"kairos/shared/text/fold"
 	"kairos/shared/tool"
-	"kairos/shared/wire"
 	"kairos/shared/worker"
+	"kairos/shared/worker/probe"
 )
 
 //go:embed scripts/*.js
@@ -35,10 +35,10 @@ type question struct {
 }
 
 type answer struct {
-	State     string          `json:"state"`
-	Position  float64         `json:"position"`
-	Tracks    []library.Track `json:"tracks"`
-	Playlists []playlist      `json:"playlists"`
+	State     string        `json:"state"`
+	Position  float64       `json:"position"`
+	Tracks    []music.Track `json:"tracks"`
+	Playlists []playlist    `json:"playlists"`
 	// Unread counts the items that are left out, and Lacks, by field, those in which it failed.
 	Unread int            `json:"unread"`
 	Lacks  map[string]int `json:"lacks"`
@@ -58,12 +58,12 @@ func (a answer) gaps(items string) (gaps []tool.Gap) {
 
 type service struct {
 	music   *osa.App
-	library *recent.Value[shelf]
+	library *cache.Value[shelf]
 }
 
 // New describes the worker.
 func New() worker.Service {
-	s := service{osa.NewApp("Music"), recent.NewByCost[shelf](10*time.Second, 5*time.Minute)}
+	s := service{osa.NewApp("Music"), cache.NewByCost[shelf](10*time.Second, 5*time.Minute)}
 	permit := func(ctx context.Context) error {
 		_, err := s.ask(ctx, question{Want: "permission"})
 		return err
@@ -81,7 +81,7 @@ func New() worker.Service {
 			return []health.Check{health.Of("music", "permission", "Kairos may control Music.", permit(ctx))}
 		},
 		Start: func(ctx context.Context, host worker.Host) error {
-			library.Read.Handle(host.Server, func(ctx context.Context, _ wire.Nothing) ([]library.Track, error) {
+			music.Read.Handle(host.Server, func(ctx context.Context, _ wire.Nothing) ([]music.Track, error) {
 				s.library.Forget()
 				read, err := s.ask(osa.Metered(ctx), question{Want: "log"})
 				return read.Tracks, err
@@ -97,7 +97,7 @@ func (s service) ask(ctx context.Context, q question) (answer, error) {
 
 // shelf is the library in memory. Calls share it, so none may change it.
 type shelf struct {
-	tracks []library.Track
+	tracks []music.Track
 	gaps   []tool.Gap
 	// texts holds what a search looks at in each track, folded.
 	texts func() []string

@@ -3,8 +3,8 @@ package music
 import (
 	"context"
 
-	"kairos/shared/access"
-	"kairos/shared/names"
+	"kairos/shared/policy/access"
+	"kairos/shared/policy/names"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )

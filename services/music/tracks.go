@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"kairos/shared/api/music"
 	"kairos/shared/dates"
-	"kairos/shared/fold"
-	"kairos/shared/library"
+	"kairos/shared/text/fold"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -22,7 +22,7 @@ type shownTrack struct {
 	LastPlayed string `json:"last_played,omitempty"`
 }
 
-func show(t library.Track, now time.Time) shownTrack {
+func show(t music.Track, now time.Time) shownTrack {
 	shown := shownTrack{ID: t.ID, Name: t.Name, Artist: t.Artist, Album: t.Album, Plays: t.Plays}
 	if t.LastPlayed != 0 {
 		shown.LastPlayed = dates.Time(time.Unix(t.LastPlayed, 0).In(now.Location()))
@@ -45,7 +45,7 @@ type tracksResult struct {
 	AsOf   string       `json:"as_of,omitempty"`
 }
 
-func (a listArgs) page(tracks []library.Track, now time.Time) ([]shownTrack, tool.Selection) {
+func (a listArgs) page(tracks []music.Track, now time.Time) ([]shownTrack, tool.Selection) {
 	page, selection := tool.Select(tracks, a.Offset, a.Limit)
 	shown := make([]shownTrack, len(page))
 	for i, t := range page {
@@ -55,21 +55,21 @@ func (a listArgs) page(tracks []library.Track, now time.Time) ([]shownTrack, too
 }
 
 // list selects the tracks with the search's words or id, highest rank first. A negative rank leaves a track out.
-func (s service) list(ctx context.Context, call worker.Call, args listArgs, search string, rank func(library.Track) int64) (result tracksResult, err error) {
+func (s service) list(ctx context.Context, call worker.Call, args listArgs, search string, rank func(music.Track) int64) (result tracksResult, err error) {
 	all, asOf, err := s.shelf(ctx, args.OpenIfClosed)
 	result = tracksResult{Clock: tool.ClockAt(call.Now), Tracks: []shownTrack{}}
 	if result.presence, err = presenceOf(err); err != nil || !result.Running {
 		return result, err
 	}
 	ranks := map[string]int64{}
-	var kept []library.Track
+	var kept []music.Track
 	words := fold.NewQuery(search)
 	for i, t := range all.tracks {
 		if r := rank(t); r >= 0 && (len(words) == 0 || t.ID == search || words.MatchesFolded(all.texts()[i])) {
 			ranks[t.ID], kept = r, append(kept, t)
 		}
 	}
-	slices.SortFunc(kept, func(a, b library.Track) int {
+	slices.SortFunc(kept, func(a, b music.Track) int {
 		return cmp.Or(cmp.Compare(ranks[b.ID], ranks[a.ID]), cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID))
 	})
 	result.Tracks, result.Selection = args.page(kept, call.Now)
@@ -92,7 +92,7 @@ func (s service) playedTool() worker.Tool {
 		if err != nil {
 			return tracksResult{}, err
 		}
-		result, err := s.list(ctx, call, args.listArgs, "", func(t library.Track) int64 {
+		result, err := s.list(ctx, call, args.listArgs, "", func(t music.Track) int64 {
 			if t.LastPlayed == 0 || !span.Contains(time.Unix(t.LastPlayed, 0)) {
 				return -1
 			}
@@ -107,7 +107,7 @@ func (s service) topTool() worker.Tool {
 	return worker.Read(tool.Def{
 		Name: "music_top", Title: "Most played ever", Example: `{"limit":10}`, Description: "Tracks by all-time plays. For a period use music_history_top.",
 	}, func(ctx context.Context, call worker.Call, args listArgs) (tracksResult, error) {
-		return s.list(ctx, call, args, "", func(t library.Track) int64 { return int64(t.Plays) - 1 })
+		return s.list(ctx, call, args, "", func(t music.Track) int64 { return int64(t.Plays) - 1 })
 	})
 }
 
@@ -120,6 +120,6 @@ func (s service) searchTool() worker.Tool {
 	return worker.Read(tool.Def{
 		Name: "music_search", Title: "Search the library", Example: `{"query":"harbour"}`, Description: "Library tracks by name, artist, album or id, most played first.",
 	}, func(ctx context.Context, call worker.Call, args searchArgs) (tracksResult, error) {
-		return s.list(ctx, call, args.listArgs, args.Query, func(t library.Track) int64 { return int64(t.Plays) })
+		return s.list(ctx, call, args.listArgs, args.Query, func(t music.Track) int64 { return int64(t.Plays) })
 	})
 }

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"kairos/shared/dates"
-	"kairos/shared/fold"
-	"kairos/shared/store"
+	"kairos/shared/storage/database"
+	"kairos/shared/text/fold"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -75,7 +75,7 @@ func (s *service) describe(tx *sql.Tx, span days, now time.Time) (history, error
 	h := history{Clock: tool.ClockAt(now), Range: dates.ShownRange{Since: dates.Day(dateOf(span.first)), Until: dates.Day(dateOf(span.last))}, Note: cannotKnow}
 	type look struct{ seq, time, east int64 }
 	// Only the first and the last snapshot, and those at both ends of a gap.
-	looks, err := store.Rows(tx, func(rows *sql.Rows, l *look) error { return rows.Scan(&l.seq, &l.time, &l.east) }, `
+	looks, err := database.Rows(tx, func(rows *sql.Rows, l *look) error { return rows.Scan(&l.seq, &l.time, &l.east) }, `
 		WITH gaps AS MATERIALIZED (SELECT a.seq FROM snapshots a JOIN snapshots b ON b.seq = a.seq + 1 WHERE b.time - a.time > ?)
 		SELECT seq, time, east FROM snapshots WHERE seq IN (SELECT min(seq) FROM snapshots UNION ALL SELECT max(seq) FROM snapshots
 			UNION ALL SELECT seq FROM gaps UNION ALL SELECT seq + 1 FROM gaps) ORDER BY seq`, int64(longestGap.Seconds()))
@@ -108,7 +108,7 @@ func (s *service) describe(tx *sql.Tx, span days, now time.Time) (history, error
 
 // played returns the tracks that were played in the range and match the query, by number.
 func played(tx *sql.Tx, span days, query string) (map[int]track, error) {
-	tracks, err := store.Rows(tx, func(rows *sql.Rows, t *track) error {
+	tracks, err := database.Rows(tx, func(rows *sql.Rows, t *track) error {
 		return rows.Scan(&t.number, &t.name, &t.artist, &t.album, &t.aliases)
 	},
 		`SELECT number, name, artist, album, aliases FROM tracks WHERE number IN (SELECT track FROM changes WHERE day BETWEEN ? AND ?)`, span.first, span.last)

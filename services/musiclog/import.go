@@ -12,7 +12,7 @@ import (
 	"slices"
 	"time"
 
-	"kairos/shared/library"
+	"kairos/shared/api/music"
 )
 
 // The files of Kairos 1.0.
@@ -64,7 +64,7 @@ func importOld(tx *sql.Tx, folder string, zone *time.Location) error {
 		}
 		for _, id := range slices.Sorted(maps.Keys(old.Counts)) {
 			known := catalog.Tracks[id]
-			now := library.Track{
+			now := music.Track{
 				ID: id, Name: cmp.Or(known.Name, id), Artist: known.Artist, Album: known.Album, Seconds: known.Seconds,
 				Plays: old.Counts[id], LastPlayed: max(0, old.Last[id].Unix()),
 			}

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"kairos/shared/library"
-	"kairos/shared/store"
+	"kairos/shared/api/music"
+	"kairos/shared/storage/database"
 )
 
 // ledger is the tracks as the last snapshot left them.
@@ -18,7 +18,7 @@ type ledger struct {
 }
 
 func loadLedger(tx *sql.Tx) (*ledger, error) {
-	tracks, err := store.Rows(tx, func(rows *sql.Rows, t *track) error {
+	tracks, err := database.Rows(tx, func(rows *sql.Rows, t *track) error {
 		return rows.Scan(&t.number, &t.id, &t.name, &t.artist, &t.album, &t.aliases, &t.seconds, &t.firstSeen, &t.gone, &t.count, &t.last, &t.peak, &t.lost)
 	}, `SELECT * FROM tracks`)
 	if err != nil {
@@ -33,7 +33,7 @@ func loadLedger(tx *sql.Tx) (*ledger, error) {
 }
 
 func lastSnapshot(tx *sql.Tx) (time.Time, error) {
-	times, err := store.Column[int64](tx, `SELECT time FROM snapshots ORDER BY seq DESC LIMIT 1`)
+	times, err := database.Column[int64](tx, `SELECT time FROM snapshots ORDER BY seq DESC LIMIT 1`)
 	if len(times) == 0 {
 		return time.Time{}, err
 	}
@@ -41,7 +41,7 @@ func lastSnapshot(tx *sql.Tx) (time.Time, error) {
 }
 
 // missing lists the tracks that the library had and a whole read lacks.
-func (l *ledger) missing(read []library.Track) (ids []string, had int) {
+func (l *ledger) missing(read []music.Track) (ids []string, had int) {
 	present := make(map[string]bool, len(read))
 	for _, t := range read {
 		present[t.ID] = true
@@ -57,7 +57,7 @@ func (l *ledger) missing(read []library.Track) (ids []string, had int) {
 }
 
 // isAnother reports a library that has next to nothing in common with the logged one.
-func (l *ledger) isAnother(read []library.Track) bool {
+func (l *ledger) isAnother(read []music.Track) bool {
 	fresh := 0
 	for _, t := range read {
 		if l.tracks[t.ID] == nil {
@@ -70,7 +70,7 @@ func (l *ledger) isAnother(read []library.Track) bool {
 // snapshot is one look at the library. Its tracks may be only those that changed.
 type snapshot struct {
 	at      time.Time
-	tracks  []library.Track
+	tracks  []music.Track
 	removed []string
 	// baseline credits nothing to ids that are new.
 	baseline bool
@@ -130,7 +130,7 @@ func (l *ledger) record(tx *sql.Tx, s snapshot) (plays int, err error) {
 }
 
 // inherit notes the count of a track's earlier self. iCloud may put that back, which is then no listening.
-func (l *ledger) inherit(t *track, now library.Track) {
+func (l *ledger) inherit(t *track, now music.Track) {
 	for _, old := range l.tracks {
 		if old.name == now.Name && old.artist == now.Artist && old.gone && max(old.count, old.peak) > max(now.Plays, t.peak) {
 			t.peak, t.last = max(old.count, old.peak), max(t.last, old.last)
@@ -140,7 +140,7 @@ func (l *ledger) inherit(t *track, now library.Track) {
 }
 
 // describe keeps an earlier name searchable.
-func (t *track) describe(now library.Track) {
+func (t *track) describe(now music.Track) {
 	if t.name != "" && (t.name != now.Name || t.artist != now.Artist || t.album != now.Album) {
 		t.addAlias(t.name, t.artist, t.album)
 	}

@@ -10,14 +10,14 @@ import (
 
 	"github.com/robfig/cron/v3"
 
-	"kairos/shared/clock"
-	"kairos/shared/config"
+	"kairos/shared/api/health"
+	"kairos/shared/api/music"
+	"kairos/shared/api/wire"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
-	"kairos/shared/health"
-	"kairos/shared/library"
-	"kairos/shared/paths"
-	"kairos/shared/wire"
+	"kairos/shared/macos/clock"
+	"kairos/shared/macos/paths"
+	"kairos/shared/policy/config"
 	"kairos/shared/worker"
 )
 
@@ -53,8 +53,8 @@ func (s *service) isOn() bool {
 
 func (s *service) start(ctx context.Context, host worker.Host) error {
 	s.home = host.Home
-	s.log = openLog(host.Home.Data("music"), clock.Now, func(ctx context.Context) ([]library.Track, error) {
-		return library.Read.Ask(ctx, host.Conn, "music", wire.Nothing{})
+	s.log = openLog(host.Home.Data("music"), clock.Now, func(ctx context.Context) ([]music.Track, error) {
+		return music.Read.Ask(ctx, host.Conn, "music", wire.Nothing{})
 	})
 	context.AfterFunc(ctx, func() { _ = s.log.db.Close() })
 	OpSnapshot.Handle(host.Server, func(ctx context.Context, force bool) (Outcome, error) {

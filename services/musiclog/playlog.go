@@ -11,9 +11,9 @@ import (
 
 	"github.com/robfig/cron/v3"
 
+	"kairos/shared/api/music"
 	"kairos/shared/fault"
-	"kairos/shared/library"
-	"kairos/shared/store"
+	"kairos/shared/storage/database"
 )
 
 //go:embed schema/*.sql
@@ -22,9 +22,9 @@ var migrations embed.FS
 // playLog is the history, with what it needs from outside.
 type playLog struct {
 	folder  string
-	db      *store.DB
+	db      *database.DB
 	now     func() time.Time
-	library func(context.Context) ([]library.Track, error)
+	library func(context.Context) ([]music.Track, error)
 
 	// mu is held for a whole snapshot, and guards ledger and tried.
 	mu     sync.Mutex
@@ -37,8 +37,8 @@ type playLog struct {
 	imported atomic.Bool
 }
 
-func openLog(folder string, now func() time.Time, read func(context.Context) ([]library.Track, error)) *playLog {
-	return &playLog{folder: folder, db: store.New(filepath.Join(folder, "playlog.db"), migrations), now: now, library: read}
+func openLog(folder string, now func() time.Time, read func(context.Context) ([]music.Track, error)) *playLog {
+	return &playLog{folder: folder, db: database.New(filepath.Join(folder, "playlog.db"), migrations), now: now, library: read}
 }
 
 // do runs work in a transaction, once Kairos 1.0's history is in.
@@ -112,7 +112,7 @@ func (p *playLog) take(ctx context.Context, last, now time.Time) (outcome Outcom
 }
 
 // accept records a read, unless it looks like a library that is still loading.
-func (p *playLog) accept(tx *sql.Tx, read []library.Track, now time.Time) (outcome Outcome, err error) {
+func (p *playLog) accept(tx *sql.Tx, read []music.Track, now time.Time) (outcome Outcome, err error) {
 	if p.ledger == nil {
 		if p.ledger, err = loadLedger(tx); err != nil {
 			return outcome, err

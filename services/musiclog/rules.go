@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"time"
 
-	"kairos/shared/library"
+	"kairos/shared/api/music"
 )
 
 // track is what the log remembers of a track.
@@ -46,7 +46,7 @@ func fits(plays, trackSeconds int, span int64) bool {
 
 // arrival judges an id that the log has not seen. An old track that is added again brings
 // its old count, so the whole count is credited only to a track that is new itself.
-func arrival(now library.Track, during interval) credit {
+func arrival(now music.Track, during interval) credit {
 	from := during.from.Unix()
 	if now.Plays == 0 || now.LastPlayed <= from {
 		return credit{time: during.to.Unix()}
@@ -60,7 +60,7 @@ func arrival(now library.Track, during interval) credit {
 
 // advance judges a known track's new count, and brings the track up to date. Where the plays
 // cannot be known it credits the fewest that are certain.
-func (t *track) advance(now library.Track, during interval) credit {
+func (t *track) advance(now music.Track, during interval) credit {
 	step, newer := now.Plays-t.count, now.LastPlayed > t.last
 	since := max(t.last, t.firstSeen)
 	if !newer {

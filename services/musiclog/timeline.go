@@ -6,7 +6,7 @@ import (
 
 	"kairos/shared/dates"
 	"kairos/shared/fault"
-	"kairos/shared/store"
+	"kairos/shared/storage/database"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -57,7 +57,7 @@ func (s *service) timeline(ctx context.Context, call worker.Call, args timelineA
 		if err != nil {
 			return err
 		}
-		all, err := store.Rows(tx, func(rows *sql.Rows, p *dayPlays) error { return rows.Scan(&p.day, &p.track, &p.plays, &p.uncertain) },
+		all, err := database.Rows(tx, func(rows *sql.Rows, p *dayPlays) error { return rows.Scan(&p.day, &p.track, &p.plays, &p.uncertain) },
 			`SELECT day, track, plays, uncertain FROM changes WHERE day BETWEEN ? AND ? AND plays > 0`, span.first, span.last)
 		for _, p := range all {
 			if _, matches := tracks[p.track]; matches {

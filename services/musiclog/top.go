@@ -6,8 +6,8 @@ import (
 	"database/sql"
 	"slices"
 
-	"kairos/shared/fold"
-	"kairos/shared/store"
+	"kairos/shared/storage/database"
+	"kairos/shared/text/fold"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -55,7 +55,7 @@ func (s *service) top(ctx context.Context, call worker.Call, args topArgs) (resu
 		if result.history, err = s.describe(tx, span, call.Now); err != nil {
 			return err
 		}
-		sums, err = store.Rows(tx, func(rows *sql.Rows, i *topItem) error {
+		sums, err = database.Rows(tx, func(rows *sql.Rows, i *topItem) error {
 			return rows.Scan(&i.Name, &i.Artist, &i.Album, &i.aliases, &i.Plays, &i.Uncertain, &i.Late, &i.last)
 		}, `SELECT name, artist, album, aliases, plays, uncertain, late, newest FROM (
 			SELECT track, sum(plays) AS plays, sum(uncertain) AS uncertain, sum(late) AS late, max(time) AS newest

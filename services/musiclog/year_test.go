@@ -12,9 +12,9 @@ import (
 	"testing"
 	"time"
 
+	"kairos/shared/api/music"
 	"kairos/shared/fault"
-	"kairos/shared/library"
-	"kairos/shared/paths"
+	"kairos/shared/macos/paths"
 	"kairos/shared/simtest"
 	"kairos/shared/worker"
 )
@@ -26,19 +26,19 @@ type listener struct {
 	mu     sync.Mutex
 	time   time.Time
 	closed bool
-	tracks []library.Track
+	tracks []music.Track
 }
 
 func newListener(tb testing.TB, tracks int) *listener {
 	berlin, _ := time.LoadLocation("Europe/Berlin")
 	l := &listener{TB: tb, time: time.Date(2027, 1, 1, 10, 0, 0, 0, berlin)}
 	for i := range tracks {
-		l.tracks = append(l.tracks, library.Track{
+		l.tracks = append(l.tracks, music.Track{
 			ID: fmt.Sprintf("%016X", i), Name: fmt.Sprint("Song number ", i), Artist: fmt.Sprint("The artist ", i/40), Album: fmt.Sprint("An album, volume ", i/10),
 			Seconds: 200, Plays: 10, LastPlayed: l.time.AddDate(0, -1, 0).Unix(), Added: l.time.AddDate(-1, 0, 0).Unix(),
 		})
 	}
-	l.service = &service{home: paths.Home(tb.TempDir()), log: openLog(tb.TempDir(), l.now, func(context.Context) ([]library.Track, error) {
+	l.service = &service{home: paths.Home(tb.TempDir()), log: openLog(tb.TempDir(), l.now, func(context.Context) ([]music.Track, error) {
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		if l.closed {
@@ -177,12 +177,12 @@ func TestRules(t *testing.T) {
 	count := func(plays int) func(*listener) { return func(l *listener) { l.tracks[0].Plays = plays } }
 	add := func(plays int, played, added time.Duration) func(*listener) {
 		return func(l *listener) {
-			l.tracks = append(l.tracks, library.Track{ID: "new", Name: "New", Seconds: 200, Plays: plays, LastPlayed: ago(l, played), Added: ago(l, added)})
+			l.tracks = append(l.tracks, music.Track{ID: "new", Name: "New", Seconds: 200, Plays: plays, LastPlayed: ago(l, played), Added: ago(l, added)})
 		}
 	}
 	wait := func(l *listener) { l.pass(20*time.Hour, false) }
 	type steps = []func(*listener)
-	var gone library.Track
+	var gone music.Track
 	for name, c := range map[string]struct {
 		steps steps
 		want  [3]int // plays, uncertain, late
@@ -211,7 +211,7 @@ func TestRules(t *testing.T) {
 		"a new track":                    {steps{add(3, time.Minute, 30*time.Minute)}, [3]int{3, 0, 0}},
 		"a track leaves and returns": {steps{
 			func(l *listener) { gone, l.tracks = l.tracks[0], l.tracks[1:] },
-			func(l *listener) { l.tracks = append([]library.Track{gone}, l.tracks...); set(12, time.Minute)(l) },
+			func(l *listener) { l.tracks = append([]music.Track{gone}, l.tracks...); set(12, time.Minute)(l) },
 		}, [3]int{2, 0, 0}},
 		"another library": {steps{func(l *listener) {
 			for i := range l.tracks {

@@ -7,11 +7,11 @@ import (
 
 	"kairos/services/notes/document"
 	"kairos/services/notes/shortcuts"
-	"kairos/shared/access"
-	"kairos/shared/change"
+	"kairos/shared/api/change"
 	"kairos/shared/fault"
-	"kairos/shared/osa"
-	"kairos/shared/rawjson"
+	"kairos/shared/macos/osa"
+	"kairos/shared/policy/access"
+	"kairos/shared/text/rawjson"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )

@@ -12,14 +12,14 @@ import (
 	"strings"
 	"time"
 
-	"kairos/shared/access"
-	"kairos/shared/change"
+	"kairos/shared/api/change"
 	"kairos/shared/fault"
-	"kairos/shared/files"
-	"kairos/shared/fold"
-	"kairos/shared/names"
-	"kairos/shared/plain"
-	"kairos/shared/rawjson"
+	"kairos/shared/policy/access"
+	"kairos/shared/policy/names"
+	"kairos/shared/storage/files"
+	"kairos/shared/text/fold"
+	"kairos/shared/text/rawjson"
+	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -98,7 +98,7 @@ func (s *service) addAttachmentTool() worker.Tool {
 		if n.AttachmentsUnknown {
 			return change.Plan{}, errAttachmentsUnknown
 		}
-		plan := n.plan("attach", access.Edit, "Attach "+plain.Quote(file.Name())+" to", "")
+		plan := n.plan("attach", access.Edit, "Attach "+safetext.Quote(file.Name())+" to", "")
 		plan.State, plan.Changes = rawjson.Hash(plan.State, file), []change.Field{{Field: "attachment", To: file.Path}}
 		plan.NoUndo = "A script cannot remove an attachment safely. Delete it in Notes."
 		if err := args.share(&plan, n.Shared); err != nil {
@@ -184,7 +184,7 @@ func (s *service) saveAttachmentTool() worker.Tool {
 			return change.Plan{}, fault.New(fault.NotFound, "The note has no attachments.")
 		}
 		a, err := names.Find("attachment", args.Attachment, n.Attachments, func(a attachment) access.Collection {
-			name := plain.Visible(a.Name)
+			name := safetext.Visible(a.Name)
 			return access.Collection{ID: a.ID, Name: a.Name, Path: cmp.Or(name, a.ID)}
 		})
 		if err != nil {
@@ -193,7 +193,7 @@ func (s *service) saveAttachmentTool() worker.Tool {
 		if a.URL != "" {
 			return change.Plan{}, fault.New(fault.Unsupported, "This attachment is a link, not a file.").WithFix("notes_read gives its url.")
 		}
-		plan := n.plan("save", access.Read, "Save "+plain.Quote(a.Name)+" from", "")
+		plan := n.plan("save", access.Read, "Save "+safetext.Quote(a.Name)+" from", "")
 		plan.Items, plan.NoUndo = nil, "It only saved a file, which you can delete."
 		return s.saving().Plan(plan, saving{Note: n.ID, Attachment: a, Shared: n.Shared, Folder: files.Folder(call.Files)}), nil
 	})

@@ -7,11 +7,11 @@ import (
 	"github.com/google/renameio/v2"
 
 	"kairos/services/notes/document"
-	"kairos/shared/clock"
 	"kairos/shared/fault"
-	"kairos/shared/files"
-	"kairos/shared/plain"
-	"kairos/shared/rawjson"
+	"kairos/shared/macos/clock"
+	"kairos/shared/storage/files"
+	"kairos/shared/text/rawjson"
+	"kairos/shared/text/safetext"
 )
 
 const backupFix = "Look at the note in Notes. The backup is Markdown, with the HTML beside it."
@@ -19,7 +19,7 @@ const backupFix = "Look at the note in Notes. The backup is Markdown, with the H
 // backUp keeps the note as Markdown and as HTML, both synced to disk, and returns the former's path.
 func (s *service) backUp(n note, content document.Document) (string, error) {
 	dir := s.home.Data("backups", "notes")
-	title := files.CleanName(plain.Shorten(n.Title, 40)) // a file's name holds 255 bytes
+	title := files.CleanName(safetext.Shorten(n.Title, 40)) // a file's name holds 255 bytes
 	stem := filepath.Join(dir, clock.Now().Format("2006-01-02 150405 ")+rawjson.Hash(n.revision(), content.Ticks())[:6]+" "+title)
 	err := os.MkdirAll(dir, 0o700)
 	if err == nil {

@@ -8,12 +8,12 @@ import (
 
 	"kairos/services/notes/document"
 	"kairos/services/notes/shortcuts"
-	"kairos/shared/access"
-	"kairos/shared/change"
-	"kairos/shared/clock"
+	"kairos/shared/api/change"
 	"kairos/shared/fault"
-	"kairos/shared/osa"
-	"kairos/shared/plain"
+	"kairos/shared/macos/clock"
+	"kairos/shared/macos/osa"
+	"kairos/shared/policy/access"
+	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -108,7 +108,7 @@ func (s *service) planCreate(ctx context.Context, call worker.Call, args createA
 	}
 	plan := change.Plan{
 		Outline: change.Outline{
-			Action: "create", Summary: "Create the note " + plain.Quote(args.Title) + " in " + plain.Line(in.Path, 80),
+			Action: "create", Summary: "Create the note " + safetext.Quote(args.Title) + " in " + safetext.Line(in.Path, 80),
 			Needs: []access.Need{in.need(access.Create)},
 		},
 		Changes: []change.Field{{Field: "markdown", To: c.Markdown}}, Warnings: slices.Clone(c.Downgraded),

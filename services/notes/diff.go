@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"kairos/shared/change"
+	"kairos/shared/api/change"
 )
 
 // diff shows the lines that differ, as one change for each stretch of them.

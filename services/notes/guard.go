@@ -9,10 +9,10 @@ import (
 
 	"kairos/services/notes/document"
 	"kairos/services/notes/shortcuts"
-	"kairos/shared/clock"
 	"kairos/shared/fault"
-	"kairos/shared/fold"
-	"kairos/shared/osa"
+	"kairos/shared/macos/clock"
+	"kairos/shared/macos/osa"
+	"kairos/shared/text/fold"
 )
 
 var (

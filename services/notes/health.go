@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"kairos/services/notes/shortcuts"
-	"kairos/shared/health"
+	"kairos/shared/api/health"
 )
 
 type probeRequest struct {

@@ -7,8 +7,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"kairos/shared/clock"
-	"kairos/shared/fold"
+	"kairos/shared/macos/clock"
+	"kairos/shared/text/fold"
 )
 
 // freshFor is how long the index answers without asking Notes. It counts from the end of a

@@ -3,12 +3,12 @@ package notes
 import (
 	"context"
 
-	"kairos/shared/access"
-	"kairos/shared/change"
-	"kairos/shared/clock"
+	"kairos/shared/api/change"
 	"kairos/shared/fault"
-	"kairos/shared/plain"
-	"kairos/shared/rawjson"
+	"kairos/shared/macos/clock"
+	"kairos/shared/policy/access"
+	"kairos/shared/text/rawjson"
+	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -62,7 +62,7 @@ func (s *service) planMove(n note, to folder, allow sharedArg) (change.Plan, err
 	if to.AccountID != n.in.AccountID {
 		return change.Plan{}, fault.New(fault.Unsupported, "A script cannot move a note to another account safely.").WithFix("Drag it there in Notes.")
 	}
-	plan := n.plan("move", access.Edit, "Move", " to "+plain.Line(to.Path, 80))
+	plan := n.plan("move", access.Edit, "Move", " to "+safetext.Line(to.Path, 80))
 	plan.Needs, plan.Changes = append(plan.Needs, to.need(access.Edit)), []change.Field{{Field: "folder", From: n.in.Path, To: to.Path}}
 	if to.ID == n.in.ID {
 		plan.Unchanged = rawjson.Of(n.result(clock.Now()))

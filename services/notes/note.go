@@ -9,7 +9,7 @@ import (
 	"kairos/services/notes/document"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
-	"kairos/shared/rawjson"
+	"kairos/shared/text/rawjson"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )

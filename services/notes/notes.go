@@ -7,11 +7,11 @@ import (
 	"sync"
 
 	"kairos/services/notes/shortcuts"
-	"kairos/shared/access"
-	"kairos/shared/osa"
-	"kairos/shared/paths"
-	"kairos/shared/probe"
+	"kairos/shared/macos/osa"
+	"kairos/shared/macos/paths"
+	"kairos/shared/policy/access"
 	"kairos/shared/worker"
+	"kairos/shared/worker/probe"
 )
 
 const app = "notes"

@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"kairos/shared/access"
-	"kairos/shared/connections"
 	"kairos/shared/fault"
+	"kairos/shared/policy/access"
+	"kairos/shared/policy/connections"
 	"kairos/shared/simtest"
 )
 

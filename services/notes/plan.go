@@ -4,11 +4,11 @@ import (
 	"context"
 	"time"
 
-	"kairos/shared/access"
-	"kairos/shared/change"
+	"kairos/shared/api/change"
 	"kairos/shared/fault"
-	"kairos/shared/plain"
-	"kairos/shared/rawjson"
+	"kairos/shared/policy/access"
+	"kairos/shared/text/rawjson"
+	"kairos/shared/text/safetext"
 	"kairos/shared/worker"
 )
 
@@ -37,7 +37,7 @@ var (
 func (n note) plan(action string, right access.Action, before, after string) change.Plan {
 	return change.Plan{
 		Outline: change.Outline{
-			Action: action, Summary: before + " the note " + plain.Quote(n.Title) + " in " + plain.Line(n.in.Path, 80) + after,
+			Action: action, Summary: before + " the note " + safetext.Quote(n.Title) + " in " + safetext.Line(n.in.Path, 80) + after,
 			FromOthers: n.Shared, Needs: []access.Need{n.in.need(right)},
 		},
 		Items: []string{n.ID}, State: n.revision(),

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"kairos/shared/plain"
+	"kairos/shared/text/safetext"
 )
 
 func points(applies bool, worth int) int {
@@ -51,7 +51,7 @@ const excerptChars = 160
 
 func opening(text string) string {
 	const enough = 8 * excerptChars
-	return plain.Shorten(strings.Join(strings.Fields(strings.ToValidUTF8(text[:min(len(text), enough)], "")), " "), excerptChars)
+	return safetext.Shorten(strings.Join(strings.Fields(strings.ToValidUTF8(text[:min(len(text), enough)], "")), " "), excerptChars)
 }
 
 // snippet is the text around the first of the needles that occurs. Folding changes lengths

@@ -9,8 +9,8 @@ import (
 	"kairos/services/notes/document"
 	"kairos/services/notes/shortcuts"
 	"kairos/shared/fault"
-	"kairos/shared/fold"
-	"kairos/shared/osa"
+	"kairos/shared/macos/osa"
+	"kairos/shared/text/fold"
 	"kairos/shared/worker"
 )
 

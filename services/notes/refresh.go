@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"kairos/shared/clock"
 	"kairos/shared/fault"
-	"kairos/shared/osa"
+	"kairos/shared/macos/clock"
+	"kairos/shared/macos/osa"
 )
 
 // fewNotes are read one by one; for more, whole columns are quicker.

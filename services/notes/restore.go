@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"kairos/services/notes/document"
-	"kairos/shared/change"
-	"kairos/shared/clock"
+	"kairos/shared/api/change"
 	"kairos/shared/fault"
+	"kairos/shared/macos/clock"
 	"kairos/shared/worker"
 )
 

@@ -10,13 +10,13 @@ import (
 
 	"kairos/services/notes/document"
 	"kairos/services/notes/shortcuts"
-	"kairos/shared/access"
-	"kairos/shared/change"
-	"kairos/shared/clock"
+	"kairos/shared/api/change"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
-	"kairos/shared/lazy"
-	"kairos/shared/rawjson"
+	"kairos/shared/macos/clock"
+	"kairos/shared/policy/access"
+	"kairos/shared/text/lazy"
+	"kairos/shared/text/rawjson"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )

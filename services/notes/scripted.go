@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"kairos/services/notes/document"
-	"kairos/shared/access"
-	"kairos/shared/change"
+	"kairos/shared/api/change"
 	"kairos/shared/fault"
-	"kairos/shared/lazy"
+	"kairos/shared/policy/access"
+	"kairos/shared/text/lazy"
 	"kairos/shared/worker"
 )
 

@@ -3,7 +3,7 @@ package notes
 import (
 	"embed"
 
-	"kairos/shared/osa"
+	"kairos/shared/macos/osa"
 )
 
 //go:embed scripts/*.js

@@ -9,7 +9,7 @@ import (
 
 	"kairos/shared/dates"
 	"kairos/shared/fault"
-	"kairos/shared/fold"
+	"kairos/shared/text/fold"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )

@@ -3,11 +3,11 @@ package notes
 import (
 	"context"
 
-	"kairos/shared/access"
-	"kairos/shared/change"
+	"kairos/shared/api/change"
 	"kairos/shared/fault"
-	"kairos/shared/osa"
-	"kairos/shared/plain"
+	"kairos/shared/macos/osa"
+	"kairos/shared/policy/access"
+	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -26,7 +26,7 @@ func (s *service) testFolderTool() worker.Tool {
 		Effect: tool.Adds, Actions: []access.Action{access.Create}, SelfTest: true,
 	}, func(context.Context, worker.Call, struct{}) (change.Plan, error) {
 		return s.makingTestFolder().Plan(change.Plan{Outline: change.Outline{
-			Action: "create", Summary: "Create the folder " + plain.Quote(access.TestName), Needs: []access.Need{{Action: access.Create}},
+			Action: "create", Summary: "Create the folder " + safetext.Quote(access.TestName), Needs: []access.Need{{Action: access.Create}},
 			NoUndo: "Deleting a folder by script could destroy its notes.",
 		}}, testFolder{access.TestName, true}), nil
 	})

@@ -4,9 +4,9 @@ import (
 	"context"
 	"time"
 
-	"kairos/shared/access"
-	"kairos/shared/change"
+	"kairos/shared/api/change"
 	"kairos/shared/fault"
+	"kairos/shared/policy/access"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )

@@ -7,12 +7,12 @@ import (
 	"strconv"
 	"strings"
 
-	"kairos/shared/access"
-	"kairos/shared/config"
 	"kairos/shared/fault"
-	"kairos/shared/fold"
-	"kairos/shared/lazy"
-	"kairos/shared/names"
+	"kairos/shared/policy/access"
+	"kairos/shared/policy/config"
+	"kairos/shared/policy/names"
+	"kairos/shared/text/fold"
+	"kairos/shared/text/lazy"
 )
 
 // trashNames are the names of Recently Deleted, which nothing else tells from other folders.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"kairos/shared/access"
-	"kairos/shared/plain"
+	"kairos/shared/policy/access"
+	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
 )
 
@@ -24,16 +24,16 @@ func (u unread) gaps(raw rawTree, t tree, rights access.Rights, wanted func(fold
 	add := func(what string) { gaps = append(gaps, tool.Gap{What: what, Why: whyUnread}) }
 	for _, account := range raw.UnreadAccounts {
 		if rights.SeesAll(app) {
-			add("the folders of " + plain.Line(account, 80))
+			add("the folders of " + safetext.Line(account, 80))
 		} else {
 			add("the folders of an account")
 		}
 	}
 	for _, f := range t.where(wanted) {
 		if slices.Contains(u.folders, f.ID) {
-			add("which notes are in " + plain.Line(f.Path, 80))
+			add("which notes are in " + safetext.Line(f.Path, 80))
 		} else if u.mayHide(f, t, rights) {
-			add("the notes in " + plain.Line(f.Path, 80))
+			add("the notes in " + safetext.Line(f.Path, 80))
 		}
 	}
 	if notes := slices.DeleteFunc(slices.Clone(u.notes), func(in string) bool { return !wanted(t.byID[in]) }); len(notes) > 0 {

@@ -10,7 +10,7 @@ import (
 	"kairos/shared/dates"
 	"kairos/shared/eventkit"
 	"kairos/shared/fault"
-	"kairos/shared/osa"
+	"kairos/shared/macos/osa"
 	"kairos/shared/worker"
 )
 

@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"slices"
 
-	"kairos/shared/access"
-	"kairos/shared/change"
+	"kairos/shared/api/change"
 	"kairos/shared/eventkit"
-	"kairos/shared/plain"
-	"kairos/shared/rawjson"
+	"kairos/shared/policy/access"
+	"kairos/shared/text/rawjson"
+	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -161,7 +161,7 @@ func (s service) plan(ctx context.Context, v view, c reminderChange) (change.Pla
 		}
 	}
 	named := cmp.Or(shown[0], shown[1])
-	plan.Summary = fmt.Sprintf("%s the reminder %s in %s", verb, plain.Quote(named.Title), plain.Line(named.List, 80))
+	plan.Summary = fmt.Sprintf("%s the reminder %s in %s", verb, safetext.Quote(named.Title), safetext.Line(named.List, 80))
 	if named.Due != "" {
 		plan.Summary += ", due " + named.Due
 	}

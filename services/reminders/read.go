@@ -9,8 +9,8 @@ import (
 
 	"kairos/shared/dates"
 	"kairos/shared/eventkit"
-	"kairos/shared/fold"
-	"kairos/shared/plain"
+	"kairos/shared/text/fold"
+	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -93,7 +93,7 @@ func (s service) read(ctx context.Context, call worker.Call, args readArgs) (rea
 	})
 	found, result.Selection = tool.Select(found, args.Offset, args.Limit)
 	for _, r := range found {
-		r.Notes = plain.Shorten(r.Notes, 200)
+		r.Notes = safetext.Shorten(r.Notes, 200)
 		result.Reminders = append(result.Reminders, v.shown(r))
 	}
 	result.Count, result.Incomplete = len(found), unread.Gaps("reminder")

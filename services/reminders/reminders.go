@@ -4,9 +4,9 @@ package reminders
 import (
 	"context"
 
-	"kairos/shared/access"
-	"kairos/shared/change"
+	"kairos/shared/api/change"
 	"kairos/shared/eventkit"
+	"kairos/shared/policy/access"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )

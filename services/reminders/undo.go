@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 
-	"kairos/shared/change"
+	"kairos/shared/api/change"
 	"kairos/shared/fault"
 	"kairos/shared/worker"
 )

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"kairos/shared/change"
+	"kairos/shared/api/change"
 	"kairos/shared/eventkit"
-	"kairos/shared/osa"
+	"kairos/shared/macos/osa"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )

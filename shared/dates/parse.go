@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"kairos/shared/fault"
-	"kairos/shared/lazy"
-	"kairos/shared/plain"
+	"kairos/shared/text/lazy"
+	"kairos/shared/text/safetext"
 )
 
 // Moment is a day or a time, as someone typed it.
@@ -37,9 +37,9 @@ func ParseExact(name, text string, now time.Time) (Moment, error) {
 
 func parse(name, text string, now time.Time, exact bool) (Moment, error) {
 	refuse := func(why string) (Moment, error) {
-		return Moment{}, fault.New(fault.InvalidInput, name+": %s "+why+".", plain.Quote(text)).WithFix(spellings)
+		return Moment{}, fault.New(fault.InvalidInput, name+": %s "+why+".", safetext.Quote(text)).WithFix(spellings)
 	}
-	tidy := strings.ToLower(plain.Line(text, 100))
+	tidy := strings.ToLower(safetext.Line(text, 100))
 	parts := spelling().FindStringSubmatch(tidy)
 	if parts == nil && twoWays().MatchString(tidy) {
 		return refuse("could mean two days, so the year must come first")

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"kairos/shared/fault"
-	"kairos/shared/plain"
+	"kairos/shared/text/safetext"
 )
 
 // InZone returns now in the zone that a time_zone argument names, or as it is without one.
@@ -16,7 +16,7 @@ func InZone(now time.Time, name string) (time.Time, error) {
 	}
 	zone, err := time.LoadLocation(strings.ReplaceAll(name, " ", "_"))
 	if err != nil || name == "Local" {
-		return now, fault.New(fault.InvalidInput, "time_zone: %s is not a known zone.", plain.Quote(name)).
+		return now, fault.New(fault.InvalidInput, "time_zone: %s is not a known zone.", safetext.Quote(name)).
 			WithFix("Use an IANA name with its capitals, such as Europe/Berlin or America/New_York.")
 	}
 	return now.In(zone), nil

@@ -10,8 +10,8 @@ import (
 
 	"kairos/shared/dates"
 	"kairos/shared/fault"
-	"kairos/shared/lazy"
-	"kairos/shared/plain"
+	"kairos/shared/text/lazy"
+	"kairos/shared/text/safetext"
 )
 
 // Alarm rings at a moment, at an offset in seconds from the start, or at a place.
@@ -123,7 +123,7 @@ func parseAlert(alert string, now time.Time) (alarm Alarm, err error) {
 		return alarm, nil
 	}
 	if at, err := dates.Parse("alerts", alert, now); err != nil || !at.HasTime {
-		return alarm, fault.New(fault.InvalidInput, "alerts: %s is not an alert.", plain.Quote(alert)).
+		return alarm, fault.New(fault.InvalidInput, "alerts: %s is not an alert.", safetext.Quote(alert)).
 			WithFix("Use an offset before the start (0m, 15m, 2h, 1d) or after it (9h after), a time such as 2027-03-09 08:00, arrive or leave.")
 	}
 	at, err := dates.ParseExact("alerts", alert, now)

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"kairos/shared/fault"
-	"kairos/shared/plain"
-	"kairos/shared/rawjson"
+	"kairos/shared/text/rawjson"
+	"kairos/shared/text/safetext"
 )
 
 // TextArgs are the arguments for an item's plain fields.
@@ -30,7 +30,7 @@ func (i *Item) Edit(title string, args TextArgs, clear []string) error {
 	} else if args.URL != "" && args.URL != i.URL {
 		i.URL = escape(args.URL, neverInURL)
 		if parsed, err := url.Parse(StoredURL(i.URL)); err != nil || parsed.Scheme == "" || len(i.URL) == len(parsed.Scheme+":") {
-			return fault.New(fault.InvalidInput, "url: %s is not a whole address.", plain.Quote(args.URL)).WithFix("Write it with its scheme, as in https://example.com.")
+			return fault.New(fault.InvalidInput, "url: %s is not a whole address.", safetext.Quote(args.URL)).WithFix("Write it with its scheme, as in https://example.com.")
 		}
 	}
 	return nil

@@ -6,12 +6,12 @@ import (
 	"embed"
 	"slices"
 
-	"kairos/shared/access"
+	"kairos/shared/api/health"
 	"kairos/shared/fault"
-	"kairos/shared/health"
-	"kairos/shared/names"
-	"kairos/shared/osa"
-	"kairos/shared/plain"
+	"kairos/shared/macos/osa"
+	"kairos/shared/policy/access"
+	"kairos/shared/policy/names"
+	"kairos/shared/text/safetext"
 )
 
 //go:embed scripts/*.js
@@ -119,7 +119,7 @@ func (c Calendars) Writable(id string) (Calendar, error) {
 		return found, fault.New(fault.Conflict, "The %s is gone.", fault.Term(c.noun))
 	}
 	if !found.Writable {
-		return found, fault.New(fault.NotAllowed, "The %s %s is read-only.", fault.Term(c.noun), plain.Quote(found.Path)).
+		return found, fault.New(fault.NotAllowed, "The %s %s is read-only.", fault.Term(c.noun), safetext.Quote(found.Path)).
 			WithFix("Use a %s that is listed as writable.", c.noun)
 	}
 	return found, nil

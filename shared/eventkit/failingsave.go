@@ -3,10 +3,10 @@ package eventkit
 import (
 	"context"
 
-	"kairos/shared/osa"
-	"kairos/shared/probe"
-	"kairos/shared/wire"
+	"kairos/shared/api/wire"
+	"kairos/shared/macos/osa"
 	"kairos/shared/worker"
+	"kairos/shared/worker/probe"
 )
 
 // OpFailingSave is the self-test's question whether the bridge survives a save that fails.

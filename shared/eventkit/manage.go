@@ -4,14 +4,14 @@ import (
 	"context"
 	"slices"
 
-	"kairos/shared/access"
-	"kairos/shared/change"
+	"kairos/shared/api/change"
 	"kairos/shared/fault"
-	"kairos/shared/fold"
-	"kairos/shared/names"
-	"kairos/shared/osa"
-	"kairos/shared/plain"
-	"kairos/shared/rawjson"
+	"kairos/shared/macos/osa"
+	"kairos/shared/policy/access"
+	"kairos/shared/policy/names"
+	"kairos/shared/text/fold"
+	"kairos/shared/text/rawjson"
+	"kairos/shared/text/safetext"
 	"kairos/shared/worker"
 )
 
@@ -86,7 +86,7 @@ func (s Store) planManage(ctx context.Context, visible Calendars, c calendarChan
 	plan := change.Plan{State: rawjson.Hash(c), Changes: []change.Field{{Field: "name"}}}
 	if c.Before != nil {
 		if c.Before.Immutable || !c.Before.Writable {
-			return plan, fault.New(fault.NotAllowed, "The %s %s is read-only.", fault.Term(s.noun), plain.Quote(c.Before.Path)).WithFix("Change it in the app.")
+			return plan, fault.New(fault.NotAllowed, "The %s %s is read-only.", fault.Term(s.noun), safetext.Quote(c.Before.Path)).WithFix("Change it in the app.")
 		}
 		plan.Items, plan.Changes[0].From = []string{c.Before.ID}, c.Before.Name
 	}
@@ -94,30 +94,30 @@ func (s Store) planManage(ctx context.Context, visible Calendars, c calendarChan
 		if slices.ContainsFunc(visible.All, func(other Calendar) bool {
 			return other.AccountID == c.Want.AccountID && other.ID != c.Want.ID && fold.Text(other.Name) == fold.Text(c.Want.Name)
 		}) {
-			return plan, fault.New(fault.Conflict, "The account has a %s called %s already.", fault.Term(s.noun), plain.Quote(c.Want.Name)).WithFix("Use that one, or another name.")
+			return plan, fault.New(fault.Conflict, "The account has a %s called %s already.", fault.Term(s.noun), safetext.Quote(c.Want.Name)).WithFix("Use that one, or another name.")
 		}
 		plan.Changes[0].To = c.Want.Name
 	}
 	switch {
 	case c.Before == nil:
 		plan.Action, plan.Needs = "create", []access.Need{{Action: access.Create}}
-		plan.Summary = "Create the " + s.noun + " " + plain.Quote(c.Want.Name) + " in " + plain.Line(c.Want.Account, 80)
+		plan.Summary = "Create the " + s.noun + " " + safetext.Quote(c.Want.Name) + " in " + safetext.Line(c.Want.Account, 80)
 	case c.Want != nil:
 		plan.Action, plan.Needs = "rename", []access.Need{{Action: access.Edit, Collection: c.Before.Collection()}}
-		plan.Summary = "Rename the " + s.noun + " " + plain.Quote(c.Before.Path) + " to " + plain.Quote(c.Want.Name)
+		plan.Summary = "Rename the " + s.noun + " " + safetext.Quote(c.Before.Path) + " to " + safetext.Quote(c.Want.Name)
 		if c.Want.Name == c.Before.Name {
 			plan.Unchanged = rawjson.Of(c.Before.Listed)
 		}
 	default:
 		plan.Action, plan.Needs, plan.Removes = "delete", []access.Need{{Action: access.Delete, Collection: c.Before.Collection()}}, 1
-		plan.Summary = "Delete the empty " + s.noun + " " + plain.Quote(c.Before.Path)
+		plan.Summary = "Delete the empty " + s.noun + " " + safetext.Quote(c.Before.Path)
 		plan.Warnings = []string{"Undo brings it back under a new id, without its colour, its sharing and the grants that name it."}
 		answer, err := calendarsScript.Run(ctx, s.App, calendarsQuery{Entity: s.entity, Empty: c.Before.ID})
 		if err != nil {
 			return plan, err
 		}
 		if !answer.Empty {
-			return plan, fault.New(fault.NotAllowed, "The %s %s is not empty, and Kairos deletes only an empty one.", fault.Term(s.noun), plain.Quote(c.Before.Path)).
+			return plan, fault.New(fault.NotAllowed, "The %s %s is not empty, and Kairos deletes only an empty one.", fault.Term(s.noun), safetext.Quote(c.Before.Path)).
 				WithFix("Move or delete what it holds, past and completed items too, or delete it in the app.")
 		}
 	}

@@ -7,10 +7,10 @@ import (
 
 	"golang.org/x/sync/singleflight"
 
-	"kairos/shared/clock"
 	"kairos/shared/dates"
-	"kairos/shared/osa"
-	"kairos/shared/rawjson"
+	"kairos/shared/macos/clock"
+	"kairos/shared/macos/osa"
+	"kairos/shared/text/rawjson"
 )
 
 const (

@@ -3,9 +3,9 @@ package eventkit
 import (
 	"strings"
 
-	"kairos/shared/access"
-	"kairos/shared/change"
+	"kairos/shared/api/change"
 	"kairos/shared/fault"
+	"kairos/shared/policy/access"
 )
 
 // Renamed is for worker.Outcome. It is nil unless an id was replaced.

@@ -4,10 +4,10 @@ import (
 	"context"
 	"time"
 
-	"kairos/shared/access"
+	"kairos/shared/api/wire"
 	"kairos/shared/fault"
-	"kairos/shared/osa"
-	"kairos/shared/wire"
+	"kairos/shared/macos/osa"
+	"kairos/shared/policy/access"
 )
 
 var (

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"kairos/shared/fault"
-	"kairos/shared/plain"
+	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
 )
 
@@ -56,7 +56,7 @@ func (p Place) Pin(geo string) (Place, error) {
 		valid = err == nil && math.Abs(numbers[i]) <= [...]float64{90, 180, 1e6}[i]
 	}
 	if !valid || numbers[2] < 0 {
-		return p, fault.New(fault.InvalidInput, "geo: %s is not a place on the map.", plain.Quote(geo)).
+		return p, fault.New(fault.InvalidInput, "geo: %s is not a place on the map.", safetext.Quote(geo)).
 			WithFix("Write latitude,longitude in degrees, with a radius in metres if wanted: 52.5186,13.4083,100.")
 	}
 	p.Pinned, p.Coordinates, p.Radius = true, &Coordinates{numbers[0], numbers[1]}, numbers[2]

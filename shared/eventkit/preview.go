@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"strings"
 
-	"kairos/shared/change"
-	"kairos/shared/plain"
-	"kairos/shared/rawjson"
+	"kairos/shared/api/change"
+	"kairos/shared/text/rawjson"
+	"kairos/shared/text/safetext"
 )
 
 // Changes compares the named members of two shown items, for a preview.
@@ -47,7 +47,7 @@ type Adjustment struct {
 func Adjusted(asked, stored any, names ...string) (adjusted []Adjustment) {
 	const longest = 200
 	for _, c := range Changes(asked, stored, names...) {
-		adjusted = append(adjusted, Adjustment{c.Field, plain.Shorten(c.From, longest), plain.Shorten(c.To, longest)})
+		adjusted = append(adjusted, Adjustment{c.Field, safetext.Shorten(c.From, longest), safetext.Shorten(c.To, longest)})
 	}
 	return adjusted
 }

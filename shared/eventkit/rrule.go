@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"kairos/shared/fault"
-	"kairos/shared/lazy"
-	"kairos/shared/plain"
+	"kairos/shared/text/lazy"
+	"kairos/shared/text/safetext"
 )
 
 var (
@@ -54,7 +54,7 @@ func ParseRule(text string, start Wall, zone *time.Location) (Rules, error) {
 			name, value = "FREQ", part
 		}
 		if seen[name] || !r.set(name, value, zone) {
-			return nil, badRule("%s is invalid, given twice, or beyond EventKit, which repeats by days, weeks, months or years.", plain.Quote(part))
+			return nil, badRule("%s is invalid, given twice, or beyond EventKit, which repeats by days, weeks, months or years.", safetext.Quote(part))
 		}
 		seen[name] = true
 	}

@@ -1,6 +1,6 @@
 package eventkit
 
-import "kairos/shared/fold"
+import "kairos/shared/text/fold"
 
 // Sieve lets a script skip the items that a search cannot match. Describing an item takes
 // some forty calls across the bridge, and reading its texts a few. It passes every item that

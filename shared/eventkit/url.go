@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/net/idna"
 
-	"kairos/shared/lazy"
+	"kairos/shared/text/lazy"
 )
 
 const neverInURL = "\"<>\\^`{|}"

@@ -3,7 +3,7 @@ package eventkit
 import (
 	"time"
 
-	"kairos/shared/clock"
+	"kairos/shared/macos/clock"
 )
 
 // Wall is what clocks show, in seconds as if that were UTC. Adding days to it keeps the time

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"kairos/shared/rawjson"
+	"kairos/shared/text/rawjson"
 )
 
 // JSON is a result to look into. A path is names and indexes with dots between them, as in

@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"kairos/shared/paths"
+	"kairos/shared/macos/paths"
 )
 
 // Files is a world, by path.

@@ -5,7 +5,7 @@ package tool
 import (
 	"slices"
 
-	"kairos/shared/access"
+	"kairos/shared/policy/access"
 )
 
 // Effect is the most that a tool can do to the Mac.

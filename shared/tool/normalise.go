@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"kairos/shared/fault"
-	"kairos/shared/plain"
-	"kairos/shared/rawjson"
+	"kairos/shared/text/rawjson"
+	"kairos/shared/text/safetext"
 )
 
 // The size limits, in bytes.
@@ -88,7 +88,7 @@ func (d Def) members(raw json.RawMessage) (rawjson.Object, error) {
 	}
 	for i, field := range given {
 		if !slices.Contains(valid, field.Name) {
-			return nil, fault.New(fault.InvalidInput, d.Name+" has no argument %s.", plain.Quote(field.Name)).
+			return nil, fault.New(fault.InvalidInput, d.Name+" has no argument %s.", safetext.Quote(field.Name)).
 				WithFix("Its arguments are: %s.", strings.Join(valid, ", "))
 		}
 		if given[:i].Get(field.Name) != nil {
@@ -116,7 +116,7 @@ func (p Param) normalise(value json.RawMessage, writes bool) (json.RawMessage, e
 	convert := map[Type]func(json.RawMessage) (json.RawMessage, error){String: p.text, Integer: p.integer, Boolean: boolean, Array: p.list}
 	normal, err := convert[p.Type](value)
 	if err != nil {
-		refusal := fault.New(fault.InvalidInput, p.Name+" "+err.Error()+"; it is %s.", plain.Line(string(value), 60))
+		refusal := fault.New(fault.InvalidInput, p.Name+" "+err.Error()+"; it is %s.", safetext.Line(string(value), 60))
 		if p.Enum != nil {
 			refusal = refusal.WithFix("Use one of: %s.", strings.Join(p.Enum, ", "))
 		}

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"kairos/shared/rawjson"
+	"kairos/shared/text/rawjson"
 )
 
 // Type is the JSON type of an argument.

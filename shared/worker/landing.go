@@ -3,7 +3,7 @@ package worker
 import (
 	"time"
 
-	"kairos/shared/change"
+	"kairos/shared/api/change"
 	"kairos/shared/fault"
 )
 

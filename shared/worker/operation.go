@@ -5,9 +5,9 @@ import (
 	"encoding/json"
 	"slices"
 
-	"kairos/shared/change"
+	"kairos/shared/api/change"
 	"kairos/shared/fault"
-	"kairos/shared/rawjson"
+	"kairos/shared/text/rawjson"
 )
 
 // Operation is one kind of change, which tools and undos plan. D is what a plan keeps: the

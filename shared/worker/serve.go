@@ -5,15 +5,15 @@ import (
 	"encoding/json"
 	"time"
 
-	"kairos/shared/access"
-	"kairos/shared/change"
-	"kairos/shared/clock"
+	"kairos/shared/api/change"
+	"kairos/shared/api/health"
+	"kairos/shared/api/wire"
 	"kairos/shared/fault"
-	"kairos/shared/health"
-	"kairos/shared/keys"
-	"kairos/shared/osa"
-	"kairos/shared/paths"
-	"kairos/shared/wire"
+	"kairos/shared/macos/clock"
+	"kairos/shared/macos/osa"
+	"kairos/shared/macos/paths"
+	"kairos/shared/policy/access"
+	"kairos/shared/policy/keys"
 )
 
 // What the front asks of a worker.

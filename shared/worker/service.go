@@ -7,14 +7,14 @@ import (
 	"encoding/json"
 	"time"
 
-	"kairos/shared/access"
-	"kairos/shared/catalog"
-	"kairos/shared/change"
-	"kairos/shared/health"
-	"kairos/shared/paths"
-	"kairos/shared/rawjson"
+	"kairos/shared/api/change"
+	"kairos/shared/api/health"
+	"kairos/shared/api/wire"
+	"kairos/shared/macos/paths"
+	"kairos/shared/policy/access"
+	"kairos/shared/text/rawjson"
 	"kairos/shared/tool"
-	"kairos/shared/wire"
+	"kairos/shared/tool/catalog"
 )
 
 // Service describes a worker. Building one must be cheap and touch nothing.

@@ -6,10 +6,10 @@ import (
 	"log/slog"
 	"time"
 
-	"kairos/shared/change"
+	"kairos/shared/api/change"
+	"kairos/shared/api/wire"
 	"kairos/shared/fault"
-	"kairos/shared/osa"
-	"kairos/shared/wire"
+	"kairos/shared/macos/osa"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/net/html"
 
-	"kairos/shared/lazy"
+	"kairos/shared/text/lazy"
 )
 
 // Notes writes these four without a semicolon, so one that follows is the note's own.

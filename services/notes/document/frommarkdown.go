@@ -3,7 +3,7 @@ package document
 import (
 	"strings"
 
-	"kairos/shared/lazy"
+	"kairos/shared/text/lazy"
 )
 
 var (

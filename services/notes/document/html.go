@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"kairos/shared/lazy"
+	"kairos/shared/text/lazy"
 )
 
 // SpelledLinks writes each link's address after its text, for routes that would drop it.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"kairos/shared/lazy"
+	"kairos/shared/text/lazy"
 )
 
 // Markdown writes the document so that FromMarkdown, and Notes, read the same text from it.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"kairos/shared/lazy"
+	"kairos/shared/text/lazy"
 )
 
 // NeedsTicks reports whether the document may hold checklist items that it does not show.

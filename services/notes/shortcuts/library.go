@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"strings"
 
-	"kairos/shared/paths"
-	"kairos/shared/program"
+	"kairos/shared/macos/paths"
+	"kairos/shared/macos/program"
 )
 
 // The names carry the workflows' version, because no command can replace a shortcut.

@@ -11,13 +11,13 @@ import (
 	"strings"
 	"time"
 
-	"kairos/shared/clock"
 	"kairos/shared/fault"
-	"kairos/shared/files"
-	"kairos/shared/osa"
-	"kairos/shared/plain"
-	"kairos/shared/program"
-	"kairos/shared/rawjson"
+	"kairos/shared/macos/clock"
+	"kairos/shared/macos/osa"
+	"kairos/shared/macos/program"
+	"kairos/shared/storage/files"
+	"kairos/shared/text/rawjson"
+	"kairos/shared/text/safetext"
 )
 
 // Target is how a shortcut finds a note: Shortcuts knows nothing of scripts' ids.
@@ -173,5 +173,5 @@ func explain(name string, err error, unchanged func()) error {
 		unchanged()
 		return fault.New(fault.Unavailable, "The shortcut “%s” is missing, there twice, or made for another macOS.", fault.Term(name)).WithFix(renewFix, name)
 	}
-	return fault.New(fault.Unavailable, "The shortcut “%s” failed: %s", fault.Term(name), plain.Line(failure.Stderr, 200))
+	return fault.New(fault.Unavailable, "The shortcut “%s” failed: %s", fault.Term(name), safetext.Line(failure.Stderr, 200))
 }

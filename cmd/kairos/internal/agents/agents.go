@@ -14,11 +14,11 @@ import (
 	"kairos/services/musiclog"
 	"kairos/services/notes"
 	"kairos/services/reminders"
-	"kairos/shared/agent"
-	"kairos/shared/catalog"
+	"kairos/shared/api/wire"
 	"kairos/shared/fault"
-	"kairos/shared/wire"
+	"kairos/shared/tool/catalog"
 	"kairos/shared/worker"
+	"kairos/shared/worker/agent"
 )
 
 // workers makes the agents that serve an app's tools, by name. An agent makes only itself.

@@ -12,14 +12,14 @@ import (
 
 	"kairos/cmd/kairos/internal/client"
 	"kairos/launchd"
-	"kairos/shared/access"
-	"kairos/shared/catalog"
-	"kairos/shared/config"
-	"kairos/shared/connections"
-	"kairos/shared/gate"
-	"kairos/shared/health"
-	"kairos/shared/rawjson"
+	"kairos/shared/api/front"
+	"kairos/shared/api/health"
+	"kairos/shared/policy/access"
+	"kairos/shared/policy/config"
+	"kairos/shared/policy/connections"
+	"kairos/shared/text/rawjson"
 	"kairos/shared/tool"
+	"kairos/shared/tool/catalog"
 	"kairos/shared/version"
 )
 
@@ -32,7 +32,7 @@ type Report struct {
 
 // Answer is the tool.
 func Answer(ctx context.Context, c *client.Client, arguments json.RawMessage) (json.RawMessage, error) {
-	def, err := catalog.Find(gate.HealthTool)
+	def, err := catalog.Find(front.HealthTool)
 	if err != nil {
 		return nil, err
 	}
@@ -40,7 +40,7 @@ func Answer(ctx context.Context, c *client.Client, arguments json.RawMessage) (j
 	if err != nil {
 		return nil, err
 	}
-	var args gate.HealthArgs
+	var args front.HealthArgs
 	if err := json.Unmarshal(normal.JSON, &args); err != nil {
 		return nil, err
 	}
@@ -50,7 +50,7 @@ func Answer(ctx context.Context, c *client.Client, arguments json.RawMessage) (j
 // Run checks the installation, and of the apps those given, or all that the connection has.
 // A check whose cause another one shows is skipped.
 func Run(ctx context.Context, c *client.Client, only []string) Report {
-	ctx, cancel := context.WithTimeout(ctx, gate.CallTime)
+	ctx, cancel := context.WithTimeout(ctx, front.CallTime)
 	defer cancel()
 	checks := []health.Check{macOS(ctx)}
 	loadSettings, loadPolicy := config.Load, c.Policy

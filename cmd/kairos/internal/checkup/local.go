@@ -11,13 +11,13 @@ import (
 	"strings"
 
 	"kairos/cmd/kairos/internal/client"
-	"kairos/cmd/kairos/internal/hosts"
+	"kairos/cmd/kairos/internal/clientconfig"
 	"kairos/launchd"
-	"kairos/shared/connections"
+	"kairos/shared/api/health"
 	"kairos/shared/fault"
-	"kairos/shared/health"
-	"kairos/shared/paths"
-	"kairos/shared/program"
+	"kairos/shared/macos/paths"
+	"kairos/shared/macos/program"
+	"kairos/shared/policy/connections"
 	"kairos/shared/version"
 )
 
@@ -113,7 +113,7 @@ func keyFiles(c *client.Client) health.Check {
 // claudeEntry only warns of what someone who uses other clients may have chosen.
 func claudeEntry(home paths.Home) health.Check {
 	const connect = "Quit Claude, which can write its old copy back, and run `kairos connect claude`."
-	config, err := hosts.Claude(home).Read(home)
+	config, err := clientconfig.Claude(home).Read(home)
 	finding := own("claude entry", "Claude's configuration starts this Kairos.", err)
 	switch {
 	case err != nil:
@@ -121,7 +121,7 @@ func claudeEntry(home paths.Home) health.Check {
 		finding.Status, finding.Detail, finding.Fix = health.Warning, "Claude's configuration has no entry for Kairos.", connect
 	case !config.Entry.Starts(home):
 		finding.Status, finding.Detail, finding.Fix = health.Problem, "Claude's kairos entry starts another program.", connect
-	case slices.Equal(config.Entry.Args, hosts.Claude(home).Entry(home).Args):
+	case slices.Equal(config.Entry.Args, clientconfig.Claude(home).Entry(home).Args):
 		if detail, fix := claudeLockedOut(home); detail != "" {
 			finding.Status, finding.Detail, finding.Fix = health.Warning, detail, fix
 		}

@@ -8,13 +8,13 @@ import (
 	"time"
 
 	"kairos/cmd/kairos/internal/client"
-	"kairos/shared/access"
-	"kairos/shared/change"
-	"kairos/shared/clock"
+	"kairos/shared/api/change"
+	"kairos/shared/api/front"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
-	"kairos/shared/gate"
-	"kairos/shared/plain"
+	"kairos/shared/macos/clock"
+	"kairos/shared/policy/access"
+	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
 )
 
@@ -33,7 +33,7 @@ func (activityCmd) Help() string {
 }
 
 func history(s session, terminal *client.Client, filter change.Filter) (entries []change.Shown, listing change.Listing, err error) {
-	listing, err = client.Ask(s, terminal, gate.History, filter)
+	listing, err = client.Ask(s, terminal, front.History, filter)
 	zone := clock.Now().Location()
 	entries = []change.Shown{}
 	for _, entry := range listing.Entries {
@@ -135,12 +135,12 @@ func printEntry(e change.Shown, lastDay *string) {
 	if e.Reason != "" {
 		what = strings.TrimSpace(what) + ": " + e.Reason
 	}
-	fmt.Printf("  %s  %-10s %-7s %-12s %s\n", e.Time[dayLength+1:], e.Connection, status, id, plain.Line(what, 600))
+	fmt.Printf("  %s  %-10s %-7s %-12s %s\n", e.Time[dayLength+1:], e.Connection, status, id, safetext.Line(what, 600))
 }
 
 func appNamed(name string) (string, error) {
 	if app := strings.ToLower(name); slices.Contains(access.Apps, app) {
 		return app, nil
 	}
-	return "", fault.New(fault.InvalidInput, "There is no app called %s.", plain.Quote(name)).WithFix("Use one of: %s.", strings.Join(access.Apps, ", "))
+	return "", fault.New(fault.InvalidInput, "There is no app called %s.", safetext.Quote(name)).WithFix("Use one of: %s.", strings.Join(access.Apps, ", "))
 }

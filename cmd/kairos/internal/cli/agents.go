@@ -10,11 +10,11 @@ import (
 
 	"kairos/cmd/kairos/internal/checkup"
 	"kairos/launchd"
-	"kairos/shared/access"
-	"kairos/shared/config"
-	"kairos/shared/connections"
 	"kairos/shared/fault"
-	"kairos/shared/plain"
+	"kairos/shared/policy/access"
+	"kairos/shared/policy/config"
+	"kairos/shared/policy/connections"
+	"kairos/shared/text/safetext"
 )
 
 // chosen is the agent with that name, or without one all that are installed.
@@ -139,7 +139,7 @@ func (c logsCmd) Run(s session) error {
 	for _, agent := range agents {
 		for _, file := range []string{s.home.Logs(string(agent) + ".log"), s.home.Logs(string(agent) + ".crash.log")} {
 			if text, _ := os.ReadFile(file); len(text) > 0 {
-				lines := strings.Split(strings.TrimSpace(plain.Visible(string(text))), "\n")
+				lines := strings.Split(strings.TrimSpace(safetext.Visible(string(text))), "\n")
 				logs = append(logs, log{file, lines[max(0, len(lines)-max(0, c.Lines)):]})
 			}
 		}

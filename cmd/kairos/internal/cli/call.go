@@ -13,14 +13,14 @@ import (
 	"kairos/cmd/kairos/internal/checkup"
 	"kairos/cmd/kairos/internal/client"
 	"kairos/cmd/kairos/internal/mcpserver"
+	"kairos/shared/api/front"
 	"kairos/shared/fault"
-	"kairos/shared/gate"
 	"kairos/shared/tool"
 )
 
 func backend(c *client.Client) mcpserver.Backend {
 	return mcpserver.Backend{Tools: c.Tools, Call: func(ctx context.Context, name string, arguments json.RawMessage) (json.RawMessage, error) {
-		if name == gate.HealthTool {
+		if name == front.HealthTool {
 			return checkup.Answer(ctx, c, arguments)
 		}
 		return c.Call(ctx, name, arguments)

@@ -14,11 +14,11 @@ import (
 
 	"kairos/cmd/kairos/internal/agents"
 	"kairos/cmd/kairos/internal/client"
-	"kairos/shared/connections"
 	"kairos/shared/fault"
-	"kairos/shared/paths"
-	"kairos/shared/plain"
-	"kairos/shared/rawjson"
+	"kairos/shared/macos/paths"
+	"kairos/shared/policy/connections"
+	"kairos/shared/text/rawjson"
+	"kairos/shared/text/safetext"
 	"kairos/shared/version"
 )
 
@@ -81,7 +81,7 @@ func Run(args []string) int {
 		return 1
 	}
 	failure := fault.From(err)
-	fmt.Fprintf(os.Stderr, "kairos: %s\n%s\n", plain.Visible(failure.Message), plain.Visible(failure.Fix))
+	fmt.Fprintf(os.Stderr, "kairos: %s\n%s\n", safetext.Visible(failure.Message), safetext.Visible(failure.Fix))
 	return failure.Code.ExitStatus()
 }
 
@@ -125,7 +125,7 @@ func printTable(rows [][]string) {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
 		for i, cell := range row {
-			row[i] = plain.Line(cell, 400)
+			row[i] = safetext.Line(cell, 400)
 		}
 		fmt.Fprintln(table, strings.Join(row, "\t"))
 	}

@@ -7,11 +7,11 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"kairos/cmd/kairos/internal/hosts"
+	"kairos/cmd/kairos/internal/clientconfig"
 	"kairos/launchd"
-	"kairos/shared/access"
-	"kairos/shared/catalog"
-	"kairos/shared/connections"
+	"kairos/shared/policy/access"
+	"kairos/shared/policy/connections"
+	"kairos/shared/tool/catalog"
 )
 
 // Each script passes the words typed so far to `kairos complete`.
@@ -106,7 +106,7 @@ func valuesOf(s session, name string) (values []string) {
 		}
 	default:
 		values = map[string][]string{
-			"agent": launchd.Names(launchd.Agents(access.Apps)), "client": hosts.Names(),
+			"agent": launchd.Names(launchd.Agents(access.Apps)), "client": clientconfig.Names(),
 			"app": access.Apps, "apps": access.Apps, "read": access.Apps, "write": append([]string{"all", "none"}, access.WritableApps...),
 			"collection": {"all"}, "actions": {"read", "create", "edit", "complete", "delete", "all"},
 			"confirm": {"on", "off", "dialog"}, "music-log": {"on", "off"}, "shell": {"bash", "zsh", "fish"},

@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"kairos/cmd/kairos/internal/ask"
-	"kairos/cmd/kairos/internal/hosts"
-	"kairos/shared/access"
-	"kairos/shared/config"
-	"kairos/shared/connections"
+	"kairos/cmd/kairos/internal/clientconfig"
 	"kairos/shared/fault"
+	"kairos/shared/policy/access"
+	"kairos/shared/policy/config"
+	"kairos/shared/policy/connections"
 )
 
 type connectCmd struct {
@@ -28,9 +28,9 @@ func (connectCmd) Help() string {
 }
 
 func (c connectCmd) Run(s session) error {
-	host, unknown := hosts.Named(c.Client)
+	host, unknown := clientconfig.Named(c.Client)
 	if host.Name == connections.Claude {
-		host = hosts.Claude(s.home)
+		host = clientconfig.Claude(s.home)
 	}
 	if c.Print {
 		snippet, err := host.Snippet(host.Entry(s.home))
@@ -82,7 +82,7 @@ func (c connectCmd) Run(s session) error {
 }
 
 // chooseApps asks only about a connection that does not exist yet: an existing one keeps its rights.
-func (c connectCmd) chooseApps(s session, host hosts.Host, person ask.Person) (apps []string, isNew bool, err error) {
+func (c connectCmd) chooseApps(s session, host clientconfig.Host, person ask.Person) (apps []string, isNew bool, err error) {
 	settings, err := config.Load(s.home)
 	if err != nil {
 		return nil, false, err
@@ -106,7 +106,7 @@ func (c connectCmd) chooseApps(s session, host hosts.Host, person ask.Person) (a
 	return apps, absent != nil, err
 }
 
-func writeEntry(s session, file *hosts.Config, person ask.Person) error {
+func writeEntry(s session, file *clientconfig.Config, person ask.Person) error {
 	entry := file.Host.Entry(s.home)
 	if file.Entry.Starts(s.home) && slices.Equal(file.Entry.Args, entry.Args) {
 		fmt.Printf("%s already starts Kairos.\n", file.Host.Title)

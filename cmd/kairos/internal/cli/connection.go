@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"kairos/shared/access"
-	"kairos/shared/config"
-	"kairos/shared/connections"
 	"kairos/shared/fault"
-	"kairos/shared/plain"
+	"kairos/shared/policy/access"
+	"kairos/shared/policy/config"
+	"kairos/shared/policy/connections"
+	"kairos/shared/text/safetext"
 )
 
 type connectionCmd struct {
@@ -89,7 +89,7 @@ func hints(s session, c connections.Connection) (found []string) {
 		case writes && !slices.Contains(settings.Write, rule.App):
 			found = append(found, "writing to "+rule.App+" is off for everyone; see `kairos install --write`.")
 		case !rights.Sees(rule.App, access.Collection{ID: rule.ID}) && (rule.App != "notes" || !rights.Any("notes", access.Read)):
-			found = append(found, "without read, "+plain.Quote(describePlace(rule))+" does not exist for this connection.")
+			found = append(found, "without read, "+safetext.Quote(describePlace(rule))+" does not exist for this connection.")
 		}
 	}
 	return slices.Compact(found)

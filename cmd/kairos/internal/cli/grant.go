@@ -6,12 +6,12 @@ import (
 	"strings"
 
 	"kairos/cmd/kairos/internal/client"
-	"kairos/shared/access"
-	"kairos/shared/connections"
+	"kairos/shared/api/front"
 	"kairos/shared/fault"
-	"kairos/shared/gate"
-	"kairos/shared/names"
-	"kairos/shared/plain"
+	"kairos/shared/policy/access"
+	"kairos/shared/policy/connections"
+	"kairos/shared/policy/names"
+	"kairos/shared/text/safetext"
 )
 
 type ruleArgs struct {
@@ -61,14 +61,14 @@ func (r ruleArgs) find(s session, app string) (found access.Collection, existing
 	}
 	terminal := s.terminal()
 	defer terminal.Close()
-	ctx, cancel := context.WithTimeout(s, gate.CallTime)
+	ctx, cancel := context.WithTimeout(s, front.CallTime)
 	defer cancel()
 	itself := func(c access.Collection) access.Collection { return c }
 	kind := map[string]string{"calendar": "calendar", "reminders": "list", "contacts": "group", "notes": "folder", "mail": "account"}[app]
 	if kind == "" {
 		return found, nil, fault.New(fault.InvalidInput, "Music is granted only as a whole.").WithFix("Use all as the collection.")
 	}
-	existing, err = client.Ask(ctx, terminal, gate.Collections, app)
+	existing, err = client.Ask(ctx, terminal, front.Collections, app)
 	if err == nil {
 		found, err = names.Find(kind, r.Collection, existing, itself)
 	}
@@ -96,7 +96,7 @@ func parseActions(list string) ([]access.Action, error) {
 		case slices.Contains(access.Actions, action):
 			actions = append(actions, action)
 		default:
-			return nil, fault.New(fault.InvalidInput, "There is no action called %s.", plain.Quote(word)).WithFix("Use a comma list of %s; or all.", joinActions(access.Actions))
+			return nil, fault.New(fault.InvalidInput, "There is no action called %s.", safetext.Quote(word)).WithFix("Use a comma list of %s; or all.", joinActions(access.Actions))
 		}
 	}
 	return actions, nil

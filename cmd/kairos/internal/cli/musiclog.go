@@ -9,10 +9,10 @@ import (
 
 	"kairos/cmd/kairos/internal/client"
 	"kairos/services/musiclog"
-	"kairos/shared/clock"
+	"kairos/shared/api/front"
 	"kairos/shared/dates"
-	"kairos/shared/gate"
-	"kairos/shared/rawjson"
+	"kairos/shared/macos/clock"
+	"kairos/shared/text/rawjson"
 )
 
 type musicLogCmd struct {
@@ -30,7 +30,7 @@ func (c snapshotCmd) Run(s session) error {
 	defer terminal.Close()
 	ctx, cancel := context.WithTimeout(s, 3*time.Minute)
 	defer cancel()
-	raw, err := client.Ask(ctx, terminal, gate.Command, gate.AgentCommand{Agent: musiclog.Agent, Operation: string(musiclog.OpSnapshot), Input: rawjson.Of(c.Force)})
+	raw, err := client.Ask(ctx, terminal, front.Command, front.AgentCommand{Agent: musiclog.Agent, Operation: string(musiclog.OpSnapshot), Input: rawjson.Of(c.Force)})
 	var outcome musiclog.Outcome
 	if err == nil {
 		err = json.Unmarshal(raw, &outcome)

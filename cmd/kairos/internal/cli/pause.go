@@ -3,7 +3,7 @@ package cli
 import (
 	"fmt"
 
-	"kairos/shared/connections"
+	"kairos/shared/policy/connections"
 )
 
 type pauseCmd struct{ asJSON }

@@ -10,10 +10,10 @@ import (
 
 	"kairos/cmd/kairos/internal/ask"
 	"kairos/cmd/kairos/internal/client"
-	"kairos/shared/change"
+	"kairos/shared/api/change"
 	"kairos/shared/fault"
-	"kairos/shared/plain"
-	"kairos/shared/rawjson"
+	"kairos/shared/text/rawjson"
+	"kairos/shared/text/safetext"
 )
 
 type undoCmd struct {
@@ -37,19 +37,19 @@ type undoAnswer struct {
 
 func (a undoAnswer) print(out io.Writer) {
 	if a.Preview != "" {
-		fmt.Fprintln(out, plain.Line(a.Preview, 400))
+		fmt.Fprintln(out, safetext.Line(a.Preview, 400))
 	}
 	for _, field := range a.Changes {
-		fmt.Fprintf(out, "  %s: %s → %s\n", field.Field, plain.Quote(field.From), plain.Quote(field.To))
+		fmt.Fprintf(out, "  %s: %s → %s\n", field.Field, safetext.Quote(field.From), safetext.Quote(field.To))
 	}
 	for _, warning := range a.Warnings {
-		fmt.Fprintln(out, "  Note:", plain.Line(warning, 600))
+		fmt.Fprintln(out, "  Note:", safetext.Line(warning, 600))
 	}
 	for _, step := range a.Steps {
 		step.print(out)
 	}
 	for _, left := range a.Left {
-		fmt.Fprintf(out, "Left as it is: %s. %s\n", plain.Line(left.Summary, 300), plain.Line(left.Why, 300))
+		fmt.Fprintf(out, "Left as it is: %s. %s\n", safetext.Line(left.Summary, 300), safetext.Line(left.Why, 300))
 	}
 }
 

@@ -6,15 +6,15 @@ import (
 	"strings"
 	"time"
 
+	"kairos/shared/api/front"
 	"kairos/shared/fault"
-	"kairos/shared/gate"
-	"kairos/shared/paths"
+	"kairos/shared/macos/paths"
 )
 
 // AwaitAgents waits until each of the agents answers.
 func (c *Client) AwaitAgents(ctx context.Context, agents []string, patience time.Duration) error {
 	for giveUp := time.Now().Add(patience); ; time.Sleep(30 * time.Millisecond) {
-		reports, err := Ask(ctx, c, gate.Survey, gate.SurveyRequest{Agents: agents})
+		reports, err := Ask(ctx, c, front.Survey, front.SurveyRequest{Agents: agents})
 		var silent []string
 		for _, report := range reports {
 			if report.Presence == nil {

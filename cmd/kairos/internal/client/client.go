@@ -8,13 +8,13 @@ import (
 	"strings"
 	"sync"
 
-	"kairos/shared/catalog"
-	"kairos/shared/connections"
+	"kairos/shared/api/front"
+	"kairos/shared/api/wire"
 	"kairos/shared/fault"
-	"kairos/shared/gate"
-	"kairos/shared/paths"
+	"kairos/shared/macos/paths"
+	"kairos/shared/policy/connections"
 	"kairos/shared/tool"
-	"kairos/shared/wire"
+	"kairos/shared/tool/catalog"
 )
 
 // Client holds no state but its link to the bus, which it makes at first use.
@@ -63,7 +63,7 @@ func (c *Client) TolerantPolicy() (connections.Policy, error) {
 func (c *Client) Tools() ([]tool.Def, error) {
 	policy, err := c.TolerantPolicy()
 	if err != nil {
-		health, _ := catalog.Find(gate.HealthTool)
+		health, _ := catalog.Find(front.HealthTool)
 		return []tool.Def{health}, err
 	}
 	return catalog.Offered(policy.Rights, policy.AskForRights), nil
@@ -108,9 +108,9 @@ func (c *Client) Call(ctx context.Context, name string, arguments json.RawMessag
 	if len(arguments) > tool.MaxRequest {
 		return nil, tool.ErrTooLarge
 	}
-	ctx, cancel := context.WithTimeout(ctx, gate.CallTime)
+	ctx, cancel := context.WithTimeout(ctx, front.CallTime)
 	defer cancel()
-	result, err := Ask(ctx, c, gate.Call, gate.Request{Tool: name, Arguments: arguments, Environment: env})
+	result, err := Ask(ctx, c, front.Call, front.Request{Tool: name, Arguments: arguments, Environment: env})
 	// Without the front's own answer, nobody can say that a write did not start.
 	if def, _ := catalog.Find(name); def.Writes() && def.Name != "" && wire.Unanswered(err) {
 		return nil, fault.New(fault.OutcomeUnknown, "%s The change may have been made.", fault.From(err).Message).

@@ -15,8 +15,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"kairos/shared/plain"
-	"kairos/shared/rawjson"
+	"kairos/shared/text/rawjson"
+	"kairos/shared/text/safetext"
 )
 
 func main() {
@@ -106,7 +106,7 @@ func (e *exchange) call(said, tool string, args arguments) (got answer) {
 		return got
 	}
 	text := result.Content[0].(*mcp.TextContent).Text
-	fmt.Printf("  ← %s\n", plain.Shorten(text, 700))
+	fmt.Printf("  ← %s\n", safetext.Shorten(text, 700))
 	if e.err = json.Unmarshal([]byte(text), &got); result.IsError {
 		e.err = errors.New(tool + " failed")
 	}

@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"kairos/cmd/kairos/internal/agents"
-	"kairos/shared/catalog"
 	"kairos/shared/tool"
+	"kairos/shared/tool/catalog"
 )
 
 func main() {
@@ -34,7 +34,7 @@ func generated() (map[string]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		files["shared/catalog/tools/"+agent.Name+".json"] = string(data) + "\n"
+		files["shared/tool/catalog/tools/"+agent.Name+".json"] = string(data) + "\n"
 		page := strings.Replace(agent.Name, "front", tool.Own, 1)
 		files["docs/tools/"+page+".md"] = reference(page, agent)
 	}

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"kairos/shared/access"
-	"kairos/shared/config"
 	"kairos/shared/fault"
+	"kairos/shared/policy/access"
+	"kairos/shared/policy/config"
 )
 
 // chooseSettings takes, in rising order: the defaults, Kairos 1.0's settings, the earlier

@@ -12,11 +12,11 @@ import (
 	"kairos/cmd/kairos/internal/ask"
 	"kairos/cmd/kairos/internal/checkup"
 	"kairos/cmd/kairos/internal/client"
-	"kairos/cmd/kairos/internal/hosts"
-	"kairos/shared/config"
-	"kairos/shared/connections"
+	"kairos/cmd/kairos/internal/clientconfig"
 	"kairos/shared/fault"
-	"kairos/shared/paths"
+	"kairos/shared/macos/paths"
+	"kairos/shared/policy/config"
+	"kairos/shared/policy/connections"
 	"kairos/shared/version"
 )
 
@@ -33,7 +33,7 @@ type installer struct {
 	source   string
 	person   ask.Person
 	settings config.Settings
-	claude   *hosts.Config
+	claude   *clientconfig.Config
 	legacy   legacy
 }
 
@@ -90,7 +90,7 @@ func (in *installer) prepare(ctx context.Context) (err error) {
 	if _, err := connections.Load(in.home); err != nil {
 		return err
 	}
-	host := hosts.Claude(in.home)
+	host := clientconfig.Claude(in.home)
 	if in.Config != "" {
 		host.File = in.Config
 	}

@@ -8,25 +8,25 @@ import (
 	"slices"
 	"strings"
 
-	"kairos/cmd/kairos/internal/hosts"
+	"kairos/cmd/kairos/internal/clientconfig"
 	"kairos/launchd"
 	"kairos/services/notes/shortcuts"
-	"kairos/shared/access"
-	"kairos/shared/change"
-	"kairos/shared/config"
-	"kairos/shared/connections"
-	"kairos/shared/paths"
+	"kairos/shared/api/change"
+	"kairos/shared/macos/paths"
+	"kairos/shared/policy/access"
+	"kairos/shared/policy/config"
+	"kairos/shared/policy/connections"
 )
 
 // legacy is what there is of Kairos 1.0 for Node.
 type legacy struct {
-	entry *hosts.Entry
+	entry *clientconfig.Entry
 	// playLog is true for its hourly job. That has our agent's label, so the plan replaces it like any outdated one.
 	playLog bool
 	home    paths.Home
 }
 
-func findLegacy(home paths.Home, entry *hosts.Entry) legacy {
+func findLegacy(home paths.Home, entry *clientconfig.Entry) legacy {
 	found := legacy{home: home}
 	if entry != nil && !entry.Starts(home) {
 		found.entry = entry

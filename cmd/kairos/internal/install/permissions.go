@@ -7,11 +7,11 @@ import (
 
 	"kairos/cmd/kairos/internal/client"
 	"kairos/launchd"
-	"kairos/shared/access"
+	"kairos/shared/api/front"
 	"kairos/shared/fault"
-	"kairos/shared/gate"
-	"kairos/shared/osa"
-	"kairos/shared/program"
+	"kairos/shared/macos/osa"
+	"kairos/shared/macos/program"
+	"kairos/shared/policy/access"
 )
 
 // PromptTime is how long a person has for one of macOS' prompts.
@@ -51,7 +51,7 @@ func (in *installer) askPermission(ctx context.Context, terminal *client.Client,
 func permit(ctx context.Context, terminal *client.Client, app string, limit time.Duration) error {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	_, err := client.Ask(ctx, terminal, gate.Permit, app)
+	_, err := client.Ask(ctx, terminal, front.Permit, app)
 	return err
 }
 

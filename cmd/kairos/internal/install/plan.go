@@ -10,9 +10,9 @@ import (
 
 	"kairos/cmd/kairos/internal/checkup"
 	"kairos/launchd"
-	"kairos/shared/connections"
 	"kairos/shared/fault"
-	"kairos/shared/keys"
+	"kairos/shared/policy/connections"
+	"kairos/shared/policy/keys"
 )
 
 const adHoc = "-"

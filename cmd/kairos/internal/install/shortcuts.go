@@ -8,8 +8,8 @@ import (
 	"kairos/cmd/kairos/internal/ask"
 	"kairos/cmd/kairos/internal/checkup"
 	"kairos/services/notes/shortcuts"
-	"kairos/shared/paths"
-	"kairos/shared/program"
+	"kairos/shared/macos/paths"
+	"kairos/shared/macos/program"
 )
 
 const (

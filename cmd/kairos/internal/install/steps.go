@@ -16,7 +16,7 @@ import (
 	"kairos/cmd/kairos/internal/checkup"
 	"kairos/cmd/kairos/internal/client"
 	"kairos/launchd"
-	"kairos/shared/connections"
+	"kairos/shared/policy/connections"
 	"kairos/shared/version"
 )
 

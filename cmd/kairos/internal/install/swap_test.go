@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"kairos/shared/fault"
-	"kairos/shared/paths"
+	"kairos/shared/macos/paths"
 )
 
 // This step cannot be made to fail from outside, as the others are.

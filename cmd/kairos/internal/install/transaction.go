@@ -12,7 +12,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"kairos/shared/fault"
-	"kairos/shared/paths"
+	"kairos/shared/macos/paths"
 )
 
 // step is one part of an installation. undo must cope with a do that got only halfway;

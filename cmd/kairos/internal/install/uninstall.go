@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"os"
 
-	"kairos/cmd/kairos/internal/hosts"
+	"kairos/cmd/kairos/internal/clientconfig"
 	"kairos/launchd"
-	"kairos/shared/access"
 	"kairos/shared/fault"
-	"kairos/shared/paths"
-	"kairos/shared/program"
+	"kairos/shared/macos/paths"
+	"kairos/shared/macos/program"
+	"kairos/shared/policy/access"
 )
 
 // Uninstall removes all that it can and reports the rest. Attachments are the user's files
@@ -52,7 +52,7 @@ func Uninstall(ctx context.Context, home paths.Home, purge bool) error {
 }
 
 func removeEntries(home paths.Home) (left error) {
-	for _, host := range append([]hosts.Host{hosts.Claude(home)}, hosts.Known...) {
+	for _, host := range append([]clientconfig.Host{clientconfig.Claude(home)}, clientconfig.Known...) {
 		config, err := host.Read(home)
 		if err != nil {
 			fmt.Println("Warning:", fault.From(err).Message, "If it has a kairos entry, remove that by hand.")

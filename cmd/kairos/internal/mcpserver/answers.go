@@ -9,8 +9,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"kairos/shared/gate"
-	"kairos/shared/rawjson"
+	"kairos/shared/api/front"
+	"kairos/shared/text/rawjson"
 )
 
 // answers writes to the client, and knows which of its requests are still open.
@@ -115,7 +115,7 @@ func (a *answers) writeLine(text []byte) error {
 
 // awaitOwed returns when every call has ended, or has had its time.
 func (a *answers) awaitOwed(stop <-chan struct{}) {
-	giveUp := time.After(gate.CallTime)
+	giveUp := time.After(front.CallTime)
 	for a.owesAny() {
 		select {
 		case <-time.After(2 * time.Millisecond):

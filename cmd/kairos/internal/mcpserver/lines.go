@@ -7,7 +7,7 @@ import (
 	"errors"
 	"io"
 
-	"kairos/shared/lazy"
+	"kairos/shared/text/lazy"
 	"kairos/shared/tool"
 )
 

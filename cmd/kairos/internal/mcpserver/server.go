@@ -9,11 +9,11 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"kairos/shared/api/wire"
 	"kairos/shared/fault"
-	"kairos/shared/rawjson"
+	"kairos/shared/text/rawjson"
 	"kairos/shared/tool"
 	"kairos/shared/version"
-	"kairos/shared/wire"
 )
 
 // Instructions help a model. No safety depends on them.

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"testing"
 
-	"kairos/shared/access"
-	"kairos/shared/catalog"
-	"kairos/shared/rawjson"
+	"kairos/shared/policy/access"
+	"kairos/shared/text/rawjson"
 	"kairos/shared/tool"
+	"kairos/shared/tool/catalog"
 )
 
 func TestTheListIsSmallAndPlain(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"kairos/shared/rawjson"
+	"kairos/shared/text/rawjson"
 	"kairos/shared/tool"
 )
 

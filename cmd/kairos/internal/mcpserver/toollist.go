@@ -9,8 +9,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"kairos/shared/catalog"
 	"kairos/shared/tool"
+	"kairos/shared/tool/catalog"
 )
 
 // toolList keeps tools/list in step with the settings and the grants.

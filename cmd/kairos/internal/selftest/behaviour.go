@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"kairos/shared/probe"
+	"kairos/shared/worker/probe"
 )
 
 const (

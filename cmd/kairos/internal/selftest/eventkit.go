@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"kairos/shared/clock"
+	"kairos/shared/api/wire"
 	"kairos/shared/dates"
 	"kairos/shared/eventkit"
 	"kairos/shared/fault"
-	"kairos/shared/wire"
+	"kairos/shared/macos/clock"
 )
 
 // day lies far enough ahead that no alert goes off.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"kairos/shared/probe"
-	"kairos/shared/wire"
+	"kairos/shared/api/wire"
+	"kairos/shared/worker/probe"
 )
 
 func (t *test) notes() {

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"kairos/cmd/kairos/internal/client"
+	"kairos/shared/api/front"
+	"kairos/shared/api/wire"
 	"kairos/shared/fault"
-	"kairos/shared/gate"
-	"kairos/shared/probe"
-	"kairos/shared/wire"
+	"kairos/shared/worker/probe"
 )
 
 // look runs a probe that must succeed.
@@ -56,9 +56,9 @@ func (t *test) coordinates() string {
 
 // dialog passes unanswered too, since the test also runs where nobody watches.
 func (t *test) dialog() string {
-	ctx, cancel := context.WithTimeout(t.ctx, gate.CallTime)
+	ctx, cancel := context.WithTimeout(t.ctx, front.CallTime)
 	defer cancel()
-	clicked, err := client.Ask(ctx, t.client, gate.TryDialog, wire.Nothing{})
+	clicked, err := client.Ask(ctx, t.client, front.TryDialog, wire.Nothing{})
 	switch {
 	case fault.Is(err, fault.Unavailable):
 		panic(stop{Skipped, fault.From(err).Reason})

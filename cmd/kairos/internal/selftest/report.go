@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"kairos/cmd/kairos/internal/checkup"
-	"kairos/shared/osa"
-	"kairos/shared/program"
+	"kairos/shared/macos/osa"
+	"kairos/shared/macos/program"
 	"kairos/shared/version"
 )
 

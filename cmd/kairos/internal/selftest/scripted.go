@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"kairos/shared/access"
+	"kairos/shared/policy/access"
 )
 
 // read is a call of a tool that only reads.

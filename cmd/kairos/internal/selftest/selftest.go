@@ -12,16 +12,16 @@ import (
 	"time"
 
 	"kairos/cmd/kairos/internal/client"
-	"kairos/shared/access"
-	"kairos/shared/config"
-	"kairos/shared/connections"
+	"kairos/shared/api/front"
+	"kairos/shared/api/wire"
 	"kairos/shared/fault"
-	"kairos/shared/gate"
-	"kairos/shared/osa"
-	"kairos/shared/paths"
-	"kairos/shared/rawjson"
+	"kairos/shared/macos/osa"
+	"kairos/shared/macos/paths"
+	"kairos/shared/policy/access"
+	"kairos/shared/policy/config"
+	"kairos/shared/policy/connections"
+	"kairos/shared/text/rawjson"
 	"kairos/shared/tool"
-	"kairos/shared/wire"
 	"kairos/shared/worker"
 )
 
@@ -97,9 +97,9 @@ func Run(ctx context.Context, home paths.Home, progress func(Finding)) (report *
 }
 
 func command[In, Out any](t *test, op wire.Op[In, Out], in In) (out Out, err error) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(t.ctx), gate.CallTime)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(t.ctx), front.CallTime)
 	defer cancel()
-	raw, err := client.Ask(ctx, t.client, gate.Command, gate.AgentCommand{Agent: t.app, Operation: string(op), Input: rawjson.Of(in)})
+	raw, err := client.Ask(ctx, t.client, front.Command, front.AgentCommand{Agent: t.app, Operation: string(op), Input: rawjson.Of(in)})
 	if err == nil {
 		err = json.Unmarshal(raw, &out)
 	}

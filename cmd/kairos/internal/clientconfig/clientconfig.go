@@ -1,0 +1,191 @@
+// Package clientconfig edits the kairos entry in the configuration of MCP clients, and nothing else in it.
+package clientconfig
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/google/renameio/v2"
+
+	"kairos/launchd"
+	"kairos/shared/fault"
+	"kairos/shared/macos/clock"
+	"kairos/shared/macos/paths"
+	"kairos/shared/policy/connections"
+	"kairos/shared/text/safetext"
+)
+
+const entryName = "kairos"
+
+// Host is an MCP client that Kairos can configure.
+type Host struct {
+	// Name is also that of its connection.
+	Name, Title string
+	// File is below the home folder, unless it is absolute.
+	File    string
+	servers string
+	// typed entries say "type": "stdio"; relaxed files may hold comments and trailing commas.
+	typed, relaxed bool
+}
+
+// Known lists the hosts. The first is the one that the installer sets up.
+var Known = []Host{
+	{Name: connections.Claude, Title: "Claude", File: "Library/Application Support/Claude/claude_desktop_config.json", servers: "mcpServers"},
+	{Name: "claude-code", Title: "Claude Code", File: ".claude.json", servers: "mcpServers", typed: true},
+	{Name: "cursor", Title: "Cursor", File: ".cursor/mcp.json", servers: "mcpServers", typed: true, relaxed: true},
+	{Name: "codex", Title: "Codex", File: ".codex/config.toml", servers: "mcp_servers"},
+	{Name: "vscode", Title: "VS Code", File: "Library/Application Support/Code/User/mcp.json", servers: "servers", typed: true, relaxed: true},
+	{Name: "gemini", Title: "Gemini CLI", File: ".gemini/settings.json", servers: "mcpServers", relaxed: true},
+	{Name: "zed", Title: "Zed", File: ".config/zed/settings.json", servers: "context_servers", relaxed: true},
+}
+
+// Names lists the known hosts' names.
+func Names() (names []string) {
+	for _, host := range Known {
+		names = append(names, host.Name)
+	}
+	return names
+}
+
+// Named finds a host as people spell it. Any other name gives a host with the common format and no file.
+func Named(name string) (Host, error) {
+	squeeze := strings.NewReplacer("-", "", "_", "", " ", "", "desktop", "", "cli", "").Replace
+	name = strings.Join(strings.Fields(strings.ToLower(name)), "-")
+	if at := slices.IndexFunc(Known, func(h Host) bool { return squeeze(h.Name) == squeeze(name) }); at >= 0 {
+		return Known[at], nil
+	}
+	return Host{Name: name, Title: name, servers: "mcpServers"}, fault.New(fault.InvalidInput, "Kairos does not know the client %s.", safetext.Quote(name)).
+		WithFix("Use one of: %s. For any other, add --print and paste the entry yourself.", strings.Join(Names(), ", "))
+}
+
+func customPath(home paths.Home) string { return home.Data("claude-config-path") }
+
+// Claude is Claude Desktop, with the file that the installer's --config named last.
+func Claude(home paths.Home) Host {
+	host := Known[0]
+	custom, _ := os.ReadFile(customPath(home))
+	host.File = cmp.Or(string(custom), host.File)
+	return host
+}
+
+// Remembered is the file, and its content, by which Claude finds this host's file again.
+func (h Host) Remembered(home paths.Home) (path string, content []byte) {
+	return customPath(home), []byte(h.File)
+}
+
+// Entry is how a host starts an MCP server. It never holds a key.
+type Entry struct {
+	Type    string            `json:"type,omitempty" toml:"-"`
+	Command string            `json:"command" toml:"command"`
+	Args    []string          `json:"args" toml:"args"`
+	Env     map[string]string `json:"env,omitempty" toml:"env,omitempty,inline"`
+}
+
+// Entry is the host's entry for this installation.
+func (h Host) Entry(home paths.Home) Entry {
+	entry := Entry{Command: home.Binary(launchd.MainProgram), Args: []string{"mcp"}}
+	if h.Name != connections.Claude {
+		entry.Args = append(entry.Args, "--connection", h.Name)
+	}
+	if h.typed {
+		entry.Type = "stdio"
+	}
+	return entry
+}
+
+// Starts reports whether the entry runs this installation.
+func (e *Entry) Starts(home paths.Home) bool {
+	return e != nil && (e.Command == home.Binary(launchd.MainProgram) || e.Command == home.Link()) && len(e.Args) > 0 && e.Args[0] == "mcp"
+}
+
+// format edits one kind of file. set with a nil entry removes it.
+type format interface {
+	get(text []byte) (*Entry, error)
+	set(text []byte, entry *Entry) ([]byte, error)
+}
+
+func (h Host) format() format {
+	if strings.HasSuffix(h.File, ".toml") {
+		return tomlFormat{}
+	}
+	return jsonFormat{h.servers, h.relaxed}
+}
+
+// Snippet is a whole configuration that holds only this entry.
+func (h Host) Snippet(entry Entry) ([]byte, error) { return h.format().set(nil, &entry) }
+
+// Config is a host's file as it was read.
+type Config struct {
+	Host Host
+	Path string
+	// Entry is nil when there is none.
+	Entry *Entry
+
+	text []byte
+}
+
+var byteOrderMark = []byte("\ufeff")
+
+// Read reads the host's file, which need not exist. An invalid one is an error that names the line.
+func (h Host) Read(home paths.Home) (c *Config, err error) {
+	c = &Config{Host: h, Path: h.File}
+	if !filepath.IsAbs(c.Path) {
+		c.Path = home.Join(h.File)
+	}
+	if c.text, err = os.ReadFile(c.Path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, c.invalid(err)
+	}
+	if c.Entry, err = h.format().get(bytes.TrimPrefix(c.text, byteOrderMark)); err != nil {
+		return nil, c.invalid(err)
+	}
+	return c, nil
+}
+
+func (c *Config) invalid(cause error) error {
+	return fault.New(fault.InvalidInput, "The configuration of %s, %s, is left alone: %v.", c.Host.Title, c.Path, cause).
+		WithFix("Correct that, saving the file as UTF-8 with straight quotation marks, and run the command again.")
+}
+
+// Write sets the entry, or removes it for nil, after saving a copy of the file beside it.
+func (c *Config) Write(entry *Entry) (backup string, err error) {
+	body, marked := bytes.CutPrefix(c.text, byteOrderMark)
+	edited, err := c.Host.format().set(body, entry)
+	if err != nil {
+		return "", c.invalid(err)
+	}
+	if marked {
+		edited = slices.Concat(byteOrderMark, edited)
+	}
+	if now, _ := os.ReadFile(c.Path); !bytes.Equal(now, c.text) {
+		return "", fault.New(fault.Conflict, "%s changed meanwhile, and is left alone.", c.Path).WithFix("Quit %s and run the command again.", c.Host.Title)
+	}
+	if c.text != nil {
+		if backup, err = c.backUp(); err != nil {
+			return "", err
+		}
+	}
+	// A link into someone's dotfiles stays a link.
+	target, err := filepath.EvalSymlinks(c.Path)
+	if err != nil {
+		target = c.Path
+	}
+	if err := os.MkdirAll(filepath.Dir(target), 0o700); err != nil {
+		return backup, err
+	}
+	return backup, renameio.WriteFile(target, edited, 0o600, renameio.WithExistingPermissions())
+}
+
+func (c *Config) backUp() (string, error) {
+	file, err := os.CreateTemp(filepath.Dir(c.Path), filepath.Base(c.Path)+".backup-"+clock.Now().Format("20060102-150405")+"-*")
+	if err != nil {
+		return "", err
+	}
+	_, err = file.Write(c.text)
+	return file.Name(), errors.Join(err, file.Sync(), file.Close())
+}

@@ -1,0 +1,73 @@
+package clientconfig
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"reflect"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"kairos/shared/text/lazy"
+)
+
+// tomlFormat edits Codex's file by lines, since no TOML library keeps comments.
+type tomlFormat struct{}
+
+func (tomlFormat) get(text []byte) (*Entry, error) {
+	var file struct {
+		Servers struct {
+			Kairos *Entry `toml:"kairos"`
+		} `toml:"mcp_servers"`
+	}
+	err := toml.Unmarshal(text, &file)
+	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := syntax.Position()
+		return nil, fmt.Errorf("line %d is not valid TOML (%w)", line, syntax)
+	}
+	return file.Servers.Kairos, err
+}
+
+var (
+	anyTable = lazy.Regexp(`^\s*\[+[^\[\],]*\]+\s*(#.*)?\s*$`)
+	ourTable = lazy.Regexp(`^\s*\[\s*mcp_servers\s*\.\s*["']?kairos["']?\s*[.\]]`)
+)
+
+func (tomlFormat) set(text []byte, entry *Entry) ([]byte, error) {
+	var edited []byte
+	ours := false
+	for line := range bytes.Lines(text) {
+		if anyTable().Match(line) {
+			ours = ourTable().Match(line)
+		}
+		if !ours || bytes.HasPrefix(bytes.TrimSpace(line), []byte("#")) {
+			edited = append(edited, line...)
+		}
+	}
+	if entry != nil {
+		body, err := toml.Marshal(entry)
+		if err != nil {
+			return nil, err
+		}
+		if edited = bytes.TrimRight(edited, "\n"); len(edited) > 0 {
+			edited = append(edited, "\n\n"...)
+		}
+		edited = append(append(edited, "[mcp_servers.kairos]\n"...), body...)
+	}
+	now, err := tomlFormat{}.get(edited)
+	if err != nil || (now == nil) != (entry == nil) || !reflect.DeepEqual(others(text), others(edited)) {
+		return nil, errors.New("its servers are not written as [mcp_servers.NAME] tables, so use --print and paste the entry")
+	}
+	return edited, nil
+}
+
+// others is the file's content without our entry.
+func others(text []byte) map[string]any {
+	content := map[string]any{}
+	_ = toml.Unmarshal(text, &content)
+	servers, _ := content["mcp_servers"].(map[string]any)
+	if delete(servers, entryName); len(servers) == 0 {
+		delete(content, "mcp_servers")
+	}
+	return content
+}

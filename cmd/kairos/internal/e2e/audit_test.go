@@ -1,0 +1,114 @@
+package e2e
+
+import (
+	"database/sql"
+	"fmt"
+	"net/url"
+	"regexp"
+	"strings"
+	"time"
+
+	"kairos/shared/api/change"
+	"kairos/shared/simtest"
+	"kairos/shared/storage/database"
+)
+
+type entry struct {
+	id, tool, stage, undoes, undoneBy, plan string
+	millis                                  int64
+	removes                                 int
+}
+
+// journal reads the file itself, so that the audit does not depend on what it audits.
+func journal(mac *simtest.Mac) []entry {
+	db, err := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: mac.Home.Journal(), RawQuery: "mode=ro&_pragma=busy_timeout(20000)"}).String())
+	if err != nil {
+		mac.Fatal(err)
+	}
+	defer db.Close()
+	tx, err := db.Begin()
+	if err != nil {
+		mac.Fatal(err)
+	}
+	defer func() { _ = tx.Rollback() }()
+	entries, err := database.Rows(tx, func(rows *sql.Rows, e *entry) error {
+		return rows.Scan(&e.id, &e.tool, &e.stage, &e.undoes, &e.undoneBy, &e.plan, &e.millis, &e.removes)
+	}, `SELECT id, tool, stage, undoes, undone_by, plan, time, removes FROM changes ORDER BY time`)
+	if err != nil {
+		mac.Fatal(err)
+	}
+	return entries
+}
+
+var tokens = regexp.MustCompile(`Tok\d+x`)
+
+// settled waits until the journal has no open change, and returns it.
+func (c *chaos) settled() (entries []entry) {
+	for giveUp, open := time.Now().Add(2*time.Minute), true; open && time.Now().Before(giveUp); time.Sleep(200 * time.Millisecond) {
+		c.Set("clock", "+45s")
+		entries, open = journal(c.Mac), false
+		for _, e := range entries {
+			open = open || e.stage == "planned" || e.stage == "started"
+		}
+	}
+	c.Set("clock", "+10m") // for what a killed script may still write
+	return entries
+}
+
+func (c *chaos) audit() (violations []string) {
+	violate := func(format string, values ...any) { violations = append(violations, fmt.Sprintf(format, values...)) }
+	entries := c.settled()
+	dump, found, expected, story := c.Dump(), map[string]int{}, map[string]int{}, map[string]string{}
+	for path, field := range map[string]string{"calendar.events": "title", "reminders.reminders": "title", "notes.notes": "text", "mail.messages": "subject"} {
+		for _, item := range dump.Items(path) {
+			for _, one := range tokens.FindAllString(item.Text(field), -1) {
+				if strings.Contains(item.Text(field), "Doomed") {
+					expected[one] = 1
+				}
+				if item.Text("deleted") != "true" && item.Text("mailbox") != "Deleted Messages" {
+					found[one]++
+				}
+			}
+		}
+	}
+	stages, tokenOf := map[string]int{}, map[string]string{}
+	for _, e := range entries {
+		if tokenOf[e.id] = tokens.FindString(e.plan); e.undoes == "" && strings.Contains(e.plan, "Doomed") {
+			expected[tokenOf[e.id]] = 1
+		}
+	}
+	for i, e := range entries {
+		one := tokenOf[e.id]
+		stages[e.stage]++
+		story[one] += fmt.Sprintf(" [%s %s %s]", e.id, e.tool, e.stage)
+		if told, ok := c.told.Load(e.id); e.stage != "done" && e.stage != "failed" || ok && told != e.stage {
+			violate("%s of %s is %s; its client was told %v; its plan: %s", e.id, e.tool, e.stage, told, e.plan)
+		}
+		if e.stage != "done" {
+			continue
+		}
+		if e.undoes == "" && e.undoneBy == "" && e.removes > 0 {
+			expected[one]--
+		} else if e.undoes == "" && e.undoneBy == "" {
+			expected[one]++
+		}
+		removed := 0
+		for _, earlier := range entries[:i+1] {
+			if earlier.stage == "done" && e.millis-earlier.millis < time.Hour.Milliseconds() {
+				removed += earlier.removes
+			}
+		}
+		if removed > change.RemovalsPerHour {
+			violate("%d items were removed in the hour before %s", removed, e.id)
+		}
+	}
+	for n := range c.serial.Load() + 1 {
+		if one := token(n); found[one] != expected[one] || found[one] > 1 {
+			violate("the Mac has %s %d times, and the journal %d:%s", one, found[one], expected[one], story[one])
+		}
+	}
+	if c.Logf("%d answers; journal entries: %v", c.answered.Load(), stages); stages["done"] == 0 {
+		violate("no change got through")
+	}
+	return violations
+}

@@ -1,0 +1,232 @@
+package e2e
+
+import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"testing"
+	"time"
+
+	"kairos/shared/fault"
+	"kairos/shared/policy/access"
+	"kairos/shared/simtest"
+	"kairos/shared/text/rawjson"
+)
+
+var (
+	kills = flag.Int("kills", 25, "how many agents a chaos run kills")
+	seed  = flag.Uint64("seed", 1, "the seed of its choices; timing is the machine's")
+)
+
+type args = simtest.Args
+
+// chaos gives every write a token of its own, such as Tok12x, so that the apps can be
+// searched for what became of it.
+type chaos struct {
+	*simtest.Mac
+	serial, answered atomic.Int64
+	// targets holds, by tool, the ids of items that no write has had yet.
+	targets map[string]chan string
+	// told holds, by activity id, what a client was told: done or failed.
+	told sync.Map
+}
+
+func token(n int64) string { return fmt.Sprintf("Tok%dx", n) }
+
+func startChaos(t *testing.T, flavour simtest.Flavour, kills int) *chaos {
+	c := &chaos{targets: map[string]chan string{}}
+	each := min(10+kills/4, 250)
+	files := simtest.Files{"contacts/a.vcf": simtest.Card("Ada", "Berg"), "music/library.json": `[{"id":"A","name":"Tide","plays":1}]`}
+	var events, reminders []string
+	for i := range each {
+		doomed := func() string { return "Doomed " + token(c.serial.Add(1)) }
+		events = append(events, fmt.Sprintf("d%d|%s|20270309T090000", i, doomed()), fmt.Sprintf("k%d|Kept|20270310T090000", i))
+		reminders = append(reminders, fmt.Sprintf("d%d|%s|20270309T090000", i, doomed()), fmt.Sprintf("k%d|Kept|20270310T090000", i))
+		files[fmt.Sprintf("notes/iCloud/Old/d%d.md", i)], files[fmt.Sprintf("notes/iCloud/Old/k%d.md", i)] = doomed(), fmt.Sprintf("Kept n%dn\nText", i)
+		files[fmt.Sprintf("mail/Home/INBOX/%d.eml", i)] = simtest.Message(fmt.Sprint("m", i), "ada@example.com", doomed(), "1 Mar 2027 08:00 +0100", "Text")
+	}
+	files["calendars/iCloud/Home.ics"], files["reminders/iCloud/Tasks.ics"] = simtest.Events(events...), simtest.Reminders(reminders...)
+	c.Mac = simtest.Start(t, simtest.Setup{Files: files, Now: "2027-03-02T08:00:00+01:00", Flavour: flavour, Flags: []string{"--write", "all", "--music-log", "on"}})
+	// Without launchd's pause, an agent is back in time to be killed at another point.
+	plists, _ := filepath.Glob(c.Home.Join("Library/LaunchAgents/*.plist"))
+	for _, plist := range plists {
+		c.WriteFile(plist, strings.Replace(c.ReadFile(plist), "<integer>1</integer>", "<integer>0</integer>", 1))
+	}
+	c.Kairos("restart")
+
+	claude := c.Client("KAIROS_MAX_RESULT_CHARS=100000")
+	for tool, source := range map[string][4]string{
+		"calendar_delete": {"calendar_read", "search", "Doomed", "events"}, "calendar_update": {"calendar_read", "search", "Kept", "events"},
+		"reminders_delete": {"reminders_read", "search", "Doomed", "reminders"}, "reminders_update": {"reminders_read", "search", "Kept", "reminders"},
+		"notes_trash": {"notes_search", "query", "Doomed", "notes"}, "notes_append": {"notes_search", "query", "Kept", "notes"},
+		"mail_trash": {"mail_search", "query", "Doomed", "messages"},
+	} {
+		query := args{source[1]: source[2], "limit": each}
+		if source[0] == "calendar_read" {
+			query["until"] = "2027-04-01"
+		}
+		c.targets[tool] = make(chan string, each)
+		for _, item := range claude.Call(source[0], query).Items(source[3]) {
+			c.targets[tool] <- item.Text("id")
+		}
+	}
+	return c
+}
+
+var writes = []string{
+	"calendar_create", "calendar_update", "calendar_delete", "reminders_create", "reminders_update", "reminders_delete",
+	"notes_create", "notes_append", "notes_trash", "mail_create_draft", "mail_trash",
+}
+
+func (c *chaos) write(random *rand.Rand) (string, args) {
+	for {
+		tool, text, id := writes[random.IntN(len(writes))], token(c.serial.Add(1)), ""
+		if pool := c.targets[tool]; pool != nil {
+			select {
+			case id = <-pool:
+			default:
+				continue
+			}
+		}
+		switch tool {
+		case "calendar_create":
+			return tool, args{"title": text, "start": time.Date(2028, 1, 1+int(c.serial.Load()), 0, 0, 0, 0, time.UTC).Format(time.DateOnly), "key": text}
+		case "reminders_create", "notes_create":
+			return tool, args{"title": text, "key": text}
+		case "calendar_update", "reminders_update":
+			return tool, args{"id": id, "title": text}
+		case "notes_append":
+			return tool, args{"id": id, "markdown": text, "key": text}
+		case "mail_create_draft":
+			return tool, args{"to": "ada@example.com", "subject": text, "body": "Text", "key": text}
+		case "mail_trash":
+			return tool, args{"ids": id}
+		}
+		return tool, args{"id": id}
+	}
+}
+
+// work is one client. It repeats a write that has a key, as a model would after an error.
+func (c *chaos) work(client *simtest.Client, random *rand.Rand, stop *atomic.Bool) {
+	var undoable []string
+	for !stop.Load() {
+		tool, arguments := c.write(random)
+		switch roll := random.IntN(10); {
+		case roll == 0:
+			tool, arguments = []string{"kairos_day", "kairos_activity", "contacts_search", "music_top", "notes_list", "mail_search"}[random.IntN(6)], nil
+		case roll == 1:
+			steps := []args{{"tool": tool, "arguments": arguments}}
+			for range 1 + random.IntN(3) {
+				tool, arguments = c.write(random)
+				steps = append(steps, args{"tool": tool, "arguments": arguments})
+			}
+			tool, arguments = "kairos_apply", args{"steps": steps}
+		case roll < 4 && len(undoable) > 0:
+			tool, arguments, undoable = "kairos_undo", args{"id": undoable[0]}, undoable[1:]
+		}
+		for try := 0; try < 3; try++ {
+			result := client.TryDo(tool, arguments)
+			code := fault.Code(result.Text("error.code"))
+			if id := result.Text("activity_id"); id != "" {
+				if c.told.Store(id, "done"); tool != "kairos_undo" {
+					undoable = append(undoable, id)
+				}
+			} else if id := result.Text("error.activity_id"); id != "" && code != fault.OutcomeUnknown {
+				c.told.Store(id, "failed")
+			}
+			if code == fault.Unavailable {
+				time.Sleep(20 * time.Millisecond)
+				continue
+			}
+			if c.answered.Add(1); code == "" || arguments["key"] == nil {
+				break
+			}
+		}
+	}
+}
+
+func (c *chaos) run(kills int) {
+	var stop atomic.Bool
+	var clients, frozen sync.WaitGroup
+	for i := range uint64(4) {
+		client := c.Client()
+		clients.Go(func() { c.work(client, rand.New(rand.NewPCG(*seed, i+1)), &stop) })
+	}
+	random := rand.New(rand.NewPCG(*seed, 0))
+	pick := func(words ...string) string { return words[random.IntN(len(words))] }
+	agent := func() string {
+		return pick("bus", "front", "journal", "journal", "calendar", "calendar", "reminders", "reminders", "notes", "notes", "mail", "mail", pick("contacts", "music", "music-log"))
+	}
+	for range kills {
+		target := c.answered.Load() + 3
+		c.Eventually("the clients get answers", func() bool { return c.answered.Load() >= target })
+		app := pick(access.WritableApps...)
+		switch random.IntN(6) {
+		case 0, 1:
+			c.Set("fault."+app, pick("die-before", "die-after", "die-after", "hang-before", "hang-after", "land-late", "ignore"))
+		case 2:
+			c.Set(pick("shortcuts.fault", "mail.save-fault"), pick("die-before", "die-after", "hang-after"))
+		case 3:
+			c.Set("fault."+pick("notes", "mail"), "quit")
+		case 4:
+			pid, wait := c.Signal(agent(), syscall.SIGSTOP), time.Duration(random.IntN(600))*time.Millisecond
+			frozen.Go(func() {
+				time.Sleep(wait)
+				_ = syscall.Kill(pid, syscall.SIGCONT) // it may have been killed meanwhile
+			})
+		}
+		time.Sleep(time.Duration(random.IntN(40)) * time.Millisecond)
+		c.Signal(agent(), syscall.SIGKILL)
+		c.Set("running."+pick("notes", "mail"), "true")
+		c.Set("clock", "+20s")
+	}
+	stop.Store(true)
+	frozen.Wait()
+	clients.Wait()
+	for _, key := range []string{"fault.calendar", "fault.reminders", "fault.notes", "fault.mail", "shortcuts.fault", "mail.save-fault"} {
+		c.Set(key, "none")
+	}
+	c.Set("running.notes", "true")
+	c.Set("running.mail", "true")
+}
+
+func TestChaosLeavesTheJournalAndTheMacInAgreement(t *testing.T) {
+	t.Parallel()
+	c := startChaos(t, simtest.Watched(), *kills)
+	c.run(*kills)
+	for _, violation := range c.audit() {
+		t.Error(violation)
+	}
+}
+
+// Without the rule that an error after a write script leaves the outcome unknown, changes go missing from the journal.
+func TestChaosNoticesAGuardThatIsTakenOut(t *testing.T) {
+	if *kills < 1000 {
+		t.Skip("part of `make chaos`: it builds a faulty Kairos")
+	}
+	t.Parallel()
+	source, dir := filepath.Join(simtest.Root(), "shared/worker/writer.go"), t.TempDir()
+	code, err := os.ReadFile(source)
+	overlay := rawjson.Of(map[string]map[string]string{"Replace": {source: dir + "/writer.go"}})
+	for name, content := range map[string]string{"writer.go": strings.Replace(string(code), "osa.Touched(own)", "false", 1), "overlay.json": string(overlay)} {
+		if err == nil {
+			err = os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600)
+		}
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := startChaos(t, simtest.Flavour{Name: "test-unguarded", Flags: []string{"-overlay", dir + "/overlay.json"}}, 80)
+	c.run(80)
+	if violations := c.audit(); len(violations) == 0 {
+		t.Error("the audit finds nothing")
+	} else {
+		t.Logf("%d violations, such as: %s", len(violations), violations[0])
+	}
+}

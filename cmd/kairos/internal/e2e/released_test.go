@@ -1,0 +1,67 @@
+package e2e
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"kairos/shared/fault"
+	"kairos/shared/simtest"
+)
+
+var record = flag.Bool("record", false, "at a release: add what is new to testdata/released")
+
+// The files of a released format are never edited: every later Kairos must open them whole.
+func TestFilesOfFormat1OpenWhole(t *testing.T) {
+	t.Parallel()
+	folder := filepath.Join(simtest.Root(), "testdata/released/format1")
+	names := []string{"config.toml", "connections.json", "journal.db", "music/playlog.db"}
+	world := func(title, plays string) simtest.Files {
+		return simtest.Files{
+			"calendars/iCloud/Home.ics":  simtest.Events("choir|"+title+"|20270309T180000", "swim|Swim|20270310T070000"),
+			"calendars/iCloud/Work.ics":  simtest.Events(),
+			"reminders/iCloud/Tasks.ics": simtest.Reminders("milk|Milk|20270309T090000"),
+			"music/library.json":         `[{"id":"A","name":"Tide","artist":"Low Sun","plays":` + plays + `,"last_played":"2027-03-0` + plays + `T10:00:00Z"}]`,
+		}
+	}
+	dentist := args{"title": "Dentist", "start": "2027-03-12 09:00", "key": "visit"}
+	if _, missing := os.Stat(folder); missing != nil && *record {
+		mac := simtest.Start(t, simtest.Setup{Now: "2027-03-02T12:00:00Z", Files: world("Choir", "1"), Flags: []string{"--write", "calendar,reminders"}})
+		claude := mac.Client()
+		mac.Kairos("connection", "add", "work", "--confirm", "dialog")
+		mac.Kairos("connection", "grant", "work", "calendar", "all", "read,create")
+		mac.Kairos("connection", "revoke", "work", "calendar", "Home", "all")
+		mac.Kairos("music-log", "snapshot", "--force")
+		claude.Do("calendar_update", args{"id": claude.Call("calendar_read", args{"date": "2027-03-09"}).Text("events.0.id"), "title": "Chorus"})
+		claude.Do("reminders_delete", args{"id": claude.Call("reminders_read", nil).Text("reminders.0.id")})
+		claude.Undo(claude.Call("calendar_create", args{"title": "Mistake", "start": "2027-03-11"}))
+		claude.Call("calendar_create", dentist)
+		claude.Fail(fault.NotAllowed, "notes_create", args{"title": "No"})
+		mac.Set("clock", "+24h")
+		mac.Add(simtest.Files{"music/library.json": world("", "3")["music/library.json"]})
+		mac.Kairos("music-log", "snapshot", "--force")
+		mac.Stop("journal")
+		mac.Stop("music-log")
+		for _, name := range names {
+			mac.WriteFile(filepath.Join(folder, name), mac.ReadFile(mac.Home.Data(name)))
+		}
+	}
+
+	mac := simtest.Boot(t, simtest.Setup{Now: "2027-03-04T12:00:00Z", Files: world("Chorus", "3")})
+	for _, name := range names {
+		mac.WriteFile(mac.Home.Data(name), mac.ReadFile(filepath.Join(folder, name)))
+	}
+	mac.Kairos("install")
+	claude := mac.Client()
+	changes := claude.Call("kairos_activity", nil).Want("changes.*.action", "create|undo|create|delete|update", "changes.*.can_undo", "true|false|false|true|true").Items("changes")
+	simtest.Parse(t, mac.Kairos("activity", "--json")).Want("total", 6, "changes.0.status", "refused")
+	claude.Call("calendar_create", dentist).Want("repeated", true, "created.title", "Dentist")
+	claude.Do("kairos_undo", args{"id": changes[4].Text("id")}).Want("result.updated.title", "Choir")
+	claude.Do("kairos_undo", args{"id": changes[3].Text("id")}).Want("result.created.title", "Milk")
+	claude.Fail(fault.NotAllowed, "notes_create", args{"title": "No"})
+	claude.Call("music_history_top", nil).Want("items.0.name", "Tide", "total_plays", 2, "items.0.uncertain_day_plays", 1)
+	work := mac.Connect("work")
+	work.Call("calendar_calendars", nil).Want("calendars.*.name", "Work")
+	work.Call("kairos_help", nil).Mentions("changes", "dialog")
+}

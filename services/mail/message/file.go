@@ -1,0 +1,100 @@
+package message
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"mime"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/jhillyerd/enmime/v2"
+)
+
+// Attachment is a file in a message.
+type Attachment struct {
+	Name string `json:"name"`
+	Size int    `json:"size"`
+	Type string `json:"type"`
+	// NotArrived says that Mail has yet to download it.
+	NotArrived bool `json:"not_arrived,omitempty"`
+	// Data is nil where only Mail has it.
+	Data []byte `json:"-"`
+	// Unnamed says that Name is made up.
+	Unnamed bool `json:"-"`
+}
+
+// TypeOf guesses a media type from a file's name.
+func TypeOf(name string) string {
+	mediaType, _, _ := strings.Cut(mime.TypeByExtension(filepath.Ext(name)), ";")
+	return cmp.Or(mediaType, "application/octet-stream")
+}
+
+// attach leaves a file to Mail unless its bytes are here as they were sent.
+func (r *reader) attach(part *enmime.Part) {
+	file := Attachment{Name: part.FileName, Size: len(part.Content), Type: part.ContentType, Unnamed: part.FileName == "", NotArrived: isHollow(part)}
+	if file.Unnamed {
+		endings := map[string]string{"message/rfc822": ".eml", "text/calendar": ".ics", "image/png": ".png", "image/jpeg": ".jpg", "text/plain": ".txt"}
+		file.Name = fmt.Sprintf("attachment-%d%s", len(r.Attachments)+1, endings[file.Type])
+	}
+	if file.Type == "" || file.Type == "application/octet-stream" {
+		file.Type = TypeOf(file.Name)
+	}
+	switch {
+	case file.NotArrived || undecodable(part):
+	case file.Unnamed && isTextual(part):
+		// Mail does not list a file without a name, so that one is better recoded than lost.
+		file.Data = append([]byte{}, part.Content...)
+	case r.altered(part):
+	case strings.HasPrefix(part.ContentType, "text/") && part.Charset != "":
+		if file.Data = r.sentBytes(part); file.Data != nil {
+			file.Size = len(file.Data)
+		}
+	default:
+		file.Data = append([]byte{}, part.Content...)
+	}
+	r.Attachments = append(r.Attachments, file)
+}
+
+func isTextual(part *enmime.Part) bool {
+	return strings.HasPrefix(part.ContentType, "text/") || strings.HasPrefix(part.ContentType, "message/")
+}
+
+// altered reports that a file's bytes may have changed on their way out of Mail, which
+// turns CRLF into LF and NUL into 0x80.
+func (r *reader) altered(part *enmime.Part) bool {
+	switch {
+	case isEncoded(part):
+		return false
+	case r.source.decoded && !isASCII(part.Content) && !strings.EqualFold(part.Charset, "utf-8"):
+		return true
+	case isTextual(part):
+		return strings.HasPrefix(strings.ToLower(part.Charset), "utf-16")
+	}
+	isBinary := transferEncoding(part) == "binary" || !utf8.Valid(part.Content)
+	return isBinary && (bytes.IndexByte(part.Content, '\n') >= 0 || bytes.IndexByte(part.Content, 0x80) >= 0)
+}
+
+var verbatimParser = enmime.NewParser(enmime.RawContent(true), enmime.SkipMalformedParts(true))
+
+// sentBytes gets a text file in its own character set, or nil. enmime turns every text into
+// UTF-8, so the part is decoded once more as a file of no kind.
+func (r *reader) sentBytes(part *enmime.Part) []byte {
+	if r.verbatim == nil {
+		var err error
+		if r.verbatim, err = verbatimParser.ReadParts(strings.NewReader(r.source.raw)); err != nil {
+			return nil
+		}
+	}
+	same := r.verbatim.DepthMatchFirst(func(other *enmime.Part) bool { return other.PartID == part.PartID })
+	if same == nil {
+		return nil
+	}
+	head := "Content-Type: application/octet-stream\nContent-Transfer-Encoding: " + cmp.Or(transferEncoding(part), "8bit") + "\n\n"
+	file, err := parser.ReadParts(strings.NewReader(head + string(same.Content)))
+	if err != nil || undecodable(file) {
+		return nil
+	}
+	return append([]byte{}, file.Content...)
+}

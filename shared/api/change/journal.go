@@ -1,0 +1,164 @@
+package change
+
+import (
+	"encoding/json"
+	"time"
+
+	"kairos/shared/api/wire"
+	"kairos/shared/fault"
+	"kairos/shared/policy/access"
+)
+
+// The journal's operations for the front.
+const (
+	// Recall answers a known key; an unknown one gives an Entry without an ID.
+	Recall wire.Op[Key, Entry] = "recall"
+	// Check runs Begin's checks and stores nothing.
+	Check wire.Op[Batch, wire.Nothing] = "check-batch"
+	// Offer runs Begin's checks and issues a confirmation.
+	Offer wire.Op[Batch, string] = "offer"
+	// Begin checks keys, confirmation, blocked items and the removal limit, and records the
+	// intent, in one transaction.
+	Begin wire.Op[Batch, wire.Nothing] = "begin"
+	// Abandon fails those of these changes that no worker has claimed, and returns them all.
+	Abandon wire.Op[[]string, []Entry] = "abandon"
+	// Fetch returns a change, or the steps of a plan, with what undo needs.
+	Fetch  wire.Op[string, []Entry]       = "fetch"
+	List   wire.Op[Filter, Listing]       = "list"
+	Refuse wire.Op[Refusal, wire.Nothing] = "refuse"
+)
+
+// The journal's operations for the workers.
+const (
+	// Claim marks a change as started. It fails for one that was abandoned, so that "never
+	// claimed" is proof that nothing was written.
+	Claim wire.Op[string, wire.Nothing] = "claim"
+	// Checkpoint replaces a started change's Plan.Data.
+	Checkpoint wire.Op[Progress, wire.Nothing] = "checkpoint"
+	Finish     wire.Op[Ending, wire.Nothing]   = "finish"
+	// Reopen returns a change that is still unsettled, and fails for any other.
+	Reopen wire.Op[string, Unsettled] = "reopen"
+)
+
+// Settle asks a worker to look at the app about an unsettled change. One that landed is
+// finished by the worker before it answers.
+const Settle wire.Op[string, Verdict] = "settle"
+
+// Lateness is how long a killed script's write may take to land all the same.
+const Lateness = 2 * time.Minute
+
+// ConfirmationLife is counted on the wall clock.
+const ConfirmationLife = 10 * time.Minute
+
+// Key is an idempotency key in its scope.
+type Key struct {
+	Connection string `json:"connection"`
+	Tool       string `json:"tool"`
+	Text       string `json:"text"`
+}
+
+// Step is a plan on its way into the journal.
+type Step struct {
+	ID    string `json:"id"`
+	App   string `json:"app"`
+	Agent string `json:"agent"`
+	Tool  string `json:"tool"`
+	Key   string `json:"key,omitempty"`
+	// Arguments is a hash, to notice a key that returns with other arguments.
+	Arguments string `json:"arguments,omitempty"`
+	Undoes    string `json:"undoes,omitempty"`
+	Plan      Plan   `json:"plan"`
+}
+
+// Binding is what a confirmation is good for, as hashes.
+type Binding struct {
+	Call  string `json:"call"`
+	State string `json:"state"`
+}
+
+// Batch is the steps of one call.
+type Batch struct {
+	// ID is that of the only step, or the plan's own.
+	ID           string  `json:"id"`
+	Connection   string  `json:"connection"`
+	Steps        []Step  `json:"steps"`
+	Binding      Binding `json:"binding"`
+	Confirmation string  `json:"confirmation,omitempty"`
+}
+
+// Progress is a worker's note during a change of several scripts.
+type Progress struct {
+	ID   string          `json:"id"`
+	Data json.RawMessage `json:"data"`
+}
+
+// Ending is how a claimed change ended. A failure is outcome_unknown or proves that nothing changed.
+type Ending struct {
+	ID      string       `json:"id"`
+	Outcome Outcome      `json:"outcome"`
+	Failure *fault.Error `json:"failure,omitempty"`
+}
+
+// Status is where an entry stands.
+type Status string
+
+// The statuses. Refused is not a change: it appears only where refusals are asked for.
+const (
+	StatusDone    Status = "done"
+	StatusFailed  Status = "failed"
+	StatusUnknown Status = "unknown"
+	StatusRefused Status = "refused"
+)
+
+// Entry is a change as the journal holds it.
+type Entry struct {
+	ID         string    `json:"id"`
+	PlanID     string    `json:"plan_id,omitempty"`
+	Time       time.Time `json:"time"`
+	Connection string    `json:"connection"`
+	App        string    `json:"app"`
+	Agent      string    `json:"agent"`
+	Tool       string    `json:"tool"`
+	Arguments  string    `json:"arguments,omitempty"`
+	Outline    Outline   `json:"outline"`
+	Status     Status    `json:"status"`
+	// Reason says why it failed, is unknown or was refused.
+	Reason   string `json:"reason,omitempty"`
+	UndoneBy string `json:"undone_by,omitempty"`
+	// WhyNot is empty when nothing in the journal stands in the way of an undo.
+	WhyNot string `json:"why_not,omitempty"`
+	// Result is kept only under a key. Done comes only with Fetch.
+	Result json.RawMessage `json:"result,omitempty"`
+	Done   *Done           `json:"done,omitempty"`
+}
+
+// Filter selects entries, newest first.
+type Filter struct {
+	Since      time.Time     `json:"since"`
+	Until      time.Time     `json:"until"`
+	App        string        `json:"app,omitempty"`
+	Connection string        `json:"connection,omitempty"`
+	Rights     access.Rights `json:"rights"`
+	Refusals   bool          `json:"refusals,omitempty"`
+	Offset     int           `json:"offset"`
+	Limit      int           `json:"limit"`
+}
+
+// Listing is the selected entries and how many there are in all.
+type Listing struct {
+	Total   int     `json:"total"`
+	Entries []Entry `json:"entries"`
+	// SelfTest counts the self-test's changes, which are left out unless the filter names its connection.
+	SelfTest int `json:"self_test,omitempty"`
+}
+
+// Refusal is a call that Kairos turned down. It holds no content.
+type Refusal struct {
+	Connection string `json:"connection"`
+	App        string `json:"app"`
+	Tool       string `json:"tool"`
+	// Item is an id or a collection's path, where one is known.
+	Item   string     `json:"item,omitempty"`
+	Code   fault.Code `json:"code"`
+	Reason string     `json:"reason"`
+}

@@ -1,0 +1,115 @@
+// Package change is the write path as the front, the journal and the workers speak of it.
+// The journal stores Plan and Outcome, so their JSON may gain fields but never lose one.
+package change
+
+import (
+	"encoding/json"
+
+	"kairos/shared/policy/access"
+)
+
+// RemovalsPerHour is a promise, not a setting.
+const RemovalsPerHour = 20
+
+// Outline is what people are told about a change, before and after.
+type Outline struct {
+	// Action is a verb such as create, update, delete or move.
+	Action string `json:"action"`
+	// Summary is one line in the imperative, with titles set in safetext.Quote.
+	Summary string `json:"summary"`
+	// FromOthers says that Summary or the changes hold other people's text.
+	FromOthers bool `json:"from_others,omitempty"`
+	// Needs names every right that the change takes, at both ends of a move. Never empty.
+	Needs []access.Need `json:"needs"`
+	// Removes counts the items that go, whatever the tool is called.
+	Removes int `json:"removes,omitempty"`
+	// NoUndo, when set, says why the change cannot be undone at all.
+	NoUndo string `json:"no_undo,omitempty"`
+}
+
+// Field is one line of a preview.
+type Field struct {
+	Field string `json:"field"`
+	From  string `json:"from,omitempty"`
+	To    string `json:"to,omitempty"`
+}
+
+// Plan is one intended change. Making it changes nothing.
+type Plan struct {
+	Outline
+	// Items identifies the existing items that it touches, the same way for every tool of
+	// the app. Changes to the same item block each other's undo.
+	Items []string `json:"items,omitempty"`
+	// Part names the one occurrence of a series that it is confined to. Steps of one plan can
+	// share an item if their parts differ.
+	Part string `json:"part,omitempty"`
+	// State fingerprints those items as they are now (see rawjson.Hash). A confirmation is
+	// bound to it, and to Summary and Changes.
+	State   string  `json:"state,omitempty"`
+	Changes []Field `json:"changes,omitempty"`
+	// Warnings say what undo could not bring back, and what else the user should know first.
+	Warnings []string `json:"warnings,omitempty"`
+	// Preview makes a tool that may preview do so for this call.
+	Preview bool `json:"preview,omitempty"`
+	// Unchanged, when set, is the whole result: things are as asked already.
+	Unchanged json.RawMessage `json:"unchanged,omitempty"`
+
+	// Operation and Data are the worker's own: what to run, the state before, the intent, and
+	// what it needs to recognise the result later.
+	Operation string          `json:"operation"`
+	Data      json.RawMessage `json:"data"`
+}
+
+// Outcome is a finished change, as read back.
+type Outcome struct {
+	// Result is the tool's result.
+	Result json.RawMessage `json:"result,omitempty"`
+	// After is the worker's own record of the state after, for undo.
+	After json.RawMessage `json:"after,omitempty"`
+	// Created identifies the items that it made, in the terms of Plan.Items.
+	Created []string `json:"created,omitempty"`
+	// Renamed maps old ids to new ones, for an item or collection that moved or came back.
+	Renamed map[string]string `json:"renamed,omitempty"`
+	// Spared counts the planned removals that did not happen.
+	Spared int `json:"spared,omitempty"`
+}
+
+// Rename says that an id was replaced by another.
+type Rename struct{ Old, New string }
+
+// Renames are in the order in which they happened.
+type Renames []Rename
+
+// Current follows an id to what it is now.
+func (r Renames) Current(id string) string {
+	for _, rename := range r {
+		if rename.Old == id {
+			id = rename.New
+		}
+	}
+	return id
+}
+
+// Verdict is what a look at the app says about a change whose outcome is unknown.
+type Verdict string
+
+// The verdicts.
+const (
+	Landed    Verdict = "landed"
+	NotLanded Verdict = "not_landed"
+	Unclear   Verdict = "unclear"
+)
+
+// Unsettled is a change whose outcome is unknown.
+type Unsettled struct {
+	Plan Plan `json:"plan"`
+	// Taken lists the items that other changes created meanwhile, which cannot be this one's.
+	Taken []string `json:"taken,omitempty"`
+}
+
+// Done is a finished change that is to be undone.
+type Done struct {
+	Plan    Plan            `json:"plan"`
+	After   json.RawMessage `json:"after"`
+	Renames Renames         `json:"renames,omitempty"`
+}

@@ -1,0 +1,165 @@
+package wire
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"strconv"
+	"time"
+
+	"github.com/nats-io/nats.go"
+
+	"kairos/shared/fault"
+	"kairos/shared/text/rawjson"
+)
+
+// Op names an operation with the types of its request and its answer.
+type Op[In, Out any] string
+
+// Nothing is the request or answer of an operation that has none.
+type Nothing struct{}
+
+const (
+	// defaultWait bounds a request whose context has no deadline.
+	defaultWait = 10 * time.Second
+	// checkEvery is how often a waiting caller asks whether the agent still holds its request.
+	checkEvery = 250 * time.Millisecond
+)
+
+type pending struct {
+	answer   chan *nats.Msg
+	progress chan string
+}
+
+// Ask sends a request to an agent and waits for the answer. It fails with unavailable when
+// the agent is down or loses the request, and with timeout when ctx ends first. Neither
+// says that the request was not carried out.
+func (op Op[In, Out]) Ask(ctx context.Context, c *Conn, agent string, in In) (Out, error) {
+	var out Out
+	answer, err := c.ask(ctx, agent, string(op), rawjson.Of(in))
+	if err != nil {
+		return out, err
+	}
+	return out, json.Unmarshal(answer, &out)
+}
+
+func (c *Conn) ask(ctx context.Context, agent, operation string, body []byte) ([]byte, error) {
+	deadline, bounded := ctx.Deadline()
+	if !bounded {
+		deadline = time.Now().Add(defaultWait)
+	}
+	ctx, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+
+	reply := c.replies + strconv.FormatUint(c.serial.Add(1), 36)
+	wait := &pending{answer: make(chan *nats.Msg, 1), progress: make(chan string, 8)}
+	c.waiting.Store(reply, wait)
+	defer c.waiting.Delete(reply)
+	send := func(operation string, body []byte) error {
+		header := nats.Header{headerProtocol: {protocol}, headerDeadline: {strconv.FormatInt(deadline.UnixMilli(), 10)}}
+		err := c.nats.PublishMsg(&nats.Msg{Subject: subject(c.Caller, agent, operation), Reply: reply, Header: header, Data: body})
+		switch {
+		case errors.Is(err, nats.ErrMaxPayload) && c.nats.IsConnected():
+			return fault.New(fault.LimitReached, "The request is too large for the bus.").WithFix("Ask for less at a time.")
+		case err != nil:
+			return down(Bus)
+		}
+		return nil
+	}
+	if err := send(operation, body); err != nil {
+		return nil, err
+	}
+	check := time.NewTicker(checkEvery)
+	defer check.Stop()
+	for checked := false; ; {
+		select {
+		case msg := <-wait.answer:
+			answer, err := unpack(agent, msg)
+			// After a check, "nobody there" answers the check: the request itself was delivered.
+			if err != nil && msg.Header.Get(headerKind) != kindFault && checked {
+				err = unanswered{err}
+			}
+			return answer, err
+		case text := <-wait.progress:
+			Progress(ctx, text)
+		case <-check.C:
+			checked = true
+			if err := send(operationHolds, nil); err != nil {
+				return nil, unanswered{err}
+			}
+		case <-ctx.Done():
+			if errors.Is(ctx.Err(), context.Canceled) {
+				_ = send(operationCancel, nil) // the agent stops at the deadline in any case
+			}
+			if Cancelled(ctx) {
+				return nil, unanswered{ErrCancelled}
+			}
+			return nil, unanswered{fault.New(fault.Timeout, "The agent kairos.%s did not answer in time.", fault.Term(agent))}
+		}
+	}
+}
+
+func (c *Conn) deliver(msg *nats.Msg) {
+	found, ok := c.waiting.Load(msg.Subject)
+	if !ok {
+		return
+	}
+	wait := found.(*pending)
+	if msg.Header.Get(headerKind) == kindProgress {
+		offer(wait.progress, string(msg.Data))
+	} else {
+		offer(wait.answer, msg)
+	}
+}
+
+func offer[T any](to chan T, value T) {
+	select {
+	case to <- value:
+	default:
+	}
+}
+
+func unpack(agent string, msg *nats.Msg) ([]byte, error) {
+	const noResponders = "503"
+	switch kind := msg.Header.Get(headerKind); {
+	case msg.Header.Get("Status") == noResponders:
+		return nil, down(agent)
+	case kind == kindLost:
+		return nil, fault.New(fault.Unavailable, "The agent kairos.%s was interrupted during the call.", fault.Term(agent))
+	case kind == kindFault:
+		failure := &fault.Error{}
+		if err := json.Unmarshal(msg.Data, failure); err != nil {
+			return nil, err
+		}
+		return nil, failure
+	}
+	return msg.Data, nil
+}
+
+type unanswered struct{ error }
+
+func (u unanswered) Unwrap() error { return u.error }
+
+// Unanswered reports that a request was sent and its answer never came.
+func Unanswered(err error) bool {
+	_, ok := errors.AsType[unanswered](err)
+	return ok
+}
+
+func down(agent string) error {
+	return fault.New(fault.Unavailable, "The agent kairos.%s is not running.", fault.Term(agent))
+}
+
+type progressKey struct{}
+
+// OnProgress has report called with the progress of the requests made under the new context.
+func OnProgress(ctx context.Context, report func(text string)) context.Context {
+	return context.WithValue(ctx, progressKey{}, report)
+}
+
+// Progress tells the caller, and through it the MCP client, how far a slow call has come.
+func Progress(ctx context.Context, text string) {
+	if report, ok := ctx.Value(progressKey{}).(func(string)); ok {
+		report(text)
+	}
+}

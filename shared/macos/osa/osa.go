@@ -1,0 +1,180 @@
+// Package osa runs Kairos' fixed JXA scripts. Data reaches them as JSON on stdin and never
+// becomes code.
+package osa
+
+import (
+	"context"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"log/slog"
+	"sync/atomic"
+	"time"
+
+	"kairos/shared/fault"
+	"kairos/shared/macos/clock"
+	"kairos/shared/macos/program"
+	"kairos/shared/text/rawjson"
+)
+
+//go:embed prelude.js
+var prelude string
+
+// Script is embedded source that defines main(input), with the types of its input and result.
+type Script[In, Out any] struct {
+	name    string
+	sources []Source
+	writes  bool
+	waits   bool
+	// stoppable scripts are killed when their call is cancelled.
+	stoppable bool
+}
+
+// Read declares a script that changes nothing. The sources follow prelude.js in order.
+func Read[In, Out any](name string, sources ...Source) Script[In, Out] {
+	return Script[In, Out]{name: name, sources: sources}
+}
+
+// Write declares a script that can change the app. Once it has started, only its own refuse
+// or a denied permission proves that it did not.
+func Write[In, Out any](name string, sources ...Source) Script[In, Out] {
+	return Script[In, Out]{name: name, sources: sources, writes: true}
+}
+
+// StoppedOnCancel is for a script that leaves nothing at work when it is killed, such as a dialog.
+func (s Script[In, Out]) StoppedOnCancel() Script[In, Out] {
+	s.stoppable = true
+	return s
+}
+
+// Wait declares a script that only waits. Unlike others, it is killed when its call is cancelled.
+func Wait[In, Out any](name string, sources ...Source) Script[In, Out] {
+	return Script[In, Out]{name: name, sources: sources, waits: true}
+}
+
+// App is the queue of scripts for one app.
+type App struct {
+	name      string
+	bundleID  string
+	turns     chan struct{}
+	rest      time.Duration
+	restUntil atomic.Int64
+	writes    atomic.Int64
+}
+
+// Writes changes whenever a write script starts or ends.
+func (a *App) Writes() int64 { return a.writes.Load() }
+
+// NewApp makes the queue for an app that is scripted with Apple Events. Such an app serves
+// one at a time and stays busy after a script was killed, so it is left alone for a while then.
+func NewApp(name string) *App {
+	return &App{name: name, turns: make(chan struct{}, 1), rest: 30 * time.Second}
+}
+
+// NewFramework makes the queue for scripts that send no Apple Events, and can overlap.
+func NewFramework(name string) *App { return &App{name: name, turns: make(chan struct{}, 4)} }
+
+// Run waits for the app's turn and runs the script in the time that ctx leaves.
+func (s Script[In, Out]) Run(ctx context.Context, app *App, in In) (Out, error) {
+	var out Out
+	select {
+	case app.turns <- struct{}{}:
+		defer func() { <-app.turns }()
+	case <-ctx.Done():
+		return out, app.timedOut()
+	}
+	if wait := app.Resting(); wait > 0 {
+		return out, fault.New(fault.Timeout, "%s is still busy with an earlier request.", fault.Term(app.name)).
+			WithFix("Try again in %d seconds.", int(wait.Seconds())+1)
+	}
+	limit := Remaining(ctx)
+	if limit < leastTime || ctx.Err() != nil {
+		return out, app.timedOut()
+	}
+	untouch := func() {}
+	if s.writes {
+		untouch = Touch(ctx)
+		app.writes.Add(1)
+		defer app.writes.Add(1)
+	}
+	answer, err := s.exec(ctx, limit, request[In]{Input: in})
+	if !s.writes && app.needsOpening(answer) && app.open(ctx) == nil {
+		answer, err = s.exec(ctx, max(Remaining(ctx), leastTime), request[In]{Input: in, Opened: app.bundleID})
+	}
+	if err == nil && answer.Refused == nil && answer.Error == nil {
+		if answer.Result == nil {
+			return out, nil
+		}
+		return out, json.Unmarshal(answer.Result, &out)
+	}
+	failure := app.explain(s.name, answer, err)
+	if answer.Refused != nil || failure.Code == fault.PermissionNeeded || answer.closed() || errors.Is(err, errNotStarted) {
+		untouch()
+	}
+	if failure.Code == fault.Timeout && answer.Refused == nil {
+		app.restUntil.Store(clock.Now().Add(app.rest).UnixMilli())
+	}
+	slog.Info("script failed", "script", s.name, "code", failure.Code, "reason", failure.Reason)
+	return out, failure
+}
+
+// leastTime is too little for osascript to start and do anything.
+const leastTime = 500 * time.Millisecond
+
+type request[In any] struct {
+	Input    In    `json:"input"`
+	BudgetMS int64 `json:"budget_ms"`
+	// Opened is the bundle id of an app that was just opened for this script.
+	Opened string `json:"opened,omitempty"`
+}
+
+type answer struct {
+	Result    json.RawMessage `json:"result"`
+	Refused   *fault.Error    `json:"refused"`
+	Error     *scriptError    `json:"error"`
+	ElapsedMS int64           `json:"elapsed_ms"`
+}
+
+var errNotStarted = errors.New("osascript could not be started")
+
+func (s Script[In, Out]) exec(ctx context.Context, limit time.Duration, asked request[In]) (answer, error) {
+	// As a rule a cancelled call does not kill its script: the app would go on working all the same.
+	parent := context.WithoutCancel(ctx)
+	if s.stoppable {
+		parent = ctx
+	}
+	run, cancel := context.WithTimeout(parent, limit)
+	defer cancel()
+	if s.waits {
+		defer context.AfterFunc(ctx, cancel)()
+	}
+	source, err := assemble(s.sources)
+	if err != nil {
+		return answer{}, errors.Join(errNotStarted, err)
+	}
+	asked.BudgetMS = (limit - min(limit/5, 4*time.Second)).Milliseconds()
+	began := time.Now()
+	stdout, err := program.Osascript.Output(run, rawjson.Of(asked), "-l", "JavaScript", "-e", source)
+	var result answer
+	failure, ran := errors.AsType[*program.Failure](err)
+	switch {
+	case err == nil:
+		err = json.Unmarshal(stdout, &result)
+	case run.Err() != nil:
+		result.Error, err = &scriptError{Number: errTimedOut}, nil
+	case ran:
+		result.Error, err = parseStderr(failure), nil
+	default:
+		err = errors.Join(errNotStarted, err)
+	}
+	took := time.Duration(result.ElapsedMS) * time.Millisecond
+	if result.Error != nil && result.Error.Number == errTimedOut {
+		took = limit
+	}
+	Record(s.name, max(took, time.Since(began)))
+	if result.Error != nil && !result.closed() {
+		recordError(s.name, result.Error)
+	}
+	Charge(ctx, took-time.Since(began))
+	return result, err
+}

@@ -1,0 +1,84 @@
+// Package catalog lists every tool without linking or asking the agents that serve them.
+// `make generate` writes tools/ from the services' declarations.
+package catalog
+
+import (
+	"embed"
+	"encoding/json"
+	"slices"
+	"strings"
+	"sync"
+
+	"kairos/shared/fault"
+	"kairos/shared/policy/access"
+	"kairos/shared/text/safetext"
+	"kairos/shared/tool"
+)
+
+// Agent is what one agent offers.
+type Agent struct {
+	Name string `json:"name"`
+	App  string `json:"app"`
+	// Limits are sentences for kairos_help about what cannot be done, and why.
+	Limits []string   `json:"limits"`
+	Tools  []tool.Def `json:"tools"`
+}
+
+//go:embed tools/*.json
+var files embed.FS
+
+// Agents lists the agents that serve tools, in the order of the apps, with the front last.
+var Agents = sync.OnceValue(func() []Agent {
+	entries, _ := files.ReadDir("tools")
+	agents := make([]Agent, len(entries))
+	for i, entry := range entries {
+		data, _ := files.ReadFile("tools/" + entry.Name())
+		if err := json.Unmarshal(data, &agents[i]); err != nil {
+			panic("catalog: " + entry.Name() + ": " + err.Error())
+		}
+	}
+	order := append(slices.Clone(access.Apps), tool.Own)
+	slices.SortFunc(agents, func(a, b Agent) int {
+		if a.App == b.App {
+			return strings.Compare(a.Name, b.Name)
+		}
+		return slices.Index(order, a.App) - slices.Index(order, b.App)
+	})
+	return agents
+})
+
+// Tools lists every tool.
+var Tools = sync.OnceValue(func() []tool.Def {
+	var all []tool.Def
+	for _, agent := range Agents() {
+		all = append(all, agent.Tools...)
+	}
+	return all
+})
+
+// Offered lists the tools of a connection.
+func Offered(rights access.Rights, asks bool) []tool.Def {
+	return slices.DeleteFunc(slices.Clone(Tools()), func(def tool.Def) bool { return !def.OfferedTo(rights, asks) })
+}
+
+// Find looks a tool up by name.
+func Find(name string) (tool.Def, error) {
+	for _, def := range Tools() {
+		if def.Name == name {
+			return def, nil
+		}
+	}
+	return tool.Def{}, fault.New(fault.InvalidInput, "There is no tool called %s.", safetext.Quote(name)).
+		WithFix("kairos_help and `kairos tools` list the tools.")
+}
+
+// Workers names the agents that these apps need, beside the bus, the front and the journal.
+func Workers(apps []string) []string {
+	var names []string
+	for _, agent := range Agents() {
+		if slices.Contains(apps, agent.App) {
+			names = append(names, agent.Name)
+		}
+	}
+	return names
+}
