@@ -15,6 +15,7 @@ build:
 	@touch bin/kairos
 
 generate:
+	go run cmd/kairos/internal/agents/generate.go
 	go run ./cmd/kairos/internal/generate
 
 # The tests start programs that go test cannot see changing, so no result is cached.

@@ -63,10 +63,11 @@ type manageArgs struct {
 }
 
 func (s service) manageTool() worker.Tool {
-	return worker.Write(tool.Def{
+	return worker.Write[eventkit.Managed](tool.Def{
 		Name: "calendar_manage", Title: "Manage calendars", Effect: tool.Removes, Previews: true, Keyed: true,
 		Actions:     []access.Action{access.Create, access.Edit, access.Delete},
 		Description: "Create or rename a calendar, or delete an empty one. Previews first.", Example: `{"action":"create","name":"Travel"}`,
+		MakesTestItem: true,
 	}, func(ctx context.Context, call worker.Call, args manageArgs) (change.Plan, error) {
 		return s.store.PlanManage(ctx, call, args.ManageArgs, args.Calendar)
 	})

@@ -26,7 +26,7 @@ type deleteArgs struct {
 }
 
 func (s service) createTool() worker.Tool {
-	return worker.Write(tool.Def{
+	return worker.Write[writeResult](tool.Def{
 		Name: "calendar_create", Title: "Create an event", Effect: tool.Adds, Actions: []access.Action{access.Create},
 		Description: "Create an event at once. It lasts an hour, or that day, unless end is given. Reports conflicts and a possible duplicate. Invites nobody.",
 		Example:     `{"title":"Dentist","start":"tomorrow 09:00","alerts":["1h"]}`,
@@ -34,7 +34,7 @@ func (s service) createTool() worker.Tool {
 }
 
 func (s service) updateTool() worker.Tool {
-	return worker.Write(tool.Def{
+	return worker.Write[writeResult](tool.Def{
 		Name: "calendar_update", Title: "Change an event", Effect: tool.Changes, Actions: []access.Action{access.Edit}, Previews: true,
 		Description: "Change the given fields of an event without attendees. In a series, span picks this occurrence, it and later ones, or all. Previews first.",
 		Example:     `{"id":"ID","start":"tomorrow 10:00"}`,
@@ -42,7 +42,7 @@ func (s service) updateTool() worker.Tool {
 }
 
 func (s service) deleteTool() worker.Tool {
-	return worker.Write(tool.Def{
+	return worker.Write[writeResult](tool.Def{
 		Name: "calendar_delete", Title: "Delete an event", Effect: tool.Removes, Actions: []access.Action{access.Delete}, Previews: true,
 		Description: "Delete an event without attendees. In a series, span picks this occurrence, it and later ones, or all. Previews first.",
 		Example:     `{"id":"ID","span":"future"}`,
@@ -80,8 +80,8 @@ func (s service) planCreate(ctx context.Context, call worker.Call, given createA
 
 // neighbours are the events that someone who creates one should hear of.
 type neighbours struct {
-	Conflicts         []shownEvent `json:"conflicts,omitempty"`
-	PossibleDuplicate *shownEvent  `json:"possible_duplicate,omitempty"`
+	Conflicts         []shownEvent `json:"conflicts,omitempty" about:"other items"`
+	PossibleDuplicate *shownEvent  `json:"possible_duplicate,omitempty" about:"other items"`
 }
 
 // neighbours looks at the first occurrence. A duplicate has the same title and overlaps it, or starts on its day.

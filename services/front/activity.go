@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"kairos/shared/api/change"
+	"kairos/shared/api/result"
 	"kairos/shared/api/wire"
 	"kairos/shared/dates"
 	"kairos/shared/macos/clock"
@@ -14,15 +15,9 @@ import (
 type activityArgs struct {
 	Since  string `json:"since" help:"Default: 7 days ago"`
 	Until  string `json:"until"`
-	App    string `json:"app" enum:"calendar,reminders,contacts,notes,mail,music"`
+	App    string `json:"app" enum:"$apps"`
 	Limit  int    `json:"limit" default:"50" max:"1000"`
 	Offset int    `json:"offset"`
-}
-
-type activityResult struct {
-	tool.Clock
-	tool.Selection
-	Changes []change.Shown `json:"changes"`
 }
 
 func activityTool() ownTool {
@@ -32,11 +27,11 @@ func activityTool() ownTool {
 	}, (*caller).activity)
 }
 
-func (c *caller) activity(ctx context.Context, args activityArgs) (activityResult, error) {
+func (c *caller) activity(ctx context.Context, args activityArgs) (result.Activity, error) {
 	now := clock.Now()
 	span, err := dates.ParseRange(args.Since, args.Until, now)
 	if err != nil {
-		return activityResult{}, err
+		return result.Activity{}, err
 	}
 	if span.Since.IsZero() {
 		if span.Since = dates.DayStart(now, -7); !span.Until.IsZero() {
@@ -45,21 +40,21 @@ func (c *caller) activity(ctx context.Context, args activityArgs) (activityResul
 	}
 	filter := change.Filter{Since: span.Since, Until: span.Until, App: args.App, Rights: c.Rights, Offset: args.Offset, Limit: args.Limit}
 	listing, err := change.List.Ask(ctx, c.conn, wire.Journal, filter)
-	result := activityResult{
-		Clock: tool.ClockAt(now), Changes: []change.Shown{},
+	answer := result.Activity{
+		Clock: tool.ClockAt(now), Changes: []result.ActivityEntry{},
 		Selection: tool.Selection{Total: listing.Total, HasMore: args.Offset+len(listing.Entries) < listing.Total},
 	}
 	for _, entry := range listing.Entries {
-		result.Changes = append(result.Changes, c.show(entry, now.Location()))
+		answer.Changes = append(answer.Changes, c.show(entry, now.Location()))
 	}
-	return result, err
+	return answer, err
 }
 
-func (c *caller) show(e change.Entry, zone *time.Location) change.Shown {
+func (c *caller) show(e change.Entry, zone *time.Location) result.ActivityEntry {
 	if e.WhyNot == "" && e.Connection == c.Name {
 		if _, err := c.authorise([]step{{Step: change.Step{App: e.App, Plan: change.Plan{Outline: e.Outline}}, needs: e.Outline.Needs}}); err != nil {
 			e.WhyNot = "This connection no longer has the rights for it."
 		}
 	}
-	return e.Shown(zone)
+	return result.ActivityEntryOf(e, zone)
 }

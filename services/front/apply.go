@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"kairos/shared/api/result"
 	"kairos/shared/api/wire"
 	"kairos/shared/fault"
 	"kairos/shared/macos/osa"
@@ -28,18 +29,6 @@ func (stepArgs) Schema() json.RawMessage {
 	return json.RawMessage(`{"type":"object","properties":{"tool":{"type":"string"},"arguments":{"type":"object"}},"required":["tool","arguments"]}`)
 }
 
-type applyResult struct {
-	Steps []stepOutcome `json:"steps"`
-	receipt
-}
-
-type stepOutcome struct {
-	Tool   string          `json:"tool"`
-	Status string          `json:"status"`
-	Result json.RawMessage `json:"result,omitempty"`
-	Error  *fault.Error    `json:"error,omitempty"`
-}
-
 // How a step of a plan can end.
 const (
 	stepDone       = "done"
@@ -49,7 +38,7 @@ const (
 )
 
 func applyTool() ownTool {
-	return writing(tool.Def{
+	return writing[result.Applied](tool.Def{
 		Name: "kairos_apply", Title: "Make many changes at once",
 		Description: "Up to 50 writes across apps, with one preview, one confirmation and one undo. Each step is a write tool with its usual arguments. All are checked first; they run in order and stop at the first failure. No two may touch the same item, or use another's result.",
 		Example:     `{"steps":[{"tool":"reminders_create","arguments":{"title":"Pack"}},{"tool":"calendar_create","arguments":{"title":"Trip","start":"tomorrow"}}]}`,
@@ -67,16 +56,16 @@ func (c *caller) applyPlan(ctx context.Context, p proposal, args applyArgs) (jso
 		normal = append(normal, s.Tool, s.Key, s.Arguments)
 	}
 	p.args.JSON = rawjson.Of(normal)
-	result := applyResult{}
+	answer := result.Applied{}
 	if slices.ContainsFunc(p.steps, func(s step) bool { return s.answer == nil }) {
 		p.id = newID("p")
 		if preview, err := c.begin(ctx, p); preview != nil || err != nil {
 			return preview, err
 		}
-		result.ActivityID = p.id
+		answer.ActivityID = p.id
 	}
-	result.Steps, result.Changed = c.applyAll(ctx, p)
-	return rawjson.Of(result), nil
+	answer.Steps, answer.Changed = c.applyAll(ctx, p)
+	return rawjson.Of(answer), nil
 }
 
 func atStep(index int, err error) error {
@@ -157,12 +146,12 @@ func (s step) collides(other step) bool {
 const stepTime = 3 * time.Second
 
 // applyAll runs the steps in order, until one fails or time or the rights run out.
-func (c *caller) applyAll(ctx context.Context, p proposal) (outcomes []stepOutcome, changed bool) {
+func (c *caller) applyAll(ctx context.Context, p proposal) (outcomes []result.StepOutcome, changed bool) {
 	var left []step
 	var stop error
 	first := true
 	for _, s := range p.steps {
-		outcome := stepOutcome{Tool: s.Tool, Status: stepDone, Result: s.answer}
+		outcome := result.StepOutcome{Tool: s.Tool, Status: stepDone, Result: s.answer}
 		if s.answer == nil && stop == nil && !first {
 			stop = c.mayGoOn(ctx, s)
 			outcome.Error = shownError(stop)
@@ -199,11 +188,9 @@ func (c *caller) mayGoOn(ctx context.Context, next step) error {
 	return c.stillAllowed(next)
 }
 
-func shownError(err error) *fault.Error {
+func shownError(err error) *result.Error {
 	if err == nil {
 		return nil
 	}
-	shown := fault.From(cleanError(err))
-	shown.Reason = ""
-	return shown
+	return new(result.ErrorOf(cleanError(err)))
 }

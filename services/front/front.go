@@ -127,7 +127,7 @@ func (f *service) serveCall(ctx context.Context, request front.Request) (json.Ra
 	return cut(result, def.Name, args, c.MaxResultChars)
 }
 
-// prepare is the gate: the cross-app tools pass it for each call that they make.
+// prepare checks that the connection may use the tool now, and normalises the arguments.
 func (c *caller) prepare(name string, raw json.RawMessage) (tool.Def, tool.Arguments, error) {
 	def, err := catalog.Find(name)
 	if err != nil {

@@ -5,35 +5,13 @@ import (
 	"encoding/json"
 	"slices"
 
+	"kairos/shared/api/result"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/config"
 	"kairos/shared/tool"
 	"kairos/shared/tool/catalog"
 	"kairos/shared/version"
 )
-
-type helpResult struct {
-	Version    string    `json:"version"`
-	Connection string    `json:"connection"`
-	Changes    string    `json:"changes"`
-	Dates      string    `json:"dates"`
-	Files      string    `json:"attachment_folder"`
-	Apps       []appHelp `json:"apps"`
-}
-
-type appHelp struct {
-	App    string          `json:"app"`
-	May    []access.Action `json:"may,omitempty"`
-	Note   string          `json:"note,omitempty"`
-	Tools  []toolHelp      `json:"tools,omitempty"`
-	Limits []string        `json:"limits,omitempty"`
-}
-
-type toolHelp struct {
-	Name    string          `json:"name"`
-	Does    string          `json:"does"`
-	Example json.RawMessage `json:"example"`
-}
 
 func helpTool() ownTool {
 	return reading(tool.Def{
@@ -48,19 +26,19 @@ var confirmHelp = map[config.Confirm]string{
 	config.ConfirmDialog: "Every change waits for the user's click in a dialog on the Mac.",
 }
 
-func (c *caller) help(context.Context, struct{}) (helpResult, error) {
-	result := helpResult{
+func (c *caller) help(context.Context, struct{}) (result.Help, error) {
+	answer := result.Help{
 		Version: version.Number, Connection: c.Name, Changes: confirmHelp[c.Confirm], Files: c.Files,
 		Dates: "2027-03-09, 2027-03-09 18:00, 2027-03-09T18:00+01:00, today, tomorrow 09:00, yesterday. A bare until includes that day.",
 	}
 	for _, app := range append(slices.Clone(access.Apps), tool.Own) {
-		result.Apps = append(result.Apps, c.helpFor(app))
+		answer.Apps = append(answer.Apps, c.helpFor(app))
 	}
-	return result, nil
+	return answer, nil
 }
 
-func (c *caller) helpFor(app string) appHelp {
-	help := appHelp{App: app}
+func (c *caller) helpFor(app string) result.AppHelp {
+	help := result.AppHelp{App: app}
 	if app != tool.Own && !c.Rights.Any(app, access.Read) {
 		help.Note = "Not available to this connection."
 		return help
@@ -73,7 +51,7 @@ func (c *caller) helpFor(app string) appHelp {
 		help.Limits = append(help.Limits, agent.Limits...)
 		for _, def := range agent.Tools {
 			if def.OfferedTo(c.Rights, c.AskForRights) {
-				help.Tools = append(help.Tools, toolHelp{def.Name, def.Title, json.RawMessage(def.Example)})
+				help.Tools = append(help.Tools, result.ToolHelp{Name: def.Name, Does: def.Title, Example: json.RawMessage(def.Example)})
 				used = append(used, def.Actions...)
 			}
 		}

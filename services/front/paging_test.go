@@ -2,11 +2,14 @@ package front
 
 import (
 	"encoding/json"
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
+	"kairos/shared/api/result"
 	"kairos/shared/text/rawjson"
 	"kairos/shared/tool"
 )
@@ -16,22 +19,22 @@ func TestPartsFitAndAddUpToTheWhole(t *testing.T) {
 		N    int    `json:"n"`
 		Text string `json:"text"`
 	}
-	type result struct {
-		Items  []item `json:"items"`
-		Paging paging `json:"paging,omitzero"`
+	type listing struct {
+		Items  []item        `json:"items"`
+		Paging result.Paging `json:"paging,omitzero"`
 	}
 	texts := rapid.Custom(func(t *rapid.T) string {
 		return strings.Repeat(rapid.SampledFrom([]string{"a", "\"\\\n", "😀é", "\u2028<"}).Draw(t, "unit"), rapid.IntRange(0, 4000).Draw(t, "times"))
 	})
 	for seed := range 25 {
-		whole := result{Items: []item{}}
+		whole := listing{Items: []item{}}
 		for i, text := range rapid.SliceOfN(texts, 0, 12).Example(seed) {
 			whole.Items = append(whole.Items, item{i, text})
 		}
 		got := make([]string, len(whole.Items))
 		for args, more := (tool.Arguments{JSON: json.RawMessage(`{}`)}), true; more; {
 			raw, err := cut(rawjson.Of(whole), "tool", args, 5000)
-			var part result
+			var part listing
 			if err != nil || json.Unmarshal(raw, &part) != nil || size(raw) > 5000 {
 				t.Fatalf("seed %d: a part of %d characters: %v", seed, size(raw), err)
 			}
@@ -48,10 +51,56 @@ func TestPartsFitAndAddUpToTheWhole(t *testing.T) {
 	}
 }
 
+func TestAListInsideAListIsCutByItems(t *testing.T) {
+	type account struct {
+		Name      string   `json:"name"`
+		Mailboxes []string `json:"mailboxes"`
+	}
+	type listing struct {
+		Accounts []account     `json:"accounts"`
+		Paging   result.Paging `json:"paging,omitzero"`
+	}
+	for name, counts := range map[string][]int{"alone": {250}, "between small ones": {3, 250, 2}, "twice": {250, 400}} {
+		t.Run(name, func(t *testing.T) {
+			var whole listing
+			var want, got []string
+			for i, count := range counts {
+				one := account{Name: fmt.Sprint("Account ", i)}
+				for n := range count {
+					mailbox := fmt.Sprint(strings.Repeat("Projects/", 10), n)
+					one.Mailboxes = append(one.Mailboxes, mailbox)
+					want = append(want, one.Name+mailbox)
+				}
+				whole.Accounts = append(whole.Accounts, one)
+			}
+			args := tool.Arguments{JSON: json.RawMessage(`{}`)}
+			for {
+				raw, err := cut(rawjson.Of(whole), "tool", args, 5000)
+				var part listing
+				if err != nil || json.Unmarshal(raw, &part) != nil || size(raw) > 5000 {
+					t.Fatalf("a part of %d characters: %v", size(raw), err)
+				}
+				for _, one := range part.Accounts {
+					for _, mailbox := range one.Mailboxes {
+						got = append(got, one.Name+mailbox)
+					}
+				}
+				if !part.Paging.HasMore {
+					break
+				}
+				args.Cursor = part.Paging.Cursor
+			}
+			if !slices.Equal(got, want) {
+				t.Errorf("the parts hold %d mailboxes of %d, or not in order", len(got), len(want))
+			}
+		})
+	}
+}
+
 func FuzzCursor(f *testing.F) {
 	args := tool.Arguments{JSON: json.RawMessage(`{}`)}
 	bound := rawjson.Hash("tool", args.JSON)[:8]
-	for _, seed := range []string{"0.0.@.x", "1.99999.@.x", "-1.0.@.x", "9223372036854775807.9223372036854775807.@.x", "..."} {
+	for _, seed := range []string{"0.0.@.x", "1.99999.@.x", "-1.0.@.x", "9223372036854775807.9223372036854775807.@.x", "1_3.7.@.x", "..."} {
 		f.Add(seed)
 	}
 	whole := json.RawMessage(`{"items":[{"text":"short"},{"text":"` + strings.Repeat("long ", 2000) + `"}]}`)

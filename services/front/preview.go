@@ -6,29 +6,11 @@ import (
 	"slices"
 
 	"kairos/shared/api/change"
+	"kairos/shared/api/result"
 	"kairos/shared/text/rawjson"
 	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
 )
-
-type stepPreview struct {
-	Tool     string         `json:"tool,omitempty"`
-	Preview  string         `json:"preview"`
-	Changes  []change.Field `json:"changes"`
-	Warnings []string       `json:"warnings,omitempty"`
-	tool.Origin
-}
-
-type callPreview struct {
-	Changed bool `json:"changed"`
-	stepPreview
-	Steps            []stepPreview `json:"steps,omitempty"`
-	Left             []leftChange  `json:"left,omitempty"`
-	Removes          int           `json:"removes,omitempty"`
-	Confirmation     string        `json:"confirmation"`
-	ExpiresInMinutes int           `json:"expires_in_minutes"`
-	Next             string        `json:"next"`
-}
 
 func (s step) warnings() []string {
 	if s.Plan.NoUndo == "" || s.Undoes != "" {
@@ -37,11 +19,11 @@ func (s step) warnings() []string {
 	return append(slices.Clone(s.Plan.Warnings), "This cannot be undone. "+s.Plan.NoUndo)
 }
 
-func (s step) preview(valueChars int) stepPreview {
+func (s step) preview(valueChars int) result.StepPreview {
 	if s.answer != nil {
-		return stepPreview{Preview: "Nothing to do: this is done already.", Changes: []change.Field{}}
+		return result.StepPreview{Preview: "Nothing to do: this is done already.", Changes: []change.Field{}}
 	}
-	shown := stepPreview{
+	shown := result.StepPreview{
 		Preview: s.Plan.Summary, Changes: []change.Field{}, Warnings: s.warnings(),
 		Origin: tool.Others(s.Plan.FromOthers, "preview", "changes", "warnings"),
 	}
@@ -52,7 +34,7 @@ func (s step) preview(valueChars int) stepPreview {
 }
 
 func (p proposal) preview(token string, limit int) json.RawMessage {
-	shown := callPreview{
+	shown := result.Preview{
 		Confirmation: token, ExpiresInMinutes: int(change.ConfirmationLife.Minutes()), Left: p.left,
 		Next: "Nothing is changed yet. Show this to the user; if they agree, repeat the call with confirmation.",
 	}
@@ -60,10 +42,10 @@ func (p proposal) preview(token string, limit int) json.RawMessage {
 		shown.Removes += s.Plan.Removes
 	}
 	if p.id == p.steps[0].ID {
-		shown.stepPreview = p.steps[0].preview(4000)
+		shown.StepPreview = p.steps[0].preview(4000)
 		return rawjson.Of(shown)
 	}
-	shown.stepPreview = stepPreview{Preview: fmt.Sprintf("Carry out these %d steps in order, stopping at the first that fails.", len(p.steps)), Changes: []change.Field{}}
+	shown.StepPreview = result.StepPreview{Preview: fmt.Sprintf("Carry out these %d steps in order, stopping at the first that fails.", len(p.steps)), Changes: []change.Field{}}
 	// Values give way first, then the lists of fields: no step may be missing from what is agreed to.
 	for _, valueChars := range []int{2000, 400, 80, 30, 0} {
 		shown.Steps = nil

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"kairos/shared/api/change"
+	"kairos/shared/api/result"
 	"kairos/shared/api/wire"
 	"kairos/shared/fault"
 	"kairos/shared/text/rawjson"
@@ -19,27 +20,17 @@ type undoArgs struct {
 	ID string `json:"id" is:"required" help:"The activity_id of a change or a plan"`
 }
 
-type undoResult struct {
-	Undone string          `json:"undone"`
-	Result json.RawMessage `json:"result"`
-	Left   []leftChange    `json:"left,omitempty"`
-	receipt
-}
-
-// leftChange is a step of a plan that stands after the plan's undo.
-type leftChange struct {
-	ID      string `json:"id"`
-	Summary string `json:"summary"`
-	Why     string `json:"why"`
-	tool.Origin
-}
-
-func leave(e change.Entry, why string) leftChange {
-	return leftChange{e.ID, e.Outline.Summary, safetext.Line(why, 300), tool.Others(e.Outline.FromOthers, "summary", "why")}
+func leave(e change.Entry, why string) result.LeftChange {
+	return result.LeftChange{
+		ID:      e.ID,
+		Summary: e.Outline.Summary,
+		Why:     safetext.Line(why, 300),
+		Origin:  tool.Others(e.Outline.FromOthers, "summary", "why"),
+	}
 }
 
 func undoTool() ownTool {
-	return writing(tool.Def{
+	return writing[result.Undone](tool.Def{
 		Name: "kairos_undo", Title: "Undo a change", Example: `{"id":"c-k3v9x2m4qa"}`,
 		Description: "Take back a change or a whole plan made through Kairos. Refused if the item changed since. Previews first.",
 	}, (*caller).undo)
@@ -66,11 +57,11 @@ func (c *caller) undo(ctx context.Context, p proposal, args undoArgs) (json.RawM
 	if preview, err := c.begin(ctx, p); preview != nil || err != nil {
 		return preview, err
 	}
-	result, err := c.apply(ctx, inverse)
+	answer, err := c.apply(ctx, inverse)
 	if err != nil {
 		return nil, err
 	}
-	return rawjson.Of(undoResult{Undone: args.ID, Result: result, receipt: receipt{Changed: true, ActivityID: inverse.ID}}), nil
+	return rawjson.Of(result.Undone{Undone: args.ID, Result: answer, Receipt: result.Receipt{Changed: true, ActivityID: inverse.ID}}), nil
 }
 
 // undoPlan takes back what it can of a plan's steps, which come newest first.
@@ -102,17 +93,17 @@ func (c *caller) undoPlan(ctx context.Context, p proposal, id string, entries []
 		return preview, err
 	}
 	var steps struct {
-		Steps []stepOutcome `json:"steps"`
+		Steps []result.StepOutcome `json:"steps"`
 	}
-	result := undoResult{Undone: id, Left: p.left, receipt: receipt{ActivityID: p.id}}
-	steps.Steps, result.Changed = c.applyAll(ctx, p)
+	answer := result.Undone{Undone: id, Left: p.left, Receipt: result.Receipt{ActivityID: p.id}}
+	steps.Steps, answer.Changed = c.applyAll(ctx, p)
 	for i, outcome := range steps.Steps {
 		if outcome.Status != stepDone {
-			result.Left = append(result.Left, leave(undoable[i], "Its undo is "+strings.ReplaceAll(outcome.Status, "_", " ")+". Call kairos_undo again for the rest."))
+			answer.Left = append(answer.Left, leave(undoable[i], "Its undo is "+strings.ReplaceAll(outcome.Status, "_", " ")+". Call kairos_undo again for the rest."))
 		}
 	}
-	result.Result = rawjson.Of(steps)
-	return rawjson.Of(result), nil
+	answer.Result = rawjson.Of(steps)
+	return rawjson.Of(answer), nil
 }
 
 func (c *caller) planUndo(ctx context.Context, entry change.Entry) (step, error) {

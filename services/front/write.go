@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"kairos/shared/api/change"
+	"kairos/shared/api/result"
 	"kairos/shared/api/wire"
 	"kairos/shared/fault"
 	"kairos/shared/policy/access"
@@ -15,6 +16,7 @@ import (
 	"kairos/shared/text/rawjson"
 	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
+	"kairos/shared/tool/catalog"
 	"kairos/shared/worker"
 )
 
@@ -35,7 +37,7 @@ type proposal struct {
 	id    string
 	steps []step
 	// left holds the parts of a plan that an undo cannot take back.
-	left []leftChange
+	left []result.LeftChange
 }
 
 func newID(prefix string) string { return prefix + "-" + strings.ToLower(rand.Text()[:10]) }
@@ -57,7 +59,7 @@ func (c *caller) plan(ctx context.Context, def tool.Def, args tool.Arguments) (s
 	planned := step{Step: change.Step{ID: newID("c"), App: def.App, Agent: def.Agent, Tool: def.Name, Key: args.Key, Arguments: rawjson.Hash(args.JSON)}}
 	var err error
 	if args.Key != "" {
-		if planned.answer, err = c.recall(ctx, planned.Step); planned.answer != nil || err != nil {
+		if planned.answer, err = c.recall(ctx, def, planned.Step); planned.answer != nil || err != nil {
 			return planned, err
 		}
 	}
@@ -66,22 +68,13 @@ func (c *caller) plan(ctx context.Context, def tool.Def, args tool.Arguments) (s
 	}
 	planned.needs = planned.Plan.Needs
 	if planned.Plan.Unchanged != nil {
-		planned.answer = rawjson.Merge(planned.Plan.Unchanged, receipt{Note: "It is already as asked, so nothing was written."})
+		planned.answer = rawjson.Merge(planned.Plan.Unchanged, result.Receipt{Note: "It is already as asked, so nothing was written."})
 	}
 	return planned, nil
 }
 
-// receipt is what the front adds to the result of a write.
-type receipt struct {
-	Changed    bool   `json:"changed"`
-	ActivityID string `json:"activity_id,omitempty"`
-	Repeated   bool   `json:"repeated,omitempty"`
-	Warning    string `json:"warning,omitempty"`
-	Note       string `json:"note,omitempty"`
-}
-
 // recall answers a key that is known.
-func (c *caller) recall(ctx context.Context, s change.Step) (json.RawMessage, error) {
+func (c *caller) recall(ctx context.Context, def tool.Def, s change.Step) (json.RawMessage, error) {
 	first, err := change.Recall.Ask(ctx, c.conn, wire.Journal, change.Key{Connection: c.Name, Tool: s.Tool, Text: s.Key})
 	if err != nil || first.ID == "" {
 		return nil, err
@@ -92,13 +85,13 @@ func (c *caller) recall(ctx context.Context, s change.Step) (json.RawMessage, er
 	if first.Status != change.StatusDone {
 		return nil, unknownOutcome(first.ID, "The first call with this key was started, and it is not known whether it was made.")
 	}
-	again := receipt{Changed: true, ActivityID: first.ID, Repeated: true}
+	again := result.Receipt{Changed: true, ActivityID: first.ID, Repeated: true}
 	if first.Arguments != s.Arguments {
 		again.Warning = "This key was first used with other arguments. That result is returned, and nothing new was written."
 	}
 	// These tell of other items, which the connection may have lost the right to see.
-	if result, err := rawjson.ParseObject(first.Result); err == nil && !c.Rights.SeesAll(first.App) {
-		first.Result = result.Without("conflicts", "possible_duplicate").JSON()
+	if returned, err := rawjson.ParseObject(first.Result); err == nil && !c.Rights.SeesAll(first.App) {
+		first.Result = returned.Without(def.AboutOtherItems...).JSON()
 	}
 	return rawjson.Merge(first.Result, again), nil
 }
@@ -184,8 +177,9 @@ func (c *caller) authorise(steps []step) (lacking []lack, err error) {
 // withinTest admits changes inside the test's collections, and making those and the test's draft.
 func (c *caller) withinTest(s step) bool {
 	outside := func(need access.Need) bool { return need.Collection.Name != access.TestName }
-	makes := len(s.Plan.Items) == 0 && s.Plan.Removes == 0 && strings.Contains(s.Plan.Summary, safetext.Quote(access.TestName)) &&
-		slices.Contains([]string{"calendar_manage", "reminders_manage", "notes_create_test_folder", "mail_create_draft", "calendar_trial", "mail_trial"}, s.Tool)
+	def, _ := catalog.Find(s.Tool)
+	onlyAdds := len(s.Plan.Items) == 0 && s.Plan.Removes == 0
+	makes := def.MakesTestItem && onlyAdds && strings.Contains(s.Plan.Summary, safetext.Quote(access.TestName))
 	return makes || s.undoesOwn || !slices.ContainsFunc(s.Plan.Needs, outside)
 }
 
@@ -204,9 +198,9 @@ func (l lack) refusal(connection string) error {
 // apply has the worker carry out a step that the journal has begun.
 func (c *caller) apply(ctx context.Context, s step) (json.RawMessage, error) {
 	s.Plan.Changes = nil
-	result, err := worker.OpApply.Ask(ctx, c.conn, s.Agent, worker.ApplyRequest{Call: c.asCall(), ID: s.ID, Plan: s.Plan})
+	returned, err := worker.OpApply.Ask(ctx, c.conn, s.Agent, worker.ApplyRequest{Call: c.asCall(), ID: s.ID, Plan: s.Plan})
 	if err == nil {
-		return rawjson.Merge(result, receipt{Changed: true, ActivityID: s.ID}), nil
+		return rawjson.Merge(returned, result.Receipt{Changed: true, ActivityID: s.ID}), nil
 	}
 	failure := *fault.From(err)
 	if failure.ActivityID != "" {

@@ -111,7 +111,7 @@ type saveResult struct {
 }
 
 func (s *service) saveAttachmentTool() worker.Tool {
-	return worker.Write(tool.Def{
+	return worker.Write[saveResult](tool.Def{
 		Name: "mail_save_attachment", Title: "Save an attachment", Effect: tool.Saves, Actions: []access.Action{access.Read},
 		Description: "Save a message's attachment into the attachment folder. Never overwrites.", Example: `{"id":"ID","attachment":"invoice.pdf"}`,
 	}, locked(s, s.planSave))

@@ -37,10 +37,11 @@ type draftArgs struct {
 }
 
 func (s *service) draftTool() worker.Tool {
-	return worker.Write(tool.Def{
+	return worker.Write[draftResult](tool.Def{
 		Name: "mail_create_draft", Title: "Save a draft", Effect: tool.Adds, Actions: []access.Action{access.Create}, MayPreview: true,
-		Description: "Save a new message, reply or forward in Drafts. It is never sent: only the user can send it. Tell the user of any warnings.",
-		Example:     `{"to":["ines@example.com"],"subject":"Friday","body":"Friday works."}`,
+		Description:   "Save a new message, reply or forward in Drafts. It is never sent: only the user can send it. Tell the user of any warnings.",
+		Example:       `{"to":["ines@example.com"],"subject":"Friday","body":"Friday works."}`,
+		MakesTestItem: true,
 	}, locked(s, s.planDraft))
 }
 

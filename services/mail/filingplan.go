@@ -51,7 +51,7 @@ func filingDef(name, title, description, example string, effect tool.Effect, act
 }
 
 func (s *service) trashTool() worker.Tool {
-	return worker.Write(filingDef("mail_trash", "Move messages to the Trash", "Move messages to their account's Trash; nothing is deleted. Previews first.", `{"ids":["ID"]}`, tool.Removes, access.Delete),
+	return worker.Write[filingResult](filingDef("mail_trash", "Move messages to the Trash", "Move messages to their account's Trash; nothing is deleted. Previews first.", `{"ids":["ID"]}`, tool.Removes, access.Delete),
 		locked(s, func(ctx context.Context, call worker.Call, args idsArgs) (change.Plan, error) {
 			return s.planFiling(ctx, call, "trash", args.IDs, func(v view, r *row) (wish, error) {
 				trash, err := v.theOne(r.box.account, roleTrash)
@@ -61,7 +61,7 @@ func (s *service) trashTool() worker.Tool {
 }
 
 func (s *service) archiveTool() worker.Tool {
-	return worker.Write(filingDef("mail_archive", "Archive messages", "Move messages to their account's Archive. They get new ids. Previews first.", `{"ids":["ID"],"read":true}`, tool.Changes, access.Edit),
+	return worker.Write[filingResult](filingDef("mail_archive", "Archive messages", "Move messages to their account's Archive. They get new ids. Previews first.", `{"ids":["ID"],"read":true}`, tool.Changes, access.Edit),
 		locked(s, func(ctx context.Context, call worker.Call, args archiveArgs) (change.Plan, error) {
 			return s.planFiling(ctx, call, "archive", args.IDs, func(v view, r *row) (wish, error) {
 				archive, err := v.theOne(r.box.account, roleArchive)
@@ -71,7 +71,7 @@ func (s *service) archiveTool() worker.Tool {
 }
 
 func (s *service) moveTool() worker.Tool {
-	return worker.Write(filingDef("mail_move", "Move or copy messages", "Move or copy messages to a mailbox. They get new ids. Previews first.", `{"ids":["ID"],"mailbox":"iCloud/Receipts"}`, tool.Removes, access.Edit, access.Create, access.Delete),
+	return worker.Write[filingResult](filingDef("mail_move", "Move or copy messages", "Move or copy messages to a mailbox. They get new ids. Previews first.", `{"ids":["ID"],"mailbox":"iCloud/Receipts"}`, tool.Removes, access.Edit, access.Create, access.Delete),
 		locked(s, func(ctx context.Context, call worker.Call, args moveArgs) (change.Plan, error) {
 			action := "move"
 			if args.Copy {
@@ -85,7 +85,7 @@ func (s *service) moveTool() worker.Tool {
 }
 
 func (s *service) markTool() worker.Tool {
-	return worker.Write(filingDef("mail_mark", "Mark messages", "Mark messages read or unread, and set or clear their flags. Previews first.", `{"ids":["ID"],"flagged":true}`, tool.Changes, access.Edit),
+	return worker.Write[filingResult](filingDef("mail_mark", "Mark messages", "Mark messages read or unread, and set or clear their flags. Previews first.", `{"ids":["ID"],"flagged":true}`, tool.Changes, access.Edit),
 		locked(s, func(ctx context.Context, call worker.Call, args markArgs) (change.Plan, error) {
 			unflags := args.Flagged != nil && !*args.Flagged
 			if args.Read == nil && args.Flagged == nil && args.Color == "" || unflags && args.Color != "" {

@@ -67,10 +67,7 @@ func (s *service) signaturePlan(d signing) change.Plan {
 }
 
 func (d signing) outcome(now *string) worker.Outcome[*string] {
-	var result struct {
-		Signature *signature `json:"signature,omitempty"`
-		Deleted   *signature `json:"deleted,omitempty"`
-	}
+	var result manageResult
 	if now != nil {
 		result.Signature = &signature{d.Name, *now}
 	} else {

@@ -34,7 +34,7 @@ type addition struct {
 }
 
 func (s *service) appendTool() worker.Tool {
-	return worker.Write(tool.Def{
+	return worker.Write[noteResult](tool.Def{
 		Name: "notes_append", Title: "Append to a note", Effect: tool.Adds, Actions: []access.Action{access.Edit}, MayPreview: true,
 		Description: "Add Markdown at the end of a note, keeping its ticks and attachments. Prefer this to replace and edit.",
 		Example:     `{"id":"ID","markdown":"- [ ] Stove"}`,

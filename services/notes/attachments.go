@@ -83,7 +83,7 @@ var (
 )
 
 func (s *service) addAttachmentTool() worker.Tool {
-	return worker.Write(tool.Def{
+	return worker.Write[attachResult](tool.Def{
 		Name: "notes_add_attachment", Title: "Attach a file to a note", Effect: tool.Adds, Actions: []access.Action{access.Edit}, MayPreview: true,
 		Description: "Attach a file from this connection's attachment folder (see kairos_help). Cannot be undone.", Example: `{"id":"ID","file":"plan.pdf"}`,
 	}, func(ctx context.Context, call worker.Call, args addAttachmentArgs) (change.Plan, error) {
@@ -168,7 +168,7 @@ func (n note) lostFiles(had int) bool {
 }
 
 func (s *service) saveAttachmentTool() worker.Tool {
-	return worker.Write(tool.Def{
+	return worker.Write[saveResult](tool.Def{
 		Name: "notes_save_attachment", Title: "Save a note's attachment", Effect: tool.Saves,
 		Description: "Save an attachment into this connection's attachment folder. Never overwrites.", Example: `{"id":"ID","attachment":"plan.pdf"}`,
 	}, func(ctx context.Context, call worker.Call, args saveAttachmentArgs) (change.Plan, error) {

@@ -57,7 +57,7 @@ var (
 )
 
 func (s *service) createTool() worker.Tool {
-	return worker.Write(tool.Def{
+	return worker.Write[noteResult](tool.Def{
 		Name: "notes_create", Title: "Create a note", Effect: tool.Adds, Actions: []access.Action{access.Create}, MayPreview: true,
 		Description: "Create a note from Markdown, with real headings, tables and checklists (- [ ] item). Tell the user of anything in downgraded.",
 		Example:     `{"title":"Packing","markdown":"- [ ] Tent\n- [x] Stove"}`,

@@ -36,7 +36,7 @@ type moveRequest struct {
 var moveScript = writing[moveRequest]("move")
 
 func (s *service) moveTool() worker.Tool {
-	return worker.Write(tool.Def{
+	return worker.Write[noteResult](tool.Def{
 		Name: "notes_move", Title: "Move a note", Effect: tool.Changes, Actions: []access.Action{access.Edit}, MayPreview: true,
 		Description: "Move a note to another folder of its account. This also restores a deleted note.", Example: `{"id":"ID","folder":"iCloud/Work"}`,
 	}, func(ctx context.Context, call worker.Call, args moveArgs) (change.Plan, error) {

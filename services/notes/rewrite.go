@@ -42,7 +42,7 @@ type editArgs struct {
 }
 
 func (s *service) replaceTool() worker.Tool {
-	return worker.Write(tool.Def{
+	return worker.Write[noteResult](tool.Def{
 		Name: "notes_replace", Title: "Replace a note's text", Effect: tool.Changes, Actions: []access.Action{access.Edit}, Previews: true,
 		Description: "Replace a note's whole text, after a backup. Not for shared notes or notes with attachments. Previews first.",
 		Example:     `{"id":"ID","markdown":"- [ ] Tent","expected_modified":"2027-03-09T18:00:41+01:00"}`,
@@ -50,7 +50,7 @@ func (s *service) replaceTool() worker.Tool {
 }
 
 func (s *service) editTool() worker.Tool {
-	return worker.Write(tool.Def{
+	return worker.Write[noteResult](tool.Def{
 		Name: "notes_edit", Title: "Edit a note", Effect: tool.Changes, Actions: []access.Action{access.Edit}, Previews: true,
 		Description: "Change one passage of the Markdown from notes_read; this is how to tick an item. Same limits as notes_replace. Previews first.",
 		Example:     `{"id":"ID","old":"- [ ] Tent","new":"- [x] Tent"}`,

@@ -21,9 +21,10 @@ var testFolderScript = osa.Write[testFolder, bool]("test folder", osa.From(&scri
 
 // testFolderTool is the self-test's only way to get its folder, through the journal like any change.
 func (s *service) testFolderTool() worker.Tool {
-	return worker.Write(tool.Def{
+	return worker.Write[struct{}](tool.Def{
 		Name: "notes_create_test_folder", Title: "Create the self-test's folder", Description: "For kairos selftest.", Example: `{}`,
 		Effect: tool.Adds, Actions: []access.Action{access.Create}, SelfTest: true,
+		MakesTestItem: true,
 	}, func(context.Context, worker.Call, struct{}) (change.Plan, error) {
 		return s.makingTestFolder().Plan(change.Plan{Outline: change.Outline{
 			Action: "create", Summary: "Create the folder " + safetext.Quote(access.TestName), Needs: []access.Need{{Action: access.Create}},

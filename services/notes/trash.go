@@ -34,7 +34,7 @@ type trashResult struct {
 var trashScript = writing[moveRequest]("trash")
 
 func (s *service) trashTool() worker.Tool {
-	return worker.Write(tool.Def{
+	return worker.Write[trashResult](tool.Def{
 		Name: "notes_trash", Title: "Trash a note", Effect: tool.Removes, Actions: []access.Action{access.Delete}, MayPreview: true,
 		Description: "Move a note to Recently Deleted, where it stays 30 days. Never deletes for good.", Example: `{"id":"ID"}`,
 	}, func(ctx context.Context, call worker.Call, args noteArgs) (change.Plan, error) {

@@ -31,7 +31,7 @@ type deleteArgs struct {
 }
 
 func (s service) createTool() worker.Tool {
-	return worker.Write(tool.Def{
+	return worker.Write[writeResult](tool.Def{
 		Name: "reminders_create", Title: "Create a reminder", Effect: tool.Adds, Actions: []access.Action{access.Create},
 		Description: "Create a reminder at once.", Example: `{"title":"Call Ines","due":"tomorrow 09:00"}`,
 	}, func(ctx context.Context, call worker.Call, args createArgs) (change.Plan, error) {
@@ -40,14 +40,14 @@ func (s service) createTool() worker.Tool {
 }
 
 func (s service) updateTool() worker.Tool {
-	return worker.Write(tool.Def{
+	return worker.Write[writeResult](tool.Def{
 		Name: "reminders_update", Title: "Change a reminder", Effect: tool.Changes, Actions: []access.Action{access.Edit}, Previews: true,
 		Description: "Change the given fields. Previews first.", Example: `{"id":"ID","due":"tomorrow"}`,
 	}, s.planEdit)
 }
 
 func (s service) completeTool() worker.Tool {
-	return worker.Write(tool.Def{
+	return worker.Write[writeResult](tool.Def{
 		Name: "reminders_complete", Title: "Complete a reminder", Effect: tool.Changes, Actions: []access.Action{access.Complete}, Previews: true, Keyed: true,
 		Description: "Complete or reopen. A repeating one moves on to next_due, so call once. Previews first.", Example: `{"id":"ID"}`,
 	}, func(ctx context.Context, call worker.Call, args completeArgs) (change.Plan, error) {
@@ -62,7 +62,7 @@ func (s service) completeTool() worker.Tool {
 }
 
 func (s service) deleteTool() worker.Tool {
-	return worker.Write(tool.Def{
+	return worker.Write[writeResult](tool.Def{
 		Name: "reminders_delete", Title: "Delete a reminder", Effect: tool.Removes, Actions: []access.Action{access.Delete}, Previews: true,
 		Description: "Delete a reminder, with all its repeats. Previews first.", Example: `{"id":"ID"}`,
 	}, func(ctx context.Context, call worker.Call, args deleteArgs) (change.Plan, error) {

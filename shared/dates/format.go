@@ -72,6 +72,17 @@ func (r Range) Contains(t time.Time) bool {
 	return (r.Since.IsZero() || !t.Before(r.Since)) && (r.Until.IsZero() || t.Before(r.Until))
 }
 
+// In gives the same span in another zone. An open end stays zero.
+func (r Range) In(zone *time.Location) Range {
+	if !r.Since.IsZero() {
+		r.Since = r.Since.In(zone)
+	}
+	if !r.Until.IsZero() {
+		r.Until = r.Until.In(zone)
+	}
+	return r
+}
+
 // ShownRange is a range as results give it, and as ParseRange accepts it back.
 type ShownRange struct {
 	Since string `json:"since,omitempty"`

@@ -129,7 +129,8 @@ func (s Store) Manage() worker.Operation[calendarChange, *Calendar] {
 	return worker.Operation[calendarChange, *Calendar]{Name: "collection", Apply: s.applyManage, Settle: s.settleManage, Undo: s.undoManage}
 }
 
-type managed struct {
+// Managed is the result of calendar_manage and reminders_manage.
+type Managed struct {
 	Listed
 	Deleted bool `json:"deleted,omitempty"`
 }
@@ -140,12 +141,12 @@ func (c calendarChange) judge(all []Calendar, taken []string) (change.Verdict, w
 		if c.Before != nil && one.ID == c.Before.ID ||
 			c.Before == nil && one.AccountID == c.Want.AccountID && SameWords(one.Name, c.Want.Name) && !slices.Contains(taken, one.ID) {
 			one.Path = one.Collection().Path
-			outcome.After, outcome.Result = &one, managed{Listed: one.Listed}
+			outcome.After, outcome.Result = &one, Managed{Listed: one.Listed}
 		}
 	}
 	switch now := outcome.After; {
 	case c.Want == nil && now == nil:
-		outcome.Result = managed{c.Before.Listed, true}
+		outcome.Result = Managed{c.Before.Listed, true}
 	case c.Before == nil && now == nil, c.Before != nil && now != nil && now.Name == c.Before.Name:
 		return change.NotLanded, outcome
 	case c.Want == nil || now == nil || !SameWords(now.Name, c.Want.Name):

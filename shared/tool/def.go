@@ -3,6 +3,7 @@
 package tool
 
 import (
+	"reflect"
 	"slices"
 
 	"kairos/shared/policy/access"
@@ -43,16 +44,25 @@ type Def struct {
 	Keyed bool `json:"keyed,omitempty"`
 	// SelfTest offers the tool to `kairos selftest` alone. It is no part of the public interface.
 	SelfTest bool `json:"self_test,omitempty"`
+	// MakesTestItem lets the self-test use the tool to make the collection or draft that it works in.
+	MakesTestItem bool `json:"makes_test_item,omitempty"`
 
-	// The rest is filled in from the service and the argument type.
+	// The rest is filled in from the service, the argument type and the result type.
 	App    string  `json:"app"`
 	Agent  string  `json:"agent"`
 	Params []Param `json:"params"`
+	// AboutOtherItems names the result's fields that are tagged about:"other items". A result
+	// that is repeated for a key lacks them if the connection may not see the whole app.
+	AboutOtherItems []string `json:"about_other_items,omitempty"`
+	// Result is known only where the service is linked, and not in the catalogue.
+	Result reflect.Type `json:"-"`
 }
 
-// For completes a declaration with the fields of the argument struct A (see Param) and the
-// arguments that the front handles.
-func For[A any](def Def) Def {
+// For completes a declaration with the fields of the argument struct A (see Param), the
+// arguments that the front handles, and the result struct R.
+func For[A, R any](def Def) Def {
+	def.Result = reflect.TypeFor[R]()
+	def.AboutOtherItems = aboutOtherItems(def.Result)
 	def.Params = paramsOf[A]()
 	if def.Effect == Reads {
 		def.Params = append(def.Params, Param{Name: "cursor", Type: String, Help: "paging.cursor of the last part"})

@@ -59,3 +59,17 @@ func structFields(path string, of reflect.Type, enclosing []reflect.Type) []Fiel
 	}
 	return fields
 }
+
+func aboutOtherItems(result reflect.Type) []string {
+	if result.Kind() != reflect.Struct {
+		return nil
+	}
+	var names []string
+	for _, field := range reflect.VisibleFields(result) {
+		if field.Tag.Get("about") == "other items" {
+			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+			names = append(names, name)
+		}
+	}
+	return names
+}

@@ -17,7 +17,7 @@ type sampleArgs struct {
 	Clear []string `json:"clear" enum:"due,notes"`
 }
 
-var sample = For[sampleArgs](Def{Name: "sample", Effect: Adds})
+var sample = For[sampleArgs, struct{}](Def{Name: "sample", Effect: Adds})
 
 func TestNormalise(t *testing.T) {
 	for given, want := range map[string]string{

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"kairos/shared/policy/access"
 	"kairos/shared/text/rawjson"
 )
 
@@ -25,7 +26,7 @@ const (
 // a pointer to one (where absent differs from zero) or a list of structs, with these tags:
 //
 //	json:"name"     help:"what a model must know"
-//	default:"20"    enum:"this,future,all"
+//	default:"20"    enum:"this,future,all" ($apps stands for the apps' names)
 //	min:"1"         max:"50" (of a number, or the length of a list)
 //	is:"required,text"
 //
@@ -68,7 +69,7 @@ func paramOf(field reflect.StructField) Param {
 	p.Min, _ = strconv.Atoi(field.Tag.Get("min"))
 	p.Max, _ = strconv.Atoi(field.Tag.Get("max"))
 	if enum := field.Tag.Get("enum"); enum != "" {
-		p.Enum = strings.Split(enum, ",")
+		p.Enum = strings.Split(strings.ReplaceAll(enum, "$apps", strings.Join(access.Apps, ",")), ",")
 	}
 	flags := map[string]*bool{"required": &p.Required, "text": &p.Text, "match": &p.Match, "clamped": &p.Clamped, "nullclears": &p.NullClears}
 	for word := range strings.FieldsFuncSeq(field.Tag.Get("is"), func(r rune) bool { return r == ',' }) {

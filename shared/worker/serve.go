@@ -77,6 +77,9 @@ func (s Service) Serve(ctx context.Context, home paths.Home) error {
 		}
 		return operation.undo(ctx, r.Call.at(), r.Done)
 	})
+	for _, answerer := range s.Across.answerers() {
+		answerer.serve(server)
+	}
 	OpTimings.Handle(server, func(context.Context, wire.Nothing) ([]osa.Timing, error) { return osa.Timings(), nil })
 	OpApply.Handle(server, writes.apply)
 	change.Settle.Handle(server, writes.settle)

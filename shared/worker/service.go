@@ -25,6 +25,7 @@ type Service struct {
 	Limits     []string
 	Tools      []Tool
 	Operations []Operator
+	Across     Across
 	// Collections lists all that rights can be granted on. It is nil if the app has none.
 	Collections func(context.Context) ([]access.Collection, error)
 	// Check reports the permission as the worker sees it, and whatever else can be wrong.
@@ -64,15 +65,16 @@ type Tool struct {
 // Read makes a tool that changes nothing, from its argument struct A and result struct R.
 func Read[A, R any](def tool.Def, read func(context.Context, Call, A) (R, error)) Tool {
 	def.Effect = tool.Reads
-	return Tool{Def: tool.For[A](def), read: typed(func(ctx context.Context, call Call, args A) (json.RawMessage, error) {
+	return Tool{Def: tool.For[A, R](def), read: typed(func(ctx context.Context, call Call, args A) (json.RawMessage, error) {
 		result, err := read(ctx, call, args)
 		return rawjson.Of(result), err
 	})}
 }
 
-// Write makes a tool that takes the write path. It only plans: see Operation.Plan.
-func Write[A any](def tool.Def, plan func(context.Context, Call, A) (change.Plan, error)) Tool {
-	return Tool{Def: tool.For[A](def), plan: typed(plan)}
+// Write makes a tool that takes the write path. It only plans: see Operation.Plan. R is the
+// result that the planned operations give, and is named at the call: Write[result.Draft](...).
+func Write[R, A any](def tool.Def, plan func(context.Context, Call, A) (change.Plan, error)) Tool {
+	return Tool{Def: tool.For[A, R](def), plan: typed(plan)}
 }
 
 func typed[A, R any](run func(context.Context, Call, A) (R, error)) func(context.Context, Call, json.RawMessage) (R, error) {
@@ -92,6 +94,9 @@ func (s Service) Catalog() catalog.Agent {
 	for _, t := range s.Tools {
 		t.Def.App, t.Def.Agent = s.App, s.Name
 		entry.Tools = append(entry.Tools, t.Def)
+	}
+	for _, answerer := range s.Across.answerers() {
+		entry.Answers = append(entry.Answers, answerer.operation)
 	}
 	return entry
 }

@@ -66,5 +66,5 @@ type AgentCommand struct {
 
 // HealthArgs are the arguments of HealthTool.
 type HealthArgs struct {
-	Apps []string `json:"apps" enum:"calendar,reminders,contacts,notes,mail,music" help:"Check only these"`
+	Apps []string `json:"apps" enum:"$apps" help:"Check only these"`
 }

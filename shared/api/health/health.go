@@ -14,6 +14,13 @@ const (
 	Skipped Status = "skipped"
 )
 
+// Report is the result of kairos_health.
+type Report struct {
+	OK      bool    `json:"ok"`
+	Summary string  `json:"summary"`
+	Checks  []Check `json:"checks"`
+}
+
 // Check is one finding.
 type Check struct {
 	App    string `json:"app"`

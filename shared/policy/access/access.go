@@ -3,19 +3,9 @@ package access
 
 import (
 	"slices"
-	"strings"
 
 	"kairos/shared/text/fold"
 )
-
-// Apps lists the apps in the order in which they are shown.
-var Apps = []string{"calendar", "reminders", "contacts", "notes", "mail", "music"}
-
-// WritableApps are those that have tools that write.
-var WritableApps = []string{"calendar", "reminders", "notes", "mail"}
-
-// Title is an app's name as macOS shows it.
-func Title(app string) string { return strings.ToUpper(app[:1]) + app[1:] }
 
 // Action is one thing that can be granted.
 type Action string

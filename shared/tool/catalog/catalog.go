@@ -22,6 +22,8 @@ type Agent struct {
 	// Limits are sentences for kairos_help about what cannot be done, and why.
 	Limits []string   `json:"limits"`
 	Tools  []tool.Def `json:"tools"`
+	// Answers names the operations with which the agent serves the cross-app tools.
+	Answers []string `json:"answers,omitempty"`
 }
 
 //go:embed tools/*.json
@@ -81,4 +83,9 @@ func Workers(apps []string) []string {
 		}
 	}
 	return names
+}
+
+// Answering lists the agents that serve this operation of the cross-app tools, in the order of the apps.
+func Answering(operation string) []Agent {
+	return slices.DeleteFunc(slices.Clone(Agents()), func(agent Agent) bool { return !slices.Contains(agent.Answers, operation) })
 }

@@ -5,15 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"kairos/services/calendar"
-	"kairos/services/contacts"
 	"kairos/services/front"
 	"kairos/services/journal"
-	"kairos/services/mail"
-	"kairos/services/music"
-	"kairos/services/musiclog"
-	"kairos/services/notes"
-	"kairos/services/reminders"
 	"kairos/shared/api/wire"
 	"kairos/shared/fault"
 	"kairos/shared/tool/catalog"
@@ -21,13 +14,7 @@ import (
 	"kairos/shared/worker/agent"
 )
 
-// workers makes the agents that serve an app's tools, by name. An agent makes only itself.
-var workers = map[string]func() worker.Service{
-	"calendar": calendar.New, "reminders": reminders.New, "contacts": contacts.New,
-	"notes": notes.New, "mail": mail.New, "music": music.New, "music-log": musiclog.New,
-}
-
-// Workers describes them all.
+// Workers describes the agents that serve the apps.
 func Workers() (all []worker.Service) {
 	for _, name := range slices.Sorted(maps.Keys(workers)) {
 		all = append(all, workers[name]())

@@ -23,13 +23,6 @@ import (
 	"kairos/shared/version"
 )
 
-// Report is the result.
-type Report struct {
-	OK      bool           `json:"ok"`
-	Summary string         `json:"summary"`
-	Checks  []health.Check `json:"checks"`
-}
-
 // Answer is the tool.
 func Answer(ctx context.Context, c *client.Client, arguments json.RawMessage) (json.RawMessage, error) {
 	def, err := catalog.Find(front.HealthTool)
@@ -49,7 +42,7 @@ func Answer(ctx context.Context, c *client.Client, arguments json.RawMessage) (j
 
 // Run checks the installation, and of the apps those given, or all that the connection has.
 // A check whose cause another one shows is skipped.
-func Run(ctx context.Context, c *client.Client, only []string) Report {
+func Run(ctx context.Context, c *client.Client, only []string) health.Report {
 	ctx, cancel := context.WithTimeout(ctx, front.CallTime)
 	defer cancel()
 	checks := []health.Check{macOS(ctx)}
@@ -102,12 +95,12 @@ func connection(load func() (connections.Policy, error), enabled []string) (heal
 	return finding, apps
 }
 
-func summarise(checks []health.Check) Report {
+func summarise(checks []health.Check) health.Report {
 	with := func(status health.Status) []health.Check {
 		return slices.DeleteFunc(slices.Clone(checks), func(c health.Check) bool { return c.Status != status })
 	}
 	problems, warnings := with(health.Problem), with(health.Warning)
-	report := Report{OK: len(problems) == 0, Summary: "Kairos is working.", Checks: checks}
+	report := health.Report{OK: len(problems) == 0, Summary: "Kairos is working.", Checks: checks}
 	switch {
 	case len(problems) == 1:
 		report.Summary = "One problem: " + problems[0].Detail
@@ -120,7 +113,7 @@ func summarise(checks []health.Check) Report {
 }
 
 // Print shows the report to a person: all of it, or only what needs attention.
-func (r Report) Print(all bool) {
+func Print(r health.Report, all bool) {
 	for _, check := range r.Checks {
 		if all || check.Status == health.Problem || check.Status == health.Warning {
 			fmt.Printf("%-8s %-28s %s\n", check.Status, check.App+" "+check.Check, check.Detail)

@@ -10,6 +10,7 @@ import (
 	"kairos/cmd/kairos/internal/client"
 	"kairos/shared/api/change"
 	"kairos/shared/api/front"
+	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
 	"kairos/shared/macos/clock"
@@ -32,12 +33,12 @@ func (activityCmd) Help() string {
 	return "Examples:\n\n\tkairos activity --since yesterday --app mail\n\tkairos activity --connection cursor --follow"
 }
 
-func history(s session, terminal *client.Client, filter change.Filter) (entries []change.Shown, listing change.Listing, err error) {
+func history(s session, terminal *client.Client, filter change.Filter) (entries []result.ActivityEntry, listing change.Listing, err error) {
 	listing, err = client.Ask(s, terminal, front.History, filter)
 	zone := clock.Now().Location()
-	entries = []change.Shown{}
+	entries = []result.ActivityEntry{}
 	for _, entry := range listing.Entries {
-		entries = append(entries, entry.Shown(zone))
+		entries = append(entries, result.ActivityEntryOf(entry, zone))
 	}
 	return entries, listing, err
 }
@@ -76,9 +77,9 @@ func (c activityCmd) Run(s session) error {
 		return c.follow(s, terminal, filter, entries)
 	}
 	c.print(struct {
-		Total    int            `json:"total"`
-		Changes  []change.Shown `json:"changes"`
-		SelfTest int            `json:"self_test,omitempty"`
+		Total    int                    `json:"total"`
+		Changes  []result.ActivityEntry `json:"changes"`
+		SelfTest int                    `json:"self_test,omitempty"`
 	}{total, entries, listing.SelfTest}, func() {
 		day := ""
 		for _, entry := range slices.Backward(entries) {
@@ -97,7 +98,7 @@ func (c activityCmd) Run(s session) error {
 }
 
 // follow shows an entry again when its status changes, and outlasts a restart of the agents.
-func (c activityCmd) follow(s session, terminal *client.Client, filter change.Filter, entries []change.Shown) (err error) {
+func (c activityCmd) follow(s session, terminal *client.Client, filter change.Filter, entries []result.ActivityEntry) (err error) {
 	shown, day := map[string]change.Status{}, ""
 	for err == nil || fault.Is(err, fault.Unavailable) || fault.Is(err, fault.Timeout) {
 		for _, entry := range slices.Backward(entries) {
@@ -113,7 +114,7 @@ func (c activityCmd) follow(s session, terminal *client.Client, filter change.Fi
 }
 
 // printEntry starts with the day, if it is another than the last.
-func printEntry(e change.Shown, lastDay *string) {
+func printEntry(e result.ActivityEntry, lastDay *string) {
 	const dayLength = len("Tue 2027-03-09")
 	if day := e.Time[:dayLength]; day != *lastDay {
 		*lastDay = day

@@ -114,7 +114,8 @@ func (c healthCmd) Run(s session) error {
 	terminal := s.terminal()
 	defer terminal.Close()
 	report := checkup.Run(s, terminal, apps)
-	if c.print(report, func() { report.Print(true) }); !report.OK {
+	c.print(report, func() { checkup.Print(report, true) })
+	if !report.OK {
 		return errReported
 	}
 	return nil

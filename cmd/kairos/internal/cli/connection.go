@@ -88,7 +88,7 @@ func hints(s session, c connections.Connection) (found []string) {
 			found = append(found, rule.App+" is switched off in the settings.")
 		case writes && !slices.Contains(settings.Write, rule.App):
 			found = append(found, "writing to "+rule.App+" is off for everyone; see `kairos install --write`.")
-		case !rights.Sees(rule.App, access.Collection{ID: rule.ID}) && (rule.App != "notes" || !rights.Any("notes", access.Read)):
+		case !rights.Sees(rule.App, access.Collection{ID: rule.ID}) && !inheritsReading(rights, rule.App):
 			found = append(found, "without read, "+safetext.Quote(describePlace(rule))+" does not exist for this connection.")
 		}
 	}
@@ -219,4 +219,9 @@ func (c removeCmd) Run(s session) error {
 		}{c.Name}, func() { fmt.Printf("Removed %s. A client that uses it is refused from its next call.\n", c.Name) })
 	}
 	return err
+}
+
+// inheritsReading reports that a collection may be readable through one around it.
+func inheritsReading(rights access.Rights, app string) bool {
+	return access.AppNamed(app).Nested && rights.Any(app, access.Read)
 }

@@ -64,7 +64,7 @@ func (r ruleArgs) find(s session, app string) (found access.Collection, existing
 	ctx, cancel := context.WithTimeout(s, front.CallTime)
 	defer cancel()
 	itself := func(c access.Collection) access.Collection { return c }
-	kind := map[string]string{"calendar": "calendar", "reminders": "list", "contacts": "group", "notes": "folder", "mail": "account"}[app]
+	kind := access.AppNamed(app).Collection
 	if kind == "" {
 		return found, nil, fault.New(fault.InvalidInput, "Music is granted only as a whole.").WithFix("Use all as the collection.")
 	}

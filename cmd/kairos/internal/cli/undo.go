@@ -11,6 +11,7 @@ import (
 	"kairos/cmd/kairos/internal/ask"
 	"kairos/cmd/kairos/internal/client"
 	"kairos/shared/api/change"
+	"kairos/shared/api/result"
 	"kairos/shared/fault"
 	"kairos/shared/text/rawjson"
 	"kairos/shared/text/safetext"
@@ -100,7 +101,7 @@ func newestChange(s session, terminal *client.Client) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	at := slices.IndexFunc(entries, func(e change.Shown) bool {
+	at := slices.IndexFunc(entries, func(e result.ActivityEntry) bool {
 		return (e.Status == change.StatusDone || e.Status == change.StatusUnknown) && e.UndoneBy == "" && e.Action != "undo"
 	})
 	if at < 0 {

@@ -123,7 +123,7 @@ func (in *installer) finish(ctx context.Context, changed bool) {
 		setUpShortcuts(ctx, in.home)
 	}
 	fmt.Println("\nHealth check:")
-	checkup.Run(ctx, terminal, nil).Print(false)
+	checkup.Print(checkup.Run(ctx, terminal, nil), false)
 	fmt.Print(in.legacy.farewell())
 	if changed {
 		fmt.Printf("\nThe command is %s; `kairos --help` shows what it does.\n", in.home.Link())

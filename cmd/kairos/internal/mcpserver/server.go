@@ -9,8 +9,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"kairos/shared/api/result"
 	"kairos/shared/api/wire"
-	"kairos/shared/fault"
 	"kairos/shared/text/rawjson"
 	"kairos/shared/tool"
 	"kairos/shared/version"
@@ -85,9 +85,5 @@ func (b Backend) guarded(ctx context.Context, params *mcp.CallToolParamsRaw) (re
 
 // ErrorJSON is an error as a tool's result.
 func ErrorJSON(err error) json.RawMessage {
-	shown := *fault.From(err)
-	shown.Reason = ""
-	return rawjson.Of(struct {
-		Error fault.Error `json:"error"`
-	}{shown})
+	return rawjson.Of(result.Failure{Error: result.ErrorOf(err)})
 }

@@ -7,6 +7,7 @@ import (
 
 	"kairos/shared/api/change"
 	"kairos/shared/api/front"
+	"kairos/shared/api/health"
 	"kairos/shared/api/wire"
 	"kairos/shared/fault"
 	"kairos/shared/text/rawjson"
@@ -50,19 +51,19 @@ func (c *caller) runOwn(ctx context.Context, def tool.Def, args tool.Arguments) 
 
 func reading[A, R any](def tool.Def, read func(*caller, context.Context, A) (R, error)) ownTool {
 	def.Effect = tool.Reads
-	return ownTool{tool.For[A](def), func(c *caller, ctx context.Context, _ tool.Def, args tool.Arguments) (json.RawMessage, error) {
+	return ownTool{tool.For[A, R](def), func(c *caller, ctx context.Context, _ tool.Def, args tool.Arguments) (json.RawMessage, error) {
 		var typed A
 		if err := json.Unmarshal(args.JSON, &typed); err != nil {
 			return nil, err
 		}
-		result, err := read(c, ctx, typed)
-		return rawjson.Of(result), err
+		answer, err := read(c, ctx, typed)
+		return rawjson.Of(answer), err
 	}}
 }
 
-func writing[A any](def tool.Def, write func(*caller, context.Context, proposal, A) (json.RawMessage, error)) ownTool {
+func writing[R, A any](def tool.Def, write func(*caller, context.Context, proposal, A) (json.RawMessage, error)) ownTool {
 	def.Effect, def.Previews = tool.Removes, true
-	return ownTool{tool.For[A](def), func(c *caller, ctx context.Context, def tool.Def, args tool.Arguments) (json.RawMessage, error) {
+	return ownTool{tool.For[A, R](def), func(c *caller, ctx context.Context, def tool.Def, args tool.Arguments) (json.RawMessage, error) {
 		var typed A
 		if err := json.Unmarshal(args.JSON, &typed); err != nil {
 			return nil, err
@@ -72,7 +73,7 @@ func writing[A any](def tool.Def, write func(*caller, context.Context, proposal,
 }
 
 func healthTool() ownTool {
-	return ownTool{def: tool.For[front.HealthArgs](tool.Def{
+	return ownTool{def: tool.For[front.HealthArgs, health.Report](tool.Def{
 		Name: front.HealthTool, Title: "Check Kairos", Effect: tool.Reads, Example: `{}`,
 		Description: "Check the installation, agents and macOS permissions, with a fix for each problem. Use after unavailable or permission_needed. Changes nothing.",
 	})}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 
+	"kairos/shared/api/result"
 	"kairos/shared/text/rawjson"
 	"kairos/shared/text/safetext"
 )
@@ -17,9 +18,7 @@ func fit(value json.RawMessage, limit int) json.RawMessage {
 	if size(value) <= limit {
 		return value
 	}
-	note := struct {
-		Shortened bool `json:"shortened"`
-	}{true}
+	note := result.Shortened{Shortened: true}
 	// Ids stay whole at 300 characters.
 	for _, most := range []struct{ chars, items int }{{4000, 1000}, {1000, 200}, {300, 50}, {300, 20}, {300, 5}, {300, 1}} {
 		if short := rawjson.Merge(shorten(value, most.chars, most.items), note); size(short) <= limit {
@@ -29,7 +28,7 @@ func fit(value json.RawMessage, limit int) json.RawMessage {
 	object, _ := rawjson.ParseObject(value)
 	var least rawjson.Object
 	for _, field := range object {
-		if item, _ := rawjson.ParseObject(field.Value); item.Get("id") != nil && field.Name != "before" {
+		if item, _ := rawjson.ParseObject(field.Value); item.Get("id") != nil {
 			least = least.With(field.Name, rawjson.Object{{Name: "id", Value: item.Get("id")}}.JSON())
 		} else if slices.Contains(essentials, field.Name) {
 			least = append(least, field)

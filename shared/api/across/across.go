@@ -1,0 +1,94 @@
+// Package across holds the questions that the cross-app tools put to every worker, and the
+// matching and ranking that the workers share. Workers answer on whole data, before anything
+// is shortened for display. The front only joins their answers.
+package across
+
+import (
+	"time"
+
+	"kairos/shared/api/result"
+	"kairos/shared/dates"
+	"kairos/shared/tool"
+)
+
+// Coverage says how far an answer can be relied on.
+type Coverage struct {
+	// AsOf is when the answer was read from the app, as results show times. It is empty for just now.
+	AsOf       string     `json:"as_of,omitempty"`
+	Incomplete []tool.Gap `json:"incomplete,omitempty"`
+	// Closed says that the app is not running, and was not opened for this question.
+	Closed bool `json:"closed,omitempty"`
+}
+
+// Covered lets the front read the coverage of any answer.
+func (c Coverage) Covered() Coverage { return c }
+
+// DayQuestion asks what an app holds for some whole days.
+type DayQuestion struct {
+	Days dates.Range `json:"days"`
+}
+
+// In moves the question's times into the Mac's zone, which the bus does not carry.
+func (q DayQuestion) In(zone *time.Location) DayQuestion {
+	return DayQuestion{Days: q.Days.In(zone)}
+}
+
+// DayAnswer holds the app's own parts of the day.
+type DayAnswer struct {
+	Parts result.DayParts `json:"parts"`
+	// Passes leaves the answer to the app's other agent: the play log passes when it has no plays.
+	Passes bool `json:"passes,omitempty"`
+	Coverage
+}
+
+// SearchQuestion asks for an app's best matches.
+type SearchQuestion struct {
+	Query string `json:"query"`
+	// Asked is the caller's range, whose ends may be open. If it has one, items without a date do not match.
+	Asked dates.Range `json:"asked"`
+	// Window is Asked with both ends closed, for apps that cannot search all time.
+	Window dates.Range `json:"window"`
+	// Most is how many matches the front needs, to show the page that was asked for.
+	Most int `json:"most"`
+}
+
+// In moves the question's times into the Mac's zone, which the bus does not carry.
+func (q SearchQuestion) In(zone *time.Location) SearchQuestion {
+	q.Asked = q.Asked.In(zone)
+	q.Window = q.Window.In(zone)
+	return q
+}
+
+// SearchAnswer holds the best matches in order. Rank makes one.
+type SearchAnswer struct {
+	Matches []Match `json:"matches"`
+	Total   int     `json:"total"`
+	Coverage
+}
+
+// PersonAnswer holds the app's own parts of a person.
+type PersonAnswer struct {
+	Parts result.PersonParts `json:"parts"`
+	Coverage
+}
+
+// Party is someone as an invitation or a caller names them. Either field can be empty.
+type Party struct {
+	Name    string `json:"name,omitempty"`
+	Address string `json:"address,omitempty"`
+}
+
+// IdentifyAnswer holds the card of a party: by the address if it has one, else by the name.
+// A name that fits several people is the error ambiguous.
+type IdentifyAnswer struct {
+	// Card is nil if nobody fits.
+	Card *result.BriefContact `json:"card,omitempty"`
+	Coverage
+}
+
+// MeetingAnswer is the event with an id, and everyone in it but the user, the organizer last.
+type MeetingAnswer struct {
+	Event   result.BriefEvent `json:"event"`
+	Invited []Party           `json:"invited"`
+	Coverage
+}

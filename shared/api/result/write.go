@@ -1,0 +1,91 @@
+package result
+
+import (
+	"encoding/json"
+
+	"kairos/shared/api/change"
+	"kairos/shared/fault"
+	"kairos/shared/tool"
+)
+
+// Receipt is what the front adds to the result of every write.
+type Receipt struct {
+	Changed    bool   `json:"changed"`
+	ActivityID string `json:"activity_id,omitempty"`
+	Repeated   bool   `json:"repeated,omitempty"`
+	Warning    string `json:"warning,omitempty"`
+	Note       string `json:"note,omitempty"`
+}
+
+// Preview is what a write returns in place of its result, until it is confirmed.
+type Preview struct {
+	Changed bool `json:"changed"`
+	StepPreview
+	Steps            []StepPreview `json:"steps,omitempty"`
+	Left             []LeftChange  `json:"left,omitempty"`
+	Removes          int           `json:"removes,omitempty"`
+	Confirmation     string        `json:"confirmation"`
+	ExpiresInMinutes int           `json:"expires_in_minutes"`
+	Next             string        `json:"next"`
+}
+
+// StepPreview describes one change.
+type StepPreview struct {
+	Tool     string         `json:"tool,omitempty"`
+	Preview  string         `json:"preview"`
+	Changes  []change.Field `json:"changes"`
+	Warnings []string       `json:"warnings,omitempty"`
+	tool.Origin
+}
+
+// Applied is the result of kairos_apply.
+type Applied struct {
+	Steps []StepOutcome `json:"steps"`
+	Receipt
+}
+
+// StepOutcome is how one step of kairos_apply ended.
+type StepOutcome struct {
+	Tool   string `json:"tool"`
+	Status string `json:"status"`
+	// Result is that of the step's tool.
+	Result json.RawMessage `json:"result,omitempty"`
+	Error  *Error          `json:"error,omitempty"`
+}
+
+// Undone is the result of kairos_undo.
+type Undone struct {
+	Undone string `json:"undone"`
+	// Result is that of the change that took it back.
+	Result json.RawMessage `json:"result"`
+	Left   []LeftChange    `json:"left,omitempty"`
+	Receipt
+}
+
+// LeftChange is a step of a batch that stands after the batch's undo.
+type LeftChange struct {
+	ID      string `json:"id"`
+	Summary string `json:"summary"`
+	Why     string `json:"why"`
+	tool.Origin
+}
+
+// Failure is what every call that fails returns.
+type Failure struct {
+	Error Error `json:"error"`
+}
+
+// Error is a fault.Error without what only the logs need.
+type Error struct {
+	Code       fault.Code `json:"code"`
+	Message    string     `json:"message"`
+	Fix        string     `json:"fix"`
+	Candidates []string   `json:"candidates,omitempty"`
+	ActivityID string     `json:"activity_id,omitempty"`
+}
+
+// ErrorOf shows err, which must not be nil.
+func ErrorOf(err error) Error {
+	cause := fault.From(err)
+	return Error{Code: cause.Code, Message: cause.Message, Fix: cause.Fix, Candidates: cause.Candidates, ActivityID: cause.ActivityID}
+}

@@ -1,0 +1,70 @@
+package worker
+
+import (
+	"context"
+	"time"
+
+	"kairos/shared/api/across"
+	"kairos/shared/api/wire"
+)
+
+// Across holds a service's answers to the cross-app tools. One that is nil is not asked for.
+// Each must keep to the call's rights, as a tool does.
+type Across struct {
+	Day    func(context.Context, Call, across.DayQuestion) (across.DayAnswer, error)
+	Search func(context.Context, Call, across.SearchQuestion) (across.SearchAnswer, error)
+	Person func(context.Context, Call, across.Person) (across.PersonAnswer, error)
+	// Identify finds someone's card, and Meeting an event by its id. One app answers each.
+	Identify func(context.Context, Call, across.Party) (across.IdentifyAnswer, error)
+	Meeting  func(context.Context, Call, string) (across.MeetingAnswer, error)
+}
+
+// Question is one of the cross-app tools' questions, with who asks it.
+type Question[Q any] struct {
+	Call Call `json:"call"`
+	Body Q    `json:"body"`
+}
+
+// The operations behind Across.
+const (
+	OpDay      wire.Op[Question[across.DayQuestion], across.DayAnswer]       = "day"
+	OpSearch   wire.Op[Question[across.SearchQuestion], across.SearchAnswer] = "search"
+	OpPerson   wire.Op[Question[across.Person], across.PersonAnswer]         = "person"
+	OpIdentify wire.Op[Question[across.Party], across.IdentifyAnswer]        = "identify"
+	OpMeeting  wire.Op[Question[string], across.MeetingAnswer]               = "meeting"
+)
+
+// answerer is one question that a service answers.
+type answerer struct {
+	operation string
+	serve     func(*wire.Server)
+}
+
+func (a Across) answerers() []answerer {
+	var all []answerer
+	all = addAnswerer(all, OpDay, a.Day)
+	all = addAnswerer(all, OpSearch, a.Search)
+	all = addAnswerer(all, OpPerson, a.Person)
+	all = addAnswerer(all, OpIdentify, a.Identify)
+	all = addAnswerer(all, OpMeeting, a.Meeting)
+	return all
+}
+
+// timed is a question that holds times.
+type timed[Q any] interface{ In(*time.Location) Q }
+
+func addAnswerer[Q, A any](all []answerer, op wire.Op[Question[Q], A], answer func(context.Context, Call, Q) (A, error)) []answerer {
+	if answer == nil {
+		return all
+	}
+	serve := func(server *wire.Server) {
+		handle(server, op, func(ctx context.Context, question Question[Q]) (A, error) {
+			call := question.Call.at()
+			if body, ok := any(question.Body).(timed[Q]); ok {
+				question.Body = body.In(call.Now.Location())
+			}
+			return answer(ctx, call, question.Body)
+		})
+	}
+	return append(all, answerer{string(op), serve})
+}
