@@ -34,7 +34,8 @@ func (c *caller) activity(ctx context.Context, args activityArgs) (result.Activi
 		return result.Activity{}, err
 	}
 	if span.Since.IsZero() {
-		if span.Since = dates.DayStart(now, -7); !span.Until.IsZero() {
+		span.Since = dates.DayStart(now, -7)
+		if !span.Until.IsZero() {
 			span.Since = dates.DayStart(span.Until, -7)
 		}
 	}

@@ -71,7 +71,8 @@ func (c *caller) applyPlan(ctx context.Context, p proposal, args applyArgs) (jso
 func atStep(index int, err error) error {
 	failure := *fault.From(err)
 	const numbered = "Step %d: %s Nothing was changed."
-	failure.Message, failure.Reason = fmt.Sprintf(numbered, index+1, failure.Message), fmt.Sprintf(numbered, index+1, failure.Reason)
+	failure.Message = fmt.Sprintf(numbered, index+1, failure.Message)
+	failure.Reason = fmt.Sprintf(numbered, index+1, failure.Reason)
 	return &failure
 }
 
@@ -98,7 +99,8 @@ func (c *caller) prepareStep(raw json.RawMessage) (tool.Def, tool.Arguments, err
 
 // planAll plans the apps side by side, and refuses the whole for the first step that is wrong.
 func (c *caller) planAll(ctx context.Context, given []stepArgs) ([]step, error) {
-	steps, failures := make([]step, len(given)), make([]error, len(given))
+	steps := make([]step, len(given))
+	failures := make([]error, len(given))
 	byAgent := map[string][]func() error{}
 	for i, raw := range given {
 		def, args, err := c.prepareStep(raw.RawMessage)
@@ -139,7 +141,8 @@ func (c *caller) planAll(ctx context.Context, given []stepArgs) ([]step, error) 
 func (s step) collides(other step) bool {
 	apart := s.Plan.Part != "" && other.Plan.Part != "" && s.Plan.Part != other.Plan.Part
 	shares := s.App == other.App && slices.ContainsFunc(s.Plan.Items, func(item string) bool { return slices.Contains(other.Plan.Items, item) })
-	return shares && !apart || s.Key != "" && s.Key == other.Key && s.Tool == other.Tool
+	sameKey := s.Key != "" && s.Key == other.Key && s.Tool == other.Tool
+	return (shares && !apart) || sameKey
 }
 
 // stepTime is the least with which a further step is started.
@@ -159,12 +162,14 @@ func (c *caller) applyAll(ctx context.Context, p proposal) (outcomes []result.St
 		switch {
 		case s.answer != nil:
 		case stop != nil:
-			outcome.Status, left = stepNotStarted, append(left, s)
+			outcome.Status = stepNotStarted
+			left = append(left, s)
 		default:
 			first = false
 			wire.Progress(ctx, fmt.Sprintf("Step %d of %d", len(outcomes)+1, len(p.steps)))
 			outcome.Result, stop = c.apply(ctx, s)
-			if outcome.Error = shownError(stop); fault.Is(stop, fault.OutcomeUnknown) {
+			outcome.Error = shownError(stop)
+			if fault.Is(stop, fault.OutcomeUnknown) {
 				outcome.Status = stepUnknown
 			} else if stop != nil {
 				outcome.Status = stepFailed

@@ -21,7 +21,7 @@ import (
 
 // handleCommands serves what the command line needs beyond the tools.
 func (f *service) handleCommands(server *wire.Server) {
-	front.Survey.Handle(server, f.survey)
+	front.Status.Handle(server, f.status)
 	front.History.Handle(server, f.history)
 	front.TryDialog.Handle(server, f.tryDialog)
 	front.Collections.Handle(server, func(ctx context.Context, app string) ([]access.Collection, error) {
@@ -78,23 +78,24 @@ func (f *service) history(ctx context.Context, filter change.Filter) (change.Lis
 	return change.List.Ask(ctx, f.conn, wire.Journal, filter)
 }
 
-// survey pings for anyone, also while the settings are invalid, since health depends on it.
-func (f *service) survey(ctx context.Context, request front.SurveyRequest) ([]front.AgentReport, error) {
+// status pings for anyone, also while the settings are invalid, since health depends on it.
+func (f *service) status(ctx context.Context, request front.StatusRequest) ([]front.AgentStatus, error) {
 	c, _ := f.identify(ctx, connections.Environment{})
 	known := append([]string{wire.Bus, wire.Front, wire.Journal}, catalog.Workers(access.Apps)...)
 	known = slices.DeleteFunc(known, func(name string) bool { return !slices.Contains(request.Agents, name) })
-	reports := make([]front.AgentReport, len(known))
+	reports := make([]front.AgentStatus, len(known))
 	var all sync.WaitGroup
 	for i, name := range known {
-		checks := request.Checks && (name == wire.Journal || c.Paused == nil && c.Rights.Any(appOf(name), access.Read))
+		mayRead := c.Paused == nil && c.Rights.Any(appOf(name), access.Read)
+		checks := request.Checks && (name == wire.Journal || mayRead)
 		all.Go(func() { reports[i] = f.report(ctx, name, checks) })
 	}
 	all.Wait()
 	return reports, nil
 }
 
-func (f *service) report(ctx context.Context, name string, checks bool) front.AgentReport {
-	report := front.AgentReport{Name: name}
+func (f *service) report(ctx context.Context, name string, checks bool) front.AgentStatus {
+	report := front.AgentStatus{Name: name}
 	pinging, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
 	presence, err := wire.Ping.Ask(pinging, f.conn, name, wire.Nothing{})

@@ -60,19 +60,19 @@ func within(times *sync.Map, key string, span time.Duration) bool {
 	return ok && clock.Recent(at.(time.Time), span)
 }
 
-func (c *caller) askKey(l lack) string {
-	return c.Key + " " + l.app + " " + string(l.Action) + " " + l.Collection.ID
+func (c *caller) askKey(l missingRight) string {
+	return c.PublicKey + " " + l.app + " " + string(l.Action) + " " + l.Collection.ID
 }
 
 // mayAsk reports whether a dialog may offer the right. One that was revoked is never offered.
-func (c *caller) mayAsk(l lack) bool {
+func (c *caller) mayAsk(l missingRight) bool {
 	return c.AskForRights && c.Rights.Enabled(l.app, l.Action) && !c.Rights.Revoked(l.app, l.Action, l.Collection) &&
 		!within(&c.dialogs.asked, c.askKey(l), time.Hour)
 }
 
 // askUser returns nil only after a click that allows the proposal, or within the while that one allowed.
-func (c *caller) askUser(ctx context.Context, p proposal, batch change.Batch, lacking []lack) error {
-	trusted := func() bool { return lacking == nil && within(&c.dialogs.trusted, c.Key, aWhile) }
+func (c *caller) askUser(ctx context.Context, p proposal, batch change.Batch, lacking []missingRight) error {
+	trusted := func() bool { return lacking == nil && within(&c.dialogs.trusted, c.PublicKey, aWhile) }
 	if trusted() {
 		return nil
 	}
@@ -97,7 +97,7 @@ func (c *caller) askUser(ctx context.Context, p proposal, batch change.Batch, la
 	return c.stillAllowed(p.steps...)
 }
 
-func (c *caller) showDialog(ctx context.Context, p proposal, lacking []lack) error {
+func (c *caller) showDialog(ctx context.Context, p proposal, lacking []missingRight) error {
 	shown := dialog{
 		Text: dialogText(c.Name, p, lacking), Buttons: []string{deny, allow, allowAWhile},
 		Seconds: max(1, int(min(dialogTime, osa.Remaining(ctx)-2*time.Second).Seconds())),
@@ -122,7 +122,7 @@ func (c *caller) showDialog(ctx context.Context, p proposal, lacking []lack) err
 		return fault.New(fault.NotAllowed, "Nobody answered the dialog on the Mac in time, so nothing was changed.").
 			WithFix("Ask the user to watch the Mac's screen, then call again.")
 	case clicked == allowAWhile:
-		c.dialogs.trusted.Store(c.Key, clock.Now())
+		c.dialogs.trusted.Store(c.PublicKey, clock.Now())
 	case clicked == allowAlways:
 		return c.grant(lacking)
 	case clicked != allow && clicked != allowOnce:
@@ -131,7 +131,7 @@ func (c *caller) showDialog(ctx context.Context, p proposal, lacking []lack) err
 	return nil
 }
 
-func (c *caller) grant(lacking []lack) error {
+func (c *caller) grant(lacking []missingRight) error {
 	return connections.Update(c.home, func(file *connections.File) error {
 		for i := range file.Connections {
 			for _, l := range lacking {
@@ -141,7 +141,7 @@ func (c *caller) grant(lacking []lack) error {
 				}
 				// A revoke made while the dialog was open wins.
 				revokes := access.Rights{Revokes: file.Connections[i].Revokes}
-				if file.Connections[i].Key == c.Key && !revokes.Revoked(l.app, l.Action, l.Collection) {
+				if file.Connections[i].PublicKey == c.PublicKey && !revokes.Revoked(l.app, l.Action, l.Collection) {
 					file.Connections[i].Grant(rule)
 				}
 			}
@@ -152,7 +152,7 @@ func (c *caller) grant(lacking []lack) error {
 
 // stillAllowed reads the rights again after a wait: a pause or a revoke meanwhile counts.
 func (c *caller) stillAllowed(steps ...step) error {
-	policy, err := connections.PolicyOf(c.home, c.Key, c.env)
+	policy, err := connections.PolicyOf(c.home, c.PublicKey, c.env)
 	if err != nil {
 		return err
 	}

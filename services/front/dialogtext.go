@@ -14,7 +14,7 @@ const dialogLines = 40
 
 // dialogText starts every line with Kairos' own words. An item's text follows on that same
 // line, inside quotation marks that it cannot close.
-func dialogText(connection string, p proposal, lacking []lack) string {
+func dialogText(connection string, p proposal, lacking []missingRight) string {
 	head := []string{"The connection “" + connection + "” wants to make this change:"}
 	if len(p.steps) > 1 {
 		head[0] = fmt.Sprintf("The connection “%s” wants to make these %d changes:", connection, len(p.steps))
@@ -25,7 +25,8 @@ func dialogText(connection string, p proposal, lacking []lack) string {
 			continue
 		}
 		summary := "• " + access.Title(s.App) + ": " + safetext.Line(s.Plan.Summary, 400)
-		brief, full = append(brief, summary), append(full, "", summary)
+		brief = append(brief, summary)
+		full = append(full, "", summary)
 		var fields []string
 		for _, field := range s.Plan.Changes {
 			fields = append(fields, safetext.Line(field.Field, 40)+": "+fieldChange(field.From, field.To, 24))
@@ -36,7 +37,8 @@ func dialogText(connection string, p proposal, lacking []lack) string {
 		}
 		for _, warning := range s.warnings() {
 			note := "    Note: " + safetext.Line(warning, 400)
-			if full = append(full, note); !slices.Contains(brief, note) {
+			full = append(full, note)
+			if !slices.Contains(brief, note) {
 				brief = append(brief, note)
 			}
 		}
@@ -60,7 +62,9 @@ func dialogText(connection string, p proposal, lacking []lack) string {
 
 // fieldChange shows long values from just before the first place where they differ.
 func fieldChange(from, to string, most int) string {
-	before, after, same := []rune(from), []rune(to), 0
+	before := []rune(from)
+	after := []rune(to)
+	same := 0
 	for same < min(len(before), len(after)) && before[same] == after[same] {
 		same++
 	}

@@ -59,7 +59,7 @@ type caller struct {
 	connections.Policy
 	env connections.Environment
 	// allowedOnce holds the rights that the user gave in a dialog for this call alone.
-	allowedOnce []lack
+	allowedOnce []missingRight
 }
 
 func (f *service) identify(ctx context.Context, env connections.Environment) (*caller, error) {
@@ -81,7 +81,8 @@ func (f *service) admit(key string) (leave func(), err error) {
 	return func() {
 		f.mu.Lock()
 		defer f.mu.Unlock()
-		if f.inFlight[key]--; f.inFlight[key] == 0 {
+		f.inFlight[key]--
+		if f.inFlight[key] == 0 {
 			delete(f.inFlight, key)
 		}
 	}, nil

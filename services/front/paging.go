@@ -162,7 +162,8 @@ func longestText(name string, value json.RawMessage) (field, text string) {
 			childName = name
 		}
 		if childField, childText := longestText(childName, child); len(childText) > len(text) {
-			field, text = childField, childText
+			field = childField
+			text = childText
 		}
 		return child
 	})

@@ -51,7 +51,8 @@ func (p proposal) preview(token string, limit int) json.RawMessage {
 		shown.Steps = nil
 		for _, s := range p.steps {
 			one := s.preview(valueChars)
-			if one.Tool = s.Tool; valueChars == 0 {
+			one.Tool = s.Tool
+			if valueChars == 0 {
 				one.Changes = []change.Field{}
 			}
 			shown.Steps = append(shown.Steps, one)

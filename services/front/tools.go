@@ -34,7 +34,8 @@ func Catalog() catalog.Agent {
 		"A text can have 1 MB and a request 4 MB.",
 	}}
 	for _, t := range ownTools() {
-		t.def.App, t.def.Agent = tool.Own, wire.Front
+		t.def.App = tool.Own
+		t.def.Agent = wire.Front
 		entry.Tools = append(entry.Tools, t.def)
 	}
 	return entry
@@ -62,7 +63,8 @@ func reading[A, R any](def tool.Def, read func(*caller, context.Context, A) (R, 
 }
 
 func writing[R, A any](def tool.Def, write func(*caller, context.Context, proposal, A) (json.RawMessage, error)) ownTool {
-	def.Effect, def.Previews = tool.Removes, true
+	def.Effect = tool.Removes
+	def.Previews = true
 	return ownTool{tool.For[A, R](def), func(c *caller, ctx context.Context, def tool.Def, args tool.Arguments) (json.RawMessage, error) {
 		var typed A
 		if err := json.Unmarshal(args.JSON, &typed); err != nil {

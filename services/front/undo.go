@@ -53,7 +53,8 @@ func (c *caller) undo(ctx context.Context, p proposal, args undoArgs) (json.RawM
 	if err != nil {
 		return nil, err
 	}
-	p.id, p.steps = inverse.ID, []step{inverse}
+	p.id = inverse.ID
+	p.steps = []step{inverse}
 	if preview, err := c.begin(ctx, p); preview != nil || err != nil {
 		return preview, err
 	}
@@ -78,7 +79,8 @@ func (c *caller) undoPlan(ctx context.Context, p proposal, id string, entries []
 		if err != nil {
 			p.left = append(p.left, leave(entry, fault.From(err).Message))
 		} else {
-			p.steps, undoable = append(p.steps, inverse), append(undoable, entry)
+			p.steps = append(p.steps, inverse)
+			undoable = append(undoable, entry)
 		}
 	}
 	if p.steps == nil {
@@ -119,7 +121,8 @@ func (c *caller) planUndo(ctx context.Context, entry change.Entry) (step, error)
 	if err != nil {
 		return step{}, err
 	}
-	plan.Action, plan.Summary = "undo", "Undo "+entry.ID+": "+plan.Summary
+	plan.Action = "undo"
+	plan.Summary = "Undo " + entry.ID + ": " + plan.Summary
 	plan.FromOthers = plan.FromOthers || entry.Outline.FromOthers
 	inverse := step{Step: change.Step{ID: newID("c"), App: entry.App, Agent: entry.Agent, Tool: "kairos_undo", Undoes: entry.ID, Plan: plan}, needs: plan.Needs}
 	// Who may create may take its own creation back, without the right to delete.

@@ -75,7 +75,7 @@ func (c *caller) plan(ctx context.Context, def tool.Def, args tool.Arguments) (s
 
 // recall answers a key that is known.
 func (c *caller) recall(ctx context.Context, def tool.Def, s change.Step) (json.RawMessage, error) {
-	first, err := change.Recall.Ask(ctx, c.conn, wire.Journal, change.Key{Connection: c.Name, Tool: s.Tool, Text: s.Key})
+	first, err := change.Recall.Ask(ctx, c.conn, wire.Journal, change.IdempotencyKey{Connection: c.Name, Tool: s.Tool, Text: s.Key})
 	if err != nil || first.ID == "" {
 		return nil, err
 	}
@@ -106,7 +106,7 @@ func unknownOutcome(id, why string) *fault.Error {
 // returns a preview, nothing was recorded and the call ends with that.
 func (c *caller) begin(ctx context.Context, p proposal) (preview json.RawMessage, err error) {
 	batch := change.Batch{ID: p.id, Connection: c.Name, Confirmation: p.args.Confirmation}
-	batch.Binding.Call = rawjson.Hash(c.Key, p.def.Name, p.args.JSON)
+	batch.Binding.Call = rawjson.Hash(c.PublicKey, p.def.Name, p.args.JSON)
 	for _, s := range p.steps {
 		if s.answer == nil {
 			batch.Steps = append(batch.Steps, s.Step)
@@ -144,13 +144,13 @@ func (c *caller) begin(ctx context.Context, p proposal) (preview json.RawMessage
 	return nil, nil
 }
 
-// lack is a right that the user could still grant in a dialog.
-type lack struct {
+// missingRight is a right that the user could still grant in a dialog.
+type missingRight struct {
 	app string
 	access.Need
 }
 
-func (c *caller) authorise(steps []step) (lacking []lack, err error) {
+func (c *caller) authorise(steps []step) (lacking []missingRight, err error) {
 	for _, s := range steps {
 		if s.answer != nil {
 			continue
@@ -162,7 +162,7 @@ func (c *caller) authorise(steps []step) (lacking []lack, err error) {
 			return nil, fault.New(fault.NotAllowed, "The self-test may change only what is called “%s”.", fault.Term(access.TestName))
 		}
 		for _, need := range s.needs {
-			switch missing := (lack{s.App, need}); {
+			switch missing := (missingRight{s.App, need}); {
 			case c.Rights.May(s.App, need.Action, need.Collection):
 			case c.mayAsk(missing):
 				lacking = append(lacking, missing)
@@ -183,14 +183,14 @@ func (c *caller) withinTest(s step) bool {
 	return makes || s.undoesOwn || !slices.ContainsFunc(s.Plan.Needs, outside)
 }
 
-func (l lack) where() string {
+func (l missingRight) where() string {
 	if l.Collection.ID == "" {
 		return "all of " + access.Title(l.app)
 	}
 	return l.Collection.Path
 }
 
-func (l lack) refusal(connection string) error {
+func (l missingRight) refusal(connection string) error {
 	return refusedIn{path: l.where(), error: fault.New(fault.NotAllowed, "This connection lacks the right to %s in %s.", fault.Term(l.Action), l.where()).
 		WithFix("The user can grant it with `kairos connection grant %s %s COLLECTION %s`, if writing to that app is on.", connection, l.app, l.Action)}
 }

@@ -13,14 +13,14 @@ import (
 	"kairos/shared/text/rawjson"
 )
 
-func keyHash(key change.Key) string {
+func keyHash(key change.IdempotencyKey) string {
 	if key.Text == "" {
 		return ""
 	}
 	return rawjson.Hash(key.Connection, key.Tool, key.Text)
 }
 
-func (b book) recall(key change.Key) (change.Entry, error) {
+func (b book) recall(key change.IdempotencyKey) (change.Entry, error) {
 	found, err := b.entries(`key <> '' AND key = ? AND stage <> 'failed' AND undone_by = ''`, keyHash(key))
 	if err != nil || len(found) == 0 {
 		return change.Entry{}, err
@@ -42,7 +42,7 @@ func (b book) check(batch change.Batch) error {
 
 func (b book) checkStep(connection string, step change.Step) error {
 	if step.Key != "" {
-		known, err := b.recall(change.Key{Connection: connection, Tool: step.Tool, Text: step.Key})
+		known, err := b.recall(change.IdempotencyKey{Connection: connection, Tool: step.Tool, Text: step.Key})
 		if err != nil {
 			return err
 		}
@@ -147,7 +147,7 @@ func (b book) begin(batch change.Batch) error {
 		err := b.QueryRow(`INSERT INTO changes (id, plan_id, time, connection, app, agent, tool, key, arguments, stage, removes, undoes, outline, plan)
 			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'planned', ?, ?, ?, ?) RETURNING seq`,
 			step.ID, planID, b.now.UnixMilli(), batch.Connection, step.App, step.Agent, step.Tool,
-			keyHash(change.Key{Connection: batch.Connection, Tool: step.Tool, Text: step.Key}), step.Arguments,
+			keyHash(change.IdempotencyKey{Connection: batch.Connection, Tool: step.Tool, Text: step.Key}), step.Arguments,
 			step.Plan.Removes, step.Undoes, string(rawjson.Of(step.Plan.Outline)), string(rawjson.Of(step.Plan))).Scan(&seq)
 		if err != nil {
 			return err

@@ -48,7 +48,7 @@ func (b book) finish(ending change.Ending) error {
 	var app, undoes string
 	err := b.QueryRow(`UPDATE changes SET stage = 'done', time = ?, after = ?, result = iif(key = '', NULL, ?), removes = max(0, removes - ?)
 		WHERE `+open+` RETURNING seq, app, undoes`,
-		b.now.UnixMilli(), string(outcome.After), string(outcome.Result), outcome.Spared, ending.ID).Scan(&seq, &app, &undoes)
+		b.now.UnixMilli(), string(outcome.After), string(outcome.Result), outcome.NotRemoved, ending.ID).Scan(&seq, &app, &undoes)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil
 	}

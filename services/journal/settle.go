@@ -28,7 +28,7 @@ type openChange struct {
 }
 
 func (c openChange) lastLookDue(now time.Time) bool {
-	return c.firstLook.Valid && now.Sub(time.UnixMilli(c.firstLook.Int64)) >= change.Lateness
+	return c.firstLook.Valid && now.Sub(time.UnixMilli(c.firstLook.Int64)) >= change.MaxWriteDelay
 }
 
 // settleForever gives each started change a watcher, and does not tick while none is open.

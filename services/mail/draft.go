@@ -239,7 +239,7 @@ func (d drafting) outcome(v view, saved savedDraft, landings []landing) worker.O
 		moved := d.Replaced.outcome(v, landings)
 		outcome.After.Replaced, outcome.Renamed, result.Replaced = moved.After, moved.Renamed, new(v.show(landings[0].row))
 	} else if d.Replaced != nil {
-		outcome.Spared, result.Warnings = 1, append(result.Warnings, "The old draft was not moved to the Trash.")
+		outcome.NotRemoved, result.Warnings = 1, append(result.Warnings, "The old draft was not moved to the Trash.")
 	}
 	outcome.Result = result
 	return outcome
@@ -258,7 +258,7 @@ func (s *service) settleDraft(ctx context.Context, v view, run worker.Run[drafti
 	var landings []landing
 	if d.Replaced != nil && d.Replaced.Begun {
 		if landings, err = s.observe(ctx, v, *d.Replaced, run.Taken); err == nil && !landings[0].Arrived {
-			err = worker.AwaitLanding(&d.FirstLook, run.Now, func() error { return run.Checkpoint(ctx, d) })
+			err = worker.AwaitLateWrite(&d.FirstLook, run.Now, func() error { return run.Checkpoint(ctx, d) })
 		}
 	}
 	return change.Landed, d.outcome(v, *saved, landings), err

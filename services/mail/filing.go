@@ -72,7 +72,7 @@ func (f filing) outcome(v view, landings []landing) worker.Outcome[filed] {
 		}
 		switch {
 		case !l.Arrived && st.Removes && l.Now != nil:
-			outcome.Spared++
+			outcome.NotRemoved++
 		case !l.Arrived || l.Now.item() == st.Before.item():
 		case st.Copy || l.Stayed:
 			outcome.Created = append(outcome.Created, l.Now.item())
@@ -220,7 +220,7 @@ func (s *service) settleFiling(ctx context.Context, v view, run worker.Run[filin
 	case !touched:
 		return change.NotLanded, none, nil
 	case !whole:
-		err = worker.AwaitLanding(&f.FirstLook, run.Now, func() error { return run.Checkpoint(ctx, f) })
+		err = worker.AwaitLateWrite(&f.FirstLook, run.Now, func() error { return run.Checkpoint(ctx, f) })
 	}
 	return change.Landed, f.outcome(v, landings), err
 }

@@ -105,7 +105,7 @@ func (s *service) append(ctx context.Context, run worker.Run[addition]) (outcome
 		return outcome{}, err
 	}
 	_, err = s.untilFound(ctx, n, func() (shortcuts.Answer, error) { return s.shortcuts.Append(ctx, target, run.Data.Markdown) })
-	if !osa.Touched(ctx) {
+	if !osa.WriteStarted(ctx) {
 		return outcome{}, err
 	}
 	after, lookErr := s.fetch(ctx, fetchRequest{n.ID, &n.Body})

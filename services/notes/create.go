@@ -172,7 +172,7 @@ func (s *service) create(ctx context.Context, run worker.Run[creation]) (_ outco
 	default:
 		err = s.shortcuts.Create(ctx, content.Title(), c.Markdown)
 	}
-	if err != nil && !osa.Touched(ctx) {
+	if err != nil && !osa.WriteStarted(ctx) {
 		return outcome{}, err
 	}
 	verdict, result, lookErr := s.findCreated(ctx, run, err == nil)

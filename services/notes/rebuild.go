@@ -95,7 +95,7 @@ func (s *service) rewrite(ctx context.Context, run worker.Run[rewrite]) (outcome
 		return outcome{}, err
 	}
 	answered, err := s.refill(ctx, n, r.WantName, r.Want)
-	if !osa.Touched(ctx) {
+	if !osa.WriteStarted(ctx) {
 		return outcome{}, err
 	}
 	return s.verifyRewrite(ctx, run, answered, err)

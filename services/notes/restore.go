@@ -15,7 +15,7 @@ import (
 )
 
 // restoreLateness counts from the start of a restore, so it allows as long again for its writes to run.
-const restoreLateness = 2 * change.Lateness
+const restoreLateness = 2 * change.MaxWriteDelay
 
 var errPlainlyRestored = fault.New(fault.NotApplied, "Shortcuts failed twice, so the old text is back without real headings, checklists and tables.")
 

@@ -115,7 +115,7 @@ func (s *service) trash(ctx context.Context, run worker.Run[trashing]) (outcome,
 // From may be the trash, where that delete would destroy it.
 func (s *service) settleTrash(ctx context.Context, run worker.Run[trashing], n note) (change.Verdict, outcome, error) {
 	if t := run.Data; n.in.ID == t.Via && t.Via != t.From.ID {
-		if err := worker.AwaitLanding(&t.Stranded, run.Now, func() error { return run.Checkpoint(ctx, t) }); err != nil {
+		if err := worker.AwaitLateWrite(&t.Stranded, run.Now, func() error { return run.Checkpoint(ctx, t) }); err != nil {
 			return "", outcome{}, err
 		}
 	}

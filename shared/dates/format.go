@@ -50,7 +50,8 @@ func ParseRange(since, until string, now time.Time) (Range, error) {
 		if err != nil {
 			return span, err
 		}
-		if span.Until = end.Time; !end.HasTime {
+		span.Until = end.Time
+		if !end.HasTime {
 			span.Until = DayStart(end.Time, 1)
 		}
 	}

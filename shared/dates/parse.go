@@ -47,7 +47,12 @@ func parse(name, text string, now time.Time, exact bool) (Moment, error) {
 	if parts == nil {
 		return refuse("is not a date that Kairos reads")
 	}
-	weekday, relative, hour, minute, half, offset := parts[1], parts[5], parts[6], parts[7], parts[9], parts[10]
+	weekday := parts[1]
+	relative := parts[5]
+	hour := parts[6]
+	minute := parts[7]
+	half := parts[9]
+	offset := parts[10]
 	day := time.Date(number(parts[2]), time.Month(number(parts[3])), number(parts[4]), 0, 0, 0, 0, time.UTC)
 	if relative != "" {
 		day = civil(now).AddDate(0, 0, map[string]int{"yesterday": -1, "tomorrow": 1}[relative])
@@ -61,7 +66,8 @@ func parse(name, text string, now time.Time, exact bool) (Moment, error) {
 		return Moment{Time: firstMoment(day, now.Location())}, nil
 	}
 	sinceMidnight, ok := timeOfDay(number(hour), number(minute), number(parts[8]), half)
-	if !ok || minute == "" && half == "" {
+	bareHour := minute == "" && half == ""
+	if !ok || bareHour {
 		return refuse("does not hold a time of day")
 	}
 	wall := day.Add(sinceMidnight)
@@ -88,7 +94,8 @@ func timeOfDay(hour, minute, second int, half string) (time.Duration, bool) {
 	valid := hour < 24 && minute < 60 && second < 60
 	if half != "" {
 		valid = valid && hour >= 1 && hour <= 12
-		if hour %= 12; half == "pm" {
+		hour %= 12
+		if half == "pm" {
 			hour += 12
 		}
 	}
@@ -99,7 +106,8 @@ func offsetEast(offset string) (time.Duration, bool) {
 	if offset == "z" || offset == "utc" {
 		return 0, true
 	}
-	hours, minutes := number(offset[1:3]), number(strings.TrimPrefix(offset[3:], ":"))
+	hours := number(offset[1:3])
+	minutes := number(strings.TrimPrefix(offset[3:], ":"))
 	east := time.Duration(hours*60+minutes) * time.Minute
 	if offset[0] == '-' {
 		east = -east

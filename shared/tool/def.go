@@ -84,7 +84,8 @@ func (d Def) Writes() bool { return d.Effect != Reads && d.Effect != Saves }
 func (d Def) OfferedTo(rights access.Rights, asks bool) bool {
 	mayWrite := func(app string, actions []access.Action) bool {
 		return rights.Any(app, access.Read) && slices.ContainsFunc(actions, func(action access.Action) bool {
-			return action != access.Read && (rights.Any(app, action) || asks && rights.Enabled(app, action))
+			grantable := asks && rights.Enabled(app, action)
+			return action != access.Read && (rights.Any(app, action) || grantable)
 		})
 	}
 	switch {

@@ -106,7 +106,9 @@ func (p Param) normalise(value json.RawMessage, writes bool) (json.RawMessage, e
 		return nil, nil
 	}
 	text, isText := rawjson.Text(value)
-	if isText && strings.TrimSpace(text) == "" && (p.Type != String || !p.Text && !p.Match) {
+	isBlank := isText && strings.TrimSpace(text) == ""
+	blankCounts := p.Type == String && (p.Text || p.Match)
+	if isBlank && !blankCounts {
 		return nil, nil
 	}
 	if writes && !p.Match && strings.TrimSpace(text) == "null" {

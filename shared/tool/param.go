@@ -76,7 +76,8 @@ func paramOf(field reflect.StructField) Param {
 		*flags[word] = true
 	}
 	if p.Name == "limit" {
-		p.Min, p.Clamped = 1, true
+		p.Min = 1
+		p.Clamped = true
 	}
 	goType := field.Type
 	if goType.Kind() == reflect.Pointer {
@@ -90,7 +91,8 @@ func paramOf(field reflect.StructField) Param {
 		p.Item = reflect.Zero(goType.Elem()).Interface().(itemSchema).Schema()
 	}
 	if value, ok := field.Tag.Lookup("default"); ok {
-		if p.Default = json.RawMessage(value); p.Type == String {
+		p.Default = json.RawMessage(value)
+		if p.Type == String {
 			p.Default = rawjson.Of(value)
 		}
 	}
@@ -114,7 +116,8 @@ func (d Def) Schema() json.RawMessage {
 	for _, p := range d.Params {
 		property := schema{Type: p.Type, Description: p.Help, Enum: p.Enum, Default: p.Default, Items: p.Item}
 		if p.Type == Array && p.Item == nil {
-			property.Items, property.Enum = rawjson.Of(schema{Type: String, Enum: p.Enum}), nil
+			property.Items = rawjson.Of(schema{Type: String, Enum: p.Enum})
+			property.Enum = nil
 		}
 		properties = append(properties, rawjson.Field{Name: p.Name, Value: rawjson.Of(property)})
 		if p.Required {

@@ -46,11 +46,11 @@ func (r Run[D]) Checkpoint(ctx context.Context, data D) error {
 // Outcome is a change.Outcome with its types.
 type Outcome[A any] struct {
 	// Result is the tool's result struct.
-	Result  any
-	After   A
-	Created []string
-	Renamed map[string]string
-	Spared  int
+	Result     any
+	After      A
+	Created    []string
+	Renamed    map[string]string
+	NotRemoved int
 }
 
 // Done is a finished change. Pass every stored id through Renames.Current: undoing later
@@ -64,7 +64,8 @@ type Done[D, A any] struct {
 
 // Plan completes a plan, so that this operation carries it out with data.
 func (o Operation[D, A]) Plan(plan change.Plan, data D) change.Plan {
-	plan.Operation, plan.Data = o.Name, rawjson.Of(data)
+	plan.Operation = o.Name
+	plan.Data = rawjson.Of(data)
 	return plan
 }
 
@@ -84,7 +85,7 @@ func (Operation[D, A]) decode(raw Run[json.RawMessage]) (Run[D], error) {
 }
 
 func (o Outcome[A]) encode() change.Outcome {
-	return change.Outcome{Result: rawjson.Of(o.Result), After: rawjson.Of(o.After), Created: o.Created, Renamed: o.Renamed, Spared: o.Spared}
+	return change.Outcome{Result: rawjson.Of(o.Result), After: rawjson.Of(o.After), Created: o.Created, Renamed: o.Renamed, NotRemoved: o.NotRemoved}
 }
 
 func (o Operation[D, A]) apply(ctx context.Context, raw Run[json.RawMessage]) (change.Outcome, error) {

@@ -92,7 +92,8 @@ func typed[A, R any](run func(context.Context, Call, A) (R, error)) func(context
 func (s Service) Catalog() catalog.Agent {
 	entry := catalog.Agent{Name: s.Name, App: s.App, Limits: s.Limits}
 	for _, t := range s.Tools {
-		t.Def.App, t.Def.Agent = s.App, s.Name
+		t.Def.App = s.App
+		t.Def.Agent = s.Name
 		entry.Tools = append(entry.Tools, t.Def)
 	}
 	for _, answerer := range s.Across.answerers() {

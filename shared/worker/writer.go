@@ -60,7 +60,7 @@ func (w *writer) apply(ctx context.Context, request ApplyRequest) (json.RawMessa
 	ending := change.Ending{ID: request.ID, Outcome: outcome}
 	if err != nil {
 		ending = change.Ending{ID: request.ID, Failure: fault.From(err)}
-		if code := ending.Failure.Code; osa.Touched(own) && code != fault.NotApplied && code != fault.OutcomeUnknown {
+		if code := ending.Failure.Code; osa.WriteStarted(own) && code != fault.NotApplied && code != fault.OutcomeUnknown {
 			ending.Failure = fault.New(fault.OutcomeUnknown, "The change was started, but it is not known whether it was made. %s", ending.Failure.Message)
 		}
 	}

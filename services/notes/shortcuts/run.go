@@ -65,7 +65,7 @@ func (r Runner) Read(ctx context.Context, target Target) (Answer, error) {
 
 // Append adds Markdown to the note.
 func (r Runner) Append(ctx context.Context, target Target, markdown string) (Answer, error) {
-	return r.run(ctx, Append, inputFor(target, markdown), osa.Touch(ctx))
+	return r.run(ctx, Append, inputFor(target, markdown), osa.MarkWriteStarted(ctx))
 }
 
 // ProbeAppend proves that Append answers, by asking it for a note that does not exist.
@@ -77,7 +77,7 @@ func (r Runner) ProbeAppend(ctx context.Context) error {
 // Create makes a note in the default folder. On macOS 26 it gets the title and then the
 // Markdown; from 27 on, the Markdown alone.
 func (r Runner) Create(ctx context.Context, title, markdown string) error {
-	_, err := r.run(ctx, Create, inputFor(Target{Name: title}, markdown), osa.Touch(ctx))
+	_, err := r.run(ctx, Create, inputFor(Target{Name: title}, markdown), osa.MarkWriteStarted(ctx))
 	return err
 }
 
@@ -108,7 +108,7 @@ func (r Runner) run(ctx context.Context, name string, in input, unchanged func()
 	output, err := execute(limited, name, inPath)
 	took := min(clock.Now().Sub(beganOnMac), limit)
 	osa.Record("shortcut "+name, took)
-	osa.Charge(ctx, took-time.Since(began))
+	osa.SpendBudget(ctx, took-time.Since(began))
 	if err != nil && (limited.Err() != nil || took > limit-time.Second) {
 		return Answer{}, fault.New(fault.Timeout, "The shortcut “%s” did not answer in time.", fault.Term(name)).WithFix(consentFix, name)
 	}

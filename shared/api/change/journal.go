@@ -12,7 +12,7 @@ import (
 // The journal's operations for the front.
 const (
 	// Recall answers a known key; an unknown one gives an Entry without an ID.
-	Recall wire.Op[Key, Entry] = "recall"
+	Recall wire.Op[IdempotencyKey, Entry] = "recall"
 	// Check runs Begin's checks and stores nothing.
 	Check wire.Op[Batch, wire.Nothing] = "check-batch"
 	// Offer runs Begin's checks and issues a confirmation.
@@ -22,7 +22,7 @@ const (
 	Begin wire.Op[Batch, wire.Nothing] = "begin"
 	// Abandon fails those of these changes that no worker has claimed, and returns them all.
 	Abandon wire.Op[[]string, []Entry] = "abandon"
-	// Fetch returns a change, or the steps of a plan, with what undo needs.
+	// Fetch returns a change, or the steps of a batch, with what undo needs.
 	Fetch  wire.Op[string, []Entry]       = "fetch"
 	List   wire.Op[Filter, Listing]       = "list"
 	Refuse wire.Op[Refusal, wire.Nothing] = "refuse"
@@ -44,14 +44,14 @@ const (
 // finished by the worker before it answers.
 const Settle wire.Op[string, Verdict] = "settle"
 
-// Lateness is how long a killed script's write may take to land all the same.
-const Lateness = 2 * time.Minute
+// MaxWriteDelay is how long a killed script's write may take to land all the same.
+const MaxWriteDelay = 2 * time.Minute
 
 // ConfirmationLife is counted on the wall clock.
 const ConfirmationLife = 10 * time.Minute
 
-// Key is an idempotency key in its scope.
-type Key struct {
+// IdempotencyKey is the key argument of a write, with the scope in which it holds.
+type IdempotencyKey struct {
 	Connection string `json:"connection"`
 	Tool       string `json:"tool"`
 	Text       string `json:"text"`
@@ -78,7 +78,7 @@ type Binding struct {
 
 // Batch is the steps of one call.
 type Batch struct {
-	// ID is that of the only step, or the plan's own.
+	// ID is that of the only step, or the batch's own.
 	ID           string  `json:"id"`
 	Connection   string  `json:"connection"`
 	Steps        []Step  `json:"steps"`

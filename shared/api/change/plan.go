@@ -40,7 +40,7 @@ type Plan struct {
 	// Items identifies the existing items that it touches, the same way for every tool of
 	// the app. Changes to the same item block each other's undo.
 	Items []string `json:"items,omitempty"`
-	// Part names the one occurrence of a series that it is confined to. Steps of one plan can
+	// Part names the one occurrence of a series that it is confined to. Steps of one batch can
 	// share an item if their parts differ.
 	Part string `json:"part,omitempty"`
 	// State fingerprints those items as they are now (see rawjson.Hash). A confirmation is
@@ -70,8 +70,8 @@ type Outcome struct {
 	Created []string `json:"created,omitempty"`
 	// Renamed maps old ids to new ones, for an item or collection that moved or came back.
 	Renamed map[string]string `json:"renamed,omitempty"`
-	// Spared counts the planned removals that did not happen.
-	Spared int `json:"spared,omitempty"`
+	// NotRemoved counts the planned removals that did not happen.
+	NotRemoved int `json:"spared,omitempty"`
 }
 
 // Rename says that an id was replaced by another.

@@ -30,8 +30,8 @@ type Request struct {
 
 // Operations for Kairos' own commands. Those that name an app need all of it.
 const (
-	// Survey pings the agents, and has those of the request's apps check themselves.
-	Survey wire.Op[SurveyRequest, []AgentReport] = "survey"
+	// Status pings the agents, and has those of the request's apps check themselves.
+	Status wire.Op[StatusRequest, []AgentStatus] = "survey"
 	// History is the activity log; it holds refusals for a connection without limits.
 	History     wire.Op[change.Filter, change.Listing] = "history"
 	Collections wire.Op[string, []access.Collection]   = "collections"
@@ -41,14 +41,14 @@ const (
 	TryDialog wire.Op[wire.Nothing, string] = "try-dialog"
 )
 
-// SurveyRequest names the agents to ping.
-type SurveyRequest struct {
+// StatusRequest names the agents to ping.
+type StatusRequest struct {
 	Agents []string `json:"agents"`
 	Checks bool     `json:"checks,omitempty"`
 }
 
-// AgentReport has no Presence for an agent that does not answer.
-type AgentReport struct {
+// AgentStatus has no Presence for an agent that does not answer.
+type AgentStatus struct {
 	Name     string         `json:"name"`
 	Presence *wire.Presence `json:"presence,omitempty"`
 	Checks   []health.Check `json:"checks,omitempty"`

@@ -36,7 +36,8 @@ func Of(app, check, detail string, err error) Check {
 	if err == nil {
 		return Check{App: app, Check: check, Status: OK, Detail: detail}
 	}
-	cause, status := fault.From(err), Problem
+	cause := fault.From(err)
+	status := Problem
 	if cause.Code == fault.AppNotRunning {
 		status = Skipped
 	}

@@ -43,7 +43,8 @@ func parseStderr(failure *program.Failure) *scriptError {
 		return &scriptError{number, failure.Stderr}
 	}
 	const signalled = 128 // a wrapper, such as the simulator's, gives a signal as a status above this
-	how, signal := "status "+strconv.Itoa(failure.Status), failure.Signal
+	how := "status " + strconv.Itoa(failure.Status)
+	signal := failure.Signal
 	if failure.Status > signalled {
 		signal = syscall.Signal(failure.Status - signalled)
 	}

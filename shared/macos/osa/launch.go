@@ -23,8 +23,9 @@ func (a *App) needsOpening(result answer) bool {
 
 // open launches the app hidden and in the background.
 func (a *App) open(ctx context.Context) error {
-	began, beganOnMac := time.Now(), clock.Now()
+	began := time.Now()
+	beganOnMac := clock.Now()
 	_, err := program.Open.Output(ctx, nil, "-g", "-j", "-b", a.bundleID)
-	Charge(ctx, clock.Now().Sub(beganOnMac)-time.Since(began))
+	SpendBudget(ctx, clock.Now().Sub(beganOnMac)-time.Since(began))
 	return err
 }

@@ -8,8 +8,8 @@ import (
 
 // meter follows the scripts of one call.
 type meter struct {
-	unseen  atomic.Int64
-	touches atomic.Int64
+	unseen        atomic.Int64
+	startedWrites atomic.Int64
 }
 
 type meterKey struct{}
@@ -35,19 +35,19 @@ func Remaining(ctx context.Context) time.Duration {
 	return left - time.Duration(meterOf(ctx).unseen.Load())
 }
 
-// Charge takes time from the call that Go's timers did not see pass: a sleep of the Mac,
+// SpendBudget takes time from the call that Go's timers did not see pass: a sleep of the Mac,
 // or the virtual time of a simulated one.
-func Charge(ctx context.Context, unseen time.Duration) {
+func SpendBudget(ctx context.Context, unseen time.Duration) {
 	meterOf(ctx).unseen.Add(int64(max(unseen, 0)))
 }
 
-// Touch records that the app may be changed from here on. Write scripts do this by
-// themselves. Call untouch on proof that this one attempt changed nothing.
-func Touch(ctx context.Context) (untouch func()) {
+// MarkWriteStarted records that the app may be changed from here on. Write scripts do this by
+// themselves. Call unmark on proof that this one attempt changed nothing.
+func MarkWriteStarted(ctx context.Context) (unmark func()) {
 	m := meterOf(ctx)
-	m.touches.Add(1)
-	return func() { m.touches.Add(-1) }
+	m.startedWrites.Add(1)
+	return func() { m.startedWrites.Add(-1) }
 }
 
-// Touched reports whether the call may have changed the app.
-func Touched(ctx context.Context) bool { return meterOf(ctx).touches.Load() > 0 }
+// WriteStarted reports whether the call may have changed the app.
+func WriteStarted(ctx context.Context) bool { return meterOf(ctx).startedWrites.Load() > 0 }

@@ -91,9 +91,9 @@ func (s Script[In, Out]) Run(ctx context.Context, app *App, in In) (Out, error) 
 	if limit < leastTime || ctx.Err() != nil {
 		return out, app.timedOut()
 	}
-	untouch := func() {}
+	unmark := func() {}
 	if s.writes {
-		untouch = Touch(ctx)
+		unmark = MarkWriteStarted(ctx)
 		app.writes.Add(1)
 		defer app.writes.Add(1)
 	}
@@ -109,7 +109,7 @@ func (s Script[In, Out]) Run(ctx context.Context, app *App, in In) (Out, error) 
 	}
 	failure := app.explain(s.name, answer, err)
 	if answer.Refused != nil || failure.Code == fault.PermissionNeeded || answer.closed() || errors.Is(err, errNotStarted) {
-		untouch()
+		unmark()
 	}
 	if failure.Code == fault.Timeout && answer.Refused == nil {
 		app.restUntil.Store(clock.Now().Add(app.rest).UnixMilli())
@@ -161,9 +161,11 @@ func (s Script[In, Out]) exec(ctx context.Context, limit time.Duration, asked re
 	case err == nil:
 		err = json.Unmarshal(stdout, &result)
 	case run.Err() != nil:
-		result.Error, err = &scriptError{Number: errTimedOut}, nil
+		result.Error = &scriptError{Number: errTimedOut}
+		err = nil
 	case ran:
-		result.Error, err = parseStderr(failure), nil
+		result.Error = parseStderr(failure)
+		err = nil
 	default:
 		err = errors.Join(errNotStarted, err)
 	}
@@ -175,6 +177,6 @@ func (s Script[In, Out]) exec(ctx context.Context, limit time.Duration, asked re
 	if result.Error != nil && !result.closed() {
 		recordError(s.name, result.Error)
 	}
-	Charge(ctx, took-time.Since(began))
+	SpendBudget(ctx, took-time.Since(began))
 	return result, err
 }

@@ -18,10 +18,11 @@ func (a *App) Resting() time.Duration {
 
 // AwaitRest returns when the app may be asked again, or ctx has ended.
 func (a *App) AwaitRest(ctx context.Context) {
-	began, rest := time.Now(), a.Resting()
+	began := time.Now()
+	rest := a.Resting()
 	// The Mac's clock can jump, so one timer would not do.
 	for a.Resting() > 0 && ctx.Err() == nil {
 		time.Sleep(100 * time.Millisecond)
 	}
-	Charge(ctx, rest-time.Since(began))
+	SpendBudget(ctx, rest-time.Since(began))
 }

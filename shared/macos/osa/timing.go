@@ -32,7 +32,9 @@ func Record(script string, took time.Duration) {
 	timingsMu.Lock()
 	defer timingsMu.Unlock()
 	timing := timings[script]
-	timing.Script, timing.Runs, timing.TotalMS = script, timing.Runs+1, timing.TotalMS+took.Milliseconds()
+	timing.Script = script
+	timing.Runs = timing.Runs + 1
+	timing.TotalMS = timing.TotalMS + took.Milliseconds()
 	timings[script] = timing
 }
 
@@ -44,7 +46,8 @@ func recordError(script string, failure *scriptError) {
 	timingsMu.Lock()
 	defer timingsMu.Unlock()
 	timing := timings[script]
-	timing.Errors, timing.LastError = timing.Errors+1, safetext.Line(personal().ReplaceAllString(failure.Message, "…"), 300)
+	timing.Errors = timing.Errors + 1
+	timing.LastError = safetext.Line(personal().ReplaceAllString(failure.Message, "…"), 300)
 	if failure.Number != 0 {
 		timing.LastError = fmt.Sprintf("%s (%d)", timing.LastError, failure.Number)
 	}

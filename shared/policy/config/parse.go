@@ -115,7 +115,8 @@ func assignment(data []byte, key string) (start, end int) {
 		if node := parser.Expression(); node.Kind == unstable.KeyValue {
 			// The decoder ignores case, and takes the last spelling.
 			if name := node.Key(); name.Next() && strings.EqualFold(string(name.Node().Data), key) {
-				start, end = int(node.Raw.Offset), int(node.Raw.Offset+node.Raw.Length)
+				start = int(node.Raw.Offset)
+				end = int(node.Raw.Offset + node.Raw.Length)
 			}
 		}
 	}

@@ -18,7 +18,7 @@ func Owner(name string) keys.Owner { return keys.Owner{Kind: keys.Connection, Na
 // HasKey reports whether the connection's key file holds the key that it is known by.
 func (c Connection) HasKey(home paths.Home) bool {
 	_, public, err := Owner(c.Name).Load(home)
-	return err == nil && public == c.Key
+	return err == nil && public == c.PublicKey
 }
 
 // Add makes a connection with a new key and no rights.
@@ -39,7 +39,7 @@ func (f *File) Add(home paths.Home, name string) (*Connection, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.Connections = append(f.Connections, Connection{Name: name, Key: key, Grants: []access.Rule{}})
+	f.Connections = append(f.Connections, Connection{Name: name, PublicKey: key, Grants: []access.Rule{}})
 	return &f.Connections[len(f.Connections)-1], nil
 }
 
@@ -89,7 +89,8 @@ func (c *Connection) Revoke(rule access.Rule) {
 func with(rules []access.Rule, rule access.Rule) []access.Rule {
 	at := slices.IndexFunc(rules, func(old access.Rule) bool { return old.App == rule.App && old.ID == rule.ID })
 	if at < 0 {
-		at, rules = len(rules), append(rules, access.Rule{App: rule.App, ID: rule.ID})
+		at = len(rules)
+		rules = append(rules, access.Rule{App: rule.App, ID: rule.ID})
 	}
 	both := slices.Concat(rules[at].Actions, rule.Actions)
 	rules[at].Path = rule.Path

@@ -39,9 +39,9 @@ type File struct {
 // Connection is one named client.
 type Connection struct {
 	Name string `json:"name"`
-	// Key is the public half of the connection's nkey.
-	Key    string `json:"key"`
-	Paused bool   `json:"paused,omitempty"`
+	// PublicKey is the public half of the connection's nkey.
+	PublicKey string `json:"key"`
+	Paused    bool   `json:"paused,omitempty"`
 	// Confirm, when set, takes the place of the setting of that name.
 	Confirm config.Confirm `json:"confirm,omitempty"`
 	// SelfTest marks the temporary connection of `kairos selftest`.

@@ -46,11 +46,11 @@ func ReadEnvironment(lookup func(string) (string, bool)) (Environment, error) {
 
 // Policy is everything that holds for one connection at this moment.
 type Policy struct {
-	Name, Key      string
-	Rights         access.Rights
-	Confirm        config.Confirm
-	AskForRights   bool
-	MaxResultChars int
+	Name, PublicKey string
+	Rights          access.Rights
+	Confirm         config.Confirm
+	AskForRights    bool
+	MaxResultChars  int
 	// Files is the connection's attachment folder.
 	Files string
 	// Paused is the error that every call gets during a pause.
@@ -67,7 +67,7 @@ func PolicyOf(home paths.Home, key string, env Environment) (Policy, error) {
 	if err != nil {
 		return Policy{}, err
 	}
-	at := slices.IndexFunc(file.Connections, func(c Connection) bool { return c.Key == key })
+	at := slices.IndexFunc(file.Connections, func(c Connection) bool { return c.PublicKey == key })
 	if at < 0 {
 		return Policy{}, fault.New(fault.NotAllowed, "This connection was removed.").
 			WithFix("The user can add it again with `kairos connection add`, and must then restart this client.")
@@ -98,12 +98,13 @@ func (f *File) policyNamed(home paths.Home, settings config.Settings, name strin
 
 func (f *File) policy(home paths.Home, settings config.Settings, c Connection, env Environment) Policy {
 	policy := Policy{
-		Name: c.Name, Key: c.Key, Confirm: settings.Confirm, AskForRights: settings.AskForRights,
+		Name: c.Name, PublicKey: c.PublicKey, Confirm: settings.Confirm, AskForRights: settings.AskForRights,
 		MaxResultChars: settings.MaxResultChars, Files: settings.FilesOf(home, c.Name),
 		Rights: access.Rights{Apps: narrow(settings.Apps, env.Apps), Write: narrow(settings.Write, env.Write), Grants: c.Grants, Revokes: c.Revokes},
 	}
 	if c.SelfTest {
-		policy.Rights.Write, policy.Rights.SelfTest = access.WritableApps, true
+		policy.Rights.Write = access.WritableApps
+		policy.Rights.SelfTest = true
 	}
 	// "dialog" in the settings is for all: a connection's own choice cannot weaken it.
 	if c.Confirm != "" && settings.Confirm != config.ConfirmDialog {

@@ -60,9 +60,11 @@ func listing[T any](err *fault.Error, items []T, describe func(T) access.Collect
 	var shown []string
 	for _, item := range items[:min(len(items), mostCandidates)] {
 		c := describe(item)
-		accepted, label := c.Path, c.Path
+		accepted := c.Path
+		label := c.Path
 		if uses[c.Path] > 1 && c.ID != "" {
-			accepted, label = c.ID, c.ID+" ("+c.Path+")"
+			accepted = c.ID
+			label = c.ID + " (" + c.Path + ")"
 		}
 		err.Candidates = append(err.Candidates, accepted)
 		shown = append(shown, label)

@@ -71,7 +71,9 @@ func (f Folder) read(path string, to io.Writer) (File, error) {
 		return File{}, err
 	}
 	// A hard link leads out of the folder as a symbolic one does, and no path shows it.
-	if stat, ok := info.Sys().(*syscall.Stat_t); !info.Mode().IsRegular() || ok && stat.Nlink > 1 {
+	stat, ok := info.Sys().(*syscall.Stat_t)
+	hardLinked := ok && stat.Nlink > 1
+	if !info.Mode().IsRegular() || hardLinked {
 		return refuse(fault.New(fault.NotAllowed, "%s is a folder, a link or a device, not an ordinary file.", safetext.Quote(path)))
 	}
 	if info.Size() > MostBytes {

@@ -44,7 +44,8 @@ func isAccent(r rune) bool { return r < 0x0900 && unicode.Is(unicode.Mn, r) }
 func Name(name string) string {
 	folded := Text(name)
 	words := strings.FieldsFunc(folded, func(r rune) bool {
-		return unicode.IsSpace(r) || r > unicode.MaxASCII && unicode.In(r, unicode.So, unicode.Sk, unicode.Me)
+		isEmoji := r > unicode.MaxASCII && unicode.In(r, unicode.So, unicode.Sk, unicode.Me)
+		return unicode.IsSpace(r) || isEmoji
 	})
 	if len(words) == 0 {
 		return strings.TrimSpace(folded)

@@ -42,15 +42,19 @@ func isNeeded(runes []rune, i int) bool {
 	if i == 0 {
 		return false
 	}
-	before, after := runes[i-1], rune(0)
+	before := runes[i-1]
+	after := rune(0)
 	if i+1 < len(runes) {
 		after = runes[i+1]
 	}
 	switch runes[i] {
 	case joiner, nonJoiner:
-		return joins(before) || before == '\ufe0f' && joins(after)
+		betweenEmoji := before == '\ufe0f' && joins(after)
+		return joins(before) || betweenEmoji
 	case '\ufe0e', '\ufe0f':
-		return unicode.In(before, unicode.S, unicode.P) && before > unicode.MaxASCII || after == '\u20e3'
+		afterSymbol := unicode.In(before, unicode.S, unicode.P) && before > unicode.MaxASCII
+		inKeycap := after == '\u20e3'
+		return afterSymbol || inKeycap
 	}
 	return false
 }
@@ -85,9 +89,11 @@ func Line(text string, limit int) string {
 
 // Shorten cuts text to limit characters, the last of them an ellipsis.
 func Shorten(text string, limit int) string {
-	count, cut := 0, 0
+	count := 0
+	cut := 0
 	for at := range text {
-		if count++; count == limit {
+		count++
+		if count == limit {
 			cut = at
 		} else if count > limit {
 			return text[:cut] + "…"

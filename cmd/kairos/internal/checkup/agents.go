@@ -31,12 +31,12 @@ type AgentState struct {
 func Survey(ctx context.Context, c *client.Client, agents []launchd.Agent, checks bool) ([]AgentState, error) {
 	loaded, err := launchd.Loaded(ctx)
 	// Without the front no agent answers, which the states then show.
-	reports, _ := client.Ask(ctx, c, front.Survey, front.SurveyRequest{Agents: launchd.Names(agents), Checks: checks})
+	reports, _ := client.Ask(ctx, c, front.Status, front.StatusRequest{Agents: launchd.Names(agents), Checks: checks})
 	states := make([]AgentState, len(agents))
 	for i, agent := range agents {
 		job, known := loaded[agent.Job()]
 		states[i] = AgentState{Agent: agent.Label(), Loaded: known, PID: job.PID, LastStatus: job.LastStatus}
-		if at := slices.IndexFunc(reports, func(r front.AgentReport) bool { return r.Name == string(agent) }); at >= 0 && reports[at].Presence != nil {
+		if at := slices.IndexFunc(reports, func(r front.AgentStatus) bool { return r.Name == string(agent) }); at >= 0 && reports[at].Presence != nil {
 			states[i].Answers, states[i].Version, states[i].checks = true, reports[at].Presence.Version, reports[at].Checks
 		}
 	}

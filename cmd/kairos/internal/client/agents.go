@@ -14,7 +14,7 @@ import (
 // AwaitAgents waits until each of the agents answers.
 func (c *Client) AwaitAgents(ctx context.Context, agents []string, patience time.Duration) error {
 	for giveUp := time.Now().Add(patience); ; time.Sleep(30 * time.Millisecond) {
-		reports, err := Ask(ctx, c, front.Survey, front.SurveyRequest{Agents: agents})
+		reports, err := Ask(ctx, c, front.Status, front.StatusRequest{Agents: agents})
 		var silent []string
 		for _, report := range reports {
 			if report.Presence == nil {

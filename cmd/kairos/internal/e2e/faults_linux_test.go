@@ -89,7 +89,7 @@ func TestALongRunLeaksNothing(t *testing.T) {
 	}
 	type use struct{ goroutines, descriptors, heapMB int }
 	measure := func() map[string]use {
-		reports, err := client.Ask(context.Background(), terminal, front.Survey, front.SurveyRequest{Agents: launchd.Names(launchd.Agents(access.Apps))})
+		reports, err := client.Ask(context.Background(), terminal, front.Status, front.StatusRequest{Agents: launchd.Names(launchd.Agents(access.Apps))})
 		if err != nil {
 			t.Fatal(err)
 		}

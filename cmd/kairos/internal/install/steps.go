@@ -83,7 +83,7 @@ func (in *installer) makeAccess(first bool) error {
 			}
 		}
 		for i := 0; i < len(file.Connections) && err == nil; i++ {
-			file.Connections[i].Key, err = connections.Owner(file.Connections[i].Name).Ensure(in.home)
+			file.Connections[i].PublicKey, err = connections.Owner(file.Connections[i].Name).Ensure(in.home)
 		}
 		return err
 	})

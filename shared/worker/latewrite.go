@@ -10,16 +10,16 @@ import (
 // ErrMayStillLand is for a Settle that must keep its change open.
 var ErrMayStillLand = fault.New(fault.OutcomeUnknown, "A write that was interrupted may still land.")
 
-// AwaitLanding keeps a change that is partly made open until no more of it can land.
+// AwaitLateWrite keeps a change that is partly made open until no more of it can land.
 // firstLook is the field of the data that save stores.
-func AwaitLanding(firstLook *time.Time, now time.Time, save func() error) error {
+func AwaitLateWrite(firstLook *time.Time, now time.Time, save func() error) error {
 	if firstLook.IsZero() {
 		*firstLook = now
 		if err := save(); err != nil {
 			return err
 		}
 	}
-	if now.Sub(*firstLook) < change.Lateness {
+	if now.Sub(*firstLook) < change.MaxWriteDelay {
 		return ErrMayStillLand
 	}
 	return nil
