@@ -9,6 +9,7 @@ import (
 
 	"kairos/services/mail/message"
 	"kairos/shared/api/change"
+	"kairos/shared/api/result"
 	"kairos/shared/fault"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/names"
@@ -104,14 +105,8 @@ type saving struct {
 	Size    int      `json:"size"`
 }
 
-type saveResult struct {
-	Path string `json:"path"`
-	Size int    `json:"size"`
-	tool.Origin
-}
-
 func (s *service) saveAttachmentTool() worker.Tool {
-	return worker.Write[saveResult](tool.Def{
+	return worker.Write[result.AttachmentSaved](tool.Def{
 		Name: "mail_save_attachment", Title: "Save an attachment", Effect: tool.Saves, Actions: []access.Action{access.Read},
 		Description: "Save a message's attachment into the attachment folder. Never overwrites.", Example: `{"id":"ID","attachment":"invoice.pdf"}`,
 	}, locked(s, s.planSave))
@@ -159,7 +154,7 @@ func (s *service) saveOperation() worker.Operation[saving, string] {
 }
 
 func (d saving) outcome(path string) worker.Outcome[string] {
-	return worker.Outcome[string]{After: path, Created: []string{path}, Result: saveResult{path, d.Size, tool.Others(true, "path")}}
+	return worker.Outcome[string]{After: path, Created: []string{path}, Result: result.AttachmentSaved{Path: path, Size: int64(d.Size), Origin: tool.Others(true, "path")}}
 }
 
 func (s *service) save(ctx context.Context, v view, run worker.Run[saving]) (none worker.Outcome[string], err error) {

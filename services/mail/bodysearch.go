@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"kairos/services/mail/message"
+	"kairos/shared/api/result"
 	"kairos/shared/api/wire"
 	"kairos/shared/dates"
 	"kairos/shared/macos/osa"
@@ -33,12 +34,6 @@ type bodyScan struct {
 	snippets map[*row]string
 }
 
-type bodyCoverage struct {
-	Searched int    `json:"searched"`
-	Of       int    `json:"of"`
-	BackTo   string `json:"back_to,omitempty"`
-}
-
 func (s *service) scanFor(words fold.Query) *bodyScan {
 	if at := slices.IndexFunc(s.scans, func(scan *bodyScan) bool { return slices.Equal(scan.words, words) }); at >= 0 {
 		return s.scans[at]
@@ -49,7 +44,7 @@ func (s *service) scanFor(words fold.Query) *bodyScan {
 }
 
 // searchBodies reads the candidates, newest first, until the page is full or the time is up.
-func (s *service) searchBodies(ctx context.Context, v view, q query, candidates []*row, result *searchResult) (hits []*row, snippets map[*row]string, err error) {
+func (s *service) searchBodies(ctx context.Context, v view, q query, candidates []*row, response *result.MailSearch) (hits []*row, snippets map[*row]string, err error) {
 	ctx, cancel := sparing(ctx, pageTime)
 	defer cancel()
 	scan, done := s.scanFor(q.body), 0
@@ -82,16 +77,16 @@ func (s *service) searchBodies(ctx context.Context, v view, q query, candidates 
 	}
 	unsearched := len(keep(candidates[:done], func(r *row) bool { return withheld[r] }))
 	if unsearched > 0 {
-		result.Incomplete = append(result.Incomplete, tool.Gap{What: "the text of " + count(unsearched, "message"), Why: whyWithheld})
+		response.Incomplete = append(response.Incomplete, tool.Gap{What: "the text of " + count(unsearched, "message"), Why: whyWithheld})
 	}
-	covered := &bodyCoverage{Searched: done - unsearched, Of: len(candidates)}
-	if result.Searched.Bodies = covered; done > 0 {
+	covered := &result.MailBodiesSearched{Searched: done - unsearched, Of: len(candidates)}
+	if response.Searched.Bodies = covered; done > 0 {
 		covered.BackTo = dates.Time(time.Unix(candidates[done-1].date, 0).In(v.now.Location()))
 	}
 	if done < len(candidates) && len(hits) >= q.offset+q.limit {
-		result.HasMore = true
+		response.HasMore = true
 	} else if done < len(candidates) {
-		result.Incomplete = append(result.Incomplete, tool.Gap{
+		response.Incomplete = append(response.Incomplete, tool.Gap{
 			What: fmt.Sprintf("the text of %d older messages", len(candidates)-done),
 			Why:  "The time ran out. Ask again to go on from there, or narrow the search.",
 		})
@@ -111,7 +106,7 @@ func passage(text string, words fold.Query) string {
 }
 
 // openings gives the start of each message's own text, for as many as there is time.
-func (s *service) openings(ctx context.Context, rows []*row, result *searchResult) (map[*row]string, error) {
+func (s *service) openings(ctx context.Context, rows []*row, response *result.MailSearch) (map[*row]string, error) {
 	snippets, withheld := map[*row]string{}, 0
 	for len(rows) > 0 {
 		var bodies []fetchedBody
@@ -123,7 +118,7 @@ func (s *service) openings(ctx context.Context, rows []*row, result *searchResul
 			return nil, err
 		}
 		if len(bodies) == 0 {
-			result.Incomplete = append(result.Incomplete, tool.Gap{What: "the snippets of " + count(len(rows), "message"), Why: "Mail took too long. Ask again, or read them with mail_read."})
+			response.Incomplete = append(response.Incomplete, tool.Gap{What: "the snippets of " + count(len(rows), "message"), Why: "Mail took too long. Ask again, or read them with mail_read."})
 			break
 		}
 		for i, body := range bodies {
@@ -136,7 +131,7 @@ func (s *service) openings(ctx context.Context, rows []*row, result *searchResul
 		rows = rows[len(bodies):]
 	}
 	if withheld > 0 {
-		result.Incomplete = append(result.Incomplete, tool.Gap{What: "the snippets of " + count(withheld, "message"), Why: whyWithheld})
+		response.Incomplete = append(response.Incomplete, tool.Gap{What: "the snippets of " + count(withheld, "message"), Why: whyWithheld})
 	}
 	return snippets, nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"kairos/services/mail/message"
 	"kairos/shared/api/change"
+	"kairos/shared/api/result"
 	"kairos/shared/fault"
 	"kairos/shared/storage/files"
 	"kairos/shared/tool"
@@ -35,10 +36,10 @@ type composition struct {
 // drafting is the journal's record of saving a draft.
 type drafting struct {
 	composition
-	From      string       `json:"from"`
-	Signature *signature   `json:"signature,omitempty"`
-	Folder    string       `json:"folder"`
-	Files     []files.File `json:"files,omitempty"`
+	From      string                `json:"from"`
+	Signature *result.MailSignature `json:"signature,omitempty"`
+	Folder    string                `json:"folder"`
+	Files     []files.File          `json:"files,omitempty"`
 	// Quotes has the original's text added below Body.
 	Quotes bool `json:"quotes,omitempty"`
 
@@ -76,16 +77,6 @@ type draftOrder struct {
 
 	// subjectEnding is what the window's subject will end with.
 	subjectEnding string
-}
-
-type draftResult struct {
-	tool.Clock
-	Draft fullMessage `json:"draft"`
-	Sent  bool        `json:"sent"`
-	// Missing names what was asked for and is not in the draft as read back.
-	Missing  []string      `json:"missing,omitempty"`
-	Warnings []string      `json:"warnings,omitempty"`
-	Replaced *shownMessage `json:"replaced,omitempty"`
 }
 
 func (s *service) draftOperation() worker.Operation[drafting, drafted] {
@@ -222,26 +213,26 @@ func (s *service) draft(ctx context.Context, v view, run worker.Run[drafting]) (
 func (d drafting) outcome(v view, saved savedDraft, landings []landing) worker.Outcome[drafted] {
 	const shownChars = 4000
 	outcome := worker.Outcome[drafted]{After: drafted{Draft: spotOf(saved.row)}, Created: []string{spotOf(saved.row).item()}}
-	result := draftResult{Clock: tool.ClockAt(v.now), Missing: saved.missing, Draft: v.showWhole(saved.row, saved.content, readArgs{MaxChars: shownChars})}
+	response := result.DraftSaved{Clock: tool.ClockAt(v.now), Missing: saved.missing, Draft: v.showWhole(saved.row, saved.content, readArgs{MaxChars: shownChars})}
 	if d.Original != nil {
-		result.Draft.Origin = tool.Others(true, "to", "cc", "subject", "body", "attachments")
+		response.Draft.Origin = tool.Others(true, "to", "cc", "subject", "body", "attachments")
 	}
 	if saved.missing != nil {
-		result.Warnings = append(result.Warnings, "Mail saved the draft without this, as given: "+strings.Join(saved.missing, ", ")+". The user has to add it in Mail before sending.")
+		response.Warnings = append(response.Warnings, "Mail saved the draft without this, as given: "+strings.Join(saved.missing, ", ")+". The user has to add it in Mail before sending.")
 	}
 	if saved.hasTwin {
-		result.Warnings = append(result.Warnings, "Drafts also shows an earlier version, which lacks files. The user can remove it.")
+		response.Warnings = append(response.Warnings, "Drafts also shows an earlier version, which lacks files. The user can remove it.")
 	}
 	if holdsTooMany(saved.content.Attachments, d.FileNames) {
-		result.Warnings = append(result.Warnings, "Mail attached a file more often than asked. The user has to remove the spare one before sending.")
+		response.Warnings = append(response.Warnings, "Mail attached a file more often than asked. The user has to remove the spare one before sending.")
 	}
 	if d.Replaced != nil && landings != nil && landings[0].Arrived {
 		moved := d.Replaced.outcome(v, landings)
-		outcome.After.Replaced, outcome.Renamed, result.Replaced = moved.After, moved.Renamed, new(v.show(landings[0].row))
+		outcome.After.Replaced, outcome.Renamed, response.Replaced = moved.After, moved.Renamed, new(v.show(landings[0].row))
 	} else if d.Replaced != nil {
-		outcome.NotRemoved, result.Warnings = 1, append(result.Warnings, "The old draft was not moved to the Trash.")
+		outcome.NotRemoved, response.Warnings = 1, append(response.Warnings, "The old draft was not moved to the Trash.")
 	}
-	outcome.Result = result
+	outcome.Result = response
 	return outcome
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"kairos/services/mail/message"
 	"kairos/shared/api/change"
+	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
 	"kairos/shared/policy/access"
@@ -37,7 +38,7 @@ type draftArgs struct {
 }
 
 func (s *service) draftTool() worker.Tool {
-	return worker.Write[draftResult](tool.Def{
+	return worker.Write[result.DraftSaved](tool.Def{
 		Name: "mail_create_draft", Title: "Save a draft", Effect: tool.Adds, Actions: []access.Action{access.Create}, MayPreview: true,
 		Description:   "Save a new message, reply or forward in Drafts. It is never sent: only the user can send it. Tell the user of any warnings.",
 		Example:       `{"to":["ines@example.com"],"subject":"Friday","body":"Friday works."}`,

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"kairos/shared/api/change"
+	"kairos/shared/api/result"
 	"kairos/shared/fault"
 	"kairos/shared/macos/clock"
 	"kairos/shared/tool"
@@ -30,16 +31,11 @@ type step struct {
 
 func (st step) isIdle() bool { return st.To == nil && st.Read == nil && st.Flag == nil }
 
-type failure struct {
-	ID     string `json:"id"`
-	Reason string `json:"reason"`
-}
-
 // filing is the journal's record of moving, copying or marking messages.
 type filing struct {
 	Steps []step `json:"steps"`
 	// Failed are the ids that planning could do nothing with.
-	Failed []failure `json:"failed,omitempty"`
+	Failed []result.MessageFailure `json:"failed,omitempty"`
 	// Begun and Highest are stored before the first write. Rows above Highest are new in their mailbox.
 	Begun     bool      `json:"begun,omitempty"`
 	Highest   int       `json:"highest,omitempty"`
@@ -52,23 +48,17 @@ type filed struct {
 	Messages []landing `json:"messages"`
 }
 
-type filingResult struct {
-	tool.Clock
-	Messages []shownMessage `json:"messages"`
-	Failed   []failure      `json:"failed,omitempty"`
-}
-
 func (f filing) outcome(v view, landings []landing) worker.Outcome[filed] {
 	outcome := worker.Outcome[filed]{After: filed{clock.Now(), landings}, Renamed: map[string]string{}}
-	result := filingResult{Clock: tool.ClockAt(v.now), Messages: []shownMessage{}, Failed: slices.Clone(f.Failed)}
+	response := result.MailFiled{Clock: tool.ClockAt(v.now), Messages: []result.Message{}, Failed: slices.Clone(f.Failed)}
 	for i, l := range landings {
 		st := f.Steps[i]
 		reason := l.shortfall(st)
 		if reason != "" {
-			result.Failed = append(result.Failed, failure{st.ID, reason})
+			response.Failed = append(response.Failed, result.MessageFailure{ID: st.ID, Reason: reason})
 		}
 		if reason == "" || l.Arrived && !l.Stayed {
-			result.Messages = append(result.Messages, v.show(l.row))
+			response.Messages = append(response.Messages, v.show(l.row))
 		}
 		switch {
 		case !l.Arrived && st.Removes && l.Now != nil:
@@ -80,7 +70,7 @@ func (f filing) outcome(v view, landings []landing) worker.Outcome[filed] {
 			outcome.Renamed[st.Before.item()] = l.Now.item()
 		}
 	}
-	outcome.Result = result
+	outcome.Result = response
 	return outcome
 }
 

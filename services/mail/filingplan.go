@@ -8,6 +8,7 @@ import (
 
 	"kairos/services/mail/message"
 	"kairos/shared/api/change"
+	"kairos/shared/api/result"
 	"kairos/shared/fault"
 	"kairos/shared/policy/access"
 	"kairos/shared/text/rawjson"
@@ -51,7 +52,7 @@ func filingDef(name, title, description, example string, effect tool.Effect, act
 }
 
 func (s *service) trashTool() worker.Tool {
-	return worker.Write[filingResult](filingDef("mail_trash", "Move messages to the Trash", "Move messages to their account's Trash; nothing is deleted. Previews first.", `{"ids":["ID"]}`, tool.Removes, access.Delete),
+	return worker.Write[result.MailFiled](filingDef("mail_trash", "Move messages to the Trash", "Move messages to their account's Trash; nothing is deleted. Previews first.", `{"ids":["ID"]}`, tool.Removes, access.Delete),
 		locked(s, func(ctx context.Context, call worker.Call, args idsArgs) (change.Plan, error) {
 			return s.planFiling(ctx, call, "trash", args.IDs, func(v view, r *row) (wish, error) {
 				trash, err := v.theOne(r.box.account, roleTrash)
@@ -61,7 +62,7 @@ func (s *service) trashTool() worker.Tool {
 }
 
 func (s *service) archiveTool() worker.Tool {
-	return worker.Write[filingResult](filingDef("mail_archive", "Archive messages", "Move messages to their account's Archive. They get new ids. Previews first.", `{"ids":["ID"],"read":true}`, tool.Changes, access.Edit),
+	return worker.Write[result.MailFiled](filingDef("mail_archive", "Archive messages", "Move messages to their account's Archive. They get new ids. Previews first.", `{"ids":["ID"],"read":true}`, tool.Changes, access.Edit),
 		locked(s, func(ctx context.Context, call worker.Call, args archiveArgs) (change.Plan, error) {
 			return s.planFiling(ctx, call, "archive", args.IDs, func(v view, r *row) (wish, error) {
 				archive, err := v.theOne(r.box.account, roleArchive)
@@ -71,7 +72,7 @@ func (s *service) archiveTool() worker.Tool {
 }
 
 func (s *service) moveTool() worker.Tool {
-	return worker.Write[filingResult](filingDef("mail_move", "Move or copy messages", "Move or copy messages to a mailbox. They get new ids. Previews first.", `{"ids":["ID"],"mailbox":"iCloud/Receipts"}`, tool.Removes, access.Edit, access.Create, access.Delete),
+	return worker.Write[result.MailFiled](filingDef("mail_move", "Move or copy messages", "Move or copy messages to a mailbox. They get new ids. Previews first.", `{"ids":["ID"],"mailbox":"iCloud/Receipts"}`, tool.Removes, access.Edit, access.Create, access.Delete),
 		locked(s, func(ctx context.Context, call worker.Call, args moveArgs) (change.Plan, error) {
 			action := "move"
 			if args.Copy {
@@ -85,7 +86,7 @@ func (s *service) moveTool() worker.Tool {
 }
 
 func (s *service) markTool() worker.Tool {
-	return worker.Write[filingResult](filingDef("mail_mark", "Mark messages", "Mark messages read or unread, and set or clear their flags. Previews first.", `{"ids":["ID"],"flagged":true}`, tool.Changes, access.Edit),
+	return worker.Write[result.MailFiled](filingDef("mail_mark", "Mark messages", "Mark messages read or unread, and set or clear their flags. Previews first.", `{"ids":["ID"],"flagged":true}`, tool.Changes, access.Edit),
 		locked(s, func(ctx context.Context, call worker.Call, args markArgs) (change.Plan, error) {
 			unflags := args.Flagged != nil && !*args.Flagged
 			if args.Read == nil && args.Flagged == nil && args.Color == "" || unflags && args.Color != "" {
@@ -128,7 +129,7 @@ func (s *service) planFiling(ctx context.Context, call worker.Call, action strin
 		}
 		if f.err != nil {
 			reason := tool.GapOf(f.id, f.err).Why
-			first, p.data.Failed = cmp.Or(first, f.err), append(p.data.Failed, failure{f.id, reason})
+			first, p.data.Failed = cmp.Or(first, f.err), append(p.data.Failed, result.MessageFailure{ID: f.id, Reason: reason})
 			p.plan.Warnings = append(p.plan.Warnings, safetext.Line(f.id, 100)+" is left out. "+reason)
 		}
 	}
@@ -238,11 +239,11 @@ func (p *filingPlan) finish(action string) change.Plan {
 	slices.Sort(plan.Warnings)
 	plan.Action, plan.State = action, rawjson.Hash(p.data)
 	if plan.Changes == nil {
-		result := filingResult{Clock: tool.ClockAt(p.view.now), Failed: p.data.Failed}
+		response := result.MailFiled{Clock: tool.ClockAt(p.view.now), Failed: p.data.Failed}
 		for _, r := range p.rows {
-			result.Messages = append(result.Messages, p.view.show(r))
+			response.Messages = append(response.Messages, p.view.show(r))
 		}
-		plan.Unchanged = rawjson.Of(result)
+		plan.Unchanged = rawjson.Of(response)
 		return plan
 	}
 	what := count(len(plan.Changes), "message")

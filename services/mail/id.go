@@ -22,7 +22,10 @@ func (r *row) fingerprint() string {
 }
 
 // publicID holds all that is needed to find the message, and to notice that the row is another one's.
-func (r *row) publicID() string { return fmt.Sprintf("m%d-%s-%.8s", r.id, r.box.key, r.fingerprint()) }
+func (r *row) publicID() string { return fmt.Sprintf("%s%.8s", r.idPrefix(), r.fingerprint()) }
+
+// idPrefix is the part of the id that is known without reading the message's headers.
+func (r *row) idPrefix() string { return fmt.Sprintf("m%d-%s-", r.id, r.box.key) }
 
 // itemOf names a message in the journal, the same under each of its Gmail labels.
 func itemOf(where place, id int) string { return where.Account + "/" + strconv.Itoa(id) }

@@ -25,7 +25,7 @@ type service struct {
 	// mu guards the rest. Every request holds it, except while it waits for Mail.
 	mu      sync.Mutex
 	layout  layout
-	answers []answer
+	answers []recentAnswer
 	// writes counts the calls of changed.
 	writes   int
 	scans    []*bodyScan
@@ -52,6 +52,7 @@ func New() worker.Service {
 			s.draftTool(), s.trashTool(), s.archiveTool(), s.moveTool(), s.markTool(), s.manageTool(), trials.Tool(),
 		},
 		Operations:  []worker.Operator{s.filingOperation(), s.draftOperation(), s.saveOperation(), s.signatureOperation(), s.mailboxOperation(), trials.Operation()},
+		Across:      worker.Across{Day: locked(s, s.day), Search: locked(s, s.searchAcross), Person: locked(s, s.person)},
 		Collections: s.collections, Check: s.check, Permit: s.permit,
 		Start: func(ctx context.Context, host worker.Host) error {
 			s.lifetime = ctx

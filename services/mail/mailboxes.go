@@ -5,6 +5,7 @@ import (
 	"math"
 	"path"
 
+	"kairos/shared/api/result"
 	"kairos/shared/fault"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
@@ -15,15 +16,8 @@ type tallyJob struct {
 	Most  int   `json:"most"`
 }
 
-type tally struct {
-	Messages int `json:"messages"`
-	Unread   int `json:"unread"`
-	// Approximate marks Mail's own figures.
-	Approximate bool `json:"approximate,omitempty"`
-}
-
 var (
-	tallyScript = reading[[]tallyJob, []*tally]("tally")
+	tallyScript = reading[[]tallyJob, []*result.MailboxCounts]("tally")
 
 	errNotCounted = fault.New(fault.Timeout, "Mail gave no count in time.").WithFix("Ask for this mailbox alone with mail_unread.")
 )
@@ -31,8 +25,8 @@ var (
 // mostCounted is the size up to which a mailbox's messages are counted one by one.
 const mostCounted = 5000
 
-func (s *service) tallies(ctx context.Context, v view, boxes []*mailbox) (map[*mailbox]*tally, []tool.Gap, error) {
-	counts, missed := map[*mailbox]*tally{}, gaps{}
+func (s *service) tallies(ctx context.Context, v view, boxes []*mailbox) (map[*mailbox]*result.MailboxCounts, []tool.Gap, error) {
+	counts, missed := map[*mailbox]*result.MailboxCounts{}, gaps{}
 	var reachable []*mailbox
 	// Only the first contact is kept short, so it is a probe where there are several accounts.
 	if len(byAccount(boxes)) > 1 {
@@ -61,51 +55,30 @@ func (s *service) tallies(ctx context.Context, v view, boxes []*mailbox) (map[*m
 	return counts, missed.list(v, boxes), nil
 }
 
-type shownMailbox struct {
-	Name    string `json:"name"`
-	Path    string `json:"path"`
-	Account string `json:"account,omitempty"`
-	Role    string `json:"role,omitempty"`
-	*tally
-}
-
-func (v view) showMailbox(box *mailbox, counts *tally) shownMailbox {
-	return shownMailbox{Name: path.Base(box.place.Path), Path: v.path(box), Role: box.role, tally: counts}
-}
-
-type shownAccount struct {
-	ID        string         `json:"id,omitempty"`
-	Name      string         `json:"name"`
-	Addresses []string       `json:"addresses,omitempty"`
-	Enabled   bool           `json:"enabled"`
-	Mailboxes []shownMailbox `json:"mailboxes"`
-}
-
-type mailboxesResult struct {
-	Accounts   []shownAccount `json:"accounts"`
-	Incomplete []tool.Gap     `json:"incomplete,omitempty"`
+func (v view) showMailbox(box *mailbox, counts *result.MailboxCounts) result.Mailbox {
+	return result.Mailbox{Name: path.Base(box.place.Path), Path: v.path(box), Role: box.role, MailboxCounts: counts}
 }
 
 func (s *service) mailboxesTool() worker.Tool {
 	return worker.Read(tool.Def{
 		Name: "mail_mailboxes", Title: "List mailboxes", Example: `{}`,
 		Description: "The accounts with their addresses and mailboxes: path, role and counts.",
-	}, locked(s, func(ctx context.Context, call worker.Call, _ struct{}) (mailboxesResult, error) {
-		result := mailboxesResult{Accounts: []shownAccount{}}
+	}, locked(s, func(ctx context.Context, call worker.Call, _ struct{}) (result.Mailboxes, error) {
+		response := result.Mailboxes{Accounts: []result.MailAccount{}}
 		v, err := s.view(ctx, call, 0)
 		if err != nil {
-			return result, err
+			return response, err
 		}
 		counts, missed, err := s.tallies(ctx, v, keep(v.boxes(), func(b *mailbox) bool { return b.account.Enabled }))
 		for _, a := range v.accounts {
-			shown := shownAccount{a.ID, v.accountName(a), a.Addresses, a.Enabled, []shownMailbox{}}
+			shown := result.MailAccount{ID: a.ID, Name: v.accountName(a), Addresses: a.Addresses, Enabled: a.Enabled, Mailboxes: []result.Mailbox{}}
 			for _, box := range a.boxes {
 				shown.Mailboxes = append(shown.Mailboxes, v.showMailbox(box, counts[box]))
 			}
-			result.Accounts = append(result.Accounts, shown)
+			response.Accounts = append(response.Accounts, shown)
 		}
-		result.Incomplete = append(v.unlisted(""), missed...)
-		return result, err
+		response.Incomplete = append(v.unlisted(""), missed...)
+		return response, err
 	}))
 }
 
@@ -114,38 +87,34 @@ type unreadArgs struct {
 	Account string `json:"account"`
 }
 
-type unreadResult struct {
-	TotalUnread int            `json:"total_unread"`
-	Mailboxes   []shownMailbox `json:"mailboxes"`
-	Incomplete  []tool.Gap     `json:"incomplete,omitempty"`
-}
-
 func (s *service) unreadTool() worker.Tool {
 	return worker.Read(tool.Def{
 		Name: "mail_unread", Title: "Count unread mail", Example: `{}`,
 		Description: "How many messages are unread. To list them, use mail_search with unread_only.",
-	}, locked(s, func(ctx context.Context, call worker.Call, args unreadArgs) (unreadResult, error) {
-		result := unreadResult{Mailboxes: []shownMailbox{}}
-		v, err := s.view(ctx, call, fresh)
-		if err != nil {
-			return result, err
+	}, locked(s, s.unread))
+}
+
+func (s *service) unread(ctx context.Context, call worker.Call, args unreadArgs) (result.MailUnread, error) {
+	response := result.MailUnread{Mailboxes: []result.Mailbox{}}
+	v, err := s.view(ctx, call, fresh)
+	if err != nil {
+		return response, err
+	}
+	boxes, err := v.choose(args.Account, args.Mailbox, func(b *mailbox) bool { return b.role == roleInbox })
+	if err != nil {
+		return response, err
+	}
+	counts, missed, err := s.tallies(ctx, v, boxes)
+	for _, box := range keep(boxes, func(b *mailbox) bool { return counts[b] != nil }) {
+		shown := v.showMailbox(box, counts[box])
+		shown.Account = v.accountName(box.account)
+		response.Mailboxes, response.TotalUnread = append(response.Mailboxes, shown), response.TotalUnread+shown.Unread
+	}
+	response.Incomplete = append(v.unlisted(args.Account), missed...)
+	for _, a := range v.accounts {
+		if args == (unreadArgs{}) && a.Enabled && !a.isLocal() && a.boxes != nil && len(a.withRole(roleInbox)) == 0 {
+			response.Incomplete = append(response.Incomplete, tool.Gap{What: v.accountName(a), Why: "Mail does not tell which mailbox is its inbox. Name it in mailbox."})
 		}
-		boxes, err := v.choose(args.Account, args.Mailbox, func(b *mailbox) bool { return b.role == roleInbox })
-		if err != nil {
-			return result, err
-		}
-		counts, missed, err := s.tallies(ctx, v, boxes)
-		for _, box := range keep(boxes, func(b *mailbox) bool { return counts[b] != nil }) {
-			shown := v.showMailbox(box, counts[box])
-			shown.Account = v.accountName(box.account)
-			result.Mailboxes, result.TotalUnread = append(result.Mailboxes, shown), result.TotalUnread+shown.Unread
-		}
-		result.Incomplete = append(v.unlisted(args.Account), missed...)
-		for _, a := range v.accounts {
-			if args == (unreadArgs{}) && a.Enabled && !a.isLocal() && a.boxes != nil && len(a.withRole(roleInbox)) == 0 {
-				result.Incomplete = append(result.Incomplete, tool.Gap{What: v.accountName(a), Why: "Mail does not tell which mailbox is its inbox. Name it in mailbox."})
-			}
-		}
-		return result, err
-	}))
+	}
+	return response, err
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"kairos/shared/api/change"
+	"kairos/shared/api/result"
 	"kairos/shared/fault"
 	"kairos/shared/policy/access"
 	"kairos/shared/text/fold"
@@ -23,7 +24,7 @@ type manageArgs struct {
 }
 
 func (s *service) manageTool() worker.Tool {
-	return worker.Write[manageResult](tool.Def{
+	return worker.Write[result.MailManaged](tool.Def{
 		Name: "mail_manage", Title: "Manage mailboxes and signatures", Effect: tool.Removes, Actions: []access.Action{access.Create, access.Edit, access.Delete}, Previews: true, Keyed: true,
 		Description: "Create a mailbox (cannot be undone), or create, change or delete a signature. Previews first.", Example: `{"action":"create_mailbox","account":"iCloud","name":"Receipts"}`,
 	}, locked(s, func(ctx context.Context, call worker.Call, args manageArgs) (change.Plan, error) {
@@ -111,7 +112,7 @@ func (s *service) mailboxOperation() worker.Operation[newMailbox, place] {
 		if box == nil || slices.Contains(run.Taken, item) {
 			return change.NotLanded, none, nil
 		}
-		return change.Landed, worker.Outcome[place]{After: box.place, Created: []string{item}, Result: manageResult{Mailbox: new(v.showMailbox(box, nil))}}, nil
+		return change.Landed, worker.Outcome[place]{After: box.place, Created: []string{item}, Result: result.MailManaged{Mailbox: new(v.showMailbox(box, nil))}}, nil
 	}
 	return worker.Operation[newMailbox, place]{
 		Name: "mailbox", Settle: settling(s, look),
@@ -129,10 +130,4 @@ func (s *service) mailboxOperation() worker.Operation[newMailbox, place] {
 			return none, fault.New(fault.NotApplied, "Mail accepted the mailbox, but does not list it; the server may have refused the name.").WithFix("Look in Mail, or try another name.")
 		}),
 	}
-}
-
-type manageResult struct {
-	Mailbox   *shownMailbox `json:"mailbox,omitempty"`
-	Signature *signature    `json:"signature,omitempty"`
-	Deleted   *signature    `json:"deleted,omitempty"`
 }

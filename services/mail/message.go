@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"kairos/services/mail/message"
+	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/tool"
 )
@@ -22,26 +23,10 @@ const (
 
 func newestFirst(a, b *row) int { return cmp.Or(cmp.Compare(b.date, a.date), cmp.Compare(b.id, a.id)) }
 
-type shownMessage struct {
-	ID      string   `json:"id"`
-	Date    string   `json:"date,omitempty"`
-	From    string   `json:"from"`
-	To      []string `json:"to,omitempty"`
-	Subject string   `json:"subject"`
-	Account string   `json:"account"`
-	Mailbox string   `json:"mailbox"`
-	Unread  bool     `json:"unread"`
-	Flagged bool     `json:"flagged"`
-	Color   string   `json:"color,omitempty"`
-	Link    string   `json:"link,omitempty"`
-	Snippet string   `json:"snippet,omitempty"`
-	tool.Origin
-}
-
 var colors = []string{"red", "orange", "yellow", "green", "blue", "purple", "grey"}
 
-func (v view) show(r *row) shownMessage {
-	shown := shownMessage{
+func (v view) show(r *row) result.Message {
+	shown := result.Message{
 		ID: r.publicID(), From: message.Join(r.head.From), To: message.Strings(r.head.To), Subject: r.head.Subject,
 		Account: v.accountName(r.box.account), Mailbox: r.box.place.Path, Unread: !r.read, Flagged: r.flagged,
 		Origin: tool.Others(!r.box.holdsOwn(), "from", "to", "cc", "bcc", "reply_to", "subject", "snippet", "body", "attachments"),

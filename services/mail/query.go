@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"kairos/shared/dates"
+	"kairos/shared/api/across"
 	"kairos/shared/text/fold"
 )
 
@@ -17,13 +17,18 @@ type query struct {
 	words, from, to, subject, body fold.Query
 	unread, flagged                bool
 	offset, limit                  int
+	// person, if set, must be the sender or, in a Sent mailbox, a recipient.
+	person *across.Person
 }
 
-func newQuery(args searchArgs, span dates.Range, boxes []*mailbox) query {
+func newQuery(request searchRequest, boxes []*mailbox) query {
+	args := request.Args
+	span := request.Span
 	q := query{
 		boxes: boxes, since: span.Since.Unix(), until: math.MaxInt64,
 		words: fold.NewQuery(args.Query), from: addressWords(args.From), to: addressWords(args.To), subject: fold.NewQuery(args.Subject), body: fold.NewQuery(args.Body),
 		unread: args.UnreadOnly, flagged: args.FlaggedOnly, offset: args.Offset, limit: args.Limit,
+		person: request.Person,
 	}
 	if !span.Until.IsZero() {
 		q.until = span.Until.Unix()
@@ -41,7 +46,7 @@ func addressWords(text string) fold.Query {
 // headerFields are read for every message of a mailbox.
 func (q query) headerFields(box *mailbox) field {
 	fields := fieldDate
-	if len(q.from)+len(q.words) > 0 {
+	if len(q.from)+len(q.words) > 0 || q.person != nil {
 		fields |= fieldSender
 	}
 	if len(q.subject)+len(q.words) > 0 {
@@ -61,7 +66,9 @@ func (q query) headerFields(box *mailbox) field {
 // laterFields are read only for the messages that the header fields leave.
 func (q query) laterFields(box *mailbox) field {
 	fields := fieldDate
-	if len(q.to) > 0 || len(q.words) > 0 && box.holdsOwn() {
+	seeksWords := len(q.words) > 0 && box.holdsOwn()
+	seeksPerson := q.person != nil && box.role == roleSent
+	if len(q.to) > 0 || seeksWords || seeksPerson {
 		fields |= fieldRecipients
 	}
 	if q.unread {
@@ -77,6 +84,9 @@ func (q query) laterFields(box *mailbox) field {
 func (q query) inRange(r *row) bool { return r.date == 0 || q.since <= r.date && r.date < q.until }
 
 func (q query) matchesHeaders(r *row) bool {
+	if q.person != nil && r.box.role != roleSent && !isAmongParties(*q.person, r.sender) {
+		return false
+	}
 	return q.inRange(r) && q.from.MatchesFolded(r.sender) && q.subject.MatchesFolded(r.subject) && (r.box.holdsOwn() || q.words.MatchesFolded(r.subject, r.sender))
 }
 
@@ -84,13 +94,17 @@ func (q query) matchesMarks(r *row) bool { return (!q.unread || !r.read) && (!q.
 
 // matchesRest looks for the words in the recipients too where the sender is the user.
 func (q query) matchesRest(r *row) bool {
+	if q.person != nil && !isAmongParties(*q.person, r.sender) && !isAmongParties(*q.person, r.recipients) {
+		return false
+	}
 	return !r.deleted && r.has(q.laterFields(r.box)) && q.inRange(r) && q.matchesMarks(r) && q.to.MatchesFolded(r.recipients) &&
 		(!r.box.holdsOwn() || q.words.MatchesFolded(r.subject, r.sender, r.recipients))
 }
 
 // enough is how many of a mailbox's newest messages answer the query, or 0 if that is unknown.
 func (q query) enough() int {
-	if len(q.words)+len(q.from)+len(q.to)+len(q.subject)+len(q.body) > 0 || q.unread || q.flagged || q.until != math.MaxInt64 {
+	seeksText := len(q.words)+len(q.from)+len(q.to)+len(q.subject)+len(q.body) > 0
+	if seeksText || q.person != nil || q.unread || q.flagged || q.until != math.MaxInt64 {
 		return 0
 	}
 	return q.offset + q.limit

@@ -2,10 +2,10 @@ package mail
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"kairos/services/mail/message"
+	"kairos/shared/api/result"
 	"kairos/shared/fault"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
@@ -20,28 +20,6 @@ type readArgs struct {
 	Offset        int    `json:"offset" help:"In characters"`
 }
 
-type fullMessage struct {
-	shownMessage
-	Cc      []string `json:"cc,omitempty"`
-	Bcc     []string `json:"bcc,omitempty"`
-	ReplyTo string   `json:"reply_to,omitempty"`
-	Body    *string  `json:"body,omitempty"`
-	// Removed names what the stripper left out.
-	Removed     []string             `json:"removed,omitempty"`
-	TotalChars  int                  `json:"total_chars,omitempty"`
-	HasMore     bool                 `json:"has_more,omitempty"`
-	NextOffset  int                  `json:"next_offset,omitempty"`
-	Note        string               `json:"note,omitempty"`
-	Attachments []message.Attachment `json:"attachments,omitempty"`
-}
-
-type readResult struct {
-	tool.Clock
-	fullMessage
-	Incomplete []tool.Gap    `json:"incomplete,omitempty"`
-	Messages   []fullMessage `json:"messages,omitempty"`
-}
-
 func (s *service) readTool() worker.Tool {
 	return worker.Read(tool.Def{
 		Name: "mail_read", Title: "Read a message", Example: `{"id":"ID","thread":true}`,
@@ -49,40 +27,40 @@ func (s *service) readTool() worker.Tool {
 	}, locked(s, s.read))
 }
 
-func (s *service) read(ctx context.Context, call worker.Call, args readArgs) (readResult, error) {
-	result := readResult{Clock: tool.ClockAt(call.Now)}
+func (s *service) read(ctx context.Context, call worker.Call, args readArgs) (result.MailRead, error) {
+	response := result.MailRead{Clock: tool.ClockAt(call.Now)}
 	if args.Thread && args.Format != "text" {
-		return result, fault.New(fault.InvalidInput, "A thread can be read only as text.").WithFix("Leave out thread or format.")
+		return response, fault.New(fault.InvalidInput, "A thread can be read only as text.").WithFix("Leave out thread or format.")
 	}
 	v, err := s.view(ctx, call, fresh)
 	if err != nil {
-		return result, err
+		return response, err
 	}
 	r, err := s.resolveOne(ctx, v, args.ID, false)
 	if err != nil {
-		return result, err
+		return response, err
 	}
-	result.fullMessage = v.showHead(r)
+	response.MessageWithBody = v.showHead(r)
 	switch {
 	case args.Thread:
-		return result, s.readThread(ctx, v, r, args, &result)
+		return response, s.readThread(ctx, v, r, args, &response)
 	case args.Format == "headers":
 		answers, err := ask(ctx, s, fieldsScript, []fieldJob{rowJob(r.box, fieldHeaders, []*row{r})})
 		if err != nil {
-			return result, err
+			return response, err
 		}
 		if answers[0] == nil || len(answers[0].Headers) == 0 {
-			return result, errStale
+			return response, errStale
 		}
-		result.setBody(strings.ReplaceAll(message.HeaderText(answers[0].Headers[0]), "\r\n", "\n"), args)
-		return result, nil
+		setBody(&response.MessageWithBody, strings.ReplaceAll(message.HeaderText(answers[0].Headers[0]), "\r\n", "\n"), args)
+		return response, nil
 	}
 	c, err := s.content(ctx, r, mostSourceBytes)
 	if err == nil && args.Format == "source" && c.source == "" && !c.fragment {
 		err = fault.New(fault.Unsupported, "Mail does not give the source of this message: it is larger than %d MB, or not downloaded.", mostSourceBytes>>20).WithFix("Read its text or headers, or save its attachments.")
 	}
-	result.fullMessage, result.Incomplete = v.showWhole(r, c, args), c.gaps(result.ID)
-	return result, err
+	response.MessageWithBody, response.Incomplete = v.showWhole(r, c, args), c.gaps(response.ID)
+	return response, err
 }
 
 func (c content) gaps(id string) []tool.Gap {
@@ -95,11 +73,11 @@ func (c content) gaps(id string) []tool.Gap {
 	return nil
 }
 
-func (v view) showHead(r *row) fullMessage {
-	return fullMessage{shownMessage: v.show(r), Cc: message.Strings(r.head.Cc), Bcc: message.Strings(r.head.Bcc), ReplyTo: message.Join(r.head.ReplyTo)}
+func (v view) showHead(r *row) result.MessageWithBody {
+	return result.MessageWithBody{Message: v.show(r), Cc: message.Strings(r.head.Cc), Bcc: message.Strings(r.head.Bcc), ReplyTo: message.Join(r.head.ReplyTo)}
 }
 
-func (v view) showWhole(r *row, c content, args readArgs) fullMessage {
+func (v view) showWhole(r *row, c content, args readArgs) result.MessageWithBody {
 	shown, text := v.showHead(r), c.Text
 	var notes []string
 	switch {
@@ -119,15 +97,16 @@ func (v view) showWhole(r *row, c content, args readArgs) fullMessage {
 	if c.source == "" && !c.fragment {
 		notes = append(notes, "Its list of attachments can lack some too.")
 	}
-	shown.Note, shown.Attachments = strings.Join(notes, " "), slices.Clone(c.Attachments)
-	for i := range shown.Attachments {
-		shown.Attachments[i].Data = nil
+	shown.Note = strings.Join(notes, " ")
+	for _, file := range c.Attachments {
+		shown.Attachments = append(shown.Attachments, result.MessageAttachment{Name: file.Name, Size: file.Size, Type: file.Type, NotArrived: file.NotArrived})
 	}
-	shown.setBody(text, args)
+	setBody(&shown, text, args)
 	return shown
 }
 
-func (m *fullMessage) setBody(text string, args readArgs) {
+// setBody gives the message the part of the text that offset and max_chars ask for.
+func setBody(m *result.MessageWithBody, text string, args readArgs) {
 	start, end, chars := len(text), len(text), 0
 	for at := range text {
 		if chars == args.Offset {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"kairos/shared/api/across"
+	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
 	"kairos/shared/macos/clock"
@@ -33,31 +35,30 @@ type searchArgs struct {
 	Offset       int    `json:"offset" max:"1000000"`
 }
 
-type searchResult struct {
-	tool.Clock
-	AsOf  string           `json:"as_of"`
-	Range dates.ShownRange `json:"range"`
-	// Total is left out where only the newest messages were looked at.
-	Total      *int           `json:"total,omitempty"`
-	HasMore    bool           `json:"has_more,omitempty"`
-	Searched   coverage       `json:"searched"`
-	Incomplete []tool.Gap     `json:"incomplete,omitempty"`
-	Messages   []shownMessage `json:"messages"`
+// searchRequest is a search by mail_search or by a cross-app tool.
+type searchRequest struct {
+	Args searchArgs
+	Span dates.Range
+	// Person leaves only mail from or to them.
+	Person *across.Person
+	// RankedBy puts the best match for this question first, in place of the newest message.
+	RankedBy *across.SearchQuestion
 }
 
-type coverage struct {
-	Accounts  []string      `json:"accounts"`
-	Mailboxes int           `json:"mailboxes"`
-	Messages  int           `json:"messages"`
-	Bodies    *bodyCoverage `json:"bodies,omitempty"`
+// searchAnswer is a result with the rows that it shows.
+type searchAnswer struct {
+	result.MailSearch
+	rows []*row
+	// hits counts the matches that are known.
+	hits int
 }
 
-// answer is a recent result, for the parts of a long one and for a question asked twice.
-type answer struct {
+// recentAnswer is kept for the parts of a long result, and for a question asked twice.
+type recentAnswer struct {
 	key string
 	// at is when it was given, less the age of the earlier checks that it relied on.
 	at     time.Time
-	result searchResult
+	answer searchAnswer
 }
 
 func (s *service) searchTool() worker.Tool {
@@ -85,38 +86,48 @@ func searchRange(args searchArgs, now time.Time) (dates.Range, error) {
 	return span, err
 }
 
-func (s *service) search(ctx context.Context, call worker.Call, args searchArgs) (searchResult, error) {
-	key := rawjson.Hash(args, call.Rights, call.Now.Location().String())
-	s.answers = keep(s.answers, func(a answer) bool { return clock.Recent(a.at, fresh) })
-	if at := slices.IndexFunc(s.answers, func(a answer) bool { return a.key == key }); at >= 0 {
-		result := s.answers[at].result
-		result.Clock = tool.ClockAt(call.Now)
-		return result, nil
-	}
+func (s *service) search(ctx context.Context, call worker.Call, args searchArgs) (result.MailSearch, error) {
 	span, err := searchRange(args, call.Now)
 	if err != nil {
-		return searchResult{}, err
+		return result.MailSearch{}, err
+	}
+	answer, err := s.runSearch(ctx, call, searchRequest{Args: args, Span: span})
+	return answer.MailSearch, err
+}
+
+func (s *service) runSearch(ctx context.Context, call worker.Call, request searchRequest) (searchAnswer, error) {
+	key := rawjson.Hash(request, call.Rights, call.Now.Location().String())
+	s.answers = keep(s.answers, func(a recentAnswer) bool { return clock.Recent(a.at, fresh) })
+	if at := slices.IndexFunc(s.answers, func(a recentAnswer) bool { return a.key == key }); at >= 0 {
+		answer := s.answers[at].answer
+		answer.Clock = tool.ClockAt(call.Now)
+		return answer, nil
 	}
 	v, err := s.view(ctx, call, fresh)
 	if err != nil {
-		return searchResult{}, err
+		return searchAnswer{}, err
 	}
+	args := request.Args
 	boxes, err := v.choose(args.Account, args.Mailbox, func(b *mailbox) bool { return holdsDistinct(b) && (args.IncludeTrash || !b.discards) })
 	if err != nil {
-		return searchResult{}, err
+		return searchAnswer{}, err
 	}
-	q, listed, writes := newQuery(args, span, boxes), s.layout.at, s.writes
-	result, checked, err := s.answerQuery(ctx, v, q, args)
-	result.Clock, result.Range, result.AsOf = tool.ClockAt(call.Now), span.Shown(), dates.Time(checked.In(call.Now.Location()))
-	if err == nil && result.Incomplete == nil && s.writes == writes {
-		inherited := max(0, call.Now.Sub(checked), call.Now.Sub(listed))
-		s.answers = append(s.answers, answer{key, clock.Now().Add(-inherited), result})
+	layoutReadAt := s.layout.at
+	writesBefore := s.writes
+	answer, checked, err := s.answerQuery(ctx, v, newQuery(request, boxes), request)
+	answer.Clock = tool.ClockAt(call.Now)
+	answer.Range = request.Span.Shown()
+	answer.AsOf = dates.Time(checked.In(call.Now.Location()))
+	if err == nil && answer.Incomplete == nil && s.writes == writesBefore {
+		age := max(0, call.Now.Sub(checked), call.Now.Sub(layoutReadAt))
+		s.answers = append(s.answers, recentAnswer{key, clock.Now().Add(-age), answer})
 	}
-	return result, err
+	return answer, err
 }
 
-// answerQuery also tells the time up to which the result has all that came.
-func (s *service) answerQuery(ctx context.Context, v view, q query, args searchArgs) (result searchResult, checked time.Time, err error) {
+// answerQuery also returns checked: mail that arrived later may be missing from the answer.
+func (s *service) answerQuery(ctx context.Context, v view, q query, request searchRequest) (answer searchAnswer, checked time.Time, err error) {
+	response := &answer.MailSearch
 	missed, began := gaps{}, clock.Now()
 	// A script that loads keeps the other half back by itself.
 	loading, cancel := sparing(ctx, pageTime/2)
@@ -128,37 +139,42 @@ func (s *service) answerQuery(ctx context.Context, v view, q query, args searchA
 		hits, err = s.matching(loading, q, missed)
 	}
 	if err != nil {
-		return result, checked, err
+		return answer, checked, err
 	}
 	if slices.ContainsFunc(q.boxes, func(b *mailbox) bool { return errors.Is(missed[b], errNotLoaded) }) {
 		defer s.loadOn(q)
 	}
 	covered := keep(q.boxes, func(b *mailbox) bool { return missed[b] == nil })
-	result = searchResult{
-		Searched: v.coverage(covered), Incomplete: slices.Concat(v.unlisted(args.Account), missed.list(v, q.boxes), q.withheld(v)), Messages: []shownMessage{},
+	*response = result.MailSearch{
+		Searched: v.coverage(covered), Incomplete: slices.Concat(v.unlisted(request.Args.Account), missed.list(v, q.boxes), q.withheld(v)), Messages: []result.Message{},
 		HasMore: slices.ContainsFunc(covered, func(b *mailbox) bool { return !b.covers(q.since) && b.top > 0 }),
 	}
 	checked = q.oldestCheck(covered, began)
 	var snippets map[*row]string
 	if len(q.body) > 0 {
-		if hits, snippets, err = s.searchBodies(ctx, v, q, hits, &result); err != nil {
-			return result, checked, err
+		if hits, snippets, err = s.searchBodies(ctx, v, q, hits, response); err != nil {
+			return answer, checked, err
 		}
 	}
-	page, total, err := s.page(ctx, q, hits, &result)
-	if err == nil && args.Snippets && snippets == nil {
-		snippets, err = s.openings(ctx, page, &result)
+	if request.RankedBy != nil {
+		hits = bestFirst(hits, *request.RankedBy, v.now)
 	}
-	if !result.HasMore {
-		result.Total = &total
+	page, total, err := s.page(ctx, q, hits, response)
+	answer.rows = page
+	answer.hits = total
+	if err == nil && request.Args.Snippets && snippets == nil {
+		snippets, err = s.openings(ctx, page, response)
 	}
-	result.HasMore = result.HasMore || total > q.offset+len(page)
+	if !response.HasMore {
+		response.Total = &total
+	}
+	response.HasMore = response.HasMore || total > q.offset+len(page)
 	for _, r := range page {
 		shown := v.show(r)
 		shown.Snippet = snippets[r]
-		result.Messages = append(result.Messages, shown)
+		response.Messages = append(response.Messages, shown)
 	}
-	return result, checked, err
+	return answer, checked, err
 }
 
 // oldestCheck is the earliest of began and the checks that the query's hits rest on.
@@ -172,8 +188,8 @@ func (q query) oldestCheck(boxes []*mailbox, began time.Time) time.Time {
 	return slices.MinFunc(slices.DeleteFunc(checks, time.Time.IsZero), time.Time.Compare)
 }
 
-func (v view) coverage(boxes []*mailbox) coverage {
-	covered := coverage{Accounts: []string{}}
+func (v view) coverage(boxes []*mailbox) result.MailSearched {
+	covered := result.MailSearched{Accounts: []string{}}
 	for _, box := range boxes {
 		if name := v.accountName(box.account); !slices.Contains(covered.Accounts, name) {
 			covered.Accounts = append(covered.Accounts, name)
@@ -185,7 +201,7 @@ func (v view) coverage(boxes []*mailbox) coverage {
 }
 
 // page reads the hits that are to be shown, and moves others up for those that no longer match.
-func (s *service) page(ctx context.Context, q query, hits []*row, result *searchResult) (page []*row, total int, err error) {
+func (s *service) page(ctx context.Context, q query, hits []*row, response *result.MailSearch) (page []*row, total int, err error) {
 	checked, missed := map[*row]bool{}, gaps{}
 	for {
 		page, _ = tool.Select(hits, q.offset, q.limit)
@@ -203,7 +219,7 @@ func (s *service) page(ctx context.Context, q query, hits []*row, result *search
 	}
 	if at := slices.IndexFunc(page, func(r *row) bool { return !r.has(shownFields) }); at >= 0 {
 		page = page[:at]
-		result.Incomplete = append(result.Incomplete, tool.GapOf("the rest of this page", fault.New(fault.Timeout, "Mail took too long to show it.")))
+		response.Incomplete = append(response.Incomplete, tool.GapOf("the rest of this page", fault.New(fault.Timeout, "Mail took too long to show it.")))
 	}
 	return page, len(hits), nil
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"kairos/shared/api/change"
+	"kairos/shared/api/result"
 	"kairos/shared/fault"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/names"
@@ -25,8 +26,8 @@ type signing struct {
 
 var signatureScript = writing[signing]("signature")
 
-func findSignature(name string, all []signature) (signature, error) {
-	return names.Find("signature", name, all, func(s signature) access.Collection { return access.Collection{Name: s.Name, Path: s.Name} })
+func findSignature(name string, all []result.MailSignature) (result.MailSignature, error) {
+	return names.Find("signature", name, all, func(s result.MailSignature) access.Collection { return access.Collection{Name: s.Name, Path: s.Name} })
 }
 
 func (s *service) planSignature(ctx context.Context, call worker.Call, args manageArgs) (change.Plan, error) {
@@ -38,7 +39,7 @@ func (s *service) planSignature(ctx context.Context, call worker.Call, args mana
 		known, err := findSignature(args.Name, all.Signatures)
 		return s.signaturePlan(signing{known.Name, &known.Content, args.Content}), err
 	}
-	if slices.ContainsFunc(all.Signatures, func(known signature) bool { return fold.Name(known.Name) == fold.Name(args.Name) }) {
+	if slices.ContainsFunc(all.Signatures, func(known result.MailSignature) bool { return fold.Name(known.Name) == fold.Name(args.Name) }) {
 		return change.Plan{}, fault.New(fault.Conflict, "A signature %s exists already.", safetext.Quote(args.Name)).WithFix("Use update_signature, or choose another name.")
 	}
 	return s.signaturePlan(signing{args.Name, nil, args.Content}), nil
@@ -67,13 +68,13 @@ func (s *service) signaturePlan(d signing) change.Plan {
 }
 
 func (d signing) outcome(now *string) worker.Outcome[*string] {
-	var result manageResult
+	var response result.MailManaged
 	if now != nil {
-		result.Signature = &signature{d.Name, *now}
+		response.Signature = &result.MailSignature{Name: d.Name, Content: *now}
 	} else {
-		result.Deleted = &signature{d.Name, *d.Before}
+		response.Deleted = &result.MailSignature{Name: d.Name, Content: *d.Before}
 	}
-	return worker.Outcome[*string]{Result: result, After: now}
+	return worker.Outcome[*string]{Result: response, After: now}
 }
 
 // sameText allows for Mail's own line ends.
@@ -86,7 +87,7 @@ func sameText(a, b *string) bool {
 
 func (s *service) signatureNow(ctx context.Context, name string) (*string, error) {
 	all, err := ask(ctx, s, settingsScript, false)
-	if at := slices.IndexFunc(all.Signatures, func(known signature) bool { return known.Name == name }); at >= 0 {
+	if at := slices.IndexFunc(all.Signatures, func(known result.MailSignature) bool { return known.Name == name }); at >= 0 {
 		return &all.Signatures[at].Content, nil
 	}
 	if all.Withheld != nil {

@@ -2,6 +2,7 @@ package mail
 
 import (
 	"slices"
+	"strings"
 
 	"kairos/services/mail/message"
 	"kairos/shared/text/fold"
@@ -28,7 +29,7 @@ func (f rowFailure) standIn(r *row) {
 		case failed == fieldSubject:
 			r.subject = fold.Text(head.Subject)
 		case failed == fieldRecipients:
-			r.recipients = fold.Text(message.Join(slices.Concat(head.To, head.Cc, head.Bcc)))
+			r.recipients = fold.Text(strings.Join(message.Strings(slices.Concat(head.To, head.Cc, head.Bcc)), "\n"))
 		case failed == fieldMessageID:
 			r.messageID = head.MessageID
 		default:

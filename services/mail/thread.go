@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"kairos/services/mail/message"
+	"kairos/shared/api/result"
 	"kairos/shared/macos/osa"
 	"kairos/shared/text/fold"
 	"kairos/shared/tool"
@@ -24,7 +25,7 @@ const (
 
 // readThread lists the conversation. Mail knows no threads, and reply headers cost an event
 // a message, so subjects choose whose headers are read, and the headers decide.
-func (s *service) readThread(ctx context.Context, v view, r *row, args readArgs, result *readResult) error {
+func (s *service) readThread(ctx context.Context, v view, r *row, args readArgs, response *result.MailRead) error {
 	boxes := keep(v.boxes(), func(b *mailbox) bool { return b == r.box || isEnabledAndDistinct(b) && !b.discards })
 	missed := gaps{}
 	loading, cancel := sparing(ctx, pageTime)
@@ -54,11 +55,11 @@ func (s *service) readThread(ctx context.Context, v view, r *row, args readArgs,
 		return err
 	}
 	maps.Copy(missed, unshown)
-	result.Incomplete = append(v.unlisted(""), missed.list(v, boxes)...)
+	response.Incomplete = append(v.unlisted(""), missed.list(v, boxes)...)
 	if skipped > 0 {
-		result.Incomplete = append(result.Incomplete, tool.Gap{What: fmt.Sprintf("%d more messages with this subject", skipped), Why: "Only the nearest were checked. mail_search finds the rest."})
+		response.Incomplete = append(response.Incomplete, tool.Gap{What: fmt.Sprintf("%d more messages with this subject", skipped), Why: "Only the nearest were checked. mail_search finds the rest."})
 	}
-	return s.showThread(ctx, v, inOrder(thread), args, result)
+	return s.showThread(ctx, v, inOrder(thread), args, response)
 }
 
 // likelyRelatives picks by subject, nearest first. Ids rise with arrival, so they stand in for dates.
@@ -135,7 +136,7 @@ func inOrder(thread []*row) []*row {
 	return thread
 }
 
-func (s *service) showThread(ctx context.Context, v view, thread []*row, args readArgs, result *readResult) error {
+func (s *service) showThread(ctx context.Context, v view, thread []*row, args readArgs, response *result.MailRead) error {
 	for len(thread) > 0 && osa.Remaining(ctx) > slowBody {
 		bodies, err := ask(ctx, s, bodiesScript, bodiesOf(thread, mostSourceBytes))
 		if isPartial(err) {
@@ -148,19 +149,19 @@ func (s *service) showThread(ctx context.Context, v view, thread []*row, args re
 			shown := v.showHead(thread[i])
 			if c, err := s.parse(ctx, thread[i], body); err == nil {
 				shown = v.showWhole(thread[i], c, args)
-				result.Incomplete = append(result.Incomplete, c.gaps(shown.ID)...)
+				response.Incomplete = append(response.Incomplete, c.gaps(shown.ID)...)
 			} else {
-				result.Incomplete = append(result.Incomplete, tool.GapOf("the text of "+shown.ID, err))
+				response.Incomplete = append(response.Incomplete, tool.GapOf("the text of "+shown.ID, err))
 			}
-			result.Messages = append(result.Messages, shown)
+			response.Messages = append(response.Messages, shown)
 		}
 		thread = thread[len(bodies):]
 	}
 	for _, r := range thread {
-		result.Messages = append(result.Messages, v.showHead(r))
+		response.Messages = append(response.Messages, v.showHead(r))
 	}
 	if len(thread) > 0 {
-		result.Incomplete = append(result.Incomplete, tool.Gap{What: fmt.Sprintf("the text of the last %d messages", len(thread)), Why: "Mail took too long. Ask again, or read them one by one."})
+		response.Incomplete = append(response.Incomplete, tool.Gap{What: fmt.Sprintf("the text of the last %d messages", len(thread)), Why: "Mail took too long. Ask again, or read them one by one."})
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"kairos/services/notes/document"
 	"kairos/services/notes/shortcuts"
 	"kairos/shared/api/change"
+	"kairos/shared/api/result"
 	"kairos/shared/fault"
 	"kairos/shared/macos/osa"
 	"kairos/shared/policy/access"
@@ -34,7 +35,7 @@ type addition struct {
 }
 
 func (s *service) appendTool() worker.Tool {
-	return worker.Write[noteResult](tool.Def{
+	return worker.Write[result.NoteDetails](tool.Def{
 		Name: "notes_append", Title: "Append to a note", Effect: tool.Adds, Actions: []access.Action{access.Edit}, MayPreview: true,
 		Description: "Add Markdown at the end of a note, keeping its ticks and attachments. Prefer this to replace and edit.",
 		Example:     `{"id":"ID","markdown":"- [ ] Stove"}`,
@@ -112,7 +113,7 @@ func (s *service) append(ctx context.Context, run worker.Run[addition]) (outcome
 	if lookErr != nil {
 		return outcome{}, cmp.Or(err, lookErr)
 	}
-	verdict, result, _ := lookForAddition(ctx, run, after)
+	verdict, response, _ := lookForAddition(ctx, run, after)
 	if verdict == change.NotLanded {
 		// Neither a shortcut that was given up on nor a slow Notes has had its last word.
 		why := "The shortcut reported success."
@@ -121,7 +122,7 @@ func (s *service) append(ctx context.Context, run worker.Run[addition]) (outcome
 		}
 		return outcome{}, fault.New(fault.OutcomeUnknown, "%s Kairos read the note: the text was not written, but it could still arrive.", fault.Term(why))
 	}
-	return concluded(verdict, result, nil)
+	return concluded(verdict, response, nil)
 }
 
 func lookForAddition(_ context.Context, run worker.Run[addition], n note) (change.Verdict, outcome, error) {
@@ -133,11 +134,11 @@ func lookForAddition(_ context.Context, run worker.Run[addition], n note) (chang
 	case rest == "":
 		return change.NotLanded, outcome{}, nil
 	case strings.Contains(rest, added.Gist()):
-		result := n.outcome(run.Now, added.Ticks(), func(r *noteResult) { r.Downgraded = a.Downgraded })
+		response := n.outcome(run.Now, added.Ticks(), func(r *result.NoteDetails) { r.Downgraded = a.Downgraded })
 		if rest != added.Gist() {
-			result.After.Content = "" // someone else wrote too, and an undo would take that as well
+			response.After.Content = "" // someone else wrote too, and an undo would take that as well
 		}
-		return change.Landed, result, nil
+		return change.Landed, response, nil
 	}
 	return change.Unclear, outcome{}, nil
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"kairos/shared/api/change"
+	"kairos/shared/api/result"
 	"kairos/shared/fault"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/names"
@@ -63,27 +64,13 @@ type saveRequest struct {
 	Path       string `json:"path"`
 }
 
-type attachResult struct {
-	attachment
-	NoteID string `json:"note_id"`
-	// Added counts the new attachments: some Macs make two of one file.
-	Added    int      `json:"added"`
-	Adjusted []string `json:"adjusted,omitempty"`
-}
-
-type saveResult struct {
-	Path string `json:"path"`
-	Size int64  `json:"size"`
-	tool.Origin
-}
-
 var (
 	attachScript = writing[attachRequest]("attach")
 	saveScript   = reading[saveRequest, nothing]("save")
 )
 
 func (s *service) addAttachmentTool() worker.Tool {
-	return worker.Write[attachResult](tool.Def{
+	return worker.Write[result.AttachmentAdded](tool.Def{
 		Name: "notes_add_attachment", Title: "Attach a file to a note", Effect: tool.Adds, Actions: []access.Action{access.Edit}, MayPreview: true,
 		Description: "Attach a file from this connection's attachment folder (see kairos_help). Cannot be undone.", Example: `{"id":"ID","file":"plan.pdf"}`,
 	}, func(ctx context.Context, call worker.Call, args addAttachmentArgs) (change.Plan, error) {
@@ -155,11 +142,11 @@ func lookForAttachment(_ context.Context, run worker.Run[attaching], n note) (ch
 	case len(n.Attachments) == len(run.Data.Known): // the file is there, but another is not
 		return change.Unclear, outcome{}, nil
 	}
-	result := attachResult{attachment: added[at], NoteID: n.ID, Added: len(n.Attachments) - len(run.Data.Known)}
-	if result.Added > 1 {
-		result.Adjusted = []string{fmt.Sprintf("Notes made %d attachments of the one file. Delete the extra in Notes; a script cannot do that safely.", result.Added)}
+	response := result.AttachmentAdded{NoteAttachment: result.NoteAttachment(added[at]), NoteID: n.ID, Added: len(n.Attachments) - len(run.Data.Known)}
+	if response.Added > 1 {
+		response.Adjusted = []string{fmt.Sprintf("Notes made %d attachments of the one file. Delete the extra in Notes; a script cannot do that safely.", response.Added)}
 	}
-	return change.Landed, outcome{Result: result, After: n.state("")}, nil
+	return change.Landed, outcome{Result: response, After: n.state("")}, nil
 }
 
 // lostFiles reports that the note has fewer attachments than it had.
@@ -168,7 +155,7 @@ func (n note) lostFiles(had int) bool {
 }
 
 func (s *service) saveAttachmentTool() worker.Tool {
-	return worker.Write[saveResult](tool.Def{
+	return worker.Write[result.AttachmentSaved](tool.Def{
 		Name: "notes_save_attachment", Title: "Save a note's attachment", Effect: tool.Saves,
 		Description: "Save an attachment into this connection's attachment folder. Never overwrites.", Example: `{"id":"ID","attachment":"plan.pdf"}`,
 	}, func(ctx context.Context, call worker.Call, args saveAttachmentArgs) (change.Plan, error) {
@@ -204,7 +191,7 @@ func (s *service) saving() worker.Operation[saving, nothing] {
 }
 
 func (v saving) outcome(path string) worker.Outcome[nothing] {
-	return worker.Outcome[nothing]{Result: saveResult{path, v.Size, tool.Others(v.Shared, "path")}}
+	return worker.Outcome[nothing]{Result: result.AttachmentSaved{Path: path, Size: v.Size, Origin: tool.Others(v.Shared, "path")}}
 }
 
 func (s *service) save(ctx context.Context, run worker.Run[saving]) (none worker.Outcome[nothing], _ error) {

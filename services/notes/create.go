@@ -9,6 +9,7 @@ import (
 	"kairos/services/notes/document"
 	"kairos/services/notes/shortcuts"
 	"kairos/shared/api/change"
+	"kairos/shared/api/result"
 	"kairos/shared/fault"
 	"kairos/shared/macos/clock"
 	"kairos/shared/macos/osa"
@@ -57,7 +58,7 @@ var (
 )
 
 func (s *service) createTool() worker.Tool {
-	return worker.Write[noteResult](tool.Def{
+	return worker.Write[result.NoteDetails](tool.Def{
 		Name: "notes_create", Title: "Create a note", Effect: tool.Adds, Actions: []access.Action{access.Create}, MayPreview: true,
 		Description: "Create a note from Markdown, with real headings, tables and checklists (- [ ] item). Tell the user of anything in downgraded.",
 		Example:     `{"title":"Packing","markdown":"- [ ] Tent\n- [x] Stove"}`,
@@ -175,15 +176,15 @@ func (s *service) create(ctx context.Context, run worker.Run[creation]) (_ outco
 	if err != nil && !osa.WriteStarted(ctx) {
 		return outcome{}, err
 	}
-	verdict, result, lookErr := s.findCreated(ctx, run, err == nil)
+	verdict, response, lookErr := s.findCreated(ctx, run, err == nil)
 	switch {
 	case verdict == change.Landed:
-		return result, nil
+		return response, nil
 	case err == nil && lookErr == nil && c.Via != "":
 		// A shortcut's write reaches scripts late, so one look does not prove that it is lost.
 		return outcome{}, fault.New(fault.OutcomeUnknown, "The shortcut reported success, but the note does not show yet.")
 	}
-	return concluded(verdict, result, cmp.Or(err, lookErr))
+	return concluded(verdict, response, cmp.Or(err, lookErr))
 }
 
 // findCreated looks for the new note, and moves it on from the default folder. With written,
@@ -229,9 +230,9 @@ func (s *service) finishCreate(ctx context.Context, run worker.Run[creation], n 
 	if c.Via == "" {
 		s.scripted.Store(n.ID, n.revision())
 	}
-	result := n.outcome(run.Now, c.content().Ticks(), func(r *noteResult) { r.Downgraded, r.Caution = c.Downgraded, caution })
-	result.Created = []string{n.ID}
-	return change.Landed, result, nil
+	response := n.outcome(run.Now, c.content().Ticks(), func(r *result.NoteDetails) { r.Downgraded, r.Caution = c.Downgraded, caution })
+	response.Created = []string{n.ID}
+	return change.Landed, response, nil
 }
 
 func (s *service) undoCreate(ctx context.Context, _ worker.Call, done worker.Done[creation, state]) (change.Plan, error) {

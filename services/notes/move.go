@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"kairos/shared/api/change"
+	"kairos/shared/api/result"
 	"kairos/shared/fault"
 	"kairos/shared/macos/clock"
 	"kairos/shared/policy/access"
@@ -36,7 +37,7 @@ type moveRequest struct {
 var moveScript = writing[moveRequest]("move")
 
 func (s *service) moveTool() worker.Tool {
-	return worker.Write[noteResult](tool.Def{
+	return worker.Write[result.NoteDetails](tool.Def{
 		Name: "notes_move", Title: "Move a note", Effect: tool.Changes, Actions: []access.Action{access.Edit}, MayPreview: true,
 		Description: "Move a note to another folder of its account. This also restores a deleted note.", Example: `{"id":"ID","folder":"iCloud/Work"}`,
 	}, func(ctx context.Context, call worker.Call, args moveArgs) (change.Plan, error) {
@@ -65,7 +66,7 @@ func (s *service) planMove(n note, to folder, allow sharedArg) (change.Plan, err
 	plan := n.plan("move", access.Edit, "Move", " to "+safetext.Line(to.Path, 80))
 	plan.Needs, plan.Changes = append(plan.Needs, to.need(access.Edit)), []change.Field{{Field: "folder", From: n.in.Path, To: to.Path}}
 	if to.ID == n.in.ID {
-		plan.Unchanged = rawjson.Of(n.result(clock.Now()))
+		plan.Unchanged = rawjson.Of(n.details(clock.Now()))
 	} else if err := allow.share(&plan, n.Shared || to.Shared); err != nil {
 		return plan, err
 	}
@@ -120,7 +121,7 @@ func lookForMove(_ context.Context, run worker.Run[move], n note) (change.Verdic
 		if n.lostFiles(m.Files) {
 			break
 		}
-		return change.Landed, n.outcome(run.Now, "", func(r *noteResult) { r.From = m.From.Path }), nil
+		return change.Landed, n.outcome(run.Now, "", func(r *result.NoteDetails) { r.From = m.From.Path }), nil
 	}
 	return change.Unclear, outcome{}, nil
 }

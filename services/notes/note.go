@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"kairos/services/notes/document"
+	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
 	"kairos/shared/text/rawjson"
@@ -14,6 +15,7 @@ import (
 	"kairos/shared/worker"
 )
 
+// attachment is stored in the journal, and is part of the hash that tells whether a note changed.
 type attachment struct {
 	ID   string `json:"id"`
 	Name string `json:"name"`
@@ -117,45 +119,17 @@ type planned struct {
 
 func (n note) planned() planned { return planned{n.ID, n.Modified, n.Locked} }
 
-// shownNote is a note in a result.
-type shownNote struct {
-	ID       string `json:"id"`
-	Title    string `json:"title"`
-	Folder   string `json:"folder,omitempty"`
-	FolderID string `json:"folder_id,omitempty"`
-	Created  string `json:"created"`
-	Modified string `json:"modified"`
-	Locked   bool   `json:"locked"`
-	Shared   bool   `json:"shared"`
-	Deleted  bool   `json:"deleted"`
-	Preview  string `json:"preview,omitempty"`
-	Snippet  string `json:"snippet,omitempty"`
-	tool.Origin
-}
-
-func show(h header, in folder, now time.Time) shownNote {
+func show(h header, in folder, now time.Time) result.Note {
 	at := func(seconds int64) string { return dates.Time(time.Unix(seconds, 0).In(now.Location())) }
 	shared := h.Shared || in.Shared
-	return shownNote{
+	return result.Note{
 		ID: h.ID, Title: h.Title, Folder: in.Path, FolderID: in.ID, Created: at(h.Created), Modified: at(h.Modified),
 		Locked: h.Locked, Shared: shared, Deleted: in.Trash,
 		Origin: tool.Others(shared, "title", "folder", "preview", "snippet", "markdown", "attachments"),
 	}
 }
 
-// noteResult is the result of a tool about one note.
-type noteResult struct {
-	tool.Clock
-	shownNote
-	// ModifiedExact has the seconds, so that expected_modified notices a change in the same minute.
-	ModifiedExact string   `json:"modified_exact"`
-	From          string   `json:"from,omitempty"`
-	Backup        string   `json:"backup,omitempty"`
-	Downgraded    []string `json:"downgraded,omitempty"`
-	Caution       string   `json:"caution,omitempty"`
-}
-
-func (n note) result(now time.Time) noteResult {
+func (n note) details(now time.Time) result.NoteDetails {
 	exact := time.Unix(n.Modified, 0).In(now.Location()).Format(time.RFC3339)
-	return noteResult{Clock: tool.ClockAt(now), shownNote: show(n.header, n.in, now), ModifiedExact: exact}
+	return result.NoteDetails{Clock: tool.ClockAt(now), Note: show(n.header, n.in, now), ModifiedExact: exact}
 }

@@ -44,6 +44,7 @@ func New() worker.Service {
 		Operations: []worker.Operator{
 			s.creating(), s.appending(), s.rewriting(), s.overwriting(), s.moving(), s.trashing(), s.attaching(), s.saving(), s.makingTestFolder(),
 		},
+		Across:      worker.Across{Day: s.day, Search: s.searchAcross, Person: s.person},
 		Collections: s.collections, Check: s.check, Permit: s.permit,
 		Start: func(ctx context.Context, host worker.Host) error {
 			// The heap is nearly all text, which is cheap to collect and need not be allowed to double.

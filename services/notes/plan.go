@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"kairos/shared/api/change"
+	"kairos/shared/api/result"
 	"kairos/shared/fault"
 	"kairos/shared/policy/access"
 	"kairos/shared/text/rawjson"
@@ -113,10 +114,10 @@ func (n note) state(ticks string) state {
 
 type outcome = worker.Outcome[state]
 
-func (n note) outcome(now time.Time, ticks string, edit func(*noteResult)) outcome {
-	result := n.result(now)
-	edit(&result)
-	return outcome{Result: result, After: n.state(ticks)}
+func (n note) outcome(now time.Time, ticks string, edit func(*result.NoteDetails)) outcome {
+	response := n.details(now)
+	edit(&response)
+	return outcome{Result: response, After: n.state(ticks)}
 }
 
 // asLeft fetches the note for an undo. The front has checked that the connection sees its folder.
@@ -144,12 +145,12 @@ func settling[D any](s *service, id func(D) string, look func(context.Context, w
 }
 
 // concluded turns the look that follows a write into Apply's answer.
-func concluded(verdict change.Verdict, result outcome, err error) (outcome, error) {
+func concluded(verdict change.Verdict, response outcome, err error) (outcome, error) {
 	switch {
 	case err != nil || verdict == change.Landed:
-		return result, err
+		return response, err
 	case verdict == change.NotLanded:
-		return result, errIgnored
+		return response, errIgnored
 	}
-	return result, fault.New(fault.OutcomeUnknown, "Notes stored something else than was asked.").WithFix("Look at the note before trying again.")
+	return response, fault.New(fault.OutcomeUnknown, "Notes stored something else than was asked.").WithFix("Look at the note before trying again.")
 }

@@ -3,6 +3,7 @@ package notes
 import (
 	"context"
 
+	"kairos/shared/api/result"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -13,17 +14,6 @@ type readArgs struct {
 	Offset   int    `json:"offset" help:"In characters"`
 }
 
-type readResult struct {
-	noteResult
-	Markdown *string `json:"markdown,omitempty"`
-	// Checklists is "unknown" when some of the list items may be checklist items.
-	Checklists  string       `json:"checklists,omitempty"`
-	TotalChars  int          `json:"total_chars,omitempty"`
-	HasMore     bool         `json:"has_more,omitempty"`
-	Attachments []attachment `json:"attachments,omitempty"`
-	Incomplete  []tool.Gap   `json:"incomplete,omitempty"`
-}
-
 func (s *service) readTool() worker.Tool {
 	return worker.Read(tool.Def{
 		Name: "notes_read", Title: "Read a note", Example: `{"id":"ID"}`,
@@ -31,20 +21,25 @@ func (s *service) readTool() worker.Tool {
 	}, s.read)
 }
 
-func (s *service) read(ctx context.Context, call worker.Call, args readArgs) (readResult, error) {
+func (s *service) read(ctx context.Context, call worker.Call, args readArgs) (result.NoteRead, error) {
 	n, err := s.open(ctx, call, args.ID)
 	if err != nil {
-		return readResult{}, err
+		return result.NoteRead{}, err
 	}
-	result := readResult{noteResult: n.result(call.Now), Attachments: n.Attachments}
-	gap := func(what, why string) { result.Incomplete = append(result.Incomplete, tool.Gap{What: what, Why: why}) }
+	response := result.NoteRead{NoteDetails: n.details(call.Now)}
+	for _, file := range n.Attachments {
+		response.Attachments = append(response.Attachments, result.NoteAttachment(file))
+	}
+	gap := func(what, why string) {
+		response.Incomplete = append(response.Incomplete, tool.Gap{What: what, Why: why})
+	}
 	if n.Locked {
 		gap("text and attachments", "The note is locked, and Kairos never reads a locked note.")
-		return result, nil
+		return response, nil
 	}
 	content, err := s.withTicks(ctx, n)
 	if err != nil {
-		result.Checklists, result.Incomplete = "unknown", []tool.Gap{tool.GapOf("checklist ticks", err)}
+		response.Checklists, response.Incomplete = "unknown", []tool.Gap{tool.GapOf("checklist ticks", err)}
 	}
 	if n.AttachmentsUnknown {
 		gap("attachments", errAttachmentsUnknown.Message)
@@ -54,9 +49,9 @@ func (s *service) read(ctx context.Context, call worker.Call, args readArgs) (re
 	}
 	text := []rune(content.Markdown())
 	part := text[min(args.Offset, len(text)):]
-	if result.HasMore = args.MaxChars > 0 && len(part) > args.MaxChars; result.HasMore {
+	if response.HasMore = args.MaxChars > 0 && len(part) > args.MaxChars; response.HasMore {
 		part = part[:args.MaxChars]
 	}
-	result.Markdown, result.TotalChars = new(string(part)), len(text)
-	return result, nil
+	response.Markdown, response.TotalChars = new(string(part)), len(text)
+	return response, nil
 }

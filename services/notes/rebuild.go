@@ -8,6 +8,7 @@ import (
 
 	"kairos/services/notes/document"
 	"kairos/services/notes/shortcuts"
+	"kairos/shared/api/result"
 	"kairos/shared/fault"
 	"kairos/shared/macos/osa"
 	"kairos/shared/text/fold"
@@ -141,7 +142,7 @@ func (s *service) verifyRewrite(ctx context.Context, run worker.Run[rewrite], an
 }
 
 func (r rewrite) outcome(n note, now time.Time) outcome {
-	return n.outcome(now, document.FromMarkdown(r.Want).Ticks(), func(result *noteResult) { result.Backup, result.Downgraded = r.Backup, r.Downgraded })
+	return n.outcome(now, document.FromMarkdown(r.Want).Ticks(), func(response *result.NoteDetails) { response.Backup, response.Downgraded = r.Backup, r.Downgraded })
 }
 
 // refill empties the note and appends the Markdown. It reports whether the shortcut said that it wrote.

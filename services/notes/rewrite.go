@@ -11,6 +11,7 @@ import (
 	"kairos/services/notes/document"
 	"kairos/services/notes/shortcuts"
 	"kairos/shared/api/change"
+	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
 	"kairos/shared/macos/clock"
@@ -42,7 +43,7 @@ type editArgs struct {
 }
 
 func (s *service) replaceTool() worker.Tool {
-	return worker.Write[noteResult](tool.Def{
+	return worker.Write[result.NoteDetails](tool.Def{
 		Name: "notes_replace", Title: "Replace a note's text", Effect: tool.Changes, Actions: []access.Action{access.Edit}, Previews: true,
 		Description: "Replace a note's whole text, after a backup. Not for shared notes or notes with attachments. Previews first.",
 		Example:     `{"id":"ID","markdown":"- [ ] Tent","expected_modified":"2027-03-09T18:00:41+01:00"}`,
@@ -50,7 +51,7 @@ func (s *service) replaceTool() worker.Tool {
 }
 
 func (s *service) editTool() worker.Tool {
-	return worker.Write[noteResult](tool.Def{
+	return worker.Write[result.NoteDetails](tool.Def{
 		Name: "notes_edit", Title: "Edit a note", Effect: tool.Changes, Actions: []access.Action{access.Edit}, Previews: true,
 		Description: "Change one passage of the Markdown from notes_read; this is how to tick an item. Same limits as notes_replace. Previews first.",
 		Example:     `{"id":"ID","old":"- [ ] Tent","new":"- [x] Tent"}`,
@@ -191,7 +192,7 @@ func (s *service) planRewrite(ctx context.Context, n note, now, want document.Do
 	plan := n.plan("update", access.Edit, verb, "")
 	plan.State, plan.Changes = rawjson.Hash(plan.State, now.Ticks()), diff(r.Before, r.Want)
 	if r.Want == r.Before {
-		plan.Unchanged = rawjson.Of(n.result(clock.Now()))
+		plan.Unchanged = rawjson.Of(n.details(clock.Now()))
 		return s.rewriting().Plan(plan, r), nil
 	}
 	plan.Warnings = slices.Concat([]string{"The note is emptied and written again in the standard fonts and sizes, after a backup. " + unseenFormatting}, downgraded)

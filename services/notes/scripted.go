@@ -7,6 +7,7 @@ import (
 
 	"kairos/services/notes/document"
 	"kairos/shared/api/change"
+	"kairos/shared/api/result"
 	"kairos/shared/fault"
 	"kairos/shared/policy/access"
 	"kairos/shared/text/lazy"
@@ -109,11 +110,11 @@ func (s *service) overwrite(ctx context.Context, run worker.Run[overwrite]) (out
 	if n, err = s.setBody(ctx, n, run.Data.HTML, ""); err != nil {
 		return outcome{}, err
 	}
-	verdict, result, err := s.lookForOverwrite(ctx, run, n)
+	verdict, response, err := s.lookForOverwrite(ctx, run, n)
 	if verdict == change.Unclear {
 		return outcome{}, fault.New(fault.OutcomeUnknown, "Notes stored something else than was asked. The note as it was is in %s.", run.Data.Backup).WithFix(backupFix)
 	}
-	return concluded(verdict, result, err)
+	return concluded(verdict, response, err)
 }
 
 // setBody writes by script, and reads back. A name holds only on a note without text.
@@ -134,7 +135,7 @@ func (s *service) lookForOverwrite(_ context.Context, run worker.Run[overwrite],
 		return change.Unclear, outcome{}, nil
 	}
 	s.scripted.Store(n.ID, n.revision())
-	return change.Landed, n.outcome(run.Now, "", func(r *noteResult) { r.Downgraded, r.Backup = o.Downgraded, o.Backup }), nil
+	return change.Landed, n.outcome(run.Now, "", func(r *result.NoteDetails) { r.Downgraded, r.Backup = o.Downgraded, o.Backup }), nil
 }
 
 func (s *service) undoOverwrite(ctx context.Context, _ worker.Call, done worker.Done[overwrite, state]) (change.Plan, error) {

@@ -7,27 +7,13 @@ import (
 	"strings"
 	"time"
 
+	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
 	"kairos/shared/text/fold"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
-
-// freshness is embedded in every result that comes from the index.
-type freshness struct {
-	tool.Clock
-	AsOf       string     `json:"as_of"`
-	Incomplete []tool.Gap `json:"incomplete,omitempty"`
-}
-
-func (s *snapshot) freshness(now time.Time) freshness {
-	f := freshness{Clock: tool.ClockAt(now), AsOf: dates.Time(s.began.In(now.Location()))}
-	if s.cut != nil {
-		f.Incomplete = []tool.Gap{{What: "notes that are not read yet", Why: "Notes was too slow. Calling again goes on from here."}}
-	}
-	return f
-}
 
 type filterArgs struct {
 	Folder         string `json:"folder" help:"Name, path or id; includes subfolders"`
@@ -48,83 +34,130 @@ type searchArgs struct {
 	filterArgs
 }
 
-type listResult struct {
-	freshness
-	tool.Selection
-	Notes []shownNote `json:"notes"`
-}
-
 type scorer func(*entry) int
 
-// pick lists the visible notes that score above 0, best and then newest first.
-func (s *service) pick(ctx context.Context, call worker.Call, args filterArgs, limit int, scoring func(*snapshot) scorer, excerpt func(*entry, *shownNote)) (listResult, error) {
+// scope is the part of the index that one call may see, and has asked for.
+type scope struct {
+	library *snapshot
+	tree    tree
+	// folders says, by id, whose notes are in scope.
+	folders    map[string]bool
+	now        time.Time
+	asOf       string
+	incomplete []tool.Gap
+}
+
+func (s *service) scopeOf(ctx context.Context, call worker.Call, args filterArgs) (scope, error) {
 	library, t, err := s.library(ctx)
 	if err != nil {
-		return listResult{}, err
+		return scope{}, err
 	}
 	var only folder
 	if args.Folder != "" {
 		if only, err = t.named(args.Folder, call.Rights); err != nil {
-			return listResult{}, err
+			return scope{}, err
 		}
 	}
 	inScope := func(f folder) bool {
-		return f.visible(call.Rights) && (only.ID == "" || f.within(only)) && (!f.Trash || args.IncludeDeleted || only.Trash)
+		isAskedFor := only.ID == "" || f.within(only)
+		wantsDeleted := args.IncludeDeleted || only.Trash
+		return f.visible(call.Rights) && isAskedFor && (!f.Trash || wantsDeleted)
 	}
-	wanted := map[string]bool{}
+	in := scope{library: library, tree: t, folders: map[string]bool{}, now: call.Now}
 	for _, f := range append(slices.Clone(t.folders), folder{}) {
-		wanted[f.ID] = inScope(f) && !library.unread.mayHide(f, t, call.Rights)
+		in.folders[f.ID] = inScope(f) && !library.unread.mayHide(f, t, call.Rights)
 	}
-	score, byScore := scoring(library), map[int][]*entry{}
-	for i := range library.notes {
-		if e := &library.notes[i]; wanted[e.folder] {
-			if points := score(e); points > 0 {
-				byScore[points] = append(byScore[points], e)
-			}
+	in.asOf = dates.Time(library.began.In(call.Now.Location()))
+	if library.cut != nil {
+		in.incomplete = []tool.Gap{{What: "notes that are not read yet", Why: "Notes was too slow. Calling again goes on from here."}}
+	}
+	in.incomplete = append(in.incomplete, library.unread.gaps(library.raw, t, call.Rights, inScope)...)
+	return in, nil
+}
+
+// best lists the notes that score above 0, best and then newest first.
+func (in scope) best(score scorer) []*entry {
+	byScore := map[int][]*entry{}
+	for i := range in.library.notes {
+		e := &in.library.notes[i]
+		if !in.folders[e.folder] {
+			continue
+		}
+		if points := score(e); points > 0 {
+			byScore[points] = append(byScore[points], e)
 		}
 	}
 	var hits []*entry
 	for _, points := range slices.Backward(slices.Sorted(maps.Keys(byScore))) {
 		hits = append(hits, byScore[points]...)
 	}
-	page, selection := tool.Select(hits, args.Offset, limit)
-	result := listResult{freshness: library.freshness(call.Now), Selection: selection, Notes: []shownNote{}}
-	result.Incomplete = append(result.Incomplete, library.unread.gaps(library.raw, t, call.Rights, inScope)...)
-	for _, h := range page {
-		shown := show(h.header, t.byID[h.folder], call.Now)
-		excerpt(h, &shown)
-		result.Notes = append(result.Notes, shown)
+	return hits
+}
+
+func (in scope) modifiedIn(span dates.Range) []*entry {
+	return in.best(func(e *entry) int { return points(span.Contains(time.Unix(e.Modified, 0)), 1) })
+}
+
+func (in scope) holding(words fold.Query) []*entry {
+	return in.best(rankingOf(words, in.library.common).score)
+}
+
+func (in scope) show(e *entry) result.Note { return show(e.header, in.tree.byID[e.folder], in.now) }
+
+func (in scope) showWithPreview(e *entry) result.Note {
+	shown := in.show(e)
+	shown.Preview = opening(e.text.String())
+	return shown
+}
+
+func (in scope) showWithSnippet(e *entry, words fold.Query) result.Note {
+	shown := in.show(e)
+	shown.Snippet = e.snippet(append([]string{strings.Join(words, " ")}, words...))
+	return shown
+}
+
+func (in scope) page(hits []*entry, offset, limit int, show func(*entry) result.Note) result.NoteList {
+	page, selection := tool.Select(hits, offset, limit)
+	list := result.NoteList{Clock: tool.ClockAt(in.now), AsOf: in.asOf, Incomplete: in.incomplete, Selection: selection, Notes: []result.Note{}}
+	for _, e := range page {
+		list.Notes = append(list.Notes, show(e))
 	}
-	return result, nil
+	return list
 }
 
 func (s *service) listTool() worker.Tool {
 	return worker.Read(tool.Def{
 		Name: "notes_list", Title: "List notes", Example: `{"modified_since":"yesterday"}`,
 		Description: "Notes, last changed first, each with a short preview.",
-	}, func(ctx context.Context, call worker.Call, args listArgs) (listResult, error) {
+	}, func(ctx context.Context, call worker.Call, args listArgs) (result.NoteList, error) {
 		span, err := dates.ParseRange(args.ModifiedSince, args.ModifiedUntil, call.Now)
 		if err != nil {
-			return listResult{}, err
+			return result.NoteList{}, err
 		}
-		inSpan := func(e *entry) int { return points(span.Contains(time.Unix(e.Modified, 0)), 1) }
-		return s.pick(ctx, call, args.filterArgs, args.Limit, func(*snapshot) scorer { return inSpan },
-			func(e *entry, shown *shownNote) { shown.Preview = opening(e.text.String()) })
+		in, err := s.scopeOf(ctx, call, args.filterArgs)
+		if err != nil {
+			return result.NoteList{}, err
+		}
+		return in.page(in.modifiedIn(span), args.Offset, args.Limit, in.showWithPreview), nil
 	})
 }
+
+var errNoWords = fault.New(fault.InvalidInput, "The query has no words.").WithFix("Give words to look for, or use notes_list.")
 
 func (s *service) searchTool() worker.Tool {
 	return worker.Read(tool.Def{
 		Name: "notes_search", Title: "Search notes", Example: `{"query":"lease deposit"}`,
 		Description: "Notes that hold every word in title or text, best first. Locked notes match by title only.",
-	}, func(ctx context.Context, call worker.Call, args searchArgs) (listResult, error) {
+	}, func(ctx context.Context, call worker.Call, args searchArgs) (result.NoteList, error) {
 		words := fold.NewQuery(args.Query)
 		if len(words) == 0 {
-			return listResult{}, fault.New(fault.InvalidInput, "The query has no words.").WithFix("Give words to look for, or use notes_list.")
+			return result.NoteList{}, errNoWords
 		}
-		return s.pick(ctx, call, args.filterArgs, args.Limit, func(library *snapshot) scorer { return rankingOf(words, library.common).score },
-			func(e *entry, shown *shownNote) {
-				shown.Snippet = e.snippet(append([]string{strings.Join(words, " ")}, words...))
-			})
+		in, err := s.scopeOf(ctx, call, args.filterArgs)
+		if err != nil {
+			return result.NoteList{}, err
+		}
+		show := func(e *entry) result.Note { return in.showWithSnippet(e, words) }
+		return in.page(in.holding(words), args.Offset, args.Limit, show), nil
 	})
 }

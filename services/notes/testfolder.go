@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"kairos/shared/api/change"
+	"kairos/shared/api/result"
 	"kairos/shared/fault"
 	"kairos/shared/macos/osa"
 	"kairos/shared/policy/access"
@@ -21,7 +22,7 @@ var testFolderScript = osa.Write[testFolder, bool]("test folder", osa.From(&scri
 
 // testFolderTool is the self-test's only way to get its folder, through the journal like any change.
 func (s *service) testFolderTool() worker.Tool {
-	return worker.Write[struct{}](tool.Def{
+	return worker.Write[result.FolderCreated](tool.Def{
 		Name: "notes_create_test_folder", Title: "Create the self-test's folder", Description: "For kairos selftest.", Example: `{}`,
 		Effect: tool.Adds, Actions: []access.Action{access.Create}, SelfTest: true,
 		MakesTestItem: true,
@@ -34,7 +35,7 @@ func (s *service) testFolderTool() worker.Tool {
 }
 
 func (s *service) makingTestFolder() worker.Operation[testFolder, bool] {
-	made := worker.Outcome[bool]{Result: struct{}{}, After: true}
+	made := worker.Outcome[bool]{Result: result.FolderCreated{}, After: true}
 	return worker.Operation[testFolder, bool]{
 		Name: "test-folder",
 		Apply: func(ctx context.Context, run worker.Run[testFolder]) (worker.Outcome[bool], error) {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"kairos/shared/api/change"
+	"kairos/shared/api/result"
 	"kairos/shared/fault"
 	"kairos/shared/policy/access"
 	"kairos/shared/tool"
@@ -25,16 +26,10 @@ type trashing struct {
 	Stranded time.Time `json:"stranded,omitzero"`
 }
 
-type trashResult struct {
-	tool.Clock
-	Trashed         shownNote `json:"trashed"`
-	RecoverableDays int       `json:"recoverable_days"`
-}
-
 var trashScript = writing[moveRequest]("trash")
 
 func (s *service) trashTool() worker.Tool {
-	return worker.Write[trashResult](tool.Def{
+	return worker.Write[result.NoteTrashed](tool.Def{
 		Name: "notes_trash", Title: "Trash a note", Effect: tool.Removes, Actions: []access.Action{access.Delete}, MayPreview: true,
 		Description: "Move a note to Recently Deleted, where it stays 30 days. Never deletes for good.", Example: `{"id":"ID"}`,
 	}, func(ctx context.Context, call worker.Call, args noteArgs) (change.Plan, error) {
@@ -137,7 +132,8 @@ func (s *service) lookForTrashed(ctx context.Context, run worker.Run[trashing], 
 		// It is shown in the folder that it left, since the connection may see no trash.
 		trashed := show(n.header, t.From, run.Now)
 		trashed.Deleted = true
-		return change.Landed, outcome{Result: trashResult{tool.ClockAt(run.Now), trashed, recoverableDays}, After: n.state("")}, nil
+		response := result.NoteTrashed{Clock: tool.ClockAt(run.Now), Trashed: trashed, RecoverableDays: recoverableDays}
+		return change.Landed, outcome{Result: response, After: n.state("")}, nil
 	}
 	return change.Unclear, outcome{}, nil
 }

@@ -18,8 +18,8 @@ const readers = {
   recipients(m, bulk) {
     const ofKind = (kind) => [m[kind].address(), m[kind].name()];
     const lists = lenient(() => ofKind("recipients")) ?? ["toRecipients", "ccRecipients", "bccRecipients"].flatMap(ofKind);
-    const words = (parts) => parts.flat().join(" ");
-    return bulk ? lists[0].map((_, i) => words(lists.map((list) => list[i]))) : words(lists);
+    const lines = (parts) => parts.flat().join("\n");
+    return bulk ? lists[0].map((_, i) => lines(lists.map((list) => list[i]))) : lines(lists);
   },
   headers: (m) => asText(lenient(() => m.allHeaders())) || joinedHeaders(m),
   home: (m) => ({ account: text(lenient(() => m.mailbox().account.id())), path: pathOf(m.mailbox()) }),

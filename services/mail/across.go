@@ -1,0 +1,137 @@
+package mail
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"kairos/shared/api/across"
+	"kairos/shared/api/result"
+	"kairos/shared/dates"
+	"kairos/shared/text/fold"
+	"kairos/shared/text/safetext"
+	"kairos/shared/tool"
+	"kairos/shared/worker"
+)
+
+const messagesOfDay = 10
+
+// day is Mail's part of kairos_day: the number of unread messages, and the newest of them.
+func (s *service) day(ctx context.Context, call worker.Call, question across.DayQuestion) (across.DayAnswer, error) {
+	span := question.Days
+	// For today or later, what waits now matters, whenever it came.
+	if span.Until.After(call.Now) {
+		span = dates.Range{Since: dates.DayStart(call.Now, -usualDays)}
+	}
+	newest, err := s.runSearch(ctx, call, searchRequest{Args: searchArgs{UnreadOnly: true, Limit: messagesOfDay}, Span: span})
+	if err != nil {
+		return across.DayAnswer{}, err
+	}
+	day := across.DayAnswer{Coverage: newest.coverage()}
+	day.Parts.Mail.Messages = newest.inBrief()
+	for i := range day.Parts.Mail.Messages {
+		day.Parts.Mail.Messages[i].To = nil
+	}
+	day.Parts.LeaveOut("mail", newest.hits-len(newest.Messages))
+
+	if counts, err := s.unread(ctx, call, unreadArgs{}); err != nil {
+		day.Incomplete = append(day.Incomplete, tool.GapOf("the number of unread messages", err))
+	} else {
+		day.Parts.Mail.TotalUnread = &counts.TotalUnread
+		day.Incomplete = slices.Concat(day.Incomplete, counts.Incomplete)
+	}
+	return day, nil
+}
+
+// searchAcross is Mail's part of kairos_search. All matches are ranked by what the index holds,
+// and Mail is asked for the headers of only the best.
+func (s *service) searchAcross(ctx context.Context, call worker.Call, question across.SearchQuestion) (across.SearchAnswer, error) {
+	args := searchArgs{Query: question.Query, Limit: question.Most}
+	best, err := s.runSearch(ctx, call, searchRequest{Args: args, Span: question.Window, RankedBy: &question})
+	if err != nil {
+		return across.SearchAnswer{}, err
+	}
+	var candidates []across.Candidate
+	subjects := map[string]string{}
+	for i, shown := range best.Messages {
+		candidate := best.rows[i].candidate()
+		candidate.ID = shown.ID
+		candidate.Show = func() across.Shown {
+			return across.Shown{Date: shown.Date, Details: []string{shown.From}, FromOthers: shown.FromOthers}
+		}
+		candidates = append(candidates, candidate)
+		subjects[shown.ID] = shown.Subject
+	}
+	answer := question.Rank(candidates, call.Now)
+	// The scores rest on the index's folded subjects, as in bestFirst, so that the two orders agree.
+	for i := range answer.Matches {
+		hit := &answer.Matches[i].Hit
+		hit.Title = safetext.Shorten(subjects[hit.ID], 200)
+	}
+	answer.Total = best.hits
+	answer.Coverage = best.coverage()
+	return answer, nil
+}
+
+// candidate describes the row as far as the index knows it. Its ID sorts as the whole id does.
+func (r *row) candidate() across.Candidate {
+	candidate := across.Candidate{ID: r.idPrefix(), Title: r.subject, Show: func() across.Shown { return across.Shown{} }}
+	if r.date != 0 {
+		candidate.When = time.Unix(r.date, 0)
+	}
+	return candidate
+}
+
+// bestFirst puts all hits in the order of kairos_search.
+func bestFirst(hits []*row, question across.SearchQuestion, now time.Time) []*row {
+	var candidates []across.Candidate
+	byID := map[string]*row{}
+	for _, r := range hits {
+		if candidate := r.candidate(); question.Admits(candidate.When) {
+			candidates = append(candidates, candidate)
+			byID[candidate.ID] = r
+		}
+	}
+	question.Most = len(candidates)
+	var ranked []*row
+	for _, match := range question.Rank(candidates, now).Matches {
+		ranked = append(ranked, byID[match.Hit.ID])
+	}
+	return ranked
+}
+
+// person is Mail's part of kairos_context. Mail to the person is looked for only among what was
+// sent, since recipients are slow to read.
+func (s *service) person(ctx context.Context, call worker.Call, person across.Person) (across.PersonAnswer, error) {
+	request := searchRequest{Args: searchArgs{Limit: result.ItemsOfPerson}, Span: across.PersonWindow(call.Now), Person: &person}
+	newest, err := s.runSearch(ctx, call, request)
+	if err != nil {
+		return across.PersonAnswer{}, err
+	}
+	return across.PersonAnswer{Parts: result.PersonParts{Mail: newest.inBrief()}, Coverage: newest.coverage()}, nil
+}
+
+// isAmongParties looks for the person in a row's sender or recipients, where no line holds
+// two people. The name counts only for someone without an address.
+func isAmongParties(person across.Person, parties string) bool {
+	if len(person.Addresses) == 0 {
+		return slices.ContainsFunc(strings.Split(parties, "\n"), func(party string) bool { return person.IsNamedIn(party) })
+	}
+	return slices.ContainsFunc(person.Addresses, func(address string) bool {
+		address = fold.Text(address)
+		return strings.Contains(parties, address) && slices.Contains(strings.Fields(addressMarks.Replace(parties)), address)
+	})
+}
+
+func (a searchAnswer) coverage() across.Coverage {
+	return across.Coverage{AsOf: a.AsOf, Incomplete: a.Incomplete}
+}
+
+func (a searchAnswer) inBrief() []result.BriefMessage {
+	brief := []result.BriefMessage{}
+	for _, m := range a.Messages {
+		brief = append(brief, result.BriefMessage{ID: m.ID, Date: m.Date, From: m.From, To: m.To, Subject: m.Subject, Unread: m.Unread, Origin: m.Origin})
+	}
+	return brief
+}

@@ -1,0 +1,94 @@
+package notes
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"kairos/shared/api/across"
+	"kairos/shared/api/result"
+	"kairos/shared/text/fold"
+	"kairos/shared/worker"
+)
+
+const notesOfDay = 20
+
+// day is Notes' part of kairos_day: the notes that were last changed in those days.
+func (s *service) day(ctx context.Context, call worker.Call, question across.DayQuestion) (across.DayAnswer, error) {
+	if question.Days.Since.After(call.Now) {
+		return across.DayAnswer{}, nil
+	}
+	in, err := s.scopeOf(ctx, call, filterArgs{})
+	if err != nil {
+		return across.DayAnswer{}, err
+	}
+	day := across.DayAnswer{Parts: result.DayParts{Notes: []result.BriefNote{}}, Coverage: in.coverage()}
+	for _, e := range result.KeepFirst(&day.Parts, "notes", in.modifiedIn(question.Days), notesOfDay) {
+		day.Parts.Notes = append(day.Parts.Notes, inBrief(in.show(e)))
+	}
+	return day, nil
+}
+
+// searchAcross is Notes' part of kairos_search.
+func (s *service) searchAcross(ctx context.Context, call worker.Call, question across.SearchQuestion) (across.SearchAnswer, error) {
+	words := fold.NewQuery(question.Query)
+	if len(words) == 0 {
+		return across.SearchAnswer{}, errNoWords
+	}
+	in, err := s.scopeOf(ctx, call, filterArgs{})
+	if err != nil {
+		return across.SearchAnswer{}, err
+	}
+	var candidates []across.Candidate
+	for _, e := range in.holding(words) {
+		modified := time.Unix(e.Modified, 0)
+		if !question.Admits(modified) {
+			continue
+		}
+		candidates = append(candidates, across.Candidate{ID: e.ID, Title: e.Title, When: modified, Show: func() across.Shown {
+			shown := in.showWithSnippet(e, words)
+			return across.Shown{Date: shown.Modified, Details: []string{shown.Snippet}, FromOthers: shown.FromOthers}
+		}})
+	}
+	answer := question.Rank(candidates, call.Now)
+	answer.Coverage = in.coverage()
+	return answer, nil
+}
+
+// person is Notes' part of kairos_context: notes with the whole name, then those with a short one.
+func (s *service) person(ctx context.Context, call worker.Call, person across.Person) (across.PersonAnswer, error) {
+	in, err := s.scopeOf(ctx, call, filterArgs{})
+	if err != nil {
+		return across.PersonAnswer{}, err
+	}
+	found := []result.BriefNote{}
+	// The index finds parts of words too, so isAbout has the last word.
+	collect := func(name string, isAbout func(texts ...string) bool) {
+		words := fold.NewQuery(name)
+		if len(words) == 0 {
+			return
+		}
+		for _, e := range in.holding(words) {
+			if len(found) == result.ItemsOfPerson {
+				return
+			}
+			isListed := slices.ContainsFunc(found, func(listed result.BriefNote) bool { return listed.ID == e.ID })
+			if !isListed && isAbout(e.foldedTitle, e.foldedText) {
+				found = append(found, inBrief(in.showWithSnippet(e, words)))
+			}
+		}
+	}
+	collect(person.Name, person.IsNamedIn)
+	for _, name := range person.ShortNames() {
+		collect(name, person.IsMentionedIn)
+	}
+	return across.PersonAnswer{Parts: result.PersonParts{Notes: found}, Coverage: in.coverage()}, nil
+}
+
+func (in scope) coverage() across.Coverage {
+	return across.Coverage{AsOf: in.asOf, Incomplete: in.incomplete}
+}
+
+func inBrief(n result.Note) result.BriefNote {
+	return result.BriefNote{ID: n.ID, Title: n.Title, Folder: n.Folder, Modified: n.Modified, Snippet: n.Snippet, Origin: n.Origin}
+}

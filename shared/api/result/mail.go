@@ -1,0 +1,193 @@
+package result
+
+import (
+	"kairos/shared/dates"
+	"kairos/shared/tool"
+)
+
+// Message is a message as lists show it, without its body.
+type Message struct {
+	ID      string   `json:"id"`
+	Date    string   `json:"date,omitempty"`
+	From    string   `json:"from"`
+	To      []string `json:"to,omitempty"`
+	Subject string   `json:"subject"`
+	Account string   `json:"account"`
+	Mailbox string   `json:"mailbox"`
+	Unread  bool     `json:"unread"`
+	Flagged bool     `json:"flagged"`
+	Color   string   `json:"color,omitempty"`
+	Link    string   `json:"link,omitempty"`
+	Snippet string   `json:"snippet,omitempty"`
+	tool.Origin
+}
+
+// MessageWithBody is a message with its other headers, its text and its files.
+type MessageWithBody struct {
+	Message
+	Cc      []string `json:"cc,omitempty"`
+	Bcc     []string `json:"bcc,omitempty"`
+	ReplyTo string   `json:"reply_to,omitempty"`
+	Body    *string  `json:"body,omitempty"`
+	// Removed names what was left out of Body, such as quoted history.
+	Removed     []string            `json:"removed,omitempty"`
+	TotalChars  int                 `json:"total_chars,omitempty"`
+	HasMore     bool                `json:"has_more,omitempty"`
+	NextOffset  int                 `json:"next_offset,omitempty"`
+	Note        string              `json:"note,omitempty"`
+	Attachments []MessageAttachment `json:"attachments,omitempty"`
+}
+
+// MessageAttachment is a file in a message.
+type MessageAttachment struct {
+	Name string `json:"name"`
+	Size int    `json:"size"`
+	Type string `json:"type"`
+	// NotArrived says that Mail has yet to download it.
+	NotArrived bool `json:"not_arrived,omitempty"`
+}
+
+// MailRead is the result of mail_read.
+type MailRead struct {
+	tool.Clock
+	MessageWithBody
+	Incomplete []tool.Gap `json:"incomplete,omitempty"`
+	// Messages is the thread, if it was asked for.
+	Messages []MessageWithBody `json:"messages,omitempty"`
+}
+
+// MailSearch is the result of mail_search.
+type MailSearch struct {
+	tool.Clock
+	AsOf  string           `json:"as_of"`
+	Range dates.ShownRange `json:"range"`
+	// Total is left out where only the newest messages were looked at.
+	Total      *int         `json:"total,omitempty"`
+	HasMore    bool         `json:"has_more,omitempty"`
+	Searched   MailSearched `json:"searched"`
+	Incomplete []tool.Gap   `json:"incomplete,omitempty"`
+	Messages   []Message    `json:"messages"`
+}
+
+// MailSearched says how much mail a search covered.
+type MailSearched struct {
+	Accounts  []string            `json:"accounts"`
+	Mailboxes int                 `json:"mailboxes"`
+	Messages  int                 `json:"messages"`
+	Bodies    *MailBodiesSearched `json:"bodies,omitempty"`
+}
+
+// MailBodiesSearched says how far a search of the bodies came.
+type MailBodiesSearched struct {
+	Searched int    `json:"searched"`
+	Of       int    `json:"of"`
+	BackTo   string `json:"back_to,omitempty"`
+}
+
+// Mailboxes is the result of mail_mailboxes.
+type Mailboxes struct {
+	Accounts   []MailAccount `json:"accounts"`
+	Incomplete []tool.Gap    `json:"incomplete,omitempty"`
+}
+
+// MailAccount is an account with its mailboxes. On My Mac has no id.
+type MailAccount struct {
+	ID        string    `json:"id,omitempty"`
+	Name      string    `json:"name"`
+	Addresses []string  `json:"addresses,omitempty"`
+	Enabled   bool      `json:"enabled"`
+	Mailboxes []Mailbox `json:"mailboxes"`
+}
+
+// Mailbox is a mailbox, with its counts if Mail gave them.
+type Mailbox struct {
+	Name    string `json:"name"`
+	Path    string `json:"path"`
+	Account string `json:"account,omitempty"`
+	Role    string `json:"role,omitempty"`
+	*MailboxCounts
+}
+
+// MailboxCounts says how many messages a mailbox holds.
+type MailboxCounts struct {
+	Messages int `json:"messages"`
+	Unread   int `json:"unread"`
+	// Approximate marks Mail's own figures, which Kairos did not count again.
+	Approximate bool `json:"approximate,omitempty"`
+}
+
+// MailUnread is the result of mail_unread.
+type MailUnread struct {
+	TotalUnread int        `json:"total_unread"`
+	Mailboxes   []Mailbox  `json:"mailboxes"`
+	Incomplete  []tool.Gap `json:"incomplete,omitempty"`
+}
+
+// MailSettings is the result of mail_settings.
+type MailSettings struct {
+	Signatures []MailSignature `json:"signatures"`
+	Rules      []MailRule      `json:"rules"`
+	Incomplete []tool.Gap      `json:"incomplete,omitempty"`
+}
+
+// MailSignature is a signature as plain text. The journal stores it with a draft.
+type MailSignature struct {
+	Name    string `json:"name"`
+	Content string `json:"content"`
+}
+
+// MailRule is one of Mail's rules.
+type MailRule struct {
+	Name       string              `json:"name"`
+	Enabled    bool                `json:"enabled"`
+	Match      string              `json:"match"`
+	Conditions []MailRuleCondition `json:"conditions"`
+	Actions    []string            `json:"actions"`
+}
+
+// MailRuleCondition is one test that a rule makes of a message.
+type MailRuleCondition struct {
+	Type       string `json:"type"`
+	Header     string `json:"header,omitempty"`
+	Qualifier  string `json:"qualifier,omitempty"`
+	Expression string `json:"expression,omitempty"`
+}
+
+// DraftSaved is the result of mail_create_draft.
+type DraftSaved struct {
+	tool.Clock
+	Draft MessageWithBody `json:"draft"`
+	// Sent is always false.
+	Sent bool `json:"sent"`
+	// Missing names what was asked for and is not in the draft as read back.
+	Missing  []string `json:"missing,omitempty"`
+	Warnings []string `json:"warnings,omitempty"`
+	Replaced *Message `json:"replaced,omitempty"`
+}
+
+// MailFiled is the result of mail_move, mail_archive, mail_trash and mail_mark.
+type MailFiled struct {
+	tool.Clock
+	Messages []Message        `json:"messages"`
+	Failed   []MessageFailure `json:"failed,omitempty"`
+}
+
+// MessageFailure says why one message was not moved or marked. The journal stores it too.
+type MessageFailure struct {
+	ID     string `json:"id"`
+	Reason string `json:"reason"`
+}
+
+// MailManaged is the result of mail_manage. One field is set.
+type MailManaged struct {
+	Mailbox   *Mailbox       `json:"mailbox,omitempty"`
+	Signature *MailSignature `json:"signature,omitempty"`
+	Deleted   *MailSignature `json:"deleted,omitempty"`
+}
+
+// AttachmentSaved is the result of mail_save_attachment and notes_save_attachment.
+type AttachmentSaved struct {
+	Path string `json:"path"`
+	Size int64  `json:"size"`
+	tool.Origin
+}
