@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"kairos/shared/api/change"
+	"kairos/shared/api/result"
 	"kairos/shared/eventkit"
 	"kairos/shared/policy/access"
 	"kairos/shared/tool"
@@ -32,28 +33,24 @@ func New() worker.Service {
 		},
 		Tools:       []worker.Tool{s.calendarsTool(), s.readTool(), s.freeTool(), s.createTool(), s.updateTool(), s.deleteTool(), s.manageTool(), trials.Tool()},
 		Operations:  []worker.Operator{s.writeEvent(), s.store.Manage(), trials.Operation()},
+		Across:      worker.Across{Day: s.day, Search: s.search, Person: s.meetingsWith, Meeting: s.meeting},
 		Collections: s.store.Collections, Check: s.store.Check, Permit: s.store.Permit, Start: s.store.ServeSelfTest,
 	}
-}
-
-type calendarsResult struct {
-	Calendars []eventkit.Listed `json:"calendars"`
-	Accounts  []string          `json:"accounts"`
 }
 
 func (s service) calendarsTool() worker.Tool {
 	return worker.Read(tool.Def{
 		Name: "calendar_calendars", Title: "List calendars", Example: `{}`,
 		Description: "The calendars, with their paths, and which can be written.",
-	}, func(ctx context.Context, call worker.Call, _ struct{}) (calendarsResult, error) {
+	}, func(ctx context.Context, call worker.Call, _ struct{}) (result.Calendars, error) {
 		all, err := s.store.List(ctx)
-		result := calendarsResult{Calendars: s.store.Visible(all, call.Rights).Listed(), Accounts: []string{}}
-		for _, c := range result.Calendars {
-			if !slices.Contains(result.Accounts, c.Account) {
-				result.Accounts = append(result.Accounts, c.Account)
+		answer := result.Calendars{Calendars: s.store.Visible(all, call.Rights).Listed(), Accounts: []string{}}
+		for _, c := range answer.Calendars {
+			if !slices.Contains(answer.Accounts, c.Account) {
+				answer.Accounts = append(answer.Accounts, c.Account)
 			}
 		}
-		return result, err
+		return answer, err
 	})
 }
 
@@ -63,7 +60,7 @@ type manageArgs struct {
 }
 
 func (s service) manageTool() worker.Tool {
-	return worker.Write[eventkit.Managed](tool.Def{
+	return worker.Write[result.ManagedCalendar](tool.Def{
 		Name: "calendar_manage", Title: "Manage calendars", Effect: tool.Removes, Previews: true, Keyed: true,
 		Actions:     []access.Action{access.Create, access.Edit, access.Delete},
 		Description: "Create or rename a calendar, or delete an empty one. Previews first.", Example: `{"action":"create","name":"Travel"}`,

@@ -57,8 +57,23 @@ func (f fields) on(day eventkit.Wall, mac *time.Location) fields {
 
 func (f *fields) places() []*eventkit.Place { return f.Places(&f.Place) }
 
-func (e event) othersInvolved() bool {
-	return len(e.Attendees) > 0 || e.Organizer != nil && !e.Organizer.IsMe
+func (e event) isRecurring() bool { return len(e.Rules) > 0 || e.Occurrence != 0 }
+
+func (e event) organizedByOther() bool { return e.Organizer != nil && !e.Organizer.IsMe }
+
+func (e event) othersInvolved() bool { return len(e.Attendees) > 0 || e.organizedByOther() }
+
+// people are the attendees, and then the organizer.
+func (e event) people() []person {
+	if e.Organizer == nil {
+		return e.Attendees
+	}
+	return append(slices.Clone(e.Attendees), *e.Organizer)
+}
+
+// happens reports that the event is neither cancelled nor declined.
+func (e event) happens() bool {
+	return word(statuses, e.Status) != "cancelled" && e.myResponse() != "declined"
 }
 
 // publicID names a floating occurrence by its wall time, which does not change when the Mac travels.

@@ -23,9 +23,9 @@ var (
 )
 
 type query struct {
-	Range *[2]int64       `json:"range,omitempty"`
-	Sieve *eventkit.Sieve `json:"sieve,omitempty"`
-	Look  *lookQuery      `json:"look,omitempty"`
+	Range     *[2]int64           `json:"range,omitempty"`
+	Prefilter *eventkit.Prefilter `json:"prefilter,omitempty"`
+	Look      *lookQuery          `json:"look,omitempty"`
 }
 
 // lookQuery asks for an event or series. Near, a moment of a series, finds it when its id alone does not.

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/eventkit"
 	"kairos/shared/fault"
@@ -26,21 +27,6 @@ type freeArgs struct {
 	TimeZone      string   `json:"time_zone" help:"IANA name"`
 }
 
-type period struct {
-	Start   string `json:"start"`
-	End     string `json:"end"`
-	Minutes int    `json:"minutes"`
-}
-
-type freeResult struct {
-	tool.Clock
-	Range      dates.ShownRange `json:"range"`
-	Free       []period         `json:"free"`
-	Busy       []period         `json:"busy"`
-	AsOf       string           `json:"as_of,omitempty"`
-	Incomplete []tool.Gap       `json:"incomplete,omitempty"`
-}
-
 func (s service) freeTool() worker.Tool {
 	return worker.Read(tool.Def{
 		Name: "calendar_free", Title: "Find free time", Example: `{"since":"tomorrow","minutes":60}`,
@@ -51,11 +37,16 @@ func (s service) freeTool() worker.Tool {
 // blocks reports whether the event takes the user's time. Where a calendar has no
 // availability, as with birthdays and holidays, all-day events are taken as free.
 func (e event) blocks() bool {
-	free := word(availabilities, e.Availability) == "free" || e.Availability < 0 && e.When.AllDay
-	return !free && word(statuses, e.Status) != "cancelled" && e.myResponse() != "declined" && (e.When.AllDay || e.When.End > e.When.Start)
+	if !e.happens() || word(availabilities, e.Availability) == "free" {
+		return false
+	}
+	if e.When.AllDay {
+		return e.Availability >= 0
+	}
+	return e.When.End > e.When.Start
 }
 
-func (s service) free(ctx context.Context, call worker.Call, args freeArgs) (none freeResult, err error) {
+func (s service) free(ctx context.Context, call worker.Call, args freeArgs) (none result.FreeTime, err error) {
 	p, err := viewFrom(call.Now, args.TimeZone)
 	if err != nil {
 		return none, err
@@ -78,14 +69,24 @@ func (s service) free(ctx context.Context, call worker.Call, args freeArgs) (non
 	if err != nil {
 		return none, err
 	}
-	var busy, padded []dates.Range
 	buffer := time.Duration(args.BufferMinutes) * time.Minute
+	return result.FreeTime{
+		Clock: p.clock(), Range: span.Shown(), AsOf: asOf, Incomplete: v.gaps(v.events),
+		Free: periods(without(open, v.busy(span, buffer)), args.Minutes),
+		Busy: periods(v.busy(span, 0), 0),
+	}, span.Check()
+}
+
+// busy lists the times within span that events block, each with a buffer on both sides.
+func (v view) busy(span dates.Range, buffer time.Duration) []dates.Range {
+	var busy []dates.Range
 	for _, e := range v.events {
-		if taken := p.span(e.When); e.blocks() {
-			busy, padded = append(busy, within(taken, span)), append(padded, dates.Range{Since: taken.Since.Add(-buffer), Until: taken.Until.Add(buffer)})
+		if e.blocks() {
+			taken := v.span(e.When)
+			busy = append(busy, within(dates.Range{Since: taken.Since.Add(-buffer), Until: taken.Until.Add(buffer)}, span))
 		}
 	}
-	return freeResult{tool.ClockAt(p.now), span.Shown(), periods(without(open, merged(padded)), args.Minutes), periods(merged(busy), 0), asOf, v.gaps(v.events)}, span.Check()
+	return merged(busy)
 }
 
 var hoursSpelling = lazy.Regexp(`^(\d\d?)(?::([0-5]\d))? ?[-–] ?(\d\d?)(?::([0-5]\d))?$`)
@@ -154,11 +155,11 @@ func without(open, taken []dates.Range) (left []dates.Range) {
 	return merged(left)
 }
 
-func periods(ranges []dates.Range, leastMinutes int) []period {
-	shown := []period{}
+func periods(ranges []dates.Range, leastMinutes int) []result.Period {
+	shown := []result.Period{}
 	for _, r := range ranges {
 		if minutes := int(r.Until.Sub(r.Since).Minutes()); minutes >= leastMinutes {
-			shown = append(shown, period{dates.Time(r.Since), dates.Time(r.Until), minutes})
+			shown = append(shown, result.Period{Start: dates.Time(r.Since), End: dates.Time(r.Until), Minutes: minutes})
 		}
 	}
 	return shown

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"kairos/shared/api/result"
 	"kairos/shared/eventkit"
 )
 
@@ -85,7 +86,7 @@ func (c eventChange) missing(now fields, mac *time.Location) []string {
 }
 
 // adjusted tells how what was stored differs from what was wanted.
-func (c eventChange) adjusted(stored fields, p viewpoint) []eventkit.Adjustment {
+func (c eventChange) adjusted(stored fields, p viewpoint) []result.Adjustment {
 	if stored.Rules.Same(c.Want.Rules, c.Want.When.wall(p.mac)) {
 		stored.Rules = c.Want.Rules // Kairos itself may have written them in other words
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"kairos/shared/api/change"
+	"kairos/shared/api/result"
 	"kairos/shared/eventkit"
 	"kairos/shared/fault"
 	"kairos/shared/policy/access"
@@ -30,7 +31,7 @@ type eventChange struct {
 	Want *state `json:"want,omitempty"`
 	// Day is the scheduled day of the occurrence that was named, and Was that occurrence.
 	Day eventkit.Wall `json:"day,omitempty"`
-	Was *shownEvent   `json:"was,omitempty"`
+	Was *result.Event `json:"was,omitempty"`
 	// Anchor is the occurrence that the script writes through, which must still have the fields Expect.
 	Anchor target  `json:"anchor,omitzero"`
 	Expect *fields `json:"expect,omitempty"`
@@ -47,7 +48,7 @@ type eventChange struct {
 	// In is the calendar of Want, and Zone the call's time_zone.
 	In         eventkit.Calendar `json:"in,omitzero"`
 	Zone       string            `json:"zone,omitempty"`
-	Neighbours neighbours        `json:"neighbours,omitzero"`
+	Neighbours result.Neighbours `json:"neighbours,omitzero"`
 }
 
 // changed gives the present fields of what the span covers.
@@ -83,7 +84,7 @@ func (s service) plan(ctx context.Context, v view, c eventChange) (change.Plan, 
 	default:
 		plan.Action, sides = "update", [2]*fields{new(c.changed(v.mac)), &c.Want.fields}
 	}
-	var shown [2]*shownEvent
+	var shown [2]*result.Event
 	for i, side := range sides {
 		if side == nil {
 			continue
@@ -111,7 +112,7 @@ func (s service) plan(ctx context.Context, v view, c eventChange) (change.Plan, 
 	}
 	if from, want := sides[0], sides[1]; from != nil && want != nil {
 		if from.same(*want, v.mac) && c.Rejoins == nil {
-			plan.Unchanged = rawjson.Of(writeResult{Clock: v.clock(), Updated: c.Was})
+			plan.Unchanged = rawjson.Of(result.EventWrite{Clock: v.clock(), Updated: c.Was})
 		}
 		if from.Rules.Shortens(from.When.wall(v.mac), want.Rules, want.When.wall(v.mac)) {
 			plan.Removes, plan.Needs = 1, append(plan.Needs, access.Need{Action: access.Delete, Collection: plan.Needs[0].Collection})
@@ -163,7 +164,7 @@ func (c eventChange) guard(l *look) error {
 	return nil
 }
 
-func (c eventChange) summary(shown [2]*shownEvent) string {
+func (c eventChange) summary(shown [2]*result.Event) string {
 	verb, e := "Change", shown[0]
 	if c.Before == nil {
 		verb, e = "Create", shown[1]

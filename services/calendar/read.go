@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/eventkit"
 	"kairos/shared/fault"
@@ -23,16 +24,6 @@ type readArgs struct {
 	TimeZone string `json:"time_zone" help:"IANA name"`
 	Limit    int    `json:"limit" default:"300" max:"5000"`
 	Offset   int    `json:"offset"`
-}
-
-type readResult struct {
-	tool.Clock
-	Range dates.ShownRange `json:"range,omitzero"`
-	Count int              `json:"count"`
-	tool.Selection
-	Events     []shownEvent `json:"events"`
-	AsOf       string       `json:"as_of,omitempty"`
-	Incomplete []tool.Gap   `json:"incomplete,omitempty"`
 }
 
 func (s service) readTool() worker.Tool {
@@ -54,26 +45,26 @@ func (p viewpoint) parseRange(since, until string, mostYears int) (dates.Range, 
 	return span, err
 }
 
-func (s service) read(ctx context.Context, call worker.Call, args readArgs) (readResult, error) {
+func (s service) read(ctx context.Context, call worker.Call, args readArgs) (result.Events, error) {
 	p, err := viewFrom(call.Now, args.TimeZone)
 	if err != nil {
-		return readResult{}, err
+		return result.Events{}, err
 	}
 	if args.ID != "" {
 		return s.readOne(ctx, call, p, args.ID)
 	}
 	span, err := args.span(p)
 	if err != nil {
-		return readResult{}, err
+		return result.Events{}, err
 	}
 	q, words := around(span), fold.NewQuery(args.Search)
-	q.Sieve = eventkit.SieveFor(words)
+	q.Prefilter = eventkit.PrefilterFor(words)
 	v, asOf, err := s.list(ctx, call, p, q)
 	if err == nil && args.Calendar != "" {
 		err = v.keepOnly(args.Calendar)
 	}
 	if err != nil {
-		return readResult{}, err
+		return result.Events{}, err
 	}
 	events := slices.DeleteFunc(v.events, func(e event) bool { return !p.overlaps(e.When, span) })
 	// What is unread might have matched, so it is counted before the search.
@@ -81,11 +72,11 @@ func (s service) read(ctx context.Context, call worker.Call, args readArgs) (rea
 	events = slices.DeleteFunc(events, func(e event) bool { return !words.Matches(e.texts()...) })
 	p.sort(events)
 	page, selection := tool.Select(events, args.Offset, args.Limit)
-	result := readResult{Clock: tool.ClockAt(p.now), Range: span.Shown(), Count: len(page), Selection: selection, Events: []shownEvent{}, AsOf: asOf, Incomplete: gaps}
+	answer := result.Events{Clock: tool.ClockAt(p.now), Range: span.Shown(), Count: len(page), Selection: selection, Events: []result.Event{}, AsOf: asOf, Incomplete: gaps}
 	for _, e := range page {
-		result.Events = append(result.Events, v.shown(e).shortened())
+		answer.Events = append(answer.Events, shortened(v.shown(e)))
 	}
-	return result, nil
+	return answer, nil
 }
 
 func (args readArgs) span(p viewpoint) (dates.Range, error) {
@@ -99,19 +90,19 @@ func (args readArgs) span(p viewpoint) (dates.Range, error) {
 	return dates.Range{Since: dates.DayStart(day.Time, 0), Until: dates.DayStart(day.Time, 1)}, err
 }
 
-func (s service) readOne(ctx context.Context, call worker.Call, p viewpoint, id string) (readResult, error) {
+func (s service) readOne(ctx context.Context, call worker.Call, p viewpoint, id string) (result.Events, error) {
 	v, e, err := s.fetchOne(ctx, call, p, id)
 	if err != nil {
-		return readResult{}, err
+		return result.Events{}, err
 	}
 	in, _ := v.WithID(e.CalendarID)
-	return readResult{
+	return result.Events{
 		Clock: tool.ClockAt(p.now), Count: 1, Selection: tool.Selection{Total: 1},
-		Events: []shownEvent{p.showInSeries(e, v.look, in)}, Incomplete: append(v.gaps([]event{e}), eventkit.UnreadGap(e.places())...),
+		Events: []result.Event{p.showInSeries(e, v.look, in)}, Incomplete: append(v.gaps([]event{e}), eventkit.UnreadGap(e.places())...),
 	}, nil
 }
 
-func (v view) shown(e event) shownEvent {
+func (v view) shown(e event) result.Event {
 	in, _ := v.WithID(e.CalendarID)
 	return v.show(e, in)
 }
@@ -134,11 +125,8 @@ func (v *view) keepOnly(calendars ...string) error {
 // texts are what a search looks at, as in fetch.js.
 func (e event) texts() []string {
 	texts := []string{e.Title, e.Place.Title, e.Notes}
-	for _, a := range e.Attendees {
-		texts = append(texts, a.Name, a.address())
-	}
-	if e.Organizer != nil {
-		texts = append(texts, e.Organizer.Name, e.Organizer.address())
+	for _, who := range e.people() {
+		texts = append(texts, who.Name, who.address())
 	}
 	return texts
 }

@@ -4,55 +4,44 @@ import (
 	"fmt"
 	"time"
 
+	"kairos/shared/api/result"
 	"kairos/shared/eventkit"
 	"kairos/shared/tool"
 )
-
-type writeResult struct {
-	tool.Clock
-	Created  *shownEvent           `json:"created,omitempty"`
-	Updated  *shownEvent           `json:"updated,omitempty"`
-	Before   *shownEvent           `json:"before,omitempty"`
-	Deleted  *shownEvent           `json:"deleted,omitempty"`
-	Span     string                `json:"span,omitempty"`
-	Adjusted []eventkit.Adjustment `json:"adjusted,omitempty"`
-	neighbours
-	Incomplete []tool.Gap `json:"incomplete,omitempty"`
-}
 
 func (p viewpoint) clock() tool.Clock { return tool.ClockAt(p.now) }
 
 func (c eventChange) outcome(l, rest *look, missing int, now time.Time) outcome {
 	p, _ := viewFrom(now, c.Zone)
-	done, result := outcome{After: aftermath{Rest: rest.whole()}}, writeResult{Clock: p.clock(), neighbours: c.Neighbours}
+	done, answer := outcome{After: aftermath{Rest: rest.whole()}}, result.EventWrite{Clock: p.clock(), Neighbours: c.Neighbours}
 	if c.Was != nil && c.Was.Recurring {
-		result.Span = c.Span
+		answer.Span = c.Span
 	}
 	if missing > 0 {
-		result.Incomplete = []tool.Gap{{What: fmt.Sprintf("%d occurrences", missing), Why: "Calendar keeps them deleted or changed, against the rule. Look at the series there."}}
+		answer.Incomplete = []tool.Gap{{What: fmt.Sprintf("%d occurrences", missing), Why: "Calendar keeps them deleted or changed, against the rule. Look at the series there."}}
 	}
 	if c.Want != nil {
 		done.After.Item = c.item(l)
 	}
 	if item := done.After.Item; item != nil {
-		result.Adjusted = c.adjusted(item.fields, p)
+		answer.Adjusted = c.adjusted(item.fields, p)
 	}
 	switch item := done.After.Item; {
 	case item == nil:
-		result.Deleted = c.Was
+		answer.Deleted = c.Was
 	case c.Before == nil:
-		result.Created, done.Created, done.Renamed = c.named(l, p), []string{item.ID}, eventkit.Renamed(c.Revives, item.ID)
+		answer.Created, done.Created, done.Renamed = c.named(l, p), []string{item.ID}, eventkit.Renamed(c.Revives, item.ID)
 	case c.Span == spanFuture:
-		result.Updated, result.Before, done.Created = c.named(l, p), c.Was, []string{item.ID}
+		answer.Updated, answer.Before, done.Created = c.named(l, p), c.Was, []string{item.ID}
 	default:
-		result.Updated, result.Before, done.Renamed = c.named(l, p), c.Was, eventkit.Renamed(c.Anchor.ID, l.head().ID)
+		answer.Updated, answer.Before, done.Renamed = c.named(l, p), c.Was, eventkit.Renamed(c.Anchor.ID, l.head().ID)
 	}
-	done.Result = result
+	done.Result = answer
 	return done
 }
 
 // named shows the occurrence that the call named, wherever the change has put it, or else the first.
-func (c eventChange) named(l *look, p viewpoint) *shownEvent {
+func (c eventChange) named(l *look, p viewpoint) *result.Event {
 	day := c.Day
 	if c.Before != nil && c.Span != spanThis {
 		day += c.Want.When.wall(p.mac).Midnight() - c.changed(p.mac).When.wall(p.mac).Midnight()

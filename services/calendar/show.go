@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"kairos/shared/api/result"
 	"kairos/shared/eventkit"
 	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
@@ -22,37 +23,6 @@ func word(words []string, number int) string {
 		return ""
 	}
 	return words[number]
-}
-
-type shownEvent struct {
-	ID       string `json:"id"`
-	Title    string `json:"title"`
-	Calendar string `json:"calendar"`
-	AllDay   bool   `json:"all_day"`
-	Start    string `json:"start"`
-	End      string `json:"end"`
-	Location string `json:"location,omitempty"`
-	Geo      string `json:"geo,omitempty"`
-	Notes    string `json:"notes,omitempty"`
-	URL      string `json:"url,omitempty"`
-	eventkit.Repeat
-	Alerts       []string      `json:"alerts,omitempty"`
-	Availability string        `json:"availability,omitempty"`
-	Status       string        `json:"status,omitempty"`
-	Organizer    *shownPerson  `json:"organizer,omitempty"`
-	Attendees    []shownPerson `json:"attendees,omitempty"`
-	// MoreAttendees counts those that a list leaves out.
-	MoreAttendees int    `json:"more_attendees,omitempty"`
-	MyResponse    string `json:"my_response,omitempty"`
-	TimeZone      string `json:"time_zone,omitempty"`
-	tool.Origin
-}
-
-type shownPerson struct {
-	Name    string `json:"name,omitempty"`
-	Address string `json:"address,omitempty"`
-	Status  string `json:"status,omitempty"`
-	IsMe    bool   `json:"is_me,omitempty"`
 }
 
 func (p person) address() string {
@@ -73,30 +43,30 @@ func (e event) myResponse() string {
 	return ""
 }
 
-func (p viewpoint) show(e event, in eventkit.Calendar) shownEvent {
+func (p viewpoint) show(e event, in eventkit.Calendar) result.Event {
 	start, end := p.bounds(e.When)
-	shown := shownEvent{
+	shown := result.Event{
 		ID: e.publicID(p.mac), Title: e.Title, Calendar: in.Path, AllDay: e.When.AllDay, Start: start.String(), End: end.String(),
 		Location: e.Place.Title, Geo: e.Place.Geo(), Notes: e.Notes, URL: e.URL, Alerts: eventkit.Alerts(e.Alarms, p.now.Location()),
 		Availability: word(availabilities, e.Availability), Status: word(statuses, e.Status), MyResponse: e.myResponse(), TimeZone: e.When.Zone,
-		Origin: tool.Others(!in.Writable || e.Organizer != nil && !e.Organizer.IsMe, "title", "location", "notes", "url", "organizer", "attendees"),
+		Origin: tool.Others(!in.Writable || e.organizedByOther(), "title", "location", "notes", "url", "organizer", "attendees"),
 	}
 	if len(e.Rules) > 0 {
 		shown.Repeat = e.Rules.Shown(e.When.wall(p.mac))
 	}
-	shown.Recurring = shown.Recurring || e.Occurrence != 0
+	shown.Recurring = e.isRecurring()
 	if e.Organizer != nil {
-		shown.Organizer = &shownPerson{Name: e.Organizer.Name, Address: e.Organizer.address(), IsMe: e.Organizer.IsMe}
+		shown.Organizer = &result.Attendee{Name: e.Organizer.Name, Address: e.Organizer.address(), IsMe: e.Organizer.IsMe}
 	}
 	for _, a := range e.Attendees {
-		shown.Attendees = append(shown.Attendees, shownPerson{a.Name, a.address(), word(responses, a.Status), a.IsMe})
+		shown.Attendees = append(shown.Attendees, result.Attendee{Name: a.Name, Address: a.address(), Status: word(responses, a.Status), IsMe: a.IsMe})
 	}
 	return shown
 }
 
 // showInSeries adds what only a look at the series tells: the rule of an occurrence that was
 // changed alone, and the next three dates as they really are.
-func (p viewpoint) showInSeries(e event, l *look, in eventkit.Calendar) shownEvent {
+func (p viewpoint) showInSeries(e event, l *look, in eventkit.Calendar) result.Event {
 	shown := p.show(e, in)
 	if pattern := l.pattern(); len(pattern.Rules) > 0 {
 		shown.Repeat = pattern.Rules.Shown(pattern.When.wall(p.mac))
@@ -110,14 +80,15 @@ func (p viewpoint) showInSeries(e event, l *look, in eventkit.Calendar) shownEve
 	return shown
 }
 
-func (e shownEvent) shortened() shownEvent {
+// shortened is the event as a list shows it.
+func shortened(e result.Event) result.Event {
 	const notes, attendees = 200, 10
 	e.Notes, e.MoreAttendees = safetext.Shorten(e.Notes, notes), max(0, len(e.Attendees)-attendees)
 	e.Attendees = e.Attendees[:len(e.Attendees)-e.MoreAttendees]
 	return e
 }
 
-// brief is enough to recognise an event that is only mentioned.
-func (e shownEvent) brief() shownEvent {
-	return shownEvent{ID: e.ID, Title: e.Title, Calendar: e.Calendar, AllDay: e.AllDay, Start: e.Start, End: e.End, Origin: e.Origin}
+// mention is enough to recognise an event that is only mentioned.
+func mention(e result.Event) result.Event {
+	return result.Event{ID: e.ID, Title: e.Title, Calendar: e.Calendar, AllDay: e.AllDay, Start: e.Start, End: e.End, Origin: e.Origin}
 }

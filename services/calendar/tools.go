@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"kairos/shared/api/change"
+	"kairos/shared/api/result"
 	"kairos/shared/eventkit"
 	"kairos/shared/fault"
 	"kairos/shared/policy/access"
@@ -26,7 +27,7 @@ type deleteArgs struct {
 }
 
 func (s service) createTool() worker.Tool {
-	return worker.Write[writeResult](tool.Def{
+	return worker.Write[result.EventWrite](tool.Def{
 		Name: "calendar_create", Title: "Create an event", Effect: tool.Adds, Actions: []access.Action{access.Create},
 		Description: "Create an event at once. It lasts an hour, or that day, unless end is given. Reports conflicts and a possible duplicate. Invites nobody.",
 		Example:     `{"title":"Dentist","start":"tomorrow 09:00","alerts":["1h"]}`,
@@ -34,7 +35,7 @@ func (s service) createTool() worker.Tool {
 }
 
 func (s service) updateTool() worker.Tool {
-	return worker.Write[writeResult](tool.Def{
+	return worker.Write[result.EventWrite](tool.Def{
 		Name: "calendar_update", Title: "Change an event", Effect: tool.Changes, Actions: []access.Action{access.Edit}, Previews: true,
 		Description: "Change the given fields of an event without attendees. In a series, span picks this occurrence, it and later ones, or all. Previews first.",
 		Example:     `{"id":"ID","start":"tomorrow 10:00"}`,
@@ -42,7 +43,7 @@ func (s service) updateTool() worker.Tool {
 }
 
 func (s service) deleteTool() worker.Tool {
-	return worker.Write[writeResult](tool.Def{
+	return worker.Write[result.EventWrite](tool.Def{
 		Name: "calendar_delete", Title: "Delete an event", Effect: tool.Removes, Actions: []access.Action{access.Delete}, Previews: true,
 		Description: "Delete an event without attendees. In a series, span picks this occurrence, it and later ones, or all. Previews first.",
 		Example:     `{"id":"ID","span":"future"}`,
@@ -78,24 +79,18 @@ func (s service) planCreate(ctx context.Context, call worker.Call, given createA
 	return s.plan(ctx, v, eventChange{Span: spanAll, Want: &state{fields: want}, Zone: args.TimeZone, Neighbours: v.neighbours(want), AsksAvailability: args.Availability != ""})
 }
 
-// neighbours are the events that someone who creates one should hear of.
-type neighbours struct {
-	Conflicts         []shownEvent `json:"conflicts,omitempty" about:"other items"`
-	PossibleDuplicate *shownEvent  `json:"possible_duplicate,omitempty" about:"other items"`
-}
-
 // neighbours looks at the first occurrence. A duplicate has the same title and overlaps it, or starts on its day.
-func (v view) neighbours(want fields) (found neighbours) {
+func (v view) neighbours(want fields) (found result.Neighbours) {
 	const mostConflicts = 20
 	taken, day := v.span(want.When), func(w when) eventkit.Wall { return eventkit.WallOf(v.span(w).Since).Midnight() }
 	v.sort(v.events)
 	for _, e := range v.events {
 		overlaps := v.overlaps(e.When, taken)
 		if overlaps && e.blocks() && (event{fields: want}).blocks() && len(found.Conflicts) < mostConflicts {
-			found.Conflicts = append(found.Conflicts, v.shown(e).brief())
+			found.Conflicts = append(found.Conflicts, mention(v.shown(e)))
 		}
 		if (overlaps || day(e.When) == day(want.When)) && fold.Name(e.Title) == fold.Name(want.Title) {
-			found.PossibleDuplicate = cmp.Or(found.PossibleDuplicate, new(v.shown(e).brief()))
+			found.PossibleDuplicate = cmp.Or(found.PossibleDuplicate, new(mention(v.shown(e))))
 		}
 	}
 	return found

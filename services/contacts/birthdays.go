@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
@@ -18,23 +19,6 @@ type birthdaysArgs struct {
 	Offset int `json:"offset"`
 }
 
-type birthdaysResult struct {
-	tool.Clock
-	tool.Selection
-	Birthdays  []comingBirthday `json:"birthdays"`
-	AsOf       string           `json:"as_of"`
-	Incomplete []tool.Gap       `json:"incomplete,omitempty"`
-}
-
-type comingBirthday struct {
-	ID        string `json:"id"`
-	Name      string `json:"name"`
-	Date      string `json:"date"`
-	Next      string `json:"next"`
-	DaysUntil int    `json:"days_until"`
-	Turning   int    `json:"turning,omitempty"`
-}
-
 func (s service) birthdaysTool() worker.Tool {
 	return worker.Read(tool.Def{
 		Name: "contacts_birthdays", Title: "Coming birthdays", Example: `{"days":14}`,
@@ -42,43 +26,79 @@ func (s service) birthdaysTool() worker.Tool {
 	}, s.birthdays)
 }
 
-func (s service) birthdays(ctx context.Context, call worker.Call, args birthdaysArgs) (birthdaysResult, error) {
+func (s service) birthdays(ctx context.Context, call worker.Call, args birthdaysArgs) (result.Birthdays, error) {
 	all, asOf, err := s.visible(ctx, call)
-	var coming []comingBirthday
-	places := map[[2]string][]int{}
-	for _, c := range all.cards {
-		if c.Birthday == nil {
-			continue
-		}
-		next := c.Birthday.next(call.Now)
-		one := comingBirthday{ID: c.ID, Name: c.Name, Date: fmt.Sprintf("%02d-%02d", c.Birthday.Month, c.Birthday.Day), Next: dates.Day(next), DaysUntil: dates.DaysBetween(call.Now, next)}
-		if c.Birthday.Year != 0 {
-			one.Turning = max(0, next.Year()-c.Birthday.Year)
-		}
-		// Linked cards show as two. Namesakes born in different years are two people.
-		person := [2]string{c.name, one.Date}
-		twin := slices.IndexFunc(places[person], func(at int) bool { return coming[at].Turning == one.Turning || coming[at].Turning*one.Turning == 0 })
-		if twin >= 0 {
-			at := places[person][twin]
-			coming[at].Turning = max(coming[at].Turning, one.Turning)
-		} else if one.DaysUntil <= args.Days {
-			places[person], coming = append(places[person], len(coming)), append(coming, one)
-		}
+	if err != nil {
+		return result.Birthdays{}, err
 	}
-	slices.SortStableFunc(coming, func(a, b comingBirthday) int { return cmp.Compare(a.DaysUntil, b.DaysUntil) })
-	result := birthdaysResult{Clock: tool.ClockAt(call.Now), AsOf: dates.Time(asOf), Incomplete: all.gaps("ids", "name", "birthDate")}
-	result.Birthdays, result.Selection = tool.Select(coming, args.Offset, args.Limit)
-	return result, err
+	coming := all.birthdaysIn(dates.Range{Since: dates.DayStart(call.Now, 0), Until: dates.DayStart(call.Now, args.Days+1)}, call.Now)
+	found := result.Birthdays{Clock: tool.ClockAt(call.Now), AsOf: dates.Time(asOf), Incomplete: all.birthdayGaps()}
+	found.Birthdays, found.Selection = tool.Select(coming, args.Offset, args.Limit)
+	return found, nil
 }
 
-// next is the birthday's next day, today included. 29 February falls on the 28th in other years.
-func (b birthday) next(now time.Time) time.Time {
-	for year := now.Year(); ; year++ {
-		day := time.Date(year, time.Month(b.Month), b.Day, 0, 0, 0, 0, time.UTC)
-		if day.Day() != b.Day {
+func (b book) birthdayGaps() []tool.Gap { return b.gaps("ids", "name", "birthDate") }
+
+// birthdaysIn gives each person's first birthday in a range of whole days, soonest first.
+func (b book) birthdaysIn(days dates.Range, now time.Time) (found []result.Birthday) {
+	for _, person := range b.withBirthday() {
+		day := person.nextBirthday(days.Since)
+		if dates.DaysBetween(day, days.Until) <= 0 {
+			continue
+		}
+		birthday := result.Birthday{
+			ID: person.id, Name: person.name, Date: fmt.Sprintf("%02d-%02d", person.Month, person.Day),
+			Next: dates.Day(day), DaysUntil: dates.DaysBetween(now, day),
+		}
+		if person.Year != 0 {
+			birthday.Turning = max(0, day.Year()-person.Year)
+		}
+		found = append(found, birthday)
+	}
+	slices.SortStableFunc(found, func(a, b result.Birthday) int { return cmp.Compare(a.DaysUntil, b.DaysUntil) })
+	return found
+}
+
+type personWithBirthday struct {
+	id, name string
+	result.BirthDate
+}
+
+// withBirthday lists each person once, though linked cards show as two. Namesakes born in
+// different years are two people.
+func (b book) withBirthday() (people []*personWithBirthday) {
+	type nameAndDay struct {
+		name       string
+		month, day int
+	}
+	namesakes := map[nameAndDay][]*personWithBirthday{}
+	for _, c := range b.cards {
+		born := c.Birthday
+		if born == nil {
+			continue
+		}
+		key := nameAndDay{c.name, born.Month, born.Day}
+		yearFits := func(p *personWithBirthday) bool { return p.Year == born.Year || p.Year == 0 || born.Year == 0 }
+		if at := slices.IndexFunc(namesakes[key], yearFits); at >= 0 {
+			known := namesakes[key][at]
+			known.Year = cmp.Or(known.Year, born.Year)
+			continue
+		}
+		person := &personWithBirthday{c.ID, c.Name, *born}
+		namesakes[key] = append(namesakes[key], person)
+		people = append(people, person)
+	}
+	return people
+}
+
+// nextBirthday can be the day of from itself. 29 February falls on the 28th in other years.
+func (p personWithBirthday) nextBirthday(from time.Time) time.Time {
+	for year := from.Year(); ; year++ {
+		day := time.Date(year, time.Month(p.Month), p.Day, 0, 0, 0, 0, time.UTC)
+		if day.Day() != p.Day {
 			day = day.AddDate(0, 0, -1)
 		}
-		if dates.DaysBetween(now, day) >= 0 {
+		if dates.DaysBetween(from, day) >= 0 {
 			return day
 		}
 	}

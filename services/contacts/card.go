@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"kairos/shared/api/result"
 	"kairos/shared/fault"
 	"kairos/shared/policy/access"
 	"kairos/shared/text/fold"
@@ -32,41 +33,13 @@ type book struct {
 	failed []string
 }
 
+// card is a contact, with what rights and searches need of it.
 type card struct {
-	ID           string    `json:"id"`
-	Name         string    `json:"name"`
-	Nickname     string    `json:"nickname,omitempty"`
-	Organization string    `json:"organization,omitempty"`
-	JobTitle     string    `json:"job_title,omitempty"`
-	Department   string    `json:"department,omitempty"`
-	Birthday     *birthday `json:"birthday,omitempty"`
-	Phones       []detail  `json:"phones,omitempty"`
-	Emails       []detail  `json:"emails,omitempty"`
-	Addresses    []detail  `json:"addresses,omitempty"`
-	RelatedNames []detail  `json:"related_names,omitempty"`
-	URLs         []detail  `json:"urls,omitempty"`
-	Note         string    `json:"note,omitempty"`
-	Groups       []string  `json:"groups,omitempty"`
-
+	result.Contact
 	groups []access.Collection
 	// These are folded once, for searching.
 	name, text string
 	numbers    []string
-}
-
-// detail has a label and one of the other fields.
-type detail struct {
-	Label   string `json:"label,omitempty"`
-	Number  string `json:"number,omitempty"`
-	Address string `json:"address,omitempty"`
-	Name    string `json:"name,omitempty"`
-	URL     string `json:"url,omitempty"`
-}
-
-type birthday struct {
-	Month int `json:"month"`
-	Day   int `json:"day"`
-	Year  int `json:"year,omitempty"`
 }
 
 // lastUnknownYear covers 1604, which Contacts stores for a birthday without a year.
@@ -109,34 +82,42 @@ func (c columns) book() (book, error) {
 }
 
 func (c columns) card(row int) card {
-	one := card{
+	contact := result.Contact{
 		ID: c.IDs[row], Name: cmp.Or(c.Name[row], c.Organization[row]), Nickname: c.Nickname[row], Organization: c.Organization[row],
-		JobTitle: c.JobTitle[row], Department: c.Department[row], Note: c.Note[row],
+		JobTitle: c.JobTitle[row], Department: c.Department[row], Note: c.Note[row], Birthday: birthDateOf(c.Birthdays[row]),
+		Phones:       c.Phones.details(row, func(v string) result.ContactDetail { return result.ContactDetail{Number: v} }),
+		Emails:       c.Emails.details(row, func(v string) result.ContactDetail { return result.ContactDetail{Address: v} }),
+		Addresses:    c.Addresses.details(row, func(v string) result.ContactDetail { return result.ContactDetail{Address: v} }),
+		RelatedNames: c.RelatedNames.details(row, func(v string) result.ContactDetail { return result.ContactDetail{Name: v} }),
+		URLs:         c.URLs.details(row, func(v string) result.ContactDetail { return result.ContactDetail{URL: v} }),
 	}
-	if day := c.Birthdays[row]; day != nil {
-		if one.Birthday = (&birthday{Month: day[1], Day: day[2]}); day[0] > lastUnknownYear {
-			one.Birthday.Year = day[0]
-		}
-	}
-	searched := []string{one.Name, one.Nickname, one.Organization, one.JobTitle, one.Department}
-	details := func(column labelledColumn, with func(string) detail) (all []detail) {
-		for i, value := range column.Values[row] {
-			d := with(value)
-			d.Label = readable(column.Labels[row][i])
-			all, searched = append(all, d), append(searched, d.Address)
-		}
-		return all
-	}
-	one.Phones = details(c.Phones, func(v string) detail { return detail{Number: v} })
-	one.Emails = details(c.Emails, func(v string) detail { return detail{Address: v} })
-	one.Addresses = details(c.Addresses, func(v string) detail { return detail{Address: v} })
-	one.RelatedNames = details(c.RelatedNames, func(v string) detail { return detail{Name: v} })
-	one.URLs = details(c.URLs, func(v string) detail { return detail{URL: v} })
-	for _, phone := range one.Phones {
+	searched := []string{contact.Name, contact.Nickname, contact.Organization, contact.JobTitle, contact.Department}
+	searched = slices.Concat(searched, c.Emails.Values[row], c.Addresses.Values[row])
+	one := card{Contact: contact, name: fold.Name(contact.Name), text: fold.Text(strings.Join(searched, "\n"))}
+	for _, phone := range contact.Phones {
 		one.numbers = append(one.numbers, digits(phone.Number))
 	}
-	one.name, one.text = fold.Name(one.Name), fold.Text(strings.Join(searched, "\n"))
 	return one
+}
+
+func (c labelledColumn) details(row int, detailOf func(value string) result.ContactDetail) (all []result.ContactDetail) {
+	for i, value := range c.Values[row] {
+		detail := detailOf(value)
+		detail.Label = readable(c.Labels[row][i])
+		all = append(all, detail)
+	}
+	return all
+}
+
+func birthDateOf(yearMonthDay *[3]int) *result.BirthDate {
+	if yearMonthDay == nil {
+		return nil
+	}
+	born := &result.BirthDate{Year: yearMonthDay[0], Month: yearMonthDay[1], Day: yearMonthDay[2]}
+	if born.Year <= lastUnknownYear {
+		born.Year = 0
+	}
+	return born
 }
 
 var (

@@ -44,6 +44,7 @@ func New() worker.Service {
 		Name: app, App: app,
 		Limits: []string{"Contacts is read only: a deleted or overwritten card has no trash to come back from.", "Cards are kept in memory for five minutes."},
 		Tools:  []worker.Tool{s.searchTool(), s.birthdaysTool()},
+		Across: worker.Across{Day: s.day, Search: s.searchAcross, Identify: s.identify},
 		Start:  probe.Serve(app, s.contacts),
 		Permit: func(ctx context.Context) error { return try(ctx, true) },
 		Check: func(ctx context.Context) []health.Check {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/names"
@@ -22,13 +23,6 @@ type searchArgs struct {
 	Offset int    `json:"offset"`
 }
 
-type searchResult struct {
-	tool.Selection
-	Contacts   []card     `json:"contacts"`
-	AsOf       string     `json:"as_of"`
-	Incomplete []tool.Gap `json:"incomplete,omitempty"`
-}
-
 func (s service) searchTool() worker.Tool {
 	return worker.Read(tool.Def{
 		Name: "contacts_search", Title: "Find contacts", Example: `{"query":"Ines"}`,
@@ -36,43 +30,56 @@ func (s service) searchTool() worker.Tool {
 	}, s.search)
 }
 
-func (s service) search(ctx context.Context, call worker.Call, args searchArgs) (searchResult, error) {
+func (s service) search(ctx context.Context, call worker.Call, args searchArgs) (result.Contacts, error) {
 	all, asOf, err := s.visible(ctx, call)
-	var group access.Collection
-	if err == nil && args.Group != "" {
-		group, err = names.Find("group", args.Group, all.groups, func(g access.Collection) access.Collection { return g })
-	}
 	if err != nil {
-		return searchResult{}, err
+		return result.Contacts{}, err
 	}
-	words, number := fold.NewQuery(unpunctuated(args.Query)), ""
-	if looksDialled().MatchString(fold.Text(args.Query)) {
-		number = digits(args.Query)
+	cards := all.matching(args.Query)
+	if args.Group != "" {
+		group, err := names.Find("group", args.Group, all.groups, func(g access.Collection) access.Collection { return g })
+		if err != nil {
+			return result.Contacts{}, err
+		}
+		isWanted := func(g access.Collection) bool { return g.ID == group.ID }
+		cards = slices.DeleteFunc(cards, func(c card) bool { return !slices.ContainsFunc(c.groups, isWanted) })
 	}
-	var byName, others []card
-	for _, c := range all.cards {
+	page, selection := tool.Select(cards, args.Offset, args.Limit)
+	found := result.Contacts{Selection: selection, Contacts: []result.Contact{}, AsOf: dates.Time(asOf), Incomplete: all.gaps()}
+	const mostWithWholeNotes, noteInList = 5, 500
+	for _, c := range page {
+		for _, group := range c.groups {
+			c.Groups = append(c.Groups, group.Name)
+		}
+		if found.Total > mostWithWholeNotes {
+			c.Note = safetext.Shorten(c.Note, noteInList)
+		}
+		found.Contacts = append(found.Contacts, c.Contact)
+	}
+	return found, nil
+}
+
+// matching lists the cards that match by name, id or number, and then those that match elsewhere.
+func (b book) matching(query string) []card {
+	words := fold.NewQuery(unpunctuated(query))
+	phrase := strings.Join(words, " ")
+	number := ""
+	if looksDialled().MatchString(fold.Text(query)) {
+		number = digits(query)
+	}
+	// The groups of a long number must not match one by one, in a postcode or an address.
+	isLongNumber := len(number) >= 7
+	var best, others []card
+	for _, c := range b.cards {
+		hasNumber := slices.ContainsFunc(c.numbers, func(stored string) bool { return sameNumber(stored, number) })
 		switch {
-		case group.ID != "" && !slices.ContainsFunc(c.groups, func(g access.Collection) bool { return g.ID == group.ID }):
-		case words.MatchesFolded(c.name) || c.ID == args.Query:
-			byName = append(byName, c)
-		case slices.ContainsFunc(c.numbers, func(stored string) bool { return sameNumber(stored, number) }):
-			byName = append(byName, c)
-		// The groups of a long number must not match one by one, in a postcode or an address.
-		case len(number) < 7 && words.MatchesFolded(c.text) || strings.Contains(c.text, strings.Join(words, " ")):
+		case words.MatchesFolded(c.name), c.ID == query, hasNumber:
+			best = append(best, c)
+		case !isLongNumber && words.MatchesFolded(c.text), strings.Contains(c.text, phrase):
 			others = append(others, c)
 		}
 	}
-	result := searchResult{AsOf: dates.Time(asOf), Incomplete: all.gaps()}
-	result.Contacts, result.Selection = tool.Select(append(byName, others...), args.Offset, args.Limit)
-	for i, c := range result.Contacts {
-		for _, g := range c.groups {
-			result.Contacts[i].Groups = append(result.Contacts[i].Groups, g.Name)
-		}
-		if result.Total > 5 {
-			result.Contacts[i].Note = safetext.Shorten(c.Note, 500)
-		}
-	}
-	return result, nil
+	return append(best, others...)
 }
 
 // unpunctuated takes "Meyer, Ines" and "Ines <ines@example.com>" as their words.

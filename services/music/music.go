@@ -12,6 +12,7 @@ import (
 
 	"kairos/shared/api/health"
 	"kairos/shared/api/music"
+	"kairos/shared/api/result"
 	"kairos/shared/api/wire"
 	"kairos/shared/fault"
 	"kairos/shared/macos/osa"
@@ -35,10 +36,10 @@ type question struct {
 }
 
 type answer struct {
-	State     string        `json:"state"`
-	Position  float64       `json:"position"`
-	Tracks    []music.Track `json:"tracks"`
-	Playlists []playlist    `json:"playlists"`
+	State     string            `json:"state"`
+	Position  float64           `json:"position"`
+	Tracks    []music.Track     `json:"tracks"`
+	Playlists []result.Playlist `json:"playlists"`
 	// Unread counts the items that are left out, and Lacks, by field, those in which it failed.
 	Unread int            `json:"unread"`
 	Lacks  map[string]int `json:"lacks"`
@@ -76,6 +77,7 @@ func New() worker.Service {
 			"Only tracks in the library have play counts; Music tells scripts nothing of stations, streamed songs or Up Next.",
 		},
 		Tools:  []worker.Tool{s.nowTool(), s.playedTool(), s.topTool(), s.searchTool(), s.playlistsTool()},
+		Across: worker.Across{Day: s.day, Search: s.searchAcross},
 		Permit: permit,
 		Check: func(ctx context.Context) []health.Check {
 			return []health.Check{health.Of("music", "permission", "Kairos may control Music.", permit(ctx))}
@@ -130,17 +132,10 @@ type openArg struct {
 	OpenIfClosed bool `json:"open_if_closed" help:"Only if the user agrees: it may start playing"`
 }
 
-// presence starts every result.
-type presence struct {
-	Running    bool       `json:"running"`
-	Message    string     `json:"message,omitempty"`
-	Incomplete []tool.Gap `json:"incomplete,omitempty"`
-}
-
-// presenceOf turns a closed Music from an error into an answer.
-func presenceOf(err error) (presence, error) {
+// statusOf turns a closed Music from an error into an answer.
+func statusOf(err error) (result.MusicStatus, error) {
 	if fault.Is(err, fault.AppNotRunning) {
-		return presence{Message: "Music is closed, so nothing was read. If the user agrees, call again with open_if_closed."}, nil
+		return result.MusicStatus{Message: "Music is closed, so nothing was read. If the user agrees, call again with open_if_closed."}, nil
 	}
-	return presence{Running: true}, err
+	return result.MusicStatus{Running: true}, err
 }

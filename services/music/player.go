@@ -3,40 +3,31 @@ package music
 import (
 	"context"
 
+	"kairos/shared/api/result"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/names"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
 
-type nowResult struct {
-	presence
-	tool.Clock
-	State    string      `json:"state,omitempty"`
-	Track    *shownTrack `json:"track,omitempty"`
-	Position int         `json:"position_s,omitempty"`
-	Duration int         `json:"duration_s,omitempty"`
-}
-
 func (s service) nowTool() worker.Tool {
-	return worker.Read(tool.Def{Name: "music_now", Title: "Now playing", Example: `{}`, Description: "The player's state and its track."},
-		func(ctx context.Context, call worker.Call, args openArg) (result nowResult, err error) {
-			read, err := s.ask(ctx, question{Want: "now", Open: args.OpenIfClosed})
-			result = nowResult{Clock: tool.ClockAt(call.Now), State: read.State}
-			if result.presence, err = presenceOf(err); len(read.Tracks) > 0 {
-				result.Track, result.Position, result.Duration = new(show(read.Tracks[0], call.Now)), int(read.Position), int(read.Tracks[0].Seconds)
-			} else if result.Running && read.State != "stopped" {
-				result.Message = "The track is unknown: Music does not tell scripts about a radio station, or a streamed song outside the library."
-			}
-			result.Incomplete = read.gaps("tracks")
-			return result, err
-		})
+	return worker.Read(tool.Def{Name: "music_now", Title: "Now playing", Example: `{}`, Description: "The player's state and its track."}, s.nowPlaying)
 }
 
-type playlist struct {
-	ID   string `json:"id"`
-	Name string `json:"name"`
-	Kind string `json:"kind"`
+func (s service) nowPlaying(ctx context.Context, call worker.Call, args openArg) (result.NowPlaying, error) {
+	read, err := s.ask(ctx, question{Want: "now", Open: args.OpenIfClosed})
+	status, err := statusOf(err)
+	playing := result.NowPlaying{MusicStatus: status, Clock: tool.ClockAt(call.Now), State: read.State}
+	playing.Incomplete = read.gaps("tracks")
+	switch {
+	case len(read.Tracks) > 0:
+		playing.Track = new(show(read.Tracks[0], call.Now))
+		playing.Position = int(read.Position)
+		playing.Duration = int(read.Tracks[0].Seconds)
+	case playing.Running && read.State != "stopped":
+		playing.Message = "The track is unknown: Music does not tell scripts about a radio station, or a streamed song outside the library."
+	}
+	return playing, err
 }
 
 type playlistsArgs struct {
@@ -46,37 +37,29 @@ type playlistsArgs struct {
 	Offset int `json:"offset"`
 }
 
-type playlistsResult struct {
-	presence
-	tool.Clock
-	tool.Selection
-	Playlists []playlist   `json:"playlists,omitzero"`
-	Playlist  playlist     `json:"playlist,omitzero"`
-	Tracks    []shownTrack `json:"tracks,omitzero"`
-}
-
 func (s service) playlistsTool() worker.Tool {
 	return worker.Read(tool.Def{
 		Name: "music_playlists", Title: "Playlists", Example: `{"name":"Road trip"}`, Description: "The playlists, or with name that one's tracks.",
 	}, s.playlists)
 }
 
-func (s service) playlists(ctx context.Context, call worker.Call, args playlistsArgs) (result playlistsResult, err error) {
+func (s service) playlists(ctx context.Context, call worker.Call, args playlistsArgs) (found result.Playlists, err error) {
 	read, err := s.ask(ctx, question{Want: "playlists", Open: args.OpenIfClosed})
-	result.Clock = tool.ClockAt(call.Now)
-	result.presence, err = presenceOf(err)
-	if result.Incomplete = read.gaps("playlists"); err != nil || !result.Running || args.Name == "" {
-		result.Playlists, result.Selection = tool.Select(read.Playlists, args.Offset, args.Limit)
-		return result, err
+	found.Clock = tool.ClockAt(call.Now)
+	found.MusicStatus, err = statusOf(err)
+	found.Incomplete = read.gaps("playlists")
+	if err != nil || !found.Running || args.Name == "" {
+		found.Playlists, found.Selection = tool.Select(read.Playlists, args.Offset, args.Limit)
+		return found, err
 	}
-	result.Playlist, err = names.Find("playlist", args.Name, read.Playlists, func(p playlist) access.Collection {
+	found.Playlist, err = names.Find("playlist", args.Name, read.Playlists, func(p result.Playlist) access.Collection {
 		return access.Collection{ID: p.ID, Name: p.Name, Path: p.Name}
 	})
 	if err != nil {
-		return result, err
+		return found, err
 	}
-	read, err = s.ask(ctx, question{Want: "playlist", Playlist: result.Playlist.ID})
-	result.Incomplete = read.gaps("tracks")
-	result.Tracks, result.Selection = listArgs{Limit: args.Limit, Offset: args.Offset}.page(read.Tracks, call.Now)
-	return result, err
+	read, err = s.ask(ctx, question{Want: "playlist", Playlist: found.Playlist.ID})
+	found.Incomplete = read.gaps("tracks")
+	found.Tracks, found.Selection = listArgs{Limit: args.Limit, Offset: args.Offset}.page(read.Tracks, call.Now)
+	return found, err
 }

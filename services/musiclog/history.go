@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"time"
 
+	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/storage/database"
 	"kairos/shared/text/fold"
@@ -40,30 +41,6 @@ func (a rangeArgs) days(now time.Time) (days, error) {
 
 func dateOf(day int) time.Time { return time.Unix(int64(day)*secondsPerDay, 0).UTC() }
 
-// coverage says how much of a range the log has seen.
-type coverage struct {
-	First    string `json:"first,omitempty"`
-	Last     string `json:"last,omitempty"`
-	Complete bool   `json:"complete"`
-	Gaps     []gap  `json:"gaps,omitempty"`
-
-	logged days
-}
-
-type gap struct {
-	From string `json:"from"`
-	To   string `json:"to"`
-}
-
-// history starts every answer.
-type history struct {
-	tool.Clock
-	Range      dates.ShownRange `json:"range"`
-	TotalPlays int              `json:"total_plays"`
-	Coverage   coverage         `json:"coverage"`
-	Note       string           `json:"note"`
-}
-
 const cannotKnow = "Only plays of library tracks are counted, from hourly totals. uncertain_day_plays may belong to an earlier day; " +
 	"late_sync_plays came from another device later, and more may follow."
 
@@ -71,39 +48,59 @@ func shownTime(unix int64, now time.Time) string {
 	return dates.Time(time.Unix(unix, 0).In(now.Location()))
 }
 
-func (s *service) describe(tx *sql.Tx, span days, now time.Time) (history, error) {
-	h := history{Clock: tool.ClockAt(now), Range: dates.ShownRange{Since: dates.Day(dateOf(span.first)), Until: dates.Day(dateOf(span.last))}, Note: cannotKnow}
-	type look struct{ seq, time, east int64 }
-	// Only the first and the last snapshot, and those at both ends of a gap.
-	looks, err := database.Rows(tx, func(rows *sql.Rows, l *look) error { return rows.Scan(&l.seq, &l.time, &l.east) }, `
+// snapshotTime is when a snapshot was taken. east is the zone's offset then, in seconds.
+type snapshotTime struct{ seq, time, east int64 }
+
+func (t snapshotTime) day() int { return int((t.time + t.east) / secondsPerDay) }
+
+// edgeSnapshots lists the first and the last snapshot, and those at both ends of a gap.
+func edgeSnapshots(tx *sql.Tx) ([]snapshotTime, error) {
+	return database.Rows(tx, func(rows *sql.Rows, t *snapshotTime) error { return rows.Scan(&t.seq, &t.time, &t.east) }, `
 		WITH gaps AS MATERIALIZED (SELECT a.seq FROM snapshots a JOIN snapshots b ON b.seq = a.seq + 1 WHERE b.time - a.time > ?)
 		SELECT seq, time, east FROM snapshots WHERE seq IN (SELECT min(seq) FROM snapshots UNION ALL SELECT max(seq) FROM snapshots
 			UNION ALL SELECT seq FROM gaps UNION ALL SELECT seq + 1 FROM gaps) ORDER BY seq`, int64(longestGap.Seconds()))
-	if len(looks) == 0 {
-		h.Coverage.logged = days{1, 0}
-		h.Note = "The play log has no snapshot yet, so nothing is known: this is not zero listening."
+}
+
+// describe says how well the log covers a range. logged runs from its first snapshot to its last.
+func (s *service) describe(tx *sql.Tx, span days, now time.Time) (summary result.PlayLogSummary, logged days, err error) {
+	summary.Clock = tool.ClockAt(now)
+	summary.Range = dates.ShownRange{Since: dates.Day(dateOf(span.first)), Until: dates.Day(dateOf(span.last))}
+	edges, err := edgeSnapshots(tx)
+	if len(edges) == 0 {
+		logged = days{first: 1, last: 0} // holds no day
+		summary.Note = "The play log has no snapshot yet, so nothing is known: this is not zero listening."
 	} else {
-		day := func(l look) int { return int((l.time + l.east) / secondsPerDay) }
-		first, last := looks[0], looks[len(looks)-1]
-		c := coverage{First: shownTime(first.time, now), Last: shownTime(last.time, now), logged: days{day(first), day(last)}}
-		for i, l := range looks[1:] {
-			if before := looks[i]; l.seq == before.seq+1 && l.time-before.time > int64(longestGap.Seconds()) && day(l) >= span.first && day(before) <= span.last {
-				c.Gaps = append(c.Gaps, gap{shownTime(before.time, now), shownTime(l.time, now)})
-			}
-		}
-		if now.Unix()-last.time > int64(longestGap.Seconds()) && day(last) <= span.last {
-			c.Gaps = append(c.Gaps, gap{c.Last, dates.Time(now)})
-		}
-		current := now.Unix()-last.time < 2*60*60
-		c.Complete = c.Gaps == nil && c.logged.first < span.first && (c.logged.last > span.last || current)
-		if h.Coverage = c; !c.Complete {
-			h.Note = "The log does not cover the whole range; see coverage. Plays in a gap are counted, on uncertain days. " + cannotKnow
+		logged = days{first: edges[0].day(), last: edges[len(edges)-1].day()}
+		summary.Coverage = coverageOf(edges, span, now)
+		summary.Note = cannotKnow
+		if !summary.Coverage.Complete {
+			summary.Note = "The log does not cover the whole range; see coverage. Plays in a gap are counted, on uncertain days. " + cannotKnow
 		}
 	}
 	if !s.isOn() {
-		h.Note += " The play log is off; the user can switch it on with `kairos install --music-log on`."
+		summary.Note += " The play log is off; the user can switch it on with `kairos install --music-log on`."
 	}
-	return h, err
+	return summary, logged, err
+}
+
+func coverageOf(edges []snapshotTime, span days, now time.Time) result.PlayLogCoverage {
+	first, last := edges[0], edges[len(edges)-1]
+	coverage := result.PlayLogCoverage{First: shownTime(first.time, now), Last: shownTime(last.time, now)}
+	for i, after := range edges[1:] {
+		before := edges[i]
+		isGap := after.seq == before.seq+1 && after.time-before.time > int64(longestGap.Seconds())
+		touchesRange := after.day() >= span.first && before.day() <= span.last
+		if isGap && touchesRange {
+			coverage.Gaps = append(coverage.Gaps, result.PlayLogGap{From: shownTime(before.time, now), To: shownTime(after.time, now)})
+		}
+	}
+	sinceLast := time.Duration(now.Unix()-last.time) * time.Second
+	if sinceLast > longestGap && last.day() <= span.last {
+		coverage.Gaps = append(coverage.Gaps, result.PlayLogGap{From: coverage.Last, To: dates.Time(now)})
+	}
+	reachesEnd := last.day() > span.last || sinceLast < 2*time.Hour
+	coverage.Complete = coverage.Gaps == nil && first.day() < span.first && reachesEnd
+	return coverage
 }
 
 // played returns the tracks that were played in the range and match the query, by number.
@@ -121,34 +118,16 @@ func played(tx *sql.Tx, span days, query string) (map[int]track, error) {
 	return matching, err
 }
 
-type statusResult struct {
-	tool.Clock
-	On          bool   `json:"on"`
-	Snapshots   int    `json:"snapshots"`
-	First       string `json:"first,omitempty"`
-	Last        string `json:"last,omitempty"`
-	LastCheck   string `json:"last_check,omitempty"`
-	TracksKnown int    `json:"tracks_known"`
-	PlaysLogged int    `json:"plays_logged"`
-	Resets      int    `json:"resets"`
-	// NotCounted is how far counts rose without listening: restored, edited or brought along.
-	NotCounted   int      `json:"increases_not_counted"`
-	Imported     int      `json:"imported_snapshots,omitempty"`
-	DamagedLines int      `json:"damaged_lines,omitempty"`
-	Coverage     coverage `json:"coverage"`
-	Note         string   `json:"note"`
-}
-
 func (s *service) statusTool() worker.Tool {
 	return worker.Read(tool.Def{
 		Name: "music_history_status", Title: "The play log's state", Example: `{}`, Description: "Whether the listening history is being kept, and since when.",
-	}, func(ctx context.Context, call worker.Call, _ struct{}) (r statusResult, err error) {
+	}, func(ctx context.Context, call worker.Call, _ struct{}) (r result.PlayLogStatus, err error) {
 		err = s.log.do(ctx, func(tx *sql.Tx) error {
-			h, err := s.describe(tx, days{dayNumber(call.Now) - 29, dayNumber(call.Now)}, call.Now)
+			h, _, err := s.describe(tx, days{dayNumber(call.Now) - 29, dayNumber(call.Now)}, call.Now)
 			if err != nil {
 				return err
 			}
-			r = statusResult{Clock: h.Clock, On: s.isOn(), First: h.Coverage.First, Last: h.Coverage.Last, LastCheck: h.Coverage.Last, Coverage: h.Coverage, Note: h.Note}
+			r = result.PlayLogStatus{Clock: h.Clock, On: s.isOn(), First: h.Coverage.First, Last: h.Coverage.Last, LastCheck: h.Coverage.Last, Coverage: h.Coverage, Note: h.Note}
 			return tx.QueryRow(`SELECT (SELECT count(*) FROM snapshots), (SELECT count(*) FROM tracks),
 				coalesce(sum(plays), 0), coalesce(sum(step < 0), 0), coalesce(sum(max(step - plays, 0)), 0),
 				(SELECT coalesce(max(value), 0) FROM facts WHERE name = ?), (SELECT coalesce(max(value), 0) FROM facts WHERE name = ?) FROM changes`,

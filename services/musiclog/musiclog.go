@@ -42,6 +42,7 @@ func New() worker.Service {
 		Name: Agent, App: "music",
 		Limits: []string{"The listening history starts with the play log's first snapshot; the user switches it on with `kairos install --music-log on`."},
 		Tools:  []worker.Tool{s.statusTool(), s.topTool(), s.timelineTool()},
+		Across: worker.Across{Day: s.day},
 		Check:  s.check, Start: s.start,
 	}
 }

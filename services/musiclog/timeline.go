@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 
+	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
 	"kairos/shared/storage/database"
@@ -14,19 +15,6 @@ import (
 type timelineArgs struct {
 	rangeArgs
 	Bucket string `json:"bucket" enum:"day,week,month" default:"day"`
-}
-
-type timelineResult struct {
-	history
-	Periods []period `json:"periods"`
-}
-
-type period struct {
-	// Period is a day, the Monday of a week, or a month.
-	Period string `json:"period"`
-	// Plays is null for a period that the log knows nothing of.
-	Plays     *int `json:"plays"`
-	Uncertain int  `json:"uncertain_day_plays,omitempty"`
 }
 
 const mostYears = 30
@@ -40,17 +28,18 @@ func (s *service) timelineTool() worker.Tool {
 
 type dayPlays struct{ day, track, plays, uncertain int }
 
-func (s *service) timeline(ctx context.Context, call worker.Call, args timelineArgs) (result timelineResult, err error) {
+func (s *service) timeline(ctx context.Context, call worker.Call, args timelineArgs) (answer result.PlayLogTimeline, err error) {
 	span, err := args.days(call.Now)
 	if err != nil {
-		return result, err
+		return answer, err
 	}
 	if span.last-span.first > mostYears*366 {
-		return result, fault.New(fault.InvalidInput, "A timeline can span %d years at most.", mostYears).WithFix("music_history_status says when the log began.")
+		return answer, fault.New(fault.InvalidInput, "A timeline can span %d years at most.", mostYears).WithFix("music_history_status says when the log began.")
 	}
 	byDay := map[int]dayPlays{}
+	var logged days
 	err = s.log.do(ctx, func(tx *sql.Tx) (err error) {
-		if result.history, err = s.describe(tx, span, call.Now); err != nil {
+		if answer.PlayLogSummary, logged, err = s.describe(tx, span, call.Now); err != nil {
 			return err
 		}
 		tracks, err := played(tx, span, args.Query)
@@ -66,11 +55,11 @@ func (s *service) timeline(ctx context.Context, call worker.Call, args timelineA
 		}
 		return err
 	})
-	for day, logged := span.first, result.Coverage.logged; day <= span.last; day++ {
-		if name := periodOf(day, args.Bucket); day == span.first || name != result.Periods[len(result.Periods)-1].Period {
-			result.Periods = append(result.Periods, period{Period: name})
+	for day := span.first; day <= span.last; day++ {
+		if name := periodOf(day, args.Bucket); day == span.first || name != answer.Periods[len(answer.Periods)-1].Period {
+			answer.Periods = append(answer.Periods, result.PlayLogPeriod{Period: name})
 		}
-		current, sum := &result.Periods[len(result.Periods)-1], byDay[day]
+		current, sum := &answer.Periods[len(answer.Periods)-1], byDay[day]
 		if sum.plays == 0 && (day < logged.first || day > logged.last) {
 			continue
 		}
@@ -79,9 +68,9 @@ func (s *service) timeline(ctx context.Context, call worker.Call, args timelineA
 		}
 		*current.Plays += sum.plays
 		current.Uncertain += sum.uncertain
-		result.TotalPlays += sum.plays
+		answer.TotalPlays += sum.plays
 	}
-	return result, err
+	return answer, err
 }
 
 func periodOf(day int, bucket string) string {

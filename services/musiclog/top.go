@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"slices"
 
+	"kairos/shared/api/result"
 	"kairos/shared/storage/database"
 	"kairos/shared/text/fold"
 	"kairos/shared/tool"
@@ -19,25 +20,6 @@ type topArgs struct {
 	Offset  int    `json:"offset"`
 }
 
-type topResult struct {
-	history
-	tool.Selection
-	Items []topItem `json:"items"`
-}
-
-type topItem struct {
-	Name      string `json:"name"`
-	Artist    string `json:"artist,omitempty"`
-	Album     string `json:"album,omitempty"`
-	Plays     int    `json:"plays"`
-	Uncertain int    `json:"uncertain_day_plays,omitempty"`
-	Late      int    `json:"late_sync_plays,omitempty"`
-	LastPlay  string `json:"last_play"`
-
-	aliases string
-	last    int64
-}
-
 func (s *service) topTool() worker.Tool {
 	return worker.Read(tool.Def{
 		Name: "music_history_top", Title: "Most played in a period", Example: `{"since":"yesterday","group_by":"artist"}`,
@@ -45,59 +27,75 @@ func (s *service) topTool() worker.Tool {
 	}, s.top)
 }
 
-func (s *service) top(ctx context.Context, call worker.Call, args topArgs) (result topResult, err error) {
+func (s *service) top(ctx context.Context, call worker.Call, args topArgs) (top result.PlayLogTop, err error) {
 	span, err := args.days(call.Now)
 	if err != nil {
-		return result, err
+		return top, err
 	}
-	var sums []topItem
+	var tallies []tally
 	err = s.log.do(ctx, func(tx *sql.Tx) (err error) {
-		if result.history, err = s.describe(tx, span, call.Now); err != nil {
+		if top.PlayLogSummary, _, err = s.describe(tx, span, call.Now); err != nil {
 			return err
 		}
-		sums, err = database.Rows(tx, func(rows *sql.Rows, i *topItem) error {
-			return rows.Scan(&i.Name, &i.Artist, &i.Album, &i.aliases, &i.Plays, &i.Uncertain, &i.Late, &i.last)
-		}, `SELECT name, artist, album, aliases, plays, uncertain, late, newest FROM (
-			SELECT track, sum(plays) AS plays, sum(uncertain) AS uncertain, sum(late) AS late, max(time) AS newest
-			FROM changes WHERE day BETWEEN ? AND ? AND plays > 0 GROUP BY track) JOIN tracks ON number = track`, span.first, span.last)
+		tallies, err = tallyTracks(tx, span)
 		return err
 	})
-	items := group(sums, fold.NewQuery(args.Query), args.GroupBy)
-	for _, item := range items {
-		result.TotalPlays += item.Plays
+	tallies = group(tallies, fold.NewQuery(args.Query), args.GroupBy)
+	for _, t := range tallies {
+		top.TotalPlays += t.Plays
 	}
-	result.Items, result.Selection = tool.Select(items, args.Offset, args.Limit)
-	for i, item := range result.Items {
-		result.Items[i].LastPlay = shownTime(item.last, call.Now)
+	tallies, top.Selection = tool.Select(tallies, args.Offset, args.Limit)
+	top.Items = []result.PlayLogItem{}
+	for _, t := range tallies {
+		t.LastPlay = shownTime(t.last, call.Now)
+		top.Items = append(top.Items, t.PlayLogItem)
 	}
-	return result, err
+	return top, err
 }
 
-// group joins by name, since Music can hold one song as several tracks.
-func group(sums []topItem, words fold.Query, by string) (items []topItem) {
-	place := make(map[string]int, len(sums))
-	items = make([]topItem, 0, len(sums))
-	for _, sum := range sums {
-		if !words.Matches(sum.Name, sum.Artist, sum.Album, sum.aliases) {
+// tally is the plays of a track, an artist or an album, with what searching and sorting need.
+type tally struct {
+	result.PlayLogItem
+	aliases string
+	last    int64
+}
+
+func tallyTracks(tx *sql.Tx, span days) ([]tally, error) {
+	return database.Rows(tx, func(rows *sql.Rows, t *tally) error {
+		return rows.Scan(&t.Name, &t.Artist, &t.Album, &t.aliases, &t.Plays, &t.Uncertain, &t.Late, &t.last)
+	}, `SELECT name, artist, album, aliases, plays, uncertain, late, newest FROM (
+		SELECT track, sum(plays) AS plays, sum(uncertain) AS uncertain, sum(late) AS late, max(time) AS newest
+		FROM changes WHERE day BETWEEN ? AND ? AND plays > 0 GROUP BY track) JOIN tracks ON number = track`, span.first, span.last)
+}
+
+// group joins by name, since Music can hold one song as several tracks. The most played come first.
+func group(tracks []tally, words fold.Query, by string) []tally {
+	indexOf := make(map[string]int, len(tracks))
+	groups := make([]tally, 0, len(tracks))
+	for _, t := range tracks {
+		if !words.Matches(t.Name, t.Artist, t.Album, t.aliases) {
 			continue
 		}
-		named := topItem{Name: sum.Name, Artist: sum.Artist, Album: sum.Album}
+		named := result.PlayLogItem{Name: t.Name, Artist: t.Artist, Album: t.Album}
 		switch by {
 		case "album":
-			named.Name = sum.Album
+			named.Name = t.Album
 		case "artist":
-			named.Name, named.Album = sum.Artist, ""
+			named = result.PlayLogItem{Name: t.Artist, Artist: t.Artist}
 		}
 		key := fold.Text(named.Name + "\n" + named.Artist + "\n" + named.Album)
-		at, seen := place[key]
-		if !seen {
-			at, place[key], items = len(items), len(items), append(items, named)
+		if _, seen := indexOf[key]; !seen {
+			indexOf[key] = len(groups)
+			groups = append(groups, tally{PlayLogItem: named})
 		}
-		item := &items[at]
-		item.Plays, item.Uncertain, item.Late, item.last = item.Plays+sum.Plays, item.Uncertain+sum.Uncertain, item.Late+sum.Late, max(item.last, sum.last)
+		sum := &groups[indexOf[key]]
+		sum.Plays += t.Plays
+		sum.Uncertain += t.Uncertain
+		sum.Late += t.Late
+		sum.last = max(sum.last, t.last)
 	}
-	slices.SortFunc(items, func(a, b topItem) int {
+	slices.SortFunc(groups, func(a, b tally) int {
 		return cmp.Or(b.Plays-a.Plays, cmp.Compare(b.last, a.last), cmp.Compare(a.Name, b.Name))
 	})
-	return items
+	return groups
 }

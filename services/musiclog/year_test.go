@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"kairos/shared/api/music"
+	"kairos/shared/api/result"
 	"kairos/shared/fault"
 	"kairos/shared/macos/paths"
 	"kairos/shared/simtest"
@@ -71,12 +72,12 @@ func (l *listener) look() Outcome {
 	return outcome
 }
 
-func (l *listener) all() topResult {
-	result, err := l.top(context.Background(), worker.Call{Now: l.now()}, topArgs{rangeArgs: rangeArgs{Since: "2026-01-01"}, GroupBy: "track", Limit: 5000})
+func (l *listener) all() result.PlayLogTop {
+	answer, err := l.top(context.Background(), worker.Call{Now: l.now()}, topArgs{rangeArgs: rangeArgs{Since: "2026-01-01"}, GroupBy: "track", Limit: 5000})
 	if err != nil {
 		l.Fatal(err)
 	}
-	return result
+	return answer
 }
 
 // live listens for a year, and returns the true plays by name and which of them can be known.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/eventkit"
 	"kairos/shared/fault"
@@ -27,9 +28,9 @@ type query struct {
 	Open           bool   `json:"open,omitempty"`
 	Completed      bool   `json:"completed,omitempty"`
 	CompletedSince int64  `json:"completed_since,omitempty"`
-	// DueWithin and Sieve spare describing reminders that a read would leave out.
-	DueWithin *[2]int64       `json:"due_within,omitempty"`
-	Sieve     *eventkit.Sieve `json:"sieve,omitempty"`
+	// DueWithin and Prefilter spare describing reminders that a read would leave out.
+	DueWithin *[2]int64           `json:"due_within,omitempty"`
+	Prefilter *eventkit.Prefilter `json:"prefilter,omitempty"`
 	// Like asks for the reminders with its title in its list.
 	Like *eventkit.Item `json:"like,omitempty"`
 }
@@ -103,7 +104,7 @@ func (s service) located(ctx context.Context, r *reminder) *reminder {
 	return r
 }
 
-func (v view) shown(r reminder) shownReminder {
+func (v view) shown(r reminder) result.Reminder {
 	in, _ := v.WithID(r.CalendarID)
 	return v.show(r, in)
 }

@@ -3,6 +3,7 @@ package reminders
 import (
 	"time"
 
+	"kairos/shared/api/result"
 	"kairos/shared/eventkit"
 )
 
@@ -72,7 +73,7 @@ func (p viewpoint) missing(now, want fields, before *reminder) []string {
 }
 
 // adjusted tells how what was stored differs from what was asked for.
-func (c reminderChange) adjusted(stored fields, p viewpoint) []eventkit.Adjustment {
+func (c reminderChange) adjusted(stored fields, p viewpoint) []result.Adjustment {
 	asked := *c.Want
 	if c.AskedStart.isSet() {
 		asked.Start = c.AskedStart

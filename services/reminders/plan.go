@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"kairos/shared/api/change"
+	"kairos/shared/api/result"
 	"kairos/shared/eventkit"
 	"kairos/shared/policy/access"
 	"kairos/shared/text/rawjson"
@@ -31,7 +32,7 @@ type deleteArgs struct {
 }
 
 func (s service) createTool() worker.Tool {
-	return worker.Write[writeResult](tool.Def{
+	return worker.Write[result.ReminderWrite](tool.Def{
 		Name: "reminders_create", Title: "Create a reminder", Effect: tool.Adds, Actions: []access.Action{access.Create},
 		Description: "Create a reminder at once.", Example: `{"title":"Call Ines","due":"tomorrow 09:00"}`,
 	}, func(ctx context.Context, call worker.Call, args createArgs) (change.Plan, error) {
@@ -40,14 +41,14 @@ func (s service) createTool() worker.Tool {
 }
 
 func (s service) updateTool() worker.Tool {
-	return worker.Write[writeResult](tool.Def{
+	return worker.Write[result.ReminderWrite](tool.Def{
 		Name: "reminders_update", Title: "Change a reminder", Effect: tool.Changes, Actions: []access.Action{access.Edit}, Previews: true,
 		Description: "Change the given fields. Previews first.", Example: `{"id":"ID","due":"tomorrow"}`,
 	}, s.planEdit)
 }
 
 func (s service) completeTool() worker.Tool {
-	return worker.Write[writeResult](tool.Def{
+	return worker.Write[result.ReminderWrite](tool.Def{
 		Name: "reminders_complete", Title: "Complete a reminder", Effect: tool.Changes, Actions: []access.Action{access.Complete}, Previews: true, Keyed: true,
 		Description: "Complete or reopen. A repeating one moves on to next_due, so call once. Previews first.", Example: `{"id":"ID"}`,
 	}, func(ctx context.Context, call worker.Call, args completeArgs) (change.Plan, error) {
@@ -62,7 +63,7 @@ func (s service) completeTool() worker.Tool {
 }
 
 func (s service) deleteTool() worker.Tool {
-	return worker.Write[writeResult](tool.Def{
+	return worker.Write[result.ReminderWrite](tool.Def{
 		Name: "reminders_delete", Title: "Delete a reminder", Effect: tool.Removes, Actions: []access.Action{access.Delete}, Previews: true,
 		Description: "Delete a reminder, with all its repeats. Previews first.", Example: `{"id":"ID"}`,
 	}, func(ctx context.Context, call worker.Call, args deleteArgs) (change.Plan, error) {
@@ -147,7 +148,7 @@ func (s service) plan(ctx context.Context, v view, c reminderChange) (change.Pla
 	if want := c.Want; want != nil && (c.Before == nil || !c.Before.Due.same(want.Due) || !c.Before.Start.same(want.Start)) {
 		c.AskedStart, want.Start = want.Start, v.storableStart(*want)
 	}
-	var shown [2]*shownReminder
+	var shown [2]*result.Reminder
 	for i, side := range sides {
 		if side == nil {
 			continue
@@ -188,7 +189,7 @@ func (s service) plan(ctx context.Context, v view, c reminderChange) (change.Pla
 
 const unseen = "tags, subtasks, flags, images or its section"
 
-func (c reminderChange) warnings(shown *shownReminder) (warnings []string) {
+func (c reminderChange) warnings(shown *result.Reminder) (warnings []string) {
 	if c.Before == nil {
 		return nil
 	}

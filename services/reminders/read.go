@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/eventkit"
 	"kairos/shared/text/fold"
@@ -14,6 +15,9 @@ import (
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
+
+// notesInList is how many characters of its notes a reminder shows in a list.
+const notesInList = 200
 
 type readArgs struct {
 	Due            string `json:"due" enum:"overdue,today,tomorrow,next7,no-date,dated,any"`
@@ -26,15 +30,6 @@ type readArgs struct {
 	ID             string `json:"id" help:"One, in full"`
 	Limit          int    `json:"limit" default:"200" max:"5000"`
 	Offset         int    `json:"offset"`
-}
-
-type readResult struct {
-	tool.Clock
-	Count int `json:"count"`
-	tool.Selection
-	Reminders  []shownReminder `json:"reminders"`
-	AsOf       string          `json:"as_of,omitempty"`
-	Incomplete []tool.Gap      `json:"incomplete,omitempty"`
 }
 
 func (s service) readTool() worker.Tool {
@@ -56,29 +51,29 @@ func (args readArgs) query(call worker.Call) (query, error) {
 	return query{Open: args.Completed == "true", Completed: true, CompletedSince: since.Time.Unix()}, err
 }
 
-func (s service) read(ctx context.Context, call worker.Call, args readArgs) (readResult, error) {
+func (s service) read(ctx context.Context, call worker.Call, args readArgs) (result.Reminders, error) {
 	span, badRange := dates.ParseRange(args.Since, args.Until, call.Now)
 	q, err := args.query(call)
 	if err = cmp.Or(badRange, err); err != nil {
-		return readResult{}, err
+		return result.Reminders{}, err
 	}
 	words := fold.NewQuery(args.Search)
-	q.DueWithin, q.Sieve = around(cmp.Or(span, dueRange(args.Due, call.Now))), eventkit.SieveFor(words)
+	q.DueWithin, q.Prefilter = around(cmp.Or(span, dueRange(args.Due, call.Now))), eventkit.PrefilterFor(words)
 	v, err := s.fetch(ctx, call, "", q)
 	var only eventkit.Calendar
 	if err == nil && args.List != "" {
 		only, err = v.Named(args.List)
 	}
 	if err != nil {
-		return readResult{}, err
+		return result.Reminders{}, err
 	}
-	result := readResult{Clock: tool.ClockAt(call.Now), Reminders: []shownReminder{}, AsOf: v.asOf}
+	answer := result.Reminders{Clock: tool.ClockAt(call.Now), Reminders: []result.Reminder{}, AsOf: v.asOf}
 	unread := eventkit.UnreadCounts{}
 	if v.one != nil {
 		unread.Add(v.one.Unread)
-		result.Count, result.Total, result.Reminders = 1, 1, []shownReminder{v.shown(*v.one)}
-		result.Incomplete = append(unread.Gaps("reminder"), eventkit.UnreadGap(v.one.places())...)
-		return result, nil
+		answer.Count, answer.Total, answer.Reminders = 1, 1, []result.Reminder{v.shown(*v.one)}
+		answer.Incomplete = append(unread.Gaps("reminder"), eventkit.UnreadGap(v.one.places())...)
+		return answer, nil
 	}
 	found := slices.DeleteFunc(v.reminders, func(r reminder) bool {
 		if only.ID != "" && r.CalendarID != "" && r.CalendarID != only.ID {
@@ -86,18 +81,16 @@ func (s service) read(ctx context.Context, call worker.Call, args readArgs) (rea
 		}
 		unread.Add(r.Unread)
 		return r.Unread.IsWhole() || q.CompletedSince != 0 && r.Completed && r.CompletedAt < q.CompletedSince ||
-			!v.isDue(r.fields, args.Due) || !v.dueIn(r.Due, span) || !words.Matches(r.Title, r.Notes, r.place().Title)
+			!v.isDue(r.fields, args.Due) || !v.dueIn(r.Due, span) || !words.Matches(r.texts()...)
 	})
-	slices.SortFunc(found, func(a, b reminder) int {
-		return cmp.Or(slices.Compare(v.rank(a), v.rank(b)), cmp.Compare(a.Title, b.Title), cmp.Compare(a.ID, b.ID))
-	})
-	found, result.Selection = tool.Select(found, args.Offset, args.Limit)
+	v.sort(found)
+	found, answer.Selection = tool.Select(found, args.Offset, args.Limit)
 	for _, r := range found {
-		r.Notes = safetext.Shorten(r.Notes, 200)
-		result.Reminders = append(result.Reminders, v.shown(r))
+		r.Notes = safetext.Shorten(r.Notes, notesInList)
+		answer.Reminders = append(answer.Reminders, v.shown(r))
 	}
-	result.Count, result.Incomplete = len(found), unread.Gaps("reminder")
-	return result, nil
+	answer.Count, answer.Incomplete = len(found), unread.Gaps("reminder")
+	return answer, nil
 }
 
 // dueRange is the time that a value of the argument due is about, or the open range.
@@ -136,6 +129,15 @@ func (p viewpoint) dueIn(due date, span dates.Range) bool {
 	at := p.moment(due).Time
 	return span.Contains(at) || !due.HasTime && at.Before(span.Since) && dates.DayStart(at, 1).After(span.Since)
 }
+
+func (p viewpoint) sort(reminders []reminder) {
+	slices.SortFunc(reminders, func(a, b reminder) int {
+		return cmp.Or(slices.Compare(p.rank(a), p.rank(b)), cmp.Compare(a.Title, b.Title), cmp.Compare(a.ID, b.ID))
+	})
+}
+
+// texts are what a search looks at, as in fetch.js.
+func (r reminder) texts() []string { return []string{r.Title, r.Notes, r.place().Title} }
 
 // rank puts open reminders first, by due date and priority, and then completed ones, the latest first.
 func (p viewpoint) rank(r reminder) []int64 {

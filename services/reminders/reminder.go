@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/eventkit"
 	"kairos/shared/tool"
@@ -109,30 +110,8 @@ func (p viewpoint) overdue(f fields) bool {
 	return f.Due.Wall < eventkit.WallOf(p.now).Midnight()
 }
 
-type shownReminder struct {
-	ID          string `json:"id"`
-	Title       string `json:"title"`
-	List        string `json:"list"`
-	Due         string `json:"due,omitempty"`
-	AllDay      *bool  `json:"all_day,omitempty"`
-	Start       string `json:"start,omitempty"`
-	TimeZone    string `json:"time_zone,omitempty"`
-	Overdue     bool   `json:"overdue,omitempty"`
-	DaysOverdue int    `json:"days_overdue,omitempty"`
-	Completed   bool   `json:"completed"`
-	CompletedAt string `json:"completed_at,omitempty"`
-	Priority    string `json:"priority,omitempty"`
-	Notes       string `json:"notes,omitempty"`
-	URL         string `json:"url,omitempty"`
-	eventkit.Repeat
-	Alerts   []string `json:"alerts,omitempty"`
-	Location string   `json:"location,omitempty"`
-	Geo      string   `json:"geo,omitempty"`
-	tool.Origin
-}
-
-func (p viewpoint) show(r reminder, in eventkit.Calendar) shownReminder {
-	shown := shownReminder{
+func (p viewpoint) show(r reminder, in eventkit.Calendar) result.Reminder {
+	shown := result.Reminder{
 		ID: r.ID, Title: r.Title, List: in.Path, Due: p.text(r.Due), Start: p.text(r.Start), TimeZone: r.Due.Zone, Overdue: p.overdue(r.fields),
 		Completed: r.Completed, Priority: r.priority(), Notes: r.Notes, URL: r.URL,
 		Repeat: r.Rules.Shown(r.Due.Wall), Alerts: eventkit.Alerts(r.Alarms, p.now.Location()), Location: r.place().Title, Geo: r.place().Geo(),

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"kairos/shared/api/change"
+	"kairos/shared/api/result"
 	"kairos/shared/eventkit"
 	"kairos/shared/policy/access"
 	"kairos/shared/tool"
@@ -29,21 +30,18 @@ func New() worker.Service {
 		},
 		Tools:       []worker.Tool{s.listsTool(), s.readTool(), s.createTool(), s.updateTool(), s.completeTool(), s.deleteTool(), s.manageTool()},
 		Operations:  []worker.Operator{s.writeReminder(), s.store.Manage()},
+		Across:      worker.Across{Day: s.day, Search: s.search, Person: s.mentioning},
 		Collections: s.store.Collections, Check: s.store.Check, Permit: s.store.Permit, Start: s.store.ServeSelfTest,
 	}
-}
-
-type listsResult struct {
-	Lists []eventkit.Listed `json:"lists"`
 }
 
 func (s service) listsTool() worker.Tool {
 	return worker.Read(tool.Def{
 		Name: "reminders_lists", Title: "List reminder lists", Example: `{}`,
 		Description: "The lists, with their paths, and which can be written.",
-	}, func(ctx context.Context, call worker.Call, _ struct{}) (listsResult, error) {
+	}, func(ctx context.Context, call worker.Call, _ struct{}) (result.ReminderLists, error) {
 		all, err := s.store.List(ctx)
-		return listsResult{s.store.Visible(all, call.Rights).Listed()}, err
+		return result.ReminderLists{Lists: s.store.Visible(all, call.Rights).Listed()}, err
 	})
 }
 
@@ -53,7 +51,7 @@ type manageArgs struct {
 }
 
 func (s service) manageTool() worker.Tool {
-	return worker.Write[eventkit.Managed](tool.Def{
+	return worker.Write[result.ManagedCalendar](tool.Def{
 		Name: "reminders_manage", Title: "Manage lists", Effect: tool.Removes, Previews: true, Keyed: true,
 		Actions:     []access.Action{access.Create, access.Edit, access.Delete},
 		Description: "Create or rename a list, or delete an empty one. Previews first.", Example: `{"action":"create","name":"Packing"}`,

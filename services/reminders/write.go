@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"kairos/shared/api/change"
+	"kairos/shared/api/result"
 	"kairos/shared/eventkit"
 	"kairos/shared/macos/osa"
 	"kairos/shared/tool"
@@ -155,42 +156,30 @@ func (s service) settle(ctx context.Context, run worker.Run[reminderChange]) (ch
 	return verdict, done, err
 }
 
-type writeResult struct {
-	tool.Clock
-	Created  *shownReminder        `json:"created,omitempty"`
-	Updated  *shownReminder        `json:"updated,omitempty"`
-	Before   *shownReminder        `json:"before,omitempty"`
-	Deleted  *shownReminder        `json:"deleted,omitempty"`
-	Reminder *shownReminder        `json:"reminder,omitempty"`
-	NextDue  string                `json:"next_due,omitempty"`
-	NextID   string                `json:"next_id,omitempty"`
-	Adjusted []eventkit.Adjustment `json:"adjusted,omitempty"`
-}
-
 func (c reminderChange) outcome(left aftermath, now time.Time) outcome {
 	p, _ := viewFrom(now, c.Zone)
-	done, result, item := outcome{After: left}, writeResult{Clock: tool.ClockAt(p.now)}, left.Item
+	done, answer, item := outcome{After: left}, result.ReminderWrite{Clock: tool.ClockAt(p.now)}, left.Item
 	switch {
 	case item == nil:
-		result.Deleted = new(p.show(*c.Before, c.Lists[0]))
+		answer.Deleted = new(p.show(*c.Before, c.Lists[0]))
 	case c.Before == nil:
-		result.Created, done.Created, done.Renamed = new(p.show(*item, c.Lists[1])), []string{item.ID}, eventkit.Renamed(c.Revives, item.ID)
+		answer.Created, done.Created, done.Renamed = new(p.show(*item, c.Lists[1])), []string{item.ID}, eventkit.Renamed(c.Revives, item.ID)
 	case c.Ticks:
 		ticked, next := cmp.Or(left.Spawn, item), item
 		if item.Completed {
 			ticked, next = item, left.Spawn
 		}
-		if result.Reminder = new(p.show(*ticked, c.Lists[1])); c.advances() && next != nil {
-			result.NextDue, result.NextID = p.text(next.Due), next.ID
+		if answer.Reminder = new(p.show(*ticked, c.Lists[1])); c.advances() && next != nil {
+			answer.NextDue, answer.NextID = p.text(next.Due), next.ID
 		}
 	default:
-		result.Updated, result.Before = new(p.show(*item, c.Lists[1])), new(p.show(*c.Before, c.Lists[0]))
+		answer.Updated, answer.Before = new(p.show(*item, c.Lists[1])), new(p.show(*c.Before, c.Lists[0]))
 		done.Renamed = eventkit.Renamed(c.Before.ID, item.ID)
 	}
 	if item != nil && !c.advances() {
-		result.Adjusted = c.adjusted(item.fields, p)
+		answer.Adjusted = c.adjusted(item.fields, p)
 	}
-	if done.Result = result; left.Spawn != nil {
+	if done.Result = answer; left.Spawn != nil {
 		done.Created = []string{left.Spawn.ID}
 	}
 	return done

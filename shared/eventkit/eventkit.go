@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"kairos/shared/api/health"
+	"kairos/shared/api/result"
 	"kairos/shared/fault"
 	"kairos/shared/macos/osa"
 	"kairos/shared/policy/access"
@@ -19,7 +20,7 @@ var scripts embed.FS
 
 var (
 	// Library is the JavaScript that scripts about events and reminders start with.
-	Library = osa.From(&scripts, "store", "item", "sieve")
+	Library = osa.From(&scripts, "store", "item", "prefilter")
 
 	calendarsScript = osa.Read[calendarsQuery, calendarsAnswer]("calendars", osa.From(&scripts, "store", "calendars"))
 )
@@ -37,19 +38,9 @@ func Events() Store { return Store{osa.NewFramework("Calendar"), 0, "calendar", 
 // Reminders is the store of the Reminders worker.
 func Reminders() Store { return Store{osa.NewFramework("Reminders"), 1, "reminders", "list"} }
 
-// Listed is a calendar or a reminder list as results show it.
-type Listed struct {
-	ID        string `json:"id"`
-	Name      string `json:"name"`
-	Path      string `json:"path"`
-	Account   string `json:"account"`
-	Writable  bool   `json:"writable"`
-	IsDefault bool   `json:"is_default"`
-}
-
 // Calendar is a calendar or a reminder list.
 type Calendar struct {
-	Listed
+	result.ListedCalendar
 	AccountID string `json:"account_id"`
 	// Immutable concerns only its own name and deletion.
 	Immutable bool `json:"immutable,omitempty"`
@@ -104,10 +95,10 @@ func (c Calendars) WithID(id string) (Calendar, bool) {
 }
 
 // Listed gives them as results show them.
-func (c Calendars) Listed() []Listed {
-	listed := []Listed{}
+func (c Calendars) Listed() []result.ListedCalendar {
+	listed := []result.ListedCalendar{}
 	for _, one := range c.All {
-		listed = append(listed, one.Listed)
+		listed = append(listed, one.ListedCalendar)
 	}
 	return listed
 }

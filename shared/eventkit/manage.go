@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"kairos/shared/api/change"
+	"kairos/shared/api/result"
 	"kairos/shared/fault"
 	"kairos/shared/macos/osa"
 	"kairos/shared/policy/access"
@@ -79,7 +80,7 @@ func (s Store) inAccount(call worker.Call, visible Calendars, sources []access.C
 		c.Path = c.Name
 		return c
 	})
-	return &Calendar{Listed: Listed{Name: args.Name, Account: account.Name}, AccountID: account.ID}, err
+	return &Calendar{ListedCalendar: result.ListedCalendar{Name: args.Name, Account: account.Name}, AccountID: account.ID}, err
 }
 
 func (s Store) planManage(ctx context.Context, visible Calendars, c calendarChange) (change.Plan, error) {
@@ -106,7 +107,7 @@ func (s Store) planManage(ctx context.Context, visible Calendars, c calendarChan
 		plan.Action, plan.Needs = "rename", []access.Need{{Action: access.Edit, Collection: c.Before.Collection()}}
 		plan.Summary = "Rename the " + s.noun + " " + safetext.Quote(c.Before.Path) + " to " + safetext.Quote(c.Want.Name)
 		if c.Want.Name == c.Before.Name {
-			plan.Unchanged = rawjson.Of(c.Before.Listed)
+			plan.Unchanged = rawjson.Of(c.Before.ListedCalendar)
 		}
 	default:
 		plan.Action, plan.Needs, plan.Removes = "delete", []access.Need{{Action: access.Delete, Collection: c.Before.Collection()}}, 1
@@ -129,24 +130,18 @@ func (s Store) Manage() worker.Operation[calendarChange, *Calendar] {
 	return worker.Operation[calendarChange, *Calendar]{Name: "collection", Apply: s.applyManage, Settle: s.settleManage, Undo: s.undoManage}
 }
 
-// Managed is the result of calendar_manage and reminders_manage.
-type Managed struct {
-	Listed
-	Deleted bool `json:"deleted,omitempty"`
-}
-
 func (c calendarChange) judge(all []Calendar, taken []string) (change.Verdict, worker.Outcome[*Calendar]) {
 	var outcome worker.Outcome[*Calendar]
 	for _, one := range all {
 		if c.Before != nil && one.ID == c.Before.ID ||
 			c.Before == nil && one.AccountID == c.Want.AccountID && SameWords(one.Name, c.Want.Name) && !slices.Contains(taken, one.ID) {
 			one.Path = one.Collection().Path
-			outcome.After, outcome.Result = &one, Managed{Listed: one.Listed}
+			outcome.After, outcome.Result = &one, result.ManagedCalendar{ListedCalendar: one.ListedCalendar}
 		}
 	}
 	switch now := outcome.After; {
 	case c.Want == nil && now == nil:
-		outcome.Result = Managed{c.Before.Listed, true}
+		outcome.Result = result.ManagedCalendar{ListedCalendar: c.Before.ListedCalendar, Deleted: true}
 	case c.Before == nil && now == nil, c.Before != nil && now != nil && now.Name == c.Before.Name:
 		return change.NotLanded, outcome
 	case c.Want == nil || now == nil || !SameWords(now.Name, c.Want.Name):

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"kairos/shared/api/change"
+	"kairos/shared/api/result"
 	"kairos/shared/text/rawjson"
 	"kairos/shared/text/safetext"
 )
@@ -36,18 +37,11 @@ func readable(value []byte) string {
 	return strings.Join(texts, ", ")
 }
 
-// Adjustment is a field that the Mac stored otherwise than it was asked to, without loss.
-type Adjustment struct {
-	Field  string `json:"field"`
-	Asked  string `json:"asked"`
-	Stored string `json:"stored"`
-}
-
 // Adjusted compares the named members of two shown items, for a write's result.
-func Adjusted(asked, stored any, names ...string) (adjusted []Adjustment) {
+func Adjusted(asked, stored any, names ...string) (adjusted []result.Adjustment) {
 	const longest = 200
 	for _, c := range Changes(asked, stored, names...) {
-		adjusted = append(adjusted, Adjustment{c.Field, safetext.Shorten(c.From, longest), safetext.Shorten(c.To, longest)})
+		adjusted = append(adjusted, result.Adjustment{Field: c.Field, Asked: safetext.Shorten(c.From, longest), Stored: safetext.Shorten(c.To, longest)})
 	}
 	return adjusted
 }

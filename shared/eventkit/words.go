@@ -5,19 +5,13 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"kairos/shared/api/result"
 )
 
-// Repeat is embedded in a shown event or reminder.
-type Repeat struct {
-	Recurring bool     `json:"recurring,omitempty"`
-	Rule      string   `json:"repeat,omitempty"`
-	Words     string   `json:"repeat_text,omitempty"`
-	NextDates []string `json:"next_dates,omitempty"`
-}
-
 // Shown describes the rules of an item that starts at start.
-func (rules Rules) Shown(start Wall) Repeat {
-	return Repeat{Recurring: len(rules) > 0, Rule: rules.String(start), Words: joined(rules, "; and ", func(r Rule) string { return r.words(start) })}
+func (rules Rules) Shown(start Wall) result.Repeat {
+	return result.Repeat{Recurring: len(rules) > 0, Rule: rules.String(start), Words: joined(rules, "; and ", func(r Rule) string { return r.words(start) })}
 }
 
 func ordinal(n int) string {

@@ -1,7 +1,7 @@
 /* exported main */
 /* global openStore, listCalendars, eventsBetween, describeEvent, lookAt, mayMatch, itemsOf, isNil, text, addressOf, describeAll */
 
-function passes(sieve, event) {
+function passes(prefilter, event) {
   const organizer = event.organizer;
   const people = itemsOf(event.attendees);
   if (!isNil(organizer)) people.push(organizer);
@@ -11,16 +11,16 @@ function passes(sieve, event) {
     if (address.includes("%")) return true; // Go searches it decoded
     texts += `\n${text(people[i].name)}\n${address}`;
   }
-  return mayMatch(sieve, texts);
+  return mayMatch(prefilter, texts);
 }
 
-function main({ range, sieve, look }) {
+function main({ range, prefilter, look }) {
   const store = openStore(0);
   const events = range ? eventsBetween(store, range[0], range[1], null) : [];
   return {
     calendars: listCalendars(store, 0),
     seen: events.length,
-    events: describeAll(events, (event) => !sieve || passes(sieve, event), describeEvent),
+    events: describeAll(events, (event) => !prefilter || passes(prefilter, event), describeEvent),
     look: look ? lookAt(store, look) : {},
   };
 }

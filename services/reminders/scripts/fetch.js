@@ -2,12 +2,12 @@
 /* global openStore, listCalendars, fetchReminders, describeReminder, reminderById, dateAt, arrayOf, isNil, text */
 /* global mayMatch, itemsOf, describePlace, describeDate, describeAll, flag */
 
-function passes(sieve, reminder) {
+function passes(prefilter, reminder) {
   let texts = `${text(reminder.title)}\n${text(reminder.notes)}`;
   if (flag(reminder.hasAlarms)) {
     for (const alarm of itemsOf(reminder.alarms)) texts += `\n${describePlace(alarm.structuredLocation).title || ""}`;
   }
-  return mayMatch(sieve, texts);
+  return mayMatch(prefilter, texts);
 }
 
 function isDueWithin([from, to], reminder) {
@@ -21,7 +21,7 @@ function words(title) {
 }
 
 // Open reminders are never searched by date: whether that omits undated ones is undocumented.
-function main({ id, open, completed, completed_since, due_within, sieve, like }) {
+function main({ id, open, completed, completed_since, due_within, prefilter, like }) {
   const store = openStore(1);
   const list = like ? store.calendarWithIdentifier(like.calendar_id) : null;
   const since = completed_since ? dateAt(completed_since) : $();
@@ -30,7 +30,7 @@ function main({ id, open, completed, completed_since, due_within, sieve, like })
   if (completed) predicates.push(store.predicateForCompletedRemindersWithCompletionDateStartingEndingCalendars(since, $(), $()));
   if (!isNil(list)) predicates.push(store.predicateForRemindersInCalendars(arrayOf([list])));
   const wanted = (reminder) =>
-    (!like || words(text(reminder.title)) === words(like.title)) && (!due_within || isDueWithin(due_within, reminder)) && (!sieve || passes(sieve, reminder));
+    (!like || words(text(reminder.title)) === words(like.title)) && (!due_within || isDueWithin(due_within, reminder)) && (!prefilter || passes(prefilter, reminder));
   const found = [].concat(...predicates.map((predicate) => fetchReminders(store, predicate)));
   const one = id ? reminderById(store, id) : null;
   return {

@@ -18,9 +18,14 @@ function foldToASCII(text, letters) {
   return folded + lower.slice(from);
 }
 
-function mayMatch({ words, letters }, text) {
+function holdsAll(text, words) {
+  for (let i = 0; i < words.length; i++) if (!text.includes(words[i])) return false;
+  return true;
+}
+
+function mayMatch({ any_of: queries, letters }, text) {
   const folded = BEYOND_ASCII.test(text) ? foldToASCII(text, letters) : text.toLowerCase();
   if (folded === null) return true;
-  for (let i = 0; i < words.length; i++) if (!folded.includes(words[i])) return false;
-  return true;
+  for (let i = 0; i < queries.length; i++) if (holdsAll(folded, queries[i])) return true;
+  return false;
 }

@@ -1,0 +1,202 @@
+package calendar
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"kairos/shared/api/across"
+	"kairos/shared/api/result"
+	"kairos/shared/dates"
+	"kairos/shared/eventkit"
+	"kairos/shared/text/fold"
+	"kairos/shared/text/safetext"
+	"kairos/shared/tool"
+	"kairos/shared/worker"
+)
+
+// A day's free time is what calendar_free gives by default.
+const (
+	workingHours       = "09:00-18:00"
+	shortestGapMinutes = 30
+)
+
+// eventsIn reads the events that overlap span, sorted by start.
+func (s service) eventsIn(ctx context.Context, call worker.Call, span dates.Range, filter *eventkit.Prefilter) (view, across.Coverage, error) {
+	q := around(span)
+	q.Prefilter = filter
+	v, asOf, err := s.list(ctx, call, viewpoint{call.Now.Location(), call.Now}, q)
+	v.events = slices.DeleteFunc(v.events, func(e event) bool { return !v.overlaps(e.When, span) })
+	v.sort(v.events)
+	return v, across.Coverage{AsOf: asOf, Incomplete: v.gaps(v.events)}, err
+}
+
+// brief leaves out what calendar_read can add.
+func (v view) brief(e event) result.BriefEvent {
+	whole := v.shown(e)
+	brief := result.BriefEvent{
+		ID: whole.ID, Title: whole.Title, Calendar: whole.Calendar, AllDay: whole.AllDay, Start: whole.Start, End: whole.End,
+		Location: whole.Location, Recurring: whole.Recurring, MyResponse: whole.MyResponse, Origin: whole.Origin,
+	}
+	if whole.Availability == "free" {
+		brief.Availability = whole.Availability
+	}
+	if whole.Status != "confirmed" {
+		brief.Status = whole.Status
+	}
+	return brief
+}
+
+func (s service) day(ctx context.Context, call worker.Call, question across.DayQuestion) (across.DayAnswer, error) {
+	v, coverage, err := s.eventsIn(ctx, call, question.Days, nil)
+	if err != nil {
+		return across.DayAnswer{}, err
+	}
+	// Someone who asks about one Saturday wants its free time too.
+	isOneDay := dates.DaysBetween(question.Days.Since, question.Days.Until) == 1
+	open, err := openHours(question.Days, workingHours, isOneDay)
+	if err != nil {
+		return across.DayAnswer{}, err
+	}
+	parts := result.DayParts{Events: []result.BriefEvent{}, Free: []result.DaySlot{}}
+	for _, e := range result.KeepFirst(&parts, "events", v.events, result.WholeShare) {
+		parts.Events = append(parts.Events, v.brief(e))
+	}
+	clashes, total := v.clashes(result.WholeShare / 4)
+	parts.Clashes = clashes
+	parts.LeaveOut("clashes", total-len(clashes))
+	for _, gap := range periods(without(open, v.busy(question.Days, 0)), shortestGapMinutes) {
+		parts.Free = append(parts.Free, result.DaySlot{Start: gap.Start, End: gap.End})
+	}
+	return across.DayAnswer{Parts: parts, Coverage: coverage}, nil
+}
+
+// clashes pairs the timed events that block the same time. It describes the first pairs and
+// only counts the others, since a thousand events at one time make half a million.
+func (v view) clashes(most int) (first []result.DayClash, total int) {
+	blocking := slices.DeleteFunc(slices.Clone(v.events), func(e event) bool { return e.When.AllDay || !e.blocks() })
+	starts := make([]time.Time, len(blocking))
+	for i, e := range blocking {
+		starts[i] = v.span(e.When).Since
+	}
+	first = []result.DayClash{}
+	for i, e := range blocking {
+		// The events are sorted, so those that start before this one ends follow it directly.
+		overlapping, _ := slices.BinarySearchFunc(starts[i+1:], v.span(e.When).Until, time.Time.Compare)
+		total += overlapping
+		for _, later := range blocking[i+1:][:min(overlapping, most-len(first))] {
+			first = append(first, v.clash(e, later))
+		}
+	}
+	return first, total
+}
+
+func (v view) clash(earlier, later event) result.DayClash {
+	both := within(v.span(later.When), v.span(earlier.When))
+	a, b := v.shown(earlier), v.shown(later)
+	return result.DayClash{
+		DaySlot: result.DaySlot{Start: dates.Time(both.Since), End: dates.Time(both.Until)},
+		Titles:  []string{a.Title, b.Title},
+		IDs:     []string{a.ID, b.ID},
+		Origin:  tool.Others(a.FromOthers || b.FromOthers, "titles"),
+	}
+}
+
+func (s service) search(ctx context.Context, call worker.Call, question across.SearchQuestion) (across.SearchAnswer, error) {
+	words := fold.NewQuery(question.Query)
+	v, coverage, err := s.eventsIn(ctx, call, question.Window, eventkit.PrefilterFor(words))
+	if err != nil {
+		return across.SearchAnswer{}, err
+	}
+	matching := slices.DeleteFunc(v.events, func(e event) bool { return !words.Matches(e.texts()...) })
+	var candidates []across.Candidate
+	for _, e := range v.oncePerSeries(matching) {
+		show := func() across.Shown {
+			shown := v.shown(e)
+			return across.Shown{Date: shown.Start, Details: []string{shown.Calendar, shown.Location, shown.Notes}, FromOthers: shown.FromOthers}
+		}
+		candidates = append(candidates, across.Candidate{ID: e.publicID(v.mac), Title: e.Title, When: v.span(e.When).Since, Show: show})
+	}
+	answer := question.Rank(candidates, call.Now)
+	answer.Coverage = coverage
+	return answer, nil
+}
+
+func (p viewpoint) hasStarted(e event) bool { return p.span(e.When).Since.Before(p.now) }
+
+// oncePerSeries keeps, of sorted events, a series' next occurrence or else its last. A series
+// goes by its title, since its parts have different ids once it is split or changed.
+func (p viewpoint) oncePerSeries(events []event) (kept []event) {
+	type series struct{ calendarID, title string }
+	indexOf := map[series]int{}
+	for _, e := range events {
+		key := series{e.CalendarID, e.Title}
+		at, seen := indexOf[key]
+		switch {
+		case !e.isRecurring():
+			kept = append(kept, e)
+		case !seen:
+			indexOf[key] = len(kept)
+			kept = append(kept, e)
+		case p.hasStarted(kept[at]):
+			kept[at] = e
+		}
+	}
+	return kept
+}
+
+// meetingsWith finds the last and the next meeting with someone.
+func (s service) meetingsWith(ctx context.Context, call worker.Call, who across.Person) (across.PersonAnswer, error) {
+	filter := eventkit.PrefilterForNames(append([]string{who.Name}, who.Addresses...)...)
+	v, coverage, err := s.eventsIn(ctx, call, across.PersonWindow(call.Now), filter)
+	if err != nil {
+		return across.PersonAnswer{}, err
+	}
+	meetings := slices.DeleteFunc(v.events, func(e event) bool { return !e.happens() || !e.involves(who) })
+	started := 0
+	for started < len(meetings) && v.hasStarted(meetings[started]) {
+		started++
+	}
+	answer := across.PersonAnswer{Coverage: coverage}
+	if started > 0 {
+		answer.Parts.LastMeeting = new(v.brief(meetings[started-1]))
+	}
+	if started < len(meetings) {
+		answer.Parts.NextMeeting = new(v.brief(meetings[started]))
+	}
+	return answer, nil
+}
+
+// involves counts a name in the title only for a timed event: a birthday is no meeting.
+func (e event) involves(who across.Person) bool {
+	if !e.When.AllDay && who.IsNamedIn(e.Title) {
+		return true
+	}
+	return slices.ContainsFunc(e.people(), func(p person) bool { return who.Is(p.party()) })
+}
+
+func (p person) party() across.Party { return across.Party{Name: p.Name, Address: p.address()} }
+
+func (s service) meeting(ctx context.Context, call worker.Call, id string) (across.MeetingAnswer, error) {
+	const longestNotes = 1000
+	v, e, err := s.fetchOne(ctx, call, viewpoint{call.Now.Location(), call.Now}, id)
+	if err != nil {
+		return across.MeetingAnswer{}, err
+	}
+	answer := across.MeetingAnswer{Event: v.brief(e), Coverage: across.Coverage{Incomplete: v.gaps([]event{e})}}
+	answer.Event.Notes = safetext.Shorten(e.Notes, longestNotes)
+	// The user can stand twice, as attendee and organizer, and be marked only once.
+	myAddresses := map[string]bool{}
+	for _, p := range e.people() {
+		if p.IsMe && p.address() != "" {
+			myAddresses[strings.ToLower(p.address())] = true
+		}
+	}
+	for _, p := range e.people() {
+		if !p.IsMe && !myAddresses[strings.ToLower(p.address())] {
+			answer.Invited = append(answer.Invited, p.party())
+		}
+	}
+	return answer, nil
+}

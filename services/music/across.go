@@ -1,0 +1,64 @@
+package music
+
+import (
+	"context"
+	"time"
+
+	"kairos/shared/api/across"
+	"kairos/shared/api/result"
+	"kairos/shared/dates"
+	"kairos/shared/fault"
+	"kairos/shared/worker"
+)
+
+// shelfIfOpen never opens Music. While that is closed the library is empty, and the coverage says so.
+func (s service) shelfIfOpen(ctx context.Context, now time.Time) (shelf, across.Coverage, error) {
+	all, asOf, err := s.shelf(ctx, false)
+	if fault.Is(err, fault.AppNotRunning) {
+		return shelf{}, across.Coverage{Closed: true}, nil
+	}
+	return all, across.Coverage{AsOf: dates.Time(asOf.In(now.Location())), Incomplete: all.gaps}, err
+}
+
+// day lists the tracks that were last played in the range.
+func (s service) day(ctx context.Context, call worker.Call, question across.DayQuestion) (across.DayAnswer, error) {
+	if question.Days.Since.After(call.Now) {
+		return across.DayAnswer{}, nil
+	}
+	all, coverage, err := s.shelfIfOpen(ctx, call.Now)
+	if err != nil {
+		return across.DayAnswer{}, err
+	}
+	parts := result.DayParts{Music: result.DayMusic{Tracks: []result.BriefTrack{}}}
+	played := all.selected("", byLastPlayIn(question.Days))
+	for _, t := range result.KeepFirst(&parts, "music", played, result.TracksOfDay) {
+		// Plays are left out: all-time counts say nothing of this day.
+		brief := result.BriefTrack{ID: t.ID, Name: t.Name, Artist: t.Artist, Album: t.Album, LastPlayed: show(t, call.Now).LastPlayed}
+		parts.Music.Tracks = append(parts.Music.Tracks, brief)
+	}
+	return across.DayAnswer{Parts: parts, Coverage: coverage}, nil
+}
+
+func (s service) searchAcross(ctx context.Context, call worker.Call, question across.SearchQuestion) (across.SearchAnswer, error) {
+	all, coverage, err := s.shelfIfOpen(ctx, call.Now)
+	if err != nil {
+		return across.SearchAnswer{}, err
+	}
+	var candidates []across.Candidate
+	for _, t := range all.selected(question.Query, byPlays) {
+		var lastPlayed time.Time
+		if t.LastPlayed != 0 {
+			lastPlayed = time.Unix(t.LastPlayed, 0)
+		}
+		if !question.Admits(lastPlayed) {
+			continue
+		}
+		describe := func() across.Shown {
+			return across.Shown{Date: show(t, call.Now).LastPlayed, Details: []string{t.Artist, t.Album}}
+		}
+		candidates = append(candidates, across.Candidate{ID: t.ID, Title: t.Name, When: lastPlayed, Show: describe})
+	}
+	answer := question.Rank(candidates, call.Now)
+	answer.Coverage = coverage
+	return answer, nil
+}

@@ -1,0 +1,149 @@
+package reminders
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"kairos/shared/api/across"
+	"kairos/shared/api/result"
+	"kairos/shared/api/wire"
+	"kairos/shared/dates"
+	"kairos/shared/eventkit"
+	"kairos/shared/text/fold"
+	"kairos/shared/text/safetext"
+	"kairos/shared/tool"
+	"kairos/shared/worker"
+)
+
+// readable lists the reminders in the order of reminders_read, without those that macOS failed to hand over.
+func (s service) readable(ctx context.Context, call worker.Call, q query) (view, across.Coverage, error) {
+	v, err := s.fetch(ctx, call, "", q)
+	unread := eventkit.UnreadCounts{}
+	for _, r := range v.reminders {
+		unread.Add(r.Unread)
+	}
+	v.reminders = slices.DeleteFunc(v.reminders, func(r reminder) bool { return r.Unread.IsWhole() })
+	v.sort(v.reminders)
+	return v, across.Coverage{AsOf: v.asOf, Incomplete: unread.Gaps("reminder")}, err
+}
+
+// brief leaves out the notes, and what reminders_read can add.
+func (v view) brief(r reminder) result.BriefReminder {
+	r.Rules = nil // their next dates are slow to work out, and not shown
+	whole := v.shown(r)
+	return result.BriefReminder{
+		ID: whole.ID, Title: whole.Title, List: whole.List, Due: whole.Due, Overdue: whole.Overdue, DaysOverdue: whole.DaysOverdue,
+		Priority: whole.Priority, CompletedAt: whole.CompletedAt, Origin: whole.Origin,
+	}
+}
+
+func (s service) day(ctx context.Context, call worker.Call, question across.DayQuestion) (across.DayAnswer, error) {
+	days := question.Days
+	// What is overdue now is listed for a day in the past too.
+	latestDue := slices.MaxFunc([]time.Time{days.Until, dates.DayStart(call.Now, 1)}, time.Time.Compare)
+	var open, completed view
+	var openCoverage, completedCoverage across.Coverage
+	var reads errgroup.Group
+	reads.Go(func() (err error) {
+		defer wire.Recover(&err)
+		open, openCoverage, err = s.readable(ctx, call, query{Open: true, DueWithin: around(dates.Range{Until: latestDue})})
+		return err
+	})
+	reads.Go(func() (err error) {
+		defer wire.Recover(&err)
+		completed, completedCoverage, err = s.readable(ctx, call, query{Completed: true, CompletedSince: days.Since.Unix()})
+		return err
+	})
+	if err := reads.Wait(); err != nil {
+		return across.DayAnswer{}, err
+	}
+
+	found := result.DayReminders{Due: []result.BriefReminder{}, Overdue: []result.BriefReminder{}, Completed: []result.BriefReminder{}}
+	for _, r := range open.reminders {
+		switch {
+		case open.dueIn(r.Due, days):
+			found.Due = append(found.Due, open.brief(r))
+		case open.overdue(r.fields):
+			found.Overdue = append(found.Overdue, open.brief(r))
+		}
+	}
+	for _, r := range completed.reminders {
+		if days.Contains(time.Unix(r.CompletedAt, 0)) {
+			found.Completed = append(found.Completed, completed.brief(r))
+		}
+	}
+	answer := across.DayAnswer{Parts: result.DayParts{Reminders: found}}
+	answer.Parts.Shorten(result.WholeShare)
+	answer.AsOf = cmp.Or(openCoverage.AsOf, completedCoverage.AsOf)
+	answer.Incomplete = slices.Concat(openCoverage.Incomplete, completedCoverage.Incomplete)
+	return answer, nil
+}
+
+func (s service) search(ctx context.Context, call worker.Call, question across.SearchQuestion) (across.SearchAnswer, error) {
+	words := fold.NewQuery(question.Query)
+	v, coverage, err := s.readable(ctx, call, query{Open: true, Completed: true, Prefilter: eventkit.PrefilterFor(words)})
+	if err != nil {
+		return across.SearchAnswer{}, err
+	}
+	var candidates []across.Candidate
+	for _, r := range v.reminders {
+		when := v.dateOf(r)
+		if question.Admits(when) && words.Matches(r.texts()...) {
+			show := func() across.Shown { return v.hit(r) }
+			candidates = append(candidates, across.Candidate{ID: r.ID, Title: r.Title, When: when, Show: show})
+		}
+	}
+	answer := question.Rank(candidates, call.Now)
+	answer.Coverage = coverage
+	return answer, nil
+}
+
+// dateOf is when the reminder was completed, or else is due. It is zero for neither.
+func (p viewpoint) dateOf(r reminder) time.Time {
+	switch {
+	case r.CompletedAt != 0:
+		return time.Unix(r.CompletedAt, 0)
+	case r.Due.isSet():
+		return p.moment(r.Due).Time
+	}
+	return time.Time{}
+}
+
+func (v view) hit(r reminder) across.Shown {
+	brief := v.brief(r)
+	state := ""
+	if r.Completed {
+		state = "completed"
+	}
+	return across.Shown{Date: cmp.Or(brief.CompletedAt, brief.Due), Details: []string{brief.List, state, r.Notes}, FromOthers: brief.FromOthers}
+}
+
+// mentioning finds the open reminders about someone: first those with the whole name.
+func (s service) mentioning(ctx context.Context, call worker.Call, who across.Person) (across.PersonAnswer, error) {
+	filter := eventkit.PrefilterForNames(append(who.ShortNames(), who.Name)...)
+	v, coverage, err := s.readable(ctx, call, query{Open: true, Prefilter: filter})
+	if err != nil {
+		return across.PersonAnswer{}, err
+	}
+	var named, mentioned []reminder
+	for _, r := range v.reminders {
+		switch {
+		case who.IsNamedIn(r.Title, r.Notes):
+			named = append(named, r)
+		case who.IsMentionedIn(r.Title, r.Notes):
+			mentioned = append(mentioned, r)
+		}
+	}
+	best, _ := tool.Select(slices.Concat(named, mentioned), 0, result.ItemsOfPerson)
+	found := []result.BriefReminder{}
+	for _, r := range best {
+		brief := v.brief(r)
+		brief.Notes = safetext.Shorten(r.Notes, notesInList)
+		found = append(found, brief)
+	}
+	return across.PersonAnswer{Parts: result.PersonParts{Reminders: found}, Coverage: coverage}, nil
+}

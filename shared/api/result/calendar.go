@@ -1,0 +1,92 @@
+package result
+
+import (
+	"kairos/shared/dates"
+	"kairos/shared/tool"
+)
+
+// Calendars is the result of calendar_calendars.
+type Calendars struct {
+	Calendars []ListedCalendar `json:"calendars"`
+	Accounts  []string         `json:"accounts"`
+}
+
+// Events is the result of calendar_read.
+type Events struct {
+	tool.Clock
+	Range dates.ShownRange `json:"range,omitzero"`
+	Count int              `json:"count"`
+	tool.Selection
+	Events     []Event    `json:"events"`
+	AsOf       string     `json:"as_of,omitempty"`
+	Incomplete []tool.Gap `json:"incomplete,omitempty"`
+}
+
+// Event is a single event, or one occurrence of a series.
+type Event struct {
+	ID       string `json:"id"`
+	Title    string `json:"title"`
+	Calendar string `json:"calendar"`
+	AllDay   bool   `json:"all_day"`
+	Start    string `json:"start"`
+	End      string `json:"end"`
+	Location string `json:"location,omitempty"`
+	Geo      string `json:"geo,omitempty"`
+	Notes    string `json:"notes,omitempty"`
+	URL      string `json:"url,omitempty"`
+	Repeat
+	Alerts       []string   `json:"alerts,omitempty"`
+	Availability string     `json:"availability,omitempty"`
+	Status       string     `json:"status,omitempty"`
+	Organizer    *Attendee  `json:"organizer,omitempty"`
+	Attendees    []Attendee `json:"attendees,omitempty"`
+	// MoreAttendees counts those that a list leaves out.
+	MoreAttendees int    `json:"more_attendees,omitempty"`
+	MyResponse    string `json:"my_response,omitempty"`
+	TimeZone      string `json:"time_zone,omitempty"`
+	tool.Origin
+}
+
+// Attendee is someone who is invited to an event, or its organizer.
+type Attendee struct {
+	Name    string `json:"name,omitempty"`
+	Address string `json:"address,omitempty"`
+	Status  string `json:"status,omitempty"`
+	IsMe    bool   `json:"is_me,omitempty"`
+}
+
+// FreeTime is the result of calendar_free.
+type FreeTime struct {
+	tool.Clock
+	Range      dates.ShownRange `json:"range"`
+	Free       []Period         `json:"free"`
+	Busy       []Period         `json:"busy"`
+	AsOf       string           `json:"as_of,omitempty"`
+	Incomplete []tool.Gap       `json:"incomplete,omitempty"`
+}
+
+// Period is a stretch of free or busy time.
+type Period struct {
+	Start   string `json:"start"`
+	End     string `json:"end"`
+	Minutes int    `json:"minutes"`
+}
+
+// EventWrite is the result of calendar_create, calendar_update and calendar_delete.
+type EventWrite struct {
+	tool.Clock
+	Created  *Event       `json:"created,omitempty"`
+	Updated  *Event       `json:"updated,omitempty"`
+	Before   *Event       `json:"before,omitempty"`
+	Deleted  *Event       `json:"deleted,omitempty"`
+	Span     string       `json:"span,omitempty"`
+	Adjusted []Adjustment `json:"adjusted,omitempty"`
+	Neighbours
+	Incomplete []tool.Gap `json:"incomplete,omitempty"`
+}
+
+// Neighbours are the events that someone who creates one should hear of.
+type Neighbours struct {
+	Conflicts         []Event `json:"conflicts,omitempty" about:"other items"`
+	PossibleDuplicate *Event  `json:"possible_duplicate,omitempty" about:"other items"`
+}

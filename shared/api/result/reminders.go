@@ -1,0 +1,54 @@
+package result
+
+import "kairos/shared/tool"
+
+// ReminderLists is the result of reminders_lists.
+type ReminderLists struct {
+	Lists []ListedCalendar `json:"lists"`
+}
+
+// Reminders is the result of reminders_read.
+type Reminders struct {
+	tool.Clock
+	Count int `json:"count"`
+	tool.Selection
+	Reminders  []Reminder `json:"reminders"`
+	AsOf       string     `json:"as_of,omitempty"`
+	Incomplete []tool.Gap `json:"incomplete,omitempty"`
+}
+
+// Reminder is one reminder. Of a repeating one, only the next open instance exists.
+type Reminder struct {
+	ID          string `json:"id"`
+	Title       string `json:"title"`
+	List        string `json:"list"`
+	Due         string `json:"due,omitempty"`
+	AllDay      *bool  `json:"all_day,omitempty"`
+	Start       string `json:"start,omitempty"`
+	TimeZone    string `json:"time_zone,omitempty"`
+	Overdue     bool   `json:"overdue,omitempty"`
+	DaysOverdue int    `json:"days_overdue,omitempty"`
+	Completed   bool   `json:"completed"`
+	CompletedAt string `json:"completed_at,omitempty"`
+	Priority    string `json:"priority,omitempty"`
+	Notes       string `json:"notes,omitempty"`
+	URL         string `json:"url,omitempty"`
+	Repeat
+	Alerts   []string `json:"alerts,omitempty"`
+	Location string   `json:"location,omitempty"`
+	Geo      string   `json:"geo,omitempty"`
+	tool.Origin
+}
+
+// ReminderWrite is the result of reminders_create, reminders_update, reminders_complete and reminders_delete.
+type ReminderWrite struct {
+	tool.Clock
+	Created  *Reminder    `json:"created,omitempty"`
+	Updated  *Reminder    `json:"updated,omitempty"`
+	Before   *Reminder    `json:"before,omitempty"`
+	Deleted  *Reminder    `json:"deleted,omitempty"`
+	Reminder *Reminder    `json:"reminder,omitempty"`
+	NextDue  string       `json:"next_due,omitempty"`
+	NextID   string       `json:"next_id,omitempty"`
+	Adjusted []Adjustment `json:"adjusted,omitempty"`
+}

@@ -1,0 +1,38 @@
+package eventkit
+
+import (
+	"strings"
+	"unicode"
+
+	"kairos/shared/text/fold"
+)
+
+// Prefilter lets a script skip the items that a search cannot match. Describing an item takes
+// some forty calls across the bridge, and reading its texts a few. It passes every item that
+// matches and some that do not, so the search itself stays in Go.
+type Prefilter struct {
+	// AnyOf passes an item that holds all words of one of these queries.
+	AnyOf   []fold.Query    `json:"any_of"`
+	Letters map[rune]string `json:"letters"`
+}
+
+// PrefilterFor is nil for the empty query.
+func PrefilterFor(words fold.Query) *Prefilter {
+	if len(words) == 0 {
+		return nil
+	}
+	return &Prefilter{AnyOf: []fold.Query{words}, Letters: fold.SpelledOut}
+}
+
+// PrefilterForNames passes the items that hold one of the names or addresses, whatever their
+// punctuation: "Berg, Ines" for Ines Berg.
+func PrefilterForNames(names ...string) *Prefilter {
+	isSeparator := func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N, unicode.M) }
+	filter := &Prefilter{AnyOf: []fold.Query{}, Letters: fold.SpelledOut}
+	for _, name := range names {
+		if words := strings.FieldsFunc(fold.Text(name), isSeparator); len(words) > 0 {
+			filter.AnyOf = append(filter.AnyOf, words)
+		}
+	}
+	return filter
+}
