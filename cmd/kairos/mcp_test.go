@@ -96,7 +96,7 @@ func callIsFitForScripts(t *testing.T, mac *simtest.Mac) {
 		cmd := mac.Command("kairos", append([]string{"call"}, c.args...)...)
 		cmd.Stdin, cmd.Stderr = strings.NewReader("\ufeff{\"date\": \"2027-03-09\"}\r\n"), &stderr
 		out, _ := cmd.Output()
-		simtest.Parse(t, string(out)).Want(c.path, c.want)
+		simtest.ParseResult(t, c.args[0], string(out)).Want(c.path, c.want)
 		if status := cmd.ProcessState.ExitCode(); status != c.status || (status == 0) != (stderr.Len() == 0) {
 			t.Errorf("%v: status %d, stderr %q", c.args, status, stderr.String())
 		}

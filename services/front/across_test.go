@@ -18,7 +18,7 @@ func busyDay(t *testing.T) (*simtest.Mac, *simtest.Client) {
 	for i := range 7 {
 		due = append(due, fmt.Sprintf("r%d|Task %d|20270309T1%d0000", i, i, i))
 	}
-	mac := simtest.Start(t, simtest.Setup{Now: "2027-03-09T07:00:00+01:00", Flavour: simtest.Watched(), Files: simtest.Files{
+	mac := simtest.Start(t, simtest.Setup{Now: "2027-03-09T07:00:00+01:00", Flavour: simtest.RaceDetected(), Files: simtest.Files{
 		"calendars/iCloud/Home.ics": simtest.Events("a|Run|20270309T090000", "b|Dentist|20270309T093000", "c|Lunch|20270309T120000", "d|Writing|20270309T140000", "e|Choir|20270309T190000"),
 		"calendars/iCloud/Work.ics": simtest.Events("x|Business with Tom Carvalho|20270310T100000|ORGANIZER:mailto:me@example.com|ATTENDEE:mailto:berg@example.org", "s|Standup|20270405T090000|RRULE:FREQ=DAILY;COUNT=4", "p|Kick-off|20270301T100000"+ines, "n|Lease\u202e review|20270311T100000"+ines),
 		"reminders/iCloud/Tasks.ics": simtest.Reminders(append(due, "late|Send Ines the lease|20270305T090000", "far|Check deadlines|20280101T090000",

@@ -20,7 +20,7 @@ var choirDay = args{"date": "2027-03-09"}
 func start(t *testing.T, flags ...string) (mac *simtest.Mac, claude *simtest.Client, choir string) {
 	t.Helper()
 	t.Parallel()
-	mac = simtest.Start(t, simtest.Setup{Apps: "calendar", Flags: flags, Flavour: simtest.Watched(), Files: simtest.Files{
+	mac = simtest.Start(t, simtest.Setup{Apps: "calendar", Flags: flags, Flavour: simtest.RaceDetected(), Files: simtest.Files{
 		"calendars/iCloud/Home.ics": simtest.Events("choir|Choir|20270309T180000"),
 		"calendars/iCloud/Work.ics": simtest.Events(),
 	}})

@@ -1,7 +1,6 @@
 package mail_test
 
 import (
-	"cmp"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
@@ -108,12 +107,12 @@ type sample struct {
 
 func TestPublicSamples(t *testing.T) {
 	t.Parallel()
-	folder := filepath.Join(cmp.Or(os.Getenv("KAIROS_REFERENCE"), "../../../shared"), "samples", "mail")
+	folder := simtest.Reference(t, "samples/mail")
 	var samples []sample
 	for _, list := range []string{"expected.json", "expected_mime.json"} {
 		data, err := os.ReadFile(filepath.Join(folder, list))
 		if err != nil {
-			t.Skip("the samples are not here; set KAIROS_REFERENCE")
+			t.Fatal(err)
 		}
 		var more []sample
 		if err := json.Unmarshal(data, &more); err != nil {

@@ -26,9 +26,9 @@ var Root = sync.OnceValue(func() string {
 	return dir
 })
 
-// Watched has the race detector in the programs too, if the tests have it. That makes them
+// RaceDetected builds the programs with the race detector, if the tests have it. That makes them
 // several times slower, so it is for the tests that call the agents concurrently.
-func Watched() Flavour {
+func RaceDetected() Flavour {
 	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		return Flavour{Name: "test-race", Flags: []string{"-race"}}
 	}

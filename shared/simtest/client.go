@@ -2,7 +2,6 @@ package simtest
 
 import (
 	"context"
-	"encoding/json"
 	"maps"
 	"testing"
 
@@ -81,7 +80,7 @@ func (c *Client) Try(tool string, args Args) JSON {
 	if err != nil {
 		c.Fatalf("%s: %v", tool, err)
 	}
-	answer := JSON{c.TB, json.RawMessage(result.Content[0].(*mcp.TextContent).Text)}
+	answer := ParseResult(c.TB, tool, result.Content[0].(*mcp.TextContent).Text)
 	if result.IsError != answer.Has("error") {
 		c.Fatalf("%s: isError is %v for %s", tool, result.IsError, answer)
 	}

@@ -12,14 +12,42 @@ import (
 
 // JSON is a result to look into. A path is names and indexes with dots between them, as in
 // "events.0.title"; * stands for every item of a list, and # for their number.
+//
+// Asking for a path that cannot exist fails the test, so that a misspelt path never passes as an
+// absent field. A tool's result is checked against the snapshot of result fields, and other JSON
+// against the names in the project's JSON tags.
 type JSON struct {
-	tb  testing.TB
-	Raw json.RawMessage
+	tb    testing.TB
+	Raw   json.RawMessage
+	shape *shape
 }
 
-// Parse wraps JSON text.
+// Parse wraps JSON text that is no tool's result.
 func Parse(tb testing.TB, text string) JSON {
-	return JSON{tb, json.RawMessage(strings.TrimSpace(text))}
+	return JSON{tb: tb, Raw: json.RawMessage(strings.TrimSpace(text))}
+}
+
+// ParseResult wraps a tool's result or error. It fails the test if that holds an undeclared field.
+func ParseResult(tb testing.TB, tool, text string) JSON {
+	tb.Helper()
+	result := Parse(tb, text)
+	var err error
+	result.shape, err = resultShape(tool)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	if _, isBenchmark := tb.(*testing.B); isBenchmark {
+		// Decoding the result once more would be timed with the call.
+		return result
+	}
+	var decoded any
+	if err := json.Unmarshal(result.Raw, &decoded); err != nil {
+		tb.Fatalf("%s: %v, in %.1500s", tool, err, text)
+	}
+	if paths := result.shape.undeclared("", decoded); len(paths) > 0 {
+		tb.Errorf("%s returned %v, which %s does not declare; add it to the result type and run `make generate`", tool, paths, snapshotFile)
+	}
+	return result
 }
 
 func (j JSON) String() string { return string(j.Raw) }
@@ -29,30 +57,81 @@ func (j JSON) Get(path string) JSON {
 	if path == "" {
 		return j
 	}
-	step, rest, _ := strings.Cut(path, ".")
-	items, isList := rawjson.Items(j.Raw)
-	index, err := strconv.Atoi(step)
-	switch {
-	case step == "#" && isList:
-		return JSON{j.tb, rawjson.Of(len(items))}
-	case step == "*" && isList:
-		for i, item := range items {
-			items[i] = JSON{j.tb, item}.Get(rest).Raw
-		}
-		return JSON{j.tb, rawjson.Of(items)}
-	case isList && err == nil && index < len(items):
-		return JSON{j.tb, items[index]}.Get(rest)
+	j.tb.Helper()
+	steps := strings.Split(path, ".")
+	declared, err := j.shape.follow(steps)
+	var value json.RawMessage
+	if err == nil {
+		value, err = lookUp(j.Raw, steps, j.shape)
 	}
-	object, _ := rawjson.ParseObject(j.Raw)
-	return JSON{j.tb, object.Get(step)}.Get(rest)
+	if err != nil {
+		j.tb.Errorf("the path %s is misspelt: %v", path, err)
+	}
+	return JSON{tb: j.tb, Raw: value, shape: declared}
+}
+
+// lookUp returns the value at the steps, or nil. It checks the missing names for which nothing is declared.
+func lookUp(value json.RawMessage, steps []string, declared *shape) (json.RawMessage, error) {
+	if len(steps) == 0 {
+		return value, nil
+	}
+	step := steps[0]
+	rest := steps[1:]
+	next, err := declared.step(step)
+	if err != nil {
+		return nil, err
+	}
+	items, isList := rawjson.Items(value)
+	switch {
+	case isList && step == "#":
+		return rawjson.Of(len(items)), nil
+	case isList && step == "*":
+		return lookUpEach(items, rest, next)
+	case isList && selectsItems(step):
+		var item json.RawMessage
+		if index, _ := strconv.Atoi(step); index < len(items) {
+			item = items[index]
+		}
+		return lookUp(item, rest, next)
+	case isList:
+		return nil, fmt.Errorf("a list has no field %q", step)
+	}
+	object, _ := rawjson.ParseObject(value)
+	member := object.Get(step)
+	isName := step != "#" && !selectsItems(step)
+	if member == nil && declared == nil && isName {
+		if err := checkMissing(step, object != nil); err != nil {
+			return nil, err
+		}
+	}
+	return lookUp(member, rest, next)
+}
+
+func lookUpEach(items []json.RawMessage, steps []string, declared *shape) (json.RawMessage, error) {
+	if len(items) == 0 {
+		_, err := lookUp(nil, steps, declared)
+		return json.RawMessage("[]"), err
+	}
+	for i, item := range items {
+		var err error
+		items[i], err = lookUp(item, steps, declared)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return rawjson.Of(items), nil
 }
 
 // Has reports whether there is a value at the path.
-func (j JSON) Has(path string) bool { return j.Get(path).Raw != nil }
+func (j JSON) Has(path string) bool {
+	j.tb.Helper()
+	return j.Get(path).Raw != nil
+}
 
 // Text is a string's text, a list's items joined by "|", and any other value as JSON.
 // What is missing or null is empty.
 func (j JSON) Text(path string) string {
+	j.tb.Helper()
 	value := j.Get(path)
 	if text, ok := rawjson.Text(value.Raw); ok || string(value.Raw) == "null" {
 		return text
@@ -69,35 +148,48 @@ func (j JSON) Text(path string) string {
 
 // Int is a whole number, or 0.
 func (j JSON) Int(path string) int {
+	j.tb.Helper()
 	n, _ := strconv.Atoi(j.Text(path))
 	return n
 }
 
 // Items are those of the list at the path.
 func (j JSON) Items(path string) []JSON {
-	raw, _ := rawjson.Items(j.Get(path).Raw)
+	j.tb.Helper()
+	list := j.Get(path)
+	declared, err := list.shape.step("*")
+	if err != nil {
+		j.tb.Errorf("the path %s is no list: %v", path, err)
+	}
+	raw, _ := rawjson.Items(list.Raw)
 	items := make([]JSON, len(raw))
 	for i, item := range raw {
-		items[i] = JSON{j.tb, item}
+		items[i] = JSON{tb: j.tb, Raw: item, shape: declared}
 	}
 	return items
 }
 
 // Where is the first item of this list whose Text at the path is value.
 func (j JSON) Where(path, value string) JSON {
+	j.tb.Helper()
 	for _, item := range j.Items("") {
 		if item.Text(path) == value {
 			return item
 		}
 	}
-	return JSON{tb: j.tb}
+	missing := JSON{tb: j.tb, shape: j.Get("0").shape}
+	// An empty list must not hide a misspelt path.
+	missing.Get(path)
+	return missing
 }
 
 // Want checks pairs of a path and the Text that it must have.
 func (j JSON) Want(pairs ...any) JSON {
 	j.tb.Helper()
 	for i := 0; i < len(pairs); i += 2 {
-		if got, want := j.Text(pairs[i].(string)), fmt.Sprint(pairs[i+1]); got != want {
+		got := j.Text(pairs[i].(string))
+		want := fmt.Sprint(pairs[i+1])
+		if got != want {
 			j.tb.Errorf("%s is %.600q, want %.600q, in %.1500s", pairs[i], got, want, j)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"syscall"
@@ -67,7 +68,8 @@ func Boot(tb testing.TB, setup Setup) *Mac {
 		world = filepath.Join(dir, "generated")
 		m.must(m.sim("generate", world, "--size", setup.Generate, "--apps", cmp.Or(setup.Apps, "all")))
 	case world == "":
-		world, setup.Files = m.write(setup.Files), nil
+		world = m.write(setup.Files)
+		setup.Files = nil
 	}
 	boot := []string{
 		"boot", dir, "--world", world, "--home", home, "--owner", strconv.Itoa(os.Getpid()),
@@ -123,7 +125,7 @@ func (m *Mac) sim(args ...string) *exec.Cmd {
 	return cmd
 }
 
-// raceOptions spares a second at every exit.
+// raceOptions keeps the race detector from sleeping for a second at every exit.
 const raceOptions = "GORACE=atexit_sleep_ms=0"
 
 // Command prepares a program to run as the Mac's user. kairos and the macOS programs are found by name.
@@ -249,7 +251,7 @@ func (m *Mac) Cost(work func()) Stats {
 // Dump is every app's state.
 func (m *Mac) Dump() JSON {
 	m.Helper()
-	return JSON{m.TB, json.RawMessage(m.must(m.sim("dump", m.Dir)))}
+	return Parse(m.TB, m.must(m.sim("dump", m.Dir)))
 }
 
 // PID is an agent's process id, or 0.
@@ -300,11 +302,11 @@ func (m *Mac) Eventually(what string, holds func() bool) {
 // Memory is a line of an agent's /proc status in bytes, such as VmRSS or VmHWM. It needs Linux.
 func (m *Mac) Memory(agent, measure string) int {
 	m.Helper()
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", m.PID(agent)))
-	if err != nil {
-		m.Skip("memory is read from /proc")
+	if runtime.GOOS != "linux" {
+		m.Skip("memory is read from /proc, which only Linux has")
 	}
-	_, rest, _ := strings.Cut(string(status), measure+":")
+	status := m.ReadFile(fmt.Sprintf("/proc/%d/status", m.PID(agent)))
+	_, rest, _ := strings.Cut(status, measure+":")
 	kilobytes, _ := strconv.Atoi(strings.Fields(rest)[0])
 	return kilobytes << 10
 }

@@ -27,7 +27,7 @@ func read(t *testing.T, body string, fromMail bool) document.Document {
 	t.Helper()
 	d, err := document.FromHTML(document.StandardHTML(body, fromMail))
 	if err != nil {
-		t.Skip(err)
+		t.Fatal(err)
 	}
 	return d
 }
@@ -82,7 +82,12 @@ func FuzzFromHTML(f *testing.F) {
 		f.Add(body)
 	}
 	f.Fuzz(func(t *testing.T, body string) {
-		if d := read(t, body, false); d.Count(document.Image) == 0 && !d.SurvivesMarkdown() {
+		d, err := document.FromHTML(document.StandardHTML(body, false))
+		if err != nil {
+			// Refusing a body loses no text. TestHTMLBecomesMarkdown holds that the seeds are read.
+			return
+		}
+		if d.Count(document.Image) == 0 && !d.SurvivesMarkdown() {
 			t.Errorf("%q reads back as %q, not %q", d.Markdown(), document.FromMarkdown(d.Markdown()).Gist(), d.Gist())
 		}
 	})

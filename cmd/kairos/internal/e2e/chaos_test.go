@@ -198,7 +198,7 @@ func (c *chaos) run(kills int) {
 
 func TestChaosLeavesTheJournalAndTheMacInAgreement(t *testing.T) {
 	t.Parallel()
-	c := startChaos(t, simtest.Watched(), *kills)
+	c := startChaos(t, simtest.RaceDetected(), *kills)
 	c.run(*kills)
 	for _, violation := range c.audit() {
 		t.Error(violation)
