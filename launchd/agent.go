@@ -89,7 +89,7 @@ func (a Agent) Plist(home paths.Home) ([]byte, error) {
 	return plist.MarshalIndent(job{
 		Label: a.Label(), ProgramArguments: arguments, AssociatedBundleIdentifiers: []string{BundleID},
 		KeepAlive: true,
-		// By default a crash would cost up to 10 s.
+		// By default launchd would wait up to 10 s before it restarts a crashed agent.
 		ThrottleInterval: 1,
 		// Long enough for a write to finish.
 		ExitTimeOut: exitSeconds,

@@ -35,7 +35,7 @@ type info struct {
 	CFBundleIdentifier, CFBundleExecutable, CFBundleName, CFBundlePackageType string
 	CFBundleVersion, CFBundleShortVersionString, LSMinimumSystemVersion       string
 	LSUIElement                                                               bool
-	// Which generation of the first four macOS reads for a Go program is not known.
+	// Calendars and Reminders have an old and a new key. It is not known which macOS reads for a Go program.
 	NSCalendarsFullAccessUsageDescription, NSCalendarsUsageDescription string
 	NSRemindersFullAccessUsageDescription, NSRemindersUsageDescription string
 	NSAppleEventsUsageDescription, NSContactsUsageDescription          string
@@ -43,7 +43,8 @@ type info struct {
 
 // InfoPlist is the bundle's Info.plist. Without a usage string macOS refuses without asking.
 func InfoPlist() ([]byte, error) {
-	events, reminders := fmt.Sprintf(usage, "your events"), fmt.Sprintf(usage, "your reminders")
+	events := fmt.Sprintf(usage, "your events")
+	reminders := fmt.Sprintf(usage, "your reminders")
 	return plist.MarshalIndent(info{
 		CFBundleIdentifier: BundleID, CFBundleExecutable: MainProgram, CFBundleName: "Kairos", CFBundlePackageType: "APPL",
 		CFBundleVersion: version.Number, CFBundleShortVersionString: version.Number, LSMinimumSystemVersion: "14.0", LSUIElement: true,
@@ -62,8 +63,8 @@ func (b Bundle) file(name string) string { return filepath.Join(string(b), name)
 // Programs is the folder of the bundle's programs.
 func (b Bundle) Programs() string { return b.file("Contents/MacOS") }
 
-// Stamp tells one build of the programs in a folder from another. It guards against nobody,
-// so checksums do, which are far quicker than a hash.
+// Stamp tells one build of the programs in a folder from another. It only has to notice an
+// upgrade, not tampering, so it uses checksums, which are far quicker than a hash.
 func Stamp(folder string) (stamp string, err error) {
 	for _, name := range []string{MainProgram, BusProgram} {
 		file, err := os.Open(filepath.Join(folder, name))

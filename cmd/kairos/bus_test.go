@@ -35,7 +35,8 @@ func aKilledAgentAloneIsRestartedAndTheConnectionWorksAgain(t *testing.T, mac *s
 		}
 		mac.Signal(victim, syscall.SIGKILL)
 		mac.Eventually("calls work again", func() bool {
-			read, log := claude.Try("calendar_read", choirDay), claude.Try("kairos_activity", nil)
+			read := claude.Try("calendar_read", choirDay)
+			log := claude.Try("kairos_activity", nil)
 			for _, code := range []string{read.Text("error.code"), log.Text("error.code")} {
 				if code != "" && code != string(fault.Unavailable) {
 					t.Fatalf("with %s killed: %s %s", victim, read, log)
@@ -86,7 +87,8 @@ func TestNoProcessHoldsANetworkSocket(t *testing.T) {
 	mac := simtest.Start(t, simtest.Setup{Files: choirWorld})
 	mac.Client().Call("kairos_day", nil)
 	local := mac.ReadFile("/proc/net/unix")
-	processes, sockets := 0, 0
+	processes := 0
+	sockets := 0
 	environments, _ := filepath.Glob("/proc/[0-9]*/environ")
 	for _, file := range environments {
 		if environment, _ := os.ReadFile(file); !strings.Contains(string(environment), "HOME="+string(mac.Home)+"\x00") {
@@ -101,7 +103,8 @@ func TestNoProcessHoldsANetworkSocket(t *testing.T) {
 				isLocal := func(list string) bool {
 					return strings.Contains(list, " "+inode+" ") || strings.Contains(list, " "+inode+"\n")
 				}
-				if sockets++; !isLocal(local) && !isLocal(mac.ReadFile("/proc/net/unix")) {
+				sockets++
+				if !isLocal(local) && !isLocal(mac.ReadFile("/proc/net/unix")) {
 					if still, _ := os.Readlink(descriptor); still == target {
 						t.Errorf("%s is not a unix socket", descriptor)
 					}

@@ -20,32 +20,32 @@ func connectKeepsEachClientsFileAndUninstallRestoresIt(t *testing.T, mac *simtes
 		"gemini":      "{\n  \"theme\": \"dark\",\n  \"mcpServers\": {\n  }\n}\n",
 		"zed":         "// Zed\n{\n  /* mine */\n  \"context_servers\": {\n    \"a\": {}\n  },\n}\n",
 	}
-	for _, host := range clientconfig.Known[1:] {
-		path := mac.Home.Join(host.File)
-		mac.WriteFile(path, theirs[host.Name])
-		wantText(t, mac.Kairos("connect", host.Name, "--print"), "--connection")
-		if mac.ReadFile(path) != theirs[host.Name] || strings.Contains(mac.Kairos("connection", "list"), host.Name) {
-			t.Errorf("--print changed something for %s", host.Name)
+	for _, target := range clientconfig.Known[1:] {
+		path := mac.Home.Join(target.File)
+		mac.WriteFile(path, theirs[target.Name])
+		wantText(t, mac.Kairos("connect", target.Name, "--print"), "--connection")
+		if mac.ReadFile(path) != theirs[target.Name] || strings.Contains(mac.Kairos("connection", "list"), target.Name) {
+			t.Errorf("--print changed something for %s", target.Name)
 		}
-		wantText(t, mac.Kairos("connect", host.Title), path, "may read")
-		wantText(t, mac.Kairos("connect", host.Name), "already")
-		config, err := host.Read(mac.Home)
+		wantText(t, mac.Kairos("connect", target.Title), path, "may read")
+		wantText(t, mac.Kairos("connect", target.Name), "already")
+		config, err := target.Read(mac.Home)
 		must(t, err)
 		client := mac.Launch(nil, config.Entry.Command, config.Entry.Args...)
-		client.Call("kairos_help", nil).Want("connection", host.Name)
+		client.Call("kairos_help", nil).Want("connection", target.Name)
 		client.Fail(fault.NotAllowed, "calendar_create", args{"title": "x", "start": "today"})
 		backups, _ := filepath.Glob(path + ".backup-*")
-		if len(backups) != 1 || mac.ReadFile(backups[0]) != theirs[host.Name] {
-			t.Errorf("the backups of %s are %v", host.Name, backups)
+		if len(backups) != 1 || mac.ReadFile(backups[0]) != theirs[target.Name] {
+			t.Errorf("the backups of %s are %v", target.Name, backups)
 		}
-		if strings.Contains(mac.ReadFile(path), mac.ReadFile(mac.Home.Data("keys/connections", host.Name+".nk"))) {
+		if strings.Contains(mac.ReadFile(path), mac.ReadFile(mac.Home.Data("keys/connections", target.Name+".nk"))) {
 			t.Errorf("%s holds a key", path)
 		}
 	}
 	mac.Kairos("uninstall")
-	for _, host := range clientconfig.Known[1:] {
-		if got := mac.ReadFile(mac.Home.Join(host.File)); strings.Join(strings.Fields(got), "") != strings.Join(strings.Fields(theirs[host.Name]), "") {
-			t.Errorf("%s is now %q", host.Name, got)
+	for _, target := range clientconfig.Known[1:] {
+		if got := mac.ReadFile(mac.Home.Join(target.File)); strings.Join(strings.Fields(got), "") != strings.Join(strings.Fields(theirs[target.Name]), "") {
+			t.Errorf("%s is now %q", target.Name, got)
 		}
 	}
 }
@@ -57,7 +57,8 @@ func TestConnect(t *testing.T) {
 }
 
 func connectFollowsALinkAndRefusesWhatItCannotEdit(t *testing.T, mac *simtest.Mac) {
-	target, link := mac.Home.Join("dotfiles/cursor.json"), mac.Home.Join(".cursor/mcp.json")
+	target := mac.Home.Join("dotfiles/cursor.json")
+	link := mac.Home.Join(".cursor/mcp.json")
 	mac.WriteFile(target, "{}")
 	must(t, os.MkdirAll(filepath.Dir(link), 0o700))
 	must(t, os.Symlink(target, link))
@@ -68,7 +69,8 @@ func connectFollowsALinkAndRefusesWhatItCannotEdit(t *testing.T, mac *simtest.Ma
 	const inline = "mcp_servers = { a = { command = \"x\" } }\n"
 	mac.WriteFile(mac.Home.Join(".codex/config.toml"), inline)
 	out, _ := mac.Try("connect", "codex")
-	if wantText(t, out, "--print"); mac.ReadFile(mac.Home.Join(".codex/config.toml")) != inline {
+	wantText(t, out, "--print")
+	if mac.ReadFile(mac.Home.Join(".codex/config.toml")) != inline {
 		t.Error("the file was changed")
 	}
 	simtest.Parse(t, mac.Kairos("connection", "list", "--json")).Want("connections.*.name", "claude|terminal|cursor")

@@ -154,7 +154,8 @@ func TestTheSelfTestPassesCleansUpAndNoticesFaults(t *testing.T) {
 	mac.Kairos("install", "--apps", "reminders")
 	mac.Set("fault.reminders", "ignore")
 	out, status := mac.Try("selftest", "--yes")
-	if wantText(t, out, "failed  reminders", "not_applied"); status != 1 {
+	wantText(t, out, "failed  reminders", "not_applied")
+	if status != 1 {
 		t.Errorf("with a fault, the status is %d", status)
 	}
 }

@@ -56,7 +56,8 @@ func run(tb testing.TB, cmd *exec.Cmd) string {
 }
 
 func TestInstallingFromAnArchiveAndFromAClone(t *testing.T) {
-	if _, err := os.Stat(filepath.Join(simtest.Root(), ".git")); err != nil || runtime.GOOS == "darwin" {
+	_, err := os.Stat(filepath.Join(simtest.Root(), ".git"))
+	if os.IsNotExist(err) || runtime.GOOS == "darwin" {
 		t.Skip("needs a git checkout, and a system on which a release build looks for the simulator")
 	}
 	t.Parallel()
@@ -122,7 +123,8 @@ func TestDryRunReinstallAndUninstall(t *testing.T) {
 		t.Errorf("the backups are %v", backups)
 	}
 	mac.WriteFile(mac.Home.Settings(), mac.ReadFile(mac.Home.Settings())+"# my own remark\n")
-	installed, front := snapshot(mac), mac.PID("front")
+	installed := snapshot(mac)
+	front := mac.PID("front")
 	wantText(t, mac.Kairos("install"), "installed and current")
 	wantText(t, run(t, mac.Command(mac.Home.Link(), "install")), "installed and current")
 	wantSame(t, installed, snapshot(mac))
@@ -177,7 +179,8 @@ func TestUpgradeFailsBackAtEachStepAndThenSucceedsUnderAClient(t *testing.T) {
 			mac.WriteFile(path, "")
 		}
 		return func() {
-			if must(t, os.RemoveAll(path)); moved {
+			must(t, os.RemoveAll(path))
+			if moved {
 				must(t, os.Rename(mac.Dir+"/aside", path))
 			}
 		}
@@ -208,7 +211,8 @@ func TestUpgradeFailsBackAtEachStepAndThenSucceedsUnderAClient(t *testing.T) {
 	} {
 		mend := c.spoil()
 		out, err := upgrade().CombinedOutput()
-		if mend(); err == nil {
+		mend()
+		if err == nil {
 			t.Fatalf("%s did not fail:\n%s", c.step, out)
 		}
 		wantText(t, string(out), "The step “"+c.step, "as it was")
@@ -232,7 +236,8 @@ func TestAnInvalidClaudeConfigurationIsLeftAlone(t *testing.T) {
 	mac.WriteFile(custom, "{\n  \"mcpServers\": {\n    \"a\": {},\n  }\n}\n")
 	before := snapshot(mac)
 	out, status := mac.Try("install", "--config", custom)
-	if wantText(t, out, "line 4", custom); status == 0 {
+	wantText(t, out, "line 4", custom)
+	if status == 0 {
 		t.Error("the installer reports success")
 	}
 	if os.Geteuid() == 0 {

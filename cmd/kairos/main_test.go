@@ -64,7 +64,8 @@ func TestPublicCalendarsGiveTheirExpectedEvents(t *testing.T) {
 			if out, err := mac.Command(mac.Download(), "--apps", "calendar").CombinedOutput(); err != nil {
 				t.Fatalf("%v: %s", err, out)
 			}
-			claude, want := asClaudeWould(mac), map[[2]string]int{}
+			claude := asClaudeWould(mac)
+			want := map[[2]string]int{}
 			for _, event := range sample.Events {
 				want[[2]string{event.Start, event.Title}]++
 			}

@@ -2,7 +2,9 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,9 +19,11 @@ import (
 
 func TestTheTypeScriptClientPreviewsConfirmsAndUndoes(t *testing.T) {
 	node, err := exec.LookPath("node")
-	if _, missing := os.Stat(filepath.Join(simtest.Root(), ".ci/node_modules")); err != nil || missing != nil {
+	_, modulesErr := os.Stat(filepath.Join(simtest.Root(), ".ci/node_modules"))
+	if errors.Is(err, exec.ErrNotFound) || errors.Is(modulesErr, fs.ErrNotExist) {
 		t.Skip("needs Node.js and `npm ci --prefix .ci`")
 	}
+	must(t, errors.Join(err, modulesErr))
 	t.Parallel()
 	mac := simtest.Start(t, simtest.Setup{Files: choirWorld})
 	for mode, revision := range map[string]string{"1.x": "", "legacy": "2025-11-25", "modern": "2026-07-28"} {
@@ -94,7 +98,8 @@ func callIsFitForScripts(t *testing.T, mac *simtest.Mac) {
 	} {
 		var stderr strings.Builder
 		cmd := mac.Command("kairos", append([]string{"call"}, c.args...)...)
-		cmd.Stdin, cmd.Stderr = strings.NewReader("\ufeff{\"date\": \"2027-03-09\"}\r\n"), &stderr
+		cmd.Stdin = strings.NewReader("\ufeff{\"date\": \"2027-03-09\"}\r\n")
+		cmd.Stderr = &stderr
 		out, _ := cmd.Output()
 		simtest.ParseResult(t, c.args[0], string(out)).Want(c.path, c.want)
 		if status := cmd.ProcessState.ExitCode(); status != c.status || (status == 0) != (stderr.Len() == 0) {
@@ -121,7 +126,11 @@ func TestCommandsForPeople(t *testing.T) {
 	must(t, err)
 	follow.Stdout = log
 	must(t, follow.Start())
-	defer func() { _, _, _ = follow.Process.Kill(), follow.Wait(), log.Close() }()
+	defer func() {
+		_ = follow.Process.Kill()
+		_ = follow.Wait()
+		_ = log.Close()
+	}()
 	wantText(t, mac.Kairos("undo"), "Undone")
 	mac.Eventually("the undo is followed", func() bool { return strings.Contains(mac.ReadFile(log.Name()), `"action":"undo"`) })
 	claude.Call("calendar_read", choirDay).Want("events.*.title", "Choir")
@@ -133,11 +142,13 @@ func TestCommandsForPeople(t *testing.T) {
 	simtest.Parse(t, mac.Kairos("status", "--json")).Want("agents.*.answers", "true|true|true|true")
 	wantText(t, mac.Kairos("tools"), "calendar_read")
 	logs := mac.Kairos("logs", "-n", "1000")
-	if wantText(t, logs, "started"); strings.Contains(logs, "ringing") || strings.Contains(logs, "moon") {
+	wantText(t, logs, "started")
+	if strings.Contains(logs, "ringing") || strings.Contains(logs, "moon") {
 		t.Errorf("the logs hold content:\n%s", logs)
 	}
 	before := mac.PID("calendar")
-	if mac.Kairos("restart", "calendar"); mac.PID("calendar") == before {
+	mac.Kairos("restart", "calendar")
+	if mac.PID("calendar") == before {
 		t.Error("restart left the old process")
 	}
 	completed, err := mac.Command("/bin/bash", "-c", `PATH="$0:$PATH"; eval "$(kairos completion bash)"

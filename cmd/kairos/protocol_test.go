@@ -29,7 +29,10 @@ func startRaw(t *testing.T, mac *simtest.Mac, connection string) rawClient {
 	out, err := cmd.StdoutPipe()
 	must(t, err)
 	must(t, cmd.Start())
-	t.Cleanup(func() { _, _ = in.Close(), cmd.Wait() })
+	t.Cleanup(func() {
+		_ = in.Close()
+		_ = cmd.Wait()
+	})
 	client := rawClient{t, in, make(chan string, 100)}
 	go func() {
 		defer close(client.lines)

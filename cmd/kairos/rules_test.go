@@ -27,14 +27,15 @@ func TestImportRules(t *testing.T) {
 		tooling := simulator || slices.Contains([]string{"simtest", "demo", "e2e"}, filepath.Base(importer))
 		for imported := range strings.SplitSeq(columns[1], ",") {
 			var broken string
-			switch ours := strings.HasPrefix(imported, "kairos/"); {
+			ours := strings.HasPrefix(imported, "kairos/")
+			switch {
 			case ours && simulator != strings.HasPrefix(imported, "kairos/cmd/kairos-sim"):
 				broken = "the simulator shares nothing with the product"
 			case strings.HasPrefix(imported, "kairos/services/") && !strings.HasPrefix(importer, "kairos/cmd/") && area(imported) != area(importer):
 				broken = "only commands import a service"
 			case imported == "os/exec" && !tooling && importer != "kairos/shared/macos/program":
 				broken = "only shared/macos/program starts programs"
-			case imported == "net/http" || imported == "kairos/shared/simtest" && !tooling:
+			case imported == "net/http", imported == "kairos/shared/simtest" && !tooling:
 				broken = "the product has no use for it"
 			}
 			if broken != "" {
@@ -57,7 +58,8 @@ func TestNoScriptCanRunCodeOrReachTheNetwork(t *testing.T) {
 				return err
 			}
 			source, err := os.ReadFile(path)
-			if scripts++; forbidden.Match(source) {
+			scripts++
+			if forbidden.Match(source) {
 				t.Errorf("%s holds %s", path, forbidden.Find(source))
 			}
 			return err

@@ -70,7 +70,8 @@ func TestTheSelfTestOnAnAwkwardMac(t *testing.T) {
 	})
 	t.Run("the user's change is still the newest", func(t *testing.T) {
 		activity := mac.Kairos("activity")
-		if wantText(t, activity, "Water the plants", "--connection selftest"); strings.Contains(activity, "Kairos Test") {
+		wantText(t, activity, "Water the plants", "--connection selftest")
+		if strings.Contains(activity, "Kairos Test") {
 			t.Error(activity)
 		}
 		mac.Kairos("undo", "--yes")

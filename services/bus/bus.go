@@ -33,7 +33,7 @@ func Serve(ctx context.Context, home paths.Home) error {
 	nats, err := server.NewServer(&server.Options{
 		DontListen: true, NoSigs: true, NoLog: true, NoSystemAccount: true,
 		MaxPayload: wire.MaxPayload, MaxPending: 2 * wire.MaxPayload, WriteDeadline: 2 * time.Second,
-		AuthTimeout: 10, AlwaysEnableNonce: true, CustomClientAuthentication: doorkeeper{home},
+		AuthTimeout: 10, AlwaysEnableNonce: true, CustomClientAuthentication: authenticator{home},
 	})
 	if err != nil {
 		return err
@@ -58,7 +58,8 @@ func Serve(ctx context.Context, home paths.Home) error {
 	return wire.NewServer(self).Serve(ctx)
 }
 
-// listen needs the lock: only then is a socket that it finds a killed bus's leftover.
+// listen replaces any socket that it finds. The caller holds the bus's lock, so that socket can
+// only be left over from a bus that was killed.
 func listen(home paths.Home) (net.Listener, error) {
 	if err := home.CheckSocket(); err != nil {
 		return nil, err
@@ -85,13 +86,14 @@ func accept(listener net.Listener, nats *server.Server) {
 			return
 		}
 		if err != nil {
-			time.Sleep(100 * time.Millisecond) // out of descriptors, for now
+			time.Sleep(100 * time.Millisecond) // probably out of file descriptors, which passes
 			continue
 		}
 		go bridge(client, nats)
 	}
 }
 
+// bridge copies bytes both ways between a client of the socket and nats-server.
 func bridge(client net.Conn, nats *server.Server) {
 	defer client.Close()
 	inner, err := nats.InProcessConn()

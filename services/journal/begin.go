@@ -13,6 +13,7 @@ import (
 	"kairos/shared/text/rawjson"
 )
 
+// keyHash is what the journal stores of an idempotency key. It is empty if the call has none.
 func keyHash(key change.IdempotencyKey) string {
 	if key.Text == "" {
 		return ""
@@ -20,60 +21,76 @@ func keyHash(key change.IdempotencyKey) string {
 	return rawjson.Hash(key.Connection, key.Tool, key.Text)
 }
 
-func (b book) recall(key change.IdempotencyKey) (change.Entry, error) {
-	found, err := b.entries(`key <> '' AND key = ? AND stage <> 'failed' AND undone_by = ''`, keyHash(key))
+// recall finds the change that holds the key. One that failed or was undone has given it up.
+func (t tx) recall(key change.IdempotencyKey) (change.Entry, error) {
+	found, err := t.entries(`key <> '' AND key = ? AND stage <> 'failed' AND undone_by = ''`, keyHash(key))
 	if err != nil || len(found) == 0 {
 		return change.Entry{}, err
 	}
-	err = b.QueryRow(`SELECT result FROM changes WHERE id = ?`, found[0].ID).Scan((*[]byte)(&found[0].Result))
+	err = t.QueryRow(`SELECT result FROM changes WHERE id = ?`, found[0].ID).Scan((*[]byte)(&found[0].Result))
 	return found[0], err
 }
 
-func (b book) check(batch change.Batch) error {
+// check refuses a batch that may not begin now. It stores nothing.
+func (t tx) check(batch change.Batch) error {
 	removes := 0
 	for _, step := range batch.Steps {
-		if err := b.checkStep(batch.Connection, step); err != nil {
+		if err := t.checkStep(batch.Connection, step); err != nil {
 			return err
 		}
 		removes += step.Plan.Removes
 	}
-	return b.checkLimit(removes)
+	return t.checkRemovalLimit(removes)
 }
 
-func (b book) checkStep(connection string, step change.Step) error {
-	if step.Key != "" {
-		known, err := b.recall(change.IdempotencyKey{Connection: connection, Tool: step.Tool, Text: step.Key})
-		if err != nil {
-			return err
-		}
-		if known.ID != "" {
-			return fault.New(fault.Conflict, "Another call with the same key came first (%s).", known.ID).WithFix("Call again to get its result.")
-		}
+func (t tx) checkStep(connection string, step change.Step) error {
+	if err := t.checkKeyUnused(change.IdempotencyKey{Connection: connection, Tool: step.Tool, Text: step.Key}); err != nil {
+		return err
 	}
 	for _, item := range step.Plan.Items {
-		open, err := database.Column[string](b.Tx, `SELECT id FROM items JOIN changes ON seq = change
-			WHERE items.app = ? AND item = ? AND stage IN ('planned', 'started')`, step.App, item)
-		if err != nil {
+		if err := t.checkNoOpenChange(step.App, item); err != nil {
 			return err
-		}
-		if len(open) > 0 {
-			return fault.New(fault.Conflict, "The outcome of an earlier change to this item (%s) is not known yet.", open[0]).
-				WithFix("Kairos settles it by itself, in about two minutes at most once the app answers. kairos_activity shows when.")
 		}
 	}
 	if step.Undoes == "" {
 		return nil
 	}
-	undone, err := b.entries(`id = ?`, step.Undoes)
-	if err == nil && len(undone) == 1 && undone[0].WhyNot != "" {
-		return fault.New(fault.Conflict, "The change cannot be undone. %s", undone[0].WhyNot)
-	}
-	return err
+	return t.checkUndoable(step.Undoes)
 }
 
-// checkLimit counts all that may have been removed, and an unsettled change however old it is.
-// Entries from the future count too, so that setting the clock back frees nothing.
-func (b book) checkLimit(removes int) error {
+func (t tx) checkKeyUnused(key change.IdempotencyKey) error {
+	if key.Text == "" {
+		return nil
+	}
+	earlier, err := t.recall(key)
+	if err != nil || earlier.ID == "" {
+		return err
+	}
+	return fault.New(fault.Conflict, "Another call with the same key came first (%s).", earlier.ID).WithFix("Call again to get its result.")
+}
+
+func (t tx) checkNoOpenChange(app, item string) error {
+	open, err := database.Column[string](t.Tx, `SELECT id FROM items JOIN changes ON seq = change
+		WHERE items.app = ? AND item = ? AND stage IN ('planned', 'started')`, app, item)
+	if err != nil || len(open) == 0 {
+		return err
+	}
+	return fault.New(fault.Conflict, "The outcome of an earlier change to this item (%s) is not known yet.", open[0]).
+		WithFix("Kairos settles it by itself, in about two minutes at most once the app answers. kairos_activity shows when.")
+}
+
+func (t tx) checkUndoable(id string) error {
+	found, err := t.entries(`id = ?`, id)
+	if err != nil || len(found) == 0 || found[0].WhyNot == "" {
+		return err
+	}
+	return fault.New(fault.Conflict, "The change cannot be undone. %s", found[0].WhyNot)
+}
+
+// checkRemovalLimit counts all that may have been removed in the last hour, and every started
+// change however old it is. Entries from the future count too, so that setting the clock back
+// frees nothing.
+func (t tx) checkRemovalLimit(removes int) error {
 	if removes == 0 {
 		return nil
 	}
@@ -85,13 +102,14 @@ func (b book) checkLimit(removes int) error {
 		time  int64
 		count int
 	}
-	recent, err := database.Rows(b.Tx, func(rows *sql.Rows, r *removal) error { return rows.Scan(&r.time, &r.count) },
+	recent, err := database.Rows(t.Tx, func(rows *sql.Rows, r *removal) error { return rows.Scan(&r.time, &r.count) },
 		`SELECT iif(stage = 'started', max(time, ?2), time) AS counted, removes FROM changes
-		WHERE removes > 0 AND (time > ?1 AND stage <> 'failed' OR stage = 'started') ORDER BY counted DESC`, b.ago(time.Hour), b.now.UnixMilli())
+		WHERE removes > 0 AND ((time > ?1 AND stage <> 'failed') OR stage = 'started') ORDER BY counted DESC`, t.ago(time.Hour), t.now.UnixMilli())
 	total := removes
 	for _, earlier := range recent {
-		if total += earlier.count; total > change.RemovalsPerHour {
-			free := time.UnixMilli(earlier.time).Add(time.Hour + time.Minute).In(b.now.Location())
+		total += earlier.count
+		if total > change.RemovalsPerHour {
+			free := time.UnixMilli(earlier.time).Add(time.Hour + time.Minute).In(t.now.Location())
 			return fault.New(fault.LimitReached, "Kairos removes at most %d items in an hour, and this would pass that.", change.RemovalsPerHour).
 				WithFix("Try again from %s, or do it in the app. Nothing was changed.", dates.Time(free))
 		}
@@ -99,20 +117,23 @@ func (b book) checkLimit(removes int) error {
 	return err
 }
 
-func (b book) offer(batch change.Batch) (string, error) {
-	if err := b.check(batch); err != nil {
+// offer issues the confirmation for a preview of the batch.
+func (t tx) offer(batch change.Batch) (string, error) {
+	if err := t.check(batch); err != nil {
 		return "", err
 	}
 	token := rand.Text()[:16]
-	return token, b.exec(`INSERT INTO confirmations VALUES (?, ?, ?, ?)`, token, b.now.UnixMilli(), batch.Binding.Call, batch.Binding.State)
+	return token, t.exec(`INSERT INTO confirmations VALUES (?, ?, ?, ?)`, token, t.now.UnixMilli(), batch.Binding.Call, batch.Binding.State)
 }
 
-func (b book) redeem(token string, want change.Binding) error {
+// redeem uses up a confirmation, which must have been issued for this very call and state.
+func (t tx) redeem(token string, want change.Binding) error {
 	const again = "Call again without confirmation, and show the user the new preview."
 	var issued int64
 	var bound change.Binding
-	err := b.QueryRow(`DELETE FROM confirmations WHERE token = ? RETURNING time, call, state`, token).Scan(&issued, &bound.Call, &bound.State)
-	switch age := b.now.Sub(time.UnixMilli(issued)); {
+	err := t.QueryRow(`DELETE FROM confirmations WHERE token = ? RETURNING time, call, state`, token).Scan(&issued, &bound.Call, &bound.State)
+	age := t.now.Sub(time.UnixMilli(issued))
+	switch {
 	case errors.Is(err, sql.ErrNoRows):
 		return fault.New(fault.InvalidInput, "This confirmation is unknown, or was used already.").WithFix(again)
 	case err != nil:
@@ -127,38 +148,41 @@ func (b book) redeem(token string, want change.Binding) error {
 	return nil
 }
 
-func (b book) begin(batch change.Batch) error {
+// begin records the steps of a batch as planned.
+func (t tx) begin(batch change.Batch) error {
 	if batch.Confirmation != "" {
-		if err := b.redeem(batch.Confirmation, batch.Binding); err != nil {
+		if err := t.redeem(batch.Confirmation, batch.Binding); err != nil {
 			return err
 		}
 	}
-	if err := b.check(batch); err != nil {
+	if err := t.check(batch); err != nil {
 		return err
 	}
 	for _, step := range batch.Steps {
-		planID := batch.ID
-		if planID == step.ID {
-			planID = ""
+		// A change that is made alone belongs to no batch.
+		batchID := batch.ID
+		if batchID == step.ID {
+			batchID = ""
 		}
 		// The preview's lines are not kept: Data holds what undo needs.
 		step.Plan.Changes = nil
 		var seq int64
-		err := b.QueryRow(`INSERT INTO changes (id, plan_id, time, connection, app, agent, tool, key, arguments, stage, removes, undoes, outline, plan)
+		err := t.QueryRow(`INSERT INTO changes (id, plan_id, time, connection, app, agent, tool, key, arguments, stage, removes, undoes, outline, plan)
 			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'planned', ?, ?, ?, ?) RETURNING seq`,
-			step.ID, planID, b.now.UnixMilli(), batch.Connection, step.App, step.Agent, step.Tool,
+			step.ID, batchID, t.now.UnixMilli(), batch.Connection, step.App, step.Agent, step.Tool,
 			keyHash(change.IdempotencyKey{Connection: batch.Connection, Tool: step.Tool, Text: step.Key}), step.Arguments,
 			step.Plan.Removes, step.Undoes, string(rawjson.Of(step.Plan.Outline)), string(rawjson.Of(step.Plan))).Scan(&seq)
 		if err != nil {
 			return err
 		}
-		if err := b.touch(seq, step.App, step.Plan.Items, false); err != nil {
+		if err := t.addItems(seq, step.App, step.Plan.Items, false); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (b book) touch(seq int64, app string, items []string, created bool) error {
-	return b.exec(`INSERT INTO items SELECT ?, ?, value, ? FROM json_each(?) WHERE value IS NOT NULL`, seq, app, created, string(rawjson.Of(items)))
+// addItems records the items that a change touches, or that it created.
+func (t tx) addItems(seq int64, app string, items []string, created bool) error {
+	return t.exec(`INSERT INTO items SELECT ?, ?, value, ? FROM json_each(?) WHERE value IS NOT NULL`, seq, app, created, string(rawjson.Of(items)))
 }

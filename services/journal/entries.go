@@ -13,8 +13,9 @@ import (
 	"kairos/shared/tool"
 )
 
-// laterChange finds a change to one of the same items that still stands. An undo does not
-// stand in the way: it put the item back. Nor does a step of the same plan, which touched another part.
+// laterChange is SQL for the id of a later change to one of the same items, which must be undone
+// first. An undo does not count, since it put the item back. Nor does a step of the same batch,
+// which touched another occurrence.
 const laterChange = `coalesce((SELECT later.id FROM items mine
 	JOIN items theirs ON theirs.app = mine.app AND theirs.item = mine.item AND theirs.change > mine.change
 	JOIN changes later ON later.seq = theirs.change
@@ -22,94 +23,129 @@ const laterChange = `coalesce((SELECT later.id FROM items mine
 		AND (later.plan_id = '' OR later.plan_id <> changes.plan_id)
 	ORDER BY later.seq DESC LIMIT 1), '')`
 
-// openUndo finds an undo that may yet land. The undo of a deletion has no item that would block a second one.
+// openUndo is SQL for the id of the change's undo, while that is open. Without it a deletion could
+// be undone twice, since its undo touches no existing item that would block the second.
 const openUndo = `coalesce((SELECT undo.id FROM changes undo WHERE undo.stage IN ('planned', 'started') AND undo.undoes = changes.id), '')`
 
 // entries returns the changes that meet a condition, newest first.
-func (b book) entries(condition string, args ...any) ([]change.Entry, error) {
-	return database.Rows(b.Tx, scanEntry, `SELECT id, plan_id, time, connection, app, agent, tool, arguments, stage, reason,
+func (t tx) entries(condition string, args ...any) ([]change.Entry, error) {
+	return database.Rows(t.Tx, scanEntry, `SELECT id, plan_id, time, connection, app, agent, tool, arguments, stage, reason,
 		undoes, undone_by, outline, `+laterChange+`, `+openUndo+` FROM changes WHERE `+condition+` ORDER BY seq DESC`, args...)
+}
+
+// progress is what an entry's row says beyond the Entry itself.
+type progress struct {
+	stage string
+	// undoes is the change that this one takes back. The other two are the results of laterChange and openUndo.
+	undoes, laterChange, openUndo string
 }
 
 func scanEntry(rows *sql.Rows, e *change.Entry) error {
 	var millis int64
-	var stage, undoes, later, undoing string
 	var outline []byte
-	err := rows.Scan(&e.ID, &e.PlanID, &millis, &e.Connection, &e.App, &e.Agent, &e.Tool, &e.Arguments, &stage, &e.Reason,
-		&undoes, &e.UndoneBy, &outline, &later, &undoing)
+	var p progress
+	err := rows.Scan(&e.ID, &e.PlanID, &millis, &e.Connection, &e.App, &e.Agent, &e.Tool, &e.Arguments, &p.stage, &e.Reason,
+		&p.undoes, &e.UndoneBy, &outline, &p.laterChange, &p.openUndo)
 	if err != nil {
 		return err
 	}
 	if err := json.Unmarshal(outline, &e.Outline); err != nil {
 		return err
 	}
-	e.Time, e.Status = time.UnixMilli(millis), change.StatusDone
-	switch {
-	case stage == "failed":
-		e.Status, e.WhyNot = change.StatusFailed, "It changed nothing."
-	case stage == "undecided":
-		e.Status, e.WhyNot = change.StatusUnknown, "It is not known whether it was made."
-	case stage != "done":
-		e.Status, e.WhyNot = change.StatusUnknown, "It is not known yet whether it was made."
-	case e.UndoneBy != "":
-		e.WhyNot = "It was undone already."
-	case undoing != "":
-		e.WhyNot = "It is not known yet whether its undo, " + undoing + ", was made."
-	case undoes != "":
-		e.WhyNot = "It is itself an undo; make the change again instead."
-	case e.Outline.NoUndo != "":
-		e.WhyNot = e.Outline.NoUndo
-	case later != "":
-		e.WhyNot = "A later change to the same item stands; undo " + later + " first."
-	}
+	e.Time = time.UnixMilli(millis)
+	e.Status = p.status()
+	e.WhyNot = p.whyNoUndo(e)
 	return nil
 }
 
-func (b book) fetch(id string) ([]change.Entry, error) {
-	entries, err := b.entries(`id = ?1 OR plan_id = ?1`, id)
-	for i := range entries {
-		if err == nil && entries[i].WhyNot == "" {
-			entries[i].Done, err = b.done(entries[i])
-		}
+func (p progress) status() change.Status {
+	switch p.stage {
+	case "done":
+		return change.StatusDone
+	case "failed":
+		return change.StatusFailed
 	}
-	return entries, err
+	return change.StatusUnknown
 }
 
-func (b book) done(entry change.Entry) (*change.Done, error) {
+// whyNoUndo is empty if the change can be undone.
+func (p progress) whyNoUndo(e *change.Entry) string {
+	switch {
+	case p.stage == "failed":
+		return "It changed nothing."
+	case p.stage == "undecided":
+		return "It is not known whether it was made."
+	case p.stage != "done":
+		return "It is not known yet whether it was made."
+	case e.UndoneBy != "":
+		return "It was undone already."
+	case p.openUndo != "":
+		return "It is not known yet whether its undo, " + p.openUndo + ", was made."
+	case p.undoes != "":
+		return "It is itself an undo; make the change again instead."
+	case e.Outline.NoUndo != "":
+		return e.Outline.NoUndo
+	case p.laterChange != "":
+		return "A later change to the same item stands; undo " + p.laterChange + " first."
+	}
+	return ""
+}
+
+// fetch returns a change, or the steps of a batch, with what is needed to undo each.
+func (t tx) fetch(id string) ([]change.Entry, error) {
+	entries, err := t.entries(`id = ?1 OR plan_id = ?1`, id)
+	if err != nil {
+		return nil, err
+	}
+	for i, entry := range entries {
+		if entry.WhyNot != "" {
+			continue
+		}
+		entries[i].Done, err = t.undoData(entry)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return entries, nil
+}
+
+// undoData reads a change's plan, its state after, and the ids that have been replaced since.
+func (t tx) undoData(entry change.Entry) (*change.Done, error) {
 	var seq int64
 	var plan []byte
 	done := &change.Done{}
-	if err := b.QueryRow(`SELECT seq, plan, after FROM changes WHERE id = ?`, entry.ID).Scan(&seq, &plan, (*[]byte)(&done.After)); err != nil {
+	if err := t.QueryRow(`SELECT seq, plan, after FROM changes WHERE id = ?`, entry.ID).Scan(&seq, &plan, (*[]byte)(&done.After)); err != nil {
 		return nil, err
 	}
 	if err := json.Unmarshal(plan, &done.Plan); err != nil {
 		return nil, err
 	}
 	var err error
-	done.Renames, err = database.Rows(b.Tx, func(rows *sql.Rows, r *change.Rename) error { return rows.Scan(&r.Old, &r.New) },
+	done.Renames, err = database.Rows(t.Tx, func(rows *sql.Rows, r *change.Rename) error { return rows.Scan(&r.Old, &r.New) },
 		`SELECT old, new FROM renames WHERE change > ? AND app = ? ORDER BY rowid`, seq, entry.App)
 	return done, err
 }
 
-func (b book) list(filter change.Filter) (change.Listing, error) {
+// list returns the entries that the filter selects and its rights may see.
+func (t tx) list(filter change.Filter) (change.Listing, error) {
 	const selected = `time >= ?1 AND time < ?2 AND ?3 IN ('', app) AND ?4 IN ('', connection)`
 	until := int64(math.MaxInt64)
 	if !filter.Until.IsZero() {
 		until = filter.Until.UnixMilli()
 	}
 	args := []any{filter.Since.UnixMilli(), until, filter.App, filter.Connection}
-	entries, err := b.entries(selected, args...)
+	entries, err := t.entries(selected, args...)
 	if err != nil {
 		return change.Listing{}, err
 	}
 	entries = slices.DeleteFunc(entries, func(e change.Entry) bool { return !filter.Rights.SeesEach(e.App, e.Outline.Needs) })
-	selfTest := len(entries)
+	visible := len(entries)
 	if filter.Connection == "" {
-		entries = slices.DeleteFunc(entries, ofSelfTest)
+		entries = slices.DeleteFunc(entries, isSelfTest)
 	}
-	selfTest -= len(entries)
+	selfTest := visible - len(entries)
 	if filter.Refusals {
-		refusals, err := database.Rows(b.Tx, scanRefusal, `SELECT seq, time, connection, app, tool, item, code, reason FROM refusals
+		refusals, err := database.Rows(t.Tx, scanRefusal, `SELECT seq, time, connection, app, tool, item, code, reason FROM refusals
 			WHERE `+selected+` ORDER BY seq DESC`, args...)
 		if err != nil {
 			return change.Listing{}, err
@@ -125,7 +161,11 @@ func scanRefusal(rows *sql.Rows, e *change.Entry) error {
 	var seq, millis int64
 	var code string
 	err := rows.Scan(&seq, &millis, &e.Connection, &e.App, &e.Tool, &e.Outline.Summary, &code, &e.Reason)
-	e.ID, e.Time, e.Status = "r-"+strconv.FormatInt(seq, 10), time.UnixMilli(millis), change.StatusRefused
-	e.Outline.Action, e.Reason, e.WhyNot = e.Tool, e.Reason+" ("+code+")", "It changed nothing."
+	e.ID = "r-" + strconv.FormatInt(seq, 10)
+	e.Time = time.UnixMilli(millis)
+	e.Status = change.StatusRefused
+	e.Outline.Action = e.Tool
+	e.Reason += " (" + code + ")"
+	e.WhyNot = "It changed nothing."
 	return err
 }

@@ -1,5 +1,15 @@
-// Package journal is the agent that records every change, and with it enforces keys,
-// confirmations and the removal limit.
+// Package journal is the agent that records every change, and with it enforces idempotency
+// keys, confirmations and the removal limit.
+//
+// A change goes through these stages:
+//
+//	planned    recorded by the front; nothing has been written
+//	started    claimed by a worker; the app may have been changed
+//	done       written and read back
+//	failed     known to have changed nothing
+//	undecided  interrupted, and the app does not show whether it was made
+//
+// A planned or started change is open. One that stays started is settled: see settle.go.
 package journal
 
 import (
@@ -24,8 +34,8 @@ var migrations embed.FS
 
 const retention = 90 * 24 * time.Hour
 
-// book is one transaction at one moment.
-type book struct {
+// tx is one database transaction, and the time that everything in it counts as now.
+type tx struct {
 	*sql.Tx
 	now time.Time
 }
@@ -33,10 +43,10 @@ type book struct {
 type journal struct {
 	db   *database.DB
 	conn *wire.Conn
-	// begun wakes the settler, which sleeps while nothing is open.
+	// begun wakes settleForever, which sleeps while no change is open.
 	begun chan struct{}
-	// pruned is guarded by the database's one transaction at a time.
-	pruned time.Time
+	// prunedAt needs no lock: it is used only inside transactions, which run one at a time.
+	prunedAt time.Time
 }
 
 // Serve runs the journal until ctx ends.
@@ -50,72 +60,77 @@ func Serve(ctx context.Context, home paths.Home) error {
 	defer j.db.Close()
 
 	server := wire.NewServer(conn)
-	answer(j, server, change.Recall, book.recall)
-	answer(j, server, change.Offer, book.offer)
-	answer(j, server, change.Abandon, book.abandon)
-	answer(j, server, change.Fetch, book.fetch)
-	answer(j, server, change.List, book.list)
-	answer(j, server, change.Reopen, book.reopen)
-	accept(j, server, change.Check, book.check)
-	accept(j, server, change.Refuse, book.refuse)
-	accept(j, server, change.Claim, book.claim)
-	accept(j, server, change.Checkpoint, book.checkpoint)
-	accept(j, server, change.Finish, book.finish)
-	accept(j, server, change.Begin, func(b book, batch change.Batch) error {
+	handle(j, server, change.Recall, tx.recall)
+	handle(j, server, change.Offer, tx.offer)
+	handle(j, server, change.Abandon, tx.abandon)
+	handle(j, server, change.Fetch, tx.fetch)
+	handle(j, server, change.List, tx.list)
+	handle(j, server, change.Reopen, tx.reopen)
+	handleAction(j, server, change.Check, tx.check)
+	handleAction(j, server, change.Refuse, tx.refuse)
+	handleAction(j, server, change.Claim, tx.claim)
+	handleAction(j, server, change.Checkpoint, tx.checkpoint)
+	handleAction(j, server, change.Finish, tx.finish)
+	handleAction(j, server, change.Begin, func(t tx, batch change.Batch) error {
 		select {
 		case j.begun <- struct{}{}:
 		default:
 		}
-		return b.begin(batch)
+		return t.begin(batch)
 	})
 	worker.OpCheck.Handle(server, func(ctx context.Context, _ wire.Nothing) ([]health.Check, error) {
-		err := j.do(ctx, func(book) error { return nil })
+		err := j.transact(ctx, func(tx) error { return nil })
 		return []health.Check{health.Of(tool.Own, "journal", "The journal opens.", err)}, nil
 	})
 	go j.settleForever(ctx)
 	return server.Serve(ctx)
 }
 
-func (j *journal) do(ctx context.Context, work func(book) error) error {
+// transact runs work in one transaction. Once an hour, it prunes the journal first.
+func (j *journal) transact(ctx context.Context, work func(tx) error) error {
 	now := clock.Now()
-	var due bool
-	err := j.db.Do(ctx, func(tx *sql.Tx) error {
-		due = now.Sub(j.pruned).Abs() > time.Hour
-		if !due {
-			return work(book{tx, now})
+	var pruning bool
+	err := j.db.Do(ctx, func(begun *sql.Tx) error {
+		pruning = now.Sub(j.prunedAt).Abs() > time.Hour
+		if !pruning {
+			return work(tx{begun, now})
 		}
-		j.pruned = now
-		return book{tx, now}.prune()
+		j.prunedAt = now
+		return tx{begun, now}.prune()
 	})
-	if !due {
+	if !pruning {
 		return err
 	}
-	// Pruning has its own transaction: on a full disk it must not keep reads from working.
-	return j.db.Do(ctx, func(tx *sql.Tx) error { return work(book{tx, now}) })
+	// Pruning had its own transaction, and its error is dropped: on a full disk it must not keep reads from working.
+	return j.db.Do(ctx, func(begun *sql.Tx) error { return work(tx{begun, now}) })
 }
 
-func answer[In, Out any](j *journal, server *wire.Server, op wire.Op[In, Out], work func(book, In) (Out, error)) {
+// handle serves an operation in one transaction.
+func handle[In, Out any](j *journal, server *wire.Server, op wire.Op[In, Out], work func(tx, In) (Out, error)) {
 	op.Handle(server, func(ctx context.Context, in In) (out Out, err error) {
-		err = j.do(ctx, func(b book) (err error) {
-			out, err = work(b, in)
+		err = j.transact(ctx, func(t tx) (err error) {
+			out, err = work(t, in)
 			return err
 		})
 		return out, err
 	})
 }
 
-func accept[In any](j *journal, server *wire.Server, op wire.Op[In, wire.Nothing], work func(book, In) error) {
-	answer(j, server, op, func(b book, in In) (wire.Nothing, error) { return wire.Nothing{}, work(b, in) })
+// handleAction is handle for an operation that returns nothing.
+func handleAction[In any](j *journal, server *wire.Server, op wire.Op[In, wire.Nothing], work func(tx, In) error) {
+	handle(j, server, op, func(t tx, in In) (wire.Nothing, error) { return wire.Nothing{}, work(t, in) })
 }
 
-func (b book) exec(query string, args ...any) error {
-	_, err := b.Exec(query, args...)
+func (t tx) exec(query string, args ...any) error {
+	_, err := t.Exec(query, args...)
 	return err
 }
 
-func (b book) ago(span time.Duration) int64 { return b.now.Add(-span).UnixMilli() }
+// ago is the time that long before now, in the database's Unix milliseconds.
+func (t tx) ago(span time.Duration) int64 { return t.now.Add(-span).UnixMilli() }
 
-func (b book) prune() error {
-	return b.exec(`DELETE FROM changes WHERE time < ?1; DELETE FROM refusals WHERE time < ?1; DELETE FROM confirmations WHERE time < ?2`,
-		b.ago(retention), b.ago(24*time.Hour))
+// prune deletes what is too old to keep.
+func (t tx) prune() error {
+	return t.exec(`DELETE FROM changes WHERE time < ?1; DELETE FROM refusals WHERE time < ?1; DELETE FROM confirmations WHERE time < ?2`,
+		t.ago(retention), t.ago(24*time.Hour))
 }

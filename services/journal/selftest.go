@@ -8,9 +8,11 @@ import (
 	"kairos/shared/policy/access"
 )
 
-// ofSelfTest goes by the items too, since a user can give a connection of their own the same name.
-func ofSelfTest(e change.Entry) bool {
+// isSelfTest reports whether the self-test made the change. The connection's name is not enough,
+// since a user can give a connection of their own the same one.
+func isSelfTest(e change.Entry) bool {
 	outside := func(need access.Need) bool { return need.Collection.Name != access.TestName }
 	inside := len(e.Outline.Needs) > 0 && !slices.ContainsFunc(e.Outline.Needs, outside)
-	return e.Connection == access.TestConnection && (inside || strings.Contains(e.Outline.Summary, access.TestName))
+	onTestItem := inside || strings.Contains(e.Outline.Summary, access.TestName)
+	return e.Connection == access.TestConnection && onTestItem
 }

@@ -15,54 +15,54 @@ import (
 	"kairos/shared/storage/database"
 )
 
+// To settle a change is to find out whether it was made, after its worker could not say. The
+// journal asks the worker to check the app. A killed script's write can still land, so only
+// two checks that are change.MaxWriteDelay apart prove that it was not made.
+
 const (
 	// unclaimedLife is longer than any call that could still start a change.
 	unclaimedLife = 2 * time.Minute
 	settleTick    = 500 * time.Millisecond
-	slowestLooks  = 30 * time.Second
+	// longestPause is the most time between two tries to settle a change.
+	longestPause = 30 * time.Second
 )
 
-type openChange struct {
+type startedChange struct {
 	id, agent string
-	firstLook sql.NullInt64
+	// firstCheck is when the worker first checked the app and did not find the change.
+	firstCheck sql.NullInt64
 }
 
-func (c openChange) lastLookDue(now time.Time) bool {
-	return c.firstLook.Valid && now.Sub(time.UnixMilli(c.firstLook.Int64)) >= change.MaxWriteDelay
+// tooLateToLand reports whether a write that has not shown by this time never will.
+func (c startedChange) tooLateToLand(now time.Time) bool {
+	return c.firstCheck.Valid && now.Sub(time.UnixMilli(c.firstCheck.Int64)) >= change.MaxWriteDelay
 }
 
-// settleForever gives each started change a watcher, and does not tick while none is open.
+// settleForever runs keepSettling for each started change. It sleeps while no change is open.
 func (j *journal) settleForever(ctx context.Context) {
-	var watched sync.Map
+	var settling sync.Map
 	for {
-		var started []string
-		var open int
-		err := j.do(ctx, func(b book) (err error) {
-			if err := b.exec(`UPDATE changes SET stage = 'failed', reason = ? WHERE stage = 'planned' AND time < ?`, neverStarted, b.ago(unclaimedLife)); err != nil {
-				return err
-			}
-			if started, err = database.Column[string](b.Tx, `SELECT id FROM changes WHERE stage = 'started'`); err != nil {
-				return err
-			}
-			return b.QueryRow(`SELECT count(*) FROM changes WHERE stage IN ('planned', 'started')`).Scan(&open)
+		var open openChanges
+		err := j.transact(ctx, func(t tx) (err error) {
+			open, err = t.sweep()
+			return err
 		})
-		for _, id := range started {
-			if _, known := watched.LoadOrStore(id, true); !known {
+		for _, id := range open.started {
+			if _, already := settling.LoadOrStore(id, true); !already {
 				go func() {
-					defer watched.Delete(id)
-					j.watch(ctx, id)
+					defer settling.Delete(id)
+					j.keepSettling(ctx, id)
 				}()
-			}
-		}
-		if err == nil && open == 0 {
-			select {
-			case <-j.begun:
-			case <-ctx.Done():
 			}
 		}
 		pause := settleTick
 		if err != nil {
-			pause = slowestLooks
+			pause = longestPause
+		} else if open.count == 0 {
+			select {
+			case <-j.begun:
+			case <-ctx.Done():
+			}
 		}
 		if !sleep(ctx, pause) {
 			return
@@ -70,6 +70,27 @@ func (j *journal) settleForever(ctx context.Context) {
 	}
 }
 
+// openChanges counts the planned and started changes, and names the started ones.
+type openChanges struct {
+	count   int
+	started []string
+}
+
+// sweep fails the planned changes that no worker claimed in time, and returns what is still open.
+func (t tx) sweep() (open openChanges, err error) {
+	err = t.exec(`UPDATE changes SET stage = 'failed', reason = ? WHERE stage = 'planned' AND time < ?`, neverStarted, t.ago(unclaimedLife))
+	if err != nil {
+		return open, err
+	}
+	open.started, err = database.Column[string](t.Tx, `SELECT id FROM changes WHERE stage = 'started'`)
+	if err != nil {
+		return open, err
+	}
+	err = t.QueryRow(`SELECT count(*) FROM changes WHERE stage IN ('planned', 'started')`).Scan(&open.count)
+	return open, err
+}
+
+// sleep returns false if ctx ends first.
 func sleep(ctx context.Context, span time.Duration) bool {
 	select {
 	case <-time.After(span):
@@ -79,20 +100,27 @@ func sleep(ctx context.Context, span time.Duration) bool {
 	}
 }
 
-// watch has the worker look at the app, less and less often, until the change is settled.
-func (j *journal) watch(ctx context.Context, id string) {
+// keepSettling tries to settle a change, less and less often, until it has left the stage started.
+func (j *journal) keepSettling(ctx context.Context, id string) {
 	var next time.Time
-	for pause := time.Second; ; {
-		open := openChange{id: id}
-		err := j.do(ctx, func(b book) error {
-			return b.QueryRow(`SELECT agent, first_look FROM changes WHERE id = ? AND stage = 'started'`, id).Scan(&open.agent, &open.firstLook)
+	pause := time.Second
+	for {
+		var started startedChange
+		err := j.transact(ctx, func(t tx) (err error) {
+			started, err = t.started(id)
+			return err
 		})
 		if err != nil {
 			return
 		}
-		if now := clock.Now(); !now.Before(next) || next.Sub(now) > slowestLooks {
-			if err := j.look(ctx, open, now); !fault.Is(err, fault.Unavailable) {
-				next, pause = clock.Now().Add(pause), min(2*pause, slowestLooks)
+		now := clock.Now()
+		clockWasSetBack := next.Sub(now) > longestPause
+		if !now.Before(next) || clockWasSetBack {
+			err := j.trySettle(ctx, started, now)
+			// A worker that is down is asked again at the next tick.
+			if !fault.Is(err, fault.Unavailable) {
+				next = clock.Now().Add(pause)
+				pause = min(2*pause, longestPause)
 			}
 		}
 		if !sleep(ctx, settleTick) {
@@ -101,32 +129,45 @@ func (j *journal) watch(ctx context.Context, id string) {
 	}
 }
 
-func (j *journal) look(ctx context.Context, open openChange, began time.Time) error {
+// started fails with sql.ErrNoRows for a change in any other stage.
+func (t tx) started(id string) (startedChange, error) {
+	found := startedChange{id: id}
+	err := t.QueryRow(`SELECT agent, first_look FROM changes WHERE id = ? AND stage = 'started'`, id).Scan(&found.agent, &found.firstCheck)
+	return found, err
+}
+
+// trySettle has the worker check the app once. If the change landed, the worker finishes it itself.
+func (j *journal) trySettle(ctx context.Context, started startedChange, askedAt time.Time) error {
 	asking, cancel := context.WithTimeout(ctx, 5*time.Minute)
 	defer cancel()
-	verdict, err := change.Settle.Ask(asking, j.conn, open.agent, open.id)
+	verdict, err := change.Settle.Ask(asking, j.conn, started.agent, started.id)
 	if err != nil || verdict == change.Landed {
 		return err
 	}
-	slog.Info("looked at an unsettled change", "id", open.id, "verdict", verdict)
-	return j.do(ctx, func(b book) error {
-		if !open.lastLookDue(began) {
-			return b.exec(`UPDATE changes SET first_look = ? WHERE id = ? AND first_look IS NULL`, b.now.UnixMilli(), open.id)
-		}
-		stage, reason := "failed", "It was interrupted, and two looks at the app showed that it was not made."
-		if verdict == change.Unclear {
-			stage, reason = "undecided", "It was interrupted, and the app does not show whether it was made. Look at the item yourself."
-		}
-		return b.exec(`UPDATE changes SET stage = ?, reason = ? WHERE id = ? AND stage = 'started'`, stage, reason, open.id)
-	})
+	slog.Info("looked at an unsettled change", "id", started.id, "verdict", verdict)
+	return j.transact(ctx, func(t tx) error { return t.recordVerdict(started, verdict, askedAt) })
 }
 
-func (b book) reopen(id string) (change.Unsettled, error) {
+// recordVerdict takes a check that did not find the change. It is final only if it began too late
+// for the write to land after it.
+func (t tx) recordVerdict(started startedChange, verdict change.Verdict, askedAt time.Time) error {
+	if !started.tooLateToLand(askedAt) {
+		return t.exec(`UPDATE changes SET first_look = ? WHERE id = ? AND first_look IS NULL`, t.now.UnixMilli(), started.id)
+	}
+	const end = `UPDATE changes SET stage = ?, reason = ? WHERE id = ? AND stage = 'started'`
+	if verdict == change.Unclear {
+		return t.exec(end, "undecided", "It was interrupted, and the app does not show whether it was made. Look at the item yourself.", started.id)
+	}
+	return t.exec(end, "failed", "It was interrupted, and two looks at the app showed that it was not made.", started.id)
+}
+
+// reopen gives a worker what it needs to check the app for a started change.
+func (t tx) reopen(id string) (change.Unsettled, error) {
 	var open change.Unsettled
 	var plan []byte
 	var app string
 	var claimed int64
-	err := b.QueryRow(`SELECT plan, app, time FROM changes WHERE id = ? AND stage = 'started'`, id).Scan(&plan, &app, &claimed)
+	err := t.QueryRow(`SELECT plan, app, time FROM changes WHERE id = ? AND stage = 'started'`, id).Scan(&plan, &app, &claimed)
 	if errors.Is(err, sql.ErrNoRows) {
 		return open, fault.New(fault.NotFound, "The change is settled already.")
 	}
@@ -136,8 +177,9 @@ func (b book) reopen(id string) (change.Unsettled, error) {
 	if err := json.Unmarshal(plan, &open.Plan); err != nil {
 		return open, err
 	}
-	// A change that finished between this one's plan and its claim counts too.
-	open.Taken, err = database.Column[string](b.Tx, `SELECT item FROM items JOIN changes ON seq = change
+	// Items that other changes created cannot be this one's. The search starts before the claim,
+	// since such a change may have finished after this one was planned.
+	open.Taken, err = database.Column[string](t.Tx, `SELECT item FROM items JOIN changes ON seq = change
 		WHERE items.app = ? AND created AND time >= ?`, app, claimed-unclaimedLife.Milliseconds())
 	return open, err
 }

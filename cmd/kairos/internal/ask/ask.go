@@ -38,10 +38,12 @@ func (p Person) Text(question, usual string, accept func(string) error) error {
 		if err != nil {
 			return ErrDeclined
 		}
-		if line = strings.TrimSpace(line); line == "" {
+		line = strings.TrimSpace(line)
+		if line == "" {
 			break
 		}
-		if err = accept(line); err == nil {
+		err = accept(line)
+		if err == nil {
 			return nil
 		}
 		fmt.Fprintf(os.Stderr, "  The answer %v.\n", err)
@@ -57,7 +59,8 @@ func (p Person) YesNo(question string, usual bool) (answer bool, err error) {
 	}
 	err = p.Text(question+" (yes/no)", usualWord, func(text string) error {
 		text = strings.ToLower(text)
-		if answer = strings.HasPrefix("yes", text); !answer && !strings.HasPrefix("no", text) {
+		answer = strings.HasPrefix("yes", text)
+		if !answer && !strings.HasPrefix("no", text) {
 			return errors.New("must be yes or no")
 		}
 		return nil
@@ -67,7 +70,9 @@ func (p Person) YesNo(question string, usual bool) (answer bool, err error) {
 
 // Proceed fails with ErrDeclined if a person is here and does not agree.
 func (p Person) Proceed(question string, usual bool) error {
-	if agreed, err := p.YesNo(question, usual); err != nil || !agreed && p.Here() {
+	agreed, err := p.YesNo(question, usual)
+	declined := p.Here() && !agreed
+	if err != nil || declined {
 		return ErrDeclined
 	}
 	return nil

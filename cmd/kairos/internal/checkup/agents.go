@@ -27,8 +27,8 @@ type AgentState struct {
 	checks []health.Check
 }
 
-// Survey asks launchd about the agents, and the front to ping them.
-func Survey(ctx context.Context, c *client.Client, agents []launchd.Agent, checks bool) ([]AgentState, error) {
+// AgentStates asks launchd about the agents, and the front to ping them.
+func AgentStates(ctx context.Context, c *client.Client, agents []launchd.Agent, checks bool) ([]AgentState, error) {
 	loaded, err := launchd.Loaded(ctx)
 	// Without the front no agent answers, which the states then show.
 	reports, _ := client.Ask(ctx, c, front.Status, front.StatusRequest{Agents: launchd.Names(agents), Checks: checks})
@@ -36,22 +36,26 @@ func Survey(ctx context.Context, c *client.Client, agents []launchd.Agent, check
 	for i, agent := range agents {
 		job, known := loaded[agent.Job()]
 		states[i] = AgentState{Agent: agent.Label(), Loaded: known, PID: job.PID, LastStatus: job.LastStatus}
-		if at := slices.IndexFunc(reports, func(r front.AgentStatus) bool { return r.Name == string(agent) }); at >= 0 && reports[at].Presence != nil {
-			states[i].Answers, states[i].Version, states[i].checks = true, reports[at].Presence.Version, reports[at].Checks
+		at := slices.IndexFunc(reports, func(r front.AgentStatus) bool { return r.Name == string(agent) })
+		if at >= 0 && reports[at].Presence != nil {
+			states[i].Answers = true
+			states[i].Version = reports[at].Presence.Version
+			states[i].checks = reports[at].Checks
 		}
 	}
 	return states, err
 }
 
-func agents(ctx context.Context, c *client.Client, apps []string, installed string) []health.Check {
+// checkAgents gives a check for each agent, followed by the checks that the agents made themselves.
+func checkAgents(ctx context.Context, c *client.Client, apps []string, installed string) []health.Check {
 	all := launchd.Agents(apps)
-	states, err := Survey(ctx, c, all, true)
+	states, err := AgentStates(ctx, c, all, true)
 	if err != nil {
-		return []health.Check{own("agents", "", err)}
+		return []health.Check{ownCheck("agents", "", err)}
 	}
 	stateOf := func(agent launchd.Agent) AgentState { return states[slices.Index(all, agent)] }
 	_, _, keyErr := connections.Owner(c.Name).Load(c.Home)
-	// Silence is blamed on the first link of the chain that is broken.
+	// Agents are reached through the bus and then the front. If one of those is down, it is the cause.
 	var cause launchd.Agent
 	switch {
 	case stateOf(wire.Front).Answers:
@@ -60,37 +64,45 @@ func agents(ctx context.Context, c *client.Client, apps []string, installed stri
 	default:
 		cause = wire.Front
 	}
-	var checks, deeper []health.Check
+	var checks, agentsOwn []health.Check
 	for i, agent := range all {
-		finding := judge(c, agent, states[i], installed)
-		hidden := installed == "" || states[i].PID != 0 && (keyErr != nil || cause != "" && cause != agent)
-		if !states[i].Answers && hidden {
+		finding := checkAgent(c, agent, states[i], installed)
+		blamedOnAnother := cause != "" && cause != agent
+		unreachable := states[i].PID != 0 && (keyErr != nil || blamedOnAnother)
+		explainedElsewhere := installed == "" || unreachable
+		if !states[i].Answers && explainedElsewhere {
 			finding = skipped(finding.Check)
 		}
-		checks, deeper = append(checks, finding), append(deeper, states[i].checks...)
+		checks = append(checks, finding)
+		agentsOwn = append(agentsOwn, states[i].checks...)
 	}
-	return append(checks, deeper...)
+	return append(checks, agentsOwn...)
 }
 
-func judge(c *client.Client, agent launchd.Agent, state AgentState, installed string) health.Check {
-	finding := own("agent "+string(agent), "", nil)
+func checkAgent(c *client.Client, agent launchd.Agent, state AgentState, installed string) health.Check {
+	finding := ownCheck("agent "+string(agent), "", nil)
 	_, missing := os.Stat(agent.PlistPath(c.Home))
 	restart := fmt.Sprintf("Run `kairos restart %s`. If that does not help, see `kairos logs %s`.", agent, agent)
 	finding.Status = health.Problem
 	switch {
 	case state.Answers && installed != "" && state.Version != installed:
-		finding.Detail, finding.Fix = fmt.Sprintf("%s still runs version %s, not %s.", state.Agent, state.Version, installed), restart
+		finding.Detail = fmt.Sprintf("%s still runs version %s, not %s.", state.Agent, state.Version, installed)
+		finding.Fix = restart
 	case state.Answers:
-		finding.Status, finding.Detail = health.OK, state.Agent+" answers."
+		finding.Status = health.OK
+		finding.Detail = state.Agent + " answers."
 	case missing != nil:
-		finding.Detail, finding.Fix = state.Agent+" is not installed.", "Run `kairos install`."
+		finding.Detail = state.Agent + " is not installed."
+		finding.Fix = "Run `kairos install`."
 	case !state.Loaded:
 		finding.Detail = state.Agent + " is not loaded."
 		finding.Fix = fmt.Sprintf("Check that kairos is on in System Settings > General > Login Items, then run `kairos restart %s`.", agent)
 	case state.PID == 0:
-		finding.Detail, finding.Fix = fmt.Sprintf("%s is not running; it last ended with status %d.", state.Agent, state.LastStatus), restart
+		finding.Detail = fmt.Sprintf("%s is not running; it last ended with status %d.", state.Agent, state.LastStatus)
+		finding.Fix = restart
 	default:
-		finding.Detail, finding.Fix = state.Agent+" runs but does not answer.", restart
+		finding.Detail = state.Agent + " runs but does not answer."
+		finding.Fix = restart
 	}
 	return finding
 }

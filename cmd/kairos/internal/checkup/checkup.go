@@ -23,7 +23,7 @@ import (
 	"kairos/shared/version"
 )
 
-// Answer is the tool.
+// Answer serves the tool kairos_health.
 func Answer(ctx context.Context, c *client.Client, arguments json.RawMessage) (json.RawMessage, error) {
 	def, err := catalog.Find(front.HealthTool)
 	if err != nil {
@@ -45,21 +45,23 @@ func Answer(ctx context.Context, c *client.Client, arguments json.RawMessage) (j
 func Run(ctx context.Context, c *client.Client, only []string) health.Report {
 	ctx, cancel := context.WithTimeout(ctx, front.CallTime)
 	defer cancel()
-	checks := []health.Check{macOS(ctx)}
-	loadSettings, loadPolicy := config.Load, c.Policy
+	checks := []health.Check{checkMacOS(ctx)}
+	loadSettings := config.Load
+	loadPolicy := c.Policy
 	// A client that outlived an upgrade cannot judge what the newer Kairos wrote.
 	if installed := launchd.Bundle(c.Home.Bundle()).Version(); installed != "" && installed != version.Number {
-		loadSettings, loadPolicy = config.LoadTolerantly, c.TolerantPolicy
+		loadSettings = config.LoadTolerantly
+		loadPolicy = c.TolerantPolicy
 	}
 	settings, err := loadSettings(c.Home)
-	checks = append(checks, own("settings", "The settings are valid.", err))
+	checks = append(checks, ownCheck("settings", "The settings are valid.", err))
 	if errors.Is(err, config.ErrNotInstalled) {
 		return summarise(checks)
 	}
 	apps := settings.Apps
 	if err == nil {
 		var finding health.Check
-		finding, apps = connection(loadPolicy, apps)
+		finding, apps = checkConnection(loadPolicy, apps)
 		checks = append(checks, finding)
 	}
 	for _, app := range only {
@@ -68,12 +70,13 @@ func Run(ctx context.Context, c *client.Client, only []string) health.Report {
 		}
 	}
 	apps = slices.DeleteFunc(apps, func(app string) bool { return len(only) > 0 && !slices.Contains(only, app) })
-	bundle, installed := bundle(ctx, c.Home)
-	checks = append(checks, bundle, keyFiles(c), fileModes(c.Home), claudeEntry(c.Home))
-	return summarise(append(checks, agents(ctx, c, apps, installed)...))
+	bundle, installed := checkBundle(ctx, c.Home)
+	checks = append(checks, bundle, checkKeys(c), checkFileModes(c.Home), checkClaudeEntry(c.Home))
+	return summarise(append(checks, checkAgents(ctx, c, apps, installed)...))
 }
 
-func own(check, detail string, err error) health.Check {
+// ownCheck is a check of Kairos itself, not of an app.
+func ownCheck(check, detail string, err error) health.Check {
 	return health.Of(tool.Own, check, detail, err)
 }
 
@@ -81,15 +84,17 @@ func skipped(check string) health.Check {
 	return health.Check{App: tool.Own, Check: check, Status: health.Skipped, Detail: "Not checked, because of another problem."}
 }
 
-func connection(load func() (connections.Policy, error), enabled []string) (health.Check, []string) {
+// checkConnection also returns those of the enabled apps that the connection can read.
+func checkConnection(load func() (connections.Policy, error), enabled []string) (health.Check, []string) {
 	policy, err := load()
 	if err != nil {
-		return own("connection", "", err), nil
+		return ownCheck("connection", "", err), nil
 	}
 	apps := slices.DeleteFunc(enabled, func(app string) bool { return !policy.Rights.Any(app, access.Read) })
-	finding := own("connection", "The connection "+policy.Name+" can read: "+strings.Join(apps, ", ")+".", policy.Paused)
+	finding := ownCheck("connection", "The connection "+policy.Name+" can read: "+strings.Join(apps, ", ")+".", policy.Paused)
 	if len(apps) == 0 && policy.Paused == nil {
-		finding.Status, finding.Detail = health.Warning, "The connection "+policy.Name+" can read nothing."
+		finding.Status = health.Warning
+		finding.Detail = "The connection " + policy.Name + " can read nothing."
 		finding.Fix = "Grant it something, as in `kairos connection grant " + policy.Name + " calendar all read`."
 	}
 	return finding, apps
@@ -99,7 +104,8 @@ func summarise(checks []health.Check) health.Report {
 	with := func(status health.Status) []health.Check {
 		return slices.DeleteFunc(slices.Clone(checks), func(c health.Check) bool { return c.Status != status })
 	}
-	problems, warnings := with(health.Problem), with(health.Warning)
+	problems := with(health.Problem)
+	warnings := with(health.Warning)
 	report := health.Report{OK: len(problems) == 0, Summary: "Kairos is working.", Checks: checks}
 	switch {
 	case len(problems) == 1:

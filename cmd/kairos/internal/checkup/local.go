@@ -30,32 +30,34 @@ func MacOS(ctx context.Context) (number string, major int, err error) {
 	}
 	number = strings.TrimSpace(string(out))
 	first, _, _ := strings.Cut(number, ".")
-	if major, _ = strconv.Atoi(first); major < 14 {
+	major, _ = strconv.Atoi(first)
+	if major < 14 {
 		return number, major, fault.New(fault.Unsupported, "This is macOS %s, and Kairos needs 14 or later.", number).
 			WithFix("Update macOS in System Settings > General > Software Update.")
 	}
 	return number, major, nil
 }
 
-func macOS(ctx context.Context) health.Check {
+func checkMacOS(ctx context.Context) health.Check {
 	number, _, err := MacOS(ctx)
-	return own("macos", "macOS "+number+".", err)
+	return ownCheck("macos", "macOS "+number+".", err)
 }
 
-// bundle also returns the installed version, which is empty without a bundle.
-func bundle(ctx context.Context, home paths.Home) (health.Check, string) {
+// checkBundle also returns the installed version, which is empty without a bundle.
+func checkBundle(ctx context.Context, home paths.Home) (health.Check, string) {
 	const reinstall = "Run ./install.sh again, from a download or a checkout of Kairos."
 	app := launchd.Bundle(home.Bundle())
 	installed := app.Version()
 	if installed == "" {
-		return own("bundle", "", fault.New(fault.Unavailable, "%s is missing.", app).WithFix(reinstall)), ""
+		return ownCheck("bundle", "", fault.New(fault.Unavailable, "%s is missing.", app).WithFix(reinstall)), ""
 	}
 	if err := app.Verify(ctx); err != nil {
-		return own("bundle", "", fault.New(fault.Unavailable, "The signature of %s is broken, so macOS will withhold its permissions.", app).WithFix(reinstall)), installed
+		return ownCheck("bundle", "", fault.New(fault.Unavailable, "The signature of %s is broken, so macOS will withhold its permissions.", app).WithFix(reinstall)), installed
 	}
-	finding := own("bundle", "Kairos "+installed+" is installed and signed.", nil)
+	finding := ownCheck("bundle", "Kairos "+installed+" is installed and signed.", nil)
 	if installed != version.Number {
-		finding.Status, finding.Detail = health.Warning, fmt.Sprintf("Kairos %s is installed, but this client still runs %s.", installed, version.Number)
+		finding.Status = health.Warning
+		finding.Detail = fmt.Sprintf("Kairos %s is installed, but this client still runs %s.", installed, version.Number)
 		finding.Fix = "Quit the client and reopen it."
 	}
 	return finding, installed
@@ -86,44 +88,50 @@ func Exposed(home paths.Home) (exposed []string) {
 	return exposed
 }
 
-func fileModes(home paths.Home) health.Check {
+func checkFileModes(home paths.Home) health.Check {
 	var err error
 	if exposed := Exposed(home); exposed != nil {
 		err = fault.New(fault.NotAllowed, "Other users of this Mac may be able to read %s (%d in all).", exposed[0], len(exposed)).
 			WithFix("Run `kairos install`, which makes them private again.")
 	}
-	return own("file modes", "Kairos' files are private.", err)
+	return ownCheck("file modes", "Kairos' files are private.", err)
 }
 
-// keyFiles checks the caller's key, and from the terminal that of every connection.
-func keyFiles(c *client.Client) health.Check {
+// checkKeys checks the caller's key, and from the terminal that of every connection.
+func checkKeys(c *client.Client) health.Check {
 	file, err := connections.Load(c.Home)
 	if err != nil {
 		return skipped("key")
 	}
 	for _, one := range file.Connections {
 		if (one.Name == c.Name || c.Name == connections.Terminal) && !one.HasKey(c.Home) {
-			return own("key", "", fault.New(fault.NotAllowed, "The key of the connection %s is missing, or is not the one that it is known by.", one.Name).
+			return ownCheck("key", "", fault.New(fault.NotAllowed, "The key of the connection %s is missing, or is not the one that it is known by.", one.Name).
 				WithFix("Run `kairos install`, which mends that, and reopen the client."))
 		}
 	}
-	return own("key", "The keys are in place.", nil)
+	return ownCheck("key", "The keys are in place.", nil)
 }
 
-// claudeEntry only warns of what someone who uses other clients may have chosen.
-func claudeEntry(home paths.Home) health.Check {
+// checkClaudeEntry only warns of a missing entry, since the user may have other clients instead.
+func checkClaudeEntry(home paths.Home) health.Check {
 	const connect = "Quit Claude, which can write its old copy back, and run `kairos connect claude`."
 	config, err := clientconfig.Claude(home).Read(home)
-	finding := own("claude entry", "Claude's configuration starts this Kairos.", err)
+	finding := ownCheck("claude entry", "Claude's configuration starts this Kairos.", err)
 	switch {
 	case err != nil:
 	case config.Entry == nil:
-		finding.Status, finding.Detail, finding.Fix = health.Warning, "Claude's configuration has no entry for Kairos.", connect
+		finding.Status = health.Warning
+		finding.Detail = "Claude's configuration has no entry for Kairos."
+		finding.Fix = connect
 	case !config.Entry.Starts(home):
-		finding.Status, finding.Detail, finding.Fix = health.Problem, "Claude's kairos entry starts another program.", connect
+		finding.Status = health.Problem
+		finding.Detail = "Claude's kairos entry starts another program."
+		finding.Fix = connect
 	case slices.Equal(config.Entry.Args, clientconfig.Claude(home).Entry(home).Args):
 		if detail, fix := claudeLockedOut(home); detail != "" {
-			finding.Status, finding.Detail, finding.Fix = health.Warning, detail, fix
+			finding.Status = health.Warning
+			finding.Detail = detail
+			finding.Fix = fix
 		}
 	}
 	return finding
@@ -134,7 +142,8 @@ func claudeLockedOut(home paths.Home) (detail, fix string) {
 	if err != nil {
 		return "", "" // the check of the connection shows it
 	}
-	switch claude, err := file.Named(connections.Claude); {
+	claude, err := file.Named(connections.Claude)
+	switch {
 	case err != nil:
 		return "Claude starts Kairos, but its connection was removed.", "Run `kairos connect claude`."
 	case claude.Paused:

@@ -99,7 +99,8 @@ func (c activityCmd) Run(s session) error {
 
 // follow shows an entry again when its status changes, and outlasts a restart of the agents.
 func (c activityCmd) follow(s session, terminal *client.Client, filter change.Filter, entries []result.ActivityEntry) (err error) {
-	shown, day := map[string]change.Status{}, ""
+	shown := map[string]change.Status{}
+	day := ""
 	for err == nil || fault.Is(err, fault.Unavailable) || fault.Is(err, fault.Timeout) {
 		for _, entry := range slices.Backward(entries) {
 			if shown[entry.ID] != entry.Status {
@@ -120,12 +121,15 @@ func printEntry(e result.ActivityEntry, lastDay *string) {
 		*lastDay = day
 		fmt.Println(day)
 	}
-	status, what, id := string(e.Status), e.Summary, e.ID
+	status := string(e.Status)
+	what := e.Summary
+	id := e.ID
 	if e.UndoneBy != "" {
 		status = "undone"
 	}
 	if e.Status == change.StatusRefused {
-		what, id = e.Action+" "+e.Summary, ""
+		what = e.Action + " " + e.Summary
+		id = ""
 	}
 	if e.FromOthers {
 		what += " (holds others' text)"

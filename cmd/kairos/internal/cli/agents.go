@@ -17,8 +17,8 @@ import (
 	"kairos/shared/text/safetext"
 )
 
-// chosen is the agent with that name, or without one all that are installed.
-func chosen(s session, name string) ([]launchd.Agent, error) {
+// chosenAgents is the agent with that name. Without a name, it is all that are installed.
+func chosenAgents(s session, name string) ([]launchd.Agent, error) {
 	if name != "" {
 		agent, err := launchd.ParseAgent(name)
 		return []launchd.Agent{agent}, err
@@ -35,7 +35,7 @@ type restartCmd struct {
 }
 
 func (c restartCmd) Run(s session) error {
-	agents, err := chosen(s, c.Agent)
+	agents, err := chosenAgents(s, c.Agent)
 	if err != nil {
 		return err
 	}
@@ -59,13 +59,13 @@ func (c restartCmd) Run(s session) error {
 type statusCmd struct{ asJSON }
 
 func (c statusCmd) Run(s session) error {
-	agents, err := chosen(s, "")
+	agents, err := chosenAgents(s, "")
 	if err != nil {
 		return err
 	}
 	terminal := s.terminal()
 	defer terminal.Close()
-	states, err := checkup.Survey(s, terminal, agents, false)
+	states, err := checkup.AgentStates(s, terminal, agents, false)
 	if err != nil {
 		return err
 	}
@@ -79,7 +79,8 @@ func (c statusCmd) Run(s session) error {
 		for _, state := range states {
 			rows = append(rows, []string{state.Agent, stateWord(state), strings.TrimPrefix(strconv.Itoa(state.PID), "0"), state.Version})
 		}
-		if printTable(rows); paused {
+		printTable(rows)
+		if paused {
 			fmt.Println("Kairos is paused. `kairos resume` ends that.")
 		}
 	})
@@ -128,7 +129,7 @@ type logsCmd struct {
 }
 
 func (c logsCmd) Run(s session) error {
-	agents, err := chosen(s, c.Agent)
+	agents, err := chosenAgents(s, c.Agent)
 	if err != nil {
 		return err
 	}

@@ -69,7 +69,7 @@ func (c callCmd) Run(s session) error {
 	return err
 }
 
-// stoppedAt is the error of the step at which a plan or its undo stopped, if it did.
+// stoppedAt is the error of the step at which a batch or its undo stopped, if it did.
 func stoppedAt(result json.RawMessage) error {
 	type steps struct {
 		Steps []struct{ Error *fault.Error }
@@ -99,7 +99,8 @@ func (c callCmd) arguments() (json.RawMessage, error) {
 	if len(text) > tool.MaxRequest {
 		return nil, tool.ErrTooLarge
 	}
-	if text = strings.TrimSpace(strings.TrimPrefix(text, "\ufeff")); text == "" {
+	text = strings.TrimSpace(strings.TrimPrefix(text, "\ufeff"))
+	if text == "" {
 		return nil, nil
 	}
 	var arguments json.RawMessage

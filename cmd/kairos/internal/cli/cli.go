@@ -16,6 +16,7 @@ import (
 	"kairos/cmd/kairos/internal/client"
 	"kairos/shared/fault"
 	"kairos/shared/macos/paths"
+	"kairos/shared/policy/access"
 	"kairos/shared/policy/connections"
 	"kairos/shared/text/rawjson"
 	"kairos/shared/text/safetext"
@@ -98,7 +99,8 @@ func run(args []string) error {
 		return agents.Run(args[1])
 	}
 	parser := kong.Must(&commands{}, kong.Name("kairos"), kong.ConfigureHelp(kong.HelpOptions{NoExpandSubcommands: true}),
-		kong.Description(description))
+		kong.Description(description),
+		kong.Vars{"apps": strings.Join(access.Apps, ", "), "writable_apps": strings.Join(access.WritableApps, ", ")})
 	line, err := parser.Parse(args)
 	if err != nil {
 		return fault.New(fault.InvalidInput, "%v", err).WithFix("See `kairos --help`, or add --help to the command.")

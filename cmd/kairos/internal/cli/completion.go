@@ -46,7 +46,8 @@ func (c completeCmd) Run(s session, line *kong.Context) error {
 	if len(c.Words) == 0 {
 		c.Words = []string{""}
 	}
-	typed, partial := c.Words[:len(c.Words)-1], c.Words[len(c.Words)-1]
+	typed := c.Words[:len(c.Words)-1]
+	partial := c.Words[len(c.Words)-1]
 	for _, candidate := range candidates(s, line.Model.Node, typed, strings.HasPrefix(partial, "-")) {
 		if strings.HasPrefix(candidate, partial) {
 			fmt.Println(candidate)
@@ -56,14 +57,15 @@ func (c completeCmd) Run(s session, line *kong.Context) error {
 }
 
 func candidates(s session, node *kong.Node, typed []string, wantsFlag bool) (found []string) {
-	position, valueOf := 0, ""
+	position := 0
+	pendingFlag := ""
 	for _, word := range typed {
 		child := slices.IndexFunc(node.Children, func(n *kong.Node) bool { return n.Name == word })
 		switch {
-		case valueOf != "":
-			valueOf = ""
+		case pendingFlag != "":
+			pendingFlag = ""
 		case slices.ContainsFunc(node.Flags, func(f *kong.Flag) bool { return "--"+f.Name == word && !f.IsBool() }):
-			valueOf = word[2:]
+			pendingFlag = word[2:]
 		case child >= 0:
 			node = node.Children[child]
 		case !strings.HasPrefix(word, "-"):
@@ -71,8 +73,8 @@ func candidates(s session, node *kong.Node, typed []string, wantsFlag bool) (fou
 		}
 	}
 	switch {
-	case valueOf != "":
-		return valuesOf(s, valueOf)
+	case pendingFlag != "":
+		return valuesOf(s, pendingFlag)
 	case wantsFlag:
 		for _, flag := range node.Flags {
 			found = append(found, "--"+flag.Name)

@@ -24,18 +24,18 @@ type connectCmd struct {
 }
 
 func (connectCmd) Help() string {
-	return "Examples:\n\n\tkairos connect cursor --read calendar,reminders\n\tkairos connect my-agent --print"
+	return "Examples:\n\n\tkairos connect cursor --read calendar,reminders\n\tkairos connect my-client --print"
 }
 
 func (c connectCmd) Run(s session) error {
-	host, unknown := clientconfig.Named(c.Client)
-	if host.Name == connections.Claude {
-		host = clientconfig.Claude(s.home)
+	target, unknown := clientconfig.Named(c.Client)
+	if target.Name == connections.Claude {
+		target = clientconfig.Claude(s.home)
 	}
 	if c.Print {
-		snippet, err := host.Snippet(host.Entry(s.home))
+		snippet, err := target.Snippet(target.Entry(s.home))
 		fmt.Printf("%s", snippet)
-		fmt.Fprintf(os.Stderr, "Nothing was changed. The entry needs the connection %[1]s: see `kairos connection show %[1]s`, or `kairos connection add %[1]s`.\n", host.Name)
+		fmt.Fprintf(os.Stderr, "Nothing was changed. The entry needs the connection %[1]s: see `kairos connection show %[1]s`, or `kairos connection add %[1]s`.\n", target.Name)
 		return err
 	}
 	if unknown != nil {
@@ -45,12 +45,12 @@ func (c connectCmd) Run(s session) error {
 	if err != nil {
 		return err
 	}
-	file, err := host.Read(s.home)
+	file, err := target.Read(s.home)
 	if err != nil {
 		return err
 	}
 	person := ask.Present(c.Yes)
-	readable, isNew, err := c.chooseApps(s, host, person)
+	readable, isNew, err := c.chooseApps(s, target, person)
 	if err != nil {
 		return err
 	}
@@ -59,14 +59,15 @@ func (c connectCmd) Run(s session) error {
 		return err
 	}
 	err = connections.Update(s.home, func(all *connections.File) error {
-		connection, err := all.Named(host.Name)
+		connection, err := all.Named(target.Name)
 		if err != nil {
-			connection, err = all.Add(s.home, host.Name)
+			connection, err = all.Add(s.home, target.Name)
 		}
 		if err != nil {
 			return err
 		}
-		if connection.Confirm = cmp.Or(confirm, connection.Confirm); isNew || c.Read != "" {
+		connection.Confirm = cmp.Or(confirm, connection.Confirm)
+		if isNew || c.Read != "" {
 			grantReading(connection, readable)
 		}
 		return nil
@@ -74,15 +75,15 @@ func (c connectCmd) Run(s session) error {
 	if err != nil {
 		return err
 	}
-	if err := (showCmd{named{Name: host.Name}}).Run(s); err != nil {
+	if err := (showCmd{named{Name: target.Name}}).Run(s); err != nil {
 		return err
 	}
-	fmt.Printf("Quit %s and reopen it. To let it change things: kairos connection grant %s APP COLLECTION ACTIONS\n", host.Title, host.Name)
+	fmt.Printf("Quit %s and reopen it. To let it change things: kairos connection grant %s APP COLLECTION ACTIONS\n", target.Title, target.Name)
 	return nil
 }
 
 // chooseApps asks only about a connection that does not exist yet: an existing one keeps its rights.
-func (c connectCmd) chooseApps(s session, host clientconfig.Host, person ask.Person) (apps []string, isNew bool, err error) {
+func (c connectCmd) chooseApps(s session, target clientconfig.Client, person ask.Person) (apps []string, isNew bool, err error) {
 	settings, err := config.Load(s.home)
 	if err != nil {
 		return nil, false, err
@@ -91,11 +92,11 @@ func (c connectCmd) chooseApps(s session, host clientconfig.Host, person ask.Per
 	if err != nil {
 		return nil, false, err
 	}
-	_, absent := existing.Named(host.Name)
+	_, absent := existing.Named(target.Name)
 	if c.Read != "" || absent == nil {
 		person = ask.Person{}
 	}
-	question := fmt.Sprintf("Which apps may %s read? (%s, all or none)", host.Title, strings.Join(settings.Apps, ", "))
+	question := fmt.Sprintf("Which apps may %s read? (%s, all or none)", target.Title, strings.Join(settings.Apps, ", "))
 	err = person.Text(question, cmp.Or(c.Read, access.All), func(list string) (err error) {
 		apps, err = config.ParseApps(list, settings.Apps)
 		return err
@@ -107,17 +108,18 @@ func (c connectCmd) chooseApps(s session, host clientconfig.Host, person ask.Per
 }
 
 func writeEntry(s session, file *clientconfig.Config, person ask.Person) error {
-	entry := file.Host.Entry(s.home)
+	entry := file.Client.Entry(s.home)
 	if file.Entry.Starts(s.home) && slices.Equal(file.Entry.Args, entry.Args) {
-		fmt.Printf("%s already starts Kairos.\n", file.Host.Title)
+		fmt.Printf("%s already starts Kairos.\n", file.Client.Title)
 		return nil
 	}
 	verb := "add"
 	if file.Entry != nil {
-		// What narrowed the old entry narrows the new one.
-		verb, entry.Env = "replace the kairos entry with", file.Entry.Env
+		// The old entry's variables, such as KAIROS_APPS, limit the client, so they are kept.
+		verb = "replace the kairos entry with"
+		entry.Env = file.Entry.Env
 	}
-	snippet, err := file.Host.Snippet(entry)
+	snippet, err := file.Client.Snippet(entry)
 	if err != nil {
 		return err
 	}
@@ -134,7 +136,8 @@ func writeEntry(s session, file *clientconfig.Config, person ask.Person) error {
 
 func grantReading(connection *connections.Connection, apps []string) {
 	for _, app := range access.Apps {
-		if rule := (access.Rule{App: app, ID: access.All, Actions: []access.Action{access.Read}}); slices.Contains(apps, app) {
+		rule := access.Rule{App: app, ID: access.All, Actions: []access.Action{access.Read}}
+		if slices.Contains(apps, app) {
 			connection.Grant(rule)
 		} else {
 			connection.Revoke(rule)

@@ -65,7 +65,8 @@ func (n named) show(s session, c connections.Connection) {
 			}
 		}
 		slices.SortStableFunc(rows, func(a, b []string) int { return slices.Compare(a, b) })
-		if printTable(rows); len(c.Grants) == 0 {
+		printTable(rows)
+		if len(c.Grants) == 0 {
 			fmt.Printf("  It has no rights. Give it some, as in: kairos connection grant %s calendar all read\n", c.Name)
 		}
 		for _, hint := range hints(s, c) {
@@ -169,7 +170,8 @@ func (c listCmd) Run(s session) error {
 			apps := slices.DeleteFunc(slices.Clone(access.Apps), func(app string) bool { return !rights.Any(app, access.Read) })
 			rows = append(rows, []string{one.Name, describeState(one), strings.Join(apps, ", ")})
 		}
-		if printTable(rows); file.Paused {
+		printTable(rows)
+		if file.Paused {
 			fmt.Println("All are paused. `kairos resume` ends that.")
 		}
 	})

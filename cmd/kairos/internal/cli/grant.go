@@ -16,7 +16,7 @@ import (
 
 type ruleArgs struct {
 	named
-	App        string `arg:"" help:"calendar, reminders, contacts, notes, mail or music."`
+	App        string `arg:"" help:"One of: ${apps}."`
 	Collection string `arg:"" help:"A calendar, list, notes folder, mail account or contact group, by name, path or id; or all."`
 	Actions    string `arg:"" help:"A comma list of read, create, edit, complete and delete; or all."`
 }
@@ -44,7 +44,8 @@ func (r ruleArgs) apply(s session, change func(*connections.Connection, access.R
 	if err != nil {
 		return err
 	}
-	rule.ID, rule.Path = collection.ID, collection.Path
+	rule.ID = collection.ID
+	rule.Path = collection.Path
 	return r.edit(s, func(c *connections.Connection) {
 		if existing != nil {
 			c.Follow(rule.App, existing, collection)
@@ -66,7 +67,7 @@ func (r ruleArgs) find(s session, app string) (found access.Collection, existing
 	itself := func(c access.Collection) access.Collection { return c }
 	kind := access.AppNamed(app).Collection
 	if kind == "" {
-		return found, nil, fault.New(fault.InvalidInput, "Music is granted only as a whole.").WithFix("Use all as the collection.")
+		return found, nil, fault.New(fault.InvalidInput, "%s is granted only as a whole.", fault.Term(access.Title(app))).WithFix("Use all as the collection.")
 	}
 	existing, err = client.Ask(ctx, terminal, front.Collections, app)
 	if err == nil {
@@ -90,7 +91,8 @@ func (r ruleArgs) find(s session, app string) (found access.Collection, existing
 func parseActions(list string) ([]access.Action, error) {
 	var actions []access.Action
 	for word := range strings.SplitSeq(strings.ToLower(strings.Trim(list, ", ")), ",") {
-		switch action := access.Action(strings.TrimSpace(word)); {
+		action := access.Action(strings.TrimSpace(word))
+		switch {
 		case action == access.All:
 			actions = append(actions, access.Actions...)
 		case slices.Contains(access.Actions, action):

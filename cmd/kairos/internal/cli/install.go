@@ -12,8 +12,8 @@ import (
 )
 
 type installCmd struct {
-	Write    *string `placeholder:"LIST" help:"The apps that may be changed: calendar, reminders, notes, mail, all or none."`
-	Apps     string  `placeholder:"LIST" help:"The apps to switch on: calendar, reminders, contacts, notes, mail, music or all."`
+	Write    *string `placeholder:"LIST" help:"The apps that may be changed: ${writable_apps}, all or none."`
+	Apps     string  `placeholder:"LIST" help:"The apps to switch on: ${apps} or all."`
 	Confirm  string  `placeholder:"on|off|dialog" help:"Preview changes first, act at once, or ask in a macOS dialog."`
 	MusicLog string  `placeholder:"on|off" help:"Keep a listening history."`
 	Config   string  `placeholder:"FILE" type:"path" help:"Claude's configuration, if it is not in its usual place."`
@@ -50,7 +50,8 @@ type uninstallCmd struct {
 }
 
 func (c uninstallCmd) Run(s session) error {
-	person, question := ask.Present(c.Yes), "Remove Kairos? Its settings, journal and play log stay."
+	person := ask.Present(c.Yes)
+	question := "Remove Kairos? Its settings, journal and play log stay."
 	if c.Purge {
 		question = "Remove Kairos and delete its data? The play log exists nowhere else."
 		if !person.Here() && !c.Yes {

@@ -39,7 +39,8 @@ func (c snapshotCmd) Run(s session) error {
 		return err
 	}
 	c.print(outcome, func() {
-		if fmt.Println(outcome.Message); outcome.Taken {
+		fmt.Println(outcome.Message)
+		if outcome.Taken {
 			fmt.Printf("Tracks: %d. New plays: %d.\n", outcome.Tracks, outcome.Plays)
 		}
 	})

@@ -18,7 +18,7 @@ import (
 )
 
 type undoCmd struct {
-	ID  string `arg:"" optional:"" help:"A change or a plan, as kairos activity lists it. Default: the newest that stands."`
+	ID  string `arg:"" optional:"" help:"A change or a batch, as kairos activity lists it. Default: the newest that stands."`
 	Yes bool   `short:"y" help:"Do not ask."`
 	asJSON
 }
@@ -76,7 +76,8 @@ func (c undoCmd) Run(s session) (err error) {
 	answer, err := call("")
 	if err == nil && answer.Confirmation != "" {
 		answer.print(os.Stderr)
-		if err = ask.Present(c.Yes).Proceed("Undo it?", false); err == nil {
+		err = ask.Present(c.Yes).Proceed("Undo it?", false)
+		if err == nil {
 			answer, err = call(answer.Confirmation)
 		}
 	}

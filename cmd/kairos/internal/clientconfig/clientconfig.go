@@ -23,8 +23,8 @@ import (
 
 const entryName = "kairos"
 
-// Host is an MCP client that Kairos can configure.
-type Host struct {
+// Client is an MCP client that Kairos can configure.
+type Client struct {
 	// Name is also that of its connection.
 	Name, Title string
 	// File is below the home folder, unless it is absolute.
@@ -34,8 +34,8 @@ type Host struct {
 	typed, relaxed bool
 }
 
-// Known lists the hosts. The first is the one that the installer sets up.
-var Known = []Host{
+// Known lists the clients. The first is the one that the installer sets up.
+var Known = []Client{
 	{Name: connections.Claude, Title: "Claude", File: "Library/Application Support/Claude/claude_desktop_config.json", servers: "mcpServers"},
 	{Name: "claude-code", Title: "Claude Code", File: ".claude.json", servers: "mcpServers", typed: true},
 	{Name: "cursor", Title: "Cursor", File: ".cursor/mcp.json", servers: "mcpServers", typed: true, relaxed: true},
@@ -45,41 +45,41 @@ var Known = []Host{
 	{Name: "zed", Title: "Zed", File: ".config/zed/settings.json", servers: "context_servers", relaxed: true},
 }
 
-// Names lists the known hosts' names.
+// Names lists the known clients' names.
 func Names() (names []string) {
-	for _, host := range Known {
-		names = append(names, host.Name)
+	for _, client := range Known {
+		names = append(names, client.Name)
 	}
 	return names
 }
 
-// Named finds a host as people spell it. Any other name gives a host with the common format and no file.
-func Named(name string) (Host, error) {
+// Named finds a client as people spell it. Any other name gives a client with the common format and no file.
+func Named(name string) (Client, error) {
 	squeeze := strings.NewReplacer("-", "", "_", "", " ", "", "desktop", "", "cli", "").Replace
 	name = strings.Join(strings.Fields(strings.ToLower(name)), "-")
-	if at := slices.IndexFunc(Known, func(h Host) bool { return squeeze(h.Name) == squeeze(name) }); at >= 0 {
+	if at := slices.IndexFunc(Known, func(c Client) bool { return squeeze(c.Name) == squeeze(name) }); at >= 0 {
 		return Known[at], nil
 	}
-	return Host{Name: name, Title: name, servers: "mcpServers"}, fault.New(fault.InvalidInput, "Kairos does not know the client %s.", safetext.Quote(name)).
+	return Client{Name: name, Title: name, servers: "mcpServers"}, fault.New(fault.InvalidInput, "Kairos does not know the client %s.", safetext.Quote(name)).
 		WithFix("Use one of: %s. For any other, add --print and paste the entry yourself.", strings.Join(Names(), ", "))
 }
 
 func customPath(home paths.Home) string { return home.Data("claude-config-path") }
 
 // Claude is Claude Desktop, with the file that the installer's --config named last.
-func Claude(home paths.Home) Host {
-	host := Known[0]
+func Claude(home paths.Home) Client {
+	client := Known[0]
 	custom, _ := os.ReadFile(customPath(home))
-	host.File = cmp.Or(string(custom), host.File)
-	return host
+	client.File = cmp.Or(string(custom), client.File)
+	return client
 }
 
-// Remembered is the file, and its content, by which Claude finds this host's file again.
-func (h Host) Remembered(home paths.Home) (path string, content []byte) {
-	return customPath(home), []byte(h.File)
+// Remembered is what the installer must store, and where, for the function Claude to return this client's file.
+func (c Client) Remembered(home paths.Home) (path string, content []byte) {
+	return customPath(home), []byte(c.File)
 }
 
-// Entry is how a host starts an MCP server. It never holds a key.
+// Entry is how a client starts an MCP server. It never holds a key.
 type Entry struct {
 	Type    string            `json:"type,omitempty" toml:"-"`
 	Command string            `json:"command" toml:"command"`
@@ -87,13 +87,13 @@ type Entry struct {
 	Env     map[string]string `json:"env,omitempty" toml:"env,omitempty,inline"`
 }
 
-// Entry is the host's entry for this installation.
-func (h Host) Entry(home paths.Home) Entry {
+// Entry is the client's entry for this installation.
+func (c Client) Entry(home paths.Home) Entry {
 	entry := Entry{Command: home.Binary(launchd.MainProgram), Args: []string{"mcp"}}
-	if h.Name != connections.Claude {
-		entry.Args = append(entry.Args, "--connection", h.Name)
+	if c.Name != connections.Claude {
+		entry.Args = append(entry.Args, "--connection", c.Name)
 	}
-	if h.typed {
+	if c.typed {
 		entry.Type = "stdio"
 	}
 	return entry
@@ -110,20 +110,20 @@ type format interface {
 	set(text []byte, entry *Entry) ([]byte, error)
 }
 
-func (h Host) format() format {
-	if strings.HasSuffix(h.File, ".toml") {
+func (c Client) format() format {
+	if strings.HasSuffix(c.File, ".toml") {
 		return tomlFormat{}
 	}
-	return jsonFormat{h.servers, h.relaxed}
+	return jsonFormat{c.servers, c.relaxed}
 }
 
 // Snippet is a whole configuration that holds only this entry.
-func (h Host) Snippet(entry Entry) ([]byte, error) { return h.format().set(nil, &entry) }
+func (c Client) Snippet(entry Entry) ([]byte, error) { return c.format().set(nil, &entry) }
 
-// Config is a host's file as it was read.
+// Config is a client's file as it was read.
 type Config struct {
-	Host Host
-	Path string
+	Client Client
+	Path   string
 	// Entry is nil when there is none.
 	Entry *Entry
 
@@ -132,30 +132,32 @@ type Config struct {
 
 var byteOrderMark = []byte("\ufeff")
 
-// Read reads the host's file, which need not exist. An invalid one is an error that names the line.
-func (h Host) Read(home paths.Home) (c *Config, err error) {
-	c = &Config{Host: h, Path: h.File}
-	if !filepath.IsAbs(c.Path) {
-		c.Path = home.Join(h.File)
+// Read reads the client's file, which need not exist. An invalid one is an error that names the line.
+func (c Client) Read(home paths.Home) (file *Config, err error) {
+	file = &Config{Client: c, Path: c.File}
+	if !filepath.IsAbs(file.Path) {
+		file.Path = home.Join(c.File)
 	}
-	if c.text, err = os.ReadFile(c.Path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, c.invalid(err)
+	file.text, err = os.ReadFile(file.Path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, file.invalid(err)
 	}
-	if c.Entry, err = h.format().get(bytes.TrimPrefix(c.text, byteOrderMark)); err != nil {
-		return nil, c.invalid(err)
+	file.Entry, err = c.format().get(bytes.TrimPrefix(file.text, byteOrderMark))
+	if err != nil {
+		return nil, file.invalid(err)
 	}
-	return c, nil
+	return file, nil
 }
 
 func (c *Config) invalid(cause error) error {
-	return fault.New(fault.InvalidInput, "The configuration of %s, %s, is left alone: %v.", c.Host.Title, c.Path, cause).
+	return fault.New(fault.InvalidInput, "The configuration of %s, %s, is left alone: %v.", c.Client.Title, c.Path, cause).
 		WithFix("Correct that, saving the file as UTF-8 with straight quotation marks, and run the command again.")
 }
 
 // Write sets the entry, or removes it for nil, after saving a copy of the file beside it.
 func (c *Config) Write(entry *Entry) (backup string, err error) {
 	body, marked := bytes.CutPrefix(c.text, byteOrderMark)
-	edited, err := c.Host.format().set(body, entry)
+	edited, err := c.Client.format().set(body, entry)
 	if err != nil {
 		return "", c.invalid(err)
 	}
@@ -163,7 +165,7 @@ func (c *Config) Write(entry *Entry) (backup string, err error) {
 		edited = slices.Concat(byteOrderMark, edited)
 	}
 	if now, _ := os.ReadFile(c.Path); !bytes.Equal(now, c.text) {
-		return "", fault.New(fault.Conflict, "%s changed meanwhile, and is left alone.", c.Path).WithFix("Quit %s and run the command again.", c.Host.Title)
+		return "", fault.New(fault.Conflict, "%s changed meanwhile, and is left alone.", c.Path).WithFix("Quit %s and run the command again.", c.Client.Title)
 	}
 	if c.text != nil {
 		if backup, err = c.backUp(); err != nil {

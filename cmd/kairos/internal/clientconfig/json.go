@@ -45,7 +45,7 @@ func isNamed(name string) func(hujson.ObjectMember) bool {
 	return func(m hujson.ObjectMember) bool { return m.Name.Value.(hujson.Literal).String() == name }
 }
 
-// member takes the last of a repeated name, as the hosts do.
+// member takes the last of a repeated name, as the clients do.
 func member(object *hujson.Object, name string) *hujson.Value {
 	for i, m := range slices.Backward(object.Members) {
 		if isNamed(name)(m) {
@@ -89,7 +89,8 @@ func (f jsonFormat) set(text []byte, entry *Entry) ([]byte, error) {
 		}
 		return root.Pack(), nil
 	}
-	newline, indent := "\n", "  "
+	newline := "\n"
+	indent := "  "
 	if bytes.Contains(text, []byte("\r\n")) {
 		newline = "\r\n"
 	}
@@ -141,7 +142,8 @@ func remove(object *hujson.Object, name string) {
 		} else if at > 0 && object.Members[at].Value.AfterExtra == nil {
 			// Text after a last value would be written with a trailing comma.
 			last := &object.Members[at-1].Value
-			object.Members[at].Name.BeforeExtra, last.AfterExtra = slices.Concat(last.AfterExtra, object.Members[at].Name.BeforeExtra), nil
+			object.Members[at].Name.BeforeExtra = slices.Concat(last.AfterExtra, object.Members[at].Name.BeforeExtra)
+			last.AfterExtra = nil
 		}
 		if before := object.Members[at].Name.BeforeExtra; len(bytes.TrimSpace(before)) > 0 {
 			*following = slices.Concat(bytes.TrimRight(before, " \t"), bytes.TrimLeft(*following, "\r\n"))

@@ -49,24 +49,26 @@ func (tomlFormat) set(text []byte, entry *Entry) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		if edited = bytes.TrimRight(edited, "\n"); len(edited) > 0 {
+		edited = bytes.TrimRight(edited, "\n")
+		if len(edited) > 0 {
 			edited = append(edited, "\n\n"...)
 		}
 		edited = append(append(edited, "[mcp_servers.kairos]\n"...), body...)
 	}
 	now, err := tomlFormat{}.get(edited)
-	if err != nil || (now == nil) != (entry == nil) || !reflect.DeepEqual(others(text), others(edited)) {
+	if err != nil || (now == nil) != (entry == nil) || !reflect.DeepEqual(withoutOurEntry(text), withoutOurEntry(edited)) {
 		return nil, errors.New("its servers are not written as [mcp_servers.NAME] tables, so use --print and paste the entry")
 	}
 	return edited, nil
 }
 
-// others is the file's content without our entry.
-func others(text []byte) map[string]any {
+// withoutOurEntry is the file's other content.
+func withoutOurEntry(text []byte) map[string]any {
 	content := map[string]any{}
 	_ = toml.Unmarshal(text, &content)
 	servers, _ := content["mcp_servers"].(map[string]any)
-	if delete(servers, entryName); len(servers) == 0 {
+	delete(servers, entryName)
+	if len(servers) == 0 {
 		delete(content, "mcp_servers")
 	}
 	return content

@@ -35,7 +35,8 @@ func run() (err error) {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	bin, world := filepath.Dir(self), filepath.Join(dir, "world")
+	bin := filepath.Dir(self)
+	world := filepath.Join(dir, "world")
 	sim := func(args ...string) *exec.Cmd {
 		cmd := exec.Command(filepath.Join(bin, "kairos-sim"), args...)
 		cmd.Stderr = os.Stderr
@@ -59,7 +60,8 @@ func run() (err error) {
 	}
 	defer session.Close()
 	talk := &exchange{session: session}
-	if talk.show(); talk.err == nil {
+	talk.show()
+	if talk.err == nil {
 		fmt.Println("\nThe event is as it was. The simulated Mac is now shut down and deleted.")
 	}
 	return talk.err
@@ -102,12 +104,14 @@ func (e *exchange) call(said, tool string, args arguments) (got answer) {
 	}
 	fmt.Printf("\nYou: %s\n  → %s %s\n", said, tool, rawjson.Of(args))
 	result, err := e.session.CallTool(context.Background(), &mcp.CallToolParams{Name: tool, Arguments: args})
-	if e.err = err; err != nil {
+	if err != nil {
+		e.err = err
 		return got
 	}
 	text := result.Content[0].(*mcp.TextContent).Text
 	fmt.Printf("  ← %s\n", safetext.Shorten(text, 700))
-	if e.err = json.Unmarshal([]byte(text), &got); result.IsError {
+	e.err = json.Unmarshal([]byte(text), &got)
+	if result.IsError {
 		e.err = errors.New(tool + " failed")
 	}
 	return got

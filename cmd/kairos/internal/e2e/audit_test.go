@@ -44,9 +44,11 @@ var tokens = regexp.MustCompile(`Tok\d+x`)
 
 // settled waits until the journal has no open change, and returns it.
 func (c *chaos) settled() (entries []entry) {
-	for giveUp, open := time.Now().Add(2*time.Minute), true; open && time.Now().Before(giveUp); time.Sleep(200 * time.Millisecond) {
+	giveUp := time.Now().Add(2 * time.Minute)
+	for open := true; open && time.Now().Before(giveUp); time.Sleep(200 * time.Millisecond) {
 		c.Set("clock", "+45s")
-		entries, open = journal(c.Mac), false
+		entries = journal(c.Mac)
+		open = false
 		for _, e := range entries {
 			open = open || e.stage == "planned" || e.stage == "started"
 		}
@@ -58,22 +60,29 @@ func (c *chaos) settled() (entries []entry) {
 func (c *chaos) audit() (violations []string) {
 	violate := func(format string, values ...any) { violations = append(violations, fmt.Sprintf(format, values...)) }
 	entries := c.settled()
-	dump, found, expected, story := c.Dump(), map[string]int{}, map[string]int{}, map[string]string{}
+	dump := c.Dump()
+	found := map[string]int{}
+	expected := map[string]int{}
+	story := map[string]string{}
 	for path, field := range map[string]string{"calendar.events": "title", "reminders.reminders": "title", "notes.notes": "text", "mail.messages": "subject"} {
 		for _, item := range dump.Items(path) {
 			for _, one := range tokens.FindAllString(item.Text(field), -1) {
 				if strings.Contains(item.Text(field), "Doomed") {
 					expected[one] = 1
 				}
-				if item.Text("deleted") != "true" && item.Text("mailbox") != "Deleted Messages" {
+				trashedNote := path == "notes.notes" && item.Text("deleted") == "true"
+				trashedMessage := path == "mail.messages" && item.Text("mailbox") == "Deleted Messages"
+				if !trashedNote && !trashedMessage {
 					found[one]++
 				}
 			}
 		}
 	}
-	stages, tokenOf := map[string]int{}, map[string]string{}
+	stages := map[string]int{}
+	tokenOf := map[string]string{}
 	for _, e := range entries {
-		if tokenOf[e.id] = tokens.FindString(e.plan); e.undoes == "" && strings.Contains(e.plan, "Doomed") {
+		tokenOf[e.id] = tokens.FindString(e.plan)
+		if e.undoes == "" && strings.Contains(e.plan, "Doomed") {
 			expected[tokenOf[e.id]] = 1
 		}
 	}
@@ -81,7 +90,10 @@ func (c *chaos) audit() (violations []string) {
 		one := tokenOf[e.id]
 		stages[e.stage]++
 		story[one] += fmt.Sprintf(" [%s %s %s]", e.id, e.tool, e.stage)
-		if told, ok := c.told.Load(e.id); e.stage != "done" && e.stage != "failed" || ok && told != e.stage {
+		told, answered := c.told.Load(e.id)
+		unsettled := e.stage != "done" && e.stage != "failed"
+		misinformed := answered && told != e.stage
+		if unsettled || misinformed {
 			violate("%s of %s is %s; its client was told %v; its plan: %s", e.id, e.tool, e.stage, told, e.plan)
 		}
 		if e.stage != "done" {
@@ -107,7 +119,8 @@ func (c *chaos) audit() (violations []string) {
 			violate("the Mac has %s %d times, and the journal %d:%s", one, found[one], expected[one], story[one])
 		}
 	}
-	if c.Logf("%d answers; journal entries: %v", c.answered.Load(), stages); stages["done"] == 0 {
+	c.Logf("%d answers; journal entries: %v", c.answered.Load(), stages)
+	if stages["done"] == 0 {
 		violate("no change got through")
 	}
 	return violations

@@ -45,7 +45,10 @@ func (s server) call(tool, arguments string) {
 	s.ask("tools/call", `{"name":"`+tool+`","arguments":`+arguments+`}`)
 }
 
-func (s server) stop() { _, _ = s.Process.Kill(), s.Wait() }
+func (s server) stop() {
+	_ = s.Process.Kill()
+	_ = s.Wait()
+}
 
 // launch returns after the answer of tools/list.
 func launch(tb testing.TB, cmd *exec.Cmd) server {
@@ -136,11 +139,13 @@ func againstThePeer(b *testing.B, t *table) {
 			_ = servers[len(servers)-1].Process.Kill()
 		})
 	}
-	we, they := start(ours), start(peer)
+	we := start(ours)
+	they := start(peer)
 	t.add("exec to the answer of tools/list", "1/15", "%.1f ms; peer %.0f ms; 1/%.0f", we, they, they/we)
 
 	const idle = 20 * time.Second
-	pids, theirs := agentPIDs(mac), launch(b, peer())
+	pids := agentPIDs(mac)
+	theirs := launch(b, peer())
 	defer theirs.stop()
 	nanoseconds := func() float64 { return sum(pids, "task/*/schedstat", `^(\d+)`) }
 	time.Sleep(6 * time.Second)
@@ -187,7 +192,8 @@ func acrossApps(b *testing.B, t *table) {
 		measure := func(apps string) float64 {
 			cmd := mac.Command("kairos", "mcp")
 			cmd.Env = append(cmd.Env, "KAIROS_APPS="+apps)
-			kairos, calls := launch(b, cmd), 0
+			kairos := launch(b, cmd)
+			calls := 0
 			defer kairos.stop()
 			return median(21, func() {
 				calls++
@@ -198,7 +204,8 @@ func acrossApps(b *testing.B, t *table) {
 		for _, app := range access.Apps {
 			times = append(times, measure(app))
 		}
-		slowest, all := slices.Max(times), measure("all")
+		slowest := slices.Max(times)
+		all := measure("all")
 		t.add(call.what, "100 ms more", "%.0f ms, %.0f more than %s alone; each app %.0f", all, all-slowest, access.Apps[slices.Index(times, slowest)], times)
 	}
 }

@@ -48,10 +48,12 @@ func startChaos(t *testing.T, flavour simtest.Flavour, kills int) *chaos {
 		doomed := func() string { return "Doomed " + token(c.serial.Add(1)) }
 		events = append(events, fmt.Sprintf("d%d|%s|20270309T090000", i, doomed()), fmt.Sprintf("k%d|Kept|20270310T090000", i))
 		reminders = append(reminders, fmt.Sprintf("d%d|%s|20270309T090000", i, doomed()), fmt.Sprintf("k%d|Kept|20270310T090000", i))
-		files[fmt.Sprintf("notes/iCloud/Old/d%d.md", i)], files[fmt.Sprintf("notes/iCloud/Old/k%d.md", i)] = doomed(), fmt.Sprintf("Kept n%dn\nText", i)
+		files[fmt.Sprintf("notes/iCloud/Old/d%d.md", i)] = doomed()
+		files[fmt.Sprintf("notes/iCloud/Old/k%d.md", i)] = fmt.Sprintf("Kept n%dn\nText", i)
 		files[fmt.Sprintf("mail/Home/INBOX/%d.eml", i)] = simtest.Message(fmt.Sprint("m", i), "ada@example.com", doomed(), "1 Mar 2027 08:00 +0100", "Text")
 	}
-	files["calendars/iCloud/Home.ics"], files["reminders/iCloud/Tasks.ics"] = simtest.Events(events...), simtest.Reminders(reminders...)
+	files["calendars/iCloud/Home.ics"] = simtest.Events(events...)
+	files["reminders/iCloud/Tasks.ics"] = simtest.Reminders(reminders...)
 	c.Mac = simtest.Start(t, simtest.Setup{Files: files, Now: "2027-03-02T08:00:00+01:00", Flavour: flavour, Flags: []string{"--write", "all", "--music-log", "on"}})
 	// Without launchd's pause, an agent is back in time to be killed at another point.
 	plists, _ := filepath.Glob(c.Home.Join("Library/LaunchAgents/*.plist"))
@@ -86,7 +88,9 @@ var writes = []string{
 
 func (c *chaos) write(random *rand.Rand) (string, args) {
 	for {
-		tool, text, id := writes[random.IntN(len(writes))], token(c.serial.Add(1)), ""
+		tool := writes[random.IntN(len(writes))]
+		text := token(c.serial.Add(1))
+		id := ""
 		if pool := c.targets[tool]; pool != nil {
 			select {
 			case id = <-pool:
@@ -119,22 +123,27 @@ func (c *chaos) work(client *simtest.Client, random *rand.Rand, stop *atomic.Boo
 		tool, arguments := c.write(random)
 		switch roll := random.IntN(10); {
 		case roll == 0:
-			tool, arguments = []string{"kairos_day", "kairos_activity", "contacts_search", "music_top", "notes_list", "mail_search"}[random.IntN(6)], nil
+			tool = []string{"kairos_day", "kairos_activity", "contacts_search", "music_top", "notes_list", "mail_search"}[random.IntN(6)]
+			arguments = nil
 		case roll == 1:
 			steps := []args{{"tool": tool, "arguments": arguments}}
 			for range 1 + random.IntN(3) {
 				tool, arguments = c.write(random)
 				steps = append(steps, args{"tool": tool, "arguments": arguments})
 			}
-			tool, arguments = "kairos_apply", args{"steps": steps}
+			tool = "kairos_apply"
+			arguments = args{"steps": steps}
 		case roll < 4 && len(undoable) > 0:
-			tool, arguments, undoable = "kairos_undo", args{"id": undoable[0]}, undoable[1:]
+			tool = "kairos_undo"
+			arguments = args{"id": undoable[0]}
+			undoable = undoable[1:]
 		}
 		for try := 0; try < 3; try++ {
 			result := client.TryDo(tool, arguments)
 			code := fault.Code(result.Text("error.code"))
 			if id := result.Text("activity_id"); id != "" {
-				if c.told.Store(id, "done"); tool != "kairos_undo" {
+				c.told.Store(id, "done")
+				if tool != "kairos_undo" {
 					undoable = append(undoable, id)
 				}
 			} else if id := result.Text("error.activity_id"); id != "" && code != fault.OutcomeUnknown {
@@ -144,7 +153,8 @@ func (c *chaos) work(client *simtest.Client, random *rand.Rand, stop *atomic.Boo
 				time.Sleep(20 * time.Millisecond)
 				continue
 			}
-			if c.answered.Add(1); code == "" || arguments["key"] == nil {
+			c.answered.Add(1)
+			if code == "" || arguments["key"] == nil {
 				break
 			}
 		}
@@ -175,7 +185,8 @@ func (c *chaos) run(kills int) {
 		case 3:
 			c.Set("fault."+pick("notes", "mail"), "quit")
 		case 4:
-			pid, wait := c.Signal(agent(), syscall.SIGSTOP), time.Duration(random.IntN(600))*time.Millisecond
+			pid := c.Signal(agent(), syscall.SIGSTOP)
+			wait := time.Duration(random.IntN(600)) * time.Millisecond
 			frozen.Go(func() {
 				time.Sleep(wait)
 				_ = syscall.Kill(pid, syscall.SIGCONT) // it may have been killed meanwhile
@@ -211,7 +222,8 @@ func TestChaosNoticesAGuardThatIsTakenOut(t *testing.T) {
 		t.Skip("part of `make chaos`: it builds a faulty Kairos")
 	}
 	t.Parallel()
-	source, dir := filepath.Join(simtest.Root(), "shared/worker/writer.go"), t.TempDir()
+	source := filepath.Join(simtest.Root(), "shared/worker/writer.go")
+	dir := t.TempDir()
 	code, err := os.ReadFile(source)
 	overlay := rawjson.Of(map[string]map[string]string{"Replace": {source: dir + "/writer.go"}})
 	for name, content := range map[string]string{"writer.go": strings.Replace(string(code), "osa.WriteStarted(own)", "false", 1), "overlay.json": string(overlay)} {

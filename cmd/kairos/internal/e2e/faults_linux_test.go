@@ -33,12 +33,14 @@ func TestAFullDiskRefusesWritesAndLosesNothing(t *testing.T) {
 		return simtest.Files{"music/library.json": `[{"id":"A","name":"Tide","plays":` + plays + `}]`, "calendars/iCloud/Home.ics": simtest.Events()}
 	}
 	mac := simtest.Start(t, simtest.Setup{Apps: "calendar,music", Files: library("1")})
-	claude, create := mac.Client(), args{"title": "Dentist", "start": "today"}
+	claude := mac.Client()
+	create := args{"title": "Dentist", "start": "today"}
 	earlier := claude.Call("calendar_create", create)
 	mac.Kairos("music-log", "snapshot", "--force")
 	mac.Add(library("3"))
 
-	freeJournal, freeLog := fillDisk(mac, "journal"), fillDisk(mac, "music-log")
+	freeJournal := fillDisk(mac, "journal")
+	freeLog := fillDisk(mac, "music-log")
 	claude.Fail(fault.Unavailable, "calendar_create", create).Mentions("message", "disk may be full")
 	claude.Call("calendar_read", nil).Want("count", 1)
 	claude.Call("kairos_activity", nil).Want("total", 1)
@@ -73,7 +75,8 @@ func TestAnHoursSleepAndAChangeOfZone(t *testing.T) {
 func TestALongRunLeaksNothing(t *testing.T) {
 	t.Parallel()
 	mac := simtest.Start(t, simtest.Setup{Generate: "demo"})
-	claude, terminal := mac.Client(), client.New(mac.Home, "terminal")
+	claude := mac.Client()
+	terminal := client.New(mac.Home, "terminal")
 	defer terminal.Close()
 	work := func(rounds int) {
 		for range rounds {

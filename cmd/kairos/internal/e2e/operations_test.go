@@ -48,7 +48,8 @@ func TestTheJournalsOperationsOnlyGainMembers(t *testing.T) {
 	for _, service := range agents.Workers() {
 		for _, operator := range service.Operations {
 			operation := reflect.ValueOf(operator)
-			name, apply := service.Name+"/"+operation.FieldByName("Name").String(), operation.FieldByName("Apply").Type()
+			name := service.Name + "/" + operation.FieldByName("Name").String()
+			apply := operation.FieldByName("Apply").Type()
 			data, _ := apply.In(1).FieldByName("Data")
 			after, _ := apply.Out(0).FieldByName("After")
 			present = slices.Concat(present, []string{name}, members(name+" data", data.Type), members(name+" after", after.Type))

@@ -72,7 +72,8 @@ func TestUpgradingFromTheReleaseUnderItsRunningClient(t *testing.T) {
 		}}),
 	}
 	activity := old.Call("kairos_activity", nil)
-	settings, connections := mac.ReadFile(mac.Home.Settings()), mac.ReadFile(mac.Home.Connections())
+	settings := mac.ReadFile(mac.Home.Settings())
+	connections := mac.ReadFile(mac.Home.Connections())
 	offered := map[string][]string{"claude": old.Tools(), "work": mac.Connect("work").Tools()}
 
 	mac.Bin = simtest.Plain.Build(t)

@@ -39,7 +39,8 @@ func (in *installer) chooseSettings() (err error) {
 			return badFlag("--write", err)
 		}
 	}
-	if s.Confirm = cmp.Or(config.Confirm(strings.ToLower(in.Confirm)), s.Confirm); !s.Confirm.Valid() {
+	s.Confirm = cmp.Or(config.Confirm(strings.ToLower(in.Confirm)), s.Confirm)
+	if !s.Confirm.Valid() {
 		return badFlag("--confirm", "must be on, off or dialog")
 	}
 	switch strings.ToLower(in.MusicLog) {
@@ -51,7 +52,8 @@ func (in *installer) chooseSettings() (err error) {
 	}
 
 	// Someone who changes a setting by flag is not asked about the others again.
-	if !in.person.Here() || !first && in.Options != (Options{DryRun: in.DryRun}) {
+	changesByFlag := !first && in.Options != (Options{DryRun: in.DryRun})
+	if !in.person.Here() || changesByFlag {
 		return nil
 	}
 	if in.Write == "" {

@@ -57,7 +57,7 @@ func Run(ctx context.Context, home paths.Home, source string, options Options, p
 		return nil
 	}
 	if work.rebuild {
-		fmt.Print(in.forewarning())
+		fmt.Print(in.promptNotice())
 		if err := person.Proceed("Install now?", true); err != nil {
 			return err
 		}
@@ -65,7 +65,7 @@ func Run(ctx context.Context, home paths.Home, source string, options Options, p
 	if len(steps) == 0 {
 		fmt.Printf("Kairos %s is installed and current.\n", version.Number)
 	}
-	if err := carryOut(ctx, home, steps); err != nil {
+	if err := runSteps(ctx, home, steps); err != nil {
 		return err
 	}
 	in.finish(ctx, len(steps) > 0)
@@ -90,18 +90,18 @@ func (in *installer) prepare(ctx context.Context) (err error) {
 	if _, err := connections.Load(in.home); err != nil {
 		return err
 	}
-	host := clientconfig.Claude(in.home)
+	claude := clientconfig.Claude(in.home)
 	if in.Config != "" {
-		host.File = in.Config
+		claude.File = in.Config
 	}
-	if in.claude, err = host.Read(in.home); err != nil {
+	if in.claude, err = claude.Read(in.home); err != nil {
 		return err
 	}
 	in.legacy = findLegacy(in.home, in.claude.Entry)
 	return in.chooseSettings()
 }
 
-func (in *installer) forewarning() string {
+func (in *installer) promptNotice() string {
 	text := "\nWhat macOS will do:\n" +
 		"  - It shows \"Background Items Added\" for kairos. Leave it switched on: those are Kairos' agents.\n" +
 		"  - It asks, once for each app, whether Kairos may use it. Choose Allow, or Allow Full Access.\n"
@@ -114,7 +114,7 @@ func (in *installer) forewarning() string {
 	return text + "Kairos never needs Full Disk Access.\n\n"
 }
 
-// finish cannot fail the installation: what is left to do, health names.
+// finish cannot fail the installation. The health check at its end names whatever is left to do.
 func (in *installer) finish(ctx context.Context, changed bool) {
 	terminal := client.New(in.home, connections.Terminal)
 	defer terminal.Close()
@@ -124,7 +124,7 @@ func (in *installer) finish(ctx context.Context, changed bool) {
 	}
 	fmt.Println("\nHealth check:")
 	checkup.Print(checkup.Run(ctx, terminal, nil), false)
-	fmt.Print(in.legacy.farewell())
+	fmt.Print(in.legacy.leftoversNotice())
 	if changed {
 		fmt.Printf("\nThe command is %s; `kairos --help` shows what it does.\n", in.home.Link())
 		if !slices.Contains(filepath.SplitList(os.Getenv("PATH")), filepath.Dir(in.home.Link())) {

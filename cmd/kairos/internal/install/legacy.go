@@ -61,8 +61,8 @@ func (l legacy) carryOver(settings *config.Settings) error {
 	return err
 }
 
-// narrowing is what the old entry's variables can still do once there are settings.
-func (l legacy) narrowing() map[string]string {
+// keptVariables are those of the old entry that can still limit the client once there are settings.
+func (l legacy) keptVariables() map[string]string {
 	if l.entry == nil {
 		return nil
 	}
@@ -73,7 +73,7 @@ func (l legacy) narrowing() map[string]string {
 	return kept
 }
 
-func (l legacy) farewell() string {
+func (l legacy) leftoversNotice() string {
 	if l.entry == nil && !l.playLog {
 		return ""
 	}

@@ -62,12 +62,12 @@ func (in *installer) plan(ctx context.Context) (w work, err error) {
 	w.first = missing != nil
 	want(in.home.Settings(), settings)
 	if in.Config != "" {
-		want(in.claude.Host.Remembered(in.home))
+		want(in.claude.Client.Remembered(in.home))
 	}
 	if err := in.planAgents(ctx, &w, want); err != nil {
 		return w, err
 	}
-	w.access = w.access || checkup.Exposed(in.home) != nil || !in.connectionsWhole()
+	w.access = w.access || checkup.Exposed(in.home) != nil || !in.connectionsIntact()
 	target, err := os.Readlink(in.home.Link())
 	_, absent := os.Lstat(in.home.Link())
 	// A file of that name that is no link is somebody's own.
@@ -112,8 +112,8 @@ func agentKey(agent launchd.Agent) keys.Owner {
 	return keys.Owner{Kind: keys.Agent, Name: string(agent)}
 }
 
-// connectionsWhole reports that the terminal's connection exists and that each has its key.
-func (in *installer) connectionsWhole() bool {
+// connectionsIntact reports that the terminal's connection exists and that each has its key.
+func (in *installer) connectionsIntact() bool {
 	file, err := connections.Load(in.home)
 	if err != nil {
 		return false

@@ -23,7 +23,7 @@ import (
 // steps keeps the order that macOS needs for an upgrade: build and sign beside the old
 // bundle, stop every agent and wait, swap by renaming, start.
 func (in *installer) steps(w work) []step {
-	fresh, former := spareBundles(in.home)
+	fresh, former := temporaryBundles(in.home)
 	var steps []step
 	add := func(needed bool, s step) {
 		if needed {
@@ -37,7 +37,7 @@ func (in *installer) steps(w work) []step {
 		},
 		undo: func(context.Context) error { return os.RemoveAll(fresh) },
 	})
-	add(w.access, step{title: "Make the keys and connections, private to you", do: func(context.Context) error { return in.makeAccess(w.first) }})
+	add(w.access, step{title: "Make the keys and connections, private to you", do: func(context.Context) error { return in.setUpKeysAndConnections(w.first) }})
 	add(w.stop != nil, step{
 		title: "Stop the running agents",
 		do:    func(ctx context.Context) error { return launchd.Unload(ctx, w.stop...) },
@@ -51,7 +51,7 @@ func (in *installer) steps(w work) []step {
 	return steps
 }
 
-func (in *installer) makeAccess(first bool) error {
+func (in *installer) setUpKeysAndConnections(first bool) error {
 	if err := errors.Join(os.MkdirAll(in.home.Data("run"), 0o700), os.MkdirAll(in.home.Logs(), 0o700)); err != nil {
 		return err
 	}
@@ -113,7 +113,7 @@ func swapStep(bundle, fresh, former string) step {
 			}
 			return os.Rename(former, bundle)
 		},
-		tidy: func() error { return os.RemoveAll(former) },
+		cleanUp: func() error { return os.RemoveAll(former) },
 	}
 }
 
@@ -210,13 +210,13 @@ func (in *installer) linkStep() step {
 // entryStep has no undo, and so comes last.
 func (in *installer) entryStep(first bool) step {
 	return step{title: "Add Kairos to " + in.claude.Path + ", keeping a copy", do: func(context.Context) error {
-		entry := in.claude.Host.Entry(in.home)
+		entry := in.claude.Client.Entry(in.home)
 		// At first the variables become settings, and must not narrow a later choice.
 		if !first {
-			entry.Env = in.legacy.narrowing()
+			entry.Env = in.legacy.keptVariables()
 		}
 		// Read again: Claude may have saved its file while questions were answered.
-		current, err := in.claude.Host.Read(in.home)
+		current, err := in.claude.Client.Read(in.home)
 		if err == nil {
 			_, err = current.Write(&entry)
 		}

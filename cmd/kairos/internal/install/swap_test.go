@@ -16,8 +16,8 @@ func TestASwapThatFailsHalfwayPutsTheOldBundleBack(t *testing.T) {
 	if err := os.MkdirAll(old, 0o700); err != nil {
 		t.Fatal(err)
 	}
-	neverBuilt, former := spareBundles(home)
-	err := carryOut(t.Context(), home, []step{swapStep(home.Bundle(), neverBuilt, former)})
+	neverBuilt, former := temporaryBundles(home)
+	err := runSteps(t.Context(), home, []step{swapStep(home.Bundle(), neverBuilt, former)})
 	if _, missing := os.Stat(old); missing != nil || !fault.Is(err, fault.NotApplied) {
 		t.Errorf("the installer says %v, and the old bundle: %v", err, missing)
 	}

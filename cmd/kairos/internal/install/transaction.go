@@ -16,20 +16,20 @@ import (
 )
 
 // step is one part of an installation. undo must cope with a do that got only halfway;
-// tidy runs once every step has succeeded. Both may be nil.
+// cleanUp runs once every step has succeeded. Both may be nil.
 type step struct {
 	title    string
 	do, undo func(context.Context) error
-	tidy     func() error
+	cleanUp  func() error
 }
 
-// spareBundles names the bundle that is being built, and the one that it replaced.
-func spareBundles(home paths.Home) (fresh, former string) {
+// temporaryBundles names the bundle that is being built, and the one that it replaced.
+func temporaryBundles(home paths.Home) (fresh, former string) {
 	return home.Join("Applications/.Kairos-new.app"), home.Join("Applications/.Kairos-old")
 }
 
-// carryOut does all the steps or, taking them back in reverse, none. Control-C counts as a failure.
-func carryOut(ctx context.Context, home paths.Home, steps []step) error {
+// runSteps does all the steps or, taking them back in reverse, none. Control-C counts as a failure.
+func runSteps(ctx context.Context, home paths.Home, steps []step) error {
 	if len(steps) == 0 {
 		return nil
 	}
@@ -57,8 +57,8 @@ func carryOut(ctx context.Context, home paths.Home, steps []step) error {
 		}
 	}
 	for _, s := range steps {
-		if s.tidy != nil {
-			if err := s.tidy(); err != nil {
+		if s.cleanUp != nil {
+			if err := s.cleanUp(); err != nil {
 				fmt.Println("Warning:", err)
 			}
 		}
@@ -67,9 +67,11 @@ func carryOut(ctx context.Context, home paths.Home, steps []step) error {
 }
 
 func failed(title string, cause, stuck error) error {
-	why, fix := cause.Error(), "Remove the cause and run the installer again."
+	why := cause.Error()
+	fix := "Remove the cause and run the installer again."
 	if known, ok := errors.AsType[*fault.Error](cause); ok {
-		why, fix = known.Message, known.Fix
+		why = known.Message
+		fix = known.Fix
 	}
 	state := "What was installed before is as it was."
 	if stuck != nil {

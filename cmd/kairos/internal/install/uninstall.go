@@ -35,7 +35,7 @@ func Uninstall(ctx context.Context, home paths.Home, purge bool) error {
 	if target, _ := os.Readlink(home.Link()); target == home.Binary(launchd.MainProgram) {
 		left = errors.Join(left, os.Remove(home.Link()))
 	}
-	fresh, former := spareBundles(home)
+	fresh, former := temporaryBundles(home)
 	left = errors.Join(left, os.RemoveAll(home.Bundle()), os.RemoveAll(fresh), os.RemoveAll(former))
 	fmt.Println("Removed Kairos.app, its permissions and the command.")
 	if purge {
@@ -52,12 +52,13 @@ func Uninstall(ctx context.Context, home paths.Home, purge bool) error {
 }
 
 func removeEntries(home paths.Home) (left error) {
-	for _, host := range append([]clientconfig.Host{clientconfig.Claude(home)}, clientconfig.Known...) {
-		config, err := host.Read(home)
+	for _, known := range append([]clientconfig.Client{clientconfig.Claude(home)}, clientconfig.Known...) {
+		config, err := known.Read(home)
 		if err != nil {
 			fmt.Println("Warning:", fault.From(err).Message, "If it has a kairos entry, remove that by hand.")
 		} else if config.Entry.Starts(home) {
-			if _, err = config.Write(nil); err == nil {
+			_, err = config.Write(nil)
+			if err == nil {
 				fmt.Println("Removed the entry from", config.Path)
 			}
 			left = errors.Join(left, err)

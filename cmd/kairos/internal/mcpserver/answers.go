@@ -22,7 +22,7 @@ type answers struct {
 }
 
 type openRequest struct {
-	// endless is a subscription, which is answered only when it is ended.
+	// endless marks a subscription, which is answered only when it is ended.
 	endless   bool
 	cancelled bool
 }
@@ -37,8 +37,8 @@ func newAnswers(out io.Writer) *answers {
 	return &answers{out: out, open: map[jsonrpc.ID]openRequest{}, batches: map[jsonrpc.ID]*batch{}}
 }
 
-// note takes account of a request or a cancellation on its way to the SDK.
-func (a *answers) note(request *jsonrpc.Request) {
+// track records a request or a cancellation on its way to the SDK.
+func (a *answers) track(request *jsonrpc.Request) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if request.IsCall() {
@@ -62,7 +62,7 @@ func (a *answers) expectBatch(calls []jsonrpc.ID, rejected []json.RawMessage) {
 	for _, id := range calls {
 		a.batches[id] = together
 	}
-	_ = a.writeIfWhole(together) // the next answer meets the same error
+	_ = a.writeIfComplete(together) // the next answer meets the same error
 }
 
 // write sends one of the SDK's messages, except the answer to a cancelled request.
@@ -86,7 +86,7 @@ func (a *answers) write(message jsonrpc.Message) error {
 		if wanted {
 			together.answers = append(together.answers, encoded)
 		}
-		return a.writeIfWhole(together)
+		return a.writeIfComplete(together)
 	}
 	if !wanted {
 		return nil
@@ -101,7 +101,7 @@ func (a *answers) send(answer json.RawMessage) {
 	_ = a.writeLine(answer) // the next answer meets the same error
 }
 
-func (a *answers) writeIfWhole(together *batch) error {
+func (a *answers) writeIfComplete(together *batch) error {
 	if together.missing > 0 || len(together.answers) == 0 {
 		return nil
 	}
@@ -113,10 +113,10 @@ func (a *answers) writeLine(text []byte) error {
 	return err
 }
 
-// awaitOwed returns when every call has ended, or has had its time.
-func (a *answers) awaitOwed(stop <-chan struct{}) {
+// awaitOpenCalls returns when every call has been answered or has run out of time.
+func (a *answers) awaitOpenCalls(stop <-chan struct{}) {
 	giveUp := time.After(front.CallTime)
-	for a.owesAny() {
+	for a.hasOpenCalls() {
 		select {
 		case <-time.After(2 * time.Millisecond):
 		case <-giveUp:
@@ -127,7 +127,7 @@ func (a *answers) awaitOwed(stop <-chan struct{}) {
 	}
 }
 
-func (a *answers) owesAny() bool {
+func (a *answers) hasOpenCalls() bool {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	for _, request := range a.open {

@@ -24,7 +24,8 @@ func TestTheListIsSmallAndPlain(t *testing.T) {
 	for limit, write := range map[int][]string{30_000: nil, 56_000: access.WritableApps} {
 		rights.Write = write
 		list, _ := json.Marshal(Describe(catalog.Offered(rights, false)))
-		if t.Logf("%d of %d bytes", len(list), limit); len(list)+envelope > limit {
+		t.Logf("%d of %d bytes", len(list), limit)
+		if len(list)+envelope > limit {
 			t.Errorf("tools/list has %d bytes with writing for %v, above %d", len(list), write, limit)
 		}
 		if found := regexp.MustCompile(`"(\$schema|\$ref|oneOf|anyOf|outputSchema)"|"type":\[`).Find(list); found != nil {
@@ -86,7 +87,9 @@ func TestToolsOnlyGain(t *testing.T) {
 		}
 		p := now[at]
 		lostValue := p.Enum != nil && (old.Enum == nil || slices.ContainsFunc(old.Enum, func(v string) bool { return !slices.Contains(p.Enum, v) }))
-		if p.Type != old.Type || lostValue || string(p.Default) != string(old.Default) || p.Max != 0 && (old.Max == 0 || p.Max < old.Max) || p.Required && !old.Required {
+		lowerMax := p.Max != 0 && (old.Max == 0 || p.Max < old.Max)
+		newlyRequired := p.Required && !old.Required
+		if p.Type != old.Type || lostValue || string(p.Default) != string(old.Default) || lowerMax || newlyRequired {
 			t.Errorf("%s was %s and is %s", old.Tool, rawjson.Of(old), rawjson.Of(p))
 		}
 	}

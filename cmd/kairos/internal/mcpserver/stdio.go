@@ -74,7 +74,7 @@ func (s *session) Read(ctx context.Context) (jsonrpc.Message, error) {
 			_ = json.Unmarshal(request.Params, &params) // the SDK reports bad params
 			s.acceptsBatches = params.ProtocolVersion == batchRevision
 		}
-		s.answers.note(request)
+		s.answers.track(request)
 	}
 	s.started = true
 	s.queued = slices.Delete(s.queued, 0, 1)
@@ -82,7 +82,7 @@ func (s *session) Read(ctx context.Context) (jsonrpc.Message, error) {
 }
 
 func (s *session) end() (jsonrpc.Message, error) {
-	s.answers.awaitOwed(s.closed)
+	s.answers.awaitOpenCalls(s.closed)
 	return nil, io.EOF
 }
 

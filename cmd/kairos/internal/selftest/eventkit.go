@@ -52,10 +52,12 @@ func (t *test) createCollection(manage string, existing []item) string {
 		return fault.Is(err, fault.NotApplied) && strings.Contains(err.Error(), "ErrorDomain")
 	}
 	made, err := t.try(manage, `{"action":"create","name":%q}`, testName)
-	detail, tried := "", map[string]bool{}
+	detail := ""
+	tried := map[string]bool{}
 	for _, other := range existing {
 		if refused(err) && other.Writable && !tried[other.Account] {
-			detail, tried[other.Account] = "The default account forbids it, so another is used.", true
+			detail = "The default account forbids it, so another is used."
+			tried[other.Account] = true
 			made, err = t.try(manage, `{"action":"create","name":%q,"account":%q}`, testName, other.Account)
 		}
 	}

@@ -15,7 +15,8 @@ func (t *test) notes() {
 	var folder item
 	ready := t.setUp("find or create the folder “"+testName+"”", func() string {
 		var there bool
-		if folder, there = named(t.call("notes_folders", `{}`).Folders); !there {
+		folder, there = named(t.call("notes_folders", `{}`).Folders)
+		if !there {
 			// Not noted for undo: deleting a folder by script could destroy notes.
 			if _, err := t.try("notes_create_test_folder", `{}`); err != nil {
 				panic(stopFor("creating it", err))
@@ -50,7 +51,8 @@ func (t *test) notes() {
 	t.check("Markdown becomes headings, checklists and tables", func() string {
 		note := create("structure", "## Part\n\n- [x] Tent\n- [ ] Stove\n\n| A | B |\n| --- | --- |\n| 1 | 2 |")
 		holds(note, "Part", "Tent", "Stove")
-		if native = strings.Contains(note.Markdown, "- [x] Tent"); !native {
+		native = strings.Contains(note.Markdown, "- [x] Tent")
+		if !native {
 			return "Written without the shortcuts, so checklists became bullets."
 		}
 		holds(note, "## Part", "- [ ] Stove", "| 1 | 2 |")

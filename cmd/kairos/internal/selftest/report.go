@@ -59,7 +59,8 @@ func newReport(ctx context.Context, progress func(Finding)) *Report {
 }
 
 func (r *Report) add(finding Finding) {
-	r.Findings, r.OK = append(r.Findings, finding), r.OK && finding.Status != Failed
+	r.Findings = append(r.Findings, finding)
+	r.OK = r.OK && finding.Status != Failed
 	r.progress(finding)
 }
 
@@ -75,11 +76,13 @@ func (r *Report) leave(what string) {
 func since(before, after []osa.Timing) (ran []osa.Timing) {
 	for _, timing := range after {
 		if at := slices.IndexFunc(before, func(b osa.Timing) bool { return b.Script == timing.Script }); at >= 0 && before[at].Runs <= timing.Runs {
-			timing.Runs, timing.TotalMS = timing.Runs-before[at].Runs, timing.TotalMS-before[at].TotalMS
+			timing.Runs = timing.Runs - before[at].Runs
+			timing.TotalMS = timing.TotalMS - before[at].TotalMS
 			timing.Errors -= before[at].Errors
 		}
 		if timing.Errors <= 0 {
-			timing.Errors, timing.LastError = 0, ""
+			timing.Errors = 0
+			timing.LastError = ""
 		}
 		if timing.Runs > 0 {
 			ran = append(ran, timing)

@@ -80,7 +80,8 @@ func Run(ctx context.Context, home paths.Home, progress func(Finding)) (report *
 		name string
 		run  func()
 	}{{"calendar", t.calendar}, {"reminders", t.reminders}, {"contacts", t.contacts}, {"notes", t.notes}, {"mail", t.mail}, {"music", t.music}} {
-		if t.app = app.name; !slices.Contains(settings.Apps, app.name) {
+		t.app = app.name
+		if !slices.Contains(settings.Apps, app.name) {
 			t.skip("everything", "The app is switched off.")
 			continue
 		}
@@ -131,7 +132,8 @@ type stop struct {
 
 // stopFor keeps only an error's reason, which holds no content.
 func stopFor(what string, err error) stop {
-	cause, status := fault.From(err), Failed
+	cause := fault.From(err)
+	status := Failed
 	if cause.Code == fault.AppNotRunning || cause.Code == fault.LimitReached {
 		status = Skipped
 	}
@@ -140,14 +142,16 @@ func stopFor(what string, err error) stop {
 
 // setUp is a check whose changes stay until the app's last check.
 func (t *test) setUp(name string, work func() string) (passed bool) {
-	began, finding := time.Now(), Finding{App: t.app, Check: name, Status: Passed}
+	began := time.Now()
+	finding := Finding{App: t.app, Check: name, Status: Passed}
 	defer func() {
 		if cause := recover(); cause != nil {
 			stopped, ok := cause.(stop)
 			if !ok {
 				stopped = stop{Failed, "a result lacks what was expected in it"}
 			}
-			finding.Status, finding.Detail = stopped.status, stopped.why
+			finding.Status = stopped.status
+			finding.Detail = stopped.why
 		}
 		if finding.Status == Failed {
 			finding.Detail += t.newErrors()
@@ -205,7 +209,8 @@ func (t *test) try(tool, format string, values ...any) (got result, err error) {
 	arguments := json.RawMessage(fmt.Sprintf(format, values...))
 	for {
 		raw, err := t.client.Call(context.WithoutCancel(t.ctx), tool, arguments)
-		if got = (result{}); err == nil {
+		got = (result{})
+		if err == nil {
 			err = json.Unmarshal(raw, &got)
 		}
 		if err != nil || got.Confirmation == "" {

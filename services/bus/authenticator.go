@@ -11,11 +11,12 @@ import (
 	"kairos/shared/policy/keys"
 )
 
-// doorkeeper reads the key files at each connect, so a new or removed key counts at once.
-type doorkeeper struct{ home paths.Home }
+// authenticator admits clients to the bus. It reads the key files at each connect, so a new
+// or removed key counts at once.
+type authenticator struct{ home paths.Home }
 
 // Check admits a client that signed the nonce with a known key.
-func (d doorkeeper) Check(client server.ClientAuthentication) bool {
+func (a authenticator) Check(client server.ClientAuthentication) bool {
 	public := client.GetOpts().Nkey
 	pair, err := nkeys.FromPublicKey(public)
 	if err != nil {
@@ -25,13 +26,14 @@ func (d doorkeeper) Check(client server.ClientAuthentication) bool {
 	if err != nil || len(client.GetNonce()) == 0 || pair.Verify(client.GetNonce(), signature) != nil {
 		return false
 	}
-	owner, known := keys.Find(d.home, public)
+	owner, known := keys.Find(a.home, public)
 	if known {
 		client.RegisterUser(&server.User{Username: public, Permissions: permissions(owner, public)})
 	}
 	return known
 }
 
+// permissions lists the subjects that the owner of a key may use. A connection reaches only the front.
 func permissions(owner keys.Owner, public string) *server.Permissions {
 	allow := func(publish, subscribe []string) *server.Permissions {
 		return &server.Permissions{Publish: &server.SubjectPermission{Allow: publish}, Subscribe: &server.SubjectPermission{Allow: subscribe}}
@@ -39,7 +41,8 @@ func permissions(owner keys.Owner, public string) *server.Permissions {
 	if owner.Kind == keys.Connection {
 		return allow([]string{wire.Requests(public, wire.Front)}, []string{wire.Inbox(public)})
 	}
-	// Answers have a standing permission: one granted per request would not survive a restart of the bus.
+	// An agent may always publish to its callers' inboxes. NATS can allow one reply for each request
+	// instead, but forgets that when the bus restarts.
 	var publish []string
 	asks, answers := peers(owner.Name)
 	for _, agent := range asks {
