@@ -13,6 +13,7 @@ import (
 	"kairos/shared/macos/osa"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/connections"
+	"kairos/shared/turn"
 )
 
 //go:embed scripts/*.js
@@ -46,13 +47,13 @@ const (
 // the side of asking.
 type dialogs struct {
 	app  *osa.App
-	turn chan struct{}
+	turn turn.Queue
 	// trusted holds when a connection was allowed a while, asked when a right was last asked for.
 	trusted, asked sync.Map
 }
 
 func newDialogs() *dialogs {
-	return &dialogs{app: osa.NewFramework("The dialog"), turn: make(chan struct{}, 1)}
+	return &dialogs{app: osa.NewFramework("The dialog"), turn: turn.NewQueue(1)}
 }
 
 func within(times *sync.Map, key string, span time.Duration) bool {
@@ -80,14 +81,10 @@ func (c *caller) askUser(ctx context.Context, p proposal, batch change.Batch, la
 	if _, err := change.Check.Ask(ctx, c.conn, wire.Journal, batch); err != nil {
 		return err
 	}
-	select {
-	case c.dialogs.turn <- struct{}{}:
-		defer func() { <-c.dialogs.turn }()
-	case <-time.After(osa.Remaining(ctx) - leastDialogTime):
-		return fault.New(fault.LimitReached, "Another dialog of Kairos was open for too long to show this one. Nothing was changed.")
-	case <-ctx.Done():
-		return ctx.Err()
+	if err := c.dialogs.takeTurn(ctx); err != nil {
+		return err
 	}
+	defer c.dialogs.turn.Release()
 	if !trusted() {
 		if err := c.showDialog(ctx, p, lacking); err != nil {
 			return err
@@ -165,5 +162,19 @@ func (c *caller) stillAllowed(steps ...step) error {
 		now.Rights.Grants = append(now.Rights.Grants, access.Rule{App: l.app, ID: l.Collection.ID, Actions: []access.Action{l.Action}})
 	}
 	_, err = now.authorise(steps)
+	return err
+}
+
+// takeTurn waits for another dialog to close, as long as that leaves time to show one.
+func (d *dialogs) takeTurn(ctx context.Context) error {
+	if d.turn.TryTake() {
+		return nil
+	}
+	waiting, cancel := context.WithTimeout(ctx, osa.Remaining(ctx)-leastDialogTime)
+	defer cancel()
+	err := d.turn.Take(waiting)
+	if err != nil && ctx.Err() == nil {
+		return fault.New(fault.LimitReached, "Another dialog of Kairos was open for too long to show this one. Nothing was changed.")
+	}
 	return err
 }

@@ -17,12 +17,10 @@ func (f *service) tryDialog(ctx context.Context, _ wire.Nothing) (string, error)
 	if !c.Rights.SelfTest {
 		return "", fault.New(fault.NotAllowed, "Only the self-test may try the dialog.")
 	}
-	select {
-	case f.dialogs.turn <- struct{}{}:
-		defer func() { <-f.dialogs.turn }()
-	default:
+	if !f.dialogs.turn.TryTake() {
 		return "", fault.New(fault.LimitReached, "Another dialog of Kairos is open.")
 	}
+	defer f.dialogs.turn.Release()
 	return dialogScript.Run(ctx, f.dialogs.app, dialog{
 		Text: "This is Kairos' self-test, trying its dialog. Click either button: nothing depends on it.", Buttons: []string{deny, allow},
 		Seconds: int(leastDialogTime.Seconds()), Notice: "Nobody answered the self-test's dialog.",

@@ -3,8 +3,6 @@ package mail
 import (
 	"context"
 	"os"
-	"path/filepath"
-	"slices"
 	"strconv"
 
 	"kairos/services/mail/message"
@@ -98,11 +96,7 @@ type saving struct {
 	Message spot   `json:"message"`
 	Index   int    `json:"index"`
 	Name    string `json:"name"`
-	Folder  string `json:"folder"`
-	// SHA256 and Present are set just before the file is written. Present lists the files with the same content.
-	SHA256  string   `json:"sha256,omitempty"`
-	Present []string `json:"present,omitempty"`
-	Size    int      `json:"size"`
+	files.Saving
 }
 
 func (s *service) saveAttachmentTool() worker.Tool {
@@ -146,7 +140,7 @@ func (s *service) planSave(ctx context.Context, call worker.Call, args saveArgs)
 	return s.saveOperation().Plan(change.Plan{Outline: change.Outline{
 		Action: "save", Summary: "Save the attachment " + safetext.Quote(name) + " of " + safetext.Quote(r.head.Subject), FromOthers: !r.box.holdsOwn(),
 		Needs: []access.Need{need(access.Read, r.box)}, NoUndo: "Kairos does not remove files; delete it from the attachment folder yourself.",
-	}}, saving{Message: spotOf(r), Index: index, Name: name, Folder: call.Files}), nil
+	}}, saving{Message: spotOf(r), Index: index, Name: name, Saving: files.Saving{Folder: files.Folder(call.Files)}}), nil
 }
 
 func (s *service) saveOperation() worker.Operation[saving, string] {
@@ -154,7 +148,7 @@ func (s *service) saveOperation() worker.Operation[saving, string] {
 }
 
 func (d saving) outcome(path string) worker.Outcome[string] {
-	return worker.Outcome[string]{After: path, Created: []string{path}, Result: result.AttachmentSaved{Path: path, Size: int64(d.Size), Origin: tool.Others(true, "path")}}
+	return worker.Outcome[string]{After: path, Created: []string{path}, Result: result.AttachmentSaved{Path: path, Size: d.Size, Origin: tool.Others(true, "path")}}
 }
 
 func (s *service) save(ctx context.Context, v view, run worker.Run[saving]) (none worker.Outcome[string], err error) {
@@ -174,47 +168,12 @@ func (s *service) save(ctx context.Context, v view, run worker.Run[saving]) (non
 	if err != nil {
 		return none, err
 	}
-	stage, err := files.NewStage()
-	if err != nil {
-		return none, err
-	}
-	defer stage.Close()
-	staged, err := s.extract(ctx, r, c, index, stage)
-	if err != nil {
-		return none, err
-	}
-	file, err := files.Folder(filepath.Dir(staged)).Find(staged)
-	if err != nil {
-		return none, err
-	}
-	d.SHA256, d.Size = file.SHA256, int(file.Size)
-	d.Present = d.copies()
-	if err := run.Checkpoint(ctx, d); err != nil {
-		return none, err
-	}
-	path, err := files.Folder(d.Folder).Save(staged, d.Name)
+	extract := func(stage files.Stage) (string, error) { return s.extract(ctx, r, c, index, stage) }
+	path, err := d.Apply(d.Name, extract, func() error { return run.Checkpoint(ctx, d) })
 	return d.outcome(path), err
 }
 
-// copies lists the files in the folder that have the attachment's content.
-func (d saving) copies() (paths []string) {
-	entries, _ := os.ReadDir(d.Folder)
-	for _, entry := range entries {
-		if info, err := entry.Info(); err != nil || info.Size() != int64(d.Size) {
-			continue
-		}
-		if file, err := files.Folder(d.Folder).Find(entry.Name()); err == nil && file.SHA256 == d.SHA256 {
-			paths = append(paths, filepath.Join(d.Folder, entry.Name()))
-		}
-	}
-	return paths
-}
-
-func settleSave(_ context.Context, run worker.Run[saving]) (_ change.Verdict, none worker.Outcome[string], _ error) {
-	for _, path := range run.Data.copies() {
-		if !slices.Contains(run.Data.Present, path) && !slices.Contains(run.Taken, path) {
-			return change.Landed, run.Data.outcome(path), nil
-		}
-	}
-	return change.NotLanded, none, nil
+func settleSave(_ context.Context, run worker.Run[saving]) (change.Verdict, worker.Outcome[string], error) {
+	verdict, path := worker.SettleSaving(run.Data.Saving, run.Data.Name, run.Taken)
+	return verdict, run.Data.outcome(path), nil
 }

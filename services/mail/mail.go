@@ -9,6 +9,7 @@ import (
 	"kairos/shared/api/health"
 	"kairos/shared/macos/osa"
 	"kairos/shared/policy/access"
+	"kairos/shared/turn"
 	"kairos/shared/worker"
 	"kairos/shared/worker/probe"
 )
@@ -18,7 +19,7 @@ const app = "mail"
 type service struct {
 	app *osa.App
 	// turn is held from planning a script until its answer is merged, so nothing is loaded twice.
-	turn chan struct{}
+	turn turn.Queue
 	// lifetime ends when the agent stops.
 	lifetime context.Context
 
@@ -35,7 +36,7 @@ type service struct {
 
 // New describes the worker.
 func New() worker.Service {
-	s := &service{app: osa.NewApp("Mail"), turn: make(chan struct{}, 1), slowness: 1}
+	s := &service{app: osa.NewApp("Mail"), turn: turn.NewQueue(1), slowness: 1}
 	trials := probe.Trials{App: app, Script: "mail", Queue: s.app}
 	return worker.Service{
 		Name: app, App: app,

@@ -31,13 +31,11 @@ func (s *service) take(ctx context.Context) (release func(), err error) {
 	s.unlocked(func() {
 		waiting, cancel := context.WithTimeout(ctx, osa.Remaining(ctx))
 		defer cancel()
-		select {
-		case s.turn <- struct{}{}:
-		case <-waiting.Done():
+		if s.turn.Take(waiting) != nil {
 			err = fault.New(fault.Timeout, "Mail is still busy with an earlier request.").WithFix("Ask again in a moment.")
 		}
 	})
-	return func() { <-s.turn }, err
+	return s.turn.Release, err
 }
 
 // run runs a script while the turn is held.

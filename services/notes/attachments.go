@@ -3,14 +3,9 @@ package notes
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
-	"time"
 
 	"kairos/shared/api/change"
 	"kairos/shared/api/result"
@@ -44,13 +39,10 @@ type attaching struct {
 
 // saving copies an attachment into the attachment folder.
 type saving struct {
-	Note       string       `json:"note"`
-	Attachment attachment   `json:"attachment"`
-	Shared     bool         `json:"shared,omitempty"`
-	Folder     files.Folder `json:"folder"`
-	// Size and Since, set just before the copy, tell the new file from others.
-	Size  int64     `json:"size,omitempty"`
-	Since time.Time `json:"since,omitzero"`
+	Note       string     `json:"note"`
+	Attachment attachment `json:"attachment"`
+	Shared     bool       `json:"shared,omitempty"`
+	files.Saving
 }
 
 type attachRequest struct {
@@ -182,7 +174,7 @@ func (s *service) saveAttachmentTool() worker.Tool {
 		}
 		plan := n.plan("save", access.Read, "Save "+safetext.Quote(a.Name)+" from", "")
 		plan.Items, plan.NoUndo = nil, "It only saved a file, which you can delete."
-		return s.saving().Plan(plan, saving{Note: n.ID, Attachment: a, Shared: n.Shared, Folder: files.Folder(call.Files)}), nil
+		return s.saving().Plan(plan, saving{Note: n.ID, Attachment: a, Shared: n.Shared, Saving: files.Saving{Folder: files.Folder(call.Files)}}), nil
 	})
 }
 
@@ -191,51 +183,34 @@ func (s *service) saving() worker.Operation[saving, nothing] {
 }
 
 func (v saving) outcome(path string) worker.Outcome[nothing] {
-	return worker.Outcome[nothing]{Result: result.AttachmentSaved{Path: path, Size: v.Size, Origin: tool.Others(v.Shared, "path")}}
+	saved := result.AttachmentSaved{Path: path, Size: v.Size, Origin: tool.Others(v.Shared, "path")}
+	return worker.Outcome[nothing]{Result: saved, Created: []string{path}}
 }
 
-func (s *service) save(ctx context.Context, run worker.Run[saving]) (none worker.Outcome[nothing], _ error) {
+func (s *service) save(ctx context.Context, run worker.Run[saving]) (worker.Outcome[nothing], error) {
 	v := run.Data
-	stage, err := files.NewStage()
-	if err != nil {
-		return none, err
-	}
-	defer stage.Close()
-	staged, err := stage.Path(v.Attachment.Name)
-	if err == nil {
-		_, err = saveScript.Run(ctx, s.app, saveRequest{v.Note, v.Attachment.ID, staged})
-	}
-	if err != nil {
-		return none, err
-	}
-	info, err := os.Lstat(staged)
-	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
-		return none, fault.New(fault.NotApplied, "Notes saved no file with content for this attachment.").WithFix("Open the note in Notes, so that it is downloaded, and call again.")
-	}
-	v.Size, v.Since = info.Size(), time.Now().Truncate(time.Second).Add(-time.Second)
-	if err := run.Checkpoint(ctx, v); err != nil {
-		return none, err
-	}
-	path, err := v.Folder.Save(staged, v.Attachment.Name)
+	extract := func(stage files.Stage) (string, error) { return s.extract(ctx, v, stage) }
+	path, err := v.Apply(v.Attachment.Name, extract, func() error { return run.Checkpoint(ctx, v) })
 	return v.outcome(path), err
 }
 
-func settleSave(_ context.Context, run worker.Run[saving]) (_ change.Verdict, none worker.Outcome[nothing], _ error) {
-	v := run.Data
-	if v.Size == 0 {
-		return change.NotLanded, none, nil
+// extract has Notes put the attachment on the stage.
+func (s *service) extract(ctx context.Context, v saving, stage files.Stage) (string, error) {
+	staged, err := stage.Path(v.Attachment.Name)
+	if err != nil {
+		return "", err
 	}
-	name := files.CleanName(v.Attachment.Name)
-	entries, err := os.ReadDir(string(v.Folder))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return change.Unclear, none, nil
+	if _, err := saveScript.Run(ctx, s.app, saveRequest{v.Note, v.Attachment.ID, staged}); err != nil {
+		return "", err
 	}
-	for _, entry := range entries {
-		info, err := entry.Info()
-		if err == nil && info.Size() == v.Size && !info.ModTime().Before(v.Since) &&
-			strings.HasPrefix(entry.Name(), strings.TrimSuffix(name, filepath.Ext(name))) {
-			return change.Landed, v.outcome(filepath.Join(string(v.Folder), entry.Name())), nil
-		}
+	info, err := os.Lstat(staged)
+	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return "", fault.New(fault.NotApplied, "Notes saved no file with content for this attachment.").WithFix("Open the note in Notes, so that it is downloaded, and call again.")
 	}
-	return change.NotLanded, none, nil
+	return staged, nil
+}
+
+func settleSave(_ context.Context, run worker.Run[saving]) (change.Verdict, worker.Outcome[nothing], error) {
+	verdict, path := worker.SettleSaving(run.Data.Saving, run.Data.Attachment.Name, run.Taken)
+	return verdict, run.Data.outcome(path), nil
 }

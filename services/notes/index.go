@@ -9,6 +9,7 @@ import (
 
 	"kairos/shared/macos/clock"
 	"kairos/shared/text/fold"
+	"kairos/shared/turn"
 )
 
 // freshFor is how long the index answers without asking Notes. It counts from the end of a
@@ -68,7 +69,7 @@ type snapshot struct {
 
 // index keeps the text of all notes in memory, and nowhere else.
 type index struct {
-	turn   chan struct{}
+	turn   turn.Queue
 	latest *snapshot
 	writes atomic.Int64
 }
@@ -79,12 +80,10 @@ func (x *index) outdate() { x.writes.Add(1) }
 // library is the index, refreshed if need be, with the folders as the present settings see them.
 func (s *service) library(ctx context.Context) (*snapshot, tree, error) {
 	x := &s.index
-	select {
-	case x.turn <- struct{}{}:
-		defer func() { <-x.turn }()
-	case <-ctx.Done():
-		return nil, tree{}, ctx.Err()
+	if err := x.turn.Take(ctx); err != nil {
+		return nil, tree{}, err
 	}
+	defer x.turn.Release()
 	last := cmp.Or(x.latest, &snapshot{})
 	if !clock.Recent(last.ended, freshFor) || last.writes != x.writes.Load() || last.cut != nil {
 		next, err := s.refresh(ctx, last)

@@ -10,6 +10,7 @@ import (
 	"kairos/shared/macos/osa"
 	"kairos/shared/macos/paths"
 	"kairos/shared/policy/access"
+	"kairos/shared/turn"
 	"kairos/shared/worker"
 	"kairos/shared/worker/probe"
 )
@@ -27,7 +28,7 @@ type service struct {
 
 // New describes the worker.
 func New() worker.Service {
-	s := &service{app: osa.NewOpenableApp("Notes", "com.apple.Notes"), shortcuts: shortcuts.NewRunner(), index: index{turn: make(chan struct{}, 1)}}
+	s := &service{app: osa.NewOpenableApp("Notes", "com.apple.Notes"), shortcuts: shortcuts.NewRunner(), index: index{turn: turn.NewQueue(1)}}
 	return worker.Service{
 		Name: app, App: app,
 		Limits: []string{

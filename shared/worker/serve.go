@@ -14,6 +14,7 @@ import (
 	"kairos/shared/macos/paths"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/keys"
+	"kairos/shared/turn"
 )
 
 // What the front asks of a worker.
@@ -56,7 +57,7 @@ func (s Service) Serve(ctx context.Context, home paths.Home) error {
 	}
 	defer conn.Close()
 	server := wire.NewServer(conn)
-	writes := &writer{service: s, conn: conn, turn: make(chan struct{}, 1)}
+	writes := &writer{service: s, conn: conn, turn: turn.NewQueue(1)}
 
 	handle(server, OpRead, func(ctx context.Context, r Request) (json.RawMessage, error) {
 		if t := s.tool(r.Tool); t.read != nil {

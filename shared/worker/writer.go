@@ -10,6 +10,7 @@ import (
 	"kairos/shared/api/wire"
 	"kairos/shared/fault"
 	"kairos/shared/macos/osa"
+	"kairos/shared/turn"
 )
 
 const (
@@ -23,22 +24,16 @@ const (
 type writer struct {
 	service Service
 	conn    *wire.Conn
-	turn    chan struct{}
+	turn    turn.Queue
 }
 
 // begin waits for the turn, and returns the context in which a started write runs on.
 func (w *writer) begin(ctx context.Context) (context.Context, func(), error) {
-	select {
-	case w.turn <- struct{}{}:
-	case <-ctx.Done():
-		return nil, nil, ctx.Err()
-	}
-	if err := ctx.Err(); err != nil {
-		<-w.turn
+	if err := w.turn.Take(ctx); err != nil {
 		return nil, nil, err
 	}
 	own, cancel := context.WithTimeout(osa.Metered(context.WithoutCancel(ctx)), writeLimit)
-	return own, func() { cancel(); <-w.turn }, nil
+	return own, func() { cancel(); w.turn.Release() }, nil
 }
 
 func (w *writer) apply(ctx context.Context, request ApplyRequest) (json.RawMessage, error) {

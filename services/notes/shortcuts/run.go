@@ -18,6 +18,7 @@ import (
 	"kairos/shared/storage/files"
 	"kairos/shared/text/rawjson"
 	"kairos/shared/text/safetext"
+	"kairos/shared/turn"
 )
 
 // Target is how a shortcut finds a note: Shortcuts knows nothing of scripts' ids.
@@ -37,10 +38,10 @@ type Answer struct {
 }
 
 // Runner runs one shortcut at a time.
-type Runner struct{ turn chan struct{} }
+type Runner struct{ turn turn.Queue }
 
 // NewRunner makes one.
-func NewRunner() Runner { return Runner{make(chan struct{}, 1)} }
+func NewRunner() Runner { return Runner{turn.NewQueue(1)} }
 
 type input struct {
 	Name     string `json:"name"`
@@ -83,13 +84,11 @@ func (r Runner) Create(ctx context.Context, title, markdown string) error {
 
 // run calls unchanged when the run provably wrote nothing.
 func (r Runner) run(ctx context.Context, name string, in input, unchanged func()) (Answer, error) {
-	select {
-	case r.turn <- struct{}{}:
-		defer func() { <-r.turn }()
-	case <-ctx.Done():
+	if err := r.turn.Take(ctx); err != nil {
 		unchanged()
-		return Answer{}, ctx.Err()
+		return Answer{}, err
 	}
+	defer r.turn.Release()
 	// A cold start takes 11 s. This leaves a call the time to look at the note afterwards.
 	limit := min(25*time.Second+time.Duration(len(in.Markdown)/20_000)*time.Second, osa.Remaining(ctx))
 	if limit < 2*time.Second {

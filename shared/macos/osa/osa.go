@@ -15,6 +15,7 @@ import (
 	"kairos/shared/macos/clock"
 	"kairos/shared/macos/program"
 	"kairos/shared/text/rawjson"
+	"kairos/shared/turn"
 )
 
 //go:embed prelude.js
@@ -56,7 +57,7 @@ func Wait[In, Out any](name string, sources ...Source) Script[In, Out] {
 type App struct {
 	name      string
 	bundleID  string
-	turns     chan struct{}
+	turns     turn.Queue
 	rest      time.Duration
 	restUntil atomic.Int64
 	writes    atomic.Int64
@@ -68,21 +69,19 @@ func (a *App) Writes() int64 { return a.writes.Load() }
 // NewApp makes the queue for an app that is scripted with Apple Events. Such an app serves
 // one at a time and stays busy after a script was killed, so it is left alone for a while then.
 func NewApp(name string) *App {
-	return &App{name: name, turns: make(chan struct{}, 1), rest: 30 * time.Second}
+	return &App{name: name, turns: turn.NewQueue(1), rest: 30 * time.Second}
 }
 
 // NewFramework makes the queue for scripts that send no Apple Events, and can overlap.
-func NewFramework(name string) *App { return &App{name: name, turns: make(chan struct{}, 4)} }
+func NewFramework(name string) *App { return &App{name: name, turns: turn.NewQueue(4)} }
 
 // Run waits for the app's turn and runs the script in the time that ctx leaves.
 func (s Script[In, Out]) Run(ctx context.Context, app *App, in In) (Out, error) {
 	var out Out
-	select {
-	case app.turns <- struct{}{}:
-		defer func() { <-app.turns }()
-	case <-ctx.Done():
+	if app.turns.Take(ctx) != nil {
 		return out, app.timedOut()
 	}
+	defer app.turns.Release()
 	if wait := app.Resting(); wait > 0 {
 		return out, fault.New(fault.Timeout, "%s is still busy with an earlier request.", fault.Term(app.name)).
 			WithFix("Try again in %d seconds.", int(wait.Seconds())+1)

@@ -8,12 +8,13 @@ import (
 
 	"kairos/shared/macos/clock"
 	"kairos/shared/macos/osa"
+	"kairos/shared/turn"
 )
 
 // Value is loaded by one call at a time; the others wait and share the result.
 type Value[T any] struct {
 	least, most time.Duration
-	turn        chan struct{}
+	turn        turn.Queue
 	held        atomic.Pointer[loaded[T]]
 }
 
@@ -29,17 +30,15 @@ func New[T any](life time.Duration) *Value[T] { return NewByCost[T](life, life) 
 // NewByCost makes a Value that is good for twenty times as long as it took to load, within
 // bounds. So a small one stays fresh, and a large one does not keep its app busy.
 func NewByCost[T any](least, most time.Duration) *Value[T] {
-	return &Value[T]{least: least, most: most, turn: make(chan struct{}, 1)}
+	return &Value[T]{least: least, most: most, turn: turn.NewQueue(1)}
 }
 
 // Get returns the value and when it was read. A failure is not kept.
 func (v *Value[T]) Get(ctx context.Context, load func() (T, error)) (value T, at time.Time, err error) {
-	select {
-	case v.turn <- struct{}{}:
-		defer func() { <-v.turn }()
-	case <-ctx.Done():
-		return value, at, ctx.Err()
+	if err := v.turn.Take(ctx); err != nil {
+		return value, at, err
 	}
+	defer v.turn.Release()
 	if held := v.held.Load(); held != nil && clock.Recent(held.at, held.life) {
 		return held.value, held.at, nil
 	}
