@@ -100,15 +100,15 @@ func (args updateArgs) availability(present int, in eventkit.Calendar) (int, err
 
 // rules gives the rules of a series that had the fields from and gets those of want.
 func (v view) rules(from, want fields, args updateArgs) (eventkit.Rules, error) {
-	start := want.When.wall(v.mac)
+	start := want.When.localStart(v.mac)
 	switch {
 	case args.clears("repeat"):
 		return nil, nil
 	case args.Repeat != "":
 		return eventkit.ParseRule(args.Repeat, start, want.When.zone(v.mac))
 	}
-	rules := from.Rules.Moved(from.When.wall(v.mac), start)
-	if start.Midnight() == from.When.wall(v.mac).Midnight() {
+	rules := from.Rules.Moved(from.When.localStart(v.mac), start)
+	if start.Midnight() == from.When.localStart(v.mac).Midnight() {
 		return rules, nil
 	}
 	return rules, rules.CheckStart(start)

@@ -13,13 +13,13 @@ type event struct {
 	// ID is shared by a series.
 	ID string `json:"id"`
 	// Occurrence is its scheduled start in epoch seconds, or 0 for a single event.
-	Occurrence int64           `json:"occurrence,omitempty"`
-	Detached   bool            `json:"detached,omitempty"`
-	Modified   int64           `json:"modified,omitempty"`
-	Status     int             `json:"status,omitempty"`
-	Organizer  *person         `json:"organizer,omitempty"`
-	Attendees  []person        `json:"attendees,omitempty"`
-	Unread     eventkit.Unread `json:"unread,omitempty"`
+	Occurrence int64               `json:"occurrence,omitempty"`
+	Detached   bool                `json:"detached,omitempty"`
+	Modified   int64               `json:"modified,omitempty"`
+	Status     int                 `json:"status,omitempty"`
+	Organizer  *person             `json:"organizer,omitempty"`
+	Attendees  []person            `json:"attendees,omitempty"`
+	Unreadable eventkit.Unreadable `json:"unread,omitempty"`
 	fields     `json:"fields"`
 }
 
@@ -43,15 +43,15 @@ var ownFields = []string{"place", "availability", "when"}
 
 // differences names the fields in which want differs, as write.js knows them.
 func (f fields) differences(want fields, mac *time.Location) []string {
-	return append(f.Differences(want.Item, want.When.wall(mac)),
-		eventkit.Named(ownFields, !f.Place.Same(want.Place), f.Availability != want.Availability, !f.When.same(want.When))...)
+	return append(f.Differences(want.Item, want.When.localStart(mac)),
+		eventkit.NamesWhere(ownFields, !f.Place.Same(want.Place), f.Availability != want.Availability, !f.When.same(want.When))...)
 }
 
 func (f fields) same(other fields, mac *time.Location) bool { return f.differences(other, mac) == nil }
 
 // on gives the fields of the occurrence that a series has on a day.
-func (f fields) on(day eventkit.Wall, mac *time.Location) fields {
-	f.When, f.Rules = f.When.shifted(day-f.When.wall(mac).Midnight(), mac), nil
+func (f fields) on(day eventkit.LocalTime, mac *time.Location) fields {
+	f.When, f.Rules = f.When.shifted(day-f.When.localStart(mac).Midnight(), mac), nil
 	return f
 }
 
@@ -76,7 +76,7 @@ func (e event) happens() bool {
 	return word(statuses, e.Status) != "cancelled" && e.myResponse() != "declined"
 }
 
-// publicID names a floating occurrence by its wall time, which does not change when the Mac travels.
+// publicID names a floating occurrence by its local time, which does not change when the Mac travels.
 func (e event) publicID(mac *time.Location) string {
 	switch at := time.Unix(e.Occurrence, 0); {
 	case e.Occurrence == 0:
@@ -110,7 +110,7 @@ func parseID(id string, mac *time.Location) target {
 		return target{ID: id}
 	}
 	if parts[3] == "" {
-		at = eventkit.WallOf(at).In(mac)
+		at = eventkit.LocalTimeOf(at).In(mac)
 	}
 	return target{parts[1], at.Unix()}
 }
@@ -126,7 +126,7 @@ func distinct(events []event) []event {
 	seen := map[identity]bool{}
 	return slices.DeleteFunc(events, func(e event) bool {
 		key := identity{e.CalendarID, e.target(), e.When, e.Detached}
-		repeated := seen[key] && !e.Unread.IsWhole()
+		repeated := seen[key] && !e.Unreadable.IsWholeItem()
 		seen[key] = true
 		return repeated
 	})

@@ -25,11 +25,12 @@ var (
 type query struct {
 	Range     *[2]int64           `json:"range,omitempty"`
 	Prefilter *eventkit.Prefilter `json:"prefilter,omitempty"`
-	Look      *lookQuery          `json:"look,omitempty"`
+	Series    *seriesQuery        `json:"series,omitempty"`
 }
 
-// lookQuery asks for an event or series. Near, a moment of a series, finds it when its id alone does not.
-type lookQuery struct {
+// seriesQuery asks for an event or series. Near is any moment of a series: macOS can fail to find one
+// by its id once the first occurrence is deleted.
+type seriesQuery struct {
 	ID   string `json:"id"`
 	Near int64  `json:"near,omitempty"`
 }
@@ -45,7 +46,7 @@ type fetched struct {
 	eventkit.Counted
 	Calendars []eventkit.Calendar `json:"calendars"`
 	Events    []event             `json:"events"`
-	Look      look                `json:"look"`
+	Series    seriesSnapshot      `json:"series"`
 }
 
 // view is what one call can see.
@@ -53,10 +54,10 @@ type view struct {
 	eventkit.Calendars
 	viewpoint
 	events []event
-	// look is nil when the event that was asked for does not exist for this call.
-	look *look
-	// unlisted are the events that could not be read at all.
-	unlisted []event
+	// series is nil when the event that was asked for does not exist for this call.
+	series *seriesSnapshot
+	// unreadable are the events that could not be read at all.
+	unreadable []event
 }
 
 func (s service) fetch(ctx context.Context, call worker.Call, p viewpoint, q query) (view, error) {
@@ -79,43 +80,43 @@ func (s service) viewOf(ctx context.Context, call worker.Call, p viewpoint, all 
 	}
 	for _, e := range distinct(all.Events) {
 		switch {
-		case e.Unread.IsWhole() && (e.CalendarID == "" || !hidden(e)):
-			v.unlisted = append(v.unlisted, e)
+		case e.Unreadable.IsWholeItem() && (e.CalendarID == "" || !hidden(e)):
+			v.unreadable = append(v.unreadable, e)
 		case !hidden(e):
 			v.events = append(v.events, e)
 		}
 	}
-	if head := all.Look.head(); head != nil && !hidden(*head) {
-		v.look = s.located(ctx, all.Look, p.mac)
+	if head := all.Series.head(); head != nil && !hidden(*head) {
+		v.series = s.withCoordinates(ctx, all.Series, p.mac)
 	}
 	return v
 }
 
 // gaps name the events that could not be read, and what is missing of those given.
 func (v view) gaps(events []event) []tool.Gap {
-	counts := eventkit.UnreadCounts{}
-	for _, e := range slices.Concat(v.unlisted, events) {
-		counts.Add(e.Unread)
+	counts := eventkit.UnreadableCounts{}
+	for _, e := range slices.Concat(v.unreadable, events) {
+		counts.Add(e.Unreadable)
 	}
 	return counts.Gaps("event")
 }
 
-// lookAt is for carrying out and settling a change, whose rights were checked before.
-func (s service) lookAt(ctx context.Context, q lookQuery, mac *time.Location) (*look, error) {
-	all, err := fetchScript.Run(ctx, s.store.App, query{Look: &q})
-	return s.located(ctx, all.Look, mac), err
+// readSeries is for carrying out and settling a change, whose rights were checked before.
+func (s service) readSeries(ctx context.Context, q seriesQuery, mac *time.Location) (*seriesSnapshot, error) {
+	all, err := fetchScript.Run(ctx, s.store.App, query{Series: &q})
+	return s.withCoordinates(ctx, all.Series, mac), err
 }
 
-// located adds the coordinates of pins. If reading them fails, they stay unknown.
-func (s service) located(ctx context.Context, l look, mac *time.Location) *look {
-	if l.head() == nil {
+// withCoordinates adds the coordinates of pins. If reading them fails, they stay unknown.
+func (s service) withCoordinates(ctx context.Context, snapshot seriesSnapshot, mac *time.Location) *seriesSnapshot {
+	if snapshot.head() == nil {
 		return nil
 	}
-	l.mac, l.Detached, l.Regular = mac, distinct(l.Detached), slices.Compact(l.Regular)
+	snapshot.mac, snapshot.Detached, snapshot.Regular = mac, distinct(snapshot.Detached), slices.Compact(snapshot.Regular)
 	var targets []target
-	pinned := slices.DeleteFunc(l.described(), func(e *event) bool { return !eventkit.AnyUnread(e.places()) })
+	pinned := slices.DeleteFunc(snapshot.described(), func(e *event) bool { return !eventkit.AnyLacksCoordinates(e.places()) })
 	for _, e := range pinned {
-		targets = append(targets, l.targetOf(e))
+		targets = append(targets, snapshot.targetOf(e))
 	}
 	if targets != nil {
 		read, _ := coordinatesScript.Run(ctx, s.store.App, targets)
@@ -123,7 +124,7 @@ func (s service) located(ctx context.Context, l look, mac *time.Location) *look 
 			eventkit.Locate(pinned[i].places(), read[i])
 		}
 	}
-	return &l
+	return &snapshot
 }
 
 var errNoEvent = fault.New(fault.NotFound, "There is no event with this id. It may have been deleted, or its series changed.").WithFix("Find it again with calendar_read.")
@@ -131,11 +132,11 @@ var errNoEvent = fault.New(fault.NotFound, "There is no event with this id. It m
 // fetchOne finds the event or occurrence with a public id.
 func (s service) fetchOne(ctx context.Context, call worker.Call, p viewpoint, id string) (view, event, error) {
 	wanted := parseID(id, p.mac)
-	v, err := s.fetch(ctx, call, p, query{Look: &lookQuery{wanted.ID, wanted.Occurrence}})
+	v, err := s.fetch(ctx, call, p, query{Series: &seriesQuery{wanted.ID, wanted.Occurrence}})
 	if err != nil {
 		return v, event{}, err
 	}
-	for _, e := range v.look.occurrences() {
+	for _, e := range v.series.occurrences() {
 		if e.ID == wanted.ID && (e.Occurrence == wanted.Occurrence || wanted.Occurrence == 0) {
 			return v, e, nil
 		}

@@ -93,12 +93,12 @@ var hoursSpelling = lazy.Regexp(`^(\d\d?)(?::([0-5]\d))? ?[-–] ?(\d\d?)(?::([0
 
 // openHours lists the parts of the range in which time can be free. Hours may pass midnight.
 func openHours(span dates.Range, hours string, weekends bool) ([]dates.Range, error) {
-	var bounds [2]eventkit.Wall
+	var bounds [2]eventkit.LocalTime
 	parts := hoursSpelling().FindStringSubmatch(hours)
 	for i := 0; parts != nil && i < 2; i++ {
 		hour, _ := strconv.Atoi(parts[1+2*i])
 		minute, _ := strconv.Atoi(parts[2+2*i])
-		bounds[i] = eventkit.Wall(hour*3600 + minute*60)
+		bounds[i] = eventkit.LocalTime(hour*3600 + minute*60)
 	}
 	if bounds[0] == bounds[1] || bounds[0] >= eventkit.Day || bounds[1] > eventkit.Day {
 		return nil, fault.New(fault.InvalidInput, "hours: %s is not a part of the day.", safetext.Quote(hours)).WithFix("Write it as 09:00-18:00, or 00:00-24:00 for all of it.")
@@ -108,8 +108,10 @@ func openHours(span dates.Range, hours string, weekends bool) ([]dates.Range, er
 	}
 	var open []dates.Range
 	zone := span.Since.Location()
-	for day := eventkit.WallOf(span.Since).Midnight() - eventkit.Day; day <= eventkit.WallOf(span.Until); day += eventkit.Day {
-		if weekday := day.UTC().Weekday(); weekends || weekday != time.Saturday && weekday != time.Sunday {
+	for day := eventkit.LocalTimeOf(span.Since).Midnight() - eventkit.Day; day <= eventkit.LocalTimeOf(span.Until); day += eventkit.Day {
+		weekday := day.UTC().Weekday()
+		isWeekend := weekday == time.Saturday || weekday == time.Sunday
+		if weekends || !isWeekend {
 			open = append(open, within(dates.Range{Since: (day + bounds[0]).In(zone), Until: (day + bounds[1]).In(zone)}, span))
 		}
 	}

@@ -57,7 +57,8 @@ func (s service) read(ctx context.Context, call worker.Call, args readArgs) (res
 	if err != nil {
 		return result.Events{}, err
 	}
-	q, words := around(span), fold.NewQuery(args.Search)
+	words := fold.NewQuery(args.Search)
+	q := around(span)
 	q.Prefilter = eventkit.PrefilterFor(words)
 	v, asOf, err := s.list(ctx, call, p, q)
 	if err == nil && args.Calendar != "" {
@@ -67,7 +68,7 @@ func (s service) read(ctx context.Context, call worker.Call, args readArgs) (res
 		return result.Events{}, err
 	}
 	events := slices.DeleteFunc(v.events, func(e event) bool { return !p.overlaps(e.When, span) })
-	// What is unread might have matched, so it is counted before the search.
+	// What could not be read might have matched, so it is counted before the search.
 	gaps := v.gaps(events)
 	events = slices.DeleteFunc(events, func(e event) bool { return !words.Matches(e.texts()...) })
 	p.sort(events)
@@ -98,7 +99,7 @@ func (s service) readOne(ctx context.Context, call worker.Call, p viewpoint, id 
 	in, _ := v.WithID(e.CalendarID)
 	return result.Events{
 		Clock: tool.ClockAt(p.now), Count: 1, Selection: tool.Selection{Total: 1},
-		Events: []result.Event{p.showInSeries(e, v.look, in)}, Incomplete: append(v.gaps([]event{e}), eventkit.UnreadGap(e.places())...),
+		Events: []result.Event{p.showInSeries(e, v.series, in)}, Incomplete: append(v.gaps([]event{e}), eventkit.CoordinatesGap(e.places())...),
 	}, nil
 }
 
@@ -118,7 +119,7 @@ func (v *view) keepOnly(calendars ...string) error {
 		kept[in.ID] = true
 	}
 	v.events = slices.DeleteFunc(v.events, func(e event) bool { return !kept[e.CalendarID] })
-	v.unlisted = slices.DeleteFunc(v.unlisted, func(e event) bool { return e.CalendarID != "" && !kept[e.CalendarID] })
+	v.unreadable = slices.DeleteFunc(v.unreadable, func(e event) bool { return e.CalendarID != "" && !kept[e.CalendarID] })
 	return nil
 }
 

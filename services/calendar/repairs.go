@@ -7,38 +7,42 @@ import (
 
 // repairs are the steps that give a series the wanted exceptions and no others. What a save
 // of a whole series does to them is undocumented, so they are set afterwards. An occurrence is
-// left alone if it suits. missing counts those that are gone and cannot be brought back.
-func (c eventChange) repairs(l *look, suits func(has, want fields) bool) (steps []step, missing int) {
+// left alone if suits accepts it. missing counts those that are gone and cannot be brought back.
+func (c eventChange) repairs(snapshot *seriesSnapshot, suits func(has, want fields) bool) (steps []step, missing int) {
 	want := *c.Want
 	if len(want.Rules) == 0 {
 		return nil, 0
 	}
-	present, scheduled := l.byDay(), l.scheduled(want.fields)
+	present, scheduled := snapshot.byDay(), snapshot.scheduled(want.fields)
 	for day := range scheduled {
-		own, differs := want.Exceptions[day]
-		if _, there := present[day]; !there && l.covers(day) && (!differs || own != nil) {
+		_, there := present[day]
+		if !there && snapshot.covers(day) && !want.Exceptions.isDeleted(day) {
 			missing++
 		}
 	}
-	// An occurrence off the rule's dates that the save dropped is made again from one that is spare.
+	// The save can drop an occurrence that lay off the rule's dates. EventKit cannot add one, so
+	// an occurrence that would be deleted anyway is moved there.
 	var dropped []*fields
 	for _, day := range want.Exceptions.days() {
-		if _, there := present[day]; !there && !scheduled[day] && want.Exceptions[day] != nil {
+		_, there := present[day]
+		if !there && !scheduled[day] && want.Exceptions[day] != nil {
 			dropped = append(dropped, want.Exceptions[day])
 		}
 	}
-	keepsDates := c.keepsDates(l.mac)
+	keepsDates := c.keepsDates(snapshot.mac)
 	// From the last to the first, since the id may stop working once the first is touched.
 	for _, day := range slices.Backward(slices.Sorted(maps.Keys(present))) {
 		e := present[day]
 		e.Rules = nil
 		own, differs := want.Exceptions[day]
 		if !differs && e.Detached && scheduled[day] {
-			own = new(want.on(day, l.mac))
+			own = new(want.on(day, snapshot.mac))
 		}
 		spare := own == nil && (differs || e.Detached)
-		if last := len(dropped) - 1; spare && last >= 0 {
-			own, dropped, spare = dropped[last], dropped[:last], false
+		if spare && len(dropped) > 0 {
+			own = dropped[len(dropped)-1]
+			dropped = dropped[:len(dropped)-1]
+			spare = false
 		}
 		switch {
 		case spare && keepsDates && e.Detached:
@@ -46,7 +50,7 @@ func (c eventChange) repairs(l *look, suits func(has, want fields) bool) (steps 
 		case spare:
 			steps = append(steps, step{Target: e.target()})
 		case own != nil && !suits(e.fields, *own):
-			steps = append(steps, saving(e.target(), e.fields, *own, l.mac))
+			steps = append(steps, saving(e.target(), e.fields, *own, snapshot.mac))
 		}
 	}
 	return steps, missing + len(dropped)

@@ -11,47 +11,57 @@ import (
 
 func (p viewpoint) clock() tool.Clock { return tool.ClockAt(p.now) }
 
-func (c eventChange) outcome(l, rest *look, missing int, now time.Time) outcome {
+// outcome reports a change that has happened. rest is the earlier part of a series that was
+// split, and missing counts the occurrences that could not be restored.
+func (c eventChange) outcome(snapshot, rest *seriesSnapshot, missing int, now time.Time) outcome {
 	p, _ := viewFrom(now, c.Zone)
-	done, answer := outcome{After: aftermath{Rest: rest.whole()}}, result.EventWrite{Clock: p.clock(), Neighbours: c.Neighbours}
+	written := result.EventWrite{Clock: p.clock(), Neighbours: c.Neighbours}
 	if c.Was != nil && c.Was.Recurring {
-		answer.Span = c.Span
+		written.Span = c.Span
 	}
 	if missing > 0 {
-		answer.Incomplete = []tool.Gap{{What: fmt.Sprintf("%d occurrences", missing), Why: "Calendar keeps them deleted or changed, against the rule. Look at the series there."}}
+		written.Incomplete = []tool.Gap{{What: fmt.Sprintf("%d occurrences", missing), Why: "Calendar keeps them deleted or changed, against the rule. Look at the series there."}}
 	}
+	var item *state
 	if c.Want != nil {
-		done.After.Item = c.item(l)
+		item = c.item(snapshot)
 	}
-	if item := done.After.Item; item != nil {
-		answer.Adjusted = c.adjusted(item.fields, p)
+	if item != nil {
+		written.Adjusted = c.adjusted(item.fields, p)
 	}
-	switch item := done.After.Item; {
+	done := outcome{After: stateAfter{Item: item, Rest: rest.whole()}}
+	switch {
 	case item == nil:
-		answer.Deleted = c.Was
+		written.Deleted = c.Was
 	case c.Before == nil:
-		answer.Created, done.Created, done.Renamed = c.named(l, p), []string{item.ID}, eventkit.Renamed(c.Revives, item.ID)
-	case c.Span == spanFuture:
-		answer.Updated, answer.Before, done.Created = c.named(l, p), c.Was, []string{item.ID}
+		written.Created = c.named(snapshot, p)
+		done.Created = []string{item.ID}
+		done.Renamed = eventkit.Renamed(c.FormerID, item.ID)
 	default:
-		answer.Updated, answer.Before, done.Renamed = c.named(l, p), c.Was, eventkit.Renamed(c.Anchor.ID, l.head().ID)
+		written.Updated = c.named(snapshot, p)
+		written.Before = c.Was
+		if c.Span == spanFuture {
+			done.Created = []string{item.ID}
+		} else {
+			done.Renamed = eventkit.Renamed(c.Anchor.ID, snapshot.head().ID)
+		}
 	}
-	done.Result = answer
+	done.Result = written
 	return done
 }
 
 // named shows the occurrence that the call named, wherever the change has put it, or else the first.
-func (c eventChange) named(l *look, p viewpoint) *result.Event {
+func (c eventChange) named(snapshot *seriesSnapshot, p viewpoint) *result.Event {
 	day := c.Day
 	if c.Before != nil && c.Span != spanThis {
-		day += c.Want.When.wall(p.mac).Midnight() - c.changed(p.mac).When.wall(p.mac).Midnight()
+		day += c.Want.When.localStart(p.mac).Midnight() - c.presentFields(p.mac).When.localStart(p.mac).Midnight()
 	}
-	e, there := l.byDay()[day]
+	e, there := snapshot.byDay()[day]
 	if c.Span == spanThis {
-		e, there = c.occurrence(l)
+		e, there = c.occurrence(snapshot)
 	}
 	if !there {
-		e = append(l.occurrences(), *l.head())[0]
+		e = append(snapshot.occurrences(), *snapshot.head())[0]
 	}
-	return new(p.showInSeries(e, l, c.In))
+	return new(p.showInSeries(e, snapshot, c.In))
 }

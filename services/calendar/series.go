@@ -9,8 +9,9 @@ import (
 	"kairos/shared/eventkit"
 )
 
-// look is an event or a series as lookAt in event.js finds it. A nil look is one that is not there.
-type look struct {
+// seriesSnapshot is an event, or a series with all its occurrences, as readSeries in event.js reads it.
+// It is nil for one that does not exist.
+type seriesSnapshot struct {
 	// First is what the id gives: the first occurrence, though perhaps not once that was deleted or changed alone.
 	First *event `json:"first"`
 	// Sample is the first of the Regular occurrences, which are listed by their starts up to Until.
@@ -22,63 +23,69 @@ type look struct {
 	mac *time.Location
 }
 
-func (l *look) described() []*event {
-	all := []*event{l.First, l.Sample}
-	for i := range l.Detached {
-		all = append(all, &l.Detached[i])
+// described lists the occurrences that the script read in full. The regular ones are only start times.
+func (snapshot *seriesSnapshot) described() []*event {
+	all := []*event{snapshot.First, snapshot.Sample}
+	for i := range snapshot.Detached {
+		all = append(all, &snapshot.Detached[i])
 	}
 	return slices.DeleteFunc(all, func(e *event) bool { return e == nil })
 }
 
 // head is the earliest occurrence, through which the whole series is written.
-func (l *look) head() *event {
-	all := l.described()
+func (snapshot *seriesSnapshot) head() *event {
+	all := snapshot.described()
 	if len(all) == 0 {
 		return nil
 	}
 	return slices.MinFunc(all, func(a, b *event) int { return cmp.Compare(a.Occurrence, b.Occurrence) })
 }
 
-func (l *look) targetOf(e *event) target {
-	if e == l.First {
+func (snapshot *seriesSnapshot) targetOf(e *event) target {
+	if e == snapshot.First {
 		return target{ID: e.ID}
 	}
 	return e.target()
 }
 
 // pattern is an occurrence that has the series' own fields, if one is left.
-func (l *look) pattern() *event {
-	if head := l.head(); !head.Detached || l.Sample == nil {
+func (snapshot *seriesSnapshot) pattern() *event {
+	if head := snapshot.head(); !head.Detached || snapshot.Sample == nil {
 		return head
 	}
-	return l.Sample
+	return snapshot.Sample
 }
 
 // dayOf is the day of an occurrence on the series' clocks. No rule repeats within a day.
-func dayOf(occurrence int64, zone *time.Location) eventkit.Wall {
-	return eventkit.WallOf(time.Unix(occurrence, 0).In(zone)).Midnight()
+func dayOf(occurrence int64, zone *time.Location) eventkit.LocalTime {
+	return eventkit.LocalTimeOf(time.Unix(occurrence, 0).In(zone)).Midnight()
 }
 
-func (l *look) zone() *time.Location { return l.pattern().When.zone(l.mac) }
+func (snapshot *seriesSnapshot) zone() *time.Location {
+	return snapshot.pattern().When.zone(snapshot.mac)
+}
 
 // occurrences lists them all in their scheduled order, or the single event.
-func (l *look) occurrences() []event {
-	if l == nil {
+func (snapshot *seriesSnapshot) occurrences() []event {
+	if snapshot == nil {
 		return nil
 	}
-	if l.head().Occurrence == 0 {
-		return []event{*l.head()}
+	if snapshot.head().Occurrence == 0 {
+		return []event{*snapshot.head()}
 	}
-	all := slices.Clone(l.Detached)
-	for _, at := range l.Regular {
-		e, start := *l.Sample, at
+	all := slices.Clone(snapshot.Detached)
+	for _, at := range snapshot.Regular {
+		e, start := *snapshot.Sample, at
 		if e.When.Zone == "" {
-			start = int64(eventkit.WallOf(time.Unix(at, 0).In(l.mac)))
+			start = int64(eventkit.LocalTimeOf(time.Unix(at, 0).In(snapshot.mac)))
 		}
 		if e.When.AllDay {
-			start = int64(eventkit.Wall(start).Midnight())
+			start = int64(eventkit.LocalTime(start).Midnight())
 		}
-		e.Occurrence, e.When.Start, e.When.End = at, start, start+e.When.End-e.When.Start
+		length := e.When.End - e.When.Start
+		e.Occurrence = at
+		e.When.Start = start
+		e.When.End = start + length
 		all = append(all, e)
 	}
 	slices.SortFunc(all, func(a, b event) int { return cmp.Compare(a.Occurrence, b.Occurrence) })
@@ -87,18 +94,18 @@ func (l *look) occurrences() []event {
 
 // byDay maps the scheduled days to their occurrences. Where a detached one claims a day that
 // another has, its key is some seconds after midnight, so that neither is overlooked.
-func (l *look) byDay() map[eventkit.Wall]event {
-	days := map[eventkit.Wall]event{}
-	if l == nil {
+func (snapshot *seriesSnapshot) byDay() map[eventkit.LocalTime]event {
+	days := map[eventkit.LocalTime]event{}
+	if snapshot == nil {
 		return days
 	}
-	zone, all := l.zone(), l.occurrences()
+	zone, all := snapshot.zone(), snapshot.occurrences()
 	for _, detached := range []bool{false, true} {
 		for _, e := range all {
 			if e.Detached != detached {
 				continue
 			}
-			key := dayOf(cmp.Or(e.Occurrence, e.When.wall(l.mac).In(zone).Unix()), zone)
+			key := dayOf(cmp.Or(e.Occurrence, e.When.localStart(snapshot.mac).In(zone).Unix()), zone)
 			for detached && days[key].ID != "" {
 				key++
 			}
@@ -109,60 +116,63 @@ func (l *look) byDay() map[eventkit.Wall]event {
 }
 
 // keyOf is an occurrence's key in byDay.
-func (l *look) keyOf(e event) eventkit.Wall {
+func (snapshot *seriesSnapshot) keyOf(e event) eventkit.LocalTime {
 	if e.Detached {
-		for key, other := range l.byDay() {
+		for key, other := range snapshot.byDay() {
 			if other.Detached && other.Occurrence == e.Occurrence {
 				return key
 			}
 		}
 	}
-	return dayOf(e.Occurrence, l.zone())
+	return dayOf(e.Occurrence, snapshot.zone())
 }
 
-// strays are the detached occurrences that stand for none of the rule's dates: added dates, or
+// offRule are the detached occurrences that stand for none of the rule's dates: added dates, or
 // moved ones whose first date macOS does not tell.
-func (l *look) strays() (strays []event) {
-	if len(l.Detached) == 0 {
+func (snapshot *seriesSnapshot) offRule() (offRule []event) {
+	if len(snapshot.Detached) == 0 {
 		return nil
 	}
-	scheduled := l.scheduled(l.whole().fields)
-	for day, e := range l.byDay() {
+	scheduled := snapshot.scheduled(snapshot.whole().fields)
+	for day, e := range snapshot.byDay() {
 		if e.Detached && !scheduled[day] {
-			strays = append(strays, e)
+			offRule = append(offRule, e)
 		}
 	}
-	return strays
+	return offRule
 }
 
-// hasUnplaced reports a stray that is known only by its present start.
-func (l *look) hasUnplaced() bool {
-	return slices.ContainsFunc(l.strays(), func(e event) bool { return e.goesByItsStart(l.mac) })
+// hasUnknownScheduledDate reports a moved occurrence whose scheduled date is unknown.
+func (snapshot *seriesSnapshot) hasUnknownScheduledDate() bool {
+	return slices.ContainsFunc(snapshot.offRule(), func(e event) bool { return e.isKnownOnlyByStart(snapshot.mac) })
 }
 
-func (e event) goesByItsStart(mac *time.Location) bool {
+// isKnownOnlyByStart reports a changed occurrence for which macOS gives the present start as the scheduled one.
+func (e event) isKnownOnlyByStart(mac *time.Location) bool {
 	start, _ := e.When.instants(mac)
 	return e.Detached && e.Occurrence == start.Unix()
 }
 
 // skips reports that the clocks skip the series' time on this day, so that its occurrence begins later.
-func (l *look) skips(day eventkit.Wall) bool {
-	usual := l.pattern().When.wall(l.mac)
+func (snapshot *seriesSnapshot) skips(day eventkit.LocalTime) bool {
+	usual := snapshot.pattern().When.localStart(snapshot.mac)
 	scheduled := day + usual - usual.Midnight()
-	return !l.pattern().When.AllDay && eventkit.WallOf(scheduled.In(l.zone())) != scheduled
+	return !snapshot.pattern().When.AllDay && eventkit.LocalTimeOf(scheduled.In(snapshot.zone())) != scheduled
 }
 
-// scheduled lists the days that a series' rules give, as far as this look reaches.
-func (l *look) scheduled(series fields) map[eventkit.Wall]bool {
-	days := map[eventkit.Wall]bool{}
-	for _, start := range series.Rules.Dates(series.When.wall(l.mac), eventkit.Wall(l.Until)+2*eventkit.Day) {
+// scheduled lists the days that a series' rules give, up to where the snapshot ends.
+func (snapshot *seriesSnapshot) scheduled(series fields) map[eventkit.LocalTime]bool {
+	days := map[eventkit.LocalTime]bool{}
+	for _, start := range series.Rules.Dates(series.When.localStart(snapshot.mac), eventkit.LocalTime(snapshot.Until)+2*eventkit.Day) {
 		days[start.Midnight()] = true
 	}
 	return days
 }
 
-// covers leaves out the last days, where zones and the end of the search blur.
-func (l *look) covers(day eventkit.Wall) bool { return day < eventkit.Wall(l.Until)-2*eventkit.Day }
+// covers reports that the snapshot surely includes the day. Its last two days may be cut off, depending on the zone.
+func (snapshot *seriesSnapshot) covers(day eventkit.LocalTime) bool {
+	return day < eventkit.LocalTime(snapshot.Until)-2*eventkit.Day
+}
 
 // state is a single event, one occurrence or a whole series, as a change finds or leaves it.
 type state struct {
@@ -174,57 +184,75 @@ type state struct {
 }
 
 // exceptions holds, by scheduled day, the occurrences that differ from their series. Deleted ones are nil.
-type exceptions map[eventkit.Wall]*fields
+type exceptions map[eventkit.LocalTime]*fields
 
-func (x exceptions) days() []eventkit.Wall { return slices.Sorted(maps.Keys(x)) }
+func (x exceptions) days() []eventkit.LocalTime { return slices.Sorted(maps.Keys(x)) }
 
-func (l *look) alone(e event) *state {
+func (x exceptions) isDeleted(day eventkit.LocalTime) bool {
+	own, differs := x[day]
+	return differs && own == nil
+}
+
+// occurrenceState is one occurrence, without its series' rules.
+func (snapshot *seriesSnapshot) occurrenceState(e event) *state {
 	e.Rules = nil
-	return &state{ID: e.publicID(l.mac), Modified: e.Modified, fields: e.fields}
+	return &state{ID: e.publicID(snapshot.mac), Modified: e.Modified, fields: e.fields}
 }
 
 // whole is the event, or the series with its exceptions.
-func (l *look) whole() *state {
-	if l == nil {
+func (snapshot *seriesSnapshot) whole() *state {
+	if snapshot == nil {
 		return nil
 	}
-	head, pattern := l.head(), l.pattern()
+	head, pattern := snapshot.head(), snapshot.pattern()
 	whole := &state{ID: head.ID, Modified: pattern.Modified, fields: pattern.fields, Exceptions: exceptions{}}
 	if head.Occurrence == 0 {
 		return whole
 	}
 	if pattern != head {
-		whole.When = pattern.on(dayOf(head.Occurrence, l.zone()), l.mac).When
+		whole.When = pattern.on(dayOf(head.Occurrence, snapshot.zone()), snapshot.mac).When
 	}
-	present, scheduled := l.byDay(), l.scheduled(whole.fields)
+	present, scheduled := snapshot.byDay(), snapshot.scheduled(whole.fields)
 	for day := range scheduled {
-		if _, there := present[day]; !there && l.covers(day) {
+		_, there := present[day]
+		if !there && snapshot.covers(day) {
 			whole.Exceptions[day] = nil
 		}
 	}
 	for day, e := range present {
-		if e.Rules = nil; e.Detached && (!scheduled[day] || !e.same(whole.on(day, l.mac), l.mac)) {
+		if !e.Detached {
+			continue
+		}
+		e.Rules = nil
+		if !scheduled[day] || !e.same(whole.on(day, snapshot.mac), snapshot.mac) {
 			whole.Exceptions[day] = &e.fields
 		}
 	}
 	return whole
 }
 
-// carried gives the exceptions from a day on, for the series as want describes it. They move
-// with it and take over the fields that they did not override. Those off new dates are counted as lost.
-func (x exceptions) carried(from, want fields, mac *time.Location) (kept exceptions, lost int) {
+// carriedOver gives the exceptions of the series from, once that has become want. They move by as many
+// days as the series, and keep only the fields in which they differed from it. lost counts those
+// that then fall on no date of the new rules.
+func (x exceptions) carriedOver(from, want fields, mac *time.Location) (kept exceptions, lost int) {
 	kept = exceptions{}
 	if len(x) == 0 {
 		return kept, 0
 	}
-	first, days := from.When.wall(mac).Midnight(), x.days()
-	step := want.When.wall(mac).Midnight() - first
-	scheduled := want.Rules.Dates(want.When.wall(mac), days[len(days)-1]+step+eventkit.Day)
+	first, days := from.When.localStart(mac).Midnight(), x.days()
+	step := want.When.localStart(mac).Midnight() - first
+	scheduled := want.Rules.Dates(want.When.localStart(mac), days[len(days)-1]+step+eventkit.Day)
 	keepsDates := from.sameDates(want, mac)
+	survives := func(day eventkit.LocalTime) bool {
+		if len(want.Rules) == 0 {
+			return false
+		}
+		return keepsDates || slices.ContainsFunc(scheduled, func(start eventkit.LocalTime) bool { return start.Midnight() == day+step })
+	}
 	for _, day := range days {
 		switch own := x[day]; {
 		case day < first:
-		case len(want.Rules) == 0 || !keepsDates && !slices.ContainsFunc(scheduled, func(start eventkit.Wall) bool { return start.Midnight() == day+step }):
+		case !survives(day):
 			lost++
 		case own == nil:
 			kept[day+step] = nil
@@ -236,7 +264,7 @@ func (x exceptions) carried(from, want fields, mac *time.Location) (kept excepti
 }
 
 func (f fields) sameDates(other fields, mac *time.Location) bool {
-	return f.When.same(other.When) && f.Rules.Same(other.Rules, f.When.wall(mac))
+	return f.When.same(other.When) && f.Rules.Same(other.Rules, f.When.localStart(mac))
 }
 
 func (f fields) overridden(by fields, names []string) fields {

@@ -18,9 +18,11 @@ func (c eventChange) resembles(e event) bool {
 	return e.CalendarID == c.Want.CalendarID && eventkit.SameWords(e.Title, c.Want.Title)
 }
 
-// settle also finishes a change whose main step landed, since half of it would be worse than either end.
+// settle finds out whether a change with a lost answer happened. If its main write did, the
+// remaining steps are carried out too, so that no series is left half changed.
 func (s service) settle(ctx context.Context, run worker.Run[eventChange]) (change.Verdict, outcome, error) {
-	c, mac := run.Data, run.Now.Location()
+	c := run.Data
+	mac := run.Now.Location()
 	var ids []string
 	if c.mayGetNewID() {
 		near, err := s.eventsNear(ctx, viewpoint{mac, run.Now}, c.Want.When)
@@ -28,7 +30,7 @@ func (s service) settle(ctx context.Context, run worker.Run[eventChange]) (chang
 			return "", outcome{}, err
 		}
 		for _, e := range near {
-			if c.resembles(e) && !slices.Contains(slices.Concat(c.Twins, run.Taken, ids), e.ID) {
+			if c.resembles(e) && !slices.Contains(slices.Concat(c.Lookalikes, run.Taken, ids), e.ID) {
 				ids = append(ids, e.ID)
 			}
 		}
@@ -38,12 +40,12 @@ func (s service) settle(ctx context.Context, run worker.Run[eventChange]) (chang
 	}
 	verdict := change.NotLanded
 	for _, id := range ids {
-		l, err := s.lookAt(ctx, lookQuery{id, c.near()}, mac)
+		snapshot, err := s.readSeries(ctx, seriesQuery{id, c.near()}, mac)
 		if err != nil {
 			return "", outcome{}, err
 		}
-		if verdict = c.judge(l, mac); verdict == change.Landed {
-			done, err := s.finish(ctx, c, l, run.Now)
+		if verdict = c.judge(snapshot, mac); verdict == change.Landed {
+			done, err := s.finish(ctx, c, snapshot, run.Now)
 			return verdict, done, err
 		}
 	}

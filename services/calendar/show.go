@@ -52,7 +52,7 @@ func (p viewpoint) show(e event, in eventkit.Calendar) result.Event {
 		Origin: tool.Others(!in.Writable || e.organizedByOther(), "title", "location", "notes", "url", "organizer", "attendees"),
 	}
 	if len(e.Rules) > 0 {
-		shown.Repeat = e.Rules.Shown(e.When.wall(p.mac))
+		shown.Repeat = e.Rules.Shown(e.When.localStart(p.mac))
 	}
 	shown.Recurring = e.isRecurring()
 	if e.Organizer != nil {
@@ -64,14 +64,14 @@ func (p viewpoint) show(e event, in eventkit.Calendar) result.Event {
 	return shown
 }
 
-// showInSeries adds what only a look at the series tells: the rule of an occurrence that was
-// changed alone, and the next three dates as they really are.
-func (p viewpoint) showInSeries(e event, l *look, in eventkit.Calendar) result.Event {
+// showInSeries adds what only the whole series tells: the rule of an occurrence that was
+// presentFields alone, and the next three dates as they really are.
+func (p viewpoint) showInSeries(e event, snapshot *seriesSnapshot, in eventkit.Calendar) result.Event {
 	shown := p.show(e, in)
-	if pattern := l.pattern(); len(pattern.Rules) > 0 {
-		shown.Repeat = pattern.Rules.Shown(pattern.When.wall(p.mac))
+	if pattern := snapshot.pattern(); len(pattern.Rules) > 0 {
+		shown.Repeat = pattern.Rules.Shown(pattern.When.localStart(p.mac))
 	}
-	for _, next := range l.occurrences() {
+	for _, next := range snapshot.occurrences() {
 		if next.Occurrence > e.Occurrence && len(shown.NextDates) < 3 {
 			start, _ := p.bounds(next.When)
 			shown.NextDates = append(shown.NextDates, start.String())
@@ -83,7 +83,8 @@ func (p viewpoint) showInSeries(e event, l *look, in eventkit.Calendar) result.E
 // shortened is the event as a list shows it.
 func shortened(e result.Event) result.Event {
 	const notes, attendees = 200, 10
-	e.Notes, e.MoreAttendees = safetext.Shorten(e.Notes, notes), max(0, len(e.Attendees)-attendees)
+	e.Notes = safetext.Shorten(e.Notes, notes)
+	e.MoreAttendees = max(0, len(e.Attendees)-attendees)
 	e.Attendees = e.Attendees[:len(e.Attendees)-e.MoreAttendees]
 	return e
 }

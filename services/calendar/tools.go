@@ -63,7 +63,7 @@ func (s service) planCreate(ctx context.Context, call worker.Call, given createA
 		return none, err
 	}
 	var want fields
-	if want.When, err = p.retimed(when{}, args.Start, args.End, args.TimeZone, false); err != nil {
+	if want.When, err = p.withTimes(when{}, args.Start, args.End, args.TimeZone, false); err != nil {
 		return none, err
 	}
 	v, err := s.fetch(ctx, call, p, around(p.span(want.When)))
@@ -82,7 +82,7 @@ func (s service) planCreate(ctx context.Context, call worker.Call, given createA
 // neighbours looks at the first occurrence. A duplicate has the same title and overlaps it, or starts on its day.
 func (v view) neighbours(want fields) (found result.Neighbours) {
 	const mostConflicts = 20
-	taken, day := v.span(want.When), func(w when) eventkit.Wall { return eventkit.WallOf(v.span(w).Since).Midnight() }
+	taken, day := v.span(want.When), func(w when) eventkit.LocalTime { return eventkit.LocalTimeOf(v.span(w).Since).Midnight() }
 	v.sort(v.events)
 	for _, e := range v.events {
 		overlaps := v.overlaps(e.When, taken)
@@ -96,20 +96,21 @@ func (v view) neighbours(want fields) (found result.Neighbours) {
 	return found
 }
 
-// changeOf begins a change to an occurrence. As it is, it deletes.
+// changeOf gives the deletion of an occurrence or its span. Setting Want turns that into an update.
 func (v view) changeOf(e event, span string) eventChange {
-	l := v.look
-	if e.Occurrence == 0 || span == spanFuture && e.Occurrence == l.occurrences()[0].Occurrence {
+	snapshot := v.series
+	coversAll := span == spanFuture && e.Occurrence == snapshot.occurrences()[0].Occurrence
+	if e.Occurrence == 0 || coversAll {
 		span = spanAll
 	}
 	in, _ := v.WithID(e.CalendarID)
-	c := eventChange{Span: span, Before: l.whole(), Day: l.keyOf(e), Was: new(v.showInSeries(e, l, in))}
+	c := eventChange{Span: span, Before: snapshot.whole(), Day: snapshot.keyOf(e), Was: new(v.showInSeries(e, snapshot, in))}
 	c.Anchor, c.Expect = e.target(), &e.fields
 	switch span {
 	case spanThis:
-		c.Before = l.alone(e)
+		c.Before = snapshot.occurrenceState(e)
 	case spanAll:
-		c.Anchor, c.Expect = l.targetOf(l.head()), &l.head().fields
+		c.Anchor, c.Expect = snapshot.targetOf(snapshot.head()), &snapshot.head().fields
 	}
 	return c
 }
@@ -125,7 +126,7 @@ func (s service) planUpdate(ctx context.Context, call worker.Call, args updateAr
 	}
 	c := v.changeOf(e, args.Span)
 	c.Zone, c.AsksAlerts, c.AsksAvailability = args.TimeZone, args.Alerts != nil, args.Availability != ""
-	from := c.changed(p.mac)
+	from := c.presentFields(p.mac)
 	want, err := v.edited(from, args)
 	if err != nil {
 		return none, err
@@ -135,16 +136,16 @@ func (s service) planUpdate(ctx context.Context, call worker.Call, args updateAr
 	if c.Span != spanThis && e.Occurrence != 0 {
 		own = from.on(c.Day.Midnight(), p.mac).When
 	}
-	if want.When, err = p.retimed(own, args.Start, args.End, args.TimeZone, args.clears("time_zone")); err != nil {
+	if want.When, err = p.withTimes(own, args.Start, args.End, args.TimeZone, args.clears("time_zone")); err != nil {
 		return none, err
 	}
 	switch {
 	case want.When == own:
 		want.When = from.When
-	case c.Span != spanThis && e.Occurrence != 0 && args.Start == "" && v.look.skips(c.Day):
-		return none, errSkipped
+	case c.Span != spanThis && e.Occurrence != 0 && args.Start == "" && v.series.skips(c.Day):
+		return none, errClocksSkip
 	default:
-		want.When = want.When.shifted(from.When.wall(p.mac).Midnight()-own.wall(p.mac).Midnight(), p.mac)
+		want.When = want.When.shifted(from.When.localStart(p.mac).Midnight()-own.localStart(p.mac).Midnight(), p.mac)
 	}
 	if err := c.checkSpan(from, want, args); err != nil {
 		return none, err
@@ -153,9 +154,9 @@ func (s service) planUpdate(ctx context.Context, call worker.Call, args updateAr
 		return none, err
 	}
 	c.Want = &state{fields: want}
-	c.Want.Exceptions, _ = c.Before.Exceptions.carried(from, want, p.mac)
+	c.Want.Exceptions, _ = c.Before.Exceptions.carriedOver(from, want, p.mac)
 	if slices.Contains(c.Expect.differences(want, p.mac), "rules") && c.Span != spanThis {
-		if err := want.Rules.CheckWritable(want.When.wall(p.mac)); err != nil {
+		if err := want.Rules.CheckWritable(want.When.localStart(p.mac)); err != nil {
 			return none, err
 		}
 	}

@@ -36,7 +36,7 @@ func (st *state) follow(renames change.Renames) {
 	}
 }
 
-func (s service) undo(ctx context.Context, call worker.Call, done worker.Done[eventChange, aftermath]) (none change.Plan, err error) {
+func (s service) undo(ctx context.Context, call worker.Call, done worker.Done[eventChange, stateAfter]) (none change.Plan, err error) {
 	did, left, p := done.Data, done.After, viewpoint{call.Now.Location(), call.Now}
 	for _, st := range []*state{did.Before, left.Item, left.Rest} {
 		st.follow(done.Renames)
@@ -50,7 +50,7 @@ func (s service) undo(ctx context.Context, call worker.Call, done worker.Done[ev
 	c := eventChange{Span: spanAll}
 	if target == nil {
 		v, err = s.fetch(ctx, call, p, query{})
-		c.Revives = did.Before.ID
+		c.FormerID = did.Before.ID
 	} else {
 		v, c, err = s.unchangedSince(ctx, call, p, target, span)
 	}
@@ -64,20 +64,21 @@ func (s service) undo(ctx context.Context, call worker.Call, done worker.Done[ev
 		if _, _, err := s.unchangedSince(ctx, call, p, left.Item, spanAll); err != nil {
 			return none, err
 		}
-		c.Rejoins = &lookQuery{left.Item.ID, left.Item.near()}
+		c.LaterPart = &seriesQuery{left.Item.ID, left.Item.near()}
 	}
 	plan, err := s.plan(ctx, v, c)
 	if fault.Is(err, fault.Unsupported) {
 		return none, fault.From(err).WithFix("Change the series back in Calendar.")
 	}
-	if c.Want != nil || did.Revives == "" {
-		plan.Removes, plan.Warnings = 0, nil // at most what Kairos itself added goes
+	if c.Want != nil || did.FormerID == "" {
+		// This undo removes at most what Kairos itself added, which counts as no removal.
+		plan.Removes, plan.Warnings = 0, nil
 	}
 	if c.Want == nil && c.Before.Modified != target.Modified {
 		plan.Warnings = append(plan.Warnings, "The event was modified since it was created, though it reads the same. An attachment or travel time that was added goes with it.")
 	}
-	if c.Rejoins != nil {
-		plan.Items, plan.NoUndo = append(plan.Items, c.Rejoins.ID), "It joins two series. Make the first change again instead."
+	if c.LaterPart != nil {
+		plan.Items, plan.NoUndo = append(plan.Items, c.LaterPart.ID), "It joins two series. Make the first change again instead."
 	}
 	return plan, err
 }
@@ -90,8 +91,11 @@ func (s service) unchangedSince(ctx context.Context, call worker.Call, p viewpoi
 	var err error
 	if span == spanThis {
 		v, e, err = s.fetchOne(ctx, call, p, left.ID)
-	} else if v, err = s.fetch(ctx, call, p, query{Look: &lookQuery{left.ID, left.near()}}); v.look != nil {
-		e = *v.look.head()
+	} else {
+		v, err = s.fetch(ctx, call, p, query{Series: &seriesQuery{left.ID, left.near()}})
+		if v.series != nil {
+			e = *v.series.head()
+		}
 	}
 	if err != nil && !fault.Is(err, fault.NotFound) {
 		return v, eventChange{}, err
@@ -100,18 +104,33 @@ func (s service) unchangedSince(ctx context.Context, call worker.Call, p viewpoi
 		return v, eventChange{}, s.store.ChangedSince("event")
 	}
 	c := v.changeOf(e, span)
-	same := c.Before.alike(left.fields, p.mac)
-	for day, now := range c.Before.Exceptions {
-		same = same && (now == nil || left.Exceptions[day] != nil && now.alike(*left.Exceptions[day], p.mac))
-	}
-	for day := range left.Exceptions {
-		_, still := c.Before.Exceptions[day]
-		same = same && (still || left.Exceptions[day] == nil)
-	}
-	if !same {
+	if c.Before.wasEditedSince(left, p.mac) {
 		return v, c, s.store.ChangedSince("event")
 	}
 	return v, c, nil
+}
+
+// wasEditedSince reports that the series, or one of its occurrences, has other fields than it had in earlier.
+func (st *state) wasEditedSince(earlier *state, mac *time.Location) bool {
+	if !st.alike(earlier.fields, mac) {
+		return true
+	}
+	for day, now := range st.Exceptions {
+		if now == nil {
+			continue // deleted, which is no edit
+		}
+		then := earlier.Exceptions[day]
+		if then == nil || !now.alike(*then, mac) {
+			return true
+		}
+	}
+	for day, then := range earlier.Exceptions {
+		_, stillDiffers := st.Exceptions[day]
+		if then != nil && !stillDiffers {
+			return true
+		}
+	}
+	return false
 }
 
 // restoring gives the earlier state as far as it can be written, without the occurrences that were deleted since left.
@@ -123,18 +142,18 @@ func (c eventChange) restoring(earlier, left *state, mac *time.Location) *state 
 	}
 	want.fields, _ = earlier.rebuilt(present, mac)
 	for day, own := range earlier.Exceptions {
-		if want.Exceptions[day] = nil; own != nil {
+		want.Exceptions[day] = nil
+		if own != nil {
 			rebuilt, _ := own.rebuilt(want.fields, mac)
 			want.Exceptions[day] = &rebuilt
 		}
 	}
 	if c.Before != nil {
 		deleted := maps.Clone(c.Before.Exceptions)
-		maps.DeleteFunc(deleted, func(day eventkit.Wall, now *fields) bool {
-			own, known := left.Exceptions[day]
-			return now != nil || known && own == nil
+		maps.DeleteFunc(deleted, func(day eventkit.LocalTime, now *fields) bool {
+			return now != nil || left.Exceptions.isDeleted(day)
 		})
-		deleted, _ = deleted.carried(present, want.fields, mac)
+		deleted, _ = deleted.carriedOver(present, want.fields, mac)
 		maps.Copy(want.Exceptions, deleted)
 	}
 	return want

@@ -8,7 +8,7 @@ import (
 	"kairos/shared/fault"
 )
 
-// when holds epoch seconds if it has a zone, and otherwise wall times, which float with the
+// when holds epoch seconds if it has a zone, and otherwise local times, which float with the
 // Mac. An all-day event holds the midnights of its first and last day.
 type when struct {
 	AllDay bool   `json:"all_day,omitempty"`
@@ -19,19 +19,19 @@ type when struct {
 
 func (w when) zone(mac *time.Location) *time.Location { return eventkit.Zone(w.Zone, mac) }
 
-// wall is the start on the event's own clocks.
-func (w when) wall(mac *time.Location) eventkit.Wall {
+// localStart is the start on the event's own clocks.
+func (w when) localStart(mac *time.Location) eventkit.LocalTime {
 	if w.Zone == "" {
-		return eventkit.Wall(w.Start)
+		return eventkit.LocalTime(w.Start)
 	}
-	return eventkit.WallOf(time.Unix(w.Start, 0).In(w.zone(mac)))
+	return eventkit.LocalTimeOf(time.Unix(w.Start, 0).In(w.zone(mac)))
 }
 
-// shifted moves the start by wall time, and keeps the length.
-func (w when) shifted(by eventkit.Wall, mac *time.Location) when {
+// shifted moves the start by local time, and keeps the length.
+func (w when) shifted(by eventkit.LocalTime, mac *time.Location) when {
 	step := int64(by)
 	if w.Zone != "" && by != 0 {
-		step = (w.wall(mac) + by).In(w.zone(mac)).Unix() - w.Start
+		step = (w.localStart(mac) + by).In(w.zone(mac)).Unix() - w.Start
 	}
 	w.Start, w.End = w.Start+step, w.End+step
 	return w
@@ -54,9 +54,9 @@ func (p viewpoint) bounds(w when) (start, end dates.Moment) {
 	moment := func(seconds int64) dates.Moment {
 		switch {
 		case w.AllDay:
-			return dates.Moment{Time: eventkit.Wall(seconds).In(p.now.Location())}
+			return dates.Moment{Time: eventkit.LocalTime(seconds).In(p.now.Location())}
 		case w.Zone == "":
-			return dates.Moment{Time: eventkit.Wall(seconds).In(p.mac).In(p.now.Location()), HasTime: true}
+			return dates.Moment{Time: eventkit.LocalTime(seconds).In(p.mac).In(p.now.Location()), HasTime: true}
 		}
 		return dates.Moment{Time: time.Unix(seconds, 0).In(p.now.Location()), HasTime: true}
 	}
@@ -75,11 +75,12 @@ func (p viewpoint) span(w when) dates.Range {
 // overlaps counts an event without length if it starts in the range.
 func (p viewpoint) overlaps(w when, span dates.Range) bool {
 	taken := p.span(w)
-	return span.Contains(taken.Since) || taken.Since.Before(span.Since) && taken.Until.After(span.Since)
+	runsIntoIt := taken.Since.Before(span.Since) && taken.Until.After(span.Since)
+	return span.Contains(taken.Since) || runsIntoIt
 }
 
-// retimed applies the arguments start, end and time_zone. The zero when is a new event's.
-func (p viewpoint) retimed(w when, newStart, newEnd, newZone string, floats bool) (when, error) {
+// withTimes applies the arguments start, end and time_zone. The zero when is a new event's.
+func (p viewpoint) withTimes(w when, newStart, newEnd, newZone string, floats bool) (when, error) {
 	if newStart+newEnd+newZone == "" && !floats {
 		return w, nil
 	}
@@ -91,7 +92,9 @@ func (p viewpoint) retimed(w when, newStart, newEnd, newZone string, floats bool
 		case err != nil:
 			return w, err
 		case w == when{} || to.HasTime != start.HasTime:
-			if end, zone = to, p.mac.String(); to.HasTime {
+			end = to
+			zone = p.mac.String()
+			if to.HasTime {
 				end.Time = to.Time.Add(time.Hour)
 			}
 		case to.HasTime:
@@ -116,7 +119,7 @@ func (p viewpoint) retimed(w when, newStart, newEnd, newZone string, floats bool
 	case end.Time.Before(start.Time):
 		return w, fault.New(fault.InvalidInput, "The end (%s) lies before the start (%s).", end, start).WithFix("Give an end after the start, or leave it out.")
 	case !start.HasTime:
-		return when{AllDay: true, Start: int64(eventkit.WallOf(start.Time).Midnight()), End: int64(eventkit.WallOf(end.Time).Midnight())}, nil
+		return when{AllDay: true, Start: int64(eventkit.LocalTimeOf(start.Time).Midnight()), End: int64(eventkit.LocalTimeOf(end.Time).Midnight())}, nil
 	case floats || zone == "":
 		return p.floating(start.Time, end.Time), nil
 	}
@@ -124,6 +127,6 @@ func (p viewpoint) retimed(w when, newStart, newEnd, newZone string, floats bool
 }
 
 func (p viewpoint) floating(start, end time.Time) when {
-	from, to := int64(eventkit.WallOf(start.In(p.mac))), int64(eventkit.WallOf(end.In(p.mac)))
+	from, to := int64(eventkit.LocalTimeOf(start.In(p.mac))), int64(eventkit.LocalTimeOf(end.In(p.mac)))
 	return when{Start: from, End: max(from, to)}
 }

@@ -3,7 +3,6 @@ package calendar
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"time"
 
@@ -13,10 +12,10 @@ import (
 	"kairos/shared/worker"
 )
 
-var writeScript = osa.Write[batch, look]("write", eventkit.Library, osa.From(&scripts, "event", "write"))
+var writeScript = osa.Write[scriptSteps, seriesSnapshot]("write", eventkit.Library, osa.From(&scripts, "event", "write"))
 
-// batch is carried out in order, and answered with a look at the last step's event.
-type batch struct {
+// scriptSteps is carried out in order. The script answers with the last step's event or series, read again.
+type scriptSteps struct {
 	Steps []step `json:"steps"`
 	Near  int64  `json:"near,omitempty"`
 }
@@ -35,16 +34,16 @@ func saving(at target, present, want fields, mac *time.Location) step {
 	return step{Target: at, Want: &want, Set: append([]string{}, present.differences(want, mac)...)}
 }
 
-// aftermath is what a change left: the item, and with spanFuture the earlier part of the series.
-type aftermath struct {
+// stateAfter is what a change left: the item, and with spanFuture the earlier part of the series.
+type stateAfter struct {
 	Item *state `json:"item,omitempty"`
 	Rest *state `json:"rest,omitempty"`
 }
 
-type outcome = worker.Outcome[aftermath]
+type outcome = worker.Outcome[stateAfter]
 
-func (s service) writeEvent() worker.Operation[eventChange, aftermath] {
-	return worker.Operation[eventChange, aftermath]{Name: "event", Apply: s.apply, Settle: s.settle, Undo: s.undo}
+func (s service) writeEvent() worker.Operation[eventChange, stateAfter] {
+	return worker.Operation[eventChange, stateAfter]{Name: "event", Apply: s.apply, Settle: s.settle, Undo: s.undo}
 }
 
 func (c eventChange) step(mac *time.Location) step {
@@ -66,15 +65,17 @@ func (c eventChange) step(mac *time.Location) step {
 	want := c.Want.fields
 	// EventKit may divide a count that a split leaves as it is, so the same dates are written with an end.
 	if c.Span == spanFuture && len(want.Rules) > 0 && want.Rules[0].Count > 0 && !slices.Contains(main.Set, "rules") {
-		want.Rules, main.Set = want.Rules.Dated(want.When.wall(mac)), append(main.Set, "rules")
+		want.Rules = want.Rules.Dated(want.When.localStart(mac))
+		main.Set = append(main.Set, "rules")
 	}
-	main.Want, main.Set = &want, append([]string{}, main.Set...)
+	main.Want = &want
+	main.Set = append([]string{}, main.Set...) // the script needs a list, even an empty one
 	return main
 }
 
 // near is a moment of the series, for finding it without its first occurrence.
 func (c eventChange) near() int64 {
-	if c.Span == spanThis || c.Span == spanFuture && c.Want == nil {
+	if c.Span == spanThis || c.deletesLaterPart() {
 		return c.Anchor.Occurrence
 	}
 	return cmp.Or(c.Want, c.Before).near()
@@ -87,96 +88,127 @@ func (st *state) near() int64 {
 	return st.When.Start
 }
 
-func (s service) write(ctx context.Context, near int64, mac *time.Location, steps ...step) (*look, error) {
+func (s service) write(ctx context.Context, near int64, mac *time.Location, steps ...step) (*seriesSnapshot, error) {
 	for i, one := range steps {
 		if one.Want != nil {
 			steps[i].Want = new(*one.Want)
 			steps[i].Want.URL = eventkit.StoredURL(one.Want.URL)
 		}
 	}
-	written, err := writeScript.Run(ctx, s.store.App, batch{steps, near})
-	return s.located(ctx, written, mac), err
+	written, err := writeScript.Run(ctx, s.store.App, scriptSteps{steps, near})
+	return s.withCoordinates(ctx, written, mac), err
 }
 
-// item picks from a look what the change was about.
-func (c eventChange) item(l *look) *state {
-	if c.Span != spanThis && (c.Span != spanFuture || c.Want != nil) {
-		return l.whole()
+// item picks what the change was about: the whole event or series, or the named occurrence. It is nil if that is gone.
+func (c eventChange) item(snapshot *seriesSnapshot) *state {
+	if c.Span != spanThis && !c.deletesLaterPart() {
+		return snapshot.whole()
 	}
-	if e, there := c.occurrence(l); there {
-		return l.alone(e)
+	if e, there := c.occurrence(snapshot); there {
+		return snapshot.occurrenceState(e)
 	}
 	return nil
 }
 
-// occurrence finds the one that was named. Where macOS knows a moved one only by its start, that is its new name.
-func (c eventChange) occurrence(l *look) (event, bool) {
-	days := l.byDay()
-	if c.Span == spanThis && l != nil {
-		all := l.occurrences()
+// occurrence finds the one that the call named. Some Macs forget the scheduled date of a moved
+// occurrence, so it is also looked for at the start that the change gave it.
+func (c eventChange) occurrence(snapshot *seriesSnapshot) (event, bool) {
+	days := snapshot.byDay()
+	if c.Span == spanThis && snapshot != nil {
+		all := snapshot.occurrences()
 		if at := slices.IndexFunc(all, func(e event) bool { return e.Occurrence == c.Anchor.Occurrence }); at >= 0 {
 			return all[at], true
 		}
 		if at := slices.IndexFunc(all, func(e event) bool {
-			return c.Want != nil && e.goesByItsStart(l.mac) && e.When.holds(c.Want.When, false, l.mac)
+			return c.Want != nil && e.isKnownOnlyByStart(snapshot.mac) && e.When.holds(c.Want.When, false, snapshot.mac)
 		}); at >= 0 {
 			return all[at], true
 		}
 	}
 	e, there := days[c.Day]
-	// Any other that goes by its start only happens to lie on that day.
-	return e, there && (c.Span != spanThis || !e.goesByItsStart(l.mac) || e.When.Zone == "")
+	if !there {
+		return e, false
+	}
+	// Another occurrence that was moved to that day is not the one that was named.
+	wasMovedThere := c.Span == spanThis && e.isKnownOnlyByStart(snapshot.mac) && e.When.Zone != ""
+	return e, !wasMovedThere
 }
 
-func (c eventChange) judge(l *look, mac *time.Location) change.Verdict {
-	now := c.item(l)
+// judge says whether the change happened, from the event or series as it is now.
+func (c eventChange) judge(snapshot *seriesSnapshot, mac *time.Location) change.Verdict {
+	now := c.item(snapshot)
+	if c.Want == nil {
+		switch {
+		case c.partlyDeleted(snapshot):
+			return change.Unclear
+		case now == nil:
+			return change.Landed
+		}
+		return change.NotLanded
+	}
+	isCreation := c.Before == nil
 	switch {
-	case c.Want == nil && c.partlyDeleted(l):
+	case now == nil && isCreation:
+		return change.NotLanded
+	case now == nil:
 		return change.Unclear
-	case c.Want == nil && now == nil, c.Want != nil && now != nil && len(c.missing(now.fields, mac)) == 0:
+	case len(c.missing(now.fields, mac)) == 0:
 		return change.Landed
-	case c.Before == nil && now == nil, c.Want == nil, c.Before != nil && now != nil && now.alike(c.Before.fields, mac):
+	case !isCreation && now.alike(c.Before.fields, mac):
 		return change.NotLanded
 	}
 	return change.Unclear
 }
 
 // partlyDeleted reports that the occurrence that was named is gone, while others of its span remain.
-func (c eventChange) partlyDeleted(l *look) bool {
-	days := l.byDay()
-	_, named := days[c.Day]
-	own, differed := c.Before.Exceptions[c.Day]
-	return c.Span != spanThis && c.Was.Recurring && !named && (!differed || own != nil) &&
-		slices.ContainsFunc(slices.Collect(maps.Keys(days)), func(day eventkit.Wall) bool { return c.Span == spanAll || day > c.Day })
+func (c eventChange) partlyDeleted(snapshot *seriesSnapshot) bool {
+	if c.Span == spanThis || !c.Was.Recurring {
+		return false
+	}
+	days := snapshot.byDay()
+	_, stillThere := days[c.Day]
+	if stillThere || c.Before.Exceptions.isDeleted(c.Day) {
+		return false
+	}
+	for day := range days {
+		if c.Span == spanAll || day > c.Day {
+			return true
+		}
+	}
+	return false
 }
 
 func (s service) apply(ctx context.Context, run worker.Run[eventChange]) (outcome, error) {
-	c, mac := run.Data, run.Now.Location()
-	l, err := s.write(ctx, c.near(), mac, c.step(mac))
-	if err == nil && l == nil && c.Before != nil && c.Want != nil {
-		l, err = s.lookAt(ctx, lookQuery{c.Anchor.ID, c.Before.near()}, mac)
+	c := run.Data
+	mac := run.Now.Location()
+	snapshot, err := s.write(ctx, c.near(), mac, c.step(mac))
+	// After an update, the script can fail to find the series by the dates that it has now.
+	isUpdate := c.Before != nil && c.Want != nil
+	if err == nil && snapshot == nil && isUpdate {
+		snapshot, err = s.readSeries(ctx, seriesQuery{c.Anchor.ID, c.Before.near()}, mac)
 	}
 	if err != nil {
 		return outcome{}, err
 	}
-	verdict := c.judge(l, mac)
+	verdict := c.judge(snapshot, mac)
 	if verdict == change.Unclear {
-		return outcome{}, s.rollBack(ctx, c, l, mac)
+		return outcome{}, s.rollBack(ctx, c, snapshot, mac)
 	}
 	if verdict != change.Landed {
 		return outcome{}, s.store.Failure(verdict)
 	}
-	done, err := s.finish(ctx, c, l, run.Now)
+	done, err := s.finish(ctx, c, snapshot, run.Now)
 	return done, eventkit.Unfinished(err)
 }
 
 // rollBack takes back a write that read back wrong, where one step can do that.
-func (s service) rollBack(ctx context.Context, c eventChange, l *look, mac *time.Location) error {
-	now := c.item(l)
-	if now == nil || c.Want == nil || c.Span == spanFuture || c.Before != nil && len(c.Before.Exceptions) > 0 {
+func (s service) rollBack(ctx context.Context, c eventChange, snapshot *seriesSnapshot, mac *time.Location) error {
+	now := c.item(snapshot)
+	hadExceptions := c.Before != nil && len(c.Before.Exceptions) > 0
+	if now == nil || c.Want == nil || c.Span == spanFuture || hadExceptions {
 		return s.store.Failure(change.Unclear)
 	}
-	back := step{Target: l.targetOf(l.head())}
+	back := step{Target: snapshot.targetOf(snapshot.head())}
 	if c.Span == spanThis {
 		back.Target = c.Anchor
 	}
@@ -184,20 +216,30 @@ func (s service) rollBack(ctx context.Context, c eventChange, l *look, mac *time
 		back = saving(back.Target, now.fields, c.Before.fields, mac)
 	}
 	back.Onward = c.Span == spanAll
-	l, err := s.write(ctx, c.near(), mac, back)
-	if left := c.item(l); err != nil || (left == nil) != (c.Before == nil) || left != nil && len(left.missing(c.Before.fields, &now.fields, mac)) > 0 {
+	snapshot, err := s.write(ctx, c.near(), mac, back)
+	if err != nil || !c.isTakenBack(c.item(snapshot), now.fields, mac) {
 		return s.store.Failure(change.Unclear)
 	}
 	return eventkit.RolledBack(c.missing(now.fields, mac))
 }
 
-// finish does what follows a change's main step, as far as it is still to do, and reports the change.
-func (s service) finish(ctx context.Context, c eventChange, l *look, now time.Time) (outcome, error) {
-	mac, missing := now.Location(), 0
-	var rest *look
+// isTakenBack reports that a roll-back of the fields written has left what was there before the change.
+func (c eventChange) isTakenBack(left *state, written fields, mac *time.Location) bool {
+	if c.Before == nil {
+		return left == nil
+	}
+	return left != nil && len(left.missing(c.Before.fields, &written, mac)) == 0
+}
+
+// finish runs once the main write has happened: it removes a later part that is no longer needed,
+// restores the series' exceptions, and reports the change. It is safe to run twice.
+func (s service) finish(ctx context.Context, c eventChange, snapshot *seriesSnapshot, now time.Time) (outcome, error) {
+	mac := now.Location()
+	missing := 0
+	var rest *seriesSnapshot
 	var err error
-	if c.Rejoins != nil {
-		if err := s.removeSeries(ctx, *c.Rejoins, mac); err != nil {
+	if c.LaterPart != nil {
+		if err := s.removeSeries(ctx, *c.LaterPart, mac); err != nil {
 			return outcome{}, err
 		}
 	}
@@ -205,26 +247,33 @@ func (s service) finish(ctx context.Context, c eventChange, l *look, now time.Ti
 		var steps []step
 		same := func(has, want fields) bool { return has.same(want, mac) }
 		holds := func(has, want fields) bool { return len(has.lacks(want, mac)) == 0 }
-		if steps, missing = c.repairs(l, same); steps != nil {
-			if l, err = s.write(ctx, c.near(), mac, steps...); err != nil || l == nil {
-				return outcome{}, cmp.Or(err, s.store.Failure(change.Unclear))
+		steps, missing = c.repairs(snapshot, same)
+		if steps != nil {
+			snapshot, err = s.write(ctx, c.near(), mac, steps...)
+			if err != nil {
+				return outcome{}, err
 			}
-			steps, missing = c.repairs(l, holds)
+			if snapshot == nil {
+				return outcome{}, s.store.Failure(change.Unclear)
+			}
+			steps, missing = c.repairs(snapshot, holds)
 			missing += len(steps)
 		}
 	}
 	if c.Span == spanFuture {
-		rest, err = s.lookAt(ctx, lookQuery{c.Anchor.ID, c.Anchor.Occurrence}, mac)
+		rest, err = s.readSeries(ctx, seriesQuery{c.Anchor.ID, c.Anchor.Occurrence}, mac)
 	}
-	return c.outcome(l, rest, missing, now), err
+	return c.outcome(snapshot, rest, missing, now), err
 }
 
-func (s service) removeSeries(ctx context.Context, series lookQuery, mac *time.Location) error {
-	l, err := s.lookAt(ctx, series, mac)
-	if l != nil {
-		if l, err = s.write(ctx, series.Near, mac, step{Target: l.targetOf(l.head()), Onward: true}); l != nil {
-			return s.store.Failure(change.NotLanded)
-		}
+func (s service) removeSeries(ctx context.Context, series seriesQuery, mac *time.Location) error {
+	snapshot, err := s.readSeries(ctx, series, mac)
+	if snapshot == nil {
+		return err
+	}
+	left, err := s.write(ctx, series.Near, mac, step{Target: snapshot.targetOf(snapshot.head()), Onward: true})
+	if left != nil {
+		return s.store.Failure(change.NotLanded)
 	}
 	return err
 }

@@ -83,7 +83,7 @@ func (s service) identify(ctx context.Context, call worker.Call, party across.Pa
 }
 
 // withAddress gives the first person with exactly this address, joined with their other cards, or nobody.
-func (b book) withAddress(address string) []card {
+func (b addressBook) withAddress(address string) []card {
 	hasAddress := func(c card) bool {
 		return slices.ContainsFunc(c.Emails, func(email result.ContactDetail) bool { return strings.EqualFold(email.Address, address) })
 	}

@@ -37,10 +37,10 @@ func (s service) birthdays(ctx context.Context, call worker.Call, args birthdays
 	return found, nil
 }
 
-func (b book) birthdayGaps() []tool.Gap { return b.gaps("ids", "name", "birthDate") }
+func (b addressBook) birthdayGaps() []tool.Gap { return b.gaps("ids", "name", "birthDate") }
 
 // birthdaysIn gives each person's first birthday in a range of whole days, soonest first.
-func (b book) birthdaysIn(days dates.Range, now time.Time) (found []result.Birthday) {
+func (b addressBook) birthdaysIn(days dates.Range, now time.Time) (found []result.Birthday) {
 	for _, person := range b.withBirthday() {
 		day := person.nextBirthday(days.Since)
 		if dates.DaysBetween(day, days.Until) <= 0 {
@@ -66,7 +66,7 @@ type personWithBirthday struct {
 
 // withBirthday lists each person once, though linked cards show as two. Namesakes born in
 // different years are two people.
-func (b book) withBirthday() (people []*personWithBirthday) {
+func (b addressBook) withBirthday() (people []*personWithBirthday) {
 	type nameAndDay struct {
 		name       string
 		month, day int

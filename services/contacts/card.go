@@ -27,7 +27,8 @@ type columns struct {
 
 type labelledColumn struct{ Labels, Values [][]string }
 
-type book struct {
+// addressBook is all cards and groups in memory. Calls share it, so none may change it.
+type addressBook struct {
 	cards  []card
 	groups []access.Collection
 	failed []string
@@ -56,11 +57,11 @@ func (c columns) aligned() bool {
 	return !slices.ContainsFunc(lengths, func(n int) bool { return n != len(c.IDs) })
 }
 
-func (c columns) book() (book, error) {
+func (c columns) parse() (addressBook, error) {
 	if !c.aligned() {
-		return book{}, fault.New(fault.Conflict, "Contacts changed while it was read.").WithFix("Try again when it has finished syncing.")
+		return addressBook{}, fault.New(fault.Conflict, "Contacts changed while it was read.").WithFix("Try again when it has finished syncing.")
 	}
-	all := book{failed: c.Failed}
+	all := addressBook{failed: c.Failed}
 	groupsOf := map[string][]access.Collection{}
 	for _, g := range c.Groups {
 		group := access.Collection{ID: g.ID, Name: g.Name, Path: g.Name}

@@ -30,12 +30,12 @@ var cardsScript = osa.Read[cardsInput, columns]("cards", osa.Columns, osa.From(&
 
 type service struct {
 	contacts *osa.App
-	book     *cache.Value[book]
+	cached   *cache.Value[addressBook]
 }
 
 // New describes the worker.
 func New() worker.Service {
-	s := service{osa.NewOpenableApp("Contacts", "com.apple.AddressBook"), cache.New[book](5 * time.Minute)}
+	s := service{osa.NewOpenableApp("Contacts", "com.apple.AddressBook"), cache.New[addressBook](5 * time.Minute)}
 	try := func(ctx context.Context, open bool) error {
 		_, err := cardsScript.Run(ctx, s.contacts, cardsInput{Probe: true, Open: open})
 		return err
@@ -51,38 +51,38 @@ func New() worker.Service {
 			return []health.Check{health.Of(app, "permission", "Kairos may control Contacts.", try(ctx, false))}
 		},
 		Collections: func(ctx context.Context) ([]access.Collection, error) {
-			s.book.Forget() // a group that was just made must be grantable
+			s.cached.Forget() // a group that was just made must be grantable
 			all, _, err := s.load(ctx)
 			return all.groups, err
 		},
 	}
 }
 
-func (s service) load(ctx context.Context) (book, time.Time, error) {
-	return s.book.Get(ctx, func() (book, error) {
+func (s service) load(ctx context.Context) (addressBook, time.Time, error) {
+	return s.cached.Get(ctx, func() (addressBook, error) {
 		read, err := cardsScript.Run(ctx, s.contacts, cardsInput{Open: true})
 		if err != nil {
-			return book{}, err
+			return addressBook{}, err
 		}
-		return read.book()
+		return read.parse()
 	})
 }
 
 // visible is the one place where a connection's scope is applied. A card exists for it if
 // one of its groups is granted and none is revoked.
-func (s service) visible(ctx context.Context, call worker.Call) (book, time.Time, error) {
+func (s service) visible(ctx context.Context, call worker.Call) (addressBook, time.Time, error) {
 	all, asOf, err := s.load(ctx)
 	asOf = asOf.In(call.Now.Location())
 	if call.Rights.SeesAll(app) {
 		return all, asOf, err
 	}
 	if slices.Contains(all.failed, "groups") {
-		return book{}, asOf, errGroupsUnknown
+		return addressBook{}, asOf, errGroupsUnknown
 	}
 	hidden := func(group access.Collection) bool { return !call.Rights.Sees(app, group) }
 	revoked := func(group access.Collection) bool { return call.Rights.Revoked(app, access.Read, group) }
 	ungrouped := !hidden(access.Collection{ID: "no group"})
-	seen := book{groups: slices.DeleteFunc(slices.Clone(all.groups), hidden), failed: all.failed}
+	seen := addressBook{groups: slices.DeleteFunc(slices.Clone(all.groups), hidden), failed: all.failed}
 	for _, c := range all.cards {
 		groups := slices.DeleteFunc(slices.Clone(c.groups), hidden)
 		if (len(groups) > 0 || ungrouped) && !slices.ContainsFunc(c.groups, revoked) {

@@ -30,7 +30,7 @@ var errGroupsUnknown = fault.New(fault.Unavailable, "Contacts failed to list its
 	WithFix("Restart Contacts, and try again in five minutes.")
 
 // gaps names the columns that failed: all of them, or only those given.
-func (b book) gaps(only ...string) (gaps []tool.Gap) {
+func (b addressBook) gaps(only ...string) (gaps []tool.Gap) {
 	for _, column := range b.failed {
 		if only == nil || slices.Contains(only, column) {
 			gaps = append(gaps, tool.Gap{What: missing[column], Why: "Contacts answered with an error."})

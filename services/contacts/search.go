@@ -60,7 +60,7 @@ func (s service) search(ctx context.Context, call worker.Call, args searchArgs) 
 }
 
 // matching lists the cards that match by name, id or number, and then those that match elsewhere.
-func (b book) matching(query string) []card {
+func (b addressBook) matching(query string) []card {
 	words := fold.NewQuery(unpunctuated(query))
 	phrase := strings.Join(words, " ")
 	number := ""

@@ -11,11 +11,11 @@ import (
 	"kairos/shared/worker"
 )
 
-// shelfIfOpen never opens Music. While that is closed the library is empty, and the coverage says so.
-func (s service) shelfIfOpen(ctx context.Context, now time.Time) (shelf, across.Coverage, error) {
-	all, asOf, err := s.shelf(ctx, false)
+// loadIfOpen never opens Music. While that is closed the library is empty, and the coverage says so.
+func (s service) loadIfOpen(ctx context.Context, now time.Time) (library, across.Coverage, error) {
+	all, asOf, err := s.load(ctx, false)
 	if fault.Is(err, fault.AppNotRunning) {
-		return shelf{}, across.Coverage{Closed: true}, nil
+		return library{}, across.Coverage{Closed: true}, nil
 	}
 	return all, across.Coverage{AsOf: dates.Time(asOf.In(now.Location())), Incomplete: all.gaps}, err
 }
@@ -25,7 +25,7 @@ func (s service) day(ctx context.Context, call worker.Call, question across.DayQ
 	if question.Days.Since.After(call.Now) {
 		return across.DayAnswer{}, nil
 	}
-	all, coverage, err := s.shelfIfOpen(ctx, call.Now)
+	all, coverage, err := s.loadIfOpen(ctx, call.Now)
 	if err != nil {
 		return across.DayAnswer{}, err
 	}
@@ -40,7 +40,7 @@ func (s service) day(ctx context.Context, call worker.Call, question across.DayQ
 }
 
 func (s service) searchAcross(ctx context.Context, call worker.Call, question across.SearchQuestion) (across.SearchAnswer, error) {
-	all, coverage, err := s.shelfIfOpen(ctx, call.Now)
+	all, coverage, err := s.loadIfOpen(ctx, call.Now)
 	if err != nil {
 		return across.SearchAnswer{}, err
 	}

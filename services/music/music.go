@@ -58,13 +58,13 @@ func (a answer) gaps(items string) (gaps []tool.Gap) {
 }
 
 type service struct {
-	music   *osa.App
-	library *cache.Value[shelf]
+	music  *osa.App
+	cached *cache.Value[library]
 }
 
 // New describes the worker.
 func New() worker.Service {
-	s := service{osa.NewApp("Music"), cache.NewByCost[shelf](10*time.Second, 5*time.Minute)}
+	s := service{osa.NewApp("Music"), cache.NewByCost[library](10*time.Second, 5*time.Minute)}
 	permit := func(ctx context.Context) error {
 		_, err := s.ask(ctx, question{Want: "permission"})
 		return err
@@ -84,7 +84,7 @@ func New() worker.Service {
 		},
 		Start: func(ctx context.Context, host worker.Host) error {
 			music.Read.Handle(host.Server, func(ctx context.Context, _ wire.Nothing) ([]music.Track, error) {
-				s.library.Forget()
+				s.cached.Forget()
 				read, err := s.ask(osa.Metered(ctx), question{Want: "log"})
 				return read.Tracks, err
 			})
@@ -97,16 +97,16 @@ func (s service) ask(ctx context.Context, q question) (answer, error) {
 	return musicScript.Run(ctx, s.music, q)
 }
 
-// shelf is the library in memory. Calls share it, so none may change it.
-type shelf struct {
+// library is Music's tracks in memory. Calls share it, so none may change it.
+type library struct {
 	tracks []music.Track
 	gaps   []tool.Gap
 	// texts holds what a search looks at in each track, folded.
 	texts func() []string
 }
 
-func shelve(read answer) shelf {
-	return shelf{read.Tracks, read.gaps("tracks"), sync.OnceValue(func() (texts []string) {
+func libraryOf(read answer) library {
+	return library{read.Tracks, read.gaps("tracks"), sync.OnceValue(func() (texts []string) {
 		for _, t := range read.Tracks {
 			texts = append(texts, fold.Text(t.Name+"\n"+t.Artist+"\n"+t.Album))
 		}
@@ -114,13 +114,13 @@ func shelve(read answer) shelf {
 	})}
 }
 
-// shelf asks Music whether it still runs even when the library is in memory.
-func (s service) shelf(ctx context.Context, open bool) (shelf, time.Time, error) {
+// load asks Music whether it still runs even when the library is in memory.
+func (s service) load(ctx context.Context, open bool) (library, time.Time, error) {
 	loaded := false
-	all, asOf, err := s.library.Get(ctx, func() (shelf, error) {
+	all, asOf, err := s.cached.Get(ctx, func() (library, error) {
 		read, err := s.ask(ctx, question{Want: "library", Open: open})
 		loaded = true
-		return shelve(read), err
+		return libraryOf(read), err
 	})
 	if err == nil && !loaded && !open {
 		_, err = s.ask(ctx, question{Want: "running"})

@@ -59,7 +59,8 @@ func TestALargeLibraryIsKeptLongerThanItTakesToRead(t *testing.T) {
 		rereads bool
 	}{{"+4m", false}, {"+2m", true}} {
 		mac.Set("clock", wait.span)
-		if cost := mac.Cost(func() { claude.Call("music_search", args{"query": "harbour"}) }); (cost.AppleEvents > 0) != wait.rereads {
+		cost := mac.Cost(func() { claude.Call("music_search", args{"query": "harbour"}) })
+		if (cost.AppleEvents > 0) != wait.rereads {
 			t.Errorf("after %s a search sent %d Apple Events", wait.span, cost.AppleEvents)
 		}
 	}

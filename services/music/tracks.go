@@ -39,7 +39,7 @@ func (a listArgs) page(tracks []music.Track, now time.Time) ([]result.Track, too
 
 // list answers with a page of the tracks that selected gives.
 func (s service) list(ctx context.Context, call worker.Call, args listArgs, search string, rank ranking) (result.Tracks, error) {
-	all, asOf, err := s.shelf(ctx, args.OpenIfClosed)
+	all, asOf, err := s.load(ctx, args.OpenIfClosed)
 	status, err := statusOf(err)
 	found := result.Tracks{MusicStatus: status, Clock: tool.ClockAt(call.Now), Tracks: []result.Track{}}
 	if err != nil || !status.Running {
@@ -67,7 +67,7 @@ func byLastPlayIn(span dates.Range) ranking {
 }
 
 // selected lists the tracks with the search's words or id, highest rank first.
-func (l shelf) selected(search string, rank ranking) (kept []music.Track) {
+func (l library) selected(search string, rank ranking) (kept []music.Track) {
 	words := fold.NewQuery(search)
 	for i, t := range l.tracks {
 		matches := len(words) == 0 || t.ID == search || words.MatchesFolded(l.texts()[i])

@@ -70,14 +70,16 @@ func importOld(tx *sql.Tx, folder string, zone *time.Location) error {
 			}
 			// 1.0 kept no date added, so a new id counts as just added; its plays must still fit.
 			// One that the catalogue knew earlier stood on a damaged line.
-			if seen, err := time.Parse(time.RFC3339, known.FirstSeen); l.tracks[id] == nil && (err != nil || seen.After(l.last)) {
+			firstSeen, err := time.Parse(time.RFC3339, known.FirstSeen)
+			knownEarlier := err == nil && !firstSeen.After(l.last)
+			if l.tracks[id] == nil && !knownEarlier {
 				now.Added = l.last.Unix() + 1
 			}
 			s.tracks = append(s.tracks, now)
 		}
 		if old.Kind == "baseline" {
 			s.removed, _ = l.missing(s.tracks)
-			s.baseline = l.isAnother(s.tracks)
+			s.baseline = l.isAnotherLibrary(s.tracks)
 		}
 		if _, err := l.record(tx, s); err != nil {
 			return err
@@ -94,6 +96,11 @@ func importOld(tx *sql.Tx, folder string, zone *time.Location) error {
 	return errors.Join(setFact(tx, factImported, len(snapshots)), setFact(tx, factDamaged, damaged))
 }
 
+func (s oldSnapshot) isValid() bool {
+	knownKind := s.Kind == "baseline" || s.Kind == "delta"
+	return s.V == 1 && !s.T.IsZero() && knownKind
+}
+
 func readOldSnapshots(files fs.FS) (snapshots []oldSnapshot, damaged int, err error) {
 	names, _ := fs.Glob(files, "snapshots-*.jsonl")
 	for _, name := range names {
@@ -105,7 +112,7 @@ func readOldSnapshots(files fs.FS) (snapshots []oldSnapshot, damaged int, err er
 			var s oldSnapshot
 			switch {
 			case len(bytes.TrimSpace(line)) == 0:
-			case json.Unmarshal(line, &s) != nil || s.V != 1 || s.T.IsZero() || s.Kind != "baseline" && s.Kind != "delta":
+			case json.Unmarshal(line, &s) != nil || !s.isValid():
 				damaged++
 			default:
 				snapshots = append(snapshots, s)

@@ -48,7 +48,8 @@ func (l *ledger) missing(read []music.Track) (ids []string, had int) {
 	}
 	for id, t := range l.tracks {
 		if !t.gone {
-			if had++; !present[id] {
+			had++
+			if !present[id] {
 				ids = append(ids, id)
 			}
 		}
@@ -56,8 +57,8 @@ func (l *ledger) missing(read []music.Track) (ids []string, had int) {
 	return ids, had
 }
 
-// isAnother reports a library that has next to nothing in common with the logged one.
-func (l *ledger) isAnother(read []music.Track) bool {
+// isAnotherLibrary reports a library that has next to nothing in common with the logged one.
+func (l *ledger) isAnotherLibrary(read []music.Track) bool {
 	fresh := 0
 	for _, t := range read {
 		if l.tracks[t.ID] == nil {
@@ -67,7 +68,7 @@ func (l *ledger) isAnother(read []music.Track) bool {
 	return fresh >= 20 && fresh*10 > len(read)*9
 }
 
-// snapshot is one look at the library. Its tracks may be only those that changed.
+// snapshot is one read of the library. Its tracks may be only those that changed.
 type snapshot struct {
 	at      time.Time
 	tracks  []music.Track
@@ -103,16 +104,21 @@ func (l *ledger) record(tx *sql.Tx, s snapshot) (plays int, err error) {
 		var got credit
 		if t == nil {
 			t = &track{number: len(l.tracks) + 1, id: now.ID, firstSeen: s.at.Unix(), count: now.Plays, last: now.LastPlayed}
-			if l.tracks[t.id] = t; !first && !s.baseline {
+			l.tracks[t.id] = t
+			if !first && !s.baseline {
 				l.inherit(t, now)
-				got = arrival(now, during)
+				got = creditForNew(now, during)
 			}
 			before.count = now.Plays - got.plays
-		} else if before = *t; now.Plays != t.count {
-			// A date that moves alone is not noted: its count may follow.
-			got = t.advance(now, during)
+		} else {
+			before = *t
+			// A new last-played date without a new count is not noted, since the count may follow.
+			if now.Plays != t.count {
+				got = t.advance(now, during)
+			}
 		}
-		if t.describe(now); *t == before {
+		t.describe(now)
+		if *t == before {
 			continue
 		}
 		if err := t.save(tx); err != nil {
@@ -121,15 +127,17 @@ func (l *ledger) record(tx *sql.Tx, s snapshot) (plays int, err error) {
 		if step := t.count - before.count; step != 0 {
 			_, err := tx.Exec(`INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 				seq, t.number, t.count, step, got.time, during.dayOf(got.time), got.plays, got.uncertain, got.late)
-			if plays += got.plays; err != nil {
+			if err != nil {
 				return 0, err
 			}
+			plays += got.plays
 		}
 	}
 	return plays, nil
 }
 
-// inherit notes the count of a track's earlier self. iCloud may put that back, which is then no listening.
+// inherit notes the count of a removed track with the same name and artist. iCloud may put that
+// count back on the new one, which is then no listening.
 func (l *ledger) inherit(t *track, now music.Track) {
 	for _, old := range l.tracks {
 		if old.name == now.Name && old.artist == now.Artist && old.gone && max(old.count, old.peak) > max(now.Plays, t.peak) {
@@ -139,7 +147,7 @@ func (l *ledger) inherit(t *track, now music.Track) {
 	}
 }
 
-// describe keeps an earlier name searchable.
+// describe takes over the track's present names, and keeps the earlier ones searchable.
 func (t *track) describe(now music.Track) {
 	if t.name != "" && (t.name != now.Name || t.artist != now.Artist || t.album != now.Album) {
 		t.addAlias(t.name, t.artist, t.album)

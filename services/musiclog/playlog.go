@@ -75,22 +75,25 @@ func (p *playLog) snapshot(ctx context.Context, force, scheduled bool) (Outcome,
 		return Outcome{}, err
 	}
 	now := p.now()
-	if !force && (sameHour(last, now) || scheduled && sameHour(p.tried, now)) {
+	triedThisHour := scheduled && sameHour(p.tried, now)
+	isDue := !sameHour(last, now) && !triedThisHour
+	if !force && !isDue {
 		return Outcome{Message: "No snapshot is due before the next full hour."}, nil
 	}
 	p.lastCheck.Store(now.Unix())
-	outcome, soon, err := p.take(ctx, last, now)
-	if !soon {
+	outcome, retrySoon, err := p.take(ctx, last, now)
+	if !retrySoon {
 		p.tried = now
 	}
-	if p.failure.Store(nil); err != nil {
+	p.failure.Store(nil)
+	if err != nil {
 		p.failure.Store(fault.From(err))
 	}
 	return outcome, err
 }
 
 // take reads the library and records it. soon says that a try in a minute may do better.
-func (p *playLog) take(ctx context.Context, last, now time.Time) (outcome Outcome, soon bool, err error) {
+func (p *playLog) take(ctx context.Context, last, now time.Time) (outcome Outcome, retrySoon bool, err error) {
 	read, err := p.library(ctx)
 	if fault.Is(err, fault.AppNotRunning) {
 		// The day's first snapshot comes as soon as Music is open.
@@ -107,8 +110,9 @@ func (p *playLog) take(ctx context.Context, last, now time.Time) (outcome Outcom
 		p.ledger = nil // it is ahead of the file
 		return Outcome{}, false, err
 	}
-	loading := len(read) > 0 || last.IsZero()
-	return outcome, outcome.Taken || loading && !last.After(now), nil
+	mayBeLoading := len(read) > 0 || last.IsZero()
+	waitingMayHelp := mayBeLoading && !last.After(now)
+	return outcome, outcome.Taken || waitingMayHelp, nil
 }
 
 // accept records a read, unless it looks like a library that is still loading.
@@ -137,7 +141,7 @@ func (p *playLog) accept(tx *sql.Tx, read []music.Track, now time.Time) (outcome
 		}
 	}
 	outcome = Outcome{Taken: true, Tracks: len(read), Message: "Snapshot taken."}
-	baseline := p.ledger.last.IsZero() || p.ledger.isAnother(read)
+	baseline := p.ledger.last.IsZero() || p.ledger.isAnotherLibrary(read)
 	if baseline {
 		outcome.Message = "Baseline taken. Plays are counted from now on."
 	}

@@ -9,10 +9,17 @@ import (
 
 // track is what the log remembers of a track.
 type track struct {
-	number, seconds, count, peak, lost int
-	id, name, artist, album, aliases   string
-	firstSeen, last                    int64
-	gone                               bool
+	number                  int
+	id, name, artist, album string
+	// aliases are its earlier names, one a line.
+	aliases string
+	seconds int
+	count   int
+	// peak is the count before it last fell, and lost how far it fell. Both are 0 once it is back there.
+	peak, lost int
+	// firstSeen and last, the last play, are Unix seconds.
+	firstSeen, last int64
+	gone            bool
 }
 
 // interval is the time between two snapshots, in the zone of the later one.
@@ -44,18 +51,18 @@ func fits(plays, trackSeconds int, span int64) bool {
 	return int64(plays*cmp.Or(trackSeconds, usualSeconds)) <= span*3/2+leeway
 }
 
-// arrival judges an id that the log has not seen. An old track that is added again brings
+// creditForNew judges an id that the log has not seen. An old track that is added again brings
 // its old count, so the whole count is credited only to a track that is new itself.
-func arrival(now music.Track, during interval) credit {
+func creditForNew(now music.Track, during interval) credit {
 	from := during.from.Unix()
 	if now.Plays == 0 || now.LastPlayed <= from {
 		return credit{time: during.to.Unix()}
 	}
 	length := int64(cmp.Or(int(now.Seconds), usualSeconds))
 	if now.Added > from && int64(now.Plays-1)*length <= now.LastPlayed-now.Added {
-		return place(now.Plays, now.LastPlayed, int(now.Seconds), during)
+		return placeInTime(now.Plays, now.LastPlayed, int(now.Seconds), during)
 	}
-	return place(1, now.LastPlayed, int(now.Seconds), during)
+	return placeInTime(1, now.LastPlayed, int(now.Seconds), during)
 }
 
 // advance judges a known track's new count, and brings the track up to date. Where the plays
@@ -93,18 +100,19 @@ func (t *track) advance(now music.Track, during interval) credit {
 	if !fits(plays, t.seconds, during.to.Unix()-since) {
 		plays = certain // an edit, or a count from elsewhere: nobody listened that long
 	}
-	return place(plays, now.LastPlayed, t.seconds, during)
+	return placeInTime(plays, now.LastPlayed, t.seconds, during)
 }
 
-// place puts plays on the day of the last of them, and says how sure that day is.
-func place(plays int, last int64, trackSeconds int, during interval) credit {
+// placeInTime puts plays on the day of the last of them, and says how sure that day is.
+func placeInTime(plays int, last int64, trackSeconds int, during interval) credit {
 	from, to := during.from.Unix(), during.to.Unix()
 	c := credit{time: last, plays: plays}
 	switch {
 	case plays == 0:
 		c.time = to
 	case last == 0:
-		if c.time = to; during.dayOf(from) != during.dayOf(to) {
+		c.time = to
+		if during.dayOf(from) != during.dayOf(to) {
 			c.uncertain = plays
 		}
 	case last <= from:

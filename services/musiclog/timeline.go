@@ -56,7 +56,8 @@ func (s *service) timeline(ctx context.Context, call worker.Call, args timelineA
 		return err
 	})
 	for day := span.first; day <= span.last; day++ {
-		if name := periodOf(day, args.Bucket); day == span.first || name != answer.Periods[len(answer.Periods)-1].Period {
+		name := periodOf(day, args.Bucket)
+		if day == span.first || name != answer.Periods[len(answer.Periods)-1].Period {
 			answer.Periods = append(answer.Periods, result.PlayLogPeriod{Period: name})
 		}
 		current, sum := &answer.Periods[len(answer.Periods)-1], byDay[day]

@@ -22,13 +22,13 @@ import (
 // readable lists the reminders in the order of reminders_read, without those that macOS failed to hand over.
 func (s service) readable(ctx context.Context, call worker.Call, q query) (view, across.Coverage, error) {
 	v, err := s.fetch(ctx, call, "", q)
-	unread := eventkit.UnreadCounts{}
+	unreadable := eventkit.UnreadableCounts{}
 	for _, r := range v.reminders {
-		unread.Add(r.Unread)
+		unreadable.Add(r.Unreadable)
 	}
-	v.reminders = slices.DeleteFunc(v.reminders, func(r reminder) bool { return r.Unread.IsWhole() })
+	v.reminders = slices.DeleteFunc(v.reminders, func(r reminder) bool { return r.Unreadable.IsWholeItem() })
 	v.sort(v.reminders)
-	return v, across.Coverage{AsOf: v.asOf, Incomplete: unread.Gaps("reminder")}, err
+	return v, across.Coverage{AsOf: v.asOf, Incomplete: unreadable.Gaps("reminder")}, err
 }
 
 // brief leaves out the notes, and what reminders_read can add.

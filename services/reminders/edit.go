@@ -40,7 +40,8 @@ func (v view) edited(from fields, args updateArgs) (want fields, err error) {
 		}
 		want.CalendarID = in.ID
 	}
-	if args.clears("priority") || args.Priority != "" && args.Priority != from.priority() {
+	changesPriority := args.Priority != "" && args.Priority != from.priority()
+	if changesPriority || args.clears("priority") {
 		want.Priority = map[string]int{"high": 1, "medium": 5, "low": 9}[args.Priority]
 	}
 	if err = want.Edit(args.Title, args.TextArgs, args.Clear); err != nil {
@@ -56,8 +57,8 @@ func (v view) edited(from fields, args updateArgs) (want fields, err error) {
 	return want, err
 }
 
-// redated applies one date argument. A time keeps its zone, and gets the Mac's if it had none.
-func (p viewpoint) redated(name, text string, present date, args updateArgs) (date, error) {
+// withDate applies one date argument. A time keeps its zone, and gets the Mac's if it had none.
+func (p viewpoint) withDate(name, text string, present date, args updateArgs) (date, error) {
 	if args.clears(name) {
 		return date{}, nil
 	}
@@ -72,25 +73,25 @@ func (p viewpoint) redated(name, text string, present date, args updateArgs) (da
 		}
 	}
 	if !at.HasTime {
-		return date{Wall: eventkit.WallOf(at.Time).Midnight()}, nil
+		return date{Local: eventkit.LocalTimeOf(at.Time).Midnight()}, nil
 	}
 	if args.TimeZone != "" {
 		zone = p.now.Location()
 	}
-	wall := eventkit.WallOf(at.Time.In(zone))
-	if !wall.In(zone).Equal(at.Time) {
+	local := eventkit.LocalTimeOf(at.Time.In(zone))
+	if !local.In(zone).Equal(at.Time) {
 		// Date components cannot name the second of two equal times.
-		return date{eventkit.WallOf(at.Time.UTC()), true, "GMT"}, nil
+		return date{eventkit.LocalTimeOf(at.Time.UTC()), true, "GMT"}, nil
 	}
-	return date{wall, true, zone.String()}, nil
+	return date{local, true, zone.String()}, nil
 }
 
 // dated lets a start that equalled the due date follow it, as Reminders writes the two together.
 func (p viewpoint) dated(from fields, args updateArgs) (due, start date, err error) {
-	if due, err = p.redated("due", args.Due, from.Due, args); err != nil {
+	if due, err = p.withDate("due", args.Due, from.Due, args); err != nil {
 		return due, start, err
 	}
-	if start, err = p.redated("start", args.Start, from.Start, args); err != nil {
+	if start, err = p.withDate("start", args.Start, from.Start, args); err != nil {
 		return due, start, err
 	}
 	if args.Start == "" && start.isSet() && from.Due.isSet() && due != from.Due && p.moment(from.Start).Time.Equal(p.moment(from.Due).Time) {
@@ -108,19 +109,21 @@ func (p viewpoint) dated(from fields, args updateArgs) (due, start date, err err
 
 func (p viewpoint) rules(from fields, due date, args updateArgs) (eventkit.Rules, error) {
 	switch {
-	case args.clears("repeat") || args.Repeat == "" && len(from.Rules) == 0:
+	case args.clears("repeat"):
+		return nil, nil
+	case args.Repeat == "" && len(from.Rules) == 0:
 		return nil, nil
 	case !due.isSet():
 		return nil, fault.New(fault.InvalidInput, "A repeating reminder needs a due date.").WithFix(`Give due, or clear "repeat" as well.`)
 	case args.Repeat != "":
-		return eventkit.ParseRule(args.Repeat, due.Wall, p.zone(due))
+		return eventkit.ParseRule(args.Repeat, due.Local, p.zone(due))
 	}
 	return from.Rules, nil
 }
 
 func (p viewpoint) alarms(from fields, due date, args updateArgs) (alarms []eventkit.Alarm, err error) {
 	if args.Alerts == nil && !args.clears("alerts") {
-		alarms = p.following(from, due)
+		alarms = p.alarmsFollowingDue(from, due)
 	} else if alarms, err = eventkit.ParseAlerts(args.Alerts, from.Alarms, p.now); err != nil {
 		return nil, err
 	}
@@ -146,15 +149,19 @@ func (p viewpoint) alarms(from fields, due date, args updateArgs) (alarms []even
 	return eventkit.AtPlace(alarms, place, moves)
 }
 
-// following keeps the alert at the due time in step with it, since Reminders shows the
+func hasNoOffset(a eventkit.Alarm) bool { return a.IsRelative() && a.Offset == 0 }
+
+// alarmsFollowingDue keeps the alert at the due time in step with it, since Reminders shows the
 // earliest alert in place of the due time. A reminder that gains a time gains that alert.
-func (p viewpoint) following(from fields, due date) (alarms []eventkit.Alarm) {
+func (p viewpoint) alarmsFollowingDue(from fields, due date) (alarms []eventkit.Alarm) {
 	if due == from.Due {
 		return slices.Clone(from.Alarms)
 	}
 	for _, a := range from.Alarms {
-		atDue := from.Due.HasTime && (a.At == p.moment(from.Due).Time.Unix() || a.IsRelative() && a.Offset == 0)
-		if atDue && !due.HasTime || a.IsRelative() && !due.isSet() {
+		atDue := from.Due.HasTime && (a.At == p.moment(from.Due).Time.Unix() || hasNoOffset(a))
+		losesItsTime := atDue && !due.HasTime
+		losesItsDate := a.IsRelative() && !due.isSet()
+		if losesItsTime || losesItsDate {
 			continue
 		}
 		if atDue && a.At != 0 {
@@ -162,7 +169,7 @@ func (p viewpoint) following(from fields, due date) (alarms []eventkit.Alarm) {
 		}
 		alarms = append(alarms, a)
 	}
-	if due.HasTime && !from.Due.HasTime && !slices.ContainsFunc(alarms, func(a eventkit.Alarm) bool { return a.IsRelative() && a.Offset == 0 }) {
+	if due.HasTime && !from.Due.HasTime && !slices.ContainsFunc(alarms, hasNoOffset) {
 		alarms = append(alarms, eventkit.Alarm{})
 	}
 	return alarms

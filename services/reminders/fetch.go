@@ -35,7 +35,7 @@ type query struct {
 	Like *eventkit.Item `json:"like,omitempty"`
 }
 
-// around takes two days more on both sides, since the script compares the wall times of any zone.
+// around takes two days more on both sides, since the script compares the local times of any zone.
 func around(span dates.Range) *[2]int64 {
 	if span == (dates.Range{}) {
 		return nil
@@ -73,7 +73,7 @@ func (s service) fetch(ctx context.Context, call worker.Call, zone string, q que
 	}
 	var all fetched
 	var asOf string
-	// Only reminders_read asks for lists of reminders. A plan is always made from a new look.
+	// Only reads ask for lists of reminders. A plan never comes from memory.
 	if q.Open || q.Completed {
 		all, asOf, err = s.memory.Run(ctx, fetchScript, s.store.App, q)
 	} else {
@@ -82,7 +82,7 @@ func (s service) fetch(ctx context.Context, call worker.Call, zone string, q que
 	v := view{Calendars: s.store.Visible(all.Calendars, call.Rights), viewpoint: p, asOf: asOf}
 	hidden := func(r reminder) bool {
 		_, visible := v.WithID(r.CalendarID)
-		return !visible && (r.CalendarID != "" || !r.Unread.IsWhole())
+		return !visible && (r.CalendarID != "" || !r.Unreadable.IsWholeItem())
 	}
 	v.reminders = slices.DeleteFunc(slices.Clone(all.Reminders), hidden)
 	if err != nil || q.ID == "" {
@@ -91,13 +91,13 @@ func (s service) fetch(ctx context.Context, call worker.Call, zone string, q que
 	if all.One == nil || hidden(*all.One) {
 		return v, errNoReminder
 	}
-	v.one = s.located(ctx, all.One)
+	v.one = s.withCoordinates(ctx, all.One)
 	return v, nil
 }
 
-// located adds the coordinates of places. If reading them fails, they stay unknown.
-func (s service) located(ctx context.Context, r *reminder) *reminder {
-	if r != nil && eventkit.AnyUnread(r.places()) {
+// withCoordinates adds the coordinates of places. If reading them fails, they stay unknown.
+func (s service) withCoordinates(ctx context.Context, r *reminder) *reminder {
+	if r != nil && eventkit.AnyLacksCoordinates(r.places()) {
 		read, _ := coordinatesScript.Run(ctx, s.store.App, r.ID)
 		eventkit.Locate(r.places(), read)
 	}

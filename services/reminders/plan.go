@@ -58,7 +58,7 @@ func (s service) completeTool() worker.Tool {
 		}
 		want := v.one.fields
 		want.Completed, want.CompletedAt = args.Completed, 0
-		return s.plan(ctx, v, reminderChange{Before: v.one, Want: &want, Ticks: true})
+		return s.plan(ctx, v, reminderChange{Before: v.one, Want: &want, SetsCompletion: true})
 	})
 }
 
@@ -93,14 +93,15 @@ type reminderChange struct {
 	// Before is nil for a creation, and Want for a deletion.
 	Before *reminder `json:"before,omitempty"`
 	Want   *fields   `json:"want,omitempty"`
-	// Ticks says that the change completes or reopens.
-	Ticks bool `json:"ticks,omitempty"`
-	// Drops is the other instance that a completion made, which goes when that is undone.
-	Drops *reminder `json:"drops,omitempty"`
-	// Revives is the id that the reminder had, when its deletion is being undone.
-	Revives string `json:"revives,omitempty"`
-	// Twins are the reminders like Want that were there before, where the change makes a new id.
-	Twins []string `json:"twins,omitempty"`
+	// SetsCompletion says that the change completes or reopens.
+	SetsCompletion bool `json:"ticks,omitempty"`
+	// ExtraInstance is the other instance that a completion made, which its undo deletes.
+	ExtraInstance *reminder `json:"drops,omitempty"`
+	// FormerID is the id that the reminder had, when its deletion is being undone.
+	FormerID string `json:"revives,omitempty"`
+	// Lookalikes are the ids of reminders like Want that were there before. They keep settle from taking
+	// one of those for the result, when that may have a new id.
+	Lookalikes []string `json:"twins,omitempty"`
 	// AskedStart is the start before Want gave it the form of the due date.
 	AskedStart date `json:"asked_start,omitzero"`
 
@@ -109,13 +110,25 @@ type reminderChange struct {
 	Zone  string               `json:"zone,omitempty"`
 }
 
-// advances reports whether the change completes a repeating reminder, which parts it in two.
-func (c reminderChange) advances() bool {
+func (c reminderChange) listBefore() eventkit.Calendar { return c.Lists[0] }
+
+func (c reminderChange) listAfter() eventkit.Calendar { return c.Lists[1] }
+
+func (c reminderChange) writesDates() bool {
+	if c.Want == nil {
+		return false
+	}
+	return c.Before == nil || !c.Before.Due.same(c.Want.Due) || !c.Before.Start.same(c.Want.Start)
+}
+
+// completesRepeating reports whether the change completes a repeating reminder, which leaves a completed
+// instance and an open one.
+func (c reminderChange) completesRepeating() bool {
 	return c.Before != nil && c.Want != nil && len(c.Want.Rules) > 0 && c.Want.Completed && !c.Before.Completed
 }
 
 func (c reminderChange) mayMakeID() bool {
-	return c.Want != nil && (c.Before == nil || c.Want.CalendarID != c.Before.CalendarID || c.advances())
+	return c.Want != nil && (c.Before == nil || c.Want.CalendarID != c.Before.CalendarID || c.completesRepeating())
 }
 
 var previewed = []string{"title", "list", "due", "start", "time_zone", "completed", "priority", "notes", "url", "repeat", "repeat_text", "alerts", "location", "geo"}
@@ -126,9 +139,9 @@ func (c reminderChange) kind() (action, verb string, right access.Action) {
 		return "create", "Create", access.Create
 	case c.Want == nil:
 		return "delete", "Delete", access.Delete
-	case c.Ticks && c.Want.Completed:
+	case c.SetsCompletion && c.Want.Completed:
 		return "complete", "Complete", access.Complete
-	case c.Ticks:
+	case c.SetsCompletion:
 		return "reopen", "Reopen", access.Complete
 	}
 	return "update", "Change", access.Edit
@@ -140,13 +153,14 @@ func (s service) plan(ctx context.Context, v view, c reminderChange) (change.Pla
 	plan := change.Plan{Outline: change.Outline{Action: action}, State: rawjson.Hash(c.Before)}
 	sides := [2]*fields{1: c.Want}
 	if c.Before != nil {
-		if err := c.Before.Unread.Refusal(); err != nil {
+		if err := c.Before.Unreadable.Refusal(); err != nil {
 			return plan, err
 		}
 		sides[0], plan.Items = &c.Before.fields, []string{c.Before.ID}
 	}
-	if want := c.Want; want != nil && (c.Before == nil || !c.Before.Due.same(want.Due) || !c.Before.Start.same(want.Start)) {
-		c.AskedStart, want.Start = want.Start, v.storableStart(*want)
+	if c.writesDates() {
+		c.AskedStart = c.Want.Start
+		c.Want.Start = v.storableStart(*c.Want)
 	}
 	var shown [2]*result.Reminder
 	for i, side := range sides {
@@ -157,7 +171,10 @@ func (s service) plan(ctx context.Context, v view, c reminderChange) (change.Pla
 		if err != nil {
 			return plan, err
 		}
-		if shown[i], c.Lists[i] = new(v.show(reminder{fields: *side}, in)), in; c.Lists[0].ID != c.Lists[1].ID {
+		shown[i] = new(v.show(reminder{fields: *side}, in))
+		c.Lists[i] = in
+		// A list that is on both sides needs its right only once.
+		if c.listBefore().ID != c.listAfter().ID {
 			plan.Needs = append(plan.Needs, access.Need{Action: right, Collection: in.Collection()})
 		}
 	}
@@ -171,38 +188,38 @@ func (s service) plan(ctx context.Context, v view, c reminderChange) (change.Pla
 	case want == nil:
 		plan.Removes = 1
 	case from != nil && from.same(*want):
-		plan.Unchanged = rawjson.Of(c.outcome(aftermath{Item: c.Before}, v.now).Result)
-	case from != nil && slices.Contains(from.differences(*want), "rules") && from.Rules.Shortens(from.Due.Wall, want.Rules, want.Due.Wall):
-		plan.Removes, plan.Needs = 1, append(plan.Needs, access.Need{Action: access.Delete, Collection: c.Lists[0].Collection()})
+		plan.Unchanged = rawjson.Of(c.outcome(stateAfter{Item: c.Before}, v.now).Result)
+	case from != nil && slices.Contains(from.differences(*want), "rules") && from.Rules.Shortens(from.Due.Local, want.Rules, want.Due.Local):
+		plan.Removes, plan.Needs = 1, append(plan.Needs, access.Need{Action: access.Delete, Collection: c.listBefore().Collection()})
 	}
 	if c.mayMakeID() {
-		twins, err := fetchScript.Run(ctx, s.store.App, query{Like: like(*c.Want)})
+		lookalikes, err := fetchScript.Run(ctx, s.store.App, query{Like: like(*c.Want)})
 		if err != nil {
 			return plan, err
 		}
-		for _, twin := range twins.Reminders {
-			c.Twins = append(c.Twins, twin.ID)
+		for _, lookalike := range lookalikes.Reminders {
+			c.Lookalikes = append(c.Lookalikes, lookalike.ID)
 		}
 	}
 	return s.writeReminder().Plan(plan, c), nil
 }
 
-const unseen = "tags, subtasks, flags, images or its section"
+const hiddenByEventKit = "tags, subtasks, flags, images or its section"
 
 func (c reminderChange) warnings(shown *result.Reminder) (warnings []string) {
 	if c.Before == nil {
 		return nil
 	}
-	_, warnings = c.Before.Rebuilt(cmp.Or(c.Want, &fields{}).Item, c.Before.Due.Wall)
+	_, warnings = c.Before.Rebuilt(cmp.Or(c.Want, &fields{}).Item, c.Before.Due.Local)
 	add := func(applies bool, warning string) {
 		if applies {
 			warnings = append(warnings, warning)
 		}
 	}
 	add(c.Want == nil && shown.Recurring, "This deletes all its future repeats too.")
-	add(c.Want == nil, "Undo cannot bring back what EventKit hides from Kairos: "+unseen+".")
-	add(c.Want != nil && c.Lists[0].AccountID != c.Lists[1].AccountID, "A move to another account can lose "+unseen+", which undo cannot bring back.")
-	if c.advances() && len(shown.NextDates) > 0 {
+	add(c.Want == nil, "Undo cannot bring back what EventKit hides from Kairos: "+hiddenByEventKit+".")
+	add(c.Want != nil && c.listBefore().AccountID != c.listAfter().AccountID, "A move to another account can lose "+hiddenByEventKit+", which undo cannot bring back.")
+	if c.completesRepeating() && len(shown.NextDates) > 0 {
 		warnings = append(warnings, "It repeats: only this instance is completed, and the next is due "+shown.NextDates[0]+".")
 	}
 	return warnings

@@ -68,20 +68,23 @@ func (s service) read(ctx context.Context, call worker.Call, args readArgs) (res
 		return result.Reminders{}, err
 	}
 	answer := result.Reminders{Clock: tool.ClockAt(call.Now), Reminders: []result.Reminder{}, AsOf: v.asOf}
-	unread := eventkit.UnreadCounts{}
+	unreadable := eventkit.UnreadableCounts{}
 	if v.one != nil {
-		unread.Add(v.one.Unread)
+		unreadable.Add(v.one.Unreadable)
 		answer.Count, answer.Total, answer.Reminders = 1, 1, []result.Reminder{v.shown(*v.one)}
-		answer.Incomplete = append(unread.Gaps("reminder"), eventkit.UnreadGap(v.one.places())...)
+		answer.Incomplete = append(unreadable.Gaps("reminder"), eventkit.CoordinatesGap(v.one.places())...)
 		return answer, nil
 	}
 	found := slices.DeleteFunc(v.reminders, func(r reminder) bool {
 		if only.ID != "" && r.CalendarID != "" && r.CalendarID != only.ID {
 			return true
 		}
-		unread.Add(r.Unread)
-		return r.Unread.IsWhole() || q.CompletedSince != 0 && r.Completed && r.CompletedAt < q.CompletedSince ||
-			!v.isDue(r.fields, args.Due) || !v.dueIn(r.Due, span) || !words.Matches(r.texts()...)
+		unreadable.Add(r.Unreadable)
+		completedTooEarly := q.CompletedSince != 0 && r.Completed && r.CompletedAt < q.CompletedSince
+		if r.Unreadable.IsWholeItem() || completedTooEarly {
+			return true
+		}
+		return !v.isDue(r.fields, args.Due) || !v.dueIn(r.Due, span) || !words.Matches(r.texts()...)
 	})
 	v.sort(found)
 	found, answer.Selection = tool.Select(found, args.Offset, args.Limit)
@@ -89,7 +92,7 @@ func (s service) read(ctx context.Context, call worker.Call, args readArgs) (res
 		r.Notes = safetext.Shorten(r.Notes, notesInList)
 		answer.Reminders = append(answer.Reminders, v.shown(r))
 	}
-	answer.Count, answer.Incomplete = len(found), unread.Gaps("reminder")
+	answer.Count, answer.Incomplete = len(found), unreadable.Gaps("reminder")
 	return answer, nil
 }
 
@@ -123,11 +126,15 @@ func (p viewpoint) isDue(f fields, filter string) bool {
 
 // dueIn counts a day if any of it lies in the range.
 func (p viewpoint) dueIn(due date, span dates.Range) bool {
-	if span == (dates.Range{}) || !due.isSet() {
-		return span == dates.Range{}
+	if span == (dates.Range{}) {
+		return true
+	}
+	if !due.isSet() {
+		return false
 	}
 	at := p.moment(due).Time
-	return span.Contains(at) || !due.HasTime && at.Before(span.Since) && dates.DayStart(at, 1).After(span.Since)
+	dayRunsIntoIt := !due.HasTime && at.Before(span.Since) && dates.DayStart(at, 1).After(span.Since)
+	return span.Contains(at) || dayRunsIntoIt
 }
 
 func (p viewpoint) sort(reminders []reminder) {

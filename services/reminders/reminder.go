@@ -12,10 +12,10 @@ import (
 
 // reminder is one as the scripts describe it.
 type reminder struct {
-	ID       string          `json:"id"`
-	Modified int64           `json:"modified,omitempty"`
-	Unread   eventkit.Unread `json:"unread,omitempty"`
-	fields   `json:"fields"`
+	ID         string              `json:"id"`
+	Modified   int64               `json:"modified,omitempty"`
+	Unreadable eventkit.Unreadable `json:"unread,omitempty"`
+	fields     `json:"fields"`
 }
 
 // fields are what can be written.
@@ -30,9 +30,9 @@ type fields struct {
 
 // date is a day, or a time that floats if it has no zone. The zero date is none.
 type date struct {
-	Wall    eventkit.Wall `json:"wall"`
-	HasTime bool          `json:"has_time,omitempty"`
-	Zone    string        `json:"zone,omitempty"`
+	Local   eventkit.LocalTime `json:"wall"`
+	HasTime bool               `json:"has_time,omitempty"`
+	Zone    string             `json:"zone,omitempty"`
 }
 
 func (d date) isSet() bool { return d != date{} }
@@ -42,8 +42,9 @@ var ownFields = []string{"due", "start", "priority", "completed"}
 // differences names the fields in which want differs, as write.js knows them. A wanted
 // completion without a time takes any.
 func (f fields) differences(want fields) []string {
-	completion := f.Completed != want.Completed || want.CompletedAt != 0 && f.CompletedAt != want.CompletedAt
-	return append(f.Differences(want.Item, want.Due.Wall), eventkit.Named(ownFields, !f.Due.same(want.Due), !f.Start.same(want.Start), f.Priority != want.Priority, completion)...)
+	completedAtOtherTime := want.CompletedAt != 0 && f.CompletedAt != want.CompletedAt
+	completion := f.Completed != want.Completed || completedAtOtherTime
+	return append(f.Differences(want.Item, want.Due.Local), eventkit.NamesWhere(ownFields, !f.Due.same(want.Due), !f.Start.same(want.Start), f.Priority != want.Priority, completion)...)
 }
 
 func (f fields) same(want fields) bool { return f.differences(want) == nil }
@@ -87,9 +88,9 @@ func (p viewpoint) zone(d date) *time.Location { return eventkit.Zone(d.Zone, p.
 
 func (p viewpoint) moment(d date) dates.Moment {
 	if !d.HasTime {
-		return dates.Moment{Time: d.Wall.In(p.now.Location())}
+		return dates.Moment{Time: d.Local.In(p.now.Location())}
 	}
-	return dates.Moment{Time: d.Wall.In(p.zone(d)).In(p.now.Location()), HasTime: true}
+	return dates.Moment{Time: d.Local.In(p.zone(d)).In(p.now.Location()), HasTime: true}
 }
 
 func (p viewpoint) text(d date) string {
@@ -107,14 +108,14 @@ func (p viewpoint) overdue(f fields) bool {
 	if f.Due.HasTime {
 		return p.moment(f.Due).Time.Before(p.now)
 	}
-	return f.Due.Wall < eventkit.WallOf(p.now).Midnight()
+	return f.Due.Local < eventkit.LocalTimeOf(p.now).Midnight()
 }
 
 func (p viewpoint) show(r reminder, in eventkit.Calendar) result.Reminder {
 	shown := result.Reminder{
 		ID: r.ID, Title: r.Title, List: in.Path, Due: p.text(r.Due), Start: p.text(r.Start), TimeZone: r.Due.Zone, Overdue: p.overdue(r.fields),
 		Completed: r.Completed, Priority: r.priority(), Notes: r.Notes, URL: r.URL,
-		Repeat: r.Rules.Shown(r.Due.Wall), Alerts: eventkit.Alerts(r.Alarms, p.now.Location()), Location: r.place().Title, Geo: r.place().Geo(),
+		Repeat: r.Rules.Shown(r.Due.Local), Alerts: eventkit.Alerts(r.Alarms, p.now.Location()), Location: r.place().Title, Geo: r.place().Geo(),
 		Origin: tool.Others(!in.Writable, "title", "notes", "url", "location"),
 	}
 	if r.Due.isSet() {
@@ -127,9 +128,9 @@ func (p viewpoint) show(r reminder, in eventkit.Calendar) result.Reminder {
 		shown.CompletedAt = dates.Time(time.Unix(r.CompletedAt, 0).In(p.now.Location()))
 	}
 	if len(r.Rules) > 0 {
-		next := r.Rules.Dates(r.Due.Wall, r.Due.Wall+eventkit.Horizon/2)[1:]
-		for _, wall := range next[:min(3, len(next))] {
-			shown.NextDates = append(shown.NextDates, p.text(date{wall, r.Due.HasTime, r.Due.Zone}))
+		next := r.Rules.Dates(r.Due.Local, r.Due.Local+eventkit.Horizon/2)[1:]
+		for _, local := range next[:min(3, len(next))] {
+			shown.NextDates = append(shown.NextDates, p.text(date{local, r.Due.HasTime, r.Due.Zone}))
 		}
 	}
 	return shown

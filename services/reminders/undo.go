@@ -9,9 +9,9 @@ import (
 	"kairos/shared/worker"
 )
 
-func (s service) undo(ctx context.Context, call worker.Call, done worker.Done[reminderChange, aftermath]) (none change.Plan, err error) {
+func (s service) undo(ctx context.Context, call worker.Call, done worker.Done[reminderChange, stateAfter]) (none change.Plan, err error) {
 	did, left := done.Data, done.After
-	for _, r := range []*reminder{did.Before, left.Item, left.Spawn} {
+	for _, r := range []*reminder{did.Before, left.Item, left.NewInstance} {
 		if r != nil {
 			r.ID, r.CalendarID = done.Renames.Current(r.ID), done.Renames.Current(r.CalendarID)
 		}
@@ -20,31 +20,32 @@ func (s service) undo(ctx context.Context, call worker.Call, done worker.Done[re
 	if err != nil {
 		return none, err
 	}
-	c := reminderChange{Before: v.one, Ticks: did.Ticks}
+	c := reminderChange{Before: v.one, SetsCompletion: did.SetsCompletion}
 	if did.Before != nil {
 		c.Want = new(did.Before.fields)
-		c.Want.Item, _ = c.Want.Rebuilt(cmp.Or(v.one, &reminder{}).Item, c.Want.Due.Wall)
+		c.Want.Item, _ = c.Want.Rebuilt(cmp.Or(v.one, &reminder{}).Item, c.Want.Due.Local)
 	}
 	if left.Item == nil {
-		c.Revives = did.Before.ID
+		c.FormerID = did.Before.ID
 	}
-	if left.Spawn != nil {
-		spawned, err := s.unchangedSince(ctx, call, left.Spawn)
+	if left.NewInstance != nil {
+		made, err := s.unchangedSince(ctx, call, left.NewInstance)
 		if err != nil {
 			return none, err
 		}
-		c.Drops = spawned.one
+		c.ExtraInstance = made.one
 	}
 	plan, err := s.plan(ctx, v, c)
-	if c.Want != nil || did.Revives == "" {
-		plan.Removes, plan.Warnings = 0, nil // at most what Kairos itself added goes
+	if c.Want != nil || did.FormerID == "" {
+		// This undo removes at most what Kairos itself added, which counts as no removal.
+		plan.Removes, plan.Warnings = 0, nil
 	}
 	if c.Want == nil && v.one.Modified != left.Item.Modified {
 		plan.Warnings = append(plan.Warnings, "The reminder was modified since it was created, though it reads the same. Tags, subtasks or images that were added go with it.")
 	}
-	if c.Drops != nil {
-		plan.Warnings = append(plan.Warnings, "The second instance that completing made, due "+v.text(c.Drops.Due)+", is removed.")
-		plan.Items, plan.NoUndo = append(plan.Items, c.Drops.ID), "It joins two instances of a repeating reminder. Complete it again instead."
+	if c.ExtraInstance != nil {
+		plan.Warnings = append(plan.Warnings, "The second instance that completing made, due "+v.text(c.ExtraInstance.Due)+", is removed.")
+		plan.Items, plan.NoUndo = append(plan.Items, c.ExtraInstance.ID), "It joins two instances of a repeating reminder. Complete it again instead."
 	}
 	return plan, err
 }
@@ -52,7 +53,8 @@ func (s service) undo(ctx context.Context, call worker.Call, done worker.Done[re
 // unchangedSince finds what a change left, if anything, and refuses if that differs now.
 func (s service) unchangedSince(ctx context.Context, call worker.Call, left *reminder) (view, error) {
 	v, err := s.fetch(ctx, call, "", query{ID: cmp.Or(left, &reminder{}).ID})
-	if fault.Is(err, fault.NotFound) || v.one != nil && !v.alike(v.one.fields, left.fields) {
+	wasEdited := v.one != nil && !v.alike(v.one.fields, left.fields)
+	if wasEdited || fault.Is(err, fault.NotFound) {
 		return v, s.store.ChangedSince("reminder")
 	}
 	return v, err

@@ -24,17 +24,17 @@ type step struct {
 	Set    []string `json:"set,omitempty"`
 }
 
-// aftermath is what a change left. Completing a repeating reminder leaves a completed instance
-// and the next one; accounts differ in which keeps the id and which is the Spawn.
-type aftermath struct {
-	Item  *reminder `json:"item,omitempty"`
-	Spawn *reminder `json:"spawn,omitempty"`
+// stateAfter is what a change left. Completing a repeating reminder leaves a completed instance
+// and the next one; accounts differ in which keeps the id and which is new.
+type stateAfter struct {
+	Item        *reminder `json:"item,omitempty"`
+	NewInstance *reminder `json:"spawn,omitempty"`
 }
 
-type outcome = worker.Outcome[aftermath]
+type outcome = worker.Outcome[stateAfter]
 
-func (s service) writeReminder() worker.Operation[reminderChange, aftermath] {
-	return worker.Operation[reminderChange, aftermath]{Name: "reminder", Apply: s.apply, Settle: s.settle, Undo: s.undo}
+func (s service) writeReminder() worker.Operation[reminderChange, stateAfter] {
+	return worker.Operation[reminderChange, stateAfter]{Name: "reminder", Apply: s.apply, Settle: s.settle, Undo: s.undo}
 }
 
 func (s service) write(ctx context.Context, before *reminder, want *fields) (*reminder, error) {
@@ -54,16 +54,27 @@ func (s service) write(ctx context.Context, before *reminder, want *fields) (*re
 		}
 	}
 	now, err := writeScript.Run(ctx, s.store.App, write)
-	return s.located(ctx, now), err
+	return s.withCoordinates(ctx, now), err
 }
 
+// judge says whether the change happened, from the reminder as it is now, which is nil if there is none.
 func (c reminderChange) judge(now *reminder, p viewpoint) change.Verdict {
+	isDeletion := c.Want == nil
+	isCreation := c.Before == nil
 	switch {
-	case c.Want == nil && now == nil, c.Want != nil && now != nil && len(p.missing(now.fields, *c.Want, c.Before)) == 0:
+	case isDeletion && now == nil:
 		return change.Landed
-	case c.advances() && now != nil && (now.Completed || now.Due.Wall > c.Before.Due.Wall):
+	case isDeletion:
+		return change.NotLanded
+	case isCreation && now == nil:
+		return change.NotLanded
+	case now == nil:
+		return change.Unclear
+	case len(p.missing(now.fields, *c.Want, c.Before)) == 0:
 		return change.Landed
-	case c.Before == nil && now == nil, c.Want == nil, c.Before != nil && now != nil && p.alike(now.fields, c.Before.fields):
+	case c.completesRepeating() && (now.Completed || now.Due.Local > c.Before.Due.Local):
+		return change.Landed
+	case !isCreation && p.alike(now.fields, c.Before.fields):
 		return change.NotLanded
 	}
 	return change.Unclear
@@ -76,15 +87,8 @@ func (s service) apply(ctx context.Context, run worker.Run[reminderChange]) (out
 		return outcome{}, err
 	}
 	verdict := c.judge(now, p)
-	if verdict == change.Unclear && now != nil && !c.advances() {
-		var earlier *fields
-		if c.Before != nil {
-			earlier = &c.Before.fields
-		}
-		back, err := s.write(ctx, now, earlier)
-		if err == nil && (back == nil) == (earlier == nil) && (back == nil || len(p.missing(back.fields, *earlier, now)) == 0) {
-			return outcome{}, eventkit.RolledBack(p.missing(now.fields, *c.Want, c.Before))
-		}
+	if verdict == change.Unclear && now != nil && !c.completesRepeating() {
+		return outcome{}, s.rollBack(ctx, c, now, p)
 	}
 	if verdict != change.Landed {
 		return outcome{}, s.store.Failure(verdict)
@@ -93,45 +97,74 @@ func (s service) apply(ctx context.Context, run worker.Run[reminderChange]) (out
 	return done, eventkit.Unfinished(err)
 }
 
-// newcomers are the reminders like Want that this change can have made.
-func (s service) newcomers(ctx context.Context, run worker.Run[reminderChange]) ([]reminder, error) {
+// rollBack takes back a write that read back wrong.
+func (s service) rollBack(ctx context.Context, c reminderChange, written *reminder, p viewpoint) error {
+	var earlier *fields
+	if c.Before != nil {
+		earlier = &c.Before.fields
+	}
+	left, err := s.write(ctx, written, earlier)
+	if err != nil {
+		return s.store.Failure(change.Unclear)
+	}
+	isTakenBack := left == nil
+	if earlier != nil {
+		isTakenBack = left != nil && len(p.missing(left.fields, *earlier, written)) == 0
+	}
+	if !isTakenBack {
+		return s.store.Failure(change.Unclear)
+	}
+	return eventkit.RolledBack(p.missing(written.fields, *c.Want, c.Before))
+}
+
+// newLookalikes are the reminders like Want that were not there before, so that this change can have made them.
+func (s service) newLookalikes(ctx context.Context, run worker.Run[reminderChange]) ([]reminder, error) {
 	all, err := fetchScript.Run(ctx, s.store.App, query{Like: like(*run.Data.Want)})
-	known := slices.Concat(run.Data.Twins, run.Taken)
+	known := slices.Concat(run.Data.Lookalikes, run.Taken)
 	return slices.DeleteFunc(all.Reminders, func(r reminder) bool { return slices.Contains(known, r.ID) }), err
 }
 
 func (s service) current(ctx context.Context, id string) (*reminder, error) {
 	all, err := fetchScript.Run(ctx, s.store.App, query{ID: id})
-	return s.located(ctx, all.One), err
+	return s.withCoordinates(ctx, all.One), err
 }
 
-// finish does what follows a change's main step, as far as it is still to do, and reports the change.
+// finish runs once the main write has happened: it finds the instance that a completion made, or
+// removes it for an undo, and reports the change. It is safe to run twice.
 func (s service) finish(ctx context.Context, run worker.Run[reminderChange], now *reminder) (outcome, error) {
-	c, left := run.Data, aftermath{Item: now}
-	if c.advances() {
-		made, err := s.newcomers(ctx, run)
+	c, left := run.Data, stateAfter{Item: now}
+	if c.completesRepeating() {
+		made, err := s.newLookalikes(ctx, run)
 		if err != nil {
 			return outcome{}, err
 		}
 		if at := slices.IndexFunc(made, func(r reminder) bool { return r.Completed != now.Completed }); at >= 0 {
-			left.Spawn = &made[at]
+			left.NewInstance = &made[at]
 		}
 	}
-	if c.Drops != nil {
-		extra, err := s.current(ctx, c.Drops.ID)
-		if extra != nil {
-			if extra, err = s.write(ctx, c.Drops, nil); extra != nil {
-				err = s.store.Failure(change.NotLanded)
-			}
-		}
-		if err != nil {
+	if c.ExtraInstance != nil {
+		if err := s.remove(ctx, c.ExtraInstance); err != nil {
 			return outcome{}, err
 		}
 	}
 	return c.outcome(left, run.Now), nil
 }
 
-// settle also finishes a change whose main step landed, since half of it would be worse than either end.
+// remove deletes a reminder, unless it is gone already.
+func (s service) remove(ctx context.Context, r *reminder) error {
+	present, err := s.current(ctx, r.ID)
+	if present == nil {
+		return err
+	}
+	left, err := s.write(ctx, r, nil)
+	if left != nil {
+		return s.store.Failure(change.NotLanded)
+	}
+	return err
+}
+
+// settle finds out whether a change with a lost answer happened. If its main write did, the
+// remaining steps are carried out too, so that nothing is left half changed.
 func (s service) settle(ctx context.Context, run worker.Run[reminderChange]) (change.Verdict, outcome, error) {
 	c, p := run.Data, viewpoint{run.Now.Location(), run.Now}
 	var now *reminder
@@ -141,10 +174,10 @@ func (s service) settle(ctx context.Context, run worker.Run[reminderChange]) (ch
 	}
 	if err == nil && now == nil && c.mayMakeID() {
 		var made []reminder
-		made, err = s.newcomers(ctx, run)
+		made, err = s.newLookalikes(ctx, run)
 		for _, r := range made {
 			if now == nil || len(p.lacks(r.fields, *c.Want)) == 0 {
-				now = s.located(ctx, &r)
+				now = s.withCoordinates(ctx, &r)
 			}
 		}
 	}
@@ -156,31 +189,44 @@ func (s service) settle(ctx context.Context, run worker.Run[reminderChange]) (ch
 	return verdict, done, err
 }
 
-func (c reminderChange) outcome(left aftermath, now time.Time) outcome {
+func (c reminderChange) outcome(left stateAfter, now time.Time) outcome {
 	p, _ := viewFrom(now, c.Zone)
-	done, answer, item := outcome{After: left}, result.ReminderWrite{Clock: tool.ClockAt(p.now)}, left.Item
+	done := outcome{After: left}
+	written := result.ReminderWrite{Clock: tool.ClockAt(p.now)}
+	item := left.Item
 	switch {
 	case item == nil:
-		answer.Deleted = new(p.show(*c.Before, c.Lists[0]))
+		written.Deleted = new(p.show(*c.Before, c.listBefore()))
 	case c.Before == nil:
-		answer.Created, done.Created, done.Renamed = new(p.show(*item, c.Lists[1])), []string{item.ID}, eventkit.Renamed(c.Revives, item.ID)
-	case c.Ticks:
-		ticked, next := cmp.Or(left.Spawn, item), item
-		if item.Completed {
-			ticked, next = item, left.Spawn
-		}
-		if answer.Reminder = new(p.show(*ticked, c.Lists[1])); c.advances() && next != nil {
-			answer.NextDue, answer.NextID = p.text(next.Due), next.ID
+		written.Created = new(p.show(*item, c.listAfter()))
+		done.Created = []string{item.ID}
+		done.Renamed = eventkit.Renamed(c.FormerID, item.ID)
+	case c.SetsCompletion:
+		changed, next := left.instances()
+		written.Reminder = new(p.show(*changed, c.listAfter()))
+		if c.completesRepeating() && next != nil {
+			written.NextDue = p.text(next.Due)
+			written.NextID = next.ID
 		}
 	default:
-		answer.Updated, answer.Before = new(p.show(*item, c.Lists[1])), new(p.show(*c.Before, c.Lists[0]))
+		written.Updated = new(p.show(*item, c.listAfter()))
+		written.Before = new(p.show(*c.Before, c.listBefore()))
 		done.Renamed = eventkit.Renamed(c.Before.ID, item.ID)
 	}
-	if item != nil && !c.advances() {
-		answer.Adjusted = c.adjusted(item.fields, p)
+	if item != nil && !c.completesRepeating() {
+		written.Adjusted = c.adjusted(item.fields, p)
 	}
-	if done.Result = answer; left.Spawn != nil {
-		done.Created = []string{left.Spawn.ID}
+	if left.NewInstance != nil {
+		done.Created = []string{left.NewInstance.ID}
 	}
+	done.Result = written
 	return done
+}
+
+// instances tells the one that was completed or reopened from the next one, whichever kept the id.
+func (left stateAfter) instances() (changed, next *reminder) {
+	if left.Item.Completed {
+		return left.Item, left.NewInstance
+	}
+	return cmp.Or(left.NewInstance, left.Item), left.Item
 }

@@ -134,7 +134,8 @@ func parseAlert(alert string, now time.Time) (alarm Alarm, err error) {
 func AtPlace(alarms []Alarm, place Place, all bool) ([]Alarm, error) {
 	alarms = slices.Clone(alarms)
 	for i, a := range alarms {
-		if a.Proximity == 0 || !all && a.Place != (Place{}) {
+		keepsItsPlace := !all && a.Place != (Place{})
+		if a.Proximity == 0 || keepsItsPlace {
 			continue
 		}
 		if place.Coordinates == nil {

@@ -73,7 +73,9 @@ func (c Calendar) Collection() access.Collection {
 func (s Store) Visible(all []Calendar, rights access.Rights) Calendars {
 	visible := Calendars{noun: s.noun, All: []Calendar{}}
 	for _, c := range all {
-		if c.Path = c.Collection().Path; rights.Sees(s.app, c.Collection()) && (!c.Birthdays || rights.SeesAll("contacts")) {
+		c.Path = c.Collection().Path
+		revealsContacts := c.Birthdays && !rights.SeesAll("contacts")
+		if rights.Sees(s.app, c.Collection()) && !revealsContacts {
 			visible.All = append(visible.All, c)
 		}
 	}

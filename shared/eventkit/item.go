@@ -16,13 +16,13 @@ type Item struct {
 var ItemFields = []string{"calendar", "title", "notes", "url", "alarms", "rules"}
 
 // Differences names the fields in which want differs. Rules count from start.
-func (i Item) Differences(want Item, start Wall) []string {
-	return Named(ItemFields, i.CalendarID != want.CalendarID, i.Title != want.Title, i.Notes != want.Notes, i.URL != want.URL && StoredURL(i.URL) != StoredURL(want.URL),
+func (i Item) Differences(want Item, start LocalTime) []string {
+	return NamesWhere(ItemFields, i.CalendarID != want.CalendarID, i.Title != want.Title, i.Notes != want.Notes, i.URL != want.URL && StoredURL(i.URL) != StoredURL(want.URL),
 		!sameAlarms(i.Alarms, want.Alarms), !i.Rules.Same(want.Rules, start))
 }
 
-// Named picks the names whose condition holds.
-func Named(names []string, holds ...bool) (picked []string) {
+// NamesWhere picks the names whose condition holds.
+func NamesWhere(names []string, holds ...bool) (picked []string) {
 	for i, name := range names {
 		if holds[i] {
 			picked = append(picked, name)
@@ -33,9 +33,9 @@ func Named(names []string, holds ...bool) (picked []string) {
 
 // Rebuilt is the item as far as it can be written over present, which is empty for a new one,
 // with a sentence for each thing that is lost.
-func (i Item) Rebuilt(present Item, start Wall) (_ Item, lost []string) {
+func (i Item) Rebuilt(present Item, start LocalTime) (_ Item, lost []string) {
 	i.Alarms = slices.DeleteFunc(slices.Clone(i.Alarms), func(a Alarm) bool {
-		gone := (a.OpensURL || a.Place.Unread()) && !slices.ContainsFunc(present.Alarms, a.same)
+		gone := (a.OpensURL || a.Place.LacksCoordinates()) && !slices.ContainsFunc(present.Alarms, a.same)
 		if gone {
 			lost = append(lost, "Undo cannot bring back an alert that opens a file, or one whose place cannot be read.")
 		}

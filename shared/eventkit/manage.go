@@ -34,7 +34,10 @@ type calendarChange struct {
 // PlanManage plans a call of either tool. target names an existing calendar or list.
 func (s Store) PlanManage(ctx context.Context, call worker.Call, args ManageArgs, target string) (change.Plan, error) {
 	creates, deletes := args.Action == "create", args.Action == "delete"
-	if creates != (target == "") || deletes != (args.Name == "") || !creates && args.Account != "" {
+	targetFits := creates == (target == "")
+	nameFits := deletes == (args.Name == "")
+	accountFits := creates || args.Account == ""
+	if !targetFits || !nameFits || !accountFits {
 		return change.Plan{}, fault.New(fault.InvalidInput, "The arguments do not fit the action %s.", fault.Term(args.Action)).
 			WithFix("create takes name and account; rename takes %[1]s and name; delete takes %[1]s.", s.noun)
 	}
@@ -49,7 +52,8 @@ func (s Store) PlanManage(ctx context.Context, call worker.Call, args ManageArgs
 	} else {
 		var before Calendar
 		before, err = visible.Named(target)
-		if c.Before = &before; !deletes {
+		c.Before = &before
+		if !deletes {
 			c.Want = new(before)
 			c.Want.Name = args.Name
 		}
@@ -130,24 +134,48 @@ func (s Store) Manage() worker.Operation[calendarChange, *Calendar] {
 	return worker.Operation[calendarChange, *Calendar]{Name: "collection", Apply: s.applyManage, Settle: s.settleManage, Undo: s.undoManage}
 }
 
-func (c calendarChange) judge(all []Calendar, taken []string) (change.Verdict, worker.Outcome[*Calendar]) {
-	var outcome worker.Outcome[*Calendar]
+// findIn gives the calendar that the change is about, or nil. A new one is known by its name,
+// unless another change has taken its id.
+func (c calendarChange) findIn(all []Calendar, taken []string) (found *Calendar) {
+	isIt := func(one Calendar) bool {
+		if c.Before != nil {
+			return one.ID == c.Before.ID
+		}
+		return one.AccountID == c.Want.AccountID && SameWords(one.Name, c.Want.Name) && !slices.Contains(taken, one.ID)
+	}
 	for _, one := range all {
-		if c.Before != nil && one.ID == c.Before.ID ||
-			c.Before == nil && one.AccountID == c.Want.AccountID && SameWords(one.Name, c.Want.Name) && !slices.Contains(taken, one.ID) {
+		if isIt(one) {
 			one.Path = one.Collection().Path
-			outcome.After, outcome.Result = &one, result.ManagedCalendar{ListedCalendar: one.ListedCalendar}
+			found = &one
 		}
 	}
-	switch now := outcome.After; {
-	case c.Want == nil && now == nil:
+	return found
+}
+
+// judge says whether the change happened, from the calendars as they are now.
+func (c calendarChange) judge(all []Calendar, taken []string) (change.Verdict, worker.Outcome[*Calendar]) {
+	now := c.findIn(all, taken)
+	outcome := worker.Outcome[*Calendar]{After: now}
+	isCreation := c.Before == nil
+	isDeletion := c.Want == nil
+	switch {
+	case now == nil && isDeletion:
 		outcome.Result = result.ManagedCalendar{ListedCalendar: c.Before.ListedCalendar, Deleted: true}
-	case c.Before == nil && now == nil, c.Before != nil && now != nil && now.Name == c.Before.Name:
+		return change.Landed, outcome
+	case now == nil && isCreation:
 		return change.NotLanded, outcome
-	case c.Want == nil || now == nil || !SameWords(now.Name, c.Want.Name):
+	case now == nil:
 		return change.Unclear, outcome
-	case c.Before == nil:
-		outcome.Created, outcome.Renamed = []string{now.ID}, Renamed(c.Want.ID, now.ID)
+	}
+	outcome.Result = result.ManagedCalendar{ListedCalendar: now.ListedCalendar}
+	switch {
+	case isCreation:
+		outcome.Created = []string{now.ID}
+		outcome.Renamed = Renamed(c.Want.ID, now.ID)
+	case now.Name == c.Before.Name:
+		return change.NotLanded, outcome
+	case isDeletion || !SameWords(now.Name, c.Want.Name):
+		return change.Unclear, outcome
 	}
 	return change.Landed, outcome
 }

@@ -17,7 +17,7 @@ func FuzzRule(f *testing.F) {
 		f.Add(seed)
 	}
 	zone := Zone("Europe/Berlin", time.UTC)
-	start := WallOf(time.Date(2027, 3, 9, 18, 0, 0, 0, zone))
+	start := LocalTimeOf(time.Date(2027, 3, 9, 18, 0, 0, 0, zone))
 	f.Fuzz(func(t *testing.T, text string) {
 		rules, err := ParseRule(text, start, zone)
 		if err != nil {

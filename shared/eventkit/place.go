@@ -22,8 +22,8 @@ type Place struct {
 	Coordinates *Coordinates `json:"coordinates,omitempty"`
 }
 
-// Unread reports a pin whose coordinates are not known.
-func (p Place) Unread() bool { return p.Pinned && p.Coordinates == nil }
+// LacksCoordinates reports a pin whose coordinates are not known.
+func (p Place) LacksCoordinates() bool { return p.Pinned && p.Coordinates == nil }
 
 // Same compares coordinates only where both are known, and to about a metre.
 func (p Place) Same(other Place) bool {
@@ -75,10 +75,10 @@ func (i *Item) Places(own *Place) []*Place {
 	return places
 }
 
-// AnyUnread reports whether there are coordinates to read.
-func AnyUnread(places []*Place) bool {
+// AnyLacksCoordinates reports whether there are coordinates to read.
+func AnyLacksCoordinates(places []*Place) bool {
 	for _, place := range places {
-		if place.Unread() {
+		if place.LacksCoordinates() {
 			return true
 		}
 	}
@@ -94,9 +94,9 @@ func Locate(places []*Place, read []*Coordinates) {
 	}
 }
 
-// UnreadGap tells a reader about pins whose coordinates could not be read.
-func UnreadGap(places []*Place) []tool.Gap {
-	if !AnyUnread(places) {
+// CoordinatesGap tells a reader about pins whose coordinates could not be read.
+func CoordinatesGap(places []*Place) []tool.Gap {
+	if !AnyLacksCoordinates(places) {
 		return nil
 	}
 	return []tool.Gap{{What: "geo", Why: "There is a map pin, but macOS failed to hand over its coordinates."}}

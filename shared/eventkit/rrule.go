@@ -45,7 +45,7 @@ func badRule(format string, args ...any) *fault.Error {
 
 // ParseRule reads a repeat argument for an item that starts at start in zone. It refuses the
 // parts that EventKit would silently ignore.
-func ParseRule(text string, start Wall, zone *time.Location) (Rules, error) {
+func ParseRule(text string, start LocalTime, zone *time.Location) (Rules, error) {
 	r, seen := Rule{Frequency: -1, Interval: 1}, map[string]bool{}
 	text = strings.TrimPrefix(strings.ToUpper(strings.Join(strings.Fields(text), "")), "RRULE:")
 	for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ';' }) {
@@ -124,7 +124,7 @@ func (r *Rule) setUntil(value string, zone *time.Location) bool {
 	if inUTC {
 		until = until.In(zone)
 	}
-	r.Until = WallOf(until)
+	r.Until = LocalTimeOf(until)
 	return err == nil && r.Until != 0
 }
 
@@ -134,7 +134,8 @@ func (r *Rule) check() error {
 	}
 	given := len(r.Weekdays)
 	for _, list := range r.lists() {
-		if given += len(*list.values); len(*list.values) > 0 && !slices.Contains(list.frequencies, r.Frequency) {
+		given += len(*list.values)
+		if len(*list.values) > 0 && !slices.Contains(list.frequencies, r.Frequency) {
 			return badRule("EventKit would ignore %s with FREQ=%s.", fault.Term(list.name), fault.Term(frequencies[r.Frequency]))
 		}
 	}
@@ -164,7 +165,7 @@ func joined[T any](items []T, separator string, show func(T) string) string {
 }
 
 // String prints the rules of an item that starts at start as ParseRule reads them, one a line.
-func (rules Rules) String(start Wall) string {
+func (rules Rules) String(start LocalTime) string {
 	return joined(rules, "\n", func(r Rule) string {
 		text := "FREQ=" + frequencies[r.Frequency]
 		add := func(applies bool, name string, value any) {
@@ -187,4 +188,6 @@ func (rules Rules) String(start Wall) string {
 }
 
 // lastDay is the last day whose occurrence Until still allows.
-func (r Rule) lastDay(start Wall) Wall { return (r.Until - (start - start.Midnight())).Midnight() }
+func (r Rule) lastDay(start LocalTime) LocalTime {
+	return (r.Until - (start - start.Midnight())).Midnight()
+}

@@ -31,7 +31,7 @@ type Rule struct {
 	WeekStart int `json:"week_start,omitempty"`
 	Count     int `json:"count,omitempty"`
 	// Until is in the item's zone.
-	Until Wall `json:"until,omitempty"`
+	Until LocalTime `json:"until,omitempty"`
 }
 
 // Weekday counts days from 1 for Sunday. Week, unless 0, picks one in the month or year.
@@ -48,7 +48,7 @@ const Horizon = 30 * 366 * Day
 
 var weekdays = [...]rrule.Weekday{rrule.MO, rrule.SU, rrule.MO, rrule.TU, rrule.WE, rrule.TH, rrule.FR, rrule.SA}
 
-func (r Rule) dates(start, until Wall) (all []Wall) {
+func (r Rule) dates(start, until LocalTime) (all []LocalTime) {
 	if r.Until != 0 {
 		until = min(until, r.Until)
 	}
@@ -61,15 +61,15 @@ func (r Rule) dates(start, until Wall) (all []Wall) {
 	}
 	if expanded, err := rrule.NewRRule(options); err == nil {
 		for _, date := range expanded.All() {
-			all = append(all, Wall(date.Unix()))
+			all = append(all, LocalTime(date.Unix()))
 		}
 	}
 	return all
 }
 
 // Dates lists the start, which is always an occurrence, and the rules' dates up to until.
-func (rules Rules) Dates(start, until Wall) []Wall {
-	all := []Wall{start}
+func (rules Rules) Dates(start, until LocalTime) []LocalTime {
+	all := []LocalTime{start}
 	for _, r := range rules {
 		all = append(all, r.dates(start, until)...)
 	}
@@ -78,7 +78,7 @@ func (rules Rules) Dates(start, until Wall) []Wall {
 }
 
 // Same goes by the dates, since an account may store a rule in other words.
-func (rules Rules) Same(other Rules, start Wall) bool {
+func (rules Rules) Same(other Rules, start LocalTime) bool {
 	if len(rules) == 0 || len(other) == 0 {
 		return len(rules) == len(other)
 	}
@@ -88,8 +88,12 @@ func (rules Rules) Same(other Rules, start Wall) bool {
 func (r Rule) ends() bool { return r.Count > 0 || r.Until != 0 }
 
 // Shortens reports whether want, from its own start, has fewer occurrences.
-func (rules Rules) Shortens(start Wall, want Rules, wantStart Wall) bool {
-	if len(rules) == 0 || slices.ContainsFunc(want, func(r Rule) bool { return !r.ends() }) && rules.Same(want, start) {
+func (rules Rules) Shortens(start LocalTime, want Rules, wantStart LocalTime) bool {
+	if len(rules) == 0 {
+		return false
+	}
+	isEndless := slices.ContainsFunc(want, func(r Rule) bool { return !r.ends() })
+	if isEndless && rules.Same(want, start) {
 		return false
 	}
 	had, gets := len(rules.Dates(start, start+Horizon)), len(want.Dates(wantStart, wantStart+Horizon))
@@ -105,7 +109,8 @@ func (rules Rules) written() Rules {
 	rules = slices.Clone(rules)
 	for i := range rules {
 		r := &rules[i]
-		if r.WeekStart = 0; r.Frequency == daily {
+		r.WeekStart = 0
+		if r.Frequency == daily {
 			r.Weekdays = nil
 		}
 		if r.Frequency != monthly {
@@ -119,7 +124,7 @@ func (rules Rules) written() Rules {
 }
 
 // CheckWritable refuses rules that would give other dates once they are written again.
-func (rules Rules) CheckWritable(start Wall) error {
+func (rules Rules) CheckWritable(start LocalTime) error {
 	if !rules.Same(rules.written(), start) {
 		return fault.New(fault.Unsupported, "This would rewrite a repeat rule that EventKit cannot write as it is.").WithFix("Give a new repeat as well, or make the change in the app.")
 	}
@@ -127,7 +132,7 @@ func (rules Rules) CheckWritable(start Wall) error {
 }
 
 // From gives the rules of the part of a series that begins at a later occurrence.
-func (rules Rules) From(start, occurrence Wall) Rules {
+func (rules Rules) From(start, occurrence LocalTime) Rules {
 	rules = slices.Clone(rules)
 	for i, r := range rules {
 		if r.Count > 0 {
@@ -138,7 +143,7 @@ func (rules Rules) From(start, occurrence Wall) Rules {
 }
 
 // Dated gives the same dates with an end in place of a count.
-func (rules Rules) Dated(start Wall) Rules {
+func (rules Rules) Dated(start LocalTime) Rules {
 	rules = slices.Clone(rules)
 	for i, r := range rules {
 		if dates := r.dates(start, start+Horizon); r.Count > 0 && len(dates) == r.Count {
@@ -149,7 +154,7 @@ func (rules Rules) Dated(start Wall) Rules {
 }
 
 // Moved makes the rules follow a new start: their end, and a single weekday or day of the month.
-func (rules Rules) Moved(from, to Wall) Rules {
+func (rules Rules) Moved(from, to LocalTime) Rules {
 	rules = slices.Clone(rules)
 	for i := range rules {
 		r := &rules[i]
@@ -170,7 +175,7 @@ func (rules Rules) Moved(from, to Wall) Rules {
 }
 
 // CheckStart refuses a start that is not the rule's first date, since what EventKit does then is unknown.
-func (rules Rules) CheckStart(start Wall) error {
+func (rules Rules) CheckStart(start LocalTime) error {
 	if len(rules) != 1 {
 		return nil
 	}
@@ -184,4 +189,4 @@ func (rules Rules) CheckStart(start Wall) error {
 	return nil
 }
 
-func (w Wall) day() string { return w.UTC().Format("Mon " + time.DateOnly) }
+func (w LocalTime) day() string { return w.UTC().Format("Mon " + time.DateOnly) }

@@ -1,4 +1,4 @@
-/* exported findEvent, lookAt, addressOf */
+/* exported findEvent, readSeries, addressOf */
 /* global text, seconds, itemsOf, isNil, eventsBetween, toWall, zoneNamed, describeItem, describePlace, fromWall, flag, is, part */
 
 // How far from its date an occurrence is looked for, and how far ahead a series.
@@ -85,7 +85,7 @@ function findEvent(store, { id, occurrence }) {
 
 // Describes an event or a whole series. EventKit does not tell a series' exceptions, so its
 // occurrences are listed: regular ones by their start, and the others in full.
-function lookAt(store, { id, near }) {
+function readSeries(store, { id, near }) {
   const found = store.eventWithIdentifier(id);
   const first = isNil(found) ? null : describeEvent(found);
   if (first ? !first.occurrence : !near) return { first };

@@ -1,5 +1,5 @@
 /* exported main */
-/* global openStore, listCalendars, eventsBetween, describeEvent, lookAt, mayMatch, itemsOf, isNil, text, addressOf, describeAll */
+/* global openStore, listCalendars, eventsBetween, describeEvent, readSeries, mayMatch, itemsOf, isNil, text, addressOf, describeAll */
 
 function passes(prefilter, event) {
   const organizer = event.organizer;
@@ -14,13 +14,13 @@ function passes(prefilter, event) {
   return mayMatch(prefilter, texts);
 }
 
-function main({ range, prefilter, look }) {
+function main({ range, prefilter, series }) {
   const store = openStore(0);
   const events = range ? eventsBetween(store, range[0], range[1], null) : [];
   return {
     calendars: listCalendars(store, 0),
     seen: events.length,
     events: describeAll(events, (event) => !prefilter || passes(prefilter, event), describeEvent),
-    look: look ? lookAt(store, look) : {},
+    series: series ? readSeries(store, series) : {},
   };
 }

@@ -1,6 +1,6 @@
 /* exported main */
 /* global refuse, openStore, commit, dateAt, fromWall, zoneNamed, same, setItem, makePlace, flag, is */
-/* global describeEvent, findEvent, lookAt, seriesOf */
+/* global describeEvent, findEvent, readSeries, seriesOf */
 
 // The order matters: all-day clears the zone, and a zone makes the event timed again.
 function setWhen(event, when, zone) {
@@ -42,5 +42,5 @@ function carryOut(store, { target, expect, want, set, onward }) {
 function main({ steps, near }) {
   const store = openStore(0);
   const id = steps.map((step) => carryOut(store, step)).pop();
-  return id ? lookAt(store, { id, near }) : {};
+  return id ? readSeries(store, { id, near }) : {};
 }

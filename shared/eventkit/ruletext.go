@@ -10,7 +10,7 @@ import (
 )
 
 // Shown describes the rules of an item that starts at start.
-func (rules Rules) Shown(start Wall) result.Repeat {
+func (rules Rules) Shown(start LocalTime) result.Repeat {
 	return result.Repeat{Recurring: len(rules) > 0, Rule: rules.String(start), Words: joined(rules, "; and ", func(r Rule) string { return r.words(start) })}
 }
 
@@ -41,7 +41,7 @@ func (d Weekday) words() string {
 	return "the " + ordinal(d.Week) + " " + time.Weekday(d.Day-1).String()
 }
 
-func (r Rule) words(start Wall) string {
+func (r Rule) words(start LocalTime) string {
 	unit := [...]string{"day", "week", "month", "year"}[r.Frequency]
 	text := "every " + unit
 	if r.Interval > 1 {

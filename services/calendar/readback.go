@@ -13,7 +13,7 @@ const seriesYears = 3
 
 func (w when) instants(mac *time.Location) (start, end time.Time) {
 	if w.Zone == "" {
-		return eventkit.Wall(w.Start).In(mac), eventkit.Wall(w.End).In(mac)
+		return eventkit.LocalTime(w.Start).In(mac), eventkit.LocalTime(w.End).In(mac)
 	}
 	return time.Unix(w.Start, 0), time.Unix(w.End, 0)
 }
@@ -22,7 +22,7 @@ func (w when) same(other when) bool {
 	return w.AllDay == other.AllDay && w.Start == other.Start && w.End == other.End && eventkit.SameZone(w.Zone, other.Zone)
 }
 
-// holds goes by instants, to the minute. Only a series depends on its zone.
+// holds reports the same start and end as want, to the minute. The zones must agree only for a series.
 func (w when) holds(want when, repeats bool, mac *time.Location) bool {
 	start, end := w.instants(mac)
 	wantStart, wantEnd := want.instants(mac)
@@ -30,15 +30,16 @@ func (w when) holds(want when, repeats bool, mac *time.Location) bool {
 		(!repeats || eventkit.SameClocks(w.zone(mac), want.zone(mac), start, seriesYears))
 }
 
-// lacks names the fields that do not hold all that want means.
+// lacks names the fields in which something of want is absent. What the Mac added does not count.
 func (f fields) lacks(want fields, mac *time.Location) []string {
 	repeats := len(want.Rules) > 0
 	var anchor int64
-	if start, _ := want.When.instants(mac); !repeats {
+	if !repeats {
+		start, _ := want.When.instants(mac)
 		anchor = start.Unix()
 	}
 	// A calendar without availability counts an event as busy.
-	return append(f.Lacks(want.Item, want.When.wall(mac), anchor), eventkit.Named(ownFields,
+	return append(f.Lacks(want.Item, want.When.localStart(mac), anchor), eventkit.NamesWhere(ownFields,
 		!f.Place.Holds(want.Place), want.Availability >= 0 && max(0, f.Availability) != want.Availability, !f.When.holds(want.When, repeats, mac))...)
 }
 
@@ -63,7 +64,8 @@ func (f fields) missing(want fields, before *fields, mac *time.Location) []strin
 	return found.Missing()
 }
 
-// missing leaves to the Mac what it decides by whether an event is all-day, where the call did not ask for it.
+// missing names the fields that the change failed to write. macOS picks its own availability and
+// alerts for an event that is new, or becomes all-day or timed. That is accepted unless the call named them.
 func (c eventChange) missing(now fields, mac *time.Location) []string {
 	want := c.Want.fields
 	if c.Before == nil {
@@ -72,8 +74,9 @@ func (c eventChange) missing(now fields, mac *time.Location) []string {
 		}
 		return now.missing(want, nil, mac)
 	}
-	before := c.changed(mac)
-	if asked := before.differences(want, mac); before.When.AllDay != want.When.AllDay {
+	before := c.presentFields(mac)
+	if before.When.AllDay != want.When.AllDay {
+		asked := before.differences(want, mac)
 		if !slices.Contains(asked, "alarms") && !c.AsksAlerts {
 			want.Alarms = slices.DeleteFunc(slices.Clone(want.Alarms), eventkit.Alarm.IsRelative)
 			before.Alarms = want.Alarms
@@ -87,7 +90,7 @@ func (c eventChange) missing(now fields, mac *time.Location) []string {
 
 // adjusted tells how what was stored differs from what was wanted.
 func (c eventChange) adjusted(stored fields, p viewpoint) []result.Adjustment {
-	if stored.Rules.Same(c.Want.Rules, c.Want.When.wall(p.mac)) {
+	if stored.Rules.Same(c.Want.Rules, c.Want.When.localStart(p.mac)) {
 		stored.Rules = c.Want.Rules // Kairos itself may have written them in other words
 	}
 	return eventkit.Adjusted(p.show(event{fields: c.Want.fields}, c.In), p.show(event{fields: stored}, c.In), previewed...)

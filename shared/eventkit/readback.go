@@ -25,20 +25,21 @@ func (c Comparison) Missing() []string {
 	for _, name := range c.Asked {
 		// An edit of white space means nothing new, so only a changed item shows that it was made.
 		ignored := len(c.Moved) == 0 && (name == "title" || name == "notes")
-		if (ignored || slices.Contains(c.Unlike, name)) && !slices.Contains(c.Moved, name) && !slices.Contains(missing, name) {
+		isWrong := ignored || slices.Contains(c.Unlike, name)
+		if isWrong && !slices.Contains(c.Moved, name) && !slices.Contains(missing, name) {
 			missing = append(missing, name)
 		}
 	}
 	return missing
 }
 
-// Lacks names the fields that do not hold all that want means. Rules count from start.
+// Lacks names the fields in which something of want is absent. Rules count from start.
 // Relative alarms count from anchor, in epoch seconds, which is 0 where they have no one moment.
-func (i Item) Lacks(want Item, start Wall, anchor int64) []string {
+func (i Item) Lacks(want Item, start LocalTime, anchor int64) []string {
 	lacksAlarm := slices.ContainsFunc(want.Alarms, func(wanted Alarm) bool {
 		return !slices.ContainsFunc(i.Alarms, func(a Alarm) bool { return a.holds(wanted, anchor) })
 	})
-	return Named(ItemFields, i.CalendarID != want.CalendarID, !SameWords(i.Title, want.Title), !holdsText(i.Notes, want.Notes),
+	return NamesWhere(ItemFields, i.CalendarID != want.CalendarID, !SameWords(i.Title, want.Title), !holdsText(i.Notes, want.Notes),
 		want.URL != "" && addressOf(i.URL) != addressOf(want.URL), lacksAlarm, !i.Rules.Same(want.Rules, start))
 }
 
@@ -51,7 +52,9 @@ func SameWords(a, b string) bool { return words(a) == words(b) }
 func holdsText(text, want string) bool { return strings.Contains(words(text), words(want)) }
 
 func (a Alarm) holds(want Alarm, anchor int64) bool {
-	ringsThen := a.At == want.At && a.Offset == want.Offset || anchor != 0 && a.moment(anchor) == want.moment(anchor)
+	sameSpelling := a.At == want.At && a.Offset == want.Offset
+	sameMoment := anchor != 0 && a.moment(anchor) == want.moment(anchor)
+	ringsThen := sameSpelling || sameMoment
 	return a.Proximity == want.Proximity && (a.Proximity != 0 || ringsThen) && a.Place.Holds(want.Place) &&
 		(want.Email == "" || strings.EqualFold(a.Email, want.Email)) && (a.OpensURL || !want.OpensURL)
 }
@@ -85,7 +88,7 @@ func SameZone(a, b string) bool {
 // SameClocks reports whether two zones show the same time from a moment on, for some years.
 func SameClocks(a, b *time.Location, from time.Time, years int) bool {
 	for at, until := from, from.AddDate(years, 0, 0); !at.After(until); at = at.Add(7 * 24 * time.Hour) {
-		if WallOf(at.In(a)) != WallOf(at.In(b)) {
+		if LocalTimeOf(at.In(a)) != LocalTimeOf(at.In(b)) {
 			return false
 		}
 	}

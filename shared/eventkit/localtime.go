@@ -6,34 +6,34 @@ import (
 	"kairos/shared/macos/clock"
 )
 
-// Wall is what clocks show, in seconds as if that were UTC. Adding days to it keeps the time
+// LocalTime is what clocks show, in seconds as if that were UTC. Adding days to it keeps the time
 // of day across clock changes.
-type Wall int64
+type LocalTime int64
 
-// Day is the length of a day in wall time.
-const Day Wall = 24 * 60 * 60
+// Day is the length of a day in local time.
+const Day LocalTime = 24 * 60 * 60
 
-// WallOf is what the clocks of t's zone show at t.
-func WallOf(t time.Time) Wall {
+// LocalTimeOf is what the clocks of t's zone show at t.
+func LocalTimeOf(t time.Time) LocalTime {
 	_, east := t.Zone()
-	return Wall(t.Unix() + int64(east))
+	return LocalTime(t.Unix() + int64(east))
 }
 
 // UTC gives its date and time of day.
-func (w Wall) UTC() time.Time { return time.Unix(int64(w), 0).UTC() }
+func (w LocalTime) UTC() time.Time { return time.Unix(int64(w), 0).UTC() }
 
 // Midnight begins its day.
-func (w Wall) Midnight() Wall { return w - (w%Day+Day)%Day }
+func (w LocalTime) Midnight() LocalTime { return w - (w%Day+Day)%Day }
 
 // In is the moment at which a zone's clocks show w: the earlier of two, or the one after the
 // gap when they skip it.
-func (w Wall) In(zone *time.Location) time.Time {
-	with := func(near Wall) time.Time {
+func (w LocalTime) In(zone *time.Location) time.Time {
+	with := func(near LocalTime) time.Time {
 		_, east := near.UTC().In(zone).Zone()
-		return (w - Wall(east)).UTC().In(zone)
+		return (w - LocalTime(east)).UTC().In(zone)
 	}
 	before, after := with(w-Day), with(w+Day)
-	if WallOf(before) != w && WallOf(after) == w {
+	if LocalTimeOf(before) != w && LocalTimeOf(after) == w {
 		return after
 	}
 	return before

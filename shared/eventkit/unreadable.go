@@ -10,35 +10,35 @@ import (
 	"kairos/shared/tool"
 )
 
-// Unread names the parts of an item that the bridge failed on.
-type Unread []string
+// Unreadable names the parts of an item that the bridge failed on.
+type Unreadable []string
 
 // wholeItem is the part that stands for an item of which only its calendar is known.
 const wholeItem = "item"
 
-// IsWhole reports that the item cannot be shown at all.
-func (u Unread) IsWhole() bool { return slices.Contains(u, wholeItem) }
+// IsWholeItem reports that the item cannot be shown at all.
+func (u Unreadable) IsWholeItem() bool { return slices.Contains(u, wholeItem) }
 
 // Refusal is the error, or nil, for a change: what was not read could be neither checked nor restored.
-func (u Unread) Refusal() error {
+func (u Unreadable) Refusal() error {
 	if len(u) == 0 {
 		return nil
 	}
 	return fault.New(fault.Unsupported, "macOS failed to hand over this item's %s, so Kairos does not change it.", fault.Term(strings.Join(u, " and ")))
 }
 
-// UnreadCounts counts items by the part that is unread.
-type UnreadCounts map[string]int
+// UnreadableCounts counts items by the part that could not be read.
+type UnreadableCounts map[string]int
 
 // Add counts one item.
-func (c UnreadCounts) Add(u Unread) {
+func (c UnreadableCounts) Add(u Unreadable) {
 	for _, part := range u {
 		c[part]++
 	}
 }
 
 // Gaps are for a result's incomplete. noun is "event" or "reminder".
-func (c UnreadCounts) Gaps(noun string) (gaps []tool.Gap) {
+func (c UnreadableCounts) Gaps(noun string) (gaps []tool.Gap) {
 	for _, part := range slices.Sorted(maps.Keys(c)) {
 		what := fmt.Sprint(c[part], " ", noun)
 		if c[part] > 1 {

@@ -41,8 +41,10 @@ func TestZonesAreComparedByTheirClocks(t *testing.T) {
 	for pair, want := range map[[2]string]bool{
 		{"UTC", "GMT"}: true, {"Asia/Calcutta", "Asia/Kolkata"}: true, {"Europe/Berlin", "Europe/Paris"}: false, {"", "GMT"}: false, {"Here", "There"}: false,
 	} {
-		if SameZone(pair[0], pair[1]) != want {
-			t.Errorf("%v: want %v", pair, want)
-		}
+		t.Run(pair[0]+" and "+pair[1], func(t *testing.T) {
+			if got := SameZone(pair[0], pair[1]); got != want {
+				t.Errorf("got %v, want %v", got, want)
+			}
+		})
 	}
 }

@@ -11,28 +11,29 @@ import (
 const seriesYears = 3
 
 func (d date) same(other date) bool {
-	return d.Wall == other.Wall && d.HasTime == other.HasTime && eventkit.SameZone(d.Zone, other.Zone)
+	return d.Local == other.Local && d.HasTime == other.HasTime && eventkit.SameZone(d.Zone, other.Zone)
 }
 
 // storableStart gives the start in the form and zone of the due date. A reminder has one zone,
 // and any other start would move the due date into its own, or strip its time.
 func (p viewpoint) storableStart(f fields) date {
-	if !f.Start.isSet() || !f.Due.isSet() || !f.Start.HasTime && !f.Due.HasTime {
+	bothAreDays := !f.Start.HasTime && !f.Due.HasTime
+	if !f.Start.isSet() || !f.Due.isSet() || bothAreDays {
 		return f.Start
 	}
-	wall := eventkit.WallOf(p.moment(f.Start).Time.In(p.zone(f.Due)))
+	local := eventkit.LocalTimeOf(p.moment(f.Start).Time.In(p.zone(f.Due)))
 	// Floating midnight reads back as a day.
-	return date{wall, f.Due.Zone != "" || wall != wall.Midnight(), f.Due.Zone}
+	return date{local, f.Due.Zone != "" || local != local.Midnight(), f.Due.Zone}
 }
 
 // instant does not depend on the call's zone, as moment does for a day.
-func (p viewpoint) instant(d date) time.Time { return d.Wall.In(p.zone(d)) }
+func (p viewpoint) instant(d date) time.Time { return d.Local.In(p.zone(d)) }
 
 func (p viewpoint) sameMinute(a, b date) bool {
 	return a.isSet() == b.isSet() && p.instant(a).Sub(p.instant(b)).Abs() < time.Minute
 }
 
-// lacks names the fields of f that do not hold all that want means.
+// lacks names the fields of f in which something of want is absent. What the Mac added does not count.
 func (p viewpoint) lacks(f, want fields) []string {
 	var anchor int64
 	if want.Due.isSet() {
@@ -40,7 +41,7 @@ func (p viewpoint) lacks(f, want fields) []string {
 	}
 	holdsDue := f.Due.HasTime == want.Due.HasTime && p.sameMinute(f.Due, want.Due) &&
 		(len(want.Rules) == 0 || eventkit.SameClocks(p.zone(f.Due), p.zone(want.Due), p.instant(want.Due), seriesYears))
-	return append(f.Lacks(want.Item, want.Due.Wall, anchor), eventkit.Named(ownFields,
+	return append(f.Lacks(want.Item, want.Due.Local, anchor), eventkit.NamesWhere(ownFields,
 		!holdsDue, want.Start.isSet() && !p.sameMinute(f.Start, want.Start), f.priority() != want.priority(), f.Completed != want.Completed)...)
 }
 
@@ -78,5 +79,5 @@ func (c reminderChange) adjusted(stored fields, p viewpoint) []result.Adjustment
 	if c.AskedStart.isSet() {
 		asked.Start = c.AskedStart
 	}
-	return eventkit.Adjusted(p.show(reminder{fields: asked}, c.Lists[1]), p.show(reminder{fields: stored}, c.Lists[1]), previewed...)
+	return eventkit.Adjusted(p.show(reminder{fields: asked}, c.listAfter()), p.show(reminder{fields: stored}, c.listAfter()), previewed...)
 }
