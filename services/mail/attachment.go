@@ -18,7 +18,7 @@ import (
 )
 
 type attachmentJob struct {
-	address
+	rowAddress
 	Name string `json:"name"`
 	// Namesake counts the earlier files with the same name.
 	Namesake int    `json:"namesake"`
@@ -46,7 +46,8 @@ func (s *service) extract(ctx context.Context, r *row, c content, index int, sta
 	if err != nil && !fault.Is(err, fault.Internal) {
 		return "", err
 	}
-	if info, missing := os.Stat(path); err != nil || missing != nil || !c.isWholeFile(file, int(info.Size())) {
+	info, statErr := os.Stat(path)
+	if err != nil || statErr != nil || !c.isWholeFile(file, int(info.Size())) {
 		return "", fault.New(fault.NotApplied, "Mail did not hand over the whole attachment %s; it may not be downloaded.", safetext.Quote(file.Name)).
 			WithFix("Open the message in Mail while online, and call again.")
 	}
@@ -61,7 +62,8 @@ func (c content) isWholeFile(file message.Attachment, written int) bool {
 	// Mail's figure may be that of the file in base64, with its line ends.
 	const leastShare, mostShare = 0.72, 0.76
 	share := float64(written) / float64(max(file.Size, 1))
-	return written >= file.Size || leastShare < share && share < mostShare
+	fitsBase64 := leastShare < share && share < mostShare
+	return written >= file.Size || fitsBase64
 }
 
 func namesakes(all []message.Attachment, name string) (positions []int) {
@@ -93,9 +95,9 @@ type saveArgs struct {
 
 // saving is the journal's record of saving an attachment.
 type saving struct {
-	Message spot   `json:"message"`
-	Index   int    `json:"index"`
-	Name    string `json:"name"`
+	Message messageRef `json:"message"`
+	Index   int        `json:"index"`
+	Name    string     `json:"name"`
 	files.Saving
 }
 
@@ -117,7 +119,7 @@ func findAttachment(wanted string, all []message.Attachment) (int, error) {
 }
 
 func (s *service) planSave(ctx context.Context, call worker.Call, args saveArgs) (none change.Plan, err error) {
-	v, err := s.view(ctx, call, fresh)
+	v, err := s.view(ctx, call, freshFor)
 	if err != nil {
 		return none, err
 	}
@@ -138,9 +140,9 @@ func (s *service) planSave(ctx context.Context, call worker.Call, args saveArgs)
 	}
 	name := c.Attachments[index].Name
 	return s.saveOperation().Plan(change.Plan{Outline: change.Outline{
-		Action: "save", Summary: "Save the attachment " + safetext.Quote(name) + " of " + safetext.Quote(r.head.Subject), FromOthers: !r.box.holdsOwn(),
+		Action: "save", Summary: "Save the attachment " + safetext.Quote(name) + " of " + safetext.Quote(r.head.Subject), FromOthers: !r.box.holdsOwnMail(),
 		Needs: []access.Need{need(access.Read, r.box)}, NoUndo: "Kairos does not remove files; delete it from the attachment folder yourself.",
-	}}, saving{Message: spotOf(r), Index: index, Name: name, Saving: files.Saving{Folder: files.Folder(call.Files)}}), nil
+	}}, saving{Message: refOf(r), Index: index, Name: name, Saving: files.Saving{Folder: files.Folder(call.Files)}}), nil
 }
 
 func (s *service) saveOperation() worker.Operation[saving, string] {
@@ -153,7 +155,7 @@ func (d saving) outcome(path string) worker.Outcome[string] {
 
 func (s *service) save(ctx context.Context, v view, run worker.Run[saving]) (none worker.Outcome[string], err error) {
 	d := run.Data
-	r, err := s.revisit(ctx, v, d.Message)
+	r, err := s.findAgain(ctx, v, d.Message)
 	if err != nil {
 		return none, err
 	}

@@ -16,22 +16,23 @@ const (
 	mostBatchChars      = 2 << 20
 )
 
-// address is how a script finds a message.
-type address struct {
+// rowAddress is how a script finds a message.
+type rowAddress struct {
 	Place place `json:"place"`
 	Row   int   `json:"row"`
 }
 
-func (r *row) address() address { return address{r.box.place, r.id} }
+func (r *row) address() rowAddress { return rowAddress{r.box.place, r.id} }
 
 type bodiesJob struct {
-	Messages []address `json:"messages"`
+	Messages []rowAddress `json:"messages"`
 	// SourceBytes is 0 to get only Mail's own plain text.
 	SourceBytes int `json:"source_bytes"`
 	MostChars   int `json:"most_chars"`
 }
 
-// fetchedBody has Content and Attachments, Mail's own view, unless Source Fits the size.
+// fetchedBody is a message as the script read it. Fits says that Source has the stated Size.
+// Otherwise Content and Attachments hold Mail's own text and list of files.
 type fetchedBody struct {
 	Size        int                  `json:"size"`
 	Source      string               `json:"source"`
@@ -83,18 +84,22 @@ var (
 	errNotArrived = fault.New(fault.Unavailable, "The message has not arrived whole: Mail has yet to download a part of it.").WithFix(fixDownload)
 )
 
-// fromSource judges by the size and, since not every kind of account need count it alike, by
-// the message's structure and by whether Mail shows it.
+// fromSource parses the source, and judges whether all of it has arrived. Accounts may count
+// the size differently, so the message's structure and whether Mail shows it count too.
 func (f fetchedBody) fromSource() content {
 	source := message.NewSource(f.Source, f.Size)
 	c := content{Body: source.Parse(), source: source.String()}
 	hasEmptyFile := slices.ContainsFunc(c.Attachments, func(file message.Attachment) bool { return file.Size == 0 && !file.NotArrived })
-	whole := f.Fits || source.Fits() || c.Closed && (source.Reaches() || !hasEmptyFile) || source.Reaches() && f.showsAnything()
+	hasStatedSize := f.Fits || source.Fits()
+	endsProperly := c.Closed && (source.Reaches() || !hasEmptyFile)
+	isLongEnoughAndShown := source.Reaches() && f.showsAnything()
+	whole := hasStatedSize || endsProperly || isLongEnoughAndShown
 	switch {
 	case !whole && !c.Multipart && c.Attachments == nil && f.showsAnything():
 		c.Garbled = true // Mail has the text, whatever the source lacks
 	case !whole || c.LacksText:
-		c.fragment, c.Attachments = true, nil
+		c.fragment = true
+		c.Attachments = nil
 	}
 	return c
 }
@@ -110,10 +115,13 @@ func (f fetchedBody) fromMail() content {
 
 // parse asks Mail for its own text where the source does not give one.
 func (s *service) parse(ctx context.Context, r *row, f fetchedBody) (c content, err error) {
-	if f.Source != "" {
+	switch {
+	case f.Source != "":
 		c = f.fromSource()
-	} else if c = f.fromMail(); f.Content == nil {
-		return c, errNoBody
+	case f.Content != nil:
+		c = f.fromMail()
+	default:
+		return f.fromMail(), errNoBody
 	}
 	if c.Garbled && !c.fragment {
 		if c.Text, err = s.ownText(ctx, r); err != nil {
@@ -121,7 +129,7 @@ func (s *service) parse(ctx context.Context, r *row, f fetchedBody) (c content, 
 		}
 		c.byMail = true
 	}
-	if r.box.holdsOwn() {
+	if r.box.holdsOwnMail() {
 		c.Text = message.Unwrap(c.Text)
 	}
 	return c, nil

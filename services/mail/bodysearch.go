@@ -45,9 +45,10 @@ func (s *service) scanFor(words fold.Query) *bodyScan {
 
 // searchBodies reads the candidates, newest first, until the page is full or the time is up.
 func (s *service) searchBodies(ctx context.Context, v view, q query, candidates []*row, response *result.MailSearch) (hits []*row, snippets map[*row]string, err error) {
-	ctx, cancel := sparing(ctx, pageTime)
+	ctx, cancel := reservingTime(ctx, pageTime)
 	defer cancel()
-	scan, done := s.scanFor(q.body), 0
+	scan := s.scanFor(q.body)
+	done := 0
 	// A text that Mail does not give is passed over for this call only.
 	withheld := map[*row]bool{}
 	isUnread := func(r *row) bool { _, read := scan.snippets[r]; return !read && !withheld[r] }
@@ -80,7 +81,8 @@ func (s *service) searchBodies(ctx context.Context, v view, q query, candidates 
 		response.Incomplete = append(response.Incomplete, tool.Gap{What: "the text of " + count(unsearched, "message"), Why: whyWithheld})
 	}
 	covered := &result.MailBodiesSearched{Searched: done - unsearched, Of: len(candidates)}
-	if response.Searched.Bodies = covered; done > 0 {
+	response.Searched.Bodies = covered
+	if done > 0 {
 		covered.BackTo = dates.Time(time.Unix(candidates[done-1].date, 0).In(v.now.Location()))
 	}
 	if done < len(candidates) && len(hits) >= q.offset+q.limit {
@@ -105,9 +107,10 @@ func passage(text string, words fold.Query) string {
 	return strings.Clone(safetext.Shorten(strings.Join(all[at:min(len(all), at+snippetChars)], " "), snippetChars))
 }
 
-// openings gives the start of each message's own text, for as many as there is time.
-func (s *service) openings(ctx context.Context, rows []*row, response *result.MailSearch) (map[*row]string, error) {
-	snippets, withheld := map[*row]string{}, 0
+// openingSnippets gives the start of each message's own text, for as many as there is time.
+func (s *service) openingSnippets(ctx context.Context, rows []*row, response *result.MailSearch) (map[*row]string, error) {
+	snippets := map[*row]string{}
+	withheld := 0
 	for len(rows) > 0 {
 		var bodies []fetchedBody
 		var err error

@@ -65,7 +65,8 @@ type mailDay struct {
 }
 
 func (d mailDay) readAndWrite() {
-	claude, missing := d.claude, map[string]string{"never": "body", "throws": "body"}[d.chosen["mail.reply-body"]]
+	claude := d.claude
+	missing := map[string]string{"never": "body", "throws": "body"}[d.chosen["mail.reply-body"]]
 	claude.Call("mail_read", args{"id": d.id}).Want("body", "See the file.", "mailbox", "INBOX", "incomplete", "")
 	wantSaved(d.mac, claude, d.id, "1", "%PDF\x00")
 	drafts := []simtest.JSON{
@@ -84,7 +85,8 @@ func (d mailDay) readAndWrite() {
 }
 
 func (d mailDay) file() {
-	claude, before := d.claude, places(d.mac, d.subject)
+	claude := d.claude
+	before := places(d.mac, d.subject)
 	claude.Undo(claude.Do("mail_mark", args{"ids": d.id, "color": "green", "read": true}).Want("messages.0.color", "green"))
 	inInbox := args{"subject": d.subject, "mailbox": "inbox"}
 	for _, to := range []string{"trash", "Home/Kept"} {
@@ -93,8 +95,11 @@ func (d mailDay) file() {
 		relabels := ""
 		if to == "trash" {
 			moved = claude.TryDo("mail_trash", args{"ids": id})
-		} else if moved = claude.TryDo("mail_move", args{"ids": id, "mailbox": d.account + "/" + to}); d.account == "Gmail" {
-			relabels = d.chosen["mail.gmail-move"]
+		} else {
+			moved = claude.TryDo("mail_move", args{"ids": id, "mailbox": d.account + "/" + to})
+			if d.account == "Gmail" {
+				relabels = d.chosen["mail.gmail-move"]
+			}
 		}
 		switch {
 		case d.chosen["mail.move"] == "ignored" || relabels == "ignored":

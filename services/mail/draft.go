@@ -3,254 +3,276 @@ package mail
 import (
 	"cmp"
 	"context"
-	"errors"
-	"path/filepath"
-	"slices"
+	"fmt"
 	"strings"
 	"time"
 
 	"kairos/services/mail/message"
 	"kairos/shared/api/change"
 	"kairos/shared/api/result"
+	"kairos/shared/dates"
 	"kairos/shared/fault"
+	"kairos/shared/policy/access"
 	"kairos/shared/storage/files"
+	"kairos/shared/text/rawjson"
+	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
 
-// composition is what the script gets just as it was planned. No field may be left out, since Mail refuses undefined.
-type composition struct {
-	Sender  string            `json:"sender"`
-	To      []message.Address `json:"to"`
-	Cc      []message.Address `json:"cc"`
-	Bcc     []message.Address `json:"bcc"`
-	Subject string            `json:"subject"`
-	// Body is nil to leave Mail's own.
-	Body     *string `json:"body"`
-	Original *spot   `json:"original"`
-	Forwards bool    `json:"forwards"`
-	ReplyAll bool    `json:"reply_all"`
-	Open     bool    `json:"open"`
+type draftArgs struct {
+	To          []string `json:"to" max:"200" help:"In a reply, added to Mail's own"`
+	Cc          []string `json:"cc" max:"200"`
+	Bcc         []string `json:"bcc" max:"200"`
+	Subject     string   `json:"subject"`
+	Body        *string  `json:"body" is:"text" help:"Plain text"`
+	From        string   `json:"from" help:"One of the user's addresses"`
+	Signature   string   `json:"signature" help:"Name, from mail_settings"`
+	Attachments []string `json:"attachments" max:"20" help:"Files in the attachment folder"`
+	ReplyToID   string   `json:"reply_to_id"`
+	ReplyAll    bool     `json:"reply_all"`
+	Quote       bool     `json:"quote" default:"true" help:"Quote the original in a reply"`
+	ForwardID   string   `json:"forward_id"`
+	Replaces    string   `json:"replaces" help:"Id of a draft: it fills what is not given, then goes to the Trash. Previews first"`
+	Open        bool     `json:"open" help:"Leave the window up for the user to press Send"`
 }
 
-// drafting is the journal's record of saving a draft.
-type drafting struct {
-	composition
-	From      string                `json:"from"`
-	Signature *result.MailSignature `json:"signature,omitempty"`
-	Folder    string                `json:"folder"`
-	Files     []files.File          `json:"files,omitempty"`
-	// Quotes has the original's text added below Body.
-	Quotes bool `json:"quotes,omitempty"`
-
-	// Replaced moves the old draft to the Trash. KeepsFiles carries its attachments over.
-	Replaced   *filing `json:"replaced,omitempty"`
-	KeepsFiles bool    `json:"keeps_files,omitempty"`
-
-	// The rest is stored before the first write. Drafts above Highest are new.
-	Begun     bool     `json:"begun,omitempty"`
-	Highest   int      `json:"highest,omitempty"`
-	FileNames []string `json:"file_names,omitempty"`
-	// Quoted stands for Body with the quotation, so that the journal holds no copy of the original.
-	Quoted    digest    `json:"quoted,omitzero"`
-	FirstLook time.Time `json:"first_look,omitzero"`
+func (s *service) draftTool() worker.Tool {
+	return worker.Write[result.DraftSaved](tool.Def{
+		Name: "mail_create_draft", Title: "Save a draft", Effect: tool.Adds, Actions: []access.Action{access.Create}, MayPreview: true,
+		Description:   "Save a new message, reply or forward in Drafts. It is never sent: only the user can send it. Tell the user of any warnings.",
+		Example:       `{"to":["ines@example.com"],"subject":"Friday","body":"Friday works."}`,
+		MakesTestItem: true,
+	}, locked(s, s.planDraft))
 }
 
-func (d drafting) written() string {
-	if d.Body == nil {
-		return ""
-	}
-	return *d.Body
-}
-
-type drafted struct {
-	Draft    spot  `json:"draft"`
-	Replaced filed `json:"replaced,omitzero"`
-}
-
-type draftOrder struct {
-	composition
-	Signature string `json:"signature"`
-	// Carried are staged attachments of another message; Files come from the attachment folder.
-	Carried []string `json:"carried"`
-	Files   []string `json:"files"`
-
-	// subjectEnding is what the window's subject will end with.
-	subjectEnding string
-}
-
-func (s *service) draftOperation() worker.Operation[drafting, drafted] {
-	return worker.Operation[drafting, drafted]{
-		Name: "draft", Apply: applying(s, s.draft), Settle: settling(s, s.settleDraft),
-		Undo: locked(s, func(ctx context.Context, call worker.Call, done worker.Done[drafting, drafted]) (change.Plan, error) {
-			all := []inverse{{now: done.After.Draft}}
-			if done.Data.Replaced != nil {
-				all = append(all, done.Data.Replaced.inverses(done.After.Replaced)...)
-			}
-			return s.planInverses(ctx, call, all, done.After.Replaced.At, done.Renames)
-		}),
-	}
-}
-
-// draftBoxes are the Drafts of the accounts that have the sender's address.
-func (d drafting) draftBoxes(v view) []*mailbox {
-	return keep(v.boxes(), func(b *mailbox) bool {
-		return b.role == roleDrafts && b.account.Enabled && (b.account.isLocal() || b.account.address(d.From) != "")
-	})
-}
-
-// order stages the files and completes the body.
-func (s *service) order(ctx context.Context, v view, d *drafting, stage files.Stage) (o draftOrder, err error) {
-	o = draftOrder{composition: d.composition, subjectEnding: d.Subject}
-	if d.Signature != nil {
-		o.Signature = d.Signature.Name
-	}
-	if d.Original != nil {
-		err = s.addOriginal(ctx, v, d, &o, stage)
-	}
-	if d.Replaced != nil && err == nil {
-		var r *row
-		var c content
-		if r, c, err = s.reread(ctx, v, d.Replaced.Steps[0].Before, d.KeepsFiles); err == nil {
-			err = s.carry(ctx, r, c, &o, stage)
-		}
-	}
-	for i := 0; err == nil && i < len(d.Files); i++ {
-		var path string
-		path, err = stage.Take(files.Folder(d.Folder), d.Files[i])
-		o.Files = append(o.Files, path)
-	}
-	for _, path := range slices.Concat(o.Carried, o.Files) {
-		d.FileNames = append(d.FileNames, filepath.Base(path))
-	}
-	return o, err
-}
-
-// reread finds a message again, and reads it if its content is needed.
-func (s *service) reread(ctx context.Context, v view, at spot, needed bool) (r *row, c content, err error) {
-	if r, err = s.revisit(ctx, v, at); err == nil && needed {
-		c, err = s.wholeContent(ctx, r, mostFileSourceBytes)
-	}
-	return r, c, err
-}
-
-// addOriginal quotes what is answered or forwarded. In a forward without a body Mail does that
-// itself, and only the files to expect are noted.
-func (s *service) addOriginal(ctx context.Context, v view, d *drafting, o *draftOrder, stage files.Stage) error {
-	r, c, err := s.reread(ctx, v, *d.Original, d.Quotes || d.Forwards)
+func (args draftArgs) check() error {
 	switch {
-	case errors.Is(err, errNotArrived) && !d.Forwards:
-		return fault.New(fault.Unavailable, "The message has not arrived whole, so it cannot be quoted.").WithFix("Open it in Mail while online and call again, or set quote to false.")
-	case err != nil:
-		return err
-	case d.Forwards && c.lacksAny():
-		return errNotArrived
-	}
-	o.subjectEnding = cmp.Or(d.Subject, message.Topic(r.head.Subject))
-	if !d.Quotes {
-		for _, file := range keep(c.Attachments, func(file message.Attachment) bool { return !file.Unnamed }) {
-			d.FileNames = append(d.FileNames, files.CleanName(file.Name))
-		}
-		return nil
-	}
-	o.Body = new(d.written() + "\n\n" + v.quotation(r, c.Text, d.Forwards))
-	if d.Quoted = digestOf(essence(*o.Body)); !d.Forwards {
-		return nil
-	}
-	return s.carry(ctx, r, c, o, stage)
-}
-
-func (s *service) carry(ctx context.Context, r *row, c content, o *draftOrder, stage files.Stage) error {
-	for i := range c.Attachments {
-		path, err := s.extract(ctx, r, c, i, stage)
-		if err != nil {
-			return err
-		}
-		o.Carried = append(o.Carried, path)
+	case args.ReplyToID != "" && args.ForwardID != "":
+		return fault.New(fault.InvalidInput, "A draft is a reply or a forward, not both.")
+	case args.ReplyAll && args.ReplyToID == "":
+		return fault.New(fault.InvalidInput, "reply_all needs reply_to_id.")
+	case hasLineBreak(args.Subject):
+		return fault.New(fault.InvalidInput, "The subject must be one line.").WithFix("Take out the line break, or move the rest into the body.")
+	case args.Body == nil && len(args.To)+len(args.Cc)+len(args.Bcc)+len(args.Attachments) == 0 && args.Subject+args.ReplyToID+args.ForwardID+args.Replaces == "":
+		return fault.New(fault.InvalidInput, "The draft would be empty.").WithFix("Give to, subject or body.")
 	}
 	return nil
 }
 
-func (s *service) draft(ctx context.Context, v view, run worker.Run[drafting]) (none worker.Outcome[drafted], err error) {
-	d := run.Data
-	checkpoint := func() error { return run.Checkpoint(ctx, d) }
-	stage, err := files.NewStage()
-	if err != nil {
+func hasLineBreak(text string) bool { return strings.ContainsAny(text, "\r\n\v\f\u0085\u2028\u2029") }
+
+// oneLine keeps text of other people's, or of Mail's settings, from starting a header.
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func parseRecipients(name string, given []string) (all []message.Address, err error) {
+	for _, text := range given {
+		list, err := message.ParseAddresses(strings.TrimRight(text, ",; "))
+		if err != nil {
+			list, err = message.ParseAddresses(strings.ReplaceAll(text, ";", ","))
+		}
+		if err != nil || len(list) == 0 || hasLineBreak(text+message.Join(list)) {
+			return nil, fault.New(fault.InvalidInput, "%s in %s is not an address on one line.", safetext.Quote(text), fault.Term(name)).
+				WithFix(`Write ines@example.com or "Carvalho, Ines" <ines@example.com>; contacts_search finds addresses.`)
+		}
+		all = append(all, list...)
+	}
+	return all, nil
+}
+
+// draftPlan is a draft being planned.
+type draftPlan struct {
+	view view
+	args draftArgs
+	data drafting
+	plan change.Plan
+	// original is what is answered or forwarded; old is the draft that is replaced.
+	original, old *row
+}
+
+func (s *service) planDraft(ctx context.Context, call worker.Call, args draftArgs) (none change.Plan, err error) {
+	if err := args.check(); err != nil {
 		return none, err
 	}
-	defer stage.Close()
-	o, err := s.order(ctx, v, &d, stage)
-	if err != nil {
-		return none, err
+	asked := composition{Subject: args.Subject, ReplyAll: args.ReplyAll, Forwards: args.ForwardID != "", Open: args.Open}
+	p := draftPlan{args: args, data: drafting{composition: asked, Folder: call.Files}}
+	if args.Body != nil {
+		p.data.Body = new(strings.ReplaceAll(*args.Body, "\r\n", "\n"))
 	}
-	boxes := d.draftBoxes(v)
-	if boxes == nil {
-		return none, fault.New(fault.Unsupported, "Mail shows no Drafts mailbox for this account, so a draft could not be read back.").WithFix("Save one draft in Mail by hand, and call again.")
-	}
-	if err := s.listIDs(ctx, boxes); err != nil {
-		return none, err
-	}
-	d.Begun, d.Highest = true, highestID(boxes)
-	if err := checkpoint(); err != nil {
-		return none, err
-	}
-	saved, err := s.compose(ctx, v, d, o)
-	if err != nil {
-		return none, err
-	}
-	if saved == nil {
-		return none, fault.New(fault.OutcomeUnknown, "Mail accepted the draft, but it does not show in Drafts yet.")
-	}
-	var landings []landing
-	if d.Replaced != nil && saved.missing == nil {
-		if landings, err = s.file(ctx, v, d.Replaced, checkpoint); err != nil && !fault.Is(err, fault.Conflict) {
+	for _, planPart := range []func(context.Context, *service, worker.Call) error{p.planRecipients, p.planFiles, p.planOriginal, p.planReplacement, p.planSender, p.planSignature} {
+		if err := planPart(ctx, s, call); err != nil {
 			return none, err
 		}
 	}
-	return d.outcome(v, *saved, landings), nil
+	return s.draftOperation().Plan(p.finish(), p.data), nil
 }
 
-func (d drafting) outcome(v view, saved savedDraft, landings []landing) worker.Outcome[drafted] {
-	const shownChars = 4000
-	outcome := worker.Outcome[drafted]{After: drafted{Draft: spotOf(saved.row)}, Created: []string{spotOf(saved.row).item()}}
-	response := result.DraftSaved{Clock: tool.ClockAt(v.now), Missing: saved.missing, Draft: v.showWhole(saved.row, saved.content, readArgs{MaxChars: shownChars})}
-	if d.Original != nil {
-		response.Draft.Origin = tool.Others(true, "to", "cc", "subject", "body", "attachments")
+func (p *draftPlan) planRecipients(context.Context, *service, worker.Call) (err error) {
+	if p.data.To, err = parseRecipients("to", p.args.To); err != nil {
+		return err
 	}
-	if saved.missing != nil {
-		response.Warnings = append(response.Warnings, "Mail saved the draft without this, as given: "+strings.Join(saved.missing, ", ")+". The user has to add it in Mail before sending.")
+	if p.data.Cc, err = parseRecipients("cc", p.args.Cc); err != nil {
+		return err
 	}
-	if saved.hasTwin {
-		response.Warnings = append(response.Warnings, "Drafts also shows an earlier version, which lacks files. The user can remove it.")
-	}
-	if holdsTooMany(saved.content.Attachments, d.FileNames) {
-		response.Warnings = append(response.Warnings, "Mail attached a file more often than asked. The user has to remove the spare one before sending.")
-	}
-	if d.Replaced != nil && landings != nil && landings[0].Arrived {
-		moved := d.Replaced.outcome(v, landings)
-		outcome.After.Replaced, outcome.Renamed, response.Replaced = moved.After, moved.Renamed, new(v.show(landings[0].row))
-	} else if d.Replaced != nil {
-		outcome.NotRemoved, response.Warnings = 1, append(response.Warnings, "The old draft was not moved to the Trash.")
-	}
-	outcome.Result = response
-	return outcome
+	p.data.Bcc, err = parseRecipients("bcc", p.args.Bcc)
+	return err
 }
 
-func (s *service) settleDraft(ctx context.Context, v view, run worker.Run[drafting]) (_ change.Verdict, none worker.Outcome[drafted], _ error) {
-	d := run.Data
-	if !d.Begun {
-		return change.NotLanded, none, nil
+func (p *draftPlan) planFiles(_ context.Context, _ *service, call worker.Call) error {
+	for _, name := range p.args.Attachments {
+		file, err := files.Folder(call.Files).Find(name)
+		if err != nil {
+			return err
+		}
+		p.data.Files = append(p.data.Files, file)
 	}
-	s.changed(d.draftBoxes(v)...)
-	saved, err := s.readBack(ctx, v, d, run.Taken)
-	if err != nil || saved == nil {
-		return change.NotLanded, none, err
+	return nil
+}
+
+// planOriginal writes the quotation itself: Mail's own cannot be read, and a body replaces it.
+func (p *draftPlan) planOriginal(ctx context.Context, s *service, call worker.Call) (err error) {
+	if p.view, err = s.view(ctx, call, 0); err != nil {
+		return err
 	}
-	var landings []landing
-	if d.Replaced != nil && d.Replaced.Begun {
-		if landings, err = s.observe(ctx, v, *d.Replaced, run.Taken); err == nil && !landings[0].Arrived {
-			err = worker.AwaitLateWrite(&d.FirstLook, run.Now, func() error { return run.Checkpoint(ctx, d) })
+	id := p.args.ReplyToID + p.args.ForwardID
+	if id == "" {
+		return nil
+	}
+	if p.original, err = s.resolveOne(ctx, p.view, id, false); err != nil {
+		return err
+	}
+	r := p.original
+	p.data.Original = new(refOf(r))
+	p.plan.FromOthers = !r.box.holdsOwnMail()
+	p.plan.Needs = withNeeds(p.plan.Needs, need(access.Read, r.box))
+	if hasLineBreak(r.head.Subject) && p.data.Subject == "" {
+		prefix := "Re: "
+		if p.data.Forwards {
+			prefix = "Fwd: "
+		}
+		p.data.Subject = prefix + message.Topic(oneLine(r.head.Subject))
+	}
+	switch {
+	case !p.data.Forwards:
+		p.data.Quotes = p.args.Quote
+	case p.data.written() != "":
+		p.data.Quotes = true
+	default:
+		p.data.Body = nil // Mail fills a forward that has no text of its own
+	}
+	return nil
+}
+
+func (v view) quotation(r *row, text string, forwards bool) string {
+	date := dates.Time(time.Unix(r.date, 0).In(v.now.Location()))
+	from := oneLine(message.Join(r.head.From))
+	if forwards {
+		return fmt.Sprintf("Begin forwarded message:\n\nFrom: %s\nSubject: %s\nDate: %s\nTo: %s\n\n%s", from, oneLine(r.head.Subject), date, oneLine(message.Join(r.head.To)), text)
+	}
+	return fmt.Sprintf("On %s, %s wrote:\n\n> %s", date, from, strings.ReplaceAll(text, "\n", "\n> "))
+}
+
+func (p *draftPlan) planReplacement(ctx context.Context, s *service, _ worker.Call) (err error) {
+	if p.args.Replaces == "" {
+		return nil
+	}
+	if p.old, err = s.resolveOne(ctx, p.view, p.args.Replaces, true); err != nil {
+		return err
+	}
+	old := p.old
+	d := &p.data
+	if old.box.role != roleDrafts {
+		return fault.New(fault.InvalidInput, "Only a message in Drafts can be replaced.").WithFix("Search with mailbox drafts for its id.")
+	}
+	trash, err := p.view.mailboxWithRole(old.box.account, roleTrash)
+	if err != nil {
+		return err
+	}
+	c, err := s.wholeContent(ctx, old, mostFileSourceBytes)
+	if err != nil {
+		return err
+	}
+	d.Replaced = &filing{Steps: []step{{ID: p.args.Replaces, Before: refOf(old), To: &trash.place, Removes: true}}}
+	d.KeepsFiles = len(p.args.Attachments) == 0 && !d.Forwards
+	for list, had := range map[*[]message.Address][]message.Address{&d.To: old.head.To, &d.Cc: old.head.Cc, &d.Bcc: old.head.Bcc} {
+		if *list == nil {
+			*list = keep(had, func(a message.Address) bool { return a.Address != "" && !hasLineBreak(a.String()) })
 		}
 	}
-	return change.Landed, d.outcome(v, *saved, landings), err
+	d.Subject = cmp.Or(d.Subject, oneLine(old.head.Subject))
+	if p.args.Body == nil && !d.Forwards {
+		d.Body = &c.Text
+		d.Quotes = false
+	}
+	p.plan.Preview = true
+	p.plan.Removes = 1
+	p.plan.Items = []string{refOf(old).item()}
+	p.plan.Needs = withNeeds(p.plan.Needs, need(access.Delete, old.box))
+	p.plan.Warnings = []string{"The old draft goes to the Trash. The new one is plain text."}
+	if c.source == "" && d.KeepsFiles {
+		p.plan.Warnings = append(p.plan.Warnings, "Only the files that Mail lists are carried over, and it can omit some.")
+	}
+	if old.head.Parents != nil && p.original == nil {
+		p.plan.Warnings = append(p.plan.Warnings, "The old draft is a reply. Without reply_to_id the new one leaves its thread.")
+	}
+	p.plan.Changes = p.fields(old.head, c)
+	return nil
+}
+
+func (p *draftPlan) planSignature(ctx context.Context, s *service, call worker.Call) error {
+	if p.args.Signature == "" {
+		return nil
+	}
+	all, err := s.settings(ctx, call, false)
+	if err != nil {
+		return err
+	}
+	chosen, err := findSignature(p.args.Signature, all.Signatures)
+	p.data.Signature = &chosen
+	return err
+}
+
+// fields compares the draft with the one that it replaces, or with nothing.
+func (p *draftPlan) fields(old *message.Head, c content) []change.Field {
+	d := p.data
+	var had, has []string
+	for _, file := range c.Attachments {
+		had = append(had, file.Name)
+	}
+	for _, file := range d.Files {
+		has = append(has, file.Name())
+	}
+	if d.KeepsFiles {
+		has = had
+	}
+	return keep([]change.Field{
+		{Field: "to", From: message.Join(old.To), To: message.Join(d.To)}, {Field: "cc", From: message.Join(old.Cc), To: message.Join(d.Cc)},
+		{Field: "bcc", From: message.Join(old.Bcc), To: message.Join(d.Bcc)}, {Field: "subject", From: old.Subject, To: d.Subject},
+		{Field: "body", From: c.Text, To: d.written()}, {Field: "attachments", From: strings.Join(had, ", "), To: strings.Join(has, ", ")},
+	}, func(f change.Field) bool { return f.From != f.To })
+}
+
+func (p *draftPlan) finish() change.Plan {
+	plan := p.plan
+	d := p.data
+	plan.Action = "create"
+	plan.State = rawjson.Hash(d)
+	what := "draft " + safetext.Quote(d.Subject)
+	switch {
+	case d.Forwards:
+		what = "draft that forwards " + safetext.Quote(p.original.head.Subject)
+	case p.original != nil:
+		what = "draft reply to " + safetext.Quote(p.original.head.Subject)
+	}
+	if d.To != nil {
+		what += " for " + safetext.Line(message.Join(d.To), 120)
+	}
+	plan.Summary = "Save a " + what + ", from " + d.From
+	if p.old != nil {
+		plan.Action = "replace"
+		plan.Summary = "Replace the draft " + safetext.Quote(p.old.head.Subject) + " with a " + what + ", from " + d.From
+	} else {
+		plan.Changes = p.fields(&message.Head{}, content{})
+	}
+	return plan
 }

@@ -31,7 +31,7 @@ func (s *service) readBack(ctx context.Context, v view, d drafting, taken []stri
 	for _, box := range boxes {
 		rows = append(rows, keep(box.rows, func(r *row) bool { return r.id > d.Highest && !slices.Contains(taken, itemOf(box.place, r.id)) })...)
 	}
-	if err := s.look(ctx, rows...); err != nil {
+	if err := s.reread(ctx, rows...); err != nil {
 		return nil, err
 	}
 	slices.SortFunc(rows, func(a, b *row) int { return b.id - a.id }) // a later save replaces an earlier one
@@ -40,7 +40,8 @@ func (s *service) readBack(ctx context.Context, v view, d drafting, taken []stri
 		if err != nil {
 			return nil, err
 		}
-		if missing := d.missing(r.head, c); best == nil || len(missing) < len(best.missing) {
+		missing := d.missing(r.head, c)
+		if best == nil || len(missing) < len(best.missing) {
 			best = &savedDraft{row: r, content: c, missing: missing}
 		}
 	}
@@ -56,11 +57,11 @@ func (d drafting) resembles(r *row) bool {
 	case d.Original != nil && d.Subject == "":
 		return includes(r.head.To, d.To)
 	}
-	return essence(r.head.Subject) == essence(d.Subject)
+	return comparableText(r.head.Subject) == comparableText(d.Subject)
 }
 
-// essence is text without what Mail changes in it: spacing, line ends and quotation marks.
-func essence(text string) string {
+// comparableText is text without what Mail changes in it: spacing, line ends and quotation marks.
+func comparableText(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsSpace(r) || r == '>' || r == '\ufffc' {
 			return -1
@@ -102,7 +103,7 @@ func countFiles(all []message.Attachment) map[string]int {
 	return counts
 }
 
-// spareFiles tells for each wanted name how many more files have it than should.
+// spareFiles gives, for each wanted name, the number of files with it less the number wanted.
 func spareFiles(have []message.Attachment, wanted []string) (spare []int) {
 	counts := countFiles(have)
 	for _, name := range wanted {
@@ -124,18 +125,18 @@ func holdsTooMany(have []message.Attachment, wanted []string) bool {
 
 func (d drafting) missing(head *message.Head, c content) (missing []string) {
 	// The text must open the draft: further down it could be Mail's quotation of the original.
-	text := essence(c.Text)
-	hasBody := strings.HasPrefix(text, essence(d.written()))
+	text := comparableText(c.Text)
+	hasBody := strings.HasPrefix(text, comparableText(d.written()))
 	for _, check := range []struct {
 		name  string
 		holds bool
 	}{
 		{"from", includes(head.From, []message.Address{{Address: d.From}})},
 		{"to", includes(head.To, d.To)}, {"cc", includes(head.Cc, d.Cc)}, {"bcc", includes(head.Bcc, d.Bcc)},
-		{"subject", d.Subject == "" || essence(head.Subject) == essence(d.Subject)},
+		{"subject", d.Subject == "" || comparableText(head.Subject) == comparableText(d.Subject)},
 		{"body", hasBody},
 		{"quotation", !hasBody || d.Quoted.opens(text)},
-		{"signature", d.Signature == nil || strings.Contains(text, essence(d.Signature.Content))},
+		{"signature", d.Signature == nil || strings.Contains(text, comparableText(d.Signature.Content))},
 		{"attachments", holdsFiles(c.Attachments, d.FileNames)},
 	} {
 		if !check.holds {

@@ -14,7 +14,8 @@ import (
 	"kairos/shared/text/fold"
 )
 
-// What Mail takes, as measured on real Macs; slowness corrects it for this one.
+// columnTime estimates how long Mail takes to give one field of all messages. The figures are
+// from measurements on real Macs, and slowness corrects them for this one.
 func (s *service) columnTime(b *mailbox) time.Duration {
 	return 15*time.Millisecond + time.Duration(float64(b.count)*s.slowness)*100*time.Microsecond
 }
@@ -68,13 +69,15 @@ func rowJob(box *mailbox, fields field, rows []*row) fieldJob {
 // jobsFor chooses for each mailbox the cheaper way to what its rows lack.
 func (s *service) jobsFor(rows []*row, fields func(*mailbox) field, missed gaps) (jobs []fieldJob) {
 	var boxes []*mailbox
-	lacking, lacks := map[*mailbox][]*row{}, map[*mailbox]field{}
+	lacking := map[*mailbox][]*row{}
+	lacks := map[*mailbox]field{}
 	for _, r := range rows {
-		if lack := fields(r.box) &^ r.known; lack != 0 && !r.deleted && missed[r.box] == nil {
+		if missing := fields(r.box) &^ r.known; missing != 0 && !r.deleted && missed[r.box] == nil {
 			if lacks[r.box] == 0 {
 				boxes = append(boxes, r.box)
 			}
-			lacking[r.box], lacks[r.box] = append(lacking[r.box], r), lacks[r.box]|lack
+			lacking[r.box] = append(lacking[r.box], r)
+			lacks[r.box] = lacks[r.box] | missing
 		}
 	}
 	for _, box := range boxes {
@@ -113,7 +116,7 @@ func (s *service) load(ctx context.Context, missed gaps, plan func() []fieldJob)
 }
 
 func (s *service) loadOnce(ctx context.Context, missed gaps, plan func() []fieldJob) error {
-	release, err := s.take(ctx)
+	release, err := s.takeTurn(ctx)
 	if err != nil {
 		return err
 	}
@@ -131,14 +134,16 @@ func (s *service) loadOnce(ctx context.Context, missed gaps, plan func() []field
 	for _, job := range jobs {
 		limit += 3 * time.Duration(job.TakesMS) * time.Millisecond
 	}
-	ctx, cancel := within(ctx, limit)
+	ctx, cancel := withTimeLimit(ctx, limit)
 	defer cancel()
 	answers, err := run(ctx, s, fieldsScript, jobs)
 	for i, answer := range answers {
-		switch job := jobs[i]; {
+		job := jobs[i]
+		isCutShort := answer != nil && job.IDs != nil && len(answer.IDs)+len(answer.Gone) < len(job.IDs)
+		switch {
 		case answer != nil && answer.Unreadable:
 			missed.add(errUnreadable, job.box)
-		case answer == nil || job.IDs != nil && len(answer.IDs)+len(answer.Gone) < len(job.IDs):
+		case answer == nil || isCutShort:
 			job.mergeRows(cmp.Or(answer, &fieldValues{}))
 			err = errNotLoaded
 		case job.IDs != nil:
@@ -161,24 +166,24 @@ func (job fieldJob) mergeRows(values *fieldValues) {
 	}
 	values.fill(present, job.fields)
 	for _, failure := range values.Failures {
-		failure.standIn(present[failure.At])
+		failure.fillFromHeaders(present[failure.At])
 	}
 	if len(values.Gone) > 0 {
 		// They leave the index at once: under a Gmail label the same id can come back.
-		job.box.doubt()
+		job.box.invalidateIDs()
 		job.box.rows = keep(job.box.rows, func(r *row) bool { return !slices.Contains(values.Gone, r.id) })
 	}
 }
 
 // mergeColumns trusts the columns only if the ids after them are those from before them.
 func (s *service) mergeColumns(job fieldJob, values *fieldValues) {
-	if len(values.IDs) >= large {
+	if len(values.IDs) >= largeMailbox {
 		s.slowness = min(max(float64(values.IDsMS)*10/float64(len(values.IDs)), 0.25), 10)
 	}
 	if slices.Equal(values.IDs, idsOf(job.rows)) {
 		job.box.refused |= values.fill(job.rows, job.fields)
 	}
-	job.box.adopt(values.IDs, true)
+	job.box.setIDs(values.IDs, true)
 }
 
 // fill stores the values that there are for every row, and returns the fields that Mail refused.

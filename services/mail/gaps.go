@@ -18,8 +18,8 @@ const (
 	// firstContact is how long one of several accounts may keep the others waiting.
 	firstContact = 5 * time.Second
 	perMailbox   = 100 * time.Millisecond
-	// shunned is how long an account that stalled is left out of questions to several.
-	shunned = 2 * time.Minute
+	// stallBackoff is how long an account that stalled is left out of questions to several.
+	stallBackoff = 2 * time.Minute
 )
 
 var errStalled = fault.New(fault.Timeout, "The account does not answer; it may be offline.").WithFix("Name it in account to wait for it, or ask again in two minutes.")
@@ -73,23 +73,25 @@ func byAccount(boxes []*mailbox) (groups [][]*mailbox) {
 func (s *service) eachAccount(ctx context.Context, boxes []*mailbox, missed gaps, contact func(context.Context, []*mailbox) error) error {
 	groups := byAccount(boxes)
 	for _, group := range groups {
-		owner, limit := group[0].account, osa.Remaining(ctx)
+		owner := group[0].account
+		limit := osa.Remaining(ctx)
 		if len(groups) > 1 {
 			limit = firstContact + time.Duration(len(group))*perMailbox
-			if clock.Recent(owner.stalled, shunned) {
+			if clock.Recent(owner.stalled, stallBackoff) {
 				missed.add(errStalled, group...)
 				continue
 			}
 		}
-		release, err := s.take(ctx)
+		release, err := s.takeTurn(ctx)
 		if err == nil {
 			wasResting := s.app.Resting() > 0
-			short, cancel := within(ctx, limit)
+			short, cancel := withTimeLimit(ctx, limit)
 			err = contact(short, group)
 			cancel()
 			if len(groups) > 1 && !wasResting && s.app.Resting() > 0 {
-				owner.stalled, err = clock.Now(), errStalled
-				s.sitOut(ctx)
+				owner.stalled = clock.Now()
+				err = errStalled
+				s.awaitRecovery(ctx)
 			}
 			release()
 		}
@@ -103,16 +105,16 @@ func (s *service) eachAccount(ctx context.Context, boxes []*mailbox, missed gaps
 	return nil
 }
 
-// sitOut waits until Mail may be asked again, if that leaves time to ask.
-func (s *service) sitOut(ctx context.Context) {
+// awaitRecovery waits until Mail may be asked again, if that leaves time to ask.
+func (s *service) awaitRecovery(ctx context.Context) {
 	if s.app.Resting()+2*time.Second < osa.Remaining(ctx) {
 		wire.Progress(ctx, "An account does not answer. Waiting for Mail to recover.")
 		s.unlocked(func() { s.app.AwaitRest(ctx) })
 	}
 }
 
-// strictly is for a guard or a read-back, which fails where a search would be incomplete.
-func strictly(work func(gaps) error) error {
+// requireNoGaps is for a guard or a read-back, which fails where a search would be incomplete.
+func requireNoGaps(work func(gaps) error) error {
 	missed := gaps{}
 	err := work(missed)
 	for box, cause := range missed {

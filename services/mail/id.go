@@ -46,16 +46,24 @@ func parseID(id string) (number int, boxKey string, ok bool) {
 	return number, parts[2], err == nil
 }
 
-// found is what became of one id.
-type found struct {
+// resolvedID is what became of one id.
+type resolvedID struct {
 	id  string
 	row *row
 	err error
 }
 
+// isStale reports that the message is gone, or that its row now holds another.
+func (f resolvedID) isStale() bool {
+	if f.row.deleted {
+		return true
+	}
+	return idForm().MatchString(f.id) && f.row.publicID() != f.id
+}
+
 // resolve reads the messages that ids and links name. To change a message, its link must name just one.
-func (s *service) resolve(ctx context.Context, v view, ids []string, toChange bool) ([]found, error) {
-	all := make([]found, len(ids))
+func (s *service) resolve(ctx context.Context, v view, ids []string, toChange bool) ([]resolvedID, error) {
+	all := make([]resolvedID, len(ids))
 	var rows []*row
 	for i, id := range ids {
 		f := &all[i]
@@ -63,7 +71,9 @@ func (s *service) resolve(ctx context.Context, v view, ids []string, toChange bo
 		number, boxKey, isID := parseID(id)
 		switch messageID, isLink := linkTarget(id); {
 		case isLink:
-			if f.row, f.err = s.follow(ctx, v, messageID, toChange); f.err != nil && !fault.Is(f.err, fault.NotFound) && !fault.Is(f.err, fault.Ambiguous) {
+			f.row, f.err = s.findByLink(ctx, v, messageID, toChange)
+			concernsOnlyThisLink := fault.Is(f.err, fault.NotFound) || fault.Is(f.err, fault.Ambiguous)
+			if f.err != nil && !concernsOnlyThisLink {
 				return nil, f.err
 			}
 		case !isID:
@@ -79,12 +89,13 @@ func (s *service) resolve(ctx context.Context, v view, ids []string, toChange bo
 			rows = append(rows, f.row)
 		}
 	}
-	if err := s.lookInPlace(ctx, v, rows, toChange); err != nil {
+	if err := s.rereadInPlace(ctx, v, rows, toChange); err != nil {
 		return nil, err
 	}
 	for i, f := range all {
-		if f.row != nil && (f.row.deleted || idForm().MatchString(f.id) && f.row.publicID() != f.id) {
-			all[i].row, all[i].err = nil, errStale
+		if f.row != nil && f.isStale() {
+			all[i].row = nil
+			all[i].err = errStale
 		}
 	}
 	return all, nil
@@ -108,16 +119,20 @@ func linkTarget(link string) (messageID string, ok bool) {
 	return messageID, messageID != ""
 }
 
-func isEnabledAndDistinct(b *mailbox) bool { return b.account.Enabled && holdsDistinct(b) }
+func isEnabledAndDistinct(b *mailbox) bool { return b.account.Enabled && holdsDistinctMail(b) }
 
-// follow finds the message with a Message-ID, outside the Trash if it is in both.
-func (s *service) follow(ctx context.Context, v view, messageID string, toChange bool) (*row, error) {
-	boxes, missed := keep(v.boxes(), isEnabledAndDistinct), gaps{}
-	matches := func(r *row) bool { return r.messageID == messageID || r.head != nil && r.head.MessageID == messageID }
+// findByLink finds the message with a Message-ID, outside the Trash if it is in both.
+func (s *service) findByLink(ctx context.Context, v view, messageID string, toChange bool) (*row, error) {
+	boxes := keep(v.boxes(), isEnabledAndDistinct)
+	missed := gaps{}
+	matches := func(r *row) bool {
+		inHeaders := r.head != nil && r.head.MessageID == messageID
+		return r.messageID == messageID || inHeaders
+	}
 	live := func(rows []*row) ([]*row, error) {
-		err := s.look(ctx, rows...)
+		err := s.reread(ctx, rows...)
 		rows = withoutLabelTwins(keep(rows, func(r *row) bool { return !r.deleted }))
-		if kept := keep(rows, func(r *row) bool { return !r.box.discards }); kept != nil {
+		if kept := keep(rows, func(r *row) bool { return !r.box.isTrashOrJunk }); kept != nil {
 			rows = kept
 		}
 		return rows, err
@@ -146,7 +161,8 @@ func (s *service) follow(ctx context.Context, v view, messageID string, toChange
 		several := fault.New(fault.Ambiguous, "That link names %d copies of a message.", len(rows))
 		var shown []string
 		for _, r := range rows {
-			several.Candidates, shown = append(several.Candidates, r.publicID()), append(shown, r.publicID()+" ("+v.path(r.box)+")")
+			several.Candidates = append(several.Candidates, r.publicID())
+			shown = append(shown, r.publicID()+" ("+v.path(r.box)+")")
 		}
 		return nil, several.WithFix("Use one of: %s.", strings.Join(shown, ", "))
 	}

@@ -27,13 +27,16 @@ type index struct {
 	refused field
 }
 
-// adopt takes on a new order of ids, and keeps what is known of each.
-func (b *mailbox) adopt(ids []int, complete bool) {
+// setIDs takes on a new order of ids, and keeps what is known of each.
+func (b *mailbox) setIDs(ids []int, complete bool) {
 	known := make(map[int]*row, len(b.rows))
 	for _, r := range b.rows {
 		known[r.id] = r
 	}
-	b.rows, b.complete, b.top, b.reaches = make([]*row, len(ids)), complete, 0, nil
+	b.rows = make([]*row, len(ids))
+	b.complete = complete
+	b.top = 0
+	b.reaches = nil
 	for i, id := range ids {
 		if b.rows[i] = known[id]; b.rows[i] == nil {
 			b.rows[i] = &row{box: b, id: id, indexed: true}
@@ -44,7 +47,8 @@ func (b *mailbox) adopt(ids []int, complete bool) {
 		gone.deleted = true
 	}
 	if complete {
-		b.count, b.newest = len(ids), first(ids)
+		b.count = len(ids)
+		b.newest = first(ids)
 	}
 }
 
@@ -63,9 +67,12 @@ func idsOf(rows []*row) []int {
 	return ids
 }
 
-// doubt has the ids read again before they are used.
-func (b *mailbox) doubt() {
-	b.complete, b.top, b.reaches, b.probed = false, 0, nil, time.Time{}
+// invalidateIDs marks the mailbox's ids as stale, so that the next search reads them again.
+func (b *mailbox) invalidateIDs() {
+	b.complete = false
+	b.top = 0
+	b.reaches = nil
+	b.probed = time.Time{}
 }
 
 func (b *mailbox) forget(fields field) {
@@ -74,7 +81,7 @@ func (b *mailbox) forget(fields field) {
 	}
 }
 
-// readTrust bounds how long an unchanged unread count vouches for who is unread.
+// readTrust is how long the read marks are used again while the unread count stays the same.
 const readTrust = 2 * time.Minute
 
 // expire forgets the marks, which change without moving a row.
@@ -83,7 +90,7 @@ func (b *mailbox) expire(needed field) {
 		b.forget(fieldRead)
 		b.readAt = clock.Now()
 	}
-	if needed&fieldFlagged != 0 && !clock.Recent(b.flaggedAt, fresh) {
+	if needed&fieldFlagged != 0 && !clock.Recent(b.flaggedAt, freshFor) {
 		b.forget(fieldFlagged)
 		b.flaggedAt = clock.Now()
 	}
@@ -108,7 +115,7 @@ var (
 
 // probe learns cheaply which mailboxes have changed.
 func (s *service) probe(ctx context.Context, boxes []*mailbox, missed gaps) error {
-	stale := func(b *mailbox) bool { return !clock.Recent(b.probed, fresh) && missed[b] == nil }
+	stale := func(b *mailbox) bool { return !clock.Recent(b.probed, freshFor) && missed[b] == nil }
 	if !slices.ContainsFunc(boxes, stale) {
 		return nil
 	}
@@ -119,7 +126,8 @@ func (s *service) probe(ctx context.Context, boxes []*mailbox, missed gaps) erro
 		}
 		jobs := make([]probeJob, len(group))
 		for i, box := range group {
-			if jobs[i].Place = box.place; box.complete {
+			jobs[i].Place = box.place
+			if box.complete {
 				jobs[i].Known = box.count
 			}
 		}
@@ -132,25 +140,27 @@ func (s *service) probe(ctx context.Context, boxes []*mailbox, missed gaps) erro
 			case answer.Count < 0:
 				missed.add(errUnreadable, group[i])
 			default:
-				group[i].compare(*answer, asked)
+				group[i].applyProbe(*answer, asked)
 			}
 		}
 		return err
 	})
 }
 
-func (b *mailbox) compare(now probed, asked time.Time) {
+func (b *mailbox) applyProbe(now probed, asked time.Time) {
 	grown := now.Count - b.count
 	switch {
 	case now.Count == len(now.Top):
-		b.adopt(now.Top, true)
+		b.setIDs(now.Top, true)
 	case grown == 0 && first(now.Top) == b.newest:
 	case b.complete && grown > 0 && len(now.Top) == grown+1 && now.Top[grown] == b.newest:
-		b.adopt(append(now.Top[:grown:grown], idsOf(b.rows)...), true)
+		b.setIDs(append(now.Top[:grown:grown], idsOf(b.rows)...), true)
 	default:
-		b.doubt()
+		b.invalidateIDs()
 	}
-	b.count, b.newest, b.probed = now.Count, first(now.Top), asked
+	b.count = now.Count
+	b.newest = first(now.Top)
+	b.probed = asked
 }
 
 func keep[T any](items []T, wanted func(T) bool) (kept []T) {
@@ -174,23 +184,27 @@ var topScript = reading[topJob, struct {
 	Reaches bool  `json:"reaches"`
 }]("top")
 
-// large is the size from which a mailbox's top is worth a script of its own.
-const large = 3000
+// largeMailbox is the size from which a mailbox's top is worth a script of its own.
+const largeMailbox = 3000
 
 func (b *mailbox) covers(since int64) bool {
-	return b.complete || b.reaches != nil && *b.reaches <= since
+	topReachesBack := b.reaches != nil && *b.reaches <= since
+	return b.complete || topReachesBack
 }
 
-// loadTop tries to spare a large mailbox its columns. It reports whether its top holds all
+// loadTop reads only the newest ids of a large mailbox. It reports whether these hold all
 // messages since that time or, if enough is not 0, that many.
 func (s *service) loadTop(ctx context.Context, box *mailbox, since int64, enough int) (bool, error) {
 	affordable := int(2 * s.columnTime(box) / rowTime(box))
-	if suffices := box.covers(since) || enough > 0 && box.top >= enough; suffices || box.count < large {
+	hasEnough := enough > 0 && box.top >= enough
+	suffices := box.covers(since) || hasEnough
+	if suffices || box.count < largeMailbox {
 		return suffices, nil
 	}
 	job := topJob{box.place, enough, since, false}
 	if enough == 0 || enough > affordable {
-		job.Most, job.Whole = affordable, true
+		job.Most = affordable
+		job.Whole = true
 	}
 	top, err := ask(ctx, s, topScript, job)
 	if err != nil || len(top.IDs) == 0 || box.complete {
@@ -198,8 +212,9 @@ func (s *service) loadTop(ctx context.Context, box *mailbox, since int64, enough
 	}
 	// The rows that were known stay, since a later search will want their fields.
 	rest := keep(idsOf(box.rows), func(id int) bool { return !slices.Contains(top.IDs, id) })
-	box.adopt(append(top.IDs, rest...), false)
-	if box.top = len(top.IDs); top.Reaches {
+	box.setIDs(append(top.IDs, rest...), false)
+	box.top = len(top.IDs)
+	if top.Reaches {
 		box.reaches = &since
 	}
 	return true, nil

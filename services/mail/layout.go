@@ -15,8 +15,8 @@ import (
 	"kairos/shared/text/rawjson"
 )
 
-// fresh is how long anything learned from Mail is used without asking again.
-const fresh = 10 * time.Second
+// freshFor is how long anything learned from Mail is used without asking again.
+const freshFor = 10 * time.Second
 
 // The roles of mailboxes. Mail tells all but the last two, which only names show.
 const (
@@ -88,18 +88,18 @@ type mailbox struct {
 	// key stands for the mailbox in the ids of messages.
 	key  string
 	role string
-	// discards is set for the Trash, the Junk mailbox and what is inside them.
-	discards bool
-	// sends is set for the Outbox and for scheduled mail.
-	sends  bool
-	unread int
+	// isTrashOrJunk is set for the Trash, the Junk mailbox and what is inside them.
+	isTrashOrJunk bool
+	// isOutgoing is set for the Outbox and for scheduled mail.
+	isOutgoing bool
+	unread     int
 	index
 }
 
 func (b *mailbox) name() string { return b.account.Name + "/" + b.place.Path }
 
-// holdsOwn reports that the user wrote what is in it.
-func (b *mailbox) holdsOwn() bool {
+// holdsOwnMail reports that the user wrote what is in it.
+func (b *mailbox) holdsOwnMail() bool {
 	return b.role == roleSent || b.role == roleDrafts || b.role == roleOutbox
 }
 
@@ -121,27 +121,29 @@ var layoutScript = reading[struct{}, struct {
 // loadLayout keeps the accounts and mailboxes that are still there, with their indexes.
 func (s *service) loadLayout(ctx context.Context) error {
 	asked := clock.Now()
-	told, err := ask(ctx, s, layoutScript, struct{}{})
+	given, err := ask(ctx, s, layoutScript, struct{}{})
 	if err != nil {
 		return err
 	}
 	roles := map[place]string{}
-	for _, r := range told.Roles {
+	for _, r := range given.Roles {
 		roles[r.place] = r.Role
 	}
-	for i, a := range told.Accounts {
+	for i, a := range given.Accounts {
 		if at := slices.IndexFunc(s.layout.accounts, func(old *account) bool { return old.ID == a.ID }); at >= 0 {
 			old := s.layout.accounts[at]
-			a.boxes, a.stalled = old.boxes, old.stalled
-			*old, told.Accounts[i] = *a, old
+			a.boxes = old.boxes
+			a.stalled = old.stalled
+			*old = *a
+			given.Accounts[i] = old
 		}
-		told.Accounts[i].arrange(roles)
+		given.Accounts[i].updateMailboxes(roles)
 	}
-	s.layout = layout{told.Accounts, told.Primary, asked}
+	s.layout = layout{given.Accounts, given.Primary, asked}
 	return nil
 }
 
-func (a *account) arrange(roles map[place]string) {
+func (a *account) updateMailboxes(roles map[place]string) {
 	known := map[place]*mailbox{}
 	for _, box := range a.boxes {
 		known[box.place] = box
@@ -151,10 +153,14 @@ func (a *account) arrange(roles map[place]string) {
 		listed.Account = a.ID
 		box := cmp.Or(known[listed.place], &mailbox{place: listed.place, account: a, key: rawjson.Hash(listed.place)[:8]})
 		if box.unread != listed.Unread {
-			box.unread, box.readAt = listed.Unread, time.Time{}
+			box.unread = listed.Unread
+			box.readAt = time.Time{}
 		}
-		box.role, box.discards, box.sends = a.roleOf(box.place, roles), a.discards(box.place, roles), a.sends(box.place, roles)
-		a.boxes, a.gmail = append(a.boxes, box), a.gmail || isOfGmail(box.place)
+		box.role = a.roleOf(box.place, roles)
+		box.isTrashOrJunk = a.isTrashOrJunk(box.place, roles)
+		box.isOutgoing = a.isOutgoing(box.place, roles)
+		a.boxes = append(a.boxes, box)
+		a.gmail = a.gmail || isOfGmail(box.place)
 	}
 }
 
@@ -162,18 +168,19 @@ func isOfGmail(at place) bool {
 	return path.Dir(at.Path) == "[Gmail]" || path.Dir(at.Path) == "[Google Mail]"
 }
 
-// told lists the account's mailboxes whose roles Mail tells.
-func (a *account) told(roles map[place]string) []place {
+// placesWithRoles lists the account's mailboxes whose roles Mail tells.
+func (a *account) placesWithRoles(roles map[place]string) []place {
 	return keep(slices.Collect(maps.Keys(roles)), func(at place) bool { return at.Account == a.ID })
 }
 
 func (a *account) roleOf(at place, roles map[place]string) string {
-	parent, name := place{Account: a.ID, Path: path.Dir(at.Path)}, path.Base(at.Path)
+	parent := place{Account: a.ID, Path: path.Dir(at.Path)}
+	name := path.Base(at.Path)
 	switch {
 	case roles[at] != "":
 		return roles[at]
 	// Another account can hold a copy of Gmail's folders, but Mail does not use it.
-	case isOfGmail(at) && isAmong(name, allMailNames) && slices.ContainsFunc(a.told(roles), isOfGmail):
+	case isOfGmail(at) && isAmong(name, allMailNames) && slices.ContainsFunc(a.placesWithRoles(roles), isOfGmail):
 		return roleAll
 	case (parent.Path == "." || roles[parent] == roleInbox) && isAmong(name, archiveNames):
 		return roleArchive
@@ -181,10 +188,10 @@ func (a *account) roleOf(at place, roles map[place]string) string {
 	return ""
 }
 
-// discards goes by the usual names where Mail does not tell, so that a move there still counts as a removal.
-func (a *account) discards(at place, roles map[place]string) bool {
+// isTrashOrJunk goes by the usual names where Mail does not tell, so that a move there still counts as a removal.
+func (a *account) isTrashOrJunk(at place, roles map[place]string) bool {
 	seems := func(role, usualNames string) bool {
-		return isAmong(path.Base(at.Path), usualNames) && !slices.ContainsFunc(a.told(roles), func(other place) bool { return roles[other] == role })
+		return isAmong(path.Base(at.Path), usualNames) && !slices.ContainsFunc(a.placesWithRoles(roles), func(other place) bool { return roles[other] == role })
 	}
 	for ; at.Path != "." && at.Path != "/"; at = (place{Account: a.ID, Path: path.Dir(at.Path)}) {
 		if roles[at] == roleTrash || roles[at] == roleJunk || seems(roleTrash, trashNames) || seems(roleJunk, junkNames) {

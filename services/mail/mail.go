@@ -27,7 +27,7 @@ type service struct {
 	mu      sync.Mutex
 	layout  layout
 	answers []recentAnswer
-	// writes counts the calls of changed.
+	// writes counts the calls of invalidate.
 	writes   int
 	scans    []*bodyScan
 	loading  bool

@@ -26,7 +26,8 @@ var (
 const mostCounted = 5000
 
 func (s *service) tallies(ctx context.Context, v view, boxes []*mailbox) (map[*mailbox]*result.MailboxCounts, []tool.Gap, error) {
-	counts, missed := map[*mailbox]*result.MailboxCounts{}, gaps{}
+	counts := map[*mailbox]*result.MailboxCounts{}
+	missed := gaps{}
 	var reachable []*mailbox
 	// Only the first contact is kept short, so it is a probe where there are several accounts.
 	if len(byAccount(boxes)) > 1 {
@@ -38,17 +39,20 @@ func (s *service) tallies(ctx context.Context, v view, boxes []*mailbox) (map[*m
 	for _, box := range keep(boxes, func(b *mailbox) bool { return missed[b] == nil }) {
 		job := tallyJob{box.place, mostCounted}
 		// Exchange's figure for a large inbox can be a third of the truth.
-		if box.unread < 0 || box.account.Type == "unknown" && box.role == roleInbox {
+		isExchangeInbox := box.account.Type == "unknown" && box.role == roleInbox
+		if box.unread < 0 || isExchangeInbox {
 			job.Most = math.MaxInt32
 		}
-		jobs, reachable = append(jobs, job), append(reachable, box)
+		jobs = append(jobs, job)
+		reachable = append(reachable, box)
 	}
 	answers, err := ask(ctx, s, tallyScript, jobs)
 	if err != nil {
 		return nil, nil, err
 	}
 	for i, answer := range answers {
-		if counts[reachable[i]] = answer; answer == nil {
+		counts[reachable[i]] = answer
+		if answer == nil {
 			missed.add(errNotCounted, reachable[i])
 		}
 	}
@@ -96,7 +100,7 @@ func (s *service) unreadTool() worker.Tool {
 
 func (s *service) unread(ctx context.Context, call worker.Call, args unreadArgs) (result.MailUnread, error) {
 	response := result.MailUnread{Mailboxes: []result.Mailbox{}}
-	v, err := s.view(ctx, call, fresh)
+	v, err := s.view(ctx, call, freshFor)
 	if err != nil {
 		return response, err
 	}
@@ -108,7 +112,8 @@ func (s *service) unread(ctx context.Context, call worker.Call, args unreadArgs)
 	for _, box := range keep(boxes, func(b *mailbox) bool { return counts[b] != nil }) {
 		shown := v.showMailbox(box, counts[box])
 		shown.Account = v.accountName(box.account)
-		response.Mailboxes, response.TotalUnread = append(response.Mailboxes, shown), response.TotalUnread+shown.Unread
+		response.Mailboxes = append(response.Mailboxes, shown)
+		response.TotalUnread = response.TotalUnread + shown.Unread
 	}
 	response.Incomplete = append(v.unlisted(args.Account), missed...)
 	for _, a := range v.accounts {

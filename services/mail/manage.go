@@ -28,7 +28,8 @@ func (s *service) manageTool() worker.Tool {
 		Name: "mail_manage", Title: "Manage mailboxes and signatures", Effect: tool.Removes, Actions: []access.Action{access.Create, access.Edit, access.Delete}, Previews: true, Keyed: true,
 		Description: "Create a mailbox (cannot be undone), or create, change or delete a signature. Previews first.", Example: `{"action":"create_mailbox","account":"iCloud","name":"Receipts"}`,
 	}, locked(s, func(ctx context.Context, call worker.Call, args manageArgs) (change.Plan, error) {
-		isMailbox, takesContent := args.Action == "create_mailbox", args.Action == "create_signature" || args.Action == "update_signature"
+		isMailbox := args.Action == "create_mailbox"
+		takesContent := args.Action == "create_signature" || args.Action == "update_signature"
 		switch {
 		case hasLineBreak(args.Name):
 			return change.Plan{}, fault.New(fault.InvalidInput, "The name must be one line.")
@@ -59,7 +60,9 @@ func (v view) accountForMailbox(name string) (*account, error) {
 	owner, err := v.account(name)
 	if name == "" {
 		missing := *fault.From(err)
-		missing.Code, missing.Message, missing.Reason = fault.InvalidInput, "Say in which account to create the mailbox.", "The account is missing."
+		missing.Code = fault.InvalidInput
+		missing.Message = "Say in which account to create the mailbox."
+		missing.Reason = "The account is missing."
 		return nil, &missing
 	}
 	return owner, err
@@ -89,7 +92,8 @@ func (s *service) planMailbox(ctx context.Context, call worker.Call, args manage
 		if err != nil {
 			return none, err
 		}
-		d.Parent, d.Place.Path = &parent.place, parent.place.Path+"/"+d.Name
+		d.Parent = &parent.place
+		d.Place.Path = parent.place.Path + "/" + d.Name
 	}
 	if at := slices.IndexFunc(owner.boxes, func(b *mailbox) bool { return fold.Text(b.place.Path) == fold.Text(d.Place.Path) }); at >= 0 {
 		return none, fault.New(fault.Conflict, "The mailbox %s exists already.", safetext.Quote(v.path(owner.boxes[at]))).WithFix("Use it, or choose another name.")
@@ -104,7 +108,7 @@ func (s *service) planMailbox(ctx context.Context, call worker.Call, args manage
 }
 
 func (s *service) mailboxOperation() worker.Operation[newMailbox, place] {
-	look := func(_ context.Context, v view, run worker.Run[newMailbox]) (_ change.Verdict, none worker.Outcome[place], _ error) {
+	readBack := func(_ context.Context, v view, run worker.Run[newMailbox]) (_ change.Verdict, none worker.Outcome[place], _ error) {
 		box := v.find(func(b *mailbox) bool {
 			return b.place.Account == run.Data.Place.Account && fold.Text(b.place.Path) == fold.Text(run.Data.Place.Path)
 		})
@@ -115,16 +119,16 @@ func (s *service) mailboxOperation() worker.Operation[newMailbox, place] {
 		return change.Landed, worker.Outcome[place]{After: box.place, Created: []string{item}, Result: result.MailManaged{Mailbox: new(v.showMailbox(box, nil))}}, nil
 	}
 	return worker.Operation[newMailbox, place]{
-		Name: "mailbox", Settle: settling(s, look),
+		Name: "mailbox", Settle: settling(s, readBack),
 		Apply: applying(s, func(ctx context.Context, _ view, run worker.Run[newMailbox]) (none worker.Outcome[place], err error) {
 			if _, err := ask(ctx, s, createMailboxScript, run.Data); err != nil {
 				return none, err
 			}
-			v, err := s.whole(ctx, run.Now)
+			v, err := s.viewOfAll(ctx, run.Now)
 			if err != nil {
 				return none, err
 			}
-			if verdict, outcome, _ := look(ctx, v, run); verdict == change.Landed {
+			if verdict, outcome, _ := readBack(ctx, v, run); verdict == change.Landed {
 				return outcome, nil
 			}
 			return none, fault.New(fault.NotApplied, "Mail accepted the mailbox, but does not list it; the server may have refused the name.").WithFix("Look in Mail, or try another name.")

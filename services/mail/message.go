@@ -29,7 +29,7 @@ func (v view) show(r *row) result.Message {
 	shown := result.Message{
 		ID: r.publicID(), From: message.Join(r.head.From), To: message.Strings(r.head.To), Subject: r.head.Subject,
 		Account: v.accountName(r.box.account), Mailbox: r.box.place.Path, Unread: !r.read, Flagged: r.flagged,
-		Origin: tool.Others(!r.box.holdsOwn(), "from", "to", "cc", "bcc", "reply_to", "subject", "snippet", "body", "attachments"),
+		Origin: tool.Others(!r.box.holdsOwnMail(), "from", "to", "cc", "bcc", "reply_to", "subject", "snippet", "body", "attachments"),
 	}
 	if r.date != 0 {
 		shown.Date = dates.Time(time.Unix(r.date, 0).In(v.now.Location()))
@@ -51,9 +51,9 @@ func (s *service) refresh(ctx context.Context, rows []*row, fields field, missed
 	return s.fetch(ctx, rows, fields, missed)
 }
 
-// look reads messages as they are now. Those that are gone come back as deleted.
-func (s *service) look(ctx context.Context, rows ...*row) error {
-	return strictly(func(missed gaps) error { return s.refresh(ctx, rows, fullFields, missed) })
+// reread reads messages as they are now. Those that are gone come back as deleted.
+func (s *service) reread(ctx context.Context, rows ...*row) error {
+	return requireNoGaps(func(missed gaps) error { return s.refresh(ctx, rows, fullFields, missed) })
 }
 
 // withoutLabelTwins keeps one row of a Gmail message that shows under several labels,
@@ -76,14 +76,15 @@ func withoutLabelTwins(rows []*row) []*row {
 		},
 	} {
 		for _, r := range rows {
-			if !r.box.account.gmail || r.box.discards || lost[r] {
+			if !r.box.account.gmail || r.box.isTrashOrJunk || lost[r] {
 				continue
 			}
 			switch rival := chosen[keyOf(r)]; {
 			case rival == nil || rival == r:
 				chosen[keyOf(r)] = r
 			case rival.box.role == roleAll:
-				chosen[keyOf(r)], lost[rival] = r, true
+				chosen[keyOf(r)] = r
+				lost[rival] = true
 			default:
 				lost[r] = true
 			}

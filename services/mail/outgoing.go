@@ -18,8 +18,8 @@ const (
 
 var errOutgoing = fault.New(fault.NotAllowed, "Kairos keeps out of the Outbox and of scheduled mail, since Mail sends what is there.").WithFix("Do this in Mail.")
 
-// sends reports that the mailbox is an Outbox or holds scheduled mail, or lies inside such a one.
-func (a *account) sends(at place, roles map[place]string) bool {
+// isOutgoing reports that the mailbox is an Outbox or holds scheduled mail, or lies inside such a one.
+func (a *account) isOutgoing(at place, roles map[place]string) bool {
 	top, below, _ := strings.Cut(at.Path, "/")
 	switch {
 	case roles[at] == roleOutbox || roles[place{Account: a.ID, Path: top}] == roleOutbox:
@@ -27,5 +27,6 @@ func (a *account) sends(at place, roles map[place]string) bool {
 	case isOfGmail(at):
 		return isAmong(below, scheduledNames)
 	}
-	return isAmong(top, outboxNames) || isAmong(top, sendLaterNames) || a.Type == "unknown" && isAmong(top, scheduledNames)
+	isScheduledOnExchange := a.Type == "unknown" && isAmong(top, scheduledNames)
+	return isAmong(top, outboxNames) || isAmong(top, sendLaterNames) || isScheduledOnExchange
 }

@@ -66,7 +66,7 @@ func (q query) headerFields(box *mailbox) field {
 // laterFields are read only for the messages that the header fields leave.
 func (q query) laterFields(box *mailbox) field {
 	fields := fieldDate
-	seeksWords := len(q.words) > 0 && box.holdsOwn()
+	seeksWords := len(q.words) > 0 && box.holdsOwnMail()
 	seeksPerson := q.person != nil && box.role == roleSent
 	if len(q.to) > 0 || seeksWords || seeksPerson {
 		fields |= fieldRecipients
@@ -81,13 +81,16 @@ func (q query) laterFields(box *mailbox) field {
 }
 
 // inRange holds for a message whose date is unknown.
-func (q query) inRange(r *row) bool { return r.date == 0 || q.since <= r.date && r.date < q.until }
+func (q query) inRange(r *row) bool {
+	isBetween := q.since <= r.date && r.date < q.until
+	return r.date == 0 || isBetween
+}
 
 func (q query) matchesHeaders(r *row) bool {
 	if q.person != nil && r.box.role != roleSent && !isAmongParties(*q.person, r.sender) {
 		return false
 	}
-	return q.inRange(r) && q.from.MatchesFolded(r.sender) && q.subject.MatchesFolded(r.subject) && (r.box.holdsOwn() || q.words.MatchesFolded(r.subject, r.sender))
+	return q.inRange(r) && q.from.MatchesFolded(r.sender) && q.subject.MatchesFolded(r.subject) && (r.box.holdsOwnMail() || q.words.MatchesFolded(r.subject, r.sender))
 }
 
 func (q query) matchesMarks(r *row) bool { return (!q.unread || !r.read) && (!q.flagged || r.flagged) }
@@ -98,7 +101,7 @@ func (q query) matchesRest(r *row) bool {
 		return false
 	}
 	return !r.deleted && r.has(q.laterFields(r.box)) && q.inRange(r) && q.matchesMarks(r) && q.to.MatchesFolded(r.recipients) &&
-		(!r.box.holdsOwn() || q.words.MatchesFolded(r.subject, r.sender, r.recipients))
+		(!r.box.holdsOwnMail() || q.words.MatchesFolded(r.subject, r.sender, r.recipients))
 }
 
 // enough is how many of a mailbox's newest messages answer the query, or 0 if that is unknown.

@@ -32,7 +32,7 @@ func (s *service) read(ctx context.Context, call worker.Call, args readArgs) (re
 	if args.Thread && args.Format != "text" {
 		return response, fault.New(fault.InvalidInput, "A thread can be read only as text.").WithFix("Leave out thread or format.")
 	}
-	v, err := s.view(ctx, call, fresh)
+	v, err := s.view(ctx, call, freshFor)
 	if err != nil {
 		return response, err
 	}
@@ -59,7 +59,8 @@ func (s *service) read(ctx context.Context, call worker.Call, args readArgs) (re
 	if err == nil && args.Format == "source" && c.source == "" && !c.fragment {
 		err = fault.New(fault.Unsupported, "Mail does not give the source of this message: it is larger than %d MB, or not downloaded.", mostSourceBytes>>20).WithFix("Read its text or headers, or save its attachments.")
 	}
-	response.MessageWithBody, response.Incomplete = v.showWhole(r, c, args), c.gaps(response.ID)
+	response.MessageWithBody = v.showWhole(r, c, args)
+	response.Incomplete = c.gaps(response.ID)
 	return response, err
 }
 
@@ -78,7 +79,8 @@ func (v view) showHead(r *row) result.MessageWithBody {
 }
 
 func (v view) showWhole(r *row, c content, args readArgs) result.MessageWithBody {
-	shown, text := v.showHead(r), c.Text
+	shown := v.showHead(r)
+	text := c.Text
 	var notes []string
 	switch {
 	case args.Format == "source":
@@ -107,17 +109,22 @@ func (v view) showWhole(r *row, c content, args readArgs) result.MessageWithBody
 
 // setBody gives the message the part of the text that offset and max_chars ask for.
 func setBody(m *result.MessageWithBody, text string, args readArgs) {
-	start, end, chars := len(text), len(text), 0
+	start := len(text)
+	end := len(text)
+	chars := 0
 	for at := range text {
 		if chars == args.Offset {
 			start = at
 		}
 		if chars == args.Offset+args.MaxChars {
-			end, m.HasMore, m.NextOffset = at, true, chars
+			end = at
+			m.HasMore = true
+			m.NextOffset = chars
 		}
 		chars++
 	}
-	if m.Body = new(strings.Clone(text[start:end])); len(*m.Body) < len(text) {
+	m.Body = new(strings.Clone(text[start:end]))
+	if len(*m.Body) < len(text) {
 		m.TotalChars = chars
 	}
 }

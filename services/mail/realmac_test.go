@@ -114,7 +114,8 @@ func TestMailThatHasNotArrived(t *testing.T) {
 func TestOutgoingMailIsNeverMoved(t *testing.T) {
 	world := inbox("Lease")
 	world["world.json"] = `{"mail": {"accounts": {"Work": {"type": "unknown", "mailboxes": ["Boîte d’envoi", "Scheduled"]}, "iCloud": {"mailboxes": ["Scheduled"]}}}}`
-	world["mail/On My Mac/Outbox/a.eml"], world["mail/On My Mac/SendLater/b.eml"] = eml("a", 9, "Queued", "Hello"), eml("b", 9, "Timed", "Hello")
+	world["mail/On My Mac/Outbox/a.eml"] = eml("a", 9, "Queued", "Hello")
+	world["mail/On My Mac/SendLater/b.eml"] = eml("b", 9, "Timed", "Hello")
 	mac, claude := start(t, world)
 	lease := idOf(claude, "Lease")
 	for _, name := range []string{"path", "translated"} {
@@ -164,7 +165,8 @@ func TestADraftIsWrittenIntoItsOwnWindow(t *testing.T) {
 func TestAForwardHasEachFileOnce(t *testing.T) {
 	mac, claude := start(t, files{"mail/iCloud/INBOX/a.eml": withParts("a", "Scans",
 		filePart("application/pdf", "Ü.pdf", "base64", "one"), filePart("application/pdf", "Ü.pdf", "base64", "two"), "Content-Type: image/png; name=code.png\n\nPNG")})
-	scans, drafts := idOf(claude, "Scans"), 0
+	scans := idOf(claude, "Scans")
+	drafts := 0
 	for body, missing := range map[string]string{"late": "", "at-once": "", "never": "body", "throws": "body"} {
 		for _, written := range []string{"drops", "keeps"} {
 			for _, shown := range []string{"visible", "hidden"} {
@@ -188,7 +190,8 @@ func TestAPropertyThatFailsCostsOnlyItsPart(t *testing.T) {
 	for _, property := range properties {
 		world["mail/iCloud/INBOX/"+property+".eml"] = eml(property, 9, "Lost "+property, "Hello", "X-Sim-Broken: "+property)
 	}
-	world["mail/iCloud/Stubborn/a.eml"], world["mail/iCloud/Stubborn/b.eml"] = eml("a", 9, "One", "Hello"), eml("b", 8, "Two", "Hello")
+	world["mail/iCloud/Stubborn/a.eml"] = eml("a", 9, "One", "Hello")
+	world["mail/iCloud/Stubborn/b.eml"] = eml("b", 8, "Two", "Hello")
 	world["mail/iCloud/Archive/c.eml"] = eml("c", 9, "Unmarked", "Hello", "X-Sim-Broken: flaggedStatus")
 	_, claude := start(t, world)
 	claude.Call("mail_search", args{"subject": "lost", "from": "ines"}).Want("total", len(properties), "incomplete", "")

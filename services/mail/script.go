@@ -20,14 +20,15 @@ func writing[In any](name string) osa.Script[In, struct{}] {
 	return osa.Write[In, struct{}](name, osa.From(&scripts, "mailboxes", name))
 }
 
+// unlocked lets other requests run during wait. They can change all that the lock guards.
 func (s *service) unlocked(wait func()) {
 	s.mu.Unlock()
 	defer s.mu.Lock()
 	wait()
 }
 
-// take waits for the turn.
-func (s *service) take(ctx context.Context) (release func(), err error) {
+// takeTurn waits until no other request runs a script. The lock is not held meanwhile.
+func (s *service) takeTurn(ctx context.Context) (release func(), err error) {
 	s.unlocked(func() {
 		waiting, cancel := context.WithTimeout(ctx, osa.Remaining(ctx))
 		defer cancel()
@@ -46,7 +47,7 @@ func run[In, Out any](ctx context.Context, s *service, script osa.Script[In, Out
 
 // ask takes the turn for one script.
 func ask[In, Out any](ctx context.Context, s *service, script osa.Script[In, Out], in In) (out Out, err error) {
-	release, err := s.take(ctx)
+	release, err := s.takeTurn(ctx)
 	if err != nil {
 		return out, err
 	}
@@ -54,13 +55,13 @@ func ask[In, Out any](ctx context.Context, s *service, script osa.Script[In, Out
 	return run(ctx, s, script, in)
 }
 
-// within leaves a part of a call no more than limit.
-func within(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+// withTimeLimit leaves a part of a call no more than limit.
+func withTimeLimit(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
 	deadline, _ := ctx.Deadline()
 	return context.WithDeadline(ctx, deadline.Add(min(0, limit-osa.Remaining(ctx))))
 }
 
-// sparing keeps time back for a later part of a call, but no more than a quarter.
-func sparing(ctx context.Context, spare time.Duration) (context.Context, context.CancelFunc) {
-	return within(ctx, osa.Remaining(ctx)-min(spare, osa.Remaining(ctx)/4))
+// reservingTime keeps time back for a later part of a call, but no more than a quarter.
+func reservingTime(ctx context.Context, spare time.Duration) (context.Context, context.CancelFunc) {
+	return withTimeLimit(ctx, osa.Remaining(ctx)-min(spare, osa.Remaining(ctx)/4))
 }

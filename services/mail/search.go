@@ -72,7 +72,7 @@ const (
 	usualDays = 30
 	// pageTime is kept back from loading, to read the messages that are shown.
 	pageTime       = 7 * time.Second
-	secondLook     = 2 * time.Second
+	secondPassTime = 2 * time.Second
 	backgroundTime = 10 * time.Minute
 )
 
@@ -97,18 +97,18 @@ func (s *service) search(ctx context.Context, call worker.Call, args searchArgs)
 
 func (s *service) runSearch(ctx context.Context, call worker.Call, request searchRequest) (searchAnswer, error) {
 	key := rawjson.Hash(request, call.Rights, call.Now.Location().String())
-	s.answers = keep(s.answers, func(a recentAnswer) bool { return clock.Recent(a.at, fresh) })
+	s.answers = keep(s.answers, func(a recentAnswer) bool { return clock.Recent(a.at, freshFor) })
 	if at := slices.IndexFunc(s.answers, func(a recentAnswer) bool { return a.key == key }); at >= 0 {
 		answer := s.answers[at].answer
 		answer.Clock = tool.ClockAt(call.Now)
 		return answer, nil
 	}
-	v, err := s.view(ctx, call, fresh)
+	v, err := s.view(ctx, call, freshFor)
 	if err != nil {
 		return searchAnswer{}, err
 	}
 	args := request.Args
-	boxes, err := v.choose(args.Account, args.Mailbox, func(b *mailbox) bool { return holdsDistinct(b) && (args.IncludeTrash || !b.discards) })
+	boxes, err := v.choose(args.Account, args.Mailbox, func(b *mailbox) bool { return holdsDistinctMail(b) && (args.IncludeTrash || !b.isTrashOrJunk) })
 	if err != nil {
 		return searchAnswer{}, err
 	}
@@ -128,12 +128,13 @@ func (s *service) runSearch(ctx context.Context, call worker.Call, request searc
 // answerQuery also returns checked: mail that arrived later may be missing from the answer.
 func (s *service) answerQuery(ctx context.Context, v view, q query, request searchRequest) (answer searchAnswer, checked time.Time, err error) {
 	response := &answer.MailSearch
-	missed, began := gaps{}, clock.Now()
+	missed := gaps{}
+	began := clock.Now()
 	// A script that loads keeps the other half back by itself.
-	loading, cancel := sparing(ctx, pageTime/2)
+	loading, cancel := reservingTime(ctx, pageTime/2)
 	defer cancel()
 	hits, err := s.matching(loading, q, missed)
-	if err == nil && len(missed) == 0 && !clock.Recent(began, fresh) && osa.Remaining(ctx) > pageTime+secondLook {
+	if err == nil && len(missed) == 0 && !clock.Recent(began, freshFor) && osa.Remaining(ctx) > pageTime+secondPassTime {
 		// Mail may have arrived during a long load.
 		began = clock.Now()
 		hits, err = s.matching(loading, q, missed)
@@ -142,7 +143,7 @@ func (s *service) answerQuery(ctx context.Context, v view, q query, request sear
 		return answer, checked, err
 	}
 	if slices.ContainsFunc(q.boxes, func(b *mailbox) bool { return errors.Is(missed[b], errNotLoaded) }) {
-		defer s.loadOn(q)
+		defer s.loadInBackground(q)
 	}
 	covered := keep(q.boxes, func(b *mailbox) bool { return missed[b] == nil })
 	*response = result.MailSearch{
@@ -163,7 +164,7 @@ func (s *service) answerQuery(ctx context.Context, v view, q query, request sear
 	answer.rows = page
 	answer.hits = total
 	if err == nil && request.Args.Snippets && snippets == nil {
-		snippets, err = s.openings(ctx, page, response)
+		snippets, err = s.openingSnippets(ctx, page, response)
 	}
 	if !response.HasMore {
 		response.Total = &total
@@ -181,7 +182,8 @@ func (s *service) answerQuery(ctx context.Context, v view, q query, request sear
 func (q query) oldestCheck(boxes []*mailbox, began time.Time) time.Time {
 	checks := []time.Time{began}
 	for _, box := range boxes {
-		if checks = append(checks, box.probed); q.flagged {
+		checks = append(checks, box.probed)
+		if q.flagged {
 			checks = append(checks, box.flaggedAt)
 		}
 	}
@@ -202,7 +204,8 @@ func (v view) coverage(boxes []*mailbox) result.MailSearched {
 
 // page reads the hits that are to be shown, and moves others up for those that no longer match.
 func (s *service) page(ctx context.Context, q query, hits []*row, response *result.MailSearch) (page []*row, total int, err error) {
-	checked, missed := map[*row]bool{}, gaps{}
+	checked := map[*row]bool{}
+	missed := gaps{}
 	for {
 		page, _ = tool.Select(hits, q.offset, q.limit)
 		unchecked := keep(page, func(r *row) bool { return !checked[r] })
@@ -215,7 +218,10 @@ func (s *service) page(ctx context.Context, q query, hits []*row, response *resu
 		for _, r := range unchecked {
 			checked[r] = true
 		}
-		hits = withoutLabelTwins(keep(hits, func(r *row) bool { return !checked[r] || !r.deleted && q.matchesMarks(r) }))
+		hits = withoutLabelTwins(keep(hits, func(r *row) bool {
+			stillMatches := !r.deleted && q.matchesMarks(r)
+			return !checked[r] || stillMatches
+		}))
 	}
 	if at := slices.IndexFunc(page, func(r *row) bool { return !r.has(shownFields) }); at >= 0 {
 		page = page[:at]
@@ -224,8 +230,8 @@ func (s *service) page(ctx context.Context, q query, hits []*row, response *resu
 	return page, len(hits), nil
 }
 
-// loadOn finishes a search's loading after its call has ended, so that asking again completes it.
-func (s *service) loadOn(q query) {
+// loadInBackground finishes a search's loading after its call has ended, so that asking again completes it.
+func (s *service) loadInBackground(q query) {
 	if s.loading {
 		return
 	}
@@ -236,20 +242,23 @@ func (s *service) loadOn(q query) {
 		s.app.AwaitRest(ctx)
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		q.boxes = keep(q.boxes, func(b *mailbox) bool { return !clock.Recent(b.account.stalled, shunned) })
+		q.boxes = keep(q.boxes, func(b *mailbox) bool { return !clock.Recent(b.account.stalled, stallBackoff) })
 		_, _ = s.matching(ctx, q, gaps{}) // the next search meets the same error, and reports it
 		s.loading = false
 	}()
 }
 
-// changed drops what a write to these mailboxes has outdated.
-func (s *service) changed(boxes ...*mailbox) {
-	s.answers, s.layout.at = nil, time.Time{}
+// invalidate marks what is known of these mailboxes as stale after a write, so that it is read again.
+func (s *service) invalidate(boxes ...*mailbox) {
+	s.answers = nil
+	s.layout.at = time.Time{}
 	s.writes++
 	for _, box := range boxes {
 		for _, sibling := range box.account.boxes {
 			if sibling == box || box.account.gmail {
-				sibling.probed, sibling.readAt, sibling.flaggedAt = time.Time{}, time.Time{}, time.Time{}
+				sibling.probed = time.Time{}
+				sibling.readAt = time.Time{}
+				sibling.flaggedAt = time.Time{}
 			}
 		}
 	}

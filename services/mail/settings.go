@@ -21,11 +21,11 @@ func (s *service) settings(ctx context.Context, call worker.Call, withRules bool
 	if !call.Rights.SeesAll(app) {
 		return result.MailSettings{}, errNeedsAll
 	}
-	told, err := ask(ctx, s, settingsScript, withRules)
-	for _, kind := range told.Withheld {
-		told.Incomplete = append(told.Incomplete, tool.Gap{What: "some " + kind, Why: "Mail does not give them. Look in Mail > Settings."})
+	given, err := ask(ctx, s, settingsScript, withRules)
+	for _, kind := range given.Withheld {
+		given.Incomplete = append(given.Incomplete, tool.Gap{What: "some " + kind, Why: "Mail does not give them. Look in Mail > Settings."})
 	}
-	return told.MailSettings, err
+	return given.MailSettings, err
 }
 
 func (s *service) settingsTool() worker.Tool {

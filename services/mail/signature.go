@@ -47,15 +47,20 @@ func (s *service) planSignature(ctx context.Context, call worker.Call, args mana
 
 func (s *service) signaturePlan(d signing) change.Plan {
 	plan := change.Plan{Items: []string{"signature:" + d.Name}, State: rawjson.Hash(d.Before)}
-	field, right := change.Field{Field: "content"}, access.Edit
+	field := change.Field{Field: "content"}
+	right := access.Edit
 	plan.Action = "update"
 	if d.Before == nil {
-		plan.Action, right = "create", access.Create
+		plan.Action = "create"
+		right = access.Create
 	} else {
-		field.From, plan.Warnings = *d.Before, []string{"Scripts see a signature as plain text: undo brings back no formatting, pictures or ties to accounts."}
+		field.From = *d.Before
+		plan.Warnings = []string{"Scripts see a signature as plain text: undo brings back no formatting, pictures or ties to accounts."}
 	}
 	if d.Want == nil {
-		plan.Action, right, plan.Removes = "delete", access.Delete, 1
+		plan.Action = "delete"
+		right = access.Delete
+		plan.Removes = 1
 	} else {
 		field.To = *d.Want
 	}
@@ -63,7 +68,8 @@ func (s *service) signaturePlan(d signing) change.Plan {
 		plan.Unchanged = rawjson.Of(d.outcome(d.Want).Result)
 	}
 	plan.Summary = access.Title(plan.Action) + " the signature " + safetext.Quote(d.Name)
-	plan.Needs, plan.Changes = []access.Need{{Action: right}}, []change.Field{field}
+	plan.Needs = []access.Need{{Action: right}}
+	plan.Changes = []change.Field{field}
 	return s.signatureOperation().Plan(plan, d)
 }
 
@@ -96,7 +102,7 @@ func (s *service) signatureNow(ctx context.Context, name string) (*string, error
 	return nil, err
 }
 
-func (s *service) lookAtSignature(ctx context.Context, _ view, run worker.Run[signing]) (_ change.Verdict, none worker.Outcome[*string], _ error) {
+func (s *service) readBackSignature(ctx context.Context, _ view, run worker.Run[signing]) (_ change.Verdict, none worker.Outcome[*string], _ error) {
 	d := run.Data
 	now, err := s.signatureNow(ctx, d.Name)
 	switch {
@@ -112,12 +118,12 @@ func (s *service) lookAtSignature(ctx context.Context, _ view, run worker.Run[si
 
 func (s *service) signatureOperation() worker.Operation[signing, *string] {
 	return worker.Operation[signing, *string]{
-		Name: "signature", Settle: settling(s, s.lookAtSignature),
+		Name: "signature", Settle: settling(s, s.readBackSignature),
 		Apply: applying(s, func(ctx context.Context, v view, run worker.Run[signing]) (none worker.Outcome[*string], err error) {
 			if _, err := ask(ctx, s, signatureScript, run.Data); err != nil {
 				return none, err
 			}
-			switch verdict, outcome, err := s.lookAtSignature(ctx, v, run); {
+			switch verdict, outcome, err := s.readBackSignature(ctx, v, run); {
 			case err != nil || verdict == change.Landed:
 				return outcome, err
 			case verdict == change.NotLanded:

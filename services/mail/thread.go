@@ -26,9 +26,12 @@ const (
 // readThread lists the conversation. Mail knows no threads, and reply headers cost an event
 // a message, so subjects choose whose headers are read, and the headers decide.
 func (s *service) readThread(ctx context.Context, v view, r *row, args readArgs, response *result.MailRead) error {
-	boxes := keep(v.boxes(), func(b *mailbox) bool { return b == r.box || isEnabledAndDistinct(b) && !b.discards })
+	boxes := keep(v.boxes(), func(b *mailbox) bool {
+		isUsuallySearched := isEnabledAndDistinct(b) && !b.isTrashOrJunk
+		return b == r.box || isUsuallySearched
+	})
 	missed := gaps{}
-	loading, cancel := sparing(ctx, pageTime)
+	loading, cancel := reservingTime(ctx, pageTime)
 	defer cancel()
 	all, err := s.everyRow(loading, boxes, fieldSubject, missed)
 	if err != nil {
@@ -47,7 +50,7 @@ func (s *service) readThread(ctx context.Context, v view, r *row, args readArgs,
 		thread = append(thread, keep(all, func(other *row) bool { return absent[other.messageID] })...)
 	}
 	if slices.ContainsFunc(boxes, func(b *mailbox) bool { return errors.Is(missed[b], errNotLoaded) }) {
-		defer s.loadOn(query{boxes: boxes, subject: fold.Query{fold.Text(r.head.Subject)}, limit: 1})
+		defer s.loadInBackground(query{boxes: boxes, subject: fold.Query{fold.Text(r.head.Subject)}, limit: 1})
 	}
 	// Messages can be shown also from a mailbox that could not be searched whole.
 	unshown := gaps{}
@@ -75,7 +78,7 @@ func likelyRelatives(all []*row, r *row) (candidates []*row, skipped int) {
 			replies = append(replies, other)
 		case mentions:
 			reworded = append(reworded, other)
-		case other.box.holdsOwn() || strings.Contains(other.subject, ":"):
+		case other.box.holdsOwnMail() || strings.Contains(other.subject, ":"):
 			renamed = append(renamed, other)
 		}
 	}

@@ -32,18 +32,19 @@ func (s *service) view(ctx context.Context, call worker.Call, maxAge time.Durati
 		}
 	}
 	hidden := func(a *account) bool {
-		return !call.Rights.Sees(app, a.collection()) || a.isLocal() && a.boxes == nil && !a.Unlisted
+		isEmptyLocalStore := a.isLocal() && a.boxes == nil && !a.Unlisted
+		return !call.Rights.Sees(app, a.collection()) || isEmptyLocalStore
 	}
 	return view{slices.DeleteFunc(slices.Clone(s.layout.accounts), hidden), call.Now}, nil
 }
 
-// whole is the view for carrying out a plan, whose rights the front has checked.
-func (s *service) whole(ctx context.Context, now time.Time) (view, error) {
+// viewOfAll is the view for carrying out a plan, whose rights the front has checked.
+func (s *service) viewOfAll(ctx context.Context, now time.Time) (view, error) {
 	err := s.loadLayout(ctx)
 	return view{s.layout.accounts, now}, err
 }
 
-// accountName is accepted back: it has the start of the id where the connection sees a namesake.
+// accountName is a name that tools accept. Where two accounts share one, the start of the id is added.
 func (v view) accountName(a *account) string {
 	if slices.ContainsFunc(v.accounts, func(other *account) bool { return other != a && fold.Name(other.Name) == fold.Name(a.Name) }) {
 		return fmt.Sprintf("%s (%.8s)", a.Name, a.ID)
@@ -149,7 +150,7 @@ func (v view) choose(accountName, mailboxName string, usual func(*mailbox) bool)
 	return []*mailbox{box}, err
 }
 
-// holdsDistinct leaves out Gmail's labels, whose messages are all in All Mail.
-func holdsDistinct(b *mailbox) bool {
-	return b.role != "" || b.discards || !b.account.gmail || len(b.account.withRole(roleAll)) == 0
+// holdsDistinctMail leaves out Gmail's labels, whose messages are all in All Mail.
+func holdsDistinctMail(b *mailbox) bool {
+	return b.role != "" || b.isTrashOrJunk || !b.account.gmail || len(b.account.withRole(roleAll)) == 0
 }

@@ -11,9 +11,9 @@ import (
 	"kairos/shared/worker"
 )
 
-// spot is a message as the journal keeps it.
-type spot struct {
-	address
+// messageRef is a message as the journal keeps it.
+type messageRef struct {
+	rowAddress
 	MessageID   string `json:"message_id"`
 	Fingerprint string `json:"fingerprint"`
 	Read        bool   `json:"read"`
@@ -23,29 +23,29 @@ type spot struct {
 
 const noFlag = -1
 
-func spotOf(r *row) spot {
-	at := spot{address: r.address(), MessageID: r.messageID, Fingerprint: r.fingerprint(), Read: r.read, Flag: noFlag}
+func refOf(r *row) messageRef {
+	at := messageRef{rowAddress: r.address(), MessageID: r.messageID, Fingerprint: r.fingerprint(), Read: r.read, Flag: noFlag}
 	if r.flagged {
 		at.Flag = max(0, int(r.flag))
 	}
 	return at
 }
 
-func (at spot) item() string { return itemOf(at.Place, at.Row) }
+func (at messageRef) item() string { return itemOf(at.Place, at.Row) }
 
-// find reads the messages at some spots. It has nil for each that is no longer there.
-func (s *service) find(ctx context.Context, v view, spots []spot) ([]*row, error) {
-	rows := make([]*row, len(spots))
-	for i, at := range spots {
+// find reads the messages that the journal refers to. It has nil for each that is no longer there.
+func (s *service) find(ctx context.Context, v view, refs []messageRef) ([]*row, error) {
+	rows := make([]*row, len(refs))
+	for i, at := range refs {
 		if box := v.at(at.Place); box != nil {
 			rows[i] = &row{box: box, id: at.Row}
 		}
 	}
-	if err := s.look(ctx, keep(rows, isPresent)...); err != nil {
+	if err := s.reread(ctx, keep(rows, isPresent)...); err != nil {
 		return nil, err
 	}
 	for i, r := range rows {
-		if r != nil && (r.deleted || r.fingerprint() != spots[i].Fingerprint) {
+		if r != nil && (r.deleted || r.fingerprint() != refs[i].Fingerprint) {
 			rows[i] = nil
 		}
 	}
@@ -54,9 +54,9 @@ func (s *service) find(ctx context.Context, v view, spots []spot) ([]*row, error
 
 func isPresent(r *row) bool { return r != nil }
 
-// revisit finds a message again that a plan saw.
-func (s *service) revisit(ctx context.Context, v view, at spot) (*row, error) {
-	rows, err := s.find(ctx, v, []spot{at})
+// findAgain finds a message again that a plan saw.
+func (s *service) findAgain(ctx context.Context, v view, at messageRef) (*row, error) {
+	rows, err := s.find(ctx, v, []messageRef{at})
 	if err != nil {
 		return nil, err
 	}
@@ -69,9 +69,9 @@ func (s *service) revisit(ctx context.Context, v view, at spot) (*row, error) {
 // listIDs reads the mailboxes' ids as they are now.
 func (s *service) listIDs(ctx context.Context, boxes []*mailbox) error {
 	for _, box := range boxes {
-		box.doubt()
+		box.invalidateIDs()
 	}
-	return strictly(func(missed gaps) error { return s.loadIDs(ctx, boxes, missed) })
+	return requireNoGaps(func(missed gaps) error { return s.loadIDs(ctx, boxes, missed) })
 }
 
 // highestID divides old rows from new: Mail numbers them in one rising sequence.
@@ -99,9 +99,10 @@ func withNeeds(needs []access.Need, more ...access.Need) []access.Need {
 	return needs
 }
 
-// theOne is an account's mailbox with a role that it must have exactly once.
-func (v view) theOne(owner *account, role string) (*mailbox, error) {
-	boxes, title := owner.withRole(role), fault.Term(access.Title(role))
+// mailboxWithRole is an account's mailbox with a role that it must have exactly once.
+func (v view) mailboxWithRole(owner *account, role string) (*mailbox, error) {
+	boxes := owner.withRole(role)
+	title := fault.Term(access.Title(role))
 	if len(boxes) == 1 {
 		return boxes[0], nil
 	}
@@ -120,7 +121,7 @@ func applying[D, A any](s *service, apply func(context.Context, view, worker.Run
 	return func(ctx context.Context, run worker.Run[D]) (none worker.Outcome[A], err error) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		v, err := s.whole(ctx, run.Now)
+		v, err := s.viewOfAll(ctx, run.Now)
 		if err != nil {
 			return none, err
 		}
@@ -128,12 +129,12 @@ func applying[D, A any](s *service, apply func(context.Context, view, worker.Run
 	}
 }
 
-// settling is applying for a Settle.
+// settling gives a Settle the lock and the present layout.
 func settling[D, A any](s *service, settle func(context.Context, view, worker.Run[D]) (change.Verdict, worker.Outcome[A], error)) func(context.Context, worker.Run[D]) (change.Verdict, worker.Outcome[A], error) {
 	return func(ctx context.Context, run worker.Run[D]) (_ change.Verdict, none worker.Outcome[A], err error) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		v, err := s.whole(ctx, run.Now)
+		v, err := s.viewOfAll(ctx, run.Now)
 		if err != nil {
 			return "", none, err
 		}

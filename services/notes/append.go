@@ -22,9 +22,10 @@ type appendArgs struct {
 	Markdown string `json:"markdown" is:"required,text"`
 }
 
-// addition is text for a shortcut to append. Of the text before, it keeps only the measure.
+// addition is text for a shortcut to append. Of the note's earlier text it keeps only the
+// number of lines, and the length and hash of its gist (see document.Gist).
 type addition struct {
-	Note       subject  `json:"note"`
+	Note       noteRef  `json:"note"`
 	Markdown   string   `json:"markdown"`
 	Downgraded []string `json:"downgraded,omitempty"`
 	Lines      int      `json:"lines"`
@@ -53,10 +54,10 @@ func (s *service) planAppend(ctx context.Context, call worker.Call, args appendA
 	}
 	plan := n.plan("append", access.Edit, "Append to", "")
 	plan.Changes = []change.Field{{Field: "appended", To: added.Markdown()}}
-	if err := args.share(&plan, n.Shared); err != nil {
+	if err := args.checkShared(&plan, n.Shared); err != nil {
 		return plan, err
 	}
-	if why := s.noMarkdown(ctx, n.tree, n.in, shortcuts.Append); why != nil {
+	if why := s.whyNoMarkdown(ctx, n.tree, n.in, shortcuts.Append); why != nil {
 		return s.planScriptedAppend(plan, n, added, why)
 	}
 	// Apply looks for namesakes again, but nobody should be asked to agree in vain.
@@ -65,16 +66,16 @@ func (s *service) planAppend(ctx context.Context, call worker.Call, args appendA
 	}
 	added, downgraded := forAppend(added, n.tree)
 	gist := n.content.Gist()
-	if why := n.rebuildable(); why != nil {
+	if why := n.whyNotRebuildable(); why != nil {
 		plan.NoUndo = "Taking it back would rebuild the note. " + why.Message
 	} else if gist == "" {
 		plan.NoUndo = "The note had no text before. Trash it instead."
 	}
 	plan.Warnings = append(plan.Warnings, downgraded...)
-	return s.appending().Plan(plan, addition{n.subject(), added.Markdown(), downgraded, len(n.content), len(gist), rawjson.Hash(gist), len(n.Attachments)}), nil
+	return s.appending().Plan(plan, addition{n.noteRef(), added.Markdown(), downgraded, len(n.content), len(gist), rawjson.Hash(gist), len(n.Attachments)}), nil
 }
 
-// forAppend saves what the Append action of macOS 26 would drop.
+// forAppend spells out links, which the Append action of macOS 26 would drop, and names what is lost.
 func forAppend(content document.Document, t tree) (_ document.Document, downgraded []string) {
 	if t.macOS >= 27 {
 		return content, nil
@@ -91,13 +92,13 @@ func forAppend(content document.Document, t tree) (_ document.Document, downgrad
 func (s *service) appending() worker.Operation[addition, state] {
 	return worker.Operation[addition, state]{
 		Name: "append", Apply: s.append, Undo: s.undoAppend,
-		Settle: settling(s, func(a addition) string { return a.Note.ID }, lookForAddition),
+		Settle: settling(s, func(a addition) string { return a.Note.ID }, judgeAppend),
 	}
 }
 
 func (s *service) append(ctx context.Context, run worker.Run[addition]) (outcome, error) {
-	defer s.index.outdate()
-	n, err := s.asPlanned(ctx, run.Data.Note)
+	defer s.index.invalidate()
+	n, err := s.fetchAsPlanned(ctx, run.Data.Note)
 	if err != nil {
 		return outcome{}, err
 	}
@@ -105,32 +106,36 @@ func (s *service) append(ctx context.Context, run worker.Run[addition]) (outcome
 	if err != nil {
 		return outcome{}, err
 	}
-	_, err = s.untilFound(ctx, n, func() (shortcuts.Answer, error) { return s.shortcuts.Append(ctx, target, run.Data.Markdown) })
+	_, err = s.retryUntilFound(ctx, n, func() (shortcuts.Answer, error) { return s.shortcuts.Append(ctx, target, run.Data.Markdown) })
 	if !osa.WriteStarted(ctx) {
 		return outcome{}, err
 	}
-	after, lookErr := s.fetch(ctx, fetchRequest{n.ID, &n.Body})
-	if lookErr != nil {
-		return outcome{}, cmp.Or(err, lookErr)
+	after, readErr := s.fetch(ctx, fetchRequest{n.ID, &n.Body})
+	if readErr != nil {
+		return outcome{}, cmp.Or(err, readErr)
 	}
-	verdict, response, _ := lookForAddition(ctx, run, after)
+	verdict, response, _ := judgeAppend(ctx, run, after)
 	if verdict == change.NotLanded {
-		// Neither a shortcut that was given up on nor a slow Notes has had its last word.
+		// A shortcut that timed out can still write, and a slow Notes can show the text later.
 		why := "The shortcut reported success."
 		if err != nil {
 			why = fault.From(err).Reason
 		}
 		return outcome{}, fault.New(fault.OutcomeUnknown, "%s Kairos read the note: the text was not written, but it could still arrive.", fault.Term(why))
 	}
-	return concluded(verdict, response, nil)
+	return outcomeOrError(verdict, response, nil)
 }
 
-func lookForAddition(_ context.Context, run worker.Run[addition], n note) (change.Verdict, outcome, error) {
-	a, gist := run.Data, n.content.Gist()
-	if len(gist) < a.GistBytes || rawjson.Hash(gist[:a.GistBytes]) != a.GistHash || n.lostFiles(a.Files) {
+func judgeAppend(_ context.Context, run worker.Run[addition], n note) (change.Verdict, outcome, error) {
+	a := run.Data
+	gist := n.content.Gist()
+	keptOldText := len(gist) >= a.GistBytes && rawjson.Hash(gist[:a.GistBytes]) == a.GistHash
+	if !keptOldText || n.lostFiles(a.Files) {
 		return change.Unclear, outcome{}, nil
 	}
-	switch added, rest := document.FromMarkdown(a.Markdown), gist[a.GistBytes:]; {
+	added := document.FromMarkdown(a.Markdown)
+	rest := gist[a.GistBytes:]
+	switch {
 	case rest == "":
 		return change.NotLanded, outcome{}, nil
 	case strings.Contains(rest, added.Gist()):

@@ -32,7 +32,7 @@ type saveAttachmentArgs struct {
 
 // attaching adds a file to a note that had the attachments Known.
 type attaching struct {
-	Note  subject      `json:"note"`
+	Note  noteRef      `json:"note"`
 	File  files.File   `json:"file"`
 	Known []attachment `json:"known,omitempty"`
 }
@@ -78,25 +78,26 @@ func (s *service) addAttachmentTool() worker.Tool {
 			return change.Plan{}, errAttachmentsUnknown
 		}
 		plan := n.plan("attach", access.Edit, "Attach "+safetext.Quote(file.Name())+" to", "")
-		plan.State, plan.Changes = rawjson.Hash(plan.State, file), []change.Field{{Field: "attachment", To: file.Path}}
+		plan.State = rawjson.Hash(plan.State, file)
+		plan.Changes = []change.Field{{Field: "attachment", To: file.Path}}
 		plan.NoUndo = "A script cannot remove an attachment safely. Delete it in Notes."
-		if err := args.share(&plan, n.Shared); err != nil {
+		if err := args.checkShared(&plan, n.Shared); err != nil {
 			return plan, err
 		}
-		return s.attaching().Plan(plan, attaching{n.subject(), file, n.Attachments}), nil
+		return s.attaching().Plan(plan, attaching{n.noteRef(), file, n.Attachments}), nil
 	})
 }
 
 func (s *service) attaching() worker.Operation[attaching, state] {
 	return worker.Operation[attaching, state]{
 		Name: "attach", Apply: s.attach,
-		Settle: settling(s, func(a attaching) string { return a.Note.ID }, lookForAttachment),
+		Settle: settling(s, func(a attaching) string { return a.Note.ID }, judgeAttach),
 	}
 }
 
 func (s *service) attach(ctx context.Context, run worker.Run[attaching]) (outcome, error) {
-	defer s.index.outdate()
-	n, err := s.asPlanned(ctx, run.Data.Note)
+	defer s.index.invalidate()
+	n, err := s.fetchAsPlanned(ctx, run.Data.Note)
 	if err != nil {
 		return outcome{}, err
 	}
@@ -115,10 +116,10 @@ func (s *service) attach(ctx context.Context, run worker.Run[attaching]) (outcom
 	if err != nil {
 		return outcome{}, err
 	}
-	return concluded(lookForAttachment(ctx, run, n))
+	return outcomeOrError(judgeAttach(ctx, run, n))
 }
 
-func lookForAttachment(_ context.Context, run worker.Run[attaching], n note) (change.Verdict, outcome, error) {
+func judgeAttach(_ context.Context, run worker.Run[attaching], n note) (change.Verdict, outcome, error) {
 	if n.AttachmentsUnknown {
 		return "", outcome{}, errAttachmentsUnknown
 	}
@@ -126,8 +127,10 @@ func lookForAttachment(_ context.Context, run worker.Run[attaching], n note) (ch
 		return slices.ContainsFunc(run.Data.Known, func(known attachment) bool { return known.ID == a.ID })
 	})
 	at := slices.IndexFunc(added, func(a attachment) bool { return fold.Text(a.Name) == fold.Text(files.CleanName(run.Data.File.Name())) })
+	lostSome := len(n.Attachments) < len(run.Data.Known)
+	gainedOnlyOthers := at < 0 && len(added) > 0
 	switch {
-	case n.Locked || len(n.Attachments) < len(run.Data.Known) || at < 0 && len(added) > 0:
+	case n.Locked || lostSome || gainedOnlyOthers:
 		return change.Unclear, outcome{}, nil
 	case at < 0:
 		return change.NotLanded, outcome{}, nil
@@ -173,7 +176,8 @@ func (s *service) saveAttachmentTool() worker.Tool {
 			return change.Plan{}, fault.New(fault.Unsupported, "This attachment is a link, not a file.").WithFix("notes_read gives its url.")
 		}
 		plan := n.plan("save", access.Read, "Save "+safetext.Quote(a.Name)+" from", "")
-		plan.Items, plan.NoUndo = nil, "It only saved a file, which you can delete."
+		plan.Items = nil
+		plan.NoUndo = "It only saved a file, which you can delete."
 		return s.saving().Plan(plan, saving{Note: n.ID, Attachment: a, Shared: n.Shared, Saving: files.Saving{Folder: files.Folder(call.Files)}}), nil
 	})
 }

@@ -96,16 +96,19 @@ func (s *service) planCreate(ctx context.Context, call worker.Call, args createA
 	}
 	via := t.defaultOf(in.AccountID)
 	c := creation{Markdown: content.Markdown(), Folder: in, MacOS: t.macOS, Via: via.ID}
-	why := s.noMarkdown(ctx, t, in, shortcuts.Create)
+	why := s.whyNoMarkdown(ctx, t, in, shortcuts.Create)
+	wouldShowToOthers := via.Shared && via.ID != in.ID
 	switch {
 	case why != nil:
-	case via.ID == "" || via.Shared && via.ID != in.ID:
+	// The first reason stands.
+	case via.ID == "" || wouldShowToOthers:
 		why = fault.New(fault.Unsupported, "A shortcut creates only in the default folder, and that is missing or shared.")
 	case t.macOS < 27 && (in.AccountID != t.defaultAccount || len(content) == 1):
 		why = fault.New(fault.Unsupported, "On this macOS, a shortcut creates only notes that have text, and only in the default account.")
 	}
 	if why != nil {
-		c.Via, c.Downgraded = "", downgrades(content, why)
+		c.Via = ""
+		c.Downgraded = downgrades(content, why)
 	}
 	plan := change.Plan{
 		Outline: change.Outline{
@@ -114,10 +117,10 @@ func (s *service) planCreate(ctx context.Context, call worker.Call, args createA
 		},
 		Changes: []change.Field{{Field: "markdown", To: c.Markdown}}, Warnings: slices.Clone(c.Downgraded),
 	}
-	if why := in.neverTrashed(in.Shared); why != nil {
+	if why := in.whyNotTrashable(in.Shared); why != nil {
 		plan.NoUndo = why.Message
 	}
-	if err := args.share(&plan, in.Shared); err != nil {
+	if err := args.checkShared(&plan, in.Shared); err != nil {
 		return plan, err
 	}
 	return s.creating().Plan(plan, c), nil
@@ -165,7 +168,8 @@ func (s *service) create(ctx context.Context, run worker.Run[creation]) (_ outco
 	if err := run.Checkpoint(ctx, *c); err != nil {
 		return outcome{}, err
 	}
-	switch content := c.content(); {
+	content := c.content()
+	switch {
 	case c.Via == "":
 		_, err = createScript.Run(ctx, s.app, createRequest{c.Folder.ID, content.HTML()})
 	case c.MacOS < 27:
@@ -176,22 +180,23 @@ func (s *service) create(ctx context.Context, run worker.Run[creation]) (_ outco
 	if err != nil && !osa.WriteStarted(ctx) {
 		return outcome{}, err
 	}
-	verdict, response, lookErr := s.findCreated(ctx, run, err == nil)
+	verdict, response, readErr := s.findCreated(ctx, run, err == nil)
 	switch {
 	case verdict == change.Landed:
 		return response, nil
-	case err == nil && lookErr == nil && c.Via != "":
-		// A shortcut's write reaches scripts late, so one look does not prove that it is lost.
+	case err == nil && readErr == nil && c.Via != "":
+		// A shortcut's write reaches scripts late, so one read does not prove that it is lost.
 		return outcome{}, fault.New(fault.OutcomeUnknown, "The shortcut reported success, but the note does not show yet.")
 	}
-	return concluded(verdict, response, cmp.Or(err, lookErr))
+	return outcomeOrError(verdict, response, cmp.Or(err, readErr))
 }
 
 // findCreated looks for the new note, and moves it on from the default folder. With written,
 // the write reported success, so a new note under that title is this one whatever its text.
 func (s *service) findCreated(ctx context.Context, run worker.Run[creation], written bool) (change.Verdict, outcome, error) {
-	defer s.index.outdate()
-	c, want := run.Data, run.Data.content()
+	defer s.index.invalidate()
+	c := run.Data
+	want := run.Data.content()
 	ids, err := recentScript.Run(ctx, s.app, recentRequest{c.folders(), c.Since, slices.Concat(c.Known, run.Taken), written})
 	if err != nil {
 		return "", outcome{}, err
@@ -223,20 +228,23 @@ func (s *service) finishCreate(ctx context.Context, run worker.Run[creation], n 
 		caution = "The folder is gone, so the note stays in the default folder."
 	} else if n.in.ID != c.Folder.ID {
 		var err error
-		if n, err = s.moveOn(ctx, n, c.Folder.ID); err != nil {
+		if n, err = s.moveOutOfDefault(ctx, n, c.Folder.ID); err != nil {
 			return "", outcome{}, err
 		}
 	}
 	if c.Via == "" {
 		s.scripted.Store(n.ID, n.revision())
 	}
-	response := n.outcome(run.Now, c.content().Ticks(), func(r *result.NoteDetails) { r.Downgraded, r.Caution = c.Downgraded, caution })
+	response := n.outcome(run.Now, c.content().Ticks(), func(r *result.NoteDetails) {
+		r.Downgraded = c.Downgraded
+		r.Caution = caution
+	})
 	response.Created = []string{n.ID}
 	return change.Landed, response, nil
 }
 
 func (s *service) undoCreate(ctx context.Context, _ worker.Call, done worker.Done[creation, state]) (change.Plan, error) {
-	n, err := s.asLeft(ctx, done.After)
+	n, err := s.fetchAsLeft(ctx, done.After)
 	if err != nil {
 		return change.Plan{}, err
 	}

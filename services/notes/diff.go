@@ -13,11 +13,14 @@ func diff(from, to string) (changes []change.Field) {
 	const mostChanges = 5
 	old, fresh := strings.Split(from, "\n"), strings.Split(to, "\n")
 	for len(old) > 0 && len(fresh) > 0 && old[len(old)-1] == fresh[len(fresh)-1] {
-		old, fresh = old[:len(old)-1], fresh[:len(fresh)-1]
+		old = old[:len(old)-1]
+		fresh = fresh[:len(fresh)-1]
 	}
 	for line := 1; len(old)+len(fresh) > 0; {
 		if len(old) > 0 && len(fresh) > 0 && old[0] == fresh[0] {
-			old, fresh, line = old[1:], fresh[1:], line+1
+			old = old[1:]
+			fresh = fresh[1:]
+			line = line + 1
 			continue
 		}
 		gone, added := len(old), len(fresh)
@@ -27,7 +30,9 @@ func diff(from, to string) (changes []change.Field) {
 		changes = append(changes, change.Field{
 			Field: fmt.Sprintf("line %d", line), From: strings.Join(old[:gone], "\n"), To: strings.Join(fresh[:added], "\n"),
 		})
-		old, fresh, line = old[gone:], fresh[added:], line+gone
+		old = old[gone:]
+		fresh = fresh[added:]
+		line = line + gone
 	}
 	return changes
 }

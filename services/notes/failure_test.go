@@ -17,7 +17,8 @@ func startPacking(t *testing.T) (mac bench, claude *simtest.Client, id string, t
 
 func TestAHangingAppendIsNeverMadeTwice(t *testing.T) {
 	mac, claude, id, _ := startPacking(t)
-	stove, lamp := args{"id": id, "markdown": "Stove", "key": "1"}, args{"id": id, "markdown": "Lamp", "key": "2"}
+	stove := args{"id": id, "markdown": "Stove", "key": "1"}
+	lamp := args{"id": id, "markdown": "Lamp", "key": "2"}
 	mac.Set("shortcuts.fault", "hang-after")
 	claude.Call("notes_append", stove).Want("changed", true)
 	claude.Call("notes_append", stove).Want("repeated", true)

@@ -14,12 +14,13 @@ func (s *service) foldersTool() worker.Tool {
 		Description: "The folders of Notes, with their paths and how many notes lie directly in each.",
 	}, func(ctx context.Context, call worker.Call, _ nothing) (result.Folders, error) {
 		response := result.Folders{Folders: []result.Folder{}}
-		read, err := surveyScript.Run(ctx, s.app, surveyRequest{Members: true})
+		read, err := listingScript.Run(ctx, s.app, listingRequest{Members: true})
 		if err != nil {
 			return response, err
 		}
 		t, err := s.treeOf(read.Tree)
-		places, counts := map[string]string{}, map[string]int{}
+		places := map[string]string{}
+		counts := map[string]int{}
 		for folder, ids := range read.Members {
 			for _, id := range ids {
 				places[id] = t.deeper(places[id], folder)
@@ -34,7 +35,7 @@ func (s *service) foldersTool() worker.Tool {
 				IsDefault: f.Default && f.AccountID == t.defaultAccount, IsTrash: f.Trash, Origin: tool.Others(f.Shared, "name", "path"),
 			})
 		}
-		response.Incomplete = unread{folders: read.UnreadFolders}.gaps(read.Tree, t, call.Rights, func(f folder) bool { return f.visible(call.Rights) })
+		response.Incomplete = unreadable{folders: read.UnreadFolders}.gaps(read.Tree, t, call.Rights, func(f folder) bool { return f.visible(call.Rights) })
 		return response, err
 	})
 }

@@ -44,7 +44,7 @@ func (s *service) checkShortcuts(ctx context.Context) (checks []health.Check) {
 	if majorVersion(system) < shortcuts.OldestMacOS {
 		return report(health.Skipped, "Real headings, checklists and tables need macOS 26 or later.", "")
 	}
-	survey, err := shortcuts.Look(ctx, s.home, majorVersion(system))
+	installed, err := shortcuts.ReadLibrary(ctx, s.home, majorVersion(system))
 	if err != nil {
 		return report(health.Warning, errNotListed.Message, errNotListed.Fix)
 	}
@@ -53,9 +53,9 @@ func (s *service) checkShortcuts(ctx context.Context) (checks []health.Check) {
 		names       []string
 		detail, fix string
 	}{
-		{survey.Missing, "Missing, so notes get no real headings or checklists: ", "Run `kairos install`, and click Add Shortcut for each."},
-		{survey.Duplicated, "There more than once, so they cannot be run: ", renew},
-		{survey.Outdated, "Made for another version of macOS: ", renew},
+		{installed.Missing, "Missing, so notes get no real headings or checklists: ", "Run `kairos install`, and click Add Shortcut for each."},
+		{installed.Duplicated, "There more than once, so they cannot be run: ", renew},
+		{installed.Outdated, "Made for another version of macOS: ", renew},
 	} {
 		if len(finding.names) > 0 {
 			checks = report(health.Warning, finding.detail+strings.Join(finding.names, ", ")+".", finding.fix)
@@ -64,8 +64,8 @@ func (s *service) checkShortcuts(ctx context.Context) (checks []health.Check) {
 	switch {
 	case checks != nil:
 		return checks
-	case len(survey.Old) > 0:
-		return report(health.OK, "All three are there. These old ones can be deleted: "+strings.Join(survey.Old, ", ")+".", "")
+	case len(installed.Old) > 0:
+		return report(health.OK, "All three are there. These old ones can be deleted: "+strings.Join(installed.Old, ", ")+".", "")
 	}
 	return report(health.OK, "All three are there.", "")
 }

@@ -32,17 +32,18 @@ type entry struct {
 	folder                  string
 	text                    packed
 	foldedText, foldedTitle string
-	sieve                   sieve
+	filter                  bloomFilter
 	// common are the words of markedBy that the text holds.
 	common   wordSet
 	markedBy *commonWords
-	// unsettled says that it was read in the second in which it changed, so that a further
+	// needsReread says that it was read in the second in which it changed, so that a further
 	// change might not show in the date, or that its text failed. It is read again.
-	unsettled bool
+	needsReread bool
 }
 
 func newEntry(h header, text string, began, ended time.Time) entry {
-	if first, rest, _ := strings.Cut(text, "\n"); h.Locked {
+	first, rest, _ := strings.Cut(text, "\n")
+	if h.Locked {
 		text = ""
 	} else if strings.TrimSpace(first) == h.Title {
 		text = rest
@@ -50,8 +51,8 @@ func newEntry(h header, text string, began, ended time.Time) entry {
 	text = strings.ReplaceAll(text, "\uFFFC", "")
 	folded := fold.Text(text)
 	return entry{
-		header: h, text: pack(text), foldedText: folded, sieve: sieveOf(folded), foldedTitle: fold.Text(h.Title),
-		unsettled: h.Modified >= began.Unix() && h.Modified <= ended.Unix(),
+		header: h, text: pack(text), foldedText: folded, filter: bloomFilterOf(folded), foldedTitle: fold.Text(h.Title),
+		needsReread: h.Modified >= began.Unix() && h.Modified <= ended.Unix(),
 	}
 }
 
@@ -62,9 +63,9 @@ type snapshot struct {
 	common       *commonWords
 	began, ended time.Time
 	writes       int64
-	// cut is why some notes are missing from it.
-	cut    error
-	unread unread
+	// stoppedBy is the error that ended the refresh early, so that some notes are missing.
+	stoppedBy  error
+	unreadable unreadable
 }
 
 // index keeps the text of all notes in memory, and nowhere else.
@@ -74,8 +75,8 @@ type index struct {
 	writes atomic.Int64
 }
 
-// outdate makes the next call look at Notes again.
-func (x *index) outdate() { x.writes.Add(1) }
+// invalidate marks the index as stale, so that the next call asks Notes what has changed.
+func (x *index) invalidate() { x.writes.Add(1) }
 
 // library is the index, refreshed if need be, with the folders as the present settings see them.
 func (s *service) library(ctx context.Context) (*snapshot, tree, error) {
@@ -85,7 +86,7 @@ func (s *service) library(ctx context.Context) (*snapshot, tree, error) {
 	}
 	defer x.turn.Release()
 	last := cmp.Or(x.latest, &snapshot{})
-	if !clock.Recent(last.ended, freshFor) || last.writes != x.writes.Load() || last.cut != nil {
+	if !clock.Recent(last.ended, freshFor) || last.writes != x.writes.Load() || last.stoppedBy != nil {
 		next, err := s.refresh(ctx, last)
 		if err != nil {
 			return nil, tree{}, err

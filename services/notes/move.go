@@ -21,7 +21,7 @@ type moveArgs struct {
 
 // move takes a note to another folder of its account.
 type move struct {
-	Note subject `json:"note"`
+	Note noteRef `json:"note"`
 	From folder  `json:"from"`
 	To   folder  `json:"to"`
 	// Files is how many attachments the note had.
@@ -64,36 +64,38 @@ func (s *service) planMove(n note, to folder, allow sharedArg) (change.Plan, err
 		return change.Plan{}, fault.New(fault.Unsupported, "A script cannot move a note to another account safely.").WithFix("Drag it there in Notes.")
 	}
 	plan := n.plan("move", access.Edit, "Move", " to "+safetext.Line(to.Path, 80))
-	plan.Needs, plan.Changes = append(plan.Needs, to.need(access.Edit)), []change.Field{{Field: "folder", From: n.in.Path, To: to.Path}}
+	plan.Needs = append(plan.Needs, to.need(access.Edit))
+	plan.Changes = []change.Field{{Field: "folder", From: n.in.Path, To: to.Path}}
 	if to.ID == n.in.ID {
 		plan.Unchanged = rawjson.Of(n.details(clock.Now()))
-	} else if err := allow.share(&plan, n.Shared || to.Shared); err != nil {
+	} else if err := allow.checkShared(&plan, n.Shared || to.Shared); err != nil {
 		return plan, err
 	}
-	if why := to.neverTrashed(n.Shared || to.Shared); why != nil && n.in.Trash {
+	// The undo of a restore would trash the note again.
+	if why := to.whyNotTrashable(n.Shared || to.Shared); why != nil && n.in.Trash {
 		plan.NoUndo = why.Message
 	}
-	return s.moving().Plan(plan, move{Note: n.subject(), From: n.in, To: to, Files: len(n.Attachments)}), nil
+	return s.moving().Plan(plan, move{Note: n.noteRef(), From: n.in, To: to, Files: len(n.Attachments)}), nil
 }
 
 func (s *service) moving() worker.Operation[move, state] {
 	return worker.Operation[move, state]{
 		Name: "move", Apply: s.move, Undo: s.undoMove,
-		Settle: settling(s, func(m move) string { return m.Note.ID }, lookForMove),
+		Settle: settling(s, func(m move) string { return m.Note.ID }, judgeMove),
 	}
 }
 
 func (s *service) move(ctx context.Context, run worker.Run[move]) (outcome, error) {
-	defer s.index.outdate()
+	defer s.index.invalidate()
 	m := run.Data
-	n, err := s.asPlanned(ctx, m.Note)
+	n, err := s.fetchAsPlanned(ctx, m.Note)
 	if err == nil {
 		n, err = s.moveTo(ctx, n, m.To.ID)
 	}
 	if err != nil {
 		return outcome{}, err
 	}
-	return concluded(lookForMove(ctx, run, n))
+	return outcomeOrError(judgeMove(ctx, run, n))
 }
 
 // moveTo moves by script, and reads back.
@@ -104,8 +106,8 @@ func (s *service) moveTo(ctx context.Context, n note, folderID string) (note, er
 	return s.get(ctx, n.ID)
 }
 
-// moveOn takes a note out of the default folder, in which a change has only parked it.
-func (s *service) moveOn(ctx context.Context, n note, folderID string) (note, error) {
+// moveOutOfDefault takes a note out of the default folder, in which a change has only parked it.
+func (s *service) moveOutOfDefault(ctx context.Context, n note, folderID string) (note, error) {
 	n, err := s.moveTo(ctx, n, folderID)
 	if err == nil && n.in.ID != folderID {
 		err = fault.New(fault.OutcomeUnknown, "The note is in the default folder, and not in its own yet.")
@@ -113,8 +115,9 @@ func (s *service) moveOn(ctx context.Context, n note, folderID string) (note, er
 	return n, err
 }
 
-func lookForMove(_ context.Context, run worker.Run[move], n note) (change.Verdict, outcome, error) {
-	switch m := run.Data; n.in.ID {
+func judgeMove(_ context.Context, run worker.Run[move], n note) (change.Verdict, outcome, error) {
+	m := run.Data
+	switch n.in.ID {
 	case m.From.ID:
 		return change.NotLanded, outcome{}, nil
 	case m.To.ID:
@@ -127,7 +130,7 @@ func lookForMove(_ context.Context, run worker.Run[move], n note) (change.Verdic
 }
 
 func (s *service) undoMove(ctx context.Context, _ worker.Call, done worker.Done[move, state]) (change.Plan, error) {
-	n, err := s.asLeft(ctx, done.After)
+	n, err := s.fetchAsLeft(ctx, done.After)
 	if err != nil {
 		return change.Plan{}, err
 	}

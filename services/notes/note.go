@@ -79,7 +79,7 @@ func (s *service) fetch(ctx context.Context, request fetchRequest) (note, error)
 		return note{}, fault.New(fault.Unsupported, "The note's formatting is nested too deeply to be read.")
 	}
 	for i := range n.content {
-		n.content[i].Guessed = n.content[i].Guessed && !ofMail(n.ID) // mail accounts have no checklists
+		n.content[i].Guessed = n.content[i].Guessed && !isInMailAccount(n.ID) // mail accounts have no checklists
 	}
 	// Each table is listed as an attachment without a name.
 	for range n.content.Count(document.Table) {
@@ -103,7 +103,7 @@ func (s *service) open(ctx context.Context, call worker.Call, id string) (note, 
 	return n, err
 }
 
-func (n note) html() string { return document.StandardHTML(n.Body, ofMail(n.ID)) }
+func (n note) html() string { return document.StandardHTML(n.Body, isInMailAccount(n.ID)) }
 
 // revision changes with everything about the note that scripts can see.
 func (n note) revision() string {

@@ -45,8 +45,8 @@ func (n note) plan(action string, right access.Action, before, after string) cha
 	}
 }
 
-// share makes a change that other people see need allow_shared and a preview.
-func (a sharedArg) share(plan *change.Plan, shared bool) error {
+// checkShared makes a change that other people see need allow_shared and a preview.
+func (a sharedArg) checkShared(plan *change.Plan, shared bool) error {
 	if !shared {
 		return nil
 	}
@@ -54,13 +54,14 @@ func (a sharedArg) share(plan *change.Plan, shared bool) error {
 		return fault.New(fault.NotAllowed, "The note or folder is shared, so other people would see this change.").
 			WithFix("Ask the user, then call again with allow_shared.")
 	}
-	plan.Preview, plan.FromOthers = true, true
+	plan.Preview = true
+	plan.FromOthers = true
 	plan.Warnings = append(plan.Warnings, "This is shared: other people will see the change.")
 	return nil
 }
 
-// writable refuses a note whose content cannot be changed.
-func (n note) writable() error {
+// checkWritable refuses a note whose content cannot be changed.
+func (n note) checkWritable() error {
 	switch {
 	case n.Locked:
 		return errLocked
@@ -75,23 +76,25 @@ func (n note) writable() error {
 func (s *service) openWritable(ctx context.Context, call worker.Call, id string) (note, error) {
 	n, err := s.open(ctx, call, id)
 	if err == nil {
-		err = n.writable()
+		err = n.checkWritable()
 	}
 	return n, err
 }
 
-// subject is the note that a plan is about, as it was then.
-type subject struct {
+// noteRef is the note that a plan is about, as it was then.
+type noteRef struct {
 	ID       string `json:"id"`
 	Revision string `json:"revision"`
 }
 
-func (n note) subject() subject { return subject{n.ID, n.revision()} }
+func (n note) noteRef() noteRef { return noteRef{n.ID, n.revision()} }
 
-// asPlanned fetches the note that is about to be written.
-func (s *service) asPlanned(ctx context.Context, was subject) (note, error) {
+// fetchAsPlanned fetches the note that is about to be written.
+func (s *service) fetchAsPlanned(ctx context.Context, was noteRef) (note, error) {
 	n, err := s.get(ctx, was.ID)
-	if fault.Is(err, fault.NotFound) || err == nil && n.revision() != was.Revision {
+	isGone := fault.Is(err, fault.NotFound)
+	hasChanged := err == nil && n.revision() != was.Revision
+	if isGone || hasChanged {
 		return n, errChanged
 	}
 	return n, err
@@ -120,19 +123,22 @@ func (n note) outcome(now time.Time, ticks string, edit func(*result.NoteDetails
 	return outcome{Result: response, After: n.state(ticks)}
 }
 
-// asLeft fetches the note for an undo. The front has checked that the connection sees its folder.
-func (s *service) asLeft(ctx context.Context, after state) (note, error) {
+// fetchAsLeft fetches the note for an undo. The front has checked that the connection sees its folder.
+func (s *service) fetchAsLeft(ctx context.Context, after state) (note, error) {
 	n, err := s.get(ctx, after.ID)
-	if fault.Is(err, fault.NotFound) || err == nil && (n.in.ID != after.Folder || n.state("").Content != after.Content) {
+	isGone := fault.Is(err, fault.NotFound)
+	hasChanged := err == nil && (n.in.ID != after.Folder || n.state("").Content != after.Content)
+	if isGone || hasChanged {
 		return n, errChangedSince
 	}
 	return n, err
 }
 
-// settling turns a look at the note into a Settle. A note that is gone shows nothing.
-func settling[D any](s *service, id func(D) string, look func(context.Context, worker.Run[D], note) (change.Verdict, outcome, error)) func(context.Context, worker.Run[D]) (change.Verdict, outcome, error) {
+// settling makes a Settle that fetches the note and has judge decide. If the note is gone, the
+// outcome is unclear.
+func settling[D any](s *service, id func(D) string, judge func(context.Context, worker.Run[D], note) (change.Verdict, outcome, error)) func(context.Context, worker.Run[D]) (change.Verdict, outcome, error) {
 	return func(ctx context.Context, run worker.Run[D]) (change.Verdict, outcome, error) {
-		defer s.index.outdate()
+		defer s.index.invalidate()
 		n, err := s.get(ctx, id(run.Data))
 		if fault.Is(err, fault.NotFound) {
 			return change.Unclear, outcome{}, nil
@@ -140,12 +146,12 @@ func settling[D any](s *service, id func(D) string, look func(context.Context, w
 		if err != nil {
 			return "", outcome{}, err
 		}
-		return look(ctx, run, n)
+		return judge(ctx, run, n)
 	}
 }
 
-// concluded turns the look that follows a write into Apply's answer.
-func concluded(verdict change.Verdict, response outcome, err error) (outcome, error) {
+// outcomeOrError turns the verdict on a note that was just written into Apply's answer.
+func outcomeOrError(verdict change.Verdict, response outcome, err error) (outcome, error) {
 	switch {
 	case err != nil || verdict == change.Landed:
 		return response, err

@@ -39,7 +39,8 @@ func (s *service) read(ctx context.Context, call worker.Call, args readArgs) (re
 	}
 	content, err := s.withTicks(ctx, n)
 	if err != nil {
-		response.Checklists, response.Incomplete = "unknown", []tool.Gap{tool.GapOf("checklist ticks", err)}
+		response.Checklists = "unknown"
+		response.Incomplete = []tool.Gap{tool.GapOf("checklist ticks", err)}
 	}
 	if n.AttachmentsUnknown {
 		gap("attachments", errAttachmentsUnknown.Message)
@@ -52,6 +53,7 @@ func (s *service) read(ctx context.Context, call worker.Call, args readArgs) (re
 	if response.HasMore = args.MaxChars > 0 && len(part) > args.MaxChars; response.HasMore {
 		part = part[:args.MaxChars]
 	}
-	response.Markdown, response.TotalChars = new(string(part)), len(text)
+	response.Markdown = new(string(part))
+	response.TotalChars = len(text)
 	return response, nil
 }

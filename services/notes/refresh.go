@@ -16,14 +16,15 @@ import (
 // fewNotes are read one by one; for more, whole columns are quicker.
 const fewNotes = 40
 
-type surveyRequest struct {
+type listingRequest struct {
 	Notes   bool `json:"notes"`
 	Details bool `json:"details"`
 	Members bool `json:"members"`
 	Careful bool `json:"careful"`
 }
 
-type survey struct {
+// listing is the folders and, as requested, the notes without their text.
+type listing struct {
 	Tree  rawTree  `json:"tree"`
 	Notes []header `json:"notes"`
 	// Members lists the notes' ids by folder.
@@ -54,9 +55,9 @@ type withText struct {
 }
 
 var (
-	surveyScript = reading[surveyRequest, survey]("survey")
-	textsScript  = reading[textsRequest, []folderTexts]("texts")
-	someScript   = reading[[]string, []withText]("some")
+	listingScript = reading[listingRequest, listing]("listing")
+	textsScript   = reading[textsRequest, []folderTexts]("texts")
+	someScript    = reading[[]string, []withText]("some")
 )
 
 // refresher builds the next snapshot.
@@ -94,16 +95,17 @@ func (s *service) refresh(ctx context.Context, last *snapshot) (*snapshot, error
 	slices.SortFunc(r.next.notes, func(a, b entry) int { return cmp.Or(cmp.Compare(b.Modified, a.Modified), cmp.Compare(a.ID, b.ID)) })
 	next := r.next
 	next.common = markCommonWords(next.notes, last.common)
-	next.ended, next.cut = clock.Now(), err
+	next.ended = clock.Now()
+	next.stoppedBy = err
 	return &next, nil
 }
 
-// update reads as little as it can. Rows that a sync shifted in the quick survey look changed,
+// update reads as little as it can. Rows that a sync shifted in the quick listing look changed,
 // and are read again like the others.
 func (r *refresher) update(ctx context.Context) error {
 	cold := len(r.known) == 0
 	if !cold {
-		if err := r.survey(ctx, surveyRequest{Members: true}); err != nil {
+		if err := r.readListing(ctx, listingRequest{Members: true}); err != nil {
 			return err
 		}
 	}
@@ -112,7 +114,7 @@ func (r *refresher) update(ctx context.Context) error {
 			break
 		}
 		// The first time, every folder's text is read, and its members come with that.
-		if err := r.survey(ctx, surveyRequest{Details: true, Members: !cold, Careful: careful}); err != nil {
+		if err := r.readListing(ctx, listingRequest{Details: true, Members: !cold, Careful: careful}); err != nil {
 			return err
 		}
 		if err := r.readFolders(ctx, cold, careful); err != nil {
@@ -123,23 +125,28 @@ func (r *refresher) update(ctx context.Context) error {
 	return r.readRest(ctx)
 }
 
-func (r *refresher) survey(ctx context.Context, request surveyRequest) error {
+func (r *refresher) readListing(ctx context.Context, request listingRequest) error {
 	request.Notes = true
-	read, err := surveyScript.Run(ctx, r.app, request)
+	read, err := listingScript.Run(ctx, r.app, request)
 	if err != nil {
 		return err
 	}
 	if r.tree, err = r.treeOf(read.Tree); err != nil {
 		return err
 	}
-	r.next.raw, r.headers, r.places, r.stale = read.Tree, map[string]header{}, map[string]string{}, map[string]bool{}
+	r.next.raw = read.Tree
+	r.headers = map[string]header{}
+	r.places = map[string]string{}
+	r.stale = map[string]bool{}
 	for folder, ids := range read.Members {
 		r.place(folder, ids)
 	}
-	r.failed, r.next.unread = map[string]bool{}, unread{folders: read.UnreadFolders}
+	r.failed = map[string]bool{}
+	r.next.unreadable = unreadable{folders: read.UnreadFolders}
 	for _, id := range read.Failed {
-		if r.failed[id] = true; id == "" {
-			r.next.unread.notes = append(r.next.unread.notes, "")
+		r.failed[id] = true
+		if id == "" {
+			r.next.unreadable.notes = append(r.next.unreadable.notes, "")
 		}
 	}
 	for _, h := range read.Notes {
@@ -147,7 +154,9 @@ func (r *refresher) survey(ctx context.Context, request surveyRequest) error {
 			continue
 		}
 		r.headers[h.ID] = h
-		if e, ok := r.known[h.ID]; !ok || e.unsettled || e.Modified != h.Modified || e.Locked != h.Locked || request.Careful || r.failed[h.ID] {
+		e, isKnown := r.known[h.ID]
+		isCurrent := isKnown && !e.needsReread && e.Modified == h.Modified && e.Locked == h.Locked
+		if !isCurrent || request.Careful || r.failed[h.ID] {
 			r.stale[h.ID] = true
 		}
 	}
@@ -176,10 +185,11 @@ func (r *refresher) readFolders(ctx context.Context, all, careful bool) error {
 		for _, read := range batch {
 			r.place(read.Folder, read.IDs)
 			if read.Failed && all {
-				r.next.unread.folders = append(r.next.unread.folders, read.Folder)
+				r.next.unreadable.folders = append(r.next.unreadable.folders, read.Folder)
 			}
 			for i, id := range read.IDs {
-				h, text := r.headers[id], read.Texts[i]
+				h := r.headers[id]
+				text := read.Texts[i]
 				if text == nil && h.Locked {
 					text = new("")
 				}
@@ -214,13 +224,13 @@ func (r *refresher) readRest(ctx context.Context) error {
 		}
 		for _, n := range read {
 			if n.Lacks != "" {
-				r.next.unread.notes = append(r.next.unread.notes, r.places[n.ID])
+				r.next.unreadable.notes = append(r.next.unreadable.notes, r.places[n.ID])
 			}
 			if n.Lacks == "all" {
 				continue
 			}
 			e := newEntry(n.header, n.Text, began, clock.Now())
-			e.unsettled = e.unsettled || n.Lacks != ""
+			e.needsReread = e.needsReread || n.Lacks != ""
 			r.known[n.ID] = &e
 			delete(r.stale, n.ID)
 		}

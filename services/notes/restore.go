@@ -14,8 +14,8 @@ import (
 	"kairos/shared/worker"
 )
 
-// restoreLateness counts from the start of a restore, so it allows as long again for its writes to run.
-const restoreLateness = 2 * change.MaxWriteDelay
+// maxRestoreDelay counts from the start of a restore, so it allows as long again for its writes to run.
+const maxRestoreDelay = 2 * change.MaxWriteDelay
 
 var errPlainlyRestored = fault.New(fault.NotApplied, "Shortcuts failed twice, so the old text is back without real headings, checklists and tables.")
 
@@ -30,7 +30,7 @@ func (s *service) restore(ctx context.Context, run worker.Run[rewrite], n note) 
 			return err
 		}
 	}
-	_, writeErr := s.refill(ctx, n, r.BeforeName, r.Before)
+	_, writeErr := s.emptyAndAppend(ctx, n, r.BeforeName, r.Before)
 	n, err := s.get(ctx, n.ID)
 	if err != nil {
 		return cmp.Or(writeErr, err)
@@ -64,8 +64,12 @@ func (r rewrite) isLeftover(n note) bool {
 	return !slices.Contains(own, gist) && madeOf(gist, own, mostPiled)
 }
 
+// madeOf reports whether the text is a run of no more than most of the pieces.
 func madeOf(text string, pieces []string, most int) bool {
-	return text == "" || most > 0 && slices.ContainsFunc(pieces, func(piece string) bool {
+	if text == "" {
+		return true
+	}
+	return most > 0 && slices.ContainsFunc(pieces, func(piece string) bool {
 		rest, found := strings.CutPrefix(text, piece)
 		return found && madeOf(rest, pieces, most-1)
 	})
@@ -78,7 +82,7 @@ func (s *service) settleRewrite(ctx context.Context, run worker.Run[rewrite], n 
 	if r.Backup == "" || n.revision() == r.Note.Revision {
 		return change.NotLanded, outcome{}, nil
 	}
-	if n.writable() != nil || n.rebuildable() != nil {
+	if n.checkWritable() != nil || n.whyNotRebuildable() != nil {
 		return change.Unclear, outcome{}, nil
 	}
 	if r.isLeftover(n) {
@@ -88,13 +92,13 @@ func (s *service) settleRewrite(ctx context.Context, run worker.Run[rewrite], n 
 		return "", outcome{}, worker.ErrMayStillLand
 	}
 	// Now is from before the note was read, so whatever had landed by then is in n.
-	if run.Now.Sub(r.Restored).Abs() < restoreLateness {
+	if run.Now.Sub(r.Restored).Abs() < maxRestoreDelay {
 		return "", outcome{}, worker.ErrMayStillLand
 	}
-	return s.lookForRewrite(ctx, run, n)
+	return s.judgeRewrite(ctx, run, n)
 }
 
-func (s *service) lookForRewrite(ctx context.Context, run worker.Run[rewrite], n note) (change.Verdict, outcome, error) {
+func (s *service) judgeRewrite(ctx context.Context, run worker.Run[rewrite], n note) (change.Verdict, outcome, error) {
 	r := run.Data
 	// The two can differ in style alone, and then the last step taken decides.
 	candidates := []string{r.Want, r.Before}

@@ -1,210 +1,188 @@
 package notes
 
 import (
+	"cmp"
 	"context"
-	"slices"
-	"strings"
+	"errors"
 	"time"
-
-	"golang.org/x/text/unicode/norm"
 
 	"kairos/services/notes/document"
 	"kairos/services/notes/shortcuts"
-	"kairos/shared/api/change"
 	"kairos/shared/api/result"
-	"kairos/shared/dates"
 	"kairos/shared/fault"
-	"kairos/shared/macos/clock"
-	"kairos/shared/policy/access"
-	"kairos/shared/text/lazy"
-	"kairos/shared/text/rawjson"
-	"kairos/shared/tool"
+	"kairos/shared/macos/osa"
+	"kairos/shared/text/fold"
 	"kairos/shared/worker"
 )
 
-const (
-	unseenFormatting = "Kairos cannot see highlights, block quotes, dividers, superscript, subscript, alignment, tags or line breaks in table cells. " +
-		"If the note has any, they may be lost, and undo does not bring them back."
-	// mostRewritten is the size of Markdown up to which a note is rebuilt.
-	mostRewritten = 1 << 20
-)
-
-type replaceArgs struct {
-	noteArgs
-	Markdown         string `json:"markdown" is:"required,text" help:"The text below the title"`
-	ExpectedModified string `json:"expected_modified" is:"required" help:"modified_exact from notes_read"`
-	Title            string `json:"title" help:"Default: unchanged"`
+// rewrite rebuilds a note. Shortcuts can only append, so a script empties the note first, and
+// until the shortcut has written, the text exists only in the backup and in this record.
+type rewrite struct {
+	Note noteRef `json:"note"`
+	// Before and Want are Markdown. The names are those under which the emptied note is found.
+	Before     string   `json:"before"`
+	BeforeName string   `json:"before_name"`
+	Want       string   `json:"want"`
+	WantName   string   `json:"want_name"`
+	Downgraded []string `json:"downgraded,omitempty"`
+	// Backup is set before the note is touched.
+	Backup string `json:"backup,omitempty"`
+	// Restored is when putting the old text back last began, once the change is given up.
+	Restored time.Time `json:"restored,omitzero"`
 }
 
-type editArgs struct {
-	noteArgs
-	Old string `json:"old" is:"required,match" help:"Must occur once in the Markdown"`
-	New string `json:"new" is:"required,text"`
-}
-
-func (s *service) replaceTool() worker.Tool {
-	return worker.Write[result.NoteDetails](tool.Def{
-		Name: "notes_replace", Title: "Replace a note's text", Effect: tool.Changes, Actions: []access.Action{access.Edit}, Previews: true,
-		Description: "Replace a note's whole text, after a backup. Not for shared notes or notes with attachments. Previews first.",
-		Example:     `{"id":"ID","markdown":"- [ ] Tent","expected_modified":"2027-03-09T18:00:41+01:00"}`,
-	}, s.planReplace)
-}
-
-func (s *service) editTool() worker.Tool {
-	return worker.Write[result.NoteDetails](tool.Def{
-		Name: "notes_edit", Title: "Edit a note", Effect: tool.Changes, Actions: []access.Action{access.Edit}, Previews: true,
-		Description: "Change one passage of the Markdown from notes_read; this is how to tick an item. Same limits as notes_replace. Previews first.",
-		Example:     `{"id":"ID","old":"- [ ] Tent","new":"- [x] Tent"}`,
-	}, s.planEdit)
-}
-
-// rebuildable says why emptying the note and writing it again would lose something.
-func (n note) rebuildable() *fault.Error {
-	const fix = "Use notes_append, or change it in Notes."
-	switch {
-	case n.AttachmentsUnknown:
-		return errAttachmentsUnknown
-	case len(n.Attachments) > 0 || n.content.Count(document.Image) > 0:
-		return fault.New(fault.Unsupported, "The note has attachments, which would be lost.").WithFix(fix)
-	case n.Shared:
-		return fault.New(fault.Unsupported, "The note is shared, and other people's edits could be lost.").WithFix(fix)
-	case n.content.HidesLinks():
-		return fault.New(fault.Unsupported, "The note has underlined text, which may be a link whose address Kairos cannot read.").WithFix(fix)
-	case n.content.HasLinks() && n.tree.macOS < 27:
-		return fault.New(fault.Unsupported, "The note has links, which Shortcuts cannot write back on this macOS.").WithFix(fix)
+func (s *service) rewriting() worker.Operation[rewrite, state] {
+	return worker.Operation[rewrite, state]{
+		Name: "rewrite", Apply: s.rewrite, Undo: s.undoRewrite,
+		Settle: settling(s, func(r rewrite) string { return r.Note.ID }, s.settleRewrite),
 	}
-	return nil
 }
 
-// toRebuild is the whole content of a note that may be rebuilt.
-func (s *service) toRebuild(ctx context.Context, n note) (document.Document, error) {
-	if err := n.writable(); err != nil {
+// The other note may be hidden from the connection, so it is never named.
+var errNotAloneEmpty = fault.New(fault.Conflict, "To be rebuilt, the note is emptied and then found by its title alone, but another note's title has the same words.").
+	WithFix("Use notes_append, or in Notes give it a title that no other title contains.")
+
+func (s *service) checkFoundAlone(ctx context.Context, n note, names ...string) error {
+	confusableNotes, err := s.confusableNotes(ctx, n, names...)
+	if err == nil && len(confusableNotes) > 0 {
+		return errNotAloneEmpty
+	}
+	return err
+}
+
+// dryRun proves with the shortcuts themselves that they answer, that they will find the
+// emptied note alone, and that its ticks are still as planned.
+func (s *service) dryRun(ctx context.Context, n note, r rewrite) (document.Document, error) {
+	if err := s.checkFoundAlone(ctx, n, r.BeforeName, r.WantName); err != nil {
 		return nil, err
 	}
-	// This comes first, or a Mac that can never rebuild a note might be told to try again.
-	if why := s.noMarkdown(ctx, n.tree, n.in, shortcuts.Append, shortcuts.Read); why != nil {
-		return nil, why
+	answer, err := s.retryUntilFound(ctx, n, func() (shortcuts.Answer, error) { return s.shortcuts.Read(ctx, shortcuts.Target{Name: r.BeforeName}) })
+	if err != nil {
+		return nil, err
 	}
-	if why := n.rebuildable(); why != nil {
-		return nil, why
+	content := n.content
+	if content.NeedsTicks() {
+		content, _ = content.WithTicks(answer.Body)
+	}
+	if content.NeedsTicks() || content.Markdown() != r.Before {
+		return nil, errChanged
+	}
+	if r.WantName != r.BeforeName {
+		if answer, err = s.shortcuts.Read(ctx, shortcuts.Target{Name: r.WantName}); err != nil {
+			return nil, err
+		}
+		findsItself := findMatches(fold.Text(r.BeforeName), fold.Text(r.WantName))
+		findsAnother := answer.Matches == 1 && !findsItself
+		if answer.Matches > 1 || findsAnother {
+			return nil, errNotAloneEmpty
+		}
+	}
+	return content, s.shortcuts.ProbeAppend(ctx)
+}
+
+func (s *service) rewrite(ctx context.Context, run worker.Run[rewrite]) (outcome, error) {
+	defer s.index.invalidate()
+	r := &run.Data
+	n, err := s.fetchAsPlanned(ctx, r.Note)
+	if err != nil {
+		return outcome{}, err
+	}
+	content, err := s.dryRun(ctx, n, *r)
+	if err != nil {
+		return outcome{}, err
+	}
+	if r.Backup, err = s.backUp(n, content); err != nil {
+		return outcome{}, err
+	}
+	if err := run.Checkpoint(ctx, *r); err != nil {
+		return outcome{}, err
+	}
+	answered, err := s.emptyAndAppend(ctx, n, r.WantName, r.Want)
+	if !osa.WriteStarted(ctx) {
+		return outcome{}, err
+	}
+	return s.verifyRewrite(ctx, run, answered, err)
+}
+
+// verifyRewrite keeps the new text if it is all there, and otherwise puts the old one back.
+func (s *service) verifyRewrite(ctx context.Context, run worker.Run[rewrite], answered bool, writeErr error) (outcome, error) {
+	r := run.Data
+	unsure := func(err error) (outcome, error) {
+		return outcome{}, fault.New(fault.OutcomeUnknown, "The note could not be rewritten or restored yet. %s The note as it was is in %s.", fault.Term(fault.From(err).Reason), r.Backup).
+			WithFix("Kairos tries again by itself, and kairos_activity shows the end. %s", backupFix)
+	}
+	// A write that was given up on can still land, so only settling can call it failed.
+	code := fault.NotApplied
+	if fault.Is(writeErr, fault.Timeout) {
+		code = fault.OutcomeUnknown
+	}
+	why := "Notes did not store the text as it was sent."
+	if writeErr != nil {
+		why = fault.From(writeErr).Reason
+	}
+	n, err := s.get(ctx, r.Note.ID)
+	if err != nil {
+		return unsure(cmp.Or(writeErr, err))
+	}
+	if n.revision() == r.Note.Revision {
+		return outcome{}, fault.New(code, "%s The note is as it was.", fault.Term(why))
+	}
+	written, err := s.holds(ctx, n, r.Want)
+	if err != nil {
+		return unsure(err)
+	}
+	if written {
+		return r.outcome(n, run.Now), nil
+	}
+	if !answered && !r.isLeftover(n) {
+		return outcome{}, fault.New(fault.OutcomeUnknown, "Something else wrote to the note meanwhile. The note as it was is in %s.", r.Backup).WithFix(backupFix)
+	}
+	if err := s.restore(ctx, run, n); errors.Is(err, errPlainlyRestored) {
+		return outcome{}, fault.New(fault.OutcomeUnknown, "%s The note as it was is in %s.", fault.Term(errPlainlyRestored.Message), r.Backup).WithFix(backupFix)
+	} else if err != nil {
+		return unsure(err)
+	}
+	return outcome{}, fault.New(code, "%s The note's text was restored; a backup is in %s.", fault.Term(why), r.Backup)
+}
+
+func (r rewrite) outcome(n note, now time.Time) outcome {
+	return n.outcome(now, document.FromMarkdown(r.Want).Ticks(), func(response *result.NoteDetails) {
+		response.Backup = r.Backup
+		response.Downgraded = r.Downgraded
+	})
+}
+
+// emptyAndAppend empties the note and appends the Markdown. It reports whether the shortcut said that it wrote.
+func (s *service) emptyAndAppend(ctx context.Context, n note, name, markdown string) (answered bool, err error) {
+	if n, err = s.setBody(ctx, n, "", name); err != nil {
+		return false, err
+	}
+	if n.content.Gist() != "" {
+		return false, fault.New(fault.NotApplied, "Notes accepted the change but did not keep it.")
+	}
+	if markdown == "" {
+		return true, nil
+	}
+	// Asked again, for the name that Notes really gave it: until Find sees the emptied note,
+	// the guard would accept a namesake.
+	if err := s.checkFoundAlone(ctx, n, n.Title); err != nil {
+		return false, err
+	}
+	answer, err := s.retryUntilFound(ctx, n, func() (shortcuts.Answer, error) {
+		return s.shortcuts.Append(ctx, shortcuts.Target{Name: n.Title}, markdown)
+	})
+	if err == nil {
+		_, err = s.fetch(ctx, fetchRequest{n.ID, &n.Body})
+	}
+	return answer.Accepted, err
+}
+
+// holds reports whether the note has the text and the ticks of the Markdown.
+func (s *service) holds(ctx context.Context, n note, markdown string) (bool, error) {
+	want := document.FromMarkdown(markdown)
+	if n.content.Gist() != want.Gist() || n.content.Count(document.Table) != want.Count(document.Table) {
+		return false, nil
 	}
 	content, err := s.withTicks(ctx, n)
-	if err != nil {
-		cause := fault.From(err)
-		return nil, fault.New(cause.Code, "The note's checklist ticks could not be read, and would be lost. %s", fault.Term(cause.Reason)).WithFix("%s", cause.Fix)
-	}
-	if len(content.Markdown()) > mostRewritten {
-		return nil, fault.New(fault.Unsupported, "The note has more than 1 MB of text, which is too much to rebuild.")
-	}
-	if !content.SurvivesMarkdown() {
-		return nil, fault.New(fault.Unsupported, "The note has text that Markdown cannot carry, so it could not be restored.")
-	}
-	return content, nil
-}
-
-func (s *service) rebuildableAsLeft(ctx context.Context, after state) (note, document.Document, error) {
-	n, err := s.asLeft(ctx, after)
-	if err != nil {
-		return n, nil, err
-	}
-	content, err := s.toRebuild(ctx, n)
-	if err == nil && !strings.HasSuffix(content.Ticks(), after.Ticks) {
-		err = errChangedSince
-	}
-	return n, content, err
-}
-
-var hasSeconds = lazy.Regexp(`[T ]\d+:\d\d:\d\d`)
-
-func (s *service) planReplace(ctx context.Context, call worker.Call, args replaceArgs) (change.Plan, error) {
-	expected, err := dates.Parse("expected_modified", args.ExpectedModified, call.Now)
-	if err != nil {
-		return change.Plan{}, err
-	}
-	if !expected.HasTime {
-		return change.Plan{}, fault.New(fault.InvalidInput, "expected_modified has no time.").WithFix("Give modified_exact from notes_read.")
-	}
-	n, err := s.open(ctx, call, args.ID)
-	if err != nil {
-		return change.Plan{}, err
-	}
-	modified := time.Unix(n.Modified, 0)
-	if !hasSeconds().MatchString(args.ExpectedModified) {
-		modified = modified.Truncate(time.Minute)
-	}
-	if !modified.Equal(expected.Time.Truncate(time.Second)) {
-		return change.Plan{}, fault.New(fault.Conflict, "The note was changed since it was read.").WithFix("Read it again with notes_read, and work from that text.")
-	}
-	now, err := s.toRebuild(ctx, n)
-	if err != nil {
-		return change.Plan{}, err
-	}
-	former := now.Title()
-	if former == "" {
-		former = n.Title
-	}
-	if args.Title == "" {
-		args.Title = former
-	}
-	want, err := titled(args.Title, args.Markdown, former)
-	if err != nil {
-		return change.Plan{}, err
-	}
-	return s.planRewrite(ctx, n, now, want, "Replace the text of")
-}
-
-func (s *service) planEdit(ctx context.Context, call worker.Call, args editArgs) (change.Plan, error) {
-	n, err := s.open(ctx, call, args.ID)
-	if err != nil {
-		return change.Plan{}, err
-	}
-	now, err := s.toRebuild(ctx, n)
-	if err != nil {
-		return change.Plan{}, err
-	}
-	markdown, old := norm.NFC.String(now.Markdown()), norm.NFC.String(strings.ReplaceAll(args.Old, "\r\n", "\n"))
-	switch first := strings.Index(markdown, old); {
-	case first < 0 || old == "":
-		return change.Plan{}, fault.New(fault.NotFound, "old does not occur in the note's Markdown.").WithFix("Copy it exactly from notes_read, with any backslashes.")
-	case first != strings.LastIndex(markdown, old):
-		return change.Plan{}, fault.New(fault.Ambiguous, "old occurs more than once in the note's Markdown.").WithFix("Add the text around it until it occurs once.")
-	}
-	return s.planRewrite(ctx, n, now, document.FromMarkdown(strings.Replace(markdown, old, args.New, 1)), "Edit")
-}
-
-func (s *service) undoRewrite(ctx context.Context, _ worker.Call, done worker.Done[rewrite, state]) (change.Plan, error) {
-	n, now, err := s.rebuildableAsLeft(ctx, done.After)
-	if err != nil {
-		return change.Plan{}, err
-	}
-	return s.planRewrite(ctx, n, now, document.FromMarkdown(done.Data.Before), "Put back the text of")
-}
-
-func (s *service) planRewrite(ctx context.Context, n note, now, want document.Document, verb string) (change.Plan, error) {
-	want, downgraded := forAppend(want, n.tree)
-	if want.Gist() == "" {
-		return change.Plan{}, fault.New(fault.InvalidInput, "This would leave the note without any text.").WithFix("To remove the note, use notes_trash.")
-	}
-	r := rewrite{Note: n.subject(), Before: now.Markdown(), BeforeName: n.Title, Want: want.Markdown(), WantName: want.Title(), Downgraded: downgraded}
-	if want.Title() == now.Title() {
-		r.WantName = n.Title // which Notes may have shortened
-	}
-	plan := n.plan("update", access.Edit, verb, "")
-	plan.State, plan.Changes = rawjson.Hash(plan.State, now.Ticks()), diff(r.Before, r.Want)
-	if r.Want == r.Before {
-		plan.Unchanged = rawjson.Of(n.details(clock.Now()))
-		return s.rewriting().Plan(plan, r), nil
-	}
-	plan.Warnings = slices.Concat([]string{"The note is emptied and written again in the standard fonts and sizes, after a backup. " + unseenFormatting}, downgraded)
-	if strings.Contains(n.Body, "<font color") {
-		plan.Warnings = append(plan.Warnings, "The note has coloured text, which will lose its colour.")
-	}
-	if now.HasInlineCode() {
-		plan.Warnings = append(plan.Warnings, "Monospaced text within a line will become a highlight.")
-	}
-	if now.Gist() == "" {
-		plan.NoUndo = "The note had no text before. Trash it instead."
-	}
-	// Restoring would need the old name.
-	return s.rewriting().Plan(plan, r), s.aloneByName(ctx, n, r.BeforeName, r.WantName)
+	return err == nil && content.Ticks() == want.Ticks(), err
 }

@@ -28,7 +28,8 @@ func inventText(r *rand.Rand) string {
 
 func inventSpans(r *rand.Rand, styled bool) document.Spans {
 	spans := document.Spans{{Text: inventText(r)}}
-	if styles := []document.Style{{Bold: true}, {Italic: true}, {Strike: true}, {Bold: true, Italic: true}, {Link: "https://example.com/a_(b)?c&amp=d"}}; styled && r.IntN(2) == 0 {
+	styles := []document.Style{{Bold: true}, {Italic: true}, {Strike: true}, {Bold: true, Italic: true}, {Link: "https://example.com/a_(b)?c&amp=d"}}
+	if styled && r.IntN(2) == 0 {
 		spans[0].Text += " "
 		spans = append(spans, document.Span{Text: "a" + inventText(r) + "z", Style: styles[r.IntN(len(styles))]}, document.Span{Text: " " + inventText(r)})
 	}
@@ -42,7 +43,8 @@ func inventDocument(r *rand.Rand, title string) document.Document {
 	}
 	d := document.Titled(title, nil)
 	for range 60 {
-		line, last := document.Line{Kind: kinds[r.IntN(len(kinds))]}, d[len(d)-1]
+		line := document.Line{Kind: kinds[r.IntN(len(kinds))]}
+		last := d[len(d)-1]
 		switch line.Kind {
 		case document.Table:
 			line.Rows = [][]document.Spans{{inventSpans(r, true), inventSpans(r, false)}, {inventSpans(r, false), inventSpans(r, true)}}
@@ -87,7 +89,8 @@ func TestMarkdownKeepsTextAndStructure(t *testing.T) {
 	t.Parallel()
 	for seed := range uint64(200) {
 		want := inventDocument(rand.New(rand.NewPCG(seed, 4)), "Title")
-		if sameDocument(t, seed, want, want.Markdown()); t.Failed() {
+		sameDocument(t, seed, want, want.Markdown())
+		if t.Failed() {
 			return
 		}
 	}

@@ -65,13 +65,13 @@ func (s *service) scopeOf(ctx context.Context, call worker.Call, args filterArgs
 	}
 	in := scope{library: library, tree: t, folders: map[string]bool{}, now: call.Now}
 	for _, f := range append(slices.Clone(t.folders), folder{}) {
-		in.folders[f.ID] = inScope(f) && !library.unread.mayHide(f, t, call.Rights)
+		in.folders[f.ID] = inScope(f) && !library.unreadable.mayHide(f, t, call.Rights)
 	}
 	in.asOf = dates.Time(library.began.In(call.Now.Location()))
-	if library.cut != nil {
+	if library.stoppedBy != nil {
 		in.incomplete = []tool.Gap{{What: "notes that are not read yet", Why: "Notes was too slow. Calling again goes on from here."}}
 	}
-	in.incomplete = append(in.incomplete, library.unread.gaps(library.raw, t, call.Rights, inScope)...)
+	in.incomplete = append(in.incomplete, library.unreadable.gaps(library.raw, t, call.Rights, inScope)...)
 	return in, nil
 }
 

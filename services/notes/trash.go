@@ -19,10 +19,10 @@ const recoverableDays = 30
 // and no name proves which folder that is. So a note is deleted only in Via, a folder that
 // cannot be the trash: From itself, or else the default folder, to which it is moved first.
 type trashing struct {
-	Note subject `json:"note"`
+	Note noteRef `json:"note"`
 	From folder  `json:"from"`
 	Via  string  `json:"via"`
-	// Stranded is when settling first found the note left in Via.
+	// Stranded is when settling first found that the note was moved to Via, and not deleted.
 	Stranded time.Time `json:"stranded,omitzero"`
 }
 
@@ -41,11 +41,11 @@ func (s *service) trashTool() worker.Tool {
 	})
 }
 
-// neverTrashed says why a note in this folder might be gone for good once deleted.
-func (f folder) neverTrashed(shared bool) *fault.Error {
+// whyNotTrashable says why a note in this folder might be gone for good once deleted.
+func (f folder) whyNotTrashable(shared bool) *fault.Error {
 	const fix = "Delete it in Notes, or move it to another folder."
 	switch {
-	case ofMail(f.ID):
+	case isInMailAccount(f.ID):
 		return fault.New(fault.NotAllowed, "A mail account may have no Recently Deleted, so Kairos does not trash its notes.").WithFix(fix)
 	case shared:
 		return fault.New(fault.NotAllowed, "A shared note may not be recoverable, so Kairos does not trash it.").WithFix(fix)
@@ -63,7 +63,7 @@ func (s *service) planTrash(n note) (change.Plan, error) {
 	if n.tree.mightBeTrash(via) {
 		via = n.tree.defaultOf(via.AccountID)
 	}
-	switch why := n.in.neverTrashed(n.Shared); {
+	switch why := n.in.whyNotTrashable(n.Shared); {
 	case n.in.Trash:
 		return change.Plan{}, fault.New(fault.Conflict, "The note is in Recently Deleted already, and Kairos never deletes a note for good.").WithFix("There is nothing to do.")
 	case n.in.ID == "":
@@ -75,8 +75,9 @@ func (s *service) planTrash(n note) (change.Plan, error) {
 			WithFix("Delete it in Notes.")
 	}
 	plan := n.plan("trash", access.Delete, "Move", " to Recently Deleted")
-	plan.Removes, plan.Changes = 1, []change.Field{{Field: "folder", From: n.in.Path, To: "Recently Deleted"}}
-	return s.trashing().Plan(plan, trashing{Note: n.subject(), From: n.in, Via: via.ID}), nil
+	plan.Removes = 1
+	plan.Changes = []change.Field{{Field: "folder", From: n.in.Path, To: "Recently Deleted"}}
+	return s.trashing().Plan(plan, trashing{Note: n.noteRef(), From: n.in, Via: via.ID}), nil
 }
 
 func (s *service) trashing() worker.Operation[trashing, state] {
@@ -87,9 +88,9 @@ func (s *service) trashing() worker.Operation[trashing, state] {
 }
 
 func (s *service) trash(ctx context.Context, run worker.Run[trashing]) (outcome, error) {
-	defer s.index.outdate()
+	defer s.index.invalidate()
 	t := run.Data
-	n, err := s.asPlanned(ctx, t.Note)
+	n, err := s.fetchAsPlanned(ctx, t.Note)
 	if err != nil {
 		return outcome{}, err
 	}
@@ -103,30 +104,31 @@ func (s *service) trash(ctx context.Context, run worker.Run[trashing]) (outcome,
 		return outcome{}, fault.New(fault.NotApplied, "The note is deleted already: its folder is Recently Deleted, under a name that Kairos does not know.").
 			WithFix("Add the folder's name to notes_trash_names in the settings.")
 	}
-	return concluded(s.lookForTrashed(ctx, run, n))
+	return outcomeOrError(s.judgeTrash(ctx, run, n))
 }
 
 // settleTrash leaves a stranded note in Via until the interrupted delete can no longer land.
 // From may be the trash, where that delete would destroy it.
 func (s *service) settleTrash(ctx context.Context, run worker.Run[trashing], n note) (change.Verdict, outcome, error) {
-	if t := run.Data; n.in.ID == t.Via && t.Via != t.From.ID {
+	t := run.Data
+	if n.in.ID == t.Via && t.Via != t.From.ID {
 		if err := worker.AwaitLateWrite(&t.Stranded, run.Now, func() error { return run.Checkpoint(ctx, t) }); err != nil {
 			return "", outcome{}, err
 		}
 	}
-	return s.lookForTrashed(ctx, run, n)
+	return s.judgeTrash(ctx, run, n)
 }
 
-// lookForTrashed also repairs: a note that was left in Via goes back. It is never deleted
+// judgeTrash also repairs: a note that was left in Via goes back. It is never deleted
 // again, since an earlier delete could still land.
-func (s *service) lookForTrashed(ctx context.Context, run worker.Run[trashing], n note) (change.Verdict, outcome, error) {
+func (s *service) judgeTrash(ctx context.Context, run worker.Run[trashing], n note) (change.Verdict, outcome, error) {
 	t := run.Data
 	_, fromExists := n.tree.byID[t.From.ID]
 	switch {
 	case n.in.ID == t.From.ID:
 		return change.NotLanded, outcome{}, nil
 	case n.in.ID == t.Via && fromExists:
-		_, err := s.moveOn(ctx, n, t.From.ID)
+		_, err := s.moveOutOfDefault(ctx, n, t.From.ID)
 		return change.NotLanded, outcome{}, err
 	case n.in.Trash || n.tree.mightBeTrash(n.in):
 		// It is shown in the folder that it left, since the connection may see no trash.
@@ -139,7 +141,7 @@ func (s *service) lookForTrashed(ctx context.Context, run worker.Run[trashing], 
 }
 
 func (s *service) undoTrash(ctx context.Context, _ worker.Call, done worker.Done[trashing, state]) (change.Plan, error) {
-	n, err := s.asLeft(ctx, done.After)
+	n, err := s.fetchAsLeft(ctx, done.After)
 	if err != nil {
 		return change.Plan{}, err
 	}

@@ -78,12 +78,12 @@ func (f folder) within(outer folder) bool {
 	return f.ID == outer.ID || slices.ContainsFunc(f.Within, func(c access.Collection) bool { return c.ID == outer.ID })
 }
 
-// ofMail reports whether an id is from the store of a mail account and not from Notes' own.
-func ofMail(id string) bool {
+// isInMailAccount reports whether an id is from the store of a mail account and not from Notes' own.
+func isInMailAccount(id string) bool {
 	return !strings.Contains(id, "/ICNote/") && !strings.Contains(id, "/ICFolder/")
 }
 
-func (f folder) inICloud() bool { return f.Account == "iCloud" && !ofMail(f.ID) }
+func (f folder) inICloud() bool { return f.Account == "iCloud" && !isInMailAccount(f.ID) }
 
 var firstNumber = lazy.Regexp(`\d+`)
 
@@ -101,7 +101,7 @@ type tree struct {
 }
 
 func (s *service) readTree(ctx context.Context) (tree, error) {
-	read, err := surveyScript.Run(ctx, s.app, surveyRequest{})
+	read, err := listingScript.Run(ctx, s.app, listingRequest{})
 	if err != nil {
 		return tree{}, err
 	}
@@ -142,10 +142,14 @@ func (s *service) treeOf(raw rawTree) (tree, error) {
 				if f.ID != "" {
 					f.Within = append(f.Within, access.Collection{ID: f.ID, Name: f.Name, Path: f.Path})
 				}
-				f.ID, f.Name, f.Path, f.Shared = step.ID, step.Name, f.Path+"/"+step.Name, f.Shared || step.Shared
+				f.ID = step.ID
+				f.Name = step.Name
+				f.Path = f.Path + "/" + step.Name
+				f.Shared = f.Shared || step.Shared
 			}
 			f.Trash = len(chain) == 1 && isTrash[fold.Text(strings.TrimSpace(f.Name))]
-			t.folders, t.byID[f.ID] = append(t.folders, f), f
+			t.folders = append(t.folders, f)
+			t.byID[f.ID] = f
 		}
 	}
 	slices.SortFunc(t.folders, func(a, b folder) int { return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.ID, b.ID)) })

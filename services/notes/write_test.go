@@ -51,7 +51,8 @@ func TestWritesAreNativeAndUndoneInReverse(t *testing.T) {
 			mac.note("Camp *1*").Want("deleted", true)
 
 			linked := claude.Call("notes_append", args{"id": mac.id("Other"), "markdown": "[Map](https://example.com/m)"})
-			if mac.read(mac.id("Other")).Mentions("markdown", "(https://example.com/m)"); linked.Has("downgraded") != (macOS == 26) {
+			mac.read(mac.id("Other")).Mentions("markdown", "(https://example.com/m)")
+			if linked.Has("downgraded") != (macOS == 26) {
 				t.Errorf("downgraded: %s", linked)
 			}
 		})
@@ -145,7 +146,8 @@ func TestWithoutShortcutsAScriptWritesAndSaysSo(t *testing.T) {
 func TestAttachmentsStayInTheirFolder(t *testing.T) {
 	mac, claude := start(t, simtest.Setup{Switches: map[string]string{"notes.duplicates": "true"}, Files: world(`{"notes":{"iCloud/Notes/a.md":{"attachments":[
 		{"name":"../../.zshrc","content":"hostile"},{"name":"Example","url":"https://example.com"}]}}}`, "Notes/a", "Flat\n| a |\n| - |\n| 1 |")})
-	id, folder := mac.id("Flat"), mac.Home.Join("Kairos Files", "claude")
+	id := mac.id("Flat")
+	folder := mac.Home.Join("Kairos Files", "claude")
 	mac.read(id).Want("attachments.*.name", "../../.zshrc|Example")
 	for _, name := range []string{"zshrc", "zshrc 2"} {
 		claude.Call("notes_save_attachment", args{"id": id, "attachment": "../../.zshrc"}).Want("path", filepath.Join(folder, name))

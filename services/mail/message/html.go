@@ -68,7 +68,8 @@ func (p *page) startLine() {
 	if !p.inLine && p.quotes > 0 {
 		p.text.WriteString(strings.Repeat(">", min(p.quotes, deepestQuote)) + " ")
 	}
-	p.inLine, p.space = true, false
+	p.inLine = true
+	p.space = false
 }
 
 func (p *page) newLine() {
@@ -119,7 +120,8 @@ func (p *page) enter(token html.Token) {
 		p.pre++
 	case atom.A:
 		if href := attribute(token, "href"); followable().MatchString(href) {
-			p.link, p.linkStart = href, p.text.Len()
+			p.link = href
+			p.linkStart = p.text.Len()
 		}
 	}
 }

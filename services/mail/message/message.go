@@ -98,8 +98,10 @@ func isASCII(text []byte) bool {
 // misread reports text that Mail reads better. In a source that Mail decoded, the raw bytes of
 // an old character set are lost; in any other, NUL is.
 func (r *reader) misread(part *enmime.Part) bool {
-	lost := r.source.decoded && recoded(part) && !isASCII(part.Content) || strings.HasPrefix(strings.ToLower(part.Charset), "utf-16")
-	return !utf8.Valid(part.Content) || lost && !isEncoded(part)
+	lostOldBytes := r.source.decoded && recoded(part) && !isASCII(part.Content)
+	lostNULs := strings.HasPrefix(strings.ToLower(part.Charset), "utf-16")
+	damaged := (lostOldBytes || lostNULs) && !isEncoded(part)
+	return !utf8.Valid(part.Content) || damaged
 }
 
 func transferEncoding(part *enmime.Part) string {

@@ -45,7 +45,8 @@ func TestOddSourcesAreReadOrLeftToMail(t *testing.T) {
 			got = byMail
 		}
 		for _, file := range body.Attachments {
-			if got += fmt.Sprintf("|%s=%s", file.Name, file.Data); file.Data == nil {
+			got += fmt.Sprintf("|%s=%s", file.Name, file.Data)
+			if file.Data == nil {
 				got += byMail
 			}
 		}
@@ -81,7 +82,7 @@ func FuzzSource(f *testing.F) {
 			t.Errorf("%q gives the text %q", source, body.Text)
 		}
 		for _, file := range body.Attachments {
-			if file.Name == "" || file.Size > len(source) || file.Data != nil && len(file.Data) != file.Size {
+			if file.Name == "" || file.Size > len(source) || (file.Data != nil && len(file.Data) != file.Size) {
 				t.Errorf("%q gives the file %+v", source, file)
 			}
 		}

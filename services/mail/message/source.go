@@ -20,8 +20,10 @@ type Source struct {
 // character is too high for a byte, or only its length as UTF-8 is the message's size.
 func NewSource(text string, size int) Source {
 	raw, err := charmap.ISO8859_1.NewEncoder().String(text)
-	bytes, decoded := Source{raw, false, size}, Source{text, true, size}
-	if err != nil || decoded.Fits() && !bytes.Fits() {
+	bytes := Source{raw, false, size}
+	decoded := Source{text, true, size}
+	onlyDecodedFits := decoded.Fits() && !bytes.Fits()
+	if err != nil || onlyDecodedFits {
 		return decoded
 	}
 	return bytes

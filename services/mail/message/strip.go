@@ -100,13 +100,14 @@ func (s *stripper) markHistory() int {
 		if s.bare[i] == "" && !s.isQuoted(i) {
 			continue
 		}
-		if s.isQuoted(i) && (quotes == quoted || s.isQuoted(i-1) && s.bare[i-1] != "") || s.isSpill(i) {
+		if (s.isQuoted(i) && (quotes == quoted || (s.isQuoted(i-1) && s.bare[i-1] != ""))) || s.isSpill(i) {
 			s.kinds[i] = quotes
 			continue
 		}
-		intro, worded := s.intro(i), strings.ContainsFunc(s.bare[i], unicode.IsLetter)
+		intro := s.intro(i)
+		worded := strings.ContainsFunc(s.bare[i], unicode.IsLetter)
 		headed := worded && (originalMark().MatchString(s.bare[i]) || s.startsHeaders(i))
-		if worded && forwardMark().MatchString(s.bare[i]) || s.forwards && headed {
+		if (worded && forwardMark().MatchString(s.bare[i])) || (s.forwards && headed) {
 			return i
 		}
 		next := i + max(intro, 1)
@@ -123,7 +124,7 @@ func (s *stripper) markHistory() int {
 			quotes = quoted
 			s.drop(i, i+intro, History)
 			i += intro - 1
-		case headed || intro > 0 && s.isDated(i, intro):
+		case headed || (intro > 0 && s.isDated(i, intro)):
 			// Without marks nothing shows where the quotation ends.
 			for i > 0 && (s.lines[i-1] == "" || rule().MatchString(s.lines[i-1])) {
 				i--
@@ -153,7 +154,7 @@ func (s *stripper) intro(i int) int {
 	if first == "" || len(first) > longestIntro {
 		return 0
 	}
-	wraps := strings.ContainsAny(first, "0123456789") && (opensIntro().MatchString(first) || clockTime().MatchString(first) && fullDate().MatchString(first))
+	wraps := strings.ContainsAny(first, "0123456789") && (opensIntro().MatchString(first) || (clockTime().MatchString(first) && fullDate().MatchString(first)))
 	for count := 1; count <= introLines && i+count <= len(s.lines); count++ {
 		last := i + count - 1
 		if count > 1 && (!wraps || len(s.bare[last]) > longestIntro || s.lines[last] == "" || s.opensOwnIntro(last)) {
@@ -201,13 +202,13 @@ func hasWrote(text string) bool {
 // isDated tells a mail program's introduction from a sentence such as "In 1999 she wrote:".
 func (s *stripper) isDated(i, count int) bool {
 	text := s.joined(i, count)
-	return mailbox().MatchString(text) || clockTime().MatchString(text) && (fullDate().MatchString(text) || opensIntro().MatchString(text))
+	return mailbox().MatchString(text) || (clockTime().MatchString(text) && (fullDate().MatchString(text) || opensIntro().MatchString(text)))
 }
 
 // startsHeaders recognises the From, Sent, To and Subject lines that Outlook puts above a
 // quotation. An itinerary's From and To lack an address and a fourth line.
 func (s *stripper) startsHeaders(i int) bool {
-	if !strings.ContainsAny(s.bare[i], ":：") || !fromLabel().MatchString(s.bare[i]) && !otherLabel().MatchString(s.bare[i]) {
+	if !strings.ContainsAny(s.bare[i], ":：") || (!fromLabel().MatchString(s.bare[i]) && !otherLabel().MatchString(s.bare[i])) {
 		return false
 	}
 	var from, addressed, timed bool
@@ -215,13 +216,16 @@ func (s *stripper) startsHeaders(i int) bool {
 	for j, strays := i, 0; j < min(i+headerLines, len(s.lines)) && strays < 2; j++ {
 		line := s.bare[j][:min(len(s.bare[j]), longestIntro)]
 		isFrom := fromLabel().MatchString(line)
-		if strays++; isFrom || otherLabel().MatchString(line) {
-			labels, strays = labels+1, 0
+		strays++
+		if isFrom || otherLabel().MatchString(line) {
+			labels = labels + 1
+			strays = 0
 			timed = timed || clockTime().MatchString(line)
 		}
-		from, addressed = from || isFrom, addressed || mailbox().MatchString(line)
+		from = from || isFrom
+		addressed = addressed || mailbox().MatchString(line)
 	}
-	return from && (labels >= 3 && addressed || labels >= 4 && timed || labels == 2 && addressed && timed)
+	return from && ((labels >= 3 && addressed) || (labels >= 4 && timed) || (labels == 2 && addressed && timed))
 }
 
 // markSignatures looks at the end of each stretch that the author wrote.
@@ -240,7 +244,7 @@ func (s *stripper) markSignature(start, stop int) {
 	for i := max(start, stop-longestSignature); i < stop; i++ {
 		footer := rule().MatchString(s.lines[i]) && i+1 < stop && stop-i <= longestFooter && listFooter().MatchString(s.lines[i+1])
 		// A second pair of dashes shows that they divide the text, and do not end it.
-		if footer || s.lines[i] == "--" && slices.Index(s.lines[start:stop], "--") == i-start && !slices.Contains(s.lines[i+1:stop], "--") {
+		if footer || (s.lines[i] == "--" && slices.Index(s.lines[start:stop], "--") == i-start && !slices.Contains(s.lines[i+1:stop], "--")) {
 			s.drop(i, stop, Signature)
 			stop = i
 		}
@@ -265,7 +269,8 @@ func (s *stripper) settleQuotes(end int) {
 		case s.kinds[i] == quoted || s.kinds[i] == cited:
 			passage = append(passage, i)
 		case s.kinds[i] == written && s.lines[i] != "" && passage != nil:
-			answered, passage = append(answered, passage), nil
+			answered = append(answered, passage)
+			passage = nil
 		}
 	}
 	for _, i := range passage {

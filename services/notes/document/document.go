@@ -78,7 +78,8 @@ func (s Spans) with(text string, style Style) Spans {
 func runs[K comparable](spans Spans, key func(Style) K) iter.Seq2[K, Spans] {
 	return func(yield func(K, Spans) bool) {
 		for rest := spans; len(rest) > 0; {
-			first, end := key(rest[0].Style), 1
+			first := key(rest[0].Style)
+			end := 1
 			for end < len(rest) && key(rest[end].Style) == first {
 				end++
 			}
@@ -191,7 +192,8 @@ func (d Document) tidy() Document {
 			d[i].Depth = min(d[i].Depth, deepest)
 			deepest = d[i].Depth + 1
 		} else {
-			d[i].Depth, deepest = 0, 0
+			d[i].Depth = 0
+			deepest = 0
 		}
 	}
 	return d

@@ -111,7 +111,9 @@ func (s scope) inside(node *html.Node) scope {
 	case "a":
 		s.Link = attribute(node, "href")
 	case "tt", "pre":
-		s.mono, s.Code, s.pre = true, true, s.pre || node.Data == "pre"
+		s.mono = true
+		s.Code = true
+		s.pre = s.pre || node.Data == "pre"
 	case "code":
 		s.Code = true
 	case "font":
@@ -122,7 +124,8 @@ func (s scope) inside(node *html.Node) scope {
 		if s.list != Text {
 			s.depth++
 		}
-		if s.list = Bullet; node.Data == "ol" {
+		s.list = Bullet
+		if node.Data == "ol" {
 			s.list = Numbered
 		} else if strings.Contains(attribute(node, "class"), "Apple-dash-list") {
 			s.list = Dash
@@ -198,7 +201,8 @@ func (r *htmlReader) text(text string, in scope) {
 		if strings.TrimSpace(text) == "" && (text == "" || strings.Contains(text, "\n")) {
 			return
 		}
-		text, r.looks = strings.TrimLeft(text, "\n"), in.kind()
+		text = strings.TrimLeft(text, "\n")
+		r.looks = in.kind()
 	} else if r.looks != in.kind() && strings.TrimSpace(text) != "" {
 		r.looks = Text
 	}
@@ -206,7 +210,8 @@ func (r *htmlReader) text(text string, in scope) {
 		in.Link = text
 	}
 	in.Underline = in.Underline && in.Link == ""
-	r.line.Spans, r.afterObject = r.line.Spans.with(spaces.Replace(text), in.Style), false
+	r.line.Spans = r.line.Spans.with(spaces.Replace(text), in.Style)
+	r.afterObject = false
 }
 
 func (r *htmlReader) lineBreak(in scope) {
@@ -232,7 +237,8 @@ func (r *htmlReader) object(line Line) {
 
 func (r *htmlReader) endLine() {
 	line := r.line
-	r.line, r.afterObject = Line{}, false
+	r.line = Line{}
+	r.afterObject = false
 	if line.Kind == Text && len(line.Spans) == 0 {
 		return
 	}

@@ -37,7 +37,8 @@ type markdownReader struct {
 }
 
 func (r *markdownReader) next() (line string) {
-	line, r.rest = r.rest[0], r.rest[1:]
+	line = r.rest[0]
+	r.rest = r.rest[1:]
 	return line
 }
 
@@ -90,7 +91,8 @@ func (r *markdownReader) item(indent, marker, tick, content string) bool {
 	for len(r.indents) > 0 && width < r.indents[len(r.indents)-1]+2 {
 		r.indents = r.indents[:len(r.indents)-1]
 	}
-	line.Depth, r.indents = len(r.indents), append(r.indents, width)
+	line.Depth = len(r.indents)
+	r.indents = append(r.indents, width)
 	r.lines = append(r.lines, line)
 	return true
 }

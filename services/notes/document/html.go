@@ -23,7 +23,8 @@ func (d Document) SpelledLinks() Document {
 	}
 	d = slices.Clone(d)
 	for i, line := range d {
-		d[i].Spans, d[i].Rows = spell(line.Spans), nil
+		d[i].Spans = spell(line.Spans)
+		d[i].Rows = nil
 		for _, row := range line.Rows {
 			var cells []Spans
 			for _, cell := range row {
@@ -54,11 +55,14 @@ func (d Document) ForScript() (plain Document, downgraded []string) {
 	for _, line := range d.SpelledLinks() {
 		switch line.Kind {
 		case Open:
-			line.Kind, line.Spans = Bullet, append(Spans{{Text: "☐ "}}, line.Spans...)
+			line.Kind = Bullet
+			line.Spans = append(Spans{{Text: "☐ "}}, line.Spans...)
 		case Ticked:
-			line.Kind, line.Spans = Bullet, append(Spans{{Text: "☑ "}}, line.Spans...)
+			line.Kind = Bullet
+			line.Spans = append(Spans{{Text: "☑ "}}, line.Spans...)
 		case Quote:
-			line.Kind, line.Spans = Text, append(Spans{{Text: "> "}}, line.Spans...)
+			line.Kind = Text
+			line.Spans = append(Spans{{Text: "> "}}, line.Spans...)
 		case Divider:
 			line = Line{Spans: Spans{{Text: "———"}}}
 		case Table:
@@ -98,7 +102,8 @@ func (d Document) HTML() string {
 			out.WriteString(tagged("div", tagged(lineTags[line.Kind], content)))
 			continue
 		}
-		if closeTo(line.Depth + 1); len(open) > line.Depth && open[line.Depth] != line.Kind {
+		closeTo(line.Depth + 1)
+		if len(open) > line.Depth && open[line.Depth] != line.Kind {
 			closeTo(line.Depth)
 		}
 		for ; len(open) <= line.Depth; open = append(open, line.Kind) {

@@ -70,7 +70,8 @@ func appendPieces(pieces Spans, node ast.Node, source []byte, style Style) Spans
 		}
 		return append(pieces, Span{string(util.UnescapePunctuations(n.Value(source))), style})
 	case *ast.AutoLink:
-		if style.Link = string(n.URL(source)); n.AutoLinkType == ast.AutoLinkEmail {
+		style.Link = string(n.URL(source))
+		if n.AutoLinkType == ast.AutoLinkEmail {
 			return append(pieces, Span{Text: "<" + style.Link + ">"})
 		}
 		return append(pieces, Span{style.Link, style})
@@ -81,7 +82,8 @@ func appendPieces(pieces Spans, node ast.Node, source []byte, style Style) Spans
 	case *ast.CodeSpan:
 		style.Code = true
 	case *ast.Emphasis:
-		style.Bold, style.Italic = style.Bold || n.Level == 2, style.Italic || n.Level == 1
+		style.Bold = style.Bold || n.Level == 2
+		style.Italic = style.Italic || n.Level == 1
 	case *extended.Strikethrough:
 		style.Strike = true
 	}

@@ -25,7 +25,8 @@ func (d Document) Markdown() string {
 			for end < len(d) && d[end].Kind == Code {
 				end++
 			}
-			out, i = append(out, codeBlock(d[i:end])), end-1
+			out = append(out, codeBlock(d[i:end]))
+			i = end - 1
 		case line.Kind == Table:
 			out = append(out, markdownTable(line.Rows))
 		case line.Kind == Image:
@@ -35,7 +36,8 @@ func (d Document) Markdown() string {
 		case line.Kind.IsItem():
 			numbers = append(numbers, make([]int, line.Depth+1)...)[:line.Depth+1]
 			marker := prefixes[line.Kind]
-			if numbers[line.Depth]++; line.Kind == Numbered {
+			numbers[line.Depth]++
+			if line.Kind == Numbered {
 				marker = strconv.Itoa(numbers[line.Depth]) + ". "
 			} else {
 				numbers[line.Depth] = 0
@@ -198,7 +200,8 @@ func (s Spans) between(from, to int) (part Spans) {
 	for _, span := range s {
 		size := len(span.Text)
 		part = part.with(span.Text[min(max(from, 0), size):min(max(to, 0), size)], span.Style)
-		from, to = from-size, to-size
+		from = from - size
+		to = to - size
 	}
 	return part
 }

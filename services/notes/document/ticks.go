@@ -46,7 +46,8 @@ func kindOfMarker(marker string) Kind {
 // WithTicks takes the kind of each list item from the text that Shortcuts gives as the note's
 // Body. It returns false, and d as it is, when the items differ in number or text.
 func (d Document) WithTicks(body string) (Document, bool) {
-	items, ticked := bodyItem().FindAllStringSubmatch(body, -1), slices.Clone(d)
+	items := bodyItem().FindAllStringSubmatch(body, -1)
+	ticked := slices.Clone(d)
 	for i, line := range ticked {
 		if !line.Kind.IsItem() {
 			continue
@@ -54,7 +55,9 @@ func (d Document) WithTicks(body string) (Document, bool) {
 		if len(items) == 0 || gist(items[0][2]) != gist(line.Spans.String()) {
 			return d, false
 		}
-		ticked[i].Kind, ticked[i].Guessed, items = kindOfMarker(items[0][1]), false, items[1:]
+		ticked[i].Kind = kindOfMarker(items[0][1])
+		ticked[i].Guessed = false
+		items = items[1:]
 	}
 	if len(items) > 0 {
 		return d, false

@@ -30,7 +30,8 @@ func attachment(reference dict) dict {
 
 // token joins strings and variables for a text slot.
 func token(parts ...any) dict {
-	text, ranges := "", dict{}
+	text := ""
+	ranges := dict{}
 	for _, part := range parts {
 		switch p := part.(type) {
 		case variable:
@@ -51,7 +52,8 @@ func intent(name string) dict {
 func newUUID() string {
 	var b [16]byte
 	_, _ = rand.Read(b[:])
-	b[6], b[8] = b[6]&0x0F|0x40, b[8]&0x3F|0x80
+	b[6] = b[6]&0x0F | 0x40
+	b[8] = b[8]&0x3F | 0x80
 	return fmt.Sprintf("%X-%X-%X-%X-%X", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
 }
 

@@ -33,8 +33,8 @@ var OldNames = []string{
 // OldestMacOS is the first whose Notes takes Markdown from a shortcut.
 const OldestMacOS = 26
 
-// Survey is the state of the user's library.
-type Survey struct {
+// Library is the state of the user's library.
+type Library struct {
 	Missing, Duplicated []string
 	// Outdated ones were made for another macOS, and use actions that this one lacks.
 	Outdated []string
@@ -43,34 +43,34 @@ type Survey struct {
 }
 
 // Usable reports whether each of the named shortcuts can be run.
-func (s Survey) Usable(names ...string) bool {
+func (s Library) Usable(names ...string) bool {
 	unusable := slices.Concat(s.Missing, s.Duplicated, s.Outdated)
 	return !slices.ContainsFunc(names, func(name string) bool { return slices.Contains(unusable, name) })
 }
 
-// Look lists the library, on a Mac with that major version.
-func Look(ctx context.Context, home paths.Home, macOS int) (Survey, error) {
+// ReadLibrary lists the library, on a Mac with that major version.
+func ReadLibrary(ctx context.Context, home paths.Home, macOS int) (Library, error) {
 	out, err := program.Shortcuts.Output(ctx, nil, "list")
 	if err != nil {
-		return Survey{}, err
+		return Library{}, err
 	}
 	copies := map[string]int{}
 	for line := range strings.Lines(string(out)) {
 		copies[strings.TrimSpace(line)]++
 	}
-	survey := Survey{Old: slices.DeleteFunc(slices.Clone(OldNames), func(name string) bool { return copies[name] == 0 })}
+	installed := Library{Old: slices.DeleteFunc(slices.Clone(OldNames), func(name string) bool { return copies[name] == 0 })}
 	for _, name := range Names {
 		madeFor, _ := os.ReadFile(recordPath(home, name))
 		switch {
 		case copies[name] == 0:
-			survey.Missing = append(survey.Missing, name)
+			installed.Missing = append(installed.Missing, name)
 		case copies[name] > 1:
-			survey.Duplicated = append(survey.Duplicated, name)
+			installed.Duplicated = append(installed.Duplicated, name)
 		case name != Read && len(madeFor) > 0 && string(madeFor) != generation(macOS):
-			survey.Outdated = append(survey.Outdated, name)
+			installed.Outdated = append(installed.Outdated, name)
 		}
 	}
-	return survey, nil
+	return installed, nil
 }
 
 // generation names the set of actions that a macOS has.

@@ -54,7 +54,8 @@ type input struct {
 func inputFor(target Target, markdown string) input {
 	in := input{Name: cmp.Or(target.Name, "?"), By: "phrase", Phrase: target.Phrase, Markdown: cmp.Or(markdown, "?")}
 	if target.Phrase == "" {
-		in.By, in.Phrase = "name", "?"
+		in.By = "name"
+		in.Phrase = "?"
 	}
 	return in
 }
@@ -103,7 +104,8 @@ func (r Runner) run(ctx context.Context, name string, in input, unchanged func()
 	defer stage.Close()
 	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	began, beganOnMac := time.Now(), clock.Now()
+	began := time.Now()
+	beganOnMac := clock.Now()
 	output, err := execute(limited, name, inPath)
 	took := min(clock.Now().Sub(beganOnMac), limit)
 	osa.Record("shortcut "+name, took)

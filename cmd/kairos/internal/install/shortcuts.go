@@ -31,22 +31,22 @@ func addShortcuts(ctx context.Context, home paths.Home) error {
 	if err != nil || macOS < shortcuts.OldestMacOS {
 		return err
 	}
-	survey, err := shortcuts.Look(ctx, home, macOS)
+	installed, err := shortcuts.ReadLibrary(ctx, home, macOS)
 	if err != nil {
 		return err
 	}
 	// Opening these again would only add another copy.
-	for _, name := range survey.Duplicated {
+	for _, name := range installed.Duplicated {
 		fmt.Printf("The shortcut “%s” is there more than once. Delete every copy in the Shortcuts app, then run `kairos install` again.\n", name)
 	}
-	for _, name := range survey.Outdated {
+	for _, name := range installed.Outdated {
 		fmt.Printf("The shortcut “%s” was made for another macOS. Delete it in the Shortcuts app, then run `kairos install` again.\n", name)
 	}
-	if len(survey.Missing) == 0 {
+	if len(installed.Missing) == 0 {
 		return nil
 	}
 	fmt.Println("Click Add Shortcut in the Shortcuts app, once for each of these:")
-	for _, name := range survey.Missing {
+	for _, name := range installed.Missing {
 		fmt.Println("  " + name)
 		if err := offerShortcut(ctx, home, name, macOS); err != nil {
 			return err
@@ -78,7 +78,7 @@ func offerShortcut(ctx context.Context, home paths.Home, name string, macOS int)
 func awaitShortcuts(ctx context.Context, home paths.Home, macOS int) error {
 	fmt.Println("Waiting up to two minutes for them…")
 	for deadline := time.Now().Add(addPatience); time.Now().Before(deadline); time.Sleep(time.Second) {
-		if survey, err := shortcuts.Look(ctx, home, macOS); err != nil || len(survey.Missing) == 0 {
+		if installed, err := shortcuts.ReadLibrary(ctx, home, macOS); err != nil || len(installed.Missing) == 0 {
 			return err
 		}
 	}

@@ -26,7 +26,8 @@ func (p *draftPlan) planSender(_ context.Context, s *service, _ worker.Call) err
 	var home *account
 	var wanted []message.Address
 	for _, r := range keep([]*row{p.old, p.original}, isPresent) {
-		if home = cmp.Or(home, r.box.account); r.box.holdsOwn() {
+		home = cmp.Or(home, r.box.account)
+		if r.box.holdsOwnMail() {
 			wanted = append(wanted, r.head.From...)
 		}
 		wanted = slices.Concat(wanted, r.head.To, r.head.Cc, r.head.DeliveredTo)

@@ -16,7 +16,7 @@ import (
 
 // overwrite sets a note's body by script: an append where Shortcuts cannot serve, or its undo.
 type overwrite struct {
-	Note subject `json:"note"`
+	Note noteRef `json:"note"`
 	// Before and HTML are both ready to be written.
 	Before     string   `json:"before"`
 	HTML       string   `json:"html"`
@@ -64,26 +64,28 @@ func (n note) scriptWouldLose(own bool) fault.Term {
 	return ""
 }
 
-// isOwn reports whether the note is just as a script of Kairos left it, and so hides nothing.
-func (s *service) isOwn(n note) bool {
+// isAsScriptLeftIt reports whether the note is just as a script of Kairos left it, and so hides nothing.
+func (s *service) isAsScriptLeftIt(n note) bool {
 	revision, _ := s.scripted.Load(n.ID)
 	return revision == n.revision()
 }
 
 func (s *service) planScriptedAppend(plan change.Plan, n note, added document.Document, why *fault.Error) (change.Plan, error) {
-	own := s.isOwn(n)
+	own := s.isAsScriptLeftIt(n)
 	if loss := n.scriptWouldLose(own); loss != "" {
 		return plan, fault.New(fault.Unsupported, "%s Without that, appending rewrites the note, which would lose %s.", fault.Term(why.Message), loss).WithFix("%s", why.Fix)
 	}
-	o := overwrite{Note: n.subject(), Before: document.KeepSpaces(n.html()), Downgraded: downgrades(added, why)}
+	o := overwrite{Note: n.noteRef(), Before: document.KeepSpaces(n.html()), Downgraded: downgrades(added, why)}
 	if strings.Contains(n.Body, "<h1") {
 		o.Downgraded = append(o.Downgraded, "The note's title became large bold text.")
 	}
 	added, _ = added.ForScript()
 	o.HTML = o.Before + added.HTML()
-	// A mail account stores HTML, so there the body is all there is.
-	if plan.Warnings = append(plan.Warnings, o.Downgraded...); !own && !ofMail(n.ID) {
-		plan.Preview, plan.Warnings = true, append(plan.Warnings, unseenFormatting)
+	plan.Warnings = append(plan.Warnings, o.Downgraded...)
+	// The note of a mail account is plain HTML, so it has no formatting that scripts cannot see.
+	if !own && !isInMailAccount(n.ID) {
+		plan.Preview = true
+		plan.Warnings = append(plan.Warnings, unseenFormatting)
 	}
 	return s.overwriting().Plan(plan, o), nil
 }
@@ -91,13 +93,13 @@ func (s *service) planScriptedAppend(plan change.Plan, n note, added document.Do
 func (s *service) overwriting() worker.Operation[overwrite, state] {
 	return worker.Operation[overwrite, state]{
 		Name: "overwrite", Apply: s.overwrite, Undo: s.undoOverwrite,
-		Settle: settling(s, func(o overwrite) string { return o.Note.ID }, s.lookForOverwrite),
+		Settle: settling(s, func(o overwrite) string { return o.Note.ID }, s.judgeOverwrite),
 	}
 }
 
 func (s *service) overwrite(ctx context.Context, run worker.Run[overwrite]) (outcome, error) {
-	defer s.index.outdate()
-	n, err := s.asPlanned(ctx, run.Data.Note)
+	defer s.index.invalidate()
+	n, err := s.fetchAsPlanned(ctx, run.Data.Note)
 	if err != nil {
 		return outcome{}, err
 	}
@@ -110,11 +112,11 @@ func (s *service) overwrite(ctx context.Context, run worker.Run[overwrite]) (out
 	if n, err = s.setBody(ctx, n, run.Data.HTML, ""); err != nil {
 		return outcome{}, err
 	}
-	verdict, response, err := s.lookForOverwrite(ctx, run, n)
+	verdict, response, err := s.judgeOverwrite(ctx, run, n)
 	if verdict == change.Unclear {
 		return outcome{}, fault.New(fault.OutcomeUnknown, "Notes stored something else than was asked. The note as it was is in %s.", run.Data.Backup).WithFix(backupFix)
 	}
-	return concluded(verdict, response, err)
+	return outcomeOrError(verdict, response, err)
 }
 
 // setBody writes by script, and reads back. A name holds only on a note without text.
@@ -125,7 +127,7 @@ func (s *service) setBody(ctx context.Context, n note, html, name string) (note,
 	return s.get(ctx, n.ID)
 }
 
-func (s *service) lookForOverwrite(_ context.Context, run worker.Run[overwrite], n note) (change.Verdict, outcome, error) {
+func (s *service) judgeOverwrite(_ context.Context, run worker.Run[overwrite], n note) (change.Verdict, outcome, error) {
 	o := run.Data
 	want, err := document.FromHTML(o.HTML)
 	switch {
@@ -135,19 +137,23 @@ func (s *service) lookForOverwrite(_ context.Context, run worker.Run[overwrite],
 		return change.Unclear, outcome{}, nil
 	}
 	s.scripted.Store(n.ID, n.revision())
-	return change.Landed, n.outcome(run.Now, "", func(r *result.NoteDetails) { r.Downgraded, r.Backup = o.Downgraded, o.Backup }), nil
+	return change.Landed, n.outcome(run.Now, "", func(r *result.NoteDetails) {
+		r.Downgraded = o.Downgraded
+		r.Backup = o.Backup
+	}), nil
 }
 
 func (s *service) undoOverwrite(ctx context.Context, _ worker.Call, done worker.Done[overwrite, state]) (change.Plan, error) {
-	n, err := s.asLeft(ctx, done.After)
+	n, err := s.fetchAsLeft(ctx, done.After)
 	if err != nil {
 		return change.Plan{}, err
 	}
-	if n.scriptWouldLose(s.isOwn(n) || n.Modified == done.After.Modified) != "" {
+	if n.scriptWouldLose(s.isAsScriptLeftIt(n) || n.Modified == done.After.Modified) != "" {
 		return change.Plan{}, errChangedSince
 	}
 	before, err := document.FromHTML(done.Data.Before)
 	plan := n.plan("update", access.Edit, "Put back the text of", "")
-	plan.Changes, plan.Warnings = diff(n.content.Markdown(), before.Markdown()), []string{unseenFormatting}
-	return s.overwriting().Plan(plan, overwrite{Note: n.subject(), Before: done.Data.HTML, HTML: done.Data.Before}), err
+	plan.Changes = diff(n.content.Markdown(), before.Markdown())
+	plan.Warnings = []string{unseenFormatting}
+	return s.overwriting().Plan(plan, overwrite{Note: n.noteRef(), Before: done.Data.HTML, HTML: done.Data.Before}), err
 }

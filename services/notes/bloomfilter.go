@@ -5,9 +5,9 @@ import (
 	"strings"
 )
 
-// sieve is a Bloom filter over a text's runs of three and four bytes. It spares a search the scan of
+// bloomFilter is a Bloom filter over a text's runs of three and four bytes. It spares a search the scan of
 // nearly every note that lacks a word, which is where the time would go.
-type sieve []uint64
+type bloomFilter []uint64
 
 // grams hashes each such run.
 func grams(text string) iter.Seq[uint32] {
@@ -16,21 +16,24 @@ func grams(text string) iter.Seq[uint32] {
 		var last uint32
 		for i := range len(text) {
 			last = last<<8 | uint32(text[i])
-			if i >= 2 && !yield(last&0xFFFFFF*spread) || i >= 3 && !yield(last*spread) {
+			if i >= 2 && !yield(last&0xFFFFFF*spread) {
+				return
+			}
+			if i >= 3 && !yield(last*spread) {
 				return
 			}
 		}
 	}
 }
 
-func (s sieve) bit(hash uint32) (word int, mask uint64) {
+func (s bloomFilter) bit(hash uint32) (word int, mask uint64) {
 	at := uint64(hash) * uint64(64*len(s)) >> 32
 	return int(at / 64), 1 << (at % 64)
 }
 
-// sieveOf takes two bits for each byte of text.
-func sieveOf(text string) sieve {
-	s := make(sieve, len(text)/32+1)
+// bloomFilterOf takes two bits for each byte of text.
+func bloomFilterOf(text string) bloomFilter {
+	s := make(bloomFilter, len(text)/32+1)
 	for hash := range grams(text) {
 		word, mask := s.bit(hash)
 		s[word] |= mask
@@ -38,7 +41,7 @@ func sieveOf(text string) sieve {
 	return s
 }
 
-func (s sieve) mayHold(text string) bool {
+func (s bloomFilter) mayHold(text string) bool {
 	for hash := range grams(text) {
 		if word, mask := s.bit(hash); s[word]&mask == 0 {
 			return false
@@ -94,5 +97,8 @@ func (n *needle) in(text string) bool {
 }
 
 func (e *entry) textHolds(n *needle) bool {
-	return e.common.meets(&n.within) || e.sieve.mayHold(n.text) && n.in(e.foldedText)
+	if e.common.meets(&n.within) {
+		return true
+	}
+	return e.filter.mayHold(n.text) && n.in(e.foldedText)
 }

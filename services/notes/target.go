@@ -30,8 +30,8 @@ func findMatches(text, wanted string) bool {
 	return fold.Query(words).MatchesFolded(text)
 }
 
-// rivals lists the other notes that Find may give for one of these names, hidden ones too.
-func (s *service) rivals(ctx context.Context, n note, names ...string) ([]string, error) {
+// confusableNotes lists the other notes that Find may give for one of these names, hidden ones too.
+func (s *service) confusableNotes(ctx context.Context, n note, names ...string) ([]string, error) {
 	all, err := titlesScript.Run(ctx, s.app, n.tree.trashIDs())
 	var ids []string
 	for _, name := range names {
@@ -48,7 +48,7 @@ func (s *service) rivals(ctx context.Context, n note, names ...string) ([]string
 
 func (s *service) entriesOf(ctx context.Context, ids []string) (entries []entry, err error) {
 	if len(ids) > fewNotes {
-		s.index.outdate()
+		s.index.invalidate()
 		library, _, err := s.library(ctx)
 		if err != nil {
 			return nil, err
@@ -56,7 +56,7 @@ func (s *service) entriesOf(ctx context.Context, ids []string) (entries []entry,
 		return slices.DeleteFunc(slices.Clone(library.notes), func(e entry) bool {
 			_, found := slices.BinarySearch(ids, e.ID)
 			return !found
-		}), library.cut
+		}), library.stoppedBy
 	}
 	var read []withText
 	if len(ids) > 0 {
@@ -76,20 +76,23 @@ var errNotAlone = fault.New(fault.Conflict, "Shortcuts finds notes by title and 
 // target describes the note so that the shortcuts' guard accepts it and no other.
 func (s *service) target(ctx context.Context, n note) (shortcuts.Target, error) {
 	target := shortcuts.Target{Name: n.Title}
-	ids, err := s.rivals(ctx, n, n.Title)
+	ids, err := s.confusableNotes(ctx, n, n.Title)
 	if err != nil || len(ids) == 0 {
 		return target, err
 	}
-	rivals, err := s.entriesOf(ctx, ids)
+	confusableNotes, err := s.entriesOf(ctx, ids)
 	if err != nil {
 		return target, err
 	}
 	for _, line := range n.content {
 		phrase := phraseOf(line)
 		folded := fold.Text(phrase)
-		if folded != "" && !slices.ContainsFunc(rivals, func(e entry) bool {
-			return e.Locked && e.foldedTitle == fold.Text(n.Title) || findMatches(e.foldedTitle+"\n"+e.foldedText, folded)
-		}) {
+		mayMatch := func(other entry) bool {
+			// The text of a locked note is unknown, so it could hold any phrase.
+			isLockedNamesake := other.Locked && other.foldedTitle == fold.Text(n.Title)
+			return isLockedNamesake || findMatches(other.foldedTitle+"\n"+other.foldedText, folded)
+		}
+		if folded != "" && !slices.ContainsFunc(confusableNotes, mayMatch) {
 			target.Phrase = phrase
 			return target, nil
 		}
@@ -113,16 +116,18 @@ func phraseOf(line document.Line) string {
 var errNotSingledOut = fault.New(fault.Conflict, "Shortcuts did not find this note, or not this note alone.").
 	WithFix("If it was changed just now, try again in a moment. Otherwise give it a title that no other title contains.")
 
-// untilFound runs a guarded shortcut. Find misses a note for some seconds after it changed, so
+// retryUntilFound runs a guarded shortcut. Find misses a note for some seconds after it changed, so
 // it is then tried again; a run that the guard turned down has written nothing.
-func (s *service) untilFound(ctx context.Context, n note, run func() (shortcuts.Answer, error)) (shortcuts.Answer, error) {
+func (s *service) retryUntilFound(ctx context.Context, n note, run func() (shortcuts.Answer, error)) (shortcuts.Answer, error) {
 	const patience = 15 * time.Second
 	for began := clock.Now(); ; {
 		answer, err := run()
 		if err != nil || answer.Accepted {
 			return answer, err
 		}
-		if began.Sub(time.Unix(n.Modified, 0)).Abs() > 2*patience || clock.Now().Sub(began) > patience || osa.Remaining(ctx) < 5*time.Second {
+		changedLately := began.Sub(time.Unix(n.Modified, 0)).Abs() <= 2*patience
+		isOutOfTime := clock.Now().Sub(began) > patience || osa.Remaining(ctx) < 5*time.Second
+		if !changedLately || isOutOfTime {
 			return answer, errNotSingledOut
 		}
 		if _, err := pauseScript.Run(ctx, s.app, 1); err != nil {
@@ -133,39 +138,39 @@ func (s *service) untilFound(ctx context.Context, n note, run func() (shortcuts.
 
 var errNotListed = fault.New(fault.Unavailable, "The shortcuts could not be listed.").WithFix("Open the Shortcuts app once, and try again.")
 
-// unavailable says why these shortcuts cannot serve, or is nil if they can.
-func (s *service) unavailable(ctx context.Context, t tree, names ...string) *fault.Error {
+// whyNoShortcuts says why these shortcuts cannot serve, or is nil if they can.
+func (s *service) whyNoShortcuts(ctx context.Context, t tree, names ...string) *fault.Error {
 	if t.macOS < shortcuts.OldestMacOS {
 		return fault.New(fault.Unsupported, "Kairos' shortcuts need macOS 26 or later.")
 	}
-	survey, err := shortcuts.Look(ctx, s.home, t.macOS)
+	installed, err := shortcuts.ReadLibrary(ctx, s.home, t.macOS)
 	if err != nil {
 		return errNotListed
 	}
-	if !survey.Usable(names...) {
+	if !installed.Usable(names...) {
 		return fault.New(fault.Unsupported, "Kairos' shortcuts are not set up.").WithFix("Run `kairos health`, which says how to add them.")
 	}
 	return nil
 }
 
-// noMarkdown says why Markdown cannot be written into that folder, or is nil if it can.
-func (s *service) noMarkdown(ctx context.Context, t tree, in folder, names ...string) *fault.Error {
+// whyNoMarkdown says why Markdown cannot be written into that folder, or is nil if it can.
+func (s *service) whyNoMarkdown(ctx context.Context, t tree, in folder, names ...string) *fault.Error {
 	if !in.inICloud() {
 		return fault.New(fault.Unsupported, "Notes takes Markdown only in iCloud.")
 	}
-	return s.unavailable(ctx, t, names...)
+	return s.whyNoShortcuts(ctx, t, names...)
 }
 
 // readByShortcut gets the note's Body.
 func (s *service) readByShortcut(ctx context.Context, n note) (string, error) {
-	if why := s.unavailable(ctx, n.tree, shortcuts.Read); why != nil {
+	if why := s.whyNoShortcuts(ctx, n.tree, shortcuts.Read); why != nil {
 		return "", why
 	}
 	target, err := s.target(ctx, n)
 	if err != nil {
 		return "", err
 	}
-	answer, err := s.untilFound(ctx, n, func() (shortcuts.Answer, error) { return s.shortcuts.Read(ctx, target) })
+	answer, err := s.retryUntilFound(ctx, n, func() (shortcuts.Answer, error) { return s.shortcuts.Read(ctx, target) })
 	return answer.Body, err
 }
 

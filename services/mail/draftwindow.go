@@ -24,19 +24,19 @@ func windowSource(name string) osa.Source { return osa.From(&scripts, "mailboxes
 var (
 	listWindowsScript = osa.Read[struct{}, []int]("list-windows", windowSource("list-windows"))
 	// draftScript gives the id of a window that it left for finishScript.
-	draftScript  = osa.Write[draftOrder, *int]("draft", windowSource("draft"))
+	draftScript  = osa.Write[draftCommand, *int]("draft", windowSource("draft"))
 	finishScript = osa.Write[finishing, struct{}]("finish-draft", windowSource("finish-draft"))
 )
 
 // compose saves the draft and reads it back. It gives nil if the draft does not show.
-func (s *service) compose(ctx context.Context, v view, d drafting, o draftOrder) (*savedDraft, error) {
+func (s *service) compose(ctx context.Context, v view, d drafting, command draftCommand) (*savedDraft, error) {
 	earlier, err := ask(ctx, s, listWindowsScript, struct{}{})
 	if err != nil {
 		return nil, err
 	}
-	window := finishing{Earlier: earlier, Subject: o.subjectEnding}
-	window.ID, err = ask(ctx, s, draftScript, o)
-	s.changed(d.draftBoxes(v)...)
+	window := finishing{Earlier: earlier, Subject: command.subjectEnding}
+	window.ID, err = ask(ctx, s, draftScript, command)
+	s.invalidate(d.draftBoxes(v)...)
 	if fault.Is(err, fault.Internal) {
 		_, _ = ask(ctx, s, finishScript, window) // a script that crashed left its window open; the crash is the error to tell
 	}
@@ -47,20 +47,22 @@ func (s *service) compose(ctx context.Context, v view, d drafting, o draftOrder)
 	if window.ID == nil {
 		return saved, err
 	}
-	return s.finishForward(ctx, v, d, o, window, saved, err)
+	return s.finishForward(ctx, v, d, command, window, saved, err)
 }
 
 // finishForward adds the original's files that the saved draft lacks. Only that draft tells
 // whether Mail kept its own copies.
-func (s *service) finishForward(ctx context.Context, v view, d drafting, o draftOrder, window finishing, saved *savedDraft, readErr error) (*savedDraft, error) {
-	if window.Open = d.Open; saved != nil && !saved.content.fragment {
+func (s *service) finishForward(ctx context.Context, v view, d drafting, command draftCommand, window finishing, saved *savedDraft, readErr error) (*savedDraft, error) {
+	window.Open = d.Open
+	if saved != nil && !saved.content.fragment {
 		spare := countFiles(saved.content.Attachments)
-		for _, path := range o.Files {
+		for _, path := range command.Files {
 			spare[fileKey(filepath.Base(path))]--
 		}
-		for _, path := range o.Carried {
+		for _, path := range command.Carried {
 			key := fileKey(filepath.Base(path))
-			if spare[key]--; spare[key] < 0 {
+			spare[key]--
+			if spare[key] < 0 {
 				window.Files = append(window.Files, path)
 			}
 		}
@@ -69,7 +71,8 @@ func (s *service) finishForward(ctx context.Context, v view, d drafting, o draft
 	if readErr != nil || window.Files == nil {
 		return saved, readErr
 	}
-	if s.changed(d.draftBoxes(v)...); err != nil {
+	s.invalidate(d.draftBoxes(v)...)
+	if err != nil {
 		return nil, err
 	}
 	whole, err := s.readBack(ctx, v, d, nil)

@@ -91,7 +91,8 @@ func TestUndoKeepsACopyWhoseOriginalIsGone(t *testing.T) {
 
 func TestGmailAndUnclearArchives(t *testing.T) {
 	world := manyAccounts()
-	world["mail/Gmail/INBOX/h.eml"], world["mail/Gmail/INBOX/i.eml"] = eml("h", 6, "Hotel", "Hello"), eml("i", 5, "Bystander", "Hello")
+	world["mail/Gmail/INBOX/h.eml"] = eml("h", 6, "Hotel", "Hello")
+	world["mail/Gmail/INBOX/i.eml"] = eml("i", 5, "Bystander", "Hello")
 	mac, claude := start(t, world)
 	tickets, hotel, cafe := idOf(claude, "Tickets"), idOf(claude, "Hotel"), idOf(claude, "Café")
 	claude.Fail(fault.NotFound, "mail_archive", args{"ids": tickets}).Mentions("message", "no Archive")

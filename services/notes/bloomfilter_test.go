@@ -7,7 +7,8 @@ import (
 )
 
 func TestTheQuickSearchAgreesWithAPlainOne(t *testing.T) {
-	r, letters := rand.New(rand.NewPCG(1, 1)), []rune("ab ez東я")
+	r := rand.New(rand.NewPCG(1, 1))
+	letters := []rune("ab ez東я")
 	invent := func(length int) string {
 		text := make([]rune, length)
 		for i := range text {
@@ -21,7 +22,8 @@ func TestTheQuickSearchAgreesWithAPlainOne(t *testing.T) {
 	for range 200 {
 		for _, replaces := range []bool{false, true} {
 			text := invent(r.IntN(80))
-			if e := (entry{foldedText: text, sieve: sieveOf(text)}); replaces {
+			e := (entry{foldedText: text, filter: bloomFilterOf(text)})
+			if replaces {
 				notes[r.IntN(len(notes))] = e
 			} else {
 				notes = append(notes, e)
@@ -42,7 +44,7 @@ func TestTheQuickSearchAgreesWithAPlainOne(t *testing.T) {
 func TestACommonWordIsFoundWithoutTheText(t *testing.T) {
 	notes := []entry{{foldedText: "the harbour."}}
 	common := markCommonWords(notes, nil)
-	if e := (entry{common: notes[0].common, sieve: sieveOf("")}); !e.textHolds(needleOf("harbour", common)) {
+	if e := (entry{common: notes[0].common, filter: bloomFilterOf("")}); !e.textHolds(needleOf("harbour", common)) {
 		t.Error("the search needed the text")
 	}
 }

@@ -28,7 +28,7 @@ func (s *wordSet) meets(other *wordSet) bool {
 	return false
 }
 
-// commonWords numbers the library's most frequent words. The sieve cannot spare a search the notes
+// commonWords numbers the library's most frequent words. The Bloom filter cannot spare a search the notes
 // that hold a word, and fetching their text from memory is slow, so each entry says which of these it holds.
 type commonWords struct {
 	numbers map[string]uint8
@@ -59,7 +59,8 @@ func markCommonWords(notes []entry, common *commonWords) *commonWords {
 	}
 	for i := range notes {
 		if e := &notes[i]; e.markedBy != common {
-			e.markedBy, e.common = common, wordSet{}
+			e.markedBy = common
+			e.common = wordSet{}
 			for word := range strings.FieldsSeq(e.foldedText) {
 				if number, ok := common.numbers[word]; ok {
 					e.common.add(number)

@@ -39,8 +39,8 @@ type markArgs struct {
 	Color   string `json:"color" enum:"red,orange,yellow,green,blue,purple,grey" help:"Of the flag"`
 }
 
-// wish is what a tool wants for one message.
-type wish struct {
+// requestedChange is what a tool wants for one message.
+type requestedChange struct {
 	to   *mailbox
 	copy bool
 	read *bool
@@ -54,9 +54,9 @@ func filingDef(name, title, description, example string, effect tool.Effect, act
 func (s *service) trashTool() worker.Tool {
 	return worker.Write[result.MailFiled](filingDef("mail_trash", "Move messages to the Trash", "Move messages to their account's Trash; nothing is deleted. Previews first.", `{"ids":["ID"]}`, tool.Removes, access.Delete),
 		locked(s, func(ctx context.Context, call worker.Call, args idsArgs) (change.Plan, error) {
-			return s.planFiling(ctx, call, "trash", args.IDs, func(v view, r *row) (wish, error) {
-				trash, err := v.theOne(r.box.account, roleTrash)
-				return wish{to: trash}, err
+			return s.planFiling(ctx, call, "trash", args.IDs, func(v view, r *row) (requestedChange, error) {
+				trash, err := v.mailboxWithRole(r.box.account, roleTrash)
+				return requestedChange{to: trash}, err
 			})
 		}))
 }
@@ -64,9 +64,9 @@ func (s *service) trashTool() worker.Tool {
 func (s *service) archiveTool() worker.Tool {
 	return worker.Write[result.MailFiled](filingDef("mail_archive", "Archive messages", "Move messages to their account's Archive. They get new ids. Previews first.", `{"ids":["ID"],"read":true}`, tool.Changes, access.Edit),
 		locked(s, func(ctx context.Context, call worker.Call, args archiveArgs) (change.Plan, error) {
-			return s.planFiling(ctx, call, "archive", args.IDs, func(v view, r *row) (wish, error) {
-				archive, err := v.theOne(r.box.account, roleArchive)
-				return wish{to: archive, read: args.Read}, err
+			return s.planFiling(ctx, call, "archive", args.IDs, func(v view, r *row) (requestedChange, error) {
+				archive, err := v.mailboxWithRole(r.box.account, roleArchive)
+				return requestedChange{to: archive, read: args.Read}, err
 			})
 		}))
 }
@@ -78,9 +78,9 @@ func (s *service) moveTool() worker.Tool {
 			if args.Copy {
 				action = "copy"
 			}
-			return s.planFiling(ctx, call, action, args.IDs, func(v view, r *row) (wish, error) {
+			return s.planFiling(ctx, call, action, args.IDs, func(v view, r *row) (requestedChange, error) {
 				to, err := v.mailbox(args.Mailbox, keep(v.boxes(), func(b *mailbox) bool { return b.account.Enabled }))
-				return wish{to: to, copy: args.Copy, read: args.Read}, err
+				return requestedChange{to: to, copy: args.Copy, read: args.Read}, err
 			})
 		}))
 }
@@ -89,26 +89,28 @@ func (s *service) markTool() worker.Tool {
 	return worker.Write[result.MailFiled](filingDef("mail_mark", "Mark messages", "Mark messages read or unread, and set or clear their flags. Previews first.", `{"ids":["ID"],"flagged":true}`, tool.Changes, access.Edit),
 		locked(s, func(ctx context.Context, call worker.Call, args markArgs) (change.Plan, error) {
 			unflags := args.Flagged != nil && !*args.Flagged
-			if args.Read == nil && args.Flagged == nil && args.Color == "" || unflags && args.Color != "" {
+			asksNothing := args.Read == nil && args.Flagged == nil && args.Color == ""
+			contradicts := unflags && args.Color != ""
+			if asksNothing || contradicts {
 				return change.Plan{}, fault.New(fault.InvalidInput, "Give read, flagged or color, and no color with flagged false.")
 			}
-			return s.planFiling(ctx, call, "mark", args.IDs, func(_ view, r *row) (wish, error) {
-				w := wish{read: args.Read}
+			return s.planFiling(ctx, call, "mark", args.IDs, func(_ view, r *row) (requestedChange, error) {
+				requested := requestedChange{read: args.Read}
 				switch {
 				case unflags:
-					w.flag = new(noFlag)
+					requested.flag = new(noFlag)
 				case args.Color != "":
-					w.flag = new(slices.Index(colors, args.Color))
+					requested.flag = new(slices.Index(colors, args.Color))
 				case args.Flagged != nil && !r.flagged:
-					w.flag = new(0)
+					requested.flag = new(0)
 				}
-				return w, nil
+				return requested, nil
 			})
 		}))
 }
 
 // planFiling goes on without the messages that it can do nothing with, unless that is all of them.
-func (s *service) planFiling(ctx context.Context, call worker.Call, action string, ids []string, want func(view, *row) (wish, error)) (change.Plan, error) {
+func (s *service) planFiling(ctx context.Context, call worker.Call, action string, ids []string, want func(view, *row) (requestedChange, error)) (change.Plan, error) {
 	v, err := s.view(ctx, call, 0)
 	if err != nil {
 		return change.Plan{}, err
@@ -120,16 +122,17 @@ func (s *service) planFiling(ctx context.Context, call worker.Call, action strin
 	p := filingPlan{view: v}
 	var first error
 	for _, f := range all {
-		var w wish
+		var requested requestedChange
 		if f.err == nil {
-			w, f.err = want(v, f.row)
+			requested, f.err = want(v, f.row)
 		}
 		if f.err == nil {
-			f.err = p.add(f.id, f.row, w)
+			f.err = p.add(f.id, f.row, requested)
 		}
 		if f.err != nil {
 			reason := tool.GapOf(f.id, f.err).Why
-			first, p.data.Failed = cmp.Or(first, f.err), append(p.data.Failed, result.MessageFailure{ID: f.id, Reason: reason})
+			first = cmp.Or(first, f.err)
+			p.data.Failed = append(p.data.Failed, result.MessageFailure{ID: f.id, Reason: reason})
 			p.plan.Warnings = append(p.plan.Warnings, safetext.Line(f.id, 100)+" is left out. "+reason)
 		}
 	}
@@ -145,39 +148,45 @@ type filingPlan struct {
 	plan change.Plan
 	data filing
 	rows []*row
-	// doings are the distinct things that happen, in words.
-	doings []string
+	// phrases are the summary's phrases, such as "as read", each once.
+	phrases []string
 }
 
-func (p *filingPlan) add(id string, r *row, w wish) error {
-	st := step{ID: id, Before: spotOf(r)}
+func (p *filingPlan) add(id string, r *row, requested requestedChange) error {
+	st := step{ID: id, Before: refOf(r)}
 	if slices.ContainsFunc(p.data.Steps, func(other step) bool { return other.Before.item() == st.Before.item() }) {
 		return nil
 	}
-	if r.box.sends || w.to != nil && w.to.sends {
+	toOutgoing := requested.to != nil && requested.to.isOutgoing
+	if r.box.isOutgoing || toOutgoing {
 		return errOutgoing
 	}
-	from, to := []string{}, []string{}
-	note := func(before, after, doing string) {
-		if from, to = append(from, before), append(to, after); !slices.Contains(p.doings, doing) {
-			p.doings = append(p.doings, doing)
+	from := []string{}
+	to := []string{}
+	note := func(before, after, phrase string) {
+		from = append(from, before)
+		to = append(to, after)
+		if !slices.Contains(p.phrases, phrase) {
+			p.phrases = append(p.phrases, phrase)
 		}
 	}
-	if w.to != nil && w.to != r.box {
-		st.To, st.Copy, st.Removes = &w.to.place, w.copy, w.to.discards
-		note(p.view.path(r.box), p.view.path(w.to), "to "+safetext.Line(p.view.path(w.to), 80))
-		p.plan.Needs = withNeeds(p.plan.Needs, moveNeeds(r.box, w)...)
-		p.warn(r, w)
+	if requested.to != nil && requested.to != r.box {
+		st.To = &requested.to.place
+		st.Copy = requested.copy
+		st.Removes = requested.to.isTrashOrJunk
+		note(p.view.path(r.box), p.view.path(requested.to), "to "+safetext.Line(p.view.path(requested.to), 80))
+		p.plan.Needs = withNeeds(p.plan.Needs, moveNeeds(r.box, requested)...)
+		p.warn(r, requested)
 	}
-	if w.read != nil && *w.read != r.read {
-		st.Read = w.read
-		note(readWord(r.read), readWord(*w.read), "as "+readWord(*w.read))
+	if requested.read != nil && *requested.read != r.read {
+		st.Read = requested.read
+		note(readWord(r.read), readWord(*requested.read), "as "+readWord(*requested.read))
 	}
-	if w.flag != nil && *w.flag != st.Before.Flag {
-		st.Flag = w.flag
-		note(flagWord(st.Before.Flag), flagWord(*w.flag), "with "+flagWord(*w.flag))
+	if requested.flag != nil && *requested.flag != st.Before.Flag {
+		st.Flag = requested.flag
+		note(flagWord(st.Before.Flag), flagWord(*requested.flag), "with "+flagWord(*requested.flag))
 	}
-	if st.Read != nil || st.Flag != nil {
+	if st.marks() {
 		p.plan.Needs = withNeeds(p.plan.Needs, need(access.Edit, r.box))
 	}
 	p.plan.Needs = withNeeds(p.plan.Needs, need(access.Read, r.box))
@@ -185,37 +194,38 @@ func (p *filingPlan) add(id string, r *row, w wish) error {
 		label := safetext.Quote(r.head.Subject) + " from " + safetext.Line(message.Join(r.head.From), 80)
 		p.plan.Changes = append(p.plan.Changes, change.Field{Field: label, From: strings.Join(from, ", "), To: strings.Join(to, ", ")})
 		p.plan.Items = append(p.plan.Items, st.Before.item())
-		p.plan.FromOthers = p.plan.FromOthers || !r.box.holdsOwn()
+		p.plan.FromOthers = p.plan.FromOthers || !r.box.holdsOwnMail()
 	}
 	if st.Removes {
 		p.plan.Removes++
 	}
-	p.data.Steps, p.rows = append(p.data.Steps, st), append(p.rows, r)
+	p.data.Steps = append(p.data.Steps, st)
+	p.rows = append(p.rows, r)
 	return nil
 }
 
-func moveNeeds(from *mailbox, w wish) []access.Need {
+func moveNeeds(from *mailbox, requested requestedChange) []access.Need {
 	var needs []access.Need
-	if w.to.discards {
+	if requested.to.isTrashOrJunk {
 		needs = append(needs, need(access.Delete, from))
-	} else if !w.copy {
+	} else if !requested.copy {
 		needs = append(needs, need(access.Edit, from))
 	}
-	if w.copy || w.to.account != from.account {
-		needs = append(needs, need(access.Create, w.to))
+	if requested.copy || requested.to.account != from.account {
+		needs = append(needs, need(access.Create, requested.to))
 	}
 	return needs
 }
 
-func (p *filingPlan) warn(r *row, w wish) {
+func (p *filingPlan) warn(r *row, requested requestedChange) {
 	const emptied = "Mail or the server may empty the Trash and Junk by itself; undo cannot bring a message back after that."
 	const unlabelled = "Gmail drops a message's other labels in the Trash, and undo does not bring those back."
-	for warning, applies := range map[string]bool{emptied: w.to.discards, unlabelled: w.to.discards && r.box.account.gmail} {
+	for warning, applies := range map[string]bool{emptied: requested.to.isTrashOrJunk, unlabelled: requested.to.isTrashOrJunk && r.box.account.gmail} {
 		if applies && !slices.Contains(p.plan.Warnings, warning) {
 			p.plan.Warnings = append(p.plan.Warnings, warning)
 		}
 	}
-	if w.copy && w.to.account.gmail {
+	if requested.copy && requested.to.account.gmail {
 		p.plan.NoUndo = "On Gmail a copy is a label, and moving it to the Trash would take the message with it."
 	}
 }
@@ -237,7 +247,8 @@ func flagWord(flag int) string {
 func (p *filingPlan) finish(action string) change.Plan {
 	plan := p.plan
 	slices.Sort(plan.Warnings)
-	plan.Action, plan.State = action, rawjson.Hash(p.data)
+	plan.Action = action
+	plan.State = rawjson.Hash(p.data)
 	if plan.Changes == nil {
 		response := result.MailFiled{Clock: tool.ClockAt(p.view.now), Failed: p.data.Failed}
 		for _, r := range p.rows {
@@ -257,6 +268,6 @@ func (p *filingPlan) finish(action string) change.Plan {
 	if !slices.ContainsFunc(p.data.Steps, func(st step) bool { return st.To != nil }) {
 		verb = "Mark "
 	}
-	plan.Summary = verb + what + " " + strings.Join(p.doings, ", ")
+	plan.Summary = verb + what + " " + strings.Join(p.phrases, ", ")
 	return plan
 }

@@ -9,19 +9,19 @@ import (
 	"kairos/shared/tool"
 )
 
-// unread is what Notes answered with an error.
-type unread struct {
+// unreadable is what Notes answered with an error.
+type unreadable struct {
 	// folders are those whose members are unknown.
 	folders []string
 	// notes holds the folder of each note whose text is unknown.
 	notes []string
 }
 
-const whyUnread = "Notes answered with an error. Opening it there, or restarting Notes, may help."
+const whyUnreadable = "Notes answered with an error. Opening it there, or restarting Notes, may help."
 
 // gaps names what is missing from the wanted folders, and nothing of the others.
-func (u unread) gaps(raw rawTree, t tree, rights access.Rights, wanted func(folder) bool) (gaps []tool.Gap) {
-	add := func(what string) { gaps = append(gaps, tool.Gap{What: what, Why: whyUnread}) }
+func (u unreadable) gaps(raw rawTree, t tree, rights access.Rights, wanted func(folder) bool) (gaps []tool.Gap) {
+	add := func(what string) { gaps = append(gaps, tool.Gap{What: what, Why: whyUnreadable}) }
 	for _, account := range raw.UnreadAccounts {
 		if rights.SeesAll(app) {
 			add("the folders of " + safetext.Line(account, 80))
@@ -43,6 +43,6 @@ func (u unread) gaps(raw rawTree, t tree, rights access.Rights, wanted func(fold
 }
 
 // mayHide reports whether a hidden folder's notes could pass for those of f, which may list all below it.
-func (u unread) mayHide(f folder, t tree, rights access.Rights) bool {
+func (u unreadable) mayHide(f folder, t tree, rights access.Rights) bool {
 	return slices.ContainsFunc(u.folders, func(id string) bool { return t.byID[id].within(f) && !t.byID[id].visible(rights) })
 }

@@ -5,20 +5,20 @@ import (
 	"slices"
 )
 
-// lookInPlace is look for rows that may not be in their mailbox, since Mail finds an id through
-// any. Those that are elsewhere come back as deleted.
-func (s *service) lookInPlace(ctx context.Context, v view, rows []*row, toChange bool) error {
-	if err := strictly(func(missed gaps) error { return s.refresh(ctx, rows, fullFields|fieldHome, missed) }); err != nil {
+// rereadInPlace rereads messages, and marks those as deleted that are not in their row's mailbox.
+// That takes a check of its own, since Mail finds a message by its id through any mailbox.
+func (s *service) rereadInPlace(ctx context.Context, v view, rows []*row, toChange bool) error {
+	if err := requireNoGaps(func(missed gaps) error { return s.refresh(ctx, rows, fullFields|fieldHome, missed) }); err != nil {
 		return err
 	}
 	// Where a message names another mailbox, or none, the ids of this one decide.
-	doubtful := keep(rows, func(r *row) bool {
+	uncertain := keep(rows, func(r *row) bool {
 		// On Gmail every message names All Mail, and reading it is not worth the ids of a large label.
-		harmless := !toChange && r.livesInAllMail(v) && r.box.count >= large
+		harmless := !toChange && r.livesInAllMail(v) && r.box.count >= largeMailbox
 		return !r.deleted && !r.indexed && !harmless && (r.home == nil || *r.home != r.box.place)
 	})
 	var boxes []*mailbox
-	for _, r := range doubtful {
+	for _, r := range uncertain {
 		if !slices.Contains(boxes, r.box) {
 			boxes = append(boxes, r.box)
 		}
@@ -26,7 +26,7 @@ func (s *service) lookInPlace(ctx context.Context, v view, rows []*row, toChange
 	if err := s.listIDs(ctx, boxes); err != nil {
 		return err
 	}
-	for _, r := range doubtful {
+	for _, r := range uncertain {
 		r.deleted = !r.box.lists(r.id)
 	}
 	return nil

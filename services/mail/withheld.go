@@ -17,8 +17,8 @@ type rowFailure struct {
 	Headers string   `json:"headers"`
 }
 
-// standIn takes from the headers what they can tell, and notes the rest as withheld.
-func (f rowFailure) standIn(r *row) {
+// fillFromHeaders takes from the headers what they can tell, and notes the rest as withheld.
+func (f rowFailure) fillFromHeaders(r *row) {
 	head := message.ParseHead(f.Headers)
 	for _, name := range f.Fields {
 		switch failed := field(1 << slices.Index(fieldNames, name)); {

@@ -1,0 +1,251 @@
+package mail
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"kairos/shared/api/change"
+	"kairos/shared/api/result"
+	"kairos/shared/fault"
+	"kairos/shared/macos/clock"
+	"kairos/shared/tool"
+	"kairos/shared/worker"
+)
+
+// step is what is to happen to one message. A nil field stays as it is.
+type step struct {
+	// ID is the message's id as the caller gave it.
+	ID     string     `json:"id"`
+	Before messageRef `json:"before"`
+	To     *place     `json:"to,omitempty"`
+	Copy   bool       `json:"copy,omitempty"`
+	Read   *bool      `json:"read,omitempty"`
+	Flag   *int       `json:"flag,omitempty"`
+	// Removes says that the step counts toward the removal limit.
+	Removes bool `json:"removes,omitempty"`
+	// Labelled says that Gmail showed this very row in To already.
+	Labelled bool `json:"labelled,omitempty"`
+}
+
+func (st step) isMove() bool { return st.To != nil && !st.Copy }
+
+func (st step) marks() bool { return st.Read != nil || st.Flag != nil }
+
+func (st step) isIdle() bool { return st.To == nil && !st.marks() }
+
+// filing is the journal's record of moving, copying or marking messages.
+type filing struct {
+	Steps []step `json:"steps"`
+	// Failed are the ids that planning could do nothing with.
+	Failed []result.MessageFailure `json:"failed,omitempty"`
+	// Begun and Highest are stored before the first write. Rows above Highest are new in their mailbox.
+	Begun        bool      `json:"begun,omitempty"`
+	Highest      int       `json:"highest,omitempty"`
+	FirstChecked time.Time `json:"first_look,omitzero"`
+}
+
+// filed is the state after a filing, with an entry for each step.
+type filed struct {
+	At       time.Time    `json:"at"`
+	Messages []moveResult `json:"messages"`
+}
+
+func (f filing) outcome(v view, moveResults []moveResult) worker.Outcome[filed] {
+	outcome := worker.Outcome[filed]{After: filed{clock.Now(), moveResults}, Renamed: map[string]string{}}
+	response := result.MailFiled{Clock: tool.ClockAt(v.now), Messages: []result.Message{}, Failed: slices.Clone(f.Failed)}
+	for i, m := range moveResults {
+		st := f.Steps[i]
+		reason := m.shortfall(st)
+		if reason != "" {
+			response.Failed = append(response.Failed, result.MessageFailure{ID: st.ID, Reason: reason})
+		}
+		if reason == "" || m.moved() {
+			response.Messages = append(response.Messages, v.show(m.row))
+		}
+		switch {
+		case !m.Arrived && st.Removes && m.Now != nil:
+			outcome.NotRemoved++
+		case !m.Arrived || m.Now.item() == st.Before.item():
+			// The message has the id that it had.
+		case st.Copy || m.Stayed:
+			outcome.Created = append(outcome.Created, m.Now.item())
+		default:
+			outcome.Renamed[st.Before.item()] = m.Now.item()
+		}
+	}
+	outcome.Result = response
+	return outcome
+}
+
+// scriptCommand tells the script what to do with one message.
+type scriptCommand struct {
+	rowAddress
+	MessageID string `json:"message_id"`
+	To        *place `json:"to"`
+	Copy      bool   `json:"copy"`
+	Read      *bool  `json:"read"`
+	Flag      *int   `json:"flag"`
+}
+
+var filingScript = writing[[]scriptCommand]("filing")
+
+func (s *service) filingOperation() worker.Operation[filing, filed] {
+	return worker.Operation[filing, filed]{
+		Name: "filing",
+		Apply: applying(s, func(ctx context.Context, v view, run worker.Run[filing]) (none worker.Outcome[filed], err error) {
+			f := run.Data
+			moveResults, err := s.moveAndMark(ctx, v, &f, func() error { return run.Checkpoint(ctx, f) })
+			if err != nil {
+				return none, err
+			}
+			switch progress := f.progress(moveResults); {
+			case progress.anyMissing:
+				return none, fault.New(fault.OutcomeUnknown, "A message has left its mailbox, and does not show in the other yet.")
+			case !progress.anyChanged:
+				return none, fault.New(fault.NotApplied, "Mail accepted the command, but changed none of the %d messages.", len(moveResults)).
+					WithFix("Do it in Mail. On Gmail, scripts often cannot move mail out of the inbox, except to the Trash.")
+			}
+			return f.outcome(v, moveResults), nil
+		}),
+		Settle: settling(s, s.settleFiling),
+		Undo:   locked(s, s.undoFiling),
+	}
+}
+
+// filingProgress sums up what became of a filing's messages.
+type filingProgress struct {
+	anyChanged bool
+	// anyMissing says that a message has left its mailbox, and shows in no other.
+	anyMissing bool
+	allDone    bool
+}
+
+func (f filing) progress(moveResults []moveResult) filingProgress {
+	progress := filingProgress{allDone: true}
+	for i, m := range moveResults {
+		st := f.Steps[i]
+		if m.changedAnything(st) {
+			progress.anyChanged = true
+		}
+		if m.Now == nil && st.To != nil {
+			progress.anyMissing = true
+		}
+		if m.shortfall(st) != "" {
+			progress.allDone = false
+		}
+	}
+	return progress
+}
+
+func (f filing) refs() (refs []messageRef) {
+	for _, st := range f.Steps {
+		refs = append(refs, st.Before)
+	}
+	return refs
+}
+
+func (f filing) destinations(v view) (boxes []*mailbox) {
+	for _, st := range f.Steps {
+		if st.To != nil && v.at(*st.To) != nil && !slices.Contains(boxes, v.at(*st.To)) {
+			boxes = append(boxes, v.at(*st.To))
+		}
+	}
+	return boxes
+}
+
+func (b *mailbox) lists(id int) bool {
+	return slices.ContainsFunc(b.rows, func(r *row) bool { return r.id == id })
+}
+
+// prepare checks the messages against the plan. It records what the destinations hold, so that
+// the messages that arrive can be told from those.
+func (s *service) prepare(ctx context.Context, v view, f *filing) error {
+	rows, err := s.find(ctx, v, f.refs())
+	if err != nil {
+		return err
+	}
+	destinations := f.destinations(v)
+	if err := s.listIDs(ctx, destinations); err != nil {
+		return err
+	}
+	for i, st := range f.Steps {
+		messageChanged := rows[i] == nil || refOf(rows[i]) != st.Before
+		destinationGone := st.To != nil && v.at(*st.To) == nil
+		if messageChanged || destinationGone {
+			return fault.New(fault.Conflict, "A message or its mailbox changed in the meantime.").WithFix("Search again, and repeat the call with the new ids.")
+		}
+		f.Steps[i].Labelled = st.To != nil && v.at(*st.To).lists(st.Before.Row)
+	}
+	f.Begun = true
+	f.Highest = highestID(destinations)
+	return nil
+}
+
+// moveAndMark moves first and marks afterwards, so that a move that did nothing leaves no mark behind.
+func (s *service) moveAndMark(ctx context.Context, v view, f *filing, checkpoint func() error) ([]moveResult, error) {
+	if err := s.prepare(ctx, v, f); err != nil {
+		return nil, err
+	}
+	if err := checkpoint(); err != nil {
+		return nil, err
+	}
+	var moves, marking []scriptCommand
+	moveResults := make([]moveResult, len(f.Steps))
+	for i, st := range f.Steps {
+		moveResults[i].Now = &st.Before
+		if st.To != nil {
+			moves = append(moves, scriptCommand{rowAddress: st.Before.rowAddress, MessageID: st.Before.MessageID, To: st.To, Copy: st.Copy})
+		}
+	}
+	carryOut := func(commands []scriptCommand) (err error) {
+		if commands == nil {
+			return nil
+		}
+		if _, err = ask(ctx, s, filingScript, commands); err != nil {
+			s.invalidate(v.boxes()...)
+			return err
+		}
+		moveResults, err = s.readBackMoves(ctx, v, *f, nil)
+		return err
+	}
+	if err := carryOut(moves); err != nil {
+		return nil, err
+	}
+	for i, st := range f.Steps {
+		if moveResults[i].isInPlace(st) && st.marks() {
+			now := moveResults[i].Now
+			marking = append(marking, scriptCommand{rowAddress: now.rowAddress, MessageID: now.MessageID, Read: st.Read, Flag: st.Flag})
+		}
+	}
+	err := carryOut(marking)
+	return moveResults, err
+}
+
+func (s *service) settleFiling(ctx context.Context, v view, run worker.Run[filing]) (_ change.Verdict, none worker.Outcome[filed], _ error) {
+	f := run.Data
+	if !f.Begun {
+		return change.NotLanded, none, nil
+	}
+	moveResults, err := s.readBackMoves(ctx, v, f, run.Taken)
+	if err != nil {
+		return "", none, err
+	}
+	switch progress := f.progress(moveResults); {
+	case !progress.anyChanged && progress.anyMissing:
+		return change.Unclear, none, nil
+	case !progress.anyChanged:
+		return change.NotLanded, none, nil
+	case !progress.allDone:
+		err = worker.AwaitLateWrite(&f.FirstChecked, run.Now, func() error { return run.Checkpoint(ctx, f) })
+	}
+	return change.Landed, f.outcome(v, moveResults), err
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

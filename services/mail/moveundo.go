@@ -1,0 +1,141 @@
+package mail
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strconv"
+	"time"
+
+	"kairos/shared/api/change"
+	"kairos/shared/dates"
+	"kairos/shared/fault"
+	"kairos/shared/worker"
+)
+
+// waitAfterMove is how long a server needs after a move: moving back sooner can leave a duplicate.
+const waitAfterMove = time.Minute
+
+var errChangedSince = fault.New(fault.Conflict, "A message has been moved, marked or removed since, so an undo would not put things back as they were.").
+	WithFix("Search for it, and use mail_move or mail_mark.")
+
+var errOnlyCopy = fault.New(fault.Conflict, "The original has been moved or removed since, so the copy may be the only one left.").
+	WithFix("Search for both, and use mail_trash if the copy is not needed.")
+
+// undoStep is one message of an undo.
+type undoStep struct {
+	now messageRef
+	// before is the step to take back. Without one, the message is Kairos' own and goes to the Trash.
+	before *step
+	moved  bool
+	// original is the message that this one is a copy of.
+	original *messageRef
+}
+
+func (f filing) undoSteps(after filed) (all []undoStep) {
+	for i, m := range after.Messages {
+		switch st := f.Steps[i]; {
+		case !m.changedAnything(st):
+			// There is nothing to take back.
+		case m.Arrived && (st.Copy || m.Stayed):
+			all = append(all, undoStep{now: *m.Now, original: &st.Before})
+		default:
+			all = append(all, undoStep{now: *m.Now, before: &st, moved: m.Arrived})
+		}
+	}
+	return all
+}
+
+func (s *service) undoFiling(ctx context.Context, call worker.Call, done worker.Done[filing, filed]) (change.Plan, error) {
+	return s.planUndo(ctx, call, done.Data.undoSteps(done.After), done.After.At, done.Renames)
+}
+
+func (s *service) planUndo(ctx context.Context, call worker.Call, all []undoStep, at time.Time, renames change.Renames) (none change.Plan, err error) {
+	ready := at.Add(waitAfterMove)
+	movesBack := slices.ContainsFunc(all, func(in undoStep) bool { return in.moved })
+	if movesBack && call.Now.Before(ready) {
+		return none, fault.New(fault.Conflict, "The move is less than a minute old, and moving back now could leave a duplicate on the server.").
+			WithFix("Try again in %d seconds, at %s.", int(ready.Sub(call.Now).Seconds())+1, dates.Time(ready.Add(time.Minute-1).Truncate(time.Minute).In(call.Now.Location())))
+	}
+	v, err := s.view(ctx, call, 0)
+	if err != nil {
+		return none, err
+	}
+	var refs, originals []messageRef
+	for _, in := range all {
+		refs = append(refs, in.now.renumbered(renames))
+		if in.original != nil {
+			originals = append(originals, in.original.renumbered(renames))
+		}
+	}
+	rows, err := s.find(ctx, v, slices.Concat(refs, originals))
+	if err != nil {
+		return none, err
+	}
+	// Under Gmail's labels a message keeps its id when it is moved again.
+	if err := s.rereadInPlace(ctx, v, keep(rows[:len(refs)], func(r *row) bool { return r != nil && r.box.account.gmail }), true); err != nil {
+		return none, err
+	}
+	p := filingPlan{view: v}
+	for i, in := range all {
+		if rows[i] == nil || rows[i].deleted {
+			return none, errChangedSince
+		}
+		requested, err := in.requestedChange(v, rows[i])
+		if err == nil {
+			err = p.add(rows[i].publicID(), rows[i], requested)
+		}
+		if err != nil {
+			return none, err
+		}
+		// Trashing what Kairos itself made does not count toward the removal limit.
+		last := &p.data.Steps[len(p.data.Steps)-1]
+		if in.before == nil && last.Removes {
+			last.Removes = false
+			p.plan.Removes--
+		}
+	}
+	if slices.Contains(rows[len(refs):], nil) {
+		return none, errOnlyCopy
+	}
+	plan := p.finish("move")
+	if plan.Unchanged != nil {
+		return none, fault.New(fault.Conflict, "The messages are in the Trash already, so there is nothing to undo.").WithFix("Nothing needs doing.")
+	}
+	return s.filingOperation().Plan(plan, p.data), nil
+}
+
+func (in undoStep) requestedChange(v view, r *row) (requested requestedChange, err error) {
+	st := in.before
+	if st == nil && r.box.account.gmail && r.box.role != roleDrafts {
+		return requested, fault.New(fault.Unsupported, "On Gmail this only added a label, and moving that to the Trash would take the message with it.").WithFix("Remove the label in Gmail.")
+	}
+	if st == nil {
+		requested.to, err = v.mailboxWithRole(r.box.account, roleTrash)
+		return requested, err
+	}
+	now := refOf(r)
+	readChangedSince := st.Read != nil && now.Read != in.now.Read
+	flagChangedSince := st.Flag != nil && now.Flag != in.now.Flag
+	if readChangedSince || flagChangedSince {
+		return requested, errChangedSince
+	}
+	if st.Read != nil {
+		requested.read = &st.Before.Read
+	}
+	if st.Flag != nil {
+		requested.flag = &st.Before.Flag
+	}
+	if in.moved {
+		if requested.to = v.at(st.Before.Place); requested.to == nil {
+			return requested, fault.New(fault.Conflict, "The mailbox that a message came from is gone.").WithFix("Use mail_move.")
+		}
+	}
+	return requested, nil
+}
+
+// renumbered follows a message that later changes moved away and their undoing brought back.
+func (at messageRef) renumbered(renames change.Renames) messageRef {
+	at.Row, _ = strconv.Atoi(path.Base(renames.Current(at.item())))
+	return at
+}

@@ -1,0 +1,211 @@
+package notes
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/text/unicode/norm"
+
+	"kairos/services/notes/document"
+	"kairos/services/notes/shortcuts"
+	"kairos/shared/api/change"
+	"kairos/shared/api/result"
+	"kairos/shared/dates"
+	"kairos/shared/fault"
+	"kairos/shared/macos/clock"
+	"kairos/shared/policy/access"
+	"kairos/shared/text/lazy"
+	"kairos/shared/text/rawjson"
+	"kairos/shared/tool"
+	"kairos/shared/worker"
+)
+
+const (
+	unseenFormatting = "Kairos cannot see highlights, block quotes, dividers, superscript, subscript, alignment, tags or line breaks in table cells. " +
+		"If the note has any, they may be lost, and undo does not bring them back."
+	// mostRewritten is the size of Markdown up to which a note is rebuilt.
+	mostRewritten = 1 << 20
+)
+
+type replaceArgs struct {
+	noteArgs
+	Markdown         string `json:"markdown" is:"required,text" help:"The text below the title"`
+	ExpectedModified string `json:"expected_modified" is:"required" help:"modified_exact from notes_read"`
+	Title            string `json:"title" help:"Default: unchanged"`
+}
+
+type editArgs struct {
+	noteArgs
+	Old string `json:"old" is:"required,match" help:"Must occur once in the Markdown"`
+	New string `json:"new" is:"required,text"`
+}
+
+func (s *service) replaceTool() worker.Tool {
+	return worker.Write[result.NoteDetails](tool.Def{
+		Name: "notes_replace", Title: "Replace a note's text", Effect: tool.Changes, Actions: []access.Action{access.Edit}, Previews: true,
+		Description: "Replace a note's whole text, after a backup. Not for shared notes or notes with attachments. Previews first.",
+		Example:     `{"id":"ID","markdown":"- [ ] Tent","expected_modified":"2027-03-09T18:00:41+01:00"}`,
+	}, s.planReplace)
+}
+
+func (s *service) editTool() worker.Tool {
+	return worker.Write[result.NoteDetails](tool.Def{
+		Name: "notes_edit", Title: "Edit a note", Effect: tool.Changes, Actions: []access.Action{access.Edit}, Previews: true,
+		Description: "Change one passage of the Markdown from notes_read; this is how to tick an item. Same limits as notes_replace. Previews first.",
+		Example:     `{"id":"ID","old":"- [ ] Tent","new":"- [x] Tent"}`,
+	}, s.planEdit)
+}
+
+// whyNotRebuildable says why emptying the note and writing it again would lose something.
+func (n note) whyNotRebuildable() *fault.Error {
+	const fix = "Use notes_append, or change it in Notes."
+	switch {
+	case n.AttachmentsUnknown:
+		return errAttachmentsUnknown
+	case len(n.Attachments) > 0 || n.content.Count(document.Image) > 0:
+		return fault.New(fault.Unsupported, "The note has attachments, which would be lost.").WithFix(fix)
+	case n.Shared:
+		return fault.New(fault.Unsupported, "The note is shared, and other people's edits could be lost.").WithFix(fix)
+	case n.content.HidesLinks():
+		return fault.New(fault.Unsupported, "The note has underlined text, which may be a link whose address Kairos cannot read.").WithFix(fix)
+	case n.content.HasLinks() && n.tree.macOS < 27:
+		return fault.New(fault.Unsupported, "The note has links, which Shortcuts cannot write back on this macOS.").WithFix(fix)
+	}
+	return nil
+}
+
+// toRebuild is the whole content of a note that may be rebuilt.
+func (s *service) toRebuild(ctx context.Context, n note) (document.Document, error) {
+	if err := n.checkWritable(); err != nil {
+		return nil, err
+	}
+	// This comes first, or a Mac that can never rebuild a note might be told to try again.
+	if why := s.whyNoMarkdown(ctx, n.tree, n.in, shortcuts.Append, shortcuts.Read); why != nil {
+		return nil, why
+	}
+	if why := n.whyNotRebuildable(); why != nil {
+		return nil, why
+	}
+	content, err := s.withTicks(ctx, n)
+	if err != nil {
+		cause := fault.From(err)
+		return nil, fault.New(cause.Code, "The note's checklist ticks could not be read, and would be lost. %s", fault.Term(cause.Reason)).WithFix("%s", cause.Fix)
+	}
+	if len(content.Markdown()) > mostRewritten {
+		return nil, fault.New(fault.Unsupported, "The note has more than 1 MB of text, which is too much to rebuild.")
+	}
+	if !content.SurvivesMarkdown() {
+		return nil, fault.New(fault.Unsupported, "The note has text that Markdown cannot carry, so it could not be restored.")
+	}
+	return content, nil
+}
+
+func (s *service) rebuildableAsLeft(ctx context.Context, after state) (note, document.Document, error) {
+	n, err := s.fetchAsLeft(ctx, after)
+	if err != nil {
+		return n, nil, err
+	}
+	content, err := s.toRebuild(ctx, n)
+	if err == nil && !strings.HasSuffix(content.Ticks(), after.Ticks) {
+		err = errChangedSince
+	}
+	return n, content, err
+}
+
+var hasSeconds = lazy.Regexp(`[T ]\d+:\d\d:\d\d`)
+
+func (s *service) planReplace(ctx context.Context, call worker.Call, args replaceArgs) (change.Plan, error) {
+	expected, err := dates.Parse("expected_modified", args.ExpectedModified, call.Now)
+	if err != nil {
+		return change.Plan{}, err
+	}
+	if !expected.HasTime {
+		return change.Plan{}, fault.New(fault.InvalidInput, "expected_modified has no time.").WithFix("Give modified_exact from notes_read.")
+	}
+	n, err := s.open(ctx, call, args.ID)
+	if err != nil {
+		return change.Plan{}, err
+	}
+	modified := time.Unix(n.Modified, 0)
+	if !hasSeconds().MatchString(args.ExpectedModified) {
+		modified = modified.Truncate(time.Minute)
+	}
+	if !modified.Equal(expected.Time.Truncate(time.Second)) {
+		return change.Plan{}, fault.New(fault.Conflict, "The note was changed since it was read.").WithFix("Read it again with notes_read, and work from that text.")
+	}
+	now, err := s.toRebuild(ctx, n)
+	if err != nil {
+		return change.Plan{}, err
+	}
+	former := now.Title()
+	if former == "" {
+		former = n.Title
+	}
+	if args.Title == "" {
+		args.Title = former
+	}
+	want, err := titled(args.Title, args.Markdown, former)
+	if err != nil {
+		return change.Plan{}, err
+	}
+	return s.planRewrite(ctx, n, now, want, "Replace the text of")
+}
+
+func (s *service) planEdit(ctx context.Context, call worker.Call, args editArgs) (change.Plan, error) {
+	n, err := s.open(ctx, call, args.ID)
+	if err != nil {
+		return change.Plan{}, err
+	}
+	now, err := s.toRebuild(ctx, n)
+	if err != nil {
+		return change.Plan{}, err
+	}
+	markdown, old := norm.NFC.String(now.Markdown()), norm.NFC.String(strings.ReplaceAll(args.Old, "\r\n", "\n"))
+	switch first := strings.Index(markdown, old); {
+	case first < 0 || old == "":
+		return change.Plan{}, fault.New(fault.NotFound, "old does not occur in the note's Markdown.").WithFix("Copy it exactly from notes_read, with any backslashes.")
+	case first != strings.LastIndex(markdown, old):
+		return change.Plan{}, fault.New(fault.Ambiguous, "old occurs more than once in the note's Markdown.").WithFix("Add the text around it until it occurs once.")
+	}
+	return s.planRewrite(ctx, n, now, document.FromMarkdown(strings.Replace(markdown, old, args.New, 1)), "Edit")
+}
+
+func (s *service) undoRewrite(ctx context.Context, _ worker.Call, done worker.Done[rewrite, state]) (change.Plan, error) {
+	n, now, err := s.rebuildableAsLeft(ctx, done.After)
+	if err != nil {
+		return change.Plan{}, err
+	}
+	return s.planRewrite(ctx, n, now, document.FromMarkdown(done.Data.Before), "Put back the text of")
+}
+
+func (s *service) planRewrite(ctx context.Context, n note, now, want document.Document, verb string) (change.Plan, error) {
+	want, downgraded := forAppend(want, n.tree)
+	if want.Gist() == "" {
+		return change.Plan{}, fault.New(fault.InvalidInput, "This would leave the note without any text.").WithFix("To remove the note, use notes_trash.")
+	}
+	r := rewrite{Note: n.noteRef(), Before: now.Markdown(), BeforeName: n.Title, Want: want.Markdown(), WantName: want.Title(), Downgraded: downgraded}
+	if want.Title() == now.Title() {
+		r.WantName = n.Title // which Notes may have shortened
+	}
+	plan := n.plan("update", access.Edit, verb, "")
+	plan.State = rawjson.Hash(plan.State, now.Ticks())
+	plan.Changes = diff(r.Before, r.Want)
+	if r.Want == r.Before {
+		plan.Unchanged = rawjson.Of(n.details(clock.Now()))
+		return s.rewriting().Plan(plan, r), nil
+	}
+	plan.Warnings = slices.Concat([]string{"The note is emptied and written again in the standard fonts and sizes, after a backup. " + unseenFormatting}, downgraded)
+	if strings.Contains(n.Body, "<font color") {
+		plan.Warnings = append(plan.Warnings, "The note has coloured text, which will lose its colour.")
+	}
+	if now.HasInlineCode() {
+		plan.Warnings = append(plan.Warnings, "Monospaced text within a line will become a highlight.")
+	}
+	if now.Gist() == "" {
+		plan.NoUndo = "The note had no text before. Trash it instead."
+	}
+	// Restoring would need the old name.
+	return s.rewriting().Plan(plan, r), s.checkFoundAlone(ctx, n, r.BeforeName, r.WantName)
+}
