@@ -69,3 +69,52 @@ func TestNoScriptCanRunCodeOrReachTheNetwork(t *testing.T) {
 		t.Errorf("found only %d scripts", scripts)
 	}
 }
+
+// layers orders the groups of shared/, as docs/architecture.md shows them, the lowest first.
+var layers = [][]string{
+	{"text", "fault", "version"},
+	{"macos", "dates"},
+	{"policy", "storage", "simtest"},
+	{"tool"},
+	{"api"},
+	{"worker"},
+	{"eventkit"},
+}
+
+// A group may use only lower layers, so the groups can form no circle.
+func TestTheGroupsOfSharedUseOnlyLowerLayers(t *testing.T) {
+	t.Parallel()
+	list := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./shared/...")
+	list.Dir = simtest.Root()
+	out, err := list.Output()
+	must(t, err)
+	groupOf := func(path string) string {
+		group, _, _ := strings.Cut(strings.TrimPrefix(path, "kairos/shared/"), "/")
+		return group
+	}
+	layerOf := func(path string) int {
+		return slices.IndexFunc(layers, func(layer []string) bool { return slices.Contains(layer, groupOf(path)) })
+	}
+	crossings := 0
+	for line := range strings.Lines(string(out)) {
+		paths := strings.Fields(line)
+		importer := paths[0]
+		if layerOf(importer) < 0 {
+			t.Errorf("%s is in no layer; give its group one, here and in docs/architecture.md", importer)
+			continue
+		}
+		for _, imported := range paths[1:] {
+			if !strings.HasPrefix(imported, "kairos/") || groupOf(imported) == groupOf(importer) {
+				continue
+			}
+			crossings++
+			isLower := layerOf(imported) >= 0 && layerOf(imported) < layerOf(importer)
+			if !isLower {
+				t.Errorf("%s imports %s, which is not in a lower layer of shared/", importer, imported)
+			}
+		}
+	}
+	if crossings == 0 {
+		t.Error("found no import between two groups")
+	}
+}

@@ -135,7 +135,7 @@ func printEntry(e result.ActivityEntry, lastDay *string) {
 		what += " (holds others' text)"
 	}
 	if e.PlanID != "" {
-		what += " (plan " + e.PlanID + ")"
+		what += " (batch " + e.PlanID + ")"
 	}
 	if e.Reason != "" {
 		what = strings.TrimSpace(what) + ": " + e.Reason

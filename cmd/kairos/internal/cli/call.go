@@ -14,6 +14,7 @@ import (
 	"kairos/cmd/kairos/internal/client"
 	"kairos/cmd/kairos/internal/mcpserver"
 	"kairos/shared/api/front"
+	"kairos/shared/api/result"
 	"kairos/shared/fault"
 	"kairos/shared/tool"
 )
@@ -56,32 +57,31 @@ func (c callCmd) Run(s session) error {
 	connection := client.New(s.home, c.Connection)
 	defer connection.Close()
 	arguments, err := c.arguments()
-	var result json.RawMessage
+	var answer json.RawMessage
 	if err == nil {
-		result, err = backend(connection).Call(s, c.Tool, arguments)
+		answer, err = backend(connection).Call(s, c.Tool, arguments)
 	}
 	if err != nil {
-		result = mcpserver.ErrorJSON(err)
+		answer = mcpserver.ErrorJSON(err)
 	} else if c.Tool == "kairos_apply" || c.Tool == "kairos_undo" {
-		err = stoppedAt(result)
+		err = stoppedAt(answer)
 	}
-	fmt.Printf("%s\n", result)
+	fmt.Printf("%s\n", answer)
 	return err
 }
 
 // stoppedAt is the error of the step at which a batch or its undo stopped, if it did.
-func stoppedAt(result json.RawMessage) error {
-	type steps struct {
-		Steps []struct{ Error *fault.Error }
+func stoppedAt(raw json.RawMessage) error {
+	// The result of a batch's undo holds that of the batch that took it back.
+	var undone result.Undone
+	if json.Unmarshal(raw, &undone) == nil && undone.Result != nil {
+		raw = undone.Result
 	}
-	var plan struct {
-		steps
-		Result steps
-	}
-	_ = json.Unmarshal(result, &plan) // the undo of a single change has no steps
-	for _, step := range append(plan.Steps, plan.Result.Steps...) {
-		if step.Error != nil {
-			return step.Error
+	var applied result.Applied
+	_ = json.Unmarshal(raw, &applied) // the undo of a single change has another result, without steps
+	for _, step := range applied.Steps {
+		if cause := step.Error; cause != nil {
+			return &fault.Error{Code: cause.Code, Message: cause.Message, Fix: cause.Fix, Candidates: cause.Candidates, ActivityID: cause.ActivityID}
 		}
 	}
 	return nil

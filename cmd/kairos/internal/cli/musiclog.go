@@ -10,6 +10,7 @@ import (
 	"kairos/cmd/kairos/internal/client"
 	"kairos/services/musiclog"
 	"kairos/shared/api/front"
+	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/macos/clock"
 	"kairos/shared/text/rawjson"
@@ -49,25 +50,11 @@ func (c snapshotCmd) Run(s session) error {
 
 type logStatusCmd struct{ asJSON }
 
-type dayPlays struct {
-	Period string `json:"period"`
-	Plays  *int   `json:"plays"`
-}
-
 func (c logStatusCmd) Run(s session) error {
 	terminal := s.terminal()
 	defer terminal.Close()
-	var status struct {
-		On                bool
-		Snapshots, Resets int
-		First, Last       string
-		Tracks            int `json:"tracks_known"`
-		Plays             int `json:"plays_logged"`
-		Damaged           int `json:"damaged_lines"`
-	}
-	var timeline struct {
-		Periods []dayPlays `json:"periods"`
-	}
+	var status result.PlayLogStatus
+	var timeline result.PlayLogTimeline
 	read := func(tool, arguments string, into any) (json.RawMessage, error) {
 		raw, err := terminal.Call(s, tool, json.RawMessage(arguments))
 		if err == nil {
@@ -82,24 +69,27 @@ func (c logStatusCmd) Run(s session) error {
 	if err != nil {
 		return err
 	}
-	c.print(rawjson.Merge(raw, timeline), func() {
+	days := struct {
+		Periods []result.PlayLogPeriod `json:"periods"`
+	}{timeline.Periods}
+	c.print(rawjson.Merge(raw, days), func() {
 		if status.On {
 			fmt.Println("The play log is on.")
 		} else {
 			fmt.Println("The play log is off. Switch it on with `kairos install --music-log on`.")
 		}
 		if status.Snapshots > 0 {
-			fmt.Printf("Snapshots: %d, from %s to %s\nTracks: %d. Plays: %d. Resets: %d.\n\n", status.Snapshots, status.First, status.Last, status.Tracks, status.Plays, status.Resets)
+			fmt.Printf("Snapshots: %d, from %s to %s\nTracks: %d. Plays: %d. Resets: %d.\n\n", status.Snapshots, status.First, status.Last, status.TracksKnown, status.PlaysLogged, status.Resets)
 			printChart(timeline.Periods)
 		}
-		if status.Damaged > 0 {
-			fmt.Printf("Damaged lines of Kairos 1.0's history that were skipped: %d\n", status.Damaged)
+		if status.DamagedLines > 0 {
+			fmt.Printf("Damaged lines of Kairos 1.0's history that were skipped: %d\n", status.DamagedLines)
 		}
 	})
 	return nil
 }
 
-func printChart(days []dayPlays) {
+func printChart(days []result.PlayLogPeriod) {
 	const width = 40
 	most := width
 	for _, day := range days {

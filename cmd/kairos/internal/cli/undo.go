@@ -23,37 +23,6 @@ type undoCmd struct {
 	asJSON
 }
 
-// undoAnswer is what people are shown of a preview or a result of kairos_undo.
-type undoAnswer struct {
-	Preview      string         `json:"preview"`
-	Changes      []change.Field `json:"changes"`
-	Warnings     []string       `json:"warnings"`
-	Steps        []undoAnswer   `json:"steps"`
-	Confirmation string         `json:"confirmation"`
-	Left         []struct {
-		Summary string `json:"summary"`
-		Why     string `json:"why"`
-	} `json:"left"`
-}
-
-func (a undoAnswer) print(out io.Writer) {
-	if a.Preview != "" {
-		fmt.Fprintln(out, safetext.Line(a.Preview, 400))
-	}
-	for _, field := range a.Changes {
-		fmt.Fprintf(out, "  %s: %s → %s\n", field.Field, safetext.Quote(field.From), safetext.Quote(field.To))
-	}
-	for _, warning := range a.Warnings {
-		fmt.Fprintln(out, "  Note:", safetext.Line(warning, 600))
-	}
-	for _, step := range a.Steps {
-		step.print(out)
-	}
-	for _, left := range a.Left {
-		fmt.Fprintf(out, "Left as it is: %s. %s\n", safetext.Line(left.Summary, 300), safetext.Line(left.Why, 300))
-	}
-}
-
 func (c undoCmd) Run(s session) (err error) {
 	terminal := s.terminal()
 	defer terminal.Close()
@@ -62,38 +31,70 @@ func (c undoCmd) Run(s session) (err error) {
 			return err
 		}
 	}
-	var result json.RawMessage
-	call := func(confirmation string) (answer undoAnswer, err error) {
-		result, err = terminal.Call(s, "kairos_undo", rawjson.Of(struct {
-			ID           string `json:"id"`
-			Confirmation string `json:"confirmation,omitempty"`
-		}{c.ID, confirmation}))
-		if err == nil {
-			err = json.Unmarshal(result, &answer)
-		}
-		return answer, err
-	}
-	answer, err := call("")
-	if err == nil && answer.Confirmation != "" {
-		answer.print(os.Stderr)
-		err = ask.Present(c.Yes).Proceed("Undo it?", false)
-		if err == nil {
-			answer, err = call(answer.Confirmation)
-		}
-	}
+	raw, err := c.previewAndUndo(s, terminal)
 	if err != nil {
 		return err
 	}
-	stopped := stoppedAt(result)
-	c.print(result, func() {
-		if len(answer.Left) == 0 && stopped == nil {
+	var undone result.Undone
+	if err := json.Unmarshal(raw, &undone); err != nil {
+		return err
+	}
+	stopped := stoppedAt(raw)
+	c.print(raw, func() {
+		if len(undone.Left) == 0 && stopped == nil {
 			fmt.Println("Undone:", c.ID)
 		} else {
 			fmt.Println("Not wholly undone:", c.ID)
 		}
-		answer.print(os.Stdout)
+		printLeft(os.Stdout, undone.Left)
 	})
 	return stopped
+}
+
+// previewAndUndo returns the result of kairos_undo. If that previews first, the person is asked.
+func (c undoCmd) previewAndUndo(s session, terminal *client.Client) (json.RawMessage, error) {
+	call := func(confirmation string) (json.RawMessage, error) {
+		return terminal.Call(s, "kairos_undo", rawjson.Of(struct {
+			ID           string `json:"id"`
+			Confirmation string `json:"confirmation,omitempty"`
+		}{c.ID, confirmation}))
+	}
+	raw, err := call("")
+	if err != nil {
+		return nil, err
+	}
+	var preview result.Preview
+	if err := json.Unmarshal(raw, &preview); err != nil {
+		return nil, err
+	}
+	if preview.Confirmation == "" {
+		return raw, nil
+	}
+	printStep(os.Stderr, preview.StepPreview)
+	for _, step := range preview.Steps {
+		printStep(os.Stderr, step)
+	}
+	printLeft(os.Stderr, preview.Left)
+	if err := ask.Present(c.Yes).Proceed("Undo it?", false); err != nil {
+		return nil, err
+	}
+	return call(preview.Confirmation)
+}
+
+func printStep(out io.Writer, step result.StepPreview) {
+	fmt.Fprintln(out, safetext.Line(step.Preview, 400))
+	for _, field := range step.Changes {
+		fmt.Fprintf(out, "  %s: %s → %s\n", field.Field, safetext.Quote(field.From), safetext.Quote(field.To))
+	}
+	for _, warning := range step.Warnings {
+		fmt.Fprintln(out, "  Note:", safetext.Line(warning, 600))
+	}
+}
+
+func printLeft(out io.Writer, changes []result.LeftChange) {
+	for _, left := range changes {
+		fmt.Fprintf(out, "Left as it is: %s. %s\n", safetext.Line(left.Summary, 300), safetext.Line(left.Why, 300))
+	}
 }
 
 // newestChange does not skip one that cannot be undone: taking back an older one would surprise.

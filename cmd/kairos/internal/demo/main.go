@@ -15,6 +15,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"kairos/shared/api/result"
 	"kairos/shared/text/rawjson"
 	"kairos/shared/text/safetext"
 )
@@ -76,10 +77,11 @@ type arguments struct {
 	Confirmation string `json:"confirmation,omitempty"`
 }
 
+// answer is a tool's answer, read in each of the ways that the demo needs.
 type answer struct {
-	Created      struct{ ID string }
-	Confirmation string
-	ActivityID   string `json:"activity_id"`
+	write   result.EventWrite
+	receipt result.Receipt
+	preview result.Preview
 }
 
 // exchange stops at its first error.
@@ -90,11 +92,14 @@ type exchange struct {
 
 func (e *exchange) show() {
 	e.call("What is coming up?", "calendar_read", arguments{Limit: 2})
-	id := e.call("Put the dentist in for tomorrow at nine.", "calendar_create", arguments{Title: "Dentist", Start: "tomorrow 09:00"}).Created.ID
-	move := arguments{ID: id, Start: "tomorrow 16:30"}
-	move.Confirmation = e.call("Move it to half past four.", "calendar_update", move).Confirmation
-	undo := arguments{ID: e.call("Yes, do that.", "calendar_update", move).ActivityID}
-	undo.Confirmation = e.call("No, put it back.", "kairos_undo", undo).Confirmation
+	created := e.call("Put the dentist in for tomorrow at nine.", "calendar_create", arguments{Title: "Dentist", Start: "tomorrow 09:00"}).write.Created
+	if e.err != nil {
+		return
+	}
+	move := arguments{ID: created.ID, Start: "tomorrow 16:30"}
+	move.Confirmation = e.call("Move it to half past four.", "calendar_update", move).preview.Confirmation
+	undo := arguments{ID: e.call("Yes, do that.", "calendar_update", move).receipt.ActivityID}
+	undo.Confirmation = e.call("No, put it back.", "kairos_undo", undo).preview.Confirmation
 	e.call("Yes.", "kairos_undo", undo)
 }
 
@@ -103,15 +108,15 @@ func (e *exchange) call(said, tool string, args arguments) (got answer) {
 		return got
 	}
 	fmt.Printf("\nYou: %s\n  → %s %s\n", said, tool, rawjson.Of(args))
-	result, err := e.session.CallTool(context.Background(), &mcp.CallToolParams{Name: tool, Arguments: args})
+	reply, err := e.session.CallTool(context.Background(), &mcp.CallToolParams{Name: tool, Arguments: args})
 	if err != nil {
 		e.err = err
 		return got
 	}
-	text := result.Content[0].(*mcp.TextContent).Text
+	text := reply.Content[0].(*mcp.TextContent).Text
 	fmt.Printf("  ← %s\n", safetext.Shorten(text, 700))
-	e.err = json.Unmarshal([]byte(text), &got)
-	if result.IsError {
+	e.err = errors.Join(json.Unmarshal([]byte(text), &got.write), json.Unmarshal([]byte(text), &got.receipt), json.Unmarshal([]byte(text), &got.preview))
+	if reply.IsError {
 		e.err = errors.New(tool + " failed")
 	}
 	return got

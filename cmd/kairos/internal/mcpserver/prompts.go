@@ -27,12 +27,12 @@ var prompts = []struct{ name, title, argument, help, usual, text string }{
 	{
 		"inbox_triage", "Sort the inbox", "since", "How far back. Default: all unread mail of 30 days", "the last 30 days",
 		"Sort my unread mail since %s. Use mail_search with unread_only and snippets, and mail_read only where the snippet is not enough. " +
-			"Group it into answer, do, read and archive. Propose drafts, reminders and filing as one kairos_apply plan, show me its preview, and wait for my yes.",
+			"Group it into answer, do, read and archive. Propose drafts, reminders and filing as one kairos_apply batch, show me its preview, and wait for my yes.",
 	},
 	{
 		"weekly_review", "Weekly review", "week", "The week. Default: the last seven days", "the last seven days",
 		"Review %s with me. Call kairos_day for that range, and again for the seven days after it. Say what got done, what slipped, and where the coming week is overfull. " +
-			"Propose new dates for overdue reminders as one kairos_apply plan, show me its preview, and wait for my yes.",
+			"Propose new dates for overdue reminders as one kairos_apply batch, show me its preview, and wait for my yes.",
 	},
 }
 

@@ -1,9 +1,11 @@
 package selftest
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 
+	"kairos/shared/api/result"
 	"kairos/shared/api/wire"
 	"kairos/shared/dates"
 	"kairos/shared/eventkit"
@@ -14,32 +16,31 @@ import (
 // day lies far enough ahead that no alert goes off.
 func day(offset int) string { return dates.Day(dates.DayStart(clock.Now(), 400+offset)) }
 
-func named(items []item) (item, bool) {
-	at := slices.IndexFunc(items, func(i item) bool { return i.Name == testName })
-	if at < 0 {
-		return item{}, false
-	}
-	return items[at], true
-}
-
 // collection makes the test's calendar or list, unless an earlier run left it, and gives its id.
 // Without one, the checks that need it are skipped.
 func (t *test) collection(list, manage string) (id string) {
-	var existing []item
+	var existing []result.ListedCalendar
 	find := func() {
-		got := t.call(list, `{}`)
-		existing = append(got.Calendars, got.Lists...)
-		own, _ := named(existing)
-		id = own.ID
+		raw := t.call(list, `{}`)
+		existing = append(as[result.Calendars](raw).Calendars, as[result.ReminderLists](raw).Lists...)
+		at := slices.IndexFunc(existing, func(c result.ListedCalendar) bool { return c.Name == testName })
+		if at >= 0 {
+			id = existing[at].ID
+		}
 	}
-	if !t.setUp("the agent has the permission", func() string { find(); return "" }) || !t.setUp("create “"+testName+"”", func() string {
+	permitted := t.setUp("the agent has the permission", func() string {
+		find()
+		return ""
+	})
+	created := permitted && t.setUp("create “"+testName+"”", func() string {
 		if id != "" {
 			t.report.leave("The " + t.app + " collection “" + testName + "”, which was there before")
 			return "It was there already."
 		}
 		defer find()
 		return t.createCollection(manage, existing)
-	}) {
+	})
+	if !created {
 		t.skip("the checks in “"+testName+"”", "It could not be made.")
 		return ""
 	}
@@ -47,7 +48,7 @@ func (t *test) collection(list, manage string) (id string) {
 }
 
 // createCollection goes on to the other accounts if EventKit refuses the default one.
-func (t *test) createCollection(manage string, existing []item) string {
+func (t *test) createCollection(manage string, existing []result.ListedCalendar) string {
 	refused := func(err error) bool {
 		return fault.Is(err, fault.NotApplied) && strings.Contains(err.Error(), "ErrorDomain")
 	}
@@ -61,7 +62,7 @@ func (t *test) createCollection(manage string, existing []item) string {
 			made, err = t.try(manage, `{"action":"create","name":%q,"account":%q}`, testName, other.Account)
 		}
 	}
-	t.keep(manage, made, err)
+	t.record(manage, made, err)
 	return detail
 }
 
@@ -81,18 +82,18 @@ func (t *test) calendar() {
 	})
 	t.check("all-day events keep their days", func() string {
 		for _, length := range []int{0, 2} {
-			made := t.call("calendar_create", `{"calendar":%q,"title":%q,"start":%q,"end":%q}`, testName, testName, day(0), day(length)).Created
+			made := as[result.EventWrite](t.call("calendar_create", `{"calendar":%q,"title":%q,"start":%q,"end":%q}`, testName, testName, day(0), day(length))).Created
 			want("the created span", made.Start+" to "+made.End, day(0)+" to "+day(length))
-			moved := t.call("calendar_update", `{"id":%q,"start":%q}`, made.ID, day(7)).Updated
+			moved := as[result.EventWrite](t.call("calendar_update", `{"id":%q,"start":%q}`, made.ID, day(7))).Updated
 			want("the moved span", moved.Start+" to "+moved.End, day(7)+" to "+day(7+length))
 		}
 		return ""
 	})
 	t.check("text, alerts, a zone and a map pin are kept", func() string {
 		const title = "Café \"Ü\" \\ 東京 👩\u200d💻"
-		made := t.call("calendar_create", `{"calendar":%q,"title":%q,"start":%q,"time_zone":"Asia/Tokyo","alerts":["15m"],"location":"Pier","geo":"38.7,-9.1"}`,
-			testName, title, day(0)+" 12:00").Created
-		kept := t.call("calendar_read", `{"id":%q}`, made.ID).Events[0]
+		made := as[result.EventWrite](t.call("calendar_create", `{"calendar":%q,"title":%q,"start":%q,"time_zone":"Asia/Tokyo","alerts":["15m"],"location":"Pier","geo":"38.7,-9.1"}`,
+			testName, title, day(0)+" 12:00")).Created
+		kept := as[result.Events](t.call("calendar_read", `{"id":%q}`, made.ID)).Events[0]
 		want("the title", kept.Title, title)
 		want("the alerts", strings.Join(kept.Alerts, ","), "15m")
 		t.call("calendar_update", `{"id":%q,"clear":["alerts"]}`, made.ID)
@@ -105,7 +106,7 @@ func (t *test) calendar() {
 	})
 	t.spans()
 	t.check("how a series and a moved occurrence are described", func() string {
-		made := t.call("calendar_create", `{"calendar":%q,"title":"Probe","start":%q,"repeat":"FREQ=WEEKLY;COUNT=3"}`, testName, day(20)+" 12:00").Created
+		made := as[result.EventWrite](t.call("calendar_create", `{"calendar":%q,"title":"Probe","start":%q,"repeat":"FREQ=WEEKLY;COUNT=3"}`, testName, day(20)+" 12:00")).Created
 		series := t.observe("series", id)
 		t.call("calendar_update", `{"id":%q,"start":%q}`, made.ID, day(20)+" 13:00")
 		return series + ", " + t.observe("moved", id)
@@ -119,12 +120,12 @@ func (t *test) spans() {
 	// Each check has days of its own, so that what one leaves cannot fail the next.
 	first := 0
 	const days = 50
-	read := func() (result, error) {
+	read := func() (json.RawMessage, error) {
 		return t.try("calendar_read", `{"calendar":%q,"since":%q,"until":%q}`, testName, day(first), day(first+days-1))
 	}
-	series := func() []item {
+	series := func() []result.Event {
 		got, err := read()
-		return t.keep("calendar_read", got, err).Events
+		return as[result.Events](t.record("calendar_read", got, err)).Events
 	}
 	titles := func() (all string) {
 		for _, event := range series() {
@@ -157,7 +158,10 @@ func (t *test) spans() {
 			return ""
 		})
 		// A deleted occurrence comes back as an event of its own.
-		left, _ := read()
+		var left result.Events
+		if raw, err := read(); err == nil {
+			_ = json.Unmarshal(raw, &left) // outside a check, nothing may end the test
+		}
 		for _, event := range left.Events {
 			if event.Title == "A" {
 				_, _ = t.try("calendar_delete", `{"id":%q}`, event.ID) // one that stays keeps the calendar, which is reported
@@ -177,10 +181,10 @@ func (t *test) reminders() {
 		return t.observe("undated", id)
 	})
 	t.check("a day stays a day, and a time has its alert", func() string {
-		made := t.call("reminders_create", `{"list":%q,"title":%q,"due":%q}`, testName, testName, day(0)).Created
+		made := as[result.ReminderWrite](t.call("reminders_create", `{"list":%q,"title":%q,"due":%q}`, testName, testName, day(0))).Created
 		want("the due day", made.Due, day(0))
 		want("the alerts of a day", len(made.Alerts), 0)
-		timed := t.call("reminders_update", `{"id":%q,"due":%q}`, made.ID, day(1)+" 15:00").Updated
+		timed := as[result.ReminderWrite](t.call("reminders_update", `{"id":%q,"due":%q}`, made.ID, day(1)+" 15:00")).Updated
 		want("the due time", timed.Due, day(1)+" 15:00")
 		want("the alerts of a time", len(timed.Alerts), 1)
 		t.call("reminders_complete", `{"id":%q}`, made.ID)
@@ -188,10 +192,10 @@ func (t *test) reminders() {
 	})
 	t.check("completing a weekly reminder with an alert moves it on once", func() string {
 		const title = "Weekly"
-		made := t.call("reminders_create", `{"list":%q,"title":%q,"due":%q,"repeat":"FREQ=WEEKLY"}`, testName, title, day(0)+" 12:00").Created
-		want("the next due date", t.call("reminders_complete", `{"id":%q}`, made.ID).NextDue, day(7)+" 12:00")
-		completed := t.call("reminders_read", `{"list":%q,"completed":"only"}`, testName).Reminders
-		want("the number of completed copies", len(slices.DeleteFunc(completed, func(r item) bool { return r.Title != title })), 1)
+		made := as[result.ReminderWrite](t.call("reminders_create", `{"list":%q,"title":%q,"due":%q,"repeat":"FREQ=WEEKLY"}`, testName, title, day(0)+" 12:00")).Created
+		want("the next due date", as[result.ReminderWrite](t.call("reminders_complete", `{"id":%q}`, made.ID)).NextDue, day(7)+" 12:00")
+		completed := as[result.Reminders](t.call("reminders_read", `{"list":%q,"completed":"only"}`, testName)).Reminders
+		want("the number of completed copies", len(slices.DeleteFunc(completed, func(r result.Reminder) bool { return r.Title != title })), 1)
 		return t.observe("completed", made.ID)
 	})
 }

@@ -1,9 +1,14 @@
 package selftest
 
-import "strings"
+import (
+	"strings"
+
+	"kairos/shared/api/result"
+)
 
 func (t *test) mail() {
-	if !t.check("its prices, and how it names mailboxes", func() string { return t.observe("app", "") }) && t.report.last().Status == Skipped {
+	t.check("its prices, and how it names mailboxes", func() string { return t.observe("app", "") })
+	if t.report.last().Status == Skipped {
 		return
 	}
 	t.reads("read mailboxes, counts, rules and header columns", read{"mail_mailboxes", `{}`}, read{"mail_unread", `{}`},
@@ -13,12 +18,12 @@ func (t *test) mail() {
 	t.mailTrials()
 	t.check("a draft keeps its text and its id", func() string {
 		const body = "Grüße from the self-test."
-		draft := t.call("mail_create_draft", `{"subject":%q,"body":%q}`, testName, body).Draft
+		draft := as[result.DraftSaved](t.call("mail_create_draft", `{"subject":%q,"body":%q}`, testName, body)).Draft
 		if t.found("mail.move", "ignored") {
 			t.made = nil // its undo is a move
 		}
-		want("whether the draft holds its text", strings.Contains(t.call("mail_read", `{"id":%q}`, draft.ID).Body, body), true)
-		if strings.Contains(t.call("mail_read", `{"id":%q,"format":"source"}`, draft.ID).Body, "<blockquote") {
+		want("whether the draft holds its text", strings.Contains(*as[result.MailRead](t.call("mail_read", `{"id":%q}`, draft.ID)).Body, body), true)
+		if strings.Contains(*as[result.MailRead](t.call("mail_read", `{"id":%q,"format":"source"}`, draft.ID)).Body, "<blockquote") {
 			return "Mail wraps the text as a quotation."
 		}
 		return "Mail does not wrap the text as a quotation."
@@ -29,13 +34,14 @@ func (t *test) mail() {
 
 // mailTrials uses a draft of its own in place of a received message. The last moves it to the Trash.
 func (t *test) mailTrials() {
-	if !t.setUp("a draft takes a file", func() string {
+	hasDraft := t.setUp("a draft takes a file", func() string {
 		defer t.putFile()()
 		if _, err := t.try("mail_create_draft", `{"subject":%q,"body":"For the trials.","attachments":[%q]}`, testName, testFile); err != nil {
 			panic(stopFor("mail_create_draft", err))
 		}
 		return ""
-	}) {
+	})
+	if !hasDraft {
 		t.skip("the trials on that draft", "There is no draft.")
 	} else {
 		t.check("where an id is looked for", func() string { return t.observe("by-id", "") })

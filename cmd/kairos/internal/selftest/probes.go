@@ -13,8 +13,8 @@ import (
 	"kairos/shared/worker/probe"
 )
 
-// look runs a probe that must succeed.
-func (t *test) look(name, id string) probe.Seen {
+// probe runs a probe that must succeed.
+func (t *test) probe(name, id string) probe.Seen {
 	seen, err := command(t, probe.Op, probe.Request{Probe: name, ID: id})
 	if err != nil {
 		panic(stopFor("the probe "+name, err))
@@ -22,9 +22,9 @@ func (t *test) look(name, id string) probe.Seen {
 	return seen
 }
 
-// observe is look, with the answer noted in the report.
+// observe is probe, with the answer noted in the report.
 func (t *test) observe(name, id string) string {
-	return t.report.Behaviour.note(t.app, t.look(name, id))
+	return t.report.Behaviour.note(t.app, t.probe(name, id))
 }
 
 // trial is a check of one probe that writes.
@@ -34,7 +34,7 @@ func (t *test) trial(check, name, id string) {
 		if err != nil {
 			panic(stopFor("the trial "+name, err))
 		}
-		return t.report.Behaviour.note(t.app, probe.Seen{Switches: got.Switches})
+		return t.report.Behaviour.note(t.app, as[probe.Seen](got))
 	})
 }
 

@@ -5,23 +5,30 @@ import (
 	"fmt"
 	"strings"
 
+	"kairos/shared/api/result"
 	"kairos/shared/policy/access"
+	"kairos/shared/tool"
 )
 
 // read is a call of a tool that only reads.
 type read struct{ tool, arguments string }
 
-// reads keeps nothing of the results, which are the user's own.
+// anyRead is the one field that the results of all apps' reads share.
+type anyRead struct {
+	Incomplete []tool.Gap `json:"incomplete"`
+}
+
+// reads is a check that these calls succeed. It reports nothing of their results, which hold the user's items.
 func (t *test) reads(name string, calls ...read) bool {
 	return t.check(name, func() string {
 		var partial []string
 		for _, call := range calls {
-			got := t.call(call.tool, "%s", json.RawMessage(call.arguments))
-			if got.Running != nil && !*got.Running {
+			raw := t.call(call.tool, "%s", json.RawMessage(call.arguments))
+			if t.app == "music" && !as[result.MusicStatus](raw).Running {
 				panic(stop{Skipped, access.Title(t.app) + " is closed. Open it and run the test again."})
 			}
-			if len(got.Incomplete) > 0 {
-				partial = append(partial, fmt.Sprintf("%s left %d parts out.", call.tool, len(got.Incomplete)))
+			if gaps := as[anyRead](raw).Incomplete; len(gaps) > 0 {
+				partial = append(partial, fmt.Sprintf("%s left %d parts out.", call.tool, len(gaps)))
 			}
 		}
 		return strings.Join(partial, " ")

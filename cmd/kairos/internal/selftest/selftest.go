@@ -3,7 +3,6 @@
 package selftest
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -13,6 +12,7 @@ import (
 
 	"kairos/cmd/kairos/internal/client"
 	"kairos/shared/api/front"
+	"kairos/shared/api/result"
 	"kairos/shared/api/wire"
 	"kairos/shared/fault"
 	"kairos/shared/macos/osa"
@@ -38,8 +38,8 @@ type test struct {
 	app    string
 	// files is the connection's attachment folder.
 	files string
-	// told is the app's scripts as of the last error that a finding told.
-	told []osa.Timing
+	// reported holds the timings of the app's scripts when their errors were last put into a finding.
+	reported []osa.Timing
 	// made holds the changes that stand, oldest first.
 	made []made
 }
@@ -86,7 +86,7 @@ func Run(ctx context.Context, home paths.Home, progress func(Finding)) (report *
 			continue
 		}
 		before := t.timings()
-		t.told = before
+		t.reported = before
 		app.run()
 		t.takeBack(0)
 		t.report.addTimings(app.name, since(before, t.timings()))
@@ -115,16 +115,16 @@ func (t *test) timings() []osa.Timing {
 // newErrors gives the text of the scripts' errors since it was last called, which a fault's reason lacks.
 func (t *test) newErrors() (text string) {
 	now := t.timings()
-	for _, timing := range since(t.told, now) {
+	for _, timing := range since(t.reported, now) {
 		if timing.Errors > 0 {
 			text += fmt.Sprintf(" [script %s: %s]", timing.Script, timing.LastError)
 		}
 	}
-	t.told = now
+	t.reported = now
 	return text
 }
 
-// stop ends a check. Its text is Kairos' own, or about the test's own items.
+// stop is what a check panics with to end early. Its text must hold nothing of the user's items.
 type stop struct {
 	status Status
 	why    string
@@ -185,7 +185,7 @@ func (t *test) takeBack(keep int) {
 			continue
 		}
 		_, err := t.try("kairos_undo", `{"id":%q}`, change.id)
-		// A change that promised no undo stands in the way of the note's earlier ones.
+		// A change without an undo blocks the undo of the note's earlier ones, so the note is trashed instead.
 		if change.note != "" && fault.Is(err, fault.Unsupported) {
 			_, err = t.try("notes_trash", `{"id":%q}`, change.note)
 			trashed = change.note
@@ -200,7 +200,7 @@ func (t *test) takeBack(keep int) {
 }
 
 // try calls a tool, agreeing to its preview. The arguments are a format, whose %q are plain text.
-func (t *test) try(tool, format string, values ...any) (got result, err error) {
+func (t *test) try(tool, format string, values ...any) (json.RawMessage, error) {
 	for i, value := range values {
 		if text, ok := value.(string); ok {
 			values[i] = jsonText(text)
@@ -209,16 +209,17 @@ func (t *test) try(tool, format string, values ...any) (got result, err error) {
 	arguments := json.RawMessage(fmt.Sprintf(format, values...))
 	for {
 		raw, err := t.client.Call(context.WithoutCancel(t.ctx), tool, arguments)
-		got = (result{})
-		if err == nil {
-			err = json.Unmarshal(raw, &got)
+		if err != nil {
+			return nil, err
 		}
-		if err != nil || got.Confirmation == "" {
-			return got, err
+		var preview result.Preview
+		_ = json.Unmarshal(raw, &preview) // a finished result need not fit, and has no confirmation
+		if preview.Confirmation == "" {
+			return raw, nil
 		}
 		arguments = rawjson.Merge(arguments, struct {
 			Confirmation string `json:"confirmation"`
-		}{got.Confirmation})
+		}{preview.Confirmation})
 	}
 }
 
@@ -227,26 +228,39 @@ type jsonText string
 func (j jsonText) Format(out fmt.State, _ rune) { _, _ = out.Write(rawjson.Of(string(j))) }
 
 // call is try for a call that must succeed. A change is noted, to be taken back.
-func (t *test) call(tool, format string, values ...any) result {
-	got, err := t.try(tool, format, values...)
-	return t.keep(tool, got, err)
+func (t *test) call(tool, format string, values ...any) json.RawMessage {
+	raw, err := t.try(tool, format, values...)
+	return t.record(tool, raw, err)
 }
 
-func (t *test) keep(tool string, got result, err error) result {
+// record ends the check after an error, and otherwise notes the change that the tool made, if any.
+func (t *test) record(tool string, raw json.RawMessage, err error) json.RawMessage {
 	if err != nil {
 		if fault.Is(err, fault.OutcomeUnknown) {
 			t.report.leave(fmt.Sprintf("%s: perhaps what %s made in “%s”", access.Title(t.app), tool, testName))
 		}
 		panic(stopFor(tool, err))
 	}
-	if got.ActivityID != "" {
-		change := made{id: got.ActivityID, tool: tool}
-		if t.app == "notes" {
-			change.note = cmp.Or(got.NoteID, got.ID)
-		}
-		t.made = append(t.made, change)
+	change := made{id: as[result.Receipt](raw).ActivityID, tool: tool}
+	if change.id == "" {
+		return raw
 	}
-	return got
+	if tool == "notes_add_attachment" {
+		change.note = as[result.AttachmentAdded](raw).NoteID
+	} else if t.app == "notes" {
+		change.note = as[result.Note](raw).ID
+	}
+	t.made = append(t.made, change)
+	return raw
+}
+
+// as decodes a tool's result into its declared type, or ends the check.
+func as[R any](raw json.RawMessage) R {
+	var decoded R
+	if err := json.Unmarshal(raw, &decoded); err != nil {
+		panic(stop{Failed, fmt.Sprintf("a result is no %T", decoded)})
+	}
+	return decoded
 }
 
 // want compares values of the test's own items only.
@@ -254,38 +268,4 @@ func want[T comparable](what string, got, wanted T) {
 	if got != wanted {
 		panic(stop{Failed, fmt.Sprintf("%s is %v, not %v", what, got, wanted)})
 	}
-}
-
-// result is what the checks read of any tool's result.
-type result struct {
-	item
-	Confirmation string            `json:"confirmation"`
-	ActivityID   string            `json:"activity_id"`
-	NextDue      string            `json:"next_due"`
-	Running      *bool             `json:"running"`
-	NoteID       string            `json:"note_id"`
-	Added        int               `json:"added"`
-	Switches     map[string]string `json:"switches"`
-
-	Created                                             createdItem
-	Updated, Draft                                      item
-	Events, Reminders, Notes, Folders, Calendars, Lists []item
-	Incomplete                                          []struct{}
-}
-
-type item struct {
-	ID, Name, Title, Start, End, Due, Markdown, Body string
-	Alerts                                           []string
-	Account                                          string
-	Writable                                         bool
-}
-
-// createdItem is an event or a reminder; for a note, created is a date.
-type createdItem struct{ item }
-
-func (c *createdItem) UnmarshalJSON(data []byte) error {
-	if _, isText := rawjson.Text(data); isText {
-		return nil
-	}
-	return json.Unmarshal(data, &c.item)
 }
