@@ -62,6 +62,13 @@ type setCmd struct {
 
 func (c setCmd) Run() error { return control(c.Dir, "set", c.Key, c.Value) }
 
+type waitCmd struct {
+	machine
+	Span string `arg:"" help:"Such as 90s, 15m, 2h or 1d."`
+}
+
+func (c waitCmd) Run() error { return control(c.Dir, "wait", c.Span) }
+
 type queryCmd struct{ machine }
 
 func (c queryCmd) Run(line *kong.Context) error { return control(c.Dir, line.Selected().Name) }
@@ -99,6 +106,7 @@ func main() {
 		Exec     execCmd     `cmd:"" help:"Run a command as the machine's user."`
 		Add      addCmd      `cmd:"" help:"Merge more data in, as a sync would."`
 		Set      setCmd      `cmd:"" help:"Set a switch. An unknown key lists them all."`
+		Wait     waitCmd     `cmd:"" help:"Let time pass awake, and return once the agents have done what they would in it."`
 		Stats    queryCmd    `cmd:"" help:"Print the counts since boot as JSON."`
 		Dump     queryCmd    `cmd:"" help:"Print every app's state as JSON."`
 		Generate generateCmd `cmd:"" help:"Invent a world, dated around today."`

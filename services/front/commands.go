@@ -88,7 +88,12 @@ func (f *service) status(ctx context.Context, request front.StatusRequest) ([]fr
 	for i, name := range known {
 		mayRead := c.Paused == nil && c.Rights.Any(appOf(name), access.Read)
 		checks := request.Checks && (name == wire.Journal || mayRead)
-		all.Go(func() { reports[i] = f.report(ctx, name, checks) })
+		all.Go(func() {
+			reports[i] = f.report(ctx, name, checks)
+			if request.Knowledge && reports[i].Presence != nil && c.Rights.SeesAll(appOf(name)) {
+				reports[i].Knowledge = f.knowledge(ctx, name)
+			}
+		})
 	}
 	all.Wait()
 	return reports, nil
@@ -111,4 +116,13 @@ func (f *service) report(ctx context.Context, name string, checks bool) front.Ag
 		}
 	}
 	return report
+}
+
+// knowledge is nil for an agent that keeps nothing in memory, and so lacks the operation.
+func (f *service) knowledge(ctx context.Context, name string) *health.Knowledge {
+	known, err := worker.OpKnowledge.Ask(ctx, f.conn, name, wire.Nothing{})
+	if err != nil {
+		return nil
+	}
+	return &known
 }

@@ -27,7 +27,7 @@ const mostPeople = 10
 
 func contextTool() ownTool {
 	return reading(tool.Def{
-		Name: "kairos_context", Title: "Prepare for a person or meeting", Example: `{"person":"Ines"}`,
+		Name: "kairos_context", Title: "Prepare for a person or meeting", FromMemory: true, Example: `{"person":"Ines"}`,
 		Description: "For a person, or each attendee of an event: their card, the last and next meeting, recent mail, notes and open reminders.",
 	}, (*caller).context)
 }

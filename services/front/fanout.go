@@ -11,17 +11,12 @@ import (
 	"kairos/shared/api/result"
 	"kairos/shared/api/wire"
 	"kairos/shared/dates"
-	"kairos/shared/fault"
 	"kairos/shared/macos/clock"
 	"kairos/shared/policy/access"
 	"kairos/shared/tool"
 	"kairos/shared/tool/catalog"
 	"kairos/shared/worker"
 )
-
-// patience is how long a cross-app tool waits for an app. A slower one works on, so that
-// asking again finds it ready.
-const patience = 15 * time.Second
 
 // fanOut puts the questions of one cross-app call to the workers, and collects what their
 // answers lack.
@@ -64,7 +59,7 @@ func askApps[Q any, A covered](f *fanOut, apps []string, op wire.Op[worker.Quest
 		if !slices.Contains(apps, agent.App) || !f.Rights.Any(agent.App, access.Read) {
 			continue
 		}
-		p := &pending[A]{fanOut: f, app: agent.App, giveUp: time.Now().Add(patience), done: make(chan struct{})}
+		p := &pending[A]{fanOut: f, app: agent.App, giveUp: time.Now().Add(across.Patience), done: make(chan struct{})}
 		sent = append(sent, p)
 		// The worker goes on after the call has given up on it.
 		deadline, _ := f.ctx.Deadline()
@@ -92,7 +87,7 @@ func (p *pending[A]) wait() (A, error) {
 		return p.answer, p.err
 	default:
 		var none A
-		return none, fault.New(fault.Timeout, "%s is slow to answer.", fault.Term(access.Title(p.app))).WithFix("Ask again in a moment.")
+		return none, across.ErrSlow
 	}
 }
 

@@ -13,20 +13,23 @@ import (
 	"kairos/shared/api/front"
 	"kairos/shared/api/wire"
 	"kairos/shared/fault"
+	"kairos/shared/macos/clock"
 	"kairos/shared/macos/paths"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/connections"
 	"kairos/shared/policy/keys"
+	"kairos/shared/storage/cache"
 	"kairos/shared/tool"
 	"kairos/shared/tool/catalog"
 	"kairos/shared/worker"
 )
 
 type service struct {
-	home    paths.Home
-	conn    *wire.Conn
-	dialogs *dialogs
-	own     []ownTool
+	home     paths.Home
+	conn     *wire.Conn
+	dialogs  *dialogs
+	own      []ownTool
+	presence presence
 
 	mu       sync.Mutex
 	inFlight map[string]int
@@ -41,6 +44,8 @@ func Serve(ctx context.Context, home paths.Home) error {
 	defer conn.Close()
 	f := &service{home: home, conn: conn, dialogs: newDialogs(), own: ownTools(), inFlight: map[string]int{}}
 
+	f.presence.visitors = map[string]visitor{}
+
 	// An earlier front's unclaimed changes would block their items. If the journal is down
 	// now, it gives them up by itself in time.
 	starting, cancel := context.WithTimeout(ctx, time.Second)
@@ -49,6 +54,8 @@ func Serve(ctx context.Context, home paths.Home) error {
 
 	server := wire.NewServer(conn)
 	front.Call.Handle(server, f.serveCall)
+	front.Attend.Handle(server, f.attend)
+	worker.OpWanted.Handle(server, f.wanted)
 	f.handleCommands(server)
 	return server.Serve(ctx)
 }
@@ -60,6 +67,8 @@ type caller struct {
 	env connections.Environment
 	// allowedOnce holds the rights that the user gave in a dialog for this call alone.
 	allowedOnce []missingRight
+	// fresh is the call's argument of that name.
+	fresh bool
 }
 
 func (f *service) identify(ctx context.Context, env connections.Environment) (*caller, error) {
@@ -111,7 +120,9 @@ func (f *service) serveCall(ctx context.Context, request front.Request) (json.Ra
 	def, args, err := c.prepare(request.Tool, request.Arguments)
 	var result json.RawMessage
 	if err == nil {
+		c.fresh = args.Fresh
 		result, err = c.run(ctx, def, args)
+		c.notePresence(0, clock.Now())
 	}
 	if err != nil {
 		// A write that reached the journal is told there, with its real outcome.
@@ -172,7 +183,7 @@ func (c *caller) run(ctx context.Context, def tool.Def, args tool.Arguments) (js
 }
 
 func (c *caller) asCall() worker.Call {
-	return worker.Call{Connection: c.Name, Rights: c.Rights, Files: c.Files}
+	return worker.Call{Connection: c.Name, Rights: c.Rights, Files: c.Files, Demands: cache.Demands{Fresh: c.fresh, Background: c.Background}}
 }
 
 func (c *caller) request(def tool.Def, args tool.Arguments) worker.Request {

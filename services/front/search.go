@@ -26,7 +26,7 @@ type searchArgs struct {
 
 func searchTool() ownTool {
 	return reading(tool.Def{
-		Name: "kairos_search", Title: "Search all apps", Example: `{"query":"lease"}`,
+		Name: "kairos_search", Title: "Search all apps", FromMemory: true, Example: `{"query":"lease"}`,
 		Description: "One query over all apps, best first, when you do not know where something is. Ids work in each app's tools. Mail bodies are not searched: use mail_search with body.",
 	}, (*caller).search)
 }

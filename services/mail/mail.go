@@ -36,7 +36,7 @@ type service struct {
 
 // New describes the worker.
 func New() worker.Service {
-	s := &service{app: osa.NewApp("Mail"), turn: turn.NewQueue(1), slowness: 1}
+	s := &service{app: osa.NewApp("Mail", "com.apple.mail"), turn: turn.NewQueue(1), slowness: 1}
 	trials := probe.Trials{App: app, Script: "mail", Queue: s.app}
 	return worker.Service{
 		Name: app, App: app,

@@ -64,7 +64,7 @@ type service struct {
 
 // New describes the worker.
 func New() worker.Service {
-	s := service{osa.NewApp("Music"), cache.NewByCost[library](10*time.Second, 5*time.Minute)}
+	s := service{osa.NewApp("Music", "com.apple.Music"), cache.NewByCost[library](10*time.Second, 5*time.Minute)}
 	permit := func(ctx context.Context) error {
 		_, err := s.ask(ctx, question{Want: "permission"})
 		return err

@@ -42,6 +42,8 @@ type Def struct {
 	MayPreview bool `json:"may_preview,omitempty"`
 	// Keyed adds the key argument to a tool that creates without having the effect Adds.
 	Keyed bool `json:"keyed,omitempty"`
+	// FromMemory adds the fresh argument to a read that may be answered from a worker's memory.
+	FromMemory bool `json:"from_memory,omitempty"`
 	// SelfTest offers the tool to `kairos selftest` alone. It is no part of the public interface.
 	SelfTest bool `json:"self_test,omitempty"`
 	// MakesTestItem lets the self-test use the tool to make the collection or draft that it works in.
@@ -64,6 +66,9 @@ func For[A, R any](def Def) Def {
 	def.Result = reflect.TypeFor[R]()
 	def.AboutOtherItems = aboutOtherItems(def.Result)
 	def.Params = paramsOf[A]()
+	if def.FromMemory {
+		def.Params = append(def.Params, Param{Name: "fresh", Type: Boolean, Help: "Slow: check the app anew"})
+	}
 	if def.Effect == Reads {
 		def.Params = append(def.Params, Param{Name: "cursor", Type: String, Help: "paging.cursor of the last part"})
 	}

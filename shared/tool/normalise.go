@@ -28,8 +28,9 @@ var ErrTooLarge = fault.New(fault.InvalidInput, "The request is larger than the 
 type Arguments struct {
 	// JSON is for the tool itself: valid, in declared order and with defaults.
 	JSON json.RawMessage
-	// The front handles these three.
+	// The front handles these.
 	Cursor, Key, Confirmation string
+	Fresh                     bool
 }
 
 // Normalise accepts what clients really send, and refuses the rest by name.
@@ -60,7 +61,8 @@ func (d Def) Normalise(raw json.RawMessage) (Arguments, error) {
 			normal = normal.With("clear", rawjson.Of(append(cleared, rawjson.Of(p.Name))))
 		}
 	}
-	args := Arguments{JSON: normal.Without("cursor", "key", "confirmation").JSON()}
+	args := Arguments{JSON: normal.Without("cursor", "key", "confirmation", "fresh").JSON()}
+	args.Fresh = string(normal.Get("fresh")) == "true"
 	args.Cursor, _ = rawjson.Text(normal.Get("cursor"))
 	args.Key, _ = rawjson.Text(normal.Get("key"))
 	args.Confirmation, _ = rawjson.Text(normal.Get("confirmation"))

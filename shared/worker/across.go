@@ -6,6 +6,8 @@ import (
 
 	"kairos/shared/api/across"
 	"kairos/shared/api/wire"
+	"kairos/shared/macos/osa"
+	"kairos/shared/storage/cache"
 )
 
 // Across holds a service's answers to the cross-app tools. One that is nil is not asked for.
@@ -63,7 +65,13 @@ func addAnswerer[Q, A any](all []answerer, op wire.Op[Question[Q], A], answer fu
 			if body, ok := any(question.Body).(timed[Q]); ok {
 				question.Body = body.In(call.Now.Location())
 			}
-			return answer(ctx, call, question.Body)
+			had := osa.Remaining(ctx)
+			found, err := answer(cache.With(ctx, call.Demands), call, question.Body)
+			// The front has given up by now. Its timer does not see simulated time, so it is told.
+			if err == nil && had-osa.Remaining(ctx) > across.Patience {
+				return found, across.ErrSlow
+			}
+			return found, err
 		})
 	}
 	return append(all, answerer{string(op), serve})

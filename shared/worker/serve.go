@@ -14,6 +14,7 @@ import (
 	"kairos/shared/macos/paths"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/keys"
+	"kairos/shared/storage/cache"
 	"kairos/shared/turn"
 )
 
@@ -57,11 +58,14 @@ func (s Service) Serve(ctx context.Context, home paths.Home) error {
 	}
 	defer conn.Close()
 	server := wire.NewServer(conn)
+	if s.Keeper != nil {
+		s.serveBackground(ctx, conn, server)
+	}
 	writes := &writer{service: s, conn: conn, turn: turn.NewQueue(1)}
 
 	handle(server, OpRead, func(ctx context.Context, r Request) (json.RawMessage, error) {
 		if t := s.tool(r.Tool); t.read != nil {
-			return t.read(ctx, r.Call.at(), r.Arguments)
+			return t.read(cache.With(ctx, r.Call.Demands), r.Call.at(), r.Arguments)
 		}
 		return nil, errUnknownTool
 	})

@@ -12,6 +12,7 @@ import (
 	"kairos/shared/api/wire"
 	"kairos/shared/macos/paths"
 	"kairos/shared/policy/access"
+	"kairos/shared/storage/cache"
 	"kairos/shared/text/rawjson"
 	"kairos/shared/tool"
 	"kairos/shared/tool/catalog"
@@ -26,6 +27,8 @@ type Service struct {
 	Tools      []Tool
 	Operations []Operator
 	Across     Across
+	// Keeper keeps what the worker knows of its app current. It is nil for one that keeps nothing.
+	Keeper *cache.Keeper
 	// Collections lists all that rights can be granted on. It is nil if the app has none.
 	Collections func(context.Context) ([]access.Collection, error)
 	// Check reports the permission as the worker sees it, and whatever else can be wrong.
@@ -51,6 +54,8 @@ type Call struct {
 	Rights     access.Rights `json:"rights"`
 	// Files is the connection's attachment folder, which may not exist yet.
 	Files string `json:"files"`
+	// Demands are also in the context, where the Keeper finds them.
+	Demands cache.Demands `json:"demands"`
 	// Now is in the Mac's zone.
 	Now time.Time `json:"-"`
 }

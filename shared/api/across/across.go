@@ -8,8 +8,16 @@ import (
 
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
+	"kairos/shared/fault"
 	"kairos/shared/tool"
 )
+
+// Patience is how long a cross-app tool waits for an app. A slower one works on, so that
+// asking again finds it ready.
+const Patience = 15 * time.Second
+
+// ErrSlow stands for the answer of an app that took longer.
+var ErrSlow = fault.New(fault.Timeout, "The app is slow to answer.").WithFix("Ask again in a moment.")
 
 // Coverage says how far an answer can be relied on.
 type Coverage struct {

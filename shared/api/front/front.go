@@ -28,6 +28,18 @@ type Request struct {
 	Environment connections.Environment `json:"environment"`
 }
 
+// Attend says that a client is connected. Its `kairos mcp` repeats it at AttendEvery.
+const Attend wire.Op[Attendance, wire.Nothing] = "attend"
+
+// AttendEvery is also how soon background work resumes after the front has restarted.
+const AttendEvery = 30 * time.Second
+
+// Attendance is a client, which counts as connected while its process lives.
+type Attendance struct {
+	PID         int                     `json:"pid"`
+	Environment connections.Environment `json:"environment"`
+}
+
 // Operations for Kairos' own commands. Those that name an app need all of it.
 const (
 	// Status pings the agents, and has those of the request's apps check themselves.
@@ -45,13 +57,16 @@ const (
 type StatusRequest struct {
 	Agents []string `json:"agents"`
 	Checks bool     `json:"checks,omitempty"`
+	// Knowledge asks what each worker holds in memory.
+	Knowledge bool `json:"knowledge,omitempty"`
 }
 
 // AgentStatus has no Presence for an agent that does not answer.
 type AgentStatus struct {
-	Name     string         `json:"name"`
-	Presence *wire.Presence `json:"presence,omitempty"`
-	Checks   []health.Check `json:"checks,omitempty"`
+	Name      string            `json:"name"`
+	Presence  *wire.Presence    `json:"presence,omitempty"`
+	Checks    []health.Check    `json:"checks,omitempty"`
+	Knowledge *health.Knowledge `json:"knowledge,omitempty"`
 }
 
 // CommandPrefix starts the name of every worker operation that Command can reach.

@@ -1,7 +1,10 @@
 // Package health is the vocabulary of health checks.
 package health
 
-import "kairos/shared/fault"
+import (
+	"kairos/shared/fault"
+	"kairos/shared/storage/cache"
+)
 
 // Status is how a check came out.
 type Status string
@@ -19,6 +22,12 @@ type Report struct {
 	OK      bool    `json:"ok"`
 	Summary string  `json:"summary"`
 	Checks  []Check `json:"checks"`
+}
+
+// Knowledge is what a worker holds in memory, and what it costs the app.
+type Knowledge struct {
+	cache.Status
+	BusySeconds int `json:"busy_seconds_last_hour"`
 }
 
 // Check is one finding.

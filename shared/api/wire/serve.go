@@ -8,6 +8,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -39,6 +40,9 @@ type Server struct {
 	running  sync.RWMutex
 	// idle returns memory to the system once requests stop, which Go alone does only over minutes.
 	idle *time.Timer
+	// begin and exempt are those of Around.
+	begin  func() (end func())
+	exempt []string
 }
 
 const idleAfter = 5 * time.Second
@@ -71,6 +75,12 @@ func (op Op[In, Out]) Handle(s *Server, handler func(context.Context, In) (Out, 
 		}
 		return rawjson.Of(out), nil
 	}
+}
+
+// Around has begin called before each request but the exempt operations', and its result after.
+func (s *Server) Around(begin func() (end func()), exempt ...string) {
+	s.begin = begin
+	s.exempt = exempt
 }
 
 type callerKey struct{}
@@ -156,6 +166,9 @@ func (s *Server) run(ctx context.Context, operation string, msg *nats.Msg) (body
 	// A frozen agent finds old requests when it wakes.
 	if err := ctx.Err(); err != nil {
 		return nil, err
+	}
+	if s.begin != nil && !slices.Contains(s.exempt, operation) {
+		defer s.begin()()
 	}
 	return handler(ctx, msg.Data)
 }

@@ -14,6 +14,12 @@ const (
 	Journal = "journal"
 )
 
+// Wanted is the one operation of the front that workers may ask for. See worker.OpWanted.
+const Wanted = "wanted"
+
+// Request matches one operation that caller asks of agent.
+func Request(caller, agent, operation string) string { return subject(caller, agent, operation) }
+
 // MaxPayload is the largest message. A journal entry holds a text before and after a change,
 // in more than one form.
 const MaxPayload = 32 << 20

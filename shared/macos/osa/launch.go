@@ -11,14 +11,14 @@ import (
 // NewOpenableApp is NewApp for an app that Kairos may open unasked. On some Macs no event
 // launches a closed app; a script that only reads is then run again, once the app is open.
 func NewOpenableApp(name, bundleID string) *App {
-	app := NewApp(name)
-	app.bundleID = bundleID
+	app := NewApp(name, bundleID)
+	app.openable = true
 	return app
 }
 
 // needsOpening is false for a script that chose to leave the app closed.
 func (a *App) needsOpening(result answer) bool {
-	return a.bundleID != "" && result.Error != nil && result.Error.Number == errNotRunning && !result.closed()
+	return a.openable && result.Error != nil && result.Error.Number == errNotRunning && !result.closed()
 }
 
 // open launches the app hidden and in the background.

@@ -57,6 +57,7 @@ func Wait[In, Out any](name string, sources ...Source) Script[In, Out] {
 type App struct {
 	name      string
 	bundleID  string
+	openable  bool
 	turns     turn.Queue
 	rest      time.Duration
 	restUntil atomic.Int64
@@ -68,8 +69,8 @@ func (a *App) Writes() int64 { return a.writes.Load() }
 
 // NewApp makes the queue for an app that is scripted with Apple Events. Such an app serves
 // one at a time and stays busy after a script was killed, so it is left alone for a while then.
-func NewApp(name string) *App {
-	return &App{name: name, turns: turn.NewQueue(1), rest: 30 * time.Second}
+func NewApp(name, bundleID string) *App {
+	return &App{name: name, bundleID: bundleID, turns: turn.NewQueue(1), rest: 30 * time.Second}
 }
 
 // NewFramework makes the queue for scripts that send no Apple Events, and can overlap.
@@ -90,17 +91,25 @@ func (s Script[In, Out]) Run(ctx context.Context, app *App, in In) (Out, error) 
 	if limit < leastTime || ctx.Err() != nil {
 		return out, app.timedOut()
 	}
+	asked := request[In]{Input: in}
+	if IsUnasked(ctx) {
+		if app.mightPrompt() {
+			return out, errNotKnownToBePermitted
+		}
+		asked.OnlyIfRunning = app.bundleID
+	}
 	unmark := func() {}
 	if s.writes {
 		unmark = MarkWriteStarted(ctx)
 		app.writes.Add(1)
 		defer app.writes.Add(1)
 	}
-	answer, err := s.exec(ctx, limit, request[In]{Input: in})
-	if !s.writes && app.needsOpening(answer) && app.open(ctx) == nil {
+	answer, err := s.exec(ctx, limit, asked)
+	if !s.writes && !IsUnasked(ctx) && app.needsOpening(answer) && app.open(ctx) == nil {
 		answer, err = s.exec(ctx, max(Remaining(ctx), leastTime), request[In]{Input: in, Opened: app.bundleID})
 	}
 	if err == nil && answer.Refused == nil && answer.Error == nil {
+		app.notePermitted()
 		if answer.Result == nil {
 			return out, nil
 		}
@@ -110,10 +119,15 @@ func (s Script[In, Out]) Run(ctx context.Context, app *App, in In) (Out, error) 
 	if answer.Refused != nil || failure.Code == fault.PermissionNeeded || answer.closed() || errors.Is(err, errNotStarted) {
 		unmark()
 	}
+	if answer.Refused == nil {
+		app.noteFailure(failure.Code)
+	}
 	if failure.Code == fault.Timeout && answer.Refused == nil {
 		app.restUntil.Store(clock.Now().Add(app.rest).UnixMilli())
 	}
-	slog.Info("script failed", "script", s.name, "code", failure.Code, "reason", failure.Reason)
+	if !IsUnasked(ctx) {
+		slog.Info("script failed", "script", s.name, "code", failure.Code, "reason", failure.Reason)
+	}
 	return out, failure
 }
 
@@ -125,6 +139,8 @@ type request[In any] struct {
 	BudgetMS int64 `json:"budget_ms"`
 	// Opened is the bundle id of an app that was just opened for this script.
 	Opened string `json:"opened,omitempty"`
+	// OnlyIfRunning is the bundle id of an app that the script must not open.
+	OnlyIfRunning string `json:"only_if_running,omitempty"`
 }
 
 type answer struct {

@@ -50,6 +50,7 @@ function run() {
   try {
     justOpened = Boolean(request.opened);
     if (justOpened) awaitLaunch(request.opened);
+    if (request.only_if_running) runningApp(request.only_if_running);
     answer.result = main(request.input);
   } catch (error) {
     if (error.refused) answer.refused = error.refused;

@@ -29,12 +29,13 @@ var (
 
 // Record adds one run of a script or a shortcut.
 func Record(script string, took time.Duration) {
+	recordBusy(took)
 	timingsMu.Lock()
 	defer timingsMu.Unlock()
 	timing := timings[script]
 	timing.Script = script
-	timing.Runs = timing.Runs + 1
-	timing.TotalMS = timing.TotalMS + took.Milliseconds()
+	timing.Runs++
+	timing.TotalMS += took.Milliseconds()
 	timings[script] = timing
 }
 
@@ -46,7 +47,7 @@ func recordError(script string, failure *scriptError) {
 	timingsMu.Lock()
 	defer timingsMu.Unlock()
 	timing := timings[script]
-	timing.Errors = timing.Errors + 1
+	timing.Errors++
 	timing.LastError = safetext.Line(personal().ReplaceAllString(failure.Message, "…"), 300)
 	if failure.Number != 0 {
 		timing.LastError = fmt.Sprintf("%s (%d)", timing.LastError, failure.Number)

@@ -38,6 +38,15 @@ const (
 // Valid reports whether c is one of the three ways.
 func (c Confirm) Valid() bool { return c == ConfirmOn || c == ConfirmOff || c == ConfirmDialog }
 
+// Index says where the index of Mail and Notes is kept. Empty is IndexMemory.
+type Index string
+
+// The places.
+const (
+	IndexMemory Index = "memory"
+	IndexDisk   Index = "disk"
+)
+
 // Settings is the content of config.toml.
 type Settings struct {
 	Version         int      `toml:"version" comment:"Kairos' settings. Edits apply on the next call."`
@@ -49,6 +58,13 @@ type Settings struct {
 	MaxResultChars  int      `toml:"max_result_chars" comment:"Larger results come in parts (5000 to 100000)."`
 	Files           string   `toml:"files" comment:"Attachments are saved to, and taken from, one folder per connection in here."`
 	NotesTrashNames []string `toml:"notes_trash_names" comment:"More names of Notes' Recently Deleted folder, if Kairos does not know yours."`
+
+	// A `kairos mcp` of the first release refuses a file with any of the settings below, so each
+	// is written only once it is chosen.
+
+	// Background is nil for on.
+	Background *bool `toml:"background,omitempty" comment:"Keep what Kairos knows of the apps current while a client is in use."`
+	Index      Index `toml:"index,omitempty" comment:"memory: keep nothing of Mail and Notes on disk. disk: keep an index, with texts, in ~/Library/Caches/Kairos."`
 }
 
 // Default is a new installation: everything readable, nothing writable.
@@ -58,6 +74,9 @@ func Default() Settings {
 		MaxResultChars: 20_000, Files: "~/Kairos Files", NotesTrashNames: []string{},
 	}
 }
+
+// InBackground reports whether background work is switched on.
+func (s Settings) InBackground() bool { return s.Background == nil || *s.Background }
 
 // FilesOf is the attachment folder of a connection.
 func (s Settings) FilesOf(home paths.Home, connection string) string {

@@ -75,8 +75,10 @@ func demand(key string) string {
 		return `must be a list such as ["Bin"]`
 	case "confirm":
 		return `must be "on", "off" or "dialog", in quotation marks`
-	case "ask_for_rights", "music_log":
+	case "ask_for_rights", "music_log", "background":
 		return "must be true or false, without quotation marks"
+	case "index":
+		return `must be "memory" or "disk", in quotation marks`
 	case "max_result_chars":
 		return "must be a plain number from 5000 to 100000"
 	case "files":
@@ -91,6 +93,7 @@ func (s *Settings) check() (key, problem string) {
 	s.Apps, appsErr = ParseApps(strings.Join(s.Apps, ","), access.Apps)
 	s.Write, writeErr = ParseApps(strings.Join(s.Write, ","), access.WritableApps)
 	s.Confirm = Confirm(strings.ToLower(strings.TrimSpace(string(s.Confirm))))
+	s.Index = Index(strings.ToLower(strings.TrimSpace(string(s.Index))))
 	switch {
 	case s.Version < 1:
 		return "version", "is missing, or not 1; the file must have the line version = 1"
@@ -100,6 +103,8 @@ func (s *Settings) check() (key, problem string) {
 		return "write", writeErr.Error()
 	case !s.Confirm.Valid():
 		key = "confirm"
+	case s.Index != "" && s.Index != IndexMemory && s.Index != IndexDisk:
+		key = "index"
 	case s.MaxResultChars < LeastResultChars || s.MaxResultChars > MostResultChars:
 		key = "max_result_chars"
 	case !filepath.IsAbs(s.Files) && !strings.HasPrefix(s.Files, "~/"):

@@ -28,6 +28,8 @@ func (s Settings) Render(existing []byte) ([]byte, error) {
 		{"write", slices.Equal(s.Write, before.Write)},
 		{"confirm", s.Confirm == before.Confirm},
 		{"music_log", s.MusicLog == before.MusicLog},
+		{"background", s.Background == nil || s.InBackground() == before.InBackground()},
+		{"index", s.Index == "" || s.Index == before.Index},
 		{"max_result_chars", s.MaxResultChars == before.MaxResultChars},
 	} {
 		if setting.same {

@@ -51,6 +51,7 @@ type Policy struct {
 	Confirm         config.Confirm
 	AskForRights    bool
 	MaxResultChars  int
+	Background      bool
 	// Files is the connection's attachment folder.
 	Files string
 	// Paused is the error that every call gets during a pause.
@@ -98,7 +99,7 @@ func (f *File) policyNamed(home paths.Home, settings config.Settings, name strin
 
 func (f *File) policy(home paths.Home, settings config.Settings, c Connection, env Environment) Policy {
 	policy := Policy{
-		Name: c.Name, PublicKey: c.PublicKey, Confirm: settings.Confirm, AskForRights: settings.AskForRights,
+		Name: c.Name, PublicKey: c.PublicKey, Confirm: settings.Confirm, AskForRights: settings.AskForRights, Background: settings.InBackground(),
 		MaxResultChars: settings.MaxResultChars, Files: settings.FilesOf(home, c.Name),
 		Rights: access.Rights{Apps: narrow(settings.Apps, env.Apps), Write: narrow(settings.Write, env.Write), Grants: c.Grants, Revokes: c.Revokes},
 	}

@@ -1,4 +1,3 @@
-// Package cache keeps something that was read from an app in memory, for a while.
 package cache
 
 import (

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net"
 	"os"
 	"path/filepath"
 	"time"
@@ -34,6 +35,7 @@ type Machine struct {
 	launchd *launchd.Launchd
 	signer  *tools.Signer
 	apps    []mac.App
+	alarms  alarms
 }
 
 // Assemble builds a machine and loads its world, without starting anything.
@@ -46,6 +48,7 @@ func Assemble(o Options) (*Machine, error) {
 		Mac:  mac.New(o.Dir, filepath.Join(o.Dir, o.Home), o.Version, zone),
 		Host: &jxa.Host{Frameworks: map[string]func(*jxa.Script) map[string]any{}},
 	}
+	m.alarms.all = map[net.Conn]alarm{}
 	m.launchd = launchd.New(m.Mac)
 	m.signer = tools.NewSigner(m.Mac)
 	m.Opener = tools.NewOpener(m.launchd.Open)
@@ -92,7 +95,7 @@ func (m *Machine) load(world string) error {
 func (m *Machine) layOut() error {
 	dir := m.Mac.Dir
 	self, err := os.Executable()
-	err = errors.Join(err, os.RemoveAll(filepath.Join(dir, "bin")), os.RemoveAll(socket(dir)),
+	err = errors.Join(err, os.RemoveAll(filepath.Join(dir, "bin")), os.RemoveAll(socket(dir)), os.RemoveAll(alarmSocket(dir)),
 		os.MkdirAll(m.Mac.Home, 0o700), os.Mkdir(filepath.Join(dir, "bin"), 0o700),
 		os.WriteFile(filepath.Join(dir, "home-path"), []byte(m.Mac.Home), 0o600), m.publishZone(), m.Mac.PublishClock())
 	for _, name := range Programs {
@@ -107,6 +110,9 @@ func (m *Machine) publishZone() error {
 
 // control carries out one of kairos-sim's own commands.
 func (m *Machine) control(command string, p *mac.Process) error {
+	if command == "wait" {
+		return m.wait(p)
+	}
 	m.Mac.Lock()
 	defer m.Mac.Unlock()
 	printer := json.NewEncoder(&p.Stdout)

@@ -32,6 +32,12 @@ func Serve(o Options) error {
 		return err
 	}
 	defer listener.Close()
+	sleepers, err := net.Listen("unix", alarmSocket(o.Dir))
+	if err != nil {
+		return err
+	}
+	defer sleepers.Close()
+	go m.alarms.serve(sleepers)
 	defer m.launchd.Shutdown()
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT)
 	defer stop()
@@ -68,6 +74,7 @@ func (m *Machine) handle(conn net.Conn, stop func()) {
 	if ask.Program == "shutdown" {
 		m.launchd.Shutdown()
 		_ = os.Remove(socket(m.Mac.Dir))
+		_ = os.Remove(alarmSocket(m.Mac.Dir))
 		_ = out.Encode(response{})
 		stop()
 		return

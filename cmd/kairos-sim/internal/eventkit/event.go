@@ -146,6 +146,7 @@ type event struct {
 
 func (s *store) occurrence(script *jxa.Script, record *eventRecord, start time.Time) *event {
 	script.Spend(fetchCost)
+	script.Mac.CountBusy("calendar", fetchCost)
 	db := s.db
 	e := &event{record: *record, slot: start, place: newPlace(record.Place)}
 	e.item = s.item(&e.record.itemRecord, db.zoneOf(record))

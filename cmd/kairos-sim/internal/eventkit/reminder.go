@@ -82,6 +82,7 @@ type reminder struct {
 
 func (s *store) reminder(script *jxa.Script, record *reminderRecord) *reminder {
 	script.Spend(fetchCost)
+	script.Mac.CountBusy("reminders", fetchCost)
 	r, zone := &reminder{record: *record}, s.db.mac.Zone()
 	if record.Rules != nil {
 		zone = s.db.moment(record.Due).Location()

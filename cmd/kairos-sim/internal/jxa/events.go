@@ -47,6 +47,11 @@ func (s *Script) send(app *Application, handle func(*Event) (any, error)) goja.V
 		if err = s.launchByEvent(app); err != nil {
 			return
 		}
+		began := s.Spent()
+		defer func() {
+			s.Mac.CountBusy(app.Key, s.Spent()-began)
+			s.Mac.Stats.LongestEventMS = max(s.Mac.Stats.LongestEventMS, (s.Spent() - began).Milliseconds())
+		}()
 		s.Spend(eventCost)
 		if s.Prompt(app.Key, "NSAppleEventsUsageDescription") || s.Mac.On("stall."+app.Key) {
 			s.Hang()

@@ -290,7 +290,7 @@ func (l runLoop) RunModeBeforeDate(s *Script, _ string, until time.Time) afterUn
 func (runLoop) RunUntilDate(s *Script, until time.Time) afterUnlock {
 	wait := max(0, until.Sub(s.Now()))
 	s.Spend(wait)
-	paced := s.WaitsInVain && !s.Mac.On("sleep")
+	paced := s.WaitsInVain && !s.Mac.Sleeps()
 	return func() Bridged {
 		if paced {
 			time.Sleep(wait / 4)

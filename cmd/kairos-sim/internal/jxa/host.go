@@ -185,7 +185,7 @@ func (s *Script) locked(work func()) {
 		if s.Killed.Err() != nil {
 			panic(exit{137, "killed"})
 		}
-		sleeps = s.Mac.On("sleep")
+		sleeps = s.Mac.Sleeps()
 		work()
 	}()
 	if sleeps {

@@ -32,7 +32,10 @@ type Class struct {
 	NoOr bool
 	// PickCost, if set, is added for each object that is picked by id, index or range out of
 	// that many. Every further object of a range then also costs an event's price.
-	PickCost func(siblings int) time.Duration
+	PickCost func(siblings int, harsh bool) time.Duration
+	// HarshColumn, if set, is the price of a row of a property's column with harsh prices.
+	// Zero leaves the usual one.
+	HarshColumn func(property string) time.Duration
 }
 
 // Property is read-only without Set.

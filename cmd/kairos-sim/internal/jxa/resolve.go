@@ -87,6 +87,9 @@ func (e *Event) member(o Object, sp *specifier) (any, error) {
 		}
 		return items, err
 	}
+	if price := o.Class().HarshColumn; e.Bulk && price != nil && e.Mac.Harsh() {
+		e.Spend(max(0, price(sp.name)-columnCost))
+	}
 	return e.property(o, sp.name)
 }
 
@@ -128,7 +131,7 @@ func (e *Event) find(sp *specifier) (found any, handled bool, err error) {
 
 func (e *Event) chargePick(item any, siblings, picked int) {
 	if object, ok := item.(Object); ok && object.Class().PickCost != nil {
-		e.Spend(time.Duration(picked)*(object.Class().PickCost(siblings)+eventCost) - eventCost)
+		e.Spend(time.Duration(picked)*(object.Class().PickCost(siblings, e.Mac.Harsh())+eventCost) - eventCost)
 	}
 }
 

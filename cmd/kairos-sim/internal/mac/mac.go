@@ -27,6 +27,9 @@ type Stats struct {
 	AppsOpened  int   `json:"apps_opened"`
 	// WaitsForPerson counts the times that a shortcut stopped to have someone pick or type.
 	WaitsForPerson int `json:"waits_for_person"`
+	// BusyMS is, by app, the time that it spent on events, or EventKit on handing over items.
+	BusyMS         map[string]int64 `json:"busy_ms"`
+	LongestEventMS int64            `json:"longest_event_ms"`
 }
 
 // Mac is one simulated machine. Its lock is held during every event, selector and command,
@@ -41,6 +44,8 @@ type Mac struct {
 	Dialogs, Notifications []string
 	// OpenDialogs counts those that are on the screen now.
 	OpenDialogs int
+	// Waits counts the runs of `kairos-sim wait` that are under way.
+	Waits int
 
 	zone     *time.Location
 	offset   time.Duration
@@ -48,6 +53,7 @@ type Mac struct {
 	switches map[string]*option
 	busy     map[string]time.Time
 	later    []deferred
+	worked   map[string]time.Duration
 }
 
 type deferred struct {
@@ -67,7 +73,10 @@ var Apps = []string{"calendar", "reminders", "contacts", "notes", "mail", "music
 // New makes a Mac on which every permission is granted and every app runs.
 func New(dir, home string, version int, zone *time.Location) *Mac {
 	m := &Mac{Dir: dir, Home: home, Version: version, zone: zone, switches: map[string]*option{}, busy: map[string]time.Time{}}
+	m.worked = map[string]time.Duration{}
+	m.Stats.BusyMS = map[string]int64{}
 	for _, app := range Apps {
+		m.Stats.BusyMS[app] = 0
 		m.Define("permission."+app, "granted", "denied", "unasked", "writeonly", "restricted")
 		m.Define("running."+app, "true", "false")
 		// Each fault strikes the app's next write once: before it, after it, or by dropping it.
@@ -77,6 +86,7 @@ func New(dir, home string, version int, zone *time.Location) *Mac {
 	m.Define("prompt", "allow", "deny", "ignore", "only-when-opened")
 	m.Define("dialog", "ignore", "allow", "deny", "allow-longer", "late", "hold", "no-gui")
 	m.Define("sleep", "false", "true")
+	m.Define("prices", "fair", "harsh")
 	return m
 }
 
@@ -130,15 +140,26 @@ func (m *Mac) setClock(value string) error {
 		clear(m.busy)
 		return nil
 	}
-	if days, err := strconv.Atoi(strings.TrimSuffix(value, "d")); err == nil && strings.HasSuffix(value, "d") {
-		value = strconv.Itoa(24*days) + "h"
-	}
-	step, err := time.ParseDuration(value)
+	step, err := ParseSpan(value)
 	if err != nil {
 		return fmt.Errorf("clock takes +90m, +2d, -1h or an RFC 3339 time, not %q", value)
 	}
 	m.offset += step
 	return nil
+}
+
+// ParseSpan is time.ParseDuration, with days too.
+func ParseSpan(value string) (time.Duration, error) {
+	if days, err := strconv.Atoi(strings.TrimSuffix(value, "d")); err == nil && strings.HasSuffix(value, "d") {
+		value = strconv.Itoa(24*days) + "h"
+	}
+	return time.ParseDuration(value)
+}
+
+// AdvanceTo moves the clock forward to a time, unless that has passed.
+func (m *Mac) AdvanceTo(at time.Time) error {
+	m.offset += max(0, at.Sub(m.Now()))
+	return m.PublishClock()
 }
 
 // Now is real time plus what was set and what scripts have spent, in the Mac's zone.

@@ -32,14 +32,18 @@ func (m *message) Describe() string {
 }
 
 const (
-	changeCost   = 100 * time.Millisecond
-	bodyCost     = 50 * time.Millisecond
-	downloadCost = 1500 * time.Millisecond
-	slowColumn   = 200 * time.Microsecond
+	changeCost    = 100 * time.Millisecond
+	bodyCost      = 50 * time.Millisecond
+	harshBodyCost = 1200 * time.Millisecond
+	downloadCost  = 1500 * time.Millisecond
+	slowColumn    = 200 * time.Microsecond
 )
 
 func (m *message) fetch(e *jxa.Event) {
 	e.Spend(bodyCost)
+	if e.Mac.Harsh() {
+		e.Spend(harshBodyCost - bodyCost)
+	}
 	if !m.downloaded && e.Now().Sub(m.received) > 30*24*time.Hour {
 		e.Spend(downloadCost)
 	}
@@ -163,7 +167,13 @@ var messageClass = &jxa.Class{
 		"headers":         jxa.List(func(m *message) []*header { return m.headers() }),
 		"mailAttachments": jxa.List(func(m *message) []*mailAttachment { return m.listedAttachments() }),
 	},
-	PickCost: func(siblings int) time.Duration { return time.Duration(siblings) * time.Microsecond },
+	PickCost: func(siblings int, harsh bool) time.Duration {
+		if harsh {
+			return time.Duration(siblings) * 53 * time.Microsecond
+		}
+		return time.Duration(siblings) * time.Microsecond
+	},
+	HarshColumn: func(string) time.Duration { return 300 * time.Microsecond },
 	WhoseCost: func(property string) time.Duration {
 		switch {
 		case property == "id" || strings.HasPrefix(property, "date"):

@@ -58,13 +58,20 @@ func (p *playlist) Class() *jxa.Class {
 	return userClass
 }
 
-var trackClass = &jxa.Class{Name: "track", NoOr: true, Properties: map[string]jxa.Property{
+var trackClass = &jxa.Class{Name: "track", NoOr: true, HarshColumn: harshColumn, Properties: map[string]jxa.Property{
 	"persistentID": {Get: persistentID}, "name": jxa.Get(func(t *track) string { return t.Name }),
 	"artist": jxa.Get(func(t *track) string { return t.Artist }), "album": jxa.Get(func(t *track) string { return t.Album }),
 	"albumArtist": jxa.Get(func(t *track) string { return t.Artist }), "genre": jxa.Get(func(*track) string { return "" }),
 	"duration": jxa.Get(func(t *track) float64 { return t.Duration }), "playedCount": jxa.Get(func(t *track) int { return t.Plays }),
 	"playedDate": jxa.Get(func(t *track) time.Time { return t.LastPlayed }), "dateAdded": jxa.Get(func(t *track) time.Time { return t.Added }),
 }}
+
+func harshColumn(property string) time.Duration {
+	if property == "persistentID" {
+		return 1400 * time.Microsecond
+	}
+	return 0
+}
 
 func persistentID(e *jxa.Event, o jxa.Object) (any, error) {
 	if id := o.(*track).ID; id != e.Mac.Switch("music.broken") {

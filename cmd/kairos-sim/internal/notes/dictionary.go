@@ -139,7 +139,7 @@ func (a *App) noteElements() jxa.Elements {
 func (a *App) noteClass() jxa.Class {
 	name, body := jxa.Get((*note).name), a.content((*note).body)
 	name.Set, body.Set = setName, setBody
-	return jxa.Class{Name: "note", Make: a.makeNote, Properties: properties{
+	return jxa.Class{Name: "note", Make: a.makeNote, HarshColumn: harshColumn, Properties: properties{
 		"id": jxa.Get(func(n *note) string { return n.id }), "name": name, "body": body, "plaintext": a.content((*note).plaintext),
 		"creationDate":      jxa.Get(func(n *note) time.Time { return n.created }),
 		"modificationDate":  jxa.Get(func(n *note) time.Time { return n.modified }),
@@ -156,6 +156,13 @@ func (a *App) noteClass() jxa.Class {
 		}
 		return listed, nil
 	}}}}
+}
+
+func harshColumn(property string) time.Duration {
+	if property == "plaintext" || property == "body" {
+		return 3700 * time.Microsecond
+	}
+	return 0
 }
 
 func (a *App) content(read func(*note) string) jxa.Property {

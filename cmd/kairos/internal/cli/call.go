@@ -35,7 +35,10 @@ type mcpCmd struct {
 func (c mcpCmd) Run(s session) error {
 	connection := client.New(s.home, c.Connection)
 	defer connection.Close()
-	return mcpserver.Serve(s, backend(connection), os.Stdin, os.Stdout)
+	ctx, stop := context.WithCancel(s)
+	defer stop()
+	go connection.Attend(ctx)
+	return mcpserver.Serve(ctx, backend(connection), os.Stdin, os.Stdout)
 }
 
 type callCmd struct {

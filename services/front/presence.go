@@ -1,0 +1,116 @@
+package front
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"sync"
+	"syscall"
+	"time"
+
+	"kairos/shared/api/front"
+	"kairos/shared/api/wire"
+	"kairos/shared/macos/clock"
+	"kairos/shared/policy/access"
+	"kairos/shared/policy/connections"
+	"kairos/shared/storage/cache"
+	"kairos/shared/text/rawjson"
+	"kairos/shared/tool/catalog"
+	"kairos/shared/worker"
+)
+
+// afterLastCall is how long background work goes on for a client that is not connected.
+const afterLastCall = 2 * time.Hour
+
+// presence knows which clients are about, since background work is only for them.
+type presence struct {
+	mu sync.Mutex
+	// visitors are by a hash of their key, environment and process.
+	visitors map[string]visitor
+	wokenAt  time.Time
+}
+
+// visitor is a client that is connected, or has called.
+type visitor struct {
+	publicKey string
+	env       connections.Environment
+	// pid is 0 for one that has called.
+	pid int
+	// seen is on the Mac's clock for a call. For a process it is on Go's, which like the
+	// process stands still during a sleep.
+	seen time.Time
+}
+
+func (v visitor) isAbout() bool {
+	if v.pid == 0 {
+		return clock.Recent(v.seen, afterLastCall)
+	}
+	gone := errors.Is(syscall.Kill(v.pid, 0), syscall.ESRCH)
+	return !gone && time.Since(v.seen) < 3*front.AttendEvery
+}
+
+// note records a visitor, and reports whether the workers are to be woken: for a new one, and
+// now and then, in case the settings have changed.
+func (p *presence) note(v visitor) (wake bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	maps.DeleteFunc(p.visitors, func(_ string, v visitor) bool { return !v.isAbout() })
+	id := rawjson.Hash(v.publicKey, v.env, v.pid)
+	_, known := p.visitors[id]
+	p.visitors[id] = v
+	if known && clock.Recent(p.wokenAt, front.AttendEvery/2) {
+		return false
+	}
+	p.wokenAt = clock.Now()
+	return true
+}
+
+func (p *presence) about() []visitor {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	var about []visitor
+	for _, v := range p.visitors {
+		if v.isAbout() {
+			about = append(about, v)
+		}
+	}
+	return about
+}
+
+func (f *service) attend(ctx context.Context, attendance front.Attendance) (wire.Nothing, error) {
+	c, err := f.identify(ctx, attendance.Environment)
+	if err == nil && attendance.PID > 0 {
+		c.notePresence(attendance.PID, time.Now())
+	}
+	return wire.Nothing{}, err
+}
+
+func (c *caller) notePresence(pid int, seen time.Time) {
+	if !c.Background || c.Rights.SelfTest {
+		return
+	}
+	if !c.presence.note(visitor{publicKey: c.PublicKey, env: c.env, pid: pid, seen: seen}) {
+		return
+	}
+	for _, agent := range catalog.Workers(c.Rights.Apps) {
+		// A worker that is down asks by itself when it starts.
+		go func() { _, _ = worker.OpWake.Ask(context.Background(), c.conn, agent, wire.Nothing{}) }()
+	}
+}
+
+// wanted tells a worker whether a client that is about may read its app, by the files as they are now.
+func (f *service) wanted(ctx context.Context, _ wire.Nothing) (cache.Want, error) {
+	app := appOf(wire.Caller(ctx))
+	want := cache.Unwanted
+	for _, v := range f.presence.about() {
+		policy, err := connections.PolicyOf(f.home, v.publicKey, v.env)
+		if err != nil || !policy.Background || !policy.Rights.Any(app, access.Read) {
+			continue
+		}
+		if policy.Paused == nil {
+			return cache.Wanted, nil
+		}
+		want = cache.NotNow
+	}
+	return want, nil
+}

@@ -1,0 +1,52 @@
+package osa
+
+import (
+	"context"
+	"os"
+	"strings"
+
+	"kairos/shared/fault"
+	"kairos/shared/macos/paths"
+)
+
+type unaskedKey struct{}
+
+// Unasked marks work that nobody is waiting for. Its scripts fail with app_not_running rather
+// than open their app, and with permission_needed where they might raise a prompt.
+func Unasked(ctx context.Context) context.Context {
+	return context.WithValue(ctx, unaskedKey{}, true)
+}
+
+// IsUnasked reports whether the context is that of such work.
+func IsUnasked(ctx context.Context) bool { return ctx.Value(unaskedKey{}) != nil }
+
+var errNotKnownToBePermitted = fault.New(fault.PermissionNeeded, "No call has reached the app yet, so macOS might ask for permission.")
+
+// A script cannot learn whether an Apple Event would raise a prompt. So unasked work waits
+// until a call's script has got through, and a file keeps that fact over restarts.
+func (a *App) permittedFile() string {
+	return paths.Current().Data("run", strings.ToLower(a.name)+".permitted")
+}
+
+// mightPrompt is false for a framework, whose scripts read its status first.
+func (a *App) mightPrompt() bool {
+	if a.bundleID == "" {
+		return false
+	}
+	_, err := os.Stat(a.permittedFile())
+	return err != nil
+}
+
+// notePermitted does without the file if it cannot be written: there is then no unasked work.
+func (a *App) notePermitted() {
+	if a.mightPrompt() {
+		_ = os.WriteFile(a.permittedFile(), nil, 0o600)
+	}
+}
+
+// noteFailure takes a timeout for a prompt that nobody answered, since the two look the same.
+func (a *App) noteFailure(code fault.Code) {
+	if code == fault.PermissionNeeded || code == fault.Timeout {
+		_ = os.Remove(a.permittedFile())
+	}
+}

@@ -1,0 +1,168 @@
+package cache
+
+import (
+	"context"
+	"log/slog"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"kairos/shared/fault"
+	"kairos/shared/macos/clock"
+	"kairos/shared/macos/osa"
+)
+
+// Want says whether background work is of use to anyone.
+type Want string
+
+// The answers.
+const (
+	Wanted Want = "yes"
+	// NotNow is for a pause: the Keeper asks again later.
+	NotNow Want = "later"
+	// Unwanted lets the Keeper sleep until it is woken.
+	Unwanted Want = "no"
+)
+
+const (
+	// quietTime follows each call, since calls come in bursts.
+	quietTime = 3 * time.Second
+	// largeRead is the least that is followed by a rest of its own length.
+	largeRead = time.Second
+	// retryTime is the wait for an app that is closed, and the first for a piece that failed.
+	retryTime = time.Minute
+)
+
+// Run does the background work until ctx ends. It asks wanted before each piece.
+func (k *Keeper) Run(ctx context.Context, wanted func(context.Context) Want) {
+	b := background{Keeper: k, wanted: wanted, failures: map[string]failure{}}
+	var alarm clock.Alarm
+	k.Wake()
+	alarm.Wait(ctx, time.Time{}, k.wake) // a simulated Mac learns of the alarm before any work
+	for ctx.Err() == nil {
+		alarm.Wait(ctx, b.step(ctx), k.wake)
+	}
+}
+
+// background is the state of Run.
+type background struct {
+	*Keeper
+	wanted func(context.Context) Want
+	// restBegan and rest hold all work back, after a large read or while the app is closed.
+	restBegan time.Time
+	rest      time.Duration
+	failures  map[string]failure
+	// worked says that memory is to be given back before the next long wait.
+	worked bool
+}
+
+// failure holds a piece back, twice as long each time.
+type failure struct {
+	at   time.Time
+	wait time.Duration
+}
+
+// step renews at most one piece, and returns when to look again: zero for when it is woken.
+func (b *background) step(ctx context.Context) time.Time {
+	b.mu.Lock()
+	calls, lastCall, owed := b.calls, b.lastCall, b.owed
+	b.mu.Unlock()
+	if calls > 0 {
+		return time.Time{}
+	}
+	if clock.Recent(lastCall, quietTime) {
+		return lastCall.Add(quietTime)
+	}
+	piece, due, asked := b.choose(owed)
+	if !asked && clock.Recent(b.restBegan, b.rest) {
+		return b.restBegan.Add(b.rest)
+	}
+	if piece == nil {
+		b.releaseMemory()
+		return due
+	}
+	switch b.wanted(ctx) {
+	case Unwanted:
+		return time.Time{}
+	case NotNow:
+		return clock.Now().Add(retryTime)
+	case Wanted:
+	}
+	if !asked {
+		ctx = osa.Unasked(ctx)
+	}
+	b.renew(ctx, *piece)
+	return clock.Now()
+}
+
+// choose gives the piece to renew now, and whether a call asked for it. Without one, it gives
+// the time at which the next is due.
+func (b *background) choose(owed func() []Piece) (piece *Piece, due time.Time, asked bool) {
+	if owed != nil {
+		pieces := owed()
+		// What a call wants checked every few seconds is not owed again and again.
+		next := slices.IndexFunc(pieces, func(p Piece) bool { return p.olderThan(max(p.Life, Usual)) && !b.heldBack(p) })
+		if next >= 0 {
+			return &pieces[next], due, true
+		}
+		b.mu.Lock()
+		b.owed = nil
+		b.mu.Unlock()
+	}
+	for _, p := range b.source.Pieces() {
+		at := p.ReadAt.Add(p.backgroundLife())
+		switch {
+		case b.heldBack(p):
+			at = b.failures[p.Name].at.Add(b.failures[p.Name].wait)
+		case p.olderThan(p.backgroundLife()):
+			return &p, due, false
+		case p.Life == 0:
+			continue
+		}
+		if due.IsZero() || at.Before(due) {
+			due = at
+		}
+	}
+	return nil, due, false
+}
+
+func (b *background) heldBack(piece Piece) bool {
+	last := b.failures[piece.Name]
+	return clock.Recent(last.at, last.wait)
+}
+
+func (b *background) renew(ctx context.Context, piece Piece) {
+	r := b.start(ctx, piece)
+	select {
+	case <-r.done:
+	case <-ctx.Done():
+		return
+	}
+	b.worked = true
+	b.restBegan = clock.Now()
+	b.rest = 0
+	if r.took >= largeRead {
+		b.rest = r.took
+	}
+	if r.err == nil {
+		delete(b.failures, piece.Name)
+		return
+	}
+	wait := min(max(2*b.failures[piece.Name].wait, retryTime), Long)
+	cause := fault.From(r.err)
+	if cause.Code == fault.AppNotRunning || cause.Code == fault.PermissionNeeded {
+		// No other piece would fare better, and this one is not at fault.
+		b.rest = retryTime
+		wait = retryTime
+	} else {
+		slog.Info("background work failed", "code", cause.Code, "reason", cause.Reason)
+	}
+	b.failures[piece.Name] = failure{clock.Now(), wait}
+}
+
+func (b *background) releaseMemory() {
+	if b.worked {
+		b.worked = false
+		debug.FreeOSMemory()
+	}
+}

@@ -1,0 +1,159 @@
+package cache
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"kairos/shared/macos/clock"
+	"kairos/shared/macos/osa"
+)
+
+// Source is a worker's knowledge, as the Keeper sees it. Both functions must be quick.
+type Source struct {
+	// Pieces lists what the background is to keep current, the most useful first. It is asked
+	// again after each renewal, which may bring new pieces to light.
+	Pieces func() []Piece
+	// Describe says what is loaded, in counts and without content: "10,000 cards". It is
+	// empty for nothing.
+	Describe func() string
+}
+
+// Keeper renews one worker's pieces. A piece is read by one renewal at a time, which all share.
+type Keeper struct {
+	source Source
+	wake   chan struct{}
+
+	mu       sync.Mutex
+	renewals map[string]*renewal
+	// lastCost is how long each piece's last renewal took.
+	lastCost map[string]time.Duration
+	// calls counts those in hand, and lastCall is when the last one ended.
+	calls    int
+	lastCall time.Time
+	// owed lists what a call went without. The background sees to it first.
+	owed func() []Piece
+}
+
+// NewKeeper touches nothing: see Run.
+func NewKeeper(source Source) *Keeper {
+	return &Keeper{
+		source:   source,
+		wake:     make(chan struct{}, 1),
+		renewals: map[string]*renewal{},
+		lastCost: map[string]time.Duration{},
+	}
+}
+
+// renewal is a read under way. took and err may be read once done is closed.
+type renewal struct {
+	began time.Time
+	cost  time.Duration
+	done  chan struct{}
+	took  time.Duration
+	err   error
+}
+
+// renewalLimit is longer than any call, so that a read that is too slow for one is kept for the next.
+const renewalLimit = 5 * time.Minute
+
+// start begins to renew the piece, or joins the renewal that is under way.
+func (k *Keeper) start(ctx context.Context, piece Piece) *renewal {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if running := k.renewals[piece.Name]; running != nil {
+		return running
+	}
+	r := &renewal{began: clock.Now(), cost: k.costLocked(piece), done: make(chan struct{})}
+	k.renewals[piece.Name] = r
+	own, cancel := context.WithTimeout(osa.Metered(context.WithoutCancel(ctx)), renewalLimit)
+	go func() {
+		defer close(r.done)
+		defer cancel()
+		r.err = guarded(own, piece.Renew)
+		r.took = renewalLimit - osa.Remaining(own)
+		k.mu.Lock()
+		defer k.mu.Unlock()
+		delete(k.renewals, piece.Name)
+		k.lastCost[piece.Name] = r.took
+	}()
+	return r
+}
+
+func guarded(ctx context.Context, renew func(context.Context) error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			slog.Error("panic", "stack", string(debug.Stack()))
+			err = fmt.Errorf("a bug: %v", cause)
+		}
+	}()
+	return renew(ctx)
+}
+
+func (k *Keeper) costLocked(piece Piece) time.Duration {
+	if piece.Cost != 0 {
+		return piece.Cost
+	}
+	return k.lastCost[piece.Name]
+}
+
+// BusyFor is how much longer the reads under way are expected to keep the app busy. A call
+// can use it to leave out a script that it can do without.
+func (k *Keeper) BusyFor() time.Duration {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	var longest time.Duration
+	for _, r := range k.renewals {
+		longest = max(longest, r.cost-clock.Now().Sub(r.began))
+	}
+	return longest
+}
+
+// Calling holds the background back until the returned function is called.
+func (k *Keeper) Calling() (ended func()) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.calls++
+	return func() {
+		k.mu.Lock()
+		k.calls--
+		k.lastCall = clock.Now()
+		k.mu.Unlock()
+		k.Wake()
+	}
+}
+
+// Wake has the background look again at whether there is something to do.
+func (k *Keeper) Wake() {
+	select {
+	case k.wake <- struct{}{}:
+	default:
+	}
+}
+
+// Status is what `kairos status` shows of a worker's knowledge.
+type Status struct {
+	Loaded string `json:"loaded,omitempty"`
+	// Loading says that some of it has not been read yet.
+	Loading bool `json:"loading,omitempty"`
+	// AsOf is when the oldest piece that can change was read.
+	AsOf time.Time `json:"as_of,omitzero"`
+}
+
+// Status does not ask the app.
+func (k *Keeper) Status() Status {
+	status := Status{Loaded: k.source.Describe()}
+	for _, piece := range k.source.Pieces() {
+		switch {
+		case piece.ReadAt.IsZero():
+			status.Loading = true
+		case piece.Life == 0:
+		case status.AsOf.IsZero() || piece.ReadAt.Before(status.AsOf):
+			status.AsOf = piece.ReadAt
+		}
+	}
+	return status
+}
