@@ -48,6 +48,7 @@ func permissions(owner keys.Owner, public string) *server.Permissions {
 	for _, agent := range asks {
 		publish = append(publish, wire.Requests(owner.Name, agent))
 	}
+	publish = append(publish, wire.Request(owner.Name, wire.Front, wire.Wanted))
 	for _, caller := range answers {
 		publish = append(publish, wire.Inbox(caller))
 	}
