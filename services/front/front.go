@@ -136,7 +136,7 @@ func (f *service) serveCall(ctx context.Context, request front.Request) (json.Ra
 	if def.Effect != tool.Reads {
 		return fit(result, c.MaxResultChars), nil
 	}
-	return cut(result, def.Name, args, c.MaxResultChars)
+	return cut(withSearchHint(result, def, args), def.Name, args, c.MaxResultChars)
 }
 
 // prepare checks that the connection may use the tool now, and normalises the arguments.

@@ -16,7 +16,7 @@ import (
 )
 
 type searchArgs struct {
-	Query  string   `json:"query" is:"required"`
+	Query  string   `json:"query" is:"required,search"`
 	Apps   []string `json:"apps" enum:"$apps"`
 	Since  string   `json:"since" help:"Default for events and mail: a year back"`
 	Until  string   `json:"until"`

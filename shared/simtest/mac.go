@@ -38,6 +38,8 @@ type Setup struct {
 	Apps string
 	// Flags are the installer's; without any, it is --write all.
 	Flags []string
+	// Background leaves background work on. Without it, what a test counts is what its calls cost.
+	Background bool
 	// Switches are set before installing.
 	Switches map[string]string
 	Flavour  Flavour
@@ -99,6 +101,9 @@ func Start(tb testing.TB, setup Setup) *Mac {
 	flags := setup.Flags
 	if flags == nil {
 		flags = []string{"--write", "all"}
+	}
+	if !setup.Background {
+		flags = append([]string{"--background", "off"}, flags...)
 	}
 	m.Kairos(append([]string{"install", "--yes", "--apps", cmp.Or(setup.Apps, "all")}, flags...)...)
 	return m
@@ -176,6 +181,12 @@ func (m *Mac) Set(key, value string) {
 	m.must(m.sim("set", m.Dir, key, value))
 }
 
+// Wait lets time pass awake, such as "15m": the agents do what they would do in it.
+func (m *Mac) Wait(span string) {
+	m.Helper()
+	m.must(m.sim("wait", m.Dir, span))
+}
+
 // Add merges files in, as a sync would.
 func (m *Mac) Add(files Files) {
 	m.Helper()
@@ -217,14 +228,16 @@ func (m *Mac) ReadFile(path string) string {
 
 // Stats is the simulator's record since boot.
 type Stats struct {
-	Processes      int `json:"processes"`
-	AppleEvents    int `json:"apple_events"`
-	SimulatedMS    int `json:"simulated_ms"`
-	MailSent       int `json:"mail_sent"`
-	Invitations    int `json:"invitations"`
-	Destroyed      int `json:"destroyed"`
-	AppsOpened     int `json:"apps_opened"`
-	WaitsForPerson int `json:"waits_for_person"`
+	Processes      int            `json:"processes"`
+	AppleEvents    int            `json:"apple_events"`
+	SimulatedMS    int            `json:"simulated_ms"`
+	MailSent       int            `json:"mail_sent"`
+	Invitations    int            `json:"invitations"`
+	Destroyed      int            `json:"destroyed"`
+	AppsOpened     int            `json:"apps_opened"`
+	WaitsForPerson int            `json:"waits_for_person"`
+	BusyMS         map[string]int `json:"busy_ms"`
+	LongestEventMS int            `json:"longest_event_ms"`
 }
 
 // Stats reads the record.
@@ -236,13 +249,17 @@ func (m *Mac) Stats() (stats Stats) {
 	return stats
 }
 
-// Cost is the processes, Apple Events, simulated time and opened apps of some work.
+// Cost is the processes, Apple Events, simulated time, busy time and opened apps of some work.
 func (m *Mac) Cost(work func()) Stats {
 	m.Helper()
 	before := m.Stats()
 	work()
 	after := m.Stats()
+	for app := range after.BusyMS {
+		after.BusyMS[app] -= before.BusyMS[app]
+	}
 	return Stats{
+		BusyMS:    after.BusyMS,
 		Processes: after.Processes - before.Processes, AppleEvents: after.AppleEvents - before.AppleEvents,
 		SimulatedMS: after.SimulatedMS - before.SimulatedMS, AppsOpened: after.AppsOpened - before.AppsOpened,
 	}

@@ -84,6 +84,7 @@ func (d Def) members(raw json.RawMessage) (rawjson.Object, error) {
 	if err != nil || !json.Valid(raw) {
 		return nil, fault.New(fault.InvalidInput, "The arguments are not a JSON object.").WithFix("For example: %s", d.Example)
 	}
+	given = d.withSearchSynonym(given)
 	var valid []string
 	for _, p := range d.Params {
 		valid = append(valid, p.Name)
@@ -98,6 +99,20 @@ func (d Def) members(raw json.RawMessage) (rawjson.Object, error) {
 		}
 	}
 	return given, nil
+}
+
+// withSearchSynonym takes query for search, and search for query, since tools differ in the name.
+func (d Def) withSearchSynonym(given rawjson.Object) rawjson.Object {
+	synonyms := map[string]string{"query": "search", "search": "query"}
+	declares := func(name string) bool {
+		return slices.ContainsFunc(d.Params, func(p Param) bool { return p.Name == name })
+	}
+	for i, field := range given {
+		if synonym := synonyms[field.Name]; declares(synonym) && !declares(field.Name) {
+			given[i].Name = synonym
+		}
+	}
+	return given
 }
 
 func isNull(value json.RawMessage) bool { return string(value) == "null" }

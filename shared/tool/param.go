@@ -32,7 +32,8 @@ const (
 //
 // The words of is: required; text (to be written as it is: not trimmed, and "" counts);
 // match (like text, but only compared, so "null" is fine); clamped (a number is moved into
-// its bounds instead of refused); nullclears (null adds the name to the argument clear).
+// its bounds instead of refused); nullclears (null adds the name to the argument clear); search
+// (read by search.Parse, with the operators that the tag operators:"from:,is:unread" adds).
 type Param struct {
 	Name       string          `json:"name"`
 	Type       Type            `json:"type"`
@@ -46,6 +47,8 @@ type Param struct {
 	Match      bool            `json:"match,omitempty"`
 	Clamped    bool            `json:"clamped,omitempty"`
 	NullClears bool            `json:"null_clears,omitempty"`
+	Search     bool            `json:"search,omitempty"`
+	Operators  []string        `json:"operators,omitempty"`
 	// Item is the schema of the items of a list of objects.
 	Item json.RawMessage `json:"item,omitempty"`
 }
@@ -71,7 +74,10 @@ func paramOf(field reflect.StructField) Param {
 	if enum := field.Tag.Get("enum"); enum != "" {
 		p.Enum = strings.Split(strings.ReplaceAll(enum, "$apps", strings.Join(access.Apps, ",")), ",")
 	}
-	flags := map[string]*bool{"required": &p.Required, "text": &p.Text, "match": &p.Match, "clamped": &p.Clamped, "nullclears": &p.NullClears}
+	if operators := field.Tag.Get("operators"); operators != "" {
+		p.Operators = strings.Split(operators, ",")
+	}
+	flags := map[string]*bool{"required": &p.Required, "text": &p.Text, "match": &p.Match, "clamped": &p.Clamped, "nullclears": &p.NullClears, "search": &p.Search}
 	for word := range strings.FieldsFuncSeq(field.Tag.Get("is"), func(r rune) bool { return r == ',' }) {
 		*flags[word] = true
 	}

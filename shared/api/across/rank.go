@@ -11,6 +11,7 @@ import (
 	"kairos/shared/dates"
 	"kairos/shared/text/fold"
 	"kairos/shared/text/safetext"
+	"kairos/shared/text/search"
 	"kairos/shared/tool"
 )
 
@@ -64,7 +65,7 @@ func (q SearchQuestion) Rank(candidates []Candidate, now time.Time) SearchAnswer
 		Match
 		show func() Shown
 	}
-	words := fold.NewQuery(q.Query)
+	words := search.Parse(q.Query).Words()
 	all := make([]ranked, len(candidates))
 	for i, candidate := range candidates {
 		score := titleScore(words, candidate.Title) + nearness(candidate.When, now)

@@ -24,3 +24,8 @@ type Paging struct {
 type Shortened struct {
 	Shortened bool `json:"shortened"`
 }
+
+// Noted is what the front adds to a search that found nothing, if it can tell a likely cause.
+type Noted struct {
+	Note string `json:"note,omitempty"`
+}

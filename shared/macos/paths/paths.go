@@ -40,6 +40,14 @@ func (h Home) Logs(name ...string) string {
 	return h.Join("Library/Logs/Kairos", filepath.Join(name...))
 }
 
+// Caches names a file in the folder of what can be read again, or that folder itself.
+func (h Home) Caches(name ...string) string {
+	return h.Join("Library/Caches/Kairos", filepath.Join(name...))
+}
+
+// Index is an app's index on disk.
+func (h Home) Index(app string) string { return h.Caches(app + ".db") }
+
 // Bundle is the app that owns the macOS permissions.
 func (h Home) Bundle() string { return h.Join("Applications/Kairos.app") }
 

@@ -22,7 +22,8 @@ type AgentState struct {
 	Answers bool   `json:"answers"`
 	Version string `json:"version,omitempty"`
 	// LastStatus is that of its last exit; a negative one is a signal.
-	LastStatus int `json:"last_status,omitempty"`
+	LastStatus int               `json:"last_status,omitempty"`
+	Knowledge  *health.Knowledge `json:"knowledge,omitempty"`
 
 	checks []health.Check
 }
@@ -31,7 +32,7 @@ type AgentState struct {
 func AgentStates(ctx context.Context, c *client.Client, agents []launchd.Agent, checks bool) ([]AgentState, error) {
 	loaded, err := launchd.Loaded(ctx)
 	// Without the front no agent answers, which the states then show.
-	reports, _ := client.Ask(ctx, c, front.Status, front.StatusRequest{Agents: launchd.Names(agents), Checks: checks})
+	reports, _ := client.Ask(ctx, c, front.Status, front.StatusRequest{Agents: launchd.Names(agents), Checks: checks, Knowledge: !checks})
 	states := make([]AgentState, len(agents))
 	for i, agent := range agents {
 		job, known := loaded[agent.Job()]
@@ -40,6 +41,7 @@ func AgentStates(ctx context.Context, c *client.Client, agents []launchd.Agent, 
 		if at >= 0 && reports[at].Presence != nil {
 			states[i].Answers = true
 			states[i].Version = reports[at].Presence.Version
+			states[i].Knowledge = reports[at].Knowledge
 			states[i].checks = reports[at].Checks
 		}
 	}

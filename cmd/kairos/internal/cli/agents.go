@@ -80,6 +80,7 @@ func (c statusCmd) Run(s session) error {
 			rows = append(rows, []string{state.Agent, stateWord(state), strings.TrimPrefix(strconv.Itoa(state.PID), "0"), state.Version})
 		}
 		printTable(rows)
+		printKnowledge(states)
 		if paused {
 			fmt.Println("Kairos is paused. `kairos resume` ends that.")
 		}

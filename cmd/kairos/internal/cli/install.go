@@ -12,14 +12,16 @@ import (
 )
 
 type installCmd struct {
-	Write    *string `placeholder:"LIST" help:"The apps that may be changed: ${writable_apps}, all or none."`
-	Apps     string  `placeholder:"LIST" help:"The apps to switch on: ${apps} or all."`
-	Confirm  string  `placeholder:"on|off|dialog" help:"Preview changes first, act at once, or ask in a macOS dialog."`
-	MusicLog string  `placeholder:"on|off" help:"Keep a listening history."`
-	Config   string  `placeholder:"FILE" type:"path" help:"Claude's configuration, if it is not in its usual place."`
-	Sign     string  `placeholder:"IDENTITY" help:"Sign with this certificate, so that permissions survive upgrades."`
-	DryRun   bool    `help:"Say what would be done, and change nothing."`
-	Yes      bool    `short:"y" help:"Ask nothing: earlier answers stand, and the rest is read only."`
+	Write      *string `placeholder:"LIST" help:"The apps that may be changed: ${writable_apps}, all or none."`
+	Apps       string  `placeholder:"LIST" help:"The apps to switch on: ${apps} or all."`
+	Confirm    string  `placeholder:"on|off|dialog" help:"Preview changes first, act at once, or ask in a macOS dialog."`
+	MusicLog   string  `placeholder:"on|off" help:"Keep a listening history."`
+	Background string  `placeholder:"on|off" help:"Keep answers ready while a client is in use."`
+	Index      string  `placeholder:"memory|disk" help:"Where the index of Mail and Notes is kept."`
+	Config     string  `placeholder:"FILE" type:"path" help:"Claude's configuration, if it is not in its usual place."`
+	Sign       string  `placeholder:"IDENTITY" help:"Sign with this certificate, so that permissions survive upgrades."`
+	DryRun     bool    `help:"Say what would be done, and change nothing."`
+	Yes        bool    `short:"y" help:"Ask nothing: earlier answers stand, and the rest is read only."`
 }
 
 func (installCmd) Help() string {
@@ -38,6 +40,8 @@ func (c installCmd) Run(s session) error {
 		return err
 	}
 	options := install.Options{Apps: c.Apps, Confirm: c.Confirm, MusicLog: c.MusicLog, Config: c.Config, Sign: c.Sign, DryRun: c.DryRun}
+	options.Background = c.Background
+	options.Index = c.Index
 	if c.Write != nil {
 		options.Write = "none," + *c.Write // an empty list means none, not "as before"
 	}

@@ -51,6 +51,10 @@ func (in *installer) chooseSettings() (err error) {
 		return badFlag("--music-log", "must be on or off")
 	}
 
+	if err := in.applyIndexFlags(); err != nil {
+		return err
+	}
+
 	// Someone who changes a setting by flag is not asked about the others again.
 	changesByFlag := !first && in.Options != (Options{DryRun: in.DryRun})
 	if !in.person.Here() || changesByFlag {
@@ -67,7 +71,10 @@ func (in *installer) chooseSettings() (err error) {
 		fmt.Println("Music keeps only total play counts. Kairos can note them every hour, on this Mac, to build a listening history.")
 		s.MusicLog, err = in.person.YesNo("Keep the play log?", s.MusicLog)
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return in.askAboutIndex()
 }
 
 func badFlag(flag string, problem any) error {

@@ -23,6 +23,7 @@ import (
 // Options are the installer's flags. An empty one keeps the earlier answer.
 type Options struct {
 	Write, Apps, Confirm, MusicLog, Config, Sign string
+	Background, Index                            string
 	DryRun                                       bool
 }
 
@@ -66,6 +67,9 @@ func Run(ctx context.Context, home paths.Home, source string, options Options, p
 		fmt.Printf("Kairos %s is installed and current.\n", version.Number)
 	}
 	if err := runSteps(ctx, home, steps); err != nil {
+		return err
+	}
+	if err := in.removeUnwantedIndexes(); err != nil {
 		return err
 	}
 	in.finish(ctx, len(steps) > 0)

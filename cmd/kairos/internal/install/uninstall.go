@@ -38,6 +38,7 @@ func Uninstall(ctx context.Context, home paths.Home, purge bool) error {
 	fresh, former := temporaryBundles(home)
 	left = errors.Join(left, os.RemoveAll(home.Bundle()), os.RemoveAll(fresh), os.RemoveAll(former))
 	fmt.Println("Removed Kairos.app, its permissions and the command.")
+	left = errors.Join(left, os.RemoveAll(home.Caches()))
 	if purge {
 		left = errors.Join(left, os.RemoveAll(home.Data()), os.RemoveAll(home.Logs()))
 		fmt.Println("Deleted the settings, the journal, the play log, note backups and logs. Saved attachments stay.")
