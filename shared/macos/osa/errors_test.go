@@ -70,7 +70,7 @@ func TestScriptErrors(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			ctx := fakeOsascript(t, c.shell)
-			_, err := writeScript.Run(ctx, osa.NewApp("Notes"), struct{}{})
+			_, err := writeScript.Run(ctx, osa.NewApp("Notes", "com.apple.Notes"), struct{}{})
 			if !fault.Is(err, c.code) || !strings.Contains(err.Error(), c.message) {
 				t.Fatalf("got %#v, want %s with %q", err, c.code, c.message)
 			}
@@ -87,13 +87,13 @@ func TestScriptErrors(t *testing.T) {
 func TestWhatFollowsFromAnError(t *testing.T) {
 	t.Run("a failed read has written nothing", func(t *testing.T) {
 		ctx := fakeOsascript(t, "exit 3")
-		_, err := readScript.Run(ctx, osa.NewApp("Notes"), struct{}{})
+		_, err := readScript.Run(ctx, osa.NewApp("Notes", "com.apple.Notes"), struct{}{})
 		if err == nil || osa.WriteStarted(ctx) {
 			t.Errorf("got %v, and WriteStarted is %v", err, osa.WriteStarted(ctx))
 		}
 	})
 	t.Run("a refusal does not clear an earlier write of the call", func(t *testing.T) {
-		app := osa.NewApp("Notes")
+		app := osa.NewApp("Notes", "com.apple.Notes")
 		ctx := fakeOsascript(t, `echo '{"result":"saved"}'`)
 		if got, err := writeScript.Run(ctx, app, struct{}{}); got != "saved" {
 			t.Fatalf("got %q, %v", got, err)
@@ -105,7 +105,7 @@ func TestWhatFollowsFromAnError(t *testing.T) {
 		}
 	})
 	t.Run("after a timeout the app is left alone", func(t *testing.T) {
-		app := osa.NewApp("Notes")
+		app := osa.NewApp("Notes", "com.apple.Notes")
 		ctx := fakeOsascript(t, throws("-1712", ""))
 		_, _ = readScript.Run(ctx, app, struct{}{})
 		_, err := writeScript.Run(ctx, app, struct{}{})
@@ -116,13 +116,13 @@ func TestWhatFollowsFromAnError(t *testing.T) {
 	t.Run("a write with too little time is not started", func(t *testing.T) {
 		ctx, cancel := context.WithTimeout(fakeOsascript(t, `echo '{"result":"saved"}'`), 100*time.Millisecond)
 		defer cancel()
-		_, err := writeScript.Run(ctx, osa.NewApp("Notes"), struct{}{})
+		_, err := writeScript.Run(ctx, osa.NewApp("Notes", "com.apple.Notes"), struct{}{})
 		if !fault.Is(err, fault.Timeout) || osa.WriteStarted(ctx) {
 			t.Errorf("got %v, and WriteStarted is %v", err, osa.WriteStarted(ctx))
 		}
 	})
 	t.Run("the app's own words stay out of the logs", func(t *testing.T) {
-		_, err := readScript.Run(fakeOsascript(t, throws("-10000", "Secret title")), osa.NewApp("Notes"), struct{}{})
+		_, err := readScript.Run(fakeOsascript(t, throws("-10000", "Secret title")), osa.NewApp("Notes", "com.apple.Notes"), struct{}{})
 		reason := fault.From(err).Reason
 		if strings.Contains(reason, "Secret") || !strings.Contains(reason, "-10000") {
 			t.Errorf("the reason is %q", reason)
@@ -130,7 +130,7 @@ func TestWhatFollowsFromAnError(t *testing.T) {
 	})
 	t.Run("a missing prompt is told from a denial", func(t *testing.T) {
 		for number, want := range map[string]bool{"-1744": true, "-1743": false} {
-			_, err := readScript.Run(fakeOsascript(t, throws(number, "")), osa.NewApp("Notes"), struct{}{})
+			_, err := readScript.Run(fakeOsascript(t, throws(number, "")), osa.NewApp("Notes", "com.apple.Notes"), struct{}{})
 			if osa.NotAsked(err) != want {
 				t.Errorf("NotAsked of %s is %v", number, !want)
 			}
