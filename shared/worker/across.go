@@ -13,9 +13,10 @@ import (
 // Across holds a service's answers to the cross-app tools. One that is nil is not asked for.
 // Each must keep to the call's rights, as a tool does.
 type Across struct {
-	Day    func(context.Context, Call, across.DayQuestion) (across.DayAnswer, error)
-	Search func(context.Context, Call, across.SearchQuestion) (across.SearchAnswer, error)
-	Person func(context.Context, Call, across.Person) (across.PersonAnswer, error)
+	Day     func(context.Context, Call, across.DayQuestion) (across.DayAnswer, error)
+	Search  func(context.Context, Call, across.SearchQuestion) (across.SearchAnswer, error)
+	Person  func(context.Context, Call, across.Person) (across.PersonAnswer, error)
+	Changes func(context.Context, Call, across.ChangesQuestion) (across.ChangesAnswer, error)
 	// Identify finds someone's card, and Meeting an event by its id. One app answers each.
 	Identify func(context.Context, Call, across.Party) (across.IdentifyAnswer, error)
 	Meeting  func(context.Context, Call, string) (across.MeetingAnswer, error)
@@ -29,11 +30,12 @@ type Question[Q any] struct {
 
 // The operations behind Across.
 const (
-	OpDay      wire.Op[Question[across.DayQuestion], across.DayAnswer]       = "day"
-	OpSearch   wire.Op[Question[across.SearchQuestion], across.SearchAnswer] = "search"
-	OpPerson   wire.Op[Question[across.Person], across.PersonAnswer]         = "person"
-	OpIdentify wire.Op[Question[across.Party], across.IdentifyAnswer]        = "identify"
-	OpMeeting  wire.Op[Question[string], across.MeetingAnswer]               = "meeting"
+	OpDay      wire.Op[Question[across.DayQuestion], across.DayAnswer]         = "day"
+	OpSearch   wire.Op[Question[across.SearchQuestion], across.SearchAnswer]   = "search"
+	OpPerson   wire.Op[Question[across.Person], across.PersonAnswer]           = "person"
+	OpChanges  wire.Op[Question[across.ChangesQuestion], across.ChangesAnswer] = "changes"
+	OpIdentify wire.Op[Question[across.Party], across.IdentifyAnswer]          = "identify"
+	OpMeeting  wire.Op[Question[string], across.MeetingAnswer]                 = "meeting"
 )
 
 // answerer is one question that a service answers.
@@ -47,6 +49,7 @@ func (a Across) answerers() []answerer {
 	all = addAnswerer(all, OpDay, a.Day)
 	all = addAnswerer(all, OpSearch, a.Search)
 	all = addAnswerer(all, OpPerson, a.Person)
+	all = addAnswerer(all, OpChanges, a.Changes)
 	all = addAnswerer(all, OpIdentify, a.Identify)
 	all = addAnswerer(all, OpMeeting, a.Meeting)
 	return all
