@@ -72,7 +72,7 @@ func TestNoScriptCanRunCodeOrReachTheNetwork(t *testing.T) {
 
 // layers orders the groups of shared/, as docs/architecture.md shows them, the lowest first.
 var layers = [][]string{
-	{"text", "fault", "version"},
+	{"text", "fault", "turn", "version"},
 	{"macos", "dates"},
 	{"policy", "storage", "simtest"},
 	{"tool"},

@@ -66,7 +66,7 @@ func TestTheSelfTestOnAnAwkwardMac(t *testing.T) {
 	mac.Client().Call("reminders_create", simtest.Args{"title": "Water the plants"})
 	report := runSelfTest(t, mac)
 	t.Run("it uses another account, and tells the crash's signal and the click", func(t *testing.T) {
-		wantText(t, report.String(), "; 0 failed;", "so another is used", "signal 11", "Allow was clicked")
+		wantText(t, report.String(), "; 0 failed;", "so another is used", "crashed with signal 9", "Allow was clicked")
 	})
 	t.Run("the user's change is still the newest", func(t *testing.T) {
 		activity := mac.Kairos("activity")

@@ -10,8 +10,8 @@ import (
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/eventkit"
-	"kairos/shared/text/fold"
 	"kairos/shared/text/safetext"
+	"kairos/shared/text/search"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -27,9 +27,31 @@ func (s service) eventsIn(ctx context.Context, call worker.Call, span dates.Rang
 	q := around(span)
 	q.Prefilter = filter
 	v, asOf, err := s.list(ctx, call, viewpoint{call.Now.Location(), call.Now}, q)
+	v.keepWithin(span)
+	return v, across.Coverage{AsOf: asOf, Incomplete: v.gaps(v.events)}, err
+}
+
+// searched is eventsIn for a search over a long time. In a large store that comes from memory.
+func (s service) searched(ctx context.Context, call worker.Call, span dates.Range, filter *eventkit.Prefilter) (view, across.Coverage, error) {
+	if !s.watch.IsLarge() {
+		return s.eventsIn(ctx, call, span, filter)
+	}
+	held, behind, err := s.watch.Current(ctx)
+	if err != nil || span.Since.Before(held.Window.Since) || span.Until.After(held.Window.Until) {
+		return s.eventsIn(ctx, call, span, filter)
+	}
+	all := fetched{Calendars: held.Calendars, Events: make([]event, len(held.Items))}
+	for i, one := range held.Items {
+		all.Events[i] = one.Item
+	}
+	v := s.viewOf(ctx, call, viewpoint{call.Now.Location(), call.Now}, all)
+	v.keepWithin(span)
+	return v, across.Coverage{AsOf: dates.Time(held.ReadAt), Incomplete: append(v.gaps(v.events), behind...)}, nil
+}
+
+func (v *view) keepWithin(span dates.Range) {
 	v.events = slices.DeleteFunc(v.events, func(e event) bool { return !v.overlaps(e.When, span) })
 	v.sort(v.events)
-	return v, across.Coverage{AsOf: asOf, Incomplete: v.gaps(v.events)}, err
 }
 
 // brief leaves out what calendar_read can add.
@@ -104,8 +126,8 @@ func (v view) clash(earlier, later event) result.DayClash {
 }
 
 func (s service) search(ctx context.Context, call worker.Call, question across.SearchQuestion) (across.SearchAnswer, error) {
-	words := fold.NewQuery(question.Query)
-	v, coverage, err := s.eventsIn(ctx, call, question.Window, eventkit.PrefilterFor(words))
+	words := search.Parse(question.Query)
+	v, coverage, err := s.searched(ctx, call, question.Window, eventkit.PrefilterFor(words))
 	if err != nil {
 		return across.SearchAnswer{}, err
 	}
@@ -149,7 +171,7 @@ func (p viewpoint) oncePerSeries(events []event) (kept []event) {
 // meetingsWith finds the last and the next meeting with someone.
 func (s service) meetingsWith(ctx context.Context, call worker.Call, who across.Person) (across.PersonAnswer, error) {
 	filter := eventkit.PrefilterForNames(append([]string{who.Name}, who.Addresses...)...)
-	v, coverage, err := s.eventsIn(ctx, call, across.PersonWindow(call.Now), filter)
+	v, coverage, err := s.searched(ctx, call, across.PersonWindow(call.Now), filter)
 	if err != nil {
 		return across.PersonAnswer{}, err
 	}

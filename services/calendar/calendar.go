@@ -17,11 +17,15 @@ import (
 type service struct {
 	store  eventkit.Store
 	memory *eventkit.Memory[query, fetched]
+	watch  *eventkit.Watch[event]
 }
 
 // New describes the worker.
 func New() worker.Service {
-	s := service{eventkit.Events(), &eventkit.Memory[query, fetched]{}}
+	s := service{store: eventkit.Events(), memory: &eventkit.Memory[query, fetched]{}}
+	s.watch = eventkit.NewWatch(s.store, "event", watchScript, func(ctx context.Context, before, after reading, found []difference) ([]difference, error) {
+		return refine(ctx, s.store.App, before, after, found)
+	})
 	trials := probe.Trials{App: "calendar", Script: "eventkit", Queue: s.store.App}
 	return worker.Service{
 		Name: "calendar", App: "calendar",
@@ -33,7 +37,8 @@ func New() worker.Service {
 		},
 		Tools:       []worker.Tool{s.calendarsTool(), s.readTool(), s.freeTool(), s.createTool(), s.updateTool(), s.deleteTool(), s.manageTool(), trials.Tool()},
 		Operations:  []worker.Operator{s.writeEvent(), s.store.Manage(), trials.Operation()},
-		Across:      worker.Across{Day: s.day, Search: s.search, Person: s.meetingsWith, Meeting: s.meeting},
+		Across:      worker.Across{Day: s.day, Search: s.search, Person: s.meetingsWith, Meeting: s.meeting, Changes: s.changes},
+		Keeper:      s.watch.Keeper,
 		Collections: s.store.Collections, Check: s.store.Check, Permit: s.store.Permit, Start: s.store.ServeSelfTest,
 	}
 }

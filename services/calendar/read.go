@@ -9,7 +9,7 @@ import (
 	"kairos/shared/dates"
 	"kairos/shared/eventkit"
 	"kairos/shared/fault"
-	"kairos/shared/text/fold"
+	"kairos/shared/text/search"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -19,7 +19,7 @@ type readArgs struct {
 	Since    string `json:"since" help:"Default: today"`
 	Until    string `json:"until" help:"Inclusive. Default: a week on"`
 	Calendar string `json:"calendar" help:"Name, path or id"`
-	Search   string `json:"search" help:"Words in title, location, notes or people; only within the range"`
+	Search   string `json:"search" is:"search" help:"Words in title, location, notes or people; only within the range"`
 	ID       string `json:"id" help:"One event, in full"`
 	TimeZone string `json:"time_zone" help:"IANA name"`
 	Limit    int    `json:"limit" default:"300" max:"5000"`
@@ -57,7 +57,7 @@ func (s service) read(ctx context.Context, call worker.Call, args readArgs) (res
 	if err != nil {
 		return result.Events{}, err
 	}
-	words := fold.NewQuery(args.Search)
+	words := search.Parse(args.Search)
 	q := around(span)
 	q.Prefilter = eventkit.PrefilterFor(words)
 	v, asOf, err := s.list(ctx, call, p, q)

@@ -62,15 +62,21 @@ func (c card) emailAddresses() (all []string) {
 }
 
 func (s service) identify(ctx context.Context, call worker.Call, party across.Party) (across.IdentifyAnswer, error) {
-	all, asOf, err := s.visible(ctx, call)
-	if err != nil {
-		return across.IdentifyAnswer{}, err
-	}
+	var all addressBook
 	var people []card
+	var asOf time.Time
+	var err error
 	if party.Address != "" {
+		// Many who are invited have no card, so finding none is no reason to wait for Contacts.
+		all, asOf, err = s.visible(ctx, call)
 		people = all.withAddress(party.Address)
 	} else {
-		people = closestByName(joined(all.matching(party.Name)), party.Name)
+		all, people, asOf, err = s.lookUp(ctx, call, func(book addressBook) []card {
+			return closestByName(joined(book.matching(party.Name)), party.Name)
+		})
+	}
+	if err != nil {
+		return across.IdentifyAnswer{}, err
 	}
 	if len(people) > 1 {
 		return across.IdentifyAnswer{}, ambiguous(party.Name, people)

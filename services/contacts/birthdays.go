@@ -21,7 +21,7 @@ type birthdaysArgs struct {
 
 func (s service) birthdaysTool() worker.Tool {
 	return worker.Read(tool.Def{
-		Name: "contacts_birthdays", Title: "Coming birthdays", Example: `{"days":14}`,
+		Name: "contacts_birthdays", Title: "Coming birthdays", FromMemory: true, Example: `{"days":14}`,
 		Description: "Birthdays from today on, soonest first. turning is absent when the year is unknown.",
 	}, s.birthdays)
 }

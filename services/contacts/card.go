@@ -10,6 +10,7 @@ import (
 	"kairos/shared/policy/access"
 	"kairos/shared/text/fold"
 	"kairos/shared/text/lazy"
+	"kairos/shared/tool"
 )
 
 // columns is the script's result: each list has a row for each card.
@@ -17,12 +18,19 @@ type columns struct {
 	IDs, Name, Nickname, Organization, JobTitle, Department, Note []string
 	Birthdays                                                     []*[3]int
 	Phones, Emails, URLs, RelatedNames, Addresses                 labelledColumn
-	Groups                                                        []struct {
+	// Stamps are the times of the last changes, in milliseconds, or 0 where unknown.
+	Stamps []int64
+	// Failed names the columns that lack rows.
+	Failed []string
+}
+
+// groupList is the script's list of groups.
+type groupList struct {
+	List []struct {
 		ID, Name string
 		Members  []string
 	}
-	// Failed names the columns that lack rows.
-	Failed []string
+	Failed bool
 }
 
 type labelledColumn struct{ Labels, Values [][]string }
@@ -32,12 +40,15 @@ type addressBook struct {
 	cards  []card
 	groups []access.Collection
 	failed []string
+	// behind says why it may be out of date, or holds only some cards.
+	behind []tool.Gap
 }
 
 // card is a contact, with what rights and searches need of it.
 type card struct {
 	result.Contact
 	groups []access.Collection
+	stamp  int64
 	// These are folded once, for searching.
 	name, text string
 	numbers    []string
@@ -47,7 +58,7 @@ type card struct {
 const lastUnknownYear = 1700
 
 func (c columns) aligned() bool {
-	lengths := []int{len(c.Name), len(c.Nickname), len(c.Organization), len(c.JobTitle), len(c.Department), len(c.Note), len(c.Birthdays)}
+	lengths := []int{len(c.Name), len(c.Nickname), len(c.Organization), len(c.JobTitle), len(c.Department), len(c.Note), len(c.Birthdays), len(c.Stamps)}
 	for _, column := range []labelledColumn{c.Phones, c.Emails, c.URLs, c.RelatedNames, c.Addresses} {
 		lengths = append(lengths, len(column.Values))
 		if !slices.EqualFunc(column.Labels, column.Values, func(labels, values []string) bool { return len(labels) == len(values) }) {
@@ -57,29 +68,41 @@ func (c columns) aligned() bool {
 	return !slices.ContainsFunc(lengths, func(n int) bool { return n != len(c.IDs) })
 }
 
-func (c columns) parse() (addressBook, error) {
+func (c columns) cards() ([]card, error) {
 	if !c.aligned() {
-		return addressBook{}, fault.New(fault.Conflict, "Contacts changed while it was read.").WithFix("Try again when it has finished syncing.")
+		return nil, errChanged
 	}
-	all := addressBook{failed: c.Failed}
+	var cards []card
+	for row, id := range c.IDs {
+		if id != "" {
+			cards = append(cards, c.card(row))
+		}
+	}
+	return cards, nil
+}
+
+var errChanged = fault.New(fault.Conflict, "Contacts changed while it was read.").WithFix("Try again when it has finished syncing.")
+
+// bookOf sorts the cards, which it takes over, and puts them into their groups.
+func bookOf(cards []card, groups groupList, failed []string) addressBook {
+	book := addressBook{cards: cards}
+	book.failed = slices.DeleteFunc(slices.Clone(failed), func(column string) bool { return column == "groups" || column == "stamps" })
+	if groups.Failed {
+		book.failed = append(book.failed, "groups")
+	}
 	groupsOf := map[string][]access.Collection{}
-	for _, g := range c.Groups {
+	for _, g := range groups.List {
 		group := access.Collection{ID: g.ID, Name: g.Name, Path: g.Name}
-		all.groups = append(all.groups, group)
+		book.groups = append(book.groups, group)
 		for _, id := range g.Members {
 			groupsOf[id] = append(groupsOf[id], group)
 		}
 	}
-	for row, id := range c.IDs {
-		if id == "" {
-			continue
-		}
-		one := c.card(row)
-		one.groups = groupsOf[id]
-		all.cards = append(all.cards, one)
+	for i := range cards {
+		cards[i].groups = groupsOf[cards[i].ID]
 	}
-	slices.SortFunc(all.cards, func(a, b card) int { return cmp.Or(cmp.Compare(a.name, b.name), cmp.Compare(a.ID, b.ID)) })
-	return all, nil
+	slices.SortFunc(cards, func(a, b card) int { return cmp.Or(cmp.Compare(a.name, b.name), cmp.Compare(a.ID, b.ID)) })
+	return book
 }
 
 func (c columns) card(row int) card {
@@ -94,7 +117,7 @@ func (c columns) card(row int) card {
 	}
 	searched := []string{contact.Name, contact.Nickname, contact.Organization, contact.JobTitle, contact.Department}
 	searched = slices.Concat(searched, c.Emails.Values[row], c.Addresses.Values[row])
-	one := card{Contact: contact, name: fold.Name(contact.Name), text: fold.Text(strings.Join(searched, "\n"))}
+	one := card{Contact: contact, stamp: c.Stamps[row], name: fold.Name(contact.Name), text: fold.Text(strings.Join(searched, "\n"))}
 	for _, phone := range contact.Phones {
 		one.numbers = append(one.numbers, digits(phone.Number))
 	}

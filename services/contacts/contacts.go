@@ -3,11 +3,11 @@ package contacts
 
 import (
 	"context"
-	"embed"
 	"slices"
 	"time"
 
 	"kairos/shared/api/health"
+	"kairos/shared/macos/clock"
 	"kairos/shared/macos/osa"
 	"kairos/shared/policy/access"
 	"kairos/shared/storage/cache"
@@ -17,61 +17,45 @@ import (
 
 const app = "contacts"
 
-//go:embed scripts/*.js
-var scripts embed.FS
-
-type cardsInput struct {
-	// Probe only tries the permission. Open allows opening Contacts for the while.
-	Probe bool `json:"probe"`
-	Open  bool `json:"open"`
-}
-
-var cardsScript = osa.Read[cardsInput, columns]("cards", osa.Columns, osa.From(&scripts, "cards"))
-
 type service struct {
 	contacts *osa.App
-	cached   *cache.Value[addressBook]
+	memory   *memory
 }
 
 // New describes the worker.
 func New() worker.Service {
-	s := service{osa.NewOpenableApp("Contacts", "com.apple.AddressBook"), cache.New[addressBook](5 * time.Minute)}
+	contacts := osa.NewOpenableApp("Contacts", "com.apple.AddressBook")
+	s := service{contacts, newMemory(contacts)}
 	try := func(ctx context.Context, open bool) error {
-		_, err := cardsScript.Run(ctx, s.contacts, cardsInput{Probe: true, Open: open})
+		_, err := cardsScript.Run(ctx, s.contacts, question{Want: "permission", Open: open})
 		return err
 	}
 	return worker.Service{
 		Name: app, App: app,
-		Limits: []string{"Contacts is read only: a deleted or overwritten card has no trash to come back from.", "Cards are kept in memory for five minutes."},
+		Limits: []string{
+			"Contacts is read only: a deleted or overwritten card has no trash to come back from.",
+			"Cards come from memory, as of as_of. While Contacts is closed they are renewed after the call; fresh: true waits for that.",
+		},
 		Tools:  []worker.Tool{s.searchTool(), s.birthdaysTool()},
 		Across: worker.Across{Day: s.day, Search: s.searchAcross, Identify: s.identify},
+		Keeper: s.memory.keeper,
 		Start:  probe.Serve(app, s.contacts),
 		Permit: func(ctx context.Context) error { return try(ctx, true) },
 		Check: func(ctx context.Context) []health.Check {
 			return []health.Check{health.Of(app, "permission", "Kairos may control Contacts.", try(ctx, false))}
 		},
 		Collections: func(ctx context.Context) ([]access.Collection, error) {
-			s.cached.Forget() // a group that was just made must be grantable
-			all, _, err := s.load(ctx)
+			// A group that was just made must be grantable.
+			all, _, err := s.memory.current(cache.With(ctx, cache.Demands{Fresh: true}))
 			return all.groups, err
 		},
 	}
 }
 
-func (s service) load(ctx context.Context) (addressBook, time.Time, error) {
-	return s.cached.Get(ctx, func() (addressBook, error) {
-		read, err := cardsScript.Run(ctx, s.contacts, cardsInput{Open: true})
-		if err != nil {
-			return addressBook{}, err
-		}
-		return read.parse()
-	})
-}
-
 // visible is the one place where a connection's scope is applied. A card exists for it if
 // one of its groups is granted and none is revoked.
 func (s service) visible(ctx context.Context, call worker.Call) (addressBook, time.Time, error) {
-	all, asOf, err := s.load(ctx)
+	all, asOf, err := s.memory.current(ctx)
 	asOf = asOf.In(call.Now.Location())
 	if call.Rights.SeesAll(app) {
 		return all, asOf, err
@@ -82,7 +66,7 @@ func (s service) visible(ctx context.Context, call worker.Call) (addressBook, ti
 	hidden := func(group access.Collection) bool { return !call.Rights.Sees(app, group) }
 	revoked := func(group access.Collection) bool { return call.Rights.Revoked(app, access.Read, group) }
 	ungrouped := !hidden(access.Collection{ID: "no group"})
-	seen := addressBook{groups: slices.DeleteFunc(slices.Clone(all.groups), hidden), failed: all.failed}
+	seen := addressBook{groups: slices.DeleteFunc(slices.Clone(all.groups), hidden), failed: all.failed, behind: all.behind}
 	for _, c := range all.cards {
 		groups := slices.DeleteFunc(slices.Clone(c.groups), hidden)
 		if (len(groups) > 0 || ungrouped) && !slices.ContainsFunc(c.groups, revoked) {
@@ -91,4 +75,16 @@ func (s service) visible(ctx context.Context, call worker.Call) (addressBook, ti
 		}
 	}
 	return seen, asOf, err
+}
+
+// lookUp is visible for a call that seeks certain cards. If a book that is behind has none of
+// them, the call waits for a newer one: the card may have just been added.
+func (s service) lookUp(ctx context.Context, call worker.Call, find func(addressBook) []card) (addressBook, []card, time.Time, error) {
+	all, asOf, err := s.visible(ctx, call)
+	found := find(all)
+	if err != nil || len(found) > 0 || clock.Recent(asOf, cache.Usual) {
+		return all, found, asOf, err
+	}
+	all, asOf, err = s.visible(cache.With(ctx, cache.Demands{}), call)
+	return all, find(all), asOf, err
 }

@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"kairos/shared/fault"
 	"kairos/shared/simtest"
@@ -25,6 +24,7 @@ func TestSearchAndScope(t *testing.T) {
 	mac.Set("contacts.shift", "once")
 	for query, name := range map[string]string{
 		"030 123456": "Jürgen Weiß", "004930123456": "Jürgen Weiß", "(555) 0100": "Jürgen Weiß", "+49 171 2345678": "Ines Carvalho", "Carvalho, Ines": "Ines Carvalho", "94103-1234": "Amara Okafor", "cafe harbour": "Amara Okafor", "+44 20 7946 0000": "",
+		`"harbour cafe"`: "Amara Okafor", `"cafe harbour"`: "", "ines OR amara": "Amara Okafor|Ines Carvalho", "amara -harbour": "", `"Carvalho, Ines"`: "Ines Carvalho",
 	} {
 		claude.Call("contacts_search", args{"query": query}).Want("contacts.*.name", name)
 	}
@@ -48,7 +48,7 @@ func TestSearchAndScope(t *testing.T) {
 		claude.Call("contacts_search", nil).Want("total", 4)
 		mac.Dump().Want("contacts.running", c[2])
 	}
-	mac.Set("clock", "+6m")
+	mac.Set("clock", "+2d")
 	mac.Set("contacts.shift", "always")
 	claude.Fail(fault.Conflict, "contacts_search", nil)
 	mac.Set("permission.contacts", "denied")
@@ -61,7 +61,7 @@ func TestAFailedReadCostsOnlyItsPart(t *testing.T) {
 	claude := mac.Client()
 	with := func(t *testing.T, key, value string) *simtest.Client {
 		mac.Set(key, value)
-		mac.Set("clock", "+6m")
+		mac.Set("clock", "+2d")
 		return claude.For(t)
 	}
 	t.Run("one card's property", func(t *testing.T) {
@@ -120,17 +120,6 @@ func TestPublicCards(t *testing.T) {
 	claude.Call("contacts_search", args{"query": "dwhite@gmail.com"}).Want("contacts.0.name", "Doug White")
 	claude.Call("contacts_search", args{"query": "doe john"}).
 		Want("contacts.*.organization", "IBM|IBM|IBM", "contacts.*.job_title", "Money Counter|Money Counter|Money Counter", "contacts.*.birthday.month", "6|3|6")
-}
-
-func TestTheLargeWorldIsReadInColumnsOnce(t *testing.T) {
-	t.Parallel()
-	mac := simtest.Start(t, simtest.Setup{Apps: "contacts", Generate: "large"})
-	claude := mac.Client()
-	first := mac.Within("contacts: the first search", 25*time.Second, func() { claude.Call("contacts_search", args{"query": "Ines"}).Want("total", 1) })
-	next := mac.Cost(func() { claude.Call("contacts_search", nil).Want("total", 10_000) })
-	if first.AppleEvents > 30 || next.Processes > 0 {
-		t.Errorf("the first search cost %+v, and the next %+v", first, next)
-	}
 }
 
 func TestASimulatedCardHasItsDatesAndOtherNames(t *testing.T) {

@@ -29,12 +29,12 @@ var missing = map[string]string{
 var errGroupsUnknown = fault.New(fault.Unavailable, "Contacts failed to list its groups, which decide what this connection may see.").
 	WithFix("Restart Contacts, and try again in five minutes.")
 
-// gaps names the columns that failed: all of them, or only those given.
+// gaps names what the book lacks. Of the columns that failed it names all, or only those given.
 func (b addressBook) gaps(only ...string) (gaps []tool.Gap) {
 	for _, column := range b.failed {
 		if only == nil || slices.Contains(only, column) {
 			gaps = append(gaps, tool.Gap{What: missing[column], Why: "Contacts answered with an error."})
 		}
 	}
-	return gaps
+	return append(gaps, b.behind...)
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
+	"unicode"
 
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
@@ -12,12 +14,13 @@ import (
 	"kairos/shared/text/fold"
 	"kairos/shared/text/lazy"
 	"kairos/shared/text/safetext"
+	"kairos/shared/text/search"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
 
 type searchArgs struct {
-	Query  string `json:"query" help:"Name, firm, address, phone number in any format, or id. None lists all"`
+	Query  string `json:"query" is:"search" help:"Name, firm, address, phone number in any format, or id. None lists all"`
 	Group  string `json:"group"`
 	Limit  int    `json:"limit" default:"25" max:"1000"`
 	Offset int    `json:"offset"`
@@ -25,17 +28,16 @@ type searchArgs struct {
 
 func (s service) searchTool() worker.Tool {
 	return worker.Read(tool.Def{
-		Name: "contacts_search", Title: "Find contacts", Example: `{"query":"Ines"}`,
+		Name: "contacts_search", Title: "Find contacts", FromMemory: true, Example: `{"query":"Ines"}`,
 		Description: "Find cards, with their numbers, addresses and birthday. One person can have two cards.",
 	}, s.search)
 }
 
 func (s service) search(ctx context.Context, call worker.Call, args searchArgs) (result.Contacts, error) {
-	all, asOf, err := s.visible(ctx, call)
+	all, cards, asOf, err := s.find(ctx, call, args)
 	if err != nil {
 		return result.Contacts{}, err
 	}
-	cards := all.matching(args.Query)
 	if args.Group != "" {
 		group, err := names.Find("group", args.Group, all.groups, func(g access.Collection) access.Collection { return g })
 		if err != nil {
@@ -59,10 +61,22 @@ func (s service) search(ctx context.Context, call worker.Call, args searchArgs) 
 	return found, nil
 }
 
+// find takes the quick way, by name alone, where a call would have to wait for a large book.
+func (s service) find(ctx context.Context, call worker.Call, args searchArgs) (addressBook, []card, time.Time, error) {
+	isPlain := args.Group == "" && call.Rights.SeesAll(app) && !call.Demands.Fresh
+	if isPlain && strings.ContainsFunc(args.Query, unicode.IsLetter) && !strings.Contains(args.Query, "@") {
+		few, err := s.memory.firstByName(ctx, parseQuery(args.Query))
+		if err != nil || len(few.cards) > 0 {
+			return few, few.matching(args.Query), call.Now, err
+		}
+	}
+	return s.lookUp(ctx, call, func(book addressBook) []card { return book.matching(args.Query) })
+}
+
 // matching lists the cards that match by name, id or number, and then those that match elsewhere.
 func (b addressBook) matching(query string) []card {
-	words := fold.NewQuery(unpunctuated(query))
-	phrase := strings.Join(words, " ")
+	words := parseQuery(query)
+	phrase := strings.Join(fold.NewQuery(query), " ")
 	number := ""
 	if looksDialled().MatchString(fold.Text(query)) {
 		number = digits(query)
@@ -73,17 +87,25 @@ func (b addressBook) matching(query string) []card {
 	for _, c := range b.cards {
 		hasNumber := slices.ContainsFunc(c.numbers, func(stored string) bool { return sameNumber(stored, number) })
 		switch {
-		case words.MatchesFolded(c.name), c.ID == query, hasNumber:
+		case words.MatchesFolded(c.name) && words.MatchesFolded(c.name, c.text), c.ID == query, hasNumber:
 			best = append(best, c)
-		case !isLongNumber && words.MatchesFolded(c.text), strings.Contains(c.text, phrase):
+		case !isLongNumber && words.MatchesFolded(c.text), isLongNumber && strings.Contains(c.text, phrase):
 			others = append(others, c)
 		}
 	}
 	return append(best, others...)
 }
 
-// unpunctuated takes "Meyer, Ines" and "Ines <ines@example.com>" as their words.
-var unpunctuated = strings.NewReplacer(",", " ", ";", " ", "<", " ", ">", " ", `"`, " ").Replace
+// parseQuery takes "Meyer, Ines" and "Ines <ines@example.com>" as their words. A quoted
+// "Meyer, Ines", as a mail's sender stands, is no phrase of the card.
+func parseQuery(query string) search.Query {
+	if strings.ContainsAny(query, ",<") {
+		query = strings.ReplaceAll(query, `"`, " ")
+	}
+	return search.Parse(unpunctuated(query))
+}
+
+var unpunctuated = strings.NewReplacer(",", " ", ";", " ", "<", " ", ">", " ").Replace
 
 var (
 	looksDialled = lazy.Regexp(`^(tel:)?[\d\s+()./-]+(\s*(x|ext\.?|,|;)\s*\d+)?$`)

@@ -33,6 +33,19 @@ func (c *caller) newFanOut(ctx context.Context) *fanOut {
 	return &fanOut{caller: c, ctx: ctx, asOf: map[string]time.Time{}}
 }
 
+// appsOrAll gives the apps that a call named, each once, and notes those that the connection lacks.
+func (f *fanOut) appsOrAll(named []string) []string {
+	if len(named) == 0 {
+		return access.Apps
+	}
+	for _, app := range named {
+		if !f.Rights.Any(app, access.Read) {
+			f.note(tool.Gap{What: app, Why: "This connection does not have " + access.Title(app) + "."})
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(named)))
+}
+
 // covered is any worker's answer to a cross-app question.
 type covered interface{ Covered() across.Coverage }
 

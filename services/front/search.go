@@ -10,7 +10,6 @@ import (
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/macos/clock"
-	"kairos/shared/policy/access"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -38,15 +37,7 @@ func (c *caller) search(ctx context.Context, args searchArgs) (result.Search, er
 		return result.Search{}, err
 	}
 	workers := c.newFanOut(ctx)
-	for _, app := range args.Apps {
-		if !c.Rights.Any(app, access.Read) {
-			workers.note(tool.Gap{What: app, Why: "This connection does not have " + access.Title(app) + "."})
-		}
-	}
-	apps := args.Apps
-	if len(apps) == 0 {
-		apps = access.Apps
-	}
+	apps := workers.appsOrAll(args.Apps)
 	// Each app ranks all its matches, so its best Offset+Limit hold all that the page can need.
 	question := across.SearchQuestion{Query: args.Query, Asked: asked, Window: searchWindow(asked, now), Most: args.Offset + args.Limit}
 	found := result.Search{Clock: tool.ClockAt(now), Searched: question.Window.Shown(), Results: []result.Hit{}}

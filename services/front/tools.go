@@ -22,7 +22,7 @@ type ownTool struct {
 }
 
 func ownTools() []ownTool {
-	return []ownTool{helpTool(), healthTool(), activityTool(), undoTool(), dayTool(), searchTool(), contextTool(), applyTool()}
+	return []ownTool{helpTool(), healthTool(), activityTool(), undoTool(), dayTool(), searchTool(), contextTool(), changesTool(), applyTool()}
 }
 
 // Catalog is the front's entry in the catalogue.

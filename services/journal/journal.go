@@ -65,6 +65,7 @@ func Serve(ctx context.Context, home paths.Home) error {
 	handle(j, server, change.Abandon, tx.abandon)
 	handle(j, server, change.Fetch, tx.fetch)
 	handle(j, server, change.List, tx.list)
+	handle(j, server, change.Touched, tx.touched)
 	handle(j, server, change.Reopen, tx.reopen)
 	handleAction(j, server, change.Check, tx.check)
 	handleAction(j, server, change.Refuse, tx.refuse)

@@ -13,7 +13,7 @@ import (
 
 // loadIfOpen never opens Music. While that is closed the library is empty, and the coverage says so.
 func (s service) loadIfOpen(ctx context.Context, now time.Time) (library, across.Coverage, error) {
-	all, asOf, err := s.load(ctx, false)
+	all, asOf, err := s.memory.current(ctx, false)
 	if fault.Is(err, fault.AppNotRunning) {
 		return library{}, across.Coverage{Closed: true}, nil
 	}

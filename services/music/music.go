@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"sync"
-	"time"
 
 	"kairos/shared/api/health"
 	"kairos/shared/api/music"
@@ -16,8 +14,6 @@ import (
 	"kairos/shared/api/wire"
 	"kairos/shared/fault"
 	"kairos/shared/macos/osa"
-	"kairos/shared/storage/cache"
-	"kairos/shared/text/fold"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 	"kairos/shared/worker/probe"
@@ -43,6 +39,8 @@ type answer struct {
 	// Unread counts the items that are left out, and Lacks, by field, those in which it failed.
 	Unread int            `json:"unread"`
 	Lacks  map[string]int `json:"lacks"`
+	// Doubtful has the ids of the tracks whose name, count or last play failed.
+	Doubtful []string `json:"doubtful"`
 }
 
 // gaps names what is missing of the items, which are tracks or playlists.
@@ -59,12 +57,13 @@ func (a answer) gaps(items string) (gaps []tool.Gap) {
 
 type service struct {
 	music  *osa.App
-	cached *cache.Value[library]
+	memory *memory
 }
 
 // New describes the worker.
 func New() worker.Service {
-	s := service{osa.NewApp("Music", "com.apple.Music"), cache.NewByCost[library](10*time.Second, 5*time.Minute)}
+	app := osa.NewApp("Music", "com.apple.Music")
+	s := service{app, newMemory(app)}
 	permit := func(ctx context.Context) error {
 		_, err := s.ask(ctx, question{Want: "permission"})
 		return err
@@ -73,20 +72,19 @@ func New() worker.Service {
 		Name: "music", App: "music",
 		Limits: []string{
 			"Music is read only, and is opened only with open_if_closed.",
-			"The library is kept in memory for ten seconds, or up to five minutes if it is large; as_of says since when.",
+			"A large library comes from memory and can be 30 minutes old; as_of says how old.",
 			"Only tracks in the library have play counts; Music tells scripts nothing of stations, streamed songs or Up Next.",
 		},
 		Tools:  []worker.Tool{s.nowTool(), s.playedTool(), s.topTool(), s.searchTool(), s.playlistsTool()},
 		Across: worker.Across{Day: s.day, Search: s.searchAcross},
+		Keeper: s.memory.keeper,
 		Permit: permit,
 		Check: func(ctx context.Context) []health.Check {
 			return []health.Check{health.Of("music", "permission", "Kairos may control Music.", permit(ctx))}
 		},
 		Start: func(ctx context.Context, host worker.Host) error {
 			music.Read.Handle(host.Server, func(ctx context.Context, _ wire.Nothing) ([]music.Track, error) {
-				s.cached.Forget()
-				read, err := s.ask(osa.Metered(ctx), question{Want: "log"})
-				return read.Tracks, err
+				return s.memory.readForLog(osa.Metered(ctx))
 			})
 			return probe.Serve("music", s.music)(ctx, host)
 		},
@@ -95,37 +93,6 @@ func New() worker.Service {
 
 func (s service) ask(ctx context.Context, q question) (answer, error) {
 	return musicScript.Run(ctx, s.music, q)
-}
-
-// library is Music's tracks in memory. Calls share it, so none may change it.
-type library struct {
-	tracks []music.Track
-	gaps   []tool.Gap
-	// texts holds what a search looks at in each track, folded.
-	texts func() []string
-}
-
-func libraryOf(read answer) library {
-	return library{read.Tracks, read.gaps("tracks"), sync.OnceValue(func() (texts []string) {
-		for _, t := range read.Tracks {
-			texts = append(texts, fold.Text(t.Name+"\n"+t.Artist+"\n"+t.Album))
-		}
-		return texts
-	})}
-}
-
-// load asks Music whether it still runs even when the library is in memory.
-func (s service) load(ctx context.Context, open bool) (library, time.Time, error) {
-	loaded := false
-	all, asOf, err := s.cached.Get(ctx, func() (library, error) {
-		read, err := s.ask(ctx, question{Want: "library", Open: open})
-		loaded = true
-		return libraryOf(read), err
-	})
-	if err == nil && !loaded && !open {
-		_, err = s.ask(ctx, question{Want: "running"})
-	}
-	return all, asOf, err
 }
 
 type openArg struct {

@@ -21,6 +21,7 @@ func TestMusic(t *testing.T) {
 	claude.Call("music_top", nil).Want("tracks.*.name", "Harbour|Été")
 	claude.Call("music_played", args{"since": "2027-03-09"}).Want("tracks.*.last_played", "Tue 2027-03-09 00:30")
 	claude.Call("music_search", args{"query": "mare ETE"}).Want("total", 1, "tracks.0.id", "A")
+	claude.Call("music_search", args{"query": `“low sun” OR unheard -harbour`}).Want("tracks.*.name", "Unheard")
 	claude.Call("music_playlists", nil).Want("playlists.*.kind", "playlist|smart|playlist|subscription")
 	claude.Call("music_playlists", args{"name": "road"}).Want("tracks.*.name", "Harbour|Été")
 	claude.Call("music_playlists", args{"name": "Empty"}).Want("tracks.#", 0)
@@ -57,7 +58,7 @@ func TestALargeLibraryIsKeptLongerThanItTakesToRead(t *testing.T) {
 	for _, wait := range []struct {
 		span    string
 		rereads bool
-	}{{"+4m", false}, {"+2m", true}} {
+	}{{"+28m", false}, {"+2m", true}} {
 		mac.Set("clock", wait.span)
 		cost := mac.Cost(func() { claude.Call("music_search", args{"query": "harbour"}) })
 		if (cost.AppleEvents > 0) != wait.rereads {

@@ -9,7 +9,7 @@ import (
 	"kairos/shared/api/music"
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
-	"kairos/shared/text/fold"
+	"kairos/shared/text/search"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -38,14 +38,14 @@ func (a listArgs) page(tracks []music.Track, now time.Time) ([]result.Track, too
 }
 
 // list answers with a page of the tracks that selected gives.
-func (s service) list(ctx context.Context, call worker.Call, args listArgs, search string, rank ranking) (result.Tracks, error) {
-	all, asOf, err := s.load(ctx, args.OpenIfClosed)
+func (s service) list(ctx context.Context, call worker.Call, args listArgs, query string, rank ranking) (result.Tracks, error) {
+	all, asOf, err := s.memory.current(ctx, args.OpenIfClosed)
 	status, err := statusOf(err)
 	found := result.Tracks{MusicStatus: status, Clock: tool.ClockAt(call.Now), Tracks: []result.Track{}}
 	if err != nil || !status.Running {
 		return found, err
 	}
-	found.Tracks, found.Selection = args.page(all.selected(search, rank), call.Now)
+	found.Tracks, found.Selection = args.page(all.selected(query, rank), call.Now)
 	found.AsOf = dates.Time(asOf.In(call.Now.Location()))
 	found.Incomplete = all.gaps
 	return found, nil
@@ -67,10 +67,10 @@ func byLastPlayIn(span dates.Range) ranking {
 }
 
 // selected lists the tracks with the search's words or id, highest rank first.
-func (l library) selected(search string, rank ranking) (kept []music.Track) {
-	words := fold.NewQuery(search)
+func (l library) selected(query string, rank ranking) (kept []music.Track) {
+	words := search.Parse(query)
 	for i, t := range l.tracks {
-		matches := len(words) == 0 || t.ID == search || words.MatchesFolded(l.texts()[i])
+		matches := len(words) == 0 || t.ID == query || words.MatchesFolded(l.texts()[i])
 		if matches && rank(t) >= 0 {
 			kept = append(kept, t)
 		}
@@ -89,7 +89,7 @@ type playedArgs struct {
 
 func (s service) playedTool() worker.Tool {
 	return worker.Read(tool.Def{
-		Name: "music_played", Title: "Last played", Example: `{"since":"yesterday"}`,
+		Name: "music_played", Title: "Last played", FromMemory: true, Example: `{"since":"yesterday"}`,
 		Description: "Tracks by their last play, newest first. plays is all-time, and a replay hides earlier days: for those use music_history_top.",
 	}, func(ctx context.Context, call worker.Call, args playedArgs) (result.Tracks, error) {
 		span, err := dates.ParseRange(args.Since, args.Until, call.Now)
@@ -104,20 +104,20 @@ func (s service) playedTool() worker.Tool {
 
 func (s service) topTool() worker.Tool {
 	return worker.Read(tool.Def{
-		Name: "music_top", Title: "Most played ever", Example: `{"limit":10}`, Description: "Tracks by all-time plays. For a period use music_history_top.",
+		Name: "music_top", Title: "Most played ever", FromMemory: true, Example: `{"limit":10}`, Description: "Tracks by all-time plays. For a period use music_history_top.",
 	}, func(ctx context.Context, call worker.Call, args listArgs) (result.Tracks, error) {
 		return s.list(ctx, call, args, "", func(t music.Track) int64 { return int64(t.Plays) - 1 })
 	})
 }
 
 type searchArgs struct {
-	Query string `json:"query" is:"required"`
+	Query string `json:"query" is:"required,search"`
 	listArgs
 }
 
 func (s service) searchTool() worker.Tool {
 	return worker.Read(tool.Def{
-		Name: "music_search", Title: "Search the library", Example: `{"query":"harbour"}`, Description: "Library tracks by name, artist, album or id, most played first.",
+		Name: "music_search", Title: "Search the library", FromMemory: true, Example: `{"query":"harbour"}`, Description: "Library tracks by name, artist, album or id, most played first.",
 	}, func(ctx context.Context, call worker.Call, args searchArgs) (result.Tracks, error) {
 		return s.list(ctx, call, args.listArgs, args.Query, byPlays)
 	})

@@ -8,7 +8,7 @@ import (
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/storage/database"
-	"kairos/shared/text/fold"
+	"kairos/shared/text/search"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -19,7 +19,7 @@ const longestGap = 30 * time.Hour
 type rangeArgs struct {
 	Since string `json:"since" help:"A day. Default: 30 days back"`
 	Until string `json:"until"`
-	Query string `json:"query" help:"Only tracks with these words in name, artist or album"`
+	Query string `json:"query" is:"search" help:"Only tracks with these words in name, artist or album"`
 }
 
 // days is a range of day numbers, both included.
@@ -109,7 +109,8 @@ func played(tx *sql.Tx, span days, query string) (map[int]track, error) {
 		return rows.Scan(&t.number, &t.name, &t.artist, &t.album, &t.aliases)
 	},
 		`SELECT number, name, artist, album, aliases FROM tracks WHERE number IN (SELECT track FROM changes WHERE day BETWEEN ? AND ?)`, span.first, span.last)
-	words, matching := fold.NewQuery(query), make(map[int]track, len(tracks))
+	words := search.Parse(query)
+	matching := make(map[int]track, len(tracks))
 	for _, t := range tracks {
 		if words.Matches(t.name, t.artist, t.album, t.aliases) {
 			matching[t.number] = t

@@ -9,6 +9,7 @@ import (
 	"kairos/shared/api/result"
 	"kairos/shared/storage/database"
 	"kairos/shared/text/fold"
+	"kairos/shared/text/search"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -40,7 +41,7 @@ func (s *service) top(ctx context.Context, call worker.Call, args topArgs) (top 
 		tallies, err = tallyTracks(tx, span)
 		return err
 	})
-	tallies = group(tallies, fold.NewQuery(args.Query), args.GroupBy)
+	tallies = group(tallies, search.Parse(args.Query), args.GroupBy)
 	for _, t := range tallies {
 		top.TotalPlays += t.Plays
 	}
@@ -69,7 +70,7 @@ func tallyTracks(tx *sql.Tx, span days) ([]tally, error) {
 }
 
 // group joins by name, since Music can hold one song as several tracks. The most played come first.
-func group(tracks []tally, words fold.Query, by string) []tally {
+func group(tracks []tally, words search.Query, by string) []tally {
 	indexOf := make(map[string]int, len(tracks))
 	groups := make([]tally, 0, len(tracks))
 	for _, t := range tracks {

@@ -13,8 +13,8 @@ import (
 	"kairos/shared/api/wire"
 	"kairos/shared/dates"
 	"kairos/shared/eventkit"
-	"kairos/shared/text/fold"
 	"kairos/shared/text/safetext"
+	"kairos/shared/text/search"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -22,13 +22,38 @@ import (
 // readable lists the reminders in the order of reminders_read, without those that macOS failed to hand over.
 func (s service) readable(ctx context.Context, call worker.Call, q query) (view, across.Coverage, error) {
 	v, err := s.fetch(ctx, call, "", q)
+	v, coverage := v.sortedAndCovered()
+	return v, coverage, err
+}
+
+// searched is readable for a search. In a large store that comes from memory.
+func (s service) searched(ctx context.Context, call worker.Call, q query) (view, across.Coverage, error) {
+	if !s.watch.IsLarge() {
+		return s.readable(ctx, call, q)
+	}
+	held, behind, err := s.watch.Current(ctx)
+	if err != nil {
+		return view{}, across.Coverage{}, err
+	}
+	v := view{Calendars: s.store.Visible(held.Calendars, call.Rights), viewpoint: viewpoint{call.Now.Location(), call.Now}, asOf: dates.Time(held.ReadAt)}
+	for _, one := range held.Items {
+		if !v.hides(one.Item) && (q.Completed || !one.Item.Completed) {
+			v.reminders = append(v.reminders, one.Item)
+		}
+	}
+	v, coverage := v.sortedAndCovered()
+	coverage.Incomplete = append(coverage.Incomplete, behind...)
+	return v, coverage, nil
+}
+
+func (v view) sortedAndCovered() (view, across.Coverage) {
 	unreadable := eventkit.UnreadableCounts{}
 	for _, r := range v.reminders {
 		unreadable.Add(r.Unreadable)
 	}
 	v.reminders = slices.DeleteFunc(v.reminders, func(r reminder) bool { return r.Unreadable.IsWholeItem() })
 	v.sort(v.reminders)
-	return v, across.Coverage{AsOf: v.asOf, Incomplete: unreadable.Gaps("reminder")}, err
+	return v, across.Coverage{AsOf: v.asOf, Incomplete: unreadable.Gaps("reminder")}
 }
 
 // brief leaves out the notes, and what reminders_read can add.
@@ -84,8 +109,8 @@ func (s service) day(ctx context.Context, call worker.Call, question across.DayQ
 }
 
 func (s service) search(ctx context.Context, call worker.Call, question across.SearchQuestion) (across.SearchAnswer, error) {
-	words := fold.NewQuery(question.Query)
-	v, coverage, err := s.readable(ctx, call, query{Open: true, Completed: true, Prefilter: eventkit.PrefilterFor(words)})
+	words := search.Parse(question.Query)
+	v, coverage, err := s.searched(ctx, call, query{Open: true, Completed: true, Prefilter: eventkit.PrefilterFor(words)})
 	if err != nil {
 		return across.SearchAnswer{}, err
 	}
@@ -125,7 +150,7 @@ func (v view) hit(r reminder) across.Shown {
 // mentioning finds the open reminders about someone: first those with the whole name.
 func (s service) mentioning(ctx context.Context, call worker.Call, who across.Person) (across.PersonAnswer, error) {
 	filter := eventkit.PrefilterForNames(append(who.ShortNames(), who.Name)...)
-	v, coverage, err := s.readable(ctx, call, query{Open: true, Prefilter: filter})
+	v, coverage, err := s.searched(ctx, call, query{Open: true, Prefilter: filter})
 	if err != nil {
 		return across.PersonAnswer{}, err
 	}

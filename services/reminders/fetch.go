@@ -80,19 +80,21 @@ func (s service) fetch(ctx context.Context, call worker.Call, zone string, q que
 		all, err = fetchScript.Run(ctx, s.store.App, q)
 	}
 	v := view{Calendars: s.store.Visible(all.Calendars, call.Rights), viewpoint: p, asOf: asOf}
-	hidden := func(r reminder) bool {
-		_, visible := v.WithID(r.CalendarID)
-		return !visible && (r.CalendarID != "" || !r.Unreadable.IsWholeItem())
-	}
-	v.reminders = slices.DeleteFunc(slices.Clone(all.Reminders), hidden)
+	v.reminders = slices.DeleteFunc(slices.Clone(all.Reminders), v.hides)
 	if err != nil || q.ID == "" {
 		return v, err
 	}
-	if all.One == nil || hidden(*all.One) {
+	if all.One == nil || v.hides(*all.One) {
 		return v, errNoReminder
 	}
 	v.one = s.withCoordinates(ctx, all.One)
 	return v, nil
+}
+
+// hides keeps a reminder of which not even the list could be read, so that it is counted.
+func (v view) hides(r reminder) bool {
+	_, visible := v.WithID(r.CalendarID)
+	return !visible && (r.CalendarID != "" || !r.Unreadable.IsWholeItem())
 }
 
 // withCoordinates adds the coordinates of places. If reading them fails, they stay unknown.

@@ -10,8 +10,8 @@ import (
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/eventkit"
-	"kairos/shared/text/fold"
 	"kairos/shared/text/safetext"
+	"kairos/shared/text/search"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -24,7 +24,7 @@ type readArgs struct {
 	Since          string `json:"since" help:"Due from"`
 	Until          string `json:"until" help:"Due until, inclusive"`
 	List           string `json:"list" help:"Name, path or id"`
-	Search         string `json:"search" help:"Words in title or notes"`
+	Search         string `json:"search" is:"search" help:"Words in title or notes"`
 	Completed      string `json:"completed" enum:"false,true,only" help:"true gives both. Default: false"`
 	CompletedSince string `json:"completed_since"`
 	ID             string `json:"id" help:"One, in full"`
@@ -57,7 +57,7 @@ func (s service) read(ctx context.Context, call worker.Call, args readArgs) (res
 	if err = cmp.Or(badRange, err); err != nil {
 		return result.Reminders{}, err
 	}
-	words := fold.NewQuery(args.Search)
+	words := search.Parse(args.Search)
 	q.DueWithin, q.Prefilter = around(cmp.Or(span, dueRange(args.Due, call.Now))), eventkit.PrefilterFor(words)
 	v, err := s.fetch(ctx, call, "", q)
 	var only eventkit.Calendar

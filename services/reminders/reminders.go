@@ -15,11 +15,13 @@ import (
 type service struct {
 	store  eventkit.Store
 	memory *eventkit.Memory[query, fetched]
+	watch  *eventkit.Watch[reminder]
 }
 
 // New describes the worker.
 func New() worker.Service {
-	s := service{eventkit.Reminders(), &eventkit.Memory[query, fetched]{}}
+	s := service{store: eventkit.Reminders(), memory: &eventkit.Memory[query, fetched]{}}
+	s.watch = eventkit.NewWatch(s.store, "reminder", watchScript, nil)
 	return worker.Service{
 		Name: "reminders", App: "reminders",
 		Limits: []string{
@@ -30,7 +32,8 @@ func New() worker.Service {
 		},
 		Tools:       []worker.Tool{s.listsTool(), s.readTool(), s.createTool(), s.updateTool(), s.completeTool(), s.deleteTool(), s.manageTool()},
 		Operations:  []worker.Operator{s.writeReminder(), s.store.Manage()},
-		Across:      worker.Across{Day: s.day, Search: s.search, Person: s.mentioning},
+		Across:      worker.Across{Day: s.day, Search: s.search, Person: s.mentioning, Changes: s.changes},
+		Keeper:      s.watch.Keeper,
 		Collections: s.store.Collections, Check: s.store.Check, Permit: s.store.Permit, Start: s.store.ServeSelfTest,
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"unicode"
 
 	"kairos/shared/text/fold"
+	"kairos/shared/text/search"
 )
 
 // Prefilter lets a script skip the items that a search cannot match. Describing an item takes
@@ -16,8 +17,9 @@ type Prefilter struct {
 	Letters map[rune]string `json:"letters"`
 }
 
-// PrefilterFor is nil for the empty query.
-func PrefilterFor(words fold.Query) *Prefilter {
+// PrefilterFor is nil for a query that requires no word.
+func PrefilterFor(query search.Query) *Prefilter {
+	words := query.Required()
 	if len(words) == 0 {
 		return nil
 	}

@@ -1,5 +1,5 @@
 /* exported main */
-/* global refuse, justOpened, orFailed, readColumn, asText */
+/* global refuse, justOpened, orFailed, readColumn, asText, asNumber */
 
 // A birthday arrives as an instant, at a time of day that nobody has confirmed. Only noon
 // in UTC can be read two ways, east of UTC+12; there one card's own text decides.
@@ -28,31 +28,50 @@ function labelled(column, plural, property) {
   return { values, labels: values.map((list, row) => (list.length && labels[row]?.length ? labels[row] : list.map(() => ""))) };
 }
 
-function groupsOf(app, failed) {
+function groupsOf(app) {
+  let failed = false;
   const part = (read) => {
     const value = orFailed(read, null);
-    if (value === null) failed.add("groups");
+    failed ||= value === null;
     return value;
   };
-  return (part(() => app.groups.id()) || []).map((id) => {
+  const list = (part(() => app.groups.id()) || []).map((id) => {
     const group = app.groups.byId(id);
     return { id, name: part(() => asText(group.name())), members: part(() => group.people.id()) };
   });
+  return { list, failed };
 }
 
-function columns(app) {
-  const failed = new Set();
-  const column = (name, get) => {
-    const read = readColumn(app.people, get);
-    if (read.failed.length > 0) failed.add(name);
-    return read.values;
+// Reads a property of all cards in one event, or of the cards with these ids one by one.
+function columnReader(app, failed, ids) {
+  return (name, get) => {
+    if (!ids) {
+      const read = readColumn(app.people, get);
+      if (read.failed.length > 0) failed.add(name);
+      return read.values;
+    }
+    return ids.map((id) => {
+      const value = orFailed(() => get(app.people.byId(id)), failed);
+      if (value !== failed) return value;
+      failed.add(name);
+      return null;
+    });
   };
-  const readIds = () => column("ids", (people) => people.id());
-  const ids = readIds();
-  const read = { ids };
-  for (const property of ["name", "nickname", "organization", "jobTitle", "department", "note"]) {
-    read[property] = column(property, (people) => people[property]()).map(asText);
-  }
+}
+
+const NAMES = ["name", "nickname", "organization"];
+
+function readTexts(column, properties) {
+  return Object.fromEntries(properties.map((property) => [property, column(property, (people) => people[property]()).map(asText)]));
+}
+
+function readStamps(column) {
+  return column("stamps", (people) => people.modificationDate()).map((date) => (date ? asNumber(new Date(date)) : 0));
+}
+
+function readDetails(app, column, ids, failed) {
+  const read = readTexts(column, [...NAMES, "jobTitle", "department", "note"]);
+  read.stamps = readStamps(column);
   const dates = column("birthDate", (people) => people.birthDate());
   read.birthdays = orFailed(() => birthdays(app.people, ids, dates), null);
   if (!read.birthdays) {
@@ -61,21 +80,69 @@ function columns(app) {
   }
   for (const plural of ["phones", "emails", "urls", "relatedNames"]) read[plural] = labelled(column, plural, "value");
   read.addresses = labelled(column, "addresses", "formattedAddress");
-  read.groups = groupsOf(app, failed);
-  read.failed = [...failed];
-  // Each column is its own snapshot, so a sync in between would mix people up.
-  return readIds().join() === ids.join() ? read : null;
+  return read;
 }
 
-function main({ probe, open }) {
+// Each column is its own snapshot, so a sync in between would mix people up.
+function aligned(app, readRest) {
+  for (let tries = 0; tries < 2; tries++) {
+    const failed = new Set();
+    const column = columnReader(app, failed);
+    const readIds = () => column("ids", (people) => people.id());
+    const ids = readIds();
+    const rest = readRest(column, ids, failed);
+    if (readIds().join() === ids.join()) return { ...rest, ids, failed: [...failed] };
+  }
+  return refuse("conflict", "Contacts kept changing while it was read.", "Try again when it has finished syncing.");
+}
+
+function allCards(app) {
+  return { cards: aligned(app, (column, ids, failed) => readDetails(app, column, ids, failed)), groups: groupsOf(app) };
+}
+
+function someCards(app, ids) {
+  const failed = new Set();
+  const details = readDetails(app, columnReader(app, failed, ids), ids, failed);
+  return { cards: { ...details, ids, failed: [...failed] }, groups: groupsOf(app) };
+}
+
+// One column tells that nothing changed, in whatever order its rows come. Go sums in the same way.
+function stampsIfChanged(app, known) {
+  const stamps = readStamps(columnReader(app, new Set()));
+  const sum = stamps.reduce((total, stamp) => (total + stamp) % 2 ** 48, 0);
+  const isSame = stamps.length === known.count && sum === known.sum && !stamps.includes(0);
+  if (isSame) return { unchanged: true, groups: groupsOf(app) };
+  return { cards: aligned(app, (column) => ({ stamps: readStamps(column) })), more: true };
+}
+
+function answer(app, { want, ids, known, many }) {
+  switch (want) {
+    case "permission":
+      return { count: app.groups.length };
+    case "stamps":
+      return stampsIfChanged(app, known);
+    case "some":
+      return someCards(app, ids || []);
+    case "names":
+      if (asNumber(app.people.length) < many) return allCards(app);
+      return { cards: aligned(app, (column) => readTexts(column, NAMES)), more: true };
+    default:
+      return allCards(app);
+  }
+}
+
+// An answer with more leaves Contacts open for the script that follows, which is told to close it.
+function main(question) {
   const app = Application("com.apple.AddressBook");
   const wasClosed = justOpened || !app.running();
-  if (wasClosed && !open) refuse("app_not_running", "Contacts is closed, so its permission was not checked.", "Kairos opens it when it is needed.");
+  if (wasClosed && !question.open) refuse("app_not_running", "Contacts is closed, so its permission was not checked.", "Kairos opens it when it is needed.");
+  const opened = wasClosed || Boolean(question.close);
+  let found = {};
   try {
-    if (probe) return { count: app.groups.length };
-    return columns(app) || columns(app) || refuse("conflict", "Contacts kept changing while it was read.", "Try again when it has finished syncing.");
+    found = answer(app, question);
+    return { ...found, opened };
   } finally {
-    if (wasClosed) closeUnlessInUse(app);
+    if (opened && !found.more) closeUnlessInUse(app);
   }
 }
 

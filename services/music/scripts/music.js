@@ -43,10 +43,10 @@ function tracksOf(playlist, fields) {
   return { tracks: rows, unread, lacks: lacksOf(rows) };
 }
 
-// To the play log, a count or a date that failed would look like a change.
 function tracksForLog(playlist) {
-  const counted = ({ lacks }) => !lacks?.some((field) => ["name", "plays", "last_played"].includes(field));
-  return { tracks: tracksOf(playlist, LOGGED).tracks.filter(counted) };
+  const read = tracksOf(playlist, LOGGED);
+  const isDoubtful = ({ lacks }) => lacks?.some((field) => ["name", "plays", "last_played"].includes(field));
+  return { ...read, doubtful: read.tracks.filter(isDoubtful).map(({ id }) => id) };
 }
 
 function nowPlaying(app) {

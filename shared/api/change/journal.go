@@ -26,6 +26,8 @@ const (
 	Fetch  wire.Op[string, []Entry]       = "fetch"
 	List   wire.Op[Filter, Listing]       = "list"
 	Refuse wire.Op[Refusal, wire.Nothing] = "refuse"
+	// Touched lists the items that were written in one app since a time, oldest first.
+	Touched wire.Op[Filter, []Touch] = "touched"
 )
 
 // The journal's operations for the workers.
@@ -150,6 +152,15 @@ type Listing struct {
 	Entries []Entry `json:"entries"`
 	// SelfTest counts the self-test's changes, which are left out unless the filter names its connection.
 	SelfTest int `json:"self_test,omitempty"`
+}
+
+// Touch is an item that a finished change wrote.
+type Touch struct {
+	Item       string    `json:"item"`
+	Connection string    `json:"connection"`
+	Ended      time.Time `json:"ended"`
+	// Removes says that the item may be gone by it.
+	Removes bool `json:"removes,omitempty"`
 }
 
 // Refusal is a call that Kairos turned down. It holds no content.

@@ -36,6 +36,10 @@ type Change struct {
 	// Start is an event's, and OldStart what it was before a move.
 	Start    string `json:"start,omitempty"`
 	OldStart string `json:"old_start,omitempty"`
+	// Status is cancelled or declined, for an event that no longer happens.
+	Status string `json:"status,omitempty"`
+	// Occurrences counts those of a series that the row stands for.
+	Occurrences int `json:"occurrences,omitempty"`
 	// Due is a reminder's.
 	Due string `json:"due,omitempty"`
 	tool.Origin

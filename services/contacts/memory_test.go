@@ -1,0 +1,86 @@
+package contacts_test
+
+import (
+	"testing"
+	"time"
+
+	"kairos/shared/simtest"
+)
+
+func TestALargeBookIsKeptCurrent(t *testing.T) {
+	t.Parallel()
+	mac := simtest.Start(t, simtest.Setup{Apps: "contacts", Generate: "large", Background: true, Switches: map[string]string{"running.contacts": "false"}})
+	claude := mac.Client()
+	add := func(first string, lines ...string) {
+		mac.Add(simtest.Files{"contacts/" + first + ".vcf": simtest.Card(first, "Quillfeather", lines...)})
+	}
+	search := func(t *testing.T, query string) (found simtest.JSON, cost simtest.Stats) {
+		cost = mac.Cost(func() { found = claude.For(t).Call("contacts_search", args{"query": query}) })
+		return found, cost
+	}
+
+	t.Run("a closed Contacts is not opened unasked", func(t *testing.T) {
+		if cost := mac.Cost(func() { mac.Wait("10m") }); cost.AppleEvents > 0 {
+			t.Errorf("the background sent %d Apple Events", cost.AppleEvents)
+		}
+	})
+	t.Run("the first search reads names, and says so", func(t *testing.T) {
+		mac.Within("contacts: the first search", 10*time.Second, func() {
+			found, _ := search(t, "Ines")
+			found.Want("total", 1).Mentions("incomplete.0.what", "job title")
+			if !found.Has("contacts.0.emails") {
+				t.Errorf("the card is not whole: %s", found)
+			}
+		})
+		mac.Dump().Want("contacts.running", false)
+	})
+	t.Run("the rest is read behind it", func(t *testing.T) {
+		mac.Wait("2m")
+		found, cost := search(t, "")
+		found.Want("total", 10_000, "incomplete", "")
+		if cost.AppleEvents > 0 {
+			t.Errorf("it sent %d Apple Events", cost.AppleEvents)
+		}
+		mac.Dump().Want("contacts.running", false)
+	})
+	t.Run("after a pause it answers from memory, and renews by what changed", func(t *testing.T) {
+		add("Odile", "TEL:555 0142")
+		mac.Wait("2h")
+		found, cost := search(t, "Ines")
+		found.Want("total", 1, "incomplete", "")
+		if cost.Processes > 0 {
+			t.Errorf("it ran %d scripts", cost.Processes)
+		}
+		behind := mac.Cost(func() { mac.Wait("1m") })
+		if busy := behind.BusyMS["contacts"]; busy == 0 || busy > 9000 {
+			t.Errorf("the renewal kept Contacts busy for %d ms", busy)
+		}
+		found, cost = search(t, "555 0142 ")
+		found.Get("contacts").Where("name", "Odile Quillfeather").Want("phones.*.number", "555 0142")
+		if cost.AppleEvents > 0 {
+			t.Errorf("the new card cost %d Apple Events", cost.AppleEvents)
+		}
+	})
+	t.Run("a search that finds nobody in an old book waits for a new one", func(t *testing.T) {
+		mac.Wait("20m")
+		add("Perpetua")
+		found, _ := search(t, "Perpetua Quillfeather")
+		found.Want("total", 1, "incomplete", "")
+	})
+	t.Run("fresh looks at once", func(t *testing.T) {
+		add("Perpetua", "TITLE:Harpist")
+		claude.For(t).Call("contacts_search", args{"query": "Perpetua Quillfeather", "fresh": true}).Want("contacts.*.job_title", "Harpist")
+	})
+	t.Run("an open Contacts is busy for under a minute in the hour", func(t *testing.T) {
+		mac.Set("running.contacts", "true")
+		if busy := mac.Cost(func() { mac.Wait("1h") }).BusyMS["contacts"]; busy == 0 || busy > 60_000 {
+			t.Errorf("it was busy for %d ms", busy)
+		}
+	})
+	t.Run("nothing runs during a pause", func(t *testing.T) {
+		mac.Kairos("pause")
+		if cost := mac.Cost(func() { mac.Wait("20m") }); cost.Processes > 0 {
+			t.Errorf("%d scripts ran", cost.Processes)
+		}
+	})
+}

@@ -1,0 +1,53 @@
+package contacts
+
+import (
+	"embed"
+
+	"kairos/shared/macos/osa"
+)
+
+//go:embed scripts/*.js
+var scripts embed.FS
+
+var cardsScript = osa.Read[question, answer]("cards", osa.Columns, osa.From(&scripts, "cards"))
+
+type question struct {
+	// Want is permission, all, some (the cards with IDs), stamps (unless they are as Known), or
+	// names (of a book with Many cards or more; a smaller one is read whole).
+	Want  string   `json:"want"`
+	IDs   []string `json:"ids,omitempty"`
+	Known checksum `json:"known,omitzero"`
+	Many  int      `json:"many,omitempty"`
+	// Open allows opening Contacts for the while. Close says that the script before this one did.
+	Open  bool `json:"open"`
+	Close bool `json:"close,omitempty"`
+}
+
+type answer struct {
+	Cards     columns
+	Groups    groupList
+	Unchanged bool
+	// More says that Cards has only stamps or names, and that Contacts was left open for the rest.
+	More   bool
+	Opened bool
+}
+
+// next is the question that follows an answer with More.
+func (a answer) next(want string, ids []string) question {
+	return question{Want: want, IDs: ids, Open: true, Close: a.Opened}
+}
+
+// checksum changes whenever a card is added, changed or removed.
+type checksum struct {
+	Count int   `json:"count"`
+	Sum   int64 `json:"sum"`
+}
+
+func checksumOf(cards []card) checksum {
+	const exactInJavaScript = 1 << 48
+	total := checksum{Count: len(cards)}
+	for _, c := range cards {
+		total.Sum = (total.Sum + c.stamp) % exactInJavaScript
+	}
+	return total
+}

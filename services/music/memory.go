@@ -1,0 +1,144 @@
+package music
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"kairos/shared/api/music"
+	"kairos/shared/macos/clock"
+	"kairos/shared/macos/osa"
+	"kairos/shared/storage/cache"
+	"kairos/shared/text/fold"
+	"kairos/shared/tool"
+	"kairos/shared/worker"
+)
+
+const (
+	// quickRead is what a call waits for a small library, to have it as it is now.
+	quickRead = 500 * time.Millisecond
+	// largeRead, every four minutes, would keep Music busy for a minute in the hour.
+	largeRead = 3 * time.Second
+)
+
+// library is Music's tracks in memory. Calls share it, so none may change it.
+type library struct {
+	tracks []music.Track
+	gaps   []tool.Gap
+	// texts holds what a search looks at in each track, folded.
+	texts func() []string
+}
+
+func libraryOf(read answer) library {
+	return library{read.Tracks, read.gaps("tracks"), sync.OnceValue(func() (texts []string) {
+		for _, t := range read.Tracks {
+			texts = append(texts, fold.Text(t.Name+"\n"+t.Artist+"\n"+t.Album))
+		}
+		return texts
+	})}
+}
+
+// memory holds the library. Plays change with each song, and nothing tells which rows did
+// without reading their columns, so it is renewed whole.
+type memory struct {
+	music  *osa.App
+	keeper *cache.Keeper
+	// reading counts the reads of the library that are under way.
+	reading atomic.Int32
+
+	mu      sync.Mutex
+	library library
+	readAt  time.Time
+	took    time.Duration
+}
+
+func newMemory(app *osa.App) *memory {
+	m := &memory{music: app}
+	m.keeper = cache.NewKeeper(cache.Source{
+		Pieces:   func() []cache.Piece { return []cache.Piece{m.piece()} },
+		Describe: m.describe,
+	})
+	return m
+}
+
+func (m *memory) piece() cache.Piece {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	piece := cache.Piece{Name: "the library", ReadAt: m.readAt, Life: cache.Usual, Cost: m.took}
+	if m.took > largeRead {
+		piece.Life = cache.Long
+	}
+	piece.Renew = func(ctx context.Context) error {
+		_, err := m.read(ctx, "library")
+		return err
+	}
+	return piece
+}
+
+func (m *memory) neededByCall() []cache.Piece {
+	piece := m.piece()
+	if piece.Cost < quickRead {
+		piece.Life = cache.Brief
+	}
+	return []cache.Piece{piece}
+}
+
+func (m *memory) describe() string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.readAt.IsZero() {
+		return ""
+	}
+	return fmt.Sprintf("%d tracks", len(m.library.tracks))
+}
+
+// current gives the library and its age. While Music is closed it fails, whatever is in memory.
+func (m *memory) current(ctx context.Context, open bool) (library, time.Time, error) {
+	// A read under way shows that Music runs, and the question would have to wait for it.
+	if m.reading.Load() == 0 {
+		want := "running"
+		if open {
+			want = "permission" // any event opens it
+		}
+		if _, err := musicScript.Run(ctx, m.music, question{Want: want, Open: open}); err != nil {
+			return library{}, time.Time{}, err
+		}
+	}
+	behind, err := worker.Tolerate(m.keeper.Ensure(ctx, m.neededByCall))
+	if err != nil {
+		return library{}, time.Time{}, err
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	held := m.library
+	held.gaps = slices.Concat(held.gaps, behind)
+	return held, m.readAt, nil
+}
+
+// readForLog reads the library for the play log, which spares the background its next reading.
+func (m *memory) readForLog(ctx context.Context) ([]music.Track, error) {
+	read, err := m.read(ctx, "log")
+	// To the play log, a count or a date that failed would look like a change.
+	isDoubtful := func(t music.Track) bool { return slices.Contains(read.Doubtful, t.ID) }
+	return slices.DeleteFunc(slices.Clone(read.Tracks), isDoubtful), err
+}
+
+func (m *memory) read(ctx context.Context, want string) (answer, error) {
+	m.reading.Add(1)
+	defer m.reading.Add(-1)
+	began := clock.Now()
+	had := osa.Remaining(ctx)
+	read, err := musicScript.Run(ctx, m.music, question{Want: want})
+	if err != nil {
+		return read, err
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.library = libraryOf(read)
+	m.readAt = began
+	m.took = had - osa.Remaining(ctx)
+	return read, nil
+}

@@ -1,0 +1,184 @@
+package eventkit
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"kairos/shared/dates"
+	"kairos/shared/macos/clock"
+	"kairos/shared/macos/osa"
+	"kairos/shared/storage/cache"
+	"kairos/shared/tool"
+	"kairos/shared/worker"
+)
+
+// WatchLibrary follows Library in a script that a Watch runs.
+var WatchLibrary = osa.From(&scripts, "watch")
+
+// Watched is an event or a reminder, as a Watch needs to know it.
+type Watched interface {
+	// Key is the same before and after a change.
+	Key(mac *time.Location) string
+	// Calendar is the id of its calendar or list.
+	Calendar() string
+	// ModifiedAt is in epoch seconds, or 0.
+	ModifiedAt() int64
+	// Missing names what could not be read of it.
+	Missing() Unreadable
+}
+
+// Held is an item with what tells whether it has changed.
+type Held[T Watched] struct {
+	Stamp   string `json:"stamp"`
+	Created int64  `json:"created"`
+	Item    T      `json:"item"`
+}
+
+// WatchQuery is the input of a Watch's script.
+type WatchQuery struct {
+	Range [2]int64 `json:"range"`
+	// Known has the stamps of the items that need no description.
+	Known []string `json:"known,omitempty"`
+	// IDs asks for these items instead, wherever they are.
+	IDs []string `json:"ids,omitempty"`
+}
+
+// Listing is the answer of a Watch's script.
+type Listing[T Watched] struct {
+	Calendars []Calendar `json:"calendars"`
+	Kept      []string   `json:"kept"`
+	Described []Held[T]  `json:"described"`
+}
+
+// Reading is a store at one time. Calls share it, so none may change it.
+type Reading[T Watched] struct {
+	Calendars []Calendar
+	Items     []Held[T]
+	// Window is the time that events were read for.
+	Window dates.Range
+	ReadAt time.Time
+
+	zone *time.Location
+	// writes is App.Writes as the reading began, and wholeAt when every item was last described.
+	writes  int64
+	wholeAt time.Time
+}
+
+// Watch keeps a store's items in memory, for searching a large store and for telling what changed.
+type Watch[T Watched] struct {
+	Keeper *cache.Keeper
+
+	store  Store
+	noun   string
+	script osa.Script[WatchQuery, Listing[T]]
+	// refine lets the worker drop or complete the differences between two readings.
+	refine func(ctx context.Context, before, after Reading[T], found []Difference[T]) ([]Difference[T], error)
+
+	mu      sync.Mutex
+	reading Reading[T]
+	log     differenceLog[T]
+}
+
+// NewWatch touches nothing. noun is "event" or "reminder", and refine may be nil.
+func NewWatch[T Watched](store Store, noun string, script osa.Script[WatchQuery, Listing[T]],
+	refine func(ctx context.Context, before, after Reading[T], found []Difference[T]) ([]Difference[T], error),
+) *Watch[T] {
+	w := &Watch[T]{store: store, noun: noun, script: script, refine: refine}
+	w.Keeper = cache.NewKeeper(cache.Source{Pieces: w.pieces, Describe: w.describe})
+	return w
+}
+
+func (w *Watch[T]) held() Reading[T] {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.reading
+}
+
+// isOvertaken is true after a change of Kairos' own, which must show at once, and after a change
+// of zone, which floating times follow.
+func (w *Watch[T]) isOvertaken(r Reading[T]) bool {
+	return r.ReadAt.IsZero() || r.writes != w.store.Writes() || r.zone.String() != clock.Now().Location().String()
+}
+
+func (w *Watch[T]) pieces() []cache.Piece {
+	piece := cache.Piece{Name: "the " + w.noun + "s", Life: cache.Usual, Renew: w.renew}
+	if held := w.held(); !w.isOvertaken(held) {
+		piece.ReadAt = held.ReadAt
+	}
+	return []cache.Piece{piece}
+}
+
+func (w *Watch[T]) describe() string {
+	held := w.held()
+	if held.ReadAt.IsZero() {
+		return ""
+	}
+	return fmt.Sprintf("%d %ss", len(held.Items), w.noun)
+}
+
+// IsLarge reports that asking EventKit for everything would keep a call waiting.
+func (w *Watch[T]) IsLarge() bool { return len(w.held().Items) >= manyItems }
+
+// Current gives the reading. That of a small store is made anew.
+func (w *Watch[T]) Current(ctx context.Context) (Reading[T], []tool.Gap, error) {
+	if !w.IsLarge() {
+		ctx = cache.With(ctx, cache.Demands{Fresh: true})
+	}
+	gaps, err := worker.Tolerate(w.Keeper.Ensure(ctx, w.pieces))
+	return w.held(), gaps, err
+}
+
+// reach is a little more than the year, back and ahead, that the cross-app tools look at.
+const reach = 370
+
+func (w *Watch[T]) renew(ctx context.Context) error {
+	before := w.held()
+	now := clock.Now()
+	after := Reading[T]{
+		Window: dates.Range{Since: dates.DayStart(now, -reach), Until: dates.DayStart(now, reach)},
+		ReadAt: now, zone: now.Location(), writes: w.store.Writes(), wholeAt: now,
+	}
+	query := WatchQuery{Range: [2]int64{after.Window.Since.Unix(), after.Window.Until.Unix()}}
+	byStamp := map[string]Held[T]{}
+	// A stamp can miss a change, such as an attendee's answer, so it is not relied on for long.
+	trustsStamps := !w.isOvertaken(before) && clock.Recent(before.wholeAt, cache.Long) && !cache.DemandsOf(ctx).Fresh
+	if trustsStamps {
+		after.wholeAt = before.wholeAt
+		for _, held := range before.Items {
+			if held.Stamp != "" && len(held.Item.Missing()) == 0 {
+				byStamp[held.Stamp] = held
+				query.Known = append(query.Known, held.Stamp)
+			}
+		}
+	}
+	listing, err := w.script.Run(ctx, w.store.App, query)
+	if err != nil {
+		return err
+	}
+	after.Calendars = listing.Calendars
+	after.Items = listing.Described
+	for _, stamp := range listing.Kept {
+		after.Items = append(after.Items, byStamp[stamp])
+	}
+	return w.replace(ctx, before, after)
+}
+
+func (w *Watch[T]) replace(ctx context.Context, before, after Reading[T]) error {
+	var found []Difference[T]
+	if !before.ReadAt.IsZero() {
+		found = differences(before, after)
+	}
+	if len(found) > 0 && w.refine != nil {
+		var err error
+		if found, err = w.refine(ctx, before, after, found); err != nil {
+			return err
+		}
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.reading = after
+	w.log.add(found, after.ReadAt)
+	return nil
+}
