@@ -91,7 +91,9 @@ function aligned(app, readRest) {
     const readIds = () => column("ids", (people) => people.id());
     const ids = readIds();
     const rest = readRest(column, ids, failed);
-    if (readIds().join() === ids.join()) return { ...rest, ids, failed: [...failed] };
+    const isUnmoved = () => readIds().join() === ids.join();
+    // A few rows that keep moving can be back in place by chance, and a second look costs little there.
+    if (isUnmoved() && (ids.length > 1000 || isUnmoved())) return { ...rest, ids, failed: [...failed] };
   }
   return refuse("conflict", "Contacts kept changing while it was read.", "Try again when it has finished syncing.");
 }

@@ -60,6 +60,8 @@ type background struct {
 type failure struct {
 	at   time.Time
 	wait time.Duration
+	// onlyUnasked says that the same work may succeed once a call asks for it.
+	onlyUnasked bool
 }
 
 // step renews at most one piece, and returns when to look again: zero for when it is woken.
@@ -101,7 +103,10 @@ func (b *background) choose(owed func() []Piece) (piece *Piece, due time.Time, a
 	if owed != nil {
 		pieces := owed()
 		// What a call wants checked every few seconds is not owed again and again.
-		next := slices.IndexFunc(pieces, func(p Piece) bool { return p.olderThan(max(p.Life, Usual)) && !b.heldBack(p) })
+		next := slices.IndexFunc(pieces, func(p Piece) bool {
+			mayTry := !b.heldBack(p) || b.failures[p.Name].onlyUnasked
+			return mayTry && p.olderThan(max(p.Life, Usual))
+		})
 		if next >= 0 {
 			return &pieces[next], due, true
 		}
@@ -150,14 +155,15 @@ func (b *background) renew(ctx context.Context, piece Piece) {
 	}
 	wait := min(max(2*b.failures[piece.Name].wait, retryTime), Long)
 	cause := fault.From(r.err)
-	if cause.Code == fault.AppNotRunning || cause.Code == fault.PermissionNeeded {
+	outOfReach := cause.Code == fault.AppNotRunning || cause.Code == fault.PermissionNeeded
+	if outOfReach {
 		// No other piece would fare better, and this one is not at fault.
 		b.rest = retryTime
 		wait = retryTime
 	} else {
 		slog.Info("background work failed", "code", cause.Code, "reason", cause.Reason)
 	}
-	b.failures[piece.Name] = failure{clock.Now(), wait}
+	b.failures[piece.Name] = failure{at: clock.Now(), wait: wait, onlyUnasked: outOfReach && osa.IsUnasked(ctx)}
 }
 
 func (b *background) releaseMemory() {
