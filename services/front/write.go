@@ -207,7 +207,11 @@ func (c *caller) apply(ctx context.Context, s step) (json.RawMessage, error) {
 		return nil, err
 	}
 	// The worker gave no account of it. The journal knows whether it ever started.
-	if entries := c.abandon(ctx, s); len(entries) == 1 && entries[0].Status == change.StatusFailed {
+	var entry change.Entry
+	if entries := c.abandon(ctx, s); len(entries) == 1 {
+		entry = entries[0]
+	}
+	if entry.Status == change.StatusFailed {
 		if wire.Cancelled(ctx) {
 			return nil, wire.ErrCancelled
 		}
@@ -215,7 +219,7 @@ func (c *caller) apply(ctx context.Context, s step) (json.RawMessage, error) {
 		failure.ActivityID = s.ID
 		return nil, &failure
 	}
-	return nil, unknownOutcome(s.ID, failure.Reason+" The change may have been made.")
+	return nil, unknownOutcome(s.ID, failure.Reason+" The change may have been made."+entry.BackupWords())
 }
 
 // abandon gives up the steps that no worker has claimed. It returns nothing if the journal

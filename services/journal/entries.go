@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"kairos/shared/api/change"
@@ -27,10 +28,13 @@ const laterChange = `coalesce((SELECT later.id FROM items mine
 // be undone twice, since its undo touches no existing item that would block the second.
 const openUndo = `coalesce((SELECT undo.id FROM changes undo WHERE undo.stage IN ('planned', 'started') AND undo.undoes = changes.id), '')`
 
+// neededBackup is SQL for the path of the backup of a change whose outcome is unknown.
+const neededBackup = `iif(stage IN ('started', 'undecided'), coalesce(plan ->> '$.backup', ''), '')`
+
 // entries returns the changes that meet a condition, newest first.
 func (t tx) entries(condition string, args ...any) ([]change.Entry, error) {
 	return database.Rows(t.Tx, scanEntry, `SELECT id, plan_id, time, connection, app, agent, tool, arguments, stage, reason,
-		undoes, undone_by, outline, `+laterChange+`, `+openUndo+` FROM changes WHERE `+condition+` ORDER BY seq DESC`, args...)
+		undoes, undone_by, outline, `+laterChange+`, `+openUndo+`, `+neededBackup+` FROM changes WHERE `+condition+` ORDER BY seq DESC`, args...)
 }
 
 // progress is what an entry's row says beyond the Entry itself.
@@ -45,7 +49,7 @@ func scanEntry(rows *sql.Rows, e *change.Entry) error {
 	var outline []byte
 	var p progress
 	err := rows.Scan(&e.ID, &e.PlanID, &millis, &e.Connection, &e.App, &e.Agent, &e.Tool, &e.Arguments, &p.stage, &e.Reason,
-		&p.undoes, &e.UndoneBy, &outline, &p.laterChange, &p.openUndo)
+		&p.undoes, &e.UndoneBy, &outline, &p.laterChange, &p.openUndo, &e.Backup)
 	if err != nil {
 		return err
 	}
@@ -54,6 +58,7 @@ func scanEntry(rows *sql.Rows, e *change.Entry) error {
 	}
 	e.Time = time.UnixMilli(millis)
 	e.Status = p.status()
+	e.Reason = strings.TrimSpace(e.Reason + e.BackupWords())
 	e.WhyNot = p.whyNoUndo(e)
 	return nil
 }

@@ -21,7 +21,8 @@ func (t tx) claim(id string) error {
 
 // checkpoint stores how far a change of several scripts has got.
 func (t tx) checkpoint(progress change.Progress) error {
-	return t.exec(`UPDATE changes SET plan = json_set(plan, '$.data', json(?)) WHERE id = ? AND stage = 'started'`, string(progress.Data), progress.ID)
+	return t.exec(`UPDATE changes SET plan = json_set(plan, '$.data', json(?), '$.backup', coalesce(nullif(?, ''), plan ->> '$.backup'))
+		WHERE id = ? AND stage = 'started'`, string(progress.Data), progress.Backup, progress.ID)
 }
 
 const neverStarted = "It was never started."

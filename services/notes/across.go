@@ -5,9 +5,10 @@ import (
 	"slices"
 	"time"
 
+	"kairos/services/notes/index"
 	"kairos/shared/api/across"
 	"kairos/shared/api/result"
-	"kairos/shared/text/fold"
+	"kairos/shared/text/search"
 	"kairos/shared/worker"
 )
 
@@ -18,7 +19,7 @@ func (s *service) day(ctx context.Context, call worker.Call, question across.Day
 	if question.Days.Since.After(call.Now) {
 		return across.DayAnswer{}, nil
 	}
-	in, err := s.scopeOf(ctx, call, filterArgs{})
+	in, err := s.scopeOf(ctx, call, filterArgs{}, nil)
 	if err != nil {
 		return across.DayAnswer{}, err
 	}
@@ -31,22 +32,22 @@ func (s *service) day(ctx context.Context, call worker.Call, question across.Day
 
 // searchAcross is Notes' part of kairos_search.
 func (s *service) searchAcross(ctx context.Context, call worker.Call, question across.SearchQuestion) (across.SearchAnswer, error) {
-	words := fold.NewQuery(question.Query)
-	if len(words) == 0 {
+	query := search.Parse(question.Query)
+	if len(query) == 0 {
 		return across.SearchAnswer{}, errNoWords
 	}
-	in, err := s.scopeOf(ctx, call, filterArgs{})
+	in, err := s.scopeOf(ctx, call, filterArgs{}, query)
 	if err != nil {
 		return across.SearchAnswer{}, err
 	}
 	var candidates []across.Candidate
-	for _, e := range in.holding(words) {
+	for _, e := range in.holding(query) {
 		modified := time.Unix(e.Modified, 0)
 		if !question.Admits(modified) {
 			continue
 		}
 		candidates = append(candidates, across.Candidate{ID: e.ID, Title: e.Title, When: modified, Show: func() across.Shown {
-			shown := in.showWithSnippet(e, words)
+			shown := in.showWithSnippet(e, query)
 			return across.Shown{Date: shown.Modified, Details: []string{shown.Snippet}, FromOthers: shown.FromOthers}
 		}})
 	}
@@ -57,24 +58,24 @@ func (s *service) searchAcross(ctx context.Context, call worker.Call, question a
 
 // person is Notes' part of kairos_context: notes with the whole name, then those with a short one.
 func (s *service) person(ctx context.Context, call worker.Call, person across.Person) (across.PersonAnswer, error) {
-	in, err := s.scopeOf(ctx, call, filterArgs{})
+	in, err := s.scopeOf(ctx, call, filterArgs{}, nil)
 	if err != nil {
 		return across.PersonAnswer{}, err
 	}
 	found := []result.BriefNote{}
 	// The index finds parts of words too, so isAbout has the last word.
 	collect := func(name string, isAbout func(texts ...string) bool) {
-		words := fold.NewQuery(name)
-		if len(words) == 0 {
+		query := search.Literal(name)
+		if len(query) == 0 {
 			return
 		}
-		for _, e := range in.holding(words) {
+		for _, e := range in.holding(query) {
 			if len(found) == result.ItemsOfPerson {
 				return
 			}
 			isListed := slices.ContainsFunc(found, func(listed result.BriefNote) bool { return listed.ID == e.ID })
-			if !isListed && isAbout(e.foldedTitle, e.foldedText) {
-				found = append(found, inBrief(in.showWithSnippet(e, words)))
+			if !isListed && isAbout(e.Folded()) {
+				found = append(found, inBrief(in.showWithSnippet(e, query)))
 			}
 		}
 	}
@@ -83,6 +84,21 @@ func (s *service) person(ctx context.Context, call worker.Call, person across.Pe
 		collect(name, person.IsMentionedIn)
 	}
 	return across.PersonAnswer{Parts: result.PersonParts{Notes: found}, Coverage: in.coverage()}, nil
+}
+
+// changes is Notes' part of kairos_changes. A new note counts as edited.
+func (s *service) changes(ctx context.Context, call worker.Call, question across.ChangesQuestion) (across.ChangesAnswer, error) {
+	in, err := s.scopeOf(ctx, call, filterArgs{}, nil)
+	if err != nil {
+		return across.ChangesAnswer{}, err
+	}
+	answer := across.ChangesAnswer{ReadUntil: in.library.AsOf, NoticedUntil: in.library.TakenAt, Coverage: in.coverage()}
+	for _, n := range in.where(func(n *index.Note) bool { return question.Includes(time.Unix(n.Modified, 0), n.Noticed) }) {
+		shown := in.show(n)
+		row := result.Change{App: app, Kind: result.Edited, ID: n.ID, Title: n.Title, Time: shown.Modified, Origin: shown.Origin}
+		answer.Changes = append(answer.Changes, across.Change{Row: row, At: time.Unix(n.Modified, 0), Item: n.ID})
+	}
+	return answer, nil
 }
 
 func (in scope) coverage() across.Coverage {

@@ -3,6 +3,7 @@ package notes
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"kairos/services/notes/document"
@@ -44,6 +45,10 @@ func (s *service) appendTool() worker.Tool {
 }
 
 func (s *service) planAppend(ctx context.Context, call worker.Call, args appendArgs) (change.Plan, error) {
+	losses, err := lossesOf(args.Markdown)
+	if err != nil {
+		return change.Plan{}, err
+	}
 	added := document.FromMarkdown(args.Markdown)
 	if added.Gist() == "" {
 		return change.Plan{}, fault.New(fault.InvalidInput, "markdown has no text to append.")
@@ -57,22 +62,45 @@ func (s *service) planAppend(ctx context.Context, call worker.Call, args appendA
 	if err := args.checkShared(&plan, n.Shared); err != nil {
 		return plan, err
 	}
+	// The first line of an empty note becomes its title.
+	if n.askerIsLimited() && n.content.Gist() == "" {
+		if err := s.guesses.mark(n.ID); err != nil {
+			return plan, err
+		}
+	}
 	if why := s.whyNoMarkdown(ctx, n.tree, n.in, shortcuts.Append); why != nil {
-		return s.planScriptedAppend(plan, n, added, why)
+		return s.planScriptedAppend(plan, n, added, why, losses)
 	}
 	// Apply looks for namesakes again, but nobody should be asked to agree in vain.
-	if _, err := s.target(ctx, n); err != nil {
+	target, err := s.target(ctx, n)
+	if err != nil {
 		return plan, err
 	}
 	added, downgraded := forAppend(added, n.tree)
 	gist := n.content.Gist()
-	if why := n.whyNotRebuildable(); why != nil {
-		plan.NoUndo = "Taking it back would rebuild the note. " + why.Message
-	} else if gist == "" {
-		plan.NoUndo = "The note had no text before. Trash it instead."
-	}
+	downgraded = append(downgraded, losses...)
+	plan.NoUndo = s.whyAppendStays(ctx, n, target, added)
 	plan.Warnings = append(plan.Warnings, downgraded...)
 	return s.appending().Plan(plan, addition{n.noteRef(), added.Markdown(), downgraded, len(n.content), len(gist), rawjson.Hash(gist), len(n.Attachments)}), nil
+}
+
+// whyAppendStays says why the undo would be refused, or is empty if it would not.
+func (s *service) whyAppendStays(ctx context.Context, n note, target shortcuts.Target, added document.Document) string {
+	const rebuilds = "Taking it back would rebuild the note. "
+	if n.content.Gist() == "" && n.whyNotRebuildable() == nil {
+		return "The note had no text before. Trash it instead."
+	}
+	if target.Phrase != "" {
+		return rebuilds + "That needs a title whose words no other title holds."
+	}
+	content, err := s.toRebuild(ctx, n)
+	if err != nil {
+		return rebuilds + fault.From(err).Message
+	}
+	if why := whyNotCarried(slices.Concat(content, added)); why != nil {
+		return rebuilds + why.Message
+	}
+	return ""
 }
 
 // forAppend spells out links, which the Append action of macOS 26 would drop, and names what is lost.
@@ -97,11 +125,13 @@ func (s *service) appending() worker.Operation[addition, state] {
 }
 
 func (s *service) append(ctx context.Context, run worker.Run[addition]) (outcome, error) {
-	defer s.index.invalidate()
+	defer s.index.Wrote(run.Data.Note.ID)
+	s.titles.forget()
 	n, err := s.fetchAsPlanned(ctx, run.Data.Note)
 	if err != nil {
 		return outcome{}, err
 	}
+	n.asker = &run.Call
 	target, err := s.target(ctx, n)
 	if err != nil {
 		return outcome{}, err
@@ -110,7 +140,7 @@ func (s *service) append(ctx context.Context, run worker.Run[addition]) (outcome
 	if !osa.WriteStarted(ctx) {
 		return outcome{}, err
 	}
-	after, readErr := s.fetch(ctx, fetchRequest{n.ID, &n.Body})
+	after, readErr := s.fetch(ctx, fetchRequest{ID: n.ID, Stale: &n.Body})
 	if readErr != nil {
 		return outcome{}, cmp.Or(err, readErr)
 	}
@@ -148,8 +178,8 @@ func judgeAppend(_ context.Context, run worker.Run[addition], n note) (change.Ve
 	return change.Unclear, outcome{}, nil
 }
 
-func (s *service) undoAppend(ctx context.Context, _ worker.Call, done worker.Done[addition, state]) (change.Plan, error) {
-	n, now, err := s.rebuildableAsLeft(ctx, done.After)
+func (s *service) undoAppend(ctx context.Context, call worker.Call, done worker.Done[addition, state]) (change.Plan, error) {
+	n, now, err := s.rebuildableAsLeft(ctx, call, done.After)
 	if err != nil {
 		return change.Plan{}, err
 	}

@@ -96,7 +96,7 @@ func (s *service) attaching() worker.Operation[attaching, state] {
 }
 
 func (s *service) attach(ctx context.Context, run worker.Run[attaching]) (outcome, error) {
-	defer s.index.invalidate()
+	defer s.index.Wrote(run.Data.Note.ID)
 	n, err := s.fetchAsPlanned(ctx, run.Data.Note)
 	if err != nil {
 		return outcome{}, err

@@ -35,6 +35,8 @@ type creation struct {
 	Via        string   `json:"via,omitempty"`
 	MacOS      int      `json:"macos"`
 	Downgraded []string `json:"downgraded,omitempty"`
+	// TitleIsGuess says that a connection with a limit on Notes chose the title: see guesses.
+	TitleIsGuess bool `json:"title_is_guess,omitempty"`
 	// Since and Known, set just before writing, tell the new note from those that were there.
 	Since int64    `json:"since,omitempty"`
 	Known []string `json:"known,omitempty"`
@@ -79,6 +81,10 @@ func titled(title, markdown string, former ...string) (document.Document, error)
 }
 
 func (s *service) planCreate(ctx context.Context, call worker.Call, args createArgs) (change.Plan, error) {
+	losses, err := lossesOf(args.Markdown)
+	if err != nil {
+		return change.Plan{}, err
+	}
 	content, err := titled(args.Title, args.Markdown)
 	if err != nil {
 		return change.Plan{}, err
@@ -95,7 +101,7 @@ func (s *service) planCreate(ctx context.Context, call worker.Call, args createA
 		return change.Plan{}, fault.New(fault.InvalidInput, "A note cannot be created in Recently Deleted.").WithFix("Give another folder.")
 	}
 	via := t.defaultOf(in.AccountID)
-	c := creation{Markdown: content.Markdown(), Folder: in, MacOS: t.macOS, Via: via.ID}
+	c := creation{Markdown: content.Markdown(), Folder: in, MacOS: t.macOS, Via: via.ID, TitleIsGuess: !call.Rights.SeesAll(app)}
 	why := s.whyNoMarkdown(ctx, t, in, shortcuts.Create)
 	wouldShowToOthers := via.Shared && via.ID != in.ID
 	switch {
@@ -110,6 +116,7 @@ func (s *service) planCreate(ctx context.Context, call worker.Call, args createA
 		c.Via = ""
 		c.Downgraded = downgrades(content, why)
 	}
+	c.Downgraded = append(c.Downgraded, losses...)
 	plan := change.Plan{
 		Outline: change.Outline{
 			Action: "create", Summary: "Create the note " + safetext.Quote(args.Title) + " in " + safetext.Line(in.Path, 80),
@@ -117,13 +124,23 @@ func (s *service) planCreate(ctx context.Context, call worker.Call, args createA
 		},
 		Changes: []change.Field{{Field: "markdown", To: c.Markdown}}, Warnings: slices.Clone(c.Downgraded),
 	}
-	if why := in.whyNotTrashable(in.Shared); why != nil {
+	if _, why := t.trashVia(in, in.Shared); why != nil {
 		plan.NoUndo = why.Message
 	}
 	if err := args.checkShared(&plan, in.Shared); err != nil {
 		return plan, err
 	}
 	return s.creating().Plan(plan, c), nil
+}
+
+// lossesOf names what Notes has no style for in a caller's Markdown, and refuses what is past the limits.
+func lossesOf(markdown string) ([]string, error) {
+	losses, err := document.Losses(markdown)
+	if err != nil {
+		return nil, fault.New(fault.InvalidInput, "The Markdown is past a limit: %s.", fault.Term(err.Error())).
+			WithFix("Break it into shorter lines or smaller tables, or put it into a code block.")
+	}
+	return losses, nil
 }
 
 // downgrades lists what a script loses of this content, and why a script writes it.
@@ -194,7 +211,6 @@ func (s *service) create(ctx context.Context, run worker.Run[creation]) (_ outco
 // findCreated looks for the new note, and moves it on from the default folder. With written,
 // the write reported success, so a new note under that title is this one whatever its text.
 func (s *service) findCreated(ctx context.Context, run worker.Run[creation], written bool) (change.Verdict, outcome, error) {
-	defer s.index.invalidate()
 	c := run.Data
 	want := run.Data.content()
 	ids, err := recentScript.Run(ctx, s.app, recentRequest{c.folders(), c.Since, slices.Concat(c.Known, run.Taken), written})
@@ -203,7 +219,7 @@ func (s *service) findCreated(ctx context.Context, run worker.Run[creation], wri
 	}
 	var alike []note
 	for _, id := range ids {
-		n, err := s.get(ctx, id)
+		n, err := s.getAmongFolders(ctx, id)
 		switch {
 		case err != nil:
 			return "", outcome{}, err
@@ -224,11 +240,17 @@ func (s *service) findCreated(ctx context.Context, run worker.Run[creation], wri
 
 func (s *service) finishCreate(ctx context.Context, run worker.Run[creation], n note, caution string) (change.Verdict, outcome, error) {
 	c := run.Data
+	s.titles.forget()
 	if _, exists := n.tree.byID[c.Folder.ID]; !exists {
 		caution = "The folder is gone, so the note stays in the default folder."
 	} else if n.in.ID != c.Folder.ID {
 		var err error
 		if n, err = s.moveOutOfDefault(ctx, n, c.Folder.ID); err != nil {
+			return "", outcome{}, err
+		}
+	}
+	if run.Data.TitleIsGuess {
+		if err := s.guesses.mark(n.ID); err != nil {
 			return "", outcome{}, err
 		}
 	}
@@ -243,8 +265,8 @@ func (s *service) finishCreate(ctx context.Context, run worker.Run[creation], n 
 	return change.Landed, response, nil
 }
 
-func (s *service) undoCreate(ctx context.Context, _ worker.Call, done worker.Done[creation, state]) (change.Plan, error) {
-	n, err := s.fetchAsLeft(ctx, done.After)
+func (s *service) undoCreate(ctx context.Context, call worker.Call, done worker.Done[creation, state]) (change.Plan, error) {
+	n, err := s.fetchAsLeft(ctx, call, done.After)
 	if err != nil {
 		return change.Plan{}, err
 	}

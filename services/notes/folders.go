@@ -18,15 +18,9 @@ func (s *service) foldersTool() worker.Tool {
 		if err != nil {
 			return response, err
 		}
-		t, err := s.treeOf(read.Tree)
-		places := map[string]string{}
+		t, err := s.treeOf(*read.Tree)
 		counts := map[string]int{}
-		for folder, ids := range read.Members {
-			for _, id := range ids {
-				places[id] = t.deeper(places[id], folder)
-			}
-		}
-		for _, folder := range places {
+		for _, folder := range t.placesOf(read.Members) {
 			counts[folder]++
 		}
 		for _, f := range t.visible(call.Rights) {
@@ -35,7 +29,7 @@ func (s *service) foldersTool() worker.Tool {
 				IsDefault: f.Default && f.AccountID == t.defaultAccount, IsTrash: f.Trash, Origin: tool.Others(f.Shared, "name", "path"),
 			})
 		}
-		response.Incomplete = unreadable{folders: read.UnreadFolders}.gaps(read.Tree, t, call.Rights, func(f folder) bool { return f.visible(call.Rights) })
+		response.Incomplete = unreadable{folders: read.UnreadFolders}.gaps(*read.Tree, t, call.Rights, func(f folder) bool { return f.visible(call.Rights) })
 		return response, err
 	})
 }

@@ -41,7 +41,7 @@ func (s *service) moveTool() worker.Tool {
 		Name: "notes_move", Title: "Move a note", Effect: tool.Changes, Actions: []access.Action{access.Edit}, MayPreview: true,
 		Description: "Move a note to another folder of its account. This also restores a deleted note.", Example: `{"id":"ID","folder":"iCloud/Work"}`,
 	}, func(ctx context.Context, call worker.Call, args moveArgs) (change.Plan, error) {
-		n, err := s.open(ctx, call, args.ID)
+		n, err := s.openAs(ctx, call, fetchRequest{ID: args.ID, AllFolders: true})
 		if err != nil {
 			return change.Plan{}, err
 		}
@@ -72,7 +72,7 @@ func (s *service) planMove(n note, to folder, allow sharedArg) (change.Plan, err
 		return plan, err
 	}
 	// The undo of a restore would trash the note again.
-	if why := to.whyNotTrashable(n.Shared || to.Shared); why != nil && n.in.Trash {
+	if _, why := n.tree.trashVia(to, n.Shared || to.Shared); why != nil && n.in.Trash {
 		plan.NoUndo = why.Message
 	}
 	return s.moving().Plan(plan, move{Note: n.noteRef(), From: n.in, To: to, Files: len(n.Attachments)}), nil
@@ -86,7 +86,7 @@ func (s *service) moving() worker.Operation[move, state] {
 }
 
 func (s *service) move(ctx context.Context, run worker.Run[move]) (outcome, error) {
-	defer s.index.invalidate()
+	defer s.index.Wrote(run.Data.Note.ID)
 	m := run.Data
 	n, err := s.fetchAsPlanned(ctx, m.Note)
 	if err == nil {
@@ -129,8 +129,8 @@ func judgeMove(_ context.Context, run worker.Run[move], n note) (change.Verdict,
 	return change.Unclear, outcome{}, nil
 }
 
-func (s *service) undoMove(ctx context.Context, _ worker.Call, done worker.Done[move, state]) (change.Plan, error) {
-	n, err := s.fetchAsLeft(ctx, done.After)
+func (s *service) undoMove(ctx context.Context, call worker.Call, done worker.Done[move, state]) (change.Plan, error) {
+	n, err := s.fetchAsLeft(ctx, call, done.After)
 	if err != nil {
 		return change.Plan{}, err
 	}

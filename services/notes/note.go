@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"kairos/services/notes/document"
+	"kairos/services/notes/index"
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
@@ -23,7 +24,7 @@ type attachment struct {
 }
 
 type rawNote struct {
-	header
+	index.Header
 	// Folders are those that list it.
 	Folders            []string     `json:"folders"`
 	Body               string       `json:"body"`
@@ -35,11 +36,13 @@ type fetchRequest struct {
 	ID string `json:"id"`
 	// Stale is a body that a shortcut has just replaced, which scripts may see a while longer.
 	Stale *string `json:"stale,omitempty"`
+	// AllFolders asks for the whole tree. Without it, only the note's own folder and those around it are certain.
+	AllFolders bool `json:"all_folders,omitempty"`
 }
 
 type fetched struct {
-	Tree rawTree  `json:"tree"`
-	Note *rawNote `json:"note"`
+	Tree index.Tree `json:"tree"`
+	Note *rawNote   `json:"note"`
 }
 
 var fetchScript = reading[fetchRequest, fetched]("fetch")
@@ -51,6 +54,10 @@ type note struct {
 	tree tree
 	// content lacks the ticks, and is empty for a locked note.
 	content document.Document
+	// asker is the call for which it was fetched. It is nil while Kairos checks or repairs its own work.
+	asker *worker.Call
+	// underlinesAreOwn says that all underlined text is a link that Kairos wrote and is taking back.
+	underlinesAreOwn bool
 }
 
 var errNoNote = fault.New(fault.NotFound, "There is no note with this id.").WithFix("Find it with notes_search or notes_list, and use the id from there.")
@@ -74,6 +81,7 @@ func (s *service) fetch(ctx context.Context, request fetchRequest) (note, error)
 	for _, id := range n.Folders {
 		n.in = n.tree.byID[n.tree.deeper(n.in.ID, id)]
 	}
+	s.index.Saw(n.Header, n.in.ID)
 	n.Shared = n.Shared || n.in.Shared
 	if n.content, err = document.FromHTML(n.html()); err != nil {
 		return note{}, fault.New(fault.Unsupported, "The note's formatting is nested too deeply to be read.")
@@ -94,9 +102,19 @@ func (s *service) get(ctx context.Context, id string) (note, error) {
 	return s.fetch(ctx, fetchRequest{ID: id})
 }
 
+// getAmongFolders is get for a change that takes the note from one folder to another.
+func (s *service) getAmongFolders(ctx context.Context, id string) (note, error) {
+	return s.fetch(ctx, fetchRequest{ID: id, AllFolders: true})
+}
+
 // open fetches a note that the connection can see.
 func (s *service) open(ctx context.Context, call worker.Call, id string) (note, error) {
-	n, err := s.get(ctx, id)
+	return s.openAs(ctx, call, fetchRequest{ID: id})
+}
+
+func (s *service) openAs(ctx context.Context, call worker.Call, request fetchRequest) (note, error) {
+	n, err := s.fetch(ctx, request)
+	n.asker = &call
 	if err == nil && !n.in.visible(call.Rights) {
 		return note{}, errNoNote
 	}
@@ -107,7 +125,7 @@ func (n note) html() string { return document.StandardHTML(n.Body, isInMailAccou
 
 // revision changes with everything about the note that scripts can see.
 func (n note) revision() string {
-	return rawjson.Hash(n.header, n.in.ID, n.Body, n.Attachments, n.AttachmentsUnknown)
+	return rawjson.Hash(n.Header, n.in.ID, n.Body, n.Attachments, n.AttachmentsUnknown)
 }
 
 // planned is what a write script checks last.
@@ -119,7 +137,7 @@ type planned struct {
 
 func (n note) planned() planned { return planned{n.ID, n.Modified, n.Locked} }
 
-func show(h header, in folder, now time.Time) result.Note {
+func show(h index.Header, in folder, now time.Time) result.Note {
 	at := func(seconds int64) string { return dates.Time(time.Unix(seconds, 0).In(now.Location())) }
 	shared := h.Shared || in.Shared
 	return result.Note{
@@ -131,5 +149,5 @@ func show(h header, in folder, now time.Time) result.Note {
 
 func (n note) details(now time.Time) result.NoteDetails {
 	exact := time.Unix(n.Modified, 0).In(now.Location()).Format(time.RFC3339)
-	return result.NoteDetails{Clock: tool.ClockAt(now), Note: show(n.header, n.in, now), ModifiedExact: exact}
+	return result.NoteDetails{Clock: tool.ClockAt(now), Note: show(n.Header, n.in, now), ModifiedExact: exact}
 }

@@ -6,11 +6,11 @@ import (
 	"runtime/debug"
 	"sync"
 
+	"kairos/services/notes/index"
 	"kairos/services/notes/shortcuts"
 	"kairos/shared/macos/osa"
 	"kairos/shared/macos/paths"
 	"kairos/shared/policy/access"
-	"kairos/shared/turn"
 	"kairos/shared/worker"
 	"kairos/shared/worker/probe"
 )
@@ -21,14 +21,17 @@ type service struct {
 	home      paths.Home
 	app       *osa.App
 	shortcuts shortcuts.Runner
-	index     index
+	index     *index.Index
+	titles    titles
+	guesses   guesses
 	// scripted holds, by id, the revision in which a script of Kairos left a note.
 	scripted sync.Map
 }
 
 // New describes the worker.
 func New() worker.Service {
-	s := &service{app: osa.NewOpenableApp("Notes", "com.apple.Notes"), shortcuts: shortcuts.NewRunner(), index: index{turn: turn.NewQueue(1)}}
+	s := &service{app: osa.NewOpenableApp("Notes", "com.apple.Notes"), shortcuts: shortcuts.NewRunner()}
+	s.index = s.newIndex()
 	return worker.Service{
 		Name: app, App: app,
 		Limits: []string{
@@ -40,12 +43,13 @@ func New() worker.Service {
 		},
 		Tools: []worker.Tool{
 			s.foldersTool(), s.listTool(), s.searchTool(), s.readTool(), s.createTool(), s.appendTool(), s.replaceTool(), s.editTool(),
-			s.moveTool(), s.trashTool(), s.addAttachmentTool(), s.saveAttachmentTool(), s.testFolderTool(),
+			s.moveTool(), s.manageTool(), s.trashTool(), s.addAttachmentTool(), s.saveAttachmentTool(), s.testFolderTool(),
 		},
 		Operations: []worker.Operator{
-			s.creating(), s.appending(), s.rewriting(), s.overwriting(), s.moving(), s.trashing(), s.attaching(), s.saving(), s.makingTestFolder(),
+			s.creating(), s.appending(), s.rewriting(), s.overwriting(), s.moving(), s.trashing(), s.attaching(), s.saving(), s.managing(), s.makingTestFolder(),
 		},
-		Across:      worker.Across{Day: s.day, Search: s.searchAcross, Person: s.person},
+		Across:      worker.Across{Day: s.day, Search: s.searchAcross, Person: s.person, Changes: s.changes},
+		Keeper:      s.index.Keeper,
 		Collections: s.collections, Check: s.check, Permit: s.permit,
 		Start: func(ctx context.Context, host worker.Host) error {
 			// The heap is nearly all text, which is cheap to collect and need not be allowed to double.

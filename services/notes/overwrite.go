@@ -70,12 +70,12 @@ func (s *service) isAsScriptLeftIt(n note) bool {
 	return revision == n.revision()
 }
 
-func (s *service) planScriptedAppend(plan change.Plan, n note, added document.Document, why *fault.Error) (change.Plan, error) {
+func (s *service) planScriptedAppend(plan change.Plan, n note, added document.Document, why *fault.Error, losses []string) (change.Plan, error) {
 	own := s.isAsScriptLeftIt(n)
 	if loss := n.scriptWouldLose(own); loss != "" {
 		return plan, fault.New(fault.Unsupported, "%s Without that, appending rewrites the note, which would lose %s.", fault.Term(why.Message), loss).WithFix("%s", why.Fix)
 	}
-	o := overwrite{Note: n.noteRef(), Before: document.KeepSpaces(n.html()), Downgraded: downgrades(added, why)}
+	o := overwrite{Note: n.noteRef(), Before: document.KeepSpaces(n.html()), Downgraded: append(downgrades(added, why), losses...)}
 	if strings.Contains(n.Body, "<h1") {
 		o.Downgraded = append(o.Downgraded, "The note's title became large bold text.")
 	}
@@ -98,7 +98,7 @@ func (s *service) overwriting() worker.Operation[overwrite, state] {
 }
 
 func (s *service) overwrite(ctx context.Context, run worker.Run[overwrite]) (outcome, error) {
-	defer s.index.invalidate()
+	defer s.index.Wrote(run.Data.Note.ID)
 	n, err := s.fetchAsPlanned(ctx, run.Data.Note)
 	if err != nil {
 		return outcome{}, err
@@ -106,7 +106,7 @@ func (s *service) overwrite(ctx context.Context, run worker.Run[overwrite]) (out
 	if run.Data.Backup, err = s.backUp(n, n.content); err != nil {
 		return outcome{}, err
 	}
-	if err := run.Checkpoint(ctx, run.Data); err != nil {
+	if err := run.CheckpointWithBackup(ctx, run.Data, run.Data.Backup); err != nil {
 		return outcome{}, err
 	}
 	if n, err = s.setBody(ctx, n, run.Data.HTML, ""); err != nil {
@@ -143,8 +143,8 @@ func (s *service) judgeOverwrite(_ context.Context, run worker.Run[overwrite], n
 	}), nil
 }
 
-func (s *service) undoOverwrite(ctx context.Context, _ worker.Call, done worker.Done[overwrite, state]) (change.Plan, error) {
-	n, err := s.fetchAsLeft(ctx, done.After)
+func (s *service) undoOverwrite(ctx context.Context, call worker.Call, done worker.Done[overwrite, state]) (change.Plan, error) {
+	n, err := s.fetchAsLeft(ctx, call, done.After)
 	if err != nil {
 		return change.Plan{}, err
 	}

@@ -124,8 +124,9 @@ func (n note) outcome(now time.Time, ticks string, edit func(*result.NoteDetails
 }
 
 // fetchAsLeft fetches the note for an undo. The front has checked that the connection sees its folder.
-func (s *service) fetchAsLeft(ctx context.Context, after state) (note, error) {
-	n, err := s.get(ctx, after.ID)
+func (s *service) fetchAsLeft(ctx context.Context, call worker.Call, after state) (note, error) {
+	n, err := s.getAmongFolders(ctx, after.ID)
+	n.asker = &call
 	isGone := fault.Is(err, fault.NotFound)
 	hasChanged := err == nil && (n.in.ID != after.Folder || n.state("").Content != after.Content)
 	if isGone || hasChanged {
@@ -138,8 +139,8 @@ func (s *service) fetchAsLeft(ctx context.Context, after state) (note, error) {
 // outcome is unclear.
 func settling[D any](s *service, id func(D) string, judge func(context.Context, worker.Run[D], note) (change.Verdict, outcome, error)) func(context.Context, worker.Run[D]) (change.Verdict, outcome, error) {
 	return func(ctx context.Context, run worker.Run[D]) (change.Verdict, outcome, error) {
-		defer s.index.invalidate()
-		n, err := s.get(ctx, id(run.Data))
+		defer s.index.Wrote(id(run.Data))
+		n, err := s.getAmongFolders(ctx, id(run.Data))
 		if fault.Is(err, fault.NotFound) {
 			return change.Unclear, outcome{}, nil
 		}

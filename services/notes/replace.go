@@ -68,7 +68,7 @@ func (n note) whyNotRebuildable() *fault.Error {
 		return fault.New(fault.Unsupported, "The note has attachments, which would be lost.").WithFix(fix)
 	case n.Shared:
 		return fault.New(fault.Unsupported, "The note is shared, and other people's edits could be lost.").WithFix(fix)
-	case n.content.HidesLinks():
+	case n.content.HidesLinks() && !n.underlinesAreOwn:
 		return fault.New(fault.Unsupported, "The note has underlined text, which may be a link whose address Kairos cannot read.").WithFix(fix)
 	case n.content.HasLinks() && n.tree.macOS < 27:
 		return fault.New(fault.Unsupported, "The note has links, which Shortcuts cannot write back on this macOS.").WithFix(fix)
@@ -93,20 +93,32 @@ func (s *service) toRebuild(ctx context.Context, n note) (document.Document, err
 		cause := fault.From(err)
 		return nil, fault.New(cause.Code, "The note's checklist ticks could not be read, and would be lost. %s", fault.Term(cause.Reason)).WithFix("%s", cause.Fix)
 	}
-	if len(content.Markdown()) > mostRewritten {
-		return nil, fault.New(fault.Unsupported, "The note has more than 1 MB of text, which is too much to rebuild.")
-	}
-	if !content.SurvivesMarkdown() {
-		return nil, fault.New(fault.Unsupported, "The note has text that Markdown cannot carry, so it could not be restored.")
+	if why := whyNotCarried(content); why != nil {
+		return nil, why
 	}
 	return content, nil
 }
 
-func (s *service) rebuildableAsLeft(ctx context.Context, after state) (note, document.Document, error) {
-	n, err := s.fetchAsLeft(ctx, after)
+// whyNotCarried says why a note with this content could not be written again from its Markdown.
+func whyNotCarried(content document.Document) *fault.Error {
+	if len(content.Markdown()) > mostRewritten {
+		return fault.New(fault.Unsupported, "The note has more than 1 MB of text, which is too much to rebuild.")
+	}
+	if !content.SurvivesMarkdown() {
+		return fault.New(fault.Unsupported, "The note has text that Markdown cannot carry, so it could not be restored.")
+	}
+	return nil
+}
+
+func (s *service) rebuildableAsLeft(ctx context.Context, call worker.Call, after state) (note, document.Document, error) {
+	n, err := s.fetchAsLeft(ctx, call, after)
 	if err != nil {
 		return n, nil, err
 	}
+	// Its titles passed the guards when the change was made, and are no new guesses.
+	n.asker = nil
+	// Nothing was underlined before the change, so whatever is now goes with the undo.
+	n.underlinesAreOwn = n.Modified == after.Modified
 	content, err := s.toRebuild(ctx, n)
 	if err == nil && !strings.HasSuffix(content.Ticks(), after.Ticks) {
 		err = errChangedSince
@@ -118,6 +130,10 @@ var hasSeconds = lazy.Regexp(`[T ]\d+:\d\d:\d\d`)
 
 func (s *service) planReplace(ctx context.Context, call worker.Call, args replaceArgs) (change.Plan, error) {
 	expected, err := dates.Parse("expected_modified", args.ExpectedModified, call.Now)
+	if err != nil {
+		return change.Plan{}, err
+	}
+	losses, err := lossesOf(args.Markdown)
 	if err != nil {
 		return change.Plan{}, err
 	}
@@ -150,10 +166,14 @@ func (s *service) planReplace(ctx context.Context, call worker.Call, args replac
 	if err != nil {
 		return change.Plan{}, err
 	}
-	return s.planRewrite(ctx, n, now, want, "Replace the text of")
+	return s.planRewrite(ctx, n, now, want, "Replace the text of", losses...)
 }
 
 func (s *service) planEdit(ctx context.Context, call worker.Call, args editArgs) (change.Plan, error) {
+	losses, err := lossesOf(args.New)
+	if err != nil {
+		return change.Plan{}, err
+	}
 	n, err := s.open(ctx, call, args.ID)
 	if err != nil {
 		return change.Plan{}, err
@@ -169,19 +189,24 @@ func (s *service) planEdit(ctx context.Context, call worker.Call, args editArgs)
 	case first != strings.LastIndex(markdown, old):
 		return change.Plan{}, fault.New(fault.Ambiguous, "old occurs more than once in the note's Markdown.").WithFix("Add the text around it until it occurs once.")
 	}
-	return s.planRewrite(ctx, n, now, document.FromMarkdown(strings.Replace(markdown, old, args.New, 1)), "Edit")
+	edited := strings.Replace(markdown, old, args.New, 1)
+	if _, err := lossesOf(edited); err != nil {
+		return change.Plan{}, err
+	}
+	return s.planRewrite(ctx, n, now, document.FromMarkdown(edited), "Edit", losses...)
 }
 
-func (s *service) undoRewrite(ctx context.Context, _ worker.Call, done worker.Done[rewrite, state]) (change.Plan, error) {
-	n, now, err := s.rebuildableAsLeft(ctx, done.After)
+func (s *service) undoRewrite(ctx context.Context, call worker.Call, done worker.Done[rewrite, state]) (change.Plan, error) {
+	n, now, err := s.rebuildableAsLeft(ctx, call, done.After)
 	if err != nil {
 		return change.Plan{}, err
 	}
 	return s.planRewrite(ctx, n, now, document.FromMarkdown(done.Data.Before), "Put back the text of")
 }
 
-func (s *service) planRewrite(ctx context.Context, n note, now, want document.Document, verb string) (change.Plan, error) {
+func (s *service) planRewrite(ctx context.Context, n note, now, want document.Document, verb string, losses ...string) (change.Plan, error) {
 	want, downgraded := forAppend(want, n.tree)
+	downgraded = append(downgraded, losses...)
 	if want.Gist() == "" {
 		return change.Plan{}, fault.New(fault.InvalidInput, "This would leave the note without any text.").WithFix("To remove the note, use notes_trash.")
 	}
@@ -189,6 +214,7 @@ func (s *service) planRewrite(ctx context.Context, n note, now, want document.Do
 	if want.Title() == now.Title() {
 		r.WantName = n.Title // which Notes may have shortened
 	}
+	r.Rationed = n.askerIsLimited()
 	plan := n.plan("update", access.Edit, verb, "")
 	plan.State = rawjson.Hash(plan.State, now.Ticks())
 	plan.Changes = diff(r.Before, r.Want)
@@ -205,7 +231,21 @@ func (s *service) planRewrite(ctx context.Context, n note, now, want document.Do
 	}
 	if now.Gist() == "" {
 		plan.NoUndo = "The note had no text before. Trash it instead."
+	} else if why := whyNotCarried(want); why != nil {
+		plan.NoUndo = "Taking it back would rebuild the note. " + why.Message
 	}
+	return s.rewriting().Plan(plan, r), s.checkPlannedNames(ctx, n, r)
+}
+
+// checkPlannedNames lets no hidden note decide on a new title: only the write itself does, as a guess.
+func (s *service) checkPlannedNames(ctx context.Context, n note, r rewrite) error {
 	// Restoring would need the old name.
-	return s.rewriting().Plan(plan, r), s.checkFoundAlone(ctx, n, r.BeforeName, r.WantName)
+	if err := s.checkFoundAlone(ctx, n, r.BeforeName); err != nil || r.WantName == r.BeforeName {
+		return err
+	}
+	found, err := s.namesakesOf(ctx, n, r.WantName)
+	if err == nil && len(found.ids) > found.hidden {
+		return errNotAloneEmpty
+	}
+	return err
 }

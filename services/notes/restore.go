@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"kairos/services/notes/document"
 	"kairos/shared/api/change"
@@ -17,6 +18,14 @@ import (
 // maxRestoreDelay counts from the start of a restore, so it allows as long again for its writes to run.
 const maxRestoreDelay = 2 * change.MaxWriteDelay
 
+// mostPlainRestores ends the tries to bring back more than the words, since the note is blocked meanwhile.
+const mostPlainRestores = 3
+
+// retryDelay is four minutes after the first plain restore, and sixteen after the second.
+func (r rewrite) retryDelay() time.Duration {
+	return maxRestoreDelay * time.Duration(r.PlainRestores*r.PlainRestores)
+}
+
 var errPlainlyRestored = fault.New(fault.NotApplied, "Shortcuts failed twice, so the old text is back without real headings, checklists and tables.")
 
 // restore writes the old text into a note that is empty or holds a failed attempt. If Shortcuts
@@ -24,8 +33,9 @@ var errPlainlyRestored = fault.New(fault.NotApplied, "Shortcuts failed twice, so
 func (s *service) restore(ctx context.Context, run worker.Run[rewrite], n note) error {
 	r := run.Data
 	r.Restored = clock.Now()
+	s.titles.forget()
 	_ = run.Checkpoint(ctx, r) // a journal that is down must not keep the note empty
-	if !r.isLeftover(n) {
+	if !r.isLeftover(n) && n.revision() != r.Plain {
 		if _, err := s.backUp(n, n.content); err != nil {
 			return err
 		}
@@ -39,9 +49,12 @@ func (s *service) restore(ctx context.Context, run worker.Run[rewrite], n note) 
 		return err
 	}
 	if n.content.Gist() == "" {
-		if _, err := s.setBody(ctx, n, r.plainBefore().HTML(), ""); err != nil {
+		if n, err = s.setBody(ctx, n, r.plainBefore().HTML(), ""); err != nil {
 			return err
 		}
+		r.Plain = n.revision()
+		r.PlainRestores++
+		_ = run.Checkpoint(ctx, r) // without it the words stay as they are
 		return errPlainlyRestored
 	}
 	return cmp.Or[error](writeErr, fault.New(fault.NotApplied, "Notes did not store the old text as it was sent."))
@@ -82,10 +95,17 @@ func (s *service) settleRewrite(ctx context.Context, run worker.Run[rewrite], n 
 	if r.Backup == "" || n.revision() == r.Note.Revision {
 		return change.NotLanded, outcome{}, nil
 	}
+	if n.AttachmentsUnknown {
+		return "", outcome{}, errAttachmentsUnknown // which may pass, so the note is not given up
+	}
 	if n.checkWritable() != nil || n.whyNotRebuildable() != nil {
 		return change.Unclear, outcome{}, nil
 	}
-	if r.isLeftover(n) {
+	mayRetry := n.revision() == r.Plain && r.PlainRestores < mostPlainRestores
+	if mayRetry && run.Now.Sub(r.Restored).Abs() < r.retryDelay() {
+		return "", outcome{}, worker.ErrMayStillLand
+	}
+	if mayRetry || r.isLeftover(n) {
 		if err := s.restore(ctx, run, n); err != nil && !errors.Is(err, errPlainlyRestored) {
 			return "", outcome{}, err
 		}
@@ -94,6 +114,9 @@ func (s *service) settleRewrite(ctx context.Context, run worker.Run[rewrite], n 
 	// Now is from before the note was read, so whatever had landed by then is in n.
 	if run.Now.Sub(r.Restored).Abs() < maxRestoreDelay {
 		return "", outcome{}, worker.ErrMayStillLand
+	}
+	if n.revision() == r.Plain {
+		return change.Unclear, outcome{}, nil // the styles are only in the backup
 	}
 	return s.judgeRewrite(ctx, run, n)
 }
@@ -107,7 +130,7 @@ func (s *service) judgeRewrite(ctx context.Context, run worker.Run[rewrite], n n
 	}
 	for _, markdown := range candidates {
 		switch found, err := s.holds(ctx, n, markdown); {
-		case fault.Is(err, fault.Timeout):
+		case fault.Is(err, fault.Timeout) || fault.Is(err, fault.Unavailable):
 			return "", outcome{}, err
 		case found && markdown == r.Want:
 			return change.Landed, r.outcome(n, run.Now), nil

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"kairos/services/notes/document"
@@ -29,6 +30,12 @@ type rewrite struct {
 	Backup string `json:"backup,omitempty"`
 	// Restored is when putting the old text back last began, once the change is given up.
 	Restored time.Time `json:"restored,omitzero"`
+	// Plain is the revision in which a script left the old words, once Shortcuts had failed.
+	// PlainRestores counts how often that was.
+	Plain         string `json:"plain,omitempty"`
+	PlainRestores int    `json:"plain_restores,omitempty"`
+	// Rationed says that the titles are those of a connection with a limit on Notes: see guesses.
+	Rationed bool `json:"rationed,omitempty"`
 }
 
 func (s *service) rewriting() worker.Operation[rewrite, state] {
@@ -43,11 +50,16 @@ var errNotAloneEmpty = fault.New(fault.Conflict, "To be rebuilt, the note is emp
 	WithFix("Use notes_append, or in Notes give it a title that no other title contains.")
 
 func (s *service) checkFoundAlone(ctx context.Context, n note, names ...string) error {
-	confusableNotes, err := s.confusableNotes(ctx, n, names...)
-	if err == nil && len(confusableNotes) > 0 {
-		return errNotAloneEmpty
+	for _, name := range slices.Compact(names) {
+		ids, err := s.confusableNotes(ctx, n, name)
+		if err != nil {
+			return err
+		}
+		if len(ids) > 0 {
+			return errNotAloneEmpty
+		}
 	}
-	return err
+	return nil
 }
 
 // dryRun proves with the shortcuts themselves that they answer, that they will find the
@@ -71,7 +83,7 @@ func (s *service) dryRun(ctx context.Context, n note, r rewrite) (document.Docum
 		if answer, err = s.shortcuts.Read(ctx, shortcuts.Target{Name: r.WantName}); err != nil {
 			return nil, err
 		}
-		findsItself := findMatches(fold.Text(r.BeforeName), fold.Text(r.WantName))
+		findsItself := findMatcher(fold.Text(r.WantName))(fold.Text(r.BeforeName))
 		findsAnother := answer.Matches == 1 && !findsItself
 		if answer.Matches > 1 || findsAnother {
 			return nil, errNotAloneEmpty
@@ -81,20 +93,32 @@ func (s *service) dryRun(ctx context.Context, n note, r rewrite) (document.Docum
 }
 
 func (s *service) rewrite(ctx context.Context, run worker.Run[rewrite]) (outcome, error) {
-	defer s.index.invalidate()
+	defer s.index.Wrote(run.Data.Note.ID)
+	s.titles.forget()
 	r := &run.Data
 	n, err := s.fetchAsPlanned(ctx, r.Note)
 	if err != nil {
 		return outcome{}, err
 	}
+	if r.Rationed {
+		n.asker = &run.Call
+	}
 	content, err := s.dryRun(ctx, n, *r)
 	if err != nil {
 		return outcome{}, err
 	}
+	if r.WantName != r.BeforeName {
+		defer s.titles.forget()
+	}
+	if r.WantName != r.BeforeName && r.Rationed {
+		if err := s.guesses.mark(n.ID); err != nil {
+			return outcome{}, err
+		}
+	}
 	if r.Backup, err = s.backUp(n, content); err != nil {
 		return outcome{}, err
 	}
-	if err := run.Checkpoint(ctx, *r); err != nil {
+	if err := run.CheckpointWithBackup(ctx, *r, r.Backup); err != nil {
 		return outcome{}, err
 	}
 	answered, err := s.emptyAndAppend(ctx, n, r.WantName, r.Want)
@@ -138,7 +162,8 @@ func (s *service) verifyRewrite(ctx context.Context, run worker.Run[rewrite], an
 		return outcome{}, fault.New(fault.OutcomeUnknown, "Something else wrote to the note meanwhile. The note as it was is in %s.", r.Backup).WithFix(backupFix)
 	}
 	if err := s.restore(ctx, run, n); errors.Is(err, errPlainlyRestored) {
-		return outcome{}, fault.New(fault.OutcomeUnknown, "%s The note as it was is in %s.", fault.Term(errPlainlyRestored.Message), r.Backup).WithFix(backupFix)
+		return outcome{}, fault.New(fault.OutcomeUnknown, "%s The note as it was is in %s.", fault.Term(errPlainlyRestored.Message), r.Backup).
+			WithFix("Kairos tries again by itself, unless the note is changed. %s", backupFix)
 	} else if err != nil {
 		return unsure(err)
 	}
@@ -172,7 +197,7 @@ func (s *service) emptyAndAppend(ctx context.Context, n note, name, markdown str
 		return s.shortcuts.Append(ctx, shortcuts.Target{Name: n.Title}, markdown)
 	})
 	if err == nil {
-		_, err = s.fetch(ctx, fetchRequest{n.ID, &n.Body})
+		_, err = s.fetch(ctx, fetchRequest{ID: n.ID, Stale: &n.Body})
 	}
 	return answer.Accepted, err
 }

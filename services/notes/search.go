@@ -2,15 +2,16 @@ package notes
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
+	"kairos/services/notes/index"
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
-	"kairos/shared/text/fold"
+	"kairos/shared/text/search"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -29,16 +30,16 @@ type listArgs struct {
 }
 
 type searchArgs struct {
-	Query string `json:"query" is:"required"`
+	Query string `json:"query" is:"required,search"`
 	Limit int    `json:"limit" default:"25" max:"2000"`
 	filterArgs
 }
 
-type scorer func(*entry) int
+type scorer func(*index.Note) int
 
 // scope is the part of the index that one call may see, and has asked for.
 type scope struct {
-	library *snapshot
+	library *index.Snapshot
 	tree    tree
 	// folders says, by id, whose notes are in scope.
 	folders    map[string]bool
@@ -47,11 +48,23 @@ type scope struct {
 	incomplete []tool.Gap
 }
 
-func (s *service) scopeOf(ctx context.Context, call worker.Call, args filterArgs) (scope, error) {
-	library, t, err := s.library(ctx)
+// scopeOf takes all notes or, with a query, at least those that match it.
+func (s *service) scopeOf(ctx context.Context, call worker.Call, args filterArgs, query search.Query) (scope, error) {
+	var library *index.Snapshot
+	var err error
+	if query == nil {
+		library, err = s.index.Current(ctx)
+	} else {
+		library, err = s.index.ForSearch(ctx, query)
+	}
 	if err != nil {
 		return scope{}, err
 	}
+	t, err := s.treeOf(library.Tree)
+	if err != nil {
+		return scope{}, err
+	}
+	unread := unreadable{library.UnreadFolders, library.UnreadNotes}
 	var only folder
 	if args.Folder != "" {
 		if only, err = t.named(args.Folder, call.Rights); err != nil {
@@ -65,58 +78,82 @@ func (s *service) scopeOf(ctx context.Context, call worker.Call, args filterArgs
 	}
 	in := scope{library: library, tree: t, folders: map[string]bool{}, now: call.Now}
 	for _, f := range append(slices.Clone(t.folders), folder{}) {
-		in.folders[f.ID] = inScope(f) && !library.unreadable.mayHide(f, t, call.Rights)
+		in.folders[f.ID] = inScope(f) && !unread.mayHide(f, t, call.Rights)
 	}
-	in.asOf = dates.Time(library.began.In(call.Now.Location()))
-	if library.stoppedBy != nil {
-		in.incomplete = []tool.Gap{{What: "notes that are not read yet", Why: "Notes was too slow. Calling again goes on from here."}}
+	in.asOf = dates.Time(library.AsOf.In(call.Now.Location()))
+	if library.Behind != nil {
+		in.incomplete = []tool.Gap{tool.GapOf("notes that are not read yet", library.Behind)}
 	}
-	in.incomplete = append(in.incomplete, library.unreadable.gaps(library.raw, t, call.Rights, inScope)...)
+	in.incomplete = append(in.incomplete, unread.gaps(library.Tree, t, call.Rights, inScope)...)
+	if query != nil {
+		in.noteUnreadTables()
+	}
 	return in, nil
 }
 
+func (in *scope) noteUnreadTables() {
+	if count := len(in.where((*index.Note).MayHaveTables)); count > 0 {
+		in.incomplete = append(in.incomplete, tool.Gap{
+			What: fmt.Sprintf("words in the tables of up to %d notes", count),
+			Why:  "Tables are read note by note, and these are not read yet. Ask again, or with fresh: true.",
+		})
+	}
+}
+
+// where lists the notes that keep accepts, newest first.
+func (in scope) where(keep func(*index.Note) bool) (notes []*index.Note) {
+	for i := range in.library.Notes {
+		if n := &in.library.Notes[i]; in.folders[n.Folder] && keep(n) {
+			notes = append(notes, n)
+		}
+	}
+	return notes
+}
+
 // best lists the notes that score above 0, best and then newest first.
-func (in scope) best(score scorer) []*entry {
-	byScore := map[int][]*entry{}
-	for i := range in.library.notes {
-		e := &in.library.notes[i]
-		if !in.folders[e.folder] {
+func (in scope) best(score scorer) []*index.Note {
+	byScore := map[int][]*index.Note{}
+	for i := range in.library.Notes {
+		e := &in.library.Notes[i]
+		if !in.folders[e.Folder] {
 			continue
 		}
 		if points := score(e); points > 0 {
 			byScore[points] = append(byScore[points], e)
 		}
 	}
-	var hits []*entry
+	var hits []*index.Note
 	for _, points := range slices.Backward(slices.Sorted(maps.Keys(byScore))) {
 		hits = append(hits, byScore[points]...)
 	}
 	return hits
 }
 
-func (in scope) modifiedIn(span dates.Range) []*entry {
-	return in.best(func(e *entry) int { return points(span.Contains(time.Unix(e.Modified, 0)), 1) })
+func (in scope) modifiedIn(span dates.Range) []*index.Note {
+	return in.where(func(e *index.Note) bool { return span.Contains(time.Unix(e.Modified, 0)) })
 }
 
-func (in scope) holding(words fold.Query) []*entry {
-	return in.best(rankingOf(words, in.library.common).score)
+func (in scope) holding(query search.Query) []*index.Note {
+	return in.best(in.library.Ranking(query).Score)
 }
 
-func (in scope) show(e *entry) result.Note { return show(e.header, in.tree.byID[e.folder], in.now) }
+func (in scope) show(e *index.Note) result.Note {
+	return show(e.Header, in.tree.byID[e.Folder], in.now)
+}
 
-func (in scope) showWithPreview(e *entry) result.Note {
+func (in scope) showWithPreview(e *index.Note) result.Note {
 	shown := in.show(e)
-	shown.Preview = opening(e.text.String())
+	shown.Preview = e.Preview()
 	return shown
 }
 
-func (in scope) showWithSnippet(e *entry, words fold.Query) result.Note {
+func (in scope) showWithSnippet(e *index.Note, query search.Query) result.Note {
 	shown := in.show(e)
-	shown.Snippet = e.snippet(append([]string{strings.Join(words, " ")}, words...))
+	shown.Snippet = e.Snippet(query)
 	return shown
 }
 
-func (in scope) page(hits []*entry, offset, limit int, show func(*entry) result.Note) result.NoteList {
+func (in scope) page(hits []*index.Note, offset, limit int, show func(*index.Note) result.Note) result.NoteList {
 	page, selection := tool.Select(hits, offset, limit)
 	list := result.NoteList{Clock: tool.ClockAt(in.now), AsOf: in.asOf, Incomplete: in.incomplete, Selection: selection, Notes: []result.Note{}}
 	for _, e := range page {
@@ -127,14 +164,14 @@ func (in scope) page(hits []*entry, offset, limit int, show func(*entry) result.
 
 func (s *service) listTool() worker.Tool {
 	return worker.Read(tool.Def{
-		Name: "notes_list", Title: "List notes", Example: `{"modified_since":"yesterday"}`,
+		Name: "notes_list", Title: "List notes", FromMemory: true, Example: `{"modified_since":"yesterday"}`,
 		Description: "Notes, last changed first, each with a short preview.",
 	}, func(ctx context.Context, call worker.Call, args listArgs) (result.NoteList, error) {
 		span, err := dates.ParseRange(args.ModifiedSince, args.ModifiedUntil, call.Now)
 		if err != nil {
 			return result.NoteList{}, err
 		}
-		in, err := s.scopeOf(ctx, call, args.filterArgs)
+		in, err := s.scopeOf(ctx, call, args.filterArgs, nil)
 		if err != nil {
 			return result.NoteList{}, err
 		}
@@ -146,18 +183,18 @@ var errNoWords = fault.New(fault.InvalidInput, "The query has no words.").WithFi
 
 func (s *service) searchTool() worker.Tool {
 	return worker.Read(tool.Def{
-		Name: "notes_search", Title: "Search notes", Example: `{"query":"lease deposit"}`,
+		Name: "notes_search", Title: "Search notes", FromMemory: true, Example: `{"query":"lease deposit"}`,
 		Description: "Notes that hold every word in title or text, best first. Locked notes match by title only.",
 	}, func(ctx context.Context, call worker.Call, args searchArgs) (result.NoteList, error) {
-		words := fold.NewQuery(args.Query)
-		if len(words) == 0 {
+		query := search.Parse(args.Query)
+		if len(query) == 0 {
 			return result.NoteList{}, errNoWords
 		}
-		in, err := s.scopeOf(ctx, call, args.filterArgs)
+		in, err := s.scopeOf(ctx, call, args.filterArgs, query)
 		if err != nil {
 			return result.NoteList{}, err
 		}
-		show := func(e *entry) result.Note { return in.showWithSnippet(e, words) }
-		return in.page(in.holding(words), args.Offset, args.Limit, show), nil
+		show := func(e *index.Note) result.Note { return in.showWithSnippet(e, query) }
+		return in.page(in.holding(query), args.Offset, args.Limit, show), nil
 	})
 }

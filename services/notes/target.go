@@ -5,67 +5,39 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"kairos/services/notes/document"
+	"kairos/services/notes/index"
 	"kairos/services/notes/shortcuts"
 	"kairos/shared/fault"
 	"kairos/shared/macos/clock"
 	"kairos/shared/macos/osa"
+	"kairos/shared/storage/cache"
 	"kairos/shared/text/fold"
 )
 
-var (
-	titlesScript = reading[[]string, []header]("titles")
-	pauseScript  = reading[int, nothing]("pause")
-)
+var pauseScript = reading[int, nothing]("pause")
 
-// findMatches is how Shortcuts' Find may match at its loosest: every word, anywhere, in any
-// case. Both texts are folded.
-func findMatches(text, wanted string) bool {
-	words := strings.FieldsFunc(wanted, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	if len(words) == 0 {
-		return strings.Contains(text, wanted)
+// textsOf reads the notes with these ids, which are sorted.
+func (s *service) textsOf(ctx context.Context, ids []string) (notes []*index.Note, err error) {
+	if len(ids) <= index.FewNotes {
+		read, err := someScript.Run(ctx, s.app, ids)
+		for _, single := range read {
+			notes = append(notes, single.Note())
+		}
+		return notes, err
 	}
-	return fold.Query(words).MatchesFolded(text)
-}
-
-// confusableNotes lists the other notes that Find may give for one of these names, hidden ones too.
-func (s *service) confusableNotes(ctx context.Context, n note, names ...string) ([]string, error) {
-	all, err := titlesScript.Run(ctx, s.app, n.tree.trashIDs())
-	var ids []string
-	for _, name := range names {
-		name = fold.Text(name)
-		for _, other := range all {
-			if other.ID != n.ID && findMatches(fold.Text(other.Title), name) {
-				ids = append(ids, other.ID)
-			}
+	s.index.Expire()
+	library, err := s.index.Current(cache.With(ctx, cache.Demands{}))
+	if err != nil {
+		return nil, err
+	}
+	for i := range library.Notes {
+		if _, found := slices.BinarySearch(ids, library.Notes[i].ID); found {
+			notes = append(notes, &library.Notes[i])
 		}
 	}
-	slices.Sort(ids)
-	return slices.Compact(ids), err
-}
-
-func (s *service) entriesOf(ctx context.Context, ids []string) (entries []entry, err error) {
-	if len(ids) > fewNotes {
-		s.index.invalidate()
-		library, _, err := s.library(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return slices.DeleteFunc(slices.Clone(library.notes), func(e entry) bool {
-			_, found := slices.BinarySearch(ids, e.ID)
-			return !found
-		}), library.stoppedBy
-	}
-	var read []withText
-	if len(ids) > 0 {
-		read, err = someScript.Run(ctx, s.app, ids)
-	}
-	for _, n := range read {
-		entries = append(entries, newEntry(n.header, n.Text, time.Time{}, time.Time{}))
-	}
-	return entries, err
+	return notes, library.Behind
 }
 
 // The other note may be hidden from the connection, so it is never named.
@@ -80,17 +52,19 @@ func (s *service) target(ctx context.Context, n note) (shortcuts.Target, error) 
 	if err != nil || len(ids) == 0 {
 		return target, err
 	}
-	confusableNotes, err := s.entriesOf(ctx, ids)
+	confusableNotes, err := s.textsOf(ctx, ids)
 	if err != nil {
 		return target, err
 	}
 	for _, line := range n.content {
 		phrase := phraseOf(line)
 		folded := fold.Text(phrase)
-		mayMatch := func(other entry) bool {
+		matches := findMatcher(folded)
+		mayMatch := func(other *index.Note) bool {
+			title, text := other.Folded()
 			// The text of a locked note is unknown, so it could hold any phrase.
-			isLockedNamesake := other.Locked && other.foldedTitle == fold.Text(n.Title)
-			return isLockedNamesake || findMatches(other.foldedTitle+"\n"+other.foldedText, folded)
+			isLockedNamesake := other.Locked && title == fold.Text(n.Title)
+			return isLockedNamesake || matches(title+"\n"+text)
 		}
 		if folded != "" && !slices.ContainsFunc(confusableNotes, mayMatch) {
 			target.Phrase = phrase

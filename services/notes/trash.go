@@ -33,7 +33,7 @@ func (s *service) trashTool() worker.Tool {
 		Name: "notes_trash", Title: "Trash a note", Effect: tool.Removes, Actions: []access.Action{access.Delete}, MayPreview: true,
 		Description: "Move a note to Recently Deleted, where it stays 30 days. Never deletes for good.", Example: `{"id":"ID"}`,
 	}, func(ctx context.Context, call worker.Call, args noteArgs) (change.Plan, error) {
-		n, err := s.open(ctx, call, args.ID)
+		n, err := s.openAs(ctx, call, fetchRequest{ID: args.ID, AllFolders: true})
 		if err != nil {
 			return change.Plan{}, err
 		}
@@ -58,21 +58,31 @@ func (t tree) mightBeTrash(f folder) bool {
 	return f.ID != "" && !f.Default && len(f.Within) == 0 && len(t.where(func(other folder) bool { return other.within(f) })) == 1
 }
 
-func (s *service) planTrash(n note) (change.Plan, error) {
-	via := n.in
-	if n.tree.mightBeTrash(via) {
-		via = n.tree.defaultOf(via.AccountID)
+// trashVia is the folder in which a note of in is deleted, or why there is none.
+func (t tree) trashVia(in folder, shared bool) (folder, *fault.Error) {
+	via := in
+	if t.mightBeTrash(via) {
+		via = t.defaultOf(via.AccountID)
 	}
-	switch why := n.in.whyNotTrashable(n.Shared); {
+	if why := in.whyNotTrashable(shared); why != nil {
+		return via, why
+	}
+	if via.ID == "" || via.Shared || via.Trash {
+		return via, fault.New(fault.NotAllowed, "Kairos cannot prove that the note's folder is not Recently Deleted, where deleting would destroy it.").
+			WithFix("Delete it in Notes.")
+	}
+	return via, nil
+}
+
+func (s *service) planTrash(n note) (change.Plan, error) {
+	via, why := n.tree.trashVia(n.in, n.Shared)
+	switch {
 	case n.in.Trash:
 		return change.Plan{}, fault.New(fault.Conflict, "The note is in Recently Deleted already, and Kairos never deletes a note for good.").WithFix("There is nothing to do.")
 	case n.in.ID == "":
 		return change.Plan{}, errNoPlace
 	case why != nil:
 		return change.Plan{}, why
-	case via.ID == "" || via.Shared || via.Trash:
-		return change.Plan{}, fault.New(fault.NotAllowed, "Kairos cannot prove that the note's folder is not Recently Deleted, where deleting would destroy it.").
-			WithFix("Delete it in Notes.")
 	}
 	plan := n.plan("trash", access.Delete, "Move", " to Recently Deleted")
 	plan.Removes = 1
@@ -88,7 +98,7 @@ func (s *service) trashing() worker.Operation[trashing, state] {
 }
 
 func (s *service) trash(ctx context.Context, run worker.Run[trashing]) (outcome, error) {
-	defer s.index.invalidate()
+	defer s.index.Wrote(run.Data.Note.ID)
 	t := run.Data
 	n, err := s.fetchAsPlanned(ctx, t.Note)
 	if err != nil {
@@ -97,7 +107,7 @@ func (s *service) trash(ctx context.Context, run worker.Run[trashing]) (outcome,
 	if _, err = trashScript.Run(ctx, s.app, moveRequest{n.planned(), t.From.ID, t.Via}); err != nil {
 		return outcome{}, err
 	}
-	if n, err = s.get(ctx, n.ID); err != nil {
+	if n, err = s.getAmongFolders(ctx, n.ID); err != nil {
 		return outcome{}, err
 	}
 	if n.in.ID == t.From.ID && t.Via != t.From.ID {
@@ -132,7 +142,7 @@ func (s *service) judgeTrash(ctx context.Context, run worker.Run[trashing], n no
 		return change.NotLanded, outcome{}, err
 	case n.in.Trash || n.tree.mightBeTrash(n.in):
 		// It is shown in the folder that it left, since the connection may see no trash.
-		trashed := show(n.header, t.From, run.Now)
+		trashed := show(n.Header, t.From, run.Now)
 		trashed.Deleted = true
 		response := result.NoteTrashed{Clock: tool.ClockAt(run.Now), Trashed: trashed, RecoverableDays: recoverableDays}
 		return change.Landed, outcome{Result: response, After: n.state("")}, nil
@@ -140,8 +150,8 @@ func (s *service) judgeTrash(ctx context.Context, run worker.Run[trashing], n no
 	return change.Unclear, outcome{}, nil
 }
 
-func (s *service) undoTrash(ctx context.Context, _ worker.Call, done worker.Done[trashing, state]) (change.Plan, error) {
-	n, err := s.fetchAsLeft(ctx, done.After)
+func (s *service) undoTrash(ctx context.Context, call worker.Call, done worker.Done[trashing, state]) (change.Plan, error) {
+	n, err := s.fetchAsLeft(ctx, call, done.After)
 	if err != nil {
 		return change.Plan{}, err
 	}

@@ -7,7 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"kairos/services/notes/index"
 	"kairos/shared/fault"
+	"kairos/shared/macos/paths"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/config"
 	"kairos/shared/policy/names"
@@ -25,27 +27,12 @@ var trashNames = []string{
 	"最近删除", "最近刪除", "最近削除した項目", "최근 삭제된 항목", "เพิ่งลบ", "Đã xóa gần đây",
 }
 
-// rawTree is the accounts and folders as a script reads them.
-type rawTree struct {
-	System         string `json:"system"`
-	DefaultAccount string `json:"default_account"`
-	Accounts       []struct {
-		ID            string `json:"id"`
-		Name          string `json:"name"`
-		DefaultFolder string `json:"default_folder"`
-	} `json:"accounts"`
-	Folders []rawFolder `json:"folders"`
-	// UnreadAccounts names those whose folders Notes failed to list.
-	UnreadAccounts []string `json:"unread_accounts"`
+type listingRequest struct {
+	Members bool `json:"members"`
 }
 
-type rawFolder struct {
-	ID      string   `json:"id"`
-	Name    string   `json:"name"`
-	Shared  bool     `json:"shared"`
-	Account string   `json:"account"`
-	Inner   []string `json:"inner"`
-}
+// listingScript reads the folders and, if asked, the ids of their notes.
+var listingScript = reading[listingRequest, index.Survey]("listing")
 
 // folder is kept in the journal. The zero folder holds the notes whose folder Notes does not show.
 type folder struct {
@@ -98,42 +85,44 @@ type tree struct {
 	defaultAccount string
 	folders        []folder
 	byID           map[string]folder
+	trashNames     map[string]bool
 }
+
+func (t tree) isTrashName(name string) bool { return t.trashNames[fold.Text(strings.TrimSpace(name))] }
 
 func (s *service) readTree(ctx context.Context) (tree, error) {
 	read, err := listingScript.Run(ctx, s.app, listingRequest{})
 	if err != nil {
 		return tree{}, err
 	}
-	return s.treeOf(read.Tree)
+	return s.treeOf(*read.Tree)
 }
 
-func (s *service) treeOf(raw rawTree) (tree, error) {
-	settings, err := config.Load(s.home)
+func (s *service) treeOf(raw index.Tree) (tree, error) {
+	settings, err := config.Load(paths.Current())
 	if err != nil {
 		return tree{}, err
-	}
-	isTrash := map[string]bool{}
-	for _, name := range slices.Concat(trashNames, settings.NotesTrashNames) {
-		isTrash[fold.Text(strings.TrimSpace(name))] = true
 	}
 	// Whether a folder lists its children or all below it, a parent lists more than its child.
 	// So going from the smallest, the first to list a folder is its parent.
 	raw.Folders = slices.Clone(raw.Folders) // the index shares them
-	slices.SortStableFunc(raw.Folders, func(a, b rawFolder) int { return len(a.Inner) - len(b.Inner) })
-	parents := map[string]*rawFolder{}
+	slices.SortStableFunc(raw.Folders, func(a, b index.Folder) int { return len(a.Inner) - len(b.Inner) })
+	parents := map[string]*index.Folder{}
 	for i, outer := range raw.Folders {
 		for _, id := range outer.Inner {
 			parents[id] = cmp.Or(parents[id], &raw.Folders[i])
 		}
 	}
-	t := tree{macOS: majorVersion(raw.System), defaultAccount: raw.DefaultAccount, byID: map[string]folder{}}
+	t := tree{macOS: majorVersion(raw.System), defaultAccount: raw.DefaultAccount, byID: map[string]folder{}, trashNames: map[string]bool{}}
+	for _, name := range slices.Concat(trashNames, settings.NotesTrashNames) {
+		t.trashNames[fold.Text(strings.TrimSpace(name))] = true
+	}
 	for _, account := range raw.Accounts {
 		for _, own := range raw.Folders {
 			if _, known := t.byID[own.ID]; known || own.Account != account.ID {
 				continue
 			}
-			chain := []rawFolder{own}
+			chain := []index.Folder{own}
 			for outer := parents[own.ID]; outer != nil && len(chain) <= len(raw.Folders); outer = parents[outer.ID] {
 				chain = append(chain, *outer)
 			}
@@ -147,7 +136,7 @@ func (s *service) treeOf(raw rawTree) (tree, error) {
 				f.Path = f.Path + "/" + step.Name
 				f.Shared = f.Shared || step.Shared
 			}
-			f.Trash = len(chain) == 1 && isTrash[fold.Text(strings.TrimSpace(f.Name))]
+			f.Trash = len(chain) == 1 && t.isTrashName(f.Name)
 			t.folders = append(t.folders, f)
 			t.byID[f.ID] = f
 		}
@@ -195,6 +184,17 @@ func (t tree) deeper(a, b string) string {
 		return a
 	}
 	return b
+}
+
+// placesOf gives each note's folder, from the ids that each folder lists.
+func (t tree) placesOf(members map[string][]string) map[string]string {
+	places := map[string]string{}
+	for folder, ids := range members {
+		for _, id := range ids {
+			places[id] = t.deeper(places[id], folder)
+		}
+	}
+	return places
 }
 
 func idsOf(folders []folder) []string {

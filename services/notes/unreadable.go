@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"kairos/services/notes/index"
 	"kairos/shared/policy/access"
 	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
@@ -20,7 +21,7 @@ type unreadable struct {
 const whyUnreadable = "Notes answered with an error. Opening it there, or restarting Notes, may help."
 
 // gaps names what is missing from the wanted folders, and nothing of the others.
-func (u unreadable) gaps(raw rawTree, t tree, rights access.Rights, wanted func(folder) bool) (gaps []tool.Gap) {
+func (u unreadable) gaps(raw index.Tree, t tree, rights access.Rights, wanted func(folder) bool) (gaps []tool.Gap) {
 	add := func(what string) { gaps = append(gaps, tool.Gap{What: what, Why: whyUnreadable}) }
 	for _, account := range raw.UnreadAccounts {
 		if rights.SeesAll(app) {

@@ -35,12 +35,18 @@ type Run[D any] struct {
 	// Taken, when settling, lists items that other changes created: they are not this one's.
 	Taken []string
 
-	checkpoint func(context.Context, json.RawMessage) error
+	checkpoint func(context.Context, change.Progress) error
 }
 
 // Checkpoint stores data durably in place of Data, for Settle and Undo to find.
 func (r Run[D]) Checkpoint(ctx context.Context, data D) error {
-	return r.checkpoint(ctx, rawjson.Of(data))
+	return r.CheckpointWithBackup(ctx, data, "")
+}
+
+// CheckpointWithBackup also names the file that holds the item as it was. Errors and the
+// activity give its path for as long as the outcome is unknown.
+func (r Run[D]) CheckpointWithBackup(ctx context.Context, data D, path string) error {
+	return r.checkpoint(ctx, change.Progress{Data: rawjson.Of(data), Backup: path})
 }
 
 // Outcome is a change.Outcome with its types.

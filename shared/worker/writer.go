@@ -102,8 +102,9 @@ func (w *writer) settle(ctx context.Context, id string) (change.Verdict, error) 
 }
 
 func (w *writer) run(id string, call Call, plan change.Plan) Run[json.RawMessage] {
-	return Run[json.RawMessage]{Call: call.at(), Data: plan.Data, checkpoint: func(ctx context.Context, data json.RawMessage) error {
-		return record(ctx, w.conn, change.Checkpoint, change.Progress{ID: id, Data: data})
+	return Run[json.RawMessage]{Call: call.at(), Data: plan.Data, checkpoint: func(ctx context.Context, progress change.Progress) error {
+		progress.ID = id
+		return record(ctx, w.conn, change.Checkpoint, progress)
 	}}
 }
 

@@ -198,3 +198,18 @@ func (d Document) tidy() Document {
 	}
 	return d
 }
+
+// TableText is the words of the tables, a line for each row.
+func (d Document) TableText() string {
+	var text strings.Builder
+	for _, line := range d {
+		for _, row := range line.Rows {
+			cells := make([]string, len(row))
+			for i, cell := range row {
+				cells[i] = cell.String()
+			}
+			text.WriteString("\n" + strings.Join(cells, " | "))
+		}
+	}
+	return text.String()
+}

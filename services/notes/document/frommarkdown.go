@@ -1,32 +1,41 @@
 package document
 
 import (
+	"slices"
+	"strconv"
 	"strings"
 
 	"kairos/shared/text/lazy"
 )
 
 var (
-	lineEnds     = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u2028", "\n", "\u2029", "\n", "\uFEFF", "", "\x00", "")
-	fenceLine    = lazy.Regexp("^\\s*(?:(`{3,})[^`]*|(~{3,}).*)$")
-	headingLine  = lazy.Regexp(`^ {0,3}(#{1,6})[ \t]+(\S.*)$`)
-	quoteLine    = lazy.Regexp(`^ {0,3}>+ ?(.*)$`)
-	dividerLine  = lazy.Regexp(`^ {0,3}(-{3,}|\*{3,}|_{3,})\s*$`)
-	itemLine     = lazy.Regexp(`^([ \t]*)([-+*]|\d{1,9}[.)])(?:[ \t]+(?:\[([ xX])\](?:[ \t]+|$))?(.*))?$`)
-	underHeaders = lazy.Regexp(`^\s*\|?(\s*:?-+:?\s*\|)+(\s*:?-+:?\s*)?\s*$`)
+	lineEnds      = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u2028", "\n", "\u2029", "\n", "\uFEFF", "", "\x00", "")
+	fenceLine     = lazy.Regexp("^\\s*(?:(`{3,})[^`]*|(~{3,}).*)$")
+	headingLine   = lazy.Regexp(`^ {0,3}(#{1,6})[ \t]+(\S.*)$`)
+	quoteLine     = lazy.Regexp(`^ {0,3}>+ ?(.*)$`)
+	dividerLine   = lazy.Regexp(`^ {0,3}(-{3,}|\*{3,}|_{3,})\s*$`)
+	itemLine      = lazy.Regexp(`^([ \t]*)([-+*]|\d{1,9}[.)])(?:[ \t]+(?:\[([ xX])\](?:[ \t]+|$))?(.*))?$`)
+	closingHashes = lazy.Regexp(`[ \t]+#+[ \t]*$`)
+	underTitle    = lazy.Regexp(`^ {0,3}={3,}\s*$`)
+	underHeaders  = lazy.Regexp(`^\s*\|?(\s*:?-+:?\s*\|)+(\s*:?-+:?\s*)?\s*$`)
 )
 
 // FromMarkdown reads Markdown line by line as Notes does, not by paragraphs: a line break
-// stays one, an empty line stays empty, and HTML is text.
+// stays one, an empty line stays empty, and HTML but <br> is text.
 func FromMarkdown(source string) Document {
-	r := markdownReader{rest: strings.Split(lineEnds.Replace(strings.ToValidUTF8(source, "\uFFFD")), "\n")}
-	for len(r.rest) > 0 {
-		r.readLine()
-	}
+	r := readMarkdown(source)
 	for len(r.lines) > 0 && r.lines[0].blank() {
 		r.lines = r.lines[1:]
 	}
 	return r.lines.tidy()
+}
+
+func readMarkdown(source string) *markdownReader {
+	r := &markdownReader{rest: strings.Split(lineEnds.Replace(strings.ToValidUTF8(source, "\uFFFD")), "\n")}
+	for len(r.rest) > 0 {
+		r.readLine()
+	}
+	return r
 }
 
 type markdownReader struct {
@@ -34,6 +43,10 @@ type markdownReader struct {
 	lines Document
 	// indents holds the indentation of each open list level.
 	indents []int
+	// numbered is the line of the list's last outermost numbered item, and number the one that it was given.
+	numbered, number int
+	losses           []string
+	err              error
 }
 
 func (r *markdownReader) next() (line string) {
@@ -44,32 +57,65 @@ func (r *markdownReader) next() (line string) {
 
 func (r *markdownReader) readLine() {
 	source := r.next()
+	r.noteLosses(source)
 	if match := itemLine().FindStringSubmatch(source); match != nil && r.item(match[1], match[2], match[3], match[4]) {
 		return
 	}
 	if strings.TrimSpace(source) != "" {
 		r.indents = nil
+		r.number = 0
 	}
 	var line Line
 	if match := fenceLine().FindStringSubmatch(source); match != nil {
 		r.code(match[1] + match[2])
 		return
 	} else if match := headingLine().FindStringSubmatch(source); match != nil {
-		line = Line{Kind: Title + Kind(min(len(match[1]), 3)-1), Spans: readInline(match[2])}
+		line = Line{Kind: Title + Kind(min(len(match[1]), 3)-1), Spans: r.oneLine(closingHashes().ReplaceAllString(match[2], ""))}
 	} else if match := quoteLine().FindStringSubmatch(source); match != nil {
-		line = Line{Kind: Quote, Spans: readInline(match[1])}
+		line = Line{Kind: Quote, Spans: r.oneLine(match[1])}
 	} else if dividerLine().MatchString(source) {
 		line = Line{Kind: Divider}
 	} else if strings.Contains(source, "|") && len(r.rest) > 0 && underHeaders().MatchString(r.rest[0]) {
 		line = r.table(source)
+	} else if strings.TrimSpace(source) != "" && len(r.rest) > 0 && underTitle().MatchString(r.rest[0]) {
+		r.next()
+		line = Line{Kind: Title, Spans: r.oneLine(source)}
 	} else {
-		line = Line{Spans: readInline(source)}
+		for _, part := range cutAtBreaks(source) {
+			r.lines = append(r.lines, Line{Spans: readInline(part)})
+		}
+		return
 	}
 	r.lines = append(r.lines, line)
 }
 
+// oneLine reads what has no room for a line break.
+func (r *markdownReader) oneLine(source string) Spans {
+	parts := cutAtBreaks(source)
+	r.lose(len(parts) > 1, "Line breaks within table cells, list items and headings became spaces.")
+	return readInline(strings.Join(parts, " "))
+}
+
+// nestUnderNumber puts the items between two numbers that follow each other below the first,
+// where they belong although they are not indented. Notes would otherwise start again at 1.
+func (r *markdownReader) nestUnderNumber(number int) {
+	if r.number > 0 && number == r.number+1 {
+		between := slices.DeleteFunc(r.lines[r.numbered+1:], Line.blank)
+		r.lines = r.lines[:r.numbered+1+len(between)]
+		isOutermost := false
+		for i := range between {
+			isOutermost = isOutermost || between[i].Depth == 0
+			if isOutermost {
+				between[i].Depth++
+			}
+		}
+	}
+	r.numbered = len(r.lines)
+	r.number = number
+}
+
 func (r *markdownReader) item(indent, marker, tick, content string) bool {
-	line := Line{Kind: Numbered, Spans: readInline(content)}
+	line := Line{Kind: Numbered, Spans: r.oneLine(content)}
 	switch {
 	case tick == " ":
 		line.Kind = Open
@@ -81,6 +127,7 @@ func (r *markdownReader) item(indent, marker, tick, content string) bool {
 		line.Kind = Dash
 	case marker[:len(marker)-1] == "1":
 	case r.indents == nil:
+		r.lose(true, "Numbered items that do not go on from a 1 just above them stayed as text with their numbers.")
 		return false // Notes would number it 1
 	default:
 		for r.lines[len(r.lines)-1].blank() { // an empty line would start the numbers again
@@ -93,6 +140,9 @@ func (r *markdownReader) item(indent, marker, tick, content string) bool {
 	}
 	line.Depth = len(r.indents)
 	r.indents = append(r.indents, width)
+	if number, err := strconv.Atoi(marker[:len(marker)-1]); err == nil && line.Depth == 0 && line.Kind == Numbered {
+		r.nestUnderNumber(number)
+	}
 	r.lines = append(r.lines, line)
 	return true
 }
@@ -108,22 +158,28 @@ func (r *markdownReader) code(fence string) {
 }
 
 func (r *markdownReader) table(header string) Line {
-	r.next()
-	rows := [][]Spans{readRow(header)}
+	r.lose(alignedColumn().MatchString(r.next()), "The alignment of table columns was dropped.")
+	rows := [][]Spans{r.row(header)}
+	width := len(rows[0])
 	for len(r.rest) > 0 && strings.Contains(r.rest[0], "|") && strings.HasPrefix(header, "|") == strings.HasPrefix(r.rest[0], "|") {
 		if len(r.rest) > 1 && underHeaders().MatchString(r.rest[1]) {
 			break
 		}
-		rows = append(rows, readRow(r.next()))
+		r.noteLosses(r.rest[0])
+		rows = append(rows, r.row(r.next()))
+		width = max(width, len(rows[len(rows)-1]))
+	}
+	if width*len(rows) > mostCells {
+		r.err = errTooManyCells
 	}
 	return Line{Kind: Table, Rows: rows}
 }
 
 var tableCell = lazy.Regexp(`((?:\\.|\\$|[^|\\])*)(?:\||$)`)
 
-func readRow(source string) (cells []Spans) {
+func (r *markdownReader) row(source string) (cells []Spans) {
 	for _, match := range tableCell().FindAllStringSubmatch(strings.TrimPrefix(strings.TrimSpace(source), "|"), -1) {
-		cells = append(cells, readInline(strings.ReplaceAll(strings.TrimSpace(match[1]), `\|`, "|")))
+		cells = append(cells, r.oneLine(strings.ReplaceAll(strings.TrimSpace(match[1]), `\|`, "|")))
 	}
 	return cells
 }

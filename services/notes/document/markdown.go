@@ -88,11 +88,14 @@ func defused(line string) string {
 }
 
 func fenceFor(text string, least int) string {
-	fence := strings.Repeat("`", least)
-	for strings.Contains(text, fence) {
-		fence += "`"
+	run := 0
+	for i := range len(text) {
+		if run++; text[i] != '`' {
+			run = 0
+		}
+		least = max(least, run+1)
 	}
-	return fence
+	return strings.Repeat("`", least)
 }
 
 func codeBlock(lines Document) string {
@@ -125,7 +128,11 @@ func (s Spans) markdown() string {
 	text := strings.TrimRight(s.String(), " \t")
 	notWord := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 	for _, w := range []inlineWriter{{"*", unicode.IsSpace}, {"_", unicode.IsSpace}, {"*", notWord}, {"", nil}} {
-		if written := strings.TrimRight(w.links(s), " \t"); strings.TrimRight(readInline(written).String(), " \t") == text {
+		written := strings.TrimRight(w.links(s), " \t")
+		readsRight := func(read Spans) bool { return strings.TrimRight(read.String(), " \t") == text }
+		notesReadsRight := !strings.Contains(written, "*") || readsRight(readInlineWith(strictParser, written))
+		// A dense line cannot be checked. It is shown all the same, and does not survive Markdown.
+		if isTooDense(written) || (notesReadsRight && readsRight(readInline(written))) {
 			return written
 		}
 	}

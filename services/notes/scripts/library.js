@@ -1,4 +1,4 @@
-/* exported Notes, partialColumns, columns, idsIn, readTree, describe, bodyOf, attachmentsOf, folderOf, asPlanned */
+/* exported Notes, partialColumns, columns, idsIn, readTree, readMembers, treeAround, describe, bodyOf, attachmentsOf, folderOf, asPlanned */
 /* global refuse, orMissing, orFailed, readColumn, asText, asFlag, asSeconds */
 
 const Notes = Application("com.apple.Notes");
@@ -29,7 +29,7 @@ function partialColumns(collection, properties, careful) {
       column.failed.forEach((row) => read.failed.add(row));
     }
     const aligned = properties.every((name) => read[name].length === read.id.length);
-    if (aligned && (!careful || ids().values.join() === read.id.join())) return read;
+    if (aligned && (!careful || read.id.length === 0 || ids().values.join() === read.id.join())) return read;
   }
   return refuse("unavailable", "Notes kept changing while it was read.", "It is probably syncing. Try again in a moment.");
 }
@@ -46,29 +46,56 @@ function idsIn(folderId) {
   return orMissing(() => Notes.folders.byId(folderId).notes.id(), null);
 }
 
-// Folders come flat. Asking each for those inside takes one event; its container would take two.
-function readTree() {
+// With quick, a folder that was deleted since Notes started may still be there.
+function readTree(quick) {
+  const tree = treeAround("", quick);
+  tree.default_account = idOf(() => Notes.defaultAccount());
+  for (const account of tree.accounts) {
+    account.default_folder = orFailed(() => idOf(() => Notes.accounts.byId(account.id).defaultFolder()), "");
+  }
+  return tree;
+}
+
+// The accounts up to the one that has this folder, without their defaults.
+function treeAround(folderId, quick) {
   const accounts = columns(Notes.accounts, ["name"]);
   const tree = { accounts: [], folders: [], unread_accounts: [] };
   tree.system = ObjC.unwrap($.NSProcessInfo.processInfo.operatingSystemVersionString);
-  tree.default_account = idOf(() => Notes.defaultAccount());
   accounts.id.forEach((id, at) => {
-    const account = Notes.accounts.byId(id);
-    tree.accounts.push({ id, name: accounts.name[at], default_folder: orFailed(() => idOf(() => account.defaultFolder()), "") });
+    if (tree.folders.some((folder) => folder.id === folderId)) return;
+    tree.accounts.push({ id, name: accounts.name[at] });
     // A folder's path and sharing depend on those around it, so an account's folders fail together.
-    const folders = orFailed(() => foldersOf(account, id), null);
+    const folders = orFailed(() => foldersOf(id, quick), null);
     if (folders) tree.folders.push(...folders);
     else tree.unread_accounts.push(accounts.name[at]);
   });
   return tree;
 }
 
-function foldersOf(account, accountId) {
-  const read = columns(account.folders, ["name", "shared"], true);
+// Folders come flat. Asking each for those inside takes one event; its container would take two.
+// No source has tried asking all at once, so that answer is taken only in the right shape.
+function foldersOf(accountId, quick) {
+  const { folders } = Notes.accounts.byId(accountId);
+  const read = columns(folders, ["name", "shared"], !quick);
+  const nested = quick ? orFailed(() => folders.folders.id(), null) : null;
+  const hasShape = Array.isArray(nested) && nested.length === read.id.length && nested.every(Array.isArray);
+  if (quick && !(hasShape && folders.id().join() === read.id.join())) return foldersOf(accountId, false);
   return read.id.flatMap((id, row) => {
-    const inner = orMissing(() => Notes.folders.byId(id).folders.id(), null);
+    const inner = quick ? nested[row] : orMissing(() => Notes.folders.byId(id).folders.id(), null);
     return inner ? [{ id, name: read.name[row], shared: read.shared[row], account: accountId, inner }] : [];
   });
+}
+
+// The tree with the ids of each folder's notes, which also shows the folders that are gone.
+function readMembers() {
+  const listing = { tree: readTree(true), members: {}, unread_folders: [] };
+  listing.tree.folders = listing.tree.folders.filter(({ id }) => {
+    const ids = orFailed(() => idsIn(id), undefined);
+    if (ids) listing.members[id] = ids;
+    if (ids === undefined) listing.unread_folders.push(id);
+    return ids !== null;
+  });
+  return listing;
 }
 
 function idOf(get) {
@@ -79,14 +106,14 @@ function idOf(get) {
 }
 
 // A freshly trashed note has no container, or one that is no folder.
-function folderOf(note, id) {
+function folderOf(note, id, members = idsIn) {
   let folder = "";
   try {
     folder = idOf(() => note.container());
   } catch (error) {
     if (error.errorNumber !== -1700 && error.errorNumber !== -10000) throw error;
   }
-  return folder && (idsIn(folder) || []).includes(id) ? folder : "";
+  return folder && (members(folder) || []).includes(id) ? folder : "";
 }
 
 function describe(note, id) {

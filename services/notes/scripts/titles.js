@@ -1,8 +1,12 @@
 /* exported main */
-/* global Notes, columns, idsIn */
+/* global Notes, columns, idsIn, orFailed, asText */
 
-function main(trash) {
+// The ids cost twice as much again, and are needed only once there is a namesake.
+function main({ with_ids: withIDs, trash }) {
+  const titles = withIDs ? null : orFailed(() => Notes.notes.name().map(asText), null);
+  if (titles) return { titles };
   const read = columns(Notes.notes, ["name"], true);
-  const trashed = new Set(trash.flatMap((folder) => idsIn(folder) || []));
-  return read.id.map((id, at) => ({ id, title: read.name[at] })).filter(({ id }) => !trashed.has(id));
+  const trashed = new Set((trash || []).flatMap((folder) => idsIn(folder) || []));
+  const isKept = (value, row) => !trashed.has(read.id[row]);
+  return { titles: read.name.filter(isKept), ids: read.id.filter(isKept) };
 }

@@ -92,6 +92,8 @@ type Batch struct {
 type Progress struct {
 	ID   string          `json:"id"`
 	Data json.RawMessage `json:"data"`
+	// Backup, once given, is the file that holds the item as it was.
+	Backup string `json:"backup,omitempty"`
 }
 
 // Ending is how a claimed change ended. A failure is outcome_unknown or proves that nothing changed.
@@ -127,11 +129,21 @@ type Entry struct {
 	// Reason says why it failed, is unknown or was refused.
 	Reason   string `json:"reason,omitempty"`
 	UndoneBy string `json:"undone_by,omitempty"`
+	// Backup is set while the outcome is unknown, if a file holds the item as it was. Reason names it too.
+	Backup string `json:"backup,omitempty"`
 	// WhyNot is empty when nothing in the journal stands in the way of an undo.
 	WhyNot string `json:"why_not,omitempty"`
 	// Result is kept only under a key. Done comes only with Fetch.
 	Result json.RawMessage `json:"result,omitempty"`
 	Done   *Done           `json:"done,omitempty"`
+}
+
+// BackupWords tell where the item is kept, after a sentence. They are empty without a backup.
+func (e Entry) BackupWords() string {
+	if e.Backup == "" {
+		return ""
+	}
+	return " The text as it was is in " + e.Backup + "."
 }
 
 // Filter selects entries, newest first.

@@ -96,3 +96,14 @@ type Folder struct {
 
 // FolderCreated is the result of notes_create_test_folder, which has nothing to tell.
 type FolderCreated struct{}
+
+// FolderChanged is the result of notes_manage.
+type FolderChanged struct {
+	ID     string `json:"id"`
+	Name   string `json:"name"`
+	Path   string `json:"path,omitempty"`
+	Shared bool   `json:"shared,omitempty"`
+	// Deleted is for the undo of a creation.
+	Deleted bool `json:"deleted,omitempty"`
+	tool.Origin
+}

@@ -44,9 +44,11 @@ func (a *App) application() *jxa.Application {
 		"upgraded":      jxa.Get(func(o *account) bool { return o.kind != mail }),
 		"defaultFolder": jxa.Field(func(o *account) **folder { return &o.defaultFolder }),
 	}, Elements: elements{"folders": a.folderElements(), "notes": a.noteElements()}}
+	folderName := jxa.Get(func(f *folder) string { return f.name })
+	folderName.Set = a.renameFolder
 	c.folder = jxa.Class{Name: "folder", Make: a.makeFolder, Properties: properties{
 		"id":     jxa.Get(func(f *folder) string { return f.id }),
-		"name":   jxa.Field(func(f *folder) *string { return &f.name }),
+		"name":   folderName,
 		"shared": jxa.Get(func(f *folder) bool { return f.shared }),
 		"container": jxa.Get(func(f *folder) jxa.Object {
 			if f.parent != nil {

@@ -199,7 +199,9 @@ type dumpedNote struct {
 func (a *App) Dump() map[string]any {
 	folders, notes := []string{}, []dumpedNote{}
 	for _, f := range a.folders {
-		folders = append(folders, f.path)
+		if !f.gone {
+			folders = append(folders, f.path)
+		}
 	}
 	for _, n := range a.notes {
 		dumped := dumpedNote{

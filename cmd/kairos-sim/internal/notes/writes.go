@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"kairos/cmd/kairos-sim/internal/jxa"
@@ -91,6 +92,26 @@ func (a *App) makeFolder(_ *jxa.Event, in jxa.Object, given, _ jxa.Record) (jxa.
 		return a.addFolder(container, nil, name), nil
 	}
 	return a.addFolder(a.defaultAccount, nil, name), nil
+}
+
+func (a *App) renameFolder(_ *jxa.Event, o jxa.Object, value any) error {
+	renamed := o.(*folder)
+	name, ok := value.(string)
+	if !ok {
+		return jxa.ErrCoercion
+	}
+	oldPath := renamed.path
+	newPath := renamed.account.name + "/" + name
+	if renamed.parent != nil {
+		newPath = renamed.parent.path + "/" + name
+	}
+	renamed.name = name
+	for _, f := range a.folders {
+		if f.within(renamed) {
+			f.path = newPath + strings.TrimPrefix(f.path, oldPath)
+		}
+	}
+	return nil
 }
 
 func makeAttachment(e *jxa.Event, in jxa.Object, _, params jxa.Record) (jxa.Object, error) {

@@ -2,6 +2,7 @@ package selftest
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"kairos/shared/api/result"
@@ -87,6 +88,21 @@ func (t *test) notes() {
 	t.check("a shortcut takes 100 KB of input", func() string {
 		t.createNote(folder, testName+" size", strings.Repeat(strings.Repeat("word ", 199)+"word\n", 100)+"finis")
 		want("the number of notes with the last word", len(as[result.NoteList](t.call("notes_search", `{"folder":%q,"query":"finis"}`, folder)).Notes), 1)
+		return ""
+	})
+	t.check("a folder is created, renamed and removed", func() string {
+		keep := len(t.made)
+		inner := as[result.FolderChanged](t.call("notes_manage", `{"action":"create_folder","folder":%q,"name":%q}`, folder, testName))
+		renamed := as[result.FolderChanged](t.call("notes_manage", `{"action":"rename_folder","folder":%q,"name":"Café"}`, inner.ID))
+		want("the new name", renamed.Name, "Café")
+		t.takeBack(keep)
+		isInner := func(f result.Folder) bool { return f.ID == inner.ID }
+		want("whether it is still listed", slices.ContainsFunc(as[result.Folders](t.call("notes_folders", `{}`)).Folders, isInner), false)
+		return ""
+	})
+	t.check("a word in a table is found", func() string {
+		t.createNote(folder, testName+" table", "| Room |\n| --- |\n| Cellar |")
+		want("the number of search hits", len(as[result.NoteList](t.call("notes_search", `{"folder":%q,"query":"cellar"}`, folder)).Notes), 1)
 		return ""
 	})
 	t.skip("moves, locked notes and notes of mail accounts", "They would touch your own folders and notes.")

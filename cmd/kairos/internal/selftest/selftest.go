@@ -247,7 +247,7 @@ func (t *test) record(tool string, raw json.RawMessage, err error) json.RawMessa
 	}
 	if tool == "notes_add_attachment" {
 		change.note = as[result.AttachmentAdded](raw).NoteID
-	} else if t.app == "notes" {
+	} else if t.app == "notes" && tool != "notes_manage" {
 		change.note = as[result.Note](raw).ID
 	}
 	t.made = append(t.made, change)

@@ -1,4 +1,4 @@
-package notes
+package index
 
 import (
 	"cmp"
@@ -36,7 +36,7 @@ type commonWords struct {
 	notes int
 }
 
-func learnWords(notes []entry) *commonWords {
+func learnWords(notes []Note) *commonWords {
 	counts := map[string]int{}
 	for i := 0; i < len(notes); i += len(notes)/sampledNotes + 1 {
 		text := notes[i].foldedText
@@ -53,7 +53,7 @@ func learnWords(notes []entry) *commonWords {
 }
 
 // markCommonWords marks the entries that are new. Once the library has doubled, it learns the words again.
-func markCommonWords(notes []entry, common *commonWords) *commonWords {
+func markCommonWords(notes []Note, common *commonWords) *commonWords {
 	if common == nil || len(notes) > 2*common.notes {
 		common = learnWords(notes)
 	}

@@ -1,4 +1,4 @@
-package notes
+package index
 
 import (
 	"math/rand/v2"
@@ -17,12 +17,12 @@ func TestTheQuickSearchAgreesWithAPlainOne(t *testing.T) {
 		return string(text)
 	}
 	// The library grows and its notes change, so that words are learnt again and marks are kept.
-	var notes []entry
+	var notes []Note
 	var common *commonWords
 	for range 200 {
 		for _, replaces := range []bool{false, true} {
 			text := invent(r.IntN(80))
-			e := (entry{foldedText: text, filter: bloomFilterOf(text)})
+			e := (Note{foldedText: text, filter: bloomFilterOf(text)})
 			if replaces {
 				notes[r.IntN(len(notes))] = e
 			} else {
@@ -42,9 +42,9 @@ func TestTheQuickSearchAgreesWithAPlainOne(t *testing.T) {
 }
 
 func TestACommonWordIsFoundWithoutTheText(t *testing.T) {
-	notes := []entry{{foldedText: "the harbour."}}
+	notes := []Note{{foldedText: "the harbour."}}
 	common := markCommonWords(notes, nil)
-	if e := (entry{common: notes[0].common, filter: bloomFilterOf("")}); !e.textHolds(needleOf("harbour", common)) {
+	if e := (Note{common: notes[0].common, filter: bloomFilterOf("")}); !e.textHolds(needleOf("harbour", common)) {
 		t.Error("the search needed the text")
 	}
 }

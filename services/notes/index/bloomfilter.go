@@ -1,4 +1,4 @@
-package notes
+package index
 
 import (
 	"iter"
@@ -96,9 +96,9 @@ func (n *needle) in(text string) bool {
 	return false
 }
 
-func (e *entry) textHolds(n *needle) bool {
-	if e.common.meets(&n.within) {
+func (n *Note) textHolds(word *needle) bool {
+	if n.common.meets(&word.within) {
 		return true
 	}
-	return e.filter.mayHold(n.text) && n.in(e.foldedText)
+	return n.filter.mayHold(word.text) && word.in(n.foldedText)
 }

@@ -1,0 +1,140 @@
+package notes
+
+import (
+	"context"
+	"slices"
+
+	"kairos/shared/api/change"
+	"kairos/shared/api/result"
+	"kairos/shared/fault"
+	"kairos/shared/policy/access"
+	"kairos/shared/text/fold"
+	"kairos/shared/text/safetext"
+	"kairos/shared/tool"
+	"kairos/shared/worker"
+)
+
+// folderChange creates a folder if it has no ID, and otherwise renames it. Without a Name it
+// removes the folder, which only the undo of its creation does.
+type folderChange struct {
+	ID   string `json:"id,omitempty"`
+	Was  string `json:"was,omitempty"`
+	Name string `json:"name,omitempty"`
+	// Parent is empty at the top of the account.
+	Parent  string `json:"parent,omitempty"`
+	Account string `json:"account"`
+	// Started and Known, set just before creating, tell the new folder from those that were there.
+	Started bool     `json:"started,omitempty"`
+	Known   []string `json:"known,omitempty"`
+}
+
+type folderOutcome = worker.Outcome[folder]
+
+var manageScript = writing[folderChange]("manage")
+
+func (s *service) managing() worker.Operation[folderChange, folder] {
+	return worker.Operation[folderChange, folder]{Name: "folder", Apply: s.manage, Settle: s.judgeManage, Undo: s.undoManage}
+}
+
+func (s *service) manage(ctx context.Context, run worker.Run[folderChange]) (folderOutcome, error) {
+	defer s.index.Expire()
+	c := &run.Data
+	if c.ID == "" {
+		t, err := s.readTree(ctx)
+		if err != nil {
+			return folderOutcome{}, err
+		}
+		if err := t.checkName(run.Rights, *c); err != nil {
+			return folderOutcome{}, err
+		}
+		c.Started = true
+		c.Known = idsOf(t.inside(c.Account, c.Parent))
+		if err := run.Checkpoint(ctx, *c); err != nil {
+			return folderOutcome{}, err
+		}
+	}
+	if _, err := manageScript.Run(ctx, s.app, *c); err != nil {
+		return folderOutcome{}, err
+	}
+	verdict, response, err := s.judgeManage(ctx, run)
+	switch {
+	case err != nil || verdict == change.Landed:
+		return response, err
+	case verdict == change.NotLanded:
+		return response, errIgnored
+	}
+	return response, fault.New(fault.OutcomeUnknown, "Notes stored something else than was asked.").WithFix("Look at notes_folders before trying again.")
+}
+
+var errFoldersUnknown = fault.New(fault.Unavailable, "Notes failed to list the folders of an account.").WithFix("Try again in a moment.")
+
+func (s *service) judgeManage(ctx context.Context, run worker.Run[folderChange]) (change.Verdict, folderOutcome, error) {
+	defer s.index.Expire()
+	c := run.Data
+	t, err := s.readTree(ctx)
+	if err != nil {
+		return "", folderOutcome{}, err
+	}
+	// An account whose folders failed has none, not even its default one.
+	if len(t.inside(c.Account, "")) == 0 {
+		return "", folderOutcome{}, errFoldersUnknown
+	}
+	if c.ID == "" {
+		verdict, response := judgeNewFolder(t, c, run.Taken)
+		return verdict, response, nil
+	}
+	f, exists := t.byID[c.ID]
+	switch {
+	case !exists && c.Name == "":
+		return change.Landed, folderOutcome{Result: result.FolderChanged{ID: c.ID, Name: c.Was, Deleted: true}}, nil
+	case exists && f.Name == c.Was:
+		return change.NotLanded, folderOutcome{}, nil
+	case exists && fold.Text(f.Name) == fold.Text(c.Name):
+		return change.Landed, folderOutcome{Result: folderChanged(f), After: f}, nil
+	}
+	return change.Unclear, folderOutcome{}, nil
+}
+
+func judgeNewFolder(t tree, c folderChange, taken []string) (change.Verdict, folderOutcome) {
+	made := slices.DeleteFunc(t.inside(c.Account, c.Parent), func(f folder) bool {
+		return slices.Contains(c.Known, f.ID) || slices.Contains(taken, f.ID) || fold.Text(f.Name) != fold.Text(c.Name)
+	})
+	switch {
+	case !c.Started || len(made) == 0:
+		return change.NotLanded, folderOutcome{}
+	case len(made) > 1:
+		return change.Unclear, folderOutcome{}
+	}
+	return change.Landed, folderOutcome{Result: folderChanged(made[0]), After: made[0], Created: []string{made[0].ID}}
+}
+
+func folderChanged(f folder) result.FolderChanged {
+	return result.FolderChanged{ID: f.ID, Name: f.Name, Path: f.Path, Shared: f.Shared, Origin: tool.Others(f.Shared, "name", "path")}
+}
+
+func (s *service) undoManage(ctx context.Context, call worker.Call, done worker.Done[folderChange, folder]) (change.Plan, error) {
+	read, err := listingScript.Run(ctx, s.app, listingRequest{Members: true})
+	if err != nil {
+		return change.Plan{}, err
+	}
+	t, err := s.treeOf(*read.Tree)
+	if err != nil {
+		return change.Plan{}, err
+	}
+	f, exists := t.byID[done.After.ID]
+	if !exists || f.Name != done.After.Name {
+		return change.Plan{}, fault.New(fault.Conflict, "The folder was renamed or deleted since.").WithFix("Look at notes_folders.")
+	}
+	if done.Data.ID != "" {
+		return s.planRename(t, call.Rights, f, done.Data.Was, sharedArg{AllowShared: true})
+	}
+	notes, isListed := read.Members[f.ID]
+	if !isListed || len(notes) > 0 || len(t.inside(f.AccountID, f.ID)) > 0 || f.Shared {
+		return change.Plan{}, fault.New(fault.Conflict, "The folder holds notes or folders, or is shared now, and Kairos removes only an empty one.").
+			WithFix("Undo or move what was put there first.")
+	}
+	// Only Kairos' own empty creation goes, so it does not count as a removal.
+	plan := f.plan("delete", access.Delete, "Remove the empty folder "+safetext.Quote(f.Path))
+	plan.Changes = []change.Field{{Field: "name", From: f.Name}}
+	return s.managing().Plan(plan, folderChange{ID: f.ID, Was: f.Name, Account: f.AccountID}), nil
+}

@@ -1,0 +1,118 @@
+package index
+
+import (
+	"strings"
+	"time"
+
+	"kairos/services/notes/document"
+	"kairos/shared/text/fold"
+)
+
+// objectMark stands for a table or an attachment in a note's text.
+const objectMark = "\uFFFC"
+
+// Note is a note in the index. Its text lacks the title line.
+type Note struct {
+	Header
+	// Folder is an id, or empty if Notes does not show it.
+	Folder string
+	// Noticed is when the index found it changed. It is zero for what the first load brought.
+	Noticed time.Time
+
+	text                    packed
+	foldedText, foldedTitle string
+	filter                  bloomFilter
+	// common are the words of markedBy that the text holds.
+	common   wordSet
+	markedBy *commonWords
+	// mayHaveTables says that it holds objects, and that its body was not read for tables yet.
+	mayHaveTables bool
+}
+
+func newNote(h Header, text string) *Note {
+	first, rest, _ := strings.Cut(text, "\n")
+	n := &Note{Header: h, foldedTitle: fold.Text(h.Title), mayHaveTables: !h.Locked && strings.Contains(text, objectMark)}
+	if h.Locked {
+		text = ""
+	} else if strings.TrimSpace(first) == h.Title {
+		text = rest
+	}
+	n.setText(strings.ReplaceAll(text, objectMark, ""))
+	return n
+}
+
+func (n *Note) setText(text string) {
+	n.text = pack(text)
+	n.makeSearchable(text)
+}
+
+func (n *Note) makeSearchable(text string) {
+	n.foldedText = fold.Text(text)
+	n.filter = bloomFilterOf(n.foldedText)
+}
+
+// Note gives the note with the words of its tables after its text.
+func (s Single) Note() *Note {
+	tables, err := document.FromHTML(document.StandardHTML(s.Tables, false))
+	n := newNote(s.Header, s.Text+tables.TableText())
+	n.Folder = s.Folder
+	n.mayHaveTables = err != nil || s.Lacks == "tables"
+	return n
+}
+
+// Folded gives the title and the text as they are searched.
+func (n *Note) Folded() (title, text string) { return n.foldedTitle, n.foldedText }
+
+// MayHaveTables reports that words in its tables, if it has any, are not known.
+func (n *Note) MayHaveTables() bool { return n.mayHaveTables }
+
+// fits reports whether a text from a column is by all signs this note's. Reading the ids twice
+// would prove that the rows line up, but takes seconds.
+func (h Header) fits(firstLine string) bool {
+	return h.Locked || strings.HasPrefix(strings.TrimSpace(firstLine), strings.TrimSuffix(h.Title, "…"))
+}
+
+// reading is the time in which a text was read.
+type reading struct{ began, ended time.Time }
+
+// overlaps reports that a note changed during the reading, so that a further change in the
+// same second would not show in its date.
+func (r reading) overlaps(modified int64) bool {
+	return modified >= r.began.Unix() && modified <= r.ended.Unix()
+}
+
+// draft is a text from a column, which waits for its header.
+type draft struct {
+	// note has the first line as its title.
+	note      *Note
+	firstLine string
+	reading
+	// proven says that the rows are known to have lined up.
+	proven bool
+}
+
+func newDraft(id, text string, read reading, proven bool) *draft {
+	first, _, _ := strings.Cut(text, "\n")
+	first = strings.Clone(first)
+	return &draft{newNote(Header{ID: id, Title: strings.TrimSpace(first)}, text), first, read, proven}
+}
+
+func (d *draft) isEmpty() bool { return d.note.Title == "" && d.note.foldedText == "" }
+
+// complete gives the note, or nil if the text may be another's.
+func (d *draft) complete(h Header) *Note {
+	switch {
+	case h.Locked:
+		return newNote(h, "")
+	case h.Title == d.note.Title:
+		d.note.Header = h
+		return d.note
+	}
+	text := d.firstLine + "\n" + d.note.text.String()
+	if !d.proven && !h.fits(text) {
+		return nil
+	}
+	n := newNote(h, text)
+	n.mayHaveTables = d.note.mayHaveTables
+	return n
+}

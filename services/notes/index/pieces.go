@@ -1,0 +1,208 @@
+package index
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"kairos/shared/storage/cache"
+)
+
+// work is what is left to read.
+type work struct {
+	wanted map[string]*want
+	drafts map[string]*draft
+	// again holds the notes that the next survey wants whatever their date: their text failed,
+	// or was read in the second in which it changed.
+	again map[string]bool
+	// stretches are the folders whose texts are to be read, and detailsDue asks for the other columns.
+	stretches  []Stretch
+	detailsDue bool
+	careful    bool
+	skim
+}
+
+// want is a note that has to be read.
+type want struct {
+	// header is set once the columns have described it.
+	header *Header
+	// rounds counts the tries to read it in bulk: a quick one, then a careful one.
+	rounds int
+	// insisted says that its date proves nothing. own says so of a note that the worker has in hand.
+	insisted, own bool
+}
+
+const bulkRounds = 2
+
+func (x *Index) want(id string) *want {
+	if x.wanted[id] == nil {
+		x.wanted[id] = &want{}
+	}
+	return x.wanted[id]
+}
+
+func (x *Index) insist(id string) {
+	x.wanted[id] = &want{insisted: true, own: true}
+	delete(x.drafts, id)
+}
+
+func (x *Index) isReading() bool { return x.detailsDue || len(x.stretches) > 0 || len(x.wanted) > 0 }
+
+// planNext follows every reading. It turns to whole columns if many notes are wanted.
+func (x *Index) planNext() {
+	if !x.isReading() {
+		x.loaded = true
+		x.currentAt = x.datedAt
+		// Maps keep their size, and these have held the whole library.
+		x.wanted = map[string]*want{}
+		x.drafts = map[string]*draft{}
+		x.skim = skim{}
+		return
+	}
+	if x.detailsDue || len(x.stretches) > 0 {
+		return
+	}
+	ids := slices.DeleteFunc(slices.Collect(maps.Keys(x.wanted)), func(id string) bool { return x.wanted[id].rounds >= bulkRounds })
+	if len(ids) <= FewNotes {
+		return
+	}
+	folders := map[string]bool{}
+	x.careful = false
+	for _, id := range ids {
+		x.careful = x.careful || x.wanted[id].rounds > 0
+		x.wanted[id].rounds++
+		folders[x.places[id]] = true
+	}
+	x.readInBulk(func(folder string) bool { return folders[folder] || folders[""] })
+}
+
+// readInBulk takes the deepest folders first. A folder may list all below it, and a note must
+// never pass for that of a folder around its own.
+func (x *Index) readInBulk(includes func(folder string) bool) {
+	x.detailsDue = true
+	deepestFirst := func(a, b string) int { return cmp.Or(x.folders[b].Depth-x.folders[a].Depth, cmp.Compare(a, b)) }
+	for _, folder := range slices.SortedFunc(maps.Keys(x.folders), deepestFirst) {
+		if includes(folder) {
+			x.stretches = append(x.stretches, Stretch{Folder: folder})
+		}
+	}
+}
+
+// isSmall reports that reading every column but the text is about as quick as a look at the dates should be.
+func (x *Index) isSmall() bool {
+	const (
+		columns    = 7
+		eventPrice = 15 * time.Millisecond
+	)
+	return columns*x.column.Of(x.count)+eventPrice*time.Duration(len(x.folders)) < time.Second
+}
+
+func (x *Index) surveyPiece(details bool) cache.Piece {
+	name := "the folders"
+	if details {
+		name = "the folders and titles"
+	}
+	return cache.Piece{Name: name, ReadAt: x.surveyedAt, Life: cache.Usual, Renew: func(ctx context.Context) error {
+		return x.survey(ctx, SurveyRequest{Folders: true, Members: true, Details: details})
+	}}
+}
+
+// readingPieces lists the next step towards the wanted notes, if there is one.
+func (x *Index) readingPieces(skimming bool) []cache.Piece {
+	piece := cache.Piece{ReadAt: x.currentAt, Life: time.Millisecond}
+	switch {
+	case x.detailsDue && !skimming:
+		piece.Name = "the titles"
+		piece.Renew = func(ctx context.Context) error { return x.survey(ctx, SurveyRequest{Details: true}) }
+	case len(x.stretches) > 0:
+		piece.Name = "the texts"
+		piece.Renew = x.readTexts
+	case len(x.wanted) > 0:
+		piece.Name = "changed notes"
+		piece.Renew = x.readWanted
+	default:
+		return nil
+	}
+	// The worker's own writes show at once, so a call cannot do without them.
+	for _, w := range x.wanted {
+		if w.own {
+			piece.ReadAt = time.Time{}
+		}
+	}
+	return []cache.Piece{piece}
+}
+
+// withUnreadTables gives the next few of such notes, newest first.
+func (x *Index) withUnreadTables() []string {
+	var notes []*Note
+	for id, n := range x.notes {
+		if n.mayHaveTables && !x.again[id] {
+			notes = append(notes, n)
+		}
+	}
+	slices.SortFunc(notes, func(a, b *Note) int { return cmp.Compare(b.Modified, a.Modified) })
+	var ids []string
+	for _, n := range notes[:min(len(notes), FewNotes)] {
+		ids = append(ids, n.ID)
+	}
+	return ids
+}
+
+func (x *Index) tablesPiece(ids []string) cache.Piece {
+	return cache.Piece{Name: "tables", Renew: func(ctx context.Context) error { return x.readSingles(ctx, ids) }}
+}
+
+func (x *Index) backgroundPieces() []cache.Piece {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	pieces := append(x.readingPieces(false), x.surveyPiece(x.started && x.isSmall()))
+	if ids := x.withUnreadTables(); ids != nil {
+		pieces = append(pieces, x.tablesPiece(ids))
+	}
+	return pieces
+}
+
+// ensure brings the index up to date for a call. With maySkim, a first load reads only the texts.
+func (x *Index) ensure(ctx context.Context, maySkim bool) []cache.Lag {
+	demands := cache.DemandsOf(ctx)
+	lags := x.Keeper.Ensure(ctx, func() []cache.Piece {
+		x.mu.Lock()
+		defer x.mu.Unlock()
+		if !x.started {
+			return []cache.Piece{x.surveyPiece(false)}
+		}
+		dates := cache.Piece{Name: "the dates", ReadAt: x.datedAt, Life: cache.Brief, Renew: func(ctx context.Context) error {
+			return x.survey(ctx, SurveyRequest{})
+		}}
+		pieces := []cache.Piece{x.surveyPiece(demands.Fresh), dates}
+		if x.isSmall() {
+			pieces = []cache.Piece{x.surveyPiece(true)}
+			pieces[0].Life = cache.Brief
+		}
+		// A look for changes can take longer than it stays young, and must not starve the reading.
+		return append(x.readingPieces(maySkim && x.skimming), pieces...)
+	})
+	if lags == nil {
+		x.readSomeTables(ctx, demands)
+	}
+	return lags
+}
+
+// readSomeTables gives a call one script's worth, or all if it asks for fresh. A search names what is left.
+func (x *Index) readSomeTables(ctx context.Context, demands cache.Demands) {
+	isFirst := true
+	x.Keeper.Ensure(ctx, func() []cache.Piece {
+		x.mu.Lock()
+		defer x.mu.Unlock()
+		ids := x.withUnreadTables()
+		isForBackground := demands.Background && len(ids) == FewNotes
+		hasItsTurn := demands.Fresh || (isFirst && !isForBackground)
+		isFirst = false
+		if ids == nil || !hasItsTurn {
+			return nil
+		}
+		return []cache.Piece{x.tablesPiece(ids)}
+	})
+}

@@ -1,0 +1,159 @@
+package index
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"kairos/shared/macos/clock"
+)
+
+// readTexts reads the next few folders.
+func (x *Index) readTexts(ctx context.Context) error {
+	x.mu.Lock()
+	request := TextsRequest{slices.Clone(x.stretches), x.careful}
+	serial := x.serial
+	x.mu.Unlock()
+	if len(request.Stretches) == 0 {
+		return nil
+	}
+	began := clock.Now()
+	batch, err := x.read.Texts(ctx, request)
+	if err != nil {
+		return err
+	}
+	read := reading{began, clock.Now()}
+	for _, found := range batch {
+		// Folding and packing take their time, which calls need not wait for.
+		drafts := make([]*draft, len(found.Texts))
+		for row, text := range found.Texts {
+			if text != nil {
+				drafts[row] = newDraft(found.IDs[row], *text, read, request.Careful)
+			}
+		}
+		x.takeTexts(found, drafts, serial)
+	}
+	x.store()
+	return nil
+}
+
+// takeTexts takes the answer for the first of the stretches.
+func (x *Index) takeTexts(found Texts, drafts []*draft, serial int) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	folder := x.stretches[0].Folder
+	if found.Rest != nil {
+		x.stretches[0] = *found.Rest
+	} else {
+		x.stretches = x.stretches[1:]
+	}
+	if found.Failed && !slices.Contains(x.unreadFolders, folder) {
+		x.unreadFolders = append(x.unreadFolders, folder)
+	}
+	if found.Gone {
+		x.expireFolders()
+	}
+	x.skimming = x.skimming && !found.Failed && !slices.Contains(drafts, nil)
+	for _, id := range found.IDs {
+		if id != "" && x.toldAt[id] <= serial {
+			x.place(id, x.deeper(x.places[id], folder))
+		}
+	}
+	for row, d := range drafts {
+		id := found.IDs[row]
+		w := x.wanted[id]
+		isDescribed := w != nil && w.header != nil
+		switch {
+		case id == "" || x.toldAt[id] > serial:
+		case isDescribed && w.header.Locked:
+			x.complete(&draft{}, *w.header)
+		case d == nil:
+		case isDescribed:
+			x.complete(d, *w.header)
+		case x.detailsDue && x.notes[id] == nil:
+			x.drafts[id] = d
+		}
+	}
+	x.planNext()
+}
+
+func (x *Index) complete(d *draft, h Header) {
+	if n := d.complete(h); n != nil {
+		x.put(n, d.reading)
+		delete(x.wanted, h.ID)
+	}
+}
+
+// readWanted reads the next few of the wanted notes.
+func (x *Index) readWanted(ctx context.Context) error {
+	x.mu.Lock()
+	ids := slices.Collect(maps.Keys(x.wanted))
+	x.mu.Unlock()
+	return x.readSingles(ctx, ids[:min(len(ids), FewNotes)])
+}
+
+func (x *Index) readSingles(ctx context.Context, ids []string) error {
+	if len(ids) == 0 {
+		return nil
+	}
+	x.mu.Lock()
+	serial := x.serial
+	x.mu.Unlock()
+	began := clock.Now()
+	singles, err := x.read.Singles(ctx, ids)
+	if err != nil {
+		return err
+	}
+	x.takeSingles(ids, singles, reading{began, clock.Now()}, serial)
+	x.store()
+	return nil
+}
+
+func (x *Index) takeSingles(ids []string, singles []Single, read reading, serial int) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	for _, id := range ids {
+		at := slices.IndexFunc(singles, func(s Single) bool { return s.ID == id })
+		switch {
+		case x.toldAt[id] > serial:
+		case at < 0:
+			x.remove(id)
+		default:
+			x.takeSingle(singles[at], read)
+		}
+	}
+	x.planNext()
+}
+
+func (x *Index) takeSingle(s Single, read reading) {
+	delete(x.wanted, s.ID)
+	if s.Lacks == "all" {
+		// It may have been locked, so its old text is not kept.
+		delete(x.notes, s.ID)
+		x.touch(s.ID)
+	} else {
+		n := s.Note()
+		x.checkSkim(s, n)
+		x.put(n, read)
+		if n.mayHaveTables {
+			x.again[s.ID] = true
+		}
+		x.takeFolderOf(s)
+	}
+	if s.Lacks == "all" || s.Lacks == "text" {
+		x.unreadNotes[s.ID] = true
+		x.again[s.ID] = true
+	}
+}
+
+func (x *Index) takeFolderOf(s Single) {
+	_, isPlaced := x.places[s.ID]
+	_, isKnownFolder := x.folders[s.Folder]
+	if s.Folder == "" && isPlaced {
+		return
+	}
+	x.place(s.ID, s.Folder)
+	if !isKnownFolder {
+		x.expireFolders()
+	}
+}
