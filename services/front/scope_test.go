@@ -66,7 +66,8 @@ func TestWhatAConnectionMayNotReadDoesNotExistForAnyTool(t *testing.T) {
 				}
 			}
 		}
-		return state
+		folders := strings.Split(dump.Text("notes.folders"), "|")
+		return append(state, slices.DeleteFunc(folders, func(path string) bool { return !strings.Contains(path, secret) })...)
 	}
 	before := hiddenState()
 
@@ -124,6 +125,11 @@ func probes(def tool.Def, ids []string) []args {
 			delete(probe, "person")
 		}
 		all = append(all, probe)
+	}
+	if def.Name == "notes_manage" {
+		for _, id := range ids {
+			all = append(all, args{"action": "rename_folder", "folder": id, "name": "Plan"})
+		}
 	}
 	for _, p := range def.Params {
 		switch {

@@ -39,12 +39,20 @@ func TestAFailedRewriteRestoresTheNote(t *testing.T) {
 		mac.read(id).Want("markdown", packing)
 	}
 	mac.Set("shortcuts.fault", "broken")
-	message := claude.Fail(fault.OutcomeUnknown, "notes_edit", tick).Text("message")
-	_, backup, _ := strings.Cut(message, " is in ")
+	unknown := claude.Fail(fault.OutcomeUnknown, "notes_edit", tick)
+	_, backup, _ := strings.Cut(unknown.Text("message"), " is in ")
 	if mac.ReadFile(strings.TrimSuffix(backup, ".")) != packing+"\n" {
 		t.Error("the backup is not the note as it was")
 	}
 	mac.note("Packing").Mentions("text", "☑ Passport", "☐ Tent")
+	claude.Call("kairos_activity", nil).Mentions("changes.0.reason", backup)
+
+	// Once Shortcuts works again, the checklist comes back too.
+	mac.Set("shortcuts.fault", "none")
+	mac.Set("clock", "+2m")
+	mac.awaitRepair("✓\tPassport")
+	mac.awaitStatus(unknown, "failed")
+	mac.read(id).Want("markdown", packing)
 }
 
 func TestAWorkerThatDiesHalfwayRestoresTheNote(t *testing.T) {
@@ -55,7 +63,7 @@ func TestAWorkerThatDiesHalfwayRestoresTheNote(t *testing.T) {
 	mac.Eventually("the note is empty and the shortcut holds", func() bool { return mac.Dump().Text("shortcut_held") == "true" })
 	mac.note("Packing").Want("text", "")
 	mac.Signal("notes", syscall.SIGKILL)
-	unknown := (<-ended).Get("error").Want("code", fault.OutcomeUnknown)
+	unknown := (<-ended).Get("error").Want("code", fault.OutcomeUnknown).Mentions("message", mac.Home.Data("backups", "notes"))
 	mac.Eventually("the note is repaired", func() bool { return strings.Contains(mac.note("Packing").Text("text"), "Passport") })
 	mac.awaitStatus(unknown, "failed")
 	mac.read(id).Want("markdown", packing)

@@ -78,6 +78,9 @@ func (c *chaos) audit() (violations []string) {
 			}
 		}
 	}
+	for _, one := range tokens.FindAllString(dump.Text("notes.folders"), -1) {
+		found[one]++
+	}
 	stages := map[string]int{}
 	tokenOf := map[string]string{}
 	for _, e := range entries {

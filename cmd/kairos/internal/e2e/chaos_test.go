@@ -83,7 +83,7 @@ func startChaos(t *testing.T, flavour simtest.Flavour, kills int) *chaos {
 
 var writes = []string{
 	"calendar_create", "calendar_update", "calendar_delete", "reminders_create", "reminders_update", "reminders_delete",
-	"notes_create", "notes_append", "notes_trash", "mail_create_draft", "mail_trash",
+	"notes_create", "notes_append", "notes_trash", "notes_manage", "mail_create_draft", "mail_trash",
 }
 
 func (c *chaos) write(random *rand.Rand) (string, args) {
@@ -105,6 +105,8 @@ func (c *chaos) write(random *rand.Rand) (string, args) {
 			return tool, args{"title": text, "key": text}
 		case "calendar_update", "reminders_update":
 			return tool, args{"id": id, "title": text}
+		case "notes_manage":
+			return tool, args{"action": "create_folder", "name": text, "key": text}
 		case "notes_append":
 			return tool, args{"id": id, "markdown": text, "key": text}
 		case "mail_create_draft":
