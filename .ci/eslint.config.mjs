@@ -15,5 +15,5 @@ export default [
     },
     rules: { eqeqeq: "error", "no-eval": "error", "no-implied-eval": "error", "no-new-func": "error", "no-var": "error", "prefer-const": "error" },
   },
-  { files: ["**/*.mjs"], languageOptions: { globals: globals("console", "process") } },
+  { files: ["**/*.mjs"], languageOptions: { globals: globals("URL", "URLSearchParams", "console", "fetch", "process") } },
 ];

@@ -30,10 +30,22 @@ func Agents(apps []string) []Agent {
 	return agents
 }
 
+// optional agents are installed by a command of their own, and an upgrade keeps them.
+var optional = []Agent{wire.Remote}
+
+// All lists every agent that there is.
+func All() []Agent { return append(Agents(access.Apps), optional...) }
+
+// Wanted is Agents, with the optional ones that are installed.
+func Wanted(home paths.Home, apps []string) []Agent {
+	kept := slices.DeleteFunc(Installed(home), func(agent Agent) bool { return !slices.Contains(optional, agent) })
+	return append(Agents(apps), kept...)
+}
+
 // Installed lists the agents that have a plist.
 func Installed(home paths.Home) []Agent {
 	var agents []Agent
-	for _, agent := range Agents(access.Apps) {
+	for _, agent := range All() {
 		if _, err := os.Stat(agent.PlistPath(home)); err == nil {
 			agents = append(agents, agent)
 		}
@@ -44,7 +56,7 @@ func Installed(home paths.Home) []Agent {
 // ParseAgent accepts an agent's name with or without its prefix.
 func ParseAgent(name string) (Agent, error) {
 	agent := Agent(strings.TrimPrefix(strings.ToLower(name), labelPrefix))
-	if all := Agents(access.Apps); !slices.Contains(all, agent) {
+	if all := All(); !slices.Contains(all, agent) {
 		return "", fault.New(fault.InvalidInput, "There is no agent called %s.", safetext.Quote(name)).WithFix("Use one of: %s.", strings.Join(Names(all), ", "))
 	}
 	return agent, nil

@@ -86,6 +86,9 @@ func TestNoProcessHoldsANetworkSocket(t *testing.T) {
 	t.Parallel()
 	mac := simtest.Start(t, simtest.Setup{Files: choirWorld})
 	mac.Client().Call("kairos_day", nil)
+	mac.Kairos("connection", "add", "phone")
+	mac.Kairos("connection", "grant", "phone", "calendar", "all", "read")
+	mac.Remote("phone").Call("kairos_day", nil)
 	local := mac.ReadFile("/proc/net/unix")
 	processes := 0
 	sockets := 0
@@ -112,7 +115,7 @@ func TestNoProcessHoldsANetworkSocket(t *testing.T) {
 			}
 		}
 	}
-	if processes < 11 || sockets < processes {
+	if processes < 12 || sockets < processes {
 		t.Errorf("saw only %d processes with %d sockets", processes, sockets)
 	}
 }

@@ -2,11 +2,8 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -18,12 +15,7 @@ import (
 )
 
 func TestTheTypeScriptClientPreviewsConfirmsAndUndoes(t *testing.T) {
-	node, err := exec.LookPath("node")
-	_, modulesErr := os.Stat(filepath.Join(simtest.Root(), ".ci/node_modules"))
-	if errors.Is(err, exec.ErrNotFound) || errors.Is(modulesErr, fs.ErrNotExist) {
-		t.Skip("needs Node.js and `npm ci --prefix .ci`")
-	}
-	must(t, errors.Join(err, modulesErr))
+	node := simtest.Node(t, 20)
 	t.Parallel()
 	mac := simtest.Start(t, simtest.Setup{Files: choirWorld})
 	for mode, revision := range map[string]string{"1.x": "", "legacy": "2025-11-25", "modern": "2026-07-28"} {

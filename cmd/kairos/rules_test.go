@@ -35,7 +35,9 @@ func TestImportRules(t *testing.T) {
 				broken = "only commands import a service"
 			case imported == "os/exec" && !tooling && importer != "kairos/shared/macos/program":
 				broken = "only shared/macos/program starts programs"
-			case imported == "net/http", imported == "kairos/shared/simtest" && !tooling:
+			case imported == "net/http" && !tooling && importer != "kairos/services/remote":
+				broken = "only the remote agent speaks HTTP, as a server on a unix socket"
+			case imported == "kairos/shared/simtest" && !tooling:
 				broken = "the product has no use for it"
 			}
 			if broken != "" {

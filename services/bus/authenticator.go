@@ -62,6 +62,8 @@ func peers(agent string) (asks, answers []string) {
 		return []string{wire.Any}, []string{wire.Any}
 	case wire.Bus:
 		return nil, []string{wire.Front}
+	case wire.Remote:
+		return []string{wire.Front}, []string{wire.Front}
 	case "music":
 		return nil, []string{wire.Front, "music-log"}
 	case "music-log":

@@ -4,9 +4,7 @@ package bus
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"io/fs"
 	"net"
 	"os"
 	"time"
@@ -17,6 +15,7 @@ import (
 	"kairos/shared/api/wire"
 	"kairos/shared/macos/paths"
 	"kairos/shared/policy/keys"
+	"kairos/shared/storage/files"
 )
 
 // Serve runs the bus until ctx ends.
@@ -43,7 +42,10 @@ func Serve(ctx context.Context, home paths.Home) error {
 	if !nats.ReadyForConnections(10 * time.Second) {
 		return errors.New("nats-server did not start")
 	}
-	listener, err := listen(home)
+	if err := paths.CheckSocket(home.Socket()); err != nil {
+		return err
+	}
+	listener, err := files.Listen(home.Socket())
 	if err != nil {
 		return err
 	}
@@ -56,27 +58,6 @@ func Serve(ctx context.Context, home paths.Home) error {
 	}
 	defer self.Close()
 	return wire.NewServer(self).Serve(ctx)
-}
-
-// listen replaces any socket that it finds. The caller holds the bus's lock, so that socket can
-// only be left over from a bus that was killed.
-func listen(home paths.Home) (net.Listener, error) {
-	if err := home.CheckSocket(); err != nil {
-		return nil, err
-	}
-	if found, err := os.Lstat(home.Socket()); err == nil {
-		if found.Mode().Type() != fs.ModeSocket {
-			return nil, fmt.Errorf("%s is not a socket; move it away", home.Socket())
-		}
-		if err := os.Remove(home.Socket()); err != nil {
-			return nil, err
-		}
-	}
-	listener, err := net.Listen("unix", home.Socket())
-	if err != nil {
-		return nil, err
-	}
-	return listener, os.Chmod(home.Socket(), 0o600)
 }
 
 func accept(listener net.Listener, nats *server.Server) {

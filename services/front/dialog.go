@@ -97,7 +97,7 @@ func (c *caller) askUser(ctx context.Context, p proposal, batch change.Batch, la
 func (c *caller) showDialog(ctx context.Context, p proposal, lacking []missingRight) error {
 	shown := dialog{
 		Text: dialogText(c.Name, p, lacking), Buttons: []string{deny, allow, allowAWhile},
-		Seconds: max(1, int(min(dialogTime, osa.Remaining(ctx)-2*time.Second).Seconds())),
+		Seconds: dialogSeconds(ctx),
 		Notice:  "A change that the connection " + c.Name + " asked for was not made, because nobody answered.",
 	}
 	for _, l := range lacking {
@@ -126,6 +126,11 @@ func (c *caller) showDialog(ctx context.Context, p proposal, lacking []missingRi
 		return fault.New(fault.NotAllowed, "The user denied this change in the dialog. Nothing was changed.").WithFix("Do not try again unless the user asks for it.")
 	}
 	return nil
+}
+
+// dialogSeconds closes a dialog before its call ends.
+func dialogSeconds(ctx context.Context) int {
+	return max(1, int(min(dialogTime, osa.Remaining(ctx)-2*time.Second).Seconds()))
 }
 
 func (c *caller) grant(lacking []missingRight) error {

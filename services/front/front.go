@@ -57,6 +57,7 @@ func Serve(ctx context.Context, home paths.Home) error {
 	front.Attend.Handle(server, f.attend)
 	worker.OpWanted.Handle(server, f.wanted)
 	f.handleCommands(server)
+	f.handleRemote(server)
 	return server.Serve(ctx)
 }
 
@@ -72,7 +73,9 @@ type caller struct {
 }
 
 func (f *service) identify(ctx context.Context, env connections.Environment) (*caller, error) {
-	policy, err := connections.PolicyOf(f.home, wire.Caller(ctx), env)
+	var publicKey string
+	publicKey, env.Remote = actingKey(ctx)
+	policy, err := connections.PolicyOf(f.home, publicKey, env)
 	return &caller{service: f, Policy: policy, env: env}, err
 }
 
@@ -101,7 +104,9 @@ func (f *service) admit(key string) (leave func(), err error) {
 const answerTime = 1500 * time.Millisecond
 
 func (f *service) serveCall(ctx context.Context, request front.Request) (json.RawMessage, error) {
-	leave, err := f.admit(wire.Caller(ctx))
+	// Remote calls are counted apart, so that they cannot keep local ones out.
+	publicKey, _ := actingKey(ctx)
+	leave, err := f.admit(wire.Caller(ctx) + publicKey)
 	if err != nil {
 		return nil, err
 	}
@@ -158,6 +163,9 @@ func (c *caller) prepare(name string, raw json.RawMessage) (tool.Def, tool.Argum
 func (c *caller) notOffered(def tool.Def) error {
 	app := fault.Term(access.Title(def.App))
 	switch {
+	case c.RemoteReadOnly && def.Writes():
+		return fault.New(fault.NotAllowed, "This connection is read only from afar.").
+			WithFix("The user can change that on the Mac with `kairos remote allow-writes %s`.", c.Name)
 	case def.App == tool.Own:
 		return fault.New(fault.NotAllowed, "This connection may not change anything.").
 			WithFix("The user can allow writing with `kairos install --write APP`.")

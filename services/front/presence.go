@@ -55,7 +55,7 @@ func (p *presence) note(v visitor) (wake bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	maps.DeleteFunc(p.visitors, func(_ string, v visitor) bool { return !v.isAbout() })
-	id := rawjson.Hash(v.publicKey, v.env, v.pid)
+	id := rawjson.Hash(v.publicKey, v.env, v.env.Remote, v.pid)
 	_, known := p.visitors[id]
 	p.visitors[id] = v
 	if known && clock.Recent(p.wokenAt, front.AttendEvery/2) {

@@ -109,6 +109,7 @@ func (c *caller) begin(ctx context.Context, p proposal) (preview json.RawMessage
 	batch.Binding.Call = rawjson.Hash(c.PublicKey, p.def.Name, p.args.JSON)
 	for _, s := range p.steps {
 		if s.answer == nil {
+			s.Plan.Remote = c.env.Remote
 			batch.Steps = append(batch.Steps, s.Step)
 			batch.Binding.State = rawjson.Hash(batch.Binding.State, s.Plan.Items, s.Plan.State, s.Plan.Summary, s.Plan.Changes, s.Plan.Removes)
 		}

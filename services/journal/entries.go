@@ -170,6 +170,7 @@ func scanRefusal(rows *sql.Rows, e *change.Entry) error {
 	e.Time = time.UnixMilli(millis)
 	e.Status = change.StatusRefused
 	e.Outline.Action = e.Tool
+	code, e.Outline.Remote = strings.CutSuffix(code, remoteMark)
 	e.Reason += " (" + code + ")"
 	e.WhyNot = "It changed nothing."
 	return err

@@ -184,4 +184,5 @@ type Refusal struct {
 	Item   string     `json:"item,omitempty"`
 	Code   fault.Code `json:"code"`
 	Reason string     `json:"reason"`
+	Remote bool       `json:"remote,omitempty"`
 }

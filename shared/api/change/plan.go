@@ -25,6 +25,8 @@ type Outline struct {
 	Removes int `json:"removes,omitempty"`
 	// NoUndo, when set, says why the change cannot be undone at all.
 	NoUndo string `json:"no_undo,omitempty"`
+	// Remote is set by the front for a call that came through the tunnel.
+	Remote bool `json:"remote,omitempty"`
 }
 
 // Field is one line of a preview.

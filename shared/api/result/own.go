@@ -24,6 +24,7 @@ type ActivityEntry struct {
 	PlanID     string        `json:"plan_id,omitempty"`
 	Time       string        `json:"time"`
 	Connection string        `json:"connection"`
+	Remote     bool          `json:"remote,omitempty"`
 	App        string        `json:"app"`
 	Action     string        `json:"action"`
 	Summary    string        `json:"summary"`
@@ -42,6 +43,7 @@ func ActivityEntryOf(e change.Entry, zone *time.Location) ActivityEntry {
 		PlanID:     e.PlanID,
 		Time:       dates.Time(e.Time.In(zone)),
 		Connection: e.Connection,
+		Remote:     e.Outline.Remote,
 		App:        e.App,
 		Action:     e.Outline.Action,
 		Summary:    safetext.Visible(e.Outline.Summary),

@@ -14,6 +14,9 @@ const (
 	Journal = "journal"
 )
 
+// Remote is the optional agent that serves HTTP.
+const Remote = "remote"
+
 // Wanted is the one operation of the front that workers may ask for. See worker.OpWanted.
 const Wanted = "wanted"
 

@@ -35,6 +35,12 @@ func (h Home) Journal() string { return h.Data("journal.db") }
 // Socket is where the bus listens. It is not in TMPDIR, which Claude does not pass on.
 func (h Home) Socket() string { return h.Data("run", "bus.sock") }
 
+// RemoteAccess holds what is open for remote use.
+func (h Home) RemoteAccess() string { return h.Data("remote.json") }
+
+// RemoteSocket is where the user's tunnel reaches Kairos.
+func (h Home) RemoteSocket() string { return h.Data("run", "remote.sock") }
+
 // Logs names a file in the log folder, or that folder itself.
 func (h Home) Logs(name ...string) string {
 	return h.Join("Library/Logs/Kairos", filepath.Join(name...))
@@ -57,11 +63,11 @@ func (h Home) Binary(name string) string { return filepath.Join(h.Bundle(), "Con
 // Link is the command for terminals.
 func (h Home) Link() string { return h.Join(".local/bin/kairos") }
 
-// CheckSocket refuses a home folder so long that macOS could not bind the socket.
-func (h Home) CheckSocket() error {
+// CheckSocket refuses a path so long that macOS could not bind a socket to it.
+func CheckSocket(path string) error {
 	const longest = 103
-	if length := len(h.Socket()); length > longest {
-		return fmt.Errorf("the path %s has %d bytes, and macOS allows a socket %d", h.Socket(), length, longest)
+	if length := len(path); length > longest {
+		return fmt.Errorf("the path %s has %d bytes, and macOS allows a socket %d", path, length, longest)
 	}
 	return nil
 }

@@ -17,6 +17,8 @@ type Environment struct {
 	Apps           []string `json:"apps"`
 	Write          []string `json:"write"`
 	MaxResultChars int      `json:"max_result_chars,omitempty"`
+	// Remote says that the call came through the tunnel. No client can send it.
+	Remote bool `json:"-"`
 }
 
 // ReadEnvironment reads KAIROS_APPS, KAIROS_WRITE and KAIROS_MAX_RESULT_CHARS.
@@ -52,6 +54,8 @@ type Policy struct {
 	AskForRights    bool
 	MaxResultChars  int
 	Background      bool
+	// RemoteReadOnly says that the connection may not write because the call is remote.
+	RemoteReadOnly bool
 	// Files is the connection's attachment folder.
 	Files string
 	// Paused is the error that every call gets during a pause.
@@ -73,7 +77,7 @@ func PolicyOf(home paths.Home, key string, env Environment) (Policy, error) {
 		return Policy{}, fault.New(fault.NotAllowed, "This connection was removed.").
 			WithFix("The user can add it again with `kairos connection add`, and must then restart this client.")
 	}
-	return file.policy(home, settings, file.Connections[at], env), nil
+	return file.policy(home, settings, file.Connections[at], env)
 }
 
 // PolicyNamed is PolicyOf for the connection with that name.
@@ -94,10 +98,10 @@ func (f *File) policyNamed(home paths.Home, settings config.Settings, name strin
 	if err != nil {
 		return Policy{}, fault.New(fault.NotAllowed, "The connection %q does not exist, or was removed.", name).WithFix("%s", fault.From(err).Fix)
 	}
-	return f.policy(home, settings, *named, env), nil
+	return f.policy(home, settings, *named, env)
 }
 
-func (f *File) policy(home paths.Home, settings config.Settings, c Connection, env Environment) Policy {
+func (f *File) policy(home paths.Home, settings config.Settings, c Connection, env Environment) (Policy, error) {
 	policy := Policy{
 		Name: c.Name, PublicKey: c.PublicKey, Confirm: settings.Confirm, AskForRights: settings.AskForRights, Background: settings.InBackground(),
 		MaxResultChars: settings.MaxResultChars, Files: settings.FilesOf(home, c.Name),
@@ -119,7 +123,10 @@ func (f *File) policy(home paths.Home, settings config.Settings, c Connection, e
 	} else if c.Paused {
 		policy.Paused = fault.New(fault.NotAllowed, "This connection is paused.").WithFix("The user can run `kairos connection resume %s`.", c.Name)
 	}
-	return policy
+	if env.Remote {
+		return remotely(home, c, policy)
+	}
+	return policy, nil
 }
 
 func narrow(allowed, wanted []string) []string {

@@ -32,7 +32,7 @@ type AgentState struct {
 func AgentStates(ctx context.Context, c *client.Client, agents []launchd.Agent, checks bool) ([]AgentState, error) {
 	loaded, err := launchd.Loaded(ctx)
 	// Without the front no agent answers, which the states then show.
-	reports, _ := client.Ask(ctx, c, front.Status, front.StatusRequest{Agents: launchd.Names(agents), Checks: checks, Knowledge: !checks})
+	reports, _ := c.Status(ctx, front.StatusRequest{Agents: launchd.Names(agents), Checks: checks, Knowledge: !checks})
 	states := make([]AgentState, len(agents))
 	for i, agent := range agents {
 		job, known := loaded[agent.Job()]
@@ -50,7 +50,7 @@ func AgentStates(ctx context.Context, c *client.Client, agents []launchd.Agent, 
 
 // checkAgents gives a check for each agent, followed by the checks that the agents made themselves.
 func checkAgents(ctx context.Context, c *client.Client, apps []string, installed string) []health.Check {
-	all := launchd.Agents(apps)
+	all := launchd.Wanted(c.Home, apps)
 	states, err := AgentStates(ctx, c, all, true)
 	if err != nil {
 		return []health.Check{ownCheck("agents", "", err)}

@@ -72,6 +72,7 @@ func Run(ctx context.Context, c *client.Client, only []string) health.Report {
 	apps = slices.DeleteFunc(apps, func(app string) bool { return len(only) > 0 && !slices.Contains(only, app) })
 	bundle, installed := checkBundle(ctx, c.Home)
 	checks = append(checks, bundle, checkKeys(c), checkFileModes(c.Home), checkClaudeEntry(c.Home))
+	checks = append(checks, checkRemote(c.Home)...)
 	return summarise(append(checks, checkAgents(ctx, c, apps, installed)...))
 }
 

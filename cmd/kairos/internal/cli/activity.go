@@ -131,6 +131,9 @@ func printEntry(e result.ActivityEntry, lastDay *string) {
 		what = e.Action + " " + e.Summary
 		id = ""
 	}
+	if e.Remote {
+		what += " (remote)"
+	}
 	if e.FromOthers {
 		what += " (holds others' text)"
 	}

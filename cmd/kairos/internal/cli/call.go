@@ -10,23 +10,12 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"kairos/cmd/kairos/internal/checkup"
 	"kairos/cmd/kairos/internal/client"
 	"kairos/cmd/kairos/internal/mcpserver"
-	"kairos/shared/api/front"
 	"kairos/shared/api/result"
 	"kairos/shared/fault"
 	"kairos/shared/tool"
 )
-
-func backend(c *client.Client) mcpserver.Backend {
-	return mcpserver.Backend{Tools: c.Tools, Call: func(ctx context.Context, name string, arguments json.RawMessage) (json.RawMessage, error) {
-		if name == front.HealthTool {
-			return checkup.Answer(ctx, c, arguments)
-		}
-		return c.Call(ctx, name, arguments)
-	}}
-}
 
 type mcpCmd struct {
 	Connection string `default:"claude" placeholder:"NAME" help:"The connection to act as."`
@@ -38,7 +27,7 @@ func (c mcpCmd) Run(s session) error {
 	ctx, stop := context.WithCancel(s)
 	defer stop()
 	go connection.Attend(ctx)
-	return mcpserver.Serve(ctx, backend(connection), os.Stdin, os.Stdout)
+	return mcpserver.Serve(ctx, mcpserver.BackendOf(connection), os.Stdin, os.Stdout)
 }
 
 type callCmd struct {
@@ -62,7 +51,7 @@ func (c callCmd) Run(s session) error {
 	arguments, err := c.arguments()
 	var answer json.RawMessage
 	if err == nil {
-		answer, err = backend(connection).Call(s, c.Tool, arguments)
+		answer, err = mcpserver.BackendOf(connection).Call(s, c.Tool, arguments)
 	}
 	if err != nil {
 		answer = mcpserver.ErrorJSON(err)

@@ -33,6 +33,7 @@ type commands struct {
 
 	Connect    connectCmd    `cmd:"" group:"Rights" help:"Set up a client, with a connection of its own."`
 	Connection connectionCmd `cmd:"" group:"Rights" help:"Add connections, and grant or revoke their rights."`
+	Remote     remoteCmd     `cmd:"" group:"Rights" help:"Let clients elsewhere reach Kairos through your own tunnel."`
 	Pause      pauseCmd      `cmd:"" group:"Rights" help:"Refuse every call, until resume."`
 	Resume     resumeCmd     `cmd:"" group:"Rights" help:"End a pause."`
 

@@ -108,7 +108,7 @@ func valuesOf(s session, name string) (values []string) {
 		}
 	default:
 		values = map[string][]string{
-			"agent": launchd.Names(launchd.Agents(access.Apps)), "client": clientconfig.Names(),
+			"agent": launchd.Names(launchd.All()), "client": clientconfig.Names(),
 			"app": access.Apps, "apps": access.Apps, "read": access.Apps, "write": append([]string{"all", "none"}, access.WritableApps...),
 			"collection": {"all"}, "actions": {"read", "create", "edit", "complete", "delete", "all"},
 			"confirm": {"on", "off", "dialog"}, "music-log": {"on", "off"}, "shell": {"bash", "zsh", "fish"},

@@ -4,7 +4,6 @@ package client
 import (
 	"context"
 	"encoding/json"
-	"os"
 	"strings"
 	"sync"
 
@@ -21,6 +20,8 @@ import (
 type Client struct {
 	Home paths.Home
 	Name string
+	// remoteKey is set by NewRemote.
+	remoteKey string
 
 	mu   sync.Mutex
 	conn *wire.Conn
@@ -43,7 +44,7 @@ func (c *Client) Close() {
 
 // Policy is what the files say of this connection now. The front decides the same way.
 func (c *Client) Policy() (connections.Policy, error) {
-	env, err := connections.ReadEnvironment(os.LookupEnv)
+	env, err := c.environment()
 	if err != nil {
 		return connections.Policy{}, err
 	}
@@ -52,7 +53,7 @@ func (c *Client) Policy() (connections.Policy, error) {
 
 // TolerantPolicy is Policy for a client that may be older than the installed Kairos.
 func (c *Client) TolerantPolicy() (connections.Policy, error) {
-	env, err := connections.ReadEnvironment(os.LookupEnv)
+	env, err := c.environment()
 	if err != nil {
 		return connections.Policy{}, err
 	}
@@ -73,7 +74,7 @@ func (c *Client) link() (*wire.Conn, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	// A link that is down is made anew, rather than waiting for its next try.
-	if c.conn != nil && c.conn.Connected() {
+	if c.remoteKey != "" || (c.conn != nil && c.conn.Connected()) {
 		return c.conn, nil
 	}
 	if c.conn != nil {
@@ -101,7 +102,7 @@ func Ask[In, Out any](ctx context.Context, c *Client, op wire.Op[In, Out], in In
 
 // Call runs a tool in the front.
 func (c *Client) Call(ctx context.Context, name string, arguments json.RawMessage) (json.RawMessage, error) {
-	env, err := connections.ReadEnvironment(os.LookupEnv)
+	env, err := c.environment()
 	if err != nil {
 		return nil, err
 	}
@@ -110,7 +111,7 @@ func (c *Client) Call(ctx context.Context, name string, arguments json.RawMessag
 	}
 	ctx, cancel := context.WithTimeout(ctx, front.CallTime)
 	defer cancel()
-	result, err := Ask(ctx, c, front.Call, front.Request{Tool: name, Arguments: arguments, Environment: env})
+	result, err := c.call(ctx, front.Request{Tool: name, Arguments: arguments, Environment: env})
 	// Without the front's own answer, nobody can say that a write did not start.
 	if def, _ := catalog.Find(name); def.Writes() && def.Name != "" && wire.Unanswered(err) {
 		return nil, fault.New(fault.OutcomeUnknown, "%s The change may have been made.", fault.From(err).Message).

@@ -88,7 +88,7 @@ func (in *installer) prepare(ctx context.Context) (err error) {
 	if folder, err := os.Stat(string(in.home)); err == nil && os.Geteuid() == 0 && folder.Sys().(*syscall.Stat_t).Uid != 0 {
 		return fault.New(fault.NotAllowed, "Kairos is installed for one user, not for root.").WithFix("Run the installer again without sudo.")
 	}
-	if err := in.home.CheckSocket(); err != nil {
+	if err := paths.CheckSocket(in.home.Socket()); err != nil {
 		return fault.New(fault.Unsupported, "The home folder's path is too long: %v.", err).WithFix("Install from an account with a shorter name.")
 	}
 	if _, err := connections.Load(in.home); err != nil {

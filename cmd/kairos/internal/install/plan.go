@@ -86,7 +86,7 @@ func (in *installer) planAgents(ctx context.Context, w *work, want func(string, 
 			w.stop = append(w.stop, job)
 		}
 	}
-	wanted := launchd.Agents(in.settings.Apps)
+	wanted := launchd.Wanted(in.home, in.settings.Apps)
 	for _, agent := range launchd.Installed(in.home) {
 		if !slices.Contains(wanted, agent) {
 			w.files[agent.PlistPath(in.home)] = nil

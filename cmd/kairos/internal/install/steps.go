@@ -62,7 +62,7 @@ func (in *installer) setUpKeysAndConnections(first bool) error {
 			}
 		}
 	}
-	for _, agent := range launchd.Agents(in.settings.Apps) {
+	for _, agent := range launchd.Wanted(in.home, in.settings.Apps) {
 		if _, err := agentKey(agent).Ensure(in.home); err != nil {
 			return err
 		}

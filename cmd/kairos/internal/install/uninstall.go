@@ -11,13 +11,12 @@ import (
 	"kairos/shared/fault"
 	"kairos/shared/macos/paths"
 	"kairos/shared/macos/program"
-	"kairos/shared/policy/access"
 )
 
 // Uninstall removes all that it can and reports the rest. Attachments are the user's files
 // and stay, also with purge.
 func Uninstall(ctx context.Context, home paths.Home, purge bool) error {
-	jobs := launchd.Jobs(launchd.Agents(access.Apps))
+	jobs := launchd.Jobs(launchd.All())
 	if err := launchd.Unload(ctx, jobs...); err != nil {
 		return fault.New(fault.Unavailable, "The agents could not be stopped: %v. Nothing was removed.", err)
 	}

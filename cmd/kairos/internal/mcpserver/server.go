@@ -1,4 +1,4 @@
-// Package mcpserver is `kairos mcp`: the stdio end of the front.
+// Package mcpserver is the MCP end of the front, for `kairos mcp` and for the remote agent.
 package mcpserver
 
 import (
@@ -9,6 +9,9 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"kairos/cmd/kairos/internal/checkup"
+	"kairos/cmd/kairos/internal/client"
+	"kairos/shared/api/front"
 	"kairos/shared/api/result"
 	"kairos/shared/api/wire"
 	"kairos/shared/text/rawjson"
@@ -32,17 +35,37 @@ type Backend struct {
 	Call  func(ctx context.Context, name string, arguments json.RawMessage) (json.RawMessage, error)
 }
 
-// Serve speaks MCP until the input ends.
-func Serve(ctx context.Context, backend Backend, in io.Reader, out io.Writer) error {
+// BackendOf answers health itself, so that it works while the bus is down.
+func BackendOf(c *client.Client) Backend {
+	return Backend{Tools: c.Tools, Call: func(ctx context.Context, name string, arguments json.RawMessage) (json.RawMessage, error) {
+		if name == front.HealthTool {
+			return checkup.Answer(ctx, c, arguments)
+		}
+		return c.Call(ctx, name, arguments)
+	}}
+}
+
+// WithoutSessions is the server for HTTP, where nothing can be sent that was not asked for.
+func WithoutSessions(backend Backend) *mcp.Server {
+	server, _ := newServer(backend, &mcp.ToolCapabilities{})
+	return server
+}
+
+func newServer(backend Backend, toolCapabilities *mcp.ToolCapabilities) (*mcp.Server, *toolList) {
 	server := mcp.NewServer(&mcp.Implementation{Name: "kairos", Title: "Kairos", Version: version.Number}, &mcp.ServerOptions{
 		Instructions: Instructions,
-		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}, Prompts: &mcp.PromptCapabilities{}},
+		Capabilities: &mcp.ServerCapabilities{Tools: toolCapabilities, Prompts: &mcp.PromptCapabilities{}},
 		SetCacheable: keepToolsPrivate,
 	})
 	addPrompts(server)
+	return server, addTools(server, backend)
+}
+
+// Serve speaks MCP on stdio until the input ends.
+func Serve(ctx context.Context, backend Backend, in io.Reader, out io.Writer) error {
+	server, tools := newServer(backend, &mcp.ToolCapabilities{ListChanged: true})
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	tools := addTools(server, backend)
 	go tools.watch(ctx)
 
 	transport := newStdio(in, out)

@@ -1,0 +1,44 @@
+package install
+
+import (
+	"context"
+	"errors"
+	"os"
+	"time"
+
+	"kairos/cmd/kairos/internal/client"
+	"kairos/launchd"
+	"kairos/shared/macos/paths"
+	"kairos/shared/policy/connections"
+)
+
+// AddAgent installs and starts an optional agent. If it does not come up, it is removed again.
+func AddAgent(ctx context.Context, home paths.Home, agent launchd.Agent) error {
+	plist, err := agent.Plist(home)
+	if err == nil {
+		_, err = agentKey(agent).Ensure(home)
+	}
+	if err == nil {
+		err = replaceFile(agent.PlistPath(home), plist)
+	}
+	if err == nil {
+		err = launchd.Reload(ctx, home, agent.Job())
+	}
+	if err == nil {
+		terminal := client.New(home, connections.Terminal)
+		defer terminal.Close()
+		err = terminal.AwaitAgents(ctx, []string{string(agent)}, 15*time.Second)
+	}
+	if err != nil {
+		_ = RemoveAgent(ctx, home, agent) // the first error is the one to tell
+	}
+	return err
+}
+
+// RemoveAgent stops an optional agent, and removes its plist and its key.
+func RemoveAgent(ctx context.Context, home paths.Home, agent launchd.Agent) error {
+	if err := launchd.Unload(ctx, agent.Job()); err != nil {
+		return err
+	}
+	return errors.Join(os.RemoveAll(agent.PlistPath(home)), agentKey(agent).Remove(home))
+}

@@ -1,0 +1,60 @@
+package remote
+
+import (
+	"net/http"
+	"strconv"
+
+	"github.com/modelcontextprotocol/go-sdk/auth"
+	"github.com/modelcontextprotocol/go-sdk/oauthex"
+
+	"kairos/shared/text/rawjson"
+)
+
+const (
+	byCode    = "authorization_code"
+	byRefresh = "refresh_token"
+)
+
+func serveResourceMetadata(w http.ResponseWriter, r *http.Request) {
+	file := fileOf(r)
+	auth.ProtectedResourceMetadataHandler(&oauthex.ProtectedResourceMetadata{
+		Resource: file.Endpoint(), ResourceName: "Kairos", AuthorizationServers: []string{file.URL}, BearerMethodsSupported: []string{"header"},
+	}).ServeHTTP(w, r)
+}
+
+// serverMetadata is RFC 8414's document. The SDK's type would add an empty jwks_uri.
+type serverMetadata struct {
+	Issuer               string   `json:"issuer"`
+	Authorization        string   `json:"authorization_endpoint"`
+	Token                string   `json:"token_endpoint"`
+	Registration         string   `json:"registration_endpoint"`
+	ResponseTypes        []string `json:"response_types_supported"`
+	GrantTypes           []string `json:"grant_types_supported"`
+	ClientAuthentication []string `json:"token_endpoint_auth_methods_supported"`
+	ChallengeMethods     []string `json:"code_challenge_methods_supported"`
+	AnswersWithIssuer    bool     `json:"authorization_response_iss_parameter_supported"`
+}
+
+// serveServerMetadata does not offer client id documents, which Kairos would have to fetch.
+func serveServerMetadata(w http.ResponseWriter, r *http.Request) {
+	base := fileOf(r).URL
+	answer(w, http.StatusOK, serverMetadata{
+		Issuer: base, Authorization: base + "/authorize", Token: base + "/token", Registration: base + "/register",
+		ResponseTypes: []string{"code"}, GrantTypes: []string{byCode, byRefresh}, ClientAuthentication: []string{"none"},
+		ChallengeMethods: []string{"S256"}, AnswersWithIssuer: true,
+	})
+}
+
+func answer(w http.ResponseWriter, status int, value any) {
+	body := rawjson.Of(value)
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
+	w.WriteHeader(status)
+	_, _ = w.Write(body) // a client that has gone asks again
+}
+
+// oauthError is a refusal in OAuth's own terms.
+type oauthError struct {
+	Code        string `json:"error"`
+	Description string `json:"error_description"`
+}
