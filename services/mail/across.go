@@ -8,41 +8,10 @@ import (
 
 	"kairos/shared/api/across"
 	"kairos/shared/api/result"
-	"kairos/shared/dates"
 	"kairos/shared/text/fold"
 	"kairos/shared/text/safetext"
-	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
-
-const messagesOfDay = 10
-
-// day is Mail's part of kairos_day: the number of unread messages, and the newest of them.
-func (s *service) day(ctx context.Context, call worker.Call, question across.DayQuestion) (across.DayAnswer, error) {
-	span := question.Days
-	// For today or later, what waits now matters, whenever it came.
-	if span.Until.After(call.Now) {
-		span = dates.Range{Since: dates.DayStart(call.Now, -usualDays)}
-	}
-	newest, err := s.runSearch(ctx, call, searchRequest{Args: searchArgs{UnreadOnly: true, Limit: messagesOfDay}, Span: span})
-	if err != nil {
-		return across.DayAnswer{}, err
-	}
-	day := across.DayAnswer{Coverage: newest.coverage()}
-	day.Parts.Mail.Messages = newest.inBrief()
-	for i := range day.Parts.Mail.Messages {
-		day.Parts.Mail.Messages[i].To = nil
-	}
-	day.Parts.LeaveOut("mail", newest.hits-len(newest.Messages))
-
-	if counts, err := s.unread(ctx, call, unreadArgs{}); err != nil {
-		day.Incomplete = append(day.Incomplete, tool.GapOf("the number of unread messages", err))
-	} else {
-		day.Parts.Mail.TotalUnread = &counts.TotalUnread
-		day.Incomplete = slices.Concat(day.Incomplete, counts.Incomplete)
-	}
-	return day, nil
-}
 
 // searchAcross is Mail's part of kairos_search. All matches are ranked by what the index holds,
 // and Mail is asked for the headers of only the best.
@@ -76,7 +45,7 @@ func (s *service) searchAcross(ctx context.Context, call worker.Call, question a
 
 // candidate describes the row as far as the index knows it. Its ID sorts as the whole id does.
 func (r *row) candidate() across.Candidate {
-	candidate := across.Candidate{ID: r.idPrefix(), Title: r.subject, Show: func() across.Shown { return across.Shown{} }}
+	candidate := across.Candidate{ID: r.idPrefix(), Title: r.facts.Subject.Search(), Show: func() across.Shown { return across.Shown{} }}
 	if r.date != 0 {
 		candidate.When = time.Unix(r.date, 0)
 	}
@@ -109,7 +78,7 @@ func (s *service) person(ctx context.Context, call worker.Call, person across.Pe
 	if err != nil {
 		return across.PersonAnswer{}, err
 	}
-	return across.PersonAnswer{Parts: result.PersonParts{Mail: newest.inBrief()}, Coverage: newest.coverage()}, nil
+	return across.PersonAnswer{Parts: result.PersonParts{Mail: newest.view.inBrief(newest.rows)}, Coverage: newest.coverage()}, nil
 }
 
 // isAmongParties looks for the person in a row's sender or recipients, where no line holds
@@ -128,10 +97,11 @@ func (a searchAnswer) coverage() across.Coverage {
 	return across.Coverage{AsOf: a.AsOf, Incomplete: a.Incomplete}
 }
 
-func (a searchAnswer) inBrief() []result.BriefMessage {
+func (v view) inBrief(rows []*row) []result.BriefMessage {
 	brief := []result.BriefMessage{}
-	for _, m := range a.Messages {
-		brief = append(brief, result.BriefMessage{ID: m.ID, Date: m.Date, From: m.From, To: m.To, Subject: m.Subject, Unread: m.Unread, Origin: m.Origin})
+	for _, r := range rows {
+		m := v.show(r)
+		brief = append(brief, result.BriefMessage{ID: m.ID, Date: m.Date, From: m.From, To: m.To, Subject: m.Subject, Unread: m.Unread, Flagged: m.Flagged, Origin: m.Origin})
 	}
 	return brief
 }

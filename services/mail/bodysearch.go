@@ -1,12 +1,14 @@
 package mail
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
+	"kairos/services/mail/index"
 	"kairos/services/mail/message"
 	"kairos/shared/api/result"
 	"kairos/shared/api/wire"
@@ -14,6 +16,7 @@ import (
 	"kairos/shared/macos/osa"
 	"kairos/shared/text/fold"
 	"kairos/shared/text/safetext"
+	"kairos/shared/text/search"
 	"kairos/shared/tool"
 )
 
@@ -29,86 +32,126 @@ const (
 
 // bodyScan is how far the search for some words has come. It keeps no bodies.
 type bodyScan struct {
-	words fold.Query
-	// snippets has an entry for every row that was read, which is empty unless it matched.
-	snippets map[*row]string
+	words string
+	// snippets has an entry for every message that was read, by its id. It is empty unless that matched.
+	snippets map[int]string
 }
 
-func (s *service) scanFor(words fold.Query) *bodyScan {
-	if at := slices.IndexFunc(s.scans, func(scan *bodyScan) bool { return slices.Equal(scan.words, words) }); at >= 0 {
-		return s.scans[at]
+func (s *service) scanFor(q query) (scan *bodyScan, isNew bool) {
+	words := fmt.Sprint(q.body)
+	if at := slices.IndexFunc(s.scans, func(scan *bodyScan) bool { return scan.words == words }); at >= 0 {
+		return s.scans[at], false
 	}
-	scan := &bodyScan{words, map[*row]string{}}
+	scan = &bodyScan{words, map[int]string{}}
 	s.scans = append(s.scans[max(0, len(s.scans)+1-mostScans):], scan)
-	return scan
+	return scan, true
 }
 
-// searchBodies reads the candidates, newest first, until the page is full or the time is up.
-func (s *service) searchBodies(ctx context.Context, v view, q query, candidates []*row, response *result.MailSearch) (hits []*row, snippets map[*row]string, err error) {
+// bodySearch is one call's search of the texts.
+type bodySearch struct {
+	*bodyScan
+	indexed index.TextSearch
+	// withheld are the texts that Mail does not give. They are passed over for this call only.
+	withheld map[*row]bool
+}
+
+func (b bodySearch) isUnread(r *row) bool {
+	_, read := b.snippets[r.id]
+	return !read && !b.indexed.Covers(r.facts) && !b.withheld[r]
+}
+
+func (b bodySearch) isHit(r *row) bool { return b.indexed.Found(r.facts) || b.snippets[r.id] != "" }
+
+// reach is how many of the newest candidates have all been dealt with.
+func (b bodySearch) reach(candidates []*row) int {
+	if at := slices.IndexFunc(candidates, b.isUnread); at >= 0 {
+		return at
+	}
+	return len(candidates)
+}
+
+// searchBodies asks the index on disk, and reads the other candidates, newest first, until the
+// page is full or the time is up.
+func (s *service) searchBodies(ctx context.Context, v view, q query, candidates []*row, response *result.MailSearch) (hits []*row, snippet func(*row) string, err error) {
 	ctx, cancel := reservingTime(ctx, pageTime)
 	defer cancel()
-	scan := s.scanFor(q.body)
-	done := 0
-	// A text that Mail does not give is passed over for this call only.
-	withheld := map[*row]bool{}
-	isUnread := func(r *row) bool { _, read := scan.snippets[r]; return !read && !withheld[r] }
-	for err == nil {
-		for ; done < len(candidates) && !isUnread(candidates[done]); done++ {
-			if scan.snippets[candidates[done]] != "" {
-				hits = append(hits, candidates[done])
-			}
-		}
-		if done == len(candidates) || len(hits) >= q.offset+q.limit || osa.Remaining(ctx) < slowBody {
+	scan, isNew := s.scanFor(q)
+	b := bodySearch{scan, s.index.SearchTexts(q.body), map[*row]bool{}}
+	isFull := func() bool { return len(keep(candidates[:b.reach(candidates)], b.isHit)) >= q.offset+q.limit }
+	indexed := len(keep(candidates, func(r *row) bool { return b.indexed.Covers(r.facts) }))
+	for err == nil && !isFull() && osa.Remaining(ctx) >= slowBody {
+		unread := keep(candidates, b.isUnread)
+		// What the index knows is told at once. Asking again reads on.
+		answersAtOnce := isNew && indexed > 0 && len(unread) > bodyBatch
+		if unread == nil || answersAtOnce {
 			break
 		}
-		wire.Progress(ctx, fmt.Sprintf("Searched the text of %d of %d messages.", done, len(candidates)))
-		batch := keep(candidates[done:min(done+bodyBatch, len(candidates))], isUnread)
-		var bodies []fetchedBody
-		bodies, err = ask(ctx, s, bodiesScript, bodiesOf(batch, 0))
-		for i, body := range bodies {
-			if body.Content == nil {
-				withheld[batch[i]] = true
+		wire.Progress(ctx, fmt.Sprintf("Searched the text of %d of %d messages.", len(candidates)-len(unread), len(candidates)))
+		refs := refsOf(unread[:min(bodyBatch, len(unread))])
+		var texts []*string
+		s.unlocked(func() { texts, err = s.index.ReadTexts(ctx, refs) })
+		for i, text := range texts {
+			if text == nil {
+				b.withheld[unread[i]] = true
 			} else {
-				scan.snippets[batch[i]] = passage(body.text(), q.body)
+				b.snippets[unread[i].id] = passage(*text, q.body)
 			}
 		}
 	}
 	if err != nil && !isPartial(err) {
 		return nil, nil, err
 	}
-	unsearched := len(keep(candidates[:done], func(r *row) bool { return withheld[r] }))
-	if unsearched > 0 {
-		response.Incomplete = append(response.Incomplete, tool.Gap{What: "the text of " + count(unsearched, "message"), Why: whyWithheld})
+	b.report(v, candidates, indexed, isFull(), response)
+	snippet = func(r *row) string {
+		if b.snippets[r.id] == "" {
+			return passage(s.index.StoredText(r.facts), q.body)
+		}
+		return b.snippets[r.id]
 	}
-	covered := &result.MailBodiesSearched{Searched: done - unsearched, Of: len(candidates)}
-	response.Searched.Bodies = covered
-	if done > 0 {
-		covered.BackTo = dates.Time(time.Unix(candidates[done-1].date, 0).In(v.now.Location()))
-	}
-	if done < len(candidates) && len(hits) >= q.offset+q.limit {
-		response.HasMore = true
-	} else if done < len(candidates) {
-		response.Incomplete = append(response.Incomplete, tool.Gap{
-			What: fmt.Sprintf("the text of %d older messages", len(candidates)-done),
-			Why:  "The time ran out. Ask again to go on from there, or narrow the search.",
-		})
-	}
-	return hits, scan.snippets, nil
+	return keep(candidates, b.isHit), snippet, nil
 }
 
-// passage is the text around the first word, or empty unless every word occurs.
-func passage(text string, words fold.Query) string {
+// report says which bodies were covered.
+func (b bodySearch) report(v view, candidates []*row, indexed int, isFull bool, response *result.MailSearch) {
+	if len(b.withheld) > 0 {
+		response.Incomplete = append(response.Incomplete, tool.Gap{What: "the text of " + count(len(b.withheld), "message"), Why: whyWithheld})
+	}
+	unread := len(keep(candidates, b.isUnread))
+	covered := &result.MailBodiesSearched{Searched: len(candidates) - unread - len(b.withheld), Of: len(candidates), Indexed: indexed}
+	response.Searched.Bodies = covered
+	if reach := b.reach(candidates); reach > 0 {
+		covered.BackTo = dates.Time(time.Unix(candidates[reach-1].date, 0).In(v.now.Location()))
+	}
+	why := "The time ran out. Ask again to go on from there, or narrow the search."
+	if indexed > 0 {
+		why = "They are not in the index on disk. Ask again to read on one by one, or have the user run `kairos index --since DAY`."
+	}
+	if unread > 0 && isFull {
+		response.HasMore = true
+	} else if unread > 0 {
+		response.Incomplete = append(response.Incomplete, tool.Gap{What: fmt.Sprintf("the text of %d older messages", unread), Why: why})
+	}
+}
+
+// passage is the text around the first word that occurs, or empty unless the text matches.
+func passage(text string, words search.Query) string {
 	if !words.Matches(text) {
 		return ""
 	}
 	const wordsBefore = 8
+	wanted := words.Words()
+	isWanted := func(word string) bool {
+		folded := fold.Text(word)
+		return slices.ContainsFunc(wanted, func(one string) bool { return strings.Contains(folded, one) })
+	}
 	all := strings.Fields(text)
-	at := max(0, slices.IndexFunc(all, func(word string) bool { return strings.Contains(fold.Text(word), words[0]) })-wordsBefore)
-	return strings.Clone(safetext.Shorten(strings.Join(all[at:min(len(all), at+snippetChars)], " "), snippetChars))
+	at := max(0, slices.IndexFunc(all, isWanted)-wordsBefore)
+	shown := safetext.Shorten(strings.Join(all[at:min(len(all), at+snippetChars)], " "), snippetChars)
+	return strings.Clone(cmp.Or(shown, "…")) // an empty text can match -word
 }
 
 // openingSnippets gives the start of each message's own text, for as many as there is time.
-func (s *service) openingSnippets(ctx context.Context, rows []*row, response *result.MailSearch) (map[*row]string, error) {
+func (s *service) openingSnippets(ctx context.Context, rows []*row, response *result.MailSearch) (func(*row) string, error) {
 	snippets := map[*row]string{}
 	withheld := 0
 	for len(rows) > 0 {
@@ -136,5 +179,5 @@ func (s *service) openingSnippets(ctx context.Context, rows []*row, response *re
 	if withheld > 0 {
 		response.Incomplete = append(response.Incomplete, tool.Gap{What: "the snippets of " + count(withheld, "message"), Why: whyWithheld})
 	}
-	return snippets, nil
+	return func(r *row) string { return snippets[r] }, nil
 }

@@ -14,6 +14,7 @@ import (
 	"kairos/shared/fault"
 	"kairos/shared/policy/access"
 	"kairos/shared/storage/files"
+	"kairos/shared/text/lazy"
 	"kairos/shared/text/rawjson"
 	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
@@ -65,11 +66,17 @@ func hasLineBreak(text string) bool { return strings.ContainsAny(text, "\r\n\v\f
 // oneLine keeps text of other people's, or of Mail's settings, from starting a header.
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
+// nameWithComma finds a name such as Lind, Bo that lacks its quotation marks.
+var nameWithComma = lazy.Regexp(`(^|,)\s*([^,<>@"\\]+(?:,[^,<>@"\\]+)+?)\s*<`)
+
 func parseRecipients(name string, given []string) (all []message.Address, err error) {
 	for _, text := range given {
 		list, err := message.ParseAddresses(strings.TrimRight(text, ",; "))
 		if err != nil {
 			list, err = message.ParseAddresses(strings.ReplaceAll(text, ";", ","))
+		}
+		if err != nil {
+			list, err = message.ParseAddresses(nameWithComma().ReplaceAllString(strings.ReplaceAll(text, ";", ","), `$1"$2" <`))
 		}
 		if err != nil || len(list) == 0 || hasLineBreak(text+message.Join(list)) {
 			return nil, fault.New(fault.InvalidInput, "%s in %s is not an address on one line.", safetext.Quote(text), fault.Term(name)).

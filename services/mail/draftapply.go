@@ -36,10 +36,12 @@ type composition struct {
 // drafting is the journal's record of saving a draft.
 type drafting struct {
 	composition
-	From      string                `json:"from"`
-	Signature *result.MailSignature `json:"signature,omitempty"`
-	Folder    string                `json:"folder"`
-	Files     []files.File          `json:"files,omitempty"`
+	// FromGuessed says that nothing told which of several accounts the draft is to be from.
+	FromGuessed bool                  `json:"from_guessed,omitempty"`
+	From        string                `json:"from"`
+	Signature   *result.MailSignature `json:"signature,omitempty"`
+	Folder      string                `json:"folder"`
+	Files       []files.File          `json:"files,omitempty"`
 	// Quotes has the original's text added below Body.
 	Quotes bool `json:"quotes,omitempty"`
 
@@ -224,6 +226,9 @@ func (d drafting) outcome(v view, saved savedDraft, moveResults []moveResult) wo
 	}
 	if saved.missing != nil {
 		response.Warnings = append(response.Warnings, "Mail saved the draft without this, as given: "+strings.Join(saved.missing, ", ")+". The user has to add it in Mail before sending.")
+	}
+	if d.FromGuessed {
+		response.Warnings = append(response.Warnings, "Kairos knows of no mail with these recipients, so the draft is from Mail's default address, "+d.From+". Give from for another account.")
 	}
 	if saved.hasTwin {
 		response.Warnings = append(response.Warnings, "Drafts also shows an earlier version, which lacks files. The user can remove it.")

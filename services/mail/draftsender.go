@@ -3,10 +3,14 @@ package mail
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"strings"
+	"time"
 
+	"kairos/services/mail/index"
 	"kairos/services/mail/message"
+	"kairos/shared/api/across"
 	"kairos/shared/fault"
 	"kairos/shared/policy/access"
 	"kairos/shared/text/safetext"
@@ -18,14 +22,25 @@ func senderOf(owner *account, address string) string {
 }
 
 // planSender always names a sender: given none or a foreign one, Mail takes its default without a word.
-func (p *draftPlan) planSender(_ context.Context, s *service, _ worker.Call) error {
+func (p *draftPlan) planSender(ctx context.Context, s *service, _ worker.Call) error {
 	senders := view{keep(p.view.accounts, func(a *account) bool { return a.Enabled && len(a.Addresses) > 0 }), p.view.now}
 	if senders.accounts == nil {
 		return fault.New(fault.NotFound, "There is no account that a draft could be from.").WithFix("Add or enable one in Mail > Settings > Accounts.")
 	}
 	var home *account
 	var wanted []message.Address
-	for _, r := range keep([]*row{p.old, p.original}, isPresent) {
+	models := keep([]*row{p.old, p.original}, isPresent)
+	hasChoice := len(senders.accounts) > 1 || len(senders.accounts[0].Addresses) > 1
+	if models == nil && p.args.From == "" && hasChoice {
+		last, err := s.lastExchange(ctx, p.view, slices.Concat(p.data.To, p.data.Cc, p.data.Bcc))
+		if err != nil {
+			return err
+		}
+		models = keep([]*row{last}, isPresent)
+		isKnown := last != nil && (slices.Contains(senders.accounts, last.box.account) || slices.ContainsFunc(slices.Concat(last.head.From, last.head.To, last.head.Cc), senders.isMine))
+		p.data.FromGuessed = !isKnown && len(senders.accounts) > 1
+	}
+	for _, r := range models {
 		home = cmp.Or(home, r.box.account)
 		if r.box.holdsOwnMail() {
 			wanted = append(wanted, r.head.From...)
@@ -55,6 +70,34 @@ func (p *draftPlan) planSender(_ context.Context, s *service, _ worker.Call) err
 		}
 	}
 	return nil
+}
+
+// exchangeTime is how long a draft waits to learn its sender.
+const exchangeTime = 15 * time.Second
+
+// lastExchange is the newest message from or to the first of the recipients who has any, or nil.
+func (s *service) lastExchange(ctx context.Context, v view, recipients []message.Address) (*row, error) {
+	const mostAsked = 5
+	ctx, cancel := index.WithTimeLimit(ctx, exchangeTime)
+	defer cancel()
+	boxes := keep(v.boxes(), func(b *mailbox) bool { return isUsuallySearched(b) && b.role != roleDrafts })
+	others := keep(recipients, func(to message.Address) bool { return !v.isMine(to) })
+	for _, to := range others[:min(len(others), mostAsked)] {
+		person := across.Person{Addresses: []string{to.Address}}
+		m, err := s.matching(ctx, v, query{boxes: boxes, since: beginningOfTime, until: math.MaxInt64, person: &person})
+		if err != nil {
+			return nil, err
+		}
+		if m.hits == nil {
+			continue
+		}
+		last := m.hits[0]
+		if err := s.fetch(ctx, v, m.hits[:1], index.Headers, gaps{}); err != nil || last.head == nil {
+			return nil, err
+		}
+		return last, nil
+	}
+	return nil, nil
 }
 
 // givenSender takes one of the accounts' addresses, or the name of an account.

@@ -7,7 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"kairos/services/mail/index"
 	"kairos/shared/fault"
+	"kairos/shared/storage/cache"
 	"kairos/shared/text/lazy"
 	"kairos/shared/text/rawjson"
 	"kairos/shared/text/safetext"
@@ -125,10 +127,7 @@ func isEnabledAndDistinct(b *mailbox) bool { return b.account.Enabled && holdsDi
 func (s *service) findByLink(ctx context.Context, v view, messageID string, toChange bool) (*row, error) {
 	boxes := keep(v.boxes(), isEnabledAndDistinct)
 	missed := gaps{}
-	matches := func(r *row) bool {
-		inHeaders := r.head != nil && r.head.MessageID == messageID
-		return r.messageID == messageID || inHeaders
-	}
+	matches := func(r *index.Row) bool { return r.MessageID == messageID && !r.Deleted }
 	live := func(rows []*row) ([]*row, error) {
 		err := s.reread(ctx, rows...)
 		rows = withoutLabelTwins(keep(rows, func(r *row) bool { return !r.deleted }))
@@ -140,14 +139,23 @@ func (s *service) findByLink(ctx context.Context, v view, messageID string, toCh
 	var rows []*row
 	var err error
 	if !toChange {
+		var needs []index.Need
 		for _, box := range boxes {
-			rows = append(rows, keep(box.rows, matches)...)
+			needs = append(needs, index.Need{Place: box.place})
+		}
+		known := s.index.Peek(index.Want{Needs: needs})
+		for _, box := range boxes {
+			for _, facts := range keep(known.Boxes[box.place].Rows, matches) {
+				rows = append(rows, rowOf(box, facts))
+			}
 		}
 		rows, err = live(rows)
 	}
 	if err == nil && rows == nil {
-		if rows, err = s.everyRow(ctx, boxes, fieldMessageID, missed); err == nil {
-			rows, err = live(keep(rows, matches))
+		// The message may have just moved, and a write must see every copy.
+		current := cache.With(ctx, cache.Demands{Fresh: true})
+		if rows, err = s.everyRow(current, v, boxes, missed, index.MessageID, matches); err == nil {
+			rows, err = live(rows)
 		}
 	}
 	switch {

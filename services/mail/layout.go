@@ -9,14 +9,16 @@ import (
 	"strings"
 	"time"
 
+	"kairos/services/mail/index"
 	"kairos/shared/macos/clock"
 	"kairos/shared/policy/access"
+	"kairos/shared/storage/cache"
 	"kairos/shared/text/fold"
 	"kairos/shared/text/rawjson"
 )
 
-// freshFor is how long anything learned from Mail is used without asking again.
-const freshFor = 10 * time.Second
+// freshFor asks view for the list of mailboxes as a read may have it: see usualLife.
+const freshFor = cache.Brief
 
 // The roles of mailboxes. Mail tells all but the last two, which only names show.
 const (
@@ -42,13 +44,6 @@ func isAmong(name, translations string) bool {
 	return slices.Contains(strings.Split(translations, "|"), fold.Name(name))
 }
 
-// place identifies a mailbox for scripts and in the journal. Twin tells namesakes apart.
-type place struct {
-	Account string `json:"account"`
-	Path    string `json:"path"`
-	Twin    int    `json:"twin,omitempty"`
-}
-
 type account struct {
 	ID        string   `json:"id"`
 	Name      string   `json:"name"`
@@ -63,9 +58,8 @@ type account struct {
 	// Unlisted says that Mail did not give all of its mailboxes.
 	Unlisted bool `json:"unlisted"`
 
-	boxes   []*mailbox
-	gmail   bool
-	stalled time.Time
+	boxes []*mailbox
+	gmail bool
 }
 
 func (a *account) isLocal() bool { return a.ID == "" }
@@ -93,10 +87,14 @@ type mailbox struct {
 	// isOutgoing is set for the Outbox and for scheduled mail.
 	isOutgoing bool
 	unread     int
-	index
+	// rows are its messages as a write last listed them, with nothing but their ids.
+	rows []*row
 }
 
 func (b *mailbox) name() string { return b.account.Name + "/" + b.place.Path }
+
+// isExchangeInbox tells one whose unread count can be a third of the truth.
+func (b *mailbox) isExchangeInbox() bool { return b.account.Type == "unknown" && b.role == roleInbox }
 
 // holdsOwnMail reports that the user wrote what is in it.
 func (b *mailbox) holdsOwnMail() bool {
@@ -118,7 +116,7 @@ var layoutScript = reading[struct{}, struct {
 	Primary string `json:"primary"`
 }]("layout")
 
-// loadLayout keeps the accounts and mailboxes that are still there, with their indexes.
+// loadLayout keeps the accounts and mailboxes that are still there.
 func (s *service) loadLayout(ctx context.Context) error {
 	asked := clock.Now()
 	given, err := ask(ctx, s, layoutScript, struct{}{})
@@ -133,14 +131,26 @@ func (s *service) loadLayout(ctx context.Context) error {
 		if at := slices.IndexFunc(s.layout.accounts, func(old *account) bool { return old.ID == a.ID }); at >= 0 {
 			old := s.layout.accounts[at]
 			a.boxes = old.boxes
-			a.stalled = old.stalled
 			*old = *a
 			given.Accounts[i] = old
 		}
 		given.Accounts[i].updateMailboxes(roles)
 	}
 	s.layout = layout{given.Accounts, given.Primary, asked}
+	s.index.SetMailboxes(s.layout.forIndex())
 	return nil
+}
+
+func (l layout) forIndex() (mailboxes []index.Mailbox, unlisted []string) {
+	for _, a := range keep(l.accounts, func(a *account) bool { return a.Enabled }) {
+		if a.Unlisted {
+			unlisted = append(unlisted, a.ID)
+		}
+		for _, box := range a.boxes {
+			mailboxes = append(mailboxes, index.Mailbox{Place: box.place, Inbox: box.role == roleInbox, Drafts: box.role == roleDrafts, Usual: isUsuallySearched(box)})
+		}
+	}
+	return mailboxes, unlisted
 }
 
 func (a *account) updateMailboxes(roles map[place]string) {
@@ -152,10 +162,7 @@ func (a *account) updateMailboxes(roles map[place]string) {
 	for _, listed := range a.Listed {
 		listed.Account = a.ID
 		box := cmp.Or(known[listed.place], &mailbox{place: listed.place, account: a, key: rawjson.Hash(listed.place)[:8]})
-		if box.unread != listed.Unread {
-			box.unread = listed.Unread
-			box.readAt = time.Time{}
-		}
+		box.unread = listed.Unread
 		box.role = a.roleOf(box.place, roles)
 		box.isTrashOrJunk = a.isTrashOrJunk(box.place, roles)
 		box.isOutgoing = a.isOutgoing(box.place, roles)

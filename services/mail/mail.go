@@ -6,9 +6,11 @@ import (
 	"context"
 	"sync"
 
+	"kairos/services/mail/index"
 	"kairos/shared/api/health"
 	"kairos/shared/macos/osa"
 	"kairos/shared/policy/access"
+	"kairos/shared/storage/cache"
 	"kairos/shared/turn"
 	"kairos/shared/worker"
 	"kairos/shared/worker/probe"
@@ -18,25 +20,22 @@ const app = "mail"
 
 type service struct {
 	app *osa.App
-	// turn is held from planning a script until its answer is merged, so nothing is loaded twice.
-	turn turn.Queue
-	// lifetime ends when the agent stops.
-	lifetime context.Context
+	// turn is held while a call's own script runs.
+	turn   turn.Queue
+	index  *index.Index
+	keeper *cache.Keeper
 
-	// mu guards the rest. Every request holds it, except while it waits for Mail.
-	mu      sync.Mutex
-	layout  layout
-	answers []recentAnswer
-	// writes counts the calls of invalidate.
-	writes   int
-	scans    []*bodyScan
-	loading  bool
-	slowness float64
+	// mu guards the rest. Every request holds it, except while it waits for Mail or the index.
+	mu     sync.Mutex
+	layout layout
+	scans  []*bodyScan
 }
 
 // New describes the worker.
 func New() worker.Service {
-	s := &service{app: osa.NewApp("Mail", "com.apple.mail"), turn: turn.NewQueue(1), slowness: 1}
+	s := &service{app: osa.NewApp("Mail", "com.apple.mail"), turn: turn.NewQueue(1)}
+	s.index = s.newIndex()
+	s.keeper = cache.NewKeeper(cache.Source{Pieces: s.pieces, Describe: s.index.Describe})
 	trials := probe.Trials{App: app, Script: "mail", Queue: s.app}
 	return worker.Service{
 		Name: app, App: app,
@@ -44,7 +43,7 @@ func New() worker.Service {
 			"Kairos never sends or deletes mail: it saves drafts, and moves messages to the Trash.",
 			"Mail must be running; Kairos does not open it.",
 			"The first search of a large mailbox can take most of a minute. If the result has incomplete, ask again.",
-			"A body search reads messages one by one, so narrow it with other filters.",
+			"A body search reads the messages that are not in the index on disk one by one, so narrow it with other filters.",
 			"Drafts are plain text, and Mail marks a scripted body as a quotation.",
 			"A move can be undone after a minute. Creating a mailbox cannot be undone, and rules are read only.",
 		},
@@ -53,10 +52,11 @@ func New() worker.Service {
 			s.draftTool(), s.trashTool(), s.archiveTool(), s.moveTool(), s.markTool(), s.manageTool(), trials.Tool(),
 		},
 		Operations:  []worker.Operator{s.filingOperation(), s.draftOperation(), s.saveOperation(), s.signatureOperation(), s.mailboxOperation(), trials.Operation()},
-		Across:      worker.Across{Day: locked(s, s.day), Search: locked(s, s.searchAcross), Person: locked(s, s.person)},
+		Across:      worker.Across{Day: locked(s, s.day), Search: locked(s, s.searchAcross), Person: locked(s, s.person), Changes: locked(s, s.changes)},
+		Keeper:      s.keeper,
 		Collections: s.collections, Check: s.check, Permit: s.permit,
 		Start: func(ctx context.Context, host worker.Host) error {
-			s.lifetime = ctx
+			OpIndex.Handle(host.Server, s.indexNow)
 			return probe.Serve("mail", s.app)(ctx, host)
 		},
 	}

@@ -2,9 +2,12 @@ package mail
 
 import (
 	"context"
+	"errors"
 	"math"
 	"path"
+	"slices"
 
+	"kairos/services/mail/index"
 	"kairos/shared/api/result"
 	"kairos/shared/fault"
 	"kairos/shared/tool"
@@ -29,18 +32,26 @@ func (s *service) tallies(ctx context.Context, v view, boxes []*mailbox) (map[*m
 	counts := map[*mailbox]*result.MailboxCounts{}
 	missed := gaps{}
 	var reachable []*mailbox
-	// Only the first contact is kept short, so it is a probe where there are several accounts.
-	if len(byAccount(boxes)) > 1 {
-		if err := s.probe(ctx, boxes, missed); err != nil {
+	// Only the index's checks are kept short, so they come first where there are several accounts.
+	if slices.ContainsFunc(boxes, func(b *mailbox) bool { return b.account != boxes[0].account }) {
+		var needs []index.Need
+		for _, box := range boxes {
+			needs = append(needs, index.Need{Place: box.place, Life: freshFor, CheckOnly: true})
+		}
+		snapshot, err := s.load(ctx, v, needs)
+		if err != nil {
 			return nil, nil, err
+		}
+		for _, box := range boxes {
+			if cause := snapshot.Boxes[box.place].Err; errors.Is(cause, index.ErrStalled) {
+				missed.add(cause, box)
+			}
 		}
 	}
 	jobs := []tallyJob{}
 	for _, box := range keep(boxes, func(b *mailbox) bool { return missed[b] == nil }) {
 		job := tallyJob{box.place, mostCounted}
-		// Exchange's figure for a large inbox can be a third of the truth.
-		isExchangeInbox := box.account.Type == "unknown" && box.role == roleInbox
-		if box.unread < 0 || isExchangeInbox {
+		if box.unread < 0 || box.isExchangeInbox() {
 			job.Most = math.MaxInt32
 		}
 		jobs = append(jobs, job)
@@ -116,10 +127,8 @@ func (s *service) unread(ctx context.Context, call worker.Call, args unreadArgs)
 		response.TotalUnread = response.TotalUnread + shown.Unread
 	}
 	response.Incomplete = append(v.unlisted(args.Account), missed...)
-	for _, a := range v.accounts {
-		if args == (unreadArgs{}) && a.Enabled && !a.isLocal() && a.boxes != nil && len(a.withRole(roleInbox)) == 0 {
-			response.Incomplete = append(response.Incomplete, tool.Gap{What: v.accountName(a), Why: "Mail does not tell which mailbox is its inbox. Name it in mailbox."})
-		}
+	if args == (unreadArgs{}) {
+		response.Incomplete = append(response.Incomplete, v.withoutInbox()...)
 	}
 	return response, err
 }

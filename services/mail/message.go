@@ -2,23 +2,15 @@ package mail
 
 import (
 	"cmp"
-	"context"
 	"net/url"
 	"slices"
 	"time"
 
+	"kairos/services/mail/index"
 	"kairos/services/mail/message"
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/tool"
-)
-
-const (
-	// marks change at any time, so they are read anew for every message that is shown.
-	marks = fieldRead | fieldFlagged | fieldDeleted
-	// shownFields is what showing a message takes; fullFields what changing it does.
-	shownFields = marks | fieldDate | fieldHeaders
-	fullFields  = shownFields | fieldFlag | fieldMessageID
 )
 
 func newestFirst(a, b *row) int { return cmp.Or(cmp.Compare(b.date, a.date), cmp.Compare(b.id, a.id)) }
@@ -34,26 +26,23 @@ func (v view) show(r *row) result.Message {
 	if r.date != 0 {
 		shown.Date = dates.Time(time.Unix(r.date, 0).In(v.now.Location()))
 	}
-	if r.flagged && r.has(fieldFlag) && r.flag >= 0 && int(r.flag) < len(colors) {
-		shown.Color = colors[r.flag]
+	if r.flagged && r.has(index.Flag) && r.facts.Flag >= 0 && int(r.facts.Flag) < len(colors) {
+		shown.Color = colors[r.facts.Flag]
+	}
+	known := r.facts.Known &^ r.facts.Withheld
+	if known&index.Headers != 0 {
+		shown.Bulk = new(r.facts.Head.Bulk)
+	}
+	if known&index.Answered != 0 && !r.box.holdsOwnMail() {
+		shown.Answered = new(r.facts.Answered)
+	}
+	if known&index.Files != 0 {
+		shown.AttachmentCount = new(len(*r.facts.Files))
 	}
 	if r.head.MessageID != "" {
 		shown.Link = "message://" + url.PathEscape("<"+r.head.MessageID+">")
 	}
 	return shown
-}
-
-// refresh reads the rows' marks anew, and whatever else they lack of fields.
-func (s *service) refresh(ctx context.Context, rows []*row, fields field, missed gaps) error {
-	for _, r := range rows {
-		r.known &^= marks | fieldFlag
-	}
-	return s.fetch(ctx, rows, fields, missed)
-}
-
-// reread reads messages as they are now. Those that are gone come back as deleted.
-func (s *service) reread(ctx context.Context, rows ...*row) error {
-	return requireNoGaps(func(missed gaps) error { return s.refresh(ctx, rows, fullFields, missed) })
 }
 
 // withoutLabelTwins keeps one row of a Gmail message that shows under several labels,

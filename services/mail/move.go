@@ -66,6 +66,9 @@ func (s *service) archiveTool() worker.Tool {
 		locked(s, func(ctx context.Context, call worker.Call, args archiveArgs) (change.Plan, error) {
 			return s.planFiling(ctx, call, "archive", args.IDs, func(v view, r *row) (requestedChange, error) {
 				archive, err := v.mailboxWithRole(r.box.account, roleArchive)
+				if r.box.account.gmail && fault.Is(err, fault.NotFound) {
+					err = fault.New(fault.NotFound, "Gmail has no Archive mailbox, and a script cannot archive there.").WithFix(worksOnGmail)
+				}
 				return requestedChange{to: archive, read: args.Read}, err
 			})
 		}))
@@ -217,6 +220,8 @@ func moveNeeds(from *mailbox, requested requestedChange) []access.Need {
 	return needs
 }
 
+const worksOnGmail = "What works there: mail_mark, mail_trash, and mail_move with copy to add a label. The user can archive in Mail."
+
 func (p *filingPlan) warn(r *row, requested requestedChange) {
 	const emptied = "Mail or the server may empty the Trash and Junk by itself; undo cannot bring a message back after that."
 	const unlabelled = "Gmail drops a message's other labels in the Trash, and undo does not bring those back."
@@ -224,6 +229,11 @@ func (p *filingPlan) warn(r *row, requested requestedChange) {
 		if applies && !slices.Contains(p.plan.Warnings, warning) {
 			p.plan.Warnings = append(p.plan.Warnings, warning)
 		}
+	}
+	const stays = "On Gmail a move by script often does nothing, or only adds the label and leaves the message where it is. " + worksOnGmail
+	relabels := r.box.account.gmail && requested.to.account == r.box.account && !requested.to.isTrashOrJunk && !r.box.isTrashOrJunk
+	if relabels && !requested.copy && !slices.Contains(p.plan.Warnings, stays) {
+		p.plan.Warnings = append(p.plan.Warnings, stays)
 	}
 	if requested.copy && requested.to.account.gmail {
 		p.plan.NoUndo = "On Gmail a copy is a label, and moving it to the Trash would take the message with it."

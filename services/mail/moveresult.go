@@ -3,6 +3,8 @@ package mail
 import (
 	"context"
 	"slices"
+
+	"kairos/services/mail/index"
 )
 
 // moveResult is what became of one message of a filing, as read back from Mail.
@@ -73,9 +75,6 @@ func (s *service) readBackMoves(ctx context.Context, v view, f filing, taken []s
 		}
 		if source := v.at(st.Before.Place); source != nil {
 			s.invalidate(source)
-			if originals[i] == nil {
-				source.markDeleted(st.Before.Row)
-			}
 		}
 	}
 	s.invalidate(destinations...)
@@ -105,7 +104,7 @@ func (s *service) readBackMoves(ctx context.Context, v view, f filing, taken []s
 		if at := slices.IndexFunc(arrivals, isArrival); at >= 0 {
 			// Mail lists a moved message in its old mailbox for a while, marked as deleted. If it
 			// does not say whether the original is so marked, it most likely is.
-			stayed := m.row != nil && !st.Copy && m.row.withheld&fieldDeleted == 0
+			stayed := m.row != nil && !st.Copy && m.row.facts.Withheld&index.Deleted == 0
 			m = moveResult{row: arrivals[at], Arrived: true, Stayed: stayed}
 			arrivals = slices.Delete(arrivals, at, at+1)
 		}
@@ -115,11 +114,4 @@ func (s *service) readBackMoves(ctx context.Context, v view, f filing, taken []s
 		moveResults[i] = m
 	}
 	return moveResults, nil
-}
-
-// markDeleted records that a message has left. Mail can go on counting it, so no probe would show that.
-func (b *mailbox) markDeleted(id int) {
-	if at := slices.IndexFunc(b.rows, func(r *row) bool { return r.id == id }); at >= 0 {
-		b.rows[at].deleted = true
-	}
 }

@@ -1,175 +1,212 @@
 package mail
 
 import (
-	"context"
 	"math"
 	"slices"
 	"strings"
 
+	"kairos/services/mail/index"
 	"kairos/shared/api/across"
 	"kairos/shared/text/fold"
+	"kairos/shared/text/search"
 )
+
+// operators are those of mail_search's query, as its tag names them.
+var operators = []string{"from:", "to:", "subject:", "is:unread", "is:read", "is:flagged"}
 
 // query is a search in the terms of the index.
 type query struct {
-	boxes                          []*mailbox
-	since, until                   int64
-	words, from, to, subject, body fold.Query
-	unread, flagged                bool
-	offset, limit                  int
+	boxes []*mailbox
+	// named says that the caller named the mailboxes.
+	named        bool
+	since, until int64
+	// terms holds all that headers and marks decide. Every term but a plain word has a field.
+	terms            search.Query
+	body, attachment search.Query
+	bulk             *bool
+	waiting          string
+	offset, limit    int
+	// wantsAll says that the newest few do not answer it, and wantsSender that each hit's is used.
+	wantsAll, wantsSender bool
 	// person, if set, must be the sender or, in a Sent mailbox, a recipient.
 	person *across.Person
 }
 
 func newQuery(request searchRequest, boxes []*mailbox) query {
 	args := request.Args
-	span := request.Span
 	q := query{
-		boxes: boxes, since: span.Since.Unix(), until: math.MaxInt64,
-		words: fold.NewQuery(args.Query), from: addressWords(args.From), to: addressWords(args.To), subject: fold.NewQuery(args.Subject), body: fold.NewQuery(args.Body),
-		unread: args.UnreadOnly, flagged: args.FlaggedOnly, offset: args.Offset, limit: args.Limit,
-		person: request.Person,
+		boxes: boxes, named: args.Mailbox != "", since: request.Span.Since.Unix(), until: math.MaxInt64,
+		body: search.Parse(args.Body), attachment: search.Parse(args.Attachment), bulk: args.Bulk, waiting: args.Waiting,
+		offset: args.Offset, limit: args.Limit, person: request.Person,
+		wantsAll: args.GroupBy != "" || request.RankedBy != nil, wantsSender: args.GroupBy != "",
 	}
-	if !span.Until.IsZero() {
-		q.until = span.Until.Unix()
+	q.terms = slices.Concat(search.Parse(args.Query, operators...), inField("subject", args.Subject),
+		inField("from", addressMarks.Replace(args.From)), inField("to", addressMarks.Replace(args.To)))
+	for _, group := range q.terms {
+		for i, term := range group {
+			if term.Field == "from" || term.Field == "to" {
+				group[i].Text = strings.Trim(term.Text, "<>")
+			}
+		}
+	}
+	if args.UnreadOnly {
+		q.terms = append(q.terms, inField("is", "unread")...)
+	}
+	if args.FlaggedOnly {
+		q.terms = append(q.terms, inField("is", "flagged")...)
+	}
+	if !request.Span.Until.IsZero() {
+		q.until = request.Span.Until.Unix()
 	}
 	return q
 }
 
-var addressMarks = strings.NewReplacer("<", " ", ">", " ", `"`, " ", ",", " ")
-
-// addressWords lets an address as Kairos prints it match, whatever marks Mail sets around its parts.
-func addressWords(text string) fold.Query {
-	return fold.NewQuery(addressMarks.Replace(text))
+func inField(name, text string) search.Query {
+	parsed := search.Parse(text)
+	for _, group := range parsed {
+		for i := range group {
+			group[i].Field = name
+		}
+	}
+	return parsed
 }
 
-// headerFields are read for every message of a mailbox.
-func (q query) headerFields(box *mailbox) field {
-	fields := fieldDate
-	if len(q.from)+len(q.words) > 0 || q.person != nil {
-		fields |= fieldSender
+// addressMarks lets an address as Kairos prints it match, whatever marks Mail sets around its parts.
+var addressMarks = strings.NewReplacer("<", " ", ">", " ", `"`, " ", "“", " ", "”", " ", ",", " ")
+
+// filter is a query for one mailbox. It is used without the lock, so it holds no mailbox.
+type filter struct {
+	query
+	isOwnMail, isSent bool
+}
+
+func (q query) in(box *mailbox) filter {
+	return filter{q, box.holdsOwnMail(), box.role == roleSent}
+}
+
+// fieldsOf tells what decides a term. Words are looked for in the recipients too where the sender is the user.
+func (f filter) fieldsOf(term search.Term) field {
+	switch term.Field {
+	case "from":
+		return index.Sender
+	case "to":
+		return index.Recipients
+	case "subject":
+		return index.Subject
+	case "is":
+		if term.Text == "flagged" {
+			return index.Flagged
+		}
+		return index.Read
 	}
-	if len(q.subject)+len(q.words) > 0 {
-		fields |= fieldSubject
+	if f.isOwnMail {
+		return index.Sender | index.Subject | index.Recipients
 	}
-	// An exact total takes this column too, but with both others it would not fit into one call.
-	if fields != fieldDate|fieldSender|fieldSubject {
-		fields |= fieldDeleted
+	return index.Sender | index.Subject
+}
+
+func (f filter) found(term search.Term, r *index.Row) bool {
+	fields := f.fieldsOf(term)
+	switch fields {
+	case index.Flagged:
+		return r.Flagged
+	case index.Read:
+		return r.Read == (term.Text == "read")
 	}
-	// One message without a date can fail that column. Then the words choose whose dates are read.
-	if fields&(fieldSender|fieldSubject) != 0 {
-		fields &^= box.refused & fieldDate
+	return (fields&index.Sender != 0 && term.In(r.Sender.Search())) ||
+		(fields&index.Subject != 0 && term.In(r.Subject.Search())) ||
+		(fields&index.Recipients != 0 && term.In(r.Recipients.Search()))
+}
+
+// partyField is where the person is looked for.
+func (f filter) partyField() field {
+	if f.isSent {
+		return index.Recipients
+	}
+	return index.Sender
+}
+
+// fields are all that it takes to judge a message.
+func (f filter) fields() field {
+	fields := index.Date | index.Deleted
+	for _, term := range slices.Concat(f.terms...) {
+		fields |= f.fieldsOf(term)
+	}
+	if f.person != nil {
+		fields |= f.partyField()
+	}
+	if f.wantsSender {
+		fields |= index.Sender | index.Read
+	}
+	if f.bulk != nil || f.waiting != "" || f.attachment != nil {
+		fields |= index.Headers
+	}
+	if f.waiting == waitingForMe {
+		fields |= index.Answered
+	}
+	if f.attachment != nil {
+		fields |= index.Files
 	}
 	return fields
 }
 
-// laterFields are read only for the messages that the header fields leave.
-func (q query) laterFields(box *mailbox) field {
-	fields := fieldDate
-	seeksWords := len(q.words) > 0 && box.holdsOwnMail()
-	seeksPerson := q.person != nil && box.role == roleSent
-	if len(q.to) > 0 || seeksWords || seeksPerson {
-		fields |= fieldRecipients
+// steps read the cheap fields of all messages, and the dear ones of those that are left.
+func (f filter) steps() []index.Step {
+	fields := f.fields()
+	// The words choose whose dates are read. That also gets round a message without a date, which fails the column.
+	first := fields & (index.Sender | index.Subject)
+	if first == 0 {
+		first = fields & (index.Date | index.Marks)
 	}
-	if q.unread {
-		fields |= fieldRead
+	steps := []index.Step{{Fields: first}}
+	const dear = index.Headers | index.Files
+	for _, later := range []field{index.Date, ^(dear | index.Date), index.Headers, index.Files} {
+		if later&fields&^first != 0 {
+			steps = append(steps, index.Step{Fields: later & fields &^ first, Pick: f.admits})
+		}
 	}
-	if q.flagged {
-		fields |= fieldFlagged
-	}
-	return fields
+	return steps
 }
 
-// inRange holds for a message whose date is unknown.
-func (q query) inRange(r *row) bool {
-	isBetween := q.since <= r.date && r.date < q.until
-	return r.date == 0 || isBetween
-}
-
-func (q query) matchesHeaders(r *row) bool {
-	if q.person != nil && r.box.role != roleSent && !isAmongParties(*q.person, r.sender) {
+// admits reports that nothing known of the message rules it out. One without a date is in every range.
+func (f filter) admits(r *index.Row) bool {
+	known := r.Known &^ r.Withheld
+	if r.Deleted || (r.Date != 0 && (r.Date < f.since || r.Date >= f.until)) {
 		return false
 	}
-	return q.inRange(r) && q.from.MatchesFolded(r.sender) && q.subject.MatchesFolded(r.subject) && (r.box.holdsOwnMail() || q.words.MatchesFolded(r.subject, r.sender))
-}
-
-func (q query) matchesMarks(r *row) bool { return (!q.unread || !r.read) && (!q.flagged || r.flagged) }
-
-// matchesRest looks for the words in the recipients too where the sender is the user.
-func (q query) matchesRest(r *row) bool {
-	if q.person != nil && !isAmongParties(*q.person, r.sender) && !isAmongParties(*q.person, r.recipients) {
+	holds := f.terms.Holds(func(term search.Term) bool {
+		if f.fieldsOf(term)&^known != 0 {
+			return !term.Not
+		}
+		return f.found(term, r)
+	})
+	if !holds {
 		return false
 	}
-	return !r.deleted && r.has(q.laterFields(r.box)) && q.inRange(r) && q.matchesMarks(r) && q.to.MatchesFolded(r.recipients) &&
-		(!r.box.holdsOwnMail() || q.words.MatchesFolded(r.subject, r.sender, r.recipients))
+	if f.person != nil && known&f.partyField() != 0 {
+		parties := r.Sender
+		if f.isSent {
+			parties = r.Recipients
+		}
+		if !isAmongParties(*f.person, parties.Search()) {
+			return false
+		}
+	}
+	if f.bulk != nil && known&index.Headers != 0 && r.Head.Bulk != *f.bulk {
+		return false
+	}
+	return f.attachment == nil || known&index.Files == 0 || hasFile(*r.Files, f.attachment)
+}
+
+func hasFile(names []string, words search.Query) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return words.MatchesFolded(fold.Text(name)) })
 }
 
 // enough is how many of a mailbox's newest messages answer the query, or 0 if that is unknown.
 func (q query) enough() int {
-	seeksText := len(q.words)+len(q.from)+len(q.to)+len(q.subject)+len(q.body) > 0
-	if seeksText || q.person != nil || q.unread || q.flagged || q.until != math.MaxInt64 {
+	filters := len(q.terms)+len(q.body)+len(q.attachment) > 0 || q.person != nil || q.bulk != nil || q.waiting != ""
+	if filters || q.wantsAll || q.until != math.MaxInt64 {
 		return 0
 	}
 	return q.offset + q.limit
-}
-
-// matching loads what the query needs, and returns its hits but for the body, newest first.
-func (s *service) matching(ctx context.Context, q query, missed gaps) ([]*row, error) {
-	if err := s.probe(ctx, q.boxes, missed); err != nil {
-		return nil, err
-	}
-	rows, err := s.headers(ctx, q, missed)
-	if err != nil {
-		return nil, err
-	}
-	rows = keep(rows, q.matchesHeaders)
-	for _, box := range q.boxes {
-		box.expire(q.laterFields(box))
-	}
-	if err := s.load(ctx, missed, func() []fieldJob { return s.jobsFor(rows, q.laterFields, missed) }); err != nil {
-		return nil, err
-	}
-	rows = keep(rows, q.matchesRest)
-	if len(rows) > q.limit && len(missed) == 0 {
-		// Only the total depends on this, since a page is checked anyway.
-		if err := s.fetch(ctx, rows, fieldDeleted, gaps{}); err != nil {
-			return nil, err
-		}
-	}
-	rows = keep(rows, func(r *row) bool { return !r.deleted })
-	slices.SortStableFunc(rows, newestFirst)
-	return withoutLabelTwins(rows), nil
-}
-
-// headers returns the rows that can answer the query, with their header fields. One round
-// may fall short: leftover rows can fill a mailbox's top, and Mail can change meanwhile.
-func (s *service) headers(ctx context.Context, q query, missed gaps) (rows []*row, err error) {
-	fallsShort := func(b *mailbox) bool {
-		return missed[b] == nil && !b.covers(q.since) && (q.enough() == 0 || len(keep(b.current(), func(r *row) bool { return !r.deleted })) < q.enough())
-	}
-	for attempt := range attempts {
-		if err := s.loadRows(ctx, q, q.enough()<<(2*attempt), missed); err != nil {
-			return nil, err
-		}
-		if rows, err = s.fetchCurrent(ctx, q.boxes, q.headerFields, missed); err != nil || !slices.ContainsFunc(q.boxes, fallsShort) {
-			return rows, err
-		}
-	}
-	missed.add(errNotLoaded, keep(q.boxes, fallsShort)...)
-	return rows, nil
-}
-
-// loadRows learns the ids: of a large mailbox's top where that answers the query, else all.
-func (s *service) loadRows(ctx context.Context, q query, enough int, missed gaps) error {
-	var whole []*mailbox
-	for _, box := range keep(q.boxes, func(b *mailbox) bool { return missed[b] == nil }) {
-		suffices, err := s.loadTop(ctx, box, q.since, enough)
-		if err != nil && !isPartial(err) {
-			return err
-		}
-		if !suffices {
-			whole = append(whole, box)
-		}
-	}
-	return s.loadIDs(ctx, whole, missed)
 }

@@ -5,6 +5,7 @@ import (
 	"embed"
 	"time"
 
+	"kairos/services/mail/index"
 	"kairos/shared/fault"
 	"kairos/shared/macos/osa"
 )
@@ -55,13 +56,7 @@ func ask[In, Out any](ctx context.Context, s *service, script osa.Script[In, Out
 	return run(ctx, s, script, in)
 }
 
-// withTimeLimit leaves a part of a call no more than limit.
-func withTimeLimit(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
-	deadline, _ := ctx.Deadline()
-	return context.WithDeadline(ctx, deadline.Add(min(0, limit-osa.Remaining(ctx))))
-}
-
 // reservingTime keeps time back for a later part of a call, but no more than a quarter.
 func reservingTime(ctx context.Context, spare time.Duration) (context.Context, context.CancelFunc) {
-	return withTimeLimit(ctx, osa.Remaining(ctx)-min(spare, osa.Remaining(ctx)/4))
+	return index.WithTimeLimit(ctx, osa.Remaining(ctx)-min(spare, osa.Remaining(ctx)/4))
 }

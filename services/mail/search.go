@@ -1,34 +1,37 @@
 package mail
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"time"
 
+	"kairos/services/mail/index"
 	"kairos/shared/api/across"
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
-	"kairos/shared/macos/clock"
-	"kairos/shared/macos/osa"
-	"kairos/shared/text/rawjson"
+	"kairos/shared/text/search"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
 
 type searchArgs struct {
-	Query        string `json:"query" help:"Words in subject or sender"`
+	Query        string `json:"query" is:"search" operators:"from:,to:,subject:,is:unread,is:read,is:flagged" help:"Words in subject or sender"`
 	From         string `json:"from"`
 	To           string `json:"to" help:"Also Cc, Bcc"`
 	Subject      string `json:"subject"`
-	Body         string `json:"body" help:"Slow: narrow with other filters"`
+	Body         string `json:"body" help:"Can be slow: narrow with other filters"`
+	Attachment   string `json:"attachment" help:"Words of a file's name"`
 	Mailbox      string `json:"mailbox" help:"Name, path or role (inbox, sent)"`
 	Account      string `json:"account"`
 	Since        string `json:"since" help:"Default: 30 days back"`
 	Until        string `json:"until" help:"Inclusive"`
 	UnreadOnly   bool   `json:"unread_only"`
 	FlaggedOnly  bool   `json:"flagged_only"`
+	Bulk         *bool  `json:"bulk" help:"Lists and automatic mail"`
+	Waiting      string `json:"waiting" enum:"me,them" help:"me: a person awaits my answer; them: I wrote last"`
+	GroupBy      string `json:"group_by" enum:"sender" help:"Counts, with unsubscribe addresses"`
 	IncludeTrash bool   `json:"include_trash" help:"And Junk"`
 	Snippets     bool   `json:"snippets" help:"Add the start of each body; slower"`
 	Limit        int    `json:"limit" default:"20" max:"200"`
@@ -48,22 +51,15 @@ type searchRequest struct {
 // searchAnswer is a result with the rows that it shows.
 type searchAnswer struct {
 	result.MailSearch
+	view view
 	rows []*row
 	// hits counts the matches that are known.
 	hits int
 }
 
-// recentAnswer is kept for the parts of a long result, and for a question asked twice.
-type recentAnswer struct {
-	key string
-	// at is when it was given, less the age of the earlier checks that it relied on.
-	at     time.Time
-	answer searchAnswer
-}
-
 func (s *service) searchTool() worker.Tool {
 	return worker.Read(tool.Def{
-		Name: "mail_search", Title: "Search mail", Example: `{"from":"ines","since":"2026-01-01"}`,
+		Name: "mail_search", Title: "Search mail", FromMemory: true, Example: `{"from":"ines","since":"2026-01-01"}`,
 		Description: "Messages, newest first; without filters, the latest. Covers only 30 days unless since is given. If the result has incomplete, call again: it goes on from there.",
 	}, locked(s, s.search))
 }
@@ -71,9 +67,7 @@ func (s *service) searchTool() worker.Tool {
 const (
 	usualDays = 30
 	// pageTime is kept back from loading, to read the messages that are shown.
-	pageTime       = 7 * time.Second
-	secondPassTime = 2 * time.Second
-	backgroundTime = 10 * time.Minute
+	pageTime = 7 * time.Second
 )
 
 func searchRange(args searchArgs, now time.Time) (dates.Range, error) {
@@ -92,174 +86,125 @@ func (s *service) search(ctx context.Context, call worker.Call, args searchArgs)
 		return result.MailSearch{}, err
 	}
 	answer, err := s.runSearch(ctx, call, searchRequest{Args: args, Span: span})
+	if answer.hits == 0 {
+		answer.Note = cmp.Or(search.Hint(args.Query, operators...), search.Hint(args.Subject), search.Hint(args.Body))
+	}
 	return answer.MailSearch, err
 }
 
-func (s *service) runSearch(ctx context.Context, call worker.Call, request searchRequest) (searchAnswer, error) {
-	key := rawjson.Hash(request, call.Rights, call.Now.Location().String())
-	s.answers = keep(s.answers, func(a recentAnswer) bool { return clock.Recent(a.at, freshFor) })
-	if at := slices.IndexFunc(s.answers, func(a recentAnswer) bool { return a.key == key }); at >= 0 {
-		answer := s.answers[at].answer
-		answer.Clock = tool.ClockAt(call.Now)
-		return answer, nil
+func isUsuallySearched(b *mailbox) bool { return isEnabledAndDistinct(b) && !b.isTrashOrJunk }
+
+// searchedBoxes looks at Mail again before it refuses a name, since the mailbox may be new.
+func (s *service) searchedBoxes(ctx context.Context, call worker.Call, args searchArgs) (v view, boxes []*mailbox, err error) {
+	isSearched := func(b *mailbox) bool { return holdsDistinctMail(b) && (args.IncludeTrash || !b.isTrashOrJunk) }
+	for _, maxAge := range []time.Duration{freshFor, 0} {
+		if v, err = s.view(ctx, call, maxAge); err != nil {
+			return v, nil, err
+		}
+		boxes, err = v.choose(args.Account, args.Mailbox, isSearched)
+		if !fault.Is(err, fault.NotFound) {
+			break
+		}
 	}
-	v, err := s.view(ctx, call, freshFor)
-	if err != nil {
-		return searchAnswer{}, err
-	}
-	args := request.Args
-	boxes, err := v.choose(args.Account, args.Mailbox, func(b *mailbox) bool { return holdsDistinctMail(b) && (args.IncludeTrash || !b.isTrashOrJunk) })
-	if err != nil {
-		return searchAnswer{}, err
-	}
-	layoutReadAt := s.layout.at
-	writesBefore := s.writes
-	answer, checked, err := s.answerQuery(ctx, v, newQuery(request, boxes), request)
-	answer.Clock = tool.ClockAt(call.Now)
-	answer.Range = request.Span.Shown()
-	answer.AsOf = dates.Time(checked.In(call.Now.Location()))
-	if err == nil && answer.Incomplete == nil && s.writes == writesBefore {
-		age := max(0, call.Now.Sub(checked), call.Now.Sub(layoutReadAt))
-		s.answers = append(s.answers, recentAnswer{key, clock.Now().Add(-age), answer})
-	}
-	return answer, err
+	return v, boxes, err
 }
 
-// answerQuery also returns checked: mail that arrived later may be missing from the answer.
-func (s *service) answerQuery(ctx context.Context, v view, q query, request searchRequest) (answer searchAnswer, checked time.Time, err error) {
-	response := &answer.MailSearch
-	missed := gaps{}
-	began := clock.Now()
-	// A script that loads keeps the other half back by itself.
+func (s *service) runSearch(ctx context.Context, call worker.Call, request searchRequest) (answer searchAnswer, err error) {
+	v, boxes, err := s.searchedBoxes(ctx, call, request.Args)
+	if err != nil {
+		return answer, err
+	}
+	q := newQuery(request, boxes)
+	q.keepWaitingSide()
 	loading, cancel := reservingTime(ctx, pageTime/2)
 	defer cancel()
-	hits, err := s.matching(loading, q, missed)
-	if err == nil && len(missed) == 0 && !clock.Recent(began, freshFor) && osa.Remaining(ctx) > pageTime+secondPassTime {
-		// Mail may have arrived during a long load.
-		began = clock.Now()
-		hits, err = s.matching(loading, q, missed)
+	m, err := s.matching(loading, v, q)
+	if err == nil && q.waiting != "" {
+		err = s.keepWaiting(loading, v, q, &m)
 	}
 	if err != nil {
-		return answer, checked, err
+		return answer, err
 	}
-	if slices.ContainsFunc(q.boxes, func(b *mailbox) bool { return errors.Is(missed[b], errNotLoaded) }) {
-		defer s.loadInBackground(q)
+	answer.MailSearch = result.MailSearch{
+		Clock: tool.ClockAt(call.Now), Range: request.Span.Shown(), AsOf: dates.Time(m.checked.In(call.Now.Location())),
+		Searched: m.searched, HasMore: m.isPartial, Incomplete: append(v.unlisted(request.Args.Account), m.incomplete...), Messages: []result.Message{},
 	}
-	covered := keep(q.boxes, func(b *mailbox) bool { return missed[b] == nil })
-	*response = result.MailSearch{
-		Searched: v.coverage(covered), Incomplete: slices.Concat(v.unlisted(request.Args.Account), missed.list(v, q.boxes), q.withheld(v)), Messages: []result.Message{},
-		HasMore: slices.ContainsFunc(covered, func(b *mailbox) bool { return !b.covers(q.since) && b.top > 0 }),
-	}
-	checked = q.oldestCheck(covered, began)
-	var snippets map[*row]string
+	return answer, s.present(ctx, v, q, request, m.hits, &answer)
+}
+
+// present searches the bodies, if that is asked, and shows a page of what is left.
+func (s *service) present(ctx context.Context, v view, q query, request searchRequest, hits []*row, answer *searchAnswer) (err error) {
+	response := &answer.MailSearch
+	var snippet func(*row) string
 	if len(q.body) > 0 {
-		if hits, snippets, err = s.searchBodies(ctx, v, q, hits, response); err != nil {
-			return answer, checked, err
+		if hits, snippet, err = s.searchBodies(ctx, v, q, hits, response); err != nil {
+			return err
 		}
+	}
+	if request.Args.GroupBy != "" {
+		answer.hits = len(hits)
+		return s.groupBySender(ctx, v, q, hits, response)
 	}
 	if request.RankedBy != nil {
 		hits = bestFirst(hits, *request.RankedBy, v.now)
 	}
-	page, total, err := s.page(ctx, q, hits, response)
+	page, total, err := s.page(ctx, v, q, hits, &response.Incomplete)
+	if err == nil && request.Args.Snippets && snippet == nil {
+		snippet, err = s.openingSnippets(ctx, page, response)
+	}
+	if err != nil {
+		return err
+	}
+	answer.view = v
 	answer.rows = page
 	answer.hits = total
-	if err == nil && request.Args.Snippets && snippets == nil {
-		snippets, err = s.openingSnippets(ctx, page, response)
-	}
 	if !response.HasMore {
 		response.Total = &total
 	}
 	response.HasMore = response.HasMore || total > q.offset+len(page)
 	for _, r := range page {
 		shown := v.show(r)
-		shown.Snippet = snippets[r]
+		if snippet != nil {
+			shown.Snippet = snippet(r)
+		}
 		response.Messages = append(response.Messages, shown)
 	}
-	return answer, checked, err
+	return nil
 }
 
-// oldestCheck is the earliest of began and the checks that the query's hits rest on.
-func (q query) oldestCheck(boxes []*mailbox, began time.Time) time.Time {
-	checks := []time.Time{began}
-	for _, box := range boxes {
-		checks = append(checks, box.probed)
-		if q.flagged {
-			checks = append(checks, box.flaggedAt)
-		}
-	}
-	return slices.MinFunc(slices.DeleteFunc(checks, time.Time.IsZero), time.Time.Compare)
-}
-
-func (v view) coverage(boxes []*mailbox) result.MailSearched {
-	covered := result.MailSearched{Accounts: []string{}}
-	for _, box := range boxes {
-		if name := v.accountName(box.account); !slices.Contains(covered.Accounts, name) {
-			covered.Accounts = append(covered.Accounts, name)
-		}
-		covered.Mailboxes++
-		covered.Messages += len(box.current())
-	}
-	return covered
-}
-
-// page reads the hits that are to be shown, and moves others up for those that no longer match.
-func (s *service) page(ctx context.Context, q query, hits []*row, response *result.MailSearch) (page []*row, total int, err error) {
+// page completes the hits that are to be shown, and moves others up for those that no longer match.
+func (s *service) page(ctx context.Context, v view, q query, hits []*row, incomplete *[]tool.Gap) (page []*row, total int, err error) {
 	checked := map[*row]bool{}
-	missed := gaps{}
 	for {
 		page, _ = tool.Select(hits, q.offset, q.limit)
 		unchecked := keep(page, func(r *row) bool { return !checked[r] })
 		if unchecked == nil {
 			break
 		}
-		if err := s.refresh(ctx, unchecked, shownFields, missed); err != nil {
+		if err := s.prepareToShow(ctx, v, unchecked); err != nil {
 			return nil, 0, err
 		}
 		for _, r := range unchecked {
 			checked[r] = true
 		}
-		hits = withoutLabelTwins(keep(hits, func(r *row) bool {
-			stillMatches := !r.deleted && q.matchesMarks(r)
-			return !checked[r] || stillMatches
-		}))
+		hits = withoutLabelTwins(keep(hits, func(r *row) bool { return !checked[r] || (!r.deleted && q.in(r.box).admits(r.facts)) }))
 	}
-	if at := slices.IndexFunc(page, func(r *row) bool { return !r.has(shownFields) }); at >= 0 {
+	if at := slices.IndexFunc(page, func(r *row) bool { return !r.has(index.Shown) }); at >= 0 {
 		page = page[:at]
-		response.Incomplete = append(response.Incomplete, tool.GapOf("the rest of this page", fault.New(fault.Timeout, "Mail took too long to show it.")))
+		*incomplete = append(*incomplete, tool.GapOf("the rest of this page", index.ErrNotLoaded))
 	}
 	return page, len(hits), nil
 }
 
-// loadInBackground finishes a search's loading after its call has ended, so that asking again completes it.
-func (s *service) loadInBackground(q query) {
-	if s.loading {
-		return
+// prepareToShow reads the headers too where that is quick, since they tell bulk mail.
+func (s *service) prepareToShow(ctx context.Context, v view, rows []*row) error {
+	fields := index.Shown
+	if s.index.IsSmall() || !slices.ContainsFunc(rows, func(r *row) bool { return s.index.IsLarge(r.box.place) }) {
+		fields |= index.Headers | index.Answered
 	}
-	s.loading = true
-	go func() {
-		ctx, cancel := context.WithTimeout(osa.Metered(s.lifetime), backgroundTime)
-		defer cancel()
-		s.app.AwaitRest(ctx)
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		q.boxes = keep(q.boxes, func(b *mailbox) bool { return !clock.Recent(b.account.stalled, stallBackoff) })
-		_, _ = s.matching(ctx, q, gaps{}) // the next search meets the same error, and reports it
-		s.loading = false
-	}()
-}
-
-// invalidate marks what is known of these mailboxes as stale after a write, so that it is read again.
-func (s *service) invalidate(boxes ...*mailbox) {
-	s.answers = nil
-	s.layout.at = time.Time{}
-	s.writes++
-	for _, box := range boxes {
-		for _, sibling := range box.account.boxes {
-			if sibling == box || box.account.gmail {
-				sibling.probed = time.Time{}
-				sibling.readAt = time.Time{}
-				sibling.flaggedAt = time.Time{}
-			}
-		}
+	err := s.fetch(ctx, v, rows, fields, gaps{})
+	for _, r := range rows {
+		r.head = r.facts.Heading()
 	}
+	return err
 }

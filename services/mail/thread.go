@@ -3,12 +3,12 @@ package mail
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"kairos/services/mail/index"
 	"kairos/services/mail/message"
 	"kairos/shared/api/result"
 	"kairos/shared/macos/osa"
@@ -21,40 +21,37 @@ const (
 	mostReplies = 80
 	// mostOthers does so for each kind of message that is less likely to belong.
 	mostOthers = 20
+	// longBefore, in seconds, is how much older than the message such a one may be.
+	longBefore = 14 * 24 * 60 * 60
 )
 
 // readThread lists the conversation. Mail knows no threads, and reply headers cost an event
 // a message, so subjects choose whose headers are read, and the headers decide.
 func (s *service) readThread(ctx context.Context, v view, r *row, args readArgs, response *result.MailRead) error {
-	boxes := keep(v.boxes(), func(b *mailbox) bool {
-		isUsuallySearched := isEnabledAndDistinct(b) && !b.isTrashOrJunk
-		return b == r.box || isUsuallySearched
-	})
+	boxes := keep(v.boxes(), func(b *mailbox) bool { return b == r.box || isUsuallySearched(b) })
 	missed := gaps{}
 	loading, cancel := reservingTime(ctx, pageTime)
 	defer cancel()
-	all, err := s.everyRow(loading, boxes, fieldSubject, missed)
+	all, err := s.everyRow(loading, v, boxes, missed, index.Subject, func(*index.Row) bool { return true })
 	if err != nil {
 		return err
 	}
 	candidates, skipped := likelyRelatives(all, r)
-	if err := s.fetch(loading, candidates, fieldHeaders, missed); err != nil {
+	if err := s.fetch(loading, v, candidates, fieldHeaders, missed); err != nil {
 		return err
 	}
 	thread := relatives(r, candidates)
 	if absent := absentParents(thread); len(absent) > 0 && len(missed) == 0 {
 		// An earlier message may have had another subject.
-		if all, err = s.everyRow(loading, boxes, fieldMessageID, missed); err != nil {
+		parents, err := s.everyRow(loading, v, boxes, missed, index.MessageID, func(other *index.Row) bool { return absent[other.MessageID] })
+		if err != nil {
 			return err
 		}
-		thread = append(thread, keep(all, func(other *row) bool { return absent[other.messageID] })...)
-	}
-	if slices.ContainsFunc(boxes, func(b *mailbox) bool { return errors.Is(missed[b], errNotLoaded) }) {
-		defer s.loadInBackground(query{boxes: boxes, subject: fold.Query{fold.Text(r.head.Subject)}, limit: 1})
+		thread = append(thread, parents...)
 	}
 	// Messages can be shown also from a mailbox that could not be searched whole.
 	unshown := gaps{}
-	if err := s.refresh(ctx, thread, shownFields, unshown); err != nil {
+	if err := s.fetch(ctx, v, thread[1:], shownFields, unshown); err != nil {
 		return err
 	}
 	maps.Copy(missed, unshown)
@@ -70,15 +67,19 @@ func likelyRelatives(all []*row, r *row) (candidates []*row, skipped int) {
 	topic := message.Topic(fold.Text(r.head.Subject))
 	var replies, namesakes, reworded, renamed []*row
 	for _, other := range all {
-		mentions := strings.Contains(other.subject, topic)
+		subject := other.facts.Subject.Search()
+		mentions := strings.Contains(subject, topic)
+		isReply := mentions && subject != topic && message.Topic(subject) == topic
 		switch {
-		case other.subject == topic:
-			namesakes = append(namesakes, other)
-		case mentions && message.Topic(other.subject) == topic:
+		case isReply:
 			replies = append(replies, other)
+		case other.date != 0 && other.date < r.date-longBefore:
+			// If it is a parent, its Message-ID finds it.
+		case subject == topic:
+			namesakes = append(namesakes, other)
 		case mentions:
 			reworded = append(reworded, other)
-		case other.box.holdsOwnMail() || strings.Contains(other.subject, ":"):
+		case other.box.holdsOwnMail() || strings.Contains(subject, ":"):
 			renamed = append(renamed, other)
 		}
 	}

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"kairos/shared/fault"
-	"kairos/shared/macos/clock"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/names"
 	"kairos/shared/text/fold"
@@ -24,12 +23,14 @@ type view struct {
 	now      time.Time
 }
 
-// view shows the layout as it was at most maxAge ago.
+// view shows the layout as it is now or, with freshFor, as a read may have it.
 func (s *service) view(ctx context.Context, call worker.Call, maxAge time.Duration) (view, error) {
-	if !clock.Recent(s.layout.at, maxAge) {
-		if err := s.loadLayout(ctx); err != nil {
-			return view{}, err
-		}
+	renew := s.ensureLayout
+	if maxAge == 0 {
+		renew = s.loadLayout
+	}
+	if err := renew(ctx); err != nil {
+		return view{}, err
 	}
 	hidden := func(a *account) bool {
 		isEmptyLocalStore := a.isLocal() && a.boxes == nil && !a.Unlisted

@@ -2,8 +2,10 @@ package mail
 
 import (
 	"context"
+	"errors"
 	"slices"
 
+	"kairos/services/mail/index"
 	"kairos/shared/api/change"
 	"kairos/shared/fault"
 	"kairos/shared/policy/access"
@@ -26,7 +28,7 @@ const noFlag = -1
 func refOf(r *row) messageRef {
 	at := messageRef{rowAddress: r.address(), MessageID: r.messageID, Fingerprint: r.fingerprint(), Read: r.read, Flag: noFlag}
 	if r.flagged {
-		at.Flag = max(0, int(r.flag))
+		at.Flag = max(0, int(r.facts.Flag))
 	}
 	return at
 }
@@ -67,11 +69,23 @@ func (s *service) findAgain(ctx context.Context, v view, at messageRef) (*row, e
 }
 
 // listIDs reads the mailboxes' ids as they are now.
-func (s *service) listIDs(ctx context.Context, boxes []*mailbox) error {
-	for _, box := range boxes {
-		box.invalidateIDs()
+func (s *service) listIDs(ctx context.Context, boxes []*mailbox) (err error) {
+	if len(boxes) == 0 {
+		return nil
 	}
-	return requireNoGaps(func(missed gaps) error { return s.loadIDs(ctx, boxes, missed) })
+	places := placesOf(boxes)
+	var lists [][]int
+	s.unlocked(func() { lists, err = s.index.ListNow(ctx, places) })
+	if errors.Is(err, index.ErrNotLoaded) {
+		return tooSlowAbout(boxes[0])
+	}
+	for i, ids := range lists {
+		boxes[i].rows = make([]*row, len(ids))
+		for at, id := range ids {
+			boxes[i].rows[at] = &row{box: boxes[i], id: id}
+		}
+	}
+	return err
 }
 
 // highestID divides old rows from new: Mail numbers them in one rising sequence.

@@ -1,5 +1,5 @@
 /* exported main */
-/* global lenient, asText, asNumber, isFalse, messageAt, timeLeft */
+/* global lenient, asText, asNumber, isFalse, messageToRead, timeLeft */
 
 // Mail counts a line end as one byte or as two.
 function fits(source, size) {
@@ -51,7 +51,7 @@ function main({ messages, source_bytes, most_chars }) {
   for (const { place, row } of messages) {
     if (bodies.length && (timeLeft() < 2000 || chars > most_chars)) break;
     const read = (message) => (source_bytes ? whole(message, source_bytes) : textOnly(message));
-    const body = lenient(() => read(messageAt(place, row)), {});
+    const body = lenient(() => read(messageToRead(place, row)), {});
     chars += (body.source ?? body.content ?? "").length;
     bodies.push(body);
   }

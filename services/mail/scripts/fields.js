@@ -1,5 +1,5 @@
 /* exported main */
-/* global lenient, asText, asNumber, isTrue, mailboxAt, pathOf, orMissing, timeLeft */
+/* global lenient, asText, asNumber, isTrue, mailboxAt, messageAt, messageToRead, pathOf, orMissing, timeLeft */
 
 const each = (value, convert) => (Array.isArray(value) ? value.map(convert) : convert(value));
 const seconds = (date) => (date ? Math.floor(new Date(date).getTime() / 1000) || 0 : 0);
@@ -15,6 +15,13 @@ const readers = {
   flag: (m) => each(m.flagIndex(), (index) => Math.max(-1, Math.min(asNumber(index ?? -1), 127))),
   flagged: (m) => each(m.flaggedStatus(), isTrue),
   deleted: (m) => each(m.deletedStatus(), isTrue),
+  answered: (m) => each(m.wasRepliedTo(), isTrue),
+  to(m, bulk) {
+    const addresses = m.toRecipients.address();
+    const names = m.toRecipients.name();
+    const lines = (list, named) => list.map((address, i) => `${text(address)}\t${text(named[i])}`).join("\n");
+    return bulk ? addresses.map((list, i) => lines(list, names[i])) : lines(addresses, names);
+  },
   recipients(m, bulk) {
     const ofKind = (kind) => [m[kind].address(), m[kind].name()];
     const lists = lenient(() => ofKind("recipients")) ?? ["toRecipients", "ccRecipients", "bccRecipients"].flatMap(ofKind);
@@ -54,21 +61,28 @@ function columns(messages, fields) {
   }
   const began = Date.now();
   const ids = lenient(() => messages.id().map(Number)) ?? lenient(() => idsByPosition(messages));
-  return { ...values, ids, ids_ms: Date.now() - began, unreadable: ids === null };
+  return { ...values, ids, ms: Date.now() - began, unreadable: ids === null };
 }
 
 function isGone(message) {
   return lenient(() => orMissing(() => message.id(), "gone")) === "gone";
 }
 
+// Where a property fails, the message's own mailbox has the last word.
+function readRow(place, id, fields) {
+  const readFrom = (message) => ({ message, read: fields.map((field) => lenient(() => readers[field](message, false))) });
+  const quick = readFrom(messageToRead(place, id));
+  return quick.read.includes(null) ? readFrom(messageAt(place, id)) : quick;
+}
+
 // Where a property fails, the headers go along, since they can stand in for some.
-function rows(messages, fields, ids) {
+function rows({ place, fields, ids, most_ms }) {
+  const began = Date.now();
   const values = { ids: [], gone: [], failures: [] };
   for (const field of fields) values[field] = [];
   for (const id of ids) {
-    if (timeLeft() <= 0) break;
-    const message = messages.byId(id);
-    const read = fields.map((field) => lenient(() => readers[field](message, false)));
+    if (timeLeft() <= 0 || Date.now() - began > (most_ms ?? Infinity)) break;
+    const { message, read } = readRow(place, id, fields);
     const failed = fields.filter((_, i) => read[i] === null);
     if (failed.length && isGone(message)) {
       values.gone.push(id);
@@ -78,13 +92,10 @@ function rows(messages, fields, ids) {
     values.ids.push(id);
     fields.forEach((field, i) => values[field].push(field === "date" ? (read[i] ?? seconds(lenient(() => message.dateSent()))) : read[i]));
   }
-  return values;
+  return { ...values, ms: Date.now() - began };
 }
 
 function main(jobs) {
-  return jobs.map(({ place, fields, ids, takes_ms }) => {
-    if (timeLeft() <= takes_ms) return null;
-    const read = (messages) => (ids ? rows(messages, fields, ids) : columns(messages, fields));
-    return lenient(() => read(mailboxAt(place).messages), { unreadable: true });
-  });
+  const read = (job) => (job.ids ? rows(job) : columns(mailboxAt(job.place).messages, job.fields));
+  return jobs.map((job) => (timeLeft() > 0 ? lenient(() => read(job), { unreadable: true }) : null));
 }

@@ -1,4 +1,4 @@
-/* exported mailApp, isAboutMail, lenient, asText, asNumber, isTrue, isFalse, listMailboxes, pathOf, mailboxAt, messageAt, hasMessageId */
+/* exported mailApp, isAboutMail, lenient, asText, asNumber, isTrue, isFalse, listMailboxes, pathOf, mailboxAt, messageAt, messageToRead, hasMessageId */
 /* global runningApp */
 
 let application = null;
@@ -78,6 +78,21 @@ function mailboxAt(place) {
 
 function messageAt(place, row) {
   return mailboxAt(place).messages.byId(row);
+}
+
+const shortcuts = new Map();
+const slowLookUp = 250;
+
+// Finding an id costs in proportion to the mailbox that is asked, and Mail finds it through any.
+// So a read asks the Outbox, which is nearly always empty, if that works here and is quick.
+function messageToRead(place, row) {
+  const key = JSON.stringify(place);
+  const quick = mailApp().outbox.messages.byId(row);
+  if (!shortcuts.has(key)) {
+    const began = Date.now();
+    shortcuts.set(key, Number(lenient(() => quick.id())) === row && Date.now() - began < slowLookUp);
+  }
+  return shortcuts.get(key) ? quick : messageAt(place, row);
 }
 
 // A rebuilt mailbox has other rows, so every write first compares the Message-ID.

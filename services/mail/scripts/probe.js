@@ -1,18 +1,31 @@
 /* exported main */
 /* global lenient, mailboxAt, timeLeft */
 
-// A range includes its last index and is never clamped.
-function newestIds(messages, count) {
-  if (count === 0) return [];
-  return lenient(() => messages.slice(0, count - 1).id().map(Number)) ?? [Number(messages[0].id())];
+// Most changes are near the top. So ids are read by position until one is known and has as many
+// rows below it as before, with or without the leftover ones. That saves the id column.
+function walk(messages, count, { known, most }) {
+  const found = { top: [], joins: -1 };
+  while (found.top.length < Math.min(count, most) && (found.top.length === 0 || timeLeft() > 0)) {
+    const began = Date.now();
+    const id = lenient(() => Number(messages[found.top.length].id()));
+    found.position_ms = Date.now() - began;
+    if (id === null) break;
+    const rest = count - found.top.length;
+    const joins = known.findIndex((tail) => tail.id === id && (tail.rows === rest || tail.live === rest));
+    if (joins >= 0) return { ...found, joins, purged: known[joins].rows !== rest };
+    found.top.push(id);
+  }
+  return found;
 }
 
-// A mailbox that grew by a few has most likely got them at its top, which saves the id column.
-function probe({ place, known }) {
-  const messages = mailboxAt(place).messages;
-  const count = Number(messages.length);
-  const grown = known > 0 && count > known && count - known <= 25 ? count - known : 0;
-  return { count, top: lenient(() => newestIds(messages, Math.min(count, grown + 1)), []) };
+// A smaller mailbox is counted from its columns.
+const large = 1000;
+
+function probe(job) {
+  const mailbox = mailboxAt(job.place);
+  const count = Number(mailbox.messages.length);
+  const unread = count < large ? -1 : Number(lenient(() => mailbox.unreadCount(), -1));
+  return { count, unread: Number.isInteger(unread) ? unread : -1, ...walk(mailbox.messages, count, job) };
 }
 
 function main(jobs) {

@@ -56,9 +56,10 @@ type DayReminders struct {
 	Completed []BriefReminder `json:"completed,omitzero"`
 }
 
-// DayMail is the unread mail.
+// DayMail is the flagged mail, and the unread mail from people. Bulk counts the other unread mail.
 type DayMail struct {
 	TotalUnread *int           `json:"total_unread,omitempty"`
+	Bulk        int            `json:"bulk,omitempty"`
 	Messages    []BriefMessage `json:"messages,omitzero"`
 }
 

@@ -88,6 +88,7 @@ type BriefMessage struct {
 	To      []string `json:"to,omitempty"`
 	Subject string   `json:"subject"`
 	Unread  bool     `json:"unread,omitempty"`
+	Flagged bool     `json:"flagged,omitempty"`
 	tool.Origin
 }
 

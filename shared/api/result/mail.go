@@ -17,8 +17,12 @@ type Message struct {
 	Unread  bool     `json:"unread"`
 	Flagged bool     `json:"flagged"`
 	Color   string   `json:"color,omitempty"`
-	Link    string   `json:"link,omitempty"`
-	Snippet string   `json:"snippet,omitempty"`
+	// Bulk, Answered and AttachmentCount are given where they are known.
+	Bulk            *bool  `json:"bulk,omitempty"`
+	Answered        *bool  `json:"answered,omitempty"`
+	AttachmentCount *int   `json:"attachment_count,omitempty"`
+	Link            string `json:"link,omitempty"`
+	Snippet         string `json:"snippet,omitempty"`
 	tool.Origin
 }
 
@@ -66,7 +70,21 @@ type MailSearch struct {
 	HasMore    bool         `json:"has_more,omitempty"`
 	Searched   MailSearched `json:"searched"`
 	Incomplete []tool.Gap   `json:"incomplete,omitempty"`
+	Note       string       `json:"note,omitempty"`
 	Messages   []Message    `json:"messages"`
+	// Senders takes the place of Messages with group_by. Total then counts them.
+	Senders []MailSender `json:"senders,omitzero"`
+}
+
+// MailSender counts the messages from one address. Bulk and Unsubscribe are those of the latest.
+type MailSender struct {
+	From        string `json:"from"`
+	Count       int    `json:"count"`
+	Unread      int    `json:"unread"`
+	Latest      string `json:"latest"`
+	Bulk        *bool  `json:"bulk,omitempty"`
+	Unsubscribe string `json:"unsubscribe,omitempty"`
+	tool.Origin
 }
 
 // MailSearched says how much mail a search covered.
@@ -79,9 +97,11 @@ type MailSearched struct {
 
 // MailBodiesSearched says how far a search of the bodies came.
 type MailBodiesSearched struct {
-	Searched int    `json:"searched"`
-	Of       int    `json:"of"`
-	BackTo   string `json:"back_to,omitempty"`
+	Searched int `json:"searched"`
+	Of       int `json:"of"`
+	// Indexed counts those of Searched that the index on disk answered for.
+	Indexed int    `json:"indexed,omitempty"`
+	BackTo  string `json:"back_to,omitempty"`
 }
 
 // Mailboxes is the result of mail_mailboxes.

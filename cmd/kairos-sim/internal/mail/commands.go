@@ -86,6 +86,7 @@ func (m *message) copyInto(box *mailbox) {
 	}
 	twin := box.row(m.file, m.received)
 	twin.read, twin.flag = m.read, m.flag
+	twin.answered = m.answered
 	box.insert(twin)
 	if all := box.gathered(); all != nil {
 		twin.home = all

@@ -89,6 +89,9 @@ func fill(g mac.Generator, mailbox, prefix string, count int, span time.Duration
 		if i%37 == 9 {
 			l.extra = "X-Status: F\n"
 		}
+		if strings.HasPrefix(l.from.Address, "news@") && mailbox != "Sent Messages" {
+			l.extra += "List-Unsubscribe: <mailto:leave@" + strings.ToLower(firm) + ".example>\n"
+		}
 		if mailbox == "Sent Messages" {
 			l.from, l.to = l.to, l.from
 		}
@@ -102,7 +105,7 @@ func fill(g mac.Generator, mailbox, prefix string, count int, span time.Duration
 // conversation is a thread with a quotation, a link and an attachment.
 func conversation(g mac.Generator) error {
 	ines := addressOf(mac.People[0])
-	question := letter{from: ines, to: me, subject: "Crew for the regatta", body: "Can you sail with us on Saturday?\n\n-- \nInes", at: g.Today.Add(-2 * day)}
+	question := letter{from: ines, to: me, extra: "X-Status: A\n", subject: "Crew for the regatta", body: "Can you sail with us on Saturday?\n\n-- \nInes", at: g.Today.Add(-2 * day)}
 	answer := letter{
 		from: me, to: ines, subject: "Re: Crew for the regatta", at: g.Today.Add(-day), extra: "In-Reply-To: <crew-1@example.com>\nReferences: <crew-1@example.com>\n",
 		body: "Gladly. When do we meet?\n\nOn Monday at 12:00, Ines Carvalho wrote:\n> Can you sail with us on Saturday?",

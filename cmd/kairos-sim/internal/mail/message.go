@@ -21,6 +21,8 @@ type message struct {
 
 	read, junk, deleted bool
 	flag                int
+	// answered is IMAP's mark. Mail sets it when a reply is sent, not when one is drafted.
+	answered bool
 	// gone is set once the row is in no mailbox, for the references that scripts still hold.
 	gone bool
 }
@@ -136,7 +138,7 @@ var messageClass = &jxa.Class{
 		"allHeaders":    jxa.Get(func(m *message) string { return m.spell("mail.headers", m.head()) }),
 		"content":       body((*message).content),
 		"source":        body(func(m *message) string { return m.spell("mail.source", m.arrived()) }),
-		"wasRepliedTo":  jxa.Get(never),
+		"wasRepliedTo":  jxa.Get(func(m *message) bool { return m.answered }),
 		"wasForwarded":  jxa.Get(never),
 		"wasRedirected": jxa.Get(never),
 

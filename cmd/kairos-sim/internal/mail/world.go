@@ -166,6 +166,7 @@ func (b *mailbox) receive(content *file, known map[rowKey]*message) {
 	}
 	status := content.header("X-Status")
 	m.file, m.read, m.deleted, m.flag = content, strings.Contains(content.header("Status"), "R"), strings.Contains(status, "D"), -1
+	m.answered = strings.Contains(status, "A")
 	if strings.Contains(status, "F") {
 		m.flag = 0
 	}

@@ -1,0 +1,63 @@
+package index
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"kairos/services/mail/message"
+	"kairos/shared/text/lazy"
+)
+
+// Head is a message's headers, with what they tell for sorting mail.
+type Head struct {
+	message.Head
+	// Bulk is set for list mail and automatic mail.
+	Bulk        bool   `json:",omitzero"`
+	Unsubscribe string `json:",omitzero"`
+	// Mixed says that the message is built as those with attachments are, and Plain that it cannot have any.
+	Mixed bool `json:",omitzero"`
+	Plain bool `json:",omitzero"`
+}
+
+var (
+	// automaticSender finds the addresses that nobody reads.
+	automaticSender = lazy.Regexp(`(?i)(^|[._+-])(no[._-]?reply|do[._-]?not[._-]?reply|mailer-daemon)([._+-][^@]*)?@`)
+	unsubscribeLink = lazy.Regexp(`(?i)<((?:https?|mailto):[^<>]{1,2000})>`)
+)
+
+// ParseHead reads the headers at the start of text.
+func ParseHead(text string) *Head {
+	head := &Head{Head: message.ParseHead(text)}
+	values := headerValues(text)
+	keyword := func(name string) string {
+		word, _, _ := strings.Cut(values[name], ";")
+		return strings.ToLower(strings.TrimSpace(word))
+	}
+	isList := cmp.Or(values["list-id"], values["list-unsubscribe"], values["list-post"]) != ""
+	isMarkedBulk := slices.Contains([]string{"bulk", "list", "junk", "auto_reply"}, keyword("precedence"))
+	isAutomatic := cmp.Or(keyword("auto-submitted"), "no") != "no" || keyword("return-path") == "<>" || values["x-autoreply"] != ""
+	isUnread := slices.ContainsFunc(head.From, func(from message.Address) bool { return automaticSender().MatchString(from.Address) })
+	head.Bulk = isList || isMarkedBulk || isAutomatic || isUnread
+
+	if link := unsubscribeLink().FindStringSubmatch(strings.Join(strings.Fields(values["list-unsubscribe"]), "")); link != nil {
+		head.Unsubscribe = strings.Clone(link[1])
+	}
+	mediaType := keyword("content-type")
+	isFile := keyword("content-disposition") == "attachment" || strings.Contains(strings.ToLower(values["content-type"]+values["content-disposition"]), "name")
+	head.Mixed = mediaType == "multipart/mixed"
+	head.Plain = (mediaType == "text/plain" || mediaType == "text/html") && !isFile
+	return head
+}
+
+// headerValues gives each header's unfolded value, by its name in lower case.
+func headerValues(text string) map[string]string {
+	unfolded := strings.NewReplacer("\n ", " ", "\n\t", " ").Replace(strings.ReplaceAll(text, "\r\n", "\n"))
+	unfolded, _, _ = strings.Cut(unfolded, "\n\n")
+	values := map[string]string{}
+	for line := range strings.Lines(unfolded) {
+		name, value, _ := strings.Cut(line, ":")
+		values[strings.ToLower(name)] = strings.TrimSpace(value)
+	}
+	return values
+}

@@ -1,0 +1,135 @@
+// Package index is what the Mail worker knows of the messages. Mail's own filters freeze it and
+// its index needs Full Disk Access, so whole columns are read once and then kept current.
+//
+// A caller says what it needs, and Load reads what is missing or too old, the cheapest way.
+// The index owns its lock and never holds it while a script runs. Rows are replaced, never
+// changed, so callers read them without any lock.
+package index
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"kairos/shared/storage/cache"
+	"kairos/shared/storage/diskindex"
+	"kairos/shared/turn"
+)
+
+// Index holds every mailbox's rows.
+type Index struct {
+	mail Mail
+	// turn is held from planning a script until its answer is merged, so nothing is read twice.
+	turn turn.Queue
+	// column and position are for each message of the mailbox, body for each message read.
+	column, position, body cache.Price
+	disk                   disk
+
+	mu        sync.Mutex
+	mailboxes []Mailbox
+	boxes     map[Place]*box
+	accounts  map[string]*account
+	// asked holds the columns that calls have needed. The background loads those first.
+	asked Field
+	// departed remembers Noticed by Message-ID, so that a moved message is not taken for new mail.
+	departed map[string]int64
+	bodies   bodies
+}
+
+// Mailbox is one that Mail lists.
+type Mailbox struct {
+	Place Place
+	// Inbox is loaded first. Drafts is likely to be small.
+	Inbox, Drafts bool
+	// Usual is set for those that a search covers unasked, which the background keeps current.
+	Usual bool
+}
+
+type account struct {
+	// answers is set once it has answered a script, and stalled is when it last did not.
+	answers bool
+	stalled time.Time
+}
+
+// Version is that of the records on disk.
+const Version = 1
+
+// New touches nothing.
+func New(mail Mail, file func() *diskindex.Index) *Index {
+	return &Index{
+		mail: mail, turn: turn.NewQueue(1), disk: disk{file: sync.OnceValue(file)},
+		column: cache.Price{Guess: 100 * time.Microsecond}, position: cache.Price{Guess: time.Microsecond}, body: cache.Price{Guess: 500 * time.Millisecond},
+		boxes: map[Place]*box{}, accounts: map[string]*account{}, departed: map[string]int64{},
+	}
+}
+
+// SetMailboxes forgets the others, except in the accounts of which Mail did not list all.
+func (x *Index) SetMailboxes(mailboxes []Mailbox, unlisted []string) {
+	x.syncDisk()
+	defer x.syncDisk()
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.mailboxes = mailboxes
+	listed := map[Place]bool{}
+	for _, m := range mailboxes {
+		listed[m.Place] = true
+	}
+	maps.DeleteFunc(x.boxes, func(at Place, _ *box) bool { return !listed[at] && !slices.Contains(unlisted, at.Account) })
+}
+
+func (x *Index) box(at Place) *box {
+	if x.boxes[at] == nil {
+		x.boxes[at] = &box{state: state{Place: at, Count: -1, Unread: -1}}
+	}
+	return x.boxes[at]
+}
+
+func (x *Index) account(id string) *account {
+	if x.accounts[id] == nil {
+		x.accounts[id] = &account{}
+	}
+	return x.accounts[id]
+}
+
+// IsLarge reports whether the mailbox is known to be one whose columns take long.
+func (x *Index) IsLarge(at Place) bool {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	return x.box(at).isLarge()
+}
+
+// IsSmall reports that all of Mail can be checked in about a second.
+func (x *Index) IsSmall() bool {
+	const fewMailboxes = 12
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	messages := 0
+	for _, b := range x.boxes {
+		messages += b.Count
+	}
+	return len(x.mailboxes) <= fewMailboxes && messages < largeMailbox
+}
+
+// Describe says what is loaded.
+func (x *Index) Describe() string {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	messages := 0
+	mailboxes := 0
+	for _, b := range x.boxes {
+		if len(b.rows) > 0 {
+			messages += len(b.rows)
+			mailboxes++
+		}
+	}
+	if messages == 0 {
+		return ""
+	}
+	text := fmt.Sprintf("%d messages in %d mailboxes", messages, mailboxes)
+	if len(x.bodies.stored) > 0 {
+		text += fmt.Sprintf(", %d bodies", len(x.bodies.stored))
+	}
+	return text
+}

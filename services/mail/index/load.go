@@ -1,0 +1,189 @@
+package index
+
+import (
+	"context"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"kairos/shared/fault"
+	"kairos/shared/storage/cache"
+)
+
+var (
+	// ErrNotLoaded is for what there was no time to read.
+	ErrNotLoaded = fault.New(fault.Timeout, "Not loaded yet; Kairos keeps what it has read.").WithFix("Ask again in a moment.")
+	// ErrUnreadable is for a mailbox whose ids Mail refuses.
+	ErrUnreadable = fault.New(fault.Unsupported, "Mail refuses to list these messages.").WithFix("Look in Mail itself; Mailbox > Rebuild may help.")
+
+	errBehind   = fault.New(fault.Timeout, "Kairos is still catching up with Mail, so recent changes may be missing.").WithFix("Ask again in a moment, or with fresh: true.")
+	errShifting = fault.New(fault.Timeout, "The mailbox kept changing while it was read.").WithFix("Ask again in a moment.")
+
+	// ErrStalled is for one of several accounts that hung a script.
+	ErrStalled = fault.New(fault.Timeout, "The account does not answer; it may be offline.").WithFix("Name it in account to wait for it, or ask again in two minutes.")
+)
+
+// IsPartial tells an error that leaves the other mailboxes worth asking.
+func IsPartial(err error) bool {
+	return fault.Is(err, fault.Timeout) || fault.Is(err, fault.NotFound)
+}
+
+// Snapshot is what the index held at one moment.
+type Snapshot struct {
+	At    time.Time
+	Boxes map[Place]Contents
+}
+
+// Contents is one mailbox of a snapshot.
+type Contents struct {
+	// Rows are newest first, and are all there are if Whole is set.
+	Rows  []*Row
+	Whole bool
+	// Covers says that Rows reach back to the need's Since.
+	Covers bool
+	// Unread is Mail's own figure at the last check of a large mailbox, or -1.
+	Unread int
+	// Listed is when all rows were first known, and Checked when they were last seen to be current.
+	Listed, Checked time.Time
+	// Err says why the need is not met. The rows may serve in part all the same.
+	Err error
+	// Step is the first step whose fields some rows lack, or -1 if the rows themselves are in doubt.
+	Step int
+}
+
+// Load reads what the call needs, as far as it should wait, and gives what there is then.
+// It fails only if Mail as a whole cannot be asked.
+func (x *Index) Load(ctx context.Context, keeper *cache.Keeper, want Want) (Snapshot, error) {
+	x.syncDisk()
+	x.noteAsked(want)
+	var fatal atomic.Pointer[error]
+	keeper.Ensure(ctx, func() []cache.Piece {
+		if fatal.Load() != nil {
+			return nil
+		}
+		pieces := x.pieces(want)
+		for i, piece := range pieces {
+			pieces[i].Renew = func(ctx context.Context) error {
+				err := piece.Renew(ctx)
+				if err != nil && !IsPartial(err) {
+					fatal.Store(&err)
+				}
+				return err
+			}
+		}
+		return pieces
+	})
+	if err := fatal.Load(); err != nil {
+		return Snapshot{}, *err
+	}
+	return x.Peek(want), nil
+}
+
+func (x *Index) noteAsked(want Want) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	for _, need := range want.Needs {
+		if need.Life <= cache.Brief {
+			x.box(need.Place).asked++
+		}
+		if len(need.Steps) > 0 && need.Steps[0].Pick == nil {
+			x.asked |= need.Steps[0].Fields &^ noColumn
+		}
+	}
+}
+
+// Peek gives what there is, without asking Mail.
+func (x *Index) Peek(want Want) Snapshot {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	p := x.planner(want)
+	snapshot := Snapshot{At: p.now, Boxes: map[Place]Contents{}}
+	for _, need := range want.Needs {
+		b := x.box(need.Place)
+		c := Contents{
+			Rows: b.rows, Whole: b.isListed(), Covers: b.covers(Need{Since: need.Since}),
+			Unread: b.Unread, Listed: b.Listed, Checked: b.Checked, Err: p.obstacle(b), Step: -1,
+		}
+		for _, t := range p.tasksFor(b, need) {
+			if err := p.lag(t); err != nil && c.Err == nil {
+				c.Err = err
+				if t.readAt.IsZero() && b.covers(need) {
+					c.Step = t.step
+				}
+			}
+		}
+		snapshot.Boxes[need.Place] = c
+	}
+	return snapshot
+}
+
+// lag is what a result must say about a task that was left undone.
+func (p planner) lag(t task) error {
+	switch {
+	case !t.due:
+		return nil
+	case t.readAt.IsZero():
+		return ErrNotLoaded
+	case p.Fresh || p.isDue(t.readAt, max(t.life, cache.Usual)):
+		return errBehind
+	}
+	return nil
+}
+
+// pieces joins the tasks that one script can do.
+func (x *Index) pieces(want Want) (pieces []cache.Piece) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	for _, batch := range batches(x.planner(want).tasks()) {
+		piece := cache.Piece{ReadAt: batch[0].readAt, Life: max(batch[0].life, cache.Brief), Cost: batch.cost()}
+		for _, t := range batch {
+			if t.readAt.Before(piece.ReadAt) {
+				piece.ReadAt = t.readAt
+			}
+			piece.Life = min(piece.Life, max(t.life, cache.Brief))
+		}
+		if batch[0].rows != nil {
+			piece.Cost = min(piece.Cost, shortRead)
+		}
+		piece.Name = batch.name()
+		piece.Renew = func(ctx context.Context) error { return x.renew(ctx, want, piece.Name) }
+		pieces = append(pieces, piece)
+	}
+	return pieces
+}
+
+// batch is tasks of one kind and account.
+type batch []task
+
+func batches(tasks []task) (all []batch) {
+	type key struct {
+		kind             kind
+		step             int
+		account          string
+		due, isNew, rows bool
+	}
+	open := map[key]int{}
+	for _, t := range tasks {
+		k := key{t.kind, t.step, t.box.Place.Account, t.due, t.readAt.IsZero(), t.rows != nil}
+		at, found := open[k]
+		if found && t.kind != topKind && all[at].cost()+t.cost <= shortRead {
+			all[at] = append(all[at], t)
+			continue
+		}
+		open[k] = len(all)
+		all = append(all, batch{t})
+	}
+	return all
+}
+
+func (b batch) cost() (total time.Duration) {
+	for _, t := range b {
+		total += t.cost
+	}
+	return total
+}
+
+func (b batch) name() string {
+	t := b[0]
+	return fmt.Sprint(t.box.Place, t.kind, t.step, t.fields.Names(), t.rows != nil, t.readAt.IsZero())
+}

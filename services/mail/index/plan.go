@@ -1,0 +1,340 @@
+package index
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"kairos/shared/macos/clock"
+	"kairos/shared/storage/cache"
+)
+
+// Need is what a caller needs of one mailbox.
+type Need struct {
+	Place Place
+	// Life is how old the check of the mailbox may be.
+	Life time.Duration
+	// The rows since Since suffice and, if Newest is not 0, so many from the top.
+	Since  int64
+	Newest int
+	// CheckOnly needs no rows, only Mail's figures.
+	CheckOnly bool
+	// Steps are taken in order, so that each can pick by the fields of those before it.
+	Steps []Step
+}
+
+// Step asks for fields of the rows that Pick chooses, or of all. Pick must depend on the row alone.
+type Step struct {
+	Fields Field
+	Pick   func(*Row) bool
+}
+
+// Want is all that one call needs.
+type Want struct {
+	Needs []Need
+	// Began is when the call did. Ages count from then, so a slow load does not outdate itself.
+	Began time.Time
+	Fresh bool
+	// Bodies, if set, also wants the texts since then in the index on disk.
+	Bodies time.Time
+
+	// unasked is the background, which renews early, and leaves out what is dear.
+	unasked bool
+}
+
+type kind int
+
+// The kinds of script, in the order in which they run.
+const (
+	contactKind kind = iota
+	probeKind
+	topKind
+	fieldsKind
+	filesKind
+	textsKind
+)
+
+// task is one read of one mailbox.
+type task struct {
+	kind kind
+	box  *box
+	// step is the position of the need's step that it serves, or -1 for the check.
+	step   int
+	fields Field
+	// rows is nil for columns.
+	rows []*Row
+	top  TopJob
+	// readAt is zero if there is nothing older to answer from.
+	readAt time.Time
+	life   time.Duration
+	cost   time.Duration
+	due    bool
+}
+
+const (
+	eventTime = 15 * time.Millisecond
+	// longestRead is what one script of columns should take at most, since nothing can interrupt it.
+	longestRead = 21 * time.Second
+	// shortRead is the same for reads that can be cut anywhere.
+	shortRead = 3 * time.Second
+	// stallBackoff is how long an account that stalled is left out of questions to several.
+	stallBackoff = 2 * time.Minute
+)
+
+// planner works out the tasks for a want. It needs the lock.
+type planner struct {
+	*Index
+	Want
+	now time.Time
+	// several says that an account must not keep the others waiting.
+	several bool
+}
+
+func (x *Index) planner(want Want) planner {
+	p := planner{Index: x, Want: want, now: clock.Now()}
+	if want.unasked {
+		p.Began = p.now
+	}
+	p.several = slices.ContainsFunc(want.Needs, func(n Need) bool { return n.Place.Account != want.Needs[0].Place.Account })
+	return p
+}
+
+// oldest is the earliest reading that will do.
+func (p planner) oldest(life time.Duration) time.Time {
+	switch {
+	case p.Fresh:
+		return p.Began
+	case p.unasked:
+		return p.Began.Add(-life * 4 / 5)
+	}
+	return p.Began.Add(-life)
+}
+
+// isDue is true also for a reading that lies ahead, since the clock can be set back.
+func (p planner) isDue(readAt time.Time, life time.Duration) bool {
+	return !readAt.After(p.oldest(life)) || readAt.After(p.now)
+}
+
+// obstacle is why a mailbox is not to be asked now.
+func (p planner) obstacle(b *box) error {
+	retry := cache.Brief
+	if p.unasked {
+		retry = cache.Long
+	}
+	stalled := p.account(b.Place.Account).stalled
+	switch {
+	case p.several && !stalled.After(p.now) && p.now.Sub(stalled) < stallBackoff:
+		return ErrStalled
+	case b.failure != nil && !p.isDue(b.failedAt, retry):
+		return b.failure
+	}
+	return nil
+}
+
+// tasks lists checks first, and then the steps in their order.
+func (p planner) tasks() (all []task) {
+	for _, need := range p.Needs {
+		if b := p.box(need.Place); p.obstacle(b) == nil {
+			all = append(all, p.tasksFor(b, need)...)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b task) int { return cmp.Or(cmp.Compare(a.step, b.step), cmp.Compare(a.kind, b.kind)) })
+	return append(all, p.textTasks()...)
+}
+
+func (p planner) tasksFor(b *box, need Need) []task {
+	check := p.check(b, need)
+	tasks := []task{check}
+	if check.readAt.IsZero() || need.CheckOnly {
+		return tasks
+	}
+	if !b.covers(need) {
+		return append(tasks, p.listing(b, need))
+	}
+	for i, step := range need.Steps {
+		t, found := p.stepTask(b, need, step)
+		if !found {
+			continue
+		}
+		t.step = i
+		tasks = append(tasks, t)
+		if t.readAt.IsZero() {
+			break
+		}
+	}
+	return tasks
+}
+
+// check finds out whether the mailbox still has the same rows.
+func (p planner) check(b *box, need Need) task {
+	t := task{kind: probeKind, box: b, step: -1, readAt: b.Checked, life: need.Life}
+	wasTouched := b.touched.After(b.Checked) && !b.touched.After(p.now)
+	if wasTouched && !b.Changed {
+		t.readAt = time.Time{}
+	}
+	t.due = b.Changed || p.isDue(t.readAt, t.life)
+	switch {
+	case b.Count < 0 && p.several && !p.account(b.Place.Account).answers:
+		t.kind = contactKind
+	case b.Changed:
+		t.kind = fieldsKind
+		t.readAt = longAgo
+		t.cost = p.columnTime(b)
+	case b.isListed() && !b.isLarge():
+		t.kind = fieldsKind
+		t.fields = p.dueMarks(b, need)
+		t.cost = p.columnTime(b) * time.Duration(t.fields.reads()+1)
+	default:
+		t.cost = p.columnTime(b)/10 + p.positionTime(b) + 2*eventTime
+	}
+	return t
+}
+
+// dueMarks are the columns that the check of a small mailbox takes along, to save a script.
+func (p planner) dueMarks(b *box, need Need) (due Field) {
+	for _, field := range (changing &^ b.refused).each() {
+		readAt := b.Columns[field.number()]
+		if b.Count > 0 && !readAt.IsZero() && p.isDue(readAt, b.markLife(field, need.Life)) {
+			due |= field
+		}
+	}
+	return due
+}
+
+func (x *Index) columnTime(b *box) time.Duration   { return eventTime + x.column.Of(max(b.Count, 0)) }
+func (x *Index) positionTime(b *box) time.Duration { return eventTime + x.position.Of(max(b.Count, 0)) }
+
+// listing learns the ids: of a large mailbox's top where that may do, else all.
+func (p planner) listing(b *box, need Need) task {
+	const mayBeFew = 14 * 24 * time.Hour
+	affordable := int(p.columnTime(b) / p.positionTime(b))
+	job := TopJob{Place: b.Place, Most: need.Newest + 2*b.leftovers(), Since: need.Since}
+	if need.Newest == 0 || job.Most > affordable {
+		job.Most = affordable
+		job.Whole = true
+	}
+	mayDo := !job.Whole || need.Since > p.now.Add(-mayBeFew).Unix()
+	if b.isLarge() && mayDo && job.Most < b.Count && job != b.triedTop {
+		return task{kind: topKind, box: b, top: job, cost: time.Duration(job.Most) * p.positionTime(b), due: true}
+	}
+	var fields Field
+	if len(need.Steps) > 0 && need.Steps[0].Pick == nil {
+		fields = need.Steps[0].Fields &^ (noColumn | b.refused)
+	}
+	return p.columnTask(b, fields)
+}
+
+// columnTask takes as many of the fields as fit into one script, and at least one.
+func (p planner) columnTask(b *box, fields Field) task {
+	t := task{kind: fieldsKind, box: b, cost: p.columnTime(b), due: true}
+	for _, field := range fields.each() {
+		more := p.columnTime(b) * time.Duration(field.reads())
+		if t.fields == 0 || t.cost+more <= longestRead {
+			t.fields |= field
+			t.cost += more
+		}
+	}
+	return t
+}
+
+// shortage is what some rows lack of a step's fields.
+type shortage struct {
+	rows []*Row
+	// missing was never read, and stale too long ago.
+	missing, stale Field
+}
+
+func (p planner) shortage(b *box, need Need, step Step) (s shortage) {
+	type limit struct {
+		field     Field
+		deep, top int64
+	}
+	// A row's own reading counts only where its column is too old.
+	var limits []limit
+	for _, field := range (step.Fields & changing).each() {
+		life := b.markLife(field, need.Life)
+		readAt := b.Columns[field.number()]
+		l := limit{field: field}
+		if p.isDue(readAt, life) {
+			l.deep = p.oldest(life).UnixNano()
+		}
+		if topLife := min(life, cache.Usual); field != Answered && p.isDue(readAt, topLife) {
+			l.top = p.oldest(topLife).UnixNano()
+		}
+		limits = append(limits, l)
+	}
+	for at, r := range b.rows {
+		missing := r.Lacks(step.Fields)
+		var stale Field
+		for _, l := range limits {
+			oldest := l.deep
+			if at < topRows {
+				oldest = max(l.deep, l.top)
+			}
+			if r.marksAt < oldest {
+				stale |= l.field &^ missing
+			}
+		}
+		if missing|stale != 0 && !r.Deleted && (step.Pick == nil || step.Pick(r)) {
+			s.rows = append(s.rows, r)
+			s.missing |= missing
+			s.stale |= stale
+		}
+	}
+	return s
+}
+
+// stepTask chooses the cheaper way to what the rows lack: whole columns, or message by message.
+func (p planner) stepTask(b *box, need Need, step Step) (t task, found bool) {
+	if p.unasked && b.isLarge() {
+		step.Fields &^= b.refused
+	}
+	s := p.shortage(b, need, step)
+	if s.rows == nil {
+		return t, false
+	}
+	fields := s.missing | s.stale
+	rowPrice := max(b.rowPrice, eventTime)
+	inColumns := fields &^ (noColumn | b.refused)
+	if fields&Headers != 0 {
+		inColumns &^= inHeaders
+	}
+	byColumns := p.columnTime(b) * time.Duration(inColumns.reads()+1)
+	byRows := rowPrice * time.Duration(len(s.rows)*rowFields(inColumns, nil).reads())
+	switch {
+	case b.isListed() && inColumns != 0 && byColumns < byRows:
+		t = p.columnTask(b, inColumns)
+	case fields == Files:
+		t = task{kind: filesKind, box: b, rows: s.rows, cost: p.body.Of(len(s.rows)), due: true}
+	default:
+		t = task{kind: fieldsKind, box: b, fields: rowFields(fields&^Files, s.rows), rows: s.rows, due: true}
+		t.cost = rowPrice * time.Duration(len(s.rows)*t.fields.reads())
+	}
+	if s.missing == 0 {
+		// Read marks of the last five minutes are not worth a word in a result.
+		t.life = cache.Brief
+		t.readAt = p.Began.Add(-cache.Brief)
+		for _, field := range s.stale.each() {
+			if !b.Columns[field.number()].After(p.now.Add(-max(b.markLife(field, need.Life), cache.Usual))) {
+				t.readAt = longAgo
+			}
+		}
+	}
+	return t, true
+}
+
+// rowFields is what to read of single messages, to have these fields.
+func rowFields(fields Field, rows []*Row) Field {
+	const few = 25
+	areArrivals := len(rows) <= few && slices.ContainsFunc(rows, func(r *Row) bool { return r.Noticed != 0 && r.Known == 0 })
+	if areArrivals {
+		fields |= Shown | Answered
+	}
+	if fields&changing != 0 {
+		fields |= Marks // they share one time
+	}
+	if fields&inHeaders != 0 {
+		fields = fields&^inHeaders | Headers
+	}
+	return fields
+}

@@ -1,0 +1,239 @@
+package index
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"kairos/shared/api/wire"
+	"kairos/shared/fault"
+	"kairos/shared/macos/clock"
+	"kairos/shared/macos/osa"
+)
+
+// renew runs the script of one piece. It plans anew, since whoever had the turn may have done the same.
+func (x *Index) renew(ctx context.Context, want Want, name string) error {
+	if x.turn.Take(ctx) != nil {
+		return ErrNotLoaded
+	}
+	defer x.turn.Release()
+	x.mail.AwaitRest(ctx)
+	x.mu.Lock()
+	p := x.planner(want)
+	all := batches(p.tasks())
+	at := slices.IndexFunc(all, func(b batch) bool { return b.name() == name })
+	if at < 0 {
+		x.mu.Unlock()
+		return nil
+	}
+	tasks := all[at]
+	limit, isLimited := p.timeLimit(tasks)
+	run := x.script(tasks)
+	count := tasks[0].box.Count
+	x.mu.Unlock()
+
+	if tasks.cost() > shortRead {
+		wire.Progress(ctx, fmt.Sprintf("Reading a mailbox of %d messages.", count))
+	}
+	if isLimited {
+		var cancel context.CancelFunc
+		ctx, cancel = WithTimeLimit(ctx, limit)
+		defer cancel()
+	}
+	began := clock.Now()
+	merge, err := run(ctx)
+
+	defer x.syncDisk()
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	owner := x.account(tasks[0].box.Place.Account)
+	if err != nil {
+		// Only a script that used up its time has hung: Mail may also be resting from another's.
+		if isLimited && fault.Is(err, fault.Timeout) && osa.Remaining(ctx) < time.Second {
+			owner.stalled = clock.Now()
+		}
+		return err
+	}
+	owner.answers = true
+	owner.stalled = time.Time{}
+	progressed := false
+	for i, t := range tasks {
+		before := t.box.rows
+		progressed = merge(i, began) || progressed
+		x.afterMerge(t.box, before)
+	}
+	if !progressed {
+		return ErrNotLoaded
+	}
+	return nil
+}
+
+// WithTimeLimit leaves a part of a call no more than limit.
+func WithTimeLimit(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+	deadline, _ := ctx.Deadline()
+	return context.WithDeadline(ctx, deadline.Add(min(0, limit-osa.Remaining(ctx))))
+}
+
+// timeLimit cuts short a check of one of several accounts, since one that is offline can hang a
+// script. Only a check that is known to be quick has a limit, so that slow is not taken for offline.
+func (p planner) timeLimit(tasks batch) (limit time.Duration, isLimited bool) {
+	const firstContact = 5 * time.Second
+	hasUnknownSize := slices.ContainsFunc(tasks, func(t task) bool { return t.kind != contactKind && t.box.Count < 0 })
+	if !p.several || tasks[0].step >= 0 || hasUnknownSize || tasks.cost() > shortRead {
+		return 0, false
+	}
+	limit = firstContact + 4*tasks.cost()
+	for _, t := range tasks {
+		const slowestPosition = 60 * time.Microsecond
+		limit += 100*time.Millisecond + 2*slowestPosition*time.Duration(max(t.box.Count, 0))
+	}
+	return limit, true
+}
+
+// script is run without the lock. Its merge takes in one task's answer under the lock, and
+// reports whether there was one.
+type script func(context.Context) (merge func(task int, began time.Time) bool, err error)
+
+func (x *Index) script(tasks batch) script {
+	switch tasks[0].kind {
+	case contactKind:
+		return x.contactScript(tasks[0].box.Place)
+	case probeKind:
+		return x.probeScript(tasks)
+	case topKind:
+		return x.topScript(tasks[0])
+	case filesKind:
+		return x.filesScript(tasks[0])
+	case textsKind:
+		return x.textsScript(tasks[0])
+	case fieldsKind:
+	}
+	return x.fieldsScript(tasks)
+}
+
+// contactScript only counts a mailbox that is likely to be small.
+func (x *Index) contactScript(at Place) script {
+	for _, m := range x.mailboxes {
+		if m.Drafts && m.Place.Account == at.Account {
+			at = m.Place
+		}
+	}
+	return func(ctx context.Context) (func(int, time.Time) bool, error) {
+		_, err := x.mail.Probe(ctx, []ProbeJob{{Place: at, Known: []Tail{}}})
+		return func(int, time.Time) bool { return true }, err
+	}
+}
+
+func (x *Index) probeScript(tasks batch) script {
+	var jobs []ProbeJob
+	for _, t := range tasks {
+		jobs = append(jobs, x.probeJob(t.box))
+	}
+	return func(ctx context.Context) (func(int, time.Time) bool, error) {
+		answers, err := x.mail.Probe(ctx, jobs)
+		return func(i int, began time.Time) bool {
+			switch answer := answers[i]; {
+			case answer == nil:
+				return false
+			case answer.Count < 0:
+				tasks[i].box.fail(ErrUnreadable, began)
+			default:
+				x.mergeProbe(tasks[i].box, jobs[i], *answer, began)
+			}
+			return true
+		}, err
+	}
+}
+
+// probeJob reads ids by position for at most half of what their column costs.
+func (x *Index) probeJob(b *box) ProbeJob {
+	const mostKnown = 100
+	job := ProbeJob{Place: b.Place, Most: 1, Known: []Tail{}}
+	if len(b.rows) > 0 {
+		job.Most = min(max(int(x.columnTime(b)/x.positionTime(b)/2), 2), mostKnown/2)
+	}
+	leftovers := b.leftovers()
+	for i, r := range b.rows[:min(len(b.rows), mostKnown)] {
+		job.Known = append(job.Known, Tail{ID: r.ID, Rows: b.Count - i, Live: b.Count - i - leftovers})
+		if r.Deleted {
+			leftovers--
+		}
+	}
+	return job
+}
+
+func (x *Index) topScript(t task) script {
+	return func(ctx context.Context) (func(int, time.Time) bool, error) {
+		top, err := x.mail.Top(ctx, t.top)
+		return func(int, time.Time) bool {
+			x.mergeTop(t.box, t.top, top)
+			return true
+		}, err
+	}
+}
+
+func (x *Index) fieldsScript(tasks batch) script {
+	const mostRows = 300
+	var jobs []Job
+	for _, t := range tasks {
+		job := Job{Place: t.box.Place, Fields: t.fields.Names(), MostMS: shortRead.Milliseconds()}
+		for _, r := range t.rows[:min(len(t.rows), mostRows)] {
+			job.IDs = append(job.IDs, r.ID)
+		}
+		jobs = append(jobs, job)
+	}
+	return func(ctx context.Context) (func(int, time.Time) bool, error) {
+		answers, err := x.mail.Fields(ctx, jobs)
+		return func(i int, began time.Time) bool {
+			t := tasks[i]
+			switch answer := answers[i]; {
+			case answer == nil:
+				return false
+			case answer.Unreadable:
+				t.box.fail(ErrUnreadable, began)
+			case t.rows == nil:
+				x.mergeColumns(t.box, t.fields, answer, began)
+			default:
+				x.mergeRows(t.box, t.fields, answer, began)
+				return len(answer.IDs)+len(answer.Gone) > 0
+			}
+			return true
+		}, err
+	}
+}
+
+// fewBodies are as many of the task's messages as can be downloaded in a short read.
+func (x *Index) fewBodies(t task) (refs []Ref) {
+	const most = 25
+	count := min(max(int(shortRead/x.body.Of(1)), 1), most, len(t.rows))
+	for _, r := range t.rows[:count] {
+		refs = append(refs, Ref{t.box.Place, r})
+	}
+	return refs
+}
+
+func (x *Index) filesScript(t task) script {
+	refs := x.fewBodies(t)
+	return func(ctx context.Context) (func(int, time.Time) bool, error) {
+		had := osa.Remaining(ctx)
+		answers, err := x.mail.Files(ctx, refs)
+		x.body.Learn(len(answers), had-osa.Remaining(ctx))
+		return func(i int, _ time.Time) bool {
+			if i > 0 {
+				return false
+			}
+			t.box.edit(func(_ int, r *Row) {
+				at := slices.IndexFunc(refs[:len(answers)], func(ref Ref) bool { return ref.ID == r.ID })
+				if at < 0 {
+					return
+				}
+				r.Known |= Files
+				if r.Files = answers[at]; r.Files == nil {
+					r.Withheld |= Files
+				}
+			})
+			return len(answers) > 0
+		}, err
+	}
+}

@@ -1,0 +1,65 @@
+package mail
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"kairos/services/mail/index"
+	"kairos/shared/api/result"
+	"kairos/shared/dates"
+	"kairos/shared/tool"
+)
+
+// groupBySender counts the hits for each address, the most frequent first.
+func (s *service) groupBySender(ctx context.Context, v view, q query, hits []*row, response *result.MailSearch) error {
+	type group struct {
+		newest           *row
+		messages, unread int
+	}
+	var groups []*group
+	byAddress := map[string]*group{}
+	for _, r := range hits {
+		from := r.facts.From()
+		key := strings.ToLower(cmp.Or(from.Address, from.Name))
+		if byAddress[key] == nil {
+			byAddress[key] = &group{newest: r}
+			groups = append(groups, byAddress[key])
+		}
+		byAddress[key].messages++
+		if !r.read {
+			byAddress[key].unread++
+		}
+	}
+	slices.SortStableFunc(groups, func(a, b *group) int { return cmp.Compare(b.messages, a.messages) })
+	page, _ := tool.Select(groups, q.offset, q.limit)
+	var newest []*row
+	for _, g := range page {
+		newest = append(newest, g.newest)
+	}
+	if err := s.fetch(ctx, v, newest, index.Headers, gaps{}); err != nil {
+		return err
+	}
+	if !response.HasMore {
+		response.Total = new(len(groups))
+	}
+	response.HasMore = response.HasMore || len(groups) > q.offset+len(page)
+	response.Senders = []result.MailSender{}
+	for _, g := range page {
+		shown := result.MailSender{
+			From: g.newest.facts.From().String(), Count: g.messages, Unread: g.unread,
+			Latest: dates.Time(time.Unix(g.newest.date, 0).In(v.now.Location())), Origin: tool.Others(!g.newest.box.holdsOwnMail(), "from", "unsubscribe"),
+		}
+		if head := g.newest.facts.Head; head != nil {
+			shown.Bulk = &head.Bulk
+			shown.Unsubscribe = head.Unsubscribe
+		}
+		response.Senders = append(response.Senders, shown)
+	}
+	if unread := keep(newest, func(r *row) bool { return r.head == nil }); unread != nil {
+		response.Incomplete = append(response.Incomplete, tool.GapOf("the unsubscribe addresses of "+count(len(unread), "sender"), index.ErrNotLoaded))
+	}
+	return nil
+}

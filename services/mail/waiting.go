@@ -1,0 +1,98 @@
+package mail
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"kairos/services/mail/message"
+	"kairos/shared/tool"
+)
+
+// The values of waiting.
+const (
+	waitingForMe   = "me"
+	waitingForThem = "them"
+)
+
+// keepWaitingSide leaves the mailboxes in which a message can wait.
+func (q *query) keepWaitingSide() {
+	switch q.waiting {
+	case waitingForMe:
+		q.boxes = keep(q.boxes, func(b *mailbox) bool { return !b.holdsOwnMail() })
+	case waitingForThem:
+		q.boxes = keep(q.boxes, func(b *mailbox) bool { return b.role == roleSent })
+	}
+}
+
+// keepWaiting leaves the hits that are the last word of their conversation. Mail's own mark is
+// not enough, since a reply from another device need not set it.
+func (s *service) keepWaiting(ctx context.Context, v view, q query, m *matches) error {
+	boxes := keep(v.boxes(), func(b *mailbox) bool { return isUsuallySearched(b) && b.role != roleDrafts })
+	later, err := s.matching(ctx, v, query{boxes: boxes, since: q.since, until: math.MaxInt64, bulk: new(false)})
+	if err != nil {
+		return err
+	}
+	for _, gap := range later.incomplete {
+		if !slices.Contains(m.incomplete, gap) {
+			m.incomplete = append(m.incomplete, tool.Gap{What: "answers among " + gap.What, Why: gap.Why})
+		}
+	}
+	words := newConversations(later.hits)
+	m.hits = keep(m.hits, func(r *row) bool {
+		if words.isFollowed(r) || r.facts.Head.Bulk {
+			return false
+		}
+		if q.waiting == waitingForThem {
+			return !v.isOnlyToMe(r.head)
+		}
+		return !r.facts.Answered && !v.isFromMe(r.head)
+	})
+	return nil
+}
+
+func (v view) isMine(address message.Address) bool { return len(v.owners(address.Address)) > 0 }
+
+func (v view) isFromMe(head *message.Head) bool { return slices.ContainsFunc(head.From, v.isMine) }
+
+func (v view) isOnlyToMe(head *message.Head) bool {
+	return len(keep(slices.Concat(head.To, head.Cc, head.Bcc), func(to message.Address) bool { return !v.isMine(to) })) == 0
+}
+
+// conversations tells which messages have been followed by another.
+type conversations struct {
+	// answered holds the Message-IDs that a message names as its parents.
+	answered map[string]bool
+	// unthreaded holds the replies without such headers, by their topic.
+	unthreaded map[string][]*row
+}
+
+func newConversations(rows []*row) conversations {
+	c := conversations{map[string]bool{}, map[string][]*row{}}
+	for _, r := range rows {
+		for _, parent := range r.head.Parents {
+			c.answered[parent] = true
+		}
+		subject := r.facts.Subject.Search()
+		if topic := message.Topic(subject); r.head.Parents == nil && topic != subject {
+			c.unthreaded[topic] = append(c.unthreaded[topic], r)
+		}
+	}
+	return c
+}
+
+func (c conversations) isFollowed(r *row) bool {
+	if c.answered[r.head.MessageID] {
+		return true
+	}
+	return slices.ContainsFunc(c.unthreaded[message.Topic(r.facts.Subject.Search())], func(reply *row) bool {
+		return reply.date > r.date && shareAddress(reply.head.To, r.head.From) && shareAddress(reply.head.From, slices.Concat(r.head.To, r.head.Cc))
+	})
+}
+
+func shareAddress(some, others []message.Address) bool {
+	return slices.ContainsFunc(some, func(one message.Address) bool {
+		return slices.ContainsFunc(others, func(other message.Address) bool { return strings.EqualFold(one.Address, other.Address) })
+	})
+}
