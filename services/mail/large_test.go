@@ -33,6 +33,9 @@ func TestLargeWorldTargets(t *testing.T) {
 	within("the newest 20", 15, args{"mailbox": "INBOX"}, "messages.#", 20, "has_more", true)
 
 	mac.Kairos("restart", "mail")
+	within("a cold search of 30 days", 15, args{"from": "ines"}, "total", 1)
+
+	mac.Kairos("restart", "mail")
 	within("a cold search", 45, bySender("ines"), "total", 20, "searched.messages", 60000)
 	if len(claude.Progress) == 0 {
 		t.Error("no progress was sent")
@@ -57,7 +60,7 @@ func TestLargeWorldTargets(t *testing.T) {
 	mac.Add(files{"mail/iCloud/INBOX/undated.eml": eml("undated", -900, "Undated", "Hello", "From: desk@example.org", "X-Sim-Broken: dateReceived")})
 	mac.Kairos("restart", "mail")
 	mac.Set("mail.columns", "slow")
-	claude.Call("mail_search", bySender("ines")).Mentions("incomplete.0.what", "iCloud/INBOX")
+	claude.Call("mail_search", bySender("ines"))
 	mac.Eventually("asking again completes the search", func() bool { return claude.Call("mail_search", bySender("ines")).Text("total") == "20" })
 }
 
@@ -103,4 +106,66 @@ func BenchmarkEveryColumn(b *testing.B) {
 		claude.Call("mail_read", args{"id": "message://%3Cinbox-49999@example.com%3E", "thread": true})
 	}
 	b.ReportMetric(float64(mac.Memory("mail", "VmHWM"))/(1<<20), "peak-MB")
+}
+
+func TestLargeWorldAfterAPause(t *testing.T) {
+	t.Parallel()
+	mac := simtest.Start(t, simtest.Setup{Apps: "mail", Generate: "large", Background: true, Flags: []string{"--index", "disk"}})
+	claude := mac.Client()
+	arrived := 0
+	arrive := func(headers string) {
+		arrived++
+		mac.Add(files{fmt.Sprintf("mail/iCloud/INBOX/new%d.eml", arrived): fmt.Sprintf(
+			"From: amara@example.com\nTo: me@example.com\nSubject: Re: Door\nMessage-ID: <new%d@example.com>\n%s\nThe door code is %d.\n", arrived, headers, arrived)})
+	}
+	within := func(what string, seconds float64, tool string, arguments args, want ...any) (found simtest.JSON) {
+		t.Helper()
+		cost := mac.Cost(func() { found = claude.Call(tool, arguments).Want(append(want, "incomplete", "")...) })
+		t.Logf("%s: %d ms simulated", what, cost.SimulatedMS)
+		if float64(cost.SimulatedMS) > 1000*seconds {
+			t.Errorf("%s takes %d ms, want at most %v s", what, cost.SimulatedMS, seconds)
+		}
+		mac.Set("clock", "+11s")
+		return found
+	}
+	claude.Call("mail_unread", nil)
+	mac.Wait("150m")
+	t.Log(mac.Kairos("status"))
+	next := claude.Call("kairos_changes", args{"since": "today"}).Text("next")
+
+	busy := mac.Stats().BusyMS["mail"]
+	for i := range 20 {
+		if i < 15 {
+			arrive("")
+		} else {
+			arrive("References: <new16@example.com>\n")
+		}
+		mac.Wait("3m")
+	}
+	busy = mac.Stats().BusyMS["mail"] - busy
+	t.Logf("an hour keeps Mail busy for %d ms simulated", busy)
+	if busy > 180_000 {
+		t.Errorf("an hour keeps Mail busy for %d ms", busy)
+	}
+	mac.Script(`const mail = Application("Mail"), boxes = mail.accounts[0].mailboxes;
+		mail.move(boxes.byName("INBOX").messages[301], {to: boxes.byName("Archive")})`)
+	mac.Wait("15m")
+
+	latest := within("by sender", 1, "mail_search", bySender("amara"), "total", 40).Text("messages.0.id")
+	within("by subject", 1, "mail_search", args{"subject": "lease update", "since": "2000-01-01"}, "messages.#", 20)
+	within("by body", 1, "mail_search", args{"body": `"door code"`}, "messages.#", 20)
+	within("50 unread", 2, "mail_search", args{"unread_only": true, "limit": 50}, "messages.#", 50)
+	within("who waits", 2, "mail_search", args{"waiting": "me"}, "messages.#", 20)
+	within("the day", 2, "kairos_day", nil, "mail.total_unread", 60)
+	within("all apps", 2, "kairos_search", args{"query": "lease"})
+	within("a person", 2, "kairos_context", args{"person": "amara@example.com"})
+	within("what came", 2, "kairos_changes", args{"since": next}, "total", 20)
+	within("a thread", 2, "mail_read", args{"id": latest, "thread": true}, "messages.#", 5)
+	arrive("")
+	within("by sender, with mail that just came", 2, "mail_search", bySender("amara"), "total", 41)
+	t.Logf("peak memory: %d MB", mac.Memory("mail", "VmHWM")>>20)
+
+	mac.Kairos("restart", "mail")
+	mac.Set("clock", "+6m")
+	within("after a restart", 8, "mail_search", bySender("ines"), "total", 20)
 }

@@ -92,6 +92,7 @@ func TestAClosedOrForbiddenMailIsNoEmptyResult(t *testing.T) {
 		"mail_trash": {"ids": id}, "mail_create_draft": {"subject": "Hello"},
 	}
 	mac.Set("running.mail", "false")
+	mac.Set("clock", "+11s")
 	for tool, arguments := range calls {
 		claude.Fail(fault.AppNotRunning, tool, arguments)
 	}

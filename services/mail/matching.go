@@ -28,6 +28,9 @@ func (s *service) matching(ctx context.Context, v view, q query) (matches, error
 	var needs []index.Need
 	for _, box := range q.boxes {
 		need := s.need(box, q.named, q.in(box).steps()...)
+		if q.named && !s.index.IsLarge(box.place) {
+			need.Steps = append(need.Steps, index.Step{Fields: index.Marks, Pick: q.in(box).admits})
+		}
 		need.Since = q.since
 		need.Newest = q.enough()
 		needs = append(needs, need)

@@ -23,7 +23,7 @@ type Head struct {
 var (
 	// automaticSender finds the addresses that nobody reads.
 	automaticSender = lazy.Regexp(`(?i)(^|[._+-])(no[._-]?reply|do[._-]?not[._-]?reply|mailer-daemon)([._+-][^@]*)?@`)
-	unsubscribeLink = lazy.Regexp(`(?i)<((?:https?|mailto):[^<>]{1,2000})>`)
+	unsubscribeLink = lazy.Regexp(`(?i)<((?:https?|mailto):[^<>]{1,1000})>`)
 )
 
 // ParseHead reads the headers at the start of text.
