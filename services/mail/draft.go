@@ -67,7 +67,7 @@ func hasLineBreak(text string) bool { return strings.ContainsAny(text, "\r\n\v\f
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // nameWithComma finds a name such as Lind, Bo that lacks its quotation marks.
-var nameWithComma = lazy.Regexp(`(^|,)\s*([^,<>@"\\]+(?:,[^,<>@"\\]+)+?)\s*<`)
+var nameWithComma = lazy.Regexp(`(^|,)\s*([^,<>@"\\]+(?:,[^,<>@"\\]*[^,<>@"\\\s])+)\s*<`)
 
 func parseRecipients(name string, given []string) (all []message.Address, err error) {
 	for _, text := range given {

@@ -90,11 +90,11 @@ func TestSearchFilters(t *testing.T) {
 	claude.Call("mail_search", args{"subject": "invoice"}).Want("messages.0.from_others", "", "messages.0.to", "Haruto Mori <haruto@example.net>")
 
 	mac.Set("mail.gmail-move", "works")
-	mac.Set("mail.by-id", "mailbox") // otherwise only the next check, 10 s later, shows that it left
 	for _, c := range [][3]string{{"INBOX", "Travel", ""}, {"Travel", "INBOX", "Tickets"}} {
 		mac.Script(fmt.Sprintf(`const mail = Application("Mail"), boxes = mail.accounts.byName("Gmail").mailboxes;
 			mail.move(boxes.byName(%q).messages[0], {to: boxes.byName(%q)})`, c[0], c[1]))
-		claude.Call("mail_search", args{"mailbox": "Gmail/INBOX", "limit": 5 + len(c[0])}).Want("messages.*.subject", c[2])
+		mac.Set("clock", "+11s")
+		claude.Call("mail_search", args{"mailbox": "Gmail/INBOX"}).Want("messages.*.subject", c[2])
 	}
 
 	receipt := claude.Call("mail_search", args{"query": "4711"}).Get("messages.0").Want("account", "On My Mac")
