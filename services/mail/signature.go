@@ -96,7 +96,7 @@ func (s *service) signatureNow(ctx context.Context, name string) (*string, error
 	if at := slices.IndexFunc(all.Signatures, func(known result.MailSignature) bool { return known.Name == name }); at >= 0 {
 		return &all.Signatures[at].Content, nil
 	}
-	if all.Withheld != nil {
+	if len(all.Withheld) > 0 {
 		return nil, fault.New(fault.Unavailable, "Mail does not give all of its signatures.").WithFix("Look in Mail > Settings > Signatures.")
 	}
 	return nil, err
