@@ -29,7 +29,7 @@ func (q *query) keepWaitingSide() {
 // keepWaiting leaves the hits that are the last word of their conversation. Mail's own mark is
 // not enough, since a reply from another device need not set it.
 func (s *service) keepWaiting(ctx context.Context, v view, q query, m *matches) error {
-	boxes := keep(v.boxes(), func(b *mailbox) bool { return isUsuallySearched(b) && b.role != roleDrafts })
+	boxes := keep(v.boxes(), isUsuallySearched)
 	later, err := s.matching(ctx, v, query{boxes: boxes, since: q.since, until: math.MaxInt64, bulk: new(false)})
 	if err != nil {
 		return err
@@ -39,9 +39,10 @@ func (s *service) keepWaiting(ctx context.Context, v view, q query, m *matches) 
 			m.incomplete = append(m.incomplete, tool.Gap{What: "answers among " + gap.What, Why: gap.Why})
 		}
 	}
-	words := newConversations(later.hits)
+	// Drafts are left out only now, so that their twins in Gmail's All Mail go with them.
+	talks := newConversations(keep(later.hits, func(r *row) bool { return r.box.role != roleDrafts }))
 	m.hits = keep(m.hits, func(r *row) bool {
-		if words.isFollowed(r) || r.facts.Head.Bulk {
+		if talks.isFollowed(r) || r.facts.Head.Bulk {
 			return false
 		}
 		if q.waiting == waitingForThem {

@@ -216,7 +216,7 @@ func (x *Index) mergeColumns(b *box, fields Field, values *Values, began time.Ti
 	b.edit(func(at int, r *Row) {
 		was := *r
 		for _, c := range whole {
-			if c.field&Marks == 0 || r.marksAt < began.UnixNano() {
+			if c.field&changing == 0 || r.marksAt < began.UnixNano() {
 				c.fill(r, at)
 			}
 		}
@@ -245,7 +245,7 @@ func (x *Index) mergeRows(b *box, fields Field, values *Values, began time.Time)
 		}
 		was := *r
 		values.fillRow(r, at, columns)
-		if fields&Marks == Marks {
+		if fields&changing == changing {
 			r.marksAt = began.UnixNano()
 		}
 		if r.Deleted && was.Known&Deleted != 0 {

@@ -308,6 +308,9 @@ func (p planner) stepTask(b *box, need Need, step Step) (t task, found bool) {
 		t = task{kind: filesKind, box: b, rows: s.rows, cost: p.body.Of(len(s.rows)), due: true}
 	default:
 		t = task{kind: fieldsKind, box: b, fields: rowFields(fields&^Files, s.rows), rows: s.rows, due: true}
+		if isDoubt := s.stale == 0 && fields&^(Read|Deleted) == 0 && b.unreadCheck == unreadIsDoubted; isDoubt {
+			t.fields = fields
+		}
 		t.cost = rowPrice * time.Duration(len(s.rows)*t.fields.reads())
 	}
 	if s.missing == 0 {
@@ -331,7 +334,7 @@ func rowFields(fields Field, rows []*Row) Field {
 		fields |= Shown | Answered
 	}
 	if fields&changing != 0 {
-		fields |= Marks // they share one time
+		fields |= changing // they share one time
 	}
 	if fields&inHeaders != 0 {
 		fields = fields&^inHeaders | Headers
