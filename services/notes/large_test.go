@@ -2,6 +2,7 @@ package notes_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -10,31 +11,71 @@ import (
 
 var large = simtest.Setup{Apps: "notes", Generate: "large"}
 
-func TestLargeWorldSearch(t *testing.T) {
+func TestTheLargeWorld(t *testing.T) {
 	t.Parallel()
 	mac := simtest.Start(t, large)
 	claude := mac.Client()
-	search := func(what, query string, total int, most time.Duration) {
-		mac.Within("notes: a search, "+what, most, func() { claude.Call("notes_search", args{"query": query}).Want("total", total, "incomplete", "") })
+	search := func(what, query string, total int, most time.Duration) (found simtest.JSON) {
+		mac.Within("notes: a search, "+what, most, func() {
+			found = claude.Call("notes_search", args{"query": query}).Want("total", total, "incomplete", "")
+		})
+		return found
 	}
-	search("first", "talked", 10_000, 12*time.Second)
+	id := search("first", "04711", 1, 6*time.Second).Text("notes.0.id")
+	search("second, for a word in every note", "talked", 10_000, 7*time.Second)
 	mac.Set("clock", "+11s")
-	search("later", "04711", 1, 7*time.Second)
+	search("later", "04711", 1, 2*time.Second)
 
-	var changed []string
-	for i := range 5 {
-		changed = append(changed, fmt.Sprintf("Notes/%05d", 40*i), "Changed\nZeppelin")
+	mac.Add(world("", "Notes/00000", "Changed\nZeppelin", "Notes/00040", "Other\nZeppelin"))
+	mac.Set("clock", "+11s")
+	plain := search("just after two changes", "zeppelin", 2, 3*time.Second).Text("notes.0.id")
+	search("at once", "talked", 9_998, 0)
+	mac.Within("notes: reading a plain note", 500*time.Millisecond, func() { claude.Call("notes_read", args{"id": plain}).Mentions("markdown", "Zeppelin") })
+
+	_, rest, _ := strings.Cut(claude.Call("notes_read", args{"id": id}).Text("markdown"), "- [ ] ")
+	item, _, _ := strings.Cut(rest, "\n")
+	mac.Set("clock", "+2m")
+	mac.Within("notes: ticking an item, with its preview", 15*time.Second, func() {
+		claude.Do("notes_edit", args{"id": id, "old": "- [ ] " + item, "new": "- [x] " + item}).Want("changed", true)
+	})
+
+	mac.Kairos("install", "--yes", "--background", "on")
+	claude.Call("notes_list", args{"limit": 1})
+	mac.Wait("5m")
+	busy := mac.Cost(func() { mac.Wait("1h") }).BusyMS["notes"]
+	simtest.Figure(t, "notes: busy in an hour of background work", "60 s", "%.0f s simulated", float64(busy)/1000)
+	if busy == 0 || busy > 60_000 {
+		t.Errorf("an hour kept Notes busy for %d ms", busy)
 	}
-	mac.Add(world("", changed...))
-	mac.Set("clock", "+11s")
-	search("after five changes", "zeppelin", 5, 7*time.Second)
-	search("at once", "talked", 9_995, 0)
+	mac.Add(world("", "Notes/00080", "Third\nZeppelin", "Notes/00120", "Fourth\nZeppelin"))
+	mac.Wait("15m")
+	search("after a pause", "zeppelin", 4, 2*time.Second)
+}
 
-	// The slowest write must still answer within a call's time.
-	found := claude.Call("notes_search", args{"query": "04711"})
-	edit := args{"id": found.Text("notes.0.id"), "old": "Talked to", "new": "Wrote to"}
-	confirmed := simtest.Confirmed(edit, claude.Call("notes_edit", edit))
-	mac.Within("notes: an edit", 40*time.Second, func() { claude.Call("notes_edit", confirmed).Want("changed", true) })
+func TestSixtyThousandNotesAtHarshPricesAreReadByAskingAgain(t *testing.T) {
+	mac, claude := start(t, simtest.Setup{Switches: map[string]string{"prices": "harsh"}})
+	// Half are in one folder, whose texts would take longer than any event may.
+	notes := simtest.Files{}
+	for i := range 60_000 {
+		notes[fmt.Sprintf("notes/iCloud/F%d/%d.md", max(i%20-9, 0), i)] = fmt.Sprintf("Note %d\nreceipt", i)
+	}
+	mac.Add(notes)
+	mac.Set("clock", "+1m")
+	total := 0
+	for asked := 1; ; asked++ {
+		found := claude.Call("notes_search", args{"query": "receipt", "limit": 1})
+		if found.Int("total") < total || asked > 20 {
+			t.Fatalf("call %d, after %d notes: %s", asked, total, found)
+		}
+		total = found.Int("total")
+		if !found.Has("incomplete") {
+			t.Logf("it took %d calls", asked)
+			break
+		}
+	}
+	if longest := mac.Stats().LongestEventMS; total != 60_000 || longest > 10_000 {
+		t.Errorf("it found %d notes, and the longest event took %d ms", total, longest)
+	}
 }
 
 func BenchmarkLargeWorldSearch(b *testing.B) {

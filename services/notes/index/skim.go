@@ -40,7 +40,11 @@ func (x *Index) beginSkim() {
 func (x *Index) ForSearch(ctx context.Context, query search.Query) (*Snapshot, error) {
 	lags := x.ensure(ctx, !cache.DemandsOf(ctx).Fresh)
 	if lags == nil && x.wantCandidates(query) {
-		lags = x.ensure(ctx, true)
+		lags = x.Keeper.Ensure(ctx, func() []cache.Piece {
+			x.mu.Lock()
+			defer x.mu.Unlock()
+			return x.readingPieces(x.skimming)
+		})
 	}
 	x.mu.Lock()
 	skimmed := x.skimming && x.titled
