@@ -66,7 +66,7 @@ func (s *service) manage(ctx context.Context, run worker.Run[folderChange]) (fol
 	return response, fault.New(fault.OutcomeUnknown, "Notes stored something else than was asked.").WithFix("Look at notes_folders before trying again.")
 }
 
-var errFoldersUnknown = fault.New(fault.Unavailable, "Notes failed to list the folders of an account.").WithFix("Try again in a moment.")
+var errFoldersUnknown = fault.New(fault.OutcomeUnknown, "Notes failed to list the account's folders, so the change could not be read back.")
 
 func (s *service) judgeManage(ctx context.Context, run worker.Run[folderChange]) (change.Verdict, folderOutcome, error) {
 	defer s.index.Expire()

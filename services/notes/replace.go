@@ -170,10 +170,6 @@ func (s *service) planReplace(ctx context.Context, call worker.Call, args replac
 }
 
 func (s *service) planEdit(ctx context.Context, call worker.Call, args editArgs) (change.Plan, error) {
-	losses, err := lossesOf(args.New)
-	if err != nil {
-		return change.Plan{}, err
-	}
 	n, err := s.open(ctx, call, args.ID)
 	if err != nil {
 		return change.Plan{}, err
@@ -190,9 +186,13 @@ func (s *service) planEdit(ctx context.Context, call worker.Call, args editArgs)
 		return change.Plan{}, fault.New(fault.Ambiguous, "old occurs more than once in the note's Markdown.").WithFix("Add the text around it until it occurs once.")
 	}
 	edited := strings.Replace(markdown, old, args.New, 1)
-	if _, err := lossesOf(edited); err != nil {
+	losses, err := lossesOf(edited)
+	if err != nil {
 		return change.Plan{}, err
 	}
+	// What was text already is no loss of this edit.
+	earlier, _ := document.Losses(markdown)
+	losses = slices.DeleteFunc(losses, func(loss string) bool { return slices.Contains(earlier, loss) })
 	return s.planRewrite(ctx, n, now, document.FromMarkdown(edited), "Edit", losses...)
 }
 

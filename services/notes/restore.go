@@ -95,8 +95,8 @@ func (s *service) settleRewrite(ctx context.Context, run worker.Run[rewrite], n 
 	if r.Backup == "" || n.revision() == r.Note.Revision {
 		return change.NotLanded, outcome{}, nil
 	}
-	if n.AttachmentsUnknown {
-		return "", outcome{}, errAttachmentsUnknown // which may pass, so the note is not given up
+	if n.AttachmentsUnknown && r.isLeftover(n) {
+		return "", outcome{}, worker.ErrMayStillLand // that may pass, and an emptied note is not given up
 	}
 	if n.checkWritable() != nil || n.whyNotRebuildable() != nil {
 		return change.Unclear, outcome{}, nil
@@ -130,7 +130,7 @@ func (s *service) judgeRewrite(ctx context.Context, run worker.Run[rewrite], n n
 	}
 	for _, markdown := range candidates {
 		switch found, err := s.holds(ctx, n, markdown); {
-		case fault.Is(err, fault.Timeout) || fault.Is(err, fault.Unavailable):
+		case fault.Is(err, fault.Timeout):
 			return "", outcome{}, err
 		case found && markdown == r.Want:
 			return change.Landed, r.outcome(n, run.Now), nil

@@ -86,18 +86,19 @@ func (s *service) scopeOf(ctx context.Context, call worker.Call, args filterArgs
 	}
 	in.incomplete = append(in.incomplete, unread.gaps(library.Tree, t, call.Rights, inScope)...)
 	if query != nil {
-		in.noteUnreadTables()
+		in.incomplete = append(in.incomplete, in.unreadTables()...)
 	}
 	return in, nil
 }
 
-func (in *scope) noteUnreadTables() {
+func (in scope) unreadTables() (gaps []tool.Gap) {
 	if count := len(in.where((*index.Note).MayHaveTables)); count > 0 {
-		in.incomplete = append(in.incomplete, tool.Gap{
+		gaps = append(gaps, tool.Gap{
 			What: fmt.Sprintf("words in the tables of up to %d notes", count),
 			Why:  "Tables are read note by note, and these are not read yet. Ask again, or with fresh: true.",
 		})
 	}
+	return gaps
 }
 
 // where lists the notes that keep accepts, newest first.

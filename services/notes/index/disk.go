@@ -49,7 +49,8 @@ func (x *Index) restore() {
 		return
 	}
 	x.disk.restored = true
-	if x.disk.generation = x.disk.file.Generation(); x.disk.generation == 0 {
+	x.disk.generation = x.disk.file.Generation()
+	if x.disk.generation == 0 {
 		return
 	}
 	notes := map[string]*Note{}

@@ -74,7 +74,8 @@ func (x *Index) wantCandidates(query search.Query) bool {
 			needsSample = false
 		}
 	}
-	if x.skimming = len(candidates) <= mostCandidates; !x.skimming {
+	if len(candidates) > mostCandidates {
+		x.skimming = false
 		return false
 	}
 	for _, id := range candidates {

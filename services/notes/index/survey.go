@@ -16,7 +16,7 @@ func (x *Index) survey(ctx context.Context, request SurveyRequest) error {
 	serial := x.serial
 	request.Dates = x.dates
 	request.Careful = request.Details && x.detailsDue && x.careful
-	if request.First = !x.started && len(x.notes) == 0; request.First {
+	if !x.started && len(x.notes) == 0 {
 		request = SurveyRequest{Folders: true, First: true}
 	} else if request.Folders {
 		request.Locks = new(x.locks)
