@@ -11,7 +11,7 @@ STRIP = -s -w
 .PHONY: build generate test lint demo chaos doubts bench fuzz dist clean
 
 build:
-	$(BUILD) -ldflags '$(STRIP)' -o bin/ ./cmd/kairos ./cmd/kairos-bus ./cmd/kairos-sim
+	$(BUILD) -ldflags '$(STRIP)' -o bin/ ./cmd/kairos ./cmd/kairos-bus ./cmd/kairos-reader ./cmd/kairos-sim
 	@touch bin/kairos
 
 generate:
@@ -24,7 +24,7 @@ test:
 
 lint:
 	go vet ./...
-	GOOS=darwin GOARCH=arm64 CGO_ENABLED=0 go vet -trimpath ./cmd/kairos/... ./cmd/kairos-bus/... ./launchd/... ./shared/...
+	GOOS=darwin GOARCH=arm64 CGO_ENABLED=0 go vet -trimpath ./cmd/kairos/... ./cmd/kairos-bus/... ./cmd/kairos-reader/... ./launchd/... ./shared/...
 	golangci-lint run
 	.ci/node_modules/.bin/eslint --config .ci/eslint.config.mjs .
 	shellcheck install.sh .ci/run .ci/seed-grants
@@ -32,7 +32,7 @@ lint:
 
 # The tag keeps these programs away from real apps, also on a Mac.
 demo:
-	$(BUILD) -tags sim -ldflags '$(STRIP)' -o bin/demo/ ./cmd/kairos ./cmd/kairos-bus ./cmd/kairos-sim ./cmd/kairos/internal/demo
+	$(BUILD) -tags sim -ldflags '$(STRIP)' -o bin/demo/ ./cmd/kairos ./cmd/kairos-bus ./cmd/kairos-reader ./cmd/kairos-sim ./cmd/kairos/internal/demo
 	@bin/demo/demo
 
 chaos:
@@ -58,7 +58,7 @@ dist:
 	  name=kairos_$(VERSION)_$${target%/*}_$${target#*/}; \
 	  echo "$(DIST)/$$name.tar.gz"; \
 	  GOOS=$${target%/*} GOARCH=$${target#*/} $(BUILD) -ldflags '$(STRIP) -X kairos/shared/version.Number=$(VERSION)' \
-	    -o $(DIST)/$$name/ ./cmd/kairos ./cmd/kairos-bus; \
+	    -o $(DIST)/$$name/ ./cmd/kairos ./cmd/kairos-bus ./cmd/kairos-reader; \
 	  cp -R install.sh README.md LICENSE docs $(DIST)/$$name/; \
 	  tar -czf $(DIST)/$$name.tar.gz -C $(DIST) $$name; \
 	  rm -r $(DIST)/$$name; \

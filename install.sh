@@ -1,10 +1,10 @@
 #!/bin/bash
-# Finds or builds Kairos' two programs and runs `kairos install`, which does the rest.
+# Finds or builds Kairos' programs and runs `kairos install`, which does the rest.
 # Its flags: ./install.sh --help
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 
-holds_programs() { [ -x "$1/kairos" ] && [ -x "$1/kairos-bus" ]; }
+holds_programs() { [ -x "$1/kairos" ] && [ -x "$1/kairos-bus" ] && [ -x "$1/kairos-reader" ]; }
 
 bin_is_current() {
   holds_programs "$here/bin" &&
@@ -13,7 +13,7 @@ bin_is_current() {
 
 if holds_programs "$here"; then
   # macOS would not start a downloaded program that Apple has not notarised.
-  /usr/bin/xattr -d com.apple.quarantine "$here/kairos" "$here/kairos-bus" 2>/dev/null || true
+  /usr/bin/xattr -d com.apple.quarantine "$here/kairos" "$here/kairos-bus" "$here/kairos-reader" 2>/dev/null || true
   exec "$here/kairos" install "$@"
 fi
 if ! bin_is_current; then
@@ -24,6 +24,6 @@ if ! bin_is_current; then
     exit 1
   fi
   echo "Building Kairos. The first time, this takes a few minutes."
-  (cd "$here" && CGO_ENABLED=0 go build -trimpath -ldflags '-s -w' -o bin/ ./cmd/kairos ./cmd/kairos-bus && touch bin/kairos)
+  (cd "$here" && CGO_ENABLED=0 go build -trimpath -ldflags '-s -w' -o bin/ ./cmd/kairos ./cmd/kairos-bus ./cmd/kairos-reader && touch bin/kairos)
 fi
 exec "$here/bin/kairos" install "$@"

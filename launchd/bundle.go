@@ -19,10 +19,11 @@ import (
 // BundleID owns the macOS permissions, so it never changes.
 const BundleID = "local.kairos.app"
 
-// The two programs of the bundle.
+// The programs of the bundle.
 const (
-	MainProgram = "kairos"
-	BusProgram  = "kairos-bus"
+	MainProgram   = "kairos"
+	BusProgram    = "kairos-bus"
+	ReaderProgram = string(program.Reader)
 )
 
 const (
@@ -66,7 +67,7 @@ func (b Bundle) Programs() string { return b.file("Contents/MacOS") }
 // Stamp tells one build of the programs in a folder from another. It only has to notice an
 // upgrade, not tampering, so it uses checksums, which are far quicker than a hash.
 func Stamp(folder string) (stamp string, err error) {
-	for _, name := range []string{MainProgram, BusProgram} {
+	for _, name := range []string{MainProgram, BusProgram, ReaderProgram} {
 		file, err := os.Open(filepath.Join(folder, name))
 		if err != nil {
 			return "", err
@@ -116,7 +117,7 @@ func (b Bundle) Build(ctx context.Context, folder, stamp, identity string) error
 			os.WriteFile(b.file("Contents/Info.plist"), infoPlist, 0o600),
 			os.WriteFile(entitlementsFile, entitlements, 0o600),
 			os.WriteFile(b.file(stampFile), []byte(stamp+"\n"+identity), 0o600),
-			b.copyProgram(folder, MainProgram), b.copyProgram(folder, BusProgram))
+			b.copyProgram(folder, MainProgram), b.copyProgram(folder, BusProgram), b.copyProgram(folder, ReaderProgram))
 	}
 	if err != nil {
 		return err
@@ -124,6 +125,7 @@ func (b Bundle) Build(ctx context.Context, folder, stamp, identity string) error
 	// A bundle with unsigned nested code cannot be signed.
 	for _, arguments := range [][]string{
 		{"--identifier", BundleID + ".bus", filepath.Join(b.Programs(), BusProgram)},
+		{"--identifier", BundleID + ".reader", filepath.Join(b.Programs(), ReaderProgram)},
 		{"--identifier", BundleID, "--entitlements", entitlementsFile, string(b)},
 	} {
 		if _, err := program.Codesign.Output(ctx, nil, append([]string{"--force", "--sign", identity}, arguments...)...); err != nil {

@@ -44,6 +44,11 @@ func TestImportRules(t *testing.T) {
 				t.Errorf("%s imports %s: %s", importer, imported, broken)
 			}
 		}
+		for _, parser := range []string{"enmime", "excelize", "x/image"} {
+			if importer == "kairos/cmd/kairos" && strings.Contains(columns[2], parser) {
+				t.Errorf("kairos links %s, whose tables every agent would hold; it belongs in kairos-reader", parser)
+			}
+		}
 		if importer == "kairos/cmd/kairos" && strings.Contains(columns[2], "nats-server") {
 			t.Error("kairos links nats-server, whose timer would wake every agent each second")
 		}
@@ -79,7 +84,7 @@ var layers = [][]string{
 	{"policy", "storage", "simtest"},
 	{"tool"},
 	{"api"},
-	{"worker"},
+	{"worker", "content"},
 	{"eventkit"},
 }
 

@@ -141,7 +141,9 @@ func (f *service) serveCall(ctx context.Context, request front.Request) (json.Ra
 	if def.Effect != tool.Reads {
 		return fit(result, c.MaxResultChars), nil
 	}
-	return cut(withSearchHint(result, def, args), def.Name, args, c.MaxResultChars)
+	return withPicture(withSearchHint(result, def, args), request.TakesPictures, func(rest json.RawMessage) (json.RawMessage, error) {
+		return cut(rest, def.Name, args, c.MaxResultChars)
+	})
 }
 
 // prepare checks that the connection may use the tool now, and normalises the arguments.

@@ -132,7 +132,7 @@ func (s *service) planSave(ctx context.Context, call worker.Call, args saveArgs)
 		return none, err
 	}
 	if len(c.Attachments) == 0 {
-		return none, fault.New(fault.NotFound, "This message has no attachments.").WithFix("mail_read lists a message's attachments.")
+		return none, errNoAttachments
 	}
 	index, err := findAttachment(args.Attachment, c.Attachments)
 	if err != nil {

@@ -80,15 +80,20 @@ func (c content) lacksAny() bool {
 const fixDownload = "Open it in Mail while online, and call again."
 
 var (
-	errNoBody     = fault.New(fault.Unavailable, "Mail does not give the text of this message; it may not be downloaded.").WithFix(fixDownload)
-	errNotArrived = fault.New(fault.Unavailable, "The message has not arrived whole: Mail has yet to download a part of it.").WithFix(fixDownload)
+	errTooIntricate = fault.New(fault.Unsupported, "The message has too many or too deeply nested parts for Kairos to find its files.")
+	errNoBody       = fault.New(fault.Unavailable, "Mail does not give the text of this message; it may not be downloaded.").WithFix(fixDownload)
+	errNotArrived   = fault.New(fault.Unavailable, "The message has not arrived whole: Mail has yet to download a part of it.").WithFix(fixDownload)
 )
 
 // fromSource parses the source, and judges whether all of it has arrived. Accounts may count
 // the size differently, so the message's structure and whether Mail shows it count too.
-func (f fetchedBody) fromSource() content {
+func (f fetchedBody) fromSource(ctx context.Context) (content, error) {
 	source := message.NewSource(f.Source, f.Size)
-	c := content{Body: source.Parse(), source: source.String()}
+	body, err := source.Parse(ctx)
+	if err != nil {
+		return content{}, err
+	}
+	c := content{Body: body, source: source.String()}
 	hasEmptyFile := slices.ContainsFunc(c.Attachments, func(file message.Attachment) bool { return file.Size == 0 && !file.NotArrived })
 	hasStatedSize := f.Fits || source.Fits()
 	endsProperly := c.Closed && (source.Reaches() || !hasEmptyFile)
@@ -101,7 +106,7 @@ func (f fetchedBody) fromSource() content {
 		c.fragment = true
 		c.Attachments = nil
 	}
-	return c
+	return c, nil
 }
 
 func (f fetchedBody) fromMail() content {
@@ -117,7 +122,9 @@ func (f fetchedBody) fromMail() content {
 func (s *service) parse(ctx context.Context, r *row, f fetchedBody) (c content, err error) {
 	switch {
 	case f.Source != "":
-		c = f.fromSource()
+		if c, err = f.fromSource(ctx); err != nil {
+			return c, err
+		}
 	case f.Content != nil:
 		c = f.fromMail()
 	default:
@@ -128,6 +135,7 @@ func (s *service) parse(ctx context.Context, r *row, f fetchedBody) (c content, 
 			return c, err
 		}
 		c.byMail = true
+		c.WithHidden = ""
 	}
 	if r.box.holdsOwnMail() {
 		c.Text = message.Unwrap(c.Text)
@@ -160,6 +168,9 @@ func (s *service) wholeContent(ctx context.Context, r *row, sourceBytes int) (co
 	c, err := s.content(ctx, r, sourceBytes)
 	if err == nil && c.fragment {
 		err = errNotArrived
+	}
+	if err == nil && c.Unparsed {
+		err = errTooIntricate
 	}
 	return c, err
 }

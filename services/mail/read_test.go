@@ -23,7 +23,7 @@ func TestReading(t *testing.T) {
 	_, claude := start(t, files{
 		"mail/iCloud/INBOX/link.eml":   eml("link", 9, "Meeting", "<p>\ufffc<a href=\"https://meet.example.com/x\">Join here</a>\u202e</p>", "Content-Type: text/html; charset=utf-8", "Cc: \"Mori, Haruto\" <haruto@example.net>", "Reply-To: desk@example.com"),
 		"mail/iCloud/INBOX/odd.eml":    eml("odd", 7, "Odd", "Gr\xfcn", "Content-Type: text/plain"),
-		"mail/iCloud/INBOX/inline.eml": eml("inline", 8, "Answers", "On 7 Mar 2027, at 10:00, Me wrote:\n> Friday?\nyes\n> Where?\n\nAt the slipway.\n\n> Bye\n\n-- \nInes"),
+		"mail/iCloud/INBOX/inline.eml": eml("inline", 8, "Answers", "On 7 Mar 2027, at 10:00, Me wrote:\n> Friday?\nyes\n> Where?\n\nAt the slipway.\n\n> Bye\n\n-- \nInes", "In-Reply-To: <question@example.com>"),
 	})
 	meeting := idOf(claude, "Meeting")
 	claude.Call("mail_read", args{"id": meeting}).

@@ -155,31 +155,38 @@ func (s *service) saveAttachmentTool() worker.Tool {
 		Description: "Save an attachment into this connection's attachment folder. Never overwrites.", Example: `{"id":"ID","attachment":"plan.pdf"}`,
 	}, func(ctx context.Context, call worker.Call, args saveAttachmentArgs) (change.Plan, error) {
 		n, err := s.open(ctx, call, args.ID)
-		switch {
-		case err != nil:
-			return change.Plan{}, err
-		case n.Locked:
-			return change.Plan{}, errLocked
-		case n.AttachmentsUnknown:
-			return change.Plan{}, errAttachmentsUnknown
-		case len(n.Attachments) == 0:
-			return change.Plan{}, fault.New(fault.NotFound, "The note has no attachments.")
-		}
-		a, err := names.Find("attachment", args.Attachment, n.Attachments, func(a attachment) access.Collection {
-			name := safetext.Visible(a.Name)
-			return access.Collection{ID: a.ID, Name: a.Name, Path: cmp.Or(name, a.ID)}
-		})
 		if err != nil {
 			return change.Plan{}, err
 		}
-		if a.URL != "" {
-			return change.Plan{}, fault.New(fault.Unsupported, "This attachment is a link, not a file.").WithFix("notes_read gives its url.")
+		a, err := n.findFile(args.Attachment)
+		if err != nil {
+			return change.Plan{}, err
 		}
 		plan := n.plan("save", access.Read, "Save "+safetext.Quote(a.Name)+" from", "")
 		plan.Items = nil
 		plan.NoUndo = "It only saved a file, which you can delete."
 		return s.saving().Plan(plan, saving{Note: n.ID, Attachment: a, Shared: n.Shared, Saving: files.Saving{Folder: files.Folder(call.Files)}}), nil
 	})
+}
+
+// findFile finds an attachment that is a file, by id or name.
+func (n note) findFile(wanted string) (attachment, error) {
+	switch {
+	case n.Locked:
+		return attachment{}, errLocked
+	case n.AttachmentsUnknown:
+		return attachment{}, errAttachmentsUnknown
+	case len(n.Attachments) == 0:
+		return attachment{}, fault.New(fault.NotFound, "The note has no attachments.")
+	}
+	a, err := names.Find("attachment", wanted, n.Attachments, func(a attachment) access.Collection {
+		name := safetext.Visible(a.Name)
+		return access.Collection{ID: a.ID, Name: a.Name, Path: cmp.Or(name, a.ID)}
+	})
+	if err == nil && a.URL != "" {
+		err = fault.New(fault.Unsupported, "This attachment is a link, not a file.").WithFix("notes_read gives its url.")
+	}
+	return a, err
 }
 
 func (s *service) saving() worker.Operation[saving, nothing] {

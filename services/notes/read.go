@@ -9,9 +9,10 @@ import (
 )
 
 type readArgs struct {
-	ID       string `json:"id" is:"required"`
-	MaxChars int    `json:"max_chars" min:"1"`
-	Offset   int    `json:"offset" help:"In characters"`
+	ID         string `json:"id" is:"required"`
+	Attachment string `json:"attachment" help:"Id or name: read this file (PDF, Office, picture…)"`
+	MaxChars   int    `json:"max_chars" min:"1"`
+	Offset     int    `json:"offset" help:"In characters"`
 }
 
 func (s *service) readTool() worker.Tool {
@@ -25,6 +26,9 @@ func (s *service) read(ctx context.Context, call worker.Call, args readArgs) (re
 	n, err := s.open(ctx, call, args.ID)
 	if err != nil {
 		return result.NoteRead{}, err
+	}
+	if args.Attachment != "" {
+		return s.readAttachment(ctx, call, n, args)
 	}
 	response := result.NoteRead{NoteDetails: n.details(call.Now)}
 	for _, file := range n.Attachments {

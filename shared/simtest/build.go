@@ -54,7 +54,7 @@ var Released = Flavour{Name: "test-released", Commit: "9e46525"}
 
 var builds sync.Map
 
-// Build builds the three programs, once for each flavour, and returns their folder. The tag
+// Build builds the programs, once for each flavour, and returns their folder. The tag
 // sim keeps them away from real apps on a Mac too.
 func (f Flavour) Build(tb testing.TB) string {
 	tb.Helper()
@@ -102,7 +102,12 @@ func (f Flavour) build(dir string) error {
 	if f.Version != "" {
 		link += " -X kairos/shared/version.Number=" + f.Version
 	}
-	err := runIn(source, goBuild(dir, link, append(slices.Clone(f.Flags), "./cmd/kairos", "./cmd/kairos-bus")...))
+	programs := []string{"./cmd/kairos", "./cmd/kairos-bus"}
+	// The first release has no reader.
+	if _, err := os.Stat(filepath.Join(source, "cmd", "kairos-reader")); err == nil {
+		programs = append(programs, "./cmd/kairos-reader")
+	}
+	err := runIn(source, goBuild(dir, link, slices.Concat(f.Flags, programs)...))
 	if err != nil || f.Version != "" {
 		return err
 	}

@@ -15,7 +15,7 @@ func (m *Mac) Download() string {
 	script := filepath.Join(dir, "install.sh")
 	m.WriteFile(script, m.ReadFile(filepath.Join(Root(), "install.sh")))
 	err := os.Chmod(script, 0o700) //nolint:gosec // It is to be run.
-	for _, name := range []string{"kairos", "kairos-bus"} {
+	for _, name := range []string{"kairos", "kairos-bus", "kairos-reader"} {
 		err = errors.Join(err, os.Symlink(filepath.Join(m.Bin, name), filepath.Join(dir, name)))
 	}
 	if err != nil {

@@ -1,15 +1,9 @@
 package message
 
 import (
-	"bufio"
-	"cmp"
-	"mime"
 	"net/mail"
 	"slices"
 	"strings"
-
-	"github.com/jhillyerd/enmime/v2"
-	"golang.org/x/net/html/charset"
 
 	"kairos/shared/text/lazy"
 )
@@ -65,38 +59,11 @@ func converted(list []*mail.Address) (addresses []Address) {
 	return addresses
 }
 
-// addresses keeps a header that is no address list as a name, so that it is still shown.
-func addresses(values []string) []Address {
-	text := strings.Join(values, ", ")
-	if strings.TrimSpace(text) == "" {
-		return nil
-	}
-	list, err := enmime.ParseAddressList(text)
-	if err != nil {
-		return []Address{{Name: decodeWords(text)}}
-	}
-	return converted(list)
-}
-
-var words = mime.WordDecoder{CharsetReader: charset.NewReaderLabel}
-
-// decodeWords is not enmime's, which would put quotation marks into a subject such as "a=b".
-// Words in an unknown character set stay as they are.
-func decodeWords(text string) string {
-	decoded, _ := words.DecodeHeader(text)
-	return cmp.Or(decoded, text)
-}
-
-type ignored struct{}
-
-func (ignored) AddError(string, string, ...any)   {}
-func (ignored) AddWarning(string, string, ...any) {}
-
 var bracketed = lazy.Regexp(`<([^<>\s]+)>`)
 
 // ParseHead reads the headers at the start of text, as far as they can be read.
 func ParseHead(text string) Head {
-	header, _ := enmime.ReadHeader(bufio.NewReader(strings.NewReader(HeaderText(text)+"\n\n")), ignored{})
+	header := readHeader(HeaderText(text))
 	head := Head{
 		MessageID: strings.Trim(header.Get("Message-Id"), "<> "), Subject: decodeWords(header.Get("Subject")),
 		From: addresses(header.Values("From")), To: addresses(header.Values("To")), Cc: addresses(header.Values("Cc")),

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"kairos/services/mail/message"
+	"kairos/shared/simtest"
 )
 
 func TestHistoryAndSignaturesGo(t *testing.T) {
@@ -52,20 +53,47 @@ func TestWhatOnlyLooksLikeHistoryStays(t *testing.T) {
 	}
 }
 
-func TestHTMLKeepsLinksAndMarksQuotations(t *testing.T) {
-	got := message.Tidy(message.FromHTML(`<style>p{}</style><div>A&nbsp;<b>b</b>c <a href="https://example.com/">example.com</a></div>
-		<ul><li><a href="https://example.com/x">Join</a><li><a href="javascript:x()">No</a></ul><blockquote>Old<br>lines</blockquote>`))
-	if want := "A bc example.com\n- Join (https://example.com/x)\n- No\n> Old\n> lines"; got != want {
-		t.Errorf("got %q, want %q", got, want)
+func TestOnlyASureReplyLosesText(t *testing.T) {
+	const (
+		block  = "See below.\n\nFra: Bo Lind <bo@example.net>\nSendt: 9. mars 2027 10:00\nTil: Meg\nEmne: Gate\n\nThe gate code is 4711.\n--\nBo"
+		intro  = "Please handle.\n\nOn 09/03/2027 10:00, \"Bo Lind\" <bo@example.net> wrote:\n\n"
+		marked = intro + "> The gate code is 4711."
+	)
+	parents := []string{"a@example.com"}
+	for name, c := range map[string]struct {
+		head  message.Head
+		text  string
+		whole bool
+	}{
+		"a ticket":                           {message.Head{Subject: "Ticket"}, "Your ticket\n\nFrom: Leeds\nTo: York\nDate: 9 March 2027 10:15\nQuestions? help@example.net\n\nSeat 42", true},
+		"a clause in a first message":        {message.Head{Subject: "Lease"}, "The clause reads:\n> Rent is due on the 3rd.", true},
+		"a clause in a reply":                {message.Head{Subject: "Re: Lease"}, "The clause reads:\n> Rent is due on the 3rd.", true},
+		"a forward that looks like a reply":  {message.Head{Subject: "FW: Gate", Parents: parents}, intro + "The gate code is 4711.", true},
+		"a forward of a reply":               {message.Head{Subject: "Fwd: Re: Gate", Parents: parents}, marked, true},
+		"a prefix of two meanings":           {message.Head{Subject: "VS: Gate", Parents: parents}, block, true},
+		"a prefix in an unknown language":    {message.Head{Subject: "YML: Gate", Parents: parents}, marked, true},
+		"a forward under a new subject":      {message.Head{Subject: "Gate", Parents: parents}, block, true},
+		"a signature in a first message":     {message.Head{Subject: "Gate"}, "Hello\n--\nBo\n555 0100", true},
+		"a reply":                            {message.Head{Subject: "[crew] SV: Gate"}, block, false},
+		"a reply known by headers and marks": {message.Head{Subject: "Gate", Parents: parents}, marked, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			visible, left := message.Written(c.text, &c.head)
+			if (visible == c.text) != c.whole || (left == nil) != c.whole {
+				t.Errorf("got %q without %q", visible, left)
+			}
+		})
 	}
 }
 
-func TestThePlainVersionGivesWayToOneWithLinks(t *testing.T) {
-	for rich, want := range map[string]string{`<b>Rich</b>`: "Join here", `<a href="https://example.com/x">Join here</a>`: "Join here (https://example.com/x)"} {
-		body := message.ParseBody("Content-Type: multipart/alternative; boundary=b\n\n--b\nContent-Type: text/plain\n\nJoin here\n--b\nContent-Type: text/html\n\n" + rich + "\n--b--\n")
-		if body.Text != want {
-			t.Errorf("got %q, want %q", body.Text, want)
-		}
+func TestManyLongAddressesGoLast(t *testing.T) {
+	address := "https://example.com/" + strings.Repeat("x", 600)
+	if text := "Join (" + address + ")"; message.LinksLast(text) != text {
+		t.Error("a single address was moved")
+	}
+	got := message.LinksLast("Shoes (" + address + "1), hats (" + address + "2). The end")
+	if want := "Shoes ([link 1]), hats ([link 2]). The end\n\n[link 1] " + address + "1\n[link 2] " + address + "2"; got != want {
+		t.Errorf("got %q", got)
 	}
 }
 
@@ -77,7 +105,7 @@ func FuzzStrip(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		whole := message.Tidy(text)
-		visible, left := message.Strip(text, "")
+		visible, left := message.Strip(text, "Re: Crew")
 		if strings.TrimSpace(visible) == "" && strings.TrimSpace(whole) != "" {
 			t.Fatalf("nothing is left of %q", text)
 		}
@@ -92,21 +120,17 @@ func FuzzStrip(f *testing.F) {
 		if left == nil && words(visible) != words(whole) {
 			t.Fatalf("%q became %q without a word", text, visible)
 		}
-		message.Unwrap(message.FromHTML(text))
+		message.Unwrap(message.LinksLast(text))
 	})
 }
 
-// BenchmarkStrip shows the same bytes a second at both sizes.
 func BenchmarkStrip(b *testing.B) {
 	for i, line := range hardLines {
-		for _, size := range []int{10_000, 1_000_000} {
-			text := strings.Repeat(line, size/len(line))
-			b.Run(fmt.Sprintf("shape%d/%d", i, size), func(b *testing.B) {
-				b.SetBytes(int64(len(text)))
-				for b.Loop() {
-					message.Strip(text, "")
-				}
+		b.Run(fmt.Sprint("shape", i), func(b *testing.B) {
+			simtest.Linear(b, func(n int) func() {
+				text := strings.Repeat(line, n)
+				return func() { message.Strip(text, "Re: Crew") }
 			})
-		}
+		})
 	}
 }

@@ -50,8 +50,7 @@ var (
 	rule       = lazy.Regexp(`^(?:[-_=*]{5,}|—+)$`)
 	listFooter = lazy.Regexp(`(?i)mailing list|listinfo|mailingliste|liste de diffusion`)
 
-	forwardPrefix = lazy.Regexp(`(?i)^\s*(?:\[[^\]]*\]\s*)?` + forwardWords + `\s?[:：]`)
-	answerPrefix  = lazy.Regexp(`(?i)^(?:\s*(?:\[[^\]]*\]|(?:` + forwardWords + `|re|aw|sv|vs|antw|odp|res|rif|r|ynt|回复|答复|返信)(?:\[\d+\])?\s?[:：]))+\s*`)
+	answerPrefix = lazy.Regexp(`(?i)^(?:\s*(?:\[[^\]]*\]|(?:` + forwardWords + `|re|aw|sv|vs|antw|odp|res|rif|r|ynt|回复|答复|返信)(?:\[\d+\])?\s?[:：]))+\s*`)
 )
 
 // Topic is a subject without the prefixes that replies, forwards and lists put before it.

@@ -37,22 +37,25 @@ const (
 type stripper struct {
 	lines []string
 	// bare holds the lines without quotation marks and margins.
-	bare     []string
-	kinds    []kind
-	forwards bool
-	left     []string
+	bare  []string
+	kinds []kind
+	left  []string
 }
 
-// Strip returns what the author wrote in this message, and names what it left out. Answers
-// between quoted lines stay, each with the end of the passage that it answers, and so does
-// forwarded text. If nothing would remain, the whole text does.
-func Strip(text, subject string) (visible string, left []string) {
-	text = Tidy(text)
-	s := stripper{lines: strings.Split(text, "\n"), forwards: forwardPrefix().MatchString(subject)}
+func newStripper(text string) *stripper {
+	s := &stripper{lines: strings.Split(text, "\n")}
 	s.kinds = make([]kind, len(s.lines))
 	for _, line := range s.lines {
 		s.bare = append(s.bare, strings.TrimLeft(line, "> \t"))
 	}
+	return s
+}
+
+// strip takes history and signatures out of a reply. Answers between quoted lines stay, each
+// with the end of the passage that it answers, and so does forwarded text. If nothing would
+// remain, the whole text does.
+func strip(text string) (visible string, left []string) {
+	s := newStripper(text)
 	end := s.markHistory()
 	s.markSignatures(end)
 	s.settleQuotes(end)
@@ -107,7 +110,7 @@ func (s *stripper) markHistory() int {
 		intro := s.intro(i)
 		worded := strings.ContainsFunc(s.bare[i], unicode.IsLetter)
 		headed := worded && (originalMark().MatchString(s.bare[i]) || s.startsHeaders(i))
-		if (worded && forwardMark().MatchString(s.bare[i])) || (s.forwards && headed) {
+		if worded && forwardMark().MatchString(s.bare[i]) {
 			return i
 		}
 		next := i + max(intro, 1)
@@ -260,6 +263,16 @@ func (s *stripper) markSignature(start, stop int) {
 	}
 }
 
+// isAnnounced reports that the author leads up to the quotation at line i, as in "The clause reads:".
+func (s *stripper) isAnnounced(i int) bool {
+	for _, line := range slices.Backward(s.lines[max(0, i-2):i]) {
+		if line != "" {
+			return strings.HasSuffix(line, ":") || strings.HasSuffix(line, "：")
+		}
+	}
+	return false
+}
+
 // settleQuotes drops the quotations, but for those that the author's lines depend on.
 func (s *stripper) settleQuotes(end int) {
 	var answered [][]int
@@ -273,8 +286,11 @@ func (s *stripper) settleQuotes(end int) {
 			passage = nil
 		}
 	}
+	// A last quotation that the author announced need not be from an earlier message.
 	for _, i := range passage {
-		s.drop(i, i+1, History)
+		if s.kinds[i] == quoted || !s.isAnnounced(passage[0]) {
+			s.drop(i, i+1, History)
+		}
 	}
 	for _, passage := range answered {
 		room := 0

@@ -26,6 +26,8 @@ type Request struct {
 	Tool        string                  `json:"tool"`
 	Arguments   json.RawMessage         `json:"arguments,omitempty"`
 	Environment connections.Environment `json:"environment"`
+	// TakesPictures asks for the bytes of a picture, which do not count toward a result's size.
+	TakesPictures bool `json:"takes_pictures,omitempty"`
 }
 
 // Attend says that a client is connected. Its `kairos mcp` repeats it at AttendEvery.

@@ -55,8 +55,9 @@ type MessageAttachment struct {
 type MailRead struct {
 	tool.Clock
 	MessageWithBody
+	AttachmentRead
 	Incomplete []tool.Gap `json:"incomplete,omitempty"`
-	// Messages is the thread, if it was asked for.
+	// Messages is the thread, or the messages of ids.
 	Messages []MessageWithBody `json:"messages,omitempty"`
 }
 

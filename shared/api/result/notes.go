@@ -43,7 +43,11 @@ type NoteDetails struct {
 // NoteRead is the result of notes_read.
 type NoteRead struct {
 	NoteDetails
-	Markdown *string `json:"markdown,omitempty"`
+	AttachmentRead
+	// Removed and Remark are about the attachment.
+	Removed  []string `json:"removed,omitempty"`
+	Remark   string   `json:"note,omitempty"`
+	Markdown *string  `json:"markdown,omitempty"`
 	// Checklists is "unknown" when some of the list items may be checklist items.
 	Checklists  string           `json:"checklists,omitempty"`
 	TotalChars  int              `json:"total_chars,omitempty"`

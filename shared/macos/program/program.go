@@ -1,4 +1,4 @@
-// Package program starts the few macOS programs that Kairos needs, and no others.
+// Package program starts the few macOS programs that Kairos needs, its own reader, and no others.
 package program
 
 import (
@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"time"
@@ -27,10 +28,21 @@ const (
 	SwVers    Program = "/usr/bin/sw_vers"
 )
 
+// Reader is Kairos' own parser of strangers' files. It lies beside the running program.
+const Reader Program = "kairos-reader"
+
+func (p Program) location() string {
+	if p != Reader {
+		return p.path()
+	}
+	self, _ := os.Executable()
+	return filepath.Join("/", filepath.Dir(self), string(p))
+}
+
 // Command prepares a run with a nearly empty environment. It stays in our process group,
 // so that launchd ends it with the agent.
 func (p Program) Command(ctx context.Context, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, p.path(), args...)
+	cmd := exec.CommandContext(ctx, p.location(), args...)
 	cmd.Env = append([]string{"HOME=" + os.Getenv("HOME"), "PATH=/usr/bin:/bin"}, timeLimit(ctx)...)
 	cmd.WaitDelay = time.Second
 	return cmd

@@ -96,7 +96,7 @@ func (f Folder) open(path string) (*os.File, error) {
 }
 
 // Save copies a staged file into the folder, under the cleaned name or, if that is taken, a
-// numbered one. It never overwrites, and returns the full path.
+// numbered one. It never overwrites, marks the file as downloaded, and returns the full path.
 func (f Folder) Save(staged, name string) (string, error) {
 	source, err := os.Open(staged)
 	if err != nil {
@@ -130,7 +130,9 @@ func (f Folder) save(source io.Reader, name string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		_, err = io.Copy(target, source)
+		if err = quarantine(target); err == nil {
+			_, err = io.Copy(target, source)
+		}
 		if err = errors.Join(err, target.Close()); err != nil {
 			return "", errors.Join(err, root.Remove(name))
 		}

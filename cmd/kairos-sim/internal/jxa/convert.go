@@ -58,6 +58,12 @@ func (s *Script) toObjC(value goja.Value, want reflect.Type) reflect.Value {
 			out.target = target
 		}
 		return reflect.ValueOf(out)
+	case Size:
+		fields := value.ToObject(s.vm)
+		if fields.Get("width") == nil || fields.Get("height") == nil {
+			s.throw(ErrCoercion)
+		}
+		return reflect.ValueOf(Size{fields.Get("width").ToFloat(), fields.Get("height").ToFloat()})
 	case Block:
 		return reflect.ValueOf(s.block(value))
 	}

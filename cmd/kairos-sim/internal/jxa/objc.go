@@ -56,6 +56,11 @@ func (s *Script) defineObjC() {
 	objc := s.object("import", func(name string) {
 		if name == "CoreLocation" {
 			s.symbols["CLLocation"] = locationClass{}
+		} else if name == "PDFKit" {
+			s.symbols["PDFDocument"] = pdfClass{}
+		} else if name == "Vision" {
+			s.symbols["VNRecognizeTextRequest"] = textRequestClass{}
+			s.symbols["VNImageRequestHandler"] = handlerClass{}
 		} else if framework := s.host.Frameworks[name]; framework != nil {
 			maps.Copy(s.symbols, framework(s))
 		} else if name != "Foundation" && name != "AppKit" && name != "Cocoa" && name != "stdlib" {

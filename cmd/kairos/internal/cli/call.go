@@ -26,6 +26,7 @@ func (c mcpCmd) Run(s session) error {
 	defer connection.Close()
 	ctx, stop := context.WithCancel(s)
 	defer stop()
+	connection.TakesPictures = true
 	go connection.Attend(ctx)
 	return mcpserver.Serve(ctx, mcpserver.BackendOf(connection), os.Stdin, os.Stdout)
 }

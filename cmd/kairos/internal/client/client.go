@@ -20,6 +20,8 @@ import (
 type Client struct {
 	Home paths.Home
 	Name string
+	// TakesPictures is set by a client that can show them.
+	TakesPictures bool
 	// remoteKey is set by NewRemote.
 	remoteKey string
 
@@ -111,7 +113,7 @@ func (c *Client) Call(ctx context.Context, name string, arguments json.RawMessag
 	}
 	ctx, cancel := context.WithTimeout(ctx, front.CallTime)
 	defer cancel()
-	result, err := c.call(ctx, front.Request{Tool: name, Arguments: arguments, Environment: env})
+	result, err := c.call(ctx, front.Request{Tool: name, Arguments: arguments, Environment: env, TakesPictures: c.TakesPictures})
 	// Without the front's own answer, nobody can say that a write did not start.
 	if def, _ := catalog.Find(name); def.Writes() && def.Name != "" && wire.Unanswered(err) {
 		return nil, fault.New(fault.OutcomeUnknown, "%s The change may have been made.", fault.From(err).Message).

@@ -42,7 +42,7 @@ func (in *installer) plan(ctx context.Context) (w work, err error) {
 	if installed, _ := filepath.EvalSymlinks(bundle.Programs()); installed == in.source {
 		w.stamp = stamp
 	} else if w.stamp, err = launchd.Stamp(in.source); err != nil {
-		return w, fault.New(fault.NotFound, "kairos and kairos-bus must lie side by side: %v.", err).WithFix("Run ./install.sh from a whole download or checkout.")
+		return w, fault.New(fault.NotFound, "kairos, kairos-bus and kairos-reader must lie side by side: %v.", err).WithFix("Run ./install.sh from a whole download or checkout.")
 	}
 	w.rebuild = w.stamp != stamp || in.identity() != identity || bundle.Verify(ctx) != nil
 

@@ -94,11 +94,17 @@ func (b Backend) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.C
 			_ = request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Message: text, Progress: float64(steps.Add(1))})
 		})
 	}
-	result, err := b.guarded(ctx, request.Params)
+	answer, err := b.guarded(ctx, request.Params)
 	if err != nil {
-		result = ErrorJSON(err)
+		answer = ErrorJSON(err)
 	}
-	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: string(result)}}, StructuredContent: result, IsError: err != nil}, nil
+	answer, picture := result.SplitPicture(answer)
+	content := []mcp.Content{&mcp.TextContent{Text: string(answer)}}
+	if picture != nil {
+		// A client that prefers structured content would drop the picture, so there is none.
+		return &mcp.CallToolResult{Content: append(content, &mcp.ImageContent{Data: picture.Data, MIMEType: picture.Type})}, nil
+	}
+	return &mcp.CallToolResult{Content: content, StructuredContent: answer, IsError: err != nil}, nil
 }
 
 func (b Backend) guarded(ctx context.Context, params *mcp.CallToolParamsRaw) (result json.RawMessage, err error) {

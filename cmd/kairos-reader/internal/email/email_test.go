@@ -1,4 +1,4 @@
-package message_test
+package email_test
 
 import (
 	"fmt"
@@ -6,7 +6,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"kairos/services/mail/message"
+	"kairos/cmd/kairos-reader/internal/email"
+	"kairos/shared/content"
 )
 
 const (
@@ -16,6 +17,8 @@ const (
 	inBase64 = "\nContent-Transfer-Encoding: base64\n\n"
 	pdf      = "Content-Type: application/pdf; name=a.pdf\n\nPDF"
 )
+
+func parse(source string) content.Body { return email.Parse(content.Source{Data: []byte(source)}) }
 
 // sources have their text, then each file's name and bytes.
 var sources = map[string]string{
@@ -39,7 +42,7 @@ var sources = map[string]string{
 
 func TestOddSourcesAreReadOrLeftToMail(t *testing.T) {
 	for source, want := range sources {
-		body := message.ParseBody(source)
+		body := parse(source)
 		got := body.Text
 		if body.Garbled {
 			got = byMail
@@ -56,28 +59,12 @@ func TestOddSourcesAreReadOrLeftToMail(t *testing.T) {
 	}
 }
 
-func TestOddHeadersAreRead(t *testing.T) {
-	for header, want := range map[string]string{
-		"To: a@example.com; B <b@example.com> c@example.com;":           "|a@example.com, B <b@example.com>, c@example.com",
-		`To: "=?koi8-r?b?6c7F0w==?=" <i@example.com>`:                   "|Инес <i@example.com>",
-		"To: Shop [DE] <a@example.com":                                  "|Shop [DE] <a@example.com",
-		"Subject: =?utf-8?q?Gr=C3?=\n =?utf-8?q?=BCn_a=3Db?=":           "Grün a=b|",
-		"Subject: One\ntwo\n: three\nX Y: z\nTo : a@example.com\n\nTo:": "One two|a@example.com",
-	} {
-		head := message.ParseHead(header)
-		if got := head.Subject + "|" + message.Join(head.To); got != want {
-			t.Errorf("%q gives %q, want %q", header, got, want)
-		}
-	}
-}
-
 func FuzzSource(f *testing.F) {
 	for source := range sources {
 		f.Add("To: =?koi8-r?b?6c7F0w==?= <i@example.com>; a@example.com\n" + source[:min(len(source), 300)])
 	}
 	f.Fuzz(func(t *testing.T, source string) {
-		message.ParseHead(source)
-		body := message.ParseBody(source)
+		body := parse(source)
 		if !utf8.ValidString(body.Text) {
 			t.Errorf("%q gives the text %q", source, body.Text)
 		}

@@ -1,45 +1,26 @@
-package message
+package email
 
 import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"mime"
-	"path/filepath"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/jhillyerd/enmime/v2"
+
+	"kairos/shared/content"
 )
-
-// Attachment is a file in a message.
-type Attachment struct {
-	Name string `json:"name"`
-	Size int    `json:"size"`
-	Type string `json:"type"`
-	// NotArrived says that Mail has yet to download it.
-	NotArrived bool `json:"not_arrived,omitempty"`
-	// Data is nil where only Mail has it.
-	Data []byte `json:"-"`
-	// Unnamed says that Name is made up.
-	Unnamed bool `json:"-"`
-}
-
-// TypeOf guesses a media type from a file's name.
-func TypeOf(name string) string {
-	mediaType, _, _ := strings.Cut(mime.TypeByExtension(filepath.Ext(name)), ";")
-	return cmp.Or(mediaType, "application/octet-stream")
-}
 
 // attach leaves a file to Mail unless its bytes are here as they were sent.
 func (r *reader) attach(part *enmime.Part) {
-	file := Attachment{Name: part.FileName, Size: len(part.Content), Type: part.ContentType, Unnamed: part.FileName == "", NotArrived: isHollow(part)}
+	file := content.Attachment{Name: part.FileName, Size: len(part.Content), Type: part.ContentType, Unnamed: part.FileName == "", NotArrived: isHollow(part)}
 	if file.Unnamed {
-		endings := map[string]string{"message/rfc822": ".eml", "text/calendar": ".ics", "image/png": ".png", "image/jpeg": ".jpg", "text/plain": ".txt"}
+		endings := map[string]string{"message/rfc822": ".eml", "text/calendar": ".ics", "image/png": ".png", "image/jpeg": ".jpg", "text/plain": ".txt", "application/pdf": ".pdf", "text/html": ".html"}
 		file.Name = fmt.Sprintf("attachment-%d%s", len(r.Attachments)+1, endings[file.Type])
 	}
 	if file.Type == "" || file.Type == "application/octet-stream" {
-		file.Type = TypeOf(file.Name)
+		file.Type = content.TypeOf(file.Name)
 	}
 	switch {
 	case file.NotArrived || undecodable(part):
@@ -50,6 +31,7 @@ func (r *reader) attach(part *enmime.Part) {
 	case strings.HasPrefix(part.ContentType, "text/") && part.Charset != "":
 		if file.Data = r.sentBytes(part); file.Data != nil {
 			file.Size = len(file.Data)
+			file.Charset = part.Charset
 		}
 	default:
 		file.Data = append([]byte{}, part.Content...)
@@ -67,7 +49,7 @@ func (r *reader) altered(part *enmime.Part) bool {
 	switch {
 	case isEncoded(part):
 		return false
-	case r.source.decoded && !isASCII(part.Content) && !strings.EqualFold(part.Charset, "utf-8"):
+	case r.source.Decoded && !isASCII(part.Content) && !strings.EqualFold(part.Charset, "utf-8"):
 		return true
 	case isTextual(part):
 		return strings.HasPrefix(strings.ToLower(part.Charset), "utf-16")
@@ -83,7 +65,7 @@ var verbatimParser = enmime.NewParser(enmime.RawContent(true), enmime.SkipMalfor
 func (r *reader) sentBytes(part *enmime.Part) []byte {
 	if r.verbatim == nil {
 		var err error
-		if r.verbatim, err = verbatimParser.ReadParts(strings.NewReader(r.source.raw)); err != nil {
+		if r.verbatim, err = verbatimParser.ReadParts(bytes.NewReader(r.source.Data)); err != nil {
 			return nil
 		}
 	}

@@ -1,8 +1,9 @@
-package message_test
+package email_test
 
 import (
 	"testing"
 
+	"kairos/cmd/kairos-reader/internal/email"
 	"kairos/services/mail/message"
 )
 
@@ -19,7 +20,7 @@ func TestASourceIsTakenAsBytesOrAsText(t *testing.T) {
 		"old bytes that Mail reads": {old + "5 \x80", old + "5 €", byMail},
 	} {
 		t.Run(name, func(t *testing.T) {
-			body := message.NewSource(c.given, len(c.sent)+2).Parse()
+			body := email.Parse(message.NewSource(c.given, len(c.sent)+2).Bytes())
 			if body.Garbled {
 				body.Text = byMail
 			}

@@ -1,0 +1,214 @@
+// Package cards reads iCalendar and vCard files.
+package cards
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/emersion/go-ical"
+
+	"kairos/shared/api/result"
+	"kairos/shared/content"
+)
+
+// mostAsFields bounds the events or cards that are given as fields. The text has them all.
+const mostAsFields = 20
+
+// Invitation shows the events of an invitation, or nothing if it cannot be read.
+func Invitation(source string) string {
+	reading, _ := Calendar(source)
+	return reading.Text
+}
+
+func decode(source string) (calendars []*ical.Calendar, err error) {
+	// The library panics at some broken lines, which must not cost a message its text.
+	defer func() {
+		if recover() != nil {
+			err = errors.New("a broken line")
+		}
+	}()
+	decoder := ical.NewDecoder(strings.NewReader(strings.TrimSpace(source) + "\n"))
+	for {
+		calendar, err := decoder.Decode()
+		if errors.Is(err, io.EOF) && calendars != nil {
+			return calendars, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+		calendars = append(calendars, calendar)
+	}
+}
+
+// Calendar reads an .ics file.
+func Calendar(source string) (reading content.Reading, err error) {
+	calendars, err := decode(source)
+	if err != nil {
+		return reading, content.Damaged("a calendar")
+	}
+	var texts []string
+	for _, calendar := range calendars {
+		z := zonesOf(calendar)
+		for _, item := range calendar.Children {
+			if item.Name == ical.CompTimezone {
+				continue
+			}
+			fields := z.fields(item)
+			label := heading(calendar, item)
+			texts = append(texts, "["+label+"]\n"+z.describe(item, fields))
+			isToCreate := item.Name == ical.CompEvent && (label == "Event" || label == "Invitation")
+			if isToCreate && fields.Start != "" {
+				reading.Events = append(reading.Events, fields)
+			}
+			if item.Props.Get(ical.PropExceptionDates) != nil || item.Props.Get(ical.PropRecurrenceDates) != nil || item.Props.Get(ical.PropRecurrenceID) != nil {
+				reading.Notes = []string{"A series has exceptions, which only the text shows."}
+			}
+		}
+	}
+	if len(reading.Events) > mostAsFields {
+		reading.Notes = append(reading.Notes, fmt.Sprintf("events has the first %d of %d; the text has all.", mostAsFields, len(reading.Events)))
+		reading.Events = reading.Events[:mostAsFields]
+	}
+	reading.Text = content.Tidy(strings.Join(texts, "\n"))
+	return reading, nil
+}
+
+// text keeps the commas that senders fail to escape, at which the library would cut.
+func text(component *ical.Component, name string) string {
+	prop := component.Props.Get(name)
+	if prop == nil {
+		return ""
+	}
+	if list, err := prop.TextList(); err == nil {
+		return strings.TrimSpace(strings.Join(list, ","))
+	}
+	return strings.TrimSpace(prop.Value)
+}
+
+func heading(calendar *ical.Calendar, item *ical.Component) string {
+	method := strings.ToUpper(text(calendar.Component, ical.PropMethod))
+	switch {
+	case item.Name == ical.CompToDo:
+		return "Task"
+	case method == "CANCEL" || strings.EqualFold(text(item, ical.PropStatus), "CANCELLED"):
+		return "Cancelled event"
+	case method == "REQUEST":
+		return "Invitation"
+	case method == "REPLY":
+		return "Answer to an invitation"
+	case method == "COUNTER":
+		return "Proposal of another time"
+	}
+	return "Event"
+}
+
+func (z zones) fields(event *ical.Component) result.AttachedEvent {
+	fields := result.AttachedEvent{
+		Title: cmp.Or(text(event, ical.PropSummary), "Untitled"), Location: text(event, ical.PropLocation), Notes: text(event, ical.PropDescription),
+		URL: text(event, ical.PropURL), Repeat: text(event, ical.PropRecurrenceRule), Alerts: alerts(event),
+	}
+	start, found := z.momentOf(event, ical.PropDateTimeStart)
+	if !found {
+		return fields
+	}
+	fields.Start = start.String()
+	// calendar_create refuses an unknown zone, which is better than a wrong time.
+	fields.TimeZone = cmp.Or(start.zone, start.unknownZone)
+	end, found := z.momentOf(event, ical.PropDateTimeEnd)
+	if length := event.Props.Get(ical.PropDuration); !found && length != nil {
+		span, err := length.Duration()
+		end.at = start.at.Add(span)
+		found = err == nil
+	}
+	if !found {
+		return fields
+	}
+	last := moment{at: end.at.In(start.at.Location()), allDay: start.allDay}
+	if start.allDay && last.at.After(start.at) {
+		last.at = last.at.AddDate(0, 0, -1) // the file names the day after
+	}
+	fields.End = last.String()
+	return fields
+}
+
+func alerts(event *ical.Component) (before []string) {
+	for _, alarm := range event.Children {
+		trigger := alarm.Props.Get(ical.PropTrigger)
+		if trigger == nil || trigger.Params.Get(ical.ParamRelated) == "END" {
+			continue
+		}
+		if span, err := trigger.Duration(); err == nil && span <= 0 {
+			before = append(before, fmt.Sprintf("%dm", -span/time.Minute))
+		}
+	}
+	return before
+}
+
+func (z zones) describe(event *ical.Component, fields result.AttachedEvent) string {
+	when := fields.Start
+	if fields.End != "" && fields.End != fields.Start {
+		when += " to " + fields.End
+	}
+	if fields.TimeZone != "" {
+		when += " (" + fields.TimeZone + ")"
+	}
+	return labelled(
+		line{"Title", fields.Title},
+		line{"When", when},
+		line{"Due", z.times(event, ical.PropDue)},
+		line{"In place of", z.times(event, ical.PropRecurrenceID)},
+		line{"Repeats", fields.Repeat},
+		line{"Also on", z.times(event, ical.PropRecurrenceDates)},
+		line{"Except", z.times(event, ical.PropExceptionDates)},
+		line{"Where", fields.Location},
+		line{"Organizer", people(event, ical.PropOrganizer)},
+		line{"Attendees", people(event, ical.PropAttendee)},
+		line{"Link", fields.URL},
+		line{"Comment", text(event, ical.PropComment)},
+		line{"Notes", fields.Notes},
+	)
+}
+
+func (z zones) times(event *ical.Component, name string) string {
+	var all []string
+	for _, prop := range event.Props.Values(name) {
+		for value := range strings.SplitSeq(prop.Value, ",") {
+			if at, found := z.moment(value, prop.Params.Get(ical.ParamTimezoneID)); found {
+				value = strings.TrimSpace(at.String() + " " + at.zone + at.unknownZone)
+			}
+			all = append(all, value)
+		}
+	}
+	return strings.Join(all, ", ")
+}
+
+func people(event *ical.Component, role string) string {
+	var all []string
+	for _, prop := range event.Props.Values(role) {
+		person := strings.TrimPrefix(strings.TrimPrefix(prop.Value, "mailto:"), "MAILTO:")
+		if name := prop.Params.Get(ical.ParamCommonName); name != "" && name != person {
+			person = name + " <" + person + ">"
+		}
+		if answer := strings.ToLower(prop.Params.Get(ical.ParamParticipationStatus)); answer != "" && answer != "needs-action" {
+			person += " (" + answer + ")"
+		}
+		all = append(all, person)
+	}
+	return strings.Join(all, ", ")
+}
+
+type line struct{ label, value string }
+
+func labelled(lines ...line) string {
+	var out strings.Builder
+	for _, l := range lines {
+		if l.value != "" {
+			out.WriteString(l.label + ": " + l.value + "\n")
+		}
+	}
+	return out.String()
+}

@@ -1,0 +1,115 @@
+// Package email turns a message's source into what a person would read.
+package email
+
+import (
+	"bytes"
+	"errors"
+	"mime"
+	"strings"
+
+	"github.com/jhillyerd/enmime/v2"
+
+	"kairos/cmd/kairos-reader/internal/webtext"
+	"kairos/shared/content"
+)
+
+var parser = enmime.NewParser(
+	enmime.DisableTextConversion(true), enmime.DisableCharacterDetection(true), enmime.SkipMalformedParts(true), enmime.MaxMIMEParts(mostParts))
+
+// Parse reads a message, as far as the source has it.
+func Parse(source content.Source) content.Body { return parse(source, 0).Body }
+
+// reader collects a Body.
+type reader struct {
+	content.Body
+	source content.Source
+	// depth counts the messages around this one.
+	depth int
+	root  *enmime.Part
+	// verbatim is the message with no part decoded, once a file has needed it.
+	verbatim *enmime.Part
+	enclosed []string
+}
+
+func parse(source content.Source, depth int) *reader {
+	r := &reader{source: source, depth: depth}
+	if nestsTooDeeply(source.Data) {
+		r.Body = content.Body{Garbled: true, Unparsed: true}
+		return r
+	}
+	root, err := parser.ReadParts(bytes.NewReader(source.Data))
+	if err != nil {
+		r.Garbled = true
+		_, r.Unparsed = errors.AsType[*enmime.TooManyPartsError](err)
+		return r
+	}
+	r.root = root
+	text := r.render(root)
+	r.Text = content.Tidy(text.Visible)
+	r.WithHidden = content.Tidy(text.WithHidden)
+	r.Enclosed = content.Tidy(strings.Join(r.enclosed, "\n\n"))
+	r.Multipart = root.Boundary != ""
+	r.Closed = r.Multipart && bytes.Contains(source.Data, []byte("\n--"+root.Boundary+"--"))
+	return r
+}
+
+// version is a part's text.
+type version struct {
+	webtext.Text
+	// rich says that it comes from HTML.
+	rich bool
+}
+
+func plain(text string) version { return version{Text: webtext.Text{Visible: text}} }
+
+func parameter(part *enmime.Part, name string) string {
+	_, parameters, _ := mime.ParseMediaType(part.Header.Get("Content-Type"))
+	return strings.ToLower(parameters[name])
+}
+
+// render returns a part's text, and collects its files.
+func (r *reader) render(part *enmime.Part) version {
+	if strings.HasPrefix(part.ContentType, "multipart/") {
+		return r.renderChildren(part)
+	}
+	if strings.HasSuffix(part.ContentType, "pkcs7-mime") {
+		return r.renderSigned(part)
+	}
+	isText := part.ContentType == "" || part.ContentType == "text/plain" || part.ContentType == "text/html"
+	if !isText || part.FileName != "" || part.Disposition == "attachment" {
+		r.attach(part)
+		r.enclose(part)
+		return version{}
+	}
+	r.Garbled = r.Garbled || undecodable(part) || r.misread(part)
+	r.LacksText = r.LacksText || isHollow(part)
+	switch {
+	case part.ContentType == "text/html":
+		text, err := webtext.Convert(string(part.Content))
+		r.Garbled = r.Garbled || err != nil
+		return version{Text: text, rich: true}
+	case parameter(part, "format") == "flowed":
+		return plain(unflow(string(part.Content), parameter(part, "delsp") == "yes"))
+	}
+	return plain(string(part.Content))
+}
+
+func (r *reader) renderChildren(part *enmime.Part) version {
+	r.Garbled = r.Garbled || part.FirstChild == nil
+	r.Encrypted = r.Encrypted || part.ContentType == "multipart/encrypted"
+	r.Report = r.Report || part.ContentType == "multipart/report"
+	var versions []version
+	for child := part.FirstChild; child != nil; child = child.NextSibling {
+		if text := r.render(child); strings.TrimSpace(text.Visible+text.WithHidden) != "" {
+			versions = append(versions, text)
+		}
+	}
+	if part.ContentType != "multipart/alternative" || len(versions) == 0 {
+		return joined(versions...)
+	}
+	best := versions[0]
+	for _, other := range versions[1:] {
+		best = better(best, other)
+	}
+	return best
+}

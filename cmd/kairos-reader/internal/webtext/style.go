@@ -1,0 +1,221 @@
+package webtext
+
+import (
+	"iter"
+	"maps"
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"kairos/shared/text/lazy"
+)
+
+// look is what styles do to an element's text.
+type look struct {
+	// gone hides an element with all that it holds.
+	gone bool
+	// invisible and tiny hide text, until an inner element undoes them.
+	invisible bool
+	tiny      bool
+	// color and background are empty where they are not known.
+	color      string
+	background string
+	struck     bool
+	raised     bool
+}
+
+func (l look) isUnseen() bool {
+	blendsIn := l.color != "" && l.color == l.background
+	return l.invisible || l.tiny || blendsIn || l.color == "transparent"
+}
+
+// within is the look of an element inside one with this look.
+func (l look) within(node *html.Node, rules sheet) look {
+	style := rules.styleOf(node)
+	switch node.DataAtom {
+	case atom.S, atom.Strike, atom.Del:
+		l.struck = true
+	case atom.Sup:
+		l.raised = true
+	case atom.A:
+		l.color = ""
+	case atom.Font, atom.Table, atom.H1, atom.H2, atom.H3:
+		l.tiny = l.tiny && node.DataAtom == atom.Font && !hasAttribute(node, "size")
+	}
+	// A rule that is not understood may give the element a size or colours of its own.
+	if rules.mayRestyle(node) {
+		l.tiny = false
+		l.color = ""
+		l.background = ""
+	}
+	l.gone = l.gone || isGone(node, style)
+	l.struck = l.struck || strings.Contains(style["text-decoration"]+style["text-decoration-line"], "line-through")
+	l.raised = l.raised || style["vertical-align"] == "super"
+	if visibility := style["visibility"]; visibility != "" {
+		l.invisible = visibility == "hidden" || visibility == "collapse"
+	}
+	if size := style["font-size"] + style["font"]; size != "" {
+		l.tiny = isAtMost(size, 0) || size == "1px" || size == "1pt"
+	}
+	if color := style["color"]; color != "" {
+		l.color = plainColor(color)
+	}
+	if background := style["background-color"] + style["background"] + style["background-image"]; background != "" && background != "transparent" {
+		l.background = plainColor(background)
+	}
+	return l
+}
+
+func isGone(node *html.Node, style map[string]string) bool {
+	isCollapsed := isAtMost(style["max-height"], 0) || isAtMost(style["height"], 0) || isAtMost(style["max-width"], 0) || isAtMost(style["width"], 0)
+	isClipped := isCollapsed && style["overflow"] == "hidden"
+	const farOff = -999
+	isMoved := style["position"] != "" && (isAtMost(style["left"], farOff) || isAtMost(style["top"], farOff))
+	isOffPage := isMoved || isAtMost(style["text-indent"], farOff)
+	isMarkedHidden := hasAttribute(node, "hidden") && style["display"] == ""
+	return style["display"] == "none" || isAtMost(style["opacity"], 0) || isClipped || isOffPage || isMarkedHidden
+}
+
+func isAtMost(length string, most float64) bool {
+	if length == "" {
+		return false
+	}
+	value, err := strconv.ParseFloat(strings.TrimRight(length, "pxtemr%"), 64)
+	return err == nil && value <= most
+}
+
+// plainColor spells the usual colours one way.
+func plainColor(color string) string {
+	switch color = strings.ReplaceAll(color, " ", ""); {
+	case color == "white" || color == "rgb(255,255,255)":
+		return "#ffffff"
+	case color == "black" || color == "rgb(0,0,0)":
+		return "#000000"
+	case len(color) == 4 && color[0] == '#':
+		return string([]byte{'#', color[1], color[1], color[2], color[2], color[3], color[3]})
+	case color == "inherit" || color == "initial" || color == "unset" || strings.Contains(color, "var("):
+		return ""
+	}
+	return color
+}
+
+// declarations gives the properties and values of a style, in lower case.
+func declarations(style string) iter.Seq2[string, string] {
+	return func(yield func(string, string) bool) {
+		for declaration := range strings.SplitSeq(strings.ToLower(style), ";") {
+			property, value, found := strings.Cut(declaration, ":")
+			value, _, _ = strings.Cut(value, "!")
+			if found && !yield(strings.TrimSpace(property), strings.TrimSpace(value)) {
+				return
+			}
+		}
+	}
+}
+
+// sheet holds a page's style rules. Only those for one class or id are applied, and only if no
+// other rule names it: text is hidden only where that is certain.
+type sheet struct {
+	// simple is by selector, as in ".preheader".
+	simple map[string]map[string]string
+	// disputed holds the classes, ids and tags that other rules name.
+	disputed map[string]bool
+}
+
+var (
+	comment        = lazy.Regexp(`(?s)/\*.*?\*/|<!--|-->`)
+	simpleSelector = lazy.Regexp(`^(?:div|span|p|td|tr|table)?([.#][\w-]+)$`)
+	selectorName   = lazy.Regexp(`[.#]?[\w-]+`)
+	mattering      = lazy.Regexp(`^(?:display|visibility|opacity|overflow|(?:max-)?(?:height|width)|font(?:-size)?|color|background(?:-color|-image)?|text-decoration(?:-line)?|vertical-align|position|left|top)$`)
+)
+
+func readSheets(root *html.Node) sheet {
+	rules := sheet{map[string]map[string]string{}, map[string]bool{}}
+	for node := range root.Descendants() {
+		if node.DataAtom == atom.Style && node.FirstChild != nil && !strings.Contains(attribute(node, "media"), "print") {
+			rules.read(comment().ReplaceAllString(node.FirstChild.Data, ""))
+		}
+	}
+	return rules
+}
+
+func (s sheet) read(css string) {
+	condition := ""
+	for block := range strings.SplitSeq(css, "}") {
+		pieces := strings.Split(block, "{")
+		if len(pieces) < 2 {
+			condition = ""
+			continue
+		}
+		if len(pieces) > 2 {
+			condition = pieces[0]
+		}
+		// Rules for phones and paper do not apply on a Mac's screen.
+		isElsewhere := strings.Contains(condition, "max-") || strings.Contains(condition, "print")
+		if !isElsewhere {
+			s.add(pieces[len(pieces)-2], pieces[len(pieces)-1], condition != "")
+		}
+	}
+}
+
+func (s sheet) add(selectors, body string, conditional bool) {
+	style := maps.Collect(declarations(body))
+	maps.DeleteFunc(style, func(property, _ string) bool { return !mattering().MatchString(property) })
+	if len(style) == 0 {
+		return
+	}
+	for selector := range strings.SplitSeq(selectors, ",") {
+		match := simpleSelector().FindStringSubmatch(strings.TrimSpace(selector))
+		if match == nil || conditional {
+			for _, name := range selectorName().FindAllString(selector, -1) {
+				s.disputed[name] = true
+			}
+			continue
+		}
+		if s.simple[match[1]] == nil {
+			s.simple[match[1]] = map[string]string{}
+		}
+		maps.Copy(s.simple[match[1]], style)
+	}
+}
+
+func selectorsOf(node *html.Node) (selectors []string) {
+	for class := range strings.FieldsSeq(attribute(node, "class")) {
+		selectors = append(selectors, "."+class)
+	}
+	if id := attribute(node, "id"); id != "" {
+		selectors = append(selectors, "#"+id)
+	}
+	return selectors
+}
+
+func (s sheet) mayRestyle(node *html.Node) bool {
+	return s.disputed[node.Data] || s.isDisputed(node)
+}
+
+func (s sheet) isDisputed(node *html.Node) bool {
+	for _, selector := range selectorsOf(node) {
+		if s.disputed[selector] {
+			return true
+		}
+	}
+	return false
+}
+
+func (s sheet) styleOf(node *html.Node) map[string]string {
+	if len(node.Attr) == 0 {
+		return nil
+	}
+	style := map[string]string{"color": strings.ToLower(attribute(node, "color")), "background-color": strings.ToLower(attribute(node, "bgcolor"))}
+	if hasAttribute(node, "background") {
+		style["background-image"] = "url()"
+	}
+	if !s.isDisputed(node) {
+		for _, selector := range selectorsOf(node) {
+			maps.Copy(style, s.simple[selector])
+		}
+	}
+	maps.Insert(style, declarations(attribute(node, "style")))
+	return style
+}

@@ -1,0 +1,65 @@
+// Command kairos-reader parses one message or file from its standard input. It is a binary of
+// its own so that a stranger's bytes can crash or hang nothing else, and so that no agent pays
+// for the tables of its parsers.
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"runtime/metrics"
+	"time"
+
+	"kairos/cmd/kairos-reader/internal/document"
+	"kairos/cmd/kairos-reader/internal/email"
+	"kairos/shared/content"
+	"kairos/shared/fault"
+)
+
+func main() {
+	if len(os.Args) > 1 {
+		fail("takes no arguments: the Mail and Notes agents start it")
+	}
+	go guard()
+	var request content.Request
+	if err := json.NewDecoder(os.Stdin).Decode(&request); err != nil {
+		fail(err.Error())
+	}
+	if err := json.NewEncoder(os.Stdout).Encode(answer(request)); err != nil {
+		fail(err.Error())
+	}
+}
+
+func answer(request content.Request) content.Answer {
+	switch {
+	case request.Source != nil:
+		return content.Answer{Body: email.Parse(*request.Source)}
+	case request.File != nil:
+		reading, err := document.Read(*request.File)
+		if err != nil {
+			return content.Answer{Refusal: fault.From(err)}
+		}
+		return content.Answer{Reading: reading}
+	}
+	return content.Answer{Refusal: content.Unknown()}
+}
+
+// guard ends the process past its memory, which macOS has no working limit for, and past its
+// time, should the agent that would kill it be gone.
+func guard() {
+	debug.SetMemoryLimit(content.MostMemoryBytes / 2)
+	began := time.Now()
+	memory := []metrics.Sample{{Name: "/memory/classes/total:bytes"}}
+	for range time.Tick(20 * time.Millisecond) {
+		metrics.Read(memory)
+		if memory[0].Value.Uint64() > content.MostMemoryBytes || time.Since(began) > 2*content.MostTime {
+			fail("past its limit of memory or time")
+		}
+	}
+}
+
+func fail(why string) {
+	fmt.Fprintln(os.Stderr, "kairos-reader:", why)
+	os.Exit(2)
+}

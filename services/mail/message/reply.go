@@ -1,0 +1,73 @@
+package message
+
+import (
+	"slices"
+	"strings"
+
+	"kairos/shared/text/lazy"
+)
+
+var (
+	// replyPrefix lacks VS, which marks a reply in Finnish and a forward in Danish and Norwegian.
+	replyPrefix = lazy.Regexp(`(?i)^\s*(?:\[[^\]]*\]\s*)*(?:re|aw|sv|antw|antwort|odp|res|rif|r|ynt|vá|atb|απ|σχετ|отв|ответ|відп|השב|رد|ตอบ|trả lời|bls|回复|回覆|答复|答覆|返信|회신|답장)` +
+		`(?:\[\d+\]|\(\d+\)|\^\d+)?\.?\s?[:：]`)
+	// anyPrefix may be a forward's, in a language that we have no words for.
+	anyPrefix = lazy.Regexp(`[:：]|(?i)[\[(]fwd?[\])]`)
+	// outlookAnswer is how Outlook for Windows names the sender of the text below.
+	outlookAnswer = lazy.Regexp(`\nFrom: [^\n]{1,200} \[mailto:[^\n]{1,200}\nSent: [^\n]{1,200}\n(?:(?:To|Cc): [^\n]{1,400}\n)+Subject: ([^\n]{1,400})`)
+)
+
+// Written is what the author wrote in a message, and names what it left out. Only a message
+// that is surely a reply loses anything: what it quotes is then a repetition.
+func Written(text string, head *Head) (visible string, left []string) {
+	text = Tidy(text)
+	if !isReply(text, head) {
+		return text, nil
+	}
+	return strip(text)
+}
+
+// Strip is Written for a message of which only the subject is known.
+func Strip(text, subject string) (visible string, left []string) {
+	return Written(text, &Head{Subject: subject})
+}
+
+// isReply does not trust the reply headers alone, since forwards have them too.
+func isReply(text string, head *Head) bool {
+	switch {
+	case replyPrefix().MatchString(head.Subject):
+		return true
+	case anyPrefix().MatchString(head.Subject):
+		return false
+	case len(head.Parents) > 0 && quotesWithMarks(text):
+		return true
+	}
+	return answersUnderOwnSubject(text, head.Subject)
+}
+
+// quotesWithMarks looks for "Ines wrote:" above the first line with >, as only replies have it.
+func quotesWithMarks(text string) bool {
+	s := newStripper(text)
+	for i := range s.lines {
+		if count := s.intro(i); count > 0 {
+			return s.isQuoted(i+count) || s.isQuoted(i+count+1)
+		}
+		if s.isQuoted(i) {
+			return false
+		}
+	}
+	return false
+}
+
+// answersUnderOwnSubject recognises a one-word answer in Outlook whose subject was rewritten. A
+// forward keeps the original's subject, or says something of it.
+func answersUnderOwnSubject(text, subject string) bool {
+	const longestGreeting = 1
+	above, _, found := strings.Cut(text, "\n\nFrom: ")
+	if !found || len(strings.Fields(above)) > longestGreeting || subject == "" {
+		return false
+	}
+	match := outlookAnswer().FindStringSubmatch(text)
+	passesOn := slices.Contains([]string{"fyi", "fya", "info"}, strings.ToLower(strings.Trim(above, ".!:")))
+	return match != nil && !passesOn && !strings.Contains(match[1], subject) && !strings.Contains(subject, Topic(match[1]))
+}

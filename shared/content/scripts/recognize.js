@@ -1,0 +1,6 @@
+/* exported main */
+/* global bytesOf, recognize */
+
+function main({ data }) {
+  return recognize(bytesOf(data));
+}
