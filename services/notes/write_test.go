@@ -153,6 +153,7 @@ func TestAttachmentsStayInTheirFolder(t *testing.T) {
 		claude.Call("notes_save_attachment", args{"id": id, "attachment": "../../.zshrc"}).Want("path", filepath.Join(folder, name))
 	}
 	claude.Fail(fault.Unsupported, "notes_save_attachment", args{"id": id, "attachment": "Example"})
+	claude.Call("notes_read", args{"id": id, "attachment": "../../.zshrc", "max_chars": 4}).Want("text", "host", "has_more", true, "from_others", true)
 
 	mac.WriteFile(filepath.Join(folder, "plan.pdf"), "the plan")
 	if err := os.Symlink(mac.Home.Settings(), filepath.Join(folder, "link")); err != nil {

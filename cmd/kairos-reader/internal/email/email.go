@@ -33,11 +33,13 @@ type reader struct {
 
 func parse(source content.Source, depth int) *reader {
 	r := &reader{source: source, depth: depth}
-	if nestsTooDeeply(source.Data) {
+	closed, ok := withinLimits(source.Data)
+	if !ok {
 		r.Body = content.Body{Garbled: true, Unparsed: true}
 		return r
 	}
-	root, err := parser.ReadParts(bytes.NewReader(source.Data))
+	r.source.Data = closed
+	root, err := parser.ReadParts(bytes.NewReader(closed))
 	if err != nil {
 		r.Garbled = true
 		_, r.Unparsed = errors.AsType[*enmime.TooManyPartsError](err)
