@@ -65,7 +65,7 @@ func peers(agent string) (asks, answers []string) {
 	case wire.Remote:
 		return []string{wire.Front}, []string{wire.Front}
 	case "music":
-		return nil, []string{wire.Front, "music-log"}
+		return []string{wire.Journal}, []string{wire.Front, wire.Journal, "music-log"}
 	case "music-log":
 		return []string{"music"}, []string{wire.Front}
 	}

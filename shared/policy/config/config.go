@@ -51,7 +51,7 @@ const (
 type Settings struct {
 	Version         int      `toml:"version" comment:"Kairos' settings. Edits apply on the next call."`
 	Apps            []string `toml:"apps" comment:"The apps that clients can use. After adding one, run: kairos install"`
-	Write           []string `toml:"write" comment:"The apps that may be changed: calendar, reminders, notes, mail."`
+	Write           []string `toml:"write" comment:"The apps that may be changed: calendar, reminders, contacts, notes, mail, music."`
 	Confirm         Confirm  `toml:"confirm" comment:"on: preview a change first. off: act at once. dialog: ask in a macOS dialog."`
 	AskForRights    bool     `toml:"ask_for_rights" comment:"Ask in a dialog when a connection may read a collection but lacks one action there."`
 	MusicLog        bool     `toml:"music_log" comment:"Note Music's play counts every hour, to build a listening history."`
@@ -134,9 +134,13 @@ func knownApps(named, valid []string) []string {
 	})
 }
 
+func splitApps(list string) []string {
+	return strings.FieldsFunc(strings.ToLower(list), func(r rune) bool { return strings.ContainsRune(", ;\t", r) })
+}
+
 // ParseApps reads a list of apps as flags and the environment give it: names, all or none.
 func ParseApps(list string, valid []string) ([]string, error) {
-	named := strings.FieldsFunc(strings.ToLower(list), func(r rune) bool { return strings.ContainsRune(", ;\t", r) })
+	named := splitApps(list)
 	for _, name := range named {
 		if !slices.Contains(valid, name) && name != "all" && name != "none" {
 			return nil, errors.New("cannot hold " + name + "; choose from " + strings.Join(valid, ", ") + ", all and none")

@@ -91,7 +91,7 @@ func demand(key string) string {
 func (s *Settings) check() (key, problem string) {
 	var appsErr, writeErr error
 	s.Apps, appsErr = ParseApps(strings.Join(s.Apps, ","), access.Apps)
-	s.Write, writeErr = ParseApps(strings.Join(s.Write, ","), access.WritableApps)
+	s.Write, writeErr = ParseApps(asFirstMeant(s.Write), access.WritableApps)
 	s.Confirm = Confirm(strings.ToLower(strings.TrimSpace(string(s.Confirm))))
 	s.Index = Index(strings.ToLower(strings.TrimSpace(string(s.Index))))
 	switch {
@@ -111,6 +111,19 @@ func (s *Settings) check() (key, problem string) {
 		key = "files"
 	}
 	return key, demand(key)
+}
+
+// asFirstMeant joins a stored write list, in which all keeps the meaning that it was stored with.
+func asFirstMeant(write []string) string {
+	var named []string
+	for _, name := range splitApps(strings.Join(write, ",")) {
+		if name == "all" {
+			named = append(named, access.FirstWritableApps...)
+		} else {
+			named = append(named, name)
+		}
+	}
+	return strings.Join(named, ",")
 }
 
 // assignment finds `key = value` in a file. Both offsets are 0 if it is not there.

@@ -107,6 +107,12 @@ func (f *File) policy(home paths.Home, settings config.Settings, c Connection, e
 		MaxResultChars: settings.MaxResultChars, Files: settings.FilesOf(home, c.Name),
 		Rights: access.Rights{Apps: narrow(settings.Apps, env.Apps), Write: narrow(settings.Write, env.Write), Grants: c.Grants, Revokes: c.Revokes},
 	}
+	// The settings can be edited by hand, without the installer.
+	if !c.KeepsDormantGrants() {
+		for _, app := range WithDormantGrants(home, settings.Write) {
+			policy.Rights.Grants = withoutWriting(policy.Rights.Grants, app)
+		}
+	}
 	if c.SelfTest {
 		policy.Rights.Write = access.WritableApps
 		policy.Rights.SelfTest = true

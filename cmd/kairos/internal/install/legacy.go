@@ -48,7 +48,7 @@ func (l legacy) carryOver(settings *config.Settings) error {
 	if env.Apps != nil {
 		settings.Apps = env.Apps
 	}
-	settings.Write = slices.DeleteFunc(slices.Clone(access.WritableApps), func(app string) bool { return !slices.Contains(env.Write, app) })
+	settings.Write = slices.DeleteFunc(slices.Clone(access.FirstWritableApps), func(app string) bool { return !slices.Contains(env.Write, app) })
 	if env.MaxResultChars != 0 {
 		settings.MaxResultChars = min(max(env.MaxResultChars, config.LeastResultChars), config.MostResultChars)
 	}

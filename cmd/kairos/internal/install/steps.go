@@ -38,6 +38,7 @@ func (in *installer) steps(w work) []step {
 		undo: func(context.Context) error { return os.RemoveAll(fresh) },
 	})
 	add(w.access, step{title: "Make the keys and connections, private to you", do: func(context.Context) error { return in.setUpKeysAndConnections(w.first) }})
+	steps = append(steps, in.grantSteps()...)
 	add(w.stop != nil, step{
 		title: "Stop the running agents",
 		do:    func(ctx context.Context) error { return launchd.Unload(ctx, w.stop...) },
