@@ -37,7 +37,7 @@ func New() worker.Service {
 		},
 		Tools:       []worker.Tool{s.calendarsTool(), s.readTool(), s.freeTool(), s.createTool(), s.updateTool(), s.deleteTool(), s.manageTool(), trials.Tool()},
 		Operations:  []worker.Operator{s.writeEvent(), s.store.Manage(), trials.Operation()},
-		Across:      worker.Across{Day: s.day, Search: s.search, Person: s.meetingsWith, Meeting: s.meeting, Changes: s.changes},
+		Across:      worker.Across{Day: s.day, Search: s.search, Person: s.meetingsWith, Meeting: s.meeting, Changes: s.changes, Open: s.open},
 		Keeper:      s.watch.Keeper,
 		Collections: s.store.Collections, Check: s.store.Check, Permit: s.store.Permit, Start: s.store.ServeSelfTest,
 	}

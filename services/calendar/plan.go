@@ -179,7 +179,7 @@ var errClocksSkip = fault.New(fault.Unsupported, "The clocks skip the series' ti
 
 func (c eventChange) guard(snapshot *seriesSnapshot) error {
 	if slices.ContainsFunc(snapshot.described(), func(e *event) bool { return e.othersInvolved() }) {
-		return fault.New(fault.NotAllowed, "This event has attendees, and a change could notify them.").WithFix("Change it in Calendar.")
+		return fault.New(fault.NotAllowed, "This event has attendees, and a change could notify them.").WithFix("Change it in Calendar. kairos_open shows it there.")
 	}
 	for _, e := range snapshot.described() {
 		if err := e.Unreadable.Refusal(); err != nil {
@@ -188,7 +188,7 @@ func (c eventChange) guard(snapshot *seriesSnapshot) error {
 	}
 	switchesAllDay := c.Want != nil && c.Want.When.AllDay != c.Before.When.AllDay
 	if switchesAllDay && slices.ContainsFunc(c.Want.Alarms, func(a eventkit.Alarm) bool { return a.OpensURL && a.IsRelative() }) {
-		return fault.New(fault.Unsupported, "Switching between timed and all-day would lose an alert that opens a file.").WithFix("Make the change in Calendar.")
+		return fault.New(fault.Unsupported, "Switching between timed and all-day would lose an alert that opens a file.").WithFix("Make the change in Calendar. kairos_open shows it there.")
 	}
 	anchor := *snapshot.head()
 	if c.Span == spanFuture {
@@ -197,7 +197,7 @@ func (c eventChange) guard(snapshot *seriesSnapshot) error {
 		}
 		if snapshot.hasUnknownScheduledDate() {
 			return fault.New(fault.Unsupported, "macOS does not tell which date a moved occurrence of this series had, so it could end up in either part.").
-				WithFix("Use span this or all, or split the series in Calendar.")
+				WithFix("Use span this or all, or split the series in Calendar. kairos_open shows it there.")
 		}
 		anchor = snapshot.byDay()[c.Day]
 	}

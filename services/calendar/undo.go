@@ -68,7 +68,7 @@ func (s service) undo(ctx context.Context, call worker.Call, done worker.Done[ev
 	}
 	plan, err := s.plan(ctx, v, c)
 	if fault.Is(err, fault.Unsupported) {
-		return none, fault.From(err).WithFix("Change the series back in Calendar.")
+		return none, fault.From(err).WithFix("Change the series back in Calendar. kairos_open shows it there.")
 	}
 	if c.Want != nil || did.FormerID == "" {
 		// This undo removes at most what Kairos itself added, which counts as no removal.

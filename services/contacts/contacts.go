@@ -37,7 +37,7 @@ func New() worker.Service {
 			"Cards come from memory, as of as_of. While Contacts is closed they are renewed after the call; fresh: true waits for that.",
 		},
 		Tools:  []worker.Tool{s.searchTool(), s.birthdaysTool()},
-		Across: worker.Across{Day: s.day, Search: s.searchAcross, Identify: s.identify},
+		Across: worker.Across{Day: s.day, Search: s.searchAcross, Identify: s.identify, Open: s.open},
 		Keeper: s.memory.keeper,
 		Start:  probe.Serve(app, s.contacts),
 		Permit: func(ctx context.Context) error { return try(ctx, true) },

@@ -22,7 +22,7 @@ type ownTool struct {
 }
 
 func ownTools() []ownTool {
-	return []ownTool{helpTool(), healthTool(), activityTool(), undoTool(), dayTool(), searchTool(), contextTool(), changesTool(), applyTool()}
+	return []ownTool{helpTool(), healthTool(), activityTool(), undoTool(), dayTool(), searchTool(), contextTool(), changesTool(), openTool(), applyTool()}
 }
 
 // Catalog is the front's entry in the catalogue.

@@ -49,7 +49,7 @@ func (s *service) extract(ctx context.Context, r *row, c content, index int, sta
 	info, statErr := os.Stat(path)
 	if err != nil || statErr != nil || !c.isWholeFile(file, int(info.Size())) {
 		return "", fault.New(fault.NotApplied, "Mail did not hand over the whole attachment %s; it may not be downloaded.", safetext.Quote(file.Name)).
-			WithFix("Open the message in Mail while online, and call again.")
+			WithFix("Open the message in Mail while online, and call again. kairos_open shows it there.")
 	}
 	return path, nil
 }

@@ -77,7 +77,7 @@ func (c content) lacksAny() bool {
 	return c.fragment || slices.ContainsFunc(c.Attachments, func(file message.Attachment) bool { return file.NotArrived })
 }
 
-const fixDownload = "Open it in Mail while online, and call again."
+const fixDownload = "Open it in Mail while online, and call again. kairos_open shows it there."
 
 var (
 	errTooIntricate = fault.New(fault.Unsupported, "The message has too many or too deeply nested parts for Kairos to find its files.")

@@ -143,7 +143,7 @@ func (s *service) addOriginal(ctx context.Context, v view, d *drafting, command 
 	r, c, err := s.findWithContent(ctx, v, *d.Original, d.Quotes || d.Forwards)
 	switch {
 	case errors.Is(err, errNotArrived) && !d.Forwards:
-		return fault.New(fault.Unavailable, "The message has not arrived whole, so it cannot be quoted.").WithFix("Open it in Mail while online and call again, or set quote to false.")
+		return fault.New(fault.Unavailable, "The message has not arrived whole, so it cannot be quoted.").WithFix("Open it in Mail while online and call again, or set quote to false. kairos_open shows it there.")
 	case err != nil:
 		return err
 	case d.Forwards && c.lacksAny():

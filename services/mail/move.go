@@ -220,7 +220,7 @@ func moveNeeds(from *mailbox, requested requestedChange) []access.Need {
 	return needs
 }
 
-const worksOnGmail = "What works there: mail_mark, mail_trash, and mail_move with copy to add a label. The user can archive in Mail."
+const worksOnGmail = "What works there: mail_mark, mail_trash, and mail_move with copy to add a label. The user can archive in Mail. kairos_open shows it there."
 
 func (p *filingPlan) warn(r *row, requested requestedChange) {
 	const emptied = "Mail or the server may empty the Trash and Junk by itself; undo cannot bring a message back after that."

@@ -105,7 +105,7 @@ func (s *service) filingOperation() worker.Operation[filing, filed] {
 				return none, fault.New(fault.OutcomeUnknown, "A message has left its mailbox, and does not show in the other yet.")
 			case !progress.anyChanged:
 				return none, fault.New(fault.NotApplied, "Mail accepted the command, but changed none of the %d messages.", len(moveResults)).
-					WithFix("Do it in Mail. On Gmail, scripts often cannot move mail out of the inbox, except to the Trash.")
+					WithFix("Do it in Mail. On Gmail, scripts often cannot move mail out of the inbox, except to the Trash. kairos_open shows it there.")
 			}
 			return f.outcome(v, moveResults), nil
 		}),

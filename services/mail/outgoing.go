@@ -16,7 +16,7 @@ const (
 	scheduledNames = "scheduled|geplant|planifie|planifies|programado|programados|programmati|gepland|schemalagt|zaplanowane|запланированные|予定"
 )
 
-var errOutgoing = fault.New(fault.NotAllowed, "Kairos keeps out of the Outbox and of scheduled mail, since Mail sends what is there.").WithFix("Do this in Mail.")
+var errOutgoing = fault.New(fault.NotAllowed, "Kairos keeps out of the Outbox and of scheduled mail, since Mail sends what is there.").WithFix("Do this in Mail. kairos_open shows it there.")
 
 // isOutgoing reports that the mailbox is an Outbox or holds scheduled mail, or lies inside such a one.
 func (a *account) isOutgoing(at place, roles map[place]string) bool {

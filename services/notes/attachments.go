@@ -80,7 +80,7 @@ func (s *service) addAttachmentTool() worker.Tool {
 		plan := n.plan("attach", access.Edit, "Attach "+safetext.Quote(file.Name())+" to", "")
 		plan.State = rawjson.Hash(plan.State, file)
 		plan.Changes = []change.Field{{Field: "attachment", To: file.Path}}
-		plan.NoUndo = "A script cannot remove an attachment safely. Delete it in Notes."
+		plan.NoUndo = "A script cannot remove an attachment safely. Delete it in Notes. kairos_open shows it there."
 		if err := args.checkShared(&plan, n.Shared); err != nil {
 			return plan, err
 		}
@@ -216,7 +216,7 @@ func (s *service) extract(ctx context.Context, v saving, stage files.Stage) (str
 	}
 	info, err := os.Lstat(staged)
 	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
-		return "", fault.New(fault.NotApplied, "Notes saved no file with content for this attachment.").WithFix("Open the note in Notes, so that it is downloaded, and call again.")
+		return "", fault.New(fault.NotApplied, "Notes saved no file with content for this attachment.").WithFix("Open the note in Notes, so that it is downloaded, and call again. kairos_open shows it there.")
 	}
 	return staged, nil
 }

@@ -47,7 +47,7 @@ type guess struct {
 var (
 	errNoMoreGuesses = fault.New(fault.NotAllowed, "Shortcuts finds a note by its title among all notes, and this connection sees only some. "+
 		"So it can use only a few titles of its own choosing in a day, and no more for now.").
-		WithFix("Do this in Notes, use a connection that sees all of Notes, or try again in a day.")
+		WithFix("Do this in Notes, use a connection that sees all of Notes, or try again in a day. kairos_open shows it there.")
 	errNoLedger = fault.New(fault.Unavailable, "Kairos cannot keep count of the titles that this connection chose.").
 			WithFix("Check that the disk has room, and that notes-guesses.json in Kairos' folder is whole.")
 )

@@ -61,7 +61,7 @@ func (s *service) planMove(n note, to folder, allow sharedArg) (change.Plan, err
 		return change.Plan{}, errNoPlace
 	}
 	if to.AccountID != n.in.AccountID {
-		return change.Plan{}, fault.New(fault.Unsupported, "A script cannot move a note to another account safely.").WithFix("Drag it there in Notes.")
+		return change.Plan{}, fault.New(fault.Unsupported, "A script cannot move a note to another account safely.").WithFix("Drag it there in Notes. kairos_open shows it there.")
 	}
 	plan := n.plan("move", access.Edit, "Move", " to "+safetext.Line(to.Path, 80))
 	plan.Needs = append(plan.Needs, to.need(access.Edit))

@@ -48,7 +48,7 @@ func New() worker.Service {
 		Operations: []worker.Operator{
 			s.creating(), s.appending(), s.rewriting(), s.overwriting(), s.moving(), s.trashing(), s.attaching(), s.saving(), s.managing(), s.makingTestFolder(),
 		},
-		Across:      worker.Across{Day: s.day, Search: s.searchAcross, Person: s.person, Changes: s.changes},
+		Across:      worker.Across{Day: s.day, Search: s.searchAcross, Person: s.person, Changes: s.changes, Open: s.showInApp},
 		Keeper:      s.index.Keeper,
 		Collections: s.collections, Check: s.check, Permit: s.permit,
 		Start: func(ctx context.Context, host worker.Host) error {

@@ -23,7 +23,7 @@ type noteArgs struct {
 }
 
 var (
-	errLocked  = fault.New(fault.NotAllowed, "The note is locked, and Kairos never reads or writes a locked note.").WithFix("Do this in Notes, or remove the lock there.")
+	errLocked  = fault.New(fault.NotAllowed, "The note is locked, and Kairos never reads or writes a locked note.").WithFix("Do this in Notes, or remove the lock there. kairos_open shows it there.")
 	errDeleted = fault.New(fault.Conflict, "The note is in Recently Deleted.").WithFix("Restore it with notes_move first.")
 	errChanged = fault.New(fault.Conflict, "The note changed meanwhile.")
 	errNoPlace = fault.New(fault.Unsupported, "Notes does not show which folder the note is in.")

@@ -60,7 +60,7 @@ func (s *service) editTool() worker.Tool {
 
 // whyNotRebuildable says why emptying the note and writing it again would lose something.
 func (n note) whyNotRebuildable() *fault.Error {
-	const fix = "Use notes_append, or change it in Notes."
+	const fix = "Use notes_append, or change it in Notes. kairos_open shows it there."
 	switch {
 	case n.AttachmentsUnknown:
 		return errAttachmentsUnknown

@@ -47,7 +47,7 @@ func (s *service) rewriting() worker.Operation[rewrite, state] {
 
 // The other note may be hidden from the connection, so it is never named.
 var errNotAloneEmpty = fault.New(fault.Conflict, "To be rebuilt, the note is emptied and then found by its title alone, but another note's title has the same words.").
-	WithFix("Use notes_append, or in Notes give it a title that no other title contains.")
+	WithFix("Use notes_append, or in Notes give it a title that no other title contains. kairos_open shows it there.")
 
 func (s *service) checkFoundAlone(ctx context.Context, n note, names ...string) error {
 	for _, name := range slices.Compact(names) {

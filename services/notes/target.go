@@ -43,7 +43,7 @@ func (s *service) textsOf(ctx context.Context, ids []string) (notes []*index.Not
 // The other note may be hidden from the connection, so it is never named.
 var errNotAlone = fault.New(fault.Conflict, "Shortcuts finds notes by title and text only, and could take another note for this one: "+
 	"its title has the same words, and no line of this note tells them apart.").
-	WithFix("In Notes, give this note a title that no other title contains.")
+	WithFix("In Notes, give this note a title that no other title contains. kairos_open shows it there.")
 
 // target describes the note so that the shortcuts' guard accepts it and no other.
 func (s *service) target(ctx context.Context, n note) (shortcuts.Target, error) {

@@ -43,7 +43,7 @@ func (s *service) trashTool() worker.Tool {
 
 // whyNotTrashable says why a note in this folder might be gone for good once deleted.
 func (f folder) whyNotTrashable(shared bool) *fault.Error {
-	const fix = "Delete it in Notes, or move it to another folder."
+	const fix = "Delete it in Notes, or move it to another folder. kairos_open shows it there."
 	switch {
 	case isInMailAccount(f.ID):
 		return fault.New(fault.NotAllowed, "A mail account may have no Recently Deleted, so Kairos does not trash its notes.").WithFix(fix)
@@ -69,7 +69,7 @@ func (t tree) trashVia(in folder, shared bool) (folder, *fault.Error) {
 	}
 	if via.ID == "" || via.Shared || via.Trash {
 		return via, fault.New(fault.NotAllowed, "Kairos cannot prove that the note's folder is not Recently Deleted, where deleting would destroy it.").
-			WithFix("Delete it in Notes.")
+			WithFix("Delete it in Notes. kairos_open shows it there.")
 	}
 	return via, nil
 }

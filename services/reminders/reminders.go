@@ -32,7 +32,7 @@ func New() worker.Service {
 		},
 		Tools:       []worker.Tool{s.listsTool(), s.readTool(), s.createTool(), s.updateTool(), s.completeTool(), s.deleteTool(), s.manageTool()},
 		Operations:  []worker.Operator{s.writeReminder(), s.store.Manage()},
-		Across:      worker.Across{Day: s.day, Search: s.search, Person: s.mentioning, Changes: s.changes},
+		Across:      worker.Across{Day: s.day, Search: s.search, Person: s.mentioning, Changes: s.changes, Open: s.open},
 		Keeper:      s.watch.Keeper,
 		Collections: s.store.Collections, Check: s.store.Check, Permit: s.store.Permit, Start: s.store.ServeSelfTest,
 	}

@@ -126,7 +126,7 @@ func (rules Rules) written() Rules {
 // CheckWritable refuses rules that would give other dates once they are written again.
 func (rules Rules) CheckWritable(start LocalTime) error {
 	if !rules.Same(rules.written(), start) {
-		return fault.New(fault.Unsupported, "This would rewrite a repeat rule that EventKit cannot write as it is.").WithFix("Give a new repeat as well, or make the change in the app.")
+		return fault.New(fault.Unsupported, "This would rewrite a repeat rule that EventKit cannot write as it is.").WithFix("Give a new repeat as well, or make the change in the app. kairos_open shows it there.")
 	}
 	return nil
 }

@@ -43,9 +43,9 @@ var traits = map[Code]struct {
 	Unavailable:      {8, "Try again in a few seconds. If it lasts, run `kairos health`."},
 	Conflict:         {9, "Read the item again and decide anew."},
 	LimitReached:     {10, "Wait, then call again."},
-	Unsupported:      {11, "Do this in the app itself."},
+	Unsupported:      {11, "Do this in the app itself; kairos_open shows an item there."},
 	Timeout:          {12, "Try again in a moment, or ask for less."},
-	NotApplied:       {13, "Look at the item in the app before trying again."},
+	NotApplied:       {13, "Look at the item in the app before trying again; kairos_open shows it there."},
 	OutcomeUnknown:   {14, "Do not repeat it yet. Kairos checks the app by itself; kairos_activity shows what it finds."},
 	Cancelled:        {15, "Call again if it is still wanted."},
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"kairos/shared/api/across"
+	"kairos/shared/api/result"
 	"kairos/shared/api/wire"
 	"kairos/shared/macos/osa"
 	"kairos/shared/storage/cache"
@@ -20,6 +21,8 @@ type Across struct {
 	// Identify finds someone's card, and Meeting an event by its id. One app answers each.
 	Identify func(context.Context, Call, across.Party) (across.IdentifyAnswer, error)
 	Meeting  func(context.Context, Call, string) (across.MeetingAnswer, error)
+	// Open shows the item with an id in the app. It fails with not_found for one that the call cannot see.
+	Open func(context.Context, Call, string) (result.Opened, error)
 }
 
 // Question is one of the cross-app tools' questions, with who asks it.
@@ -36,6 +39,7 @@ const (
 	OpChanges  wire.Op[Question[across.ChangesQuestion], across.ChangesAnswer] = "changes"
 	OpIdentify wire.Op[Question[across.Party], across.IdentifyAnswer]          = "identify"
 	OpMeeting  wire.Op[Question[string], across.MeetingAnswer]                 = "meeting"
+	OpOpen     wire.Op[Question[string], result.Opened]                        = "open"
 )
 
 // answerer is one question that a service answers.
@@ -52,6 +56,7 @@ func (a Across) answerers() []answerer {
 	all = addAnswerer(all, OpChanges, a.Changes)
 	all = addAnswerer(all, OpIdentify, a.Identify)
 	all = addAnswerer(all, OpMeeting, a.Meeting)
+	all = addAnswerer(all, OpOpen, a.Open)
 	return all
 }
 

@@ -81,3 +81,11 @@ type ToolHelp struct {
 	Does    string          `json:"does"`
 	Example json.RawMessage `json:"example"`
 }
+
+// Opened is the result of kairos_open.
+type Opened struct {
+	App   string `json:"app"`
+	ID    string `json:"id"`
+	Title string `json:"title"`
+	tool.Origin
+}

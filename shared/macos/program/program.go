@@ -17,7 +17,7 @@ import (
 // Program is one of the constants below.
 type Program string
 
-// Agents start only the first three, and open for a closed Contacts or Notes.
+// Agents start only the first three, and open for a closed app or to show an item.
 const (
 	Osascript Program = "/usr/bin/osascript"
 	Shortcuts Program = "/usr/bin/shortcuts"

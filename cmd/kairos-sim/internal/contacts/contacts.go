@@ -15,6 +15,8 @@ type App struct {
 	mac    *mac.Mac
 	people []*person
 	groups []*group
+	// selection holds people.
+	selection []any
 }
 
 type person struct {
@@ -148,9 +150,26 @@ var appClass = &jxa.Class{
 	Properties: map[string]jxa.Property{
 		"name": jxa.Get(func(*App) string { return "Contacts" }), "version": jxa.Get(func(*App) string { return "14.0" }),
 		"unsaved":   jxa.Get(func(a *App) bool { return a.mac.On("contacts.unsaved") }),
+		"selection": {Get: func(_ *jxa.Event, o jxa.Object) (any, error) { return o.(*App).selection, nil }, Set: selectPeople},
 		"frontmost": jxa.Get(func(a *App) bool { return a.mac.On("contacts.frontmost") }),
 	},
 	Elements: map[string]jxa.Elements{"people": jxa.List((*App).list), "groups": jxa.List(func(a *App) []*group { return a.groups })},
+}
+
+func selectPeople(e *jxa.Event, o jxa.Object, value any) error {
+	selected, isList := value.([]any)
+	if !isList {
+		return jxa.ErrCoercion
+	}
+	for _, one := range selected {
+		p, isPerson := one.(*person)
+		if !isPerson {
+			return jxa.ErrCoercion
+		}
+		e.Mac.Show("contacts", p.ID)
+	}
+	o.(*App).selection = selected
+	return nil
 }
 
 // list can shift the rows after handing them out, as a sync does between two columns.

@@ -126,7 +126,7 @@ func (m *Machine) control(command string, p *mac.Process) error {
 	case "stats":
 		return printer.Encode(m.Mac.Stats)
 	case "dump":
-		state := map[string]any{"dialogs": m.Mac.Dialogs, "open_dialogs": m.Mac.OpenDialogs, "notifications": m.Mac.Notifications, "doubts": m.Mac.Doubts()}
+		state := map[string]any{"shown": m.Mac.Shown, "dialogs": m.Mac.Dialogs, "open_dialogs": m.Mac.OpenDialogs, "notifications": m.Mac.Notifications, "doubts": m.Mac.Doubts()}
 		for _, app := range m.apps {
 			maps.Copy(state, app.Dump())
 		}

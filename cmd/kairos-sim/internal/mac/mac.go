@@ -42,6 +42,8 @@ type Mac struct {
 	Stats   Stats
 	// Dialogs and Notifications hold what was shown, oldest first.
 	Dialogs, Notifications []string
+	// Shown holds what the apps were told to show, oldest first, as "APP ITEM".
+	Shown []string
 	// OpenDialogs counts those that are on the screen now.
 	OpenDialogs int
 	// Waits counts the runs of `kairos-sim wait` that are under way.
@@ -164,6 +166,9 @@ func (m *Mac) AdvanceTo(at time.Time) error {
 
 // Now is real time plus what was set and what scripts have spent, in the Mac's zone.
 func (m *Mac) Now() time.Time { return time.Now().Round(0).Add(m.offset).In(m.zone) }
+
+// Show records that an app shows an item.
+func (m *Mac) Show(app, item string) { m.Shown = append(m.Shown, app+" "+item) }
 
 // Zone is the Mac's zone.
 func (m *Mac) Zone() *time.Location { return m.zone }

@@ -170,6 +170,18 @@ var appClass = &jxa.Class{
 	},
 }
 
+func reveal(e *jxa.Event, direct any, _ jxa.Record) (any, error) {
+	switch item := direct.(type) {
+	case *track:
+		e.Mac.Show("music", item.ID)
+	case *playlist:
+		e.Mac.Show("music", item.ID)
+	default:
+		return nil, jxa.ErrCoercion
+	}
+	return nil, nil
+}
+
 // Install adds the app to the host.
 func Install(m *mac.Mac, host *jxa.Host) *App {
 	m.Define("music.player", "stopped", "playing", "paused", "station", "streamed")
@@ -179,7 +191,8 @@ func Install(m *mac.Mac, host *jxa.Host) *App {
 	app := &App{mac: m}
 	host.Applications = append(host.Applications, &jxa.Application{
 		Name: "Music", BundleID: "com.apple.Music", Key: "music", Root: app,
-		Classes: []*jxa.Class{appClass, trackClass, libraryClass, userClass, subscriptionClass},
+		Classes:  []*jxa.Class{appClass, trackClass, libraryClass, userClass, subscriptionClass},
+		Commands: map[string]jxa.Command{"reveal": {Run: reveal}},
 	})
 	return app
 }

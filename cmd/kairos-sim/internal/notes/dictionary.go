@@ -65,7 +65,7 @@ func (a *App) application() *jxa.Application {
 			"delete": {Writes: true, Run: a.delete},
 			"move":   {Writes: true, Parameters: []string{"to"}, Run: a.move},
 			"save":   {Parameters: []string{"in", "as"}, Run: save},
-			"show":   {Parameters: []string{"separately"}, Run: func(_ *jxa.Event, shown any, _ jxa.Record) (any, error) { return shown, nil }},
+			"show":   {Parameters: []string{"separately"}, Run: show},
 		},
 		StaysClosed: func() bool { return a.mac.Switch("notes.launch") == "refused" },
 		Quit: func() {
@@ -224,4 +224,16 @@ func (a *App) attachmentClass() jxa.Class {
 		"modificationDate": jxa.Get(func(o *attachment) time.Time { return o.created }),
 		"shared":           jxa.Get(func(o *attachment) bool { return o.note.shared || o.note.folder.isShared() }),
 	}}
+}
+
+func show(e *jxa.Event, shown any, _ jxa.Record) (any, error) {
+	object, isObject := shown.(jxa.Object)
+	if !isObject {
+		return nil, jxa.ErrCoercion
+	}
+	id, err := object.Class().Properties["id"].Get(e, object)
+	if text, isText := id.(string); isText {
+		e.Mac.Show("notes", text)
+	}
+	return shown, err
 }

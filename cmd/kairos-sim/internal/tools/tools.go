@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"kairos/cmd/kairos-sim/internal/mac"
@@ -72,6 +73,12 @@ func (o *Opener) Open(p *mac.Process) int {
 	if len(args) == 2 && args[0] == "-b" {
 		return o.openApp(p, args[1])
 	}
+	if len(args) == 3 && args[0] == "-b" {
+		return openLink(p, args[1], args[2])
+	}
+	if len(args) == 1 && strings.Contains(args[0], "://") {
+		return openLink(p, "", args[0])
+	}
 	for _, arg := range args {
 		if err := o.open(p, p.Abs(arg), passed); err != nil {
 			return p.Fail(1, "open: %s: %v", arg, err)
@@ -87,12 +94,19 @@ func (o *Opener) openApp(p *mac.Process, bundleID string) int {
 	}
 	p.Mac.Lock()
 	defer p.Mac.Unlock()
-	if !p.Mac.On("running." + app) {
-		p.Mac.Put("running."+app, "true")
-		p.Mac.Stats.AppsOpened++
-		p.Spend(3 * time.Second)
-	}
+	start(p, app)
 	return 0
+}
+
+// start launches an app, with the Mac locked.
+func start(p *mac.Process, app string) (wasClosed bool) {
+	if p.Mac.On("running." + app) {
+		return false
+	}
+	p.Mac.Put("running."+app, "true")
+	p.Mac.Stats.AppsOpened++
+	p.Spend(3 * time.Second)
+	return true
 }
 
 func (o *Opener) open(p *mac.Process, path string, args []string) error {

@@ -1,0 +1,35 @@
+package calendar
+
+import (
+	"context"
+	"net/url"
+	"time"
+
+	"kairos/shared/api/result"
+	"kairos/shared/macos/osa"
+	"kairos/shared/tool"
+	"kairos/shared/worker"
+)
+
+func (s service) open(ctx context.Context, call worker.Call, id string) (result.Opened, error) {
+	v, e, err := s.fetchOne(ctx, call, viewpoint{call.Now.Location(), call.Now}, id)
+	if err != nil {
+		return result.Opened{}, err
+	}
+	shown := v.shown(e)
+	opened := result.Opened{ID: shown.ID, Title: shown.Title, Origin: tool.Others(shown.FromOthers, "title")}
+	return opened, osa.ShowLink(ctx, "com.apple.iCal", v.link(e))
+}
+
+// link names an occurrence by its start in UTC, or by its local day if it is all-day.
+func (p viewpoint) link(e event) string {
+	path := url.PathEscape(e.ID)
+	if e.isRecurring() {
+		start := p.span(e.When).Since
+		if e.When.AllDay {
+			start = time.Unix(e.When.Start, 0)
+		}
+		path = start.UTC().Format(keyLayout) + "Z/" + path
+	}
+	return "ical://ekevent/" + path + "?method=show&options=more"
+}

@@ -1,0 +1,7 @@
+/* exported main */
+/* global Notes */
+
+function main(id) {
+  Notes.show(Notes.notes.byId(id));
+  Notes.activate();
+}
