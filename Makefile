@@ -1,4 +1,4 @@
-# Only lint and bench need more than Go; .ci/run installs that.
+# Only lint, views and bench need more than Go; .ci/run installs that.
 VERSION ?= $(shell sed -n 's/^var Number = "\(.*\)"/\1/p' shared/version/version.go)
 TARGETS ?= $(sort darwin/arm64 darwin/amd64 $(shell go env GOOS)/$(shell go env GOARCH))
 DIST ?= dist
@@ -8,7 +8,7 @@ DOUBTS ?= 100
 BUILD = CGO_ENABLED=0 go build -trimpath
 STRIP = -s -w
 
-.PHONY: build generate test lint demo chaos doubts bench fuzz dist clean
+.PHONY: build generate test lint build-demo demo play views chaos doubts bench fuzz dist clean
 
 build:
 	$(BUILD) -ldflags '$(STRIP)' -o bin/ ./cmd/kairos ./cmd/kairos-bus ./cmd/kairos-reader ./cmd/kairos-sim
@@ -31,9 +31,19 @@ lint:
 	actionlint
 
 # The tag keeps these programs away from real apps, also on a Mac.
-demo:
+build-demo:
 	$(BUILD) -tags sim -ldflags '$(STRIP)' -o bin/demo/ ./cmd/kairos ./cmd/kairos-bus ./cmd/kairos-reader ./cmd/kairos-sim ./cmd/kairos/internal/demo
+
+demo: build-demo
 	@bin/demo/demo
+
+play: build-demo
+	@echo 'Add this to the servers of any MCP client:'
+	@echo '"kairos-play": {"command": "$(CURDIR)/bin/demo/kairos-sim", "args": ["play"]}'
+
+views: build-demo
+	@[ -d .ci/node_modules ] || npm ci --prefix .ci --no-audit --no-fund --ignore-scripts
+	@node .ci/views/show.mjs $(CURDIR)/bin/demo/kairos-sim
 
 chaos:
 	go test -count=1 -timeout 3h -v ./cmd/kairos/internal/e2e -run 'TestChaos' -kills $(KILLS) -seed $(SEED)

@@ -15,5 +15,10 @@ export default [
     },
     rules: { eqeqeq: "error", "no-eval": "error", "no-implied-eval": "error", "no-new-func": "error", "no-var": "error", "prefer-const": "error" },
   },
+  {
+    // The views, and the page that hosts them in tests, run in a browser.
+    files: ["cmd/kairos/internal/views/parts/*.js", ".ci/views/*.mjs"],
+    languageOptions: { ecmaVersion: 2022, globals: globals("ResizeObserver", "clearTimeout", "document", "matchMedia", "setTimeout", "window") },
+  },
   { files: ["**/*.mjs"], languageOptions: { globals: globals("URL", "URLSearchParams", "console", "fetch", "process") } },
 ];

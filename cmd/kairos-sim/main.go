@@ -102,6 +102,7 @@ func main() {
 		os.Args = slices.Insert(os.Args, 2, "--") // a value such as -1h is no flag
 	}
 	var cli struct {
+		Play     playCmd     `cmd:"" help:"Serve MCP on stdio from a new machine with the demo world, and delete it afterwards."`
 		Boot     bootCmd     `cmd:"" help:"Start a machine in the background, and return when it is ready."`
 		Exec     execCmd     `cmd:"" help:"Run a command as the machine's user."`
 		Add      addCmd      `cmd:"" help:"Merge more data in, as a sync would."`

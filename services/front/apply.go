@@ -39,7 +39,7 @@ const (
 
 func applyTool() ownTool {
 	return writing[result.Applied](tool.Def{
-		Name: "kairos_apply", Title: "Make many changes at once",
+		Name: "kairos_apply", Title: "Make many changes at once", View: "plan",
 		Description: "Up to 50 writes across apps, with one preview, one confirmation and one undo. Each step is a write tool with its usual arguments. All are checked first; they run in order and stop at the first failure. No two may touch the same item, or use another's result.",
 		Example:     `{"steps":[{"tool":"reminders_create","arguments":{"title":"Pack"}},{"tool":"calendar_create","arguments":{"title":"Trip","start":"tomorrow"}}]}`,
 	}, (*caller).applyPlan)

@@ -26,7 +26,7 @@ const longestRange = 92
 
 func dayTool() ownTool {
 	return reading(tool.Def{
-		Name: "kairos_day", Title: "The day at a glance", FromMemory: true, Example: `{"date":"tomorrow"}`,
+		Name: "kairos_day", Title: "The day at a glance", FromMemory: true, View: "day", Example: `{"date":"tomorrow"}`,
 		Description: "One call for a briefing or a review of a day or range, past or future: events, clashes, free time, reminders, birthdays, unread mail, edited notes and music. left_out counts what the apps' own tools can add.",
 	}, (*caller).day)
 }

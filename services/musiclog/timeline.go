@@ -21,7 +21,7 @@ const mostYears = 30
 
 func (s *service) timelineTool() worker.Tool {
 	return worker.Read(tool.Def{
-		Name: "music_history_timeline", Title: "Plays over time", Example: `{"bucket":"week","query":"Low Sun"}`,
+		Name: "music_history_timeline", Title: "Plays over time", View: "history", Example: `{"bucket":"week","query":"Low Sun"}`,
 		Description: "Plays per day, week or month, from the play log. null means not logged, not zero.",
 	}, s.timeline)
 }

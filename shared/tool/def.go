@@ -44,6 +44,8 @@ type Def struct {
 	Keyed bool `json:"keyed,omitempty"`
 	// FromMemory adds the fresh argument to a read that may be answered from a worker's memory.
 	FromMemory bool `json:"from_memory,omitempty"`
+	// View names the page that draws the result, in clients that have MCP Apps.
+	View string `json:"view,omitempty"`
 	// SelfTest offers the tool to `kairos selftest` alone. It is no part of the public interface.
 	SelfTest bool `json:"self_test,omitempty"`
 	// MakesTestItem lets the self-test use the tool to make the collection or draft that it works in.

@@ -5,7 +5,6 @@ package program
 import (
 	"context"
 	"fmt"
-	"os/exec"
 	"path/filepath"
 	"time"
 )
@@ -15,12 +14,10 @@ const Simulated = true
 
 // path accepts only a link to the simulator, so that a test can never reach a real app.
 func (p Program) path() string {
-	name := filepath.Base(string(p))
-	found, _ := exec.LookPath(name)
-	if target, _ := filepath.EvalSymlinks(found); filepath.Base(target) != "kairos-sim" {
-		return "/no simulated Mac on PATH/" + name
+	if path, found := p.standIn(); found {
+		return path
 	}
-	return found
+	return "/no simulated Mac on PATH/" + filepath.Base(string(p))
 }
 
 // timeLimit lets the simulator enforce the deadline on its virtual clock.

@@ -65,6 +65,8 @@ type Settings struct {
 	// Background is nil for on.
 	Background *bool `toml:"background,omitempty" comment:"Keep what Kairos knows of the apps current while a client is in use."`
 	Index      Index `toml:"index,omitempty" comment:"memory: keep nothing of Mail and Notes on disk. disk: keep an index, with texts, in ~/Library/Caches/Kairos."`
+	// Views is nil for on.
+	Views *bool `toml:"views,omitempty" comment:"Draw days, plans and the listening history in clients that can."`
 }
 
 // Default is a new installation: everything readable, nothing writable.
@@ -77,6 +79,9 @@ func Default() Settings {
 
 // InBackground reports whether background work is switched on.
 func (s Settings) InBackground() bool { return s.Background == nil || *s.Background }
+
+// ShowsViews reports whether views are switched on.
+func (s Settings) ShowsViews() bool { return s.Views == nil || *s.Views }
 
 // FilesOf is the attachment folder of a connection.
 func (s Settings) FilesOf(home paths.Home, connection string) string {

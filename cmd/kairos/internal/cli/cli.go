@@ -16,6 +16,7 @@ import (
 	"kairos/cmd/kairos/internal/client"
 	"kairos/shared/fault"
 	"kairos/shared/macos/paths"
+	"kairos/shared/macos/program"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/connections"
 	"kairos/shared/text/rawjson"
@@ -89,6 +90,9 @@ func Run(args []string) int {
 }
 
 func run(args []string) error {
+	if err := program.CheckMac(); err != nil {
+		return err
+	}
 	switch {
 	case len(args) == 0:
 		args = []string{"--help"}

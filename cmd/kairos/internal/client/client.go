@@ -11,6 +11,7 @@ import (
 	"kairos/shared/api/wire"
 	"kairos/shared/fault"
 	"kairos/shared/macos/paths"
+	"kairos/shared/policy/config"
 	"kairos/shared/policy/connections"
 	"kairos/shared/tool"
 	"kairos/shared/tool/catalog"
@@ -70,6 +71,12 @@ func (c *Client) Tools() ([]tool.Def, error) {
 		return []tool.Def{health}, err
 	}
 	return catalog.Offered(policy.Rights, policy.AskForRights), nil
+}
+
+// Views reports whether the settings allow views.
+func (c *Client) Views() bool {
+	settings, err := config.LoadTolerantly(c.Home)
+	return err == nil && settings.ShowsViews()
 }
 
 func (c *Client) link() (*wire.Conn, error) {

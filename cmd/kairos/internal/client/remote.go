@@ -14,7 +14,7 @@ import (
 // NewRemote is the client of a connection inside the remote agent. It uses that agent's link,
 // and never the connection's own key. Do not close it.
 func NewRemote(home paths.Home, conn *wire.Conn, name, publicKey string) *Client {
-	return &Client{Home: home, Name: name, conn: conn, remoteKey: publicKey}
+	return &Client{Home: home, Name: name, TakesPictures: true, conn: conn, remoteKey: publicKey}
 }
 
 func (c *Client) environment() (connections.Environment, error) {

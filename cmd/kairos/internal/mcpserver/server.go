@@ -11,6 +11,7 @@ import (
 
 	"kairos/cmd/kairos/internal/checkup"
 	"kairos/cmd/kairos/internal/client"
+	"kairos/cmd/kairos/internal/views"
 	"kairos/shared/api/front"
 	"kairos/shared/api/result"
 	"kairos/shared/api/wire"
@@ -33,11 +34,13 @@ Kairos never sends mail or invitations. It saves drafts, which the user sends.`
 type Backend struct {
 	Tools func() ([]tool.Def, error)
 	Call  func(ctx context.Context, name string, arguments json.RawMessage) (json.RawMessage, error)
+	// Views reports whether the settings allow views.
+	Views func() bool
 }
 
 // BackendOf answers health itself, so that it works while the bus is down.
 func BackendOf(c *client.Client) Backend {
-	return Backend{Tools: c.Tools, Call: func(ctx context.Context, name string, arguments json.RawMessage) (json.RawMessage, error) {
+	return Backend{Tools: c.Tools, Views: c.Views, Call: func(ctx context.Context, name string, arguments json.RawMessage) (json.RawMessage, error) {
 		if name == front.HealthTool {
 			return checkup.Answer(ctx, c, arguments)
 		}
@@ -52,12 +55,15 @@ func WithoutSessions(backend Backend) *mcp.Server {
 }
 
 func newServer(backend Backend, toolCapabilities *mcp.ToolCapabilities) (*mcp.Server, *toolList) {
+	capabilities := &mcp.ServerCapabilities{Tools: toolCapabilities, Prompts: &mcp.PromptCapabilities{}, Resources: &mcp.ResourceCapabilities{}}
+	capabilities.AddExtension(views.Extension, nil)
 	server := mcp.NewServer(&mcp.Implementation{Name: "kairos", Title: "Kairos", Version: version.Number}, &mcp.ServerOptions{
 		Instructions: Instructions,
-		Capabilities: &mcp.ServerCapabilities{Tools: toolCapabilities, Prompts: &mcp.PromptCapabilities{}},
-		SetCacheable: keepToolsPrivate,
+		Capabilities: capabilities,
+		SetCacheable: keepListsPrivate,
 	})
 	addPrompts(server)
+	addViews(server, backend)
 	return server, addTools(server, backend)
 }
 
@@ -77,9 +83,10 @@ func Serve(ctx context.Context, backend Backend, in io.Reader, out io.Writer) er
 	}
 }
 
-// keepToolsPrivate stops a cache from giving one connection's list to another.
-func keepToolsPrivate(_ context.Context, request mcp.Request, cache *mcp.Cacheable) {
-	if _, ok := request.(*mcp.ListToolsRequest); ok {
+// keepListsPrivate stops a cache from giving one connection's list to another.
+func keepListsPrivate(_ context.Context, request mcp.Request, cache *mcp.Cacheable) {
+	switch request.(type) {
+	case *mcp.ListToolsRequest, *mcp.ListResourcesRequest:
 		cache.CacheScope = "private"
 	}
 }

@@ -48,6 +48,9 @@ func (l *toolList) narrow(next mcp.MethodHandler) mcp.MethodHandler {
 			defer l.mu.Unlock()
 			defs, _ := l.backend.Tools() // after an error this is the health tool, which explains it
 			list.Tools = Describe(defs)
+			if l.backend.showsViews(request) {
+				nameViews(list.Tools, defs)
+			}
 			l.known = namesOf(defs)
 		}
 		return result, err

@@ -1,0 +1,180 @@
+// Drives the views in Chromium against the real server: CHROMIUM KAIROS KAIROS-SIM MAC SCREENSHOTS
+// The Go test of the views starts it, in a Mac whose clock shows 9 March 2027.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { after, describe, it } from "node:test";
+import { chromium } from "playwright-core";
+import { writeHistory } from "./history.mjs";
+import { connect, serve } from "./host.mjs";
+
+const [browserPath, kairos, simulator, mac, screenshots] = process.argv.slice(2);
+const hostile = `<img src=x onerror="document.title='run'"></script><b>${"W".repeat(70)}`;
+const set = (key, value) => execFileSync(simulator, ["set", mac, key, value]);
+
+writeHistory(process.env.HOME, new Date("2027-03-09T12:00Z"));
+execFileSync(kairos, ["restart"]);
+const client = await connect(kairos, ["mcp"], { KAIROS_MAX_RESULT_CHARS: "5000" });
+const address = await serve(client);
+const browser = await chromium.launch({ executablePath: browserPath });
+// The browser's zone is not the Mac's, which must not move a time.
+const context = await browser.newContext({ viewport: { width: 320, height: 600 }, timezoneId: "Pacific/Auckland" });
+const page = await context.newPage();
+const problems = [];
+page.on("pageerror", (error) => problems.push(error.message));
+page.on("request", (request) => request.url().startsWith(address) || problems.push(request.url()));
+after(() => Promise.all([browser.close(), client.close()]));
+
+const call = async (name, input) => (await client.callTool({ name, arguments: input })).structuredContent;
+const creating = (...titles) => ({ steps: titles.map((title) => ({ tool: "reminders_create", arguments: { title } })) });
+const countOf = async (title) => (await call("reminders_read", { search: title })).reminders.length;
+
+async function open(tool, input, awaited) {
+  await page.goto(address);
+  await page.evaluate(([name, args]) => window.showTool(name, args), [tool, input]);
+  const view = page.frames().at(-1);
+  await view.getByText(awaited).first().waitFor();
+  return view;
+}
+
+// check holds what every state promises, and gives the view's text.
+async function check(view, picture) {
+  assert.deepEqual(problems, []);
+  assert.equal(await view.title(), "Kairos");
+  assert.equal(await view.locator("main img, main script").count(), 0);
+  assert.equal(await view.evaluate(() => document.documentElement.scrollWidth), 320);
+  if (screenshots) await page.screenshot({ path: join(screenshots, `${picture}.png`), fullPage: true });
+  return view.locator("main").innerText();
+}
+
+// onLaterParts lets a test answer the view's calls for more of a result.
+async function onLaterParts(handle, work) {
+  await page.route("**/call", (route) => (route.request().postDataJSON().arguments.cursor ? handle(route) : route.continue()));
+  await work().finally(() => page.unrouteAll());
+}
+
+describe("the day", () => {
+  it("shows events, the clash and free time in the Mac's zone, and a title as text", async () => {
+    await call("calendar_create", { title: hostile, start: "2027-03-09 16:00", end: "2027-03-09 17:00" });
+    const view = await open("kairos_day", {}, "Standup");
+    const text = await check(view, "day");
+    assert.match(text, /09:00–10:00\s+Standup/);
+    assert.match(text, /09:30–10:00\s+Clash: Standup and Dentist/);
+    assert.match(text, /10:30–16:00\s+Free/);
+    assert.match(text, /23:30–…\s+Night train/);
+    assert.ok(text.includes(hostile));
+  });
+
+  it("shows a week, whose days open by keyboard, in the host's dark theme", async () => {
+    const view = await open("kairos_day", { date: "2027-03-08", until: "2027-03-14" }, "Wed");
+    const paper = () => view.evaluate(() => window.getComputedStyle(document.body).backgroundColor);
+    assert.equal(await paper(), "rgb(255, 255, 255)");
+    await page.evaluate(() => window.setTheme("dark"));
+    await view.locator("[data-theme=dark]").waitFor();
+    assert.equal(await paper(), "rgb(30, 30, 32)");
+    for (const key of ["Tab", "Tab", "Tab", "Enter"]) await page.keyboard.press(key);
+    const text = await check(view, "week");
+    assert.equal(await view.locator("details").count(), 7);
+    assert.match(text, /…–00:30\s+Night train/);
+  });
+
+  it("says when a day is empty", async () => {
+    await check(await open("kairos_day", { date: "2026-01-05" }, "Nothing is planned"), "day-empty");
+  });
+
+  it("shows an error with its fix", async () => {
+    assert.match(await check(await open("kairos_day", { until: "2028-01-01" }, "92 days at most"), "day-error"), /Ask for a shorter one/);
+  });
+
+  it("says what was left out", async () => {
+    await call("calendar_create", { title: "Rehearsal", start: "2027-06-01 08:00", repeat: "FREQ=DAILY;COUNT=60" });
+    await check(await open("kairos_day", { date: "2027-06-01", until: "2027-07-30" }, "Left out for size"), "day-shortened");
+  });
+});
+
+describe("the listening history", () => {
+  const longRange = { since: "2026-03-01", until: "2027-03-08" };
+
+  it("marks the gap, and reads each bar out by keyboard", async () => {
+    const view = await open("music_history_timeline", { since: "2027-01-01", until: "2027-03-08" }, "Not logged");
+    await view.getByRole("slider").focus();
+    await page.keyboard.press("Home");
+    assert.equal(await view.locator("#reading").innerText(), "1 Jan 2027: not logged");
+    await page.keyboard.press("End");
+    await page.keyboard.press("ArrowLeft");
+    assert.equal(await view.locator("#reading").innerText(), "7 Mar 2027: 6 plays, 5 of them perhaps on another day");
+    for (let i = 0; i < 19; i++) await page.keyboard.press("ArrowLeft");
+    assert.match(await view.locator("#reading").innerText(), /^16 Feb 2027: .*gap/);
+    await check(view, "history");
+  });
+
+  it("follows a result in parts to its end", async () => {
+    assert.ok((await call("music_history_timeline", longRange)).paging.has_more);
+    assert.doesNotMatch(await check(await open("music_history_timeline", longRange, "8 Mar 2027:"), "history-year"), /Showing/);
+  });
+
+  it("offers to try a part again", async () => {
+    let view;
+    await onLaterParts((route) => route.abort(), async () => (view = await open("music_history_timeline", longRange, "Try again")));
+    assert.match(await check(view, "history-part"), /Showing \d+ of 373/);
+    await view.getByRole("button").click();
+    await view.getByText("8 Mar 2027:").waitFor();
+  });
+
+  it("does not join parts of different answers", async () => {
+    const changed = { content: [{ type: "text", text: JSON.stringify({ periods: [], paging: { field: "periods", changed: true } }) }] };
+    await onLaterParts((route) => route.fulfill({ json: changed }), async () => check(await open("music_history_timeline", longRange, "has expired"), "history-expired"));
+  });
+
+  it("says when nothing was logged", async () => {
+    await check(await open("music_history_timeline", { since: "2020-01-01", until: "2020-01-09", query: hostile }, "Nothing was logged"), "history-empty");
+  });
+});
+
+describe("a plan", () => {
+  it("is carried out once by a double click, and the model is told", async () => {
+    const view = await open("kairos_apply", creating("Pack the tent", hostile), "Approve");
+    assert.ok((await check(view, "plan")).includes("<img src=x"));
+    assert.equal(await countOf("Pack the tent"), 0);
+    let calls = 0;
+    page.on("request", () => calls++);
+    await view.getByRole("button").dblclick();
+    await view.getByText("2 of 2 steps done").waitFor();
+    await page.waitForFunction(() => window.toldModel.length === 1);
+    await check(view, "plan-done");
+    assert.equal(calls, 1);
+    assert.equal(await countOf("Pack the tent"), 1);
+  });
+
+  it("is approved by keyboard", async () => {
+    const view = await open("kairos_apply", creating("Buy gas"), "Approve");
+    for (const key of ["Tab", "Enter"]) await page.keyboard.press(key);
+    await view.getByText("1 of 1 step done").waitFor();
+    assert.equal(await countOf("Buy gas"), 1);
+  });
+
+  it("shows why it is invalid", async () => {
+    const view = await open("kairos_apply", { steps: [{ tool: "calendar_create", arguments: {} }] }, "Step 1");
+    await check(view, "plan-error");
+    assert.equal(await view.getByRole("button").count(), 0);
+  });
+
+  it("expires", async () => {
+    const view = await open("kairos_apply", creating("Too late"), "Approve");
+    set("clock", "+1h");
+    await view.getByRole("button").click();
+    await view.getByText("This preview has expired").waitFor();
+    await check(view, "plan-expired");
+    assert.equal(await countOf("Too late"), 0);
+  });
+
+  it("never stands in for the dialog", async () => {
+    const view = await open("kairos_apply", creating("Denied"), "Approve");
+    execFileSync(kairos, ["install", "--yes", "--confirm", "dialog"]);
+    set("dialog", "deny");
+    await view.getByRole("button").click();
+    await view.getByText("The plan stopped").waitFor();
+    await check(view, "plan-denied");
+    assert.equal(await countOf("Denied"), 0);
+  });
+});

@@ -1,0 +1,100 @@
+/* global element, text, show, notice, counted, host, errorNotice */
+
+const statuses = {
+  done: ["good", "Done"],
+  failed: ["bad", "Failed"],
+  unknown: ["bad", "Outcome unknown"],
+  not_started: ["quiet", "Not started"],
+};
+
+function drawChange(change) {
+  return element("div", { class: "change" },
+    element("span", { class: "quiet" }, `${change.field}: `),
+    change.from && [element("del", {}, text(change.from)), " → "],
+    change.to ? element("ins", {}, text(change.to)) : "nothing");
+}
+
+function drawWarnings(warnings) {
+  return (warnings ?? []).map((warning) => element("div", { class: "bad" }, text(warning)));
+}
+
+function drawOutcome(outcome) {
+  const [tone, status] = statuses[outcome.status] ?? ["quiet", outcome.status];
+  const failures = outcome.result?.failed ?? [];
+  return [
+    failures.length > 0 ? element("div", { class: "bad" }, `${status}, but ${counted(failures.length, "item")} failed`) : element("div", { class: tone }, status),
+    outcome.error && element("div", {}, text(outcome.error.message)),
+  ];
+}
+
+// drawSteps lists a plan by its preview, its outcomes, or both.
+function drawSteps(previews, outcomes) {
+  const drawStep = (step, index) => element("li", {},
+    element("div", {}, text(step.preview ?? step.tool)),
+    (step.changes ?? []).map(drawChange),
+    drawWarnings(step.warnings),
+    outcomes?.[index] && drawOutcome(outcomes[index]));
+  return element("ol", { class: "steps" }, (previews ?? outcomes ?? []).map(drawStep));
+}
+
+// announce moves the focus to what a click has brought about, since its button is gone.
+function announce(heading, ...rest) {
+  const title = element("h1", { tabindex: -1 }, heading);
+  const hadFocus = document.hasFocus();
+  show(title, rest);
+  if (hadFocus) title.focus();
+}
+
+function showOutcome(previews, result) {
+  const steps = result.steps ?? [];
+  const done = steps.filter((step) => step.status === "done").length;
+  announce(result.changed || done < steps.length ? `${done} of ${counted(steps.length, "step")} done` : "Nothing needed to change",
+    result.warning && notice("alert", text(result.warning)),
+    drawSteps(previews, steps),
+    result.continue && notice("status", "The plan has more to do. Ask Claude to go on."),
+    result.activity_id && element("p", { class: "quiet" }, "To take it back, ask to undo ", text(result.activity_id), "."));
+}
+
+function showExpired(previews, why) {
+  announce("This preview has expired", notice("status", text(why), " Ask for a new one."), drawSteps(previews));
+}
+
+async function carryOut(preview) {
+  let result = await host.call("kairos_apply", { confirmation: preview.confirmation });
+  if (result.error?.code === "invalid_input") return showExpired(preview.steps, result.error.message);
+  while (result.continue) {
+    announce("Working…", drawSteps(preview.steps, result.steps));
+    result = await host.call("kairos_apply", { continue: result.continue });
+  }
+  if (result.error) {
+    const unanswered = result.error.code === "no_answer";
+    announce(unanswered ? "The plan may have been carried out" : "The plan stopped", errorNotice(result.error), drawSteps(preview.steps));
+  } else {
+    showOutcome(preview.steps, result);
+  }
+  await host.tellModel(`The user approved the previewed plan in Kairos' view. Do not send it again. Its result: ${JSON.stringify(result)}`);
+}
+
+function showPreview(preview) {
+  const expiry = setTimeout(() => showExpired(preview.steps, "Nothing was changed from here."), preview.expires_in_minutes * 60_000);
+  const approve = element("button", {}, "Approve");
+  approve.addEventListener("click", () => {
+    clearTimeout(expiry);
+    approve.setAttribute("aria-disabled", "true");
+    approve.textContent = "Working…";
+    carryOut(preview);
+  }, { once: true });
+  show(
+    element("h1", {}, `A plan of ${counted(preview.steps.length, "step")}`),
+    element("p", { class: "quiet" }, "Nothing is changed yet. ", text(preview.preview)),
+    drawWarnings(preview.warnings),
+    drawSteps(preview.steps),
+    preview.removes > 0 && notice("status", `It removes ${counted(preview.removes, "item")}.`),
+    approve);
+}
+
+host.start((result) => {
+  if (result.error) show(errorNotice(result.error));
+  else if (result.confirmation) showPreview(result);
+  else showOutcome(undefined, result);
+});

@@ -1,0 +1,88 @@
+package views_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"kairos/cmd/kairos/internal/views"
+	"kairos/shared/simtest"
+)
+
+func startMac(t *testing.T, apps string) *simtest.Mac {
+	return simtest.Start(t, simtest.Setup{Apps: apps, Now: "2027-03-09T08:15:00+01:00", Files: simtest.Files{
+		"calendars/iCloud/Home.ics": simtest.Events("a|Standup|20270309T090000", "b|Dentist|20270309T093000", "c|Night train|20270309T233000"),
+		"reminders/iCloud/Tasks.ics": simtest.Reminders(),
+	}})
+}
+
+// KAIROS_SCREENSHOTS names a folder for a picture of each state.
+func TestTheViewsInABrowser(t *testing.T) {
+	t.Parallel()
+	node := simtest.Node(t, 20)
+	chromium := simtest.Chromium(t)
+	mac := startMac(t, "calendar,reminders,music")
+	script := filepath.Join(simtest.Root(), ".ci/views/test.mjs")
+	cmd := mac.Command(node, script, chromium, mac.Home.Binary("kairos"), filepath.Join(mac.Bin, "kairos-sim"), mac.Dir, os.Getenv("KAIROS_SCREENSHOTS"))
+	if out, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+}
+
+// offered counts the tools that name a view, and the resources, for a client with these capabilities.
+func offered(t *testing.T, mac *simtest.Mac, capabilities *mcp.ClientCapabilities) (tools, resources int) {
+	t.Helper()
+	client := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, &mcp.ClientOptions{Capabilities: capabilities})
+	session, err := client.Connect(t.Context(), &mcp.CommandTransport{Command: mac.Command("kairos", "mcp")}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer session.Close()
+	for tool, err := range session.Tools(t.Context(), nil) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		if tool.Meta["ui"] != nil {
+			tools++
+		}
+	}
+	for resource, err := range session.Resources(t.Context(), nil) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		page, err := session.ReadResource(t.Context(), &mcp.ReadResourceParams{URI: resource.URI})
+		if err != nil || page.Contents[0].MIMEType != views.MediaType || !strings.Contains(page.Contents[0].Text, "host.start(") {
+			t.Errorf("%s is no view: %v", resource.URI, err)
+		}
+		resources++
+	}
+	return tools, resources
+}
+
+func TestWhoGetsViews(t *testing.T) {
+	t.Parallel()
+	mac := startMac(t, "calendar")
+	settings := mac.ReadFile(mac.Home.Settings())
+	withApps := &mcp.ClientCapabilities{}
+	withApps.AddExtension(views.Extension, nil)
+	for _, c := range []struct {
+		name             string
+		capabilities     *mcp.ClientCapabilities
+		setting          string
+		tools, resources int
+	}{
+		{"a client that announces MCP Apps", withApps, "", 2, 3},
+		{"no other client", &mcp.ClientCapabilities{}, "", 0, 0},
+		{"nobody once they are off", withApps, "\nviews = false\n", 0, 0},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			mac.WriteFile(mac.Home.Settings(), settings+c.setting)
+			if tools, resources := offered(t, mac, c.capabilities); tools != c.tools || resources != c.resources {
+				t.Errorf("%d tools and %d resources have views, want %d and %d", tools, resources, c.tools, c.resources)
+			}
+		})
+	}
+}
