@@ -27,7 +27,7 @@ lint:
 	GOOS=darwin GOARCH=arm64 CGO_ENABLED=0 go vet -trimpath ./cmd/kairos/... ./cmd/kairos-bus/... ./cmd/kairos-reader/... ./launchd/... ./shared/...
 	golangci-lint run
 	.ci/node_modules/.bin/eslint --config .ci/eslint.config.mjs .
-	shellcheck install.sh .ci/run .ci/seed-grants
+	shellcheck install.sh .ci/run .ci/seed-grants cmd/kairos/internal/mcpb/launch.sh
 	actionlint
 
 # The tag keeps these programs away from real apps, also on a Mac.
@@ -63,7 +63,7 @@ fuzz:
 	done
 
 dist:
-	rm -f $(DIST)/kairos_*.tar.gz $(DIST)/checksums.txt
+	rm -f $(DIST)/kairos_*.tar.gz $(DIST)/kairos_*.mcpb $(DIST)/checksums.txt
 	@set -e; for target in $(TARGETS); do \
 	  name=kairos_$(VERSION)_$${target%/*}_$${target#*/}; \
 	  echo "$(DIST)/$$name.tar.gz"; \
@@ -71,9 +71,13 @@ dist:
 	    -o $(DIST)/$$name/ ./cmd/kairos ./cmd/kairos-bus ./cmd/kairos-reader; \
 	  cp -R install.sh README.md LICENSE docs $(DIST)/$$name/; \
 	  tar -czf $(DIST)/$$name.tar.gz -C $(DIST) $$name; \
-	  rm -r $(DIST)/$$name; \
 	done
-	cd $(DIST) && shasum -a 256 kairos_*.tar.gz > checksums.txt
+ifeq ($(words $(filter darwin/%,$(TARGETS))),2)
+	go run ./cmd/kairos/internal/mcpb/pack $(VERSION) $(DIST)/kairos_$(VERSION)_darwin_arm64 $(DIST)/kairos_$(VERSION)_darwin_amd64 \
+	  > $(DIST)/kairos_$(VERSION).mcpb
+endif
+	rm -r $(foreach target,$(TARGETS),$(DIST)/kairos_$(VERSION)_$(subst /,_,$(target)))
+	cd $(DIST) && shasum -a 256 kairos_* > checksums.txt
 
 clean:
 	rm -rf bin dist

@@ -18,7 +18,7 @@ const client = await connect(kairos, ["mcp"], { KAIROS_MAX_RESULT_CHARS: "5000" 
 const address = await serve(client);
 const browser = await chromium.launch({ executablePath: browserPath });
 // The browser's zone is not the Mac's, which must not move a time.
-const context = await browser.newContext({ viewport: { width: 320, height: 600 }, timezoneId: "Pacific/Auckland" });
+const context = await browser.newContext({ viewport: { width: 320, height: 1200 }, timezoneId: "Pacific/Auckland" });
 const page = await context.newPage();
 const problems = [];
 page.on("pageerror", (error) => problems.push(error.message));
@@ -43,7 +43,10 @@ async function check(view, picture) {
   assert.equal(await view.title(), "Kairos");
   assert.equal(await view.locator("main img, main script").count(), 0);
   assert.equal(await view.evaluate(() => document.documentElement.scrollWidth), 320);
-  if (screenshots) await page.screenshot({ path: join(screenshots, `${picture}.png`), fullPage: true });
+  if (screenshots) {
+    await page.waitForTimeout(500); // the frame takes its new height and is painted
+    await page.locator("iframe").screenshot({ path: join(screenshots, `${picture}.png`) });
+  }
   return view.locator("main").innerText();
 }
 

@@ -71,3 +71,6 @@ func CheckSocket(path string) error {
 	}
 	return nil
 }
+
+// ExtensionMark exists once Claude Desktop has started Kairos from a .mcpb file.
+func (h Home) ExtensionMark() string { return h.Data("run", "extension") }

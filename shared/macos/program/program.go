@@ -1,4 +1,4 @@
-// Package program starts the few macOS programs that Kairos needs, its own reader, and no others.
+// Package program starts the few macOS programs that Kairos needs, its own, and no others.
 package program
 
 import (
@@ -28,11 +28,16 @@ const (
 	SwVers    Program = "/usr/bin/sw_vers"
 )
 
-// Reader is Kairos' own parser of strangers' files. It lies beside the running program.
-const Reader Program = "kairos-reader"
+// Kairos' own programs lie beside the running one.
+const (
+	// Reader parses strangers' files.
+	Reader Program = "kairos-reader"
+	// Kairos is started only by the extension, to install in the background.
+	Kairos Program = "kairos"
+)
 
 func (p Program) location() string {
-	if p != Reader {
+	if filepath.IsAbs(string(p)) {
 		return p.path()
 	}
 	self, _ := os.Executable()

@@ -119,6 +119,8 @@ func checkClaudeEntry(home paths.Home) health.Check {
 	finding := ownCheck("claude entry", "Claude's configuration starts this Kairos.", err)
 	switch {
 	case err != nil:
+	case config.Entry == nil && usesExtension(home):
+		finding.Detail = "Claude has started Kairos through its extension."
 	case config.Entry == nil:
 		finding.Status = health.Warning
 		finding.Detail = "Claude's configuration has no entry for Kairos."
@@ -135,6 +137,11 @@ func checkClaudeEntry(home paths.Home) health.Check {
 		}
 	}
 	return finding
+}
+
+func usesExtension(home paths.Home) bool {
+	_, err := os.Stat(home.ExtensionMark())
+	return err == nil
 }
 
 func claudeLockedOut(home paths.Home) (detail, fix string) {

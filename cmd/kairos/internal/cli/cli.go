@@ -49,8 +49,9 @@ type commands struct {
 	Completion completionCmd `cmd:"" group:"Care" help:"Print the completion script for bash, zsh or fish."`
 	Version    versionCmd    `cmd:"" group:"Care" help:"Print the version."`
 
-	Permit   permitCmd   `cmd:"" hidden:""`
-	Complete completeCmd `cmd:"" hidden:""`
+	Permit    permitCmd    `cmd:"" hidden:""`
+	Complete  completeCmd  `cmd:"" hidden:""`
+	Extension extensionCmd `cmd:"" hidden:""`
 }
 
 const description = `Careful access to Calendar, Reminders, Contacts, Notes, Mail and Music for MCP clients.

@@ -24,7 +24,9 @@ import (
 type Options struct {
 	Write, Apps, Confirm, MusicLog, Config, Sign string
 	Background, Index                            string
-	DryRun                                       bool
+	// ByExtension adds no entry to a client, since the extension serves Claude.
+	ByExtension bool
+	DryRun      bool
 }
 
 type installer struct {

@@ -73,6 +73,9 @@ func (in *installer) plan(ctx context.Context) (w work, err error) {
 	// A file of that name that is no link is somebody's own.
 	w.link = target != in.home.Binary(launchd.MainProgram) && (err == nil || absent != nil)
 	w.entry = !in.claude.Entry.Starts(in.home)
+	if in.ByExtension && in.claude.Entry == nil {
+		w.entry = false
+	}
 	return w, nil
 }
 

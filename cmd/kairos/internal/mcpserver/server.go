@@ -57,7 +57,7 @@ func WithoutSessions(backend Backend) *mcp.Server {
 func newServer(backend Backend, toolCapabilities *mcp.ToolCapabilities) (*mcp.Server, *toolList) {
 	capabilities := &mcp.ServerCapabilities{Tools: toolCapabilities, Prompts: &mcp.PromptCapabilities{}, Resources: &mcp.ResourceCapabilities{}}
 	capabilities.AddExtension(views.Extension, nil)
-	server := mcp.NewServer(&mcp.Implementation{Name: "kairos", Title: "Kairos", Version: version.Number}, &mcp.ServerOptions{
+	server := mcp.NewServer(implementation(), &mcp.ServerOptions{
 		Instructions: Instructions,
 		Capabilities: capabilities,
 		SetCacheable: keepListsPrivate,
@@ -81,6 +81,16 @@ func Serve(ctx context.Context, backend Backend, in io.Reader, out io.Writer) er
 			return err
 		}
 	}
+}
+
+// ServeNothing is a server without tools on stdio. Its instructions say why.
+func ServeNothing(ctx context.Context, why string) error {
+	server := mcp.NewServer(implementation(), &mcp.ServerOptions{Instructions: why, Capabilities: &mcp.ServerCapabilities{}})
+	return server.Run(ctx, &mcp.StdioTransport{})
+}
+
+func implementation() *mcp.Implementation {
+	return &mcp.Implementation{Name: "kairos", Title: "Kairos", Version: version.Number}
 }
 
 // keepListsPrivate stops a cache from giving one connection's list to another.

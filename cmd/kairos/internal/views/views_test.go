@@ -14,7 +14,7 @@ import (
 
 func startMac(t *testing.T, apps string) *simtest.Mac {
 	return simtest.Start(t, simtest.Setup{Apps: apps, Now: "2027-03-09T08:15:00+01:00", Files: simtest.Files{
-		"calendars/iCloud/Home.ics": simtest.Events("a|Standup|20270309T090000", "b|Dentist|20270309T093000", "c|Night train|20270309T233000"),
+		"calendars/iCloud/Home.ics":  simtest.Events("a|Standup|20270309T090000", "b|Dentist|20270309T093000", "c|Night train|20270309T233000"),
 		"reminders/iCloud/Tasks.ics": simtest.Reminders(),
 	}})
 }

@@ -136,13 +136,14 @@ function drawOtherApps(result) {
 function drawRange(result) {
   const name = (shown) => dayName(moment(shown).day, { weekday: "long", day: "numeric", month: "long", year: "numeric" });
   const { since, until } = result.range;
+  const now = moment(result.now);
   const others = drawOtherApps(result);
   const gaps = result.incomplete ?? [];
   const leftOut = Object.entries(result.left_out ?? {}).map(([part, count]) => `${count} ${part.replaceAll("_", " ")}`);
   const empty = !result.events?.length && others.length === 0 && gaps.length === 0;
   return [
     element("h1", {}, since === until ? name(since) : `${name(since)} to ${name(until)}`),
-    element("p", { class: "quiet" }, `Times in ${result.time_zone}, as of ${result.now}`),
+    element("p", { class: "quiet" }, `${result.time_zone} · as of ${dayName(now.day, { day: "numeric", month: "short" })}, ${now.clock}`),
     gaps.map((gap) => notice("status", "Missing: ", text(gap.what), ". ", text(gap.why))),
     leftOut.length > 0 && notice("status", `Left out for size: ${leftOut.join(", ")}. Ask for fewer days to see them.`),
     empty && notice("status", "Nothing is planned or due."),
