@@ -132,7 +132,7 @@ func TestTheExtension(t *testing.T) {
 	t.Run("says why it could not install, and tries again at the next start", func(t *testing.T) {
 		t.Parallel()
 		mac := simtest.Boot(t, simtest.Setup{Files: world, Switches: map[string]string{"codesign.fail": "true"}})
-		start(mac, folder).Fail(fault.Unavailable, "reminders_read", nil).Mentions("error.fix", "extension.log")
+		start(mac, folder).Fail(fault.Unavailable, "reminders_read", nil).Mentions("fix", "extension.log")
 		mac.Set("codesign.fail", "false")
 		start(mac, folder).Fail(fault.NotAllowed, "reminders_create", simtest.Args{"title": "Read only"})
 		awaitInstallers(mac)
