@@ -73,7 +73,7 @@ func (s service) list(ctx context.Context, call worker.Call, p viewpoint, q quer
 }
 
 func (s service) viewOf(ctx context.Context, call worker.Call, p viewpoint, all fetched) view {
-	v := view{Calendars: s.store.Visible(all.Calendars, call.Rights), viewpoint: p}
+	v := view{Calendars: s.store.Visible(eventkit.WithComing(ctx, all.Calendars), call.Rights), viewpoint: p}
 	hidden := func(e event) bool {
 		_, visible := v.WithID(e.CalendarID)
 		return !visible

@@ -53,7 +53,7 @@ func (c *caller) activity(ctx context.Context, args activityArgs) (result.Activi
 
 func (c *caller) show(e change.Entry, zone *time.Location) result.ActivityEntry {
 	if e.WhyNot == "" && e.Connection == c.Name {
-		if _, err := c.authorise([]step{{Step: change.Step{App: e.App, Plan: change.Plan{Outline: e.Outline}}, needs: e.Outline.Needs}}); err != nil {
+		if _, err := c.authorise([]step{{Step: change.Step{App: e.App, Plan: change.Plan{Outline: e.Outline}}, Needs: e.Outline.Needs}}); err != nil {
 			e.WhyNot = "This connection no longer has the rights for it."
 		}
 	}

@@ -62,12 +62,12 @@ func within(times *sync.Map, key string, span time.Duration) bool {
 }
 
 func (c *caller) askKey(l missingRight) string {
-	return c.PublicKey + " " + l.app + " " + string(l.Action) + " " + l.Collection.ID
+	return c.PublicKey + " " + l.App + " " + string(l.Action) + " " + l.Collection.ID
 }
 
 // mayAsk reports whether a dialog may offer the right. One that was revoked is never offered.
 func (c *caller) mayAsk(l missingRight) bool {
-	return c.AskForRights && c.Rights.Enabled(l.app, l.Action) && !c.Rights.Revoked(l.app, l.Action, l.Collection) &&
+	return c.AskForRights && !change.IsComing(l.Collection) && c.Rights.Enabled(l.App, l.Action) && !c.Rights.Revoked(l.App, l.Action, l.Collection) &&
 		!within(&c.dialogs.asked, c.askKey(l), time.Hour)
 }
 
@@ -137,13 +137,13 @@ func (c *caller) grant(lacking []missingRight) error {
 	return connections.Update(c.home, func(file *connections.File) error {
 		for i := range file.Connections {
 			for _, l := range lacking {
-				rule := access.Rule{App: l.app, ID: l.Collection.ID, Path: l.Collection.Path, Actions: []access.Action{l.Action}}
+				rule := access.Rule{App: l.App, ID: l.Collection.ID, Path: l.Collection.Path, Actions: []access.Action{l.Action}}
 				if rule.ID == "" {
 					rule.ID = access.All
 				}
 				// A revoke made while the dialog was open wins.
 				revokes := access.Rights{Revokes: file.Connections[i].Revokes}
-				if file.Connections[i].PublicKey == c.PublicKey && !revokes.Revoked(l.app, l.Action, l.Collection) {
+				if file.Connections[i].PublicKey == c.PublicKey && !revokes.Revoked(l.App, l.Action, l.Collection) {
 					file.Connections[i].Grant(rule)
 				}
 			}
@@ -158,13 +158,13 @@ func (c *caller) stillAllowed(steps ...step) error {
 	if err != nil {
 		return err
 	}
-	if policy.Paused != nil {
+	if policy.Paused != nil && !c.despitePause {
 		return policy.Paused
 	}
 	now := &caller{service: c.service, Policy: policy}
 	now.AskForRights = false
 	for _, l := range c.allowedOnce {
-		now.Rights.Grants = append(now.Rights.Grants, access.Rule{App: l.app, ID: l.Collection.ID, Actions: []access.Action{l.Action}})
+		now.Rights.Grants = append(now.Rights.Grants, access.Rule{App: l.App, ID: l.Collection.ID, Actions: []access.Action{l.Action}})
 	}
 	_, err = now.authorise(steps)
 	return err

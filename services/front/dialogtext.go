@@ -21,7 +21,7 @@ func dialogText(connection string, p proposal, lacking []missingRight) string {
 	}
 	var brief, full []string
 	for _, s := range p.steps {
-		if s.answer != nil {
+		if s.Answer != nil {
 			continue
 		}
 		summary := "• " + access.Title(s.App) + ": " + safetext.Line(s.Plan.Summary, 400)
@@ -49,6 +49,9 @@ func dialogText(connection string, p proposal, lacking []missingRight) string {
 	var tail []string
 	if p.left != nil {
 		tail = append(tail, fmt.Sprintf("%d more steps of the plan cannot be undone, and stay.", len(p.left)))
+	}
+	if p.isLong() {
+		tail = append(tail, "It may take "+roughly(p.takes)+".")
 	}
 	for _, l := range lacking {
 		tail = append(tail, fmt.Sprintf("It has no right to %s in %s.", l.Action, safetext.Quote(l.where())))

@@ -30,6 +30,8 @@ type service struct {
 	dialogs  *dialogs
 	own      []ownTool
 	presence presence
+	costs    costs
+	shelf    shelf
 
 	mu       sync.Mutex
 	inFlight map[string]int
@@ -44,6 +46,9 @@ func Serve(ctx context.Context, home paths.Home) error {
 	defer conn.Close()
 	f := &service{home: home, conn: conn, dialogs: newDialogs(), own: ownTools(), inFlight: map[string]int{}}
 
+	f.shelf.dir = home.Data("plans")
+	f.shelf.tidy()
+	f.shelf.tidyLater()
 	f.presence.visitors = map[string]visitor{}
 
 	// An earlier front's unclaimed changes would block their items. If the journal is down
@@ -70,6 +75,8 @@ type caller struct {
 	allowedOnce []missingRight
 	// fresh is the call's argument of that name.
 	fresh bool
+	// despitePause is set for the user's own `kairos undo`.
+	despitePause bool
 }
 
 func (f *service) identify(ctx context.Context, env connections.Environment) (*caller, error) {
@@ -122,6 +129,7 @@ func (f *service) serveCall(ctx context.Context, request front.Request) (json.Ra
 		c.recordRefusal(ctx, def, tool.Arguments{}, err)
 		return nil, err
 	}
+	c.despitePause = request.ByUser && request.Tool == undoName && c.Name == connections.Terminal && !c.env.Remote
 	def, args, err := c.prepare(request.Tool, request.Arguments)
 	var result json.RawMessage
 	if err == nil {
@@ -152,7 +160,7 @@ func (c *caller) prepare(name string, raw json.RawMessage) (tool.Def, tool.Argum
 	if err != nil {
 		return def, tool.Arguments{}, err
 	}
-	if c.Paused != nil {
+	if c.Paused != nil && !c.despitePause {
 		return def, tool.Arguments{}, c.Paused
 	}
 	if !def.OfferedTo(c.Rights, c.AskForRights) {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"log/slog"
+	"slices"
 
 	"kairos/shared/api/change"
 	"kairos/shared/api/wire"
@@ -53,5 +54,10 @@ func cleanError(err error) error {
 	clean := *fault.From(err)
 	clean.Message = safetext.Shorten(safetext.Visible(clean.Message), longest)
 	clean.Fix = safetext.Shorten(safetext.Visible(clean.Fix), longest)
+	clean.Steps = slices.Clone(clean.Steps)
+	for i, at := range clean.Steps {
+		clean.Steps[i].Message = safetext.Line(at.Message, max(200, 2*longest/len(clean.Steps)))
+		clean.Steps[i].Fix = safetext.Line(at.Fix, max(100, longest/len(clean.Steps)))
+	}
 	return &clean
 }

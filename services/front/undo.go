@@ -1,6 +1,7 @@
 package front
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -16,8 +17,12 @@ import (
 	"kairos/shared/worker"
 )
 
+const undoName = "kairos_undo"
+
 type undoArgs struct {
-	ID string `json:"id" is:"required" help:"The activity_id of a change or a plan"`
+	ID  string   `json:"id" help:"The activity_id of a change or a plan"`
+	IDs []string `json:"ids" max:"50" help:"Or several"`
+	continueArg
 }
 
 func leave(e change.Entry, why string) result.LeftChange {
@@ -31,84 +36,118 @@ func leave(e change.Entry, why string) result.LeftChange {
 
 func undoTool() ownTool {
 	return writing[result.Undone](tool.Def{
-		Name: "kairos_undo", Title: "Undo a change", Example: `{"id":"c-k3v9x2m4qa"}`,
+		Name: undoName, Title: "Undo a change", Example: `{"id":"c-k3v9x2m4qa"}`,
 		Description: "Take back a change or a whole plan made through Kairos. Refused if the item changed since. Previews first.",
 	}, (*caller).undo)
 }
 
 func (c *caller) undo(ctx context.Context, p proposal, args undoArgs) (json.RawMessage, error) {
-	entries, err := change.Fetch.Ask(ctx, c.conn, wire.Journal, args.ID)
+	ids := args.IDs
+	if args.ID != "" {
+		ids = append([]string{args.ID}, ids...)
+	}
+	if args.Continue != "" {
+		return c.resume(ctx, args.Continue)
+	}
+	if len(ids) == 0 {
+		return c.confirmAlone(ctx, p, "id")
+	}
+	entries, err := c.fetchAll(ctx, ids)
 	if err != nil {
 		return nil, err
 	}
-	entries = slices.DeleteFunc(entries, func(e change.Entry) bool { return !c.Rights.SeesEach(e.App, e.Outline.Needs) })
-	if len(entries) == 0 {
-		return nil, fault.New(fault.NotFound, "There is no change %s in the last 90 days.", safetext.Quote(args.ID)).
+	if len(ids) == 1 && entries[0].ID == ids[0] {
+		return c.undoOne(ctx, p, entries[0])
+	}
+	j := c.newJob(p)
+	j.Undoes = ids
+	for _, entry := range entries {
+		// Of a plan, only what stands is of interest. A change that was named gets an answer.
+		stands := entry.Status != change.StatusFailed && entry.UndoneBy == ""
+		if stands || slices.Contains(ids, entry.ID) {
+			entry.Done = nil
+			j.Tasks = append(j.Tasks, &task{Tool: undoName, Agent: entry.Agent, Undoes: &entry})
+		}
+	}
+	return c.work(ctx, j)
+}
+
+// fetchAll returns the changes, and the steps of the plans, newest first and each once.
+func (c *caller) fetchAll(ctx context.Context, ids []string) (all []change.Entry, err error) {
+	var missing []string
+	for _, id := range ids {
+		entries, err := change.Fetch.Ask(ctx, c.conn, wire.Journal, id)
+		if err != nil {
+			return nil, err
+		}
+		entries = slices.DeleteFunc(entries, func(e change.Entry) bool { return !c.Rights.SeesEach(e.App, e.Outline.Needs) })
+		if len(entries) == 0 {
+			missing = append(missing, safetext.Quote(id))
+		}
+		all = append(all, entries...)
+	}
+	if missing != nil {
+		return nil, fault.New(fault.NotFound, "There is no change %s in the last 90 days.", strings.Join(missing, " or ")).
 			WithFix("kairos_activity lists the changes with their ids.")
 	}
-	if entries[0].ID != args.ID {
-		return c.undoPlan(ctx, p, args.ID, entries)
-	}
-	inverse, err := c.planUndo(ctx, entries[0])
+	slices.SortFunc(all, func(a, b change.Entry) int { return cmp.Compare(b.Serial, a.Serial) })
+	return slices.CompactFunc(all, func(a, b change.Entry) bool { return a.ID == b.ID }), nil
+}
+
+func (c *caller) undoOne(ctx context.Context, p proposal, entry change.Entry) (json.RawMessage, error) {
+	inverse, err := c.planUndo(ctx, entry, false)
 	if err != nil {
 		return nil, err
 	}
 	p.id = inverse.ID
 	p.steps = []step{inverse}
-	if preview, err := c.begin(ctx, p); preview != nil || err != nil {
-		return preview, err
+	batch := c.batchOf(p)
+	preview, err := c.agree(ctx, p, &batch)
+	if err != nil {
+		return nil, err
 	}
+	if preview != nil {
+		c.keepOffer(batch.Confirmation, undoName, p.args.JSON)
+		return preview, nil
+	}
+	if err := c.record(ctx, batch); err != nil {
+		return nil, err
+	}
+	c.shelf.remove(p.args.Confirmation)
 	answer, err := c.apply(ctx, inverse)
 	if err != nil {
 		return nil, err
 	}
-	return rawjson.Of(result.Undone{Undone: args.ID, Result: answer, Receipt: result.Receipt{Changed: true, ActivityID: inverse.ID}}), nil
+	return rawjson.Of(result.Undone{Undone: entry.ID, Result: answer, Receipt: result.Receipt{Changed: true, ActivityID: inverse.ID}}), nil
 }
 
-// undoPlan takes back what it can of a plan's steps, which come newest first.
-func (c *caller) undoPlan(ctx context.Context, p proposal, id string, entries []change.Entry) (json.RawMessage, error) {
-	var undoable []change.Entry
-	for _, entry := range entries {
-		if entry.Status == change.StatusFailed || entry.UndoneBy != "" {
-			continue
-		}
-		inverse, err := c.planUndo(ctx, entry)
-		if err == nil {
-			_, err = c.authorise([]step{inverse})
-		}
-		if err != nil {
-			p.left = append(p.left, leave(entry, fault.From(err).Message))
-		} else {
-			p.steps = append(p.steps, inverse)
-			undoable = append(undoable, entry)
-		}
+// checkUndo plans one step of a batch's undo. A change that only the undos before it stand in the
+// way of is agreed to by its summary, and planned when they are done.
+func (c *caller) checkUndo(ctx context.Context, t *task, earlier []*task) error {
+	entries, err := c.fetchAll(ctx, []string{t.Undoes.ID})
+	if err != nil {
+		return err
 	}
-	if p.steps == nil {
-		why := "Its steps changed nothing, or were undone already."
-		if p.left != nil {
-			why = p.left[0].Why
-		}
-		return nil, fault.New(fault.Conflict, "Nothing of this plan can be undone. %s", why).WithFix("kairos_activity shows how each step stands.")
+	entry := entries[0]
+	if t.Step, err = c.planUndo(ctx, entry, true); err == nil {
+		return nil
 	}
-	p.id = newID("p")
-	if preview, err := c.begin(ctx, p); preview != nil || err != nil {
-		return preview, err
+	madeCollection := entry.Done != nil && entry.Done.Plan.Makes != nil
+	clearsTheWay := func(other *task) bool {
+		return other.Error == nil && (madeCollection || other.Undoes.ID == entry.BlockedBy)
 	}
-	var steps struct {
-		Steps []result.StepOutcome `json:"steps"`
+	if !slices.ContainsFunc(earlier, clearsTheWay) {
+		return err
 	}
-	answer := result.Undone{Undone: id, Left: p.left, Receipt: result.Receipt{ActivityID: p.id}}
-	steps.Steps, answer.Changed = c.applyAll(ctx, p)
-	for i, outcome := range steps.Steps {
-		if outcome.Status != stepDone {
-			answer.Left = append(answer.Left, leave(undoable[i], "Its undo is "+strings.ReplaceAll(outcome.Status, "_", " ")+". Call kairos_undo again for the rest."))
-		}
-	}
-	answer.Result = rawjson.Of(steps)
-	return rawjson.Of(answer), nil
+	plan := change.Plan{Outline: entry.Outline}
+	plan.Summary = "Undo " + entry.ID + ", once the steps before have cleared the way. It was: " + plan.Summary
+	plan.Removes = 0
+	t.Step = step{Step: change.Step{App: entry.App, Agent: entry.Agent, Tool: undoName, Plan: plan}, Needs: plan.Needs, UndoesOwn: entry.Connection == c.Name}
+	t.PlanAgain = true
+	return nil
 }
 
-func (c *caller) planUndo(ctx context.Context, entry change.Entry) (step, error) {
+func (c *caller) planUndo(ctx context.Context, entry change.Entry, canWait bool) (step, error) {
 	if entry.WhyNot != "" {
 		code := fault.Conflict
 		if entry.WhyNot == entry.Outline.NoUndo {
@@ -117,17 +156,20 @@ func (c *caller) planUndo(ctx context.Context, entry change.Entry) (step, error)
 		return step{}, fault.New(code, "The change %s cannot be undone. %s", fault.Term(entry.ID), fault.Term(entry.WhyNot)).
 			WithFix("kairos_activity shows which changes can be undone.")
 	}
-	plan, err := worker.OpPlanUndo.Ask(ctx, c.conn, entry.Agent, worker.UndoRequest{Call: c.asCall(), Done: *entry.Done})
+	call := c.asCall()
+	call.CanWait = canWait
+	plan, err := worker.OpPlanUndo.Ask(ctx, c.conn, entry.Agent, worker.UndoRequest{Call: call, Done: *entry.Done})
 	if err != nil {
 		return step{}, err
 	}
 	plan.Action = "undo"
+	plan.Units = nil // the journal takes a change back whole
 	plan.Summary = "Undo " + entry.ID + ": " + plan.Summary
 	plan.FromOthers = plan.FromOthers || entry.Outline.FromOthers
-	inverse := step{Step: change.Step{ID: newID("c"), App: entry.App, Agent: entry.Agent, Tool: "kairos_undo", Undoes: entry.ID, Plan: plan}, needs: plan.Needs}
+	inverse := step{Step: change.Step{ID: newID("c"), App: entry.App, Agent: entry.Agent, Tool: undoName, Undoes: entry.ID, Plan: plan}, Needs: plan.Needs}
 	// Who may create may take its own creation back, without the right to delete.
-	if inverse.undoesOwn = entry.Connection == c.Name; inverse.undoesOwn && plan.Removes == 0 {
-		inverse.needs = entry.Outline.Needs
+	if inverse.UndoesOwn = entry.Connection == c.Name; inverse.UndoesOwn && plan.Removes == 0 {
+		inverse.Needs = entry.Outline.Needs
 	}
 	return inverse, nil
 }

@@ -6,11 +6,13 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"time"
 
 	"kairos/shared/api/change"
 	"kairos/shared/api/result"
 	"kairos/shared/api/wire"
 	"kairos/shared/fault"
+	"kairos/shared/macos/clock"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/config"
 	"kairos/shared/text/rawjson"
@@ -20,14 +22,14 @@ import (
 	"kairos/shared/worker"
 )
 
-// step is one write on its way. If answer is set, there is nothing to do.
+// step is one write on its way. If Answer is set, there is nothing to do.
 type step struct {
 	change.Step
-	// needs are the rights to check: the plan's, except for taking back one's own change.
-	needs  []access.Need
-	answer json.RawMessage
-	// undoesOwn is true for the undo of this same connection's change.
-	undoesOwn bool
+	// Needs are the rights to check: the plan's, except for taking back one's own change.
+	Needs  []access.Need   `json:"needs"`
+	Answer json.RawMessage `json:"answer,omitempty"`
+	// UndoesOwn is true for the undo of this same connection's change.
+	UndoesOwn bool `json:"undoes_own,omitempty"`
 }
 
 // proposal is the planned steps of one call. Every write becomes one, so none can skip a guard.
@@ -38,14 +40,16 @@ type proposal struct {
 	steps []step
 	// left holds the parts of a plan that an undo cannot take back.
 	left []result.LeftChange
+	// takes is how long the steps of a batch may take.
+	takes time.Duration
 }
 
 func newID(prefix string) string { return prefix + "-" + strings.ToLower(rand.Text()[:10]) }
 
 func (c *caller) writeOne(ctx context.Context, def tool.Def, args tool.Arguments) (json.RawMessage, error) {
-	planned, err := c.plan(ctx, def, args)
-	if err != nil || planned.answer != nil {
-		return planned.answer, err
+	planned, err := c.plan(ctx, def, args, nil)
+	if err != nil || planned.Answer != nil {
+		return planned.Answer, err
 	}
 	p := proposal{def: def, args: args, id: planned.ID, steps: []step{planned}}
 	if preview, err := c.begin(ctx, p); preview != nil || err != nil {
@@ -54,21 +58,23 @@ func (c *caller) writeOne(ctx context.Context, def tool.Def, args tool.Arguments
 	return c.apply(ctx, planned)
 }
 
-// plan changes nothing.
-func (c *caller) plan(ctx context.Context, def tool.Def, args tool.Arguments) (step, error) {
+// plan changes nothing. coming holds what earlier steps of a batch will have made.
+func (c *caller) plan(ctx context.Context, def tool.Def, args tool.Arguments, coming []json.RawMessage) (step, error) {
 	planned := step{Step: change.Step{ID: newID("c"), App: def.App, Agent: def.Agent, Tool: def.Name, Key: args.Key, Arguments: rawjson.Hash(args.JSON)}}
 	var err error
 	if args.Key != "" {
-		if planned.answer, err = c.recall(ctx, def, planned.Step); planned.answer != nil || err != nil {
+		if planned.Answer, err = c.recall(ctx, def, planned.Step); planned.Answer != nil || err != nil {
 			return planned, err
 		}
 	}
-	if planned.Plan, err = worker.OpPlan.Ask(ctx, c.conn, def.Agent, c.request(def, args)); err != nil {
+	request := c.request(def, args)
+	request.Coming = coming
+	if planned.Plan, err = worker.OpPlan.Ask(ctx, c.conn, def.Agent, request); err != nil {
 		return planned, err
 	}
-	planned.needs = planned.Plan.Needs
+	planned.Needs = planned.Plan.Needs
 	if planned.Plan.Unchanged != nil {
-		planned.answer = rawjson.Merge(planned.Plan.Unchanged, result.Receipt{Note: "It is already as asked, so nothing was written."})
+		planned.Answer = rawjson.Merge(planned.Plan.Unchanged, result.Receipt{Note: "It is already as asked, so nothing was written."})
 	}
 	return planned, nil
 }
@@ -102,18 +108,32 @@ func unknownOutcome(id, why string) *fault.Error {
 	return unknown
 }
 
-// begin checks the rights, gets the agreement that is needed, and records the intent. If it
-// returns a preview, nothing was recorded and the call ends with that.
+// begin gets the agreement that is needed, and records the intent. If it returns a preview,
+// nothing was recorded and the call ends with that.
 func (c *caller) begin(ctx context.Context, p proposal) (preview json.RawMessage, err error) {
+	batch := c.batchOf(p)
+	if preview, err := c.agree(ctx, p, &batch); preview != nil || err != nil {
+		return preview, err
+	}
+	return nil, c.record(ctx, batch)
+}
+
+func (c *caller) batchOf(p proposal) change.Batch {
 	batch := change.Batch{ID: p.id, Connection: c.Name, Confirmation: p.args.Confirmation}
 	batch.Binding.Call = rawjson.Hash(c.PublicKey, p.def.Name, p.args.JSON)
 	for _, s := range p.steps {
-		if s.answer == nil {
+		if s.Answer == nil {
 			s.Plan.Remote = c.env.Remote
 			batch.Steps = append(batch.Steps, s.Step)
 			batch.Binding.State = rawjson.Hash(batch.Binding.State, s.Plan.Items, s.Plan.State, s.Plan.Summary, s.Plan.Changes, s.Plan.Removes)
 		}
 	}
+	return batch
+}
+
+// agree checks the rights, and previews or asks. It leaves in the batch the confirmation that
+// the journal must redeem, or the one that it issued with a preview.
+func (c *caller) agree(ctx context.Context, p proposal, batch *change.Batch) (preview json.RawMessage, err error) {
 	lacking, err := c.authorise(p.steps)
 	if err != nil {
 		return nil, err
@@ -121,11 +141,10 @@ func (c *caller) begin(ctx context.Context, p proposal) (preview json.RawMessage
 	byDialog := c.Confirm == config.ConfirmDialog && p.def.Writes()
 	previews := p.def.Previews || slices.ContainsFunc(p.steps, func(s step) bool { return s.Plan.Preview })
 	if previews && c.Confirm == config.ConfirmOn && batch.Confirmation == "" {
-		token, err := change.Offer.Ask(ctx, c.conn, wire.Journal, batch)
-		if err != nil {
+		if batch.Confirmation, err = change.Offer.Ask(ctx, c.conn, wire.Journal, *batch); err != nil {
 			return nil, err
 		}
-		if preview = p.preview(token, c.MaxResultChars); preview == nil {
+		if preview = p.preview(batch.Confirmation, c.MaxResultChars); preview == nil {
 			return nil, fault.New(fault.LimitReached, "The preview of so many steps does not fit one result.").WithFix("Send fewer steps at a time, or raise max_result_chars.")
 		}
 		return preview, nil
@@ -134,26 +153,31 @@ func (c *caller) begin(ctx context.Context, p proposal) (preview json.RawMessage
 		batch.Confirmation = ""
 	}
 	if byDialog || lacking != nil {
-		if err := c.askUser(ctx, p, batch, lacking); err != nil {
-			return nil, err
-		}
-	}
-	if _, err := change.Begin.Ask(ctx, c.conn, wire.Journal, batch); err != nil {
-		c.abandon(ctx, p.steps...) // only the answer may have been lost
-		return nil, err
+		return nil, c.askUser(ctx, p, *batch, lacking)
 	}
 	return nil, nil
 }
 
+// record has the journal begin the batch.
+func (c *caller) record(ctx context.Context, batch change.Batch) error {
+	_, err := change.Begin.Ask(ctx, c.conn, wire.Journal, batch)
+	if err != nil {
+		for _, s := range batch.Steps {
+			c.abandon(ctx, s.ID) // only the answer may have been lost
+		}
+	}
+	return err
+}
+
 // missingRight is a right that the user could still grant in a dialog.
 type missingRight struct {
-	app string
+	App string `json:"app"`
 	access.Need
 }
 
 func (c *caller) authorise(steps []step) (lacking []missingRight, err error) {
 	for _, s := range steps {
-		if s.answer != nil {
+		if s.Answer != nil {
 			continue
 		}
 		if !c.Rights.SeesEach(s.App, s.Plan.Needs) {
@@ -162,7 +186,7 @@ func (c *caller) authorise(steps []step) (lacking []missingRight, err error) {
 		if c.Rights.SelfTest && !c.withinTest(s) {
 			return nil, fault.New(fault.NotAllowed, "The self-test may change only what is called “%s”.", fault.Term(access.TestName))
 		}
-		for _, need := range s.needs {
+		for _, need := range s.Needs {
 			switch missing := (missingRight{s.App, need}); {
 			case c.Rights.May(s.App, need.Action, need.Collection):
 			case c.mayAsk(missing):
@@ -181,26 +205,28 @@ func (c *caller) withinTest(s step) bool {
 	def, _ := catalog.Find(s.Tool)
 	onlyAdds := len(s.Plan.Items) == 0 && s.Plan.Removes == 0
 	makes := def.MakesTestItem && onlyAdds && strings.Contains(s.Plan.Summary, safetext.Quote(access.TestName))
-	return makes || s.undoesOwn || !slices.ContainsFunc(s.Plan.Needs, outside)
+	return makes || s.UndoesOwn || !slices.ContainsFunc(s.Plan.Needs, outside)
 }
 
 func (l missingRight) where() string {
 	if l.Collection.ID == "" {
-		return "all of " + access.Title(l.app)
+		return "all of " + access.Title(l.App)
 	}
 	return l.Collection.Path
 }
 
 func (l missingRight) refusal(connection string) error {
 	return refusedIn{path: l.where(), error: fault.New(fault.NotAllowed, "This connection lacks the right to %s in %s.", fault.Term(l.Action), l.where()).
-		WithFix("The user can grant it with `kairos connection grant %s %s COLLECTION %s`, if writing to that app is on.", connection, l.app, l.Action)}
+		WithFix("The user can grant it with `kairos connection grant %s %s COLLECTION %s`, if writing to that app is on.", connection, l.App, l.Action)}
 }
 
 // apply has the worker carry out a step that the journal has begun.
 func (c *caller) apply(ctx context.Context, s step) (json.RawMessage, error) {
 	s.Plan.Changes = nil
+	watch := clock.Start()
 	returned, err := worker.OpApply.Ask(ctx, c.conn, s.Agent, worker.ApplyRequest{Call: c.asCall(), ID: s.ID, Plan: s.Plan})
 	if err == nil {
+		c.costs.note(s, watch.Elapsed())
 		return rawjson.Merge(returned, result.Receipt{Changed: true, ActivityID: s.ID}), nil
 	}
 	failure := *fault.From(err)
@@ -208,10 +234,7 @@ func (c *caller) apply(ctx context.Context, s step) (json.RawMessage, error) {
 		return nil, err
 	}
 	// The worker gave no account of it. The journal knows whether it ever started.
-	var entry change.Entry
-	if entries := c.abandon(ctx, s); len(entries) == 1 {
-		entry = entries[0]
-	}
+	entry := c.abandon(ctx, s.ID)
 	if entry.Status == change.StatusFailed {
 		if wire.Cancelled(ctx) {
 			return nil, wire.ErrCancelled
@@ -223,18 +246,14 @@ func (c *caller) apply(ctx context.Context, s step) (json.RawMessage, error) {
 	return nil, unknownOutcome(s.ID, failure.Reason+" The change may have been made."+entry.BackupWords())
 }
 
-// abandon gives up the steps that no worker has claimed. It returns nothing if the journal
-// is down, which then gives them up by itself.
-func (c *caller) abandon(ctx context.Context, steps ...step) []change.Entry {
-	if len(steps) == 0 {
-		return nil
-	}
-	var ids []string
-	for _, s := range steps {
-		ids = append(ids, s.ID)
-	}
+// abandon gives up a change if no worker has claimed it. It returns the zero entry if the
+// journal is down, which then gives it up by itself.
+func (c *caller) abandon(ctx context.Context, id string) change.Entry {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), answerTime/2)
 	defer cancel()
-	entries, _ := change.Abandon.Ask(ctx, c.conn, wire.Journal, ids)
-	return entries
+	entries, _ := change.Abandon.Ask(ctx, c.conn, wire.Journal, []string{id})
+	if len(entries) == 0 {
+		return change.Entry{}
+	}
+	return entries[0]
 }

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"kairos/shared/api/change"
-	"kairos/shared/dates"
 	"kairos/shared/fault"
 	"kairos/shared/storage/database"
 	"kairos/shared/text/rawjson"
@@ -23,7 +22,11 @@ func keyHash(key change.IdempotencyKey) string {
 
 // recall finds the change that holds the key. One that failed or was undone has given it up.
 func (t tx) recall(key change.IdempotencyKey) (change.Entry, error) {
-	found, err := t.entries(`key <> '' AND key = ? AND stage <> 'failed' AND undone_by = ''`, keyHash(key))
+	condition, err := t.kept(`key <> '' AND key = ? AND stage <> 'failed' AND undone_by = ''`)
+	if err != nil {
+		return change.Entry{}, err
+	}
+	found, err := t.entries(condition, keyHash(key))
 	if err != nil || len(found) == 0 {
 		return change.Entry{}, err
 	}
@@ -87,36 +90,6 @@ func (t tx) checkUndoable(id string) error {
 	return fault.New(fault.Conflict, "The change cannot be undone. %s", found[0].WhyNot)
 }
 
-// checkRemovalLimit counts all that may have been removed in the last hour, and every started
-// change however old it is. Entries from the future count too, so that setting the clock back
-// frees nothing.
-func (t tx) checkRemovalLimit(removes int) error {
-	if removes == 0 {
-		return nil
-	}
-	if removes > change.RemovalsPerHour {
-		return fault.New(fault.LimitReached, "This would remove %d items, and Kairos removes at most %d in an hour.", removes, change.RemovalsPerHour).
-			WithFix("Remove fewer, or do it in the app. Nothing was changed.")
-	}
-	type removal struct {
-		time  int64
-		count int
-	}
-	recent, err := database.Rows(t.Tx, func(rows *sql.Rows, r *removal) error { return rows.Scan(&r.time, &r.count) },
-		`SELECT iif(stage = 'started', max(time, ?2), time) AS counted, removes FROM changes
-		WHERE removes > 0 AND ((time > ?1 AND stage <> 'failed') OR stage = 'started') ORDER BY counted DESC`, t.ago(time.Hour), t.now.UnixMilli())
-	total := removes
-	for _, earlier := range recent {
-		total += earlier.count
-		if total > change.RemovalsPerHour {
-			free := time.UnixMilli(earlier.time).Add(time.Hour + time.Minute).In(t.now.Location())
-			return fault.New(fault.LimitReached, "Kairos removes at most %d items in an hour, and this would pass that.", change.RemovalsPerHour).
-				WithFix("Try again from %s, or do it in the app. Nothing was changed.", dates.Time(free))
-		}
-	}
-	return err
-}
-
 // offer issues the confirmation for a preview of the batch.
 func (t tx) offer(batch change.Batch) (string, error) {
 	if err := t.check(batch); err != nil {
@@ -148,14 +121,19 @@ func (t tx) redeem(token string, want change.Binding) error {
 	return nil
 }
 
-// begin records the steps of a batch as planned.
-func (t tx) begin(batch change.Batch) error {
+// admit checks a batch, and uses up its confirmation.
+func (t tx) admit(batch change.Batch) error {
 	if batch.Confirmation != "" {
 		if err := t.redeem(batch.Confirmation, batch.Binding); err != nil {
 			return err
 		}
 	}
-	if err := t.check(batch); err != nil {
+	return t.check(batch)
+}
+
+// begin records the steps of a batch as planned.
+func (t tx) begin(batch change.Batch) error {
+	if err := t.admit(batch); err != nil {
 		return err
 	}
 	for _, step := range batch.Steps {

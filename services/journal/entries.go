@@ -3,15 +3,12 @@ package journal
 import (
 	"database/sql"
 	"encoding/json"
-	"math"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"kairos/shared/api/change"
+	"kairos/shared/macos/clock"
 	"kairos/shared/storage/database"
-	"kairos/shared/tool"
 )
 
 // laterChange is SQL for the id of a later change to one of the same items, which must be undone
@@ -33,7 +30,7 @@ const neededBackup = `iif(stage IN ('started', 'undecided'), coalesce(plan ->> '
 
 // entries returns the changes that meet a condition, newest first.
 func (t tx) entries(condition string, args ...any) ([]change.Entry, error) {
-	return database.Rows(t.Tx, scanEntry, `SELECT id, plan_id, time, connection, app, agent, tool, arguments, stage, reason,
+	return database.Rows(t.Tx, scanEntry, `SELECT seq, stage = 'started' AND reason = '' AND first_look IS NULL, id, plan_id, time, connection, app, agent, tool, arguments, stage, reason,
 		undoes, undone_by, outline, `+laterChange+`, `+openUndo+`, `+neededBackup+` FROM changes WHERE `+condition+` ORDER BY seq DESC`, args...)
 }
 
@@ -48,7 +45,7 @@ func scanEntry(rows *sql.Rows, e *change.Entry) error {
 	var millis int64
 	var outline []byte
 	var p progress
-	err := rows.Scan(&e.ID, &e.PlanID, &millis, &e.Connection, &e.App, &e.Agent, &e.Tool, &e.Arguments, &p.stage, &e.Reason,
+	err := rows.Scan(&e.Serial, &e.Running, &e.ID, &e.PlanID, &millis, &e.Connection, &e.App, &e.Agent, &e.Tool, &e.Arguments, &p.stage, &e.Reason,
 		&p.undoes, &e.UndoneBy, &outline, &p.laterChange, &p.openUndo, &e.Backup)
 	if err != nil {
 		return err
@@ -58,6 +55,7 @@ func scanEntry(rows *sql.Rows, e *change.Entry) error {
 	}
 	e.Time = time.UnixMilli(millis)
 	e.Status = p.status()
+	e.Running = e.Running && clock.Now().Sub(e.Time).Abs() < change.WriteLimit
 	e.Reason = strings.TrimSpace(e.Reason + e.BackupWords())
 	e.WhyNot = p.whyNoUndo(e)
 	return nil
@@ -91,6 +89,7 @@ func (p progress) whyNoUndo(e *change.Entry) string {
 	case e.Outline.NoUndo != "":
 		return e.Outline.NoUndo
 	case p.laterChange != "":
+		e.BlockedBy = p.laterChange
 		return "A later change to the same item stands; undo " + p.laterChange + " first."
 	}
 	return ""
@@ -98,7 +97,11 @@ func (p progress) whyNoUndo(e *change.Entry) string {
 
 // fetch returns a change, or the steps of a batch, with what is needed to undo each.
 func (t tx) fetch(id string) ([]change.Entry, error) {
-	entries, err := t.entries(`id = ?1 OR plan_id = ?1`, id)
+	condition, err := t.kept(`id = ?1 OR plan_id = ?1`)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := t.entries(condition, id)
 	if err != nil {
 		return nil, err
 	}
@@ -129,49 +132,4 @@ func (t tx) undoData(entry change.Entry) (*change.Done, error) {
 	done.Renames, err = database.Rows(t.Tx, func(rows *sql.Rows, r *change.Rename) error { return rows.Scan(&r.Old, &r.New) },
 		`SELECT old, new FROM renames WHERE change > ? AND app = ? ORDER BY rowid`, seq, entry.App)
 	return done, err
-}
-
-// list returns the entries that the filter selects and its rights may see.
-func (t tx) list(filter change.Filter) (change.Listing, error) {
-	const selected = `time >= ?1 AND time < ?2 AND ?3 IN ('', app) AND ?4 IN ('', connection)`
-	until := int64(math.MaxInt64)
-	if !filter.Until.IsZero() {
-		until = filter.Until.UnixMilli()
-	}
-	args := []any{filter.Since.UnixMilli(), until, filter.App, filter.Connection}
-	entries, err := t.entries(selected, args...)
-	if err != nil {
-		return change.Listing{}, err
-	}
-	entries = slices.DeleteFunc(entries, func(e change.Entry) bool { return !filter.Rights.SeesEach(e.App, e.Outline.Needs) })
-	visible := len(entries)
-	if filter.Connection == "" {
-		entries = slices.DeleteFunc(entries, isSelfTest)
-	}
-	selfTest := visible - len(entries)
-	if filter.Refusals {
-		refusals, err := database.Rows(t.Tx, scanRefusal, `SELECT seq, time, connection, app, tool, item, code, reason FROM refusals
-			WHERE `+selected+` ORDER BY seq DESC`, args...)
-		if err != nil {
-			return change.Listing{}, err
-		}
-		entries = append(entries, refusals...)
-		slices.SortStableFunc(entries, func(a, b change.Entry) int { return b.Time.Compare(a.Time) })
-	}
-	page, selection := tool.Select(entries, filter.Offset, filter.Limit)
-	return change.Listing{Total: selection.Total, Entries: page, SelfTest: selfTest}, nil
-}
-
-func scanRefusal(rows *sql.Rows, e *change.Entry) error {
-	var seq, millis int64
-	var code string
-	err := rows.Scan(&seq, &millis, &e.Connection, &e.App, &e.Tool, &e.Outline.Summary, &code, &e.Reason)
-	e.ID = "r-" + strconv.FormatInt(seq, 10)
-	e.Time = time.UnixMilli(millis)
-	e.Status = change.StatusRefused
-	e.Outline.Action = e.Tool
-	code, e.Outline.Remote = strings.CutSuffix(code, remoteMark)
-	e.Reason += " (" + code + ")"
-	e.WhyNot = "It changed nothing."
-	return err
 }

@@ -25,18 +25,22 @@ func (t tx) checkpoint(progress change.Progress) error {
 		WHERE id = ? AND stage = 'started'`, string(progress.Data), progress.Backup, progress.ID)
 }
 
-const neverStarted = "It was never started."
-
 // abandon fails those of the changes that are still planned, and returns them all. Without ids it
 // fails every planned change: a front asks that as it starts, since no earlier call can go on.
 func (t tx) abandon(ids []string) ([]change.Entry, error) {
 	const chosen = `id IN (SELECT value FROM json_each(?1))`
 	list := string(rawjson.Of(ids))
-	if err := t.exec(`UPDATE changes SET stage = 'failed', reason = ?2 WHERE stage = 'planned' AND (?3 OR `+chosen+`)`, list, neverStarted, len(ids) == 0); err != nil {
+	if err := t.exec(`UPDATE changes SET stage = 'failed', reason = ?2 WHERE stage = 'planned' AND (?3 OR `+chosen+`)`, list, change.NeverStarted, len(ids) == 0); err != nil {
 		return nil, err
 	}
-	return t.entries(chosen, list)
+	entries, err := t.entries(chosen, list)
+	for i := 0; i < len(entries) && err == nil; i++ {
+		err = t.QueryRow(`SELECT result FROM changes WHERE id = ?`, entries[i].ID).Scan((*[]byte)(&entries[i].Result))
+	}
+	return entries, err
 }
+
+const interrupted = "It was interrupted, and Kairos is finding out whether it was made."
 
 // finish records how a change ended. It can be repeated: a change that is no longer open stays as it is.
 func (t tx) finish(ending change.Ending) error {
@@ -44,16 +48,18 @@ func (t tx) finish(ending change.Ending) error {
 	if failure := ending.Failure; failure != nil {
 		if failure.Code == fault.OutcomeUnknown {
 			// It stays started, to be settled.
-			return nil
+			return t.exec(`UPDATE changes SET reason = ? WHERE `+open, interrupted, ending.ID)
 		}
 		return t.exec(`UPDATE changes SET stage = 'failed', reason = ? WHERE `+open, failure.Reason, ending.ID)
 	}
 	outcome := ending.Outcome
 	var seq int64
 	var app, undoes string
-	err := t.QueryRow(`UPDATE changes SET stage = 'done', time = ?, after = ?, result = iif(key = '', NULL, ?), removes = max(0, removes - ?)
-		WHERE `+open+` RETURNING seq, app, undoes`,
-		t.now.UnixMilli(), string(outcome.After), string(outcome.Result), outcome.NotRemoved, ending.ID).Scan(&seq, &app, &undoes)
+	// What is found made days later was made soon after its claim.
+	err := t.QueryRow(`UPDATE changes SET stage = 'done', reason = '', time = iif(?2, min(?1, time + ?3), ?1),
+		after = ?4, result = iif(key = '' AND plan_id = '', NULL, ?5), removes = max(0, removes - ?6)
+		WHERE id = ?7 AND stage IN ('planned', 'started') RETURNING seq, app, undoes`,
+		t.now.UnixMilli(), ending.Settled, longestWrite.Milliseconds(), string(outcome.After), string(outcome.Result), outcome.NotRemoved, ending.ID).Scan(&seq, &app, &undoes)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil
 	}

@@ -16,6 +16,7 @@ import (
 	"context"
 	"database/sql"
 	"embed"
+	"errors"
 	"time"
 
 	"kairos/shared/api/change"
@@ -29,10 +30,8 @@ import (
 	"kairos/shared/worker"
 )
 
-//go:embed schema/*.sql
+//go:embed schema/*.sql additions.sql
 var migrations embed.FS
-
-const retention = 90 * 24 * time.Hour
 
 // tx is one database transaction, and the time that everything in it counts as now.
 type tx struct {
@@ -45,8 +44,9 @@ type journal struct {
 	conn *wire.Conn
 	// begun wakes settleForever, which sleeps while no change is open.
 	begun chan struct{}
-	// prunedAt needs no lock: it is used only inside transactions, which run one at a time.
-	prunedAt time.Time
+	// These need no lock: they are used only inside transactions, which run one at a time.
+	tidiedAt, lastUsed time.Time
+	tidiedOpening      int64
 }
 
 // Serve runs the journal until ctx ends.
@@ -69,7 +69,12 @@ func Serve(ctx context.Context, home paths.Home) error {
 	handle(j, server, change.Reopen, tx.reopen)
 	handleAction(j, server, change.Check, tx.check)
 	handleAction(j, server, change.Refuse, tx.refuse)
-	handleAction(j, server, change.Claim, tx.claim)
+	handleAction(j, server, change.Admit, tx.admit)
+	change.Claim.Handle(server, func(ctx context.Context, id string) (wire.Nothing, error) {
+		return wire.Nothing{}, unlessHeld(home, func() error {
+			return j.transact(ctx, func(t tx) error { return t.claim(id) })
+		})
+	})
 	handleAction(j, server, change.Checkpoint, tx.checkpoint)
 	handleAction(j, server, change.Finish, tx.finish)
 	handleAction(j, server, change.Begin, func(t tx, batch change.Batch) error {
@@ -80,30 +85,38 @@ func Serve(ctx context.Context, home paths.Home) error {
 		return t.begin(batch)
 	})
 	worker.OpCheck.Handle(server, func(ctx context.Context, _ wire.Nothing) ([]health.Check, error) {
-		err := j.transact(ctx, func(tx) error { return nil })
-		return []health.Check{health.Of(tool.Own, "journal", "The journal opens.", err)}, nil
+		var open []change.Entry
+		err := j.transact(ctx, func(t tx) (err error) {
+			open, err = t.unsettled()
+			return err
+		})
+		return append([]health.Check{health.Of(tool.Own, "journal", "The journal opens.", err)}, unsettledChecks(open)...), nil
 	})
 	go j.settleForever(ctx)
 	return server.Serve(ctx)
 }
 
-// transact runs work in one transaction. Once an hour, it prunes the journal first.
+// transact runs work in one transaction. It tidies the journal first once an hour, and when the
+// clock was set back.
 func (j *journal) transact(ctx context.Context, work func(tx) error) error {
-	now := clock.Now()
-	var pruning bool
+	var tidying bool
 	err := j.db.Do(ctx, func(begun *sql.Tx) error {
-		pruning = now.Sub(j.prunedAt).Abs() > time.Hour
-		if !pruning {
-			return work(tx{begun, now})
+		t := tx{begun, clock.Now()}
+		before := j.lastUsed
+		j.lastUsed = t.now
+		tidying = t.now.Sub(j.tidiedAt) > time.Hour || t.now.Before(before) || j.tidiedOpening != j.db.Openings()
+		if !tidying {
+			return work(t)
 		}
-		j.prunedAt = now
-		return tx{begun, now}.prune()
+		j.tidiedAt = t.now
+		j.tidiedOpening = j.db.Openings()
+		return errors.Join(t.followClockBack(before), t.prune())
 	})
-	if !pruning {
+	if !tidying {
 		return err
 	}
-	// Pruning had its own transaction, and its error is dropped: on a full disk it must not keep reads from working.
-	return j.db.Do(ctx, func(begun *sql.Tx) error { return work(tx{begun, now}) })
+	// Tidying had its own transaction, and its error is dropped: on a full disk it must not keep reads from working.
+	return j.db.Do(ctx, func(begun *sql.Tx) error { return work(tx{begun, clock.Now()}) })
 }
 
 // handle serves an operation in one transaction.
@@ -129,9 +142,3 @@ func (t tx) exec(query string, args ...any) error {
 
 // ago is the time that long before now, in the database's Unix milliseconds.
 func (t tx) ago(span time.Duration) int64 { return t.now.Add(-span).UnixMilli() }
-
-// prune deletes what is too old to keep.
-func (t tx) prune() error {
-	return t.exec(`DELETE FROM changes WHERE time < ?1; DELETE FROM refusals WHERE time < ?1; DELETE FROM confirmations WHERE time < ?2`,
-		t.ago(retention), t.ago(24*time.Hour))
-}

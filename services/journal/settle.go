@@ -78,7 +78,8 @@ type openChanges struct {
 
 // sweep fails the planned changes that no worker claimed in time, and returns what is still open.
 func (t tx) sweep() (open openChanges, err error) {
-	err = t.exec(`UPDATE changes SET stage = 'failed', reason = ? WHERE stage = 'planned' AND time < ?`, neverStarted, t.ago(unclaimedLife))
+	err = t.exec(`UPDATE changes SET stage = 'failed', reason = ? WHERE stage = 'planned' AND time NOT BETWEEN ? AND ?`,
+		change.NeverStarted, t.ago(unclaimedLife), t.ago(-unclaimedLife))
 	if err != nil {
 		return open, err
 	}
@@ -152,7 +153,8 @@ func (j *journal) trySettle(ctx context.Context, started startedChange, askedAt 
 // for the write to land after it.
 func (t tx) recordVerdict(started startedChange, verdict change.Verdict, askedAt time.Time) error {
 	if !started.tooLateToLand(askedAt) {
-		return t.exec(`UPDATE changes SET first_look = ? WHERE id = ? AND first_look IS NULL`, t.now.UnixMilli(), started.id)
+		// A first check that lies ahead is from before the clock was set back.
+		return t.exec(`UPDATE changes SET first_look = ?1 WHERE id = ?2 AND (first_look IS NULL OR first_look > ?1)`, t.now.UnixMilli(), started.id)
 	}
 	const end = `UPDATE changes SET stage = ?, reason = ? WHERE id = ? AND stage = 'started'`
 	if verdict == change.Unclear {
@@ -166,8 +168,8 @@ func (t tx) reopen(id string) (change.Unsettled, error) {
 	var open change.Unsettled
 	var plan []byte
 	var app string
-	var claimed int64
-	err := t.QueryRow(`SELECT plan, app, time FROM changes WHERE id = ? AND stage = 'started'`, id).Scan(&plan, &app, &claimed)
+	var seq, claimed int64
+	err := t.QueryRow(`SELECT seq, plan, app, time FROM changes WHERE id = ? AND stage = 'started'`, id).Scan(&seq, &plan, &app, &claimed)
 	if errors.Is(err, sql.ErrNoRows) {
 		return open, fault.New(fault.NotFound, "The change is settled already.")
 	}
@@ -180,6 +182,6 @@ func (t tx) reopen(id string) (change.Unsettled, error) {
 	// Items that other changes created cannot be this one's. The search starts before the claim,
 	// since such a change may have finished after this one was planned.
 	open.Taken, err = database.Column[string](t.Tx, `SELECT item FROM items JOIN changes ON seq = change
-		WHERE items.app = ? AND created AND time >= ?`, app, claimed-unclaimedLife.Milliseconds())
+		WHERE items.app = ? AND created AND (seq > ? OR time >= ?)`, app, seq, claimed-unclaimedLife.Milliseconds())
 	return open, err
 }

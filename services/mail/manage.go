@@ -11,6 +11,7 @@ import (
 	"kairos/shared/fault"
 	"kairos/shared/policy/access"
 	"kairos/shared/text/fold"
+	"kairos/shared/text/rawjson"
 	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
@@ -81,30 +82,52 @@ func (s *service) planMailbox(ctx context.Context, call worker.Call, args manage
 	if err != nil {
 		return none, err
 	}
+	boxes := slices.Concat(owner.boxes, keep(s.comingMailboxes(ctx), func(b *mailbox) bool { return b.account.ID == owner.ID }))
 	above, name := path.Split(args.Name)
 	d := newMailbox{Name: strings.TrimSpace(name)}
 	if d.Name == "" || strings.Trim(d.Name, ".") == "" {
 		return none, fault.New(fault.InvalidInput, "The mailbox needs a name.")
 	}
 	d.Place = place{Account: owner.ID, Path: d.Name}
+	var coming comingMailbox
 	if above = strings.Trim(above, "/ "); above != "" {
-		parent, err := v.mailbox(above, owner.boxes)
+		parent, err := v.mailbox(above, boxes)
 		if err != nil {
 			return none, err
 		}
 		d.Parent = &parent.place
+		coming.InTrashOrJunk = parent.isTrashOrJunk
 		d.Place.Path = parent.place.Path + "/" + d.Name
 	}
-	if at := slices.IndexFunc(owner.boxes, func(b *mailbox) bool { return fold.Text(b.place.Path) == fold.Text(d.Place.Path) }); at >= 0 {
-		return none, fault.New(fault.Conflict, "The mailbox %s exists already.", safetext.Quote(v.path(owner.boxes[at]))).WithFix("Use it, or choose another name.")
+	if at := slices.IndexFunc(boxes, func(b *mailbox) bool { return fold.Text(b.place.Path) == fold.Text(d.Place.Path) }); at >= 0 {
+		return none, fault.New(fault.Conflict, "The mailbox %s exists already.", safetext.Quote(v.path(boxes[at]))).WithFix("Use it, or choose another name.")
 	}
+	coming.Place = d.Place
 	return s.mailboxOperation().Plan(change.Plan{
 		Outline: change.Outline{
 			Action: "create", Summary: "Create the mailbox " + safetext.Quote(d.Place.Path) + " in " + safetext.Line(v.accountName(owner), 80),
 			Needs: []access.Need{{Action: access.Create, Collection: owner.collection()}}, NoUndo: "Mail does not let scripts remove a mailbox.",
 		},
 		Changes: []change.Field{{Field: "mailbox", To: v.accountName(owner) + "/" + d.Place.Path}},
+		Makes:   rawjson.Of(coming),
 	}, d), nil
+}
+
+// comingMailbox is one that an earlier step of the batch creates.
+type comingMailbox struct {
+	Place         place `json:"place"`
+	InTrashOrJunk bool  `json:"in_trash_or_junk,omitempty"`
+}
+
+func (s *service) comingMailboxes(ctx context.Context) (boxes []*mailbox) {
+	for _, coming := range worker.Coming[comingMailbox](ctx) {
+		for _, owner := range s.layout.accounts {
+			if owner.ID == coming.Place.Account {
+				boxes = append(boxes, &mailbox{account: owner, place: coming.Place, isTrashOrJunk: coming.InTrashOrJunk})
+			}
+		}
+	}
+	return boxes
 }
 
 func (s *service) mailboxOperation() worker.Operation[newMailbox, place] {

@@ -82,7 +82,8 @@ func (s *service) moveTool() worker.Tool {
 				action = "copy"
 			}
 			return s.planFiling(ctx, call, action, args.IDs, func(v view, r *row) (requestedChange, error) {
-				to, err := v.mailbox(args.Mailbox, keep(v.boxes(), func(b *mailbox) bool { return b.account.Enabled }))
+				boxes := slices.Concat(v.boxes(), s.comingMailboxes(ctx))
+				to, err := v.mailbox(args.Mailbox, keep(boxes, func(b *mailbox) bool { return b.account.Enabled }))
 				return requestedChange{to: to, copy: args.Copy, read: args.Read}, err
 			})
 		}))
@@ -176,6 +177,7 @@ func (p *filingPlan) add(id string, r *row, requested requestedChange) error {
 	if requested.to != nil && requested.to != r.box {
 		st.To = &requested.to.place
 		st.Copy = requested.copy
+		p.plan.UsesComing = p.plan.UsesComing || p.view.at(requested.to.place) == nil
 		st.Removes = requested.to.isTrashOrJunk
 		note(p.view.path(r.box), p.view.path(requested.to), "to "+safetext.Line(p.view.path(requested.to), 80))
 		p.plan.Needs = withNeeds(p.plan.Needs, moveNeeds(r.box, requested)...)
@@ -197,6 +199,7 @@ func (p *filingPlan) add(id string, r *row, requested requestedChange) error {
 		label := safetext.Quote(r.head.Subject) + " from " + safetext.Line(message.Join(r.head.From), 80)
 		p.plan.Changes = append(p.plan.Changes, change.Field{Field: label, From: strings.Join(from, ", "), To: strings.Join(to, ", ")})
 		p.plan.Items = append(p.plan.Items, st.Before.item())
+		p.plan.Units = append(p.plan.Units, id)
 		p.plan.FromOthers = p.plan.FromOthers || !r.box.holdsOwnMail()
 	}
 	if st.Removes {
@@ -260,7 +263,8 @@ func (p *filingPlan) finish(action string) change.Plan {
 	plan.Action = action
 	plan.State = rawjson.Hash(p.data)
 	if plan.Changes == nil {
-		response := result.MailFiled{Clock: tool.ClockAt(p.view.now), Failed: p.data.Failed}
+		response := result.MailFiled{Clock: tool.ClockAt(p.view.now), Tally: result.Tally{Succeeded: len(p.rows)}}
+		response.Fail(p.data.Failed...)
 		for _, r := range p.rows {
 			response.Messages = append(response.Messages, p.view.show(r))
 		}

@@ -54,12 +54,15 @@ type filed struct {
 
 func (f filing) outcome(v view, moveResults []moveResult) worker.Outcome[filed] {
 	outcome := worker.Outcome[filed]{After: filed{clock.Now(), moveResults}, Renamed: map[string]string{}}
-	response := result.MailFiled{Clock: tool.ClockAt(v.now), Messages: []result.Message{}, Failed: slices.Clone(f.Failed)}
+	response := result.MailFiled{Clock: tool.ClockAt(v.now), Messages: []result.Message{}}
+	response.Fail(f.Failed...)
 	for i, m := range moveResults {
 		st := f.Steps[i]
 		reason := m.shortfall(st)
 		if reason != "" {
-			response.Failed = append(response.Failed, result.MessageFailure{ID: st.ID, Reason: reason})
+			response.Fail(result.MessageFailure{ID: st.ID, Reason: reason})
+		} else {
+			response.Succeeded++
 		}
 		if reason == "" || m.moved() {
 			response.Messages = append(response.Messages, v.show(m.row))
@@ -111,7 +114,31 @@ func (s *service) filingOperation() worker.Operation[filing, filed] {
 		}),
 		Settle: settling(s, s.settleFiling),
 		Undo:   locked(s, s.undoFiling),
+		Slice:  s.sliceFiling,
 	}
+}
+
+// sliceFiling gives the first part also the messages that need nothing, and those that were left out.
+func (s *service) sliceFiling(plan change.Plan, whole filing, from, to int) change.Plan {
+	plan.Summary += fmt.Sprintf(" (messages %d to %d)", from+1, to)
+	plan.Units = plan.Units[from:to]
+	plan.Items = plan.Items[from:to]
+	plan.Removes = 0
+	var part filing
+	if from == 0 {
+		part.Failed = whole.Failed
+	}
+	for _, st := range whole.Steps {
+		isExtra := from == 0 && st.isIdle()
+		if !isExtra && !slices.Contains(plan.Items, st.Before.item()) {
+			continue
+		}
+		part.Steps = append(part.Steps, st)
+		if st.Removes {
+			plan.Removes++
+		}
+	}
+	return s.filingOperation().Plan(plan, part)
 }
 
 // filingProgress sums up what became of a filing's messages.

@@ -53,7 +53,8 @@ func (s *service) undoFiling(ctx context.Context, call worker.Call, done worker.
 func (s *service) planUndo(ctx context.Context, call worker.Call, all []undoStep, at time.Time, renames change.Renames) (none change.Plan, err error) {
 	ready := at.Add(waitAfterMove)
 	movesBack := slices.ContainsFunc(all, func(in undoStep) bool { return in.moved })
-	if movesBack && call.Now.Before(ready) {
+	tooSoon := movesBack && call.Now.Sub(at).Abs() < waitAfterMove
+	if tooSoon && !call.CanWait {
 		return none, fault.New(fault.Conflict, "The move is less than a minute old, and moving back now could leave a duplicate on the server.").
 			WithFix("Try again in %d seconds, at %s.", int(ready.Sub(call.Now).Seconds())+1, dates.Time(ready.Add(time.Minute-1).Truncate(time.Minute).In(call.Now.Location())))
 	}
@@ -101,6 +102,9 @@ func (s *service) planUndo(ctx context.Context, call worker.Call, all []undoStep
 	plan := p.finish("move")
 	if plan.Unchanged != nil {
 		return none, fault.New(fault.Conflict, "The messages are in the Trash already, so there is nothing to undo.").WithFix("Nothing needs doing.")
+	}
+	if tooSoon {
+		plan.NotBefore = ready
 	}
 	return s.filingOperation().Plan(plan, p.data), nil
 }

@@ -33,8 +33,10 @@ type playLog struct {
 	tried     time.Time
 	lastCheck atomic.Int64
 	// failure is why the last try at a snapshot failed.
-	failure  atomic.Pointer[fault.Error]
-	imported atomic.Bool
+	failure atomic.Pointer[fault.Error]
+	// importedInto and ledgerOf say of which opening of the file each holds: see database.Openings.
+	importedInto atomic.Int64
+	ledgerOf     int64
 }
 
 func openLog(folder string, now func() time.Time, read func(context.Context) ([]music.Track, error)) *playLog {
@@ -43,11 +45,11 @@ func openLog(folder string, now func() time.Time, read func(context.Context) ([]
 
 // do runs work in a transaction, once Kairos 1.0's history is in.
 func (p *playLog) do(ctx context.Context, work func(*sql.Tx) error) error {
-	if !p.imported.Load() {
+	if opening := p.db.Openings(); opening == 0 || opening != p.importedInto.Load() {
 		if err := p.db.Do(ctx, func(tx *sql.Tx) error { return importOld(tx, p.folder, p.now().Location()) }); err != nil {
 			return err
 		}
-		p.imported.Store(true)
+		p.importedInto.Store(p.db.Openings())
 	}
 	return p.db.Do(ctx, work)
 }
@@ -103,6 +105,10 @@ func (p *playLog) take(ctx context.Context, last, now time.Time) (outcome Outcom
 		return Outcome{}, fault.Is(err, fault.Unavailable) || fault.Is(err, fault.Conflict), err
 	}
 	err = p.do(context.WithoutCancel(ctx), func(tx *sql.Tx) (err error) {
+		if opening := p.db.Openings(); opening != p.ledgerOf {
+			p.ledger = nil
+			p.ledgerOf = opening
+		}
 		outcome, err = p.accept(tx, read, p.now())
 		return err
 	})

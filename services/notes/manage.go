@@ -123,6 +123,7 @@ func (s *service) planNewFolder(t tree, rights access.Rights, args manageArgs, n
 			Action: "create", Summary: "Create the folder " + safetext.Quote(name) + " in " + safetext.Line(parent.Path, 80), Needs: []access.Need{need},
 		},
 		Changes: []change.Field{{Field: "name", To: name}},
+		Makes:   rawjson.Of(parent.comingChild(name)),
 	}
 	if parent.Shared || isInMailAccount(t.defaultOf(parent.AccountID).ID) {
 		plan.NoUndo = "A note could arrive in a shared folder or one of a mail account at any moment, and be lost with it. Delete it in Notes."
@@ -131,6 +132,18 @@ func (s *service) planNewFolder(t tree, rights access.Rights, args manageArgs, n
 		return plan, err
 	}
 	return s.managing().Plan(plan, c), nil
+}
+
+// comingChild is a folder as it will be once it is created in this one.
+func (f folder) comingChild(name string) folder {
+	child := folder{Account: f.Account, AccountID: f.AccountID, Shared: f.Shared}
+	child.Name = name
+	child.Path = f.Path + "/" + name
+	child.ID = change.ComingID(child.Path)
+	if f.ID != "" {
+		child.Within = append(slices.Clone(f.Within), access.Collection{ID: f.ID, Name: f.Name, Path: f.Path})
+	}
+	return child
 }
 
 // plan starts the plan of a change to this folder.

@@ -15,6 +15,7 @@ import (
 	"kairos/shared/policy/names"
 	"kairos/shared/text/fold"
 	"kairos/shared/text/lazy"
+	"kairos/shared/worker"
 )
 
 // trashNames are the names of Recently Deleted, which nothing else tells from other folders.
@@ -95,7 +96,15 @@ func (s *service) readTree(ctx context.Context) (tree, error) {
 	if err != nil {
 		return tree{}, err
 	}
-	return s.treeOf(*read.Tree)
+	t, err := s.treeOf(*read.Tree)
+	if err != nil {
+		return tree{}, err
+	}
+	for _, f := range worker.Coming[folder](ctx) {
+		t.folders = append(t.folders, f)
+		t.byID[f.ID] = f
+	}
+	return t, nil
 }
 
 func (s *service) treeOf(raw index.Tree) (tree, error) {

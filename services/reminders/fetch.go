@@ -79,7 +79,7 @@ func (s service) fetch(ctx context.Context, call worker.Call, zone string, q que
 	} else {
 		all, err = fetchScript.Run(ctx, s.store.App, q)
 	}
-	v := view{Calendars: s.store.Visible(all.Calendars, call.Rights), viewpoint: p, asOf: asOf}
+	v := view{Calendars: s.store.Visible(eventkit.WithComing(ctx, all.Calendars), call.Rights), viewpoint: p, asOf: asOf}
 	v.reminders = slices.DeleteFunc(slices.Clone(all.Reminders), v.hides)
 	if err != nil || q.ID == "" {
 		return v, err

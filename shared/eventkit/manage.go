@@ -45,6 +45,9 @@ func (s Store) PlanManage(ctx context.Context, call worker.Call, args ManageArgs
 	if err != nil {
 		return change.Plan{}, err
 	}
+	if creates {
+		all.Calendars = WithComing(ctx, all.Calendars)
+	}
 	visible := s.Visible(all.Calendars, call.Rights)
 	var c calendarChange
 	if creates {
@@ -107,6 +110,7 @@ func (s Store) planManage(ctx context.Context, visible Calendars, c calendarChan
 	case c.Before == nil:
 		plan.Action, plan.Needs = "create", []access.Need{{Action: access.Create}}
 		plan.Summary = "Create the " + s.noun + " " + safetext.Quote(c.Want.Name) + " in " + safetext.Line(c.Want.Account, 80)
+		plan.Makes = rawjson.Of(visible.asCreated(*c.Want))
 	case c.Want != nil:
 		plan.Action, plan.Needs = "rename", []access.Need{{Action: access.Edit, Collection: c.Before.Collection()}}
 		plan.Summary = "Rename the " + s.noun + " " + safetext.Quote(c.Before.Path) + " to " + safetext.Quote(c.Want.Name)
@@ -127,6 +131,23 @@ func (s Store) planManage(ctx context.Context, visible Calendars, c calendarChan
 		}
 	}
 	return s.Manage().Plan(plan, c), nil
+}
+
+// asCreated is a calendar as it will be once it is created: able to hold what its neighbours can.
+func (c Calendars) asCreated(want Calendar) Calendar {
+	want.ID = change.ComingID(want.AccountID + "/" + want.Name)
+	want.Writable = true
+	for _, neighbour := range c.All {
+		if neighbour.AccountID == want.AccountID {
+			want.Availabilities |= neighbour.Availabilities
+		}
+	}
+	return want
+}
+
+// WithComing adds the calendars that earlier steps of a batch create, while a later one is planned.
+func WithComing(ctx context.Context, all []Calendar) []Calendar {
+	return slices.Concat(all, worker.Coming[Calendar](ctx))
 }
 
 // Manage is the operation behind PlanManage.

@@ -60,8 +60,18 @@ type Error struct {
 	Fix        string   `json:"fix"`
 	Candidates []string `json:"candidates,omitempty"`
 	ActivityID string   `json:"activity_id,omitempty"`
+	// Steps holds every step that is wrong, when a batch is refused.
+	Steps []AtStep `json:"steps,omitempty"`
 	// Reason is Message without the values put into it, and so safe for logs and the journal.
 	Reason string `json:"reason,omitempty"`
+}
+
+// AtStep is what is wrong with one step of a batch. The first step is 1.
+type AtStep struct {
+	Step    int    `json:"step"`
+	Code    Code   `json:"code"`
+	Message string `json:"message"`
+	Fix     string `json:"fix"`
 }
 
 // Term is one of Kairos' own words, such as the name of an agent or an argument. Unlike

@@ -114,12 +114,21 @@ func Confirmed(args Args, preview JSON) Args {
 	return confirmed
 }
 
+// Finish follows the continue of a plan's result to its end.
+func (c *Client) Finish(tool string, result JSON) JSON {
+	c.Helper()
+	for (tool == "kairos_apply" || tool == "kairos_undo") && result.Has("continue") {
+		result = c.Try(tool, Args{"continue": result.Text("continue")})
+	}
+	return result
+}
+
 // TryDo makes a write, agreeing to its preview if there is one. It may fail.
 func (c *Client) TryDo(tool string, args Args) JSON {
 	c.Helper()
-	result := c.Try(tool, args)
+	result := c.Finish(tool, c.Try(tool, args))
 	if result.Has("confirmation") {
-		return c.Try(tool, Confirmed(args, result))
+		return c.Finish(tool, c.Try(tool, Confirmed(args, result)))
 	}
 	return result
 }

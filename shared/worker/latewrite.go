@@ -13,7 +13,8 @@ var ErrMayStillLand = fault.New(fault.OutcomeUnknown, "A write that was interrup
 // AwaitLateWrite keeps a change that is partly made open until no more of it can land.
 // firstLook is the field of the data that save stores.
 func AwaitLateWrite(firstLook *time.Time, now time.Time, save func() error) error {
-	if firstLook.IsZero() {
+	clockWasSetBack := firstLook.After(now)
+	if firstLook.IsZero() || clockWasSetBack {
 		*firstLook = now
 		if err := save(); err != nil {
 			return err

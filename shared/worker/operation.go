@@ -25,6 +25,8 @@ type Operation[D, A any] struct {
 	// Undo plans the inverse, and refuses with conflict if the item changed since. It is nil
 	// where every plan sets NoUndo.
 	Undo func(context.Context, Call, Done[D, A]) (change.Plan, error)
+	// Slice narrows a plan to some of its Units, without asking the app. It is nil where plans have none.
+	Slice func(plan change.Plan, data D, from, to int) change.Plan
 }
 
 // Run is a change in progress.
@@ -81,6 +83,7 @@ type Operator interface {
 	apply(context.Context, Run[json.RawMessage]) (change.Outcome, error)
 	settle(context.Context, Run[json.RawMessage]) (change.Verdict, change.Outcome, error)
 	undo(context.Context, Call, change.Done) (change.Plan, error)
+	slice(SliceRequest) (change.Plan, error)
 }
 
 func (o Operation[D, A]) name() string { return o.Name }
@@ -124,6 +127,14 @@ func (o Operation[D, A]) undo(ctx context.Context, call Call, raw change.Done) (
 		return change.Plan{}, err
 	}
 	return o.Undo(ctx, call, done)
+}
+
+func (o Operation[D, A]) slice(r SliceRequest) (change.Plan, error) {
+	var data D
+	if err := json.Unmarshal(r.Plan.Data, &data); err != nil {
+		return change.Plan{}, err
+	}
+	return o.Slice(r.Plan, data, r.From, r.To), nil
 }
 
 func (s Service) operation(name string) (Operator, error) {

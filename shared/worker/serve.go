@@ -23,6 +23,7 @@ const (
 	OpRead        wire.Op[Request, json.RawMessage]          = "read"
 	OpPlan        wire.Op[Request, change.Plan]              = "plan"
 	OpPlanUndo    wire.Op[UndoRequest, change.Plan]          = "plan-undo"
+	OpSlice       wire.Op[SliceRequest, change.Plan]         = "slice"
 	OpApply       wire.Op[ApplyRequest, json.RawMessage]     = "apply"
 	OpCollections wire.Op[wire.Nothing, []access.Collection] = "collections"
 	OpCheck       wire.Op[wire.Nothing, []health.Check]      = "check"
@@ -35,6 +36,15 @@ type Request struct {
 	Call      Call            `json:"call"`
 	Tool      string          `json:"tool"`
 	Arguments json.RawMessage `json:"arguments"`
+	// Coming holds the Makes of the earlier steps of a batch.
+	Coming []json.RawMessage `json:"coming,omitempty"`
+}
+
+// SliceRequest asks for the part of a plan that holds Units[From:To].
+type SliceRequest struct {
+	Plan change.Plan `json:"plan"`
+	From int         `json:"from"`
+	To   int         `json:"to"`
 }
 
 // UndoRequest asks for the inverse of a change.
@@ -71,7 +81,7 @@ func (s Service) Serve(ctx context.Context, home paths.Home) error {
 	})
 	handle(server, OpPlan, func(ctx context.Context, r Request) (change.Plan, error) {
 		if t := s.tool(r.Tool); t.plan != nil {
-			return t.plan(ctx, r.Call.at(), r.Arguments)
+			return t.plan(context.WithValue(ctx, comingKey{}, r.Coming), r.Call.at(), r.Arguments)
 		}
 		return change.Plan{}, errUnknownTool
 	})
@@ -81,6 +91,13 @@ func (s Service) Serve(ctx context.Context, home paths.Home) error {
 			return change.Plan{}, err
 		}
 		return operation.undo(ctx, r.Call.at(), r.Done)
+	})
+	OpSlice.Handle(server, func(_ context.Context, r SliceRequest) (change.Plan, error) {
+		operation, err := s.operation(r.Plan.Operation)
+		if err != nil {
+			return change.Plan{}, err
+		}
+		return operation.slice(r)
 	})
 	for _, answerer := range s.Across.answerers() {
 		answerer.serve(server)

@@ -56,6 +56,8 @@ type Call struct {
 	Files string `json:"files"`
 	// Demands are also in the context, where the Keeper finds them.
 	Demands cache.Demands `json:"demands"`
+	// CanWait says that the front honours a plan's NotBefore.
+	CanWait bool `json:"can_wait,omitempty"`
 	// Now is in the Mac's zone.
 	Now time.Time `json:"-"`
 }

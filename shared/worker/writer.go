@@ -13,12 +13,8 @@ import (
 	"kairos/shared/turn"
 )
 
-const (
-	// writeLimit is a started write's own time. The call's deadline decides only whether it starts.
-	writeLimit = 3 * time.Minute
-	// journalPatience outlasts a restart of the journal or the bus.
-	journalPatience = 5 * time.Second
-)
+// journalPatience outlasts a restart of the journal or the bus.
+const journalPatience = 5 * time.Second
 
 // writer carries out one change at a time.
 type writer struct {
@@ -32,7 +28,7 @@ func (w *writer) begin(ctx context.Context) (context.Context, func(), error) {
 	if err := w.turn.Take(ctx); err != nil {
 		return nil, nil, err
 	}
-	own, cancel := context.WithTimeout(osa.Metered(context.WithoutCancel(ctx)), writeLimit)
+	own, cancel := context.WithTimeout(osa.Metered(context.WithoutCancel(ctx)), change.WriteLimit)
 	return own, func() { cancel(); w.turn.Release() }, nil
 }
 
@@ -96,7 +92,7 @@ func (w *writer) settle(ctx context.Context, id string) (change.Verdict, error) 
 	verdict, outcome, err := operation.settle(own, run)
 	if err == nil && verdict == change.Landed {
 		// Recorded within the turn, so that the next look knows which items are taken.
-		err = record(own, w.conn, change.Finish, change.Ending{ID: id, Outcome: outcome})
+		err = record(own, w.conn, change.Finish, change.Ending{ID: id, Outcome: outcome, Settled: true})
 	}
 	return verdict, err
 }

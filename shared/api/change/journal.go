@@ -17,6 +17,8 @@ const (
 	Check wire.Op[Batch, wire.Nothing] = "check-batch"
 	// Offer runs Begin's checks and issues a confirmation.
 	Offer wire.Op[Batch, string] = "offer"
+	// Admit runs Begin's checks and uses up the confirmation, for a batch whose steps begin one by one.
+	Admit wire.Op[Batch, wire.Nothing] = "admit"
 	// Begin checks keys, confirmation, blocked items and the removal limit, and records the
 	// intent, in one transaction.
 	Begin wire.Op[Batch, wire.Nothing] = "begin"
@@ -48,6 +50,12 @@ const Settle wire.Op[string, Verdict] = "settle"
 
 // MaxWriteDelay is how long a killed script's write may take to land all the same.
 const MaxWriteDelay = 2 * time.Minute
+
+// WriteLimit is a started write's own time. The call's deadline decides only whether it starts.
+const WriteLimit = 3 * time.Minute
+
+// NeverStarted is the reason of a change that was given up before a worker claimed it.
+const NeverStarted = "It was never started."
 
 // ConfirmationLife is counted on the wall clock.
 const ConfirmationLife = 10 * time.Minute
@@ -101,6 +109,8 @@ type Ending struct {
 	ID      string       `json:"id"`
 	Outcome Outcome      `json:"outcome"`
 	Failure *fault.Error `json:"failure,omitempty"`
+	// Settled says that it was found made afterwards, perhaps long after it was.
+	Settled bool `json:"settled,omitempty"`
 }
 
 // Status is where an entry stands.
@@ -133,7 +143,13 @@ type Entry struct {
 	Backup string `json:"backup,omitempty"`
 	// WhyNot is empty when nothing in the journal stands in the way of an undo.
 	WhyNot string `json:"why_not,omitempty"`
-	// Result is kept only under a key. Done comes only with Fetch.
+	// BlockedBy is the later change that must be undone first, if that is why.
+	BlockedBy string `json:"blocked_by,omitempty"`
+	// Serial rises with each change, whatever the clock does.
+	Serial int64 `json:"serial,omitempty"`
+	// Running says of an unknown outcome that nothing is known to have interrupted the write.
+	Running bool `json:"running,omitempty"`
+	// Result is kept only under a key or in a batch, and comes with Recall and Abandon. Done comes only with Fetch.
 	Result json.RawMessage `json:"result,omitempty"`
 	Done   *Done           `json:"done,omitempty"`
 }

@@ -4,6 +4,8 @@ package change
 
 import (
 	"encoding/json"
+	"strings"
+	"time"
 
 	"kairos/shared/policy/access"
 )
@@ -55,12 +57,29 @@ type Plan struct {
 	Preview bool `json:"preview,omitempty"`
 	// Unchanged, when set, is the whole result: things are as asked already.
 	Unchanged json.RawMessage `json:"unchanged,omitempty"`
+	// Units holds the ids of the items of a plan that its operation can slice.
+	Units []string `json:"units,omitempty"`
+	// Makes is the worker's own description of the collection that the plan creates. Later
+	// steps of the batch are planned with it.
+	Makes json.RawMessage `json:"makes,omitempty"`
+	// UsesComing says that it names such a collection, where Needs does not show it.
+	UsesComing bool `json:"uses_coming,omitempty"`
+	// NotBefore is when an undo within a batch may start. It is less than MaxWriteDelay ahead.
+	NotBefore time.Time `json:"not_before,omitzero"`
 
 	// Operation and Data are the worker's own: what to run, the state before, the intent, and
 	// what it needs to recognise the result later.
 	Operation string          `json:"operation"`
 	Data      json.RawMessage `json:"data"`
 }
+
+const comingPrefix = "coming:"
+
+// ComingID stands in for the id of a collection that an earlier step of the batch will create.
+func ComingID(path string) string { return comingPrefix + path }
+
+// IsComing reports whether the collection has such an id.
+func IsComing(c access.Collection) bool { return strings.HasPrefix(c.ID, comingPrefix) }
 
 // Outcome is a finished change, as read back.
 type Outcome struct {

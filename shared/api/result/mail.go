@@ -189,8 +189,21 @@ type DraftSaved struct {
 // MailFiled is the result of mail_move, mail_archive, mail_trash and mail_mark.
 type MailFiled struct {
 	tool.Clock
-	Messages []Message        `json:"messages"`
-	Failed   []MessageFailure `json:"failed,omitempty"`
+	Messages []Message `json:"messages"`
+	Tally
+}
+
+// Tally is what became of the items of one write. No shortening cuts it.
+type Tally struct {
+	Succeeded   int              `json:"succeeded"`
+	FailedCount int              `json:"failed_count,omitempty"`
+	Failed      []MessageFailure `json:"failed,omitempty"`
+}
+
+// Fail adds failures.
+func (t *Tally) Fail(failures ...MessageFailure) {
+	t.Failed = append(t.Failed, failures...)
+	t.FailedCount = len(t.Failed)
 }
 
 // MessageFailure says why one message was not moved or marked. The journal stores it too.

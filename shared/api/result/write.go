@@ -21,12 +21,14 @@ type Receipt struct {
 type Preview struct {
 	Changed bool `json:"changed"`
 	StepPreview
-	Steps            []StepPreview `json:"steps,omitempty"`
-	Left             []LeftChange  `json:"left,omitempty"`
-	Removes          int           `json:"removes,omitempty"`
-	Confirmation     string        `json:"confirmation"`
-	ExpiresInMinutes int           `json:"expires_in_minutes"`
-	Next             string        `json:"next"`
+	Steps   []StepPreview `json:"steps,omitempty"`
+	Left    []LeftChange  `json:"left,omitempty"`
+	Removes int           `json:"removes,omitempty"`
+	// EstimatedSeconds is given for a plan that may need more than one call.
+	EstimatedSeconds int    `json:"estimated_seconds,omitempty"`
+	Confirmation     string `json:"confirmation"`
+	ExpiresInMinutes int    `json:"expires_in_minutes"`
+	Next             string `json:"next"`
 }
 
 // StepPreview describes one change.
@@ -41,7 +43,17 @@ type StepPreview struct {
 // Applied is the result of kairos_apply.
 type Applied struct {
 	Steps []StepOutcome `json:"steps"`
+	Standing
 	Receipt
+}
+
+// Standing is how a batch as a whole stands.
+type Standing struct {
+	// Failures counts the steps, and the items within steps, that failed or whose outcome is unknown.
+	Failures int `json:"failures,omitempty"`
+	// Continue is given while there is more to do, and Next says how to pass it.
+	Continue string `json:"continue,omitempty"`
+	Next     string `json:"next,omitempty"`
 }
 
 // StepOutcome is how one step of kairos_apply ended.
@@ -59,6 +71,7 @@ type Undone struct {
 	// Result is that of the change that took it back.
 	Result json.RawMessage `json:"result"`
 	Left   []LeftChange    `json:"left,omitempty"`
+	Standing
 	Receipt
 }
 
@@ -77,15 +90,16 @@ type Failure struct {
 
 // Error is a fault.Error without what only the logs need.
 type Error struct {
-	Code       fault.Code `json:"code"`
-	Message    string     `json:"message"`
-	Fix        string     `json:"fix"`
-	Candidates []string   `json:"candidates,omitempty"`
-	ActivityID string     `json:"activity_id,omitempty"`
+	Code       fault.Code     `json:"code"`
+	Message    string         `json:"message"`
+	Fix        string         `json:"fix"`
+	Candidates []string       `json:"candidates,omitempty"`
+	ActivityID string         `json:"activity_id,omitempty"`
+	Steps      []fault.AtStep `json:"steps,omitempty"`
 }
 
 // ErrorOf shows err, which must not be nil.
 func ErrorOf(err error) Error {
 	cause := fault.From(err)
-	return Error{Code: cause.Code, Message: cause.Message, Fix: cause.Fix, Candidates: cause.Candidates, ActivityID: cause.ActivityID}
+	return Error{Code: cause.Code, Message: cause.Message, Fix: cause.Fix, Candidates: cause.Candidates, ActivityID: cause.ActivityID, Steps: cause.Steps}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"strconv"
 	"time"
 
@@ -162,4 +163,18 @@ func Progress(ctx context.Context, text string) {
 	if report, ok := ctx.Value(progressKey{}).(func(string)); ok {
 		report(text)
 	}
+}
+
+// stepOf is plain text on the bus, since a client of an earlier release shows it as it is.
+const stepOf = "Step %d of %d"
+
+// ProgressAt is Progress with a total.
+func ProgressAt(ctx context.Context, step, total int) {
+	Progress(ctx, fmt.Sprintf(stepOf, step, total))
+}
+
+// StepOf reads what ProgressAt reported. For other progress, total is 0.
+func StepOf(text string) (step, total int) {
+	_, _ = fmt.Sscanf(text, stepOf, &step, &total)
+	return step, total
 }

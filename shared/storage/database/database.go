@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 
 	"modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
@@ -26,10 +27,14 @@ type DB struct {
 
 	mu   sync.Mutex
 	pool *sql.DB
+	// file is the database as the last transaction left it, and log its write-ahead log.
+	file, log os.FileInfo
+	openings  atomic.Int64
 }
 
 // New names a database and its migrations: schema/001_name.sql and so on. A released
-// migration is never edited.
+// migration is never edited. An additions.sql beside schema/ runs at every opening. It is for
+// tables and indexes that earlier releases can ignore, and so leaves the format as it is.
 func New(path string, migrations fs.FS) *DB { return &DB{path: path, migrations: migrations} }
 
 // Do runs work in one transaction, which is durable when Do returns nil.
@@ -39,11 +44,15 @@ func (db *DB) Do(ctx context.Context, work func(*sql.Tx) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	if db.pool != nil && db.wasReplaced() {
+		db.letGo()
+	}
 	if db.pool == nil {
 		if err := db.open(); err != nil {
 			return db.explain(err)
 		}
 	}
+	defer db.noteFiles()
 	return db.explain(transact(db.pool, work))
 }
 
@@ -94,7 +103,7 @@ func (db *DB) open() error {
 			WithFix("Install that version of Kairos again.")
 	}
 	pool, err := db.connect("_txlock=immediate&_pragma=busy_timeout(5000)&_pragma=journal_mode(wal)" +
-		"&_pragma=synchronous(full)&_pragma=fullfsync(1)&_pragma=foreign_keys(1)&_pragma=secure_delete(1)")
+		"&_pragma=synchronous(full)&_pragma=fullfsync(1)&_pragma=foreign_keys(1)&_pragma=secure_delete(1)" + keepLogEmpty)
 	if err != nil {
 		return err
 	}
@@ -103,8 +112,29 @@ func (db *DB) open() error {
 			return errors.Join(err, pool.Close())
 		}
 	}
+	if additions, err := fs.ReadFile(db.migrations, "additions.sql"); err == nil {
+		if _, err := pool.Exec(string(additions)); err != nil {
+			return errors.Join(err, pool.Close())
+		}
+	}
 	db.pool = pool
+	db.openings.Add(1)
 	return nil
+}
+
+// Look runs work on a database that another process may be using, and writes nothing.
+// Where there is no file, work is not run.
+func Look(path string, work func(*sql.Tx) error) error {
+	db := &DB{path: path}
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	pool, err := db.connect("mode=ro&_pragma=busy_timeout(5000)")
+	if err != nil {
+		return err
+	}
+	defer pool.Close()
+	return db.explain(transact(pool, work))
 }
 
 var errDamaged = errors.New("damaged")

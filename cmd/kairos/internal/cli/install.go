@@ -21,6 +21,7 @@ type installCmd struct {
 	Config     string  `placeholder:"FILE" type:"path" help:"Claude's configuration, if it is not in its usual place."`
 	Sign       string  `placeholder:"IDENTITY" help:"Sign with this certificate, so that permissions survive upgrades."`
 	DryRun     bool    `help:"Say what would be done, and change nothing."`
+	Force      bool    `help:"Switch an app off although a change in it is not settled."`
 	Yes        bool    `short:"y" help:"Ask nothing: earlier answers stand, and the rest is read only."`
 }
 
@@ -42,6 +43,7 @@ func (c installCmd) Run(s session) error {
 	options := install.Options{Apps: c.Apps, Confirm: c.Confirm, MusicLog: c.MusicLog, Config: c.Config, Sign: c.Sign, DryRun: c.DryRun}
 	options.Background = c.Background
 	options.Index = c.Index
+	options.Force = c.Force
 	if c.Write != nil {
 		options.Write = "none," + *c.Write // an empty list means none, not "as before"
 	}
@@ -50,6 +52,7 @@ func (c installCmd) Run(s session) error {
 
 type uninstallCmd struct {
 	Purge bool `help:"Also delete the settings, the journal, the play log and note backups."`
+	Force bool `help:"Go on although a change is not settled. Note backups are kept then."`
 	Yes   bool `short:"y" help:"Do not ask."`
 }
 
@@ -65,7 +68,7 @@ func (c uninstallCmd) Run(s session) error {
 	if err := person.Proceed(question, false); err != nil {
 		return err
 	}
-	return install.Uninstall(s, s.home, c.Purge)
+	return install.Uninstall(s, s.home, c.Purge, c.Force)
 }
 
 // permitCmd is what the installer has open run, when macOS does not prompt for an agent.

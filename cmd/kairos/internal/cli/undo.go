@@ -26,6 +26,7 @@ type undoCmd struct {
 func (c undoCmd) Run(s session) (err error) {
 	terminal := s.terminal()
 	defer terminal.Close()
+	terminal.ByUser = true
 	if c.ID == "" {
 		if c.ID, err = newestChange(s, terminal); err != nil {
 			return err
@@ -54,7 +55,7 @@ func (c undoCmd) Run(s session) (err error) {
 // previewAndUndo returns the result of kairos_undo. If that previews first, the person is asked.
 func (c undoCmd) previewAndUndo(s session, terminal *client.Client) (json.RawMessage, error) {
 	call := func(confirmation string) (json.RawMessage, error) {
-		return terminal.Call(s, "kairos_undo", rawjson.Of(struct {
+		return undoToTheEnd(s, terminal, rawjson.Of(struct {
 			ID           string `json:"id"`
 			Confirmation string `json:"confirmation,omitempty"`
 		}{c.ID, confirmation}))
@@ -79,6 +80,19 @@ func (c undoCmd) previewAndUndo(s session, terminal *client.Client) (json.RawMes
 		return nil, err
 	}
 	return call(preview.Confirmation)
+}
+
+// undoToTheEnd calls kairos_undo, and goes on for as long as that runs out of time.
+func undoToTheEnd(s session, terminal *client.Client, arguments json.RawMessage) (json.RawMessage, error) {
+	for {
+		raw, err := terminal.Call(s, "kairos_undo", arguments)
+		var standing result.Standing
+		if err != nil || json.Unmarshal(raw, &standing) != nil || standing.Continue == "" {
+			return raw, err
+		}
+		fmt.Fprintln(os.Stderr, "Still working…")
+		arguments = rawjson.Of(result.Standing{Continue: standing.Continue})
+	}
 }
 
 func printStep(out io.Writer, step result.StepPreview) {

@@ -23,6 +23,8 @@ type Client struct {
 	Name string
 	// TakesPictures is set by a client that can show them.
 	TakesPictures bool
+	// ByUser is set by `kairos undo`, which works during a pause.
+	ByUser bool
 	// remoteKey is set by NewRemote.
 	remoteKey string
 
@@ -120,7 +122,7 @@ func (c *Client) Call(ctx context.Context, name string, arguments json.RawMessag
 	}
 	ctx, cancel := context.WithTimeout(ctx, front.CallTime)
 	defer cancel()
-	result, err := c.call(ctx, front.Request{Tool: name, Arguments: arguments, Environment: env, TakesPictures: c.TakesPictures})
+	result, err := c.call(ctx, front.Request{Tool: name, Arguments: arguments, Environment: env, TakesPictures: c.TakesPictures, ByUser: c.ByUser})
 	// Without the front's own answer, nobody can say that a write did not start.
 	if def, _ := catalog.Find(name); def.Writes() && def.Name != "" && wire.Unanswered(err) {
 		return nil, fault.New(fault.OutcomeUnknown, "%s The change may have been made.", fault.From(err).Message).

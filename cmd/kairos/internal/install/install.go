@@ -27,6 +27,8 @@ type Options struct {
 	// ByExtension adds no entry to a client, since the extension serves Claude.
 	ByExtension bool
 	DryRun      bool
+	// Force switches an app off although a change in it is unsettled.
+	Force bool
 }
 
 type installer struct {
@@ -68,7 +70,13 @@ func Run(ctx context.Context, home paths.Home, source string, options Options, p
 	if len(steps) == 0 {
 		fmt.Printf("Kairos %s is installed and current.\n", version.Number)
 	}
-	if err := runSteps(ctx, home, steps); err != nil {
+	release, err := awaitSettled(ctx, home, in.leaving(), in.Force)
+	if err != nil {
+		return err
+	}
+	err = runSteps(ctx, home, steps)
+	release()
+	if err != nil {
 		return err
 	}
 	if err := in.removeUnwantedIndexes(); err != nil {

@@ -5,9 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"kairos/cmd/kairos/internal/clientconfig"
 	"kairos/launchd"
+	"kairos/services/journal"
+	"kairos/shared/api/change"
 	"kairos/shared/fault"
 	"kairos/shared/macos/paths"
 	"kairos/shared/macos/program"
@@ -15,7 +18,12 @@ import (
 
 // Uninstall removes all that it can and reports the rest. Attachments are the user's files
 // and stay, also with purge.
-func Uninstall(ctx context.Context, home paths.Home, purge bool) error {
+func Uninstall(ctx context.Context, home paths.Home, purge, force bool) error {
+	release, err := awaitSettled(ctx, home, launchd.Installed(home), force)
+	if err != nil {
+		return err
+	}
+	defer release()
 	jobs := launchd.Jobs(launchd.All())
 	if err := launchd.Unload(ctx, jobs...); err != nil {
 		return fault.New(fault.Unavailable, "The agents could not be stopped: %v. Nothing was removed.", err)
@@ -39,8 +47,7 @@ func Uninstall(ctx context.Context, home paths.Home, purge bool) error {
 	fmt.Println("Removed Kairos.app, its permissions and the command.")
 	left = errors.Join(left, os.RemoveAll(home.Caches()))
 	if purge {
-		left = errors.Join(left, os.RemoveAll(home.Data()), os.RemoveAll(home.Logs()))
-		fmt.Println("Deleted the settings, the journal, the play log, note backups and logs. Saved attachments stay.")
+		left = errors.Join(left, purgeData(home), os.RemoveAll(home.Logs()))
 	} else {
 		fmt.Printf("Your settings, journal and play log stay in %s.\n", home.Data())
 	}
@@ -49,6 +56,29 @@ func Uninstall(ctx context.Context, home paths.Home, purge bool) error {
 		return fault.New(fault.NotApplied, "Some of Kairos is left:\n%v", left).WithFix("Remove that by hand.")
 	}
 	return nil
+}
+
+// purgeData keeps the note backups if one of them may be all that is left of a text.
+func purgeData(home paths.Home) error {
+	unsettled, undecided, unknown := journal.Unfinished(home)
+	needed := slices.DeleteFunc(slices.Concat(unsettled, undecided), func(e change.Entry) bool { return e.Backup == "" })
+	_, noBackups := os.Stat(home.Data("backups"))
+	if noBackups != nil || (unknown == nil && len(needed) == 0) {
+		fmt.Println("Deleted the settings, the journal, the play log, note backups and logs. Saved attachments stay.")
+		return os.RemoveAll(home.Data())
+	}
+	files, left := os.ReadDir(home.Data())
+	for _, file := range files {
+		if file.Name() != "backups" {
+			left = errors.Join(left, os.RemoveAll(home.Data(file.Name())))
+		}
+	}
+	fmt.Println("Deleted the settings, the journal, the play log and logs. Saved attachments stay.")
+	fmt.Printf("The note backups stay in %s, since a note's text may exist nowhere else.\n", home.Data("backups"))
+	for _, entry := range needed {
+		fmt.Println("  Look at", entry.Backup)
+	}
+	return left
 }
 
 func removeEntries(home paths.Home) (left error) {

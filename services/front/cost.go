@@ -1,0 +1,115 @@
+package front
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"kairos/shared/api/change"
+	"kairos/shared/macos/clock"
+	"kairos/shared/macos/osa"
+)
+
+const (
+	// longPlan is about what one call gets done after its checks.
+	longPlan = 30 * time.Second
+	// longestPart leaves room for the part's undo, which cannot be divided.
+	longestPart = 20 * time.Second
+	// leastUnits keeps parts from being mostly overhead.
+	leastUnits = 5
+	// overheadUnits is what a write costs before its first unit, in units.
+	overheadUnits = 10
+)
+
+// budget is the time that one call has for a job.
+type budget struct {
+	ctx   context.Context
+	watch clock.Stopwatch
+	whole time.Duration
+	// used says that the call has got somewhere. Until then it starts a step whatever that costs.
+	used atomic.Bool
+}
+
+func newBudget(ctx context.Context) *budget {
+	return &budget{ctx: ctx, watch: clock.Start(), whole: osa.Remaining(ctx)}
+}
+
+// covers leaves a margin, since no two runs take the same time.
+func (b *budget) covers(cost time.Duration) bool {
+	return b.ctx.Err() == nil && cost+cost/4+2*time.Second <= b.whole-b.watch.Elapsed()
+}
+
+// costs remembers how long each kind of write took on this Mac.
+type costs struct {
+	mu sync.Mutex
+	// perUnit is by agent and operation. A write weighs its units and overheadUnits.
+	perUnit map[string]time.Duration
+}
+
+func kindOf(s step) string { return s.Agent + " " + s.Plan.Operation }
+
+func weight(s step, units int) time.Duration {
+	if s.Undoes != "" {
+		units = len(s.Plan.Items)
+	}
+	return time.Duration(overheadUnits + max(1, units))
+}
+
+// note believes a slower run at once, and a quicker one by half.
+func (c *costs) note(s step, took time.Duration) {
+	if took > change.WriteLimit {
+		return // the Mac slept, or its clock was set
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.perUnit == nil {
+		c.perUnit = map[string]time.Duration{}
+	}
+	measured := took / weight(s, len(s.Plan.Units))
+	c.perUnit[kindOf(s)] = max(measured, (measured+c.perUnit[kindOf(s)])/2)
+}
+
+// estimate is what so many units of the step will take.
+func (c *costs) estimate(s step, units int) time.Duration {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	perUnit, measured := c.perUnit[kindOf(s)]
+	if !measured {
+		perUnit = firstGuess(s.App) / (overheadUnits + 1)
+	}
+	return perUnit * weight(s, units)
+}
+
+// firstGuess is for a write of one item, until one has been timed.
+func firstGuess(app string) time.Duration {
+	switch app {
+	case "notes":
+		return 5 * time.Second
+	case "mail":
+		return 4 * time.Second
+	}
+	return 500 * time.Millisecond
+}
+
+// partThatFits chooses how many of the remaining units to write now. A step that cannot be divided has none.
+func (c *costs) partThatFits(s step, remaining int, left *budget) (units int, fits bool) {
+	least := min(remaining, leastUnits)
+	for units = remaining; units > least; units-- {
+		if cost := c.estimate(s, units); cost <= longestPart && left.covers(cost) {
+			return units, true
+		}
+	}
+	isFirst := !left.used.Load() && left.ctx.Err() == nil
+	return least, isFirst || left.covers(c.estimate(s, least))
+}
+
+func (p proposal) isLong() bool { return p.takes > longPlan }
+
+func roughly(span time.Duration) string {
+	if minutes := int(span.Round(time.Minute).Minutes()); minutes > 1 {
+		return fmt.Sprintf("about %d minutes", minutes)
+	}
+	return "about a minute"
+}

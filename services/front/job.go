@@ -1,0 +1,234 @@
+package front
+
+import (
+	"context"
+	"encoding/json"
+	"log/slog"
+	"slices"
+
+	"kairos/shared/api/change"
+	"kairos/shared/api/wire"
+	"kairos/shared/fault"
+	"kairos/shared/text/rawjson"
+	"kairos/shared/tool"
+	"kairos/shared/tool/catalog"
+)
+
+// job is a batch, or the undo of several changes, that can outlast a call. It is checked, agreed
+// to and carried out. When a call's time runs out, it is put on the shelf for the next.
+type job struct {
+	// ID is the batch's activity id, and what continue takes.
+	ID   string `json:"id"`
+	Tool string `json:"tool"`
+	// Arguments and Confirmation are those of the first call.
+	Arguments    json.RawMessage `json:"arguments,omitempty"`
+	Confirmation string          `json:"confirmation,omitempty"`
+	// Undoes holds the ids that an undo was given.
+	Undoes      []string       `json:"undoes,omitempty"`
+	Tasks       []*task        `json:"tasks"`
+	Agreed      bool           `json:"agreed,omitempty"`
+	AllowedOnce []missingRight `json:"allowed_once,omitempty"`
+	// Shelved says that the shelf has it, and so must hear of each write before it starts.
+	Shelved bool `json:"shelved,omitempty"`
+}
+
+// task is one step of a job.
+type task struct {
+	Tool  string `json:"tool"`
+	Agent string `json:"agent"`
+	// Given is the step as the client sent it. An undo has Undoes instead.
+	Given  json.RawMessage `json:"given,omitempty"`
+	Undoes *change.Entry   `json:"undoes,omitempty"`
+
+	Checked bool `json:"checked,omitempty"`
+	Step    step `json:"step"`
+	// PlanAgain is set while Step rests on what earlier steps have yet to do.
+	PlanAgain bool `json:"plan_again,omitempty"`
+	// Left says that an undo passes over it, because of Error.
+	Left bool `json:"left,omitempty"`
+
+	// Running is the write whose end is not known yet, and UnitsDone what the parts before it took.
+	Running   *part `json:"running,omitempty"`
+	UnitsDone int   `json:"units_done,omitempty"`
+	Changed   bool  `json:"changed,omitempty"`
+	// Status is empty until the step has ended.
+	Status string          `json:"status,omitempty"`
+	Result json.RawMessage `json:"result,omitempty"`
+	Error  *fault.Error    `json:"error,omitempty"`
+}
+
+// part is one entry of the journal: a whole step, or some units of a large one.
+type part struct {
+	ID    string `json:"id"`
+	Units int    `json:"units"`
+}
+
+// How a step can stand.
+const (
+	stepDone       = "done"
+	stepFailed     = "failed"
+	stepUnknown    = "unknown"
+	stepNotStarted = "not_started"
+	stepInProgress = "in_progress"
+)
+
+type continueArg struct {
+	Continue string `json:"continue" help:"From a result that ran out of time; send it alone"`
+}
+
+func (c *caller) newJob(p proposal) *job {
+	return &job{ID: newID("p"), Tool: p.def.Name, Arguments: p.args.JSON, Confirmation: p.args.Confirmation}
+}
+
+// resume goes on with a job of this connection.
+func (c *caller) resume(ctx context.Context, id string) (json.RawMessage, error) {
+	j := &job{}
+	release, err := c.shelf.reserve(c.PublicKey, id)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	if !c.shelf.get(c.PublicKey, id, j) || j.ID != id {
+		return nil, fault.New(fault.InvalidInput, "There is nothing to continue: the plan has ended, has waited for over 10 minutes, or is another connection's.").
+			WithFix("kairos_activity shows which steps were made. Send the others as a new plan.")
+	}
+	c.allowedOnce = j.AllowedOnce
+	return c.advance(ctx, j)
+}
+
+// work starts a job.
+func (c *caller) work(ctx context.Context, j *job) (json.RawMessage, error) {
+	release, err := c.shelf.reserve(c.PublicKey, j.ID)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	return c.advance(ctx, j)
+}
+
+// advance takes a job as far as the call's time allows.
+func (c *caller) advance(ctx context.Context, j *job) (json.RawMessage, error) {
+	left := newBudget(ctx)
+	more := !j.Agreed && !c.checkAll(ctx, j, left)
+	if !j.Agreed && !more {
+		if preview, err := c.agreeTo(ctx, j); preview != nil || err != nil {
+			c.shelf.remove(j.ID)
+			return preview, err
+		}
+	}
+	if j.Agreed {
+		more = c.carryOut(ctx, j, left)
+	}
+	if wire.Cancelled(ctx) {
+		more = false
+	}
+	if more {
+		if err := c.shelve(j); err != nil {
+			j.stop(err)
+			more = false
+		}
+	}
+	if !more && j.Shelved {
+		c.shelf.remove(j.ID)
+	}
+	return c.report(j, more), nil
+}
+
+func (c *caller) shelve(j *job) error {
+	j.Shelved = true
+	return c.shelf.put(c.PublicKey, j.ID, j)
+}
+
+// stop ends the job at its first step that has not ended.
+func (j *job) stop(err error) {
+	if at := slices.IndexFunc(j.Tasks, (*task).isPending); at >= 0 {
+		j.Tasks[at].end(stepNotStarted, err)
+	}
+}
+
+func (t *task) isPending() bool { return t.Status == "" && !t.Left }
+
+// agreeTo refuses a checked job, returns its preview, or marks it as agreed.
+func (c *caller) agreeTo(ctx context.Context, j *job) (preview json.RawMessage, err error) {
+	p, err := c.proposalOf(j)
+	if err != nil {
+		return nil, err
+	}
+	if batch := c.batchOf(p); batch.Steps != nil {
+		if preview, err = c.agree(ctx, p, &batch); err != nil {
+			return nil, err
+		}
+		if preview != nil {
+			c.keepOffer(batch.Confirmation, j.Tool, j.Arguments)
+			return preview, nil
+		}
+		if _, err := change.Admit.Ask(ctx, c.conn, wire.Journal, batch); err != nil {
+			return nil, err
+		}
+	}
+	// The rest of a plan must not be carried out after its start was taken back.
+	c.shelf.remove(append([]string{j.Confirmation}, j.Undoes...)...)
+	j.Agreed = true
+	j.AllowedOnce = c.allowedOnce
+	j.Arguments = nil
+	// With that on the shelf, a long plan can go on even if this call's answer is lost.
+	j.Shelved = j.Shelved || p.isLong()
+	return nil, nil
+}
+
+func (c *caller) proposalOf(j *job) (p proposal, err error) {
+	p = proposal{id: j.ID, args: tool.Arguments{Confirmation: j.Confirmation}}
+	if p.def, err = catalog.Find(j.Tool); err != nil {
+		return p, err
+	}
+	if j.Undoes == nil {
+		err = j.refusal()
+	}
+	// A confirmation is bound to the steps' normalised arguments, not to their spelling.
+	normal := slices.Clone(j.Undoes)
+	for _, t := range j.Tasks {
+		if t.Left {
+			p.left = append(p.left, leave(*t.Undoes, t.Error.Message))
+			continue
+		}
+		normal = append(normal, t.Step.Tool, t.Step.Key, t.Step.Arguments)
+		p.steps = append(p.steps, t.Step)
+		if t.Step.Answer == nil {
+			p.takes += c.costs.estimate(t.Step, len(t.Step.Plan.Units))
+		}
+	}
+	p.args.JSON = rawjson.Of(normal)
+	if p.steps == nil {
+		why := "Its steps changed nothing, or were undone already."
+		if p.left != nil {
+			why = p.left[0].Why
+		}
+		err = fault.New(fault.Conflict, "Nothing of this plan can be undone. %s", why).WithFix("kairos_activity shows how each step stands.")
+	}
+	return p, err
+}
+
+// offer is a previewed call, kept so that its confirmation alone can stand for it.
+type offer struct {
+	Tool      string          `json:"tool"`
+	Arguments json.RawMessage `json:"arguments"`
+}
+
+func (c *caller) keepOffer(confirmation, name string, arguments json.RawMessage) {
+	if err := c.shelf.put(c.PublicKey, confirmation, offer{name, arguments}); err != nil {
+		slog.Warn("a preview can be confirmed only with its arguments", "reason", fault.From(err).Reason)
+	}
+}
+
+// confirmAlone repeats the previewed call. needed is the argument that a call without a confirmation lacks.
+func (c *caller) confirmAlone(ctx context.Context, p proposal, needed fault.Term) (json.RawMessage, error) {
+	if p.args.Confirmation == "" {
+		return nil, fault.New(fault.InvalidInput, "%s needs the argument %s.", fault.Term(p.def.Name), needed).WithFix("For example: %s", p.def.Example)
+	}
+	var previewed offer
+	if !c.shelf.get(c.PublicKey, p.args.Confirmation, &previewed) || previewed.Tool != p.def.Name {
+		return nil, fault.New(fault.InvalidInput, "This confirmation is unknown, has expired or was used already, or is not from this connection's %s.", fault.Term(p.def.Name)).
+			WithFix("Call again with %s and without confirmation, and show the user the new preview.", needed)
+	}
+	return c.runOwn(ctx, p.def, tool.Arguments{JSON: previewed.Arguments, Confirmation: p.args.Confirmation})
+}

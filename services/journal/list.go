@@ -1,0 +1,195 @@
+package journal
+
+import (
+	"database/sql"
+	"encoding/json"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"kairos/shared/api/change"
+	"kairos/shared/policy/access"
+	"kairos/shared/storage/database"
+	"kairos/shared/text/rawjson"
+	"kairos/shared/tool"
+)
+
+// A listing counts from an index, and reads only the rows of its page.
+
+const (
+	selected = `time >= ?1 AND time < ?2 AND ?3 IN ('', app) AND ?4 IN ('', connection)`
+	// needsOf is SQL for all that decides who may see a change. An index holds it.
+	needsOf = `outline -> '$.needs'`
+	// visible takes the apps that are seen whole, what is seen of the others, and the rows to leave out.
+	visible = selected + ` AND (app IN (SELECT value FROM json_each(?5)) OR app || (` + needsOf + `) IN (SELECT value FROM json_each(?6)))
+		AND seq NOT IN (SELECT value FROM json_each(?7))`
+)
+
+// line is a change or a refusal, as far as the order needs it.
+type line struct {
+	seq, time int64
+	isRefusal bool
+}
+
+// list returns the entries that the filter selects and its rights may see.
+func (t tx) list(filter change.Filter) (listing change.Listing, err error) {
+	until := int64(math.MaxInt64)
+	if !filter.Until.IsZero() {
+		until = filter.Until.UnixMilli()
+	}
+	span := []any{filter.Since.UnixMilli(), until, filter.App, filter.Connection}
+	args, selfTest, err := t.visibility(filter, span)
+	if err != nil {
+		return listing, err
+	}
+	listing.SelfTest = selfTest
+	most := filter.Offset + filter.Limit
+	lines, total, err := t.newest("changes", visible, args, most)
+	if err != nil {
+		return listing, err
+	}
+	listing.Total = total
+	if filter.Refusals {
+		span[0] = max(filter.Since.UnixMilli(), t.ago(retention))
+		refusals, total, err := t.newest("refusals", selected, span, most)
+		if err != nil {
+			return listing, err
+		}
+		listing.Total += total
+		lines = interleave(lines, refusals)
+	}
+	page, _ := tool.Select(lines, filter.Offset, filter.Limit)
+	listing.Entries, err = t.read(page)
+	return listing, err
+}
+
+// visibility completes the arguments of visible, and counts the self-test's changes that they leave out.
+func (t tx) visibility(filter change.Filter, span []any) (args []any, selfTest int, err error) {
+	whole := slices.DeleteFunc(slices.Clone(filter.Rights.Apps), func(app string) bool { return !filter.Rights.SeesAll(app) })
+	parts, err := t.visibleParts(filter.Rights, span)
+	if err != nil {
+		return nil, 0, err
+	}
+	old, err := t.tooOld(t.now)
+	if err != nil {
+		return nil, 0, err
+	}
+	passedOver, err := database.Column[int64](t.Tx, `SELECT seq FROM changes INDEXED BY changes_by_time WHERE time >= ? AND `+old, span[0])
+	if err != nil {
+		return nil, 0, err
+	}
+	args = slices.Concat(span, []any{string(rawjson.Of(whole)), string(rawjson.Of(parts)), jsonList(passedOver)})
+	if filter.Connection != "" {
+		return args, 0, nil
+	}
+	tests, err := t.entries(`seq IN (SELECT seq FROM changes INDEXED BY changes_of_self_test WHERE connection = '`+access.TestConnection+`' AND `+visible+`)`, args...)
+	for _, entry := range tests {
+		if isSelfTest(entry) {
+			passedOver = append(passedOver, entry.Serial)
+			selfTest++
+		}
+	}
+	args[len(args)-1] = jsonList(passedOver)
+	return args, selfTest, err
+}
+
+// jsonList is never null, which NOT IN would take for a value.
+func jsonList(numbers []int64) string { return string(rawjson.Of(append([]int64{}, numbers...))) }
+
+// visibleParts asks the rights once about each set of collections, in the apps that are not seen whole.
+func (t tx) visibleParts(rights access.Rights, span []any) (parts []string, err error) {
+	for _, app := range rights.Apps {
+		if rights.SeesAll(app) || !rights.Any(app, access.Read) {
+			continue
+		}
+		sets, err := database.Column[string](t.Tx, `SELECT DISTINCT `+needsOf+` FROM changes INDEXED BY changes_to_list WHERE `+selected+` AND app = ?5`,
+			slices.Concat(span, []any{app})...)
+		if err != nil {
+			return nil, err
+		}
+		for _, set := range sets {
+			var needs []access.Need
+			if json.Unmarshal([]byte(set), &needs) == nil && rights.SeesEach(app, needs) {
+				parts = append(parts, app+set)
+			}
+		}
+	}
+	return parts, nil
+}
+
+// newest counts the rows that meet the condition, and gives the last ones written.
+func (t tx) newest(table, condition string, args []any, most int) (lines []line, total int, err error) {
+	counted := table
+	if table == "changes" {
+		counted += ` INDEXED BY changes_to_list`
+	}
+	if err := t.QueryRow(`SELECT count(*) FROM `+counted+` WHERE `+condition, args...).Scan(&total); err != nil {
+		return nil, 0, err
+	}
+	scan := func(rows *sql.Rows, l *line) error {
+		l.isRefusal = table == "refusals"
+		return rows.Scan(&l.seq, &l.time)
+	}
+	// With the total as its limit, the walk back through the table ends at the last match.
+	lines, err = database.Rows(t.Tx, scan, `SELECT seq, time FROM `+table+` NOT INDEXED WHERE `+condition+` ORDER BY seq DESC LIMIT `+strconv.Itoa(min(most, total)), args...)
+	return lines, total, err
+}
+
+// interleave goes by time, but keeps the order of each list, which no wrong clock upsets.
+func interleave(changes, refusals []line) (all []line) {
+	for _, next := range changes {
+		for len(refusals) > 0 && refusals[0].time > next.time {
+			all = append(all, refusals[0])
+			refusals = refusals[1:]
+		}
+		all = append(all, next)
+	}
+	return append(all, refusals...)
+}
+
+func (t tx) read(page []line) ([]change.Entry, error) {
+	var changeSeqs, refusalSeqs []int64
+	for _, l := range page {
+		if l.isRefusal {
+			refusalSeqs = append(refusalSeqs, l.seq)
+		} else {
+			changeSeqs = append(changeSeqs, l.seq)
+		}
+	}
+	const onPage = `seq IN (SELECT value FROM json_each(?))`
+	changes, err := t.entries(onPage, jsonList(changeSeqs))
+	if err != nil {
+		return nil, err
+	}
+	refusals, err := database.Rows(t.Tx, scanRefusal, `SELECT seq, time, connection, app, tool, item, code, reason FROM refusals
+		WHERE `+onPage+` ORDER BY seq DESC`, jsonList(refusalSeqs))
+	if err != nil {
+		return nil, err
+	}
+	entries := []change.Entry{}
+	for _, l := range page {
+		from := &changes
+		if l.isRefusal {
+			from = &refusals
+		}
+		entries = append(entries, (*from)[0])
+		*from = (*from)[1:]
+	}
+	return entries, nil
+}
+
+func scanRefusal(rows *sql.Rows, e *change.Entry) error {
+	var seq, millis int64
+	var code string
+	err := rows.Scan(&seq, &millis, &e.Connection, &e.App, &e.Tool, &e.Outline.Summary, &code, &e.Reason)
+	e.ID = "r-" + strconv.FormatInt(seq, 10)
+	e.Time = time.UnixMilli(millis)
+	e.Status = change.StatusRefused
+	e.Outline.Action = e.Tool
+	code, e.Outline.Remote = strings.CutSuffix(code, remoteMark)
+	e.Reason += " (" + code + ")"
+	e.WhyNot = "It changed nothing."
+	return err
+}

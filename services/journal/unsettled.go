@@ -1,0 +1,85 @@
+package journal
+
+import (
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"syscall"
+
+	"kairos/shared/api/change"
+	"kairos/shared/api/health"
+	"kairos/shared/fault"
+	"kairos/shared/macos/paths"
+	"kairos/shared/policy/access"
+	"kairos/shared/storage/database"
+	"kairos/shared/tool"
+)
+
+// unsettled lists the changes that a worker has started, and whose outcome is not known yet.
+func (t tx) unsettled() ([]change.Entry, error) { return t.entries(`stage = 'started'`) }
+
+// unsettledChecks name no item, since every connection may ask for health. kairos_activity does.
+func unsettledChecks(open []change.Entry) (checks []health.Check) {
+	for _, entry := range open {
+		if entry.Running {
+			continue
+		}
+		checks = append(checks, health.Check{
+			App: tool.Own, Check: "unsettled", Status: health.Warning,
+			Detail: fmt.Sprintf("The change %s in %s was interrupted, and is not settled yet.", entry.ID, access.Title(entry.App)),
+			Fix:    fmt.Sprintf("Keep %s open: Kairos settles it by itself. `kairos activity` shows the change, and its backup if there is one.", access.Title(entry.App)),
+		})
+	}
+	return checks
+}
+
+// Unfinished reads the file itself, so that it works while the agents are down. It gives the
+// unsettled changes, and those that stayed undecided with a backup.
+func Unfinished(home paths.Home) (unsettled, undecided []change.Entry, err error) {
+	err = database.Look(home.Journal(), func(begun *sql.Tx) (err error) {
+		t := tx{Tx: begun}
+		if unsettled, err = t.unsettled(); err != nil {
+			return err
+		}
+		undecided, err = t.entries(`stage = 'undecided' AND ` + neededBackup + ` <> ''`)
+		return err
+	})
+	return unsettled, undecided, err
+}
+
+var errHeld = fault.New(fault.Unavailable, "Kairos is being reconfigured or removed, so no change starts now. Nothing was changed.")
+
+// HoldWrites keeps any further change from starting, until release or the end of this process.
+func HoldWrites(home paths.Home) (release func(), err error) {
+	release, err = lock(home, syscall.LOCK_EX)
+	if errors.Is(err, fs.ErrNotExist) {
+		return func() {}, nil // Kairos has no data, and so no journal
+	}
+	return release, err
+}
+
+// unlessHeld runs a claim under the lock, so that whoever holds writes sees every started change.
+func unlessHeld(home paths.Home, claim func() error) error {
+	release, err := lock(home, syscall.LOCK_SH|syscall.LOCK_NB)
+	if errors.Is(err, syscall.EWOULDBLOCK) {
+		return errHeld
+	}
+	if err != nil {
+		return err
+	}
+	defer release()
+	return claim()
+}
+
+func lock(home paths.Home, how int) (release func(), err error) {
+	file, err := os.OpenFile(home.Data("hold.lock"), os.O_CREATE|os.O_RDONLY, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	if err := syscall.Flock(int(file.Fd()), how); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return func() { _ = file.Close() }, nil
+}

@@ -1,0 +1,21 @@
+package worker
+
+import (
+	"context"
+	"encoding/json"
+)
+
+type comingKey struct{}
+
+// Coming lists the collections that earlier steps of a batch will have created, while a later
+// step is planned. C is the type that the worker puts into change.Plan.Makes.
+func Coming[C any](ctx context.Context) (all []C) {
+	made, _ := ctx.Value(comingKey{}).([]json.RawMessage)
+	for _, raw := range made {
+		var collection C
+		if json.Unmarshal(raw, &collection) == nil {
+			all = append(all, collection)
+		}
+	}
+	return all
+}
