@@ -165,9 +165,10 @@ func (c *caller) agreeTo(ctx context.Context, j *job) (preview json.RawMessage, 
 		if _, err := change.Admit.Ask(ctx, c.conn, wire.Journal, batch); err != nil {
 			return nil, err
 		}
+		c.shelf.remove(batch.Confirmation)
 	}
 	// The rest of a plan must not be carried out after its start was taken back.
-	c.shelf.remove(append([]string{j.Confirmation}, j.Undoes...)...)
+	c.shelf.remove(j.Undoes...)
 	j.Agreed = true
 	j.AllowedOnce = c.allowedOnce
 	j.Arguments = nil

@@ -113,7 +113,7 @@ func (c *caller) undoOne(ctx context.Context, p proposal, entry change.Entry) (j
 	if err := c.record(ctx, batch); err != nil {
 		return nil, err
 	}
-	c.shelf.remove(p.args.Confirmation)
+	c.shelf.remove(batch.Confirmation)
 	answer, err := c.apply(ctx, inverse)
 	if err != nil {
 		return nil, err

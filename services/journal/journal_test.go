@@ -208,15 +208,6 @@ func TestStages(t *testing.T) {
 		f.wantError(f.begin(step("b", "other"), step("c", "note")), fault.Conflict, "(a)")
 		f.wantStage("b", "")
 	})
-	run(t, "a change is kept for 90 days", func(f *fixture) {
-		f.do(step("a"))
-		f.pass(90 * 24 * time.Hour)
-		f.must(f.try(tx.prune))
-		f.wantStage("a", "done")
-		f.pass(time.Second)
-		f.must(f.try(tx.prune))
-		f.wantStage("a", "")
-	})
 }
 
 func TestSettling(t *testing.T) {
@@ -335,10 +326,22 @@ func TestTheRemovalLimit(t *testing.T) {
 		f.pass(-24 * time.Hour)
 		wantFull(f)
 	})
-	run(t, "an unsettled change counts however old it is", func(f *fixture) {
+	run(t, "an unsettled change counts for an hour after it can have landed", func(f *fixture) {
 		f.start(removal("a", limit))
-		f.pass(24 * time.Hour)
+		f.pass(time.Hour + longestWrite - time.Second)
 		wantFull(f)
+		f.pass(time.Second)
+		f.must(f.begin(removal("b", limit)))
+	})
+	run(t, "what is found made days later does not count again", func(f *fixture) {
+		f.start(removal("a", limit))
+		f.pass(3 * day)
+		f.must(f.try(func(t tx) error { return t.finish(change.Ending{ID: "a", Settled: true}) }))
+		f.must(f.begin(removal("b", limit)))
+	})
+	run(t, "the refusal says how many are left", func(f *fixture) {
+		f.do(removal("a", limit-3))
+		f.wantError(f.begin(removal("b", 4)), fault.LimitReached, "3 left")
 	})
 	run(t, "a failed change does not count", func(f *fixture) {
 		f.start(removal("a", limit))

@@ -16,15 +16,15 @@ const longestWrite = change.WriteLimit + change.MaxWriteDelay
 // countedAt is SQL for the time of a change, on the clock as it is now.
 const countedAt = `min(changes.time, coalesce(recounted.time, changes.time))`
 
-// removal is a change that may have removed items, at the latest at time.
-type removal struct {
+// recentRemoval is a change that may have removed items, at the latest at time.
+type recentRemoval struct {
 	time  int64
 	count int
 }
 
 // recentRemovals lists all that can have been removed in the last hour, newest first.
-func (t tx) recentRemovals() ([]removal, error) {
-	return database.Rows(t.Tx, func(rows *sql.Rows, r *removal) error { return rows.Scan(&r.time, &r.count) },
+func (t tx) recentRemovals() ([]recentRemoval, error) {
+	return database.Rows(t.Tx, func(rows *sql.Rows, r *recentRemoval) error { return rows.Scan(&r.time, &r.count) },
 		`SELECT `+countedAt+` + iif(stage IN ('started', 'undecided'), ?2, 0) AS latest, removes
 		FROM changes LEFT JOIN recounted ON change = seq
 		WHERE removes > 0 AND changes.time > ?1 - ?2 AND stage <> 'failed' AND latest > ?1 ORDER BY latest DESC`,
@@ -54,7 +54,7 @@ func (t tx) checkRemovalLimit(removes int) error {
 	return refusal.WithFix("Try again from %s, or do it in the app. Nothing was changed.", dates.Time(free))
 }
 
-func whenThereIsRoom(recent []removal, removes int) time.Time {
+func whenThereIsRoom(recent []recentRemoval, removes int) time.Time {
 	for _, earlier := range recent {
 		removes += earlier.count
 		if removes > change.RemovalsPerHour {
