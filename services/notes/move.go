@@ -45,7 +45,7 @@ func (s *service) moveTool() worker.Tool {
 		if err != nil {
 			return change.Plan{}, err
 		}
-		to, err := n.tree.named(args.Folder, call.Rights)
+		to, err := n.tree.withComing(ctx).named(args.Folder, call.Rights)
 		if err != nil {
 			return change.Plan{}, err
 		}

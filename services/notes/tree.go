@@ -97,14 +97,13 @@ func (s *service) readTree(ctx context.Context) (tree, error) {
 		return tree{}, err
 	}
 	t, err := s.treeOf(*read.Tree)
-	if err != nil {
-		return tree{}, err
-	}
-	for _, f := range worker.Coming[folder](ctx) {
-		t.folders = append(t.folders, f)
-		t.byID[f.ID] = f
-	}
-	return t, nil
+	return t.withComing(ctx), err
+}
+
+// withComing adds the folders that earlier steps of a batch create, while a later one is planned.
+func (t tree) withComing(ctx context.Context) tree {
+	t.folders = slices.Concat(t.folders, worker.Coming[folder](ctx))
+	return t
 }
 
 func (s *service) treeOf(raw index.Tree) (tree, error) {
