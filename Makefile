@@ -5,6 +5,7 @@ DIST ?= dist
 KILLS ?= 1000
 SEED ?= 1
 DOUBTS ?= 100
+CHAOS_DOUBTS ?= $(shell date +%s)
 BUILD = CGO_ENABLED=0 go build -trimpath
 STRIP = -s -w
 
@@ -46,7 +47,7 @@ views: build-demo
 	@node .ci/views/show.mjs $(CURDIR)/bin/demo/kairos-sim
 
 chaos:
-	go test -count=1 -timeout 3h -v ./cmd/kairos/internal/e2e -run 'TestChaos' -kills $(KILLS) -seed $(SEED)
+	go test -count=1 -timeout 3h -v ./cmd/kairos/internal/e2e -run 'TestChaos' -kills $(KILLS) -seed $(SEED) -chaos-doubts $(CHAOS_DOUBTS)
 
 doubts:
 	go test -count=1 -timeout 3h ./cmd/kairos/internal/e2e -run 'UnderDoubts' -doubts $(DOUBTS) -first-doubts $(SEED)

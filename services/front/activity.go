@@ -57,5 +57,8 @@ func (c *caller) show(e change.Entry, zone *time.Location) result.ActivityEntry 
 			e.WhyNot = "This connection no longer has the rights for it."
 		}
 	}
+	if wait := e.Outline.UndoWait; e.WhyNot == "" && clock.Now().Sub(e.Time).Abs() < wait {
+		e.WhyNot = "It is too fresh, and can be undone from " + dates.Time(e.Time.Add(wait+time.Minute).In(zone)) + "."
+	}
 	return result.ActivityEntryOf(e, zone)
 }

@@ -81,7 +81,8 @@ func (c *caller) proceed(ctx context.Context, j *job, t *task, left *budget) boo
 func (c *caller) planAgain(ctx context.Context, t *task) bool {
 	fresh := task{Given: t.Given, Undoes: t.Undoes}
 	err := c.check(ctx, &fresh, nil)
-	shown := func(p change.Plan) string { return rawjson.Hash(p.Summary, p.Changes, p.Removes, p.NoUndo) }
+	shown := func(p change.Plan) string { return rawjson.Hash(p.Summary, p.Changes, p.Removes) }
+	lostUndo := fresh.Step.Plan.NoUndo != "" && t.Step.Plan.NoUndo == ""
 	switch {
 	case err != nil && ctx.Err() != nil:
 		return false
@@ -93,7 +94,7 @@ func (c *caller) planAgain(ctx context.Context, t *task) bool {
 	case fresh.Step.Answer != nil:
 		t.Result = fresh.Step.Answer
 		t.Status = stepDone
-	case t.Undoes == nil && shown(fresh.Step.Plan) != shown(t.Step.Plan):
+	case t.Undoes == nil && (lostUndo || shown(fresh.Step.Plan) != shown(t.Step.Plan)):
 		t.end(stepFailed, fault.New(fault.Conflict, "After the steps before it, this step would not do what was previewed. It changed nothing."))
 	default:
 		t.Step = fresh.Step

@@ -66,6 +66,11 @@ func (t tx) finish(ending change.Ending) error {
 	if err != nil {
 		return err
 	}
+	if outcome.NoUndo != "" {
+		if err := t.exec(`UPDATE changes SET outline = json_set(outline, '$.no_undo', ?) WHERE seq = ?`, outcome.NoUndo, seq); err != nil {
+			return err
+		}
+	}
 	for old, current := range outcome.Renamed {
 		if err := t.exec(`INSERT INTO renames VALUES (?1, ?2, ?3, ?4); UPDATE items SET item = ?4 WHERE app = ?2 AND item = ?3`, seq, app, old, current); err != nil {
 			return err

@@ -277,6 +277,7 @@ func (p *draftPlan) finish() change.Plan {
 	plan.Summary = "Save a " + what + ", from " + d.From
 	if p.old != nil {
 		plan.Action = "replace"
+		plan.UndoWait = waitAfterMove
 		plan.Summary = "Replace the draft " + safetext.Quote(p.old.head.Subject) + " with a " + what + ", from " + d.From
 	} else {
 		plan.Changes = p.fields(&message.Head{}, content{})

@@ -220,6 +220,7 @@ func (s *service) draft(ctx context.Context, v view, run worker.Run[drafting]) (
 func (d drafting) outcome(v view, saved savedDraft, moveResults []moveResult) worker.Outcome[drafted] {
 	const shownChars = 4000
 	outcome := worker.Outcome[drafted]{After: drafted{Draft: refOf(saved.row)}, Created: []string{refOf(saved.row).item()}}
+	outcome.NoUndo = whyItStays(saved.row.box)
 	response := result.DraftSaved{Clock: tool.ClockAt(v.now), Missing: saved.missing, Draft: v.showWhole(saved.row, saved.content, readArgs{MaxChars: shownChars})}
 	if d.Original != nil {
 		response.Draft.Origin = tool.Others(true, "to", "cc", "subject", "body", "attachments")

@@ -154,6 +154,8 @@ type filingPlan struct {
 	rows []*row
 	// phrases are the summary's phrases, such as "as read", each once.
 	phrases []string
+	// restored counts the messages that leave a Trash or Junk mailbox.
+	restored int
 }
 
 func (p *filingPlan) add(id string, r *row, requested requestedChange) error {
@@ -238,8 +240,16 @@ func (p *filingPlan) warn(r *row, requested requestedChange) {
 	if relabels && !requested.copy && !slices.Contains(p.plan.Warnings, stays) {
 		p.plan.Warnings = append(p.plan.Warnings, stays)
 	}
-	if requested.copy && requested.to.account.gmail {
-		p.plan.NoUndo = "On Gmail a copy is a label, and moving it to the Trash would take the message with it."
+	if requested.copy {
+		p.plan.NoUndo = cmp.Or(p.plan.NoUndo, whyItStays(requested.to))
+	} else {
+		p.plan.UndoWait = waitAfterMove
+	}
+	if !requested.copy && r.box.isTrashOrJunk {
+		p.restored++
+	}
+	if p.restored > change.RemovalsPerHour {
+		p.plan.NoUndo = "Putting them back would remove more items than Kairos does in an hour."
 	}
 }
 

@@ -1,6 +1,7 @@
 package mail
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -66,6 +67,9 @@ func (f filing) outcome(v view, moveResults []moveResult) worker.Outcome[filed] 
 		}
 		if reason == "" || m.moved() {
 			response.Messages = append(response.Messages, v.show(m.row))
+		}
+		if isAdded := m.Arrived && (st.Copy || m.Stayed); isAdded && m.changedAnything(st) {
+			outcome.NoUndo = cmp.Or(outcome.NoUndo, whyItStays(m.row.box))
 		}
 		switch {
 		case !m.Arrived && st.Removes && m.Now != nil:

@@ -22,6 +22,19 @@ var errChangedSince = fault.New(fault.Conflict, "A message has been moved, marke
 var errOnlyCopy = fault.New(fault.Conflict, "The original has been moved or removed since, so the copy may be the only one left.").
 	WithFix("Search for both, and use mail_trash if the copy is not needed.")
 
+// whyItStays says why an undo could not move to the Trash what Kairos adds to this mailbox, if it could not.
+func whyItStays(in *mailbox) string {
+	switch {
+	case in.account.gmail && in.role != roleDrafts:
+		return "On Gmail a copy is a label, and moving it to the Trash would take the message with it."
+	case in.role == roleTrash:
+		return "The copy is in the Trash, and Kairos deletes nothing for good."
+	case len(in.account.withRole(roleTrash)) != 1:
+		return "An undo would move it to the Trash, and its account has none, or several."
+	}
+	return ""
+}
+
 // undoStep is one message of an undo.
 type undoStep struct {
 	now messageRef

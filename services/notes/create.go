@@ -3,7 +3,9 @@ package notes
 import (
 	"cmp"
 	"context"
+	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"kairos/services/notes/document"
@@ -40,6 +42,8 @@ type creation struct {
 	// Since and Known, set just before writing, tell the new note from those that were there.
 	Since int64    `json:"since,omitempty"`
 	Known []string `json:"known,omitempty"`
+	// Highest is the number of the newest id before. It finds the note even if the clock is set back behind Since.
+	Highest *int `json:"highest,omitempty"`
 }
 
 type recentRequest struct {
@@ -47,6 +51,9 @@ type recentRequest struct {
 	Since   int64    `json:"since"`
 	Known   []string `json:"known"`
 	Patient bool     `json:"patient"`
+	// Above adds the notes whose ids have a higher number, and WithLast the one with the highest.
+	Above    *int `json:"above"`
+	WithLast bool `json:"with_last"`
 }
 
 type createRequest struct {
@@ -176,12 +183,22 @@ func (c creation) folders() []string {
 	return slices.Compact([]string{cmp.Or(c.Via, c.Folder.ID), c.Folder.ID})
 }
 
+// highestNumber reads the numbers that end the ids, as in x-coredata://STORE/ICNote/p12.
+func highestNumber(ids []string) (highest int) {
+	for _, id := range ids {
+		number, _ := strconv.Atoi(strings.TrimPrefix(path.Base(id), "p"))
+		highest = max(highest, number)
+	}
+	return highest
+}
+
 func (s *service) create(ctx context.Context, run worker.Run[creation]) (_ outcome, err error) {
 	c := &run.Data
 	c.Since = clock.Now().Unix() - 2
-	if c.Known, err = recentScript.Run(ctx, s.app, recentRequest{Folders: c.folders(), Since: c.Since}); err != nil {
+	if c.Known, err = recentScript.Run(ctx, s.app, recentRequest{Folders: c.folders(), Since: c.Since, WithLast: true}); err != nil {
 		return outcome{}, err
 	}
+	c.Highest = new(highestNumber(c.Known))
 	if err := run.Checkpoint(ctx, *c); err != nil {
 		return outcome{}, err
 	}
@@ -213,7 +230,9 @@ func (s *service) create(ctx context.Context, run worker.Run[creation]) (_ outco
 func (s *service) findCreated(ctx context.Context, run worker.Run[creation], written bool) (change.Verdict, outcome, error) {
 	c := run.Data
 	want := run.Data.content()
-	ids, err := recentScript.Run(ctx, s.app, recentRequest{c.folders(), c.Since, slices.Concat(c.Known, run.Taken), written})
+	ids, err := recentScript.Run(ctx, s.app, recentRequest{
+		Folders: c.folders(), Since: c.Since, Above: c.Highest, Known: slices.Concat(c.Known, run.Taken), Patient: written,
+	})
 	if err != nil {
 		return "", outcome{}, err
 	}

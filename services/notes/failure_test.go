@@ -1,6 +1,7 @@
 package notes_test
 
 import (
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -150,4 +151,35 @@ func TestEveryFaultLeavesTheJournalRight(t *testing.T) {
 		mac.read(id).Want("markdown", packing)
 	}
 	mac.note("Packing").Want("attachments", "plan.pdf")
+}
+
+func TestKairosIsNotRemovedDuringARebuild(t *testing.T) {
+	mac, claude, _, tick := startPacking(t)
+	mac.Set("shortcuts.fault", "hold")
+	ended := make(chan simtest.JSON)
+	go func() { ended <- claude.Try("notes_edit", tick) }()
+	mac.Eventually("the note is empty and the shortcut holds", func() bool { return mac.Dump().Text("shortcut_held") == "true" })
+	backups := mac.Home.Data("backups", "notes")
+	t.Run("a purge is refused, and names the backup", func(t *testing.T) {
+		if output, status := mac.Try("uninstall", "--purge", "--yes"); status != fault.Conflict.ExitStatus() || !strings.Contains(output, backups) {
+			t.Errorf("got %d: %s", status, output)
+		}
+	})
+	t.Run("a forced purge keeps the backup", func(t *testing.T) {
+		mac.Stop("notes")
+		<-ended
+		output := mac.Kairos("uninstall", "--purge", "--yes", "--force")
+		kept, _ := filepath.Glob(filepath.Join(backups, "*.md"))
+		if len(kept) != 1 || !strings.Contains(output, kept[0]) || !strings.Contains(mac.ReadFile(kept[0]), "Passport") {
+			t.Errorf("kept %v: %s", kept, output)
+		}
+	})
+}
+
+func TestANoteIsFoundThoughTheClockWasSetBackAsItWasCreated(t *testing.T) {
+	mac, claude, _, _ := startPacking(t)
+	mac.Set("shortcuts.fault", "land-late")
+	late := claude.Fail(fault.OutcomeUnknown, "notes_create", args{"title": "Route", "markdown": "- [ ] North"})
+	mac.Set("clock", "-100d")
+	mac.awaitStatus(late, "done")
 }

@@ -102,7 +102,10 @@ func (s *service) readTree(ctx context.Context) (tree, error) {
 
 // withComing adds the folders that earlier steps of a batch create, while a later one is planned.
 func (t tree) withComing(ctx context.Context) tree {
-	t.folders = slices.Concat(t.folders, worker.Coming[folder](ctx))
+	for _, f := range worker.Coming[folder](ctx) {
+		t.folders = append(t.folders, f)
+		t.byID[f.ID] = f
+	}
 	return t
 }
 

@@ -97,11 +97,12 @@ func (s Store) planManage(ctx context.Context, visible Calendars, c calendarChan
 			return plan, fault.New(fault.NotAllowed, "The %s %s is read-only.", fault.Term(s.noun), safetext.Quote(c.Before.Path)).WithFix("Change it in the app.")
 		}
 		plan.Items, plan.Changes[0].From = []string{c.Before.ID}, c.Before.Name
+		if visible.hasNamesake(*c.Before) {
+			plan.NoUndo = "Another " + s.noun + " of the account has the same name, and Kairos gives none a name that is taken."
+		}
 	}
 	if c.Want != nil {
-		if slices.ContainsFunc(visible.All, func(other Calendar) bool {
-			return other.AccountID == c.Want.AccountID && other.ID != c.Want.ID && fold.Text(other.Name) == fold.Text(c.Want.Name)
-		}) {
+		if visible.hasNamesake(*c.Want) {
 			return plan, fault.New(fault.Conflict, "The account has a %s called %s already.", fault.Term(s.noun), safetext.Quote(c.Want.Name)).WithFix("Use that one, or another name.")
 		}
 		plan.Changes[0].To = c.Want.Name
@@ -131,6 +132,12 @@ func (s Store) planManage(ctx context.Context, visible Calendars, c calendarChan
 		}
 	}
 	return s.Manage().Plan(plan, c), nil
+}
+
+func (c Calendars) hasNamesake(one Calendar) bool {
+	return slices.ContainsFunc(c.All, func(other Calendar) bool {
+		return other.AccountID == one.AccountID && other.ID != one.ID && fold.Text(other.Name) == fold.Text(one.Name)
+	})
 }
 
 // asCreated is a calendar as it will be once it is created: able to hold what its neighbours can.

@@ -59,6 +59,7 @@ type Outcome[A any] struct {
 	Created    []string
 	Renamed    map[string]string
 	NotRemoved int
+	NoUndo     string
 }
 
 // Done is a finished change. Pass every stored id through Renames.Current: undoing later
@@ -94,7 +95,7 @@ func (Operation[D, A]) decode(raw Run[json.RawMessage]) (Run[D], error) {
 }
 
 func (o Outcome[A]) encode() change.Outcome {
-	return change.Outcome{Result: rawjson.Of(o.Result), After: rawjson.Of(o.After), Created: o.Created, Renamed: o.Renamed, NotRemoved: o.NotRemoved}
+	return change.Outcome{Result: rawjson.Of(o.Result), After: rawjson.Of(o.After), Created: o.Created, Renamed: o.Renamed, NotRemoved: o.NotRemoved, NoUndo: o.NoUndo}
 }
 
 func (o Operation[D, A]) apply(ctx context.Context, raw Run[json.RawMessage]) (change.Outcome, error) {

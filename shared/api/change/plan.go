@@ -27,6 +27,8 @@ type Outline struct {
 	Removes int `json:"removes,omitempty"`
 	// NoUndo, when set, says why the change cannot be undone at all.
 	NoUndo string `json:"no_undo,omitempty"`
+	// UndoWait is how long after the change its undo is refused.
+	UndoWait time.Duration `json:"undo_wait,omitempty"`
 	// Remote is set by the front for a call that came through the tunnel.
 	Remote bool `json:"remote,omitempty"`
 }
@@ -93,6 +95,8 @@ type Outcome struct {
 	Renamed map[string]string `json:"renamed,omitempty"`
 	// NotRemoved counts the planned removals that did not happen.
 	NotRemoved int `json:"spared,omitempty"`
+	// NoUndo says why it cannot be undone after all, given what the app made of it.
+	NoUndo string `json:"no_undo,omitempty"`
 }
 
 // Rename says that an id was replaced by another.

@@ -147,6 +147,13 @@ func (m *Mac) setClock(value string) error {
 		return fmt.Errorf("clock takes +90m, +2d, -1h or an RFC 3339 time, not %q", value)
 	}
 	m.offset += step
+	// What is under way takes no longer because the clock was set back.
+	for i := range m.later {
+		m.later[i].at = m.later[i].at.Add(min(step, 0))
+	}
+	for app, until := range m.busy {
+		m.busy[app] = until.Add(min(step, 0))
+	}
 	return nil
 }
 

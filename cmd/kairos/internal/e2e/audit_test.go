@@ -14,9 +14,9 @@ import (
 )
 
 type entry struct {
-	id, tool, stage, undoes, undoneBy, plan string
-	millis                                  int64
-	removes                                 int
+	id, app, tool, stage, undoes, undoneBy, plan string
+	millis                                       int64
+	removes                                      int
 }
 
 // journal reads the file itself, so that the audit does not depend on what it audits.
@@ -32,8 +32,8 @@ func journal(mac *simtest.Mac) []entry {
 	}
 	defer func() { _ = tx.Rollback() }()
 	entries, err := database.Rows(tx, func(rows *sql.Rows, e *entry) error {
-		return rows.Scan(&e.id, &e.tool, &e.stage, &e.undoes, &e.undoneBy, &e.plan, &e.millis, &e.removes)
-	}, `SELECT id, tool, stage, undoes, undone_by, plan, time, removes FROM changes ORDER BY time`)
+		return rows.Scan(&e.id, &e.app, &e.tool, &e.stage, &e.undoes, &e.undoneBy, &e.plan, &e.millis, &e.removes)
+	}, `SELECT id, app, tool, stage, undoes, undone_by, plan, time, removes FROM changes ORDER BY seq`)
 	if err != nil {
 		mac.Fatal(err)
 	}
@@ -108,8 +108,9 @@ func (c *chaos) audit() (violations []string) {
 			expected[one]++
 		}
 		removed := 0
-		for _, earlier := range entries[:i+1] {
-			if earlier.stage == "done" && e.millis-earlier.millis < time.Hour.Milliseconds() {
+		// Across a jump of the clock, the journal's times say nothing about the hour.
+		for _, earlier := range entries[c.lastJumpBefore(i) : i+1] {
+			if age := e.millis - earlier.millis; earlier.stage == "done" && age >= 0 && age < time.Hour.Milliseconds() {
 				removed += earlier.removes
 			}
 		}
@@ -122,9 +123,23 @@ func (c *chaos) audit() (violations []string) {
 			violate("the Mac has %s %d times, and the journal %d:%s", one, found[one], expected[one], story[one])
 		}
 	}
-	c.Logf("%d answers; journal entries: %v", c.answered.Load(), stages)
+	if c.cutShort != nil {
+		violate("an app was switched off while %v was unsettled", c.cutShort)
+	}
+	c.Logf("%d answers, %d continues, %d jumps of the clock, %d apps switched off; journal entries: %v",
+		c.answered.Load(), c.continued.Load(), len(c.jumps), c.switches, stages)
 	if stages["done"] == 0 {
 		violate("no change got through")
 	}
 	return violations
+}
+
+// lastJumpBefore is the place in the journal at which the clock last jumped, up to this entry.
+func (c *chaos) lastJumpBefore(entry int) (last int) {
+	for _, at := range c.jumps {
+		if at <= entry {
+			last = at
+		}
+	}
+	return last
 }

@@ -9,19 +9,17 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"syscall"
 	"testing"
 	"time"
 
-	"kairos/shared/fault"
-	"kairos/shared/policy/access"
 	"kairos/shared/simtest"
 	"kairos/shared/text/rawjson"
 )
 
 var (
-	kills = flag.Int("kills", 25, "how many agents a chaos run kills")
-	seed  = flag.Uint64("seed", 1, "the seed of its choices; timing is the machine's")
+	kills       = flag.Int("kills", 25, "how many agents a chaos run kills")
+	seed        = flag.Uint64("seed", 1, "the seed of its choices; timing is the machine's")
+	chaosDoubts = flag.Int("chaos-doubts", 1, "the seed of the simulator's doubts in a chaos run")
 )
 
 type args = simtest.Args
@@ -30,7 +28,16 @@ type args = simtest.Args
 // searched for what became of it.
 type chaos struct {
 	*simtest.Mac
-	serial, answered atomic.Int64
+	serial, answered, continued atomic.Int64
+	// remoteToken lets the connection phone in through the remote agent.
+	remoteToken string
+	// jumps holds how long the journal was whenever the clock jumped, and wrongBy where the clock stands.
+	jumps       []int
+	wrongBy     int
+	switchedOff string
+	switches    int
+	// cutShort names the changes that were unsettled when their app was switched off.
+	cutShort []string
 	// targets holds, by tool, the ids of items that no write has had yet.
 	targets map[string]chan string
 	// told holds, by activity id, what a client was told: done or failed.
@@ -54,13 +61,13 @@ func startChaos(t *testing.T, flavour simtest.Flavour, kills int) *chaos {
 	}
 	files["calendars/iCloud/Home.ics"] = simtest.Events(events...)
 	files["reminders/iCloud/Tasks.ics"] = simtest.Reminders(reminders...)
-	c.Mac = simtest.Start(t, simtest.Setup{Files: files, Now: "2027-03-02T08:00:00+01:00", Flavour: flavour, Flags: []string{"--write", "all", "--music-log", "on"}})
-	// Without launchd's pause, an agent is back in time to be killed at another point.
-	plists, _ := filepath.Glob(c.Home.Join("Library/LaunchAgents/*.plist"))
-	for _, plist := range plists {
-		c.WriteFile(plist, strings.Replace(c.ReadFile(plist), "<integer>1</integer>", "<integer>0</integer>", 1))
-	}
-	c.Kairos("restart")
+	t.Logf("-seed %d -chaos-doubts %d", *seed, *chaosDoubts)
+	c.Mac = simtest.Start(t, simtest.Setup{
+		Files: files, Now: "2027-03-02T08:00:00+01:00", Flavour: flavour, Doubts: *chaosDoubts, Background: true,
+		Flags: []string{"--write", "all", "--music-log", "on", "--index", "disk"},
+	})
+	c.openRemote()
+	c.hurryRestarts()
 
 	claude := c.Client("KAIROS_MAX_RESULT_CHARS=100000")
 	for tool, source := range map[string][4]string{
@@ -118,103 +125,15 @@ func (c *chaos) write(random *rand.Rand) (string, args) {
 	}
 }
 
-// work is one client. It repeats a write that has a key, as a model would after an error.
-func (c *chaos) work(client *simtest.Client, random *rand.Rand, stop *atomic.Bool) {
-	var undoable []string
-	for !stop.Load() {
-		tool, arguments := c.write(random)
-		switch roll := random.IntN(10); {
-		case roll == 0:
-			tool = []string{"kairos_day", "kairos_activity", "contacts_search", "music_top", "notes_list", "mail_search"}[random.IntN(6)]
-			arguments = nil
-		case roll == 1:
-			steps := []args{{"tool": tool, "arguments": arguments}}
-			for range 1 + random.IntN(3) {
-				tool, arguments = c.write(random)
-				steps = append(steps, args{"tool": tool, "arguments": arguments})
-			}
-			tool = "kairos_apply"
-			arguments = args{"steps": steps}
-		case roll < 4 && len(undoable) > 0:
-			tool = "kairos_undo"
-			arguments = args{"id": undoable[0]}
-			undoable = undoable[1:]
-		}
-		for try := 0; try < 3; try++ {
-			result := client.TryDo(tool, arguments)
-			code := fault.Code(result.Text("error.code"))
-			if id := result.Text("activity_id"); id != "" {
-				c.told.Store(id, "done")
-				if tool != "kairos_undo" {
-					undoable = append(undoable, id)
-				}
-			} else if id := result.Text("error.activity_id"); id != "" && code != fault.OutcomeUnknown {
-				c.told.Store(id, "failed")
-			}
-			if code == fault.Unavailable {
-				time.Sleep(20 * time.Millisecond)
-				continue
-			}
-			c.answered.Add(1)
-			if code == "" || arguments["key"] == nil {
-				break
-			}
-		}
-	}
-}
-
-func (c *chaos) run(kills int) {
-	var stop atomic.Bool
-	var clients, frozen sync.WaitGroup
-	for i := range uint64(4) {
-		client := c.Client()
-		clients.Go(func() { c.work(client, rand.New(rand.NewPCG(*seed, i+1)), &stop) })
-	}
-	random := rand.New(rand.NewPCG(*seed, 0))
-	pick := func(words ...string) string { return words[random.IntN(len(words))] }
-	agent := func() string {
-		return pick("bus", "front", "journal", "journal", "calendar", "calendar", "reminders", "reminders", "notes", "notes", "mail", "mail", pick("contacts", "music", "music-log"))
-	}
-	for range kills {
-		target := c.answered.Load() + 3
-		c.Eventually("the clients get answers", func() bool { return c.answered.Load() >= target })
-		app := pick(access.WritableApps...)
-		switch random.IntN(6) {
-		case 0, 1:
-			c.Set("fault."+app, pick("die-before", "die-after", "die-after", "hang-before", "hang-after", "land-late", "ignore"))
-		case 2:
-			c.Set(pick("shortcuts.fault", "mail.save-fault"), pick("die-before", "die-after", "hang-after"))
-		case 3:
-			c.Set("fault."+pick("notes", "mail"), "quit")
-		case 4:
-			pid := c.Signal(agent(), syscall.SIGSTOP)
-			wait := time.Duration(random.IntN(600)) * time.Millisecond
-			frozen.Go(func() {
-				time.Sleep(wait)
-				_ = syscall.Kill(pid, syscall.SIGCONT) // it may have been killed meanwhile
-			})
-		}
-		time.Sleep(time.Duration(random.IntN(40)) * time.Millisecond)
-		c.Signal(agent(), syscall.SIGKILL)
-		c.Set("running."+pick("notes", "mail"), "true")
-		c.Set("clock", "+20s")
-	}
-	stop.Store(true)
-	frozen.Wait()
-	clients.Wait()
-	for _, key := range []string{"fault.calendar", "fault.reminders", "fault.notes", "fault.mail", "shortcuts.fault", "mail.save-fault"} {
-		c.Set(key, "none")
-	}
-	c.Set("running.notes", "true")
-	c.Set("running.mail", "true")
-}
-
 func TestChaosLeavesTheJournalAndTheMacInAgreement(t *testing.T) {
 	t.Parallel()
 	c := startChaos(t, simtest.RaceDetected(), *kills)
 	c.run(*kills)
 	for _, violation := range c.audit() {
 		t.Error(violation)
+	}
+	if *kills >= 200 && (c.continued.Load() == 0 || c.switches == 0) {
+		t.Error("no plan was continued, or no app was switched off")
 	}
 }
 
