@@ -2,6 +2,7 @@ package musiclog_test
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"syscall"
 	"testing"
@@ -64,6 +65,15 @@ func TestSnapshotsSurviveKillsAndALibraryThatIsLoading(t *testing.T) {
 	mac.Set("running.music", "true")
 	mac.Kairos("music-log", "snapshot", "--force")
 	claude.Call("music_history_top", nil).Want("coverage.gaps.#", 1)
+
+	t.Run("a log that is deleted while in use starts anew, with a baseline", func(t *testing.T) {
+		if err := os.Remove(mac.Home.Data("music", "playlog.db")); err != nil {
+			t.Fatal(err)
+		}
+		simtest.Parse(t, mac.Kairos("music-log", "snapshot", "--force", "--json")).Mentions("message", "Baseline")
+		mac.Kairos("restart", "music-log")
+		claude.For(t).Call("music_history_status", nil).Want("snapshots", 1, "plays_logged", 0)
+	})
 }
 
 func TestTheHistoryOfKairosForNodeIsImportedOnce(t *testing.T) {

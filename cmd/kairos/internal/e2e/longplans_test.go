@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -103,4 +104,28 @@ func TestLongPlansInRealTime(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestLongPlansTakeUpAStepThatOutlastsItsCall(t *testing.T) {
+	if !*realTime {
+		t.Skip("needs -real-time")
+	}
+	t.Parallel()
+	mac := simtest.Start(t, simtest.Setup{Apps: "notes", Flags: []string{"--write", "all", "--confirm", "off"}, Files: simtest.Files{"notes/iCloud/Notes/a.md": "Tent"}})
+	mac.Set("sleep", "true")
+	claude := mac.Client()
+	create := func(title string) args {
+		return args{"tool": "notes_create", "arguments": args{"title": title, "markdown": "- [ ] Pegs"}}
+	}
+	answer := make(chan simtest.JSON)
+	go func() { answer <- claude.Try("kairos_apply", args{"steps": []args{create("Slow"), create("Quick")}}) }()
+	mac.Eventually("the first step is under way", func() bool {
+		return slices.ContainsFunc(journal(mac), func(e entry) bool { return e.stage == "started" })
+	})
+	pid := mac.Signal("notes", syscall.SIGSTOP)
+	first := (<-answer).Want("steps.*.status", "in_progress|not_started", "failures", "")
+	mac.Kairos("restart", "front")
+	_ = syscall.Kill(pid, syscall.SIGCONT)
+	claude.Finish("kairos_apply", first).Want("steps.*.status", "done|done", "steps.*.result.title", "Slow|Quick")
+	mac.Dump().Want("notes.notes.#", 3)
 }
