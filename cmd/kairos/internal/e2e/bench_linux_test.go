@@ -94,8 +94,8 @@ func sum(pids []int, file, pattern string) (total float64) {
 
 func pssMB(pids ...int) float64 { return sum(pids, "smaps_rollup", `Pss:\s+(\d+)`) / 1024 }
 
-func agentPIDs(mac *simtest.Mac) (pids []int) {
-	for _, agent := range launchd.Agents(access.Apps) {
+func agentPIDs(mac *simtest.Mac, apps ...string) (pids []int) {
+	for _, agent := range launchd.Agents(apps) {
 		pids = append(pids, mac.PID(string(agent)))
 	}
 	return pids
@@ -104,7 +104,10 @@ func agentPIDs(mac *simtest.Mac) (pids []int) {
 type table struct{ rows []string }
 
 func (t *table) add(what, target, format string, values ...any) {
-	t.rows = append(t.rows, what+"\t"+fmt.Sprintf(format, values...)+"\t"+target)
+	measured := fmt.Sprintf(format, values...)
+	t.rows = append(t.rows, what+"\t"+measured+"\t"+target)
+	// The whole table takes a long time.
+	fmt.Println(time.Now().Format(time.TimeOnly), what+":", measured)
 }
 
 // BenchmarkTable is `make bench`.
@@ -113,7 +116,7 @@ func BenchmarkTable(b *testing.B) {
 	for _, part := range []struct {
 		name string
 		run  func(*testing.B, *table)
-	}{{"peer", againstThePeer}, {"scale", growth}, {"across", acrossApps}, {"apps", appsOwn}} {
+	}{{"peer", againstThePeer}, {"memory", memory}, {"pause", afterAPause}, {"scale", growth}, {"across", acrossApps}, {"apps", appsOwn}} {
 		b.Run(part.name, func(b *testing.B) { part.run(b, t) })
 	}
 	out := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
@@ -121,12 +124,13 @@ func BenchmarkTable(b *testing.B) {
 	_ = out.Flush()
 }
 
+func peer() *exec.Cmd {
+	return exec.Command("node", filepath.Join(simtest.Root(), "bin/peer/node_modules/mcp-server-apple-events/dist/index.js"))
+}
+
 func againstThePeer(b *testing.B, t *table) {
 	mac := simtest.Start(b, simtest.Setup{Generate: "demo"})
 	ours := func() *exec.Cmd { return mac.Command(mac.Home.Binary("kairos"), "mcp") }
-	peer := func() *exec.Cmd {
-		return exec.Command("node", filepath.Join(simtest.Root(), "bin/peer/node_modules/mcp-server-apple-events/dist/index.js"))
-	}
 	start := func(command func() *exec.Cmd) float64 {
 		var servers []server
 		defer func() {
@@ -143,21 +147,45 @@ func againstThePeer(b *testing.B, t *table) {
 	they := start(peer)
 	t.add("exec to the answer of tools/list", "1/15", "%.1f ms; peer %.0f ms; 1/%.0f", we, they, they/we)
 
-	const idle = 20 * time.Second
-	pids := agentPIDs(mac)
-	theirs := launch(b, peer())
-	defer theirs.stop()
-	nanoseconds := func() float64 { return sum(pids, "task/*/schedstat", `^(\d+)`) }
-	time.Sleep(6 * time.Second)
-	before := nanoseconds()
-	time.Sleep(idle)
-	t.add("ten agents idle, CPU", "0.1% of a core", "%.3f%%", 100*(nanoseconds()-before)/float64(idle))
-	t.add("ten agents idle, summed PSS", "below the peer", "%.0f MB; peer %.0f MB", pssMB(pids...), pssMB(theirs.Process.Pid))
-
 	kairos := launch(b, ours())
 	defer kairos.stop()
 	times := timed(2000, func() { kairos.call("contacts_search", `{"query":"Ines"}`) })
 	t.add("a call from memory, all hops", "p50 2 ms, p99 10 ms", "p50 %.2f ms, p99 %.2f ms", times[1000], times[1980])
+
+	mac.Kairos("connection", "add", "phone", "--read", "contacts")
+	phone := mac.Remote("phone")
+	times = timed(2000, func() { phone.Call("contacts_search", simtest.Args{"query": "Ines"}) })
+	t.add("the same over the remote socket", "p50 3 ms", "p50 %.2f ms, p99 %.2f ms", times[1000], times[1980])
+}
+
+// settling is long enough for a process to give back what its last call needed.
+const settling = 15 * time.Second
+
+// memory measures the agents with one `kairos mcp`, after a question to each app.
+func memory(b *testing.B, t *table) {
+	theirs := launch(b, peer())
+	time.Sleep(settling)
+	t.add("PSS of the peer", "", "%.0f MB", pssMB(theirs.Process.Pid))
+	theirs.stop()
+
+	for target, apps := range map[string][]string{"below the peer": {"calendar", "reminders"}, "70 MB": access.Apps} {
+		b.Run(strconv.Itoa(len(apps)), func(b *testing.B) {
+			mac := simtest.Start(b, simtest.Setup{Generate: "demo", Apps: strings.Join(apps, ","), Background: true})
+			pids := agentPIDs(mac, apps...)
+			what := fmt.Sprintf("%d apps: ", len(apps))
+			nanoseconds := func() float64 { return sum(pids, "task/*/schedstat", `^(\d+)`) }
+			time.Sleep(settling)
+			before := nanoseconds()
+			time.Sleep(2 * settling)
+			t.add(what+"CPU with no client", "0.1% of a core", "%.3f%%", 100*(nanoseconds()-before)/float64(2*settling))
+
+			kairos := launch(b, mac.Command(mac.Home.Binary("kairos"), "mcp"))
+			defer kairos.stop()
+			kairos.call("kairos_day", `{}`)
+			time.Sleep(settling)
+			t.add(what+"PSS of the agents and kairos mcp", target, "%.0f MB", pssMB(append(pids, kairos.Process.Pid)...))
+		})
+	}
 }
 
 func growth(b *testing.B, t *table) {
@@ -173,7 +201,7 @@ func growth(b *testing.B, t *table) {
 			search := func() { kairos.call("kairos_search", `{"query":"ines"}`) }
 			var cold float64
 			cost := mac.Cost(func() { cold = median(1, search) })
-			t.add("first kairos_search, demo world × "+scale, "no faster than the data", "%.0f ms; %.1f s simulated; PSS %.0f MB", cold, float64(cost.SimulatedMS)/1000, pssMB(agentPIDs(mac)...))
+			t.add("first kairos_search, demo world × "+scale, "no faster than the data", "%.0f ms; %.1f s simulated; PSS %.0f MB", cold, float64(cost.SimulatedMS)/1000, pssMB(agentPIDs(mac, access.Apps...)...))
 		})
 	}
 }

@@ -1,0 +1,226 @@
+package e2e
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"kairos/shared/policy/access"
+	"kairos/shared/simtest"
+)
+
+// largeMac is the large world with a connected client, and the changes that a pause brings.
+type largeMac struct {
+	*simtest.Mac
+	claude *simtest.Client
+	// rounds counts the times that mail came and notes were edited.
+	rounds int
+}
+
+// question is something that a person asks, with the ways in which a scripting server answers it.
+type question struct {
+	what   string
+	target time.Duration
+	peers  []string
+	// prepare finds what the question needs, before the pause. It may be nil.
+	prepare func()
+	ask     func()
+}
+
+// whole makes a call whose answer must lack nothing.
+func (m *largeMac) whole(tool string, arguments simtest.Args, want ...any) simtest.JSON {
+	m.Helper()
+	answer := m.claude.Call(tool, arguments).Want(want...)
+	if strings.Contains(answer.String(), `"incomplete"`) {
+		m.Errorf("%s is not whole: %.2000s", tool, answer)
+	}
+	return answer
+}
+
+func (m *largeMac) deliver(name, subject, headers string) {
+	m.Add(simtest.Files{"mail/iCloud/INBOX/" + name + ".eml": fmt.Sprintf(
+		"From: bo@example.net\nTo: me@example.com\nSubject: %s\nMessage-ID: <%s@example.net>\n%s\nThe door code is in %[2]s.\n", subject, name, headers)})
+}
+
+// pause lets time pass awake. Five minutes before its end three mails come, one is filed and two notes are edited.
+func (m *largeMac) pause(span time.Duration) {
+	m.Set("running.contacts", "false")
+	m.Wait((span - 5*time.Minute).String())
+	m.rounds++
+	for i := range 3 {
+		m.deliver(fmt.Sprintf("new%d-%d", m.rounds, i), "Keys", "")
+	}
+	m.Script(`const mail = Application("Mail"), boxes = mail.accounts[0].mailboxes;
+		mail.move(boxes.byName("INBOX").messages[601], {to: boxes.byName("Archive")})`)
+	edited := fmt.Sprintf("\nZeppelin%dx", m.rounds)
+	m.Add(simtest.Files{"notes/iCloud/Notes/00000.md": "First plain note" + edited, "notes/iCloud/Notes/00040.md": "Second plain note" + edited})
+	m.Wait("5m")
+}
+
+// waitedFor is the real time of work, with scripts that take as long as their prices say.
+func (m *largeMac) waitedFor(work func()) float64 {
+	m.Set("sleep", "true")
+	defer m.Set("sleep", "false")
+	began := time.Now()
+	work()
+	return time.Since(began).Seconds()
+}
+
+// peersTake is the simulated time of these ways of testdata/peers.js, each a name and its words.
+func (m *largeMac) peersTake(ways []string) string {
+	if ways == nil {
+		return "no way"
+	}
+	m.Set("running.contacts", "false")
+	cost := m.Cost(func() {
+		for _, way := range ways {
+			name, words, _ := strings.Cut(way, " ")
+			source := m.ReadFile(filepath.Join("testdata", "peers.js"))
+			script := m.Command("osascript", "-l", "JavaScript", "-e", source, name, words)
+			script.Env = append(script.Env, "SIM_TIME_LIMIT_MS=3600000")
+			if out, err := script.CombinedOutput(); err != nil || string(out) == "0\n" {
+				m.Errorf("the peers' way %q finds %s: %v", way, out, err)
+			}
+		}
+	})
+	return fmt.Sprintf("%.1f s", float64(cost.SimulatedMS)/1000)
+}
+
+func fiveYears(field, words string) simtest.Args {
+	return simtest.Args{field: words, "since": "2000-01-01"}
+}
+
+func (m *largeMac) questions() []question {
+	type args = simtest.Args
+	var since, thread, note, item string
+	round := func() string { return fmt.Sprintf("zeppelin%dx", m.rounds) }
+	return []question{
+		{what: "kairos_day", target: 2 * time.Second, peers: []string{"unread", "birthdays", "newNotes", "played"},
+			ask: func() { m.whole("kairos_day", nil) }},
+		{what: "kairos_search", target: 2 * time.Second, peers: []string{"subject lease", "notes zeppelin", "contact ines"},
+			ask: func() { m.whole("kairos_search", args{"query": round()}, "results.#", 2) }},
+		{what: "kairos_context", target: 2 * time.Second, peers: []string{"contact ines carvalho", "sender ines", "notes ines carvalho"},
+			ask: func() { m.whole("kairos_context", args{"person": "Ines Carvalho"}, "people.0.mail.#", 5) }},
+		{what: "kairos_changes", target: 2 * time.Second, peers: []string{"newMail", "newNotes"},
+			prepare: func() { since = m.claude.Call("kairos_changes", args{"since": "today"}).Text("next") },
+			ask:     func() { m.whole("kairos_changes", args{"since": since}, "total", 5) }},
+		{what: "50 unread", target: 2 * time.Second, peers: []string{"unread"},
+			ask: func() { m.whole("mail_search", args{"unread_only": true, "limit": 50}, "messages.#", 50) }},
+		{what: "who waits for my answer", target: 2 * time.Second,
+			ask: func() { m.whole("mail_search", args{"waiting": "me"}, "messages.#", 20) }},
+		{what: "a recent thread of five", target: 2 * time.Second, peers: []string{"thread gate"},
+			prepare: func() { thread = m.whole("mail_search", args{"subject": "gate"}).Text("messages.0.id") },
+			ask:     func() { m.whole("mail_read", args{"id": thread, "thread": true}, "messages.#", 5) }},
+		{what: "a notes search", target: 2 * time.Second, peers: []string{"notes zeppelin"},
+			ask: func() { m.whole("notes_search", args{"query": round()}, "total", 2) }},
+		{what: "mail by sender over five years", target: time.Second, peers: []string{"sender ines"},
+			ask: func() { m.whole("mail_search", fiveYears("from", "ines"), "total", 20) }},
+		{what: "the same, with a mail that just came", target: 2 * time.Second, peers: []string{"sender ines"},
+			ask: func() {
+				m.deliver(fmt.Sprint("late", m.rounds), fmt.Sprint("Late", m.rounds), "")
+				m.whole("mail_search", fiveYears("from", "bo@example.net"), "messages.0.subject", fmt.Sprint("Late", m.rounds))
+			}},
+		{what: "mail by subject over five years", target: time.Second, peers: []string{"subject lease update"},
+			ask: func() { m.whole("mail_search", fiveYears("subject", "lease update"), "messages.#", 20) }},
+		{what: "a contact", target: time.Second / 2, peers: []string{"contact ines carvalho"},
+			ask: func() { m.whole("contacts_search", args{"query": "Ines Carvalho"}, "contacts.0.name", "Ines Carvalho") }},
+		{what: "reading a plain note", target: time.Second / 2, peers: []string{"note"},
+			prepare: func() { note = m.whole("notes_search", args{"query": `"first plain note"`}).Text("notes.0.id") },
+			ask:     func() { m.whole("notes_read", args{"id": note}).Mentions("markdown", "Zeppelin") }},
+		{what: "ticking an item, with its preview", target: 15 * time.Second,
+			prepare: func() {
+				note = m.whole("notes_search", args{"query": "04711"}).Text("notes.0.id")
+				_, rest, _ := strings.Cut(m.whole("notes_read", args{"id": note}).Text("markdown"), "- [ ] ")
+				item, _, _ = strings.Cut(rest, "\n")
+			},
+			ask: func() {
+				m.claude.Do("notes_edit", args{"id": note, "old": "- [ ] " + item, "new": "- [x] " + item}).Want("changed", true)
+			}},
+	}
+}
+
+// measure asks the question first after each of the two pauses.
+func (m *largeMac) measure(t *table, q question) {
+	var seconds []float64
+	for _, span := range []time.Duration{15 * time.Minute, 2 * time.Hour} {
+		if q.prepare != nil {
+			q.prepare()
+		}
+		m.pause(span)
+		seconds = append(seconds, m.waitedFor(q.ask))
+	}
+	t.add(q.what, q.target.String(), "%.2f s after 15 min, %.2f s after 2 h; peers' way %s", seconds[0], seconds[1], m.peersTake(q.peers))
+}
+
+func afterAPause(b *testing.B, t *table) {
+	mac := simtest.Start(b, simtest.Setup{Generate: "large"})
+	m := &largeMac{Mac: mac, claude: mac.Client()}
+	m.measureCold(t)
+
+	m.Kairos("install", "--yes", "--background", "on")
+	m.claude.Call("kairos_day", nil)
+	for i := range 5 {
+		m.deliver(fmt.Sprint("gate", i), "Re: Gate", "References: <gate0@example.net>\n")
+	}
+	m.Wait("1h")
+	for _, q := range m.questions() {
+		m.measure(t, q)
+	}
+	m.measureAnHour(t)
+
+	m.Kairos("install", "--yes", "--index", "disk")
+	m.claude.Call("kairos_day", nil)
+	m.Wait("150m")
+	m.measure(t, question{what: "mail by words in indexed bodies", target: time.Second,
+		ask: func() { m.whole("mail_search", simtest.Args{"body": `"door code"`}, "messages.#", 20) }})
+	m.addPeakMemory(t, "with the index on disk")
+	m.Kairos("restart", "mail")
+	m.Set("clock", "+6m")
+	restarted := m.waitedFor(func() { m.whole("mail_search", fiveYears("from", "ines"), "total", 20) })
+	t.add("after a restart with the index on disk: a sender", "8s", "%.2f s", restarted)
+}
+
+func (m *largeMac) measureCold(t *table) {
+	type args = simtest.Args
+	for _, q := range []question{
+		{what: "a sender in the last 30 days", target: 15 * time.Second, peers: []string{"senderInInbox ines"},
+			ask: func() { m.whole("mail_search", args{"from": "ines"}, "total", 1) }},
+		{what: "a notes search", target: 6 * time.Second, peers: []string{"notes 04711"},
+			ask: func() { m.whole("notes_search", args{"query": "04711"}, "total", 1) }},
+		{what: "a contact", target: 10 * time.Second, peers: []string{"contact ines carvalho"},
+			ask: func() {
+				m.claude.Call("contacts_search", args{"query": "Ines Carvalho"}).Want("contacts.0.name", "Ines Carvalho")
+			}},
+	} {
+		m.Set("running.contacts", "false")
+		seconds := m.waitedFor(q.ask)
+		m.Wait("1m")
+		t.add("cold: "+q.what, q.target.String(), "%.2f s; peers' way %s", seconds, m.peersTake(q.peers))
+	}
+}
+
+func (m *largeMac) measureAnHour(t *table) {
+	m.Wait("10m")
+	cost := m.Cost(func() {
+		for i := range 20 {
+			m.deliver(fmt.Sprint("hour", i), "Keys", "")
+			m.Wait("3m")
+		}
+	})
+	var busy []string
+	for _, app := range access.Apps {
+		busy = append(busy, fmt.Sprintf("%s %d s", app, cost.BusyMS[app]/1000))
+	}
+	t.add("busy in an hour with 20 arrivals", "Mail 180 s, others 60 s", "%s", strings.Join(busy, ", "))
+	m.addPeakMemory(t, "with the index in memory")
+}
+
+func (m *largeMac) addPeakMemory(t *table, when string) {
+	var peaks []string
+	for _, app := range access.Apps {
+		peaks = append(peaks, fmt.Sprintf("%s %d", app, m.Memory(app, "VmHWM")>>20))
+	}
+	t.add("peak MB of each worker, "+when, "100", "%s", strings.Join(peaks, ", "))
+}
