@@ -9,8 +9,10 @@ export function writeHistory(home, today) {
   for (let daysAgo = 60; daysAgo > 0; daysAgo--) {
     if (daysAgo <= 24 && daysAgo > 17) continue;
     const at = (hour) => new Date(new Date(today).setUTCHours(hour - 24 * daysAgo, 0, 0, 0)).toISOString();
+    const snapshot = (hour, last) => JSON.stringify({ v: 1, t: at(hour), kind: lines.length === 0 ? "baseline" : "delta", counts: { [id]: plays }, last: { [id]: at(last) } });
+    lines.push(snapshot(8, -5));
     plays += 2 + ((daysAgo * daysAgo) % 13);
-    lines.push(JSON.stringify({ v: 1, t: at(20), kind: lines.length === 0 ? "baseline" : "delta", counts: { [id]: plays }, last: { [id]: at(19) } }));
+    lines.push(snapshot(20, 19));
   }
   const folder = join(home, "Library/Application Support/Kairos/music");
   mkdirSync(folder, { recursive: true, mode: 0o700 });

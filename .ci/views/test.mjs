@@ -59,7 +59,7 @@ async function onLaterParts(handle, work) {
 describe("the day", () => {
   it("shows events, the clash and free time in the Mac's zone, and a title as text", async () => {
     await call("calendar_create", { title: hostile, start: "2027-03-09 16:00", end: "2027-03-09 17:00" });
-    const view = await open("kairos_day", {}, "Standup");
+    const view = await open("kairos_day", {}, "Clash");
     const text = await check(view, "day");
     assert.match(text, /09:00–10:00\s+Standup/);
     assert.match(text, /09:30–10:00\s+Clash: Standup and Dentist/);
@@ -105,7 +105,7 @@ describe("the listening history", () => {
     assert.equal(await view.locator("#reading").innerText(), "1 Jan 2027: not logged");
     await page.keyboard.press("End");
     await page.keyboard.press("ArrowLeft");
-    assert.equal(await view.locator("#reading").innerText(), "7 Mar 2027: 6 plays, 5 of them perhaps on another day");
+    assert.equal(await view.locator("#reading").innerText(), "7 Mar 2027: 6 plays");
     for (let i = 0; i < 19; i++) await page.keyboard.press("ArrowLeft");
     assert.match(await view.locator("#reading").innerText(), /^16 Feb 2027: .*gap/);
     await check(view, "history");
@@ -154,6 +154,24 @@ describe("a plan", () => {
     for (const key of ["Tab", "Enter"]) await page.keyboard.press(key);
     await view.getByText("1 of 1 step done").waitFor();
     assert.equal(await countOf("Buy gas"), 1);
+  });
+
+  it("follows a long plan to its end", async () => {
+    const view = await open("kairos_apply", creating("First half", "Second half"), "Approve");
+    const answers = [
+      { changed: true, activity_id: "p-1", continue: "p-1", steps: [{ status: "done" }, { status: "not_started" }] },
+      { changed: true, activity_id: "p-1", failures: 1, steps: [{ status: "done" }, { status: "failed", error: { message: "The list is gone." } }] },
+    ];
+    const asked = [];
+    await page.route("**/call", (route) => {
+      asked.push(route.request().postDataJSON().arguments);
+      return route.fulfill({ json: { content: [{ type: "text", text: JSON.stringify(answers.shift()) }] } });
+    });
+    await view.getByRole("button").click();
+    await view.getByText("1 of 2 steps done").waitFor();
+    await page.unrouteAll();
+    assert.deepEqual(asked[1], { continue: "p-1" });
+    assert.match(await check(view, "plan-failed"), /1 failure[^]*The list is gone/);
   });
 
   it("shows why it is invalid", async () => {

@@ -33,8 +33,8 @@ type question struct {
 func (m *largeMac) whole(tool string, arguments simtest.Args, want ...any) simtest.JSON {
 	m.Helper()
 	answer := m.claude.Call(tool, arguments).Want(want...)
-	if strings.Contains(answer.String(), `"incomplete"`) {
-		m.Errorf("%s is not whole: %.2000s", tool, answer)
+	if _, gaps, found := strings.Cut(answer.String(), `"incomplete"`); found {
+		m.Errorf("%s is not whole: %.500s", tool, gaps)
 	}
 	return answer
 }
@@ -102,7 +102,7 @@ func (m *largeMac) questions() []question {
 		{what: "kairos_search", target: 2 * time.Second, peers: []string{"subject lease", "notes zeppelin", "contact ines"},
 			ask: func() { m.whole("kairos_search", args{"query": round()}, "results.#", 2) }},
 		{what: "kairos_context", target: 2 * time.Second, peers: []string{"contact ines carvalho", "sender ines", "notes ines carvalho"},
-			ask: func() { m.whole("kairos_context", args{"person": "Ines Carvalho"}, "people.0.mail.#", 5) }},
+			ask: func() { m.whole("kairos_context", args{"person": "Ines Carvalho"}, "people.0.mail.0.from", "Ines Carvalho <ines@example.com>") }},
 		{what: "kairos_changes", target: 2 * time.Second, peers: []string{"newMail", "newNotes"},
 			prepare: func() { since = m.claude.Call("kairos_changes", args{"since": "today"}).Text("next") },
 			ask:     func() { m.whole("kairos_changes", args{"since": since}, "total", 5) }},

@@ -46,7 +46,8 @@ function clock(minute) {
 
 function drawHours(hours) {
   const labels = [];
-  for (let minute = hours.from; minute < hours.to - 60; minute += 180) {
+  const step = hours.to - hours.from > 18 * 60 ? 4 * 60 : 3 * 60;
+  for (let minute = hours.from; minute < hours.to - 60; minute += step) {
     labels.push(element("span", { style: { left: hours.place({ from: minute, to: minute }).left } }, clock(minute)));
   }
   return element("div", { class: "hours", "aria-hidden": "true" }, labels);

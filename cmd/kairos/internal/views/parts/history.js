@@ -83,7 +83,7 @@ function drawHistory(result) {
     element("h1", {}, logged ? counted(result.total_plays, "play") : "Listening history", query && [" of ", text(query)]),
     element("p", { class: "quiet" }, `${result.range.since} to ${result.range.until}`),
     logged ? drawChart(bars) : notice("status", "Nothing was logged on these days."),
-    result.note && element("p", { class: "quiet" }, result.note),
+    result.note && element("details", { class: "quiet" }, element("summary", {}, "How plays are counted"), result.note),
   ];
 }
 

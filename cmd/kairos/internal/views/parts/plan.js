@@ -4,6 +4,7 @@ const statuses = {
   done: ["good", "Done"],
   failed: ["bad", "Failed"],
   unknown: ["bad", "Outcome unknown"],
+  in_progress: ["quiet", "Under way"],
   not_started: ["quiet", "Not started"],
 };
 
@@ -45,13 +46,19 @@ function announce(heading, ...rest) {
   if (hadFocus) title.focus();
 }
 
-function showOutcome(previews, result) {
+function headline(result) {
   const steps = result.steps ?? [];
   const done = steps.filter((step) => step.status === "done").length;
-  announce(result.changed || done < steps.length ? `${done} of ${counted(steps.length, "step")} done` : "Nothing needed to change",
-    result.warning && notice("alert", text(result.warning)),
-    drawSteps(previews, steps),
-    result.continue && notice("status", "The plan has more to do. Ask Claude to go on."),
+  if (result.continue && !result.activity_id) return "The plan is still being checked";
+  if (!result.changed && done === steps.length) return "Nothing needed to change";
+  return `${done} of ${counted(steps.length, "step")} done`;
+}
+
+function showOutcome(previews, result) {
+  announce(headline(result),
+    result.failures > 0 && notice("alert", `Not everything was done: ${counted(result.failures, "failure")}.`),
+    drawSteps(previews, result.steps),
+    result.continue && notice("status", "The plan goes on in the next call."),
     result.activity_id && element("p", { class: "quiet" }, "To take it back, ask to undo ", text(result.activity_id), "."));
 }
 
@@ -63,7 +70,8 @@ async function carryOut(preview) {
   let result = await host.call("kairos_apply", { confirmation: preview.confirmation });
   if (result.error?.code === "invalid_input") return showExpired(preview.steps, result.error.message);
   while (result.continue) {
-    announce("Working…", drawSteps(preview.steps, result.steps));
+    // The step at which a call's time ran out carries an error for older programs.
+    announce("Working…", drawSteps(preview.steps, result.steps.map((step) => ({ ...step, error: undefined }))));
     result = await host.call("kairos_apply", { continue: result.continue });
   }
   if (result.error) {
@@ -90,6 +98,7 @@ function showPreview(preview) {
     drawWarnings(preview.warnings),
     drawSteps(preview.steps),
     preview.removes > 0 && notice("status", `It removes ${counted(preview.removes, "item")}.`),
+    preview.estimated_seconds > 0 && notice("status", `It takes about ${counted(Math.ceil(preview.estimated_seconds / 60), "minute")}. Keep this chat open.`),
     approve);
 }
 
