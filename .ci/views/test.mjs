@@ -65,6 +65,9 @@ describe("the day", () => {
     assert.match(text, /09:30–10:00\s+Clash: Standup and Dentist/);
     assert.match(text, /10:30–16:00\s+Free/);
     assert.match(text, /23:30–…\s+Night train/);
+    assert.match(text, /9 Mar\s+Ines Carvalho · turns 32/);
+    assert.match(text, /07:00\s+Keys/);
+    assert.match(text, /Edited notes\s+\S+\s+Lease/);
     assert.ok(text.includes(hostile));
   });
 

@@ -32,7 +32,8 @@ func (c playCmd) Run() (err error) {
 	if _, err := os.Stat(kairos); err != nil {
 		return fmt.Errorf("kairos must lie beside kairos-sim; run `make play`: %w", err)
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	// A client that is gone closes the pipes, which must not end this before it has cleaned up.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
 	defer stop()
 	dir, err := c.newFolder()
 	if err != nil {

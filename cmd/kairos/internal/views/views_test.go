@@ -15,7 +15,9 @@ import (
 func startMac(t *testing.T, apps string) *simtest.Mac {
 	return simtest.Start(t, simtest.Setup{Apps: apps, Now: "2027-03-09T08:15:00+01:00", Files: simtest.Files{
 		"calendars/iCloud/Home.ics":  simtest.Events("a|Standup|20270309T090000", "b|Dentist|20270309T093000", "c|Night train|20270309T233000"),
-		"reminders/iCloud/Tasks.ics": simtest.Reminders(),
+		"reminders/iCloud/Tasks.ics": simtest.Reminders("d|Water the plants|20270309T120000"),
+		"contacts/all.vcf":           simtest.Card("Ines", "Carvalho", "BDAY:1995-03-09"),
+		"mail/iCloud/INBOX/keys.eml": simtest.Message("keys", "bo@example.net", "Keys", "9 Mar 2027 07:00 +0100", "Under the mat."),
 	}})
 }
 
@@ -24,7 +26,8 @@ func TestTheViewsInABrowser(t *testing.T) {
 	t.Parallel()
 	node := simtest.Node(t, 20)
 	chromium := simtest.Chromium(t)
-	mac := startMac(t, "calendar,reminders,music")
+	mac := startMac(t, "all")
+	mac.Add(simtest.Files{"notes/iCloud/Notes/lease.md": "Lease"})
 	script := filepath.Join(simtest.Root(), ".ci/views/test.mjs")
 	cmd := mac.Command(node, script, chromium, mac.Home.Binary("kairos"), filepath.Join(mac.Bin, "kairos-sim"), mac.Dir, os.Getenv("KAIROS_SCREENSHOTS"))
 	if out, err := cmd.CombinedOutput(); err != nil {

@@ -126,7 +126,7 @@ function drawOtherApps(result) {
     drawList("Due", result.reminders?.due, reminder),
     drawList("Overdue", result.reminders?.overdue, reminder),
     drawList("Completed", result.reminders?.completed, reminder),
-    drawList("Birthdays", result.birthdays, (person) => row(when(person.date), text(person.name), aside(person.turning && `turns ${person.turning}`))),
+    drawList("Birthdays", result.birthdays, (person) => row(dayName(moment(result.now).day + person.days_until, { day: "numeric", month: "short" }), text(person.name), aside(person.turning && `turns ${person.turning}`))),
     drawList("Mail", result.mail?.messages, (mail) => row(when(mail.date), text(mail.subject || "No subject"), aside(mail.from, mail.flagged && "flagged"))),
     result.mail?.bulk > 0 && element("p", { class: "quiet" }, `${counted(result.mail.bulk, "unread message")} from lists and machines`),
     drawList("Edited notes", result.notes, (note) => row(when(note.modified), text(note.title), aside(note.folder))),

@@ -9,6 +9,9 @@ const host = {
 
   // start calls draw with the tool's result, when it comes.
   async start(draw) {
+    const giveUp = () => show(notice("alert", "This result could not be drawn. The text in the chat holds all of it."));
+    window.addEventListener("error", giveUp);
+    window.addEventListener("unhandledrejection", giveUp);
     window.addEventListener("message", (event) => {
       if (event.source === window.parent && event.data?.jsonrpc === "2.0") host.receive(event.data, draw);
     });
