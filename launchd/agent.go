@@ -31,7 +31,7 @@ func Agents(apps []string) []Agent {
 }
 
 // optional agents are installed by a command of their own, and an upgrade keeps them.
-var optional = []Agent{wire.Remote}
+var optional = []Agent{wire.Remote, wire.Menu}
 
 // All lists every agent that there is.
 func All() []Agent { return append(Agents(access.Apps), optional...) }

@@ -69,6 +69,13 @@ type waitCmd struct {
 
 func (c waitCmd) Run() error { return control(c.Dir, "wait", c.Span) }
 
+type menuCmd struct {
+	machine
+	Titles []string `arg:"" optional:"" help:"The item to click, after the items that lead to it. A part of a title is enough."`
+}
+
+func (c menuCmd) Run() error { return control(c.Dir, "menu", c.Titles...) }
+
 type queryCmd struct{ machine }
 
 func (c queryCmd) Run(line *kong.Context) error { return control(c.Dir, line.Selected().Name) }
@@ -108,6 +115,7 @@ func main() {
 		Add      addCmd      `cmd:"" help:"Merge more data in, as a sync would."`
 		Set      setCmd      `cmd:"" help:"Set a switch. An unknown key lists them all."`
 		Wait     waitCmd     `cmd:"" help:"Let time pass awake, and return once the agents have done what they would in it."`
+		Menu     menuCmd     `cmd:"" help:"List what is in the menu bar, or click an item."`
 		Stats    queryCmd    `cmd:"" help:"Print the counts since boot as JSON."`
 		Dump     queryCmd    `cmd:"" help:"Print every app's state as JSON."`
 		Generate generateCmd `cmd:"" help:"Invent a world, dated around today."`

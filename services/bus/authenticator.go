@@ -60,7 +60,7 @@ func peers(agent string) (asks, answers []string) {
 	switch agent {
 	case wire.Front, wire.Journal:
 		return []string{wire.Any}, []string{wire.Any}
-	case wire.Bus:
+	case wire.Bus, wire.Menu:
 		return nil, []string{wire.Front}
 	case wire.Remote:
 		return []string{wire.Front}, []string{wire.Front}

@@ -81,13 +81,13 @@ func (f *service) history(ctx context.Context, filter change.Filter) (change.Lis
 // status pings for anyone, also while the settings are invalid, since health depends on it.
 func (f *service) status(ctx context.Context, request front.StatusRequest) ([]front.AgentStatus, error) {
 	c, _ := f.identify(ctx, connections.Environment{})
-	known := append([]string{wire.Bus, wire.Front, wire.Journal, wire.Remote}, catalog.Workers(access.Apps)...)
+	known := append([]string{wire.Bus, wire.Front, wire.Journal, wire.Remote, wire.Menu}, catalog.Workers(access.Apps)...)
 	known = slices.DeleteFunc(known, func(name string) bool { return !slices.Contains(request.Agents, name) })
 	reports := make([]front.AgentStatus, len(known))
 	var all sync.WaitGroup
 	for i, name := range known {
 		mayRead := c.Paused == nil && c.Rights.Any(appOf(name), access.Read)
-		checks := request.Checks && (name == wire.Journal || mayRead)
+		checks := request.Checks && (name == wire.Journal || name == wire.Menu || mayRead)
 		all.Go(func() {
 			reports[i] = f.report(ctx, name, checks)
 			if request.Knowledge && reports[i].Presence != nil && c.Rights.SeesAll(appOf(name)) {

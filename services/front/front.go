@@ -137,6 +137,7 @@ func (f *service) serveCall(ctx context.Context, request front.Request) (json.Ra
 		result, err = c.run(ctx, def, args)
 		c.notePresence(0, clock.Now())
 	}
+	c.leaveSigns(err)
 	if err != nil {
 		// A write that reached the journal is told there, with its real outcome.
 		if wire.Cancelled(ctx) && fault.From(err).ActivityID == "" {

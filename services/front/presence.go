@@ -81,6 +81,7 @@ func (f *service) attend(ctx context.Context, attendance front.Attendance) (wire
 	c, err := f.identify(ctx, attendance.Environment)
 	if err == nil && attendance.PID > 0 {
 		c.notePresence(attendance.PID, time.Now())
+		c.leaveSignOfAttendance()
 	}
 	return wire.Nothing{}, err
 }

@@ -71,6 +71,9 @@ func (t tx) finish(ending change.Ending) error {
 			return err
 		}
 	}
+	if err := t.exec(`UPDATE changes SET outline = json_set(outline, '$.item', ?) WHERE seq = ?`, outcome.Item(), seq); err != nil {
+		return err
+	}
 	for old, current := range outcome.Renamed {
 		if err := t.exec(`INSERT INTO renames VALUES (?1, ?2, ?3, ?4); UPDATE items SET item = ?4 WHERE app = ?2 AND item = ?3`, seq, app, old, current); err != nil {
 			return err

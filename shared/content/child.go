@@ -29,7 +29,7 @@ func ask(ctx context.Context, limit time.Duration, request Request) (answer Answ
 	case ran:
 		return answer, unreadable("The file is damaged, or takes more than %d MB of memory to read.", MostMemoryBytes>>20)
 	default:
-		return answer, fault.New(fault.Unavailable, "kairos-reader could not be started: %v.", err).WithFix("Run ./install.sh again.")
+		return answer, fault.New(fault.Unavailable, "kairos-reader could not be started: %v.", err).WithFix("Download Kairos again, and run the install.sh that comes with it.")
 	}
 	if err := json.Unmarshal(output, &answer); err != nil {
 		return answer, err

@@ -187,6 +187,20 @@ func (m *Mac) Wait(span string) {
 	m.must(m.sim("wait", m.Dir, span))
 }
 
+// Menu is what the menu bar shows.
+func (m *Mac) Menu() string {
+	m.Helper()
+	return m.must(m.sim("menu", m.Dir))
+}
+
+// Click clicks the menu item at a path of titles, once it is there and enabled.
+func (m *Mac) Click(titles ...string) {
+	m.Helper()
+	m.Eventually("the menu has "+strings.Join(titles, " > "), func() bool {
+		return m.sim(append([]string{"menu", m.Dir}, titles...)...).Run() == nil
+	})
+}
+
 // Add merges files in, as a sync would.
 func (m *Mac) Add(files Files) {
 	m.Helper()

@@ -14,8 +14,11 @@ const (
 	Journal = "journal"
 )
 
-// Remote is the optional agent that serves HTTP.
-const Remote = "remote"
+// The optional agents: one serves HTTP, and one shows the menu bar item.
+const (
+	Remote = "remote"
+	Menu   = "menu"
+)
 
 // Wanted is the one operation of the front that workers may ask for. See worker.OpWanted.
 const Wanted = "wanted"

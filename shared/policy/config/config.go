@@ -93,7 +93,7 @@ func (s Settings) FilesOf(home paths.Home, connection string) string {
 
 // ErrNotInstalled is the error of Load when there is no settings file.
 var ErrNotInstalled = fault.New(fault.Unavailable, "Kairos is not installed: its settings file is missing.").
-	WithFix("Run ./install.sh, or `kairos install`.")
+	WithFix("Run `kairos install`.")
 
 // Load reads the settings. An invalid file is an error that names the line.
 func Load(home paths.Home) (Settings, error) {

@@ -10,6 +10,7 @@ import (
 	"gopkg.in/natefinch/lumberjack.v2"
 
 	"kairos/shared/macos/paths"
+	"kairos/shared/storage/signs"
 	"kairos/shared/version"
 )
 
@@ -24,6 +25,8 @@ func Run(name string, serve func(context.Context, paths.Home) error) error {
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT)
 	defer stop()
 	slog.Info("started", "version", version.Number)
+	signs.Agents.Leave(home)
+	defer signs.Agents.Leave(home)
 	if err := serve(ctx, home); err != nil {
 		slog.Error("stopped", "error", err)
 		return err

@@ -27,11 +27,11 @@ type request struct {
 	Limit time.Duration
 }
 
-// response either asks for standard input, once, or ends the run.
+// response asks for all of standard input or for its next piece, passes output on, or ends the run.
 type response struct {
-	WantsStdin     bool
-	Stdout, Stderr []byte
-	Status         int
+	WantsStdin, WantsPiece, GoesOn bool
+	Stdout, Stderr                 []byte
+	Status                         int
 }
 
 func socket(dir string) string { return filepath.Join(dir, "sim.sock") }
@@ -68,15 +68,26 @@ func Ask(dir, program string, args []string) (int, error) {
 		if err = in.Decode(&answer); err != nil {
 			break
 		}
-		if !answer.WantsStdin {
-			_, _ = os.Stdout.Write(answer.Stdout)
-			_, _ = os.Stderr.Write(answer.Stderr)
+		_, _ = os.Stdout.Write(answer.Stdout)
+		_, _ = os.Stderr.Write(answer.Stderr)
+		switch {
+		case answer.WantsStdin:
+			stdin, _ := io.ReadAll(os.Stdin)
+			err = out.Encode(stdin)
+		case answer.WantsPiece:
+			go sendPiece(out)
+		case !answer.GoesOn:
 			return answer.Status, nil
 		}
-		stdin, _ := io.ReadAll(os.Stdin)
-		err = out.Encode(stdin)
 	}
 	return 1, err
+}
+
+// sendPiece cuts the input without regard for lines or characters, as a pipe may.
+func sendPiece(out *gob.Encoder) {
+	piece := make([]byte, 512)
+	length, _ := os.Stdin.Read(piece)
+	_ = out.Encode(piece[:length])
 }
 
 // Exec replaces this process with a command that runs as the machine's user.

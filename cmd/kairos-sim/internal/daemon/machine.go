@@ -123,6 +123,8 @@ func (m *Machine) control(command string, p *mac.Process) error {
 		return m.load(p.Args[0])
 	case "set":
 		return errors.Join(m.Mac.Set(p.Args[0], p.Args[1]), m.publishZone())
+	case "menu":
+		return m.Host.MenuBar(&p.Stdout, p.Args)
 	case "stats":
 		return printer.Encode(m.Mac.Stats)
 	case "dump":

@@ -97,6 +97,14 @@ func (m *Machine) handle(conn net.Conn, stop func()) {
 		_ = out.Encode(response{WantsStdin: true})
 		return bytes.NewReader(<-stdin)
 	}))
+	p.NextInput = func() <-chan []byte {
+		_ = out.Encode(response{WantsPiece: true})
+		return stdin
+	}
+	p.Flush = func() {
+		_ = out.Encode(response{GoesOn: true, Stdout: p.Stdout.Bytes()})
+		p.Stdout.Reset()
+	}
 	p.Bundle, p.Opened = m.launchd.Responsible(ask.Group)
 	status := m.Run(ask.Program, p)
 	_ = out.Encode(response{Stdout: p.Stdout.Bytes(), Stderr: p.Stderr.Bytes(), Status: status})

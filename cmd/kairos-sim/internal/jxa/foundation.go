@@ -23,6 +23,7 @@ func foundation() map[string]any {
 		"NSDateFormatter": formatterClass{"NSDateFormatter"}, "NSISO8601DateFormatter": formatterClass{"NSISO8601DateFormatter"}, "NSLocale": locale{},
 		"NSCalendarUnitYear": float64(unitYear), "NSCalendarUnitMonth": float64(unitMonth), "NSCalendarUnitDay": float64(unitDay),
 		"NSCalendarUnitHour": float64(unitHour), "NSCalendarUnitMinute": float64(unitMinute), "NSCalendarUnitSecond": float64(unitSecond),
+		"NSNotificationCenter": notificationCenter{}, dataAvailable: dataAvailable,
 		"NSDateComponentUndefined": float64(Undefined),
 		"NSUTF8StringEncoding":     4.0, "NSDefaultRunLoopMode": "kCFRunLoopDefaultMode",
 	}
@@ -261,7 +262,15 @@ type fileHandle struct{ out io.Writer }
 
 func (fileHandle) Kinds() []string { return []string{"NSFileHandle"} }
 
-func (h fileHandle) AvailableData(s *Script) afterUnlock { return h.ReadDataToEndOfFile(s) }
+// AvailableData is what a notification announced. It is empty at the end of the input.
+func (h fileHandle) AvailableData(s *Script) afterUnlock {
+	data := s.availableInput
+	if data == nil {
+		return h.ReadDataToEndOfFile(s)
+	}
+	s.availableInput = nil
+	return func() Bridged { return *data }
+}
 
 func (fileHandle) ReadDataToEndOfFile(s *Script) afterUnlock {
 	return func() Bridged {

@@ -24,6 +24,8 @@ type Host struct {
 	Frameworks map[string]func(*Script) map[string]any
 
 	compiled sync.Map // source -> *goja.Program
+	// statusItems are in the menu bar now. The Mac's lock guards them.
+	statusItems []*statusItem
 }
 
 // Script is one run of osascript.
@@ -47,6 +49,14 @@ type Script struct {
 	// numericBooleans makes a BOOL arrive as 0 or 1, and throws names a selector that fails.
 	numericBooleans bool
 	throws          string
+
+	// The rest is for a script that runs as an application.
+	isAccessory bool
+	clicks      chan *menuItem
+	observers   []observer
+	// awaitedInput is nil unless the script waits for data, and availableInput unless some came.
+	awaitedInput   <-chan []byte
+	availableInput *nsData
 }
 
 // Error is an Apple Event error.
@@ -90,6 +100,7 @@ func (h *Host) Osascript(p *mac.Process) (status int) {
 	}
 	s := &Script{Process: p, host: h, vm: goja.New(), symbols: map[string]any{}, specifiers: map[*goja.Object]*specifier{}}
 	defer context.AfterFunc(p.Killed, func() { s.vm.Interrupt("killed") })()
+	defer s.removeStatusItems()
 	defer func() {
 		if cause := recover(); cause != nil {
 			ended, ok := cause.(exit)

@@ -61,15 +61,18 @@ func (s *Script) defineObjC() {
 		} else if name == "Vision" {
 			s.symbols["VNRecognizeTextRequest"] = textRequestClass{}
 			s.symbols["VNImageRequestHandler"] = handlerClass{}
+		} else if name == "AppKit" || name == "Cocoa" {
+			maps.Copy(s.symbols, appKit())
 		} else if framework := s.host.Frameworks[name]; framework != nil {
 			maps.Copy(s.symbols, framework(s))
-		} else if name != "Foundation" && name != "AppKit" && name != "Cocoa" && name != "stdlib" {
+		} else if name != "Foundation" && name != "stdlib" {
 			s.throw(errors.New("nothing found to import"))
 		}
 	})
 	s.set(objc, "unwrap", func(call goja.FunctionCall) goja.Value { return s.unwrap(call.Argument(0), false) })
 	s.set(objc, "deepUnwrap", func(value goja.Value) goja.Value { return s.unwrap(value, true) })
 	s.set(objc, "wrap", s.dollar)
+	s.set(objc, "registerSubclass", s.registerSubclass)
 	target := s.function(func(goja.FunctionCall) goja.Value { return nil }).(*goja.Object)
 	global := s.vm.GlobalObject()
 	s.set(global, "ObjC", objc)

@@ -87,6 +87,7 @@ func New(dir, home string, version int, zone *time.Location) *Mac {
 	}
 	m.Define("prompt", "allow", "deny", "ignore", "only-when-opened")
 	m.Define("dialog", "ignore", "allow", "deny", "allow-longer", "late", "hold", "no-gui")
+	m.Define("menu.symbols", "true", "false")
 	m.Define("sleep", "false", "true")
 	m.Define("prices", "fair", "harsh")
 	return m

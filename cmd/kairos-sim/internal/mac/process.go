@@ -22,6 +22,10 @@ type Process struct {
 	Dir            string
 	Stdin          io.Reader
 	Stdout, Stderr bytes.Buffer
+	// NextInput and Flush are for a program that talks while it runs. NextInput delivers one piece
+	// of standard input, an empty one at its end. Flush passes on what was written so far.
+	NextInput func() <-chan []byte
+	Flush     func()
 	// Killed ends when the real process that stands for this one is gone.
 	Killed context.Context
 	// Bundle is the app that macOS holds responsible for it, or empty for a terminal.

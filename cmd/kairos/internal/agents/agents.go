@@ -47,6 +47,8 @@ func Run(name string) error {
 		return agent.Run(name, journal.Serve)
 	case wire.Remote:
 		return agent.Run(name, serveRemote)
+	case wire.Menu:
+		return agent.Run(name, serveMenu)
 	}
 	if service, ok := workers[name]; ok {
 		return agent.Run(name, service().Serve)

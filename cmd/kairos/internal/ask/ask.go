@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/term"
 
+	"kairos/cmd/kairos/internal/screen"
 	"kairos/shared/fault"
 )
 
@@ -33,7 +34,8 @@ var ErrDeclined = fault.New(fault.NotAllowed, "Stopped. Nothing was changed.").W
 // Text asks until accept takes the answer. An empty answer is the usual one.
 func (p Person) Text(question, usual string, accept func(string) error) error {
 	for p.Here() {
-		fmt.Fprintf(os.Stderr, "%s [%s] ", question, usual)
+		// Some columns stay free for the answer.
+		fmt.Fprint(os.Stderr, screen.Wrap(question+" ["+usual+"]", max(0, screen.Width(os.Stderr)-5)), " ")
 		line, err := p.in.ReadString('\n')
 		if err != nil {
 			return ErrDeclined
@@ -46,7 +48,7 @@ func (p Person) Text(question, usual string, accept func(string) error) error {
 		if err == nil {
 			return nil
 		}
-		fmt.Fprintf(os.Stderr, "  The answer %v.\n", err)
+		screen.Fprintf(os.Stderr, "  The answer %v.\n", err)
 	}
 	return accept(usual)
 }

@@ -49,9 +49,9 @@ func AgentStates(ctx context.Context, c *client.Client, agents []launchd.Agent, 
 }
 
 // checkAgents gives a check for each agent, followed by the checks that the agents made themselves.
-func checkAgents(ctx context.Context, c *client.Client, apps []string, installed string) []health.Check {
+func checkAgents(ctx context.Context, c *client.Client, apps []string, installed string, asksApps bool) []health.Check {
 	all := launchd.Wanted(c.Home, apps)
-	states, err := AgentStates(ctx, c, all, true)
+	states, err := AgentStates(ctx, c, all, asksApps)
 	if err != nil {
 		return []health.Check{ownCheck("agents", "", err)}
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"kairos/cmd/kairos/internal/client"
+	"kairos/cmd/kairos/internal/screen"
 	"kairos/launchd"
 	"kairos/shared/api/front"
 	"kairos/shared/api/health"
@@ -18,6 +19,7 @@ import (
 	"kairos/shared/policy/config"
 	"kairos/shared/policy/connections"
 	"kairos/shared/text/rawjson"
+	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
 	"kairos/shared/tool/catalog"
 	"kairos/shared/version"
@@ -43,6 +45,13 @@ func Answer(ctx context.Context, c *client.Client, arguments json.RawMessage) (j
 // Run checks the installation, and of the apps those given, or all that the connection has.
 // A check whose cause another one shows is skipped.
 func Run(ctx context.Context, c *client.Client, only []string) health.Report {
+	return run(ctx, c, only, true)
+}
+
+// WithoutApps checks Kairos alone. It asks no app anything, so macOS shows no prompt.
+func WithoutApps(ctx context.Context, c *client.Client) health.Report { return run(ctx, c, nil, false) }
+
+func run(ctx context.Context, c *client.Client, only []string, asksApps bool) health.Report {
 	ctx, cancel := context.WithTimeout(ctx, front.CallTime)
 	defer cancel()
 	checks := []health.Check{checkMacOS(ctx)}
@@ -71,9 +80,10 @@ func Run(ctx context.Context, c *client.Client, only []string) health.Report {
 	}
 	apps = slices.DeleteFunc(apps, func(app string) bool { return len(only) > 0 && !slices.Contains(only, app) })
 	bundle, installed := checkBundle(ctx, c.Home)
-	checks = append(checks, bundle, checkKeys(c), checkFileModes(c.Home), checkClaudeEntry(c.Home))
+	checks = append(checks, bundle, checkKeys(c), checkFileModes(c.Home))
+	checks = append(checks, checkEntries(c.Home)...)
 	checks = append(checks, checkRemote(c.Home)...)
-	return summarise(append(checks, checkAgents(ctx, c, apps, installed)...))
+	return summarise(append(checks, checkAgents(ctx, c, apps, installed, asksApps)...))
 }
 
 // ownCheck is a check of Kairos itself, not of an app.
@@ -121,13 +131,18 @@ func summarise(checks []health.Check) health.Report {
 
 // Print shows the report to a person: all of it, or only what needs attention.
 func Print(r health.Report, all bool) {
+	styles := map[health.Status]screen.Style{health.OK: screen.Green, health.Warning: screen.Yellow, health.Problem: screen.Red, health.Skipped: screen.Faint}
+	var rows [][]string
 	for _, check := range r.Checks {
-		if all || check.Status == health.Problem || check.Status == health.Warning {
-			fmt.Printf("%-8s %-28s %s\n", check.Status, check.App+" "+check.Check, check.Detail)
-			if check.Fix != "" {
-				fmt.Printf("%-8s %-28s → %s\n", "", "", check.Fix)
-			}
+		if !all && check.Status != health.Problem && check.Status != health.Warning {
+			continue
+		}
+		name := strings.TrimPrefix(check.App+" "+check.Check, tool.Own+" ")
+		rows = append(rows, []string{styles[check.Status].Of(string(check.Status)), name, safetext.Line(check.Detail, 2000)})
+		if check.Fix != "" {
+			rows = append(rows, []string{"", "", "→ " + safetext.Line(check.Fix, 2000)})
 		}
 	}
-	fmt.Println(r.Summary)
+	screen.PrintTable(rows)
+	screen.Println(safetext.Line(r.Summary, 2000))
 }

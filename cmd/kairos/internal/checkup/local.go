@@ -6,12 +6,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
 	"kairos/cmd/kairos/internal/client"
-	"kairos/cmd/kairos/internal/clientconfig"
 	"kairos/launchd"
 	"kairos/shared/api/health"
 	"kairos/shared/fault"
@@ -26,7 +24,7 @@ func MacOS(ctx context.Context) (number string, major int, err error) {
 	out, err := program.SwVers.Output(ctx, nil, "-productVersion")
 	if err != nil {
 		return "", 0, fault.New(fault.Unsupported, "This is not a Mac: sw_vers gave no version.").
-			WithFix("Kairos needs macOS 14 or later. Elsewhere, `make demo` shows it in a simulated Mac.")
+			WithFix("Kairos needs macOS 14 or later. Elsewhere, `make demo` in a clone of its source shows it in a simulated Mac.")
 	}
 	number = strings.TrimSpace(string(out))
 	first, _, _ := strings.Cut(number, ".")
@@ -45,7 +43,7 @@ func checkMacOS(ctx context.Context) health.Check {
 
 // checkBundle also returns the installed version, which is empty without a bundle.
 func checkBundle(ctx context.Context, home paths.Home) (health.Check, string) {
-	const reinstall = "Run ./install.sh again, from a download or a checkout of Kairos."
+	const reinstall = "Download Kairos again, and run the install.sh that comes with it."
 	app := launchd.Bundle(home.Bundle())
 	installed := app.Version()
 	if installed == "" {
@@ -110,51 +108,4 @@ func checkKeys(c *client.Client) health.Check {
 		}
 	}
 	return ownCheck("key", "The keys are in place.", nil)
-}
-
-// checkClaudeEntry only warns of a missing entry, since the user may have other clients instead.
-func checkClaudeEntry(home paths.Home) health.Check {
-	const connect = "Quit Claude, which can write its old copy back, and run `kairos connect claude`."
-	config, err := clientconfig.Claude(home).Read(home)
-	finding := ownCheck("claude entry", "Claude's configuration starts this Kairos.", err)
-	switch {
-	case err != nil:
-	case config.Entry == nil && usesExtension(home):
-		finding.Detail = "Claude has started Kairos through its extension."
-	case config.Entry == nil:
-		finding.Status = health.Warning
-		finding.Detail = "Claude's configuration has no entry for Kairos."
-		finding.Fix = connect
-	case !config.Entry.Starts(home):
-		finding.Status = health.Problem
-		finding.Detail = "Claude's kairos entry starts another program."
-		finding.Fix = connect
-	case slices.Equal(config.Entry.Args, clientconfig.Claude(home).Entry(home).Args):
-		if detail, fix := claudeLockedOut(home); detail != "" {
-			finding.Status = health.Warning
-			finding.Detail = detail
-			finding.Fix = fix
-		}
-	}
-	return finding
-}
-
-func usesExtension(home paths.Home) bool {
-	_, err := os.Stat(home.ExtensionMark())
-	return err == nil
-}
-
-func claudeLockedOut(home paths.Home) (detail, fix string) {
-	file, err := connections.Load(home)
-	if err != nil {
-		return "", "" // the check of the connection shows it
-	}
-	claude, err := file.Named(connections.Claude)
-	switch {
-	case err != nil:
-		return "Claude starts Kairos, but its connection was removed.", "Run `kairos connect claude`."
-	case claude.Paused:
-		return "Claude starts Kairos, but its connection is paused.", "Run `kairos connection resume claude`."
-	}
-	return "", ""
 }

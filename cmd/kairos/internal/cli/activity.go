@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"kairos/cmd/kairos/internal/client"
+	"kairos/cmd/kairos/internal/screen"
 	"kairos/shared/api/change"
 	"kairos/shared/api/front"
 	"kairos/shared/api/result"
@@ -15,6 +16,7 @@ import (
 	"kairos/shared/fault"
 	"kairos/shared/macos/clock"
 	"kairos/shared/policy/access"
+	"kairos/shared/text/rawjson"
 	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
 )
@@ -86,12 +88,12 @@ func (c activityCmd) Run(s session) error {
 			printEntry(entry, &day)
 		}
 		if total == 0 {
-			fmt.Println("No changes and no refusals.")
+			screen.Println("No changes and no refusals.")
 		} else if total > len(entries) {
-			fmt.Printf("These are the newest %d of %d; --limit shows more.\n", len(entries), total)
+			screen.Printf("These are the newest %d of %d; --limit shows more.\n", len(entries), total)
 		}
 		if listing.SelfTest > 0 {
-			fmt.Printf("The self-test's %d changes are left out; --connection %s shows them.\n", listing.SelfTest, access.TestConnection)
+			screen.Printf("The self-test's %d changes are left out; --connection %s shows them.\n", listing.SelfTest, access.TestConnection)
 		}
 	})
 	return nil
@@ -105,7 +107,7 @@ func (c activityCmd) follow(s session, terminal *client.Client, filter change.Fi
 		for _, entry := range slices.Backward(entries) {
 			if shown[entry.ID] != entry.Status {
 				shown[entry.ID] = entry.Status
-				c.print(entry, func() { printEntry(entry, &day) })
+				c.printFollowed(entry, &day)
 			}
 		}
 		time.Sleep(500 * time.Millisecond)
@@ -114,12 +116,21 @@ func (c activityCmd) follow(s session, terminal *client.Client, filter change.Fi
 	return err
 }
 
+// printFollowed keeps JSON on one line, on a terminal too.
+func (c activityCmd) printFollowed(entry result.ActivityEntry, lastDay *string) {
+	if c.JSON {
+		fmt.Printf("%s\n", rawjson.Of(entry))
+	} else {
+		printEntry(entry, lastDay)
+	}
+}
+
 // printEntry starts with the day, if it is another than the last.
 func printEntry(e result.ActivityEntry, lastDay *string) {
 	const dayLength = len("Tue 2027-03-09")
 	if day := e.Time[:dayLength]; day != *lastDay {
 		*lastDay = day
-		fmt.Println(day)
+		screen.Println(day)
 	}
 	status := string(e.Status)
 	what := e.Summary
@@ -143,7 +154,7 @@ func printEntry(e result.ActivityEntry, lastDay *string) {
 	if e.Reason != "" {
 		what = strings.TrimSpace(what) + ": " + e.Reason
 	}
-	fmt.Printf("  %s  %-10s %-7s %-12s %s\n", e.Time[dayLength+1:], e.Connection, status, id, safetext.Line(what, 600))
+	screen.PrintTable([][]string{{"", e.Time[dayLength+1:], fmt.Sprintf("%-8s %-7s %-12s", e.Connection, status, id), safetext.Line(what, 600)}})
 }
 
 func appNamed(name string) (string, error) {

@@ -2,14 +2,15 @@ package cli
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"kairos/cmd/kairos/internal/checkup"
+	"kairos/cmd/kairos/internal/screen"
 	"kairos/launchd"
+	"kairos/shared/api/wire"
 	"kairos/shared/fault"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/config"
@@ -40,7 +41,7 @@ func (c restartCmd) Run(s session) error {
 		return err
 	}
 	if !slices.Contains(launchd.Installed(s.home), agents[0]) {
-		return fault.New(fault.NotFound, "%s is not installed.", agents[0].Label()).WithFix("Switch its app on with `kairos install --apps LIST`.")
+		return fault.New(fault.NotFound, "%s is not installed.", agents[0].Label()).WithFix("Switch it on with `%s`.", installCommand(agents[0]))
 	}
 	if err := launchd.Reload(s, s.home, launchd.Jobs(agents)...); err != nil {
 		return err
@@ -52,8 +53,18 @@ func (c restartCmd) Run(s session) error {
 	}
 	c.print(struct {
 		Restarted []launchd.Agent `json:"restarted"`
-	}{agents}, func() { fmt.Println("Restarted. Every agent answers.") })
+	}{agents}, func() { screen.Println("Restarted. Every agent answers.") })
 	return nil
+}
+
+func installCommand(agent launchd.Agent) string {
+	switch agent {
+	case wire.Menu:
+		return "kairos install --menu on"
+	case wire.Remote:
+		return "kairos remote on --url https://NAME"
+	}
+	return "kairos install --apps LIST"
 }
 
 type statusCmd struct{ asJSON }
@@ -71,18 +82,30 @@ func (c statusCmd) Run(s session) error {
 	}
 	file, _ := connections.Load(s.home)
 	paused := file != nil && file.Paused
+	var allowance *checkup.Allowance
+	settings, invalid := config.Load(s.home)
+	if invalid == nil {
+		allowance = new(checkup.AllowanceOf(settings))
+	}
 	c.print(struct {
 		Paused bool                 `json:"paused"`
 		Agents []checkup.AgentState `json:"agents"`
-	}{paused, states}, func() {
+		*checkup.Allowance
+	}{paused, states, allowance}, func() {
 		rows := [][]string{{"AGENT", "STATE", "PID", "VERSION"}}
 		for _, state := range states {
 			rows = append(rows, []string{state.Agent, stateWord(state), strings.TrimPrefix(strconv.Itoa(state.PID), "0"), state.Version})
 		}
 		printTable(rows)
 		printKnowledge(states)
+		fmt.Println()
+		if invalid == nil {
+			allowance.Print()
+		} else {
+			screen.Println(safetext.Line(fault.From(invalid).Message, 600))
+		}
 		if paused {
-			fmt.Println("Kairos is paused. `kairos resume` ends that.")
+			screen.Println("Kairos is paused. `kairos resume` ends that.")
 		}
 	})
 	if slices.ContainsFunc(states, func(state checkup.AgentState) bool { return !state.Answers }) {
@@ -120,39 +143,5 @@ func (c healthCmd) Run(s session) error {
 	if !report.OK {
 		return errReported
 	}
-	return nil
-}
-
-type logsCmd struct {
-	Agent string `arg:"" optional:"" help:"One agent, such as mail. Default: all."`
-	Lines int    `short:"n" default:"20" help:"How many of the last lines of each log."`
-	asJSON
-}
-
-func (c logsCmd) Run(s session) error {
-	agents, err := chosenAgents(s, c.Agent)
-	if err != nil {
-		return err
-	}
-	type log struct {
-		File  string   `json:"file"`
-		Lines []string `json:"lines"`
-	}
-	logs := []log{}
-	for _, agent := range agents {
-		for _, file := range []string{s.home.Logs(string(agent) + ".log"), s.home.Logs(string(agent) + ".crash.log")} {
-			if text, _ := os.ReadFile(file); len(text) > 0 {
-				lines := strings.Split(strings.TrimSpace(safetext.Visible(string(text))), "\n")
-				logs = append(logs, log{file, lines[max(0, len(lines)-max(0, c.Lines)):]})
-			}
-		}
-	}
-	c.print(struct {
-		Logs []log `json:"logs"`
-	}{logs}, func() {
-		for _, one := range logs {
-			fmt.Printf("== %s\n%s\n", one.File, strings.Join(one.Lines, "\n"))
-		}
-	})
 	return nil
 }

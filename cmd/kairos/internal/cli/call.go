@@ -3,12 +3,9 @@ package cli
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"io"
 	"os"
 	"strings"
-
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"kairos/cmd/kairos/internal/client"
 	"kairos/cmd/kairos/internal/mcpserver"
@@ -43,7 +40,8 @@ func (callCmd) Help() string {
 	kairos call calendar_read '{"date": "tomorrow"}'
 	echo '{"title": "Call Ines"}' | kairos call reminders_create -
 
-An error is printed as JSON too, and sets the exit status: see docs/tools.md.`
+An error is printed as JSON too, and sets an exit status other than 0.
+kairos tools NAME shows a tool's arguments.`
 }
 
 func (c callCmd) Run(s session) error {
@@ -59,7 +57,7 @@ func (c callCmd) Run(s session) error {
 	} else if c.Tool == "kairos_apply" || c.Tool == "kairos_undo" {
 		err = stoppedAt(answer)
 	}
-	fmt.Printf("%s\n", answer)
+	printJSON(answer)
 	return err
 }
 
@@ -102,26 +100,4 @@ func (c callCmd) arguments() (json.RawMessage, error) {
 			WithFix(`Put the object in single quotes and use straight double ones inside, as in '{"date": "today"}'.`)
 	}
 	return arguments, nil
-}
-
-type toolsCmd struct {
-	Connection string `default:"terminal" placeholder:"NAME" help:"The connection whose tools to list."`
-	asJSON
-}
-
-func (c toolsCmd) Run(s session) error {
-	defs, err := client.New(s.home, c.Connection).Tools()
-	if err != nil {
-		return err
-	}
-	c.print(struct {
-		Tools []*mcp.Tool `json:"tools"`
-	}{mcpserver.Describe(defs)}, func() {
-		var rows [][]string
-		for _, def := range defs {
-			rows = append(rows, []string{def.Name, string(def.Effect), def.Title})
-		}
-		printTable(rows)
-	})
-	return nil
 }

@@ -2,18 +2,20 @@
 package cli
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"strings"
 	"syscall"
-	"text/tabwriter"
 
 	"github.com/alecthomas/kong"
 
 	"kairos/cmd/kairos/internal/agents"
 	"kairos/cmd/kairos/internal/client"
+	"kairos/cmd/kairos/internal/screen"
 	"kairos/shared/fault"
 	"kairos/shared/macos/paths"
 	"kairos/shared/macos/program"
@@ -26,21 +28,24 @@ import (
 
 type commands struct {
 	MCP      mcpCmd      `cmd:"" group:"Use" name:"mcp" help:"Serve MCP over stdio. This is what a client starts."`
+	Day      dayCmd      `cmd:"" group:"Use" help:"Show a day: events, reminders, mail and more."`
+	Search   searchCmd   `cmd:"" group:"Use" help:"Search all apps."`
 	Call     callCmd     `cmd:"" group:"Use" help:"Call one tool, and print its result as JSON."`
-	Tools    toolsCmd    `cmd:"" group:"Use" help:"List the tools of a connection."`
+	Tools    toolsCmd    `cmd:"" group:"Use" help:"List the tools, or explain one."`
 	Activity activityCmd `cmd:"" group:"Use" help:"Show changes and refusals by day."`
 	Undo     undoCmd     `cmd:"" group:"Use" help:"Take a change back."`
 	Index    indexCmd    `cmd:"" group:"Use" help:"Put the text of mail into the index on disk now."`
 	MusicLog musicLogCmd `cmd:"" group:"Use" help:"Take a snapshot for the play log, or show how it stands."`
 
 	Connect    connectCmd    `cmd:"" group:"Rights" help:"Set up a client, with a connection of its own."`
+	Disconnect disconnectCmd `cmd:"" group:"Rights" help:"Remove a client's entry and its connection."`
 	Connection connectionCmd `cmd:"" group:"Rights" help:"Add connections, and grant or revoke their rights."`
 	Remote     remoteCmd     `cmd:"" group:"Rights" help:"Let clients elsewhere reach Kairos through your own tunnel."`
 	Pause      pauseCmd      `cmd:"" group:"Rights" help:"Refuse every call, until resume."`
 	Resume     resumeCmd     `cmd:"" group:"Rights" help:"End a pause."`
 
 	Health     healthCmd     `cmd:"" group:"Care" help:"Check everything, and say how to fix what is wrong."`
-	Status     statusCmd     `cmd:"" group:"Care" help:"Show the agents."`
+	Status     statusCmd     `cmd:"" group:"Care" help:"Show what Kairos may do, and its agents."`
 	Logs       logsCmd       `cmd:"" group:"Care" help:"Show the end of the logs."`
 	Restart    restartCmd    `cmd:"" group:"Care" help:"Restart the agents, or one."`
 	Selftest   selftestCmd   `cmd:"" group:"Care" help:"Try Kairos' scripts on this Mac, in test items of its own."`
@@ -58,7 +63,8 @@ const description = `Careful access to Calendar, Reminders, Contacts, Notes, Mai
 
 Examples:
 
-	kairos call kairos_day
+	kairos day
+	kairos search lease
 	kairos install --write calendar,reminders
 	kairos connect cursor
 	kairos undo`
@@ -86,7 +92,7 @@ func Run(args []string) int {
 		return 1
 	}
 	failure := fault.From(err)
-	fmt.Fprintf(os.Stderr, "kairos: %s\n%s\n", safetext.Visible(failure.Message), safetext.Visible(failure.Fix))
+	screen.Fprintf(os.Stderr, "kairos: %s\n%s\n", safetext.Visible(failure.Message), safetext.Visible(failure.Fix))
 	return failure.Code.ExitStatus()
 }
 
@@ -123,22 +129,29 @@ type asJSON struct {
 // print prints value as JSON if that was asked for, and else calls forPeople.
 func (a asJSON) print(value any, forPeople func()) {
 	if a.JSON {
-		fmt.Printf("%s\n", rawjson.Of(value))
+		printJSON(rawjson.Of(value))
 	} else {
 		forPeople()
 	}
 }
 
-// printTable keeps each cell on one line and free of terminal codes.
+// printJSON indents on a terminal. Programs get one line.
+func printJSON(value json.RawMessage) {
+	var indented bytes.Buffer
+	if screen.IsTerminal(os.Stdout) && json.Indent(&indented, value, "", "  ") == nil {
+		value = indented.Bytes()
+	}
+	fmt.Printf("%s\n", value)
+}
+
+// printTable keeps each cell free of line breaks and terminal codes.
 func printTable(rows [][]string) {
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
 		for i, cell := range row {
-			row[i] = safetext.Line(cell, 400)
+			row[i] = safetext.Line(cell, 600)
 		}
-		fmt.Fprintln(table, strings.Join(row, "\t"))
 	}
-	_ = table.Flush()
+	screen.PrintTable(rows)
 }
 
 type versionCmd struct{ asJSON }

@@ -111,7 +111,8 @@ func valuesOf(s session, name string) (values []string) {
 			"agent": launchd.Names(launchd.All()), "client": clientconfig.Names(),
 			"app": access.Apps, "apps": access.Apps, "read": access.Apps, "write": append([]string{"all", "none"}, access.WritableApps...),
 			"collection": {"all"}, "actions": {"read", "create", "edit", "complete", "delete", "all"},
-			"confirm": {"on", "off", "dialog"}, "music-log": {"on", "off"}, "shell": {"bash", "zsh", "fish"},
+			"confirm": {"on", "off", "dialog"}, "music-log": {"on", "off"}, "menu": {"on", "off"}, "background": {"on", "off"},
+			"index": {"memory", "disk"}, "shell": {"bash", "zsh", "fish"},
 		}[name]
 	}
 	return values

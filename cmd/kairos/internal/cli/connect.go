@@ -4,143 +4,132 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"slices"
-	"strings"
 
 	"kairos/cmd/kairos/internal/ask"
 	"kairos/cmd/kairos/internal/clientconfig"
+	"kairos/cmd/kairos/internal/connect"
+	"kairos/cmd/kairos/internal/screen"
 	"kairos/shared/fault"
-	"kairos/shared/policy/access"
 	"kairos/shared/policy/config"
-	"kairos/shared/policy/connections"
 )
 
 type connectCmd struct {
-	Client  string `arg:"" help:"claude, claude-code, cursor, codex, vscode, gemini or zed. With --print, any name."`
+	Client  string `arg:"" help:"claude, claude-code, cursor, codex, vscode, gemini or zed. With --print or --config, any name."`
 	Read    string `placeholder:"LIST" help:"The apps that it may read, all or none. Default: all for a new connection, else as before."`
 	Confirm string `placeholder:"on|off|dialog" help:"How its changes are agreed to. Default: as before, or as in the settings."`
-	Print   bool   `help:"Only print the entry, to paste it yourself."`
+	Config  string `placeholder:"FILE" type:"path" help:"The client's configuration, if it is not in its usual place."`
+	Print   bool   `help:"Print the entry, to paste it yourself. With --read or --confirm, its connection is set up too."`
 	Yes     bool   `short:"y" help:"Do not ask."`
 }
 
 func (connectCmd) Help() string {
-	return "Examples:\n\n\tkairos connect cursor --read calendar,reminders\n\tkairos connect my-client --print"
+	return "Examples:\n\n\tkairos connect cursor --read calendar,reminders\n\tkairos connect my-client --print --read calendar"
+}
+
+// clientAt finds a client and its file. One that Kairos does not know comes with an error, unless file is given.
+func clientAt(s session, name, file string) (clientconfig.Client, error) {
+	target, unknown := clientconfig.Named(name)
+	target = target.Located(s.home)
+	if file != "" {
+		target.File = file
+		return target, nil
+	}
+	return target, unknown
 }
 
 func (c connectCmd) Run(s session) error {
-	target, unknown := clientconfig.Named(c.Client)
-	if target.Name == connections.Claude {
-		target = clientconfig.Claude(s.home)
-	}
+	target, unknown := clientAt(s, c.Client, c.Config)
 	if c.Print {
-		snippet, err := target.Snippet(target.Entry(s.home))
-		fmt.Printf("%s", snippet)
-		fmt.Fprintf(os.Stderr, "Nothing was changed. The entry needs the connection %[1]s: see `kairos connection show %[1]s`, or `kairos connection add %[1]s`.\n", target.Name)
-		return err
+		return c.printEntry(s, target)
 	}
 	if unknown != nil {
 		return unknown
-	}
-	confirm, err := parseConfirm(c.Confirm)
-	if err != nil {
-		return err
 	}
 	file, err := target.Read(s.home)
 	if err != nil {
 		return err
 	}
 	person := ask.Present(c.Yes)
-	readable, isNew, err := c.chooseApps(s, target, person)
+	setup, err := c.choose(s, target, file.Entry, person)
 	if err != nil {
 		return err
 	}
-	// The file comes first: one that cannot be edited must not leave a connection with rights behind.
-	if err := writeEntry(s, file, person); err != nil {
+	if err := agreeToEntry(s, setup, file, person); err != nil {
 		return err
 	}
-	err = connections.Update(s.home, func(all *connections.File) error {
-		connection, err := all.Named(target.Name)
-		if err != nil {
-			connection, err = all.Add(s.home, target.Name)
-		}
-		if err != nil {
-			return err
-		}
-		connection.Confirm = cmp.Or(confirm, connection.Confirm)
-		if isNew || c.Read != "" {
-			grantReading(connection, readable)
-		}
-		return nil
-	})
+	backup, err := setup.Apply(s.home, file)
+	if backup != "" {
+		screen.Println("The file as it was:", backup)
+	}
 	if err != nil {
 		return err
 	}
-	if err := (showCmd{named{Name: target.Name}}).Run(s); err != nil {
+	if err := (showCmd{named{Name: setup.Connection}}).Run(s); err != nil {
 		return err
 	}
-	fmt.Printf("Quit %s and reopen it. To let it change things: kairos connection grant %s APP COLLECTION ACTIONS\n", target.Title, target.Name)
+	screen.Printf("Quit %s and reopen it. To let it change things: `kairos connection grant %s APP COLLECTION ACTIONS`\n", target.Title, setup.Connection)
 	return nil
 }
 
-// chooseApps asks only about a connection that does not exist yet: an existing one keeps its rights.
-func (c connectCmd) chooseApps(s session, target clientconfig.Client, person ask.Person) (apps []string, isNew bool, err error) {
+// choose asks only about a connection that does not exist yet: an existing one keeps its rights.
+func (c connectCmd) choose(s session, target clientconfig.Client, earlier *clientconfig.Entry, person ask.Person) (connect.Setup, error) {
 	settings, err := config.Load(s.home)
 	if err != nil {
-		return nil, false, err
+		return connect.Setup{}, err
 	}
-	existing, err := connections.Load(s.home)
+	setup, err := connect.For(s.home, target, earlier)
 	if err != nil {
-		return nil, false, err
+		return setup, err
 	}
-	_, absent := existing.Named(target.Name)
-	if c.Read != "" || absent == nil {
-		person = ask.Person{}
+	if setup.Confirm, err = parseConfirm(c.Confirm); err != nil {
+		return setup, err
 	}
-	question := fmt.Sprintf("Which apps may %s read? (%s, all or none)", target.Title, strings.Join(settings.Apps, ", "))
-	err = person.Text(question, cmp.Or(c.Read, access.All), func(list string) (err error) {
-		apps, err = config.ParseApps(list, settings.Apps)
-		return err
-	})
-	if err != nil && !person.Here() {
-		err = fault.New(fault.InvalidInput, "--read %v.", err)
+	if c.Read != "" {
+		if err := setup.SetRead(c.Read, settings.Apps); err != nil {
+			return setup, fault.New(fault.InvalidInput, "--read %v.", err)
+		}
+	} else if setup.IsNew {
+		err = setup.AskWhatItMayRead(person, settings.Apps)
 	}
-	return apps, absent != nil, err
+	return setup, err
 }
 
-func writeEntry(s session, file *clientconfig.Config, person ask.Person) error {
-	entry := file.Client.Entry(s.home)
-	if file.Entry.Starts(s.home) && slices.Equal(file.Entry.Args, entry.Args) {
-		fmt.Printf("%s already starts Kairos.\n", file.Client.Title)
+// printEntry keeps standard output for the entry alone.
+func (c connectCmd) printEntry(s session, target clientconfig.Client) error {
+	note := fmt.Sprintf("Nothing was changed. The entry needs the connection %s: add `--read LIST` to make it.", target.Name)
+	if _, err := loadConnection(s, target.Name); err == nil {
+		note = fmt.Sprintf("Nothing was changed. `kairos connection show %s` shows what it may do.", target.Name)
+	}
+	if cmp.Or(c.Read, c.Confirm) != "" {
+		setup, err := c.choose(s, target, nil, ask.Person{})
+		if err != nil {
+			return err
+		}
+		if err := setup.SaveConnection(s.home); err != nil {
+			return err
+		}
+		note = fmt.Sprintf("Its connection is set up, and no client's file was changed. `kairos connection show %s` shows what it may do.", target.Name)
+	}
+	snippet, err := target.Snippet(target.Entry(s.home))
+	fmt.Printf("%s", snippet)
+	screen.Fprintf(os.Stderr, "%s\n", note)
+	return err
+}
+
+func agreeToEntry(s session, setup connect.Setup, file *clientconfig.Config, person ask.Person) error {
+	if setup.IsIn(s.home, file) {
+		screen.Printf("%s already starts Kairos.\n", file.Client.Title)
 		return nil
 	}
 	verb := "add"
 	if file.Entry != nil {
-		// The old entry's variables, such as KAIROS_APPS, limit the client, so they are kept.
-		verb = "replace the kairos entry with"
-		entry.Env = file.Entry.Env
+		verb = "set in the kairos entry"
 	}
-	snippet, err := file.Client.Snippet(entry)
+	snippet, err := file.Client.Snippet(setup.Entry(s.home, nil))
 	if err != nil {
 		return err
 	}
-	fmt.Printf("In %s, keeping everything else, %s:\n%s", file.Path, verb, snippet)
-	if err := person.Proceed("Write this?", true); err != nil {
-		return err
-	}
-	backup, err := file.Write(&entry)
-	if backup != "" {
-		fmt.Println("The file as it was:", backup)
-	}
-	return err
-}
-
-func grantReading(connection *connections.Connection, apps []string) {
-	for _, app := range access.Apps {
-		rule := access.Rule{App: app, ID: access.All, Actions: []access.Action{access.Read}}
-		if slices.Contains(apps, app) {
-			connection.Grant(rule)
-		} else {
-			connection.Revoke(rule)
-		}
-	}
+	screen.Printf("In %s, keeping everything else, %s:\n", file.Path, verb)
+	fmt.Printf("%s", snippet)
+	return person.Proceed("Write this?", true)
 }

@@ -1,10 +1,11 @@
 package cli
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
+	"kairos/cmd/kairos/internal/connect"
+	"kairos/cmd/kairos/internal/screen"
 	"kairos/shared/fault"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/config"
@@ -57,20 +58,22 @@ func (n named) edit(s session, change func(*connections.Connection)) error {
 
 func (n named) show(s session, c connections.Connection) {
 	n.print(c, func() {
-		fmt.Printf("%s: %s\n", c.Name, describeState(c))
+		screen.Printf("%s: %s\n", c.Name, describeState(c))
 		var rows [][]string
 		for verb, rules := range map[string][]access.Rule{"may": c.Grants, "may not": c.Revokes} {
 			for _, rule := range rules {
-				rows = append(rows, []string{"", rule.App, describePlace(rule), verb + " " + joinActions(rule.Actions)})
+				if actions := existingActions(rule.App, rule.Actions); len(actions) > 0 {
+					rows = append(rows, []string{"", rule.App, describePlace(rule), verb + " " + joinActions(actions)})
+				}
 			}
 		}
 		slices.SortStableFunc(rows, func(a, b []string) int { return slices.Compare(a, b) })
 		printTable(rows)
 		if len(c.Grants) == 0 {
-			fmt.Printf("  It has no rights. Give it some, as in: kairos connection grant %s calendar all read\n", c.Name)
+			screen.Printf("  It has no rights. Give it some, as in `kairos connection grant %s calendar all read`.\n", c.Name)
 		}
 		for _, hint := range hints(s, c) {
-			fmt.Println("Note:", hint)
+			screen.Println("Note:", hint)
 		}
 	})
 }
@@ -83,7 +86,7 @@ func hints(s session, c connections.Connection) (found []string) {
 	}
 	rights := access.Rights{Apps: access.Apps, Grants: c.Grants}
 	for _, rule := range c.Grants {
-		writes := slices.ContainsFunc(rule.Actions, func(a access.Action) bool { return a != access.Read }) && slices.Contains(access.WritableApps, rule.App)
+		writes := slices.ContainsFunc(existingActions(rule.App, rule.Actions), func(a access.Action) bool { return a != access.Read })
 		switch {
 		case !slices.Contains(settings.Apps, rule.App):
 			found = append(found, rule.App+" is switched off in the settings.")
@@ -174,7 +177,7 @@ func (c listCmd) Run(s session) error {
 		}
 		printTable(rows)
 		if file.Paused {
-			fmt.Println("All are paused. `kairos resume` ends that.")
+			screen.Println("All are paused. `kairos resume` ends that.")
 		}
 	})
 	return nil
@@ -220,7 +223,12 @@ func (c removeCmd) Run(s session) error {
 	if err == nil {
 		c.print(struct {
 			Removed string `json:"removed"`
-		}{c.Name}, func() { fmt.Printf("Removed %s. A client that uses it is refused from its next call.\n", c.Name) })
+		}{c.Name}, func() {
+			screen.Printf("Removed %s. A client that uses it is refused from its next call.\n", c.Name)
+			for _, file := range connect.Users(s.home, c.Name) {
+				screen.Printf("%s still has an entry for it, which `kairos disconnect %s` removes.\n", file.Client.Title, file.Client.Name)
+			}
+		})
 	}
 	return err
 }

@@ -23,20 +23,51 @@ type ruleArgs struct {
 
 type grantCmd struct{ ruleArgs }
 
-func (c grantCmd) Run(s session) error { return c.apply(s, (*connections.Connection).Grant) }
+func (c grantCmd) Run(s session) error {
+	rule, err := c.rule()
+	if err != nil {
+		return err
+	}
+	existing := existingActions(rule.App, rule.Actions)
+	saysAll := strings.Contains(strings.ToLower(c.Actions), access.All)
+	for _, action := range rule.Actions {
+		if !saysAll && !slices.Contains(existing, action) {
+			return fault.New(fault.InvalidInput, "%s has no right to %s.", access.Title(rule.App), action).
+				WithFix("Its rights are: %s. Nothing was granted.", joinActions(access.AppNamed(rule.App).Actions))
+		}
+	}
+	rule.Actions = existing
+	return c.apply(s, rule, (*connections.Connection).Grant)
+}
+
+// existingActions leaves out those that no tool of the app needs. Stored rules can hold them.
+func existingActions(app string, actions []access.Action) []access.Action {
+	return slices.DeleteFunc(slices.Clone(actions), func(action access.Action) bool {
+		return !slices.Contains(access.AppNamed(app).Actions, action)
+	})
+}
 
 type revokeCmd struct{ ruleArgs }
 
-func (c revokeCmd) Run(s session) error { return c.apply(s, (*connections.Connection).Revoke) }
+func (c revokeCmd) Run(s session) error {
+	rule, err := c.rule()
+	if err != nil {
+		return err
+	}
+	return c.apply(s, rule, (*connections.Connection).Revoke)
+}
 
-func (r ruleArgs) apply(s session, change func(*connections.Connection, access.Rule)) (err error) {
-	rule := access.Rule{ID: access.All}
+// rule is about all collections, until apply has found the one that is meant.
+func (r ruleArgs) rule() (rule access.Rule, err error) {
+	rule.ID = access.All
 	if rule.App, err = appNamed(r.App); err != nil {
-		return err
+		return rule, err
 	}
-	if rule.Actions, err = parseActions(r.Actions); err != nil {
-		return err
-	}
+	rule.Actions, err = parseActions(r.Actions)
+	return rule, err
+}
+
+func (r ruleArgs) apply(s session, rule access.Rule, change func(*connections.Connection, access.Rule)) error {
 	if strings.EqualFold(r.Collection, access.All) {
 		return r.edit(s, func(c *connections.Connection) { change(c, rule) })
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"kairos/cmd/kairos/internal/client"
+	"kairos/cmd/kairos/internal/screen"
 	"kairos/services/mail"
 	"kairos/services/mail/index"
 	"kairos/shared/api/front"
@@ -48,12 +49,12 @@ func (c indexCmd) Run(s session) error {
 		return err
 	}
 	c.print(progress, func() {
-		fmt.Printf("Messages since %s whose text is in the index: %d of %d.\n", dates.Day(since), progress.Indexed, progress.Bodies)
+		screen.Printf("Messages since %s whose text is in the index: %d of %d.\n", dates.Day(since), progress.Indexed, progress.Bodies)
 		if progress.Withheld > 0 {
-			fmt.Println("Mail does not give the others; they may not be downloaded. Kairos tries them again in two hours.")
+			screen.Println("Mail does not give the others; they may not be downloaded. Kairos tries them again in two hours.")
 		}
 		if progress.Skipped > 0 {
-			fmt.Printf("Mailboxes that Mail did not give, and that are not counted: %d.\n", progress.Skipped)
+			screen.Printf("Mailboxes that Mail did not give, and that are not counted: %d.\n", progress.Skipped)
 		}
 	})
 	return nil

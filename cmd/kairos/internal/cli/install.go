@@ -18,6 +18,7 @@ type installCmd struct {
 	MusicLog   string  `placeholder:"on|off" help:"Keep a listening history."`
 	Background string  `placeholder:"on|off" help:"Keep answers ready while a client is in use."`
 	Index      string  `placeholder:"memory|disk" help:"Where the index of Mail and Notes is kept."`
+	Menu       string  `placeholder:"on|off" help:"Show Kairos in the menu bar."`
 	Config     string  `placeholder:"FILE" type:"path" help:"Claude's configuration, if it is not in its usual place."`
 	Sign       string  `placeholder:"IDENTITY" help:"Sign with this certificate, so that permissions survive upgrades."`
 	DryRun     bool    `help:"Say what would be done, and change nothing."`
@@ -44,6 +45,7 @@ func (c installCmd) Run(s session) error {
 	options.Background = c.Background
 	options.Index = c.Index
 	options.Force = c.Force
+	options.Menu = c.Menu
 	if c.Write != nil {
 		options.Write = "none," + *c.Write // an empty list means none, not "as before"
 	}

@@ -12,7 +12,7 @@ import (
 
 // printKnowledge shows what each worker holds in memory, and how busy it kept its app.
 func printKnowledge(states []checkup.AgentState) {
-	rows := [][]string{{"APP", "LOADED", "OLDEST PART", "BUSY IN THE LAST HOUR"}}
+	rows := [][]string{{"APP", "OLDEST PART", "BUSY IN THE LAST HOUR", "LOADED"}}
 	for _, state := range states {
 		known := state.Knowledge
 		if known == nil {
@@ -22,7 +22,11 @@ func printKnowledge(states []checkup.AgentState) {
 		if known.Loaded != "" && known.Loading {
 			loaded += ", so far"
 		}
-		rows = append(rows, []string{strings.TrimPrefix(state.Agent, "kairos."), loaded, age(known.AsOf), fmt.Sprint(known.BusySeconds, " s")})
+		oldest := ""
+		if known.Loaded != "" {
+			oldest = age(known.AsOf)
+		}
+		rows = append(rows, []string{strings.TrimPrefix(state.Agent, "kairos."), oldest, fmt.Sprint(known.BusySeconds, " s"), loaded})
 	}
 	if len(rows) > 1 {
 		fmt.Println()

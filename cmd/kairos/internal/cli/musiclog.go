@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"kairos/cmd/kairos/internal/client"
+	"kairos/cmd/kairos/internal/screen"
 	"kairos/services/musiclog"
 	"kairos/shared/api/front"
 	"kairos/shared/api/result"
@@ -40,9 +41,9 @@ func (c snapshotCmd) Run(s session) error {
 		return err
 	}
 	c.print(outcome, func() {
-		fmt.Println(outcome.Message)
+		screen.Println(outcome.Message)
 		if outcome.Taken {
-			fmt.Printf("Tracks: %d. New plays: %d.\n", outcome.Tracks, outcome.Plays)
+			screen.Printf("Tracks: %d. New plays: %d.\n", outcome.Tracks, outcome.Plays)
 		}
 	})
 	return nil
@@ -74,16 +75,16 @@ func (c logStatusCmd) Run(s session) error {
 	}{timeline.Periods}
 	c.print(rawjson.Merge(raw, days), func() {
 		if status.On {
-			fmt.Println("The play log is on.")
+			screen.Println("The play log is on.")
 		} else {
-			fmt.Println("The play log is off. Switch it on with `kairos install --music-log on`.")
+			screen.Println("The play log is off. Switch it on with `kairos install --music-log on`.")
 		}
 		if status.Snapshots > 0 {
-			fmt.Printf("Snapshots: %d, from %s to %s\nTracks: %d. Plays: %d. Resets: %d.\n\n", status.Snapshots, status.First, status.Last, status.TracksKnown, status.PlaysLogged, status.Resets)
+			screen.Printf("Snapshots: %d, from %s to %s\nTracks: %d. Plays: %d. Resets: %d.\n\n", status.Snapshots, status.First, status.Last, status.TracksKnown, status.PlaysLogged, status.Resets)
 			printChart(timeline.Periods)
 		}
 		if status.DamagedLines > 0 {
-			fmt.Printf("Damaged lines of Kairos 1.0's history that were skipped: %d\n", status.DamagedLines)
+			screen.Printf("Damaged lines of Kairos 1.0's history that were skipped: %d\n", status.DamagedLines)
 		}
 	})
 	return nil
@@ -99,7 +100,7 @@ func printChart(days []result.PlayLogPeriod) {
 	}
 	for _, day := range days {
 		if day.Plays == nil {
-			fmt.Printf("%s     not logged\n", day.Period)
+			screen.Printf("%s     not logged\n", day.Period)
 		} else {
 			fmt.Printf("%s %3d %s\n", day.Period, *day.Plays, strings.Repeat("█", (*day.Plays*width+most-1)/most))
 		}

@@ -1,8 +1,7 @@
 package cli
 
 import (
-	"fmt"
-
+	"kairos/cmd/kairos/internal/screen"
 	"kairos/shared/policy/connections"
 )
 
@@ -24,7 +23,7 @@ func (a asJSON) setPaused(s session, paused bool, message string) error {
 	if err == nil {
 		a.print(struct {
 			Paused bool `json:"paused"`
-		}{paused}, func() { fmt.Println(message) })
+		}{paused}, func() { screen.Println(message) })
 	}
 	return err
 }

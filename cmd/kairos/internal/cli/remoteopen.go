@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"kairos/cmd/kairos/internal/screen"
 	"kairos/shared/fault"
 	"kairos/shared/macos/clock"
 	"kairos/shared/policy/remoteaccess"
@@ -48,7 +49,7 @@ func (c tokenCmd) Run(s session) error {
 		Token    string `json:"token"`
 	}{endpoint, token}, func() {
 		fmt.Printf("Address: %s\nHeader:\n  Authorization: Bearer %s\n", endpoint, token)
-		fmt.Printf("It is shown only now, and replaces any earlier token of %s.\n`kairos remote revoke %[1]s` ends it.\n", c.Name)
+		screen.Printf("It is shown only now, and replaces any earlier token of %s.\n`kairos remote revoke %[1]s` ends it.\n", c.Name)
 	})
 	return nil
 }
@@ -67,9 +68,9 @@ func (c pairCmd) Run(s session) error {
 		Endpoint string `json:"endpoint"`
 		Code     string `json:"code"`
 	}{endpoint, code}, func() {
-		fmt.Printf("1. In the client, add a connector with the address\n     %s\n", endpoint)
-		fmt.Printf("2. Type this code into its sign-in page within five minutes:\n     %s\n", code)
-		fmt.Println("3. Click Allow in the dialog on this Mac.")
+		screen.Printf("1. In the client, add a connector with the address\n     %s\n", endpoint)
+		screen.Printf("2. Type this code into its sign-in page within five minutes:\n     %s\n", code)
+		screen.Println("3. Click Allow in the dialog on this Mac.")
 	})
 	return nil
 }
@@ -97,7 +98,7 @@ func (n named) setRemoteWrites(s session, mayWrite bool) error {
 	if err == nil {
 		n.print(state, func() {
 			state.print()
-			fmt.Println("Reconnect the client, so that it reads the list of tools again.")
+			screen.Println("Reconnect the client, so that it reads the list of tools again.")
 		})
 	}
 	return err
@@ -125,7 +126,7 @@ func (c remoteRevokeCmd) Run(s session) error {
 	if err == nil {
 		c.print(struct {
 			Revoked string `json:"revoked"`
-		}{name}, func() { fmt.Printf("Closed %s for remote use. Its tokens are refused from now on.\n", name) })
+		}{name}, func() { screen.Printf("Closed %s for remote use. Its tokens are refused from now on.\n", name) })
 	}
 	return err
 }

@@ -1,12 +1,13 @@
 package cli
 
 import (
-	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"kairos/cmd/kairos/internal/ask"
+	"kairos/cmd/kairos/internal/screen"
 	"kairos/cmd/kairos/internal/selftest"
 	"kairos/shared/fault"
 )
@@ -26,7 +27,7 @@ Its report holds no personal data.`
 func (c selftestCmd) Run(s session) error {
 	person := ask.Present(c.Yes)
 	if !c.Yes {
-		fmt.Fprintln(os.Stderr, c.Help())
+		screen.Fprintf(os.Stderr, "%s\n", strings.ReplaceAll(c.Help(), "\n", " "))
 	}
 	if !person.Here() && !c.Yes {
 		return fault.New(fault.NotAllowed, "The self-test writes test items, so it needs your agreement.").WithFix("Run it in a terminal, or add --yes.")
@@ -38,7 +39,7 @@ func (c selftestCmd) Run(s session) error {
 	defer stop()
 	report, err := selftest.Run(ctx, s.home, func(finding selftest.Finding) {
 		if !c.JSON {
-			fmt.Println(finding)
+			screen.Println(finding)
 		}
 	})
 	if err != nil {
@@ -48,7 +49,7 @@ func (c selftestCmd) Run(s session) error {
 	if err := os.WriteFile(file, []byte(report.String()), 0o600); err != nil {
 		return err
 	}
-	c.print(report, func() { fmt.Printf("%sThe report, fit to paste into a bug report: %s\n", report.Ending(), file) })
+	c.print(report, func() { screen.Printf("%sThe report, fit to paste into a bug report: %s\n", report.Ending(), file) })
 	if !report.OK {
 		return errReported
 	}

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 
 	"kairos/cmd/kairos/internal/ask"
 	"kairos/cmd/kairos/internal/client"
+	"kairos/cmd/kairos/internal/screen"
 	"kairos/shared/api/change"
 	"kairos/shared/api/result"
 	"kairos/shared/fault"
@@ -43,9 +43,9 @@ func (c undoCmd) Run(s session) (err error) {
 	stopped := stoppedAt(raw)
 	c.print(raw, func() {
 		if len(undone.Left) == 0 && stopped == nil {
-			fmt.Println("Undone:", c.ID)
+			screen.Println("Undone:", c.ID)
 		} else {
-			fmt.Println("Not wholly undone:", c.ID)
+			screen.Println("Not wholly undone:", c.ID)
 		}
 		printLeft(os.Stdout, undone.Left)
 	})
@@ -55,10 +55,10 @@ func (c undoCmd) Run(s session) (err error) {
 // previewAndUndo returns the result of kairos_undo. If that previews first, the person is asked.
 func (c undoCmd) previewAndUndo(s session, terminal *client.Client) (json.RawMessage, error) {
 	call := func(confirmation string) (json.RawMessage, error) {
-		return undoToTheEnd(s, terminal, rawjson.Of(struct {
+		return terminal.CallToTheEnd(s, "kairos_undo", rawjson.Of(struct {
 			ID           string `json:"id"`
 			Confirmation string `json:"confirmation,omitempty"`
-		}{c.ID, confirmation}))
+		}{c.ID, confirmation}), func() { fmt.Fprintln(os.Stderr, "Still working…") })
 	}
 	raw, err := call("")
 	if err != nil {
@@ -82,32 +82,19 @@ func (c undoCmd) previewAndUndo(s session, terminal *client.Client) (json.RawMes
 	return call(preview.Confirmation)
 }
 
-// undoToTheEnd calls kairos_undo, and goes on for as long as that runs out of time.
-func undoToTheEnd(s session, terminal *client.Client, arguments json.RawMessage) (json.RawMessage, error) {
-	for {
-		raw, err := terminal.Call(s, "kairos_undo", arguments)
-		var standing result.Standing
-		if err != nil || json.Unmarshal(raw, &standing) != nil || standing.Continue == "" {
-			return raw, err
-		}
-		fmt.Fprintln(os.Stderr, "Still working…")
-		arguments = rawjson.Of(result.Standing{Continue: standing.Continue})
-	}
-}
-
-func printStep(out io.Writer, step result.StepPreview) {
-	fmt.Fprintln(out, safetext.Line(step.Preview, 400))
+func printStep(out *os.File, step result.StepPreview) {
+	screen.Fprintf(out, "%s\n", safetext.Line(step.Preview, 400))
 	for _, field := range step.Changes {
-		fmt.Fprintf(out, "  %s: %s → %s\n", field.Field, safetext.Quote(field.From), safetext.Quote(field.To))
+		screen.Fprintf(out, "  %s: %s → %s\n", field.Field, safetext.Quote(field.From), safetext.Quote(field.To))
 	}
 	for _, warning := range step.Warnings {
-		fmt.Fprintln(out, "  Note:", safetext.Line(warning, 600))
+		screen.Fprintf(out, "  Note: %s\n", safetext.Line(warning, 600))
 	}
 }
 
-func printLeft(out io.Writer, changes []result.LeftChange) {
+func printLeft(out *os.File, changes []result.LeftChange) {
 	for _, left := range changes {
-		fmt.Fprintf(out, "Left as it is: %s. %s\n", safetext.Line(left.Summary, 300), safetext.Line(left.Why, 300))
+		screen.Fprintf(out, "Left as it is: %s. %s\n", safetext.Line(left.Summary, 300), safetext.Line(left.Why, 300))
 	}
 }
 

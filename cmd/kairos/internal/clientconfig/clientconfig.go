@@ -30,19 +30,21 @@ type Client struct {
 	// File is below the home folder, unless it is absolute.
 	File    string
 	servers string
+	// variable names another folder for the file, and app is the client's name in Applications.
+	variable, app string
 	// typed entries say "type": "stdio"; relaxed files may hold comments and trailing commas.
 	typed, relaxed bool
 }
 
 // Known lists the clients. The first is the one that the installer sets up.
 var Known = []Client{
-	{Name: connections.Claude, Title: "Claude", File: "Library/Application Support/Claude/claude_desktop_config.json", servers: "mcpServers"},
-	{Name: "claude-code", Title: "Claude Code", File: ".claude.json", servers: "mcpServers", typed: true},
-	{Name: "cursor", Title: "Cursor", File: ".cursor/mcp.json", servers: "mcpServers", typed: true, relaxed: true},
-	{Name: "codex", Title: "Codex", File: ".codex/config.toml", servers: "mcp_servers"},
-	{Name: "vscode", Title: "VS Code", File: "Library/Application Support/Code/User/mcp.json", servers: "servers", typed: true, relaxed: true},
+	{Name: connections.Claude, Title: "Claude", File: "Library/Application Support/Claude/claude_desktop_config.json", app: "Claude.app", servers: "mcpServers"},
+	{Name: "claude-code", Title: "Claude Code", File: ".claude.json", variable: "CLAUDE_CONFIG_DIR", servers: "mcpServers", typed: true},
+	{Name: "cursor", Title: "Cursor", File: ".cursor/mcp.json", app: "Cursor.app", servers: "mcpServers", typed: true, relaxed: true},
+	{Name: "codex", Title: "Codex", File: ".codex/config.toml", variable: "CODEX_HOME", servers: "mcp_servers"},
+	{Name: "vscode", Title: "VS Code", File: "Library/Application Support/Code/User/mcp.json", app: "Visual Studio Code.app", servers: "servers", typed: true, relaxed: true},
 	{Name: "gemini", Title: "Gemini CLI", File: ".gemini/settings.json", servers: "mcpServers", relaxed: true},
-	{Name: "zed", Title: "Zed", File: ".config/zed/settings.json", servers: "context_servers", relaxed: true},
+	{Name: "zed", Title: "Zed", File: ".config/zed/settings.json", app: "Zed.app", servers: "context_servers", relaxed: true},
 }
 
 // Names lists the known clients' names.
@@ -61,22 +63,7 @@ func Named(name string) (Client, error) {
 		return Known[at], nil
 	}
 	return Client{Name: name, Title: name, servers: "mcpServers"}, fault.New(fault.InvalidInput, "Kairos does not know the client %s.", safetext.Quote(name)).
-		WithFix("Use one of: %s. For any other, add --print and paste the entry yourself.", strings.Join(Names(), ", "))
-}
-
-func customPath(home paths.Home) string { return home.Data("claude-config-path") }
-
-// Claude is Claude Desktop, with the file that the installer's --config named last.
-func Claude(home paths.Home) Client {
-	client := Known[0]
-	custom, _ := os.ReadFile(customPath(home))
-	client.File = cmp.Or(string(custom), client.File)
-	return client
-}
-
-// Remembered is what the installer must store, and where, for the function Claude to return this client's file.
-func (c Client) Remembered(home paths.Home) (path string, content []byte) {
-	return customPath(home), []byte(c.File)
+		WithFix("Use one of: %s. For any other, add --print and paste the entry yourself, or name its file with --config.", strings.Join(Names(), ", "))
 }
 
 // Entry is how a client starts an MCP server. It never holds a key.
@@ -88,10 +75,13 @@ type Entry struct {
 }
 
 // Entry is the client's entry for this installation.
-func (c Client) Entry(home paths.Home) Entry {
+func (c Client) Entry(home paths.Home) Entry { return c.EntryAs(home, c.Name) }
+
+// EntryAs is Entry for a client that acts as this connection.
+func (c Client) EntryAs(home paths.Home, connection string) Entry {
 	entry := Entry{Command: home.Binary(launchd.MainProgram), Args: []string{"mcp"}}
-	if c.Name != connections.Claude {
-		entry.Args = append(entry.Args, "--connection", c.Name)
+	if connection != connections.Claude {
+		entry.Args = append(entry.Args, "--connection", connection)
 	}
 	if c.typed {
 		entry.Type = "stdio"
@@ -104,14 +94,33 @@ func (e *Entry) Starts(home paths.Home) bool {
 	return e != nil && (e.Command == home.Binary(launchd.MainProgram) || e.Command == home.Link()) && len(e.Args) > 0 && e.Args[0] == "mcp"
 }
 
-// format edits one kind of file. set with a nil entry removes it.
+// NamedConnection is the connection that the entry's arguments name, or empty.
+func (e *Entry) NamedConnection() string {
+	if e == nil {
+		return ""
+	}
+	for i, arg := range e.Args {
+		if name, joined := strings.CutPrefix(arg, "--connection="); joined {
+			return strings.ToLower(name)
+		}
+		if arg == "--connection" && i+1 < len(e.Args) {
+			return strings.ToLower(e.Args[i+1])
+		}
+	}
+	return ""
+}
+
+// Connection is the one that the entry acts as.
+func (e *Entry) Connection() string { return cmp.Or(e.NamedConnection(), connections.Claude) }
+
+// format edits one kind of file. set keeps the other keys of an earlier entry, and removes it for nil.
 type format interface {
 	get(text []byte) (*Entry, error)
 	set(text []byte, entry *Entry) ([]byte, error)
 }
 
 func (c Client) format() format {
-	if strings.HasSuffix(c.File, ".toml") {
+	if c.Name == "codex" || strings.HasSuffix(c.File, ".toml") {
 		return tomlFormat{}
 	}
 	return jsonFormat{c.servers, c.relaxed}
@@ -134,10 +143,7 @@ var byteOrderMark = []byte("\ufeff")
 
 // Read reads the client's file, which need not exist. An invalid one is an error that names the line.
 func (c Client) Read(home paths.Home) (file *Config, err error) {
-	file = &Config{Client: c, Path: c.File}
-	if !filepath.IsAbs(file.Path) {
-		file.Path = home.Join(c.File)
-	}
+	file = &Config{Client: c, Path: c.Path(home)}
 	file.text, err = os.ReadFile(file.Path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, file.invalid(err)

@@ -59,6 +59,9 @@ func (f fixture) text(path string) string {
 func (f fixture) connect() string {
 	f.Helper()
 	entry := f.client.Entry(f.home)
+	if earlier := f.read().Entry; earlier != nil {
+		entry.Env = earlier.Env
+	}
 	backup, err := f.read().Write(&entry)
 	f.must(err)
 	if got := f.read().Entry; !reflect.DeepEqual(got, &entry) || !got.Starts(f.home) {
@@ -89,6 +92,7 @@ func TestEverythingElseInAFileIsKept(t *testing.T) {
 		{"servers that are null", "claude", `{"mcpServers": null, "a": 1}`, []string{`"a": 1`}},
 		{"a byte order mark, tabs and CRLF", "claude", "\ufeff{\r\n\t\"a\": 1\r\n}\r\n", []string{"\ufeff{\r\n\t\"a\": 1,\r\n\t\"mcpServers\""}},
 		{"comments and trailing commas", "zed", "// top\n{\n  \"context_servers\": {\n    \"other\": {}, // mine\n  },\n}\n", []string{"// top", "// mine", `"other": {}`}},
+		{"a last comment without a newline", "zed", "{\n}\n// the end", []string{"}\n// the end"}},
 		{"an old entry before another", "claude", `{"mcpServers": {"kairos": {"command": "node"}, "other": {}}}`, []string{`"other": {}`}},
 		{"TOML's comments and tables", "codex", "# mine\nmodel = 'x'\n\n[mcp_servers.other]\ncommand = 'y' # why\n", []string{"# mine\nmodel = 'x'", "command = 'y' # why"}},
 		{"an old TOML entry with a subtable", "codex", "[mcp_servers.kairos]\ncommand = 'node'\n[mcp_servers.kairos.env]\nA = 'b'\n[tui]\nx = 1\n", []string{"[tui]\nx = 1"}},
@@ -109,6 +113,40 @@ func TestEverythingElseInAFileIsKept(t *testing.T) {
 				if !strings.Contains(added, part) || !strings.Contains(removed, part) {
 					t.Errorf("%q is lost from %q or %q", part, added, removed)
 				}
+			}
+		})
+	}
+}
+
+func TestAnEarlierEntryKeepsItsOtherKeys(t *testing.T) {
+	for _, c := range []struct {
+		name, client, text string
+		kept               []string
+	}{
+		{
+			"Codex's disabled_tools", "codex",
+			"[mcp_servers.kairos]\n# mine\ncommand = 'node' # old\nargs = [\n  'a',\n]\ndisabled_tools = [\"mail_read\"]\n[mcp_servers.kairos.tools.x]\ncommand = 'y'\n",
+			[]string{"# mine\n", "# old\n", "disabled_tools = [\"mail_read\"]\n", "[mcp_servers.kairos.tools.x]\ncommand = 'y'\n"},
+		},
+		{"Codex's enabled, with CRLF and a url", "codex", "[mcp_servers.kairos]\r\nenabled = false\r\nurl = 'https://example.com'\r\n", []string{"enabled = false\r\n"}},
+		{
+			"Gemini's excludeTools", "gemini",
+			"{\"mcpServers\": {\"kairos\": {\"command\": \"node\", // old\n \"excludeTools\": [\"mail_read\"], \"timeout\": 1e4}}}",
+			[]string{"// old", `"excludeTools": ["mail_read"], "timeout": 1e4`},
+		},
+		{"an entry for HTTP", "claude-code", `{"mcpServers": {"kairos": {"type": "http", "url": "https://example.com", "disabled": true}}}`, []string{`"disabled": true`}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			f := newFixture(t, c.client, c.text)
+			f.connect()
+			text := f.text(f.path)
+			for _, part := range c.kept {
+				if !strings.Contains(text, part) {
+					t.Errorf("%q is lost from %q", part, text)
+				}
+			}
+			if strings.Contains(text, "url") {
+				t.Errorf("the old address is still in %q", text)
 			}
 		})
 	}

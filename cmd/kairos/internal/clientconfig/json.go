@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -28,9 +29,11 @@ func (f jsonFormat) parse(text []byte) (root hujson.Value, top *hujson.Object, e
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok && !f.relaxed {
 		return root, nil, fmt.Errorf("line %d is not valid JSON (%w)", lineAt(text, max(0, int(syntax.Offset)-1)), syntax)
 	}
-	if root, err = hujson.Parse(bytes.Clone(text)); err != nil {
+	// The parser wants a newline after a last comment.
+	if root, err = hujson.Parse(slices.Concat(text, []byte("\n"))); err != nil {
 		return root, nil, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
 	}
+	root.AfterExtra = bytes.TrimSuffix(root.AfterExtra, []byte("\n"))
 	top, ok := root.Value.(*hujson.Object)
 	if !ok {
 		return root, nil, errors.New("line 1 does not start a JSON object")
@@ -55,10 +58,13 @@ func member(object *hujson.Object, name string) *hujson.Value {
 	return nil
 }
 
-func (f jsonFormat) serversOf(top *hujson.Object) *hujson.Object {
-	if value := member(top, f.servers); value != nil {
-		servers, _ := value.Value.(*hujson.Object)
-		return servers
+func (f jsonFormat) serversOf(top *hujson.Object) *hujson.Object { return objectAt(top, f.servers) }
+
+// objectAt is nil for a member that is missing, or is no object.
+func objectAt(parent *hujson.Object, name string) *hujson.Object {
+	if value := member(parent, name); value != nil {
+		object, _ := value.Value.(*hujson.Object)
+		return object
 	}
 	return nil
 }
@@ -115,8 +121,31 @@ func (f jsonFormat) set(text []byte, entry *Entry) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	put(servers, entryName, value.Value, newline+indent, indent)
+	earlier, _ := f.get(text)
+	if object := objectAt(servers, entryName); object != nil && earlier != nil {
+		update(object, value.Value.(*hujson.Object), *earlier, *entry, newline+indent+indent, indent)
+	} else {
+		put(servers, entryName, value.Value, newline+indent, indent)
+	}
 	return root.Pack(), nil
+}
+
+// update sets Kairos' own keys in an earlier entry. The others can hold the user's limits.
+func update(object, wanted *hujson.Object, earlier, entry Entry, margin, indent string) {
+	keys := []string{"command", "args"}
+	if earlier.Type != "stdio" {
+		keys = append(keys, "type", "url")
+	}
+	if !maps.Equal(earlier.Env, entry.Env) {
+		keys = append(keys, "env")
+	}
+	for _, key := range keys {
+		if value := member(wanted, key); value != nil {
+			put(object, key, value.Value, margin, indent)
+		} else {
+			remove(object, key)
+		}
+	}
 }
 
 // put sets a member of an object whose closing brace follows margin.

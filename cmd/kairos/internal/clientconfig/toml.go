@@ -33,7 +33,12 @@ var (
 	ourTable = lazy.Regexp(`^\s*\[\s*mcp_servers\s*\.\s*["']?kairos["']?\s*[.\]]`)
 )
 
+var errNotInTables = errors.New("its servers are not written as [mcp_servers.NAME] tables, so use --print and paste the entry")
+
 func (tomlFormat) set(text []byte, entry *Entry) ([]byte, error) {
+	if earlier, _ := (tomlFormat{}).get(text); earlier != nil && entry != nil {
+		return editTOML(text, *entry)
+	}
 	var edited []byte
 	ours := false
 	for line := range bytes.Lines(text) {
@@ -57,7 +62,7 @@ func (tomlFormat) set(text []byte, entry *Entry) ([]byte, error) {
 	}
 	now, err := tomlFormat{}.get(edited)
 	if err != nil || (now == nil) != (entry == nil) || !reflect.DeepEqual(withoutOurEntry(text), withoutOurEntry(edited)) {
-		return nil, errors.New("its servers are not written as [mcp_servers.NAME] tables, so use --print and paste the entry")
+		return nil, errNotInTables
 	}
 	return edited, nil
 }

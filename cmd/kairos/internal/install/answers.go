@@ -3,10 +3,11 @@ package install
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
+	"kairos/launchd"
+	"kairos/shared/api/wire"
 	"kairos/shared/fault"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/config"
@@ -16,26 +17,37 @@ import (
 // answers, and the flags or the person's answers.
 func (in *installer) chooseSettings() (err error) {
 	in.settings, err = config.Load(in.home)
-	first := errors.Is(err, config.ErrNotInstalled)
-	if first {
+	in.first = errors.Is(err, config.ErrNotInstalled)
+	if in.first {
 		in.settings = config.Default()
 		err = in.legacy.carryOver(&in.settings)
 	}
 	if err != nil {
 		return err
 	}
-	s := &in.settings
-	setWrite := func(list string) (err error) {
-		s.Write, err = config.ParseApps(list, access.WritableApps)
+	in.withMenu = slices.Contains(launchd.Installed(in.home), wire.Menu)
+	in.withClaude = in.first || in.hasClaude()
+	in.before = choicesOf(in.settings, in.withMenu)
+	if err := in.applyFlags(); err != nil {
 		return err
 	}
+	// Someone who changes a setting by flag is not asked about the others again.
+	changesByFlag := !in.first && in.Options != (Options{DryRun: in.DryRun})
+	if !in.person.Here() || changesByFlag {
+		return nil
+	}
+	return in.askQuestions()
+}
+
+func (in *installer) applyFlags() (err error) {
+	s := &in.settings
 	if in.Apps != "" {
 		if s.Apps, err = config.ParseApps(in.Apps, access.Apps); err != nil {
 			return badFlag("--apps", err)
 		}
 	}
 	if in.Write != "" {
-		if err := setWrite(in.Write); err != nil {
+		if s.Write, err = config.ParseApps(in.Write, access.WritableApps); err != nil {
 			return badFlag("--write", err)
 		}
 	}
@@ -43,38 +55,25 @@ func (in *installer) chooseSettings() (err error) {
 	if !s.Confirm.Valid() {
 		return badFlag("--confirm", "must be on, off or dialog")
 	}
-	switch strings.ToLower(in.MusicLog) {
+	if err := setSwitch(&s.MusicLog, "--music-log", in.MusicLog); err != nil {
+		return err
+	}
+	if err := setSwitch(&in.withMenu, "--menu", in.Menu); err != nil {
+		return err
+	}
+	return in.applyIndexFlags()
+}
+
+// setSwitch leaves the setting alone if its flag is empty.
+func setSwitch(setting *bool, flag, value string) error {
+	switch strings.ToLower(value) {
 	case "on", "off":
-		s.MusicLog = strings.EqualFold(in.MusicLog, "on")
+		*setting = strings.EqualFold(value, "on")
 	case "":
 	default:
-		return badFlag("--music-log", "must be on or off")
+		return badFlag(flag, "must be on or off")
 	}
-
-	if err := in.applyIndexFlags(); err != nil {
-		return err
-	}
-
-	// Someone who changes a setting by flag is not asked about the others again.
-	changesByFlag := !first && in.Options != (Options{DryRun: in.DryRun})
-	if !in.person.Here() || changesByFlag {
-		return nil
-	}
-	if in.Write == "" {
-		fmt.Println("Kairos only reads, unless you let it change an app. It logs every change, and previews and can undo nearly all edits and deletions.")
-		question := "Which apps may it change? (" + strings.Join(access.WritableApps, ", ") + ", all or none)"
-		if err := in.person.Text(question, cmp.Or(strings.Join(s.Write, ","), "none"), setWrite); err != nil {
-			return err
-		}
-	}
-	if in.MusicLog == "" && slices.Contains(s.Apps, "music") {
-		fmt.Println("Music keeps only total play counts. Kairos can note them every hour, on this Mac, to build a listening history.")
-		s.MusicLog, err = in.person.YesNo("Keep the play log?", s.MusicLog)
-	}
-	if err != nil {
-		return err
-	}
-	return in.askAboutIndex()
+	return nil
 }
 
 func badFlag(flag string, problem any) error {

@@ -2,10 +2,10 @@ package install
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
+	"kairos/cmd/kairos/internal/screen"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/config"
 	"kairos/shared/storage/diskindex"
@@ -42,7 +42,7 @@ func (in *installer) askAboutIndex() error {
 	if in.Index != "" || !hasIndex {
 		return nil
 	}
-	fmt.Println("An index on disk finds words in the bodies of mail at once, but keeps the text of your mail and notes in ~/Library/Caches, where any program that you run can read it.")
+	screen.Println("\nAn index on disk finds words in the bodies of mail at once, but keeps the text of your mail and notes in ~/Library/Caches, where any program that you run can read it.")
 	onDisk, err := in.person.YesNo("Keep the index on disk?", in.settings.Index == config.IndexDisk)
 	if onDisk {
 		in.setIndex(config.IndexDisk)

@@ -3,9 +3,7 @@ package install
 
 import (
 	"context"
-	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"syscall"
 
@@ -13,17 +11,20 @@ import (
 	"kairos/cmd/kairos/internal/checkup"
 	"kairos/cmd/kairos/internal/client"
 	"kairos/cmd/kairos/internal/clientconfig"
+	"kairos/cmd/kairos/internal/connect"
+	"kairos/cmd/kairos/internal/screen"
 	"kairos/shared/fault"
 	"kairos/shared/macos/paths"
 	"kairos/shared/policy/config"
 	"kairos/shared/policy/connections"
+	"kairos/shared/storage/signs"
 	"kairos/shared/version"
 )
 
 // Options are the installer's flags. An empty one keeps the earlier answer.
 type Options struct {
 	Write, Apps, Confirm, MusicLog, Config, Sign string
-	Background, Index                            string
+	Background, Index, Menu                      string
 	// ByExtension adds no entry to a client, since the extension serves Claude.
 	ByExtension bool
 	DryRun      bool
@@ -40,6 +41,13 @@ type installer struct {
 	settings config.Settings
 	claude   *clientconfig.Config
 	legacy   legacy
+	// first is true without a settings file. Otherwise before holds the earlier answers.
+	first  bool
+	before []choice
+	// withMenu and withClaude are answers that the settings do not hold.
+	withMenu, withClaude bool
+	// clients are the others that the person wants connected.
+	clients []connect.Setup
 }
 
 // Run installs the programs in source, or brings an installation in line with them and the options.
@@ -53,22 +61,26 @@ func Run(ctx context.Context, home paths.Home, source string, options Options, p
 		return err
 	}
 	steps := in.steps(work)
+	in.printChangedSettings()
 	if in.DryRun {
-		fmt.Println("A dry run: nothing is changed. The installer would:")
+		screen.Println("A dry run: nothing is changed. The installer would:")
 		for _, s := range steps {
-			fmt.Println("  -", s.title)
+			screen.Println("  -", s.title)
 		}
-		fmt.Println("  - Ask macOS for the permissions that are missing, add missing shortcuts, and check the result")
+		for _, setup := range in.clients {
+			screen.Println("  - Connect", setup.Client.Title)
+		}
+		screen.Println("  - Ask macOS for the permissions that are missing, add missing shortcuts, and check the result")
 		return nil
 	}
 	if work.rebuild {
-		fmt.Print(in.promptNotice())
+		screen.Printf("%s", in.promptNotice())
 		if err := person.Proceed("Install now?", true); err != nil {
 			return err
 		}
 	}
 	if len(steps) == 0 {
-		fmt.Printf("Kairos %s is installed and current.\n", version.Number)
+		screen.Printf("Kairos %s is installed and current.\n", version.Number)
 	}
 	release, err := awaitSettled(ctx, home, in.leaving(), in.Force)
 	if err != nil {
@@ -82,7 +94,12 @@ func Run(ctx context.Context, home paths.Home, source string, options Options, p
 	if err := in.removeUnwantedIndexes(); err != nil {
 		return err
 	}
-	in.finish(ctx, len(steps) > 0)
+	if !in.withMenu {
+		_ = os.RemoveAll(signs.Folder(home)) // if it stays, it costs a few small writes
+	}
+	in.connectClients()
+	in.finish(ctx)
+	in.printLastLines(work, len(steps) > 0)
 	return nil
 }
 
@@ -129,23 +146,14 @@ func (in *installer) promptNotice() string {
 }
 
 // finish cannot fail the installation. The health check at its end names whatever is left to do.
-func (in *installer) finish(ctx context.Context, changed bool) {
+func (in *installer) finish(ctx context.Context) {
 	terminal := client.New(in.home, connections.Terminal)
 	defer terminal.Close()
 	in.askPermissions(ctx, terminal)
 	if slices.Contains(in.settings.Apps, "notes") {
 		setUpShortcuts(ctx, in.home)
 	}
-	fmt.Println("\nHealth check:")
+	screen.Println("\nHealth check:")
 	checkup.Print(checkup.Run(ctx, terminal, nil), false)
-	fmt.Print(in.legacy.leftoversNotice())
-	if changed {
-		fmt.Printf("\nThe command is %s; `kairos --help` shows what it does.\n", in.home.Link())
-		if !slices.Contains(filepath.SplitList(os.Getenv("PATH")), filepath.Dir(in.home.Link())) {
-			fmt.Println(`To type just kairos, run this and open a new Terminal window:  echo 'export PATH="$HOME/.local/bin:$PATH"' >> ~/.zprofile`)
-		}
-		fmt.Println("Now quit Claude and reopen it. If Claude was running, it may write its old copy of the configuration back;")
-		fmt.Println("should Kairos be missing then, quit Claude and run `kairos connect claude`.")
-		fmt.Println("Reopen your other clients too: one that was started before an upgrade may not know a new setting.")
-	}
+	screen.Printf("%s", in.legacy.leftoversNotice())
 }

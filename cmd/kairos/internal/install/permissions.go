@@ -3,9 +3,11 @@ package install
 import (
 	"context"
 	"fmt"
+	"os"
 	"time"
 
 	"kairos/cmd/kairos/internal/client"
+	"kairos/cmd/kairos/internal/screen"
 	"kairos/launchd"
 	"kairos/shared/api/front"
 	"kairos/shared/fault"
@@ -26,7 +28,11 @@ func (in *installer) askPermissions(ctx context.Context, terminal *client.Client
 	fmt.Printf("\nPermissions (each waits up to %.0f minutes for your answer):\n", PromptTime.Minutes())
 	for _, app := range in.settings.Apps {
 		fmt.Printf("  %-10s waiting for macOS; if it asks, choose Allow ... ", access.Title(app))
-		fmt.Println(outcome(app, in.askPermission(ctx, terminal, app)))
+		err := in.askPermission(ctx, terminal, app)
+		if err != nil && screen.IsTerminal(os.Stdout) {
+			fmt.Print(nextLine) // only "allowed" fits the line
+		}
+		fmt.Println(outcome(app, err))
 	}
 }
 
@@ -66,13 +72,13 @@ func outcome(app string, err error) string {
 		return "closed; macOS will ask when Kairos first uses it"
 	case osa.NotAsked(err):
 		return "macOS did not ask, or its prompt was left unanswered." +
-			nextLine + "To make it ask, run this in Terminal on the Mac itself, not over ssh:" +
+			nextLine + "To make it ask, run this on the Mac itself, not over ssh:" +
 			nextLine + fmt.Sprintf("  tccutil reset %s %s", privacyService(app), launchd.BundleID) +
 			nextLine + "Then install again, with `kairos install`."
 	case fault.Is(err, fault.PermissionNeeded):
 		return "not allowed; see the health check below"
 	case fault.Is(err, fault.Timeout):
-		return "no answer in time; answer any open prompt, then run `kairos health`"
+		return "no answer in time; answer any open prompt and run `kairos health`"
 	default:
 		return "could not be checked; see the health check below"
 	}

@@ -10,6 +10,7 @@ import (
 
 	"kairos/cmd/kairos/internal/checkup"
 	"kairos/launchd"
+	"kairos/shared/api/wire"
 	"kairos/shared/fault"
 	"kairos/shared/policy/connections"
 	"kairos/shared/policy/keys"
@@ -42,7 +43,7 @@ func (in *installer) plan(ctx context.Context) (w work, err error) {
 	if installed, _ := filepath.EvalSymlinks(bundle.Programs()); installed == in.source {
 		w.stamp = stamp
 	} else if w.stamp, err = launchd.Stamp(in.source); err != nil {
-		return w, fault.New(fault.NotFound, "kairos, kairos-bus and kairos-reader must lie side by side: %v.", err).WithFix("Run ./install.sh from a whole download or checkout.")
+		return w, fault.New(fault.NotFound, "kairos, kairos-bus and kairos-reader must lie side by side: %v.", err).WithFix("Download Kairos again, and run the install.sh that comes with it.")
 	}
 	w.rebuild = w.stamp != stamp || in.identity() != identity || bundle.Verify(ctx) != nil
 
@@ -72,11 +73,20 @@ func (in *installer) plan(ctx context.Context) (w work, err error) {
 	_, absent := os.Lstat(in.home.Link())
 	// A file of that name that is no link is somebody's own.
 	w.link = target != in.home.Binary(launchd.MainProgram) && (err == nil || absent != nil)
-	w.entry = !in.claude.Entry.Starts(in.home)
+	w.entry = in.withClaude && !in.claude.Entry.Starts(in.home)
 	if in.ByExtension && in.claude.Entry == nil {
 		w.entry = false
 	}
 	return w, nil
+}
+
+// wantedAgents has the menu's as it was chosen, and the other optional ones as they are.
+func (in *installer) wantedAgents() []launchd.Agent {
+	agents := slices.DeleteFunc(launchd.Wanted(in.home, in.settings.Apps), func(agent launchd.Agent) bool { return agent == wire.Menu })
+	if in.withMenu {
+		agents = append(agents, wire.Menu)
+	}
+	return agents
 }
 
 func (in *installer) planAgents(ctx context.Context, w *work, want func(string, []byte) bool) error {
@@ -89,7 +99,7 @@ func (in *installer) planAgents(ctx context.Context, w *work, want func(string, 
 			w.stop = append(w.stop, job)
 		}
 	}
-	wanted := launchd.Wanted(in.home, in.settings.Apps)
+	wanted := in.wantedAgents()
 	for _, agent := range launchd.Installed(in.home) {
 		if !slices.Contains(wanted, agent) {
 			w.files[agent.PlistPath(in.home)] = nil
@@ -119,6 +129,9 @@ func agentKey(agent launchd.Agent) keys.Owner {
 func (in *installer) connectionsIntact() bool {
 	file, err := connections.Load(in.home)
 	if err != nil {
+		return false
+	}
+	if _, absent := file.Named(connections.Claude); absent != nil && in.withClaude {
 		return false
 	}
 	_, err = file.Named(connections.Terminal)

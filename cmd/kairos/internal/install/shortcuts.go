@@ -2,11 +2,11 @@ package install
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"kairos/cmd/kairos/internal/ask"
 	"kairos/cmd/kairos/internal/checkup"
+	"kairos/cmd/kairos/internal/screen"
 	"kairos/services/notes/shortcuts"
 	"kairos/shared/macos/paths"
 	"kairos/shared/macos/program"
@@ -21,8 +21,8 @@ const (
 // setUpShortcuts only warns of a failure, since Notes works without them.
 func setUpShortcuts(ctx context.Context, home paths.Home) {
 	if err := addShortcuts(ctx, home); err != nil {
-		fmt.Printf("Warning: the shortcuts for Notes are not set up: %v\n", err)
-		fmt.Println("Until they are, notes get no real headings or checklists. Signing them needs iCloud and the internet; run `kairos install` again.")
+		screen.Printf("Warning: the shortcuts for Notes are not set up: %v\n", err)
+		screen.Println("Until they are, notes get no real headings or checklists. Signing them needs iCloud and the internet; run `kairos install` again.")
 	}
 }
 
@@ -37,22 +37,22 @@ func addShortcuts(ctx context.Context, home paths.Home) error {
 	}
 	// Opening these again would only add another copy.
 	for _, name := range installed.Duplicated {
-		fmt.Printf("The shortcut “%s” is there more than once. Delete every copy in the Shortcuts app, then run `kairos install` again.\n", name)
+		screen.Printf("The shortcut “%s” is there more than once. Delete every copy in the Shortcuts app, then run `kairos install` again.\n", name)
 	}
 	for _, name := range installed.Outdated {
-		fmt.Printf("The shortcut “%s” was made for another macOS. Delete it in the Shortcuts app, then run `kairos install` again.\n", name)
+		screen.Printf("The shortcut “%s” was made for another macOS. Delete it in the Shortcuts app, then run `kairos install` again.\n", name)
 	}
 	if len(installed.Missing) == 0 {
 		return nil
 	}
-	fmt.Println("Click Add Shortcut in the Shortcuts app, once for each of these:")
+	screen.Println("\nClick Add Shortcut in the Shortcuts app, once for each of these:")
 	for _, name := range installed.Missing {
-		fmt.Println("  " + name)
+		screen.Println("  " + name)
 		if err := offerShortcut(ctx, home, name, macOS); err != nil {
 			return err
 		}
 	}
-	fmt.Println("When one first asks whether it may use Notes, choose Always Allow.")
+	screen.Println("When one first asks whether it may use Notes, choose Always Allow.")
 	// Also with --yes, someone at the terminal has to click.
 	if ask.Present(false).Here() {
 		return awaitShortcuts(ctx, home, macOS)
@@ -76,12 +76,12 @@ func offerShortcut(ctx context.Context, home paths.Home, name string, macOS int)
 }
 
 func awaitShortcuts(ctx context.Context, home paths.Home, macOS int) error {
-	fmt.Println("Waiting up to two minutes for them…")
+	screen.Println("Waiting up to two minutes for them…")
 	for deadline := time.Now().Add(addPatience); time.Now().Before(deadline); time.Sleep(time.Second) {
 		if installed, err := shortcuts.ReadLibrary(ctx, home, macOS); err != nil || len(installed.Missing) == 0 {
 			return err
 		}
 	}
-	fmt.Println("They are not all there yet. You can still add them, or run `kairos install` again later.")
+	screen.Println("They are not all there yet. You can still add them, or run `kairos install` again later.")
 	return nil
 }

@@ -15,6 +15,7 @@ import (
 
 	"kairos/cmd/kairos/internal/checkup"
 	"kairos/cmd/kairos/internal/client"
+	"kairos/cmd/kairos/internal/connect"
 	"kairos/launchd"
 	"kairos/shared/policy/connections"
 	"kairos/shared/version"
@@ -37,7 +38,7 @@ func (in *installer) steps(w work) []step {
 		},
 		undo: func(context.Context) error { return os.RemoveAll(fresh) },
 	})
-	add(w.access, step{title: "Make the keys and connections, private to you", do: func(context.Context) error { return in.setUpKeysAndConnections(w.first) }})
+	add(w.access, step{title: "Make the keys and connections, private to you", do: func(context.Context) error { return in.setUpKeysAndConnections() }})
 	steps = append(steps, in.grantSteps()...)
 	add(w.stop != nil, step{
 		title: "Stop the running agents",
@@ -52,7 +53,7 @@ func (in *installer) steps(w work) []step {
 	return steps
 }
 
-func (in *installer) setUpKeysAndConnections(first bool) error {
+func (in *installer) setUpKeysAndConnections() error {
 	if err := errors.Join(os.MkdirAll(in.home.Data("run"), 0o700), os.MkdirAll(in.home.Logs(), 0o700)); err != nil {
 		return err
 	}
@@ -63,7 +64,7 @@ func (in *installer) setUpKeysAndConnections(first bool) error {
 			}
 		}
 	}
-	for _, agent := range launchd.Wanted(in.home, in.settings.Apps) {
+	for _, agent := range in.wantedAgents() {
 		if _, err := agentKey(agent).Ensure(in.home); err != nil {
 			return err
 		}
@@ -71,7 +72,7 @@ func (in *installer) setUpKeysAndConnections(first bool) error {
 	return connections.Update(in.home, func(file *connections.File) (err error) {
 		// A claude that the user removed stays removed.
 		names := []string{connections.Terminal}
-		if first || len(file.Connections) == 0 {
+		if in.withClaude {
 			names = []string{connections.Claude, connections.Terminal}
 		}
 		for _, name := range names {
@@ -210,8 +211,12 @@ func (in *installer) linkStep() step {
 
 // entryStep has no undo, and so comes last.
 func (in *installer) entryStep(first bool) step {
-	return step{title: "Add Kairos to " + in.claude.Path + ", keeping a copy", do: func(context.Context) error {
-		entry := in.claude.Client.Entry(in.home)
+	return step{title: "Add Kairos to Claude's " + filepath.Base(in.claude.Path) + ", keeping a copy", do: func(context.Context) error {
+		setup, err := connect.For(in.home, in.claude.Client, in.claude.Entry)
+		if err != nil {
+			return err
+		}
+		entry := setup.Entry(in.home, nil)
 		// At first the variables become settings, and must not narrow a later choice.
 		if !first {
 			entry.Env = in.legacy.keptVariables()

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"kairos/cmd/kairos/internal/screen"
 	"kairos/shared/fault"
 	"kairos/shared/macos/paths"
 )
@@ -45,7 +46,7 @@ func runSteps(ctx context.Context, home paths.Home, steps []step) error {
 	defer stop()
 
 	for i, s := range steps {
-		fmt.Printf("[%d/%d] %s\n", i+1, len(steps), s.title)
+		screen.PrintTable([][]string{{fmt.Sprintf("[%d/%d]", i+1, len(steps)), s.title}})
 		if err := errors.Join(s.do(ctx), ctx.Err()); err != nil {
 			var stuck error
 			for _, done := range slices.Backward(steps[:i+1]) {
@@ -59,7 +60,7 @@ func runSteps(ctx context.Context, home paths.Home, steps []step) error {
 	for _, s := range steps {
 		if s.cleanUp != nil {
 			if err := s.cleanUp(); err != nil {
-				fmt.Println("Warning:", err)
+				screen.Println("Warning:", err)
 			}
 		}
 	}

@@ -3,11 +3,11 @@ package install
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"slices"
 
 	"kairos/cmd/kairos/internal/clientconfig"
+	"kairos/cmd/kairos/internal/screen"
 	"kairos/launchd"
 	"kairos/services/journal"
 	"kairos/shared/api/change"
@@ -32,7 +32,7 @@ func Uninstall(ctx context.Context, home paths.Home, purge, force bool) error {
 	for _, job := range jobs {
 		left = errors.Join(left, os.RemoveAll(job.PlistPath(home)))
 	}
-	fmt.Println("Stopped and removed the agents.")
+	screen.Println("Stopped and removed the agents.")
 	left = errors.Join(left, removeEntries(home))
 	// tccutil needs the bundle to be there still. Without the id it would reset every app.
 	if launchd.Bundle(home.Bundle()).Version() != "" {
@@ -44,14 +44,14 @@ func Uninstall(ctx context.Context, home paths.Home, purge, force bool) error {
 	}
 	fresh, former := temporaryBundles(home)
 	left = errors.Join(left, os.RemoveAll(home.Bundle()), os.RemoveAll(fresh), os.RemoveAll(former))
-	fmt.Println("Removed Kairos.app, its permissions and the command.")
+	screen.Println("Removed Kairos.app, its permissions and the command.")
 	left = errors.Join(left, os.RemoveAll(home.Caches()))
 	if purge {
 		left = errors.Join(left, purgeData(home), os.RemoveAll(home.Logs()))
 	} else {
-		fmt.Printf("Your settings, journal and play log stay in %s.\n", home.Data())
+		screen.Printf("Your settings, journal and play log stay in %s.\n", home.Data())
 	}
-	fmt.Println("Shortcuts can be deleted only by hand: in the Shortcuts app, delete those that start with “Kairos:”.")
+	screen.Println("Shortcuts can be deleted only by hand: in the Shortcuts app, delete those that start with “Kairos:”.")
 	if left != nil {
 		return fault.New(fault.NotApplied, "Some of Kairos is left:\n%v", left).WithFix("Remove that by hand.")
 	}
@@ -64,7 +64,7 @@ func purgeData(home paths.Home) error {
 	needed := slices.DeleteFunc(slices.Concat(unsettled, undecided), func(e change.Entry) bool { return e.Backup == "" })
 	_, noBackups := os.Stat(home.Data("backups"))
 	if noBackups != nil || (unknown == nil && len(needed) == 0) {
-		fmt.Println("Deleted the settings, the journal, the play log, note backups and logs. Saved attachments stay.")
+		screen.Println("Deleted the settings, the journal, the play log, note backups and logs. Saved attachments stay.")
 		return os.RemoveAll(home.Data())
 	}
 	files, left := os.ReadDir(home.Data())
@@ -73,23 +73,23 @@ func purgeData(home paths.Home) error {
 			left = errors.Join(left, os.RemoveAll(home.Data(file.Name())))
 		}
 	}
-	fmt.Println("Deleted the settings, the journal, the play log and logs. Saved attachments stay.")
-	fmt.Printf("The note backups stay in %s, since a note's text may exist nowhere else.\n", home.Data("backups"))
+	screen.Println("Deleted the settings, the journal, the play log and logs. Saved attachments stay.")
+	screen.Printf("The note backups stay in %s, since a note's text may exist nowhere else.\n", home.Data("backups"))
 	for _, entry := range needed {
-		fmt.Println("  Look at", entry.Backup)
+		screen.Println("  Look at", entry.Backup)
 	}
 	return left
 }
 
 func removeEntries(home paths.Home) (left error) {
-	for _, known := range append([]clientconfig.Client{clientconfig.Claude(home)}, clientconfig.Known...) {
+	for _, known := range clientconfig.Everywhere(home) {
 		config, err := known.Read(home)
 		if err != nil {
-			fmt.Println("Warning:", fault.From(err).Message, "If it has a kairos entry, remove that by hand.")
+			screen.Println("Warning:", fault.From(err).Message, "If it has a kairos entry, remove that by hand.")
 		} else if config.Entry.Starts(home) {
 			_, err = config.Write(nil)
 			if err == nil {
-				fmt.Println("Removed the entry from", config.Path)
+				screen.Println("Removed the entry from", config.Path)
 			}
 			left = errors.Join(left, err)
 		}

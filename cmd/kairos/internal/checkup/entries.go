@@ -1,0 +1,89 @@
+package checkup
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"kairos/cmd/kairos/internal/clientconfig"
+	"kairos/shared/api/health"
+	"kairos/shared/macos/paths"
+	"kairos/shared/policy/connections"
+)
+
+// checkEntries has a check for Claude, and one for each other file that has an entry or should have.
+func checkEntries(home paths.Home) []health.Check {
+	existing, _ := connections.Load(home) // if it is invalid, the check of the connection shows that
+	var checks []health.Check
+	hasEntry := map[string]bool{}
+	for _, client := range clientconfig.Everywhere(home) {
+		file, err := client.Read(home)
+		switch {
+		case err == nil && file.Entry == nil:
+			continue
+		case err == nil:
+			checks = append(checks, checkEntry(home, file, existing))
+		case isConnection(existing, client.Name):
+			checks = append(checks, ownCheck(client.Name+" entry", "", err))
+		}
+		hasEntry[client.Name] = true
+	}
+	for _, client := range clientconfig.Known {
+		if !hasEntry[client.Name] && isConnection(existing, client.Name) {
+			checks = append(checks, missingEntry(home, client))
+		}
+	}
+	return checks
+}
+
+func isConnection(existing *connections.File, name string) bool {
+	if existing == nil {
+		return false
+	}
+	_, err := existing.Named(name)
+	return err == nil
+}
+
+// missingEntry only warns, since the entry may have been pasted where Kairos does not look.
+func missingEntry(home paths.Home, client clientconfig.Client) health.Check {
+	if _, err := os.Stat(home.ExtensionMark()); err == nil && client.Name == connections.Claude {
+		return ownCheck("claude entry", "Claude has started Kairos through its extension.", nil)
+	}
+	finding := ownCheck(client.Name+" entry", client.Title+"'s configuration has no entry for Kairos.", nil)
+	finding.Status = health.Warning
+	finding.Fix = fmt.Sprintf("Quit %s, which can write its old copy back, and run `kairos connect %s`. If you do not use it, run `kairos disconnect %[2]s`.", client.Title, client.Name)
+	return finding
+}
+
+func checkEntry(home paths.Home, file *clientconfig.Config, existing *connections.File) health.Check {
+	client := file.Client
+	finding := ownCheck(client.Name+" entry", client.Title+"'s configuration starts this Kairos.", nil)
+	connect := "kairos connect " + client.Name
+	if filepath.IsAbs(client.File) {
+		connect += fmt.Sprintf(" --config %q", client.File)
+	}
+	if !file.Entry.Starts(home) {
+		finding.Status = health.Warning
+		if isConnection(existing, client.Name) {
+			finding.Status = health.Problem
+		}
+		finding.Detail = client.Title + "'s kairos entry starts another program."
+		finding.Fix = fmt.Sprintf("Quit %s, which can write its old copy back, and run `%s`.", client.Title, connect)
+		return finding
+	}
+	if existing == nil {
+		return finding
+	}
+	connection, removed := existing.Named(file.Entry.Connection())
+	switch {
+	case removed != nil:
+		finding.Status = health.Warning
+		finding.Detail = client.Title + " starts Kairos, but its connection was removed."
+		finding.Fix = fmt.Sprintf("Run `%s`, or remove the entry with `kairos disconnect %s`.", connect, client.Name)
+	case connection.Paused:
+		finding.Status = health.Warning
+		finding.Detail = client.Title + " starts Kairos, but its connection is paused."
+		finding.Fix = "Run `kairos connection resume " + connection.Name + "`."
+	}
+	return finding
+}

@@ -1,0 +1,123 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"kairos/cmd/kairos/internal/screen"
+	"kairos/shared/api/result"
+	"kairos/shared/fault"
+	"kairos/shared/policy/access"
+	"kairos/shared/policy/config"
+	"kairos/shared/text/rawjson"
+	"kairos/shared/text/safetext"
+	"kairos/shared/tool"
+)
+
+type searchCmd struct {
+	Words []string `arg:"" help:"What to look for. Put -- before a word that starts with a minus."`
+	Apps  string   `placeholder:"LIST" help:"Search only these apps."`
+	Since string   `placeholder:"DATE" help:"Default for events and mail: a year back."`
+	Until string   `placeholder:"DATE"`
+	Limit int      `default:"15" help:"The most to show, up to 200."`
+	IDs   bool     `name:"ids" help:"Show each item's id, for kairos call."`
+	asJSON
+}
+
+func (searchCmd) Help() string {
+	return "Examples:\n\n\tkairos search lease\n\tkairos search '\"door code\"' --apps notes,mail"
+}
+
+type searchArgs struct {
+	Query  string   `json:"query"`
+	Apps   []string `json:"apps,omitempty"`
+	Since  string   `json:"since,omitempty"`
+	Until  string   `json:"until,omitempty"`
+	Limit  int      `json:"limit"`
+	Cursor string   `json:"cursor,omitempty"`
+}
+
+type searchAnswer struct {
+	result.Search
+	result.Noted
+}
+
+func (c searchCmd) Run(s session) error {
+	apps, err := config.ParseApps(c.Apps, access.Apps)
+	if err != nil {
+		return fault.New(fault.InvalidInput, "--apps %v.", err)
+	}
+	found, err := searchWhole(s, searchArgs{Query: strings.Join(c.Words, " "), Apps: apps, Since: c.Since, Until: c.Until, Limit: c.Limit})
+	if err == nil {
+		c.print(found, func() { c.printHits(found) })
+	}
+	return err
+}
+
+// searchWhole joins the parts of a large result.
+func searchWhole(s session, args searchArgs) (whole searchAnswer, err error) {
+	terminal := s.terminal()
+	defer terminal.Close()
+	for {
+		raw, err := terminal.Call(s, "kairos_search", rawjson.Of(args))
+		if err != nil {
+			return whole, err
+		}
+		var part struct {
+			searchAnswer
+			result.Paged
+		}
+		if err := json.Unmarshal(raw, &part); err != nil {
+			return whole, err
+		}
+		if args.Cursor == "" {
+			whole = part.searchAnswer
+		} else {
+			whole.Results = append(whole.Results, part.Results...)
+		}
+		if !part.Paging.HasMore {
+			return whole, nil
+		}
+		args.Cursor = part.Paging.Cursor
+	}
+}
+
+func (c searchCmd) printHits(found searchAnswer) {
+	var rows [][]string
+	for _, hit := range found.Results {
+		rows = append(rows, []string{access.Title(hit.App), screen.Faint.Of(dayOf(hit.Date)), screen.Bold.Of(title(hit.Title))})
+		if hit.Snippet != "" {
+			rows = append(rows, []string{"", "", safetext.Line(hit.Snippet, 200)})
+		}
+		if c.IDs {
+			rows = append(rows, []string{"", "", screen.Faint.Of(safetext.Line(hit.ID, 1000))})
+		}
+	}
+	screen.PrintTable(rows)
+	switch {
+	case len(found.Results) == 0:
+		screen.Println(strings.TrimSpace("Nothing was found. " + safetext.Line(found.Note, 400)))
+	case found.Total > len(found.Results):
+		fmt.Printf("\nThese are the best %d of %d; --limit shows more.\n", len(found.Results), found.Total)
+	}
+	screen.Printf("\nEvents and mail were searched from %s to %s, mail without its bodies.\n", found.Searched.Since, found.Searched.Until)
+	printGaps(found.Incomplete)
+}
+
+func printGaps(gaps []tool.Gap) {
+	for _, gap := range gaps {
+		screen.Printf("%s %s. %s\n", screen.Yellow.Of("Not covered:"), safetext.Line(gap.What, 300), safetext.Line(gap.Why, 600))
+	}
+}
+
+// title keeps an item's name on one line and free of terminal codes.
+func title(text string) string {
+	if line := safetext.Line(text, 200); line != "" {
+		return line
+	}
+	return "(no title)"
+}
+
+// dayOf cuts the time off a result's date.
+func dayOf(date string) string { return date[:min(len(date), len("Tue 2027-03-09"))] }
