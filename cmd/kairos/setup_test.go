@@ -63,8 +63,8 @@ func TestSettingUp(t *testing.T) {
 	})
 	step("a right that does not exist is refused, and not shown", func(t *testing.T, mac *simtest.Mac) {
 		mac.Kairos("connection", "add", "scripts")
-		out, status := mac.Try("connection", "grant", "scripts", "music", "all", "complete")
-		wantText(t, out, "Music has no right to complete", "Nothing was granted")
+		out, status := mac.Try("connection", "grant", "scripts", "music", "all", "delete")
+		wantText(t, out, "Music has no right to delete", "Nothing was granted")
 		if status != fault.InvalidInput.ExitStatus() {
 			t.Errorf("the status is %d", status)
 		}

@@ -47,15 +47,20 @@ func TestTheMenu(t *testing.T) {
 	step("a change appears, and is undone by a click", func(_ *testing.T, mac *simtest.Mac, claude *simtest.Client) {
 		create(claude, "Dentist")
 		shows(mac, "[hourglass] Kairos is working\n", "Today: 1 changed, 0 undone", "“Dentist”", "By claude", "* Show in Calendar", "claude: last seen 10:0")
+		mac.Click("Dentist", "Show in Calendar")
+		mac.Eventually("Calendar shows it", func() bool { return strings.Contains(mac.Dump().String(), "ical://ekevent/") })
 		mac.Click("Dentist", "Undo")
 		shows(mac, "(undone)", "Today: 1 changed, 1 undone")
 		claude.Call("calendar_read", today).Want("events.*.title", "Choir")
 	})
-	step("Pause All refuses the next call", func(_ *testing.T, mac *simtest.Mac, claude *simtest.Client) {
+	step("Pause All refuses the next call, but not an undo", func(_ *testing.T, mac *simtest.Mac, claude *simtest.Client) {
+		create(claude, "Mistake")
 		mac.Click("Pause All")
 		shows(mac, "[pause.circle] Kairos is paused")
 		claude.Fail(fault.NotAllowed, "calendar_read", today)
 		shows(mac, "1 refused")
+		mac.Click("Mistake", "Undo")
+		shows(mac, "2 undone")
 		mac.Kairos("resume")
 		shows(mac, "Kairos is working")
 	})

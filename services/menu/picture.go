@@ -1,7 +1,6 @@
 package menu
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -172,7 +171,7 @@ func (s state) changeItem(entry change.Entry) item {
 	items := append(paragraph(entry.Outline.Summary), item{Title: by}, item{})
 	items = append(items, s.undoItems(entry)...)
 	reveal := item{Title: "Show in " + access.Title(entry.App)}
-	if entry.Outline.Item != "" && entry.UndoneBy == "" && s.whyPaused() == "" {
+	if entry.Outline.Item != "" && entry.UndoneBy == "" && !s.isPaused() {
 		reveal = button(reveal.Title, command{Verb: show, Of: entry.Outline.Item})
 	}
 	return item{Title: title, Items: append(items, reveal)}
@@ -182,8 +181,8 @@ func (s state) undoItems(entry change.Entry) []item {
 	if s.undoing != "" {
 		return []item{{Title: "An undo is under way…"}}
 	}
-	if why := cmp.Or(entry.WhyNot, s.whyPaused()); why != "" {
-		return append([]item{{Title: "Undo"}}, paragraph(why)...)
+	if entry.WhyNot != "" {
+		return append([]item{{Title: "Undo"}}, paragraph(entry.WhyNot)...)
 	}
 	items := []item{button("Undo", command{Verb: undo, Of: entry.ID})}
 	if entry.PlanID != "" {
@@ -192,15 +191,10 @@ func (s state) undoItems(entry change.Entry) []item {
 	return items
 }
 
-// whyPaused is empty unless a pause refuses the menu's own calls.
-func (s state) whyPaused() string {
-	if s.connections.Paused {
-		return "Kairos is paused. Resume it first."
-	}
-	if terminal, err := s.connections.Named(connections.Terminal); err == nil && terminal.Paused {
-		return "The connection terminal is paused. Resume it first."
-	}
-	return ""
+// isPaused reports whether the menu's own calls are refused. An undo works all the same.
+func (s state) isPaused() bool {
+	terminal, err := s.connections.Named(connections.Terminal)
+	return s.connections.Paused || (err == nil && terminal.Paused)
 }
 
 func (s state) connectionItems() []item {

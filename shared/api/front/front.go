@@ -28,7 +28,7 @@ type Request struct {
 	Environment connections.Environment `json:"environment"`
 	// TakesPictures asks for the bytes of a picture, which do not count toward a result's size.
 	TakesPictures bool `json:"takes_pictures,omitempty"`
-	// ByUser marks the call of `kairos undo`, which the terminal may make during a pause.
+	// ByUser marks the call of `kairos undo` or of the menu's Undo, which the terminal may make during a pause.
 	ByUser bool `json:"by_user,omitempty"`
 }
 

@@ -23,7 +23,7 @@ type Client struct {
 	Name string
 	// TakesPictures is set by a client that can show them.
 	TakesPictures bool
-	// ByUser is set by `kairos undo`, which works during a pause.
+	// ByUser is set by `kairos undo` and the menu, whose undos work during a pause.
 	ByUser bool
 	// remoteKey is set by NewRemote.
 	remoteKey string
