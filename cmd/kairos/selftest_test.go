@@ -47,7 +47,7 @@ func TestTheSelfTestReportsTheDoubtsThatWereChosen(t *testing.T) {
 					t.Errorf("the self-test does not know the doubt %s", name)
 				}
 			}
-			if len(report.Behaviour.NotTried) > 11 {
+			if len(report.Behaviour.NotTried) > 13 {
 				t.Errorf("too much was not tried:%s", report.Behaviour)
 			}
 		})

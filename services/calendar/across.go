@@ -85,6 +85,12 @@ func (s service) day(ctx context.Context, call worker.Call, question across.DayQ
 	for _, e := range result.KeepFirst(&parts, "events", v.events, result.WholeShare) {
 		parts.Events = append(parts.Events, v.brief(e))
 	}
+	for _, e := range result.KeepFirst(&parts, "invitations", v.invitations(), result.WholeShare/4) {
+		parts.Invitations = append(parts.Invitations, v.brief(e))
+	}
+	if !isOneDay {
+		parts.Hours = v.hoursByCalendar(question.Days)
+	}
 	clashes, total := v.clashes(result.WholeShare / 4)
 	parts.Clashes = clashes
 	parts.LeaveOut("clashes", total-len(clashes))

@@ -104,6 +104,8 @@ func (v view) rules(from, want fields, args updateArgs) (eventkit.Rules, error) 
 	switch {
 	case args.clears("repeat"):
 		return nil, nil
+	case args.Repeat != "" && want.When.AllDay:
+		return eventkit.ParseRule(eventkit.ForDays(args.Repeat), start, v.mac)
 	case args.Repeat != "":
 		return eventkit.ParseRule(args.Repeat, start, want.When.zone(v.mac))
 	}

@@ -3,6 +3,7 @@ package calendar
 import (
 	"context"
 	"slices"
+	"sort"
 	"strconv"
 	"time"
 
@@ -73,7 +74,7 @@ func (s service) free(ctx context.Context, call worker.Call, args freeArgs) (non
 	return result.FreeTime{
 		Clock: p.clock(), Range: span.Shown(), AsOf: asOf, Incomplete: v.gaps(v.events),
 		Free: periods(without(open, v.busy(span, buffer)), args.Minutes),
-		Busy: periods(v.busy(span, 0), 0),
+		Busy: v.busyPeriods(span),
 	}, span.Check()
 }
 
@@ -87,6 +88,28 @@ func (v view) busy(span dates.Range, buffer time.Duration) []dates.Range {
 		}
 	}
 	return merged(busy)
+}
+
+// busyPeriods names the events behind each stretch of busy time.
+func (v view) busyPeriods(span dates.Range) []result.Period {
+	const mostEvents = 5
+	stretches := v.busy(span, 0)
+	shown := periods(stretches, 0)
+	v.sort(v.events)
+	for _, e := range v.events {
+		taken := within(v.span(e.When), span)
+		if !e.blocks() || !taken.Until.After(taken.Since) {
+			continue
+		}
+		at := sort.Search(len(stretches), func(i int) bool { return stretches[i].Until.After(taken.Since) })
+		if period := &shown[at]; len(period.Events) == mostEvents {
+			period.MoreEvents++
+		} else {
+			blocking := v.shown(e)
+			period.Events = append(period.Events, result.BlockingEvent{ID: blocking.ID, Title: blocking.Title, Origin: tool.Others(blocking.FromOthers, "title")})
+		}
+	}
+	return shown
 }
 
 var hoursSpelling = lazy.Regexp(`^(\d\d?)(?::([0-5]\d))? ?[-–] ?(\d\d?)(?::([0-5]\d))?$`)

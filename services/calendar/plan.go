@@ -107,7 +107,7 @@ func (s service) plan(ctx context.Context, v view, c eventChange) (change.Plan, 
 		if c.In, err = v.Writable(from.CalendarID); err != nil {
 			return plan, err
 		}
-		shownBefore = new(v.show(event{fields: from}, c.In))
+		shownBefore = new(c.previewed(v.viewpoint, from, v.mac))
 		plan.Needs = append(plan.Needs, access.Need{Action: right, Collection: c.In.Collection()})
 	}
 	if c.Want == nil {
@@ -116,7 +116,7 @@ func (s service) plan(ctx context.Context, v view, c eventChange) (change.Plan, 
 		if c.In, err = v.Writable(c.Want.CalendarID); err != nil {
 			return plan, err
 		}
-		shownAfter = new(v.show(event{fields: c.Want.fields}, c.In))
+		shownAfter = new(c.previewed(v.viewpoint, c.Want.fields, v.now.Location()))
 		if c.Before == nil || c.Want.CalendarID != from.CalendarID {
 			plan.Needs = append(plan.Needs, access.Need{Action: right, Collection: c.In.Collection()})
 		}
@@ -127,10 +127,32 @@ func (s service) plan(ctx context.Context, v view, c eventChange) (change.Plan, 
 		}
 		c.describeExisting(&plan, v, from)
 	}
+	conflicts := slices.Clone(c.Neighbours.Conflicts)
+	for i := range conflicts {
+		c.nameZone(&conflicts[i], v.viewpoint, v.now.Location())
+	}
+	warnOfConflicts(&plan, conflicts)
 	plan.Summary = c.summary(cmp.Or(shownBefore, shownAfter))
 	plan.Changes = eventkit.Changes(shownBefore, shownAfter, previewed...)
 	c.Lookalikes, err = s.findLookalikes(ctx, v, c)
 	return s.writeEvent().Plan(plan, c), err
+}
+
+// previewed shows one side of the change on the clocks of a zone: the Mac's before, and the call's after.
+func (c eventChange) previewed(p viewpoint, f fields, zone *time.Location) result.Event {
+	shown := viewpoint{p.mac, p.now.In(zone)}.show(event{fields: f}, c.In)
+	c.nameZone(&shown, p, zone)
+	return shown
+}
+
+// nameZone labels an event's times, if more than one zone is in play.
+func (c eventChange) nameZone(shown *result.Event, p viewpoint, zone *time.Location) {
+	isForeign := func(name string) bool { return name != "" && name != p.mac.String() }
+	crossesZones := isForeign(p.now.Location().String()) || (c.Before != nil && isForeign(c.Before.When.Zone))
+	if crossesZones && !shown.AllDay {
+		shown.Start += " " + zone.String()
+		shown.End += " " + zone.String()
+	}
 }
 
 // describeExisting adds to the plan what concerns the event that is changed or deleted, which has the fields from.

@@ -35,7 +35,7 @@ func (s service) readTool() worker.Tool {
 
 // parseRange fills in today and a week on.
 func (p viewpoint) parseRange(since, until string, mostYears int) (dates.Range, error) {
-	span, err := dates.ParseRange(cmp.Or(since, "today"), until, p.now)
+	span, err := dates.ParseRangeAhead(cmp.Or(since, "today"), until, p.now)
 	if span.Until.IsZero() {
 		span.Until = dates.DayStart(span.Since, 7)
 	}
@@ -87,8 +87,7 @@ func (args readArgs) span(p viewpoint) (dates.Range, error) {
 	if args.Since+args.Until != "" {
 		return dates.Range{}, fault.New(fault.InvalidInput, "date cannot be combined with since or until.").WithFix("Give date for one day, or since and until for a range.")
 	}
-	day, err := dates.Parse("date", args.Date, p.now)
-	return dates.Range{Since: dates.DayStart(day.Time, 0), Until: dates.DayStart(day.Time, 1)}, err
+	return dates.ParseDays(args.Date, "", p.now)
 }
 
 func (s service) readOne(ctx context.Context, call worker.Call, p viewpoint, id string) (result.Events, error) {

@@ -10,7 +10,6 @@ import (
 	"kairos/shared/eventkit"
 	"kairos/shared/fault"
 	"kairos/shared/policy/access"
-	"kairos/shared/text/fold"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -29,7 +28,7 @@ type deleteArgs struct {
 func (s service) createTool() worker.Tool {
 	return worker.Write[result.EventWrite](tool.Def{
 		Name: "calendar_create", Title: "Create an event", Effect: tool.Adds, Actions: []access.Action{access.Create},
-		Description: "Create an event at once. It lasts an hour, or that day, unless end is given. Reports conflicts and a possible duplicate. Invites nobody.",
+		Description: "Create an event at once. It lasts an hour, or that day (as free time), unless end is given. Reports conflicts and a possible duplicate. Invites nobody.",
 		Example:     `{"title":"Dentist","start":"tomorrow 09:00","alerts":["1h"]}`,
 	}, s.planCreate)
 }
@@ -66,6 +65,10 @@ func (s service) planCreate(ctx context.Context, call worker.Call, given createA
 	if want.When, err = p.withTimes(when{}, args.Start, args.End, args.TimeZone, false); err != nil {
 		return none, err
 	}
+	// A day that is only marked leaves its time free.
+	if want.When.AllDay {
+		want.Availability = slices.Index(availabilities, "free")
+	}
 	v, err := s.fetch(ctx, call, p, around(p.span(want.When)))
 	if err != nil {
 		return none, err
@@ -77,23 +80,6 @@ func (s service) planCreate(ctx context.Context, call worker.Call, given createA
 		return none, err
 	}
 	return s.plan(ctx, v, eventChange{Span: spanAll, Want: &state{fields: want}, Zone: args.TimeZone, Neighbours: v.neighbours(want), AsksAvailability: args.Availability != ""})
-}
-
-// neighbours looks at the first occurrence. A duplicate has the same title and overlaps it, or starts on its day.
-func (v view) neighbours(want fields) (found result.Neighbours) {
-	const mostConflicts = 20
-	taken, day := v.span(want.When), func(w when) eventkit.LocalTime { return eventkit.LocalTimeOf(v.span(w).Since).Midnight() }
-	v.sort(v.events)
-	for _, e := range v.events {
-		overlaps := v.overlaps(e.When, taken)
-		if overlaps && e.blocks() && (event{fields: want}).blocks() && len(found.Conflicts) < mostConflicts {
-			found.Conflicts = append(found.Conflicts, mention(v.shown(e)))
-		}
-		if (overlaps || day(e.When) == day(want.When)) && fold.Name(e.Title) == fold.Name(want.Title) {
-			found.PossibleDuplicate = cmp.Or(found.PossibleDuplicate, new(mention(v.shown(e))))
-		}
-	}
-	return found
 }
 
 // changeOf gives the deletion of an occurrence or its span. Setting Want turns that into an update.
@@ -138,6 +124,11 @@ func (s service) planUpdate(ctx context.Context, call worker.Call, args updateAr
 	}
 	if want.When, err = p.withTimes(own, args.Start, args.End, args.TimeZone, args.clears("time_zone")); err != nil {
 		return none, err
+	}
+	if want.When != own {
+		if c.Neighbours.Conflicts, err = s.conflictsOfMove(ctx, call, p, e, c.Span, want); err != nil {
+			return none, err
+		}
 	}
 	switch {
 	case want.When == own:

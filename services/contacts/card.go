@@ -16,6 +16,7 @@ import (
 // columns is the script's result: each list has a row for each card.
 type columns struct {
 	IDs, Name, Nickname, Organization, JobTitle, Department, Note []string
+	PhoneticFirstName, PhoneticLastName, MaidenName               []string
 	Birthdays                                                     []*[3]int
 	Phones, Emails, URLs, RelatedNames, Addresses                 labelledColumn
 	// Stamps are the times of the last changes, in milliseconds, or 0 where unknown.
@@ -50,8 +51,8 @@ type card struct {
 	groups []access.Collection
 	stamp  int64
 	// These are folded once, for searching.
-	name, text string
-	numbers    []string
+	name, spellings, text string
+	numbers               []phoneNumber
 }
 
 // lastUnknownYear covers 1604, which Contacts stores for a birthday without a year.
@@ -59,6 +60,7 @@ const lastUnknownYear = 1700
 
 func (c columns) aligned() bool {
 	lengths := []int{len(c.Name), len(c.Nickname), len(c.Organization), len(c.JobTitle), len(c.Department), len(c.Note), len(c.Birthdays), len(c.Stamps)}
+	lengths = append(lengths, len(c.PhoneticFirstName), len(c.PhoneticLastName), len(c.MaidenName))
 	for _, column := range []labelledColumn{c.Phones, c.Emails, c.URLs, c.RelatedNames, c.Addresses} {
 		lengths = append(lengths, len(column.Values))
 		if !slices.EqualFunc(column.Labels, column.Values, func(labels, values []string) bool { return len(labels) == len(values) }) {
@@ -118,8 +120,9 @@ func (c columns) card(row int) card {
 	searched := []string{contact.Name, contact.Nickname, contact.Organization, contact.JobTitle, contact.Department}
 	searched = slices.Concat(searched, c.Emails.Values[row], c.Addresses.Values[row])
 	one := card{Contact: contact, stamp: c.Stamps[row], name: fold.Name(contact.Name), text: fold.Text(strings.Join(searched, "\n"))}
+	one.spellings = otherSpellings(contact.Name, c.PhoneticLastName[row]+" "+c.PhoneticFirstName[row], c.MaidenName[row])
 	for _, phone := range contact.Phones {
-		one.numbers = append(one.numbers, digits(phone.Number))
+		one.numbers = append(one.numbers, parseNumber(phone.Number))
 	}
 	return one
 }

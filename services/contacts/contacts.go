@@ -1,4 +1,4 @@
-// Package contacts is the Contacts worker. It only reads.
+// Package contacts is the Contacts worker.
 package contacts
 
 import (
@@ -33,14 +33,16 @@ func New() worker.Service {
 	return worker.Service{
 		Name: app, App: app,
 		Limits: []string{
-			"Contacts is read only: a deleted or overwritten card has no trash to come back from.",
+			"Cards are never deleted, since they have no trash. Undo removes only a card that Kairos made and nobody changed.",
+			"Nothing is written while a card is being edited in Contacts. A new card goes to the default account.",
 			"Cards come from memory, as of as_of. While Contacts is closed they are renewed after the call; fresh: true waits for that.",
 		},
-		Tools:  []worker.Tool{s.searchTool(), s.birthdaysTool()},
-		Across: worker.Across{Day: s.day, Search: s.searchAcross, Identify: s.identify, Open: s.open},
-		Keeper: s.memory.keeper,
-		Start:  probe.Serve(app, s.contacts),
-		Permit: func(ctx context.Context) error { return try(ctx, true) },
+		Tools:      []worker.Tool{s.searchTool(), s.birthdaysTool(), s.createTool(), s.updateTool()},
+		Operations: []worker.Operator{s.writeCard()},
+		Across:     worker.Across{Day: s.day, Search: s.searchAcross, Identify: s.identify, Open: s.open},
+		Keeper:     s.memory.keeper,
+		Start:      probe.Serve(app, s.contacts),
+		Permit:     func(ctx context.Context) error { return try(ctx, true) },
 		Check: func(ctx context.Context) []health.Check {
 			return []health.Check{health.Of(app, "permission", "Kairos may control Contacts.", try(ctx, false))}
 		},
@@ -52,29 +54,34 @@ func New() worker.Service {
 	}
 }
 
-// visible is the one place where a connection's scope is applied. A card exists for it if
-// one of its groups is granted and none is revoked.
+// visible gives the book as the call may see it, and its age.
 func (s service) visible(ctx context.Context, call worker.Call) (addressBook, time.Time, error) {
 	all, asOf, err := s.memory.current(ctx)
 	asOf = asOf.In(call.Now.Location())
-	if call.Rights.SeesAll(app) {
-		return all, asOf, err
-	}
-	if slices.Contains(all.failed, "groups") {
+	if !call.Rights.SeesAll(app) && slices.Contains(all.failed, "groups") {
 		return addressBook{}, asOf, errGroupsUnknown
 	}
-	hidden := func(group access.Collection) bool { return !call.Rights.Sees(app, group) }
-	revoked := func(group access.Collection) bool { return call.Rights.Revoked(app, access.Read, group) }
-	ungrouped := !hidden(access.Collection{ID: "no group"})
-	seen := addressBook{groups: slices.DeleteFunc(slices.Clone(all.groups), hidden), failed: all.failed, behind: all.behind}
-	for _, c := range all.cards {
+	return all.seenWith(call.Rights), asOf, err
+}
+
+// seenWith is the one place where a connection's scope is applied. A card exists for it if
+// one of its groups is granted and none is revoked.
+func (b addressBook) seenWith(rights access.Rights) addressBook {
+	if rights.SeesAll(app) {
+		return b
+	}
+	hidden := func(group access.Collection) bool { return !rights.Sees(app, group) }
+	revoked := func(group access.Collection) bool { return rights.Revoked(app, access.Read, group) }
+	seesUngrouped := !hidden(ungrouped(""))
+	seen := addressBook{groups: slices.DeleteFunc(slices.Clone(b.groups), hidden), failed: b.failed, behind: b.behind}
+	for _, c := range b.cards {
 		groups := slices.DeleteFunc(slices.Clone(c.groups), hidden)
-		if (len(groups) > 0 || ungrouped) && !slices.ContainsFunc(c.groups, revoked) {
+		if (len(groups) > 0 || seesUngrouped) && !slices.ContainsFunc(c.groups, revoked) {
 			c.groups = groups
 			seen.cards = append(seen.cards, c)
 		}
 	}
-	return seen, asOf, err
+	return seen
 }
 
 // lookUp is visible for a call that seeks certain cards. If a book that is behind has none of

@@ -18,7 +18,7 @@ const (
 )
 
 var namesOnly = tool.Gap{
-	What: "further cards that match only by job title, department, e-mail or postal address",
+	What: "further cards that match only by phonetic or maiden name, job title, department, e-mail or postal address",
 	Why:  "This first search of a large address book looked at names and firms. Ask again to search everything.",
 }
 
@@ -61,7 +61,7 @@ func (c columns) named(query search.Query) (ids []string) {
 		return nil
 	}
 	for row, id := range c.IDs {
-		if query.MatchesFolded(fold.Text(c.Name[row]), fold.Text(c.Nickname[row]), fold.Text(c.Organization[row])) {
+		if query.MatchesFolded(fold.Text(c.Name[row]), otherSpellings(c.Name[row]), fold.Text(c.Nickname[row]), fold.Text(c.Organization[row])) {
 			ids = append(ids, id)
 		}
 	}

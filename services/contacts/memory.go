@@ -204,3 +204,14 @@ func (b addressBook) compare(listed columns) (kept []card, changedIDs []string, 
 	}
 	return kept, changedIDs, true
 }
+
+// replace puts a card that was just written into the book, or takes a removed one out.
+func (m *memory) replace(id string, read reading) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.readAt.IsZero() {
+		return
+	}
+	others := slices.DeleteFunc(slices.Clone(m.book.cards), func(c card) bool { return c.ID == id })
+	m.book = bookOf(append(others, read.book.cards...), read.groups, m.book.failed)
+}

@@ -9,15 +9,19 @@ import (
 //go:embed scripts/*.js
 var scripts embed.FS
 
-var cardsScript = osa.Read[question, answer]("cards", osa.Columns, osa.From(&scripts, "cards"))
+var cardsScript = osa.Read[question, answer]("cards", osa.Columns, osa.From(&scripts, "close", "editable", "cards"))
 
 type question struct {
 	// Want is permission, all, some (the cards with IDs), stamps (unless they are as Known), or
-	// names (of a book with Many cards or more; a smaller one is read whole).
+	// names (of a book with Many cards or more; a smaller one is read whole). For writes it is one
+	// (the card with the first of IDs, and the groups) or made (the ids of the cards made Since).
 	Want  string   `json:"want"`
 	IDs   []string `json:"ids,omitempty"`
 	Known checksum `json:"known,omitzero"`
 	Many  int      `json:"many,omitempty"`
+	Since int64    `json:"since,omitempty"`
+	// Stay leaves Contacts open for a write.
+	Stay bool `json:"stay,omitempty"`
 	// Open allows opening Contacts for the while. Close says that the script before this one did.
 	Open  bool `json:"open"`
 	Close bool `json:"close,omitempty"`
@@ -30,6 +34,11 @@ type answer struct {
 	// More says that Cards has only stamps or names, and that Contacts was left open for the rest.
 	More   bool
 	Opened bool
+
+	Editable *editable
+	Made     []string
+	// Unsaved says that what was read may not be stored.
+	Unsaved bool
 }
 
 // next is the question that follows an answer with More.

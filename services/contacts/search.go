@@ -12,7 +12,6 @@ import (
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/names"
 	"kairos/shared/text/fold"
-	"kairos/shared/text/lazy"
 	"kairos/shared/text/safetext"
 	"kairos/shared/text/search"
 	"kairos/shared/tool"
@@ -77,19 +76,19 @@ func (s service) find(ctx context.Context, call worker.Call, args searchArgs) (a
 func (b addressBook) matching(query string) []card {
 	words := parseQuery(query)
 	phrase := strings.Join(fold.NewQuery(query), " ")
-	number := ""
+	var number phoneNumber
 	if looksDialled().MatchString(fold.Text(query)) {
-		number = digits(query)
+		number = parseNumber(query)
 	}
 	// The groups of a long number must not match one by one, in a postcode or an address.
-	isLongNumber := len(number) >= 7
+	isLongNumber := len(number.digits) >= 7
 	var best, others []card
 	for _, c := range b.cards {
-		hasNumber := slices.ContainsFunc(c.numbers, func(stored string) bool { return sameNumber(stored, number) })
+		hasNumber := slices.ContainsFunc(c.numbers, number.finds)
 		switch {
-		case words.MatchesFolded(c.name) && words.MatchesFolded(c.name, c.text), c.ID == query, hasNumber:
+		case words.MatchesFolded(c.name, c.spellings) && words.MatchesFolded(c.name, c.spellings, c.text), c.ID == query, hasNumber:
 			best = append(best, c)
-		case !isLongNumber && words.MatchesFolded(c.text), isLongNumber && strings.Contains(c.text, phrase):
+		case !isLongNumber && words.MatchesFolded(c.text, c.spellings), isLongNumber && strings.Contains(c.text, phrase):
 			others = append(others, c)
 		}
 	}
@@ -106,30 +105,3 @@ func parseQuery(query string) search.Query {
 }
 
 var unpunctuated = strings.NewReplacer(",", " ", ";", " ", "<", " ", ">", " ").Replace
-
-var (
-	looksDialled = lazy.Regexp(`^(tel:)?[\d\s+()./-]+(\s*(x|ext\.?|,|;)\s*\d+)?$`)
-	notDialled   = lazy.Regexp(`\(0\)|\d\s*(x|ext\.?|,|;).*$|\D`)
-)
-
-// digits leaves out the extension, and the zeros that only lead into a national or an international call.
-func digits(number string) string {
-	return strings.TrimLeft(notDialled().ReplaceAllStringFunc(fold.Text(number), func(match string) string {
-		if match[0] >= '0' && match[0] <= '9' {
-			return match[:1]
-		}
-		return ""
-	}), "0")
-}
-
-// sameNumber lets either side lack the country code, and the query be a part of the number.
-func sameNumber(stored, wanted string) bool {
-	const shortest, national, enough = 3, 7, 9
-	switch {
-	case len(wanted) < shortest:
-		return false
-	case len(stored) >= enough && len(wanted) >= enough && stored[len(stored)-enough:] == wanted[len(wanted)-enough:]:
-		return true
-	}
-	return strings.Contains(stored, wanted) || len(stored) >= national && strings.HasSuffix(wanted, stored)
-}

@@ -1,7 +1,6 @@
 package front
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -18,7 +17,7 @@ import (
 )
 
 type dayArgs struct {
-	Date  string `json:"date" default:"today"`
+	Date  string `json:"date" default:"today" help:"A day, or: last week, March"`
 	Until string `json:"until" help:"The last day of a range"`
 }
 
@@ -27,7 +26,7 @@ const longestRange = 92
 func dayTool() ownTool {
 	return reading(tool.Def{
 		Name: "kairos_day", Title: "The day at a glance", FromMemory: true, View: "day", Example: `{"date":"tomorrow"}`,
-		Description: "One call for a briefing or a review of a day or range, past or future: events, clashes, free time, reminders, birthdays, unread mail, edited notes and music. left_out counts what the apps' own tools can add.",
+		Description: "One call for a briefing or a review of a day or range, past or future: events, clashes, free time, unanswered invitations, hours by calendar, reminders, birthdays, unread mail, edited notes and music. left_out counts what the apps' own tools can add.",
 	}, (*caller).day)
 }
 
@@ -74,15 +73,10 @@ func addParts[T any](whole *T, parts T) error {
 }
 
 func daysOf(args dayArgs, now time.Time) (dates.Range, error) {
-	start, err := dates.Parse("date", args.Date, now)
+	days, err := dates.ParseDays(args.Date, args.Until, now)
 	if err != nil {
 		return dates.Range{}, err
 	}
-	end, err := dates.Parse("until", cmp.Or(args.Until, args.Date), now)
-	if err != nil {
-		return dates.Range{}, err
-	}
-	days := dates.Range{Since: dates.DayStart(start.Time, 0), Until: dates.DayStart(end.Time, 1)}
 	if dates.DaysBetween(days.Since, days.Until) > longestRange {
 		return days, fault.New(fault.InvalidInput, "A range can have %d days at most.", longestRange).WithFix("Ask for a shorter one, or use the apps' own tools.")
 	}

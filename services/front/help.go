@@ -29,7 +29,7 @@ var confirmHelp = map[config.Confirm]string{
 func (c *caller) help(context.Context, struct{}) (result.Help, error) {
 	answer := result.Help{
 		Version: version.Number, Connection: c.Name, Changes: confirmHelp[c.Confirm], Files: c.Files,
-		Dates: "2027-03-09, 2027-03-09 18:00, 2027-03-09T18:00+01:00, today, tomorrow 09:00, yesterday. A bare until includes that day.",
+		Dates: "2027-03-09, 2027-03-09 18:00, 2027-03-09T18:00+01:00, 9 March, today, tomorrow 09:00, Friday, now, in 2 hours, 3 days ago; in ranges also last week or March. A bare until includes that day.",
 	}
 	for _, app := range append(slices.Clone(access.Apps), tool.Own) {
 		answer.Apps = append(answer.Apps, c.helpFor(app))

@@ -142,3 +142,16 @@ func (m *memory) read(ctx context.Context, want string) (answer, error) {
 	m.took = had - osa.Remaining(ctx)
 	return read, nil
 }
+
+// rowsOf tells where in the library these tracks were last seen, which spares a script the column of ids.
+func (m *memory) rowsOf(ids ...string) map[string]int {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	rows := map[string]int{}
+	for row, t := range m.library.tracks {
+		if slices.Contains(ids, t.ID) {
+			rows[t.ID] = row
+		}
+	}
+	return rows
+}

@@ -1,4 +1,4 @@
-// Package music is the Music worker. It only reads, and opens Music only when asked to.
+// Package music is the Music worker. It opens Music only when asked to.
 package music
 
 import (
@@ -22,17 +22,20 @@ import (
 //go:embed scripts/*.js
 var scripts embed.FS
 
-var musicScript = osa.Read[question, answer]("music", osa.Columns, osa.From(&scripts, "music"))
+var musicScript = osa.Read[question, answer]("music", osa.Columns, osa.From(&scripts, "find", "music"))
 
 type question struct {
-	// Want is running, permission, now, playlists, playlist, library or log.
+	// Want is running, permission, now, playlists, playlist, entries (its tracks' names), library or log.
 	Want     string `json:"want"`
 	Playlist string `json:"playlist,omitempty"`
 	Open     bool   `json:"open,omitempty"`
+	// Wait is in seconds, before reading.
+	Wait float64 `json:"wait,omitempty"`
 }
 
 type answer struct {
 	State     string            `json:"state"`
+	Volume    *int              `json:"volume"`
 	Position  float64           `json:"position"`
 	Tracks    []music.Track     `json:"tracks"`
 	Playlists []result.Playlist `json:"playlists"`
@@ -58,12 +61,13 @@ func (a answer) gaps(items string) (gaps []tool.Gap) {
 type service struct {
 	music  *osa.App
 	memory *memory
+	recent *recentChanges
 }
 
 // New describes the worker.
 func New() worker.Service {
 	app := osa.NewApp("Music", "com.apple.Music")
-	s := service{app, newMemory(app)}
+	s := service{app, newMemory(app), &recentChanges{}}
 	permit := func(ctx context.Context) error {
 		_, err := s.ask(ctx, question{Want: "permission"})
 		return err
@@ -71,14 +75,17 @@ func New() worker.Service {
 	return worker.Service{
 		Name: "music", App: "music",
 		Limits: []string{
-			"Music is read only, and is opened only with open_if_closed.",
+			"Music is opened only with open_if_closed.",
+			"Only songs in the library can be played or added to a playlist. None is ever removed from the library.",
+			"iCloud can take a change to a playlist back, even minutes later; music_playlists then says so in taken_back.",
 			"A large library comes from memory and can be 30 minutes old; as_of says how old.",
 			"Only tracks in the library have play counts; Music tells scripts nothing of stations, streamed songs or Up Next.",
 		},
-		Tools:  []worker.Tool{s.nowTool(), s.playedTool(), s.topTool(), s.searchTool(), s.playlistsTool()},
-		Across: worker.Across{Day: s.day, Search: s.searchAcross, Open: s.open},
-		Keeper: s.memory.keeper,
-		Permit: permit,
+		Tools:      []worker.Tool{s.nowTool(), s.playedTool(), s.topTool(), s.searchTool(), s.playlistsTool(), s.controlTool(), s.playlistTool()},
+		Operations: []worker.Operator{s.controlling(), s.writePlaylist()},
+		Across:     worker.Across{Day: s.day, Search: s.searchAcross, Open: s.open},
+		Keeper:     s.memory.keeper,
+		Permit:     permit,
 		Check: func(ctx context.Context) []health.Check {
 			return []health.Check{health.Of("music", "permission", "Kairos may control Music.", permit(ctx))}
 		},
@@ -97,6 +104,14 @@ func (s service) ask(ctx context.Context, q question) (answer, error) {
 
 type openArg struct {
 	OpenIfClosed bool `json:"open_if_closed" help:"Only if the user agrees: it may start playing"`
+}
+
+// asWriteError says how a write gets past a closed Music.
+func asWriteError(err error) error {
+	if fault.Is(err, fault.AppNotRunning) {
+		return fault.From(err).WithFix("Open Music or, if the user agrees, call again with open_if_closed.")
+	}
+	return err
 }
 
 // statusOf turns a closed Music from an error into an answer.

@@ -2,6 +2,7 @@ package music
 
 import (
 	"context"
+	"time"
 
 	"kairos/shared/api/result"
 	"kairos/shared/policy/access"
@@ -17,17 +18,21 @@ func (s service) nowTool() worker.Tool {
 func (s service) nowPlaying(ctx context.Context, call worker.Call, args openArg) (result.NowPlaying, error) {
 	read, err := s.ask(ctx, question{Want: "now", Open: args.OpenIfClosed})
 	status, err := statusOf(err)
-	playing := result.NowPlaying{MusicStatus: status, Clock: tool.ClockAt(call.Now), State: read.State}
-	playing.Incomplete = read.gaps("tracks")
+	return read.player(status, call.Now), err
+}
+
+func (a answer) player(status result.MusicStatus, now time.Time) result.NowPlaying {
+	playing := result.NowPlaying{MusicStatus: status, Clock: tool.ClockAt(now), State: a.State, Volume: a.Volume}
+	playing.Incomplete = a.gaps("tracks")
 	switch {
-	case len(read.Tracks) > 0:
-		playing.Track = new(show(read.Tracks[0], call.Now))
-		playing.Position = int(read.Position)
-		playing.Duration = int(read.Tracks[0].Seconds)
-	case playing.Running && read.State != "stopped":
+	case len(a.Tracks) > 0:
+		playing.Track = new(show(a.Tracks[0], now))
+		playing.Position = int(a.Position)
+		playing.Duration = int(a.Tracks[0].Seconds)
+	case playing.Running && a.State != "stopped":
 		playing.Message = "The track is unknown: Music does not tell scripts about a radio station, or a streamed song outside the library."
 	}
-	return playing, err
+	return playing
 }
 
 type playlistsArgs struct {
@@ -48,13 +53,14 @@ func (s service) playlists(ctx context.Context, call worker.Call, args playlists
 	found.Clock = tool.ClockAt(call.Now)
 	found.MusicStatus, err = statusOf(err)
 	found.Incomplete = read.gaps("playlists")
+	if err == nil && found.Running {
+		found.TakenBack = s.takenBack(ctx, call.Now)
+	}
 	if err != nil || !found.Running || args.Name == "" {
 		found.Playlists, found.Selection = tool.Select(read.Playlists, args.Offset, args.Limit)
 		return found, err
 	}
-	found.Playlist, err = names.Find("playlist", args.Name, read.Playlists, func(p result.Playlist) access.Collection {
-		return access.Collection{ID: p.ID, Name: p.Name, Path: p.Name}
-	})
+	found.Playlist, err = read.playlistNamed(args.Name)
 	if err != nil {
 		return found, err
 	}
@@ -62,4 +68,10 @@ func (s service) playlists(ctx context.Context, call worker.Call, args playlists
 	found.Incomplete = read.gaps("tracks")
 	found.Tracks, found.Selection = listArgs{Limit: args.Limit, Offset: args.Offset}.page(read.Tracks, call.Now)
 	return found, err
+}
+
+func (a answer) playlistNamed(name string) (result.Playlist, error) {
+	return names.Find("playlist", name, a.Playlists, func(p result.Playlist) access.Collection {
+		return access.Collection{ID: p.ID, Name: p.Name, Path: p.Name}
+	})
 }

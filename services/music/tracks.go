@@ -9,13 +9,14 @@ import (
 	"kairos/shared/api/music"
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
+	"kairos/shared/fault"
 	"kairos/shared/text/search"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
 
 func show(t music.Track, now time.Time) result.Track {
-	shown := result.Track{ID: t.ID, Name: t.Name, Artist: t.Artist, Album: t.Album, Plays: t.Plays}
+	shown := result.Track{ID: t.ID, Name: t.Name, Artist: t.Artist, Album: t.Album, Genre: t.Genre, Year: t.Year, Plays: t.Plays}
 	if t.LastPlayed != 0 {
 		shown.LastPlayed = dates.Time(time.Unix(t.LastPlayed, 0).In(now.Location()))
 	}
@@ -102,16 +103,26 @@ func (s service) playedTool() worker.Tool {
 	})
 }
 
+type topArgs struct {
+	filterArgs
+	listArgs
+}
+
 func (s service) topTool() worker.Tool {
 	return worker.Read(tool.Def{
 		Name: "music_top", Title: "Most played ever", FromMemory: true, Example: `{"limit":10}`, Description: "Tracks by all-time plays. For a period use music_history_top.",
-	}, func(ctx context.Context, call worker.Call, args listArgs) (result.Tracks, error) {
-		return s.list(ctx, call, args, "", func(t music.Track) int64 { return int64(t.Plays) - 1 })
+	}, func(ctx context.Context, call worker.Call, args topArgs) (result.Tracks, error) {
+		rank, err := args.narrow(func(t music.Track) int64 { return int64(t.Plays) - 1 })
+		if err != nil {
+			return result.Tracks{}, err
+		}
+		return s.list(ctx, call, args.listArgs, "", rank)
 	})
 }
 
 type searchArgs struct {
-	Query string `json:"query" is:"required,search"`
+	Query string `json:"query" is:"search"`
+	filterArgs
 	listArgs
 }
 
@@ -119,6 +130,13 @@ func (s service) searchTool() worker.Tool {
 	return worker.Read(tool.Def{
 		Name: "music_search", Title: "Search the library", FromMemory: true, Example: `{"query":"harbour"}`, Description: "Library tracks by name, artist, album or id, most played first.",
 	}, func(ctx context.Context, call worker.Call, args searchArgs) (result.Tracks, error) {
-		return s.list(ctx, call, args.listArgs, args.Query, byPlays)
+		if args.Query+args.Genre+args.Year == "" {
+			return result.Tracks{}, fault.New(fault.InvalidInput, "music_search needs query, genre or year.")
+		}
+		rank, err := args.narrow(byPlays)
+		if err != nil {
+			return result.Tracks{}, err
+		}
+		return s.list(ctx, call, args.listArgs, args.Query, rank)
 	})
 }

@@ -2,6 +2,7 @@ package reminders
 
 import (
 	"slices"
+	"time"
 
 	"kairos/shared/dates"
 	"kairos/shared/eventkit"
@@ -21,9 +22,10 @@ type fieldArgs struct {
 }
 
 type updateArgs struct {
-	ID    string `json:"id" is:"required"`
-	Title string `json:"title"`
-	Due   string `json:"due" is:"nullclears" help:"Its alert moves along"`
+	ID       string `json:"id" is:"required"`
+	Title    string `json:"title"`
+	Due      string `json:"due" is:"nullclears" help:"Its alert moves along"`
+	KeepTime bool   `json:"keep_time" help:"With a day as due: keep its time and alerts"`
 	fieldArgs
 	Clear []string `json:"clear" enum:"due,start,notes,url,priority,alerts,repeat,location"`
 }
@@ -52,6 +54,10 @@ func (v view) edited(from fields, args updateArgs) (want fields, err error) {
 	}
 	if want.Rules, err = v.rules(from, want.Due, args); err != nil {
 		return want, err
+	}
+	if args.KeepTime && args.Alerts == nil {
+		from.Alarms = v.alarmsMovedByDays(from, want.Due)
+		from.Due = want.Due
 	}
 	want.Alarms, err = v.alarms(from, want.Due, args)
 	return want, err
@@ -86,10 +92,34 @@ func (p viewpoint) withDate(name, text string, present date, args updateArgs) (d
 	return date{local, true, zone.String()}, nil
 }
 
+// atSameTime moves a due time to a day of the call's calendar, and keeps it on its own clocks.
+func (p viewpoint) atSameTime(due date, day eventkit.LocalTime) date {
+	due.Local += day - eventkit.LocalTimeOf(p.moment(due).Time).Midnight()
+	return due
+}
+
+// alarmsMovedByDays moves the alerts that are times along with the due date.
+func (p viewpoint) alarmsMovedByDays(from fields, due date) []eventkit.Alarm {
+	if !from.Due.isSet() || !due.isSet() || due.Local-due.Local.Midnight() != from.Due.Local-from.Due.Local.Midnight() {
+		return p.alarmsFollowingDue(from, due)
+	}
+	alarms := slices.Clone(from.Alarms)
+	zone := p.zone(from.Due)
+	for i, a := range alarms {
+		if a.At != 0 {
+			alarms[i].At = (eventkit.LocalTimeOf(time.Unix(a.At, 0).In(zone)) + due.Local - from.Due.Local).In(zone).Unix()
+		}
+	}
+	return alarms
+}
+
 // dated lets a start that equalled the due date follow it, as Reminders writes the two together.
 func (p viewpoint) dated(from fields, args updateArgs) (due, start date, err error) {
 	if due, err = p.withDate("due", args.Due, from.Due, args); err != nil {
 		return due, start, err
+	}
+	if args.KeepTime && from.Due.HasTime && due.isSet() && !due.HasTime {
+		due = p.atSameTime(from.Due, due.Local)
 	}
 	if start, err = p.withDate("start", args.Start, from.Start, args); err != nil {
 		return due, start, err
@@ -115,6 +145,8 @@ func (p viewpoint) rules(from fields, due date, args updateArgs) (eventkit.Rules
 		return nil, nil
 	case !due.isSet():
 		return nil, fault.New(fault.InvalidInput, "A repeating reminder needs a due date.").WithFix(`Give due, or clear "repeat" as well.`)
+	case args.Repeat != "" && !due.HasTime:
+		return eventkit.ParseRule(eventkit.ForDays(args.Repeat), due.Local, p.mac)
 	case args.Repeat != "":
 		return eventkit.ParseRule(args.Repeat, due.Local, p.zone(due))
 	}

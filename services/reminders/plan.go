@@ -34,7 +34,7 @@ type deleteArgs struct {
 func (s service) createTool() worker.Tool {
 	return worker.Write[result.ReminderWrite](tool.Def{
 		Name: "reminders_create", Title: "Create a reminder", Effect: tool.Adds, Actions: []access.Action{access.Create},
-		Description: "Create a reminder at once.", Example: `{"title":"Call Ines","due":"tomorrow 09:00"}`,
+		Description: "Create a reminder at once. Reports a possible duplicate.", Example: `{"title":"Call Ines","due":"tomorrow 09:00"}`,
 	}, func(ctx context.Context, call worker.Call, args createArgs) (change.Plan, error) {
 		return s.planEdit(ctx, call, updateArgs{Title: args.Title, Due: args.Due, fieldArgs: args.fieldArgs})
 	})
@@ -104,6 +104,8 @@ type reminderChange struct {
 	Lookalikes []string `json:"twins,omitempty"`
 	// AskedStart is the start before Want gave it the form of the due date.
 	AskedStart date `json:"asked_start,omitzero"`
+	// Twin is an open reminder in the list with the title of a new one.
+	Twin *result.Reminder `json:"twin,omitempty"`
 
 	// Lists holds that of Before and that of Want, and Zone the call's time_zone.
 	Lists [2]eventkit.Calendar `json:"lists"`
@@ -171,7 +173,7 @@ func (s service) plan(ctx context.Context, v view, c reminderChange) (change.Pla
 		if err != nil {
 			return plan, err
 		}
-		shown[i] = new(v.show(reminder{fields: *side}, in))
+		shown[i] = new(v.previewed(*side, in, i == 0))
 		c.Lists[i] = in
 		// A list that is on both sides needs its right only once.
 		if c.listBefore().ID != c.listAfter().ID {
@@ -199,9 +201,30 @@ func (s service) plan(ctx context.Context, v view, c reminderChange) (change.Pla
 		}
 		for _, lookalike := range lookalikes.Reminders {
 			c.Lookalikes = append(c.Lookalikes, lookalike.ID)
+			if c.Before == nil && c.Twin == nil && !lookalike.Completed && !lookalike.Unreadable.IsWholeItem() {
+				twin := v.shown(lookalike)
+				c.Twin = &result.Reminder{ID: twin.ID, Title: twin.Title, List: twin.List, Due: twin.Due}
+				plan.Warnings = append(plan.Warnings, "The list has an open reminder with this title already.")
+			}
 		}
 	}
 	return s.writeReminder().Plan(plan, c), nil
+}
+
+// previewed shows the side before on the Mac's clocks, and the other on the call's. Where those differ, it names them.
+func (p viewpoint) previewed(f fields, in eventkit.Calendar, isBefore bool) result.Reminder {
+	crossesZones := p.now.Location().String() != p.mac.String() || (f.Due.Zone != "" && f.Due.Zone != p.mac.String())
+	if isBefore {
+		p.now = p.now.In(p.mac)
+	}
+	shown := p.show(reminder{fields: f}, in)
+	if crossesZones && f.Due.HasTime {
+		shown.Due += " " + p.now.Location().String()
+	}
+	if crossesZones && f.Start.HasTime {
+		shown.Start += " " + p.now.Location().String()
+	}
+	return shown
 }
 
 const hiddenByEventKit = "tags, subtasks, flags, images or its section"
@@ -219,6 +242,10 @@ func (c reminderChange) warnings(shown *result.Reminder) (warnings []string) {
 	add(c.Want == nil && shown.Recurring, "This deletes all its future repeats too.")
 	add(c.Want == nil, "Undo cannot bring back what EventKit hides from Kairos: "+hiddenByEventKit+".")
 	add(c.Want != nil && c.listBefore().AccountID != c.listAfter().AccountID, "A move to another account can lose "+hiddenByEventKit+", which undo cannot bring back.")
+	if c.Want != nil && c.Want.Due.isSet() && !c.Want.Due.same(c.Before.Due) {
+		add(c.Before.Due.HasTime && !c.Want.Due.HasTime, "Its time of day goes, and the alert at that time with it. keep_time: true moves it to that day with its time and alerts.")
+		add(len(c.Before.Rules) > 0 && len(c.Want.Rules) > 0, "It repeats: this shifts the whole series, whose later dates and times follow from the new one.")
+	}
 	if c.completesRepeating() && len(shown.NextDates) > 0 {
 		warnings = append(warnings, "It repeats: only this instance is completed, and the next is due "+shown.NextDates[0]+".")
 	}

@@ -52,7 +52,7 @@ func (args readArgs) query(call worker.Call) (query, error) {
 }
 
 func (s service) read(ctx context.Context, call worker.Call, args readArgs) (result.Reminders, error) {
-	span, badRange := dates.ParseRange(args.Since, args.Until, call.Now)
+	span, badRange := dates.ParseRangeAhead(args.Since, args.Until, call.Now)
 	q, err := args.query(call)
 	if err = cmp.Or(badRange, err); err != nil {
 		return result.Reminders{}, err

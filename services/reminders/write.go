@@ -199,6 +199,7 @@ func (c reminderChange) outcome(left stateAfter, now time.Time) outcome {
 		written.Deleted = new(p.show(*c.Before, c.listBefore()))
 	case c.Before == nil:
 		written.Created = new(p.show(*item, c.listAfter()))
+		written.PossibleDuplicate = c.Twin
 		done.Created = []string{item.ID}
 		done.Renamed = eventkit.Renamed(c.FormerID, item.ID)
 	case c.SetsCompletion:

@@ -1,6 +1,8 @@
 package dates
 
 import (
+	"cmp"
+	"strings"
 	"time"
 
 	"kairos/shared/fault"
@@ -35,27 +37,63 @@ func (m Moment) String() string {
 type Range struct{ Since, Until time.Time }
 
 // ParseRange reads a since and an until argument, either of which may be empty and then
-// stays zero. A bare until includes that day.
+// stays zero. A bare until includes that day, or that week or month.
 func ParseRange(since, until string, now time.Time) (Range, error) {
+	return parseRange(since, until, now, back)
+}
+
+// ParseRangeAhead is ParseRange for what is planned: a weekday is the next one from today on.
+func ParseRangeAhead(since, until string, now time.Time) (Range, error) {
+	return parseRange(since, until, now, ahead)
+}
+
+func parseRange(since, until string, now time.Time, lean leaning) (Range, error) {
 	var span Range
 	if since != "" {
-		start, err := Parse("since", since, now)
+		start, err := parse("since", since, now, lean, false)
 		if err != nil {
 			return span, err
 		}
 		span.Since = start.Time
 	}
-	if until != "" {
-		end, err := Parse("until", until, now)
-		if err != nil {
-			return span, err
-		}
-		span.Until = end.Time
-		if !end.HasTime {
-			span.Until = DayStart(end.Time, 1)
-		}
+	if until == "" {
+		return span, nil
+	}
+	var err error
+	if span.Until, err = parseEnd("until", until, now, lean); err != nil {
+		return span, err
+	}
+	// From Friday until Monday, the Monday is the one after that Friday.
+	if !span.Until.After(span.Since) && weekdayAlone().MatchString(tidied(until)) && !strings.Contains(until, " ") {
+		span.Until, _ = parseEnd("until", until, span.Since, ahead)
 	}
 	return span, span.Check()
+}
+
+// parseEnd gives the moment after the day, week or month that is named, or the time.
+func parseEnd(name, text string, now time.Time, lean leaning) (time.Time, error) {
+	if _, after, isPeriod := (dayReader{today: civil(now), lean: lean}).period(tidied(text)); isPeriod {
+		return firstMoment(after, now.Location()), nil
+	}
+	end, err := parse(name, text, now, lean, false)
+	if err != nil || end.HasTime {
+		return end.Time, err
+	}
+	return DayStart(end.Time, 1), nil
+}
+
+// ParseDays reads the whole days from the argument date to until, or those of date alone: a day, a week or a month.
+func ParseDays(date, until string, now time.Time) (Range, error) {
+	start, err := ParseAhead("date", date, now)
+	if err != nil {
+		return Range{}, err
+	}
+	span, err := ParseRangeAhead(Day(start.Time), cmp.Or(until, date), now)
+	span.Until = DayStart(span.Until.Add(-1), 1)
+	if fault.Is(err, fault.InvalidInput) && until == "" {
+		return Range{span.Since, DayStart(span.Since, 1)}, nil // date is a midnight
+	}
+	return span, err
 }
 
 // Check refuses a range that ends before it starts. Call it again after filling in defaults.

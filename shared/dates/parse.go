@@ -2,6 +2,7 @@
 package dates
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 	"time"
@@ -18,54 +19,74 @@ type Moment struct {
 	HasTime bool
 }
 
-const spellings = "Write it as 2027-03-09, 2027-03-09 18:00, 2027-03-09T18:00+01:00, today or tomorrow 09:00."
+const spellings = "Write it as 2027-03-09, 9 March 2027 18:00, 2027-03-09T18:00+01:00, tomorrow 09:00, Friday, now or in 2 hours."
 
-var spelling = lazy.Regexp(`^(?:(mon|tue|wed|thu|fri|sat|sun)[a-z]*[.,]? )?` +
-	`(?:(\d{4})[-/](\d\d?)[-/](\d\d?)|(today|tomorrow|yesterday))` +
-	`(?:(?:t|,? (?:at )?)(\d\d?)(?::(\d\d)(?::(\d\d)(?:\.\d+)?)?)? ?(am|pm)? ?(z|utc|[+-]\d\d(?::?\d\d)?)?)?$`)
+// timeSpelling splits a time of day from the day before it.
+var timeSpelling = lazy.Regexp(`^(?:(.*\d)t|(.*?),? (?:at )?|(?:at )?)` +
+	`(\d\d?)(?::(\d\d)(?::(\d\d)(?:\.\d+)?)?)? ?(am|pm)? ?(z|utc|[+-]\d\d(?::?\d\d)?)?$`)
 
-var twoWays = lazy.Regexp(`^\d\d?[./-]\d\d?([./-]|$| )`)
+// timeFirst matches "9am tomorrow".
+var timeFirst = lazy.Regexp(`^(?:at )?(\d\d?(?::\d\d(?: ?[ap]m)?| ?[ap]m)),? (?:on )?((?:[a-z]{3}[a-z]|\d).*)$`)
 
 // Parse reads the argument called name, in the zone of now. It serves reading: a time that
 // a clock change repeats is the earlier one.
-func Parse(name, text string, now time.Time) (Moment, error) { return parse(name, text, now, false) }
-
-// ParseExact is Parse for writing: it refuses a time that a clock change skips or repeats.
-func ParseExact(name, text string, now time.Time) (Moment, error) {
-	return parse(name, text, now, true)
+// A weekday, or a date without its year, is the last one up to today.
+func Parse(name, text string, now time.Time) (Moment, error) {
+	return parse(name, text, now, back, false)
 }
 
-func parse(name, text string, now time.Time, exact bool) (Moment, error) {
-	refuse := func(why string) (Moment, error) {
-		return Moment{}, fault.New(fault.InvalidInput, name+": %s "+why+".", safetext.Quote(text)).WithFix(spellings)
+// ParseAhead is Parse for what is planned: a weekday is the next one from today on.
+func ParseAhead(name, text string, now time.Time) (Moment, error) {
+	return parse(name, text, now, ahead, false)
+}
+
+// ParseExact is ParseAhead for writing: it refuses a time that a clock change skips or repeats.
+func ParseExact(name, text string, now time.Time) (Moment, error) {
+	return parse(name, text, now, ahead, true)
+}
+
+func tidied(text string) string {
+	tidy := strings.NewReplacer("a.m.", "am", "p.m.", "pm").Replace(strings.ToLower(safetext.Line(text, 100)))
+	if before, isNoon := strings.CutSuffix(" "+tidy, " noon"); isNoon {
+		return strings.TrimSpace(before + " 12:00")
 	}
-	tidy := strings.ToLower(safetext.Line(text, 100))
-	parts := spelling().FindStringSubmatch(tidy)
-	if parts == nil && twoWays().MatchString(tidy) {
-		return refuse("could mean two days, so the year must come first")
+	return timeFirst().ReplaceAllString(tidy, "$2 $1")
+}
+
+func refusal(name, text, why string) *fault.Error {
+	return fault.New(fault.InvalidInput, "%s: %s %s.", fault.Term(name), safetext.Quote(text), why).WithFix(spellings)
+}
+
+// parse takes a week or a month as its first day when reading, and refuses it when writing.
+func parse(name, text string, now time.Time, lean leaning, exact bool) (Moment, error) {
+	refuse := func(why string) (Moment, error) { return Moment{}, refusal(name, text, why) }
+	tidy := tidied(text)
+	if at, ok := fromNow(tidy, now); ok {
+		return Moment{at, true}, nil
 	}
-	if parts == nil {
-		return refuse("is not a date that Kairos reads")
+	reader := dayReader{name: name, text: text, today: civil(now), lean: lean}
+	if first, _, isPeriod := reader.period(tidy); isPeriod && !exact {
+		return Moment{Time: firstMoment(first, now.Location())}, nil
+	} else if isPeriod {
+		return refuse("is more than one day")
 	}
-	weekday := parts[1]
-	relative := parts[5]
-	hour := parts[6]
-	minute := parts[7]
-	half := parts[9]
-	offset := parts[10]
-	day := time.Date(number(parts[2]), time.Month(number(parts[3])), number(parts[4]), 0, 0, 0, 0, time.UTC)
-	if relative != "" {
-		day = civil(now).AddDate(0, 0, map[string]int{"yesterday": -1, "tomorrow": 1}[relative])
-	} else if day.Day() != number(parts[4]) || int(day.Month()) != number(parts[3]) || day.Year() < 1 {
-		return refuse("is not a day of the calendar")
-	}
-	if weekday != "" && !strings.EqualFold(weekday, day.Format("Mon")) {
-		return refuse("has the wrong weekday, as that date is a " + day.Weekday().String())
-	}
-	if hour == "" {
+	day, err := reader.day(tidy)
+	parts := timeSpelling().FindStringSubmatch(tidy)
+	if err == nil {
 		return Moment{Time: firstMoment(day, now.Location())}, nil
 	}
-	sinceMidnight, ok := timeOfDay(number(hour), number(minute), number(parts[8]), half)
+	if parts == nil || reader.knows(tidy) {
+		return Moment{}, err
+	}
+	// Moving an event to 10:00 could mean today, or its own day.
+	if exact && parts[1]+parts[2] == "" {
+		return refuse("lacks its day")
+	}
+	if day, err = reader.day(cmp.Or(parts[1], parts[2], "today")); err != nil {
+		return Moment{}, err
+	}
+	hour, minute, second, half, offset := parts[3], parts[4], parts[5], parts[6], parts[7]
+	sinceMidnight, ok := timeOfDay(number(hour), number(minute), number(second), half)
 	bareHour := minute == "" && half == ""
 	if !ok || bareHour {
 		return refuse("does not hold a time of day")

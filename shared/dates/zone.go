@@ -2,25 +2,10 @@ package dates
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"kairos/shared/fault"
-	"kairos/shared/text/safetext"
 )
-
-// InZone returns now in the zone that a time_zone argument names, or as it is without one.
-func InZone(now time.Time, name string) (time.Time, error) {
-	if name == "" {
-		return now, nil
-	}
-	zone, err := time.LoadLocation(strings.ReplaceAll(name, " ", "_"))
-	if err != nil || name == "Local" {
-		return now, fault.New(fault.InvalidInput, "time_zone: %s is not a known zone.", safetext.Quote(name)).
-			WithFix("Use an IANA name with its capitals, such as Europe/Berlin or America/New_York.")
-	}
-	return now.In(zone), nil
-}
 
 // readings lists the instants at which a zone's clocks show wall, which is given as if in
 // UTC: none when a clock change skips it, two when one repeats it. near holds the instants

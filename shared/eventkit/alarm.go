@@ -81,8 +81,10 @@ const offsetPart = `(\d{1,6}) ?(s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|
 var (
 	offsetParts = lazy.Regexp(offsetPart)
 	wholeOffset = lazy.Regexp(`^(?:0|-?(?:` + offsetPart + `)+(?:before|after)?)$`)
+	// bareMinutes matches 1h30.
+	bareMinutes = lazy.Regexp(`^(-?\d+ ?h ?[0-5]\d)( before| after)?$`)
 	// A comma also stands inside a date, but then no offset or proximity follows it.
-	offsetList = lazy.Regexp(`^(?:(?:\d+ ?[a-z]+|arrive|leave)(?:, ?|$))+$`)
+	offsetList = lazy.Regexp(`^(?:(?:\d+ ?[a-z]+|\d+h\d\dm?|arrive|leave)(?:, ?|$))+$`)
 )
 
 // ParseAlerts reads an alerts argument. One that the item has already stays as it is.
@@ -112,6 +114,7 @@ func parseAlert(alert string, now time.Time) (alarm Alarm, err error) {
 	if alarm.Proximity = max(0, slices.Index(proximities, alert)); alarm.Proximity > 0 {
 		return alarm, nil
 	}
+	alert = bareMinutes().ReplaceAllString(alert, "${1}m$2")
 	if wholeOffset().MatchString(alert) {
 		for _, part := range offsetParts().FindAllStringSubmatch(alert, -1) {
 			count, _ := strconv.ParseInt(part[1], 10, 64)

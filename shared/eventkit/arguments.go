@@ -3,6 +3,7 @@ package eventkit
 import (
 	"net/url"
 	"slices"
+	"strings"
 
 	"kairos/shared/fault"
 	"kairos/shared/text/rawjson"
@@ -29,11 +30,20 @@ func (i *Item) Edit(title string, args TextArgs, clear []string) error {
 		i.URL = ""
 	} else if args.URL != "" && args.URL != i.URL {
 		i.URL = escape(args.URL, neverInURL)
-		if parsed, err := url.Parse(StoredURL(i.URL)); err != nil || parsed.Scheme == "" || len(i.URL) == len(parsed.Scheme+":") {
+		if !isWholeURL(i.URL) {
 			return fault.New(fault.InvalidInput, "url: %s is not a whole address.", safetext.Quote(args.URL)).WithFix("Write it with its scheme, as in https://example.com.")
 		}
 	}
 	return nil
+}
+
+func isWholeURL(address string) bool {
+	// A link to a message has escapes where Go expects a host.
+	if messageID, isLink := strings.CutPrefix(address, "message://"); isLink {
+		return messageID != ""
+	}
+	parsed, err := url.Parse(StoredURL(address))
+	return err == nil && parsed.Scheme != "" && len(address) > len(parsed.Scheme+":")
 }
 
 // CheckClear refuses a field that the arguments both set and clear.

@@ -114,6 +114,12 @@ func (r *Rule) set(name, value string, zone *time.Location) (valid bool) {
 	return true
 }
 
+var edgeOfDay = lazy.Regexp(`(?i)(UNTIL=[\d-]+)T(?:00:?00:?00|23:?59:?59)Z`)
+
+// ForDays prepares the repeat argument of an item without a time. There an UNTIL at either edge
+// of a day in UTC names that day, and not the one that the Mac's clocks show then.
+func ForDays(text string) string { return edgeOfDay().ReplaceAllString(text, "$1") }
+
 // setUntil takes a day to include that day.
 func (r *Rule) setUntil(value string, zone *time.Location) bool {
 	if len(value) == len("20270309") {

@@ -1,5 +1,5 @@
 /* exported main */
-/* global refuse, justOpened, orFailed, readColumn, asText, asNumber */
+/* global refuse, justOpened, orFailed, readColumn, asText, asFlag, asNumber, asSeconds, closeUnlessInUse, editableCard */
 
 // A birthday arrives as an instant, at a time of day that nobody has confirmed. Only noon
 // in UTC can be read two ways, east of UTC+12; there one card's own text decides.
@@ -70,7 +70,7 @@ function readStamps(column) {
 }
 
 function readDetails(app, column, ids, failed) {
-  const read = readTexts(column, [...NAMES, "jobTitle", "department", "note"]);
+  const read = readTexts(column, [...NAMES, "jobTitle", "department", "note", "phoneticFirstName", "phoneticLastName", "maidenName"]);
   read.stamps = readStamps(column);
   const dates = column("birthDate", (people) => people.birthDate());
   read.birthdays = orFailed(() => birthdays(app.people, ids, dates), null);
@@ -117,8 +117,23 @@ function stampsIfChanged(app, known) {
   return { cards: aligned(app, (column) => ({ stamps: readStamps(column) })), more: true };
 }
 
-function answer(app, { want, ids, known, many }) {
+function oneCard(app, id) {
+  const editable = id ? editableCard(app, id) : null;
+  return { ...someCards(app, editable ? [id] : []), editable, unsaved: asFlag(app.unsaved()) };
+}
+
+function madeSince(app, since) {
+  const read = aligned(app, (column) => ({ made: column("made", (people) => people.creationDate()).map(asSeconds) }));
+  if (read.failed.length > 0) refuse("unavailable", "Contacts failed to tell when its cards were made.");
+  return { made: read.ids.filter((id, row) => read.made[row] >= since), unsaved: asFlag(app.unsaved()) };
+}
+
+function answer(app, { want, ids, known, many, since }) {
   switch (want) {
+    case "one":
+      return oneCard(app, ids?.[0]);
+    case "made":
+      return madeSince(app, since);
     case "permission":
       return { count: app.groups.length };
     case "stamps":
@@ -144,15 +159,6 @@ function main(question) {
     found = answer(app, question);
     return { ...found, opened };
   } finally {
-    if (opened && !found.more) closeUnlessInUse(app);
-  }
-}
-
-function closeUnlessInUse(app) {
-  try {
-    if (!app.unsaved() && !app.frontmost()) app.quit();
-  } catch (error) {
-    // Without the permission nothing can be asked, and the first error is the one to tell.
-    if (error.errorNumber === undefined) throw error;
+    if (opened && !found.more && !question.stay) closeUnlessInUse(app);
   }
 }

@@ -1,11 +1,13 @@
 /* exported main */
-/* global refuse, runningApp, orFailed, readColumn, asText, asFlag, asNumber, asSeconds */
+/* global refuse, runningApp, orFailed, readColumn, asText, asFlag, asNumber, asSeconds, playlistWithID */
 
 // Each field has its property and its type.
 const LISTED = {
   name: ["name", asText],
   artist: ["artist", asText],
   album: ["album", asText],
+  genre: ["genre", asText],
+  year: ["year", asNumber],
   plays: ["playedCount", asNumber],
   last_played: ["playedDate", asSeconds],
 };
@@ -51,28 +53,34 @@ function tracksForLog(playlist) {
 
 function nowPlaying(app) {
   const state = String(app.playerState());
+  const volume = orFailed(() => asNumber(app.soundVolume()), null);
   // Stations and streamed songs have no track that scripts can see.
   const id = orFailed(() => asText(app.currentTrack.persistentID()), "");
-  if (!id) return { state };
+  if (!id) return { state, volume };
   const [track, lacks] = [{ id }, {}];
   for (const [field, [property, coerce]] of Object.entries({ ...LISTED, ...DURATION })) {
     track[field] = orFailed(() => coerce(app.currentTrack[property]()), null);
     if (track[field] === null) lacks[field] = 1;
   }
-  return { state, position: orFailed(() => asNumber(app.playerPosition()), 0), tracks: [track], lacks };
+  return { state, volume, position: orFailed(() => asNumber(app.playerPosition()), 0), tracks: [track], lacks };
 }
 
 function playlistsOf(app) {
   const name = ["name", asText];
   const failed = { rows: [], unread: 1 };
-  const own = rowsOf(app.userPlaylists, { name, smart: ["smart", asFlag], kind: ["specialKind", asText] });
+  const own = rowsOf(app.userPlaylists, { name, smart: ["smart", asFlag], genius: ["genius", asFlag], kind: ["specialKind", asText] });
   const subscribed = orFailed(() => rowsOf(app.subscriptionPlaylists, { name }), failed);
-  const kindOf = ({ kind, smart }) => (kind && kind !== "none" ? kind.toLowerCase() : smart ? "smart" : "playlist");
+  const kindOf = ({ kind, smart, genius }) => {
+    if (kind && kind !== "none") return kind.toLowerCase();
+    if (genius) return "genius";
+    return smart ? "smart" : "playlist";
+  };
   const playlists = [...own.rows.map((row) => ({ ...row, kind: kindOf(row) })), ...subscribed.rows.map((row) => ({ ...row, kind: "subscription" }))];
   return { playlists, unread: own.unread + subscribed.unread, lacks: lacksOf(playlists) };
 }
 
-function main({ want, playlist, open }) {
+function main({ want, playlist, open, wait }) {
+  if (wait) delay(wait);
   const app = open ? Application("com.apple.Music") : runningApp("com.apple.Music");
   switch (want) {
     case "running":
@@ -84,7 +92,9 @@ function main({ want, playlist, open }) {
     case "playlists":
       return playlistsOf(app);
     case "playlist":
-      return tracksOf(app.playlists.whose({ persistentID: playlist })[0], LISTED);
+      return tracksOf(playlistWithID(app.playlists, playlist), LISTED);
+    case "entries":
+      return tracksOf(playlistWithID(app.playlists, playlist), { name: LISTED.name, artist: LISTED.artist });
     default:
       // The library's name is translated.
       return want === "log" ? tracksForLog(app.libraryPlaylists[0]) : tracksOf(app.libraryPlaylists[0], LISTED);

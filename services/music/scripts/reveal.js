@@ -1,9 +1,9 @@
 /* exported main */
-/* global runningApp, refuse, withID, asText */
+/* global runningApp, refuse, finderIn, asText */
 
-function main(id) {
+function main({ id, rows }) {
   const app = runningApp("com.apple.Music");
-  const item = withID(app.playlists, id) || withID(app.libraryPlaylists[0].tracks, id);
+  const item = finderIn(app.playlists)(id) || finderIn(app.libraryPlaylists[0].tracks, rows)(id);
   if (!item) refuse("not_found", "Music has no track or playlist with this id.");
   app.reveal(item);
   app.activate();

@@ -17,7 +17,7 @@ function isDueWithin([from, to], reminder) {
 
 // An account may have respelt a title.
 function words(title) {
-  return title.normalize("NFC").replace(/\s+/g, "");
+  return title.normalize("NFC").replace(/\s+/g, "").toLowerCase();
 }
 
 // Open reminders are never searched by date: whether that omits undated ones is undocumented.

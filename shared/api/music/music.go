@@ -13,6 +13,8 @@ type Track struct {
 	Name       string  `json:"name"`
 	Artist     string  `json:"artist,omitempty"`
 	Album      string  `json:"album,omitempty"`
+	Genre      string  `json:"genre,omitempty"`
+	Year       int     `json:"year,omitempty"`
 	Seconds    float64 `json:"seconds,omitempty"`
 	Plays      int     `json:"plays,omitempty"`
 	LastPlayed int64   `json:"last_played,omitempty"`

@@ -23,14 +23,17 @@ type Day struct {
 // DayParts are what the apps add to a day. Each fills its own, with an empty list for nothing.
 // The part of an app that the connection does not have, or that failed, is absent.
 type DayParts struct {
-	Events    []BriefEvent    `json:"events,omitzero"`
-	Clashes   []DayClash      `json:"clashes,omitzero"`
-	Free      []DaySlot       `json:"free,omitzero"`
-	Reminders DayReminders    `json:"reminders,omitzero"`
-	Birthdays []BriefBirthday `json:"birthdays,omitzero"`
-	Mail      DayMail         `json:"mail,omitzero"`
-	Notes     []BriefNote     `json:"notes,omitzero"`
-	Music     DayMusic        `json:"music,omitzero"`
+	Events  []BriefEvent `json:"events,omitzero"`
+	Clashes []DayClash   `json:"clashes,omitzero"`
+	Free    []DaySlot    `json:"free,omitzero"`
+	// Invitations await the user's answer, and Hours are given for a range.
+	Invitations []BriefEvent    `json:"invitations,omitempty"`
+	Hours       []CalendarHours `json:"hours,omitempty"`
+	Reminders   DayReminders    `json:"reminders,omitzero"`
+	Birthdays   []BriefBirthday `json:"birthdays,omitzero"`
+	Mail        DayMail         `json:"mail,omitzero"`
+	Notes       []BriefNote     `json:"notes,omitzero"`
+	Music       DayMusic        `json:"music,omitzero"`
 	// LeftOut counts what did not fit, by the names that Shorten uses.
 	LeftOut map[string]int `json:"left_out,omitempty"`
 }
@@ -47,6 +50,13 @@ type DayClash struct {
 	Titles []string `json:"titles"`
 	IDs    []string `json:"ids"`
 	tool.Origin
+}
+
+// CalendarHours is the time that one calendar's timed events take.
+type CalendarHours struct {
+	Calendar string  `json:"calendar"`
+	Hours    float64 `json:"hours"`
+	Events   int     `json:"events"`
 }
 
 // DayReminders lists a reminder that is due in the range under Due, even if it is overdue.
@@ -78,6 +88,7 @@ func (d *DayParts) Shorten(share int) {
 	d.Events = KeepFirst(d, "events", d.Events, share)
 	d.Clashes = KeepFirst(d, "clashes", d.Clashes, share/4)
 	d.Free = KeepFirst(d, "free", d.Free, share/2)
+	d.Invitations = KeepFirst(d, "invitations", d.Invitations, share/4)
 	d.Reminders.Due = KeepFirst(d, "reminders_due", d.Reminders.Due, share/2)
 	d.Reminders.Overdue = KeepFirst(d, "reminders_overdue", d.Reminders.Overdue, share/4)
 	d.Reminders.Completed = KeepFirst(d, "reminders_completed", d.Reminders.Completed, share/4)

@@ -70,6 +70,16 @@ type Period struct {
 	Start   string `json:"start"`
 	End     string `json:"end"`
 	Minutes int    `json:"minutes"`
+	// Events are those that make it busy. MoreEvents counts the ones left out.
+	Events     []BlockingEvent `json:"events,omitempty"`
+	MoreEvents int             `json:"more_events,omitempty"`
+}
+
+// BlockingEvent is an event that takes time.
+type BlockingEvent struct {
+	ID    string `json:"id"`
+	Title string `json:"title"`
+	tool.Origin
 }
 
 // EventWrite is the result of calendar_create, calendar_update and calendar_delete.
@@ -85,7 +95,7 @@ type EventWrite struct {
 	Incomplete []tool.Gap `json:"incomplete,omitempty"`
 }
 
-// Neighbours are the events that someone who creates one should hear of.
+// Neighbours are the events that someone who creates or moves one should hear of.
 type Neighbours struct {
 	Conflicts         []Event `json:"conflicts,omitempty" about:"other items"`
 	PossibleDuplicate *Event  `json:"possible_duplicate,omitempty" about:"other items"`

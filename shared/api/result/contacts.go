@@ -62,3 +62,20 @@ type Birthday struct {
 	DaysUntil int    `json:"days_until"`
 	Turning   int    `json:"turning,omitempty"`
 }
+
+// ContactWrite is the result of contacts_create and contacts_update. Deleted comes from an undo.
+type ContactWrite struct {
+	Created            *Contact           `json:"created,omitempty"`
+	Updated            *Contact           `json:"updated,omitempty"`
+	Deleted            *Contact           `json:"deleted,omitempty"`
+	Adjusted           []Adjustment       `json:"adjusted,omitempty"`
+	PossibleDuplicates []DuplicateContact `json:"possible_duplicates,omitempty" about:"other items"`
+	Incomplete         []tool.Gap         `json:"incomplete,omitempty"`
+}
+
+// DuplicateContact is a card that may be the same person. Same holds name, phone, email or address.
+type DuplicateContact struct {
+	ID   string   `json:"id"`
+	Name string   `json:"name"`
+	Same []string `json:"same"`
+}

@@ -20,6 +20,7 @@ type NowPlaying struct {
 	Track    *Track `json:"track,omitempty"`
 	Position int    `json:"position_s,omitempty"`
 	Duration int    `json:"duration_s,omitempty"`
+	Volume   *int   `json:"volume,omitempty"`
 }
 
 // Tracks is the result of music_played, music_top and music_search.
@@ -38,6 +39,8 @@ type Track struct {
 	Name       string `json:"name"`
 	Artist     string `json:"artist,omitempty"`
 	Album      string `json:"album,omitempty"`
+	Genre      string `json:"genre,omitempty"`
+	Year       int    `json:"year,omitempty"`
 	Plays      int    `json:"plays"`
 	LastPlayed string `json:"last_played,omitempty"`
 }
@@ -50,6 +53,8 @@ type Playlists struct {
 	Playlists []Playlist `json:"playlists,omitzero"`
 	Playlist  Playlist   `json:"playlist,omitzero"`
 	Tracks    []Track    `json:"tracks,omitzero"`
+	// TakenBack tells of Kairos' recent changes that iCloud or someone else has reverted.
+	TakenBack []string `json:"taken_back,omitempty"`
 }
 
 // Playlist is a playlist without its tracks.
@@ -57,6 +62,18 @@ type Playlist struct {
 	ID   string `json:"id"`
 	Name string `json:"name"`
 	Kind string `json:"kind"`
+}
+
+// PlaylistWrite is the result of music_playlist. Deleted comes from an undo.
+type PlaylistWrite struct {
+	Playlist Playlist `json:"playlist"`
+	Deleted  bool     `json:"deleted,omitempty"`
+	// Total counts the tracks that it has now.
+	Total        int        `json:"total"`
+	Added        int        `json:"added,omitempty"`
+	Removed      int        `json:"removed,omitempty"`
+	AlreadyThere int        `json:"already_there,omitempty"`
+	Incomplete   []tool.Gap `json:"incomplete,omitempty"`
 }
 
 // TracksOfDay is the most tracks that a day shows, from Music or from the play log.

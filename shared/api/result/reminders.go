@@ -51,4 +51,6 @@ type ReminderWrite struct {
 	NextDue  string       `json:"next_due,omitempty"`
 	NextID   string       `json:"next_id,omitempty"`
 	Adjusted []Adjustment `json:"adjusted,omitempty"`
+	// PossibleDuplicate is an open reminder in the list with the title of a new one.
+	PossibleDuplicate *Reminder `json:"possible_duplicate,omitempty" about:"other items"`
 }

@@ -17,6 +17,10 @@ type App struct {
 	groups []*group
 	// selection holds people.
 	selection []any
+	// rollbacks take back the edits that are not saved yet, and edited holds their cards.
+	rollbacks []func()
+	edited    []*person
+	made      int
 }
 
 type person struct {
@@ -29,12 +33,11 @@ type person struct {
 
 	phoneticFirst, phoneticMiddle, phoneticLast, maiden string
 	created, modified                                   time.Time
-}
 
-// labelled is a phone, email, url, related name or address.
-type labelled struct {
-	class        *jxa.Class
-	label, value string
+	app     *App
+	company bool
+	// scripted says that a script made the card, so that deleting it destroys nothing of the user's.
+	scripted bool
 }
 
 type group struct {
@@ -42,10 +45,9 @@ type group struct {
 	members  []*person
 }
 
-func (*App) Class() *jxa.Class        { return appClass }
-func (*person) Class() *jxa.Class     { return personClass }
-func (*group) Class() *jxa.Class      { return groupClass }
-func (l *labelled) Class() *jxa.Class { return l.class }
+func (*App) Class() *jxa.Class    { return appClass }
+func (*person) Class() *jxa.Class { return personClass }
+func (*group) Class() *jxa.Class  { return groupClass }
 
 // text is missing when it is empty.
 func text[T jxa.Object](get func(T) string) jxa.Property {
@@ -57,17 +59,6 @@ func text[T jxa.Object](get func(T) string) jxa.Property {
 	})
 }
 
-func labelledClass(name, value string) *jxa.Class {
-	return &jxa.Class{Name: name, Properties: map[string]jxa.Property{
-		"label": text(func(l *labelled) string { return l.label }), value: text(func(l *labelled) string { return l.value }),
-	}}
-}
-
-var labelledClasses = map[string]*jxa.Class{
-	"phones": labelledClass("phone", "value"), "emails": labelledClass("email", "value"), "urls": labelledClass("url", "value"),
-	"relatedNames": labelledClass("relatedName", "value"), "addresses": labelledClass("address", "formattedAddress"),
-}
-
 var personClass = &jxa.Class{Name: "person", Elements: labelledElements(), Properties: breakable(map[string]jxa.Property{
 	"phoneticFirstName":  text(func(p *person) string { return p.phoneticFirst }),
 	"phoneticMiddleName": text(func(p *person) string { return p.phoneticMiddle }),
@@ -77,18 +68,18 @@ var personClass = &jxa.Class{Name: "person", Elements: labelledElements(), Prope
 	"modificationDate":   jxa.Get(func(p *person) time.Time { return p.modified }),
 
 	"id": text(func(p *person) string { return p.ID }), "name": text(func(p *person) string { return p.Name }),
-	"firstName": text(func(p *person) string { return p.First }), "lastName": text(func(p *person) string { return p.Last }),
-	"nickname": text(func(p *person) string { return p.Nickname }), "organization": text(func(p *person) string { return p.Organization }),
-	"department": text(func(p *person) string { return p.Department }), "jobTitle": text(func(p *person) string { return p.Job }),
-	"note": text(func(p *person) string { return p.Note }), "vcard": text((*person).vcard),
-	"company":   jxa.Get(func(p *person) bool { return p.First+p.Last == "" }),
-	"birthDate": {Get: func(e *jxa.Event, o jxa.Object) (any, error) { return o.(*person).birthDate(e.Mac), nil }},
+	"firstName": editable(func(p *person) *string { return &p.First }), "lastName": editable(func(p *person) *string { return &p.Last }),
+	"nickname": editable(func(p *person) *string { return &p.Nickname }), "organization": editable(func(p *person) *string { return &p.Organization }),
+	"department": text(func(p *person) string { return p.Department }), "jobTitle": editable(func(p *person) *string { return &p.Job }),
+	"note": editable(func(p *person) *string { return &p.Note }), "vcard": text((*person).vcard),
+	"company":   {Get: func(_ *jxa.Event, o jxa.Object) (any, error) { return o.(*person).company, nil }, Set: setCompany},
+	"birthDate": {Get: func(e *jxa.Event, o jxa.Object) (any, error) { return o.(*person).birthDate(e.Mac), nil }, Set: setBirthDate},
 })}
 
 // breakable lets the switch contacts.broken fail a property of all cards, or of one. A column of vcard always fails.
 func breakable(properties map[string]jxa.Property) map[string]jxa.Property {
 	for name, sound := range properties {
-		properties[name] = jxa.Property{Get: func(e *jxa.Event, o jxa.Object) (any, error) {
+		properties[name] = jxa.Property{Set: sound.Set, Get: func(e *jxa.Event, o jxa.Object) (any, error) {
 			switch property, card, _ := strings.Cut(e.Mac.Switch("contacts.broken"), ":"); {
 			case name == "vcard" && e.Bulk:
 				return nil, jxa.ErrTooLarge
@@ -99,14 +90,6 @@ func breakable(properties map[string]jxa.Property) map[string]jxa.Property {
 		}}
 	}
 	return properties
-}
-
-func labelledElements() map[string]jxa.Elements {
-	elements := map[string]jxa.Elements{}
-	for plural := range labelledClasses {
-		elements[plural] = jxa.List(func(p *person) []*labelled { return p.values[plural] })
-	}
-	return elements
 }
 
 // birthDate is an instant whose time of day nobody has confirmed.
@@ -124,16 +107,6 @@ func (p *person) birthDate(m *mac.Mac) time.Time {
 	return time.Date(p.born.Year(), p.born.Month(), p.born.Day(), hour, 0, 0, 0, zone)
 }
 
-func (p *person) vcard() string {
-	card := "BEGIN:VCARD\r\nVERSION:3.0\r\nFN:" + p.Name + "\r\n"
-	if p.born.Year() == noYear {
-		card += "BDAY;X-APPLE-OMIT-YEAR=1604:" + p.born.Format(time.DateOnly) + "\r\n"
-	} else if !p.born.IsZero() {
-		card += "BDAY:" + p.born.Format(time.DateOnly) + "\r\n"
-	}
-	return card + "END:VCARD\r\n"
-}
-
 var groupClass = &jxa.Class{
 	Name:       "group",
 	Properties: map[string]jxa.Property{"id": jxa.Get(func(g *group) string { return g.id }), "name": jxa.Get(func(g *group) string { return g.name })},
@@ -149,7 +122,7 @@ var appClass = &jxa.Class{
 	Name: "application",
 	Properties: map[string]jxa.Property{
 		"name": jxa.Get(func(*App) string { return "Contacts" }), "version": jxa.Get(func(*App) string { return "14.0" }),
-		"unsaved":   jxa.Get(func(a *App) bool { return a.mac.On("contacts.unsaved") }),
+		"unsaved":   jxa.Get(func(a *App) bool { return a.mac.On("contacts.unsaved") || len(a.rollbacks) > 0 }),
 		"selection": {Get: func(_ *jxa.Event, o jxa.Object) (any, error) { return o.(*App).selection, nil }, Set: selectPeople},
 		"frontmost": jxa.Get(func(a *App) bool { return a.mac.On("contacts.frontmost") }),
 	},
@@ -188,10 +161,13 @@ func (a *App) list() []*person {
 func Install(m *mac.Mac, host *jxa.Host) *App {
 	m.DefineDoubt("contacts.birthday", "local-noon", "utc-noon", "local-midnight")
 	m.DefineDoubt("contacts.launch", "by-event", "refused")
+	m.DefineDoubt("contacts.clear", "null", "empty")
+	m.Define("contacts.read-only", "none")
 	m.Define("contacts.broken", "none")
 	m.Define("contacts.shift", "never", "once", "always")
 	m.Define("contacts.unsaved", "false", "true")
 	m.Define("contacts.frontmost", "false", "true")
+	personClass.Make = makePerson // it refers to the class
 	app := &App{mac: m}
 	classes := []*jxa.Class{appClass, personClass, groupClass}
 	for _, class := range labelledClasses {
@@ -199,6 +175,7 @@ func Install(m *mac.Mac, host *jxa.Host) *App {
 	}
 	host.Applications = append(host.Applications, &jxa.Application{
 		Name: "Contacts", BundleID: "com.apple.AddressBook", Key: "contacts", Root: app, Classes: classes,
+		Commands: app.commands(), Quit: app.discard,
 		StaysClosed: func() bool { return m.Switch("contacts.launch") == "refused" },
 	})
 	return app
@@ -206,5 +183,13 @@ func Install(m *mac.Mac, host *jxa.Host) *App {
 
 // Dump implements mac.App.
 func (a *App) Dump() map[string]any {
-	return map[string]any{"contacts": map[string]any{"running": a.mac.On("running.contacts"), "people": a.people}}
+	type dumped struct {
+		*person
+		Card string `json:"card"`
+	}
+	people := []dumped{}
+	for _, p := range a.people {
+		people = append(people, dumped{p, p.content()})
+	}
+	return map[string]any{"contacts": map[string]any{"running": a.mac.On("running.contacts"), "people": people, "unsaved": len(a.rollbacks) > 0}}
 }

@@ -45,6 +45,7 @@ func (a *App) Load(world mac.World) error {
 			} else {
 				known[p.ID], a.people = p, append(a.people, p)
 			}
+			a.adopt(p)
 			for _, name := range card.Categories() {
 				a.join(p, name)
 			}
@@ -95,20 +96,43 @@ func parseCard(card vcard.Card) *person {
 		p.First, p.Last = name.GivenName, name.FamilyName
 	}
 	p.Name = cmp.Or(strings.TrimSpace(value(vcard.FieldFormattedName)), strings.TrimSpace(p.First+" "+p.Last), p.Organization)
+	p.company = p.First+p.Last == ""
 	if day := strings.Replace(value(vcard.FieldBirthday), "--", fmt.Sprint(noYear), 1); day != "" {
 		day, _, _ = strings.Cut(day, "T")
 		p.born, _ = time.Parse("20060102", strings.ReplaceAll(day, "-", ""))
 	}
 	for plural, name := range map[string]string{"phones": "TEL", "emails": "EMAIL", "urls": "URL", "relatedNames": "X-ABRELATEDNAMES", "addresses": "ADR"} {
 		for _, field := range card[name] {
-			content := unescape(field.Value)
+			parts := map[string]string{"value": unescape(field.Value)}
 			if name == "ADR" {
-				content = strings.Join(slices.DeleteFunc(strings.Split(field.Value, ";"), func(part string) bool { return part == "" }), "\n")
+				parts = parseAddress(field.Value)
 			}
-			p.values[plural] = append(p.values[plural], &labelled{labelledClasses[plural], labelOf(card, field), content})
+			p.values[plural] = append(p.values[plural], &labelled{class: labelledClasses[plural], plural: plural, label: labelOf(card, field), parts: parts})
 		}
 	}
 	return p
+}
+
+// parseAddress puts the post box and the extended address into the street.
+func parseAddress(value string) map[string]string {
+	fields := append(strings.Split(value, ";"), make([]string, 7)...)
+	parts := map[string]string{}
+	for i, name := range addressParts {
+		parts[name] = fields[2+i]
+	}
+	parts["street"] = strings.Join(slices.DeleteFunc(fields[:3], func(line string) bool { return line == "" }), "\n")
+	return parts
+}
+
+// adopt ties a loaded card to the app, and its numbers and addresses to the card.
+func (a *App) adopt(p *person) {
+	p.app = a
+	for plural, all := range p.values {
+		for i, l := range all {
+			l.owner = p
+			l.id = fmt.Sprintf("%.24s%s-%d", p.ID, strings.ToUpper(plural), i)
+		}
+	}
 }
 
 // labelOf gives built-in labels as Apple's tokens.

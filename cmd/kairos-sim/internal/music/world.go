@@ -41,6 +41,8 @@ func (a *App) Load(world mac.World) error {
 		for _, t := range tracks {
 			if earlier := known[t.ID]; earlier != nil {
 				*earlier = *t
+			} else if t.Outside {
+				a.outside = append(a.outside, t)
 			} else {
 				known[t.ID], a.tracks = t, append(a.tracks, t)
 			}
@@ -59,6 +61,8 @@ func Generate(g mac.Generator) error {
 			Artist: fmt.Sprintf("%s %d", []string{"The Larks", "Maré", "Low Sun", "Björn Ek"}[i/40%4], i/160+1),
 			Album:  fmt.Sprintf("Volume %d", i/10+1), Duration: float64(150 + g.IntN(200)), Plays: max(0, g.IntN(40)-8), Added: g.Today.AddDate(-2, 0, -g.IntN(900)),
 		}
+		t.Genre = []string{"Folk", "Jazz", "Indie Rock", "Electronic"}[i/40%4]
+		t.Year = 1975 + i/10%50
 		if t.Plays > 0 {
 			t.LastPlayed = g.Today.Add(-12*time.Hour - time.Duration(g.IntN(len(tracks)*3))*time.Hour/4)
 		}

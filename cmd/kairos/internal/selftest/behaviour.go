@@ -30,7 +30,10 @@ var doubts = map[string]string{
 	"eventkit.undated":            unanswered,
 
 	"contacts.birthday": "It needs a card with a birthday after 1970, and a zone that is neither UTC nor 12 hours from it.",
+	"contacts.clear":    "Kairos tries both ways, and checks only that the field is empty.",
 	"contacts.launch":   "It shows only if Contacts is closed when the test starts.",
+
+	"music.play": "It would start sound.",
 
 	"notes.attach":            "It needs Notes to list attachments.",
 	"notes.attachments":       unanswered,

@@ -1,0 +1,53 @@
+package calendar
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"kairos/shared/api/change"
+	"kairos/shared/api/result"
+	"kairos/shared/eventkit"
+	"kairos/shared/text/fold"
+	"kairos/shared/text/safetext"
+	"kairos/shared/worker"
+)
+
+// neighbours looks at the first occurrence. A duplicate has the same title and overlaps it, or starts on its day.
+func (v view) neighbours(want fields) (found result.Neighbours) {
+	const mostConflicts = 20
+	taken, day := v.span(want.When), func(w when) eventkit.LocalTime { return eventkit.LocalTimeOf(v.span(w).Since).Midnight() }
+	v.sort(v.events)
+	for _, e := range v.events {
+		overlaps := v.overlaps(e.When, taken)
+		if overlaps && e.blocks() && (event{fields: want}).blocks() && len(found.Conflicts) < mostConflicts {
+			found.Conflicts = append(found.Conflicts, mention(v.shown(e)))
+		}
+		if (overlaps || day(e.When) == day(want.When)) && fold.Name(e.Title) == fold.Name(want.Title) {
+			found.PossibleDuplicate = cmp.Or(found.PossibleDuplicate, new(mention(v.shown(e))))
+		}
+	}
+	return found
+}
+
+// conflictsOfMove lists what the occurrence e would clash with, once it has the fields moved.
+func (s service) conflictsOfMove(ctx context.Context, call worker.Call, p viewpoint, e event, span string, moved fields) ([]result.Event, error) {
+	v, err := s.fetch(ctx, call, p, around(p.span(moved.When)))
+	v.events = slices.DeleteFunc(v.events, func(other event) bool {
+		staysBehind := (span == spanThis && other.Occurrence != e.Occurrence) || (span == spanFuture && other.Occurrence < e.Occurrence)
+		return other.ID == e.ID && !staysBehind
+	})
+	return v.neighbours(moved).Conflicts, err
+}
+
+func warnOfConflicts(plan *change.Plan, conflicts []result.Event) {
+	const mostNamed = 5
+	for _, e := range conflicts[:min(len(conflicts), mostNamed)] {
+		plan.Warnings = append(plan.Warnings, fmt.Sprintf("It clashes with %s in %s, from %s to %s.", safetext.Quote(e.Title), safetext.Line(e.Calendar, 80), e.Start, e.End))
+		plan.FromOthers = plan.FromOthers || e.FromOthers
+	}
+	if len(conflicts) > mostNamed {
+		plan.Warnings = append(plan.Warnings, "It clashes with more events than these.")
+	}
+}

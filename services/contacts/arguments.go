@@ -1,0 +1,239 @@
+package contacts
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"kairos/shared/dates"
+	"kairos/shared/fault"
+	"kairos/shared/policy/access"
+	"kairos/shared/policy/names"
+	"kairos/shared/text/fold"
+	"kairos/shared/text/lazy"
+	"kairos/shared/text/safetext"
+)
+
+type createArgs struct {
+	FirstName    string   `json:"first_name"`
+	LastName     string   `json:"last_name"`
+	Organization string   `json:"organization"`
+	JobTitle     string   `json:"job_title"`
+	Birthday     string   `json:"birthday" help:"1990-05-15, or 15 May"`
+	Note         string   `json:"note" is:"text" help:"The whole note"`
+	AddPhone     []string `json:"add_phone" max:"20" help:"Each may start with a label: \"mobile: +1 555 0100\""`
+	AddEmail     []string `json:"add_email" max:"20"`
+	AddAddress   []string `json:"add_address" max:"20" help:"street; city; state; zip; country"`
+	Label        string   `json:"label" help:"For those without one: home, work, mobile or any text"`
+	AddGroup     []string `json:"add_group" max:"20"`
+}
+
+type updateArgs struct {
+	ID string `json:"id" is:"required"`
+	createArgs
+	RemovePhone   []string `json:"remove_phone" max:"20" help:"The number or its label"`
+	RemoveEmail   []string `json:"remove_email" max:"20"`
+	RemoveAddress []string `json:"remove_address" max:"20"`
+	RemoveGroup   []string `json:"remove_group" max:"20"`
+	Clear         []string `json:"clear" enum:"first_name,last_name,organization,job_title,birthday,note"`
+}
+
+// edited applies the arguments to a card, which is empty for a new one. groups are those that the call sees.
+func (args updateArgs) edited(r record, groups []access.Collection, now time.Time) (_ record, err error) {
+	given := record{details: details{FirstName: args.FirstName, LastName: args.LastName}, Organization: args.Organization, JobTitle: args.JobTitle, Note: args.Note}
+	for i, field := range r.texts() {
+		if *field.value, err = args.text(field.name, *given.texts()[i].value, *field.value); err != nil {
+			return r, err
+		}
+	}
+	if r.Birthday, err = args.birthday(r.Birthday, now); err != nil {
+		return r, err
+	}
+	added := [][]string{args.AddPhone, args.AddEmail, args.AddAddress}
+	removed := [][]string{args.RemovePhone, args.RemoveEmail, args.RemoveAddress}
+	for i, list := range r.lists() {
+		if *list.entries, err = list.edited(added[i], removed[i], args.Label); err != nil {
+			return r, err
+		}
+	}
+	joined, err := groupIDs(args.AddGroup, groups)
+	left, leftErr := groupIDs(args.RemoveGroup, groups)
+	r.Groups = slices.Compact(slices.Sorted(slices.Values(append(without(r.Groups, left), joined...))))
+	return r, cmp.Or(err, leftErr)
+}
+
+func (args updateArgs) text(name, given, present string) (string, error) {
+	clears := slices.Contains(args.Clear, name)
+	switch {
+	case clears && given != "":
+		return "", fault.New(fault.InvalidInput, "%s is both given and named in clear.", fault.Term(name)).WithFix("Leave one of the two out.")
+	case clears:
+		return "", nil
+	case name != "note" && strings.ContainsFunc(given, unicode.IsControl):
+		return "", fault.New(fault.InvalidInput, "%s must be one line of text.", fault.Term(name))
+	}
+	return cmp.Or(given, present), nil
+}
+
+// unknownYear is what Contacts stores for a birthday without a year. It is a leap year.
+const unknownYear = 1604
+
+func (args updateArgs) birthday(present [3]int, now time.Time) ([3]int, error) {
+	text, err := args.text("birthday", args.Birthday, birthdayText(present))
+	if err != nil || text == "" {
+		return [3]int{}, err
+	}
+	if args.Birthday == "" {
+		return present, nil
+	}
+	born, err := dates.ParseBirthday("birthday", text, unknownYear, now)
+	return [3]int{born.Year(), int(born.Month()), born.Day()}, err
+}
+
+func groupIDs(wanted []string, groups []access.Collection) (ids []string, err error) {
+	for _, name := range wanted {
+		group, err := names.Find("group", name, groups, func(g access.Collection) access.Collection { return g })
+		if err != nil {
+			return nil, err
+		}
+		ids = append(ids, group.ID)
+	}
+	return ids, nil
+}
+
+// edited removes first. Adding what the card has already changes at most its label.
+func (l listField) edited(added, removed []string, label string) ([]entry, error) {
+	entries := slices.Clone(*l.entries)
+	for _, text := range removed {
+		at, err := l.find(entries, text)
+		if err != nil {
+			return nil, err
+		}
+		entries = slices.Delete(entries, at, at+1)
+	}
+	for _, text := range added {
+		fresh, err := l.parse(text, label)
+		if err != nil {
+			return nil, err
+		}
+		at := slices.IndexFunc(entries, func(e entry) bool { return l.same(e.text(), fresh.text()) })
+		switch {
+		case at < 0:
+			fresh.Label = cmp.Or(fresh.Label, storedLabel("other"))
+			entries = append(entries, fresh)
+		case fresh.Label != "" && !strings.EqualFold(readable(fresh.Label), readable(entries[at].Label)):
+			entries[at].Label = fresh.Label
+		}
+	}
+	return entries, nil
+}
+
+// same compares two numbers, e-mail addresses or postal addresses, however they are written.
+func (l listField) same(a, b string) bool {
+	switch l.name {
+	case "phone":
+		return parseNumber(a).same(parseNumber(b)) && extension().FindString(a) == extension().FindString(b)
+	case "email":
+		return strings.EqualFold(a, b)
+	}
+	return slices.Equal(addressWords(a), addressWords(b))
+}
+
+var extension = lazy.Regexp(`(?i)(x|ext\.?|,|;)\s*\d+$`)
+
+// addressWords are sorted, since countries order the parts of an address differently.
+func addressWords(address string) []string {
+	words := strings.FieldsFunc(fold.Text(address), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	slices.Sort(words)
+	return words
+}
+
+// find takes the entry as a preview shows it, its value, its label, or the street of an address.
+func (l listField) find(entries []entry, wanted string) (int, error) {
+	var shown []string
+	for _, e := range entries {
+		shown = append(shown, e.String())
+	}
+	for _, matches := range []func(entry) bool{
+		func(e entry) bool { return e.String() == wanted },
+		func(e entry) bool { return l.same(e.text(), wanted) },
+		func(e entry) bool { return strings.EqualFold(readable(e.Label), wanted) },
+		func(e entry) bool { return e.Street != "" && strings.HasPrefix(fold.Name(wanted), fold.Name(e.Street)) },
+	} {
+		at := slices.IndexFunc(entries, matches)
+		if at < 0 {
+			continue
+		}
+		if slices.ContainsFunc(entries[at+1:], func(e entry) bool { return matches(e) && e.String() != shown[at] }) {
+			several := fault.New(fault.Ambiguous, "More than one %s of the card fits %s.", fault.Term(l.name), safetext.Quote(wanted))
+			several.Candidates = shown
+			return 0, several
+		}
+		return at, nil
+	}
+	return 0, fault.New(fault.NotFound, "The card has no %s %s.", fault.Term(l.name), safetext.Quote(wanted)).
+		WithFix("It has: %s.", cmp.Or(strings.Join(shown, " | "), "none"))
+}
+
+var (
+	leadingLabel = lazy.Regexp(`(?s)^(\pL[\pL ]{0,29}): *(.+)$`)
+	emailForm    = lazy.Regexp(`^(?:[^<>]*<)?([^\s<>@,;]+@[^\s<>@,;]+)>?$`)
+)
+
+func (l listField) parse(text, label string) (entry, error) {
+	text = strings.TrimPrefix(strings.TrimPrefix(safetext.Visible(text), "tel:"), "mailto:")
+	// An address can itself start with a word and a colon, as in Attn: Ines.
+	if parts := leadingLabel().FindStringSubmatch(text); parts != nil && (l.name != "address" || storedLabel(parts[1]) != parts[1]) {
+		label = parts[1]
+		text = parts[2]
+	}
+	e := entry{Label: storedLabel(label)}
+	refusal := fault.New(fault.InvalidInput, "add_%s: %s is no %s.", fault.Term(l.name), safetext.Quote(text), fault.Term(l.name))
+	switch l.name {
+	case "phone":
+		e.Value = text
+		if len(parseNumber(text).digits) < 3 || strings.ContainsFunc(text, unicode.IsControl) {
+			return e, refusal.WithFix("Write it as +1 617 555 0100, or with a label as work: +1 617 555 0100.")
+		}
+	case "email":
+		parts := emailForm().FindStringSubmatch(text)
+		if parts == nil {
+			return e, refusal.WithFix("Give each address on its own, as ines@example.com or work: ines@example.com.")
+		}
+		e.Value = parts[1]
+	default:
+		if !e.setAddress(text) {
+			return e, refusal.WithFix("Write all five parts, of which some can be empty: street; city; state; zip; country.")
+		}
+	}
+	return e, nil
+}
+
+// setAddress keeps a text without parts whole, as the street: splitting it would be a guess.
+func (e *entry) setAddress(text string) (ok bool) {
+	fields := []*string{&e.Street, &e.City, &e.State, &e.Zip, &e.Country}
+	parts := strings.Split(text, ";")
+	if len(parts) > 2 && len(parts) != len(fields) {
+		return false
+	}
+	for i, part := range parts {
+		*fields[i] = strings.TrimSpace(part)
+	}
+	return e.text() != ""
+}
+
+// storedLabel gives a built-in label as its token, since the plain word could become a custom label.
+func storedLabel(label string) string {
+	squeezed := strings.ReplaceAll(label, " ", "")
+	if strings.EqualFold(squeezed, "cell") {
+		squeezed = "mobile"
+	}
+	for token := range strings.FieldsSeq("Home Work Other Mobile Main HomeFAX WorkFAX OtherFAX Pager School") {
+		if strings.EqualFold(token, squeezed) {
+			return "_$!<" + token + ">!$_"
+		}
+	}
+	return label
+}

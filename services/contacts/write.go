@@ -1,0 +1,192 @@
+package contacts
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"kairos/shared/api/change"
+	"kairos/shared/api/result"
+	"kairos/shared/fault"
+	"kairos/shared/macos/osa"
+	"kairos/shared/policy/access"
+	"kairos/shared/text/safetext"
+	"kairos/shared/tool"
+	"kairos/shared/worker"
+)
+
+// cardChange creates or changes a card, or removes one that Kairos created.
+type cardChange struct {
+	// Before is nil for a creation, and Want for its undo.
+	Before *record `json:"before,omitempty"`
+	Want   *record `json:"want,omitempty"`
+	// Groups are those that the call sees, and so the only ones that a result names.
+	Groups     []access.Collection       `json:"groups,omitempty"`
+	Duplicates []result.DuplicateContact `json:"duplicates,omitempty"`
+	// Gaps say where the search for duplicates could not look.
+	Gaps []tool.Gap `json:"gaps,omitempty"`
+	// FormerID is the id that the card had, when its removal is being undone.
+	FormerID string `json:"former_id,omitempty"`
+	// Started is set just before creating, in Unix seconds.
+	Started int64 `json:"started,omitempty"`
+}
+
+type outcome = worker.Outcome[*record]
+
+// writeScript gives the id of the card.
+var writeScript = osa.Write[edit, string]("write", osa.Columns, osa.From(&scripts, "write"))
+
+func (s service) writeCard() worker.Operation[cardChange, *record] {
+	return worker.Operation[cardChange, *record]{Name: "card", Apply: s.apply, Settle: s.settle, Undo: s.undo}
+}
+
+func (s service) apply(ctx context.Context, run worker.Run[cardChange]) (outcome, error) {
+	c := run.Data
+	present, err := s.readCard(ctx, cmp.Or(c.Before, &record{}).ID, question{Stay: true})
+	if err != nil {
+		return outcome{}, err
+	}
+	wanted, err := c.editOf(present)
+	if err != nil {
+		return outcome{}, err
+	}
+	if c.Before == nil {
+		run.Data.Started = run.Now.Unix()
+		if err := run.Checkpoint(ctx, run.Data); err != nil {
+			return outcome{}, err
+		}
+	}
+	id, err := writeScript.Run(ctx, s.contacts, wanted)
+	if err != nil {
+		return outcome{}, err
+	}
+	stored, err := s.readCard(ctx, id, question{Close: present.opened})
+	if err == nil && c.Before == nil && stored.record == nil {
+		// Saving may have given the card another id.
+		stored, err = s.findCreated(ctx, run)
+	}
+	if err != nil {
+		return outcome{}, err
+	}
+	verdict, done, err := s.judge(c, stored)
+	switch {
+	case err != nil || verdict == change.Landed:
+		return done, err
+	case verdict == change.NotLanded:
+		return done, fault.New(fault.NotApplied, "Contacts did not keep the change. The card may be in a directory that is read only.")
+	}
+	return done, fault.New(fault.OutcomeUnknown, "Contacts holds something else than was asked.")
+}
+
+// editOf refuses if Contacts is not as the plan found it.
+func (c cardChange) editOf(present reading) (edit, error) {
+	switch {
+	case present.unsaved:
+		return edit{}, errUnsaved
+	case c.Before == nil:
+		return record{}.editTo(*c.Want), nil
+	case present.record == nil || !present.record.same(*c.Before) || present.record.Rest != c.Before.Rest:
+		return edit{}, errChangedSince
+	}
+	wanted := edit{ID: c.Before.ID, Delete: true}
+	if c.Want != nil {
+		wanted = present.record.editTo(*c.Want)
+	}
+	wanted.Stamp = present.book.cards[0].stamp
+	return wanted, nil
+}
+
+func (s service) settle(ctx context.Context, run worker.Run[cardChange]) (change.Verdict, outcome, error) {
+	var stored reading
+	var err error
+	switch c := run.Data; {
+	case c.Before != nil:
+		stored, err = s.readCard(ctx, c.Before.ID, question{})
+	case c.Started != 0:
+		stored, err = s.findCreated(ctx, run)
+	}
+	if err != nil {
+		return "", outcome{}, err
+	}
+	return s.judge(run.Data, stored)
+}
+
+// findCreated looks for a card with the wanted name that was made since the change started.
+func (s service) findCreated(ctx context.Context, run worker.Run[cardChange]) (reading, error) {
+	c := run.Data
+	recent, err := cardsScript.Run(ctx, s.contacts, question{Want: "made", Since: c.Started, Open: true})
+	if err != nil {
+		return reading{}, err
+	}
+	for _, id := range without(recent.Made, run.Taken) {
+		if slices.ContainsFunc(c.Duplicates, func(other result.DuplicateContact) bool { return other.ID == id }) {
+			continue
+		}
+		read, err := s.readCard(ctx, id, question{})
+		if err != nil {
+			return read, err
+		}
+		if r := read.record; r != nil && r.FirstName == c.Want.FirstName && r.LastName == c.Want.LastName && r.Organization == c.Want.Organization {
+			return read, nil
+		}
+	}
+	return reading{unsaved: recent.Unsaved}, nil
+}
+
+// errNotSaved keeps a change open. Kairos cannot tell its own unsaved edits from the user's, and so saves neither.
+var errNotSaved = fault.New(fault.OutcomeUnknown, "Contacts has edits that are not saved, so what it shows may not be stored. Saving them or quitting Contacts decides it.")
+
+// judge counts a change of which a part was kept as made, so that this part can be undone.
+func (s service) judge(c cardChange, stored reading) (change.Verdict, outcome, error) {
+	switch now := stored.record; {
+	case stored.unsaved:
+		return "", outcome{}, errNotSaved
+	case now == nil && c.Before == nil:
+		return change.NotLanded, outcome{}, nil
+	case now != nil && c.Before != nil && now.same(*c.Before):
+		return change.NotLanded, outcome{}, nil
+	case (now == nil) != (c.Want == nil):
+		return change.Unclear, outcome{}, nil
+	case c.Before != nil && c.Want != nil && !c.touches(*now):
+		return change.Unclear, outcome{}, nil
+	}
+	s.memory.replace(cmp.Or(stored.record, c.Before).ID, stored)
+	return change.Landed, c.outcome(stored), nil
+}
+
+// touches reports that the card differs from before only in fields that the change is about.
+func (c cardChange) touches(now record) bool {
+	wanted := c.Before.changesTo(*c.Want, nil)
+	return !slices.ContainsFunc(c.Before.changesTo(now, nil), func(made change.Field) bool {
+		return !slices.ContainsFunc(wanted, func(field change.Field) bool { return field.Field == made.Field })
+	})
+}
+
+func (c cardChange) outcome(stored reading) outcome {
+	if stored.record == nil {
+		return outcome{Result: result.ContactWrite{Deleted: &result.Contact{ID: c.Before.ID, Name: c.Before.title()}}}
+	}
+	shown := stored.book.cards[0].Contact
+	for _, group := range c.Groups {
+		if slices.Contains(stored.record.Groups, group.ID) {
+			shown.Groups = append(shown.Groups, group.Name)
+		}
+	}
+	written := result.ContactWrite{PossibleDuplicates: c.Duplicates, Incomplete: c.Gaps}
+	const longest = 200
+	for _, field := range c.Want.changesTo(*stored.record, c.Groups) {
+		written.Adjusted = append(written.Adjusted, result.Adjustment{Field: field.Field, Asked: safetext.Shorten(field.From, longest), Stored: safetext.Shorten(field.To, longest)})
+	}
+	done := outcome{After: stored.record}
+	if c.Before == nil {
+		written.Created = &shown
+		done.Created = []string{shown.ID}
+	} else {
+		written.Updated = &shown
+	}
+	if c.FormerID != "" {
+		done.Renamed = map[string]string{c.FormerID: shown.ID}
+	}
+	done.Result = written
+	return done
+}

@@ -1,0 +1,224 @@
+package music
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"kairos/shared/api/change"
+	"kairos/shared/api/music"
+	"kairos/shared/api/result"
+	"kairos/shared/fault"
+	"kairos/shared/policy/access"
+	"kairos/shared/text/fold"
+	"kairos/shared/text/rawjson"
+	"kairos/shared/text/safetext"
+	"kairos/shared/tool"
+	"kairos/shared/worker"
+)
+
+type playlistArgs struct {
+	Action  string   `json:"action" is:"required" enum:"create,add,remove,rename"`
+	Name    string   `json:"name" is:"required" help:"The playlist's name or id"`
+	Tracks  []string `json:"tracks" max:"500" help:"Ids or names, in order"`
+	NewName string   `json:"new_name"`
+	openArg
+}
+
+func (s service) playlistTool() worker.Tool {
+	return worker.Write[result.PlaylistWrite](tool.Def{
+		Name: "music_playlist", Title: "Make or change a playlist", Effect: tool.Changes, Keyed: true, MayPreview: true, MakesTestItem: true,
+		Actions:     []access.Action{access.Create, access.Edit},
+		Description: "Create a playlist of library tracks, add to one, remove from one or rename it. The last two preview first. Songs stay in the library.",
+		Example:     `{"action":"create","name":"Favourites","tracks":["ID"]}`,
+	}, func(ctx context.Context, call worker.Call, args playlistArgs) (change.Plan, error) {
+		plan, err := s.planPlaylist(ctx, args)
+		return plan, asWriteError(err)
+	})
+}
+
+func (args playlistArgs) check() error {
+	switch renames := args.Action == "rename"; {
+	case renames != (args.NewName != ""), renames && len(args.Tracks) > 0:
+		return fault.New(fault.InvalidInput, "rename takes new_name, and the other actions take tracks.")
+	case len(args.Tracks) == 0 && (args.Action == "add" || args.Action == "remove"):
+		return fault.New(fault.InvalidInput, "%s needs tracks.", fault.Term(args.Action)).WithFix("Take ids from music_search or music_playlists.")
+	case strings.ContainsFunc(args.Name+args.NewName, unicode.IsControl):
+		return fault.New(fault.InvalidInput, "A playlist's name must be one line of text.")
+	}
+	return nil
+}
+
+func (s service) planPlaylist(ctx context.Context, args playlistArgs) (change.Plan, error) {
+	if err := args.check(); err != nil {
+		return change.Plan{}, err
+	}
+	listed, err := s.listPlaylists(ctx, question{Open: args.OpenIfClosed})
+	if err != nil {
+		return change.Plan{}, err
+	}
+	c := playlistChange{Want: &contents{Name: args.Name}}
+	var entries []music.Track
+	if args.Action == "create" {
+		err = listed.checkFree(args.Name, "")
+	} else if c.Before, entries, err = s.editablePlaylist(ctx, listed, args.Name); err == nil {
+		c.Want = &contents{ID: c.Before.ID, Name: cmp.Or(args.NewName, c.Before.Name), Tracks: slices.Clone(c.Before.Tracks)}
+	}
+	if err == nil && args.Action == "rename" {
+		err = listed.checkFree(args.NewName, c.Before.ID)
+	}
+	var all library
+	if err == nil && len(args.Tracks) > 0 {
+		all, _, err = s.memory.current(ctx, false)
+	}
+	if err != nil {
+		return change.Plan{}, err
+	}
+	if args.Action == "remove" {
+		return s.planRemoval(c, args.Tracks, entries, all)
+	}
+	added, err := tracksNamed(args.Tracks, all.tracks, "the library")
+	if err != nil {
+		return change.Plan{}, err
+	}
+	fresh := without(idsOf(added), c.Want.Tracks)
+	c.Want.Tracks = append(c.Want.Tracks, fresh...)
+	c.AlreadyThere = len(added) - len(fresh)
+	plan := s.plan(c, added)
+	plan.Preview = args.Action == "rename"
+	if c.Want.same(c.Before) {
+		plan.Unchanged = rawjson.Of(c.outcome(c.Before).Result)
+	}
+	return plan, nil
+}
+
+func (a answer) checkFree(name, ownID string) error {
+	for _, p := range a.Playlists {
+		if p.ID != ownID && fold.Text(p.Name) == fold.Text(name) {
+			return fault.New(fault.Conflict, "There is a playlist %s already.", safetext.Quote(p.Name)).WithFix("Add to that one, or choose another name.")
+		}
+	}
+	return nil
+}
+
+func (s service) editablePlaylist(ctx context.Context, listed answer, name string) (*contents, []music.Track, error) {
+	p, err := listed.playlistNamed(name)
+	if err != nil {
+		return nil, nil, err
+	}
+	if p.Kind != "playlist" {
+		return nil, nil, fault.New(fault.Unsupported, "%s is of the kind %s, and only ordinary playlists can be changed.", safetext.Quote(p.Name), p.Kind).
+			WithFix("Create a playlist, or change this one in Music. kairos_open shows it there.")
+	}
+	return s.readContents(ctx, p)
+}
+
+// mostReordered bounds the tracks that an undo adds anew to restore the order. Scripts cannot move a track.
+const mostReordered = 300
+
+func (s service) planRemoval(c playlistChange, named []string, entries []music.Track, all library) (change.Plan, error) {
+	removed, err := tracksNamed(named, entries, "the playlist")
+	if err != nil {
+		return change.Plan{}, err
+	}
+	c.Want.Tracks = without(c.Before.Tracks, idsOf(removed))
+	inLibrary := idsOf(all.tracks)
+	restored := c.Want.editTo(*c.Before).Append
+	c.ReturnsLast = len(restored) > mostReordered || len(without(restored, inLibrary)) > 0
+	plan := s.plan(c, removed)
+	plan.Preview = true
+	switch {
+	case len(without(idsOf(removed), inLibrary)) > 0:
+		plan.NoUndo = "A song that is not in the library cannot be added again by script."
+	case c.ReturnsLast:
+		plan.Warnings = []string{"Undo brings the tracks back at the end of the playlist."}
+	}
+	return plan, nil
+}
+
+// plan describes a change. known holds tracks by which it can name those that come or go.
+func (s service) plan(c playlistChange, known []music.Track) change.Plan {
+	from, to := cmp.Or(c.Before, &contents{}), cmp.Or(c.Want, &contents{})
+	added, removed := without(to.Tracks, from.Tracks), without(from.Tracks, to.Tracks)
+	name := cmp.Or(from.Name, to.Name)
+	// Rights hold for all of Music. The name confines the self-test to its own playlist.
+	need := access.Need{Action: access.Edit, Collection: access.Collection{Name: name}}
+	plan := change.Plan{Outline: change.Outline{Action: "update"}, State: rawjson.Hash(c.Before)}
+	title := "the playlist " + safetext.Quote(name)
+	switch {
+	case c.Before == nil:
+		need.Action = access.Create
+		plan.Action = "create"
+		plan.Summary = "Create " + title + " with " + counted(added)
+	case c.Want == nil:
+		// Only Kairos' own unchanged creation goes, so it does not count as a removal.
+		plan.Action = "delete"
+		plan.Summary = "Remove " + title + "; its songs stay in the library"
+	case from.Name != to.Name:
+		plan.Summary = "Rename " + title + " to " + safetext.Quote(to.Name)
+	case len(removed) > 0:
+		plan.Summary = "Take " + counted(removed) + " out of " + title + "; the library keeps its songs"
+	default:
+		plan.Summary = "Add " + counted(added) + " to " + title
+	}
+	plan.Needs = []access.Need{need}
+	if c.Before != nil {
+		plan.Items = []string{c.Before.ID}
+	}
+	if from.Name != to.Name {
+		plan.Changes = append(plan.Changes, change.Field{Field: "name", From: from.Name, To: to.Name})
+	}
+	if len(added)+len(removed) > 0 {
+		plan.Changes = append(plan.Changes, change.Field{Field: "tracks", From: describeTracks(removed, known), To: describeTracks(added, known)})
+	}
+	return s.writePlaylist().Plan(plan, c)
+}
+
+func counted(tracks []string) string {
+	if len(tracks) == 1 {
+		return "1 track"
+	}
+	return fmt.Sprintf("%d tracks", len(tracks))
+}
+
+func describeTracks(ids []string, known []music.Track) string {
+	var shown []string
+	for _, id := range ids {
+		if at := slices.IndexFunc(known, func(t music.Track) bool { return t.ID == id }); at >= 0 {
+			id = describeTrack(known[at])
+		}
+		shown = append(shown, id)
+	}
+	return strings.Join(shown, ", ")
+}
+
+func without(ids, others []string) []string {
+	unwanted := make(map[string]bool, len(others))
+	for _, id := range others {
+		unwanted[id] = true
+	}
+	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return unwanted[id] })
+}
+
+func (s service) undoPlaylist(ctx context.Context, _ worker.Call, done worker.Done[playlistChange, *contents]) (change.Plan, error) {
+	c := playlistChange{Want: done.Data.Before}
+	var err error
+	if done.After == nil {
+		c.FormerID = c.Want.ID
+	} else if c.Before, err = s.readPlaylist(ctx, done.Renames.Current(done.After.ID), 0); err != nil {
+		return change.Plan{}, err
+	}
+	switch {
+	case c.Before.same(done.Data.Before):
+		return change.Plan{}, fault.New(fault.Conflict, "The playlist is as it was before: iCloud or someone else has taken the change back.").WithFix("There is nothing to undo.")
+	case !c.Before.same(done.After):
+		return change.Plan{}, errChangedSince
+	case done.Data.ReturnsLast:
+		c.Want.Tracks = slices.Concat(c.Before.Tracks, without(c.Want.Tracks, c.Before.Tracks))
+	}
+	all, _, err := s.memory.current(ctx, false)
+	return s.plan(c, all.tracks), err
+}

@@ -1,0 +1,119 @@
+package dates
+
+import (
+	"strings"
+	"time"
+
+	"kairos/shared/text/lazy"
+)
+
+var (
+	distance     = lazy.Regexp(`^(?:in (.+)|(.+) from now|(.+) (ago))$`)
+	calendarStep = lazy.Regexp(`^(\d{1,3}|an?|one) ?(d|day|w|week|month|year)s?$`)
+	clockStep    = lazy.Regexp(`^(?:(\d{1,4}|an?|one) ?(?:h|hrs?|hours?))?(?: and)? ?(?:(\d{1,5}|a) ?(m|mins?|minutes?)?)?$`)
+	namedPeriod  = lazy.Regexp(`^(this|next|last) (week|weekend|month|year)$`)
+	wholeMonth   = lazy.Regexp(`^` + monthWord + `(?:,? (\d{4}))?$`)
+	wholeYear    = lazy.Regexp(`^(?:(\d{4})-(0[1-9]|1[0-2])|((?:19|20)\d\d))$`)
+)
+
+// distanceOf splits "in 2 hours" or "3 days ago" into the amount and its direction.
+func distanceOf(text string) (amount string, sign int) {
+	parts := distance().FindStringSubmatch(text)
+	switch {
+	case parts == nil:
+		return "", 0
+	case parts[4] != "":
+		return parts[3], -1
+	}
+	return parts[1] + parts[2], 1
+}
+
+func count(word string) int {
+	if word == "a" || word == "an" || word == "one" {
+		return 1
+	}
+	return number(word)
+}
+
+// fromNow reads "now", and distances in hours and minutes.
+func fromNow(text string, now time.Time) (time.Time, bool) {
+	now = now.Truncate(time.Minute)
+	if text == "now" {
+		return now, true
+	}
+	amount, sign := distanceOf(text)
+	parts := clockStep().FindStringSubmatch(strings.Replace(amount, "half an hour", "30m", 1))
+	if parts == nil || parts[1]+parts[3] == "" {
+		return now, false
+	}
+	minutes := 60*count(parts[1]) + count(parts[2])
+	return now.Add(time.Duration(sign*minutes) * time.Minute), true
+}
+
+// relative reads the days that are named by their distance from today.
+func (r dayReader) relative(text string) (time.Time, bool) {
+	words := map[string]int{"day before yesterday": -2, "yesterday": -1, "today": 0, "tomorrow": 1, "day after tomorrow": 2}
+	if days, isWord := words[strings.TrimPrefix(text, "the ")]; isWord {
+		return r.today.AddDate(0, 0, days), true
+	}
+	amount, sign := distanceOf(text)
+	parts := calendarStep().FindStringSubmatch(amount)
+	if parts == nil {
+		return r.today, false
+	}
+	n := sign * count(parts[1])
+	switch parts[2][0] {
+	case 'd':
+		return r.today.AddDate(0, 0, n), true
+	case 'w':
+		return r.today.AddDate(0, 0, 7*n), true
+	case 'm':
+		return monthsOn(r.today, n), true
+	}
+	return monthsOn(r.today, 12*n), true
+}
+
+// monthsOn stays within a shorter month.
+func monthsOn(day time.Time, months int) time.Time {
+	moved := day.AddDate(0, months, 0)
+	if moved.Day() != day.Day() {
+		return moved.AddDate(0, 0, -moved.Day())
+	}
+	return moved
+}
+
+func steps(word string) int { return map[string]int{"last": -1, "next": 1}[word] }
+
+func mondayOf(day time.Time) time.Time { return day.AddDate(0, 0, -int(day.Weekday()+6)%7) }
+
+// period reads a week, which starts on Monday, a weekend, a month or a year. after is the day after its last.
+func (r dayReader) period(text string) (first, after time.Time, ok bool) {
+	month := func(year, month int) time.Time { return time.Date(year, time.Month(month), 1, 0, 0, 0, 0, time.UTC) }
+	if parts := wholeMonth().FindStringSubmatch(text); parts != nil {
+		first, err := r.checked(parts[2], monthOf(parts[1]), 1)
+		return first, first.AddDate(0, 1, 0), err == nil
+	}
+	if parts := wholeYear().FindStringSubmatch(text); parts != nil && parts[3] != "" {
+		return month(number(parts[3]), 1), month(number(parts[3])+1, 1), true
+	} else if parts != nil {
+		first = month(number(parts[1]), number(parts[2]))
+		return first, first.AddDate(0, 1, 0), first.Year() >= 1
+	}
+	parts := namedPeriod().FindStringSubmatch(text)
+	// Next weekend is as unclear as next Friday.
+	if parts == nil || text == "next weekend" {
+		return first, after, false
+	}
+	step := steps(parts[1])
+	monday := mondayOf(r.today).AddDate(0, 0, 7*step)
+	switch parts[2] {
+	case "week":
+		return monday, monday.AddDate(0, 0, 7), true
+	case "weekend":
+		return monday.AddDate(0, 0, 5), monday.AddDate(0, 0, 7), true
+	case "month":
+		first = month(r.today.Year(), int(r.today.Month())+step)
+		return first, first.AddDate(0, 1, 0), true
+	}
+	return month(r.today.Year()+step, 1), month(r.today.Year()+step+1, 1), true
+}

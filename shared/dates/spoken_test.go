@@ -1,0 +1,78 @@
+package dates
+
+import (
+	"strings"
+	"testing"
+
+	"kairos/shared/fault"
+)
+
+// It is Tuesday, 9 March 2027, 13:00 in Berlin.
+func TestDatesAsPeopleSayThem(t *testing.T) {
+	for text, want := range map[string]string{
+		"9 March 2027": "Tue 2027-03-09", "March 12th, 2027 at 3 p.m.": "Fri 2027-03-12 15:00", "Mar 12": "Fri 2027-03-12", "Fri 12 Mar 18:00": "Fri 2027-03-12 18:00",
+		"the 1st of December": "Wed 2027-12-01", "20 December": "Sun 2026-12-20", "25/03/2027": "Thu 2027-03-25", "03/25/2027": "Thu 2027-03-25", "25.3.2027 9:30": "Thu 2027-03-25 09:30",
+		"Friday": "Fri 2027-03-12", "on monday at 9am": "Mon 2027-03-15 09:00", "Tuesday": "Tue 2027-03-09", "last Tuesday": "Tue 2027-03-02", "Friday next week": "Fri 2027-03-19",
+		"9am tomorrow": "Wed 2027-03-10 09:00", "tomorrow at noon": "Wed 2027-03-10 12:00", "now": "Tue 2027-03-09 13:00", "in 2 hours": "Tue 2027-03-09 15:00",
+		"in 1h30": "Tue 2027-03-09 14:30", "in half an hour": "Tue 2027-03-09 13:30", "20 minutes ago": "Tue 2027-03-09 12:40", "in 3 days at 8:00": "Fri 2027-03-12 08:00",
+		"in a month": "Fri 2027-04-09",
+	} {
+		t.Run(text, func(t *testing.T) {
+			if moment, err := ParseExact("due", text, nowIn("Europe/Berlin")); err != nil || moment.String() != want {
+				t.Errorf("it gives %s, %v; want %s", moment, err, want)
+			}
+		})
+	}
+}
+
+func TestWhatHasMoreThanOneMeaningIsRefused(t *testing.T) {
+	for text, want := range map[string]string{
+		"next Friday": "Fri 2027-03-12 or Fri 2027-03-19", "next friday 10:00": "Fri 2027-03-12 or Fri 2027-03-19", "04/03/2027": "Thu 2027-03-04 or Sat 2027-04-03",
+		"next week": "more than one day", "10:00": "lacks its day", "31 April 2027": "not a day", "Feb 30": "not a day", "tomorrow 9": "time of day", "in 2": "not a date", "25/03/27": "not a date",
+	} {
+		t.Run(text, func(t *testing.T) {
+			if moment, err := ParseExact("due", text, nowIn("Europe/Berlin")); err == nil || !strings.Contains(err.Error()+fault.From(err).Fix, want) {
+				t.Errorf("it gives %s, %v; want %s", moment, err, want)
+			}
+		})
+	}
+}
+
+func TestRangesAsPeopleSayThem(t *testing.T) {
+	now := nowIn("Europe/Berlin")
+	for _, c := range []struct{ since, until, want string }{
+		{"last week", "last week", "Mon 2027-03-01 to Sun 2027-03-07"},
+		{"Friday", "now", "Fri 2027-03-05 to Tue 2027-03-09 13:00"},
+		{"Monday", "Friday", "Mon 2027-03-08 to Fri 2027-03-12"},
+		{"June", "December", "Mon 2026-06-01 to Thu 2026-12-31"},
+		{"2026", "last month", "Thu 2026-01-01 to Sun 2027-02-28"},
+	} {
+		t.Run(c.since+" to "+c.until, func(t *testing.T) {
+			span, err := ParseRange(c.since, c.until, now)
+			if shown := span.Shown(); err != nil || shown.Since+" to "+shown.Until != c.want {
+				t.Errorf("it gives %v, %v; want %s", shown, err, c.want)
+			}
+		})
+	}
+	for date, want := range map[string]int{"next week": 7, "March": 31, "Friday": 1, "now": 1, "today 00:00": 1} {
+		t.Run("the days of "+date, func(t *testing.T) {
+			if days, err := ParseDays(date, "", now); err != nil || DaysBetween(days.Since, days.Until) != want {
+				t.Errorf("they are %v, %v", days, err)
+			}
+		})
+	}
+}
+
+func TestZonesAsPeopleSayThem(t *testing.T) {
+	for name, want := range map[string]string{
+		"EST": "America/New_York", "pst": "America/Los_Angeles", "europe/berlin": "Europe/Berlin", "AMERICA/NEW YORK": "America/New_York", "utc": "UTC",
+		"MST": "", "CST": "", "IST": "", "Local": "",
+	} {
+		t.Run(name, func(t *testing.T) {
+			there, err := InZone(nowIn("Asia/Tokyo"), name)
+			if (err != nil) != (want == "") || (err == nil && there.Location().String() != want) {
+				t.Errorf("it gives %s, %v", there.Location(), err)
+			}
+		})
+	}
+}
