@@ -18,18 +18,20 @@ func writableMac(t *testing.T, switches map[string]string) *simtest.Mac {
 	}})
 }
 
-func cards(mac *simtest.Mac) string { return mac.Dump().Want("contacts.unsaved", false).Text("contacts.people.*.card") }
+func savedCards(mac *simtest.Mac) string {
+	return mac.Dump().Want("contacts.unsaved", false).Text("contacts.people.*.card")
+}
 
 func TestWritingCards(t *testing.T) {
 	t.Parallel()
 	mac := writableMac(t, nil)
 	claude := mac.Client()
-	before := cards(mac)
+	before := savedCards(mac)
 	ines := claude.Call("contacts_search", args{"query": "ines"}).Text("contacts.0.id")
 	run := func(name string, test func(t *testing.T, claude *simtest.Client)) {
 		t.Run(name, func(t *testing.T) {
 			test(t, claude.For(t))
-			if after := cards(mac); after != before {
+			if after := savedCards(mac); after != before {
 				t.Errorf("the cards were\n%s\nand are\n%s", before, after)
 			}
 		})
@@ -125,7 +127,7 @@ func TestRandomWritesAreUndone(t *testing.T) {
 	mac := writableMac(t, map[string]string{"contacts.clear": "empty", "contacts.birthday": "local-midnight"})
 	claude := mac.Client()
 	// A number that is brought back comes last, so the lines are compared in any order.
-	state := func() []string { return slices.Sorted(strings.Lines(cards(mac))) }
+	state := func() []string { return slices.Sorted(strings.Lines(savedCards(mac))) }
 	random := rand.New(rand.NewPCG(1, 2))
 	ids := strings.Split(claude.Call("contacts_search", nil).Text("contacts.*.id"), "|")
 	var made []simtest.JSON
