@@ -82,6 +82,8 @@ describe("the day", () => {
     const text = await check(view, "week");
     assert.equal(await view.locator("details").count(), 7);
     assert.match(text, /…–00:30\s+Night train/);
+    assert.match(text, /Invitations to answer\s+11 Mar\s+Offsite · iCloud\/Home/);
+    assert.match(text, /Hours by calendar\s+4\.5 h\s+iCloud\/Home · 5 events/);
   });
 
   it("says when a day is empty", async () => {

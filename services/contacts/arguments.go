@@ -178,22 +178,37 @@ func (l listField) find(entries []entry, wanted string) (int, error) {
 }
 
 var (
-	leadingLabel = lazy.Regexp(`(?s)^(\pL[\pL ]{0,29}): *(.+)$`)
-	emailForm    = lazy.Regexp(`^(?:[^<>]*<)?([^\s<>@,;]+@[^\s<>@,;]+)>?$`)
+	leadingLabel  = lazy.Regexp(`(?s)^(\pL[\pL ]{0,29}): *(.+)$`)
+	trailingLabel = lazy.Regexp(`(?s)^(.+?) *\((\pL[\pL ]{0,29})\)$`)
+	// A comma without a space is a pause in dialling, as before the code of a conference.
+	twoNumbers = lazy.Regexp(`(?:\d\D*){7}(?:[,;] | / | or | and )\D*(?:\d\D*){6}\d$`)
+	emailForm  = lazy.Regexp(`^(?:[^<>]*<)?([^\s<>@,;]+@[^\s<>@,;]+)>?$`)
 )
 
-func (l listField) parse(text, label string) (entry, error) {
-	text = strings.TrimPrefix(strings.TrimPrefix(safetext.Visible(text), "tel:"), "mailto:")
-	// An address can itself start with a word and a colon, as in Attn: Ines.
-	if parts := leadingLabel().FindStringSubmatch(text); parts != nil && (l.name != "address" || storedLabel(parts[1]) != parts[1]) {
-		label = parts[1]
-		text = parts[2]
+// cutLabel reads "work: …" and "… (work)". An address can hold such words itself, as in
+// Attn: Ines, so there only the built-in labels count.
+func (l listField) cutLabel(text string) (label, rest string) {
+	isLabel := func(word string) bool { return l.name != "address" || storedLabel(word) != word }
+	if parts := leadingLabel().FindStringSubmatch(text); parts != nil && isLabel(parts[1]) {
+		return parts[1], parts[2]
 	}
-	e := entry{Label: storedLabel(label)}
+	if parts := trailingLabel().FindStringSubmatch(text); parts != nil && isLabel(parts[2]) {
+		return parts[2], parts[1]
+	}
+	return "", text
+}
+
+func (l listField) parse(text, commonLabel string) (entry, error) {
+	text = strings.TrimPrefix(strings.TrimPrefix(safetext.Visible(text), "tel:"), "mailto:")
+	label, text := l.cutLabel(text)
+	e := entry{Label: storedLabel(cmp.Or(label, commonLabel))}
 	refusal := fault.New(fault.InvalidInput, "add_%s: %s is no %s.", fault.Term(l.name), safetext.Quote(text), fault.Term(l.name))
 	switch l.name {
 	case "phone":
 		e.Value = text
+		if twoNumbers().MatchString(text) {
+			return e, fault.New(fault.InvalidInput, "add_phone: %s is more than one number.", safetext.Quote(text)).WithFix("Give each as an item of the list.")
+		}
 		if len(parseNumber(text).digits) < 3 || strings.ContainsFunc(text, unicode.IsControl) {
 			return e, refusal.WithFix("Write it as +1 617 555 0100, or with a label as work: +1 617 555 0100.")
 		}

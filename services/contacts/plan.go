@@ -199,18 +199,12 @@ var errChangedSince = fault.New(fault.Conflict, "The card was changed or deleted
 
 // undo takes the rights of the change itself, which may have moved the card out of the call's sight.
 func (s service) undo(ctx context.Context, call worker.Call, done worker.Done[cardChange, *record]) (change.Plan, error) {
-	var id string
-	if done.After != nil {
-		id = done.Renames.Current(done.After.ID)
-	}
-	read, groups, err := s.readForPlan(ctx, call, id)
+	read, groups, err := s.readForPlan(ctx, call, done.After.ID)
 	if err != nil {
 		return change.Plan{}, err
 	}
 	c := cardChange{Before: read.record, Want: done.Data.Before, Groups: groups}
 	switch {
-	case done.After == nil:
-		c.FormerID = done.Data.Before.ID
 	case read.record == nil || !read.record.same(*done.After):
 		return change.Plan{}, errChangedSince
 	case c.Want == nil && read.record.Rest != done.After.Rest:

@@ -25,8 +25,6 @@ type cardChange struct {
 	Duplicates []result.DuplicateContact `json:"duplicates,omitempty"`
 	// Gaps say where the search for duplicates could not look.
 	Gaps []tool.Gap `json:"gaps,omitempty"`
-	// FormerID is the id that the card had, when its removal is being undone.
-	FormerID string `json:"former_id,omitempty"`
 	// Started is set just before creating, in Unix seconds.
 	Started int64 `json:"started,omitempty"`
 }
@@ -183,9 +181,6 @@ func (c cardChange) outcome(stored reading) outcome {
 		done.Created = []string{shown.ID}
 	} else {
 		written.Updated = &shown
-	}
-	if c.FormerID != "" {
-		done.Renamed = map[string]string{c.FormerID: shown.ID}
 	}
 	done.Result = written
 	return done

@@ -50,9 +50,13 @@ func TestWritingCards(t *testing.T) {
 		})
 		done.Want("created.phones.*.label", "other|Boat", "created.birthday.day", 29, "created.birthday.year", "", "created.groups", "Family", "adjusted", "",
 			"possible_duplicates.*.name", "Ines Meyer|Otto Berg", "possible_duplicates.0.same", "name|phone", "possible_duplicates.1.same", "address")
-		undone := claude.Undo(done)
+		claude.Undo(done)
 		claude.Call("contacts_search", nil).Want("total", 2)
-		claude.Undo(claude.Undo(undone))
+	})
+	run("a label can follow in brackets", func(_ *testing.T, claude *simtest.Client) {
+		claude.Undo(claude.Call("contacts_create", args{
+			"first_name": "Bo", "add_phone": []string{"(030) 555 0177 (Work)", "+1 202 555 0100,,123456789#"}, "add_email": "bo@example.com (old job)", "add_address": "2 Quay (rear)",
+		}).Want("created.phones.*.label", "work|other", "created.phones.0.number", "(030) 555 0177", "created.emails.0.label", "old job", "created.addresses.0.address", "2 Quay (rear)"))
 	})
 	run("a key writes once", func(_ *testing.T, claude *simtest.Client) {
 		done := claude.Call("contacts_create", args{"organization": "Acme", "key": "k"})
@@ -63,7 +67,10 @@ func TestWritingCards(t *testing.T) {
 		claude.Call("contacts_update", args{"id": ines, "add_phone": "617-555-0199", "add_email": "INES@example.com"}).Want("changed", false, "confirmation", "")
 	})
 	run("bad input is refused", func(_ *testing.T, claude *simtest.Client) {
-		for _, bad := range []args{{"add_phone": "soon"}, {"add_email": "a@b, c@d"}, {"add_address": "a; b; c"}, {"birthday": "03/04/1990"}, {"clear": "first_name,last_name"}} {
+		for _, bad := range []args{
+			{"add_phone": "soon"}, {"add_phone": "555 0100, 555 0101"}, {"add_phone": "+1 617 555 0100 or +1 617 555 0101"},
+			{"add_email": "a@b, c@d"}, {"add_address": "a; b; c"}, {"birthday": "03/04/1990"}, {"clear": "first_name,last_name"},
+		} {
 			bad["id"] = ines
 			claude.Fail(fault.InvalidInput, "contacts_update", bad)
 		}

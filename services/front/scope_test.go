@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"kairos/shared/fault"
 	"kairos/shared/simtest"
 	"kairos/shared/tool"
 	"kairos/shared/tool/catalog"
@@ -19,18 +20,19 @@ const secret = "Zq7"
 func TestWhatAConnectionMayNotReadDoesNotExistForAnyTool(t *testing.T) {
 	t.Parallel()
 	mac := simtest.Start(t, simtest.Setup{Now: "2027-03-09T12:00:00+01:00", Flags: []string{"--write", "all", "--confirm", "off"}, Files: simtest.Files{
-		"calendars/Acme/Open.ics":     simtest.Events("o|Plan open|20270309T090000"),
-		"calendars/Acme/AZq7.ics":     simtest.Events("h|Plan Zq7|20270309T130000|LOCATION:Zq7|ATTENDEE;CN=Plan Zq7:mailto:plan@example.com", "i|Plan again Zq7|20270310T090000"),
+		"calendars/Acme/Open.ics": simtest.Events("o|Plan open|20270309T090000"),
+		"calendars/Acme/AZq7.ics": simtest.Events("h|Plan Zq7|20270309T130000|LOCATION:Zq7|ATTENDEE;CN=Plan Zq7:mailto:plan@example.com", "i|Plan again Zq7|20270310T090000",
+			"j|Invited Zq7|20270309T160000|ORGANIZER;CN=Zq7:mailto:zq7@example.com|ATTENDEE;PARTSTAT=NEEDS-ACTION:mailto:me@example.com"),
 		"reminders/Acme/Open.ics":     simtest.Reminders("o|Plan open|20270309T090000"),
 		"reminders/Acme/AZq7.ics":     simtest.Reminders("h|Plan Zq7|20270309T090000"),
-		"contacts/all.vcf":            simtest.Card("Plan", "Open", "CATEGORIES:Open") + simtest.Card("Plan", secret, "BDAY:1990-03-09", "EMAIL:plan@example.com", "CATEGORIES:AZq7"),
+		"contacts/all.vcf":            simtest.Card("Plan", "Open", "CATEGORIES:Open") + simtest.Card("Plan", secret, "BDAY:1990-03-09", "EMAIL:plan@example.com", "TEL:+1 617 555 0100", "CATEGORIES:AZq7"),
 		"notes/iCloud/Open/a.md":      "Plan open\nPlan",
 		"notes/iCloud/AZq7/Deep/b.md": "Plan open Zq7\nPlan Zq7", "notes/iCloud/Recently Deleted/c.md": "Plan gone Zq7\nZq7",
 		"mail/Open/INBOX/a.eml":      simtest.Message("a", "Plan <plan@example.com>", "Plan open", "9 Mar 2027 08:00 +0100", "Plan"),
 		"mail/AZq7/INBOX/b.eml":      "In-Reply-To: <a@example.com>\n" + simtest.Message("b", "Plan Zq7 <plan@example.com>", "Re: Plan open", "9 Mar 2027 09:00 +0100", "Plan Zq7"),
 		"mail/On My Mac/Local/c.eml": simtest.Message("c", "plan@example.com", "Plan Zq7", "9 Mar 2027 09:00 +0100", "Plan"),
 		"music/library.json":         `[{"id":"A1","name":"Plan Zq7","plays":1,"last_played":"2027-03-09T08:00:00Z"}]`,
-		"world.json":                 `{"mail":{"signatures":[{"name":"Zq7","content":"Zq7"}],"rules":[{"name":"Zq7"}]}}`,
+		"world.json":                 `{"mail":{"signatures":[{"name":"Zq7","content":"Zq7"}],"rules":[{"name":"Zq7"}]},"music":{"playlists":[{"name":"Plan Zq7","tracks":["A1"]}]}}`,
 	}})
 	claude := mac.Client()
 	hidden := func(list simtest.JSON) (ids []string) {
@@ -52,6 +54,8 @@ func TestWhatAConnectionMayNotReadDoesNotExistForAnyTool(t *testing.T) {
 	}
 	change := claude.Call("reminders_update", args{"id": ids["reminders"][0], "notes": secret})
 	ids[tool.Own] = []string{change.Text("activity_id"), ids["calendar"][0]}
+	openEvent := claude.Call("calendar_read", args{"calendars": "Open"}).Text("events.0.id")
+	openCard := claude.Call("contacts_search", args{"query": "open"}).Text("contacts.0.id")
 	for app, found := range ids {
 		if len(found) == 0 {
 			t.Fatalf("nothing is hidden in %s", app)
@@ -59,13 +63,14 @@ func TestWhatAConnectionMayNotReadDoesNotExistForAnyTool(t *testing.T) {
 	}
 	hiddenState := func() (state []string) {
 		dump := mac.Dump()
-		for _, path := range []string{"calendar.events", "calendar.calendars", "reminders.reminders", "reminders.lists", "notes.notes", "mail.messages", "mail.signatures"} {
+		for _, path := range []string{"calendar.events", "calendar.calendars", "reminders.reminders", "reminders.lists", "contacts.people", "notes.notes", "mail.messages", "mail.signatures"} {
 			for _, item := range dump.Items(path) {
 				if strings.Contains(item.String(), secret) || strings.Contains(item.String(), ids["calendar"][len(ids["calendar"])-1]) || strings.Contains(item.String(), ids["reminders"][1]) {
 					state = append(state, item.String())
 				}
 			}
 		}
+		state = append(state, dump.Get("music").String())
 		folders := strings.Split(dump.Text("notes.folders"), "|")
 		return append(state, slices.DeleteFunc(folders, func(path string) bool { return !strings.Contains(path, secret) })...)
 	}
@@ -83,6 +88,19 @@ func TestWhatAConnectionMayNotReadDoesNotExistForAnyTool(t *testing.T) {
 			}
 		}
 		limited, answered := mac.Connect(name), 0
+		// These would name what is hidden in passing: as a twin, a clash, a sum or an invitation.
+		twin := limited.Call("contacts_create", args{"first_name": "Twin", "add_email": "plan@example.com", "add_phone": "617 555 0100", "add_group": "Open"})
+		limited.Undo(twin.Want("possible_duplicates", ""))
+		limited.Undo(limited.Call("calendar_update", args{"id": openEvent, "start": "2027-03-09 13:00"}).Want("conflicts", ""))
+		limited.Call("kairos_day", args{"date": "this week"}).Want("hours.*.calendar", "Acme/Open", "invitations", "")
+		limited.Fail(fault.NotFound, "contacts_update", args{"id": openCard, "add_group": "A" + secret})
+		shown := mac.Dump().Text("shown")
+		for _, found := range ids {
+			for _, id := range found {
+				limited.Fail(fault.NotFound, "kairos_open", args{"id": id})
+			}
+		}
+		mac.Dump().Want("shown", shown)
 		for _, def := range catalog.Tools() {
 			for _, probe := range probes(def, ids[def.App]) {
 				result := limited.Try(def.Name, probe)
@@ -137,7 +155,7 @@ func probes(def tool.Def, ids []string) []args {
 			for _, id := range ids {
 				with(p.Name, []args{{"tool": "calendar_delete", "arguments": args{"id": id}}})
 			}
-		case strings.Contains(p.Name, "id") || slices.Contains([]string{"calendar", "calendars", "list", "folder", "mailbox", "account", "group", "replaces", "signature", "from"}, p.Name):
+		case strings.Contains(p.Name, "id") || slices.Contains([]string{"calendar", "calendars", "list", "folder", "mailbox", "account", "group", "add_group", "remove_group", "replaces", "signature", "from"}, p.Name):
 			for _, id := range append(slices.Clone(ids), "no such name") {
 				with(p.Name, id)
 			}

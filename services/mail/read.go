@@ -164,7 +164,7 @@ func (c content) readable(head *message.Head, whole bool) (text string, removed 
 func (c content) whyEmpty() string {
 	switch {
 	case c.Encrypted:
-		return "The message is encrypted; read it in Mail."
+		return "The message is encrypted; read it in Mail. kairos_open shows it there."
 	case len(c.Attachments) > 0:
 		return "The message has no text, only attachments; attachment reads one."
 	case c.WithHidden != "":

@@ -102,7 +102,7 @@ func (s service) planControl(ctx context.Context, call worker.Call, args control
 	if err != nil {
 		return change.Plan{}, err
 	}
-	plan := s.planCommand(c, item)
+	plan := s.planCommand(call.Rights, c, item)
 	if !c.changesTrack() && c.isMet(c.Before) {
 		plan.Unchanged = rawjson.Of(now.player(result.MusicStatus{Running: true}, call.Now))
 	}
@@ -132,7 +132,7 @@ func (s service) findItem(ctx context.Context, args controlArgs, c *command) (st
 	return "Music", nil
 }
 
-func (s service) planCommand(c command, item string) change.Plan {
+func (s service) planCommand(rights access.Rights, c command, item string) change.Plan {
 	var parts []string
 	switch c.Action {
 	case "play":
@@ -145,7 +145,12 @@ func (s service) planCommand(c command, item string) change.Plan {
 	if c.Volume != nil {
 		parts = append(parts, fmt.Sprintf("Set Music's volume to %d", *c.Volume))
 	}
-	plan := change.Plan{Outline: change.Outline{Action: "control", Summary: strings.Join(parts, ". "), Needs: []access.Need{{Action: access.Edit}}}}
+	need := access.Need{Action: access.Edit}
+	if rights.SelfTest && c.Action == "" {
+		// The name lets the self-test try the volume, and nothing that starts or stops sound.
+		need.Collection.Name = access.TestName
+	}
+	plan := change.Plan{Outline: change.Outline{Action: "control", Summary: strings.Join(parts, ". "), Needs: []access.Need{need}}}
 	if c.changesTrack() {
 		plan.NoUndo = "Music does not tell scripts what was up next."
 	}
@@ -167,6 +172,10 @@ func (c command) isMet(p playerState) bool {
 		return false
 	case c.Action == "pause":
 		return !p.isPlaying()
+	case c.Playlist != "" && c.Before.isPlaying():
+		// The song that was playing can be the playlist's first, and then starts again.
+		const start = 5 // seconds
+		return p.isPlaying() && (p.Track != c.Before.Track || (p.Track != "" && p.Position < start))
 	case c.Action == "play":
 		return p.isPlaying() && (c.Track == "" || p.Track == c.Track)
 	case c.skips():
@@ -196,7 +205,7 @@ func (s service) control(ctx context.Context, run worker.Run[command]) (controlO
 	}
 	if c.Before.hasVolume(now.Volume) {
 		return controlOutcome{}, fault.New(fault.NotApplied, "Music did not follow: it is %s.", fault.Term(now.State)).
-			WithFix("A stopped Music may need a track or a playlist to play, and an empty playlist plays nothing.")
+			WithFix("A stopped Music may need a track or a playlist to play. music_now shows what it does.")
 	}
 	return now.controlOutcome(run.Now, tool.Gap{What: "all but the volume", Why: "Music did not follow."}), nil
 }
@@ -212,12 +221,13 @@ func (s service) settleControl(ctx context.Context, run worker.Run[command]) (ch
 	c := run.Data
 	now, err := s.ask(ctx, question{Want: "now"})
 	state := now.playerState()
+	looksLikeTheNextSong := c.skips() || (c.Playlist != "" && c.Before.isPlaying())
 	switch {
 	case fault.Is(err, fault.AppNotRunning):
 		return change.Unclear, controlOutcome{}, nil
 	case err != nil:
 		return "", controlOutcome{}, err
-	case !c.skips() && c.isMet(state):
+	case !looksLikeTheNextSong && c.isMet(state):
 		return change.Landed, now.controlOutcome(run.Now), nil
 	case state.State == c.Before.State && state.Track == c.Before.Track && state.hasVolume(c.Before.Volume):
 		return change.NotLanded, controlOutcome{}, nil
@@ -225,7 +235,7 @@ func (s service) settleControl(ctx context.Context, run worker.Run[command]) (ch
 	return change.Unclear, controlOutcome{}, nil
 }
 
-func (s service) undoControl(ctx context.Context, _ worker.Call, done worker.Done[command, playerState]) (change.Plan, error) {
+func (s service) undoControl(ctx context.Context, call worker.Call, done worker.Done[command, playerState]) (change.Plan, error) {
 	now, err := s.ask(ctx, question{Want: "now"})
 	if err != nil {
 		return change.Plan{}, err
@@ -243,5 +253,5 @@ func (s service) undoControl(ctx context.Context, _ worker.Call, done worker.Don
 	if volumeMoved || stateMoved || (c.Action == "" && c.Volume == nil) {
 		return change.Plan{}, fault.New(fault.Conflict, "The player was changed since.").WithFix("music_now shows it, and music_control sets it.")
 	}
-	return s.planCommand(c, "Music"), nil
+	return s.planCommand(call.Rights, c, "Music"), nil
 }

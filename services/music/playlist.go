@@ -204,13 +204,11 @@ func without(ids, others []string) []string {
 }
 
 func (s service) undoPlaylist(ctx context.Context, _ worker.Call, done worker.Done[playlistChange, *contents]) (change.Plan, error) {
-	c := playlistChange{Want: done.Data.Before}
-	var err error
-	if done.After == nil {
-		c.FormerID = c.Want.ID
-	} else if c.Before, err = s.readPlaylist(ctx, done.Renames.Current(done.After.ID), 0); err != nil {
+	present, err := s.readPlaylist(ctx, done.After.ID, 0)
+	if err != nil {
 		return change.Plan{}, err
 	}
+	c := playlistChange{Before: present, Want: done.Data.Before}
 	switch {
 	case c.Before.same(done.Data.Before):
 		return change.Plan{}, fault.New(fault.Conflict, "The playlist is as it was before: iCloud or someone else has taken the change back.").WithFix("There is nothing to undo.")

@@ -38,8 +38,6 @@ type playlistChange struct {
 	AlreadyThere int       `json:"already_there,omitempty"`
 	// ReturnsLast says that an undo cannot restore the order.
 	ReturnsLast bool `json:"returns_last,omitempty"`
-	// FormerID is the id that the playlist had, when its removal is being undone.
-	FormerID string `json:"former_id,omitempty"`
 	// Started is set just before creating, when no playlist has the name.
 	Started bool `json:"started,omitempty"`
 	// FirstLook is when settling first found the change partly made.
@@ -83,7 +81,7 @@ func (s service) writePlaylist() worker.Operation[playlistChange, *contents] {
 var (
 	errChangedSince = fault.New(fault.Conflict, "The playlist was changed or deleted since.").WithFix("Change it in Music. kairos_open shows it there.")
 	errUnreadable   = fault.New(fault.Unavailable, "Music failed to give all of its playlists, or of this one's tracks.").
-			WithFix("Try again, or make the change in Music.")
+			WithFix("Try again, or make the change in Music. kairos_open shows the playlist there.")
 )
 
 // listPlaylists is for a guard, which cannot do with a part.
@@ -229,9 +227,6 @@ func (c playlistChange) outcome(now *contents) playlistOutcome {
 	}
 	if c.Before == nil {
 		done.Created = []string{shown.ID}
-	}
-	if c.FormerID != "" {
-		done.Renamed = map[string]string{c.FormerID: shown.ID}
 	}
 	done.Result = written
 	return done

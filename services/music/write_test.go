@@ -20,7 +20,7 @@ func writableMac(t *testing.T) *simtest.Mac {
 	}
 	return simtest.Start(t, simtest.Setup{Apps: "music", Files: simtest.Files{
 		"music/library.json": "[" + strings.Join(tracks, ",") + "]",
-		"world.json":         `{"music":{"playlists":[{"name":"Road","tracks":["T1","T2","T3","T2"]},{"name":"Mixed","tracks":["T1","X"]},{"name":"Clever","kind":"smart"}]}}`,
+		"world.json":         `{"music":{"playlists":[{"name":"Road","tracks":["T1","T2","T3","T2"]},{"name":"Mixed","tracks":["T1","X"]},{"name":"Clever","kind":"smart"},{"name":"Bare"}]}}`,
 	}})
 }
 
@@ -150,6 +150,15 @@ func TestThePlayerAndTheFilters(t *testing.T) {
 		claude.Call("music_control", args{"action": "play", "track": "song 7"}).Want("track.id", "T7")
 		claude.Call("music_control", args{"action": "play"}).Want("changed", false)
 		claude.Call("kairos_activity", nil).Mentions("changes.0.summary", "Play", "Song 7")
+	})
+	t.Run("a playlist counts as played only if the song changes or starts again", func(t *testing.T) {
+		claude := claude.For(t)
+		claude.Fail(fault.Conflict, "music_control", args{"playlist": "Bare"}).Mentions("message", "empty")
+		mac.Set("clock", "+1m")
+		mac.Set("fault.music", "ignore")
+		claude.Fail(fault.NotApplied, "music_control", args{"playlist": "Road"})
+		claude.Call("music_control", args{"playlist": "Road"}).Want("track.id", "T1")
+		claude.Call("music_control", args{"playlist": "Mixed"}).Want("track.id", "T1")
 	})
 	t.Run("a pause and a volume are undone", func(t *testing.T) {
 		claude := claude.For(t)

@@ -14,7 +14,7 @@ import (
 	"kairos/shared/text/safetext"
 )
 
-const backupFix = "Look at the note in Notes. The backup is Markdown, with the HTML beside it."
+const backupFix = "Look at the note in Notes. The backup is Markdown, with the HTML beside it. kairos_open shows the note."
 
 // backUp keeps the note as Markdown and as HTML, both synced to disk, and returns the former's path.
 func (s *service) backUp(n note, content document.Document) (string, error) {

@@ -1,5 +1,5 @@
 /* exported main */
-/* global runningApp, refuse, finderIn, playlistWithID */
+/* global runningApp, refuse, finderIn, playlistWithID, asNumber */
 
 const COMMANDS = { play: "play", pause: "pause", next: "nextTrack", previous: "previousTrack" };
 
@@ -12,6 +12,7 @@ function itemToPlay(app, { track, playlist, rows }) {
 function main(command) {
   const app = runningApp("com.apple.Music");
   const item = itemToPlay(app, command);
+  if (command.playlist && asNumber(item.tracks.length) === 0) refuse("conflict", "The playlist is empty.", "Add tracks to it, or play another.");
   // The volume comes first, so that nothing starts too loud.
   if (command.volume !== undefined) app.soundVolume = command.volume;
   if (item) app.play(item);

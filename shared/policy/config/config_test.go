@@ -25,7 +25,7 @@ func TestAWrongLineIsNamedWithHowToWriteIt(t *testing.T) {
 		`music_log = "on"`:          "true or false",
 		`music_log = on # “why”`:    "true or false",
 		`write = "calendar"`:        "a list such as",
-		`write = ["contacts"]`:      "cannot hold contacts",
+		`write = ["photos"]`:        "cannot hold photos",
 		`confirm = dialog`:          "in quotation marks",
 		`confirm = “on”`:            "typographic",
 		`max_result_chars = 20,000`: "plain number",

@@ -20,9 +20,11 @@ type App struct {
 	// outside holds the songs that playlists have and the library lacks.
 	outside []*track
 	// queue is the playlist that is playing, or nil for the library.
-	queue  *playlist
-	volume int
-	made   int
+	queue *playlist
+	// started is when a script last started a track.
+	started time.Time
+	volume  int
+	made    int
 }
 
 type track struct {
@@ -195,7 +197,7 @@ var appClass = &jxa.Class{
 	Properties: map[string]jxa.Property{
 		"name": jxa.Get(func(*App) string { return "Music" }), "version": jxa.Get(func(*App) string { return "1.6" }),
 		"soundVolume":  jxa.Field(func(a *App) *int { return &a.volume }),
-		"currentTrack": {Get: currentTrack}, "playerPosition": jxa.Get(func(*App) float64 { return 42.5 }),
+		"currentTrack": {Get: currentTrack}, "playerPosition": jxa.Get((*App).position),
 		"playerState": jxa.Get(func(a *App) string {
 			if state := a.mac.Switch("music.player"); state == "stopped" || state == "paused" {
 				return state

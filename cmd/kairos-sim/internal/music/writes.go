@@ -47,9 +47,20 @@ func (a *App) play(_ *jxa.Event, direct any, _ jxa.Record) (any, error) {
 	}
 	a.mac.Later(reactionTime, func() {
 		a.playing = id
+		if direct != nil {
+			a.started = a.mac.Now()
+		}
 		a.mac.Put("music.player", "playing")
 	})
 	return nil, nil
+}
+
+// position stands still in a track that was playing when the Mac booted.
+func (a *App) position() float64 {
+	if a.started.IsZero() {
+		return 42.5
+	}
+	return a.mac.Now().Sub(a.started).Seconds()
 }
 
 func (a *App) pause(*jxa.Event, any, jxa.Record) (any, error) {

@@ -59,6 +59,8 @@ func (d dayPage) print() {
 	printSection("Events", events)
 	printSection("Clashes", d.clashes())
 	printSection("Free", d.free())
+	printSection("Invitations to answer", d.invitations())
+	printSection("Hours by calendar", d.hours())
 	printSection("Reminders", d.reminders())
 	printSection("Birthdays", d.birthdays())
 	printSection("Unread and flagged mail", d.mail())
@@ -147,6 +149,20 @@ func (d dayPage) clashes() (rows [][]string) {
 func (d dayPage) free() (rows [][]string) {
 	for _, slot := range d.Free {
 		rows = append(rows, []string{d.span(slot.Start, slot.End)})
+	}
+	return rows
+}
+
+func (d dayPage) invitations() (rows [][]string) {
+	for _, event := range d.Invitations {
+		rows = append(rows, []string{cmp.Or(d.when(event.Start), "all day"), withDetails(event.Title, event.Calendar)})
+	}
+	return rows
+}
+
+func (d dayPage) hours() (rows [][]string) {
+	for _, sum := range d.Hours {
+		rows = append(rows, []string{fmt.Sprint(sum.Hours, " h"), title(sum.Calendar)})
 	}
 	return rows
 }

@@ -47,6 +47,7 @@ func (c *chaos) settled() (entries []entry) {
 	giveUp := time.Now().Add(2 * time.Minute)
 	for open := true; open && time.Now().Before(giveUp); time.Sleep(200 * time.Millisecond) {
 		c.Set("clock", "+45s")
+		c.endEditing("save")
 		entries = journal(c.Mac)
 		open = false
 		for _, e := range entries {
@@ -64,7 +65,9 @@ func (c *chaos) audit() (violations []string) {
 	found := map[string]int{}
 	expected := map[string]int{}
 	story := map[string]string{}
-	for path, field := range map[string]string{"calendar.events": "title", "reminders.reminders": "title", "notes.notes": "text", "mail.messages": "subject"} {
+	for path, field := range map[string]string{
+		"calendar.events": "title", "reminders.reminders": "title", "contacts.people": "name", "notes.notes": "text", "mail.messages": "subject", "music.playlists": "name",
+	} {
 		for _, item := range dump.Items(path) {
 			for _, one := range tokens.FindAllString(item.Text(field), -1) {
 				if strings.Contains(item.Text(field), "Doomed") {
@@ -94,7 +97,9 @@ func (c *chaos) audit() (violations []string) {
 		stages[e.stage]++
 		story[one] += fmt.Sprintf(" [%s %s %s]", e.id, e.tool, e.stage)
 		told, answered := c.told.Load(e.id)
-		unsettled := e.stage != "done" && e.stage != "failed"
+		// Once another client has set the volume, nothing tells whether this one did.
+		overtaken := e.tool == "music_control" && e.stage == "unknown"
+		unsettled := e.stage != "done" && e.stage != "failed" && !overtaken
 		misinformed := answered && told != e.stage
 		if unsettled || misinformed {
 			violate("%s of %s is %s; its client was told %v; its plan: %s", e.id, e.tool, e.stage, told, e.plan)
@@ -122,6 +127,9 @@ func (c *chaos) audit() (violations []string) {
 		if one := token(n); found[one] != expected[one] || found[one] > 1 {
 			violate("the Mac has %s %d times, and the journal %d:%s", one, found[one], expected[one], story[one])
 		}
+	}
+	if dump.Text("music.tracks.#") != "1" {
+		violate("the library lost its song")
 	}
 	if c.cutShort != nil {
 		violate("an app was switched off while %v was unsettled", c.cutShort)

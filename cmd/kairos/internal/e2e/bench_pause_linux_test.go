@@ -102,7 +102,9 @@ func (m *largeMac) questions() []question {
 		{what: "kairos_search", target: 2 * time.Second, peers: []string{"subject lease", "notes zeppelin", "contact ines"},
 			ask: func() { m.whole("kairos_search", args{"query": round()}, "results.#", 2) }},
 		{what: "kairos_context", target: 2 * time.Second, peers: []string{"contact ines carvalho", "sender ines", "notes ines carvalho"},
-			ask: func() { m.whole("kairos_context", args{"person": "Ines Carvalho"}, "people.0.mail.0.from", "Ines Carvalho <ines@example.com>") }},
+			ask: func() {
+				m.whole("kairos_context", args{"person": "Ines Carvalho"}, "people.0.mail.0.from", "Ines Carvalho <ines@example.com>")
+			}},
 		{what: "kairos_changes", target: 2 * time.Second, peers: []string{"newMail", "newNotes"},
 			prepare: func() { since = m.claude.Call("kairos_changes", args{"since": "today"}).Text("next") },
 			ask:     func() { m.whole("kairos_changes", args{"since": since}, "total", 5) }},

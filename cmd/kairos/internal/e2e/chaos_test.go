@@ -49,18 +49,21 @@ func token(n int64) string { return fmt.Sprintf("Tok%dx", n) }
 func startChaos(t *testing.T, flavour simtest.Flavour, kills int) *chaos {
 	c := &chaos{targets: map[string]chan string{}}
 	each := min(10+kills/4, 250)
-	files := simtest.Files{"contacts/a.vcf": simtest.Card("Ada", "Berg"), "music/library.json": `[{"id":"A","name":"Tide","plays":1}]`}
-	var events, reminders []string
+	files := simtest.Files{"music/library.json": `[{"id":"A","name":"Tide","plays":1}]`}
+	var events, reminders, playlists []string
 	for i := range each {
 		doomed := func() string { return "Doomed " + token(c.serial.Add(1)) }
 		events = append(events, fmt.Sprintf("d%d|%s|20270309T090000", i, doomed()), fmt.Sprintf("k%d|Kept|20270310T090000", i))
 		reminders = append(reminders, fmt.Sprintf("d%d|%s|20270309T090000", i, doomed()), fmt.Sprintf("k%d|Kept|20270310T090000", i))
+		playlists = append(playlists, fmt.Sprintf(`{"name":"Kept %d","tracks":["A"]}`, i))
+		files["contacts/a.vcf"] += simtest.Card("Kept", fmt.Sprint("Berg", i))
 		files[fmt.Sprintf("notes/iCloud/Old/d%d.md", i)] = doomed()
 		files[fmt.Sprintf("notes/iCloud/Old/k%d.md", i)] = fmt.Sprintf("Kept n%dn\nText", i)
 		files[fmt.Sprintf("mail/Home/INBOX/%d.eml", i)] = simtest.Message(fmt.Sprint("m", i), "ada@example.com", doomed(), "1 Mar 2027 08:00 +0100", "Text")
 	}
 	files["calendars/iCloud/Home.ics"] = simtest.Events(events...)
 	files["reminders/iCloud/Tasks.ics"] = simtest.Reminders(reminders...)
+	files["world.json"] = `{"music":{"playlists":[` + strings.Join(playlists, ",") + `]}}`
 	t.Logf("-seed %d -chaos-doubts %d", *seed, *chaosDoubts)
 	c.Mac = simtest.Start(t, simtest.Setup{
 		Files: files, Now: "2027-03-02T08:00:00+01:00", Flavour: flavour, Doubts: *chaosDoubts, Background: true,
@@ -74,7 +77,8 @@ func startChaos(t *testing.T, flavour simtest.Flavour, kills int) *chaos {
 		"calendar_delete": {"calendar_read", "search", "Doomed", "events"}, "calendar_update": {"calendar_read", "search", "Kept", "events"},
 		"reminders_delete": {"reminders_read", "search", "Doomed", "reminders"}, "reminders_update": {"reminders_read", "search", "Kept", "reminders"},
 		"notes_trash": {"notes_search", "query", "Doomed", "notes"}, "notes_append": {"notes_search", "query", "Kept", "notes"},
-		"mail_trash": {"mail_search", "query", "Doomed", "messages"},
+		"mail_trash": {"mail_search", "query", "Doomed", "messages"}, "contacts_update": {"contacts_search", "query", "Kept", "contacts"},
+		renamePlaylist: {"music_playlists", "name", "", "playlists"},
 	} {
 		query := args{source[1]: source[2], "limit": each}
 		if source[0] == "calendar_read" {
@@ -88,9 +92,13 @@ func startChaos(t *testing.T, flavour simtest.Flavour, kills int) *chaos {
 	return c
 }
 
+// renamePlaylist stands among the tools for that action of music_playlist.
+const renamePlaylist = "rename a playlist"
+
 var writes = []string{
 	"calendar_create", "calendar_update", "calendar_delete", "reminders_create", "reminders_update", "reminders_delete",
 	"notes_create", "notes_append", "notes_trash", "notes_manage", "mail_create_draft", "mail_trash",
+	"contacts_create", "contacts_update", "music_playlist", renamePlaylist, "music_control",
 }
 
 func (c *chaos) write(random *rand.Rand) (string, args) {
@@ -112,6 +120,16 @@ func (c *chaos) write(random *rand.Rand) (string, args) {
 			return tool, args{"title": text, "key": text}
 		case "calendar_update", "reminders_update":
 			return tool, args{"id": id, "title": text}
+		case "contacts_create":
+			return tool, args{"first_name": text, "add_email": fmt.Sprint(random.Uint32(), "@example.com"), "key": text}
+		case "contacts_update":
+			return tool, args{"id": id, "last_name": text, "add_phone": "+1 202 555 0143"}
+		case "music_playlist":
+			return tool, args{"action": "create", "name": text, "tracks": "A", "key": text}
+		case renamePlaylist:
+			return "music_playlist", args{"action": "rename", "name": id, "new_name": text}
+		case "music_control":
+			return tool, args{"volume": random.IntN(101)}
 		case "notes_manage":
 			return tool, args{"action": "create_folder", "name": text, "key": text}
 		case "notes_append":

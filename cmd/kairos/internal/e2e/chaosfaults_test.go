@@ -75,7 +75,7 @@ func (c *chaos) run(kills int) {
 			c.jumpClock([]int{3, 2400}[random.IntN(2)] * []int{1, -1}[round%25/10])
 		case 10:
 			frozen.Wait()
-			c.switchOff([]string{"calendar", "reminders", "notes", "mail"}[random.IntN(4)])
+			c.switchOff([]string{"calendar", "reminders", "contacts", "notes", "mail"}[random.IntN(5)])
 		case 13:
 			frozen.Wait()
 			c.switchOn()
@@ -107,7 +107,7 @@ func (c *chaos) strike(random *rand.Rand, frozen *sync.WaitGroup) {
 	pick := func(words ...string) string { return words[random.IntN(len(words))] }
 	agent := func() string {
 		name := pick("bus", "front", "journal", "journal", "calendar", "calendar", "reminders", "reminders", "notes", "notes", "mail", "mail",
-			pick("contacts", "music", "music-log", "remote"))
+			"contacts", "music", pick("music-log", "remote"))
 		if name == c.switchedOff {
 			return "front"
 		}
@@ -119,7 +119,7 @@ func (c *chaos) strike(random *rand.Rand, frozen *sync.WaitGroup) {
 	case 2:
 		c.Set(pick("shortcuts.fault", "mail.save-fault"), pick("die-before", "die-after", "hang-after"))
 	case 3:
-		c.Set("fault."+pick("notes", "mail"), "quit")
+		c.Set("fault."+pick("notes", "mail", "contacts", "music"), "quit")
 	case 4:
 		pid := c.Signal(agent(), syscall.SIGSTOP)
 		wait := time.Duration(random.IntN(600)) * time.Millisecond
@@ -131,7 +131,17 @@ func (c *chaos) strike(random *rand.Rand, frozen *sync.WaitGroup) {
 	time.Sleep(time.Duration(random.IntN(40)) * time.Millisecond)
 	c.Signal(agent(), syscall.SIGKILL)
 	c.Set("running."+pick("notes", "mail"), "true")
+	c.Set("running.music", "true")
+	if random.IntN(3) == 0 {
+		c.endEditing(pick("save", "quit"))
+	}
 	c.Set("clock", "+20s")
+}
+
+// endEditing is the user, who saves or drops what an interrupted write left unsaved in Contacts.
+func (c *chaos) endEditing(command string) {
+	// A fault that was meant for Kairos can hit this script, which then leaves it to the next.
+	_ = c.Command("osascript", "-l", "JavaScript", "-e", `const app = Application("Contacts"); if (app.running() && app.unsaved()) app.`+command+`()`).Run()
 }
 
 // calmDown ends every fault, so that all can be settled.
@@ -143,6 +153,7 @@ func (c *chaos) calmDown() {
 	c.Set("mail.save-fault", "none")
 	c.Set("running.notes", "true")
 	c.Set("running.mail", "true")
+	c.Set("running.music", "true")
 	if c.switchedOff != "" {
 		c.switchOn()
 	}

@@ -70,6 +70,8 @@ func TestAnEverydayScenarioUnderDoubts(t *testing.T) {
 			t.Run("reads", func(t *testing.T) { everydayReads(claude.For(t)) })
 			t.Run("calendar", func(t *testing.T) { everydayCalendar(claude.For(t)) })
 			t.Run("reminders", func(t *testing.T) { everydayReminders(claude.For(t), doubts) })
+			t.Run("contacts", func(t *testing.T) { everydayContacts(claude.For(t)) })
+			t.Run("music", func(t *testing.T) { everydayMusic(claude.For(t)) })
 			t.Run("notes", func(t *testing.T) { everydayNotes(claude.For(t), doubts, macOS) })
 			t.Run("mail", func(t *testing.T) { everydayMail(mac, claude.For(t), doubts) })
 			t.Run("self-test", func(t *testing.T) {
@@ -133,6 +135,22 @@ func everydayReminders(claude *simtest.Client, doubts simtest.JSON) {
 	for _, field := range fields {
 		open().Want("reminders.*."+field, before.Text("reminders.*."+field))
 	}
+}
+
+func everydayContacts(claude *simtest.Client) {
+	cards := func() simtest.JSON { return claude.Call("contacts_search", nil) }
+	before := cards()
+	changed := claude.Do("contacts_update", args{"id": before.Text("contacts.0.id"), "add_phone": "mobile: +49 171 5550101", "job_title": "Baker", "birthday": "1 January"})
+	claude.Undo(changed.Want("adjusted", "", "updated.birthday.day", 1))
+	cards().Want("contacts", before.Text("contacts"))
+}
+
+func everydayMusic(claude *simtest.Client) {
+	made := claude.Do("music_playlist", args{"action": "create", "name": "Best", "tracks": "Tide"})
+	claude.Call("music_control", args{"playlist": "Best"}).Want("track.name", "Tide")
+	claude.Call("music_control", args{"action": "pause"}).Want("state", "paused")
+	claude.Undo(made)
+	claude.Call("music_playlists", nil).Want("total", 0)
 }
 
 func chosen(doubts simtest.JSON, doubt, value string) bool {

@@ -47,6 +47,16 @@ func (b undoBench) manage(noun string) args {
 	}[b.random.IntN(3)]
 }
 
+func (b undoBench) playlist() args {
+	name := fmt.Sprint("New ", b.random.IntN(1000))
+	return []args{
+		{"action": "create", "name": name, "tracks": "A"},
+		{"action": "rename", "name": "Road", "new_name": name},
+		{"action": "add", "name": "Spare", "tracks": "A"},
+		{"action": "remove", "name": "Road", "tracks": "A"},
+	}[b.random.IntN(4)]
+}
+
 func (b undoBench) writes() map[string]func() args {
 	day := func() string { return fmt.Sprintf("2027-03-%d%s", 10+b.random.IntN(20), b.pick("", " 09:00")) }
 	span := func() string { return b.pick("this", "future", "all") }
@@ -55,16 +65,25 @@ func (b undoBench) writes() map[string]func() args {
 		"calendar_update": func() args {
 			return args{"id": b.event(), "title": "Other", "start": b.pick("", day()), "span": span()}
 		},
-		"calendar_delete":    func() args { return args{"id": b.event(), "span": span()} },
-		"calendar_manage":    func() args { return b.manage("calendar") },
-		"reminders_create":   func() args { return args{"title": "New", "due": b.pick("", day())} },
-		"reminders_update":   func() args { return args{"id": b.reminder(), "due": day(), "list": b.pick("", "Spare")} },
+		"calendar_delete":  func() args { return args{"id": b.event(), "span": span()} },
+		"calendar_manage":  func() args { return b.manage("calendar") },
+		"reminders_create": func() args { return args{"title": "New", "due": b.pick("", day())} },
+		"reminders_update": func() args {
+			return args{"id": b.reminder(), "due": day(), "keep_time": b.pick("true", "false"), "list": b.pick("", "Spare")}
+		},
 		"reminders_complete": func() args { return args{"id": b.reminder()} },
 		"reminders_delete":   func() args { return args{"id": b.reminder()} },
 		"reminders_manage":   func() args { return b.manage("list") },
-		"mail_mark":          func() args { return args{"ids": b.message(), "flagged": true, "read": b.pick("true", "false")} },
-		"mail_archive":       func() args { return args{"ids": b.message()} },
-		"mail_trash":         func() args { return args{"ids": b.message()} },
+		"contacts_create":    func() args { return args{"first_name": "Ada", "add_phone": b.pick("", "work: +49 30 5550100")} },
+		"contacts_update": func() args {
+			field := b.pick("last_name", "note", "add_address", "organization")
+			return args{"id": b.any("contacts_search", nil, "contacts.*.id"), field: fmt.Sprint("New ", b.random.IntN(1000)), "remove_phone": b.pick("", "+49 30 5550100")}
+		},
+		"music_control":  func() args { return args{"action": b.pick("", "play", "pause"), "volume": b.random.IntN(101)} },
+		"music_playlist": b.playlist,
+		"mail_mark":      func() args { return args{"ids": b.message(), "flagged": true, "read": b.pick("true", "false")} },
+		"mail_archive":   func() args { return args{"ids": b.message()} },
+		"mail_trash":     func() args { return args{"ids": b.message()} },
 		"mail_move": func() args {
 			return args{"ids": b.message(), "mailbox": b.pick("Home/Kept", "Home/Deleted Messages", "Gmail/Travel", "Gmail/INBOX"), "copy": b.pick("true", "false")}
 		},
@@ -87,7 +106,7 @@ func TestAPromisedUndoWorksInEveryApp(t *testing.T) {
 	for _, path := range []string{"Home/Kept", "Home/Archive", "Home/Deleted Messages", "Gmail/INBOX", "Gmail/Travel"} {
 		files["mail/"+path+"/1.eml"] = simtest.Message(strings.ReplaceAll(path, " ", ""), "bo@example.net", path, "8 Mar 2027 08:00 +0100", "Text")
 	}
-	files["world.json"] = `{"mail":{"accounts":{"Gmail":{"gmail":true}}}}`
+	files["world.json"] = `{"mail":{"accounts":{"Gmail":{"gmail":true}}},"music":{"playing":"A","playlists":[{"name":"Road","tracks":["A"]},{"name":"Spare"}]}}`
 	mac := simtest.Start(t, simtest.Setup{
 		Files: files, Now: "2027-03-09T09:00:00Z", Flags: []string{"--write", "all", "--confirm", "off"}, Switches: map[string]string{"mail.gmail-move": "labels"},
 	})

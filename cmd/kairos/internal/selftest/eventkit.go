@@ -104,6 +104,9 @@ func (t *test) calendar() {
 		t.call("calendar_free", `{"since":%q,"until":%q,"calendars":%q}`, day(0), day(0), testName)
 		return ""
 	})
+	t.shows("an event", func() string {
+		return as[result.EventWrite](t.call("calendar_create", `{"calendar":%q,"title":%q,"start":%q}`, testName, testName, day(10))).Created.ID
+	})
 	t.spans()
 	t.check("how a series and a moved occurrence are described", func() string {
 		made := as[result.EventWrite](t.call("calendar_create", `{"calendar":%q,"title":"Probe","start":%q,"repeat":"FREQ=WEEKLY;COUNT=3"}`, testName, day(20)+" 12:00")).Created
@@ -187,8 +190,14 @@ func (t *test) reminders() {
 		timed := as[result.ReminderWrite](t.call("reminders_update", `{"id":%q,"due":%q}`, made.ID, day(1)+" 15:00")).Updated
 		want("the due time", timed.Due, day(1)+" 15:00")
 		want("the alerts of a time", len(timed.Alerts), 1)
+		kept := as[result.ReminderWrite](t.call("reminders_update", `{"id":%q,"due":%q,"keep_time":true}`, made.ID, day(2))).Updated
+		want("the time that was kept", kept.Due, day(2)+" 15:00")
+		want("the alerts that were kept", len(kept.Alerts), 1)
 		t.call("reminders_complete", `{"id":%q}`, made.ID)
 		return ""
+	})
+	t.shows("a reminder", func() string {
+		return as[result.ReminderWrite](t.call("reminders_create", `{"list":%q,"title":"Shown"}`, testName)).Created.ID
 	})
 	t.check("completing a weekly reminder with an alert moves it on once", func() string {
 		const title = "Weekly"

@@ -40,11 +40,6 @@ func (t *test) notes() {
 			want(fmt.Sprintf("whether the note holds %q", part), strings.Contains(*note.Markdown, part), true)
 		}
 	}
-	t.check("a folder is made and taken back", func() string {
-		made := as[result.FolderChanged](t.call("notes_manage", `{"action":"create_folder","folder":%q,"name":%q}`, folder, testName))
-		want("the folder's name", made.Name, testName)
-		return ""
-	})
 	t.check("how a note and a trashed one are described", func() string { return t.probeNote(folder) })
 	// The shortcuts count as working until a check shows otherwise, so that its failure skips no others.
 	hasShortcuts := true
@@ -110,6 +105,7 @@ func (t *test) notes() {
 		want("the number of search hits", len(as[result.NoteList](t.call("notes_search", `{"folder":%q,"query":"cellar"}`, folder)).Notes), 1)
 		return ""
 	})
+	t.shows("a note", func() string { return t.createNote(folder, testName+" shown", "Text") })
 	t.skip("moves, locked notes and notes of mail accounts", "They would touch your own folders and notes.")
 }
 

@@ -35,6 +35,14 @@ func (t *test) reads(name string, calls ...read) bool {
 	})
 }
 
+// shows is a check that kairos_open takes the item that create makes.
+func (t *test) shows(item string, create func() (id string)) {
+	t.check("kairos_open shows "+item, func() string {
+		want("the app", as[result.Opened](t.call("kairos_open", `{"id":%q}`, create())).App, t.app)
+		return "Only you can tell whether the right one came up."
+	})
+}
+
 func (t *test) contacts() {
 	t.check("how it launches, stores birthdays, and its prices", func() string { return t.observe("app", "") })
 	t.reads("read the cards' columns and birthdays", read{"contacts_search", `{"limit":1}`}, read{"contacts_birthdays", `{"limit":1}`})
@@ -49,7 +57,9 @@ func (t *test) contacts() {
 		want("the label", changed.Updated.Emails[0].Label, "work")
 		return ""
 	})
-	t.skip("kairos_open shows the right item", "Only you can tell: try `kairos call kairos_open` with an id from each app.")
+	t.shows("a card", func() string {
+		return as[result.ContactWrite](t.call("contacts_create", `{"first_name":"Kairos","last_name":"Test"}`)).Created.ID
+	})
 	t.skip("birthdays fall on the right day", "Only you can tell: compare `kairos call contacts_birthdays` with Contacts.")
 }
 
@@ -58,10 +68,31 @@ func (t *test) music() {
 	if !t.reads("read the player, the library and the playlists", read{"music_now", `{}`}, read{"music_top", `{"limit":1}`}, read{"music_playlists", `{"limit":1}`}) {
 		return
 	}
-	t.check("a playlist is made and taken back", func() string {
-		t.call("music_playlist", `{"action":"create","name":%q}`, testName)
-		// Its undo takes a song out of a playlist, and reports are unsure whether the library keeps it then.
-		return "Adding and removing tracks is not tried, since it would touch your songs."
+	t.check("a playlist is made with a song, and taken back", func() string {
+		songs := as[result.Tracks](t.call("music_top", `{"limit":1}`)).Tracks
+		if len(songs) == 0 {
+			panic(stop{Skipped, "No song has been played."})
+		}
+		made := as[result.PlaylistWrite](t.call("music_playlist", `{"action":"create","name":%q,"tracks":%q}`, testName, songs[0].ID))
+		want("the number of its tracks", made.Total, 1)
+		return ""
 	})
-	t.skip("playback is controlled", "It would start sound: try `kairos call music_control`.")
+	t.shows("a playlist", func() string {
+		return as[result.PlaylistWrite](t.call("music_playlist", `{"action":"create","name":%q}`, testName)).Playlist.ID
+	})
+	t.check("the volume is changed a little, and set back", t.nudgeVolume)
+	t.skip("a song is taken out of a playlist", "Reports are unsure whether the library keeps it then, and the song would be yours.")
+	t.skip("playing and skipping", "They would start sound: try `kairos call music_control`.")
+}
+
+func (t *test) nudgeVolume() string {
+	const step = 3
+	volume := as[result.NowPlaying](t.call("music_now", `{}`)).Volume
+	want("whether Music tells its volume", volume != nil, true)
+	wanted := *volume - step
+	if wanted < 0 {
+		wanted = *volume + step
+	}
+	want("whether it changed", as[result.Receipt](t.call("music_control", `{"volume":%d}`, wanted)).ActivityID != "", true)
+	return ""
 }

@@ -14,7 +14,8 @@ import (
 
 func startMac(t *testing.T, apps string) *simtest.Mac {
 	return simtest.Start(t, simtest.Setup{Apps: apps, Now: "2027-03-09T08:15:00+01:00", Files: simtest.Files{
-		"calendars/iCloud/Home.ics":  simtest.Events("a|Standup|20270309T090000", "b|Dentist|20270309T093000", "c|Night train|20270309T233000"),
+		"calendars/iCloud/Home.ics": simtest.Events("a|Standup|20270309T090000", "b|Dentist|20270309T093000", "c|Night train|20270309T233000",
+			"e|Offsite|20270311T100000|ORGANIZER;CN=Bo:mailto:bo@example.net|ATTENDEE;PARTSTAT=NEEDS-ACTION:mailto:me@example.com"),
 		"reminders/iCloud/Tasks.ics": simtest.Reminders("d|Water the plants|20270309T120000"),
 		"contacts/all.vcf":           simtest.Card("Ines", "Carvalho", "BDAY:1995-03-09"),
 		"mail/iCloud/INBOX/keys.eml": simtest.Message("keys", "bo@example.net", "Keys", "9 Mar 2027 07:00 +0100", "Under the mat."),

@@ -122,7 +122,8 @@ function drawOtherApps(result) {
   };
   const reminder = (item) => row(when(item.completed_at ?? item.due), text(item.title), aside(item.list));
   return [
-    drawList("Invitations to answer", result.invitations, (event) => row(when(event.start), text(event.title))),
+    drawList("Invitations to answer", result.invitations, (event) => row(when(event.start), text(event.title || "No title"), aside(event.calendar, event.recurring && "repeats"))),
+    drawList("Hours by calendar", result.hours, (sum) => row(`${sum.hours} h`, text(sum.calendar), aside(counted(sum.events, "event")))),
     drawList("Due", result.reminders?.due, reminder),
     drawList("Overdue", result.reminders?.overdue, reminder),
     drawList("Completed", result.reminders?.completed, reminder),
