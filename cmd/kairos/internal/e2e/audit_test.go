@@ -98,7 +98,7 @@ func (c *chaos) audit() (violations []string) {
 		story[one] += fmt.Sprintf(" [%s %s %s]", e.id, e.tool, e.stage)
 		told, answered := c.told.Load(e.id)
 		// Once another client has set the volume, nothing tells whether this one did.
-		overtaken := e.tool == "music_control" && e.stage == "unknown"
+		overtaken := e.tool == "music_control" && e.stage == "undecided"
 		unsettled := e.stage != "done" && e.stage != "failed" && !overtaken
 		misinformed := answered && told != e.stage
 		if unsettled || misinformed {
