@@ -18,9 +18,10 @@ type selftestCmd struct {
 }
 
 func (selftestCmd) Help() string {
-	return `It makes a calendar, a reminder list, a notes folder and two mail drafts, each called "Kairos Test",
-changes items in them, and undoes all that it can. It changes nothing else, also reads your other
-items, and takes a few minutes. It shows a dialog, and opens and closes a few Mail windows.
+	return `It makes a calendar, a reminder list, a notes folder, cards, playlists and two mail drafts, each called
+"Kairos Test", changes them, and undoes all that it can. It moves Music's volume a little and back.
+It changes nothing else, also reads your other items, and takes a few minutes. It shows a dialog,
+brings its items up in their apps, and opens and closes a few Mail windows.
 Its report holds no personal data.`
 }
 
