@@ -12,8 +12,8 @@ var (
 	lineEnds      = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u2028", "\n", "\u2029", "\n", "\uFEFF", "", "\x00", "")
 	fenceLine     = lazy.Regexp("^\\s*(?:(`{3,})[^`]*|(~{3,}).*)$")
 	headingLine   = lazy.Regexp(`^ {0,3}(#{1,6})[ \t]+(\S.*)$`)
-	quoteLine     = lazy.Regexp(`^ {0,3}>+ ?(.*)$`)
-	dividerLine   = lazy.Regexp(`^ {0,3}(-{3,}|\*{3,}|_{3,})\s*$`)
+	quoteLine     = lazy.Regexp(`^ {0,3}>(?: ?>)* ?(.*)$`)
+	dividerLine   = lazy.Regexp(`^ {0,3}(-{3,}|\*{3,}|_{3,}|-(?: -){2,}|\*(?: \*){2,}|_(?: _){2,})\s*$`)
 	itemLine      = lazy.Regexp(`^([ \t]*)([-+*]|\d{1,9}[.)])(?:[ \t]+(?:\[([ xX])\](?:[ \t]+|$))?(.*))?$`)
 	closingHashes = lazy.Regexp(`[ \t]+#+[ \t]*$`)
 	underTitle    = lazy.Regexp(`^ {0,3}={3,}\s*$`)
@@ -58,7 +58,8 @@ func (r *markdownReader) next() (line string) {
 func (r *markdownReader) readLine() {
 	source := r.next()
 	r.noteLosses(source)
-	if match := itemLine().FindStringSubmatch(source); match != nil && r.item(match[1], match[2], match[3], match[4]) {
+	isDivider := dividerLine().MatchString(source)
+	if match := itemLine().FindStringSubmatch(source); match != nil && !isDivider && r.item(match[1], match[2], match[3], match[4]) {
 		return
 	}
 	if strings.TrimSpace(source) != "" {
@@ -67,13 +68,13 @@ func (r *markdownReader) readLine() {
 	}
 	var line Line
 	if match := fenceLine().FindStringSubmatch(source); match != nil {
-		r.code(match[1] + match[2])
+		r.code(source[:strings.IndexAny(source, "`~")], match[1]+match[2])
 		return
 	} else if match := headingLine().FindStringSubmatch(source); match != nil {
 		line = Line{Kind: Title + Kind(min(len(match[1]), 3)-1), Spans: r.oneLine(closingHashes().ReplaceAllString(match[2], ""))}
 	} else if match := quoteLine().FindStringSubmatch(source); match != nil {
 		line = Line{Kind: Quote, Spans: r.oneLine(match[1])}
-	} else if dividerLine().MatchString(source) {
+	} else if isDivider {
 		line = Line{Kind: Divider}
 	} else if strings.Contains(source, "|") && len(r.rest) > 0 && underHeaders().MatchString(r.rest[0]) {
 		line = r.table(source)
@@ -147,9 +148,10 @@ func (r *markdownReader) item(indent, marker, tick, content string) bool {
 	return true
 }
 
-func (r *markdownReader) code(fence string) {
+// code takes the indentation of the fence, as under a list item, off its lines.
+func (r *markdownReader) code(indent, fence string) {
 	for len(r.rest) > 0 {
-		line := r.next()
+		line := strings.TrimPrefix(r.next(), indent)
 		if bare := strings.TrimSpace(line); strings.HasPrefix(bare, fence) && strings.Trim(bare, fence[:1]) == "" {
 			return
 		}

@@ -64,6 +64,8 @@ var (
 	linkLabel     = lazy.Regexp(`^ {0,3}\[[^\]^]+\]:\s*\S+[:/]`)
 	formula       = lazy.Regexp(`\$\$|\$[^$\s][^$]*[\^_{][^$]*\$`)
 	highlight     = lazy.Regexp(`(?:^|\s)==[^=\s][^=]*==`)
+	nestedQuote   = lazy.Regexp(`^ {0,3}> ?>`)
+	callout       = lazy.Regexp(`^ {0,3}> ?\[![A-Za-z]+\]`)
 	alignedColumn = lazy.Regexp(`-:\s*(?:\||$)`)
 )
 
@@ -73,7 +75,7 @@ func (r *markdownReader) noteLosses(line string) {
 		r.err = errTooManyMarks
 		return
 	}
-	if !strings.ContainsAny(line, "<[#$=") {
+	if !strings.ContainsAny(line, "<>[#$=") {
 		return
 	}
 	line = literal().ReplaceAllString(line, " ")
@@ -83,6 +85,8 @@ func (r *markdownReader) noteLosses(line string) {
 	r.lose(footnote().MatchString(line), "Footnotes stayed as text.")
 	r.lose(linkLabel().MatchString(line), "Links by reference stayed as text.")
 	r.lose(formula().MatchString(line), "Formulas stayed as text.")
+	r.lose(nestedQuote().MatchString(line), "Quotes within quotes became one level.")
+	r.lose(callout().MatchString(line), "Callouts became quotes that start with their label.")
 	r.lose(highlight().MatchString(line), "Highlights stayed as text between equals signs.")
 }
 

@@ -20,6 +20,10 @@ func TestMarkdownArrivesAsMeantOrIsNamed(t *testing.T) {
 		"closing hashes":          {"## C# ##", "## C#", ""},
 		"an underlined title":     {"Plan\n====", "# Plan", ""},
 		"prices":                  {"$5 or $6", "$5 or $6", ""},
+		"a spaced divider":        {"a\n* * *\nb", "a\n---\nb", ""},
+		"code under an item":      {"- a\n  ```sh\n  ls\n    -l\n  ```", "- a\n```\nls\n  -l\n```", ""},
+		"a quote in a quote":      {"> > a", "> a", "Quotes"},
+		"a callout":               {"> [!NOTE]\n> a", "> [!NOTE]\n> a", "Callouts"},
 		"tags":                    {"x<sup>2</sup>", `x\<sup>2\</sup>`, "HTML"},
 		"an image":                {"![a](https://example.com/a)", "[a](https://example.com/a)", "Images"},
 		"a deep heading":          {"#### a", "### a", "third level"},
@@ -38,6 +42,14 @@ func TestMarkdownArrivesAsMeantOrIsNamed(t *testing.T) {
 				t.Errorf("gave %q, want %q", got, row.want)
 			}
 		})
+	}
+}
+
+func TestTextThatLooksLikeADividerStaysText(t *testing.T) {
+	for _, html := range []string{"<div>- - -</div>", "<div>_ _ _</div>", "<div>* * *</div>", `<ul class="Apple-dash-list"><li>- -</li></ul>`, "<ul><li>* *</li></ul>"} {
+		if note := read(t, html, false); !note.SurvivesMarkdown() {
+			t.Errorf("%s does not survive as %q", html, note.Markdown())
+		}
 	}
 }
 
