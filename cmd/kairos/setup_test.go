@@ -76,6 +76,24 @@ func TestSettingUp(t *testing.T) {
 	step("a change of settings shows old and new", func(t *testing.T, mac *simtest.Mac) {
 		wantText(t, mac.Kairos("install", "--write", "reminders"), "write:  calendar → reminders", "Can change:  Reminders\n", "Try asking")
 		wantText(t, mac.Kairos("status"), "Can read:    Calendar, Reminders\n", "Can change:  Reminders\n", "previewed")
+		wantText(t, mac.Kairos("install", "--write", "mail"), "Mail is switched off")
+		mac.Kairos("connect", "gemini", "--read", "calendar")
+		wantText(t, mac.Kairos("connect", "gemini", "--read", "reminders"), "read:  calendar → reminders")
+	})
+	step("a change of settings asks macOS only about an app that it switches on", func(t *testing.T, mac *simtest.Mac) {
+		out := mac.Kairos("install", "--apps", "calendar,reminders,music")
+		wantText(t, out, "Music      waiting")
+		wantNoText(t, out, "Calendar   waiting")
+	})
+	step("status leaves no false alarm in the logs", func(t *testing.T, mac *simtest.Mac) {
+		mac.Kairos("status")
+		wantNoText(t, mac.Kairos("logs"), "different versions")
+	})
+	step("Zed's settings may end in a comment without a newline", func(t *testing.T, mac *simtest.Mac) {
+		file := mac.Home.Join(".config/zed/settings.json")
+		mac.WriteFile(file, "{\n}\n// the end")
+		mac.Kairos("connect", "zed")
+		wantText(t, mac.ReadFile(file), `"context_servers"`, "}\n// the end")
 	})
 	step("health names the entry of a removed connection", func(t *testing.T, mac *simtest.Mac) {
 		mac.Kairos("connect", "cursor")
@@ -91,9 +109,18 @@ func TestSettingUp(t *testing.T) {
 	})
 	step("a day, a search and a tool for people", func(t *testing.T, mac *simtest.Mac) {
 		wantText(t, mac.Kairos("day", "2027-03-09"), "Tue 2027-03-09", "  18:00–19:00  Choir (")
+		wantText(t, mac.Kairos("day", "9", "March", "2027", "--until", "2027-03-10"), "Tue 2027-03-09 18:00–19:00  Choir", "Hours by calendar\n  1 h  ")
 		wantText(t, mac.Kairos("search", "choir", "--since", "2027-01-01"), "Calendar  Tue 2027-03-09  Choir")
 		wantText(t, mac.Kairos("search", "oboe"), "Nothing was found.")
 		wantText(t, mac.Kairos("tools", "calendar_create"), "Required.", "kairos call calendar_create '{", "may not use it now")
+	})
+	step("an error speaks to the person, and names the command's own help", func(t *testing.T, mac *simtest.Mac) {
+		out, _ := mac.Try("connection", "grant")
+		wantText(t, out, "See `kairos connection grant --help`.")
+		mac.Kairos("pause")
+		defer mac.Kairos("resume")
+		out, _ = mac.Try("day")
+		wantText(t, out, "You can run `kairos resume`.")
 	})
 	step("logs are followed across a rotation", func(t *testing.T, mac *simtest.Mac) {
 		log := mac.Home.Logs("bus.crash.log")

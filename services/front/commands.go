@@ -91,7 +91,7 @@ func (f *service) status(ctx context.Context, request front.StatusRequest) ([]fr
 		all.Go(func() {
 			reports[i] = f.report(ctx, name, checks)
 			if request.Knowledge && reports[i].Presence != nil && c.Rights.SeesAll(appOf(name)) {
-				reports[i].Knowledge = f.knowledge(ctx, name)
+				reports[i].Knowledge, _ = worker.OpKnowledge.Ask(ctx, f.conn, name, wire.Nothing{}) // the status stands without it
 			}
 		})
 	}
@@ -116,13 +116,4 @@ func (f *service) report(ctx context.Context, name string, checks bool) front.Ag
 		}
 	}
 	return report
-}
-
-// knowledge is nil for an agent that keeps nothing in memory, and so lacks the operation.
-func (f *service) knowledge(ctx context.Context, name string) *health.Knowledge {
-	known, err := worker.OpKnowledge.Ask(ctx, f.conn, name, wire.Nothing{})
-	if err != nil {
-		return nil
-	}
-	return &known
 }

@@ -40,15 +40,15 @@ func TestTheMenu(t *testing.T) {
 		})
 	}
 	today := args{"date": "today"}
-	create := func(claude *simtest.Client, title string) {
-		claude.Do("calendar_create", args{"title": title, "start": "today 12:00"})
+	create := func(claude *simtest.Client, title string) simtest.JSON {
+		return claude.Do("calendar_create", args{"title": title, "start": "today 12:00"})
 	}
 
 	step("a change appears, and is undone by a click", func(_ *testing.T, mac *simtest.Mac, claude *simtest.Client) {
-		create(claude, "Dentist")
+		id := create(claude, "Dentist").Text("created.id")
 		shows(mac, "[hourglass] Kairos is working\n", "Today: 1 changed, 0 undone", "“Dentist”", "By claude", "* Show in Calendar", "claude: last seen 10:0")
 		mac.Click("Dentist", "Show in Calendar")
-		mac.Eventually("Calendar shows it", func() bool { return strings.Contains(mac.Dump().String(), "ical://ekevent/") })
+		mac.Eventually("Calendar shows it", func() bool { return mac.Dump().Text("shown") == "calendar "+id })
 		mac.Click("Dentist", "Undo")
 		shows(mac, "(undone)", "Today: 1 changed, 1 undone")
 		claude.Call("calendar_read", today).Want("events.*.title", "Choir")

@@ -157,7 +157,8 @@ func (s state) counts() string {
 
 // changeItem starts with the time, so that no title of an item can pose as one of the menu's own.
 func (s state) changeItem(entry change.Entry) item {
-	title := s.when(entry.Time) + "  " + safetext.Line(entry.Outline.Summary, lineLength)
+	summary := safetext.Line(entry.Outline.Summary, lineLength)
+	title := s.when(entry.Time) + "  " + summary
 	switch {
 	case entry.UndoneBy != "":
 		title += " (undone)"
@@ -168,7 +169,11 @@ func (s state) changeItem(entry change.Entry) item {
 	if entry.Outline.Remote {
 		by += ", from afar"
 	}
-	items := append(paragraph(entry.Outline.Summary), item{Title: by}, item{})
+	var items []item
+	if summary != entry.Outline.Summary {
+		items = paragraph(entry.Outline.Summary)
+	}
+	items = append(items, item{Title: by}, item{})
 	items = append(items, s.undoItems(entry)...)
 	reveal := item{Title: "Show in " + access.Title(entry.App)}
 	if entry.Outline.Item != "" && entry.UndoneBy == "" && !s.isPaused() {

@@ -165,9 +165,20 @@ func TestKairosIsNotRemovedDuringARebuild(t *testing.T) {
 			t.Errorf("got %d: %s", status, output)
 		}
 	})
+	mac.Stop("notes")
+	<-ended
+	t.Run("so are uninstalling and switching Notes off, once the rebuild is interrupted", func(t *testing.T) {
+		settings := mac.ReadFile(mac.Home.Settings())
+		for _, command := range [][]string{{"uninstall"}, {"install", "--apps", "calendar"}} {
+			if output, status := mac.Try(command...); status != fault.Conflict.ExitStatus() || !strings.Contains(output, backups) {
+				t.Errorf("%s gave %d: %s", command, status, output)
+			}
+		}
+		if mac.ReadFile(mac.Home.Settings()) != settings || mac.PID("front") == 0 {
+			t.Error("the settings were changed, or the agents were stopped")
+		}
+	})
 	t.Run("a forced purge keeps the backup", func(t *testing.T) {
-		mac.Stop("notes")
-		<-ended
 		output := mac.Kairos("uninstall", "--purge", "--yes", "--force")
 		kept, _ := filepath.Glob(filepath.Join(backups, "*.md"))
 		if len(kept) != 1 || !strings.Contains(output, kept[0]) || !strings.Contains(mac.ReadFile(kept[0]), "Passport") {

@@ -15,21 +15,28 @@ const (
 	// OpWanted is what a worker asks the front before each piece of background work.
 	OpWanted wire.Op[wire.Nothing, cache.Want] = wire.Wanted
 	// OpWake tells a worker that the answer may have changed.
-	OpWake      wire.Op[wire.Nothing, wire.Nothing]     = "wake"
-	OpKnowledge wire.Op[wire.Nothing, health.Knowledge] = "knowledge"
+	OpWake wire.Op[wire.Nothing, wire.Nothing] = "wake"
+	// OpKnowledge gives nil for a worker that keeps nothing in memory.
+	OpKnowledge wire.Op[wire.Nothing, *health.Knowledge] = "knowledge"
 )
 
 // serveBackground starts the Keeper's work, which lasts until ctx ends.
 func (s Service) serveBackground(ctx context.Context, conn *wire.Conn, server *wire.Server) {
+	// The front asks every worker, and an operation that one lacks is logged as another version's.
+	if s.Keeper == nil {
+		OpWake.Handle(server, func(_ context.Context, none wire.Nothing) (wire.Nothing, error) { return none, nil })
+		OpKnowledge.Handle(server, func(context.Context, wire.Nothing) (*health.Knowledge, error) { return nil, nil })
+		return
+	}
 	// What the front asks only to see how things stand does not hold the background back.
 	server.Around(s.Keeper.Calling, string(OpWake), string(OpKnowledge), string(wire.Ping))
 	OpWake.Handle(server, func(_ context.Context, none wire.Nothing) (wire.Nothing, error) {
 		s.Keeper.Wake()
 		return none, nil
 	})
-	OpKnowledge.Handle(server, func(context.Context, wire.Nothing) (health.Knowledge, error) {
+	OpKnowledge.Handle(server, func(context.Context, wire.Nothing) (*health.Knowledge, error) {
 		busy := osa.BusyInLastHour().Round(time.Second)
-		return health.Knowledge{Status: s.Keeper.Status(), BusySeconds: int(busy.Seconds())}, nil
+		return &health.Knowledge{Status: s.Keeper.Status(), BusySeconds: int(busy.Seconds())}, nil
 	})
 	go s.Keeper.Run(ctx, func(ctx context.Context) cache.Want {
 		want, err := OpWanted.Ask(ctx, conn, wire.Front, wire.Nothing{})

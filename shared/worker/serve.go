@@ -68,9 +68,7 @@ func (s Service) Serve(ctx context.Context, home paths.Home) error {
 	}
 	defer conn.Close()
 	server := wire.NewServer(conn)
-	if s.Keeper != nil {
-		s.serveBackground(ctx, conn, server)
-	}
+	s.serveBackground(ctx, conn, server)
 	writes := &writer{service: s, conn: conn, turn: turn.NewQueue(1)}
 
 	handle(server, OpRead, func(ctx context.Context, r Request) (json.RawMessage, error) {

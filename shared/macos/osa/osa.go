@@ -85,7 +85,7 @@ func (s Script[In, Out]) Run(ctx context.Context, app *App, in In) (Out, error) 
 	defer app.turns.Release()
 	if wait := app.Resting(); wait > 0 {
 		return out, fault.New(fault.Timeout, "%s is still busy with an earlier request.", fault.Term(app.name)).
-			WithFix("Try again in %d seconds.", int(wait.Seconds())+1)
+			WithFix("Try again in %d seconds.", max(2, int(wait.Seconds())+1))
 	}
 	limit := Remaining(ctx)
 	if limit < leastTime || ctx.Err() != nil {

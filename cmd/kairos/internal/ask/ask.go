@@ -34,8 +34,7 @@ var ErrDeclined = fault.New(fault.NotAllowed, "Stopped. Nothing was changed.").W
 // Text asks until accept takes the answer. An empty answer is the usual one.
 func (p Person) Text(question, usual string, accept func(string) error) error {
 	for p.Here() {
-		// Some columns stay free for the answer.
-		fmt.Fprint(os.Stderr, screen.Wrap(question+" ["+usual+"]", max(0, screen.Width(os.Stderr)-5)), " ")
+		fmt.Fprint(os.Stderr, prompt(question, usual))
 		line, err := p.in.ReadString('\n')
 		if err != nil {
 			return ErrDeclined
@@ -51,6 +50,17 @@ func (p Person) Text(question, usual string, accept func(string) error) error {
 		screen.Fprintf(os.Stderr, "  The answer %v.\n", err)
 	}
 	return accept(usual)
+}
+
+// prompt keeps the usual answer on the question's last line, with some columns free for typing.
+func prompt(question, usual string) string {
+	const narrowest, free = 30, 4
+	ending := " [" + usual + "] "
+	width := screen.Width(os.Stderr)
+	if width > 0 {
+		width = max(narrowest, width-len(ending)-free)
+	}
+	return screen.Wrap(question, width) + ending
 }
 
 // YesNo asks a question that is answered with yes or no.

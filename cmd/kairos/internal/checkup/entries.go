@@ -2,7 +2,6 @@ package checkup
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 
 	"kairos/cmd/kairos/internal/clientconfig"
@@ -46,7 +45,7 @@ func isConnection(existing *connections.File, name string) bool {
 
 // missingEntry only warns, since the entry may have been pasted where Kairos does not look.
 func missingEntry(home paths.Home, client clientconfig.Client) health.Check {
-	if _, err := os.Stat(home.ExtensionMark()); err == nil && client.Name == connections.Claude {
+	if client.Name == connections.Claude && clientconfig.ExtensionWasUsed(home) {
 		return ownCheck("claude entry", "Claude has started Kairos through its extension.", nil)
 	}
 	finding := ownCheck(client.Name+" entry", client.Title+"'s configuration has no entry for Kairos.", nil)

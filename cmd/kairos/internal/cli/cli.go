@@ -92,7 +92,9 @@ func Run(args []string) int {
 		return 1
 	}
 	failure := fault.From(err)
-	screen.Fprintf(os.Stderr, "kairos: %s\n%s\n", safetext.Visible(failure.Message), safetext.Visible(failure.Fix))
+	// A tool's fix is written for a model, and here the user reads it.
+	fix := strings.Replace(failure.Fix, "The user can ", "You can ", 1)
+	screen.Fprintf(os.Stderr, "kairos: %s\n%s\n", safetext.Visible(failure.Message), safetext.Visible(fix))
 	return failure.Code.ExitStatus()
 }
 
@@ -111,14 +113,22 @@ func run(args []string) error {
 		// This is what launchd starts. The parser would stay in every agent's memory.
 		return agents.Run(args[1])
 	}
-	parser := kong.Must(&commands{}, kong.Name("kairos"), kong.ConfigureHelp(kong.HelpOptions{NoExpandSubcommands: true}),
+	parser := kong.Must(&commands{}, kong.Name("kairos"), kong.ConfigureHelp(kong.HelpOptions{NoExpandSubcommands: true, Compact: true}),
 		kong.Description(description),
 		kong.Vars{"apps": strings.Join(access.Apps, ", "), "writable_apps": strings.Join(access.WritableApps, ", ")})
 	line, err := parser.Parse(args)
 	if err != nil {
-		return fault.New(fault.InvalidInput, "%v", err).WithFix("See `kairos --help`, or add --help to the command.")
+		return fault.New(fault.InvalidInput, "%v", err).WithFix("See `%s --help`.", commandOf(err))
 	}
 	return line.Run(session{context.Background(), paths.Current()})
+}
+
+// commandOf is as much of the command as the parser understood.
+func commandOf(parseErr error) string {
+	if failed, ok := errors.AsType[*kong.ParseError](parseErr); ok && failed.Context != nil && failed.Context.Selected() != nil {
+		return failed.Context.Selected().FullPath()
+	}
+	return "kairos"
 }
 
 // asJSON is embedded in the commands that print for people.

@@ -11,6 +11,7 @@ import (
 	"kairos/cmd/kairos/internal/screen"
 	"kairos/shared/fault"
 	"kairos/shared/policy/config"
+	"kairos/shared/policy/connections"
 )
 
 type connectCmd struct {
@@ -57,6 +58,7 @@ func (c connectCmd) Run(s session) error {
 	if err := agreeToEntry(s, setup, file, person); err != nil {
 		return err
 	}
+	before, _ := loadConnection(s, setup.Connection) // nil for a new one
 	backup, err := setup.Apply(s.home, file)
 	if backup != "" {
 		screen.Println("The file as it was:", backup)
@@ -64,11 +66,32 @@ func (c connectCmd) Run(s session) error {
 	if err != nil {
 		return err
 	}
-	if err := (showCmd{named{Name: setup.Connection}}).Run(s); err != nil {
+	after, err := loadConnection(s, setup.Connection)
+	if err != nil {
 		return err
 	}
+	if before != nil {
+		printWhatChanged(*before, *after)
+	}
+	named{}.show(s, *after)
 	screen.Printf("Quit %s and reopen it. To let it change things: `kairos connection grant %s APP COLLECTION ACTIONS`\n", target.Title, setup.Connection)
 	return nil
+}
+
+// printWhatChanged shows old and new, since --read replaces the earlier list.
+func printWhatChanged(before, after connections.Connection) {
+	var rows [][]string
+	compare := func(flag, old, now string) {
+		if old != now {
+			rows = append(rows, []string{"", flag + ":", old + " → " + now})
+		}
+	}
+	compare("read", cmp.Or(readableApps(before), "none"), cmp.Or(readableApps(after), "none"))
+	compare("confirm", cmp.Or(string(before.Confirm), "as in the settings"), cmp.Or(string(after.Confirm), "as in the settings"))
+	if rows != nil {
+		fmt.Println("What changed:")
+		screen.PrintTable(rows)
+	}
 }
 
 // choose asks only about a connection that does not exist yet: an existing one keeps its rights.

@@ -171,9 +171,7 @@ func (c listCmd) Run(s session) error {
 	c.print(file, func() {
 		rows := [][]string{{"CONNECTION", "STATE", "APPS"}}
 		for _, one := range file.Connections {
-			rights := access.Rights{Apps: access.Apps, Grants: one.Grants}
-			apps := slices.DeleteFunc(slices.Clone(access.Apps), func(app string) bool { return !rights.Any(app, access.Read) })
-			rows = append(rows, []string{one.Name, describeState(one), strings.Join(apps, ", ")})
+			rows = append(rows, []string{one.Name, describeState(one), readableApps(one)})
 		}
 		printTable(rows)
 		if file.Paused {
@@ -181,6 +179,12 @@ func (c listCmd) Run(s session) error {
 		}
 	})
 	return nil
+}
+
+// readableApps lists those in which the connection is granted some reading.
+func readableApps(c connections.Connection) string {
+	rights := access.Rights{Apps: access.Apps, Grants: c.Grants}
+	return strings.Join(slices.DeleteFunc(slices.Clone(access.Apps), func(app string) bool { return !rights.Any(app, access.Read) }), ", ")
 }
 
 type showCmd struct{ named }

@@ -16,8 +16,8 @@ import (
 )
 
 type dayCmd struct {
-	Date  string `arg:"" optional:"" default:"today" help:"Such as tomorrow or 2027-03-09. Default: today."`
-	Until string `placeholder:"DATE" help:"The last day of a range."`
+	Date  []string `arg:"" optional:"" help:"Such as tomorrow, next week or 2027-03-09. Default: today."`
+	Until string   `placeholder:"DATE" help:"The last day of a range."`
 	asJSON
 }
 
@@ -31,7 +31,7 @@ func (c dayCmd) Run(s session) error {
 	raw, err := terminal.Call(s, "kairos_day", rawjson.Of(struct {
 		Date  string `json:"date"`
 		Until string `json:"until,omitempty"`
-	}{c.Date, c.Until}))
+	}{cmp.Or(strings.Join(c.Date, " "), "today"), c.Until}))
 	if err != nil {
 		return err
 	}

@@ -48,6 +48,9 @@ func (c disconnectCmd) Run(s session) error {
 		return err
 	}
 	screen.Printf("Removed the connection %s. %s is refused from its next call.\n", target.Name, target.Title)
+	if target.Name == connections.Claude && clientconfig.ExtensionWasUsed(s.home) {
+		screen.Println("If Claude still has the extension Kairos, remove it in Claude's settings.")
+	}
 	return nil
 }
 

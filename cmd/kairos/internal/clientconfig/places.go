@@ -109,6 +109,13 @@ func Everywhere(home paths.Home) []Client {
 	return all
 }
 
+// ExtensionWasUsed reports that Claude Desktop has started Kairos from a .mcpb file. The user may
+// have removed the extension since, which leaves no sign.
+func ExtensionWasUsed(home paths.Home) bool {
+	_, err := os.Stat(home.ExtensionMark())
+	return err == nil
+}
+
 func customPath(home paths.Home) string { return home.Data("claude-config-path") }
 
 // Claude is Claude Desktop, with the file that --config named last.

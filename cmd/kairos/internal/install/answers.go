@@ -32,11 +32,14 @@ func (in *installer) chooseSettings() (err error) {
 		return err
 	}
 	// Someone who changes a setting by flag is not asked about the others again.
-	changesByFlag := !in.first && in.Options != (Options{DryRun: in.DryRun})
-	if !in.person.Here() || changesByFlag {
+	if !in.person.Here() || in.changesByFlag() {
 		return nil
 	}
 	return in.askQuestions()
+}
+
+func (in *installer) changesByFlag() bool {
+	return !in.first && in.Options != (Options{DryRun: in.DryRun})
 }
 
 func (in *installer) applyFlags() (err error) {

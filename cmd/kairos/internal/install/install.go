@@ -98,8 +98,8 @@ func Run(ctx context.Context, home paths.Home, source string, options Options, p
 		_ = os.RemoveAll(signs.Folder(home)) // if it stays, it costs a few small writes
 	}
 	in.connectClients()
-	in.finish(ctx)
-	in.printLastLines(work, len(steps) > 0)
+	in.finish(ctx, work)
+	in.printLastLines(work)
 	return nil
 }
 
@@ -146,10 +146,10 @@ func (in *installer) promptNotice() string {
 }
 
 // finish cannot fail the installation. The health check at its end names whatever is left to do.
-func (in *installer) finish(ctx context.Context) {
+func (in *installer) finish(ctx context.Context, w work) {
 	terminal := client.New(in.home, connections.Terminal)
 	defer terminal.Close()
-	in.askPermissions(ctx, terminal)
+	in.askPermissions(ctx, terminal, in.appsToPermit(w))
 	if slices.Contains(in.settings.Apps, "notes") {
 		setUpShortcuts(ctx, in.home)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"kairos/cmd/kairos/internal/client"
@@ -24,9 +25,12 @@ const recheckTime = 20 * time.Second
 
 // askPermissions goes through the workers, one at a time: asked from here, macOS would
 // give the permission to Terminal.
-func (in *installer) askPermissions(ctx context.Context, terminal *client.Client) {
+func (in *installer) askPermissions(ctx context.Context, terminal *client.Client, apps []string) {
+	if len(apps) == 0 {
+		return
+	}
 	fmt.Printf("\nPermissions (each waits up to %.0f minutes for your answer):\n", PromptTime.Minutes())
-	for _, app := range in.settings.Apps {
+	for _, app := range apps {
 		fmt.Printf("  %-10s waiting for macOS; if it asks, choose Allow ... ", access.Title(app))
 		err := in.askPermission(ctx, terminal, app)
 		if err != nil && screen.IsTerminal(os.Stdout) {
@@ -34,6 +38,23 @@ func (in *installer) askPermissions(ctx context.Context, terminal *client.Client
 		}
 		fmt.Println(outcome(app, err))
 	}
+}
+
+// appsToPermit leaves alone the apps that a change of settings does not concern, since asking opens them.
+func (in *installer) appsToPermit(w work) (apps []string) {
+	for _, app := range in.settings.Apps {
+		playLogAsks := app == "music" && in.settings.MusicLog
+		isConcerned := slices.Contains(w.start, launchd.Agent(app)) || (playLogAsks && in.MusicLog != "")
+		switch {
+		case in.changesByFlag() && !isConcerned:
+		case playLogAsks:
+			// The play log's first snapshot has raised this prompt by now.
+			apps = slices.Insert(apps, 0, app)
+		default:
+			apps = append(apps, app)
+		}
+	}
+	return apps
 }
 
 func (in *installer) askPermission(ctx context.Context, terminal *client.Client, app string) error {

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"kairos/cmd/kairos/internal/checkup"
+	"kairos/cmd/kairos/internal/clientconfig"
 	"kairos/launchd"
 	"kairos/shared/api/wire"
 	"kairos/shared/fault"
@@ -73,11 +74,14 @@ func (in *installer) plan(ctx context.Context) (w work, err error) {
 	_, absent := os.Lstat(in.home.Link())
 	// A file of that name that is no link is somebody's own.
 	w.link = target != in.home.Binary(launchd.MainProgram) && (err == nil || absent != nil)
-	w.entry = in.withClaude && !in.claude.Entry.Starts(in.home)
-	if in.ByExtension && in.claude.Entry == nil {
-		w.entry = false
-	}
+	w.entry = in.withClaude && !in.claude.Entry.Starts(in.home) && !in.leavesClaudeToExtension()
 	return w, nil
+}
+
+// leavesClaudeToExtension is false for a whole run of the installer, since the extension may be gone by then.
+func (in *installer) leavesClaudeToExtension() bool {
+	changesItsSettings := in.changesByFlag() && in.Config == "" && clientconfig.ExtensionWasUsed(in.home)
+	return in.claude.Entry == nil && (in.ByExtension || changesItsSettings)
 }
 
 // wantedAgents has the menu's as it was chosen, and the other optional ones as they are.

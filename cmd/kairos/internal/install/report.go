@@ -10,6 +10,7 @@ import (
 
 	"kairos/cmd/kairos/internal/checkup"
 	"kairos/cmd/kairos/internal/screen"
+	"kairos/shared/policy/access"
 	"kairos/shared/policy/config"
 )
 
@@ -42,10 +43,16 @@ func (in *installer) printChangedSettings() {
 		fmt.Println("Settings that change:")
 		screen.PrintTable(rows)
 	}
+	for _, app := range in.settings.Write {
+		if in.Write != "" && !strings.Contains(strings.ToLower(in.Write), access.All) && !slices.Contains(in.settings.Apps, app) {
+			screen.Printf("Note: %s is switched off, and cannot be changed until --apps holds it.\n", access.Title(app))
+		}
+	}
 }
 
 // printLastLines says what is left to do, and ends with what Kairos may do now.
-func (in *installer) printLastLines(w work, changed bool) {
+func (in *installer) printLastLines(w work) {
+	concernsClients := w.rebuild || w.entry || w.files[in.home.Settings()] != nil
 	if w.link {
 		screen.Printf("\nThe command is %s; `kairos --help` shows what it does.\n", in.home.Link())
 	}
@@ -53,7 +60,7 @@ func (in *installer) printLastLines(w work, changed bool) {
 		screen.Println("To type just kairos, run this and open a new Terminal window:")
 		fmt.Println(`  echo 'export PATH="$HOME/.local/bin:$PATH"' >> ~/.zprofile`)
 	}
-	if changed && in.withClaude {
+	if concernsClients && in.withClaude {
 		screen.Println("\nNow quit Claude and reopen it.")
 	}
 	if w.entry {
@@ -62,8 +69,8 @@ func (in *installer) printLastLines(w work, changed bool) {
 	for _, setup := range in.clients {
 		screen.Printf("Quit %s and reopen it.\n", setup.Client.Title)
 	}
-	if changed && !in.first {
-		screen.Println("Reopen your other clients too: one that was started before an upgrade may not know a new setting.")
+	if concernsClients && !in.first {
+		screen.Println("Reopen any other client too, so that it has the present tools and settings.")
 	}
 	if in.first && !in.person.Here() {
 		for _, file := range in.unconnected() {

@@ -41,7 +41,7 @@ func (in *installer) steps(w work) []step {
 	add(w.access, step{title: "Make the keys and connections, private to you", do: func(context.Context) error { return in.setUpKeysAndConnections() }})
 	steps = append(steps, in.grantSteps()...)
 	add(w.stop != nil, step{
-		title: "Stop the running agents",
+		title: stopTitle(w),
 		do:    func(ctx context.Context) error { return launchd.Unload(ctx, w.stop...) },
 		undo:  func(ctx context.Context) error { return launchd.Reload(ctx, in.home, w.stop...) },
 	})
@@ -51,6 +51,17 @@ func (in *installer) steps(w work) []step {
 	add(w.link, in.linkStep())
 	add(w.entry, in.entryStep(w.first))
 	return steps
+}
+
+func stopTitle(w work) string {
+	if w.rebuild {
+		return "Stop the running agents"
+	}
+	var labels []string
+	for _, job := range w.stop {
+		labels = append(labels, string(job))
+	}
+	return "Stop " + strings.Join(labels, ", ")
 }
 
 func (in *installer) setUpKeysAndConnections() error {

@@ -45,13 +45,17 @@ func Uninstall(ctx context.Context, home paths.Home, purge, force bool) error {
 	fresh, former := temporaryBundles(home)
 	left = errors.Join(left, os.RemoveAll(home.Bundle()), os.RemoveAll(fresh), os.RemoveAll(former))
 	screen.Println("Removed Kairos.app, its permissions and the command.")
-	left = errors.Join(left, os.RemoveAll(home.Caches()))
+	hadExtension := clientconfig.ExtensionWasUsed(home)
+	left = errors.Join(left, os.RemoveAll(home.Caches()), os.RemoveAll(home.ExtensionMark()))
 	if purge {
 		left = errors.Join(left, purgeData(home), os.RemoveAll(home.Logs()))
 	} else {
 		screen.Printf("Your settings, journal and play log stay in %s.\n", home.Data())
 	}
 	screen.Println("Shortcuts can be deleted only by hand: in the Shortcuts app, delete those that start with “Kairos:”.")
+	if hadExtension {
+		screen.Println("If Claude still has the extension Kairos, remove it in Claude's settings: it would install Kairos again at its next start.")
+	}
 	if left != nil {
 		return fault.New(fault.NotApplied, "Some of Kairos is left:\n%v", left).WithFix("Remove that by hand.")
 	}

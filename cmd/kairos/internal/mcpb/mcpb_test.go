@@ -100,6 +100,16 @@ func TestTheExtension(t *testing.T) {
 
 		// Boxes that are ticked later widen nothing.
 		start(mac, folder, "write_calendar").Fail(fault.NotAllowed, "calendar_create", simtest.Args{"title": "No", "start": "tomorrow"})
+
+		if out := mac.Kairos("install", "--write", "calendar"); strings.Contains(out, "Add Kairos to Claude") {
+			t.Errorf("a change of settings gave Claude an entry:\n%s", out)
+		}
+		if out := mac.Kairos("uninstall"); !strings.Contains(out, "would install Kairos again") {
+			t.Errorf("uninstalling does not name the extension:\n%s", out)
+		}
+		if _, err := os.Stat(mac.Home.ExtensionMark()); err == nil {
+			t.Error("health would still take Claude for served")
+		}
 	})
 
 	t.Run("upgrades an older Kairos, keeps its settings, and lists no tool twice", func(t *testing.T) {

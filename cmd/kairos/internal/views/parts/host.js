@@ -21,7 +21,7 @@ const host = {
       appCapabilities: {},
     });
     host.follow({ theme: matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light", ...hostContext });
-    host.send({ method: "ui/notifications/initialized" });
+    host.post({ method: "ui/notifications/initialized" });
     new ResizeObserver(host.reportSize).observe(document.body);
   },
 
@@ -45,14 +45,14 @@ const host = {
         break;
       case "ping":
       case "ui/resource-teardown":
-        host.send({ id: message.id, result: {} });
+        host.post({ id: message.id, result: {} });
         break;
       default:
-        if ("id" in message) host.send({ id: message.id, error: { code: -32601, message: "Method not found" } });
+        if ("id" in message) host.post({ id: message.id, error: { code: -32601, message: "Method not found" } });
     }
   },
 
-  send(message) {
+  post(message) {
     window.parent.postMessage({ jsonrpc: "2.0", ...message }, "*");
   },
 
@@ -60,7 +60,7 @@ const host = {
     const id = ++host.lastID;
     return new Promise((resolve, reject) => {
       host.waiting.set(id, (answer) => (answer.error ? reject(new Error(answer.error.message)) : resolve(answer.result)));
-      host.send({ id, method, params });
+      host.post({ id, method, params });
     });
   },
 
@@ -98,6 +98,6 @@ const host = {
   },
 
   reportSize() {
-    host.send({ method: "ui/notifications/size-changed", params: { height: Math.ceil(document.body.getBoundingClientRect().height) } });
+    host.post({ method: "ui/notifications/size-changed", params: { height: Math.ceil(document.body.getBoundingClientRect().height) } });
   },
 };
