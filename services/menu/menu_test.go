@@ -88,7 +88,7 @@ func TestTheMenu(t *testing.T) {
 	})
 	step("a problem comes with its fix, and goes with it", func(_ *testing.T, mac *simtest.Mac, claude *simtest.Client) {
 		mac.Set("permission.calendar", "denied")
-		claude.Fail(fault.PermissionNeeded, "calendar_read", args{"date": "today", "fresh": true})
+		claude.Fail(fault.PermissionNeeded, "calendar_read", today)
 		shows(mac, "Kairos has a problem", "Settings")
 		mac.Set("permission.calendar", "granted")
 		mac.Click("Check Again")
