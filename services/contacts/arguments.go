@@ -181,7 +181,7 @@ var (
 	leadingLabel  = lazy.Regexp(`(?s)^(\pL[\pL ]{0,29}): *(.+)$`)
 	trailingLabel = lazy.Regexp(`(?s)^(.+?) *\((\pL[\pL ]{0,29})\)$`)
 	// A comma without a space is a pause in dialling, as before the code of a conference.
-	twoNumbers = lazy.Regexp(`(?:\d\D*){7}(?:[,;] | / | or | and )\D*(?:\d\D*){6}\d$`)
+	twoNumbers = lazy.Regexp(`(?:\d\D*){7}(?:[,;] | / | or | and )\D*(?:\d\D*){6,}\d$`)
 	emailForm  = lazy.Regexp(`^(?:[^<>]*<)?([^\s<>@,;]+@[^\s<>@,;]+)>?$`)
 )
 

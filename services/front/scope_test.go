@@ -54,7 +54,7 @@ func TestWhatAConnectionMayNotReadDoesNotExistForAnyTool(t *testing.T) {
 	}
 	change := claude.Call("reminders_update", args{"id": ids["reminders"][0], "notes": secret})
 	ids[tool.Own] = []string{change.Text("activity_id"), ids["calendar"][0]}
-	openEvent := claude.Call("calendar_read", args{"calendars": "Open"}).Text("events.0.id")
+	openEvent := claude.Call("calendar_read", args{"calendar": "Open"}).Text("events.0.id")
 	openCard := claude.Call("contacts_search", args{"query": "open"}).Text("contacts.0.id")
 	for app, found := range ids {
 		if len(found) == 0 {

@@ -118,9 +118,15 @@ func (m *memory) current(ctx context.Context, open bool) (library, time.Time, er
 	return held, m.readAt, nil
 }
 
-// readForLog reads the library for the play log, which spares the background its next reading.
-func (m *memory) readForLog(ctx context.Context) ([]music.Track, error) {
-	read, err := m.read(ctx, "log")
+// readForLog reads the library for the play log. If one is in memory, it also reads the two
+// columns that the log does not need, which spares the background its next reading.
+func (m *memory) readForLog(ctx context.Context) (_ []music.Track, err error) {
+	var read answer
+	if m.piece().ReadAt.IsZero() {
+		read, err = musicScript.Run(ctx, m.music, question{Want: "log"})
+	} else {
+		read, err = m.read(ctx, "library and log")
+	}
 	// To the play log, a count or a date that failed would look like a change.
 	isDoubtful := func(t music.Track) bool { return slices.Contains(read.Doubtful, t.ID) }
 	return slices.DeleteFunc(slices.Clone(read.Tracks), isDoubtful), err

@@ -25,7 +25,7 @@ var scripts embed.FS
 var musicScript = osa.Read[question, answer]("music", osa.Columns, osa.From(&scripts, "find", "music"))
 
 type question struct {
-	// Want is running, permission, now, playlists, playlist, entries (its tracks' names), library or log.
+	// Want is running, permission, now, playlists, playlist, entries (its tracks' names), library, log, or "library and log".
 	Want     string `json:"want"`
 	Playlist string `json:"playlist,omitempty"`
 	Open     bool   `json:"open,omitempty"`

@@ -2,17 +2,16 @@
 /* global refuse, runningApp, orFailed, readColumn, asText, asFlag, asNumber, asSeconds, playlistWithID */
 
 // Each field has its property and its type.
-const LISTED = {
+const COUNTED = {
   name: ["name", asText],
   artist: ["artist", asText],
   album: ["album", asText],
-  genre: ["genre", asText],
-  year: ["year", asNumber],
   plays: ["playedCount", asNumber],
   last_played: ["playedDate", asSeconds],
 };
+const LISTED = { ...COUNTED, genre: ["genre", asText], year: ["year", asNumber] };
 const DURATION = { seconds: ["duration", asNumber] };
-const LOGGED = { ...LISTED, ...DURATION, added: ["dateAdded", asSeconds] };
+const LOGGED = { ...COUNTED, ...DURATION, added: ["dateAdded", asSeconds] };
 
 // Gives a row for each item whose id can be read, with lacks naming the fields that failed.
 // Music reorders items between two events, so the ids are read before and after.
@@ -45,8 +44,8 @@ function tracksOf(playlist, fields) {
   return { tracks: rows, unread, lacks: lacksOf(rows) };
 }
 
-function tracksForLog(playlist) {
-  const read = tracksOf(playlist, LOGGED);
+function tracksForLog(playlist, fields) {
+  const read = tracksOf(playlist, fields);
   const isDoubtful = ({ lacks }) => lacks?.some((field) => ["name", "plays", "last_played"].includes(field));
   return { ...read, doubtful: read.tracks.filter(isDoubtful).map(({ id }) => id) };
 }
@@ -95,8 +94,12 @@ function main({ want, playlist, open, wait }) {
       return tracksOf(playlistWithID(app.playlists, playlist), LISTED);
     case "entries":
       return tracksOf(playlistWithID(app.playlists, playlist), { name: LISTED.name, artist: LISTED.artist });
+    // The library's name is translated, so it goes by its place.
+    case "log":
+      return tracksForLog(app.libraryPlaylists[0], LOGGED);
+    case "library and log":
+      return tracksForLog(app.libraryPlaylists[0], { ...LISTED, ...LOGGED });
     default:
-      // The library's name is translated.
-      return want === "log" ? tracksForLog(app.libraryPlaylists[0]) : tracksOf(app.libraryPlaylists[0], LISTED);
+      return tracksOf(app.libraryPlaylists[0], LISTED);
   }
 }

@@ -85,6 +85,7 @@ func (c *chaos) audit() (violations []string) {
 		found[one]++
 	}
 	stages := map[string]int{}
+	doneIn := map[string]int{}
 	tokenOf := map[string]string{}
 	for _, e := range entries {
 		tokenOf[e.id] = tokens.FindString(e.plan)
@@ -107,6 +108,7 @@ func (c *chaos) audit() (violations []string) {
 		if e.stage != "done" {
 			continue
 		}
+		doneIn[e.app]++
 		if e.undoes == "" && e.undoneBy == "" && e.removes > 0 {
 			expected[one]--
 		} else if e.undoes == "" && e.undoneBy == "" {
@@ -134,8 +136,8 @@ func (c *chaos) audit() (violations []string) {
 	if c.cutShort != nil {
 		violate("an app was switched off while %v was unsettled", c.cutShort)
 	}
-	c.Logf("%d answers, %d continues, %d jumps of the clock, %d apps switched off; journal entries: %v",
-		c.answered.Load(), c.continued.Load(), len(c.jumps), c.switches, stages)
+	c.Logf("%d answers, %d continues, %d jumps of the clock, %d apps switched off; journal entries: %v, done: %v",
+		c.answered.Load(), c.continued.Load(), len(c.jumps), c.switches, stages, doneIn)
 	if stages["done"] == 0 {
 		violate("no change got through")
 	}
