@@ -102,7 +102,8 @@ func Start(tb testing.TB, setup Setup) *Mac {
 	if flags == nil {
 		flags = []string{"--write", "all"}
 	}
-	if !setup.Background {
+	// The first release has no background work, and so no flag for it.
+	if !setup.Background && setup.Flavour.Commit == "" {
 		flags = append([]string{"--background", "off"}, flags...)
 	}
 	m.Kairos(append([]string{"install", "--yes", "--apps", cmp.Or(setup.Apps, "all")}, flags...)...)
