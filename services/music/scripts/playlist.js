@@ -8,13 +8,17 @@ function asPlanned(app, { id, was }) {
 }
 
 // Deleting a track of the library would remove the song, so a row is only ever named through its playlist.
+// Counting a large library is slow, so that is done after 1, 2, 4 and so on rows.
 function removeRows(app, playlist, rows, ids) {
   const librarySize = () => asNumber(app.libraryPlaylists[0].tracks.length);
   const sizeBefore = librarySize();
-  for (const row of rows) {
+  let nextCount = 1;
+  for (const [done, row] of rows.entries()) {
     if (asText(playlist.tracks[row].persistentID()) !== ids[row]) return;
     app.delete(playlist.tracks[row]);
+    if (done + 1 < nextCount) continue;
     if (librarySize() < sizeBefore) return;
+    nextCount *= 2;
   }
 }
 
