@@ -160,6 +160,18 @@ func (c cardChange) touches(now record) bool {
 	})
 }
 
+// notKept names the fields that were to change and did not, unlike those that Contacts only respelt.
+func (c cardChange) notKept(now record) (gaps []tool.Gap) {
+	before := cmp.Or(c.Before, &record{})
+	made := before.changesTo(now, nil)
+	for _, wanted := range before.changesTo(*c.Want, nil) {
+		if !slices.ContainsFunc(made, func(field change.Field) bool { return field.Field == wanted.Field }) {
+			gaps = append(gaps, tool.Gap{What: "the change to " + wanted.Field, Why: "Contacts did not keep it, though it kept the rest. Ask for it again."})
+		}
+	}
+	return slices.Compact(gaps)
+}
+
 func (c cardChange) outcome(stored reading) outcome {
 	if stored.record == nil {
 		return outcome{Result: result.ContactWrite{Deleted: &result.Contact{ID: c.Before.ID, Name: c.Before.title()}}}
@@ -170,7 +182,7 @@ func (c cardChange) outcome(stored reading) outcome {
 			shown.Groups = append(shown.Groups, group.Name)
 		}
 	}
-	written := result.ContactWrite{PossibleDuplicates: c.Duplicates, Incomplete: c.Gaps}
+	written := result.ContactWrite{PossibleDuplicates: c.Duplicates, Incomplete: slices.Concat(c.notKept(*stored.record), c.Gaps)}
 	const longest = 200
 	for _, field := range c.Want.changesTo(*stored.record, c.Groups) {
 		written.Adjusted = append(written.Adjusted, result.Adjustment{Field: field.Field, Asked: safetext.Shorten(field.From, longest), Stored: safetext.Shorten(field.To, longest)})

@@ -85,6 +85,11 @@ func TestWritingCards(t *testing.T) {
 		claude.Fail(fault.Conflict, "contacts_create", args{"first_name": "Ada"})
 		mac.Set("contacts.unsaved", "false")
 	})
+	run("a part that Contacts drops is named, and the rest is undone", func(_ *testing.T, claude *simtest.Client) {
+		mac.Set("fault.contacts", "ignore")
+		claude.Undo(claude.Do("contacts_update", args{"id": ines, "job_title": "Baker", "add_phone": "555 0123"}).
+			Want("updated.job_title", "Judge", "updated.phones.#", 2, "incomplete.*.what", "the change to job_title"))
+	})
 	run("a card that is read only", func(_ *testing.T, claude *simtest.Client) {
 		mac.Set("contacts.read-only", "Ines Meyer")
 		claude.TryDo("contacts_update", args{"id": ines, "job_title": "Baker"}).Want("error.code", fault.NotApplied)

@@ -119,21 +119,27 @@ function stampsIfChanged(app, known) {
 
 function oneCard(app, id) {
   const editable = id ? editableCard(app, id) : null;
-  return { ...someCards(app, editable ? [id] : []), editable, unsaved: asFlag(app.unsaved()) };
+  return { ...someCards(app, editable ? [id] : []), editable };
+}
+
+// An unsaved edit reads like a stored one, and can be dropped while it is read. So this asks before and after.
+function withUnsaved(app, read) {
+  const before = asFlag(app.unsaved());
+  return { ...read(), unsaved: before || asFlag(app.unsaved()) };
 }
 
 function madeSince(app, since) {
   const read = aligned(app, (column) => ({ made: column("made", (people) => people.creationDate()).map(asSeconds) }));
   if (read.failed.length > 0) refuse("unavailable", "Contacts failed to tell when its cards were made.");
-  return { made: read.ids.filter((id, row) => read.made[row] >= since), unsaved: asFlag(app.unsaved()) };
+  return { made: read.ids.filter((id, row) => read.made[row] >= since) };
 }
 
 function answer(app, { want, ids, known, many, since }) {
   switch (want) {
     case "one":
-      return oneCard(app, ids?.[0]);
+      return withUnsaved(app, () => oneCard(app, ids?.[0]));
     case "made":
-      return madeSince(app, since);
+      return withUnsaved(app, () => madeSince(app, since));
     case "permission":
       return { count: app.groups.length };
     case "stamps":

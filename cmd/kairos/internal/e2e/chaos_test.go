@@ -123,7 +123,8 @@ func (c *chaos) write(random *rand.Rand) (string, args) {
 		case "contacts_create":
 			return tool, args{"first_name": text, "add_email": fmt.Sprint(random.Uint32(), "@example.com"), "key": text}
 		case "contacts_update":
-			return tool, args{"id": id, "last_name": text, "add_phone": "+1 202 555 0143"}
+			// One field only: a change of which Contacts keeps a part counts as made, with or without the token.
+			return tool, args{"id": id, "last_name": text}
 		case "music_playlist":
 			return tool, args{"action": "create", "name": text, "tracks": "A", "key": text}
 		case renamePlaylist:
