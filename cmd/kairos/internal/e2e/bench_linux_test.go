@@ -94,6 +94,14 @@ func sum(pids []int, file, pattern string) (total float64) {
 
 func pssMB(pids ...int) float64 { return sum(pids, "smaps_rollup", `Pss:\s+(\d+)`) / 1024 }
 
+// profile tells a process's own memory from its share of the program's file.
+func profile(pid int) string {
+	command, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", pid))
+	name := strings.ReplaceAll(filepath.Base(string(command)), "\x00", " ")
+	part := func(field string) float64 { return sum([]int{pid}, "smaps_rollup", field+`:\s+(\d+)`) / 1024 }
+	return fmt.Sprintf("  %-24s %.1f MB of its own, %.1f MB of files", name, part("Pss_Anon"), part("Pss_File"))
+}
+
 func agentPIDs(mac *simtest.Mac, apps ...string) (pids []int) {
 	for _, agent := range launchd.Agents(apps) {
 		pids = append(pids, mac.PID(string(agent)))
@@ -184,6 +192,9 @@ func memory(b *testing.B, t *table) {
 			kairos.call("kairos_day", `{}`)
 			time.Sleep(settling)
 			t.add(what+"PSS of the agents and kairos mcp", target, "%.0f MB", pssMB(append(pids, kairos.Process.Pid)...))
+			for _, pid := range append(pids, kairos.Process.Pid) {
+				fmt.Println(profile(pid))
+			}
 		})
 	}
 }

@@ -1,16 +1,18 @@
 package e2e
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
+	"kairos/cmd/kairos/internal/client"
 	"kairos/shared/api/front"
 	"kairos/shared/simtest"
+	"kairos/shared/text/rawjson"
 )
 
 var realTime = flag.Bool("real-time", false, "run long plans in the large world with the simulator's sleep switch on, for some minutes")
@@ -117,15 +119,24 @@ func TestLongPlansTakeUpAStepThatOutlastsItsCall(t *testing.T) {
 	create := func(title string) args {
 		return args{"tool": "notes_create", "arguments": args{"title": title, "markdown": "- [ ] Pegs"}}
 	}
-	answer := make(chan simtest.JSON)
-	go func() { answer <- claude.Try("kairos_apply", args{"steps": []args{create("Slow"), create("Quick")}}) }()
-	mac.Eventually("the first step is under way", func() bool {
-		return slices.ContainsFunc(journal(mac), func(e entry) bool { return e.stage == "started" })
-	})
-	pid := mac.Signal("notes", syscall.SIGSTOP)
-	first := (<-answer).Want("steps.*.status", "in_progress|not_started", "failures", "")
+	// A client with a short deadline, within which no step ends.
+	hasty := client.New(mac.Home, "claude")
+	defer hasty.Close()
+	briefly := func(arguments args) simtest.JSON {
+		ctx, cancel := context.WithTimeout(t.Context(), 3500*time.Millisecond)
+		defer cancel()
+		answer, err := hasty.Call(ctx, "kairos_apply", rawjson.Of(arguments))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return simtest.ParseResult(t, "kairos_apply", string(answer))
+	}
+	first := briefly(args{"steps": []args{create("Slow"), create("Quick")}})
+	for first.Text("steps.0.status") == "not_started" {
+		first = briefly(args{"continue": first.Text("continue")})
+	}
+	first.Want("steps.*.status", "in_progress|not_started", "failures", "")
 	mac.Kairos("restart", "front")
-	_ = syscall.Kill(pid, syscall.SIGCONT)
 	claude.Finish("kairos_apply", first).Want("steps.*.status", "done|done", "steps.*.result.title", "Slow|Quick")
 	mac.Dump().Want("notes.notes.#", 3)
 }
