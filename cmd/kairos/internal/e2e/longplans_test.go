@@ -109,21 +109,16 @@ func TestLongPlansInRealTime(t *testing.T) {
 }
 
 func TestLongPlansTakeUpAStepThatOutlastsItsCall(t *testing.T) {
-	if !*realTime {
-		t.Skip("needs -real-time")
-	}
 	t.Parallel()
 	mac := simtest.Start(t, simtest.Setup{Apps: "notes", Flags: []string{"--write", "all", "--confirm", "off"}, Files: simtest.Files{"notes/iCloud/Notes/a.md": "Tent"}})
 	mac.Set("sleep", "true")
-	claude := mac.Client()
 	create := func(title string) args {
 		return args{"tool": "notes_create", "arguments": args{"title": title, "markdown": "- [ ] Pegs"}}
 	}
-	// A client with a short deadline, within which no step ends.
 	hasty := client.New(mac.Home, "claude")
 	defer hasty.Close()
-	briefly := func(arguments args) simtest.JSON {
-		ctx, cancel := context.WithTimeout(t.Context(), 3500*time.Millisecond)
+	within := func(limit time.Duration, arguments args) simtest.JSON {
+		ctx, cancel := context.WithTimeout(t.Context(), limit)
 		defer cancel()
 		answer, err := hasty.Call(ctx, "kairos_apply", rawjson.Of(arguments))
 		if err != nil {
@@ -131,12 +126,10 @@ func TestLongPlansTakeUpAStepThatOutlastsItsCall(t *testing.T) {
 		}
 		return simtest.ParseResult(t, "kairos_apply", string(answer))
 	}
-	first := briefly(args{"steps": []args{create("Slow"), create("Quick")}})
-	for first.Text("steps.0.status") == "not_started" {
-		first = briefly(args{"continue": first.Text("continue")})
-	}
-	first.Want("steps.*.status", "in_progress|not_started", "failures", "")
+	// The first call has time for the checks alone. The second starts a step, whose shortcut outlasts it.
+	checked := within(9*time.Second, args{"steps": []args{create("First"), create("Second")}}).Want("steps.*.status", "not_started|not_started")
+	started := within(2400*time.Millisecond, args{"continue": checked.Text("continue")}).Want("steps.*.status", "in_progress|not_started", "failures", "")
 	mac.Kairos("restart", "front")
-	claude.Finish("kairos_apply", first).Want("steps.*.status", "done|done", "steps.*.result.title", "Slow|Quick")
+	mac.Client().Finish("kairos_apply", started).Want("steps.*.status", "done|done", "steps.*.result.title", "First|Second")
 	mac.Dump().Want("notes.notes.#", 3)
 }
