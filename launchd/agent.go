@@ -90,6 +90,7 @@ type job struct {
 	LimitLoadToSessionType      string
 	Umask                       int
 	StandardErrorPath           string
+	EnvironmentVariables        map[string]string
 }
 
 // Plist is the agent's job.
@@ -111,5 +112,7 @@ func (a Agent) Plist(home paths.Home) ([]byte, error) {
 		LimitLoadToSessionType: "Aqua",
 		Umask:                  0o077,
 		StandardErrorPath:      home.Logs(string(a) + ".crash.log"),
+		// By the time of footprint.Shrink, Go has set up threads and heap for every core.
+		EnvironmentVariables: map[string]string{"GOMAXPROCS": "1"},
 	}, plist.XMLFormat, "\t")
 }

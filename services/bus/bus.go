@@ -13,6 +13,7 @@ import (
 	"github.com/nats-io/nats-server/v2/server"
 
 	"kairos/shared/api/wire"
+	"kairos/shared/macos/footprint"
 	"kairos/shared/macos/paths"
 	"kairos/shared/policy/keys"
 	"kairos/shared/storage/files"
@@ -83,8 +84,21 @@ func bridge(client net.Conn, nats *server.Server) {
 	}
 	defer inner.Close()
 	go func() {
-		_, _ = io.Copy(client, inner)
+		pass(client, inner)
 		_ = client.Close() // ends the other direction too
 	}()
-	_, _ = io.Copy(inner, client)
+	pass(inner, client)
+}
+
+// pass copies until either side ends. Its buffer is small, since every client keeps two.
+func pass(to io.Writer, from io.Reader) {
+	_, _ = io.CopyBuffer(traffic{to}, struct{ io.Reader }{from}, make([]byte, 8<<10))
+}
+
+// traffic tells that the bus is not idle.
+type traffic struct{ to io.Writer }
+
+func (t traffic) Write(data []byte) (int, error) {
+	footprint.ReleaseWhenIdle()
+	return t.to.Write(data)
 }

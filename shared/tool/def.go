@@ -64,10 +64,12 @@ type Def struct {
 
 // For completes a declaration with the fields of the argument struct A (see Param), the
 // arguments that the front handles, and the result struct R.
-func For[A, R any](def Def) Def {
-	def.Result = reflect.TypeFor[R]()
+func For[A, R any](def Def) Def { return complete(def, reflect.TypeFor[A](), reflect.TypeFor[R]()) }
+
+func complete(def Def, arguments, result reflect.Type) Def {
+	def.Result = result
 	def.AboutOtherItems = aboutOtherItems(def.Result)
-	def.Params = paramsOf[A]()
+	def.Params = paramsOf(arguments)
 	if def.FromMemory {
 		def.Params = append(def.Params, Param{Name: "fresh", Type: Boolean, Help: "Slow: check the app anew"})
 	}

@@ -56,9 +56,9 @@ type Param struct {
 // itemSchema is implemented by a struct that can be the item of a list argument.
 type itemSchema interface{ Schema() json.RawMessage }
 
-func paramsOf[A any]() []Param {
+func paramsOf(arguments reflect.Type) []Param {
 	params := []Param{}
-	for _, field := range reflect.VisibleFields(reflect.TypeFor[A]()) {
+	for _, field := range reflect.VisibleFields(arguments) {
 		if !field.Anonymous && field.IsExported() {
 			params = append(params, paramOf(field))
 		}

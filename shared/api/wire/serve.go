@@ -17,6 +17,7 @@ import (
 	"github.com/nats-io/nats.go"
 
 	"kairos/shared/fault"
+	"kairos/shared/macos/footprint"
 	"kairos/shared/text/rawjson"
 	"kairos/shared/version"
 )
@@ -38,19 +39,15 @@ type Server struct {
 	handlers map[string]func(context.Context, []byte) ([]byte, error)
 	held     sync.Map // reply subject -> context.CancelCauseFunc
 	running  sync.RWMutex
-	// idle returns memory to the system once requests stop, which Go alone does only over minutes.
-	idle *time.Timer
 	// begin and exempt are those of Around.
 	begin  func() (end func())
 	exempt []string
 }
 
-const idleAfter = 5 * time.Second
-
 // NewServer prepares to serve the agent that conn belongs to.
 func NewServer(conn *Conn) *Server {
 	s := &Server{conn: conn, handlers: map[string]func(context.Context, []byte) ([]byte, error){}}
-	s.idle = time.AfterFunc(idleAfter, debug.FreeOSMemory)
+	footprint.ReleaseWhenIdle()
 	Ping.Handle(s, func(context.Context, Nothing) (Presence, error) {
 		var memory runtime.MemStats
 		runtime.ReadMemStats(&memory)
@@ -136,7 +133,7 @@ func (s *Server) receive(msg *nats.Msg) {
 			defer s.held.Delete(msg.Reply)
 			defer cancel(nil)
 			defer release()
-			defer s.idle.Reset(idleAfter)
+			defer footprint.ReleaseWhenIdle()
 			s.answer(ctx, operation, msg)
 		}()
 	}

@@ -22,7 +22,10 @@ import (
 var prelude string
 
 // Script is embedded source that defines main(input), with the types of its input and result.
-type Script[In, Out any] struct {
+type Script[In, Out any] struct{ script }
+
+// script has no type parameters, so that its code is in the program once.
+type script struct {
 	name    string
 	sources []Source
 	writes  bool
@@ -33,13 +36,13 @@ type Script[In, Out any] struct {
 
 // Read declares a script that changes nothing. The sources follow prelude.js in order.
 func Read[In, Out any](name string, sources ...Source) Script[In, Out] {
-	return Script[In, Out]{name: name, sources: sources}
+	return Script[In, Out]{script{name: name, sources: sources}}
 }
 
 // Write declares a script that can change the app. Once it has started, only its own refuse
 // or a denied permission proves that it did not.
 func Write[In, Out any](name string, sources ...Source) Script[In, Out] {
-	return Script[In, Out]{name: name, sources: sources, writes: true}
+	return Script[In, Out]{script{name: name, sources: sources, writes: true}}
 }
 
 // StoppedOnCancel is for a script that leaves nothing at work when it is killed, such as a dialog.
@@ -50,7 +53,7 @@ func (s Script[In, Out]) StoppedOnCancel() Script[In, Out] {
 
 // Wait declares a script that only waits. Unlike others, it is killed when its call is cancelled.
 func Wait[In, Out any](name string, sources ...Source) Script[In, Out] {
-	return Script[In, Out]{name: name, sources: sources, waits: true}
+	return Script[In, Out]{script{name: name, sources: sources, waits: true}}
 }
 
 // App is the queue of scripts for one app.
@@ -79,22 +82,27 @@ func NewFramework(name string) *App { return &App{name: name, turns: turn.NewQue
 // Run waits for the app's turn and runs the script in the time that ctx leaves.
 func (s Script[In, Out]) Run(ctx context.Context, app *App, in In) (Out, error) {
 	var out Out
+	err := s.run(ctx, app, in, &out)
+	return out, err
+}
+
+func (s script) run(ctx context.Context, app *App, in, out any) error {
 	if app.turns.Take(ctx) != nil {
-		return out, app.timedOut()
+		return app.timedOut()
 	}
 	defer app.turns.Release()
 	if wait := app.Resting(); wait > 0 {
-		return out, fault.New(fault.Timeout, "%s is still busy with an earlier request.", fault.Term(app.name)).
+		return fault.New(fault.Timeout, "%s is still busy with an earlier request.", fault.Term(app.name)).
 			WithFix("Try again in %d seconds.", max(2, int(wait.Seconds())+1))
 	}
 	limit := Remaining(ctx)
 	if limit < leastTime || ctx.Err() != nil {
-		return out, app.timedOut()
+		return app.timedOut()
 	}
-	asked := request[In]{Input: in}
+	asked := request{Input: in}
 	if IsUnasked(ctx) {
 		if app.mightPrompt() {
-			return out, errNotKnownToBePermitted
+			return errNotKnownToBePermitted
 		}
 		asked.OnlyIfRunning = app.bundleID
 	}
@@ -106,14 +114,14 @@ func (s Script[In, Out]) Run(ctx context.Context, app *App, in In) (Out, error) 
 	}
 	answer, err := s.exec(ctx, limit, asked)
 	if !s.writes && !IsUnasked(ctx) && app.needsOpening(answer) && app.open(ctx) == nil {
-		answer, err = s.exec(ctx, max(Remaining(ctx), leastTime), request[In]{Input: in, Opened: app.bundleID})
+		answer, err = s.exec(ctx, max(Remaining(ctx), leastTime), request{Input: in, Opened: app.bundleID})
 	}
 	if err == nil && answer.Refused == nil && answer.Error == nil {
 		app.notePermitted()
 		if answer.Result == nil {
-			return out, nil
+			return nil
 		}
-		return out, json.Unmarshal(answer.Result, &out)
+		return json.Unmarshal(answer.Result, out)
 	}
 	failure := app.explain(s.name, answer, err)
 	if answer.Refused != nil || failure.Code == fault.PermissionNeeded || answer.closed() || errors.Is(err, errNotStarted) {
@@ -128,14 +136,14 @@ func (s Script[In, Out]) Run(ctx context.Context, app *App, in In) (Out, error) 
 	if !IsUnasked(ctx) {
 		slog.Info("script failed", "script", s.name, "code", failure.Code, "reason", failure.Reason)
 	}
-	return out, failure
+	return failure
 }
 
 // leastTime is too little for osascript to start and do anything.
 const leastTime = 500 * time.Millisecond
 
-type request[In any] struct {
-	Input    In    `json:"input"`
+type request struct {
+	Input    any   `json:"input"`
 	BudgetMS int64 `json:"budget_ms"`
 	// Opened is the bundle id of an app that was just opened for this script.
 	Opened string `json:"opened,omitempty"`
@@ -152,7 +160,7 @@ type answer struct {
 
 var errNotStarted = errors.New("osascript could not be started")
 
-func (s Script[In, Out]) exec(ctx context.Context, limit time.Duration, asked request[In]) (answer, error) {
+func (s script) exec(ctx context.Context, limit time.Duration, asked request) (answer, error) {
 	// As a rule a cancelled call does not kill its script: the app would go on working all the same.
 	parent := context.WithoutCancel(ctx)
 	if s.stoppable {

@@ -11,6 +11,7 @@ import (
 	"kairos/cmd/kairos/internal/mcpserver"
 	"kairos/shared/api/result"
 	"kairos/shared/fault"
+	"kairos/shared/macos/footprint"
 	"kairos/shared/tool"
 )
 
@@ -19,6 +20,7 @@ type mcpCmd struct {
 }
 
 func (c mcpCmd) Run(s session) error {
+	footprint.Shrink()
 	connection := client.New(s.home, c.Connection)
 	defer connection.Close()
 	ctx, stop := context.WithCancel(s)

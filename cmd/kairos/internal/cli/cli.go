@@ -11,15 +11,12 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/alecthomas/kong"
-
 	"kairos/cmd/kairos/internal/agents"
 	"kairos/cmd/kairos/internal/client"
 	"kairos/cmd/kairos/internal/screen"
 	"kairos/shared/fault"
 	"kairos/shared/macos/paths"
 	"kairos/shared/macos/program"
-	"kairos/shared/policy/access"
 	"kairos/shared/policy/connections"
 	"kairos/shared/text/rawjson"
 	"kairos/shared/text/safetext"
@@ -113,22 +110,11 @@ func run(args []string) error {
 		// This is what launchd starts. The parser would stay in every agent's memory.
 		return agents.Run(args[1])
 	}
-	parser := kong.Must(&commands{}, kong.Name("kairos"), kong.ConfigureHelp(kong.HelpOptions{NoExpandSubcommands: true, Compact: true}),
-		kong.Description(description),
-		kong.Vars{"apps": strings.Join(access.Apps, ", "), "writable_apps": strings.Join(access.WritableApps, ", ")})
-	line, err := parser.Parse(args)
+	selected, err := parse(args)
 	if err != nil {
-		return fault.New(fault.InvalidInput, "%v", err).WithFix("See `%s --help`.", commandOf(err))
+		return err
 	}
-	return line.Run(session{context.Background(), paths.Current()})
-}
-
-// commandOf is as much of the command as the parser understood.
-func commandOf(parseErr error) string {
-	if failed, ok := errors.AsType[*kong.ParseError](parseErr); ok && failed.Context != nil && failed.Context.Selected() != nil {
-		return failed.Context.Selected().FullPath()
-	}
-	return "kairos"
+	return selected.Run(session{context.Background(), paths.Current()})
 }
 
 // asJSON is embedded in the commands that print for people.
@@ -166,7 +152,7 @@ func printTable(rows [][]string) {
 
 type versionCmd struct{ asJSON }
 
-func (c versionCmd) Run() error {
+func (c versionCmd) Run(session) error {
 	c.print(struct {
 		Version string `json:"version"`
 	}{version.Number}, func() { fmt.Println("kairos", version.Number) })

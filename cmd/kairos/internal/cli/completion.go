@@ -32,7 +32,7 @@ func (completionCmd) Help() string {
 	return "Add this line to ~/.zshrc:\n\n\teval \"$(kairos completion zsh)\""
 }
 
-func (c completionCmd) Run() error {
+func (c completionCmd) Run(session) error {
 	scripts := map[string]string{"bash": bashCompletion, "zsh": zshCompletion, "fish": fishCompletion}
 	fmt.Println(scripts[c.Shell])
 	return nil
@@ -42,13 +42,13 @@ type completeCmd struct {
 	Words []string `arg:"" optional:""`
 }
 
-func (c completeCmd) Run(s session, line *kong.Context) error {
+func (c completeCmd) Run(s session) error {
 	if len(c.Words) == 0 {
 		c.Words = []string{""}
 	}
 	typed := c.Words[:len(c.Words)-1]
 	partial := c.Words[len(c.Words)-1]
-	for _, candidate := range candidates(s, line.Model.Node, typed, strings.HasPrefix(partial, "-")) {
+	for _, candidate := range candidates(s, newParser().Model.Node, typed, strings.HasPrefix(partial, "-")) {
 		if strings.HasPrefix(candidate, partial) {
 			fmt.Println(candidate)
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"kairos/cmd/kairos/internal/extension"
+	"kairos/shared/macos/footprint"
 	"kairos/shared/policy/access"
 )
 
@@ -17,6 +18,7 @@ type extensionCmd struct {
 }
 
 func (c extensionCmd) Run(s session) error {
+	footprint.Shrink()
 	ticked := slices.DeleteFunc(slices.Clone(access.WritableApps), func(app string) bool { return c.Write[app] != "true" })
 	if !c.SetUp {
 		return extension.Serve(s, s.home, ticked)

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"kairos/shared/api/front"
 	"kairos/shared/api/wire"
@@ -17,7 +18,7 @@ import (
 	"kairos/shared/tool/catalog"
 )
 
-// Client holds no state but its link to the bus, which it makes at first use.
+// Client makes its link to the bus at first use.
 type Client struct {
 	Home paths.Home
 	Name string
@@ -30,6 +31,8 @@ type Client struct {
 
 	mu   sync.Mutex
 	conn *wire.Conn
+	// offered is the last answer of Tools.
+	offered atomic.Pointer[offered]
 }
 
 // New is the client of the connection with that name.
@@ -63,16 +66,6 @@ func (c *Client) TolerantPolicy() (connections.Policy, error) {
 		return connections.Policy{}, err
 	}
 	return connections.TolerantPolicy(c.Home, c.Name, env)
-}
-
-// Tools lists the connection's tools without the bus. While the files cannot be read, that is health alone.
-func (c *Client) Tools() ([]tool.Def, error) {
-	policy, err := c.TolerantPolicy()
-	if err != nil {
-		health, _ := catalog.Find(front.HealthTool)
-		return []tool.Def{health}, err
-	}
-	return catalog.Offered(policy.Rights, policy.AskForRights), nil
 }
 
 // Views reports whether the settings allow views.

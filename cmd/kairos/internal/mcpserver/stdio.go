@@ -10,6 +10,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"kairos/shared/macos/footprint"
 	"kairos/shared/text/rawjson"
 	"kairos/shared/tool"
 )
@@ -87,6 +88,7 @@ func (s *session) end() (jsonrpc.Message, error) {
 }
 
 func (s *session) Write(_ context.Context, message jsonrpc.Message) error {
+	defer footprint.ReleaseWhenIdle()
 	return s.answers.write(message)
 }
 
