@@ -78,6 +78,12 @@ func TestANewUserAtATerminal(t *testing.T) {
 			t.Error("the menu's agent does not run")
 		}
 	})
+	t.Run("a client whose connection exists is not offered as read only", func(t *testing.T) {
+		mac.Kairos("connection", "grant", "cursor", "calendar", "all", "all")
+		mac.WriteFile(mac.Home.Join(".cursor/mcp.json"), "{}")
+		offers := atTerminal(t, mac, nil, map[string]string{"Cursor is": "y"}, "install")
+		wantText(t, strings.Join(strings.Fields(offers), " "), "with the rights that the connection cursor has now?", "Connected Cursor")
+	})
 	t.Run("text fits 80 columns", func(t *testing.T) {
 		shown := installing
 		for _, command := range []string{"health", "status", "day 2027-03-09", "search choir", "tools", "connection show claude"} {

@@ -140,7 +140,7 @@ func Print(r health.Report, all bool) {
 		name := strings.TrimPrefix(check.App+" "+check.Check, tool.Own+" ")
 		rows = append(rows, []string{styles[check.Status].Of(string(check.Status)), name, safetext.Line(check.Detail, 2000)})
 		if check.Fix != "" {
-			rows = append(rows, []string{"", "", "→ " + safetext.Line(check.Fix, 2000)})
+			rows = append(rows, []string{"", "", "→ " + safetext.Line(screen.Addressed(check.Fix), 2000)})
 		}
 	}
 	screen.PrintTable(rows)

@@ -89,9 +89,7 @@ func Run(args []string) int {
 		return 1
 	}
 	failure := fault.From(err)
-	// A tool's fix is written for a model, and here the user reads it.
-	fix := strings.Replace(failure.Fix, "The user can ", "You can ", 1)
-	screen.Fprintf(os.Stderr, "kairos: %s\n%s\n", safetext.Visible(failure.Message), safetext.Visible(fix))
+	screen.Fprintf(os.Stderr, "kairos: %s\n%s\n", safetext.Visible(failure.Message), safetext.Visible(screen.Addressed(failure.Fix)))
 	return failure.Code.ExitStatus()
 }
 

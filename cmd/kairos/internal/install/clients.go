@@ -48,23 +48,35 @@ func (in *installer) offerClients() (err error) {
 		}
 	}
 	for _, file := range in.unconnected() {
-		wanted, err := in.person.YesNo("\n"+file.Client.Title+" is on this Mac. Connect it, to read only?", in.first)
-		if err != nil {
+		if err := in.offerClient(file); err != nil {
 			return err
 		}
-		if !wanted {
-			continue
-		}
-		setup, err := connect.For(in.home, file.Client, file.Entry)
-		if err == nil && setup.IsNew {
-			err = setup.AskWhatItMayRead(in.person, in.settings.Apps)
-		}
-		if err != nil {
-			return err
-		}
-		in.clients = append(in.clients, setup)
 	}
 	return nil
+}
+
+func (in *installer) offerClient(file *clientconfig.Config) error {
+	setup, err := connect.For(in.home, file.Client, file.Entry)
+	if err != nil {
+		return err
+	}
+	found := file.Client.Title + " is on this Mac."
+	if file.Entry != nil {
+		found = file.Client.Title + " has a kairos entry that starts another program."
+	}
+	question := "Connect it, to read only?"
+	if !setup.IsNew {
+		question = "Connect it, with the rights that the connection " + setup.Connection + " has now?"
+	}
+	wanted, err := in.person.YesNo("\n"+found+" "+question, in.first)
+	if err != nil || !wanted {
+		return err
+	}
+	if setup.IsNew {
+		err = setup.AskWhatItMayRead(in.person, in.settings.Apps)
+	}
+	in.clients = append(in.clients, setup)
+	return err
 }
 
 // connectClients only warns of a failure, since Kairos is installed by now.

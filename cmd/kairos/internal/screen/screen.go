@@ -5,6 +5,7 @@ package screen
 import (
 	"fmt"
 	"os"
+	"strings"
 
 	"golang.org/x/term"
 )
@@ -40,6 +41,9 @@ func Fprintf(file *os.File, format string, args ...any) {
 
 // PrintTable prints rows in columns.
 func PrintTable(rows [][]string) { fmt.Print(Table(rows, Width(os.Stdout))) }
+
+// Addressed turns a fix that was written for a model to the person who reads it.
+func Addressed(fix string) string { return strings.Replace(fix, "The user can ", "You can ", 1) }
 
 // Style is a way to set text off on standard output. It never carries meaning alone.
 type Style string
