@@ -3,6 +3,7 @@ package menu
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"slices"
@@ -40,8 +41,11 @@ func (s *service) follow(watcher *fsnotify.Watcher) {
 			if event.Op != fsnotify.Chmod {
 				s.noteChange(event.Name)
 			}
-		case <-watcher.Errors:
-			// Events were lost.
+		case err, isOpen := <-watcher.Errors:
+			if !isOpen {
+				return
+			}
+			slog.Warn("changes of files were missed", "why", err)
 			nudge(s.redraw)
 		}
 	}
