@@ -270,6 +270,9 @@ func (c eventChange) warnings(snapshot *seriesSnapshot) []string {
 		"It is the series' first occurrence. With some accounts, Kairos can then neither change the whole series nor undo earlier changes to it.")
 	add(c.Want != nil && c.Span == spanFuture, "The series is split in two, and the later part gets new ids.")
 	add(c.Want != nil && c.Want.CalendarID != c.Before.CalendarID, "A move to another account can lose attachments and travel time, which undo cannot bring back.")
+	// All-day events start out free, which nobody may have chosen.
+	becomesTimed := c.Want != nil && c.Before.When.AllDay && !stays.When.AllDay
+	add(becomesTimed && word(availabilities, stays.Availability) == "free", `It stays marked free, so it blocks no time. Give "availability": "busy" if it should.`)
 	if c.Span == spanThis {
 		return warnings
 	}

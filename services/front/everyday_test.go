@@ -44,7 +44,8 @@ func TestEverydayRequests(t *testing.T) {
 			Want("created.start", "Fri 2027-07-09 15:00", "created.time_zone", "America/New_York", "created.alerts", "90m")
 	})
 	run("a new all-day event leaves the day free", func(claude *simtest.Client) {
-		claude.Call("calendar_create", args{"title": "Book day", "start": "Monday"}).Want("created.availability", "free")
+		id := claude.Call("calendar_create", args{"title": "Book day", "start": "Monday"}).Want("created.availability", "free").Text("created.id")
+		claude.Call("calendar_update", args{"id": id, "start": "Monday 9am", "end": "Monday 10am"}).Mentions("warnings", "stays marked free")
 		claude.Call("calendar_free", args{"since": "Monday", "until": "Monday"}).Want("free.0.minutes", 540)
 		claude.Call("calendar_create", args{"title": "Away", "start": "Monday", "availability": "busy"}).Want("created.availability", "busy")
 	})
