@@ -72,8 +72,8 @@ func (b *box) markLife(field Field, checkLife time.Duration) time.Duration {
 		return 4 * cache.Long // a reply also shows in Sent
 	case b.isLarge():
 		return cache.Long
-	case field&(Deleted|Answered) != 0 && checkLife > cache.Brief:
-		return cache.Long // a move also shows where the message arrives
+	case field == Answered && checkLife > cache.Brief:
+		return cache.Long
 	}
 	return checkLife
 }

@@ -73,11 +73,15 @@ type Job struct {
 	Fields []string `json:"fields"`
 	IDs    []int    `json:"ids,omitempty"`
 	MostMS int64    `json:"most_ms,omitempty"`
+	// Uncounted says that no probe has seen the mailbox, so its first id is read before the columns.
+	Uncounted bool `json:"uncounted,omitempty"`
 }
 
 // Values answers a Job. A column that Mail refused is nil.
 type Values struct {
 	IDs []int `json:"ids"`
+	// Newest is the first id from before the columns, for an Uncounted job.
+	Newest *int `json:"newest"`
 	// MS is what the id column took, or else all the rows.
 	MS         int          `json:"ms"`
 	Gone       []int        `json:"gone"`

@@ -190,6 +190,9 @@ func (x *Index) mergeColumns(b *box, fields Field, values *Values, began time.Ti
 		x.column.Learn(len(ids), time.Duration(values.MS)*time.Millisecond)
 	}
 	isSteady := len(ids) == b.Count && first(ids) == b.Newest
+	if values.Newest != nil {
+		isSteady = first(ids) == *values.Newest
+	}
 	if b.isListed() && !b.Changed {
 		// Mail that came on top before a column was read is in it, as its length shows.
 		isSteady = len(ids) >= len(b.rows) && slices.Equal(ids[len(ids)-len(b.rows):], b.ids())

@@ -77,6 +77,8 @@ const (
 	longestRead = 21 * time.Second
 	// shortRead is the same for reads that can be cut anywhere.
 	shortRead = 3 * time.Second
+	// mayBeFew is the longest span whose messages may be quicker to read one by one than in columns.
+	mayBeFew = 14 * 24 * time.Hour
 	// stallBackoff is how long an account that stalled is left out of questions to several.
 	stallBackoff = 2 * time.Minute
 )
@@ -176,6 +178,9 @@ func (p planner) check(b *box, need Need) task {
 	switch {
 	case b.Count < 0 && p.several && !p.account(b.Place.Account).answers:
 		t.kind = contactKind
+	case b.Count < 0 && p.needsOneColumn(need):
+		t.kind = fieldsKind
+		t.fields = need.Steps[0].Fields
 	case b.Changed:
 		t.kind = fieldsKind
 		t.readAt = longAgo
@@ -188,6 +193,21 @@ func (p planner) check(b *box, need Need) task {
 		t.cost = p.columnTime(b)/10 + p.positionTime(b) + 2*eventTime
 	}
 	return t
+}
+
+// needsOneColumn reports that the need starts with one column of text whatever the mailbox's
+// size, so that counting it first would only cost time.
+func (p planner) needsOneColumn(need Need) bool {
+	if p.unasked || len(need.Steps) == 0 || p.topMayDo(need) {
+		return false
+	}
+	first := need.Steps[0]
+	return first.Pick == nil && (first.Fields == Sender || first.Fields == Subject)
+}
+
+// topMayDo reports that the need may be about so few messages that they are best read by position.
+func (p planner) topMayDo(need Need) bool {
+	return need.Newest > 0 || need.Since > p.now.Add(-mayBeFew).Unix()
 }
 
 // dueMarks are the columns that the check of a small mailbox takes along, to save a script.
@@ -206,7 +226,6 @@ func (x *Index) positionTime(b *box) time.Duration { return eventTime + x.positi
 
 // listing learns the ids: of a large mailbox's top where that may do, else all.
 func (p planner) listing(b *box, need Need) task {
-	const mayBeFew = 14 * 24 * time.Hour
 	affordable := int(p.columnTime(b) / p.positionTime(b))
 	job := TopJob{Place: b.Place, Most: need.Newest + 2*b.leftovers(), Since: need.Since}
 	if need.Newest == 0 || job.Most > affordable {

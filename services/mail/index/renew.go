@@ -35,6 +35,8 @@ func (x *Index) renew(ctx context.Context, want Want, name string) error {
 
 	if tasks.cost() > shortRead {
 		wire.Progress(ctx, fmt.Sprintf("Reading a mailbox of %d messages.", count))
+	} else if count < 0 && tasks[0].kind == fieldsKind {
+		wire.Progress(ctx, "Reading mailboxes for the first time.")
 	}
 	if isLimited {
 		var cancel context.CancelFunc
@@ -177,7 +179,7 @@ func (x *Index) fieldsScript(tasks batch) script {
 	const mostRows = 300
 	var jobs []Job
 	for _, t := range tasks {
-		job := Job{Place: t.box.Place, Fields: t.fields.Names(), MostMS: shortRead.Milliseconds()}
+		job := Job{Place: t.box.Place, Fields: t.fields.Names(), MostMS: shortRead.Milliseconds(), Uncounted: t.box.Count < 0}
 		for _, r := range t.rows[:min(len(t.rows), mostRows)] {
 			job.IDs = append(job.IDs, r.ID)
 		}

@@ -64,15 +64,19 @@ func (x *Index) wantCandidates(query search.Query) bool {
 		return false
 	}
 	var candidates []string
-	needsSample := !x.titled
+	var sample string
+	hasSample := x.titled
 	for id, d := range x.drafts {
 		// Without a text it may be locked, and then only its title tells.
 		if d.isEmpty() || d.note.mayHaveTables || d.note.mayMatch(query) {
 			candidates = append(candidates, id)
-		} else if needsSample {
-			candidates = append(candidates, id)
-			needsSample = false
+			hasSample = hasSample || !d.isEmpty()
+		} else {
+			sample = id
 		}
+	}
+	if !hasSample && sample != "" {
+		candidates = append(candidates, sample)
 	}
 	if len(candidates) > mostCandidates {
 		x.skimming = false
