@@ -149,7 +149,7 @@ func (c content) readable(head *message.Head, whole bool) (text string, removed 
 	case c.Report:
 		text = c.Text
 	default:
-		text, removed = message.Written(c.Text, head)
+		text, removed = message.WrittenTwice(c.Text, c.Plain, head)
 	}
 	if c.HidEnclosed || (c.WithHidden != "" && !whole) {
 		removed = append(removed, reader.HiddenText)

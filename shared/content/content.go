@@ -49,6 +49,8 @@ type Source struct {
 // Body is a message's whole text, with link addresses and with > before quoted lines.
 type Body struct {
 	Text string `json:"text"`
+	// Plain is the plain version, if it opens with other words than Text and is otherwise much the same.
+	Plain string `json:"plain,omitempty"`
 	// Enclosed shows the invitations, delivery reports and messages inside this one.
 	Enclosed string `json:"enclosed,omitempty"`
 	// HidEnclosed says that Enclosed lacks text that a reader would not see.

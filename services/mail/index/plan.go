@@ -210,9 +210,19 @@ func (p planner) topMayDo(need Need) bool {
 	return need.Newest > 0 || need.Since > p.now.Add(-mayBeFew).Unix()
 }
 
-// dueMarks are the columns that the check of a small mailbox takes along, to save a script.
+// dueMarks are the columns that the check of a small mailbox takes along, to save a script. A
+// call about many mailboxes waits only for those that it needs of every message.
 func (p planner) dueMarks(b *box, need Need) (due Field) {
-	for _, field := range (changing &^ b.refused).each() {
+	wanted := changing
+	if !p.unasked && need.Life > cache.Brief {
+		wanted = 0
+		for _, step := range need.Steps {
+			if step.Pick == nil {
+				wanted |= step.Fields & changing
+			}
+		}
+	}
+	for _, field := range (wanted &^ b.refused).each() {
 		readAt := b.Columns[field.number()]
 		if b.Count > 0 && !readAt.IsZero() && p.isDue(readAt, b.markLife(field, need.Life)) {
 			due |= field

@@ -27,6 +27,19 @@ func Written(text string, head *Head) (visible string, left []string) {
 	return strip(text)
 }
 
+// WrittenTwice is Written for a message whose plain version opens otherwise. If that is a reply,
+// so is the text, and what the author wrote in each is kept.
+func WrittenTwice(text, plain string, head *Head) (visible string, left []string) {
+	if plain == "" || !isReply(Tidy(plain), head) {
+		return Written(text, head)
+	}
+	visible, left = strip(Tidy(text))
+	if other, _ := strip(Tidy(plain)); !strings.Contains(visible, other) {
+		visible += "\n\n" + other
+	}
+	return visible, left
+}
+
 // Strip is Written for a message of which only the subject is known.
 func Strip(text, subject string) (visible string, left []string) {
 	return Written(text, &Head{Subject: subject})

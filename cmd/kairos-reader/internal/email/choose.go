@@ -17,6 +17,7 @@ func joined(versions ...version) (all version) {
 		hidesSome = hidesSome || one.WithHidden != ""
 		all.Marked = all.Marked || one.Marked
 		all.rich = all.rich || one.rich
+		all.otherOpening = cmp.Or(all.otherOpening, one.otherOpening)
 	}
 	all.Visible = strings.Join(visible, "\n\n")
 	if hidesSome {
@@ -46,7 +47,21 @@ func better(simple, rich version) version {
 	case simpleSaysMore:
 		return joined(simple, rich)
 	}
+	isMuchTheSame := onlyRich < len(richWords)/4
+	if isMuchTheSame && opensOtherwise(simple.Visible, rich.Visible) {
+		rich.otherOpening = simple.Visible
+	}
 	return rich
+}
+
+// opensOtherwise reports that the first lines have no word in common.
+func opensOtherwise(text, other string) bool {
+	opening := func(text string) map[string]bool {
+		line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+		return wordsOf(line)
+	}
+	words := opening(text)
+	return len(words) > 0 && countMissing(words, opening(other)) == len(words)
 }
 
 var webAddress = lazy.Regexp(`https?://[^\s<>()]+`)

@@ -48,6 +48,7 @@ func parse(source content.Source, depth int) *reader {
 	r.root = root
 	text := r.render(root)
 	r.Text = content.Tidy(text.Visible)
+	r.Plain = content.Tidy(text.otherOpening)
 	r.WithHidden = content.Tidy(text.WithHidden)
 	r.Enclosed = content.Tidy(strings.Join(r.enclosed, "\n\n"))
 	r.Multipart = root.Boundary != ""
@@ -60,6 +61,8 @@ type version struct {
 	webtext.Text
 	// rich says that it comes from HTML.
 	rich bool
+	// otherOpening is the plain version of the same text, if that opens with other words.
+	otherOpening string
 }
 
 func plain(text string) version { return version{Text: webtext.Text{Visible: text}} }
