@@ -5,8 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"kairos/shared/macos/clock"
 )
 
@@ -25,35 +23,18 @@ func (x *Index) readTexts(ctx context.Context) error {
 		return err
 	}
 	read := reading{began, clock.Now()}
-	// Folding and packing take their time, so they are done side by side and without the lock.
-	drafts := make([][]*draft, len(batch))
-	var folding errgroup.Group
-	folding.SetLimit(mostFolding)
-	for i, found := range batch {
-		folding.Go(func() error {
-			drafts[i] = draftsOf(found, read, request.Careful)
-			return nil
-		})
-	}
-	_ = folding.Wait()
-	for i, found := range batch {
-		x.takeTexts(found, drafts[i], serial)
+	for _, found := range batch {
+		// Folding and packing take their time, which calls need not wait for.
+		drafts := make([]*draft, len(found.Texts))
+		for row, text := range found.Texts {
+			if text != nil {
+				drafts[row] = newDraft(found.IDs[row], *text, read, request.Careful)
+			}
+		}
+		x.takeTexts(found, drafts, serial)
 	}
 	x.store()
 	return nil
-}
-
-// mostFolding is small, since each needs a compressor of over 1 MB.
-const mostFolding = 3
-
-func draftsOf(found Texts, read reading, proven bool) []*draft {
-	drafts := make([]*draft, len(found.Texts))
-	for row, text := range found.Texts {
-		if text != nil {
-			drafts[row] = newDraft(found.IDs[row], *text, read, proven)
-		}
-	}
-	return drafts
 }
 
 // takeTexts takes the answer for the first of the stretches.
