@@ -4,37 +4,84 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
 	"kairos/shared/macos/clock"
+	"kairos/shared/macos/osa"
 )
 
-// readTexts reads the next few folders.
+// readAheadTime is how long one renewal goes on starting scripts for a call that waits.
+const readAheadTime = 4 * time.Second
+
+// readTexts reads the next few folders. Folding and packing them takes a fifth as long again, so
+// for a call the next script runs meanwhile.
 func (x *Index) readTexts(ctx context.Context) error {
 	x.mu.Lock()
 	request := TextsRequest{slices.Clone(x.stretches), x.careful}
-	serial := x.serial
 	x.mu.Unlock()
 	if len(request.Stretches) == 0 {
 		return nil
 	}
-	began := clock.Now()
-	batch, err := x.read.Texts(ctx, request)
-	if err != nil {
-		return err
-	}
-	read := reading{began, clock.Now()}
-	for _, found := range batch {
-		// Folding and packing take their time, which calls need not wait for.
-		drafts := make([]*draft, len(found.Texts))
-		for row, text := range found.Texts {
-			if text != nil {
-				drafts[row] = newDraft(found.IDs[row], *text, read, request.Careful)
-			}
+	defer x.store()
+	had := osa.Remaining(ctx)
+	next := x.startTexts(ctx, request)
+	for next != nil {
+		answer := <-next
+		if answer.err != nil {
+			return answer.err
 		}
-		x.takeTexts(found, drafts, serial)
+		next = nil
+		for _, found := range answer.batch {
+			request.Stretches = stretchesAfter(request.Stretches, found)
+		}
+		readsAhead := !osa.IsUnasked(ctx) && had-osa.Remaining(ctx) < readAheadTime
+		if readsAhead && len(request.Stretches) > 0 {
+			next = x.startTexts(ctx, request)
+		}
+		for _, found := range answer.batch {
+			x.takeTexts(found, draftsOf(found, answer.read, request.Careful), answer.serial)
+		}
 	}
-	x.store()
 	return nil
+}
+
+// textsAnswer is what one script brought.
+type textsAnswer struct {
+	batch  []Texts
+	read   reading
+	serial int
+	err    error
+}
+
+func (x *Index) startTexts(ctx context.Context, request TextsRequest) <-chan textsAnswer {
+	x.mu.Lock()
+	serial := x.serial
+	x.mu.Unlock()
+	answer := make(chan textsAnswer, 1)
+	go func() {
+		began := clock.Now()
+		batch, err := x.read.Texts(ctx, request)
+		answer <- textsAnswer{batch, reading{began, clock.Now()}, serial, err}
+	}()
+	return answer
+}
+
+// stretchesAfter is what is left once the first of the stretches is answered.
+func stretchesAfter(stretches []Stretch, found Texts) []Stretch {
+	if found.Rest == nil {
+		return stretches[1:]
+	}
+	return append([]Stretch{*found.Rest}, stretches[1:]...)
+}
+
+func draftsOf(found Texts, read reading, proven bool) []*draft {
+	drafts := make([]*draft, len(found.Texts))
+	for row, text := range found.Texts {
+		if text != nil {
+			drafts[row] = newDraft(found.IDs[row], *text, read, proven)
+		}
+	}
+	return drafts
 }
 
 // takeTexts takes the answer for the first of the stretches.
@@ -42,11 +89,7 @@ func (x *Index) takeTexts(found Texts, drafts []*draft, serial int) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	folder := x.stretches[0].Folder
-	if found.Rest != nil {
-		x.stretches[0] = *found.Rest
-	} else {
-		x.stretches = x.stretches[1:]
-	}
+	x.stretches = stretchesAfter(x.stretches, found)
 	if found.Failed && !slices.Contains(x.unreadFolders, folder) {
 		x.unreadFolders = append(x.unreadFolders, folder)
 	}
