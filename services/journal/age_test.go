@@ -2,6 +2,7 @@ package journal
 
 import (
 	"database/sql"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -153,7 +154,7 @@ func BenchmarkListingAPageOf20000(b *testing.B) {
 		for i := 0; i < 20_000 && err == nil; i++ {
 			err = t.begin(batch(inFolder(fmt.Sprint(i), fmt.Sprint(i%10))))
 		}
-		return err
+		return errors.Join(err, t.exec(`UPDATE changes SET stage = 'done'`))
 	})
 	for _, folder := range []string{access.All, "3"} {
 		b.Run(folder, func(b *testing.B) {
