@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strings"
+	"syscall"
 	"testing"
 
 	"kairos/shared/fault"
@@ -134,4 +135,27 @@ func TestMarkdownAsModelsWriteIt(t *testing.T) {
 	t.Run("a line past the limit is refused", func(t *testing.T) {
 		claude.For(t).Fail(fault.InvalidInput, "notes_create", args{"title": "Dense", "markdown": strings.Repeat("[a](", 24_000)}).Mentions("message", "500")
 	})
+}
+
+func TestWhatARestoreDisplacesIsNamed(t *testing.T) {
+	mac, claude, _, tick := startPacking(t)
+	mac.Set("sleep", "true")
+	ended := make(chan simtest.JSON)
+	go func() { ended <- claude.Try("notes_edit", tick) }()
+	// The shortcut takes a second to return after it has written.
+	mac.Eventually("the new text is in", func() bool { return strings.Contains(mac.Dump().Text("notes.notes.*.text"), "✓\tTent") })
+	pid := mac.Signal("notes", syscall.SIGSTOP)
+	mac.Set("sleep", "false")
+	mac.Add(world("", "Work/packing", "Packing\nTyped meanwhile"))
+	_ = syscall.Kill(pid, syscall.SIGCONT)
+	failure := <-ended
+	if !failure.Has("error") {
+		t.Skip("the edit ended before the user typed")
+	}
+	_, path, _ := strings.Cut(failure.Text("error.message"), "in its place is in ")
+	path, _, _ = strings.Cut(path, ". ")
+	if !strings.Contains(mac.ReadFile(path), "Typed meanwhile") {
+		t.Errorf("the backup lacks what was typed: %s", failure)
+	}
+	claude.Call("kairos_activity", nil).Mentions("changes.0.reason", path)
 }

@@ -35,11 +35,6 @@ func (s *service) restore(ctx context.Context, run worker.Run[rewrite], n note) 
 	r.Restored = clock.Now()
 	s.titles.forget()
 	_ = run.Checkpoint(ctx, r) // a journal that is down must not keep the note empty
-	if !r.isLeftover(n) && n.revision() != r.Plain {
-		if _, err := s.backUp(n, n.content); err != nil {
-			return err
-		}
-	}
 	_, writeErr := s.emptyAndAppend(ctx, n, r.BeforeName, r.Before)
 	n, err := s.get(ctx, n.ID)
 	if err != nil {

@@ -161,13 +161,20 @@ func (s *service) verifyRewrite(ctx context.Context, run worker.Run[rewrite], an
 	if !answered && !r.isLeftover(n) {
 		return outcome{}, fault.New(fault.OutcomeUnknown, "Something else wrote to the note meanwhile. The note as it was is in %s.", r.Backup).WithFix(backupFix)
 	}
+	// What the note holds now may be what the user typed meanwhile.
+	var displaced fault.Term
+	if !r.isLeftover(n) {
+		if displaced, err = s.backUpDisplaced(n); err != nil {
+			return unsure(err)
+		}
+	}
 	if err := s.restore(ctx, run, n); errors.Is(err, errPlainlyRestored) {
-		return outcome{}, fault.New(fault.OutcomeUnknown, "%s The note as it was is in %s.", fault.Term(errPlainlyRestored.Message), r.Backup).
+		return outcome{}, fault.New(fault.OutcomeUnknown, "%s%s The note as it was is in %s.", fault.Term(errPlainlyRestored.Message), displaced, r.Backup).
 			WithFix("Kairos tries again by itself, unless the note is changed. %s", backupFix)
 	} else if err != nil {
-		return unsure(err)
+		return unsure(fault.New(fault.OutcomeUnknown, "%s%s", fault.Term(fault.From(err).Reason), displaced))
 	}
-	return outcome{}, fault.New(code, "%s The note's text was restored; a backup is in %s.", fault.Term(why), r.Backup)
+	return outcome{}, fault.New(code, "%s%s The note's text was restored; a backup is in %s.", fault.Term(why), displaced, r.Backup)
 }
 
 func (r rewrite) outcome(n note, now time.Time) outcome {
