@@ -229,7 +229,7 @@ func (c *caller) confirmAlone(ctx context.Context, p proposal, needed fault.Term
 	var previewed offer
 	if !c.shelf.get(c.PublicKey, p.args.Confirmation, &previewed) || previewed.Tool != p.def.Name {
 		return nil, fault.New(fault.InvalidInput, "This confirmation is unknown, has expired or was used already, or is not from this connection's %s.", fault.Term(p.def.Name)).
-			WithFix("Call again with %s and without confirmation, and show the user the new preview.", needed)
+			WithFix("If you sent it before, look at kairos_activity first, so that nothing is made twice. Otherwise call again with %s and without confirmation, and show the user the new preview.", needed)
 	}
 	return c.runOwn(ctx, p.def, tool.Arguments{JSON: previewed.Arguments, Confirmation: p.args.Confirmation})
 }
