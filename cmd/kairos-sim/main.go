@@ -3,14 +3,13 @@
 package main
 
 import (
-	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/alecthomas/kong"
 
 	"kairos/cmd/kairos-sim/internal/daemon"
+	"kairos/cmd/kairos-sim/internal/relay"
 )
 
 type machine struct {
@@ -25,12 +24,15 @@ type bootCmd struct {
 	Home       string  `default:"home" help:"The name of the home folder inside DIR."`
 	Doubts     *uint64 `placeholder:"SEED" help:"Choose every doubt at random, from this seed. dump shows the choice."`
 	Owner      int     `help:"Shut down when the process with this id ends."`
+	StandIn    string  `hidden:""`
 	Foreground bool    `hidden:""`
 }
 
 func (c bootCmd) Run() error {
 	if c.Foreground {
-		return daemon.Serve(daemon.Options{Dir: c.Dir, Home: c.Home, World: c.World, Zone: c.Zone, Version: c.Macos, Owner: c.Owner, Doubts: c.Doubts})
+		return daemon.Serve(daemon.Options{
+			Dir: c.Dir, Home: c.Home, World: c.World, Zone: c.Zone, Version: c.Macos, Owner: c.Owner, Doubts: c.Doubts, StandIn: c.StandIn,
+		})
 	}
 	return daemon.Spawn(c.Dir, append(os.Args[1:], "--foreground"))
 }
@@ -81,16 +83,19 @@ type queryCmd struct{ machine }
 func (c queryCmd) Run(line *kong.Context) error { return control(c.Dir, line.Selected().Name) }
 
 type generateCmd struct {
-	World string `arg:"" type:"path"`
-	Size  string `enum:"demo,large" default:"demo" help:"demo or large."`
-	Scale int    `default:"1" help:"Multiply the size."`
-	Apps  string `default:"all" help:"A comma list of the apps to invent data for."`
+	World  string `arg:"" type:"path"`
+	Size   string `enum:"demo,large" default:"demo" help:"demo or large."`
+	Scale  int    `default:"1" help:"Multiply the size."`
+	Apps   string `default:"all" help:"A comma list of the apps to invent data for."`
+	Packed bool   `help:"Put all messages into one file, and all notes into another."`
 }
 
-func (c generateCmd) Run() error { return daemon.Generate(c.World, c.Size == "large", c.Scale, c.Apps) }
+func (c generateCmd) Run() error {
+	return daemon.Generate(daemon.Invention{World: c.World, Apps: c.Apps, Large: c.Size == "large", Packed: c.Packed, Scale: c.Scale})
+}
 
 func control(dir, command string, args ...string) error {
-	status, err := daemon.Ask(dir, command, args)
+	status, err := relay.Ask(dir, command, args)
 	if status != 0 && err == nil {
 		os.Exit(status)
 	}
@@ -98,13 +103,7 @@ func control(dir, command string, args ...string) error {
 }
 
 func main() {
-	if name := filepath.Base(os.Args[0]); slices.Contains(daemon.Programs, name) {
-		status, err := daemon.StandIn(name)
-		if err != nil {
-			fmt.Fprintln(os.Stderr, name+":", err)
-		}
-		os.Exit(status)
-	}
+	relay.StandIn()
 	if len(os.Args) == 5 && os.Args[1] == "set" {
 		os.Args = slices.Insert(os.Args, 2, "--") // a value such as -1h is no flag
 	}

@@ -42,7 +42,7 @@ func (c playCmd) Run() (err error) {
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
 
 	world := filepath.Join(dir, "world")
-	if err := daemon.Generate(world, false, 1, "all"); err != nil {
+	if err := daemon.Generate(daemon.Invention{World: world, Apps: "all", Scale: 1}); err != nil {
 		return err
 	}
 	boot := []string{"boot", dir, "--world", world, "--zone", c.Zone, "--owner", strconv.Itoa(os.Getpid()), "--foreground"}

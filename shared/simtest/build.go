@@ -107,15 +107,21 @@ func (f Flavour) build(dir string) error {
 	if _, err := os.Stat(filepath.Join(source, "cmd", "kairos-reader")); err == nil {
 		programs = append(programs, "./cmd/kairos-reader")
 	}
-	err := runIn(source, goBuild(dir, link, slices.Concat(f.Flags, programs)...))
+	err := runIn(source, goBuild(dir+"/", link, slices.Concat(f.Flags, programs)...))
 	if err != nil || f.Version != "" {
 		return err
 	}
-	return runIn(Root(), goBuild(dir, link, "./cmd/kairos-sim"))
+	if err := runIn(Root(), goBuild(dir+"/", link, "./cmd/kairos-sim")); err != nil {
+		return err
+	}
+	return runIn(Root(), goBuild(filepath.Join(dir, lightSimulator), link, "./cmd/kairos-sim/internal/light"))
 }
 
+// lightSimulator talks to a running Mac, and starts far quicker than the whole simulator.
+const lightSimulator = "light/kairos-sim"
+
 func goBuild(into, link string, args ...string) *exec.Cmd {
-	cmd := exec.Command("go", append([]string{"build", "-tags", "sim", "-ldflags", link, "-o", into + "/"}, args...)...)
+	cmd := exec.Command("go", append([]string{"build", "-tags", "sim", "-ldflags", link, "-o", into}, args...)...)
 	if !slices.Contains(args, "-race") {
 		// As a release is built, which also shares its compiled packages.
 		cmd.Args = slices.Insert(cmd.Args, 2, "-trimpath")

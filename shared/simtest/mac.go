@@ -3,6 +3,7 @@ package simtest
 import (
 	"bytes"
 	"cmp"
+	"encoding/gob"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -64,23 +65,24 @@ func Boot(tb testing.TB, setup Setup) *Mac {
 	home := cmp.Or(setup.Home, "home")
 	m := &Mac{TB: tb, Dir: dir, Bin: setup.Flavour.Build(tb), Home: paths.Home(filepath.Join(dir, home))}
 	tb.Cleanup(func() { _ = os.RemoveAll(dir) })
+	simulator := filepath.Join(m.Bin, "kairos-sim")
 	world := setup.World
 	switch {
 	case setup.Generate != "":
 		world = filepath.Join(dir, "generated")
-		m.must(m.sim("generate", world, "--size", setup.Generate, "--apps", cmp.Or(setup.Apps, "all")))
+		m.must(exec.Command(simulator, "generate", world, "--packed", "--size", setup.Generate, "--apps", cmp.Or(setup.Apps, "all")))
 	case world == "":
 		world = m.write(setup.Files)
 		setup.Files = nil
 	}
 	boot := []string{
-		"boot", dir, "--world", world, "--home", home, "--owner", strconv.Itoa(os.Getpid()),
+		"boot", dir, "--world", world, "--home", home, "--owner", strconv.Itoa(os.Getpid()), "--stand-in", filepath.Join(m.Bin, lightSimulator),
 		"--zone", cmp.Or(setup.Zone, "Europe/Berlin"), "--macos", strconv.Itoa(cmp.Or(setup.MacOS, 27)),
 	}
 	if setup.Doubts != 0 {
 		boot = append(boot, "--doubts", strconv.Itoa(setup.Doubts))
 	}
-	m.must(m.sim(boot...))
+	m.must(exec.Command(simulator, boot...))
 	tb.Cleanup(m.shutDown)
 	if setup.Files != nil {
 		m.Add(setup.Files)
@@ -125,10 +127,9 @@ func (m *Mac) shutDown() {
 	}
 }
 
+// sim prepares a command for the running Mac.
 func (m *Mac) sim(args ...string) *exec.Cmd {
-	cmd := exec.Command(filepath.Join(m.Bin, "kairos-sim"), args...)
-	cmd.Env = append(os.Environ(), raceOptions)
-	return cmd
+	return exec.Command(filepath.Join(m.Bin, lightSimulator), args...)
 }
 
 // raceOptions keeps the race detector from sleeping for a second at every exit.
@@ -208,14 +209,33 @@ func (m *Mac) Add(files Files) {
 	m.must(m.sim("add", m.Dir, m.write(files)))
 }
 
+// mostLooseFiles is the size of a world above which its messages and notes are packed.
+const mostLooseFiles = 50
+
 func (m *Mac) write(files Files) string {
 	m.Helper()
 	world, err := os.MkdirTemp(m.Dir, "world")
 	if err != nil {
 		m.Fatal(err)
 	}
+	packs := map[string]map[string][]byte{}
 	for path, content := range files {
-		m.WriteFile(filepath.Join(world, path), content)
+		folder, below, _ := strings.Cut(path, "/")
+		if kind := filepath.Ext(path); len(files) <= mostLooseFiles || kind != ".eml" && kind != ".md" {
+			m.WriteFile(filepath.Join(world, path), content)
+			continue
+		}
+		if packs[folder] == nil {
+			packs[folder] = map[string][]byte{}
+		}
+		packs[folder][below] = []byte(content)
+	}
+	for folder, pack := range packs {
+		var data strings.Builder
+		if err := gob.NewEncoder(&data).Encode(pack); err != nil {
+			m.Fatal(err)
+		}
+		m.WriteFile(filepath.Join(world, folder+".pack"), data.String())
 	}
 	return world
 }

@@ -32,26 +32,38 @@ type app struct {
 	generate func(mac.Generator) error
 }
 
+// Invention describes a world to generate.
+type Invention struct {
+	// Apps is a comma list, or all.
+	World, Apps   string
+	Large, Packed bool
+	Scale         int
+}
+
 // Generate invents a world. The same arguments give the same data, dated around today.
-func Generate(world string, large bool, scale int, apps string) error {
-	if scale < 1 {
+func Generate(wanted Invention) error {
+	if wanted.Scale < 1 {
 		return errors.New("--scale must be 1 or more")
 	}
-	if err := os.MkdirAll(world, 0o755); err != nil {
+	if err := os.MkdirAll(wanted.World, 0o755); err != nil {
 		return err
+	}
+	var packs mac.Packs
+	if wanted.Packed {
+		packs = mac.Packs{"mail": {}, "notes": {}}
 	}
 	now := time.Now().UTC()
 	for _, app := range installed {
-		if apps != "all" && !slices.ContainsFunc(app.keys, func(key string) bool { return strings.Contains(apps, key) }) {
+		if wanted.Apps != "all" && !slices.ContainsFunc(app.keys, func(key string) bool { return strings.Contains(wanted.Apps, key) }) {
 			continue
 		}
 		err := app.generate(mac.Generator{
-			World: mac.World(world), Large: large, Scale: scale, Rand: rand.New(rand.NewPCG(1, 2)),
+			World: mac.World(wanted.World), Packs: packs, Large: wanted.Large, Scale: wanted.Scale, Rand: rand.New(rand.NewPCG(1, 2)),
 			Today: time.Date(now.Year(), now.Month(), now.Day(), 12, 0, 0, 0, time.UTC),
 		})
 		if err != nil {
 			return err
 		}
 	}
-	return nil
+	return packs.Save(mac.World(wanted.World))
 }

@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"kairos/cmd/kairos-sim/internal/jxa"
 	"kairos/cmd/kairos-sim/internal/launchd"
 	"kairos/cmd/kairos-sim/internal/mac"
+	"kairos/cmd/kairos-sim/internal/relay"
 	"kairos/cmd/kairos-sim/internal/tools"
 )
 
@@ -22,6 +24,8 @@ type Options struct {
 	Version, Owner         int
 	// Doubts, if set, is the seed from which every doubt is chosen. The world's switches win over it.
 	Doubts *uint64
+	// StandIn, if set, is linked as the macOS programs in place of the running one.
+	StandIn string
 }
 
 // Machine is a Mac with its apps and programs.
@@ -92,14 +96,14 @@ func (m *Machine) load(world string) error {
 	return nil
 }
 
-func (m *Machine) layOut() error {
+func (m *Machine) layOut(standIn string) error {
 	dir := m.Mac.Dir
 	self, err := os.Executable()
-	err = errors.Join(err, os.RemoveAll(filepath.Join(dir, "bin")), os.RemoveAll(socket(dir)), os.RemoveAll(alarmSocket(dir)),
+	err = errors.Join(err, os.RemoveAll(filepath.Join(dir, "bin")), os.RemoveAll(relay.Socket(dir)), os.RemoveAll(alarmSocket(dir)),
 		os.MkdirAll(m.Mac.Home, 0o700), os.Mkdir(filepath.Join(dir, "bin"), 0o700),
 		os.WriteFile(filepath.Join(dir, "home-path"), []byte(m.Mac.Home), 0o600), m.publishZone(), m.Mac.PublishClock())
-	for _, name := range Programs {
-		err = errors.Join(err, os.Symlink(self, filepath.Join(dir, "bin", name)))
+	for _, name := range relay.Programs {
+		err = errors.Join(err, os.Symlink(cmp.Or(standIn, self), filepath.Join(dir, "bin", name)))
 	}
 	return err
 }

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"kairos/cmd/kairos-sim/internal/mac"
+	"kairos/cmd/kairos-sim/internal/relay"
 )
 
 // Serve boots a machine and runs it until it is shut down.
@@ -24,10 +25,10 @@ func Serve(o Options) error {
 	if err != nil {
 		return err
 	}
-	if err := m.layOut(); err != nil {
+	if err := m.layOut(o.StandIn); err != nil {
 		return err
 	}
-	listener, err := net.Listen("unix", socket(o.Dir))
+	listener, err := net.Listen("unix", relay.Socket(o.Dir))
 	if err != nil {
 		return err
 	}
@@ -67,15 +68,15 @@ func Serve(o Options) error {
 func (m *Machine) handle(conn net.Conn, stop func()) {
 	defer conn.Close()
 	in, out := gob.NewDecoder(conn), gob.NewEncoder(conn)
-	var ask request
+	var ask relay.Request
 	if in.Decode(&ask) != nil {
 		return
 	}
 	if ask.Program == "shutdown" {
 		m.launchd.Shutdown()
-		_ = os.Remove(socket(m.Mac.Dir))
+		_ = os.Remove(relay.Socket(m.Mac.Dir))
 		_ = os.Remove(alarmSocket(m.Mac.Dir))
-		_ = out.Encode(response{})
+		_ = out.Encode(relay.Response{})
 		stop()
 		return
 	}
@@ -94,20 +95,20 @@ func (m *Machine) handle(conn net.Conn, stop func()) {
 	}()
 	p := &mac.Process{Mac: m.Mac, Args: ask.Args, Dir: ask.Dir, Killed: killed, Limit: ask.Limit}
 	p.Stdin = lazyInput(sync.OnceValue(func() *bytes.Reader {
-		_ = out.Encode(response{WantsStdin: true})
+		_ = out.Encode(relay.Response{WantsStdin: true})
 		return bytes.NewReader(<-stdin)
 	}))
 	p.NextInput = func() <-chan []byte {
-		_ = out.Encode(response{WantsPiece: true})
+		_ = out.Encode(relay.Response{WantsPiece: true})
 		return stdin
 	}
 	p.Flush = func() {
-		_ = out.Encode(response{GoesOn: true, Stdout: p.Stdout.Bytes()})
+		_ = out.Encode(relay.Response{GoesOn: true, Stdout: p.Stdout.Bytes()})
 		p.Stdout.Reset()
 	}
 	p.Bundle, p.Opened = m.launchd.Responsible(ask.Group)
 	status := m.Run(ask.Program, p)
-	_ = out.Encode(response{Stdout: p.Stdout.Bytes(), Stderr: p.Stderr.Bytes(), Status: status})
+	_ = out.Encode(relay.Response{Stdout: p.Stdout.Bytes(), Stderr: p.Stderr.Bytes(), Status: status})
 }
 
 // lazyInput fetches standard input only for a program that reads it.

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 )
 
@@ -23,8 +24,11 @@ type App interface {
 type World string
 
 // Files calls visit for each file below a folder of the world with that extension, in
-// lexical order, with its path below the folder.
+// lexical order, with its path below the folder. Those of the folder's pack come first.
 func (w World) Files(folder, extension string, visit func(path string, data []byte) error) error {
+	if err := w.packedFiles(folder, extension, visit); err != nil {
+		return err
+	}
 	root := filepath.Join(string(w), folder)
 	if _, err := os.Stat(root); errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -66,6 +70,8 @@ func (w World) Section(name string, settings any) error {
 // Generator invents one app's part of a world.
 type Generator struct {
 	World World
+	// Packs take the files of the folders that they name.
+	Packs Packs
 	Large bool
 	Scale int
 	// Today is noon of the day around which data is dated.
@@ -86,6 +92,10 @@ func (g Generator) Pick(words ...string) string { return words[g.IntN(len(words)
 
 // Write adds a file to the world.
 func (g Generator) Write(path, content string) error {
+	if folder, below, _ := strings.Cut(path, "/"); g.Packs[folder] != nil {
+		g.Packs[folder][below] = []byte(content)
+		return nil
+	}
 	path = filepath.Join(string(g.World), path)
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
