@@ -160,7 +160,8 @@ func againstThePeer(b *testing.B, t *table) {
 	times := timed(2000, func() { kairos.call("contacts_search", `{"query":"Ines"}`) })
 	t.add("a call from memory, all hops", "p50 2 ms, p99 10 ms", "p50 %.2f ms, p99 %.2f ms", times[1000], times[1980])
 
-	mac.Kairos("connection", "add", "phone", "--read", "contacts")
+	mac.Kairos("connection", "add", "phone")
+	mac.Kairos("connection", "grant", "phone", "contacts", "all", "read")
 	phone := mac.Remote("phone")
 	times = timed(2000, func() { phone.Call("contacts_search", simtest.Args{"query": "Ines"}) })
 	t.add("the same over the remote socket", "p50 3 ms", "p50 %.2f ms, p99 %.2f ms", times[1000], times[1980])
