@@ -20,10 +20,10 @@ import (
 type freeArgs struct {
 	Since         string   `json:"since" help:"Default: now"`
 	Until         string   `json:"until" help:"Inclusive. Default: a week on"`
-	Minutes       int      `json:"minutes" default:"30" min:"1" help:"Shortest gap"`
+	Minutes       int      `json:"minutes" default:"30" min:"1" is:"minutes" help:"Shortest gap"`
 	Hours         string   `json:"hours" default:"09:00-18:00"`
 	Weekends      bool     `json:"weekends" default:"false"`
-	BufferMinutes int      `json:"buffer_minutes" max:"1440" help:"Kept clear around events"`
+	BufferMinutes int      `json:"buffer_minutes" max:"1440" is:"minutes" help:"Kept clear around events"`
 	Calendars     []string `json:"calendars" help:"Default: all"`
 	TimeZone      string   `json:"time_zone" help:"IANA name"`
 }

@@ -26,6 +26,10 @@ func TestEverydayRequests(t *testing.T) {
 			Want("range.since", "Mon 2027-03-08", "hours.*.calendar", "Acme/Work|Acme/Home", "hours.*.hours", "3|1", "invitations.*.title", "Offsite")
 		claude.Call("kairos_day", args{"date": "Wednesday"}).Want("hours", "", "invitations", "", "events.#", 2)
 	})
+	run("minutes may be given as hours", func(claude *simtest.Client) {
+		claude.Call("calendar_free", args{"since": "Wednesday", "until": "Wednesday", "minutes": "4h30"}).Want("free.#", 1)
+		claude.Fail("invalid_input", "calendar_free", args{"minutes": "90s"})
+	})
 	run("busy rows name their events", func(claude *simtest.Client) {
 		claude.Call("calendar_free", args{"since": "now", "until": "tomorrow"}).Want("busy.#", 2, "busy.1.events.*.id", call)
 	})

@@ -42,9 +42,11 @@ func (c *caller) search(ctx context.Context, args searchArgs) (result.Search, er
 	question := across.SearchQuestion{Query: args.Query, Asked: asked, Window: searchWindow(asked, now), Most: args.Offset + args.Limit}
 	found := result.Search{Clock: tool.ClockAt(now), Searched: question.Window.Shown(), Results: []result.Hit{}}
 	var matches []across.Match
+	var notSearched []string
 	for _, sent := range askApps(workers, apps, worker.OpSearch, question) {
 		answer := sent.get()
 		found.Total += answer.Total
+		notSearched = append(notSearched, answer.NotSearched...)
 		for _, match := range answer.Matches {
 			match.Hit.App = sent.app
 			matches = append(matches, match)
@@ -54,6 +56,9 @@ func (c *caller) search(ctx context.Context, args searchArgs) (result.Search, er
 	shown, _ := tool.Select(matches, args.Offset, args.Limit)
 	for _, match := range shown {
 		found.Results = append(found.Results, match.Hit)
+	}
+	if found.Total == 0 {
+		found.NotSearched = notSearched
 	}
 	found.HasMore = found.Total > question.Most
 	found.Coverage = workers.coverage()

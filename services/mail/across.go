@@ -39,6 +39,7 @@ func (s *service) searchAcross(ctx context.Context, call worker.Call, question a
 		hit.Title = safetext.Shorten(subjects[hit.ID], 200)
 	}
 	answer.Total = best.hits
+	answer.NotSearched = []string{"the text of mail; use mail_search with body"}
 	answer.Coverage = best.coverage()
 	return answer, nil
 }

@@ -92,6 +92,9 @@ func (s *service) planMailbox(ctx context.Context, call worker.Call, args manage
 	var coming comingMailbox
 	if above = strings.Trim(above, "/ "); above != "" {
 		parent, err := v.mailbox(above, boxes)
+		if fault.Is(err, fault.NotFound) {
+			return none, fault.From(err).WithFix("Create it first; that can be an earlier step of the same plan.")
+		}
 		if err != nil {
 			return none, err
 		}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"kairos/shared/fault"
 	"kairos/shared/text/rawjson"
@@ -175,9 +176,22 @@ func (p Param) text(value json.RawMessage) (json.RawMessage, error) {
 	return rawjson.Of(text), nil
 }
 
+// minutesIn reads 90m, 2h and 1h30.
+func minutesIn(text string) (float64, error) {
+	text = strings.ToLower(strings.ReplaceAll(text, " ", ""))
+	if !strings.HasSuffix(text, "h") && !strings.HasSuffix(text, "m") {
+		text += "m"
+	}
+	span, err := time.ParseDuration(text)
+	return span.Minutes(), err
+}
+
 func (p Param) integer(value json.RawMessage) (json.RawMessage, error) {
 	text, _ := scalar(value)
 	number, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	if err != nil && p.Minutes {
+		number, err = minutesIn(text)
+	}
 	if err != nil || number != math.Trunc(number) {
 		return nil, errors.New("must be a whole number")
 	}

@@ -33,7 +33,8 @@ const (
 // The words of is: required; text (to be written as it is: not trimmed, and "" counts);
 // match (like text, but only compared, so "null" is fine); clamped (a number is moved into
 // its bounds instead of refused); nullclears (null adds the name to the argument clear); search
-// (read by search.Parse, with the operators that the tag operators:"from:,is:unread" adds).
+// (read by search.Parse, with the operators that the tag operators:"from:,is:unread" adds);
+// minutes (a number that may also be given as 1h30).
 type Param struct {
 	Name       string          `json:"name"`
 	Type       Type            `json:"type"`
@@ -42,6 +43,7 @@ type Param struct {
 	Enum       []string        `json:"enum,omitempty"`
 	Min        int             `json:"min,omitempty"`
 	Max        int             `json:"max,omitempty"`
+	Minutes    bool            `json:"minutes,omitempty"`
 	Required   bool            `json:"required,omitempty"`
 	Text       bool            `json:"text,omitempty"`
 	Match      bool            `json:"match,omitempty"`
@@ -77,7 +79,7 @@ func paramOf(field reflect.StructField) Param {
 	if operators := field.Tag.Get("operators"); operators != "" {
 		p.Operators = strings.Split(operators, ",")
 	}
-	flags := map[string]*bool{"required": &p.Required, "text": &p.Text, "match": &p.Match, "clamped": &p.Clamped, "nullclears": &p.NullClears, "search": &p.Search}
+	flags := map[string]*bool{"required": &p.Required, "text": &p.Text, "match": &p.Match, "clamped": &p.Clamped, "nullclears": &p.NullClears, "search": &p.Search, "minutes": &p.Minutes}
 	for word := range strings.FieldsFuncSeq(field.Tag.Get("is"), func(r rune) bool { return r == ',' }) {
 		*flags[word] = true
 	}

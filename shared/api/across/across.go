@@ -71,6 +71,8 @@ func (q SearchQuestion) In(zone *time.Location) SearchQuestion {
 type SearchAnswer struct {
 	Matches []Match `json:"matches"`
 	Total   int     `json:"total"`
+	// NotSearched names what this app never looks through for the question, and the tool that does.
+	NotSearched []string `json:"not_searched,omitempty"`
 	Coverage
 }
 

@@ -126,6 +126,8 @@ type Search struct {
 	Results []Hit `json:"results"`
 	// Searched is the range of events and mail.
 	Searched dates.ShownRange `json:"searched"`
+	// NotSearched says where else the words may be, when nothing was found.
+	NotSearched []string `json:"not_searched,omitempty"`
 	Coverage
 }
 
