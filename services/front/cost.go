@@ -50,11 +50,11 @@ type costs struct {
 
 func kindOf(s step) string { return s.Agent + " " + s.Plan.Operation }
 
-func weight(s step, units int) time.Duration {
+func weight(s step, units int) int {
 	if s.Undoes != "" {
 		units = len(s.Plan.Items)
 	}
-	return time.Duration(overheadUnits + max(1, units))
+	return overheadUnits + max(1, units)
 }
 
 // note believes a slower run at once, and a quicker one by half.
@@ -67,7 +67,7 @@ func (c *costs) note(s step, took time.Duration) {
 	if c.perUnit == nil {
 		c.perUnit = map[string]time.Duration{}
 	}
-	measured := took / weight(s, len(s.Plan.Units))
+	measured := took / time.Duration(weight(s, len(s.Plan.Units)))
 	c.perUnit[kindOf(s)] = max(measured, (measured+c.perUnit[kindOf(s)])/2)
 }
 
@@ -79,7 +79,7 @@ func (c *costs) estimate(s step, units int) time.Duration {
 	if !measured {
 		perUnit = firstGuess(s.App) / (overheadUnits + 1)
 	}
-	return perUnit * weight(s, units)
+	return perUnit * time.Duration(weight(s, units))
 }
 
 // firstGuess is for a write of one item, until one has been timed.
