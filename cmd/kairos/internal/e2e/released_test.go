@@ -65,3 +65,44 @@ func TestFilesOfFormat1OpenWhole(t *testing.T) {
 	work.Call("calendar_calendars", nil).Want("calendars.*.name", "Work")
 	work.Call("kairos_help", nil).Mentions("changes", "dialog")
 }
+
+// 2.1 added settings, tables and kinds of change to format 1.
+func TestFilesOfRelease21OpenWhole(t *testing.T) {
+	t.Parallel()
+	folder := filepath.Join(simtest.Root(), "testdata/released/format1-2.1")
+	names := []string{"config.toml", "connections.json", "journal.db"}
+	setup := simtest.Setup{Apps: "contacts,notes,music", Now: "2027-03-02T12:00:00Z", Flags: []string{"--write", "all", "--index", "disk"}, Files: simtest.Files{
+		"contacts/all.vcf":        simtest.Card("Bo", "Lind"),
+		"notes/iCloud/Trips/a.md": "Packing\nTent",
+		"music/library.json":      `[{"id":"A","name":"Tide","artist":"Low Sun"}]`,
+		"world.json":              `{"music":{"playlists":[{"name":"Calm","tracks":["A"]}]}}`,
+	}}
+	mac := simtest.Start(t, setup)
+	claude := mac.Client()
+	// The same changes bring the apps to where the recorded journal left them.
+	claude.Do("contacts_update", args{"id": claude.Call("contacts_search", args{"query": "lind"}).Text("contacts.0.id"), "add_phone": "mobile: +1 555 0100"})
+	claude.Do("kairos_apply", args{"steps": []args{
+		{"tool": "notes_manage", "arguments": args{"action": "rename_folder", "folder": "Trips", "name": "Travel"}},
+		{"tool": "music_playlist", "arguments": args{"action": "rename", "name": "Calm", "new_name": "Evening"}},
+	}})
+	start := mac.Stop("journal")
+	_, missing := os.Stat(folder)
+	for _, name := range names {
+		if missing != nil && *record {
+			mac.WriteFile(filepath.Join(folder, name), mac.ReadFile(mac.Home.Data(name)))
+		}
+		mac.WriteFile(mac.Home.Data(name), mac.ReadFile(filepath.Join(folder, name)))
+	}
+	start()
+	mac.Kairos("install")
+
+	claude = mac.Client()
+	changes := claude.Call("kairos_activity", nil).Want("changes.*.app", "music|notes|contacts", "changes.*.can_undo", "true|true|true")
+	claude.Do("kairos_undo", args{"ids": []string{changes.Text("changes.0.plan_id"), changes.Text("changes.2.id")}})
+	claude.Call("contacts_search", args{"query": "lind"}).Want("contacts.0.phones", "")
+	claude.Call("notes_search", args{"query": "tent"}).Want("notes.0.folder", "iCloud/Trips")
+	claude.Call("music_playlists", nil).Mentions("playlists.*.name", "Calm")
+	if _, err := os.Stat(mac.Home.Index("notes")); err != nil {
+		t.Errorf("the setting index was lost: %v", err)
+	}
+}

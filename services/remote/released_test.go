@@ -1,0 +1,58 @@
+package remote_test
+
+import (
+	"encoding/json"
+	"flag"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"kairos/shared/simtest"
+)
+
+var record = flag.Bool("record", false, "at a release: add what is new to testdata/released")
+
+// heldByClients is what the clients had when the files were recorded. It opens nothing but those.
+type heldByClients struct {
+	HeaderToken  string `json:"header_token"`
+	ClientID     string `json:"client_id"`
+	RefreshToken string `json:"refresh_token"`
+}
+
+func TestRemoteAccessOfFormat1OpensWhole(t *testing.T) {
+	folder := filepath.Join(simtest.Root(), "testdata/released/remote1")
+	names := []string{"remote.json", "connections.json"}
+	clients := filepath.Join(folder, "held-by-clients.json")
+	mac := start(t)
+	mac.Set("clock", "2027-03-02T12:00:00Z")
+	v := visit(t, mac)
+	if _, missing := os.Stat(folder); missing != nil && *record {
+		held := heldByClients{HeaderToken: mac.RemoteToken("office"), ClientID: v.register()}
+		held.RefreshToken = v.signIn(held.ClientID).text("refresh_token")
+		mac.Kairos("remote", "allow-writes", "phone")
+		text, _ := json.MarshalIndent(held, "", "  ")
+		mac.WriteFile(clients, string(text)+"\n")
+		for _, name := range names {
+			mac.WriteFile(filepath.Join(folder, name), mac.ReadFile(mac.Home.Data(name)))
+		}
+	}
+
+	var held heldByClients
+	if err := json.Unmarshal([]byte(mac.ReadFile(clients)), &held); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range names {
+		mac.WriteFile(mac.Home.Data(name), mac.ReadFile(filepath.Join(folder, name)))
+	}
+	mac.Kairos("install")
+	mac.Set("clock", "+2d")
+	const create = `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"calendar_create","arguments":{"title":"Swim","start":"2027-03-10"}}}`
+	v.call(held.HeaderToken, readCall).want(http.StatusOK, "Review")
+	v.call(held.HeaderToken, create).want(http.StatusOK, "not_allowed")
+	refresh := url.Values{"grant_type": {"refresh_token"}, "client_id": {held.ClientID}, "refresh_token": {held.RefreshToken}}
+	signedIn := v.post("/token", refresh).want(http.StatusOK).text("access_token")
+	v.call(signedIn, readCall).want(http.StatusOK, "Choir")
+	v.call(signedIn, create).want(http.StatusOK, "activity_id")
+}
