@@ -41,6 +41,6 @@ await confirmed("kairos_undo", { id: moved.activity_id });
 assert.equal((await choir()).start, "Tue 2027-03-09 18:00");
 assert.ok((await client.callTool({ name: "calendar_read", arguments: { nonsense: 1 } })).isError);
 
-const revision = client.getNegotiatedProtocolVersion?.();
+const revision = client.getNegotiatedProtocolVersion?.() ?? "";
 console.log(JSON.stringify({ tools: tools.length, prompts: prompts.length, revision }));
 await client.close();

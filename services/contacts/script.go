@@ -17,7 +17,7 @@ type question struct {
 	// (the card with the first of IDs, and the groups) or made (the ids of the cards made Since).
 	Want  string   `json:"want"`
 	IDs   []string `json:"ids,omitempty"`
-	Known checksum `json:"known,omitzero"`
+	Known checksum `json:"known"`
 	Many  int      `json:"many,omitempty"`
 	Since int64    `json:"since,omitempty"`
 	// Stay leaves Contacts open for a write.
