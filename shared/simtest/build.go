@@ -65,14 +65,18 @@ func (f Flavour) Build(tb testing.TB) string {
 		tb.Skipf("the released commit %s is not in the git history here; fetch all of it", f.Commit)
 	}
 	dir := filepath.Join(Root(), "bin", f.Name)
-	build, _ := builds.LoadOrStore(f.Name, sync.OnceValue(func() error { return f.build(dir) }))
+	build, _ := builds.LoadOrStore(f.Name, sync.OnceValue(func() error { return f.buildUnlessFresh(dir) }))
 	if err := build.(func() error)(); err != nil {
 		tb.Fatal(err)
 	}
 	return dir
 }
 
-func (f Flavour) build(dir string) error {
+// runVariable names one run of all the tests. Finding that there is nothing to build takes
+// a second, which only the first package of that run then pays.
+const runVariable = "KAIROS_TEST_RUN"
+
+func (f Flavour) buildUnlessFresh(dir string) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
@@ -82,6 +86,18 @@ func (f Flavour) build(dir string) error {
 		return err
 	}
 	defer lock.Close()
+	run := os.Getenv(runVariable)
+	mark := filepath.Join(dir, "built-for")
+	if builtFor, _ := os.ReadFile(mark); run != "" && string(builtFor) == run {
+		return nil
+	}
+	if err := f.build(dir); err != nil {
+		return err
+	}
+	return os.WriteFile(mark, []byte(run), 0o600)
+}
+
+func (f Flavour) build(dir string) error {
 	source := Root()
 	if f.Commit != "" {
 		unpacked, err := os.MkdirTemp("", "kairos-source")
