@@ -114,7 +114,7 @@ func (s service) planUpdate(ctx context.Context, call worker.Call, args updateAr
 		return change.Plan{}, errNameless
 	}
 	changedGroups := append(without(want.Groups, before.Groups), without(before.Groups, want.Groups)...)
-	needs := append(needsIn(access.Edit, groups, changedGroups), needToEdit(seen[0], call.Rights))
+	needs := append(needsIn(access.Edit, groups, changedGroups), needToEdit(seen[0], read.book.cards[0].groups, call.Rights))
 	c := cardChange{Before: &before, Want: &want, Groups: groups}
 	plan := s.plan(c, needs)
 	if before.same(want) {
@@ -139,15 +139,24 @@ func needsIn(action access.Action, groups []access.Collection, ids []string) (ne
 }
 
 // needToEdit follows the rule for reading: one of the card's groups must allow it, and none forbid it.
-func needToEdit(c card, rights access.Rights) access.Need {
-	need := access.Need{Action: access.Edit, Collection: ungrouped(c.Name)}
-	for i, group := range c.groups {
+// The need names a group that the call sees. It holds the others in Within, so that a revoke on any
+// of them also hides the change and its undo.
+func needToEdit(seen card, allGroups []access.Collection, rights access.Rights) access.Need {
+	need := access.Need{Action: access.Edit, Collection: ungrouped(seen.Name)}
+	for i, group := range seen.groups {
 		if rights.Revoked(app, access.Edit, group) {
 			need.Collection = group
 			break
 		}
 		if i == 0 || rights.May(app, access.Edit, group) {
 			need.Collection = group
+		}
+	}
+	for _, group := range allGroups {
+		// A grant to edit counts for nothing in a group that the call may not read.
+		wouldWiden := rights.May(app, access.Edit, group) && !rights.Sees(app, group)
+		if group.ID != need.Collection.ID && !wouldWiden {
+			need.Collection.Within = append(need.Collection.Within, group)
 		}
 	}
 	return need

@@ -111,6 +111,23 @@ func TestWritingCards(t *testing.T) {
 		choir.Undo(choir.Call("contacts_create", args{"first_name": "Otto", "last_name": "Berg", "add_group": "Choir"}).Want("possible_duplicates", ""))
 		choir.Undo(choir.Do("contacts_update", args{"id": ines, "remove_group": "Choir"}))
 	})
+	run("a revoke on any of a card's groups hides its changes", func(t *testing.T, claude *simtest.Client) {
+		joined := claude.Do("contacts_update", args{"id": ines, "add_group": "Family"})
+		changed := claude.Do("contacts_update", args{"id": ines, "job_title": "Baker"})
+		mac.Kairos("connection", "add", "most")
+		mac.Kairos("connection", "grant", "most", "contacts", "all", "all")
+		most := mac.Connect("most").For(t)
+		for _, group := range []string{"Choir", "Family"} {
+			mac.Kairos("connection", "revoke", "most", "contacts", group, "read")
+			most.Fail(fault.NotFound, "kairos_undo", args{"id": changed.Text("activity_id")})
+			if activity := most.Call("kairos_activity", nil).String(); strings.Contains(activity, changed.Text("activity_id")) {
+				t.Errorf("without %s it sees %s", group, activity)
+			}
+			mac.Kairos("connection", "grant", "most", "contacts", group, "read")
+		}
+		claude.Undo(changed)
+		claude.Undo(joined)
+	})
 	for _, outcome := range []struct{ user, status string }{{"quit", "failed"}, {"save", "done"}} {
 		run("an interrupted write is "+outcome.status+" once the user has chosen to "+outcome.user, func(_ *testing.T, claude *simtest.Client) {
 			mac.Set("fault.contacts", "die-after")
