@@ -56,6 +56,9 @@ func TestAConnectionWithAToken(t *testing.T) {
 		phone.Fail(fault.NotAllowed, "calendar_create", create).Mentions("fix", "allow-writes phone")
 		mac.Connect("phone").For(t).Do("calendar_create", create)
 		mac.Kairos("remote", "allow-writes", "phone")
+		if tools := phone.Tools(); !slices.Contains(tools, "calendar_create") {
+			t.Errorf("with writes allowed it is offered %v", tools)
+		}
 		phone.Do("calendar_create", create)
 		simtest.Parse(t, mac.Kairos("activity", "--json")).Want("changes.*.status", "done|done|refused", "changes.*.remote", "true||true")
 	})
