@@ -1,7 +1,9 @@
 package front
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"kairos/shared/api/change"
@@ -9,6 +11,7 @@ import (
 	"kairos/shared/api/wire"
 	"kairos/shared/dates"
 	"kairos/shared/macos/clock"
+	"kairos/shared/policy/access"
 	"kairos/shared/tool"
 )
 
@@ -34,10 +37,7 @@ func (c *caller) activity(ctx context.Context, args activityArgs) (result.Activi
 		return result.Activity{}, err
 	}
 	if span.Since.IsZero() {
-		span.Since = dates.DayStart(now, -7)
-		if !span.Until.IsZero() {
-			span.Since = dates.DayStart(span.Until, -7)
-		}
+		span.Since = dates.DayStart(cmp.Or(span.Until, now), -7)
 	}
 	filter := change.Filter{Since: span.Since, Until: span.Until, App: args.App, Rights: c.Rights, Offset: args.Offset, Limit: args.Limit}
 	listing, err := change.List.Ask(ctx, c.conn, wire.Journal, filter)
@@ -46,19 +46,43 @@ func (c *caller) activity(ctx context.Context, args activityArgs) (result.Activi
 		Selection: tool.Selection{Total: listing.Total, HasMore: args.Offset+len(listing.Entries) < listing.Total},
 	}
 	for _, entry := range listing.Entries {
-		answer.Changes = append(answer.Changes, c.show(entry, now.Location()))
+		answer.Changes = append(answer.Changes, c.activityEntry(entry, now.Location()))
 	}
 	return answer, err
 }
 
-func (c *caller) show(e change.Entry, zone *time.Location) result.ActivityEntry {
-	if e.WhyNot == "" && e.Connection == c.Name {
-		if _, err := c.authorise([]step{{Step: change.Step{App: e.App, Plan: change.Plan{Outline: e.Outline}}, Needs: e.Outline.Needs}}); err != nil {
-			e.WhyNot = "This connection no longer has the rights for it."
-		}
+// activityEntry adds to the journal's reasons against an undo those that depend on who asks, and when.
+func (c *caller) activityEntry(e change.Entry, zone *time.Location) result.ActivityEntry {
+	if e.WhyNot == "" {
+		e.WhyNot = c.whyNoRightToUndo(e)
 	}
 	if wait := e.Outline.UndoWait; e.WhyNot == "" && clock.Now().Sub(e.Time).Abs() < wait {
 		e.WhyNot = "It is too fresh, and can be undone from " + dates.Time(e.Time.Add(wait+time.Minute).In(zone)) + "."
 	}
 	return result.ActivityEntryOf(e, zone)
+}
+
+// whyNoRightToUndo is empty if the connection's rights may be enough. Which actions the undo of
+// another's change takes is known only once it is planned, so there any right to write counts.
+func (c *caller) whyNoRightToUndo(e change.Entry) string {
+	if e.Connection == c.Name {
+		if _, err := c.authorise([]step{{Step: change.Step{App: e.App, Plan: change.Plan{Outline: e.Outline}}, Needs: e.Outline.Needs}}); err != nil {
+			return "This connection no longer has the rights for it."
+		}
+		return ""
+	}
+	for _, need := range e.Outline.Needs {
+		if !c.mayWriteIn(e.App, need.Collection) {
+			return "This connection may not change anything there."
+		}
+	}
+	return ""
+}
+
+// mayWriteIn also holds if a dialog could grant a right.
+func (c *caller) mayWriteIn(app string, collection access.Collection) bool {
+	return slices.ContainsFunc(access.AppNamed(app).Actions, func(action access.Action) bool {
+		right := missingRight{app, access.Need{Action: action, Collection: collection}}
+		return action != access.Read && (c.Rights.May(app, action, collection) || c.mayAsk(right))
+	})
 }

@@ -67,6 +67,10 @@ func TestUndoIsRefusedAfterAnEditInTheAppAndEndsAfter90Days(t *testing.T) {
 	mac, claude, choir := start(t)
 	done := claude.Do("calendar_update", args{"id": choir, "title": "Chorus"})
 	undo := args{"id": done.Text("activity_id")}
+	t.Run("another connection is promised an undo only if it may write", func(t *testing.T) {
+		mac.Connect("terminal").For(t).Call("kairos_activity", nil).Want("changes.0.can_undo", true)
+		mac.Connect("terminal", "KAIROS_WRITE=none").For(t).Call("kairos_activity", nil).Want("changes.0.can_undo", false)
+	})
 	mac.Add(simtest.Files{"calendars/iCloud/Home.ics": simtest.Events("choir|Chorus, by hand|20270309T180000")})
 	claude.Fail(fault.Conflict, "kairos_undo", undo)
 	mac.Dump().Want("calendar.events.*.title", "Chorus, by hand")
