@@ -15,52 +15,76 @@ const dialogLines = 40
 // dialogText starts every line with Kairos' own words. An item's text follows on that same
 // line, inside quotation marks that it cannot close.
 func dialogText(connection string, p proposal, lacking []missingRight) string {
-	head := []string{"The connection “" + connection + "” wants to make this change:"}
-	if len(p.steps) > 1 {
-		head[0] = fmt.Sprintf("The connection “%s” wants to make these %d changes:", connection, len(p.steps))
+	steps := slices.DeleteFunc(slices.Clone(p.steps), func(s step) bool { return s.Answer != nil })
+	head := "The connection “" + connection + "” wants to make this change:"
+	if len(steps) > 1 {
+		head = fmt.Sprintf("The connection “%s” wants to make these %d changes:", connection, len(steps))
 	}
-	var brief, full []string
-	for _, s := range p.steps {
-		if s.Answer != nil {
-			continue
+	body := fullLines(steps)
+	if len(body) > dialogLines && len(steps) > 1 {
+		body = briefLines(steps)
+	}
+	return strings.Join(slices.Concat([]string{head}, body, closingLines(p, lacking)), "\n")
+}
+
+func summaryLine(s step) string {
+	return "• " + access.Title(s.App) + ": " + safetext.Line(s.Plan.Summary, 400)
+}
+
+func warningLine(warning string) string { return "    Note: " + safetext.Line(warning, 400) }
+
+// fullLines gives each field and each warning a line.
+func fullLines(steps []step) (lines []string) {
+	for _, s := range steps {
+		lines = append(lines, "", summaryLine(s))
+		for _, field := range s.Plan.Changes {
+			lines = append(lines, "    "+safetext.Line(field.Field, 40)+": "+fieldChange(field.From, field.To, 120))
 		}
-		summary := "• " + access.Title(s.App) + ": " + safetext.Line(s.Plan.Summary, 400)
-		brief = append(brief, summary)
-		full = append(full, "", summary)
+		for _, warning := range s.warnings() {
+			lines = append(lines, warningLine(warning))
+		}
+	}
+	return lines
+}
+
+// briefLines gives each step one line, and each warning once.
+func briefLines(steps []step) []string {
+	lines := []string{""}
+	for _, s := range steps {
 		var fields []string
 		for _, field := range s.Plan.Changes {
 			fields = append(fields, safetext.Line(field.Field, 40)+": "+fieldChange(field.From, field.To, 24))
-			full = append(full, "    "+safetext.Line(field.Field, 40)+": "+fieldChange(field.From, field.To, 120))
 		}
-		if s.Plan.Removes == 0 {
-			brief[len(brief)-1] += " (" + strings.Join(fields, "; ") + ")"
+		line := summaryLine(s)
+		if s.Plan.Removes == 0 && fields != nil {
+			line += " (" + strings.Join(fields, "; ") + ")"
 		}
+		lines = append(lines, line)
 		for _, warning := range s.warnings() {
-			note := "    Note: " + safetext.Line(warning, 400)
-			full = append(full, note)
-			if !slices.Contains(brief, note) {
-				brief = append(brief, note)
+			if !slices.Contains(lines, warningLine(warning)) {
+				lines = append(lines, warningLine(warning))
 			}
 		}
 	}
-	if len(full) > dialogLines && len(p.steps) > 1 {
-		full = append([]string{""}, brief...)
-	}
-	var tail []string
+	return lines
+}
+
+// closingLines say what holds for the whole proposal.
+func closingLines(p proposal, lacking []missingRight) (lines []string) {
 	if p.left != nil {
-		tail = append(tail, fmt.Sprintf("%d more steps of the plan cannot be undone, and stay.", len(p.left)))
+		lines = append(lines, fmt.Sprintf("%d more steps of the plan cannot be undone, and stay.", len(p.left)))
 	}
 	if p.isLong() {
-		tail = append(tail, "It may take "+roughly(p.takes)+".")
+		lines = append(lines, "It may take "+roughly(p.takes)+".")
 	}
-	for _, l := range lacking {
-		tail = append(tail, fmt.Sprintf("It has no right to %s in %s.", l.Action, safetext.Quote(l.where())))
+	for _, right := range lacking {
+		lines = append(lines, fmt.Sprintf("It has no right to %s in %s.", right.Action, safetext.Quote(right.where())))
 	}
-	slices.Sort(tail)
-	if tail != nil {
-		tail = append([]string{""}, slices.Compact(tail)...)
+	if lines == nil {
+		return nil
 	}
-	return strings.Join(slices.Concat(head, full, tail), "\n")
+	slices.Sort(lines)
+	return append([]string{""}, slices.Compact(lines)...)
 }
 
 // fieldChange shows long values from just before the first place where they differ.
