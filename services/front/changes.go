@@ -77,7 +77,7 @@ func (f *fanOut) withoutOwn(app string, since time.Time, changes []across.Change
 	if len(changes) == 0 {
 		return nil
 	}
-	filter := change.Filter{App: app, Since: since.Add(-longestWrite)}
+	filter := change.Filter{App: app, Since: since.Add(-changeBeforeEnd)}
 	touches, err := change.Touched.Ask(f.ctx, f.conn, wire.Journal, filter)
 	if err != nil {
 		f.note(tool.GapOf("which changes are this connection's own", err))
@@ -106,13 +106,13 @@ func authorOf(one across.Change, touches []change.Touch) (connection string) {
 	return connection
 }
 
-// longestWrite is how long before its end a write can have changed its item.
-const longestWrite = time.Minute
+// changeBeforeEnd is how long before its end a write can have changed its item.
+const changeBeforeEnd = time.Minute
 
 // explains reports whether a write of Kairos' is the change. A removal has no time of its own.
 func explains(touch change.Touch, one across.Change) bool {
 	if one.Row.Kind == result.Removed && touch.Removes {
 		return true
 	}
-	return one.At.After(touch.Ended.Add(-longestWrite)) && !one.At.After(touch.Ended)
+	return one.At.After(touch.Ended.Add(-changeBeforeEnd)) && !one.At.After(touch.Ended)
 }

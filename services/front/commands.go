@@ -47,15 +47,21 @@ func appOf(agent string) string {
 	return ""
 }
 
+// identifyForCommand lets granting, installing and the activity go on during a pause, but only from the terminal.
+func (f *service) identifyForCommand(ctx context.Context) (*caller, error) {
+	c, err := f.identify(ctx, connections.Environment{})
+	if err == nil && c.Name != connections.Terminal {
+		err = c.Paused
+	}
+	return c, err
+}
+
+// relay passes a command on to a worker, for a connection that may read all of its app.
 func relay[In, Out any](ctx context.Context, f *service, agent string, op wire.Op[In, Out], in In) (Out, error) {
 	var none Out
-	c, err := f.identify(ctx, connections.Environment{})
+	c, err := f.identifyForCommand(ctx)
 	if err != nil {
 		return none, err
-	}
-	// Granting and installing go on during a pause, but only from the terminal.
-	if c.Paused != nil && c.Name != connections.Terminal {
-		return none, c.Paused
 	}
 	if !c.Rights.SeesAll(appOf(agent)) {
 		return none, fault.New(fault.NotAllowed, "%s is switched off, or the connection %s may not read all of it.", agent, c.Name).
@@ -65,12 +71,9 @@ func relay[In, Out any](ctx context.Context, f *service, agent string, op wire.O
 }
 
 func (f *service) history(ctx context.Context, filter change.Filter) (change.Listing, error) {
-	c, err := f.identify(ctx, connections.Environment{})
+	c, err := f.identifyForCommand(ctx)
 	if err != nil {
 		return change.Listing{}, err
-	}
-	if c.Paused != nil && c.Name != connections.Terminal {
-		return change.Listing{}, c.Paused
 	}
 	filter.Rights = c.Rights
 	// A refusal names its item but not its collection, so it cannot be filtered by scope.
@@ -89,7 +92,7 @@ func (f *service) status(ctx context.Context, request front.StatusRequest) ([]fr
 		mayRead := c.Paused == nil && c.Rights.Any(appOf(name), access.Read)
 		checks := request.Checks && (name == wire.Journal || name == wire.Menu || mayRead)
 		all.Go(func() {
-			reports[i] = f.report(ctx, name, checks)
+			reports[i] = f.agentStatus(ctx, name, checks)
 			if request.Knowledge && reports[i].Presence != nil && c.Rights.SeesAll(appOf(name)) {
 				reports[i].Knowledge, _ = worker.OpKnowledge.Ask(ctx, f.conn, name, wire.Nothing{}) // the status stands without it
 			}
@@ -99,7 +102,7 @@ func (f *service) status(ctx context.Context, request front.StatusRequest) ([]fr
 	return reports, nil
 }
 
-func (f *service) report(ctx context.Context, name string, checks bool) front.AgentStatus {
+func (f *service) agentStatus(ctx context.Context, name string, checks bool) front.AgentStatus {
 	report := front.AgentStatus{Name: name}
 	pinging, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()

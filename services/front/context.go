@@ -40,7 +40,7 @@ func (c *caller) context(ctx context.Context, args contextArgs) (result.Context,
 	workers := c.newFanOut(ctx)
 	var cards []result.BriefContact
 	if args.Person != "" {
-		card, err := workers.identify(partyOf(args.Person))
+		card, err := workers.cardOf(partyOf(args.Person))
 		if err != nil {
 			return found, err
 		}
@@ -76,9 +76,9 @@ func partyOf(nameOrAddress string) across.Party {
 	return across.Party{Name: nameOrAddress}
 }
 
-// identify gives the party's card, or else one without an id. It fails only for a name that
+// cardOf gives the party's card, or else one without an id. It fails only for a name that
 // fits several people, and then gives that card too.
-func (f *fanOut) identify(party across.Party) (result.BriefContact, error) {
+func (f *fanOut) cardOf(party across.Party) (result.BriefContact, error) {
 	address := strings.ToLower(party.Address)
 	stranger := result.BriefContact{Name: cmp.Or(party.Name, address)}
 	if address != "" {
@@ -121,7 +121,7 @@ func (f *fanOut) cardsOf(meeting across.MeetingAnswer) []result.BriefContact {
 		// An invitation's name alone is too weak to tie someone to a card.
 		card := result.BriefContact{Name: party.Name}
 		if party.Address != "" {
-			card, _ = f.identify(party)
+			card, _ = f.cardOf(party)
 		}
 		if card.ID == "" {
 			card.Origin = tool.Others(meeting.Event.FromOthers, "name", "emails")

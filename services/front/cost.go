@@ -1,15 +1,11 @@
 package front
 
 import (
-	"context"
 	"fmt"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"kairos/shared/api/change"
-	"kairos/shared/macos/clock"
-	"kairos/shared/macos/osa"
 )
 
 const (
@@ -22,24 +18,6 @@ const (
 	// overheadUnits is what a write costs before its first unit, in units.
 	overheadUnits = 10
 )
-
-// budget is the time that one call has for a job.
-type budget struct {
-	ctx   context.Context
-	watch clock.Stopwatch
-	whole time.Duration
-	// used says that the call has got somewhere. Until then it starts a step whatever that costs.
-	used atomic.Bool
-}
-
-func newBudget(ctx context.Context) *budget {
-	return &budget{ctx: ctx, watch: clock.Start(), whole: osa.Remaining(ctx)}
-}
-
-// covers leaves a margin, since no two runs take the same time.
-func (b *budget) covers(cost time.Duration) bool {
-	return b.ctx.Err() == nil && cost+cost/4+2*time.Second <= b.whole-b.watch.Elapsed()
-}
 
 // costs remembers how long each kind of write took on this Mac.
 type costs struct {
@@ -94,15 +72,15 @@ func firstGuess(app string) time.Duration {
 }
 
 // partThatFits chooses how many of the remaining units to write now. A step that cannot be divided has none.
-func (c *costs) partThatFits(s step, remaining int, left *budget) (units int, fits bool) {
+func (c *costs) partThatFits(s step, remaining int, timeLeft *budget) (units int, fits bool) {
 	least := min(remaining, leastUnits)
 	for units = remaining; units > least; units-- {
-		if cost := c.estimate(s, units); cost <= longestPart && left.covers(cost) {
+		if cost := c.estimate(s, units); cost <= longestPart && timeLeft.covers(cost) {
 			return units, true
 		}
 	}
-	isFirst := !left.used.Load() && left.ctx.Err() == nil
-	return least, isFirst || left.covers(c.estimate(s, least))
+	isFirst := !timeLeft.used.Load() && timeLeft.ctx.Err() == nil
+	return least, isFirst || timeLeft.covers(c.estimate(s, least))
 }
 
 func (p proposal) isLong() bool { return p.takes > longPlan }

@@ -11,8 +11,6 @@ import (
 	"kairos/shared/fault"
 	"kairos/shared/macos/clock"
 	"kairos/shared/macos/osa"
-	"kairos/shared/policy/access"
-	"kairos/shared/policy/connections"
 	"kairos/shared/turn"
 )
 
@@ -61,14 +59,14 @@ func within(times *sync.Map, key string, span time.Duration) bool {
 	return ok && clock.Recent(at.(time.Time), span)
 }
 
-func (c *caller) askKey(l missingRight) string {
-	return c.PublicKey + " " + l.App + " " + string(l.Action) + " " + l.Collection.ID
+func (c *caller) askKey(right missingRight) string {
+	return c.PublicKey + " " + right.App + " " + string(right.Action) + " " + right.Collection.ID
 }
 
 // mayAsk reports whether a dialog may offer the right. One that was revoked is never offered.
-func (c *caller) mayAsk(l missingRight) bool {
-	return c.AskForRights && !change.IsComing(l.Collection) && c.Rights.Enabled(l.App, l.Action) && !c.Rights.Revoked(l.App, l.Action, l.Collection) &&
-		!within(&c.dialogs.asked, c.askKey(l), time.Hour)
+func (c *caller) mayAsk(right missingRight) bool {
+	return c.AskForRights && !change.IsComing(right.Collection) && c.Rights.Enabled(right.App, right.Action) && !c.Rights.Revoked(right.App, right.Action, right.Collection) &&
+		!within(&c.dialogs.asked, c.askKey(right), time.Hour)
 }
 
 // askUser returns nil only after a click that allows the proposal, or within the while that one allowed.
@@ -100,14 +98,14 @@ func (c *caller) showDialog(ctx context.Context, p proposal, lacking []missingRi
 		Seconds: dialogSeconds(ctx),
 		Notice:  "A change that the connection " + c.Name + " asked for was not made, because nobody answered.",
 	}
-	for _, l := range lacking {
-		if !c.mayAsk(l) {
-			return l.refusal(c.Name)
+	for _, right := range lacking {
+		if !c.mayAsk(right) {
+			return right.refusal(c.Name)
 		}
 	}
-	for _, l := range lacking {
+	for _, right := range lacking {
 		shown.Buttons = []string{notNow, allowOnce, allowAlways}
-		c.dialogs.asked.Store(c.askKey(l), clock.Now())
+		c.dialogs.asked.Store(c.askKey(right), clock.Now())
 	}
 	wire.Progress(ctx, "Waiting for the user to answer a dialog on the Mac.")
 	clicked, err := dialogScript.Run(ctx, c.dialogs.app, shown)
@@ -131,43 +129,6 @@ func (c *caller) showDialog(ctx context.Context, p proposal, lacking []missingRi
 // dialogSeconds closes a dialog before its call ends.
 func dialogSeconds(ctx context.Context) int {
 	return max(1, int(min(dialogTime, osa.Remaining(ctx)-2*time.Second).Seconds()))
-}
-
-func (c *caller) grant(lacking []missingRight) error {
-	return connections.Update(c.home, func(file *connections.File) error {
-		for i := range file.Connections {
-			for _, l := range lacking {
-				rule := access.Rule{App: l.App, ID: l.Collection.ID, Path: l.Collection.Path, Actions: []access.Action{l.Action}}
-				if rule.ID == "" {
-					rule.ID = access.All
-				}
-				// A revoke made while the dialog was open wins.
-				revokes := access.Rights{Revokes: file.Connections[i].Revokes}
-				if file.Connections[i].PublicKey == c.PublicKey && !revokes.Revoked(l.App, l.Action, l.Collection) {
-					file.Connections[i].Grant(rule)
-				}
-			}
-		}
-		return nil
-	})
-}
-
-// stillAllowed reads the rights again after a wait: a pause or a revoke meanwhile counts.
-func (c *caller) stillAllowed(steps ...step) error {
-	policy, err := connections.PolicyOf(c.home, c.PublicKey, c.env)
-	if err != nil {
-		return err
-	}
-	if policy.Paused != nil && !c.despitePause {
-		return policy.Paused
-	}
-	now := &caller{service: c.service, Policy: policy}
-	now.AskForRights = false
-	for _, l := range c.allowedOnce {
-		now.Rights.Grants = append(now.Rights.Grants, access.Rule{App: l.App, ID: l.Collection.ID, Actions: []access.Action{l.Action}})
-	}
-	_, err = now.authorise(steps)
-	return err
 }
 
 // takeTurn waits for another dialog to close, as long as that leaves time to show one.

@@ -5,7 +5,6 @@ package front
 import (
 	"context"
 	"encoding/json"
-	"slices"
 	"sync"
 	"time"
 
@@ -15,7 +14,6 @@ import (
 	"kairos/shared/fault"
 	"kairos/shared/macos/clock"
 	"kairos/shared/macos/paths"
-	"kairos/shared/policy/access"
 	"kairos/shared/policy/connections"
 	"kairos/shared/policy/keys"
 	"kairos/shared/storage/cache"
@@ -79,6 +77,7 @@ type caller struct {
 	despitePause bool
 }
 
+// identify reads afresh the rights of the connection that sent the request.
 func (f *service) identify(ctx context.Context, env connections.Environment) (*caller, error) {
 	var publicKey string
 	publicKey, env.Remote = actingKey(ctx)
@@ -89,7 +88,8 @@ func (f *service) identify(ctx context.Context, env connections.Environment) (*c
 // mostInFlight keeps one connection from filling the workers' queues.
 const mostInFlight = 16
 
-func (f *service) admit(key string) (leave func(), err error) {
+// countCall refuses a call beyond mostInFlight. done takes it off the count.
+func (f *service) countCall(key string) (done func(), err error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.inFlight[key] >= mostInFlight {
@@ -110,14 +110,15 @@ func (f *service) admit(key string) (leave func(), err error) {
 // answerTime is kept back from the client's deadline, to learn and tell how a write stands.
 const answerTime = 1500 * time.Millisecond
 
+// serveCall answers one call of a tool.
 func (f *service) serveCall(ctx context.Context, request front.Request) (json.RawMessage, error) {
 	// Remote calls are counted apart, so that they cannot keep local ones out.
 	publicKey, _ := actingKey(ctx)
-	leave, err := f.admit(wire.Caller(ctx) + publicKey)
+	done, err := f.countCall(wire.Caller(ctx) + publicKey)
 	if err != nil {
 		return nil, err
 	}
-	defer leave()
+	defer done()
 	deadline, _ := ctx.Deadline()
 	ctx, cancel := context.WithTimeout(ctx, min(time.Until(deadline), front.CallTime)-answerTime)
 	defer cancel()
@@ -146,7 +147,7 @@ func (f *service) serveCall(ctx context.Context, request front.Request) (json.Ra
 		c.recordRefusal(ctx, def, args, err)
 		return nil, cleanError(err)
 	}
-	result = mark(result)
+	result = cleanOthersText(result)
 	if def.Effect != tool.Reads {
 		return fit(result, c.MaxResultChars), nil
 	}
@@ -169,26 +170,6 @@ func (c *caller) prepare(name string, raw json.RawMessage) (tool.Def, tool.Argum
 	}
 	args, err := def.Normalise(raw)
 	return def, args, err
-}
-
-func (c *caller) notOffered(def tool.Def) error {
-	app := fault.Term(access.Title(def.App))
-	switch {
-	case c.RemoteReadOnly && def.Writes():
-		return fault.New(fault.NotAllowed, "This connection is read only from afar.").
-			WithFix("The user can change that on the Mac with `kairos remote allow-writes %s`.", c.Name)
-	case def.App == tool.Own:
-		return fault.New(fault.NotAllowed, "This connection may not change anything.").
-			WithFix("The user can allow writing with `kairos install --write APP`.")
-	case !slices.Contains(c.Rights.Apps, def.App):
-		return fault.New(fault.NotAllowed, "%s is switched off.", app).
-			WithFix("The user can switch it on with `kairos install --apps LIST`. KAIROS_APPS in the client's entry must not leave it out.")
-	case def.Writes() && !slices.Contains(c.Rights.Write, def.App):
-		return fault.New(fault.NotAllowed, "Writing to %s is switched off.", app).
-			WithFix("The user can add %s to the list in `kairos install --write LIST`. KAIROS_WRITE in the client's entry must not leave it out.", def.App)
-	}
-	return fault.New(fault.NotAllowed, "This connection has no grant for %s.", fault.Term(def.Name)).
-		WithFix("The user can grant it with `kairos connection grant %s %s COLLECTION ACTIONS`.", c.Name, def.App)
 }
 
 func (c *caller) run(ctx context.Context, def tool.Def, args tool.Arguments) (json.RawMessage, error) {

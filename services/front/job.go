@@ -3,7 +3,6 @@ package front
 import (
 	"context"
 	"encoding/json"
-	"log/slog"
 	"slices"
 
 	"kairos/shared/api/change"
@@ -96,8 +95,8 @@ func (c *caller) resume(ctx context.Context, id string) (json.RawMessage, error)
 	return c.advance(ctx, j)
 }
 
-// work starts a job.
-func (c *caller) work(ctx context.Context, j *job) (json.RawMessage, error) {
+// startJob takes a new job as far as it gets in its first call.
+func (c *caller) startJob(ctx context.Context, j *job) (json.RawMessage, error) {
 	release, err := c.shelf.reserve(c.PublicKey, j.ID)
 	if err != nil {
 		return nil, err
@@ -108,16 +107,17 @@ func (c *caller) work(ctx context.Context, j *job) (json.RawMessage, error) {
 
 // advance takes a job as far as the call's time allows.
 func (c *caller) advance(ctx context.Context, j *job) (json.RawMessage, error) {
-	left := newBudget(ctx)
-	more := !j.Agreed && !c.checkAll(ctx, j, left)
-	if !j.Agreed && !more {
+	timeLeft := newBudget(ctx)
+	if !j.Agreed && c.checkAll(ctx, j, timeLeft) {
 		if preview, err := c.agreeTo(ctx, j); preview != nil || err != nil {
 			c.shelf.remove(j.ID)
 			return preview, err
 		}
 	}
+	// more says that time ran out: in the checks, if the job is not agreed to by now.
+	more := true
 	if j.Agreed {
-		more = c.carryOut(ctx, j, left)
+		more = c.carryOut(ctx, j, timeLeft)
 	}
 	if wire.Cancelled(ctx) {
 		more = false
@@ -189,7 +189,7 @@ func (c *caller) proposalOf(j *job) (p proposal, err error) {
 	normal := slices.Clone(j.Undoes)
 	for _, t := range j.Tasks {
 		if t.Left {
-			p.left = append(p.left, leave(*t.Undoes, t.Error.Message))
+			p.left = append(p.left, leftChange(*t.Undoes, t.Error.Message))
 			continue
 		}
 		normal = append(normal, t.Step.Tool, t.Step.Key, t.Step.Arguments)
@@ -207,29 +207,4 @@ func (c *caller) proposalOf(j *job) (p proposal, err error) {
 		err = fault.New(fault.Conflict, "Nothing of this plan can be undone. %s", why).WithFix("kairos_activity shows how each step stands.")
 	}
 	return p, err
-}
-
-// offer is a previewed call, kept so that its confirmation alone can stand for it.
-type offer struct {
-	Tool      string          `json:"tool"`
-	Arguments json.RawMessage `json:"arguments"`
-}
-
-func (c *caller) keepOffer(confirmation, name string, arguments json.RawMessage) {
-	if err := c.shelf.put(c.PublicKey, confirmation, offer{name, arguments}); err != nil {
-		slog.Warn("a preview can be confirmed only with its arguments", "reason", fault.From(err).Reason)
-	}
-}
-
-// confirmAlone repeats the previewed call. needed is the argument that a call without a confirmation lacks.
-func (c *caller) confirmAlone(ctx context.Context, p proposal, needed fault.Term) (json.RawMessage, error) {
-	if p.args.Confirmation == "" {
-		return nil, fault.New(fault.InvalidInput, "%s needs the argument %s.", fault.Term(p.def.Name), needed).WithFix("For example: %s", p.def.Example)
-	}
-	var previewed offer
-	if !c.shelf.get(c.PublicKey, p.args.Confirmation, &previewed) || previewed.Tool != p.def.Name {
-		return nil, fault.New(fault.InvalidInput, "This confirmation is unknown, has expired or was used already, or is not from this connection's %s.", fault.Term(p.def.Name)).
-			WithFix("If you sent it before, look at kairos_activity first, so that nothing is made twice. Otherwise call again with %s and without confirmation, and show the user the new preview.", needed)
-	}
-	return c.runOwn(ctx, p.def, tool.Arguments{JSON: previewed.Arguments, Confirmation: p.args.Confirmation})
 }

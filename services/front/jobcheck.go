@@ -15,21 +15,21 @@ import (
 )
 
 // checkAll plans the steps, the apps side by side. It returns false if time ran out first.
-func (c *caller) checkAll(ctx context.Context, j *job, left *budget) bool {
+func (c *caller) checkAll(ctx context.Context, j *job, timeLeft *budget) bool {
 	byAgent := map[string][]*task{}
 	for _, t := range j.Tasks {
 		byAgent[t.Agent] = append(byAgent[t.Agent], t)
 	}
 	var all sync.WaitGroup
 	for _, tasks := range byAgent {
-		all.Go(func() { c.checkInOrder(ctx, tasks, left) })
+		all.Go(func() { c.checkInOrder(ctx, tasks, timeLeft) })
 	}
 	all.Wait()
 	return !slices.ContainsFunc(j.Tasks, func(t *task) bool { return !t.Checked })
 }
 
 // checkInOrder checks at least one step, so that every call gets further.
-func (c *caller) checkInOrder(ctx context.Context, tasks []*task, left *budget) {
+func (c *caller) checkInOrder(ctx context.Context, tasks []*task, timeLeft *budget) {
 	var slowest time.Duration
 	var outage error
 	for i, t := range tasks {
@@ -37,7 +37,7 @@ func (c *caller) checkInOrder(ctx context.Context, tasks []*task, left *budget) 
 			continue
 		}
 		isFirst := slowest == 0
-		if !isFirst && !left.covers(slowest) {
+		if !isFirst && !timeLeft.covers(slowest) {
 			return
 		}
 		err := outage
@@ -47,10 +47,10 @@ func (c *caller) checkInOrder(ctx context.Context, tasks []*task, left *budget) 
 			err = c.check(ctx, t, tasks[:i])
 			slowest = max(slowest, watch.Elapsed())
 		}
-		if !isFirst && fault.Is(err, fault.Timeout) && !left.covers(slowest) {
+		if !isFirst && fault.Is(err, fault.Timeout) && !timeLeft.covers(slowest) {
 			return
 		}
-		left.used.Store(true)
+		timeLeft.used.Store(true)
 		t.Checked = true
 		if err != nil {
 			t.Error = fault.From(err)

@@ -30,7 +30,7 @@ func (c *caller) report(j *job, more bool) json.RawMessage {
 			receipt.ActivityID = j.ID
 		}
 		if t.Undoes != nil && outcome.Status != stepDone && c.Rights.SeesEach(t.Undoes.App, t.Undoes.Outline.Needs) {
-			left = append(left, leave(*t.Undoes, t.whyLeft(outcome.Status, more)))
+			left = append(left, leftChange(*t.Undoes, t.whyLeft(outcome.Status, more)))
 		}
 		if !t.Left {
 			steps = append(steps, outcome)
@@ -113,7 +113,7 @@ func fitSteps(steps []result.StepOutcome, limit int) {
 	}
 	for i, s := range steps {
 		if s.Result != nil {
-			steps[i].Result = fit(mark(s.Result), room/len(steps)+failed[i])
+			steps[i].Result = fit(cleanOthersText(s.Result), room/len(steps)+failed[i])
 		}
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"kairos/shared/api/result"
 	"kairos/shared/api/wire"
 	"kairos/shared/fault"
-	"kairos/shared/macos/clock"
 	"kairos/shared/text/rawjson"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
@@ -18,7 +17,7 @@ import (
 
 // carryOut runs the steps in order, until one fails or the rights run out. It returns true if
 // it stopped only for time.
-func (c *caller) carryOut(ctx context.Context, j *job, left *budget) (more bool) {
+func (c *caller) carryOut(ctx context.Context, j *job, timeLeft *budget) (more bool) {
 	for _, t := range j.Tasks {
 		if t.isPending() && t.Step.Answer != nil {
 			t.Status = stepDone
@@ -28,7 +27,7 @@ func (c *caller) carryOut(ctx context.Context, j *job, left *budget) (more bool)
 	for i, t := range j.Tasks {
 		for t.isPending() {
 			wire.ProgressAt(ctx, i+1, len(j.Tasks))
-			if !c.proceed(ctx, j, t, left) {
+			if !c.proceed(ctx, j, t, timeLeft) {
 				return true
 			}
 		}
@@ -40,18 +39,18 @@ func (c *caller) carryOut(ctx context.Context, j *job, left *budget) (more bool)
 }
 
 // proceed does the next thing that a step needs. It returns false if there is no time for it.
-func (c *caller) proceed(ctx context.Context, j *job, t *task, left *budget) bool {
+func (c *caller) proceed(ctx context.Context, j *job, t *task, timeLeft *budget) bool {
 	if t.Running != nil {
-		return c.rejoin(ctx, t, left)
+		return c.rejoin(ctx, t, timeLeft)
 	}
-	if !left.waitUntil(t.Step.Plan.NotBefore) {
+	if !timeLeft.waitUntil(t.Step.Plan.NotBefore) {
 		return false
 	}
-	units, fits := c.costs.partThatFits(t.Step, len(t.Step.Plan.Units)-t.UnitsDone, left)
+	units, fits := c.costs.partThatFits(t.Step, len(t.Step.Plan.Units)-t.UnitsDone, timeLeft)
 	if !fits {
 		return false
 	}
-	left.used.Store(true)
+	timeLeft.used.Store(true)
 	if err := c.stillAllowed(t.Step); err != nil {
 		t.end(stepNotStarted, err)
 		return true
@@ -118,13 +117,13 @@ func (c *caller) beginPart(ctx context.Context, j *job, t *task, units int) (s s
 	if err != nil {
 		return s, err
 	}
-	return s, c.record(ctx, change.Batch{ID: j.ID, Connection: c.Name, Steps: []change.Step{s.Step}})
+	return s, c.begin(ctx, change.Batch{ID: j.ID, Connection: c.Name, Steps: []change.Step{s.Step}})
 }
 
 // rejoin waits for the end of the write during which the call before ended.
-func (c *caller) rejoin(ctx context.Context, t *task, left *budget) bool {
+func (c *caller) rejoin(ctx context.Context, t *task, timeLeft *budget) bool {
 	id := t.Running.ID
-	for ; left.covers(0); time.Sleep(lookEvery) {
+	for ; timeLeft.covers(0); time.Sleep(lookEvery) {
 		entries, err := change.Abandon.Ask(ctx, c.conn, wire.Journal, []string{id})
 		if err != nil {
 			t.endPart(nil, stepUnknown, unknownOutcome(id, "The journal does not say how this step ended. "+fault.From(err).Reason))
@@ -134,9 +133,10 @@ func (c *caller) rejoin(ctx context.Context, t *task, left *budget) bool {
 			t.Running = nil
 			return true
 		}
-		switch entry := entries[0]; {
+		entry := entries[0]
+		switch {
 		case entry.Running:
-			left.used.Store(true)
+			timeLeft.used.Store(true)
 			continue
 		case entry.Status == change.StatusDone:
 			t.endPart(rawjson.Merge(entry.Result, result.Receipt{Changed: true, ActivityID: id}), stepDone, nil)
@@ -220,22 +220,4 @@ func joinResults(first, second json.RawMessage) json.RawMessage {
 	}
 	// No one entry stands for all the parts: they are undone with the plan.
 	return joined.Without("activity_id").JSON()
-}
-
-// lookEvery is how often a waiting job looks at the clock or the journal.
-const lookEvery = 200 * time.Millisecond
-
-// waitUntil returns false if the call's time runs out first.
-func (b *budget) waitUntil(when time.Time) bool {
-	for ; ; time.Sleep(lookEvery) {
-		wait := when.Sub(clock.Now())
-		clockWasSetBack := wait > change.MaxWriteDelay
-		if wait <= 0 || clockWasSetBack {
-			return true
-		}
-		b.used.Store(true)
-		if !b.covers(0) {
-			return false
-		}
-	}
 }

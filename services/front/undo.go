@@ -25,7 +25,7 @@ type undoArgs struct {
 	continueArg
 }
 
-func leave(e change.Entry, why string) result.LeftChange {
+func leftChange(e change.Entry, why string) result.LeftChange {
 	return result.LeftChange{
 		ID:      e.ID,
 		Summary: e.Outline.Summary,
@@ -69,7 +69,7 @@ func (c *caller) undo(ctx context.Context, p proposal, args undoArgs) (json.RawM
 			j.Tasks = append(j.Tasks, &task{Tool: undoName, Agent: entry.Agent, Undoes: &entry})
 		}
 	}
-	return c.work(ctx, j)
+	return c.startJob(ctx, j)
 }
 
 // fetchAll returns the changes, and the steps of the plans, newest first and each once.
@@ -110,7 +110,7 @@ func (c *caller) undoOne(ctx context.Context, p proposal, entry change.Entry) (j
 		c.keepOffer(batch.Confirmation, undoName, p.args.JSON)
 		return preview, nil
 	}
-	if err := c.record(ctx, batch); err != nil {
+	if err := c.begin(ctx, batch); err != nil {
 		return nil, err
 	}
 	c.shelf.remove(batch.Confirmation)
@@ -121,8 +121,8 @@ func (c *caller) undoOne(ctx context.Context, p proposal, entry change.Entry) (j
 	return rawjson.Of(result.Undone{Undone: entry.ID, Result: answer, Receipt: result.Receipt{Changed: true, ActivityID: inverse.ID}}), nil
 }
 
-// checkUndo plans one step of a batch's undo. A change that only the undos before it stand in the
-// way of is agreed to by its summary, and planned when they are done.
+// checkUndo plans one step of a batch's undo. Some cannot be planned until earlier steps are done,
+// such as removing a list that they empty. Those are previewed by their summary, and planned later.
 func (c *caller) checkUndo(ctx context.Context, t *task, earlier []*task) error {
 	entries, err := c.fetchAll(ctx, []string{t.Undoes.ID})
 	if err != nil {
@@ -167,8 +167,9 @@ func (c *caller) planUndo(ctx context.Context, entry change.Entry, canWait bool)
 	plan.Summary = "Undo " + entry.ID + ": " + plan.Summary
 	plan.FromOthers = plan.FromOthers || entry.Outline.FromOthers
 	inverse := step{Step: change.Step{ID: newID("c"), App: entry.App, Agent: entry.Agent, Tool: undoName, Undoes: entry.ID, Plan: plan}, Needs: plan.Needs}
+	inverse.UndoesOwn = entry.Connection == c.Name
 	// Who may create may take its own creation back, without the right to delete.
-	if inverse.UndoesOwn = entry.Connection == c.Name; inverse.UndoesOwn && plan.Removes == 0 {
+	if inverse.UndoesOwn && plan.Removes == 0 {
 		inverse.Needs = entry.Outline.Needs
 	}
 	return inverse, nil

@@ -12,12 +12,12 @@ import (
 // Inside a JSON string the quotation marks would be escaped, so only a real member matches.
 var fromOthers = []byte(`"from_others":true`)
 
-// mark cleans the untrusted fields of every object that a worker marked as other people's.
-func mark(value json.RawMessage) json.RawMessage {
+// cleanOthersText cleans the untrusted fields of every object that a worker marked as other people's.
+func cleanOthersText(value json.RawMessage) json.RawMessage {
 	if !bytes.Contains(value, fromOthers) {
 		return value
 	}
-	value = rawjson.Children(value, func(_ string, child json.RawMessage) json.RawMessage { return mark(child) })
+	value = rawjson.Children(value, func(_ string, child json.RawMessage) json.RawMessage { return cleanOthersText(child) })
 	object, err := rawjson.ParseObject(value)
 	if err != nil || object.Get("from_others") == nil {
 		return value

@@ -16,17 +16,16 @@ import (
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/config"
 	"kairos/shared/text/rawjson"
-	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
-	"kairos/shared/tool/catalog"
 	"kairos/shared/worker"
 )
 
-// step is one write on its way. If Answer is set, there is nothing to do.
+// step is one planned write, with what only the front needs to know of it.
 type step struct {
 	change.Step
 	// Needs are the rights to check: the plan's, except for taking back one's own change.
-	Needs  []access.Need   `json:"needs"`
+	Needs []access.Need `json:"needs"`
+	// Answer is the result if there is nothing to write: the key is known, or all is as asked.
 	Answer json.RawMessage `json:"answer,omitempty"`
 	// UndoesOwn is true for the undo of this same connection's change.
 	UndoesOwn bool `json:"undoes_own,omitempty"`
@@ -34,8 +33,9 @@ type step struct {
 
 // proposal is the planned steps of one call. Every write becomes one, so none can skip a guard.
 type proposal struct {
-	def   tool.Def
-	args  tool.Arguments
+	def  tool.Def
+	args tool.Arguments
+	// id is that of the only step, or of the batch.
 	id    string
 	steps []step
 	// left holds the parts of a plan that an undo cannot take back.
@@ -46,19 +46,25 @@ type proposal struct {
 
 func newID(prefix string) string { return prefix + "-" + strings.ToLower(rand.Text()[:10]) }
 
+// writeOne is the whole way of a single write: plan, agree, begin, apply.
 func (c *caller) writeOne(ctx context.Context, def tool.Def, args tool.Arguments) (json.RawMessage, error) {
 	planned, err := c.plan(ctx, def, args, nil)
 	if err != nil || planned.Answer != nil {
 		return planned.Answer, err
 	}
 	p := proposal{def: def, args: args, id: planned.ID, steps: []step{planned}}
-	if preview, err := c.begin(ctx, p); preview != nil || err != nil {
+	batch := c.batchOf(p)
+	if preview, err := c.agree(ctx, p, &batch); preview != nil || err != nil {
 		return preview, err
+	}
+	if err := c.begin(ctx, batch); err != nil {
+		return nil, err
 	}
 	return c.apply(ctx, planned)
 }
 
-// plan changes nothing. coming holds what earlier steps of a batch will have made.
+// plan asks the worker what the call would change. coming describes the collections that earlier
+// steps of a batch will create.
 func (c *caller) plan(ctx context.Context, def tool.Def, args tool.Arguments, coming []json.RawMessage) (step, error) {
 	planned := step{Step: change.Step{ID: newID("c"), App: def.App, Agent: def.Agent, Tool: def.Name, Key: args.Key, Arguments: rawjson.Hash(args.JSON)}}
 	var err error
@@ -79,7 +85,7 @@ func (c *caller) plan(ctx context.Context, def tool.Def, args tool.Arguments, co
 	return planned, nil
 }
 
-// recall answers a key that is known.
+// recall gives the first result again if the idempotency key was used before, and else nil.
 func (c *caller) recall(ctx context.Context, def tool.Def, s change.Step) (json.RawMessage, error) {
 	first, err := change.Recall.Ask(ctx, c.conn, wire.Journal, change.IdempotencyKey{Connection: c.Name, Tool: s.Tool, Text: s.Key})
 	if err != nil || first.ID == "" {
@@ -108,16 +114,7 @@ func unknownOutcome(id, why string) *fault.Error {
 	return unknown
 }
 
-// begin gets the agreement that is needed, and records the intent. If it returns a preview,
-// nothing was recorded and the call ends with that.
-func (c *caller) begin(ctx context.Context, p proposal) (preview json.RawMessage, err error) {
-	batch := c.batchOf(p)
-	if preview, err := c.agree(ctx, p, &batch); preview != nil || err != nil {
-		return preview, err
-	}
-	return nil, c.record(ctx, batch)
-}
-
+// batchOf gives the steps that write, and binds a confirmation to this call and to the items as they are.
 func (c *caller) batchOf(p proposal) change.Batch {
 	batch := change.Batch{ID: p.id, Connection: c.Name, Confirmation: p.args.Confirmation}
 	batch.Binding.Call = rawjson.Hash(c.PublicKey, p.def.Name, p.args.JSON)
@@ -158,8 +155,8 @@ func (c *caller) agree(ctx context.Context, p proposal, batch *change.Batch) (pr
 	return nil, nil
 }
 
-// record has the journal begin the batch.
-func (c *caller) record(ctx context.Context, batch change.Batch) error {
+// begin has the journal check the batch and record its intent.
+func (c *caller) begin(ctx context.Context, batch change.Batch) error {
 	_, err := change.Begin.Ask(ctx, c.conn, wire.Journal, batch)
 	if err != nil {
 		for _, s := range batch.Steps {
@@ -167,57 +164,6 @@ func (c *caller) record(ctx context.Context, batch change.Batch) error {
 		}
 	}
 	return err
-}
-
-// missingRight is a right that the user could still grant in a dialog.
-type missingRight struct {
-	App string `json:"app"`
-	access.Need
-}
-
-func (c *caller) authorise(steps []step) (lacking []missingRight, err error) {
-	for _, s := range steps {
-		if s.Answer != nil {
-			continue
-		}
-		if !c.Rights.SeesEach(s.App, s.Plan.Needs) {
-			return nil, fault.New(fault.NotAllowed, "This needs access to more of %s than this connection has.", fault.Term(access.Title(s.App)))
-		}
-		if c.Rights.SelfTest && !c.withinTest(s) {
-			return nil, fault.New(fault.NotAllowed, "The self-test may change only what is called “%s”.", fault.Term(access.TestName))
-		}
-		for _, need := range s.Needs {
-			switch missing := (missingRight{s.App, need}); {
-			case c.Rights.May(s.App, need.Action, need.Collection):
-			case c.mayAsk(missing):
-				lacking = append(lacking, missing)
-			default:
-				return nil, missing.refusal(c.Name)
-			}
-		}
-	}
-	return lacking, nil
-}
-
-// withinTest admits changes inside the test's collections, and making those and the test's draft.
-func (c *caller) withinTest(s step) bool {
-	outside := func(need access.Need) bool { return need.Collection.Name != access.TestName }
-	def, _ := catalog.Find(s.Tool)
-	onlyAdds := len(s.Plan.Items) == 0 && s.Plan.Removes == 0
-	makes := def.MakesTestItem && onlyAdds && strings.Contains(s.Plan.Summary, safetext.Quote(access.TestName))
-	return makes || s.UndoesOwn || !slices.ContainsFunc(s.Plan.Needs, outside)
-}
-
-func (l missingRight) where() string {
-	if l.Collection.ID == "" {
-		return "all of " + access.Title(l.App)
-	}
-	return l.Collection.Path
-}
-
-func (l missingRight) refusal(connection string) error {
-	return refusedIn{path: l.where(), error: fault.New(fault.NotAllowed, "This connection lacks the right to %s in %s.", fault.Term(l.Action), l.where()).
-		WithFix("The user can grant it with `kairos connection grant %s %s COLLECTION %s`, if writing to that app is on.", connection, l.App, l.Action)}
 }
 
 // apply has the worker carry out a step that the journal has begun.

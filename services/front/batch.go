@@ -31,10 +31,10 @@ func applyTool() ownTool {
 		Name: "kairos_apply", Title: "Make many changes at once", View: "plan",
 		Description: "Up to 50 writes across apps, with one preview, one confirmation and one undo. Each step is a write tool with its usual arguments. All are checked first; they run in order and stop at the first failure. No two may touch the same item. A step may name a mailbox, list, calendar or folder that an earlier one creates. To confirm, send only confirmation.",
 		Example:     `{"steps":[{"tool":"reminders_create","arguments":{"title":"Pack"}},{"tool":"calendar_create","arguments":{"title":"Trip","start":"tomorrow"}}]}`,
-	}, (*caller).applyPlan)
+	}, (*caller).applyBatch)
 }
 
-func (c *caller) applyPlan(ctx context.Context, p proposal, args applyArgs) (json.RawMessage, error) {
+func (c *caller) applyBatch(ctx context.Context, p proposal, args applyArgs) (json.RawMessage, error) {
 	if args.Continue != "" {
 		return c.resume(ctx, args.Continue)
 	}
@@ -53,7 +53,7 @@ func (c *caller) applyPlan(ctx context.Context, p proposal, args applyArgs) (jso
 		}
 		j.Tasks = append(j.Tasks, t)
 	}
-	return c.work(ctx, j)
+	return c.startJob(ctx, j)
 }
 
 func (c *caller) prepareStep(raw json.RawMessage) (tool.Def, tool.Arguments, error) {
