@@ -34,8 +34,8 @@ func (t tx) entries(condition string, args ...any) ([]change.Entry, error) {
 		undoes, undone_by, outline, `+laterChange+`, `+openUndo+`, `+neededBackup+` FROM changes WHERE `+condition+` ORDER BY seq DESC`, args...)
 }
 
-// progress is what an entry's row says beyond the Entry itself.
-type progress struct {
+// rowState is what an entry's row says beyond the Entry itself.
+type rowState struct {
 	stage string
 	// undoes is the change that this one takes back. The other two are the results of laterChange and openUndo.
 	undoes, laterChange, openUndo string
@@ -44,7 +44,7 @@ type progress struct {
 func scanEntry(rows *sql.Rows, e *change.Entry) error {
 	var millis int64
 	var outline []byte
-	var p progress
+	var p rowState
 	err := rows.Scan(&e.Serial, &e.Running, &e.ID, &e.PlanID, &millis, &e.Connection, &e.App, &e.Agent, &e.Tool, &e.Arguments, &p.stage, &e.Reason,
 		&p.undoes, &e.UndoneBy, &outline, &p.laterChange, &p.openUndo, &e.Backup)
 	if err != nil {
@@ -61,7 +61,7 @@ func scanEntry(rows *sql.Rows, e *change.Entry) error {
 	return nil
 }
 
-func (p progress) status() change.Status {
+func (p rowState) status() change.Status {
 	switch p.stage {
 	case "done":
 		return change.StatusDone
@@ -72,7 +72,7 @@ func (p progress) status() change.Status {
 }
 
 // whyNoUndo is empty if the change can be undone.
-func (p progress) whyNoUndo(e *change.Entry) string {
+func (p rowState) whyNoUndo(e *change.Entry) string {
 	switch {
 	case p.stage == "failed":
 		return "It changed nothing."

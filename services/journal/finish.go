@@ -84,15 +84,3 @@ func (t tx) finish(ending change.Ending) error {
 	}
 	return t.exec(`UPDATE changes SET undone_by = ? WHERE id = ?`, ending.ID, undoes)
 }
-
-// remoteMark follows the code of a remote call's refusal, since the released table has no column for it.
-const remoteMark = ", remote"
-
-// refuse records a call that was turned down.
-func (t tx) refuse(r change.Refusal) error {
-	if r.Remote {
-		r.Code += remoteMark
-	}
-	return t.exec(`INSERT INTO refusals (time, connection, app, tool, item, code, reason) VALUES (?, ?, ?, ?, ?, ?, ?)`,
-		t.now.UnixMilli(), r.Connection, r.App, r.Tool, r.Item, r.Code, r.Reason)
-}

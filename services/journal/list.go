@@ -6,8 +6,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
-	"time"
 
 	"kairos/shared/api/change"
 	"kairos/shared/policy/access"
@@ -19,16 +17,17 @@ import (
 // A listing counts from an index, and reads only the rows of its page.
 
 const (
+	// selected takes a filter's since, until, app and connection.
 	selected = `time >= ?1 AND time < ?2 AND ?3 IN ('', app) AND ?4 IN ('', connection)`
 	// needsOf is SQL for all that decides who may see a change. An index holds it.
 	needsOf = `outline -> '$.needs'`
-	// visible takes the apps that are seen whole, what is seen of the others, and the rows to leave out.
+	// visible adds ?5, the apps that are seen whole; ?6, the needs that are seen in the others; and ?7, rows to leave out.
 	visible = selected + ` AND (app IN (SELECT value FROM json_each(?5)) OR app || (` + needsOf + `) IN (SELECT value FROM json_each(?6)))
 		AND seq NOT IN (SELECT value FROM json_each(?7))`
 )
 
-// line is a change or a refusal, as far as the order needs it.
-type line struct {
+// rowRef names a change or a refusal, with the time by which the two are put in order.
+type rowRef struct {
 	seq, time int64
 	isRefusal bool
 }
@@ -46,7 +45,7 @@ func (t tx) list(filter change.Filter) (listing change.Listing, err error) {
 	}
 	listing.SelfTest = selfTest
 	most := filter.Offset + filter.Limit
-	lines, total, err := t.newest("changes", visible, args, most)
+	refs, total, err := t.newest("changes", visible, args, most)
 	if err != nil {
 		return listing, err
 	}
@@ -58,10 +57,10 @@ func (t tx) list(filter change.Filter) (listing change.Listing, err error) {
 			return listing, err
 		}
 		listing.Total += total
-		lines = interleave(lines, refusals)
+		refs = interleave(refs, refusals)
 	}
-	page, _ := tool.Select(lines, filter.Offset, filter.Limit)
-	listing.Entries, err = t.read(page)
+	page, _ := tool.Select(refs, filter.Offset, filter.Limit)
+	listing.Entries, err = t.readPage(page)
 	return listing, err
 }
 
@@ -120,7 +119,7 @@ func (t tx) visibleParts(rights access.Rights, span []any) (parts []string, err 
 }
 
 // newest counts the rows that meet the condition, and gives the last ones written.
-func (t tx) newest(table, condition string, args []any, most int) (lines []line, total int, err error) {
+func (t tx) newest(table, condition string, args []any, most int) (refs []rowRef, total int, err error) {
 	counted := table
 	if table == "changes" {
 		counted += ` INDEXED BY changes_to_list`
@@ -128,17 +127,17 @@ func (t tx) newest(table, condition string, args []any, most int) (lines []line,
 	if err := t.QueryRow(`SELECT count(*) FROM `+counted+` WHERE `+condition, args...).Scan(&total); err != nil {
 		return nil, 0, err
 	}
-	scan := func(rows *sql.Rows, l *line) error {
-		l.isRefusal = table == "refusals"
-		return rows.Scan(&l.seq, &l.time)
+	scan := func(rows *sql.Rows, ref *rowRef) error {
+		ref.isRefusal = table == "refusals"
+		return rows.Scan(&ref.seq, &ref.time)
 	}
 	// With the total as its limit, the walk back through the table ends at the last match.
-	lines, err = database.Rows(t.Tx, scan, `SELECT seq, time FROM `+table+` NOT INDEXED WHERE `+condition+` ORDER BY seq DESC LIMIT `+strconv.Itoa(min(most, total)), args...)
-	return lines, total, err
+	refs, err = database.Rows(t.Tx, scan, `SELECT seq, time FROM `+table+` NOT INDEXED WHERE `+condition+` ORDER BY seq DESC LIMIT `+strconv.Itoa(min(most, total)), args...)
+	return refs, total, err
 }
 
 // interleave goes by time, but keeps the order of each list, which no wrong clock upsets.
-func interleave(changes, refusals []line) (all []line) {
+func interleave(changes, refusals []rowRef) (all []rowRef) {
 	for _, next := range changes {
 		for len(refusals) > 0 && refusals[0].time > next.time {
 			all = append(all, refusals[0])
@@ -149,13 +148,13 @@ func interleave(changes, refusals []line) (all []line) {
 	return append(all, refusals...)
 }
 
-func (t tx) read(page []line) ([]change.Entry, error) {
+func (t tx) readPage(page []rowRef) ([]change.Entry, error) {
 	var changeSeqs, refusalSeqs []int64
-	for _, l := range page {
-		if l.isRefusal {
-			refusalSeqs = append(refusalSeqs, l.seq)
+	for _, ref := range page {
+		if ref.isRefusal {
+			refusalSeqs = append(refusalSeqs, ref.seq)
 		} else {
-			changeSeqs = append(changeSeqs, l.seq)
+			changeSeqs = append(changeSeqs, ref.seq)
 		}
 	}
 	const onPage = `seq IN (SELECT value FROM json_each(?))`
@@ -169,27 +168,13 @@ func (t tx) read(page []line) ([]change.Entry, error) {
 		return nil, err
 	}
 	entries := []change.Entry{}
-	for _, l := range page {
+	for _, ref := range page {
 		from := &changes
-		if l.isRefusal {
+		if ref.isRefusal {
 			from = &refusals
 		}
 		entries = append(entries, (*from)[0])
 		*from = (*from)[1:]
 	}
 	return entries, nil
-}
-
-func scanRefusal(rows *sql.Rows, e *change.Entry) error {
-	var seq, millis int64
-	var code string
-	err := rows.Scan(&seq, &millis, &e.Connection, &e.App, &e.Tool, &e.Outline.Summary, &code, &e.Reason)
-	e.ID = "r-" + strconv.FormatInt(seq, 10)
-	e.Time = time.UnixMilli(millis)
-	e.Status = change.StatusRefused
-	e.Outline.Action = e.Tool
-	code, e.Outline.Remote = strings.CutSuffix(code, remoteMark)
-	e.Reason += " (" + code + ")"
-	e.WhyNot = "It changed nothing."
-	return err
 }

@@ -2,15 +2,10 @@ package journal
 
 import (
 	"database/sql"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"syscall"
 
 	"kairos/shared/api/change"
 	"kairos/shared/api/health"
-	"kairos/shared/fault"
 	"kairos/shared/macos/paths"
 	"kairos/shared/policy/access"
 	"kairos/shared/storage/database"
@@ -47,39 +42,4 @@ func Unfinished(home paths.Home) (unsettled, undecided []change.Entry, err error
 		return err
 	})
 	return unsettled, undecided, err
-}
-
-var errHeld = fault.New(fault.Unavailable, "Kairos is being reconfigured or removed, so no change starts now. Nothing was changed.")
-
-// HoldWrites keeps any further change from starting, until release or the end of this process.
-func HoldWrites(home paths.Home) (release func(), err error) {
-	release, err = lock(home, syscall.LOCK_EX)
-	if errors.Is(err, fs.ErrNotExist) {
-		return func() {}, nil // Kairos has no data, and so no journal
-	}
-	return release, err
-}
-
-// unlessHeld runs a claim under the lock, so that whoever holds writes sees every started change.
-func unlessHeld(home paths.Home, claim func() error) error {
-	release, err := lock(home, syscall.LOCK_SH|syscall.LOCK_NB)
-	if errors.Is(err, syscall.EWOULDBLOCK) {
-		return errHeld
-	}
-	if err != nil {
-		return err
-	}
-	defer release()
-	return claim()
-}
-
-func lock(home paths.Home, how int) (release func(), err error) {
-	file, err := os.OpenFile(home.Data("hold.lock"), os.O_CREATE|os.O_RDONLY, 0o600)
-	if err != nil {
-		return nil, err
-	}
-	if err := syscall.Flock(int(file.Fd()), how); err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
-	return func() { _ = file.Close() }, nil
 }
