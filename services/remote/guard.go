@@ -2,11 +2,9 @@ package remote
 
 import (
 	"context"
-	"log/slog"
 	"net/http"
 	"strings"
 
-	"kairos/shared/fault"
 	"kairos/shared/policy/remoteaccess"
 )
 
@@ -48,10 +46,4 @@ func hostOf(r *http.Request) string {
 		host = forwarded
 	}
 	return strings.TrimSuffix(host, ":443")
-}
-
-// failed tells a stranger nothing of the cause.
-func failed(w http.ResponseWriter, err error) {
-	slog.Warn("a remote request failed", "code", fault.From(err).Code)
-	refuse(w, http.StatusServiceUnavailable, "Kairos cannot answer now.")
 }

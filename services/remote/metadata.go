@@ -2,12 +2,9 @@ package remote
 
 import (
 	"net/http"
-	"strconv"
 
 	"github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
-
-	"kairos/shared/text/rawjson"
 )
 
 const (
@@ -43,18 +40,4 @@ func serveServerMetadata(w http.ResponseWriter, r *http.Request) {
 		ResponseTypes: []string{"code"}, GrantTypes: []string{byCode, byRefresh}, ClientAuthentication: []string{"none"},
 		ChallengeMethods: []string{"S256"}, AnswersWithIssuer: true,
 	})
-}
-
-func answer(w http.ResponseWriter, status int, value any) {
-	body := rawjson.Of(value)
-	w.Header().Set("Content-Type", "application/json")
-	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
-	w.WriteHeader(status)
-	_, _ = w.Write(body) // a client that has gone asks again
-}
-
-// oauthError is a refusal in OAuth's own terms.
-type oauthError struct {
-	Code        string `json:"error"`
-	Description string `json:"error_description"`
 }

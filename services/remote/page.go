@@ -34,7 +34,7 @@ const form = `<p>A client that calls itself <strong><bdi>%s</bdi></strong> asks 
 <button>Continue</button>
 </form>`
 
-func showForm(w http.ResponseWriter, status int, asked request, problem string) {
+func showForm(w http.ResponseWriter, status int, asked authorization, problem string) {
 	returnsTo, _ := url.Parse(asked.redirect) // it parsed when it was registered
 	show(w, status, fmt.Sprintf(form, html.EscapeString(asked.client.Name), html.EscapeString(returnsTo.Host), alert(problem)))
 }

@@ -94,9 +94,9 @@ func (s *service) routes() http.Handler {
 	routes.HandleFunc("GET "+resourceMetadataPath, serveResourceMetadata)
 	routes.HandleFunc("GET "+resourceMetadataPath+"/mcp", serveResourceMetadata)
 	routes.HandleFunc("GET "+serverMetadataPath, serveServerMetadata)
-	routes.Handle("POST /register", small(s.register))
+	routes.Handle("POST /register", withSmallBody(s.register))
 	routes.HandleFunc("GET /authorize", s.showSignIn)
-	routes.Handle("POST /authorize", small(s.signIn))
-	routes.Handle("POST /token", small(s.issueTokens))
+	routes.Handle("POST /authorize", withSmallBody(s.signIn))
+	routes.Handle("POST /token", withSmallBody(s.issueTokens))
 	return routes
 }

@@ -19,16 +19,16 @@ import (
 // mostSignIns of one connection are kept. One more ends the oldest.
 const mostSignIns = 10
 
-// request is a client's checked wish to be signed in.
-type request struct {
+// authorization is a client's request to be signed in, as the query of /authorize gives it.
+type authorization struct {
 	client                               client
 	clientID, redirect, challenge, state string
 }
 
 // parseRequest gives a problem for the page. It is never sent to the redirect address: anyone
 // can register one, and could then bounce visitors off the user's own name.
-func parseRequest(file *remoteaccess.File, query url.Values) (asked request, problem string) {
-	asked = request{clientID: query.Get("client_id"), redirect: query.Get("redirect_uri"), challenge: query.Get("code_challenge"), state: query.Get("state")}
+func parseRequest(file *remoteaccess.File, query url.Values) (asked authorization, problem string) {
+	asked = authorization{clientID: query.Get("client_id"), redirect: query.Get("redirect_uri"), challenge: query.Get("code_challenge"), state: query.Get("state")}
 	var isKnown bool
 	asked.client, isKnown = clientWithID(file, asked.clientID)
 	challenge, err := unpadded.DecodeString(asked.challenge)
@@ -131,7 +131,7 @@ func (s *service) redeem(typed string) (publicKey string, err error) {
 }
 
 // askUser gives an authorization code, after a click on the Mac.
-func (s *service) askUser(ctx context.Context, publicKey string, asked request) (code string, err error) {
+func (s *service) askUser(ctx context.Context, publicKey string, asked authorization) (code string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, front.CallTime)
 	defer cancel()
 	pairing := front.Remotely[front.Pairing]{PublicKey: publicKey, Body: front.Pairing{Client: asked.client.Name, Redirect: asked.redirect}}

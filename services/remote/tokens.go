@@ -73,7 +73,7 @@ func (s *service) complete(w http.ResponseWriter, offered trade) {
 		}
 		exists, err := s.exists(opened.PublicKey)
 		if exists {
-			issued = offered.settle(file, opened, at)
+			issued = offered.rotate(file, opened, at)
 		}
 		return err
 	})
@@ -100,6 +100,7 @@ func (s *service) complete(w http.ResponseWriter, offered trade) {
 
 func (t trade) isCode() bool { return t.form.Get("grant_type") == byCode }
 
+// family is the first half of a refresh token, which all those of one sign-in share.
 func (t trade) family() string {
 	family, _, _ := strings.Cut(t.secret, ".")
 	return family
@@ -121,15 +122,15 @@ func (t trade) find(file *remoteaccess.File) (opened *remoteaccess.Opened, at in
 	return nil, 0
 }
 
-// settle rotates the sign-in's tokens. A trade that does not hold ends the sign-in: someone else
+// rotate gives the sign-in new tokens. A trade that is not valid ends the sign-in: someone else
 // has its secret, or it is too old.
-func (t trade) settle(file *remoteaccess.File, opened *remoteaccess.Opened, at int) tokens {
+func (t trade) rotate(file *remoteaccess.File, opened *remoteaccess.Opened, at int) tokens {
 	signIn := &opened.SignIns[at]
 	isOwn := signIn.Client.Is(remoteaccess.HashOf(t.clientID)) && signIn.Resource == file.Endpoint()
 	if !isOwn {
 		return tokens{}
 	}
-	if !t.holds(signIn) {
+	if !t.isValid(signIn) {
 		opened.SignIns = slices.Delete(opened.SignIns, at, at+1)
 		slog.Warn("a sign-in ended, because its code or refresh token was reused, unproven or too old")
 		return tokens{}
@@ -147,7 +148,7 @@ func (t trade) settle(file *remoteaccess.File, opened *remoteaccess.Opened, at i
 	return issued
 }
 
-func (t trade) holds(signIn *remoteaccess.SignIn) bool {
+func (t trade) isValid(signIn *remoteaccess.SignIn) bool {
 	secret := remoteaccess.HashOf(t.secret)
 	isRetry := signIn.Unanswered.Is(secret)
 	if !t.isCode() {
