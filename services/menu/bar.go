@@ -45,6 +45,7 @@ func (b *bar) show(p picture) {
 	}
 }
 
+// asASCIILine escapes all else, so that the script can read its input cut anywhere.
 func asASCIILine(json []byte) (line []byte) {
 	for _, unit := range utf16.Encode([]rune(string(json))) {
 		if unit > unicode.MaxASCII {
@@ -139,7 +140,7 @@ func (b *bar) feed(ctx context.Context, input io.Writer) {
 	}
 }
 
-// lastWrite keeps only that, since AppKit can chatter for as long as the script runs.
+// lastWrite is a writer that keeps only what it was last given, since AppKit can chatter for as long as the script runs.
 type lastWrite []byte
 
 func (l *lastWrite) Write(text []byte) (int, error) {
@@ -147,6 +148,7 @@ func (l *lastWrite) Write(text []byte) (int, error) {
 	return len(text), nil
 }
 
+// nudge wakes a loop without waiting for it.
 func nudge(wake chan<- struct{}) {
 	select {
 	case wake <- struct{}{}:

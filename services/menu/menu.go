@@ -149,3 +149,9 @@ func (s *service) look(ctx context.Context) state {
 	}
 	return now
 }
+
+// pausesMenu reports whether the menu's own calls are refused. An undo works all the same.
+func pausesMenu(file connections.File) bool {
+	terminal, err := file.Named(connections.Terminal)
+	return file.Paused || (err == nil && terminal.Paused)
+}

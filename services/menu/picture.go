@@ -176,7 +176,7 @@ func (s state) changeItem(entry change.Entry) item {
 	items = append(items, item{Title: by}, item{})
 	items = append(items, s.undoItems(entry)...)
 	reveal := item{Title: "Show in " + access.Title(entry.App)}
-	if entry.Outline.Item != "" && entry.UndoneBy == "" && !s.isPaused() {
+	if entry.Outline.Item != "" && entry.UndoneBy == "" && !pausesMenu(s.connections) {
 		reveal = button(reveal.Title, command{Verb: show, Of: entry.Outline.Item})
 	}
 	return item{Title: title, Items: append(items, reveal)}
@@ -194,12 +194,6 @@ func (s state) undoItems(entry change.Entry) []item {
 		items = append(items, button("Undo Its Whole Plan", command{Verb: undo, Of: entry.PlanID}))
 	}
 	return items
-}
-
-// isPaused reports whether the menu's own calls are refused. An undo works all the same.
-func (s state) isPaused() bool {
-	terminal, err := s.connections.Named(connections.Terminal)
-	return s.connections.Paused || (err == nil && terminal.Paused)
 }
 
 func (s state) connectionItems() []item {

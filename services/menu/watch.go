@@ -1,20 +1,14 @@
 package menu
 
 import (
-	"context"
 	"errors"
 	"log/slog"
 	"os"
 	"path/filepath"
-	"slices"
-	"time"
 
 	"github.com/fsnotify/fsnotify"
 
-	"kairos/shared/api/health"
-	"kairos/shared/macos/clock"
 	"kairos/shared/macos/paths"
-	"kairos/shared/policy/connections"
 	"kairos/shared/storage/signs"
 )
 
@@ -63,64 +57,4 @@ func (s *service) noteChange(path string) {
 	case isSign, path == s.home.Journal()+"-wal":
 		nudge(s.redraw)
 	}
-}
-
-func (s *service) checkApps() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.appsInDoubt = true
-	nudge(s.recheck)
-}
-
-// keepChecked checks after each sign of trouble. A problem is checked again, ever less often,
-// since its fix may leave no sign.
-func (s *service) keepChecked(ctx context.Context) {
-	// settleTime lets agents finish restarting, and bounds how often a stream of failures is checked.
-	const settleTime, soonest, latest = 2 * time.Second, 10 * time.Second, 10 * time.Minute
-	var alarm clock.Alarm
-	pause := soonest
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(settleTime):
-		}
-		var until time.Time
-		if s.check(ctx) {
-			pause = soonest
-		} else {
-			until = clock.Now().Add(pause)
-			pause = min(2*pause, latest)
-		}
-		sleep(ctx, &alarm, until, s.recheck)
-	}
-}
-
-func (s *service) check(ctx context.Context) (isWell bool) {
-	s.mu.Lock()
-	withApps := s.appsInDoubt
-	s.appsInDoubt = false
-	s.mu.Unlock()
-	isPaused := s.isPaused()
-	checks := s.kairos.Check(ctx, withApps).Checks
-	// Health calls a pause a problem of the connection. The menu shows it as what it is.
-	at := slices.IndexFunc(checks, func(check health.Check) bool {
-		isThePause := isPaused && check.Check == "connection"
-		return check.Status == health.Problem && !isThePause
-	})
-	s.update(func(now *status) {
-		now.problem = nil
-		if at >= 0 {
-			now.problem = &checks[at]
-		}
-		// During a pause the apps were not asked.
-		s.appsInDoubt = s.appsInDoubt || (withApps && (at >= 0 || isPaused))
-	})
-	return at < 0
-}
-
-// isPaused reports whether the menu's own calls are refused.
-func (s *service) isPaused() bool {
-	policy, err := connections.PolicyNamed(s.home, connections.Terminal, connections.Environment{})
-	return err == nil && policy.Paused != nil
 }
