@@ -130,6 +130,7 @@ func (m *memory) readWhole(ctx context.Context, asked question, began time.Time)
 	return m.keepWhole(read, began)
 }
 
+// setBegun notes that a first reading was started, or has failed. It gives the former value.
 func (m *memory) setBegun(begun bool) (was bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()

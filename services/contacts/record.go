@@ -85,11 +85,16 @@ func (r record) title() string {
 	return cmp.Or(r.Name, strings.TrimSpace(r.FirstName+" "+r.LastName), r.Organization)
 }
 
+func (r record) isNamedLike(other record) bool {
+	return r.FirstName == other.FirstName && r.LastName == other.LastName && r.Organization == other.Organization
+}
+
 // writtenLine matches the lines of a vCard that a record has fields for, or that change by themselves.
 var writtenLine = lazy.Regexp(`(?i)^(REV|PRODID|UID|X-ABUID|FN|TITLE|NOTE|BDAY|TEL|EMAIL|ADR|X-ABLABEL|X-ABADR|CATEGORIES)[:;]`)
 
 var linePrefix = lazy.Regexp(`^\w+\.`)
 
+// restOf fingerprints the lines of a vCard that a record has no fields for.
 func restOf(vcard string) string {
 	unfolded := strings.NewReplacer("\r\n ", "", "\n ", "").Replace(vcard)
 	var rest []string
@@ -116,7 +121,7 @@ type reading struct {
 var errUnreadable = fault.New(fault.Unavailable, "Contacts failed to give all of the card and its groups, so it is not changed.").
 	WithFix("Restart Contacts and call again. kairos_open shows the card there.")
 
-// readCard reads only the groups without an id. asked says whether Contacts stays open.
+// readCard reads one card and the groups, or only the groups if id is empty. Of asked, Stay and Close count.
 func (s service) readCard(ctx context.Context, id string, asked question) (reading, error) {
 	asked.Want = "one"
 	asked.IDs = []string{id}

@@ -124,7 +124,7 @@ func (s service) findCreated(ctx context.Context, run worker.Run[cardChange]) (r
 		if err != nil {
 			return read, err
 		}
-		if r := read.record; r != nil && r.FirstName == c.Want.FirstName && r.LastName == c.Want.LastName && r.Organization == c.Want.Organization {
+		if read.record != nil && read.record.isNamedLike(*c.Want) {
 			return read, nil
 		}
 	}
@@ -145,15 +145,15 @@ func (s service) judge(c cardChange, stored reading) (change.Verdict, outcome, e
 		return change.NotLanded, outcome{}, nil
 	case (now == nil) != (c.Want == nil):
 		return change.Unclear, outcome{}, nil
-	case c.Before != nil && c.Want != nil && !c.touches(*now):
+	case c.Before != nil && c.Want != nil && !c.explains(*now):
 		return change.Unclear, outcome{}, nil
 	}
 	s.memory.replace(cmp.Or(stored.record, c.Before).ID, stored)
 	return change.Landed, c.outcome(stored), nil
 }
 
-// touches reports that the card differs from before only in fields that the change is about.
-func (c cardChange) touches(now record) bool {
+// explains reports that the card differs from before only in fields that the change is about.
+func (c cardChange) explains(now record) bool {
 	wanted := c.Before.changesTo(*c.Want, nil)
 	return !slices.ContainsFunc(c.Before.changesTo(now, nil), func(made change.Field) bool {
 		return !slices.ContainsFunc(wanted, func(field change.Field) bool { return field.Field == made.Field })

@@ -246,7 +246,10 @@ func (s service) undoControl(ctx context.Context, call worker.Call, done worker.
 		c.Volume = was.Volume
 	}
 	if done.Data.Action != "" && was.isPlaying() != done.After.isPlaying() {
-		c.Action = map[bool]string{true: "play", false: "pause"}[was.isPlaying()]
+		c.Action = "pause"
+		if was.isPlaying() {
+			c.Action = "play"
+		}
 	}
 	volumeMoved := c.Volume != nil && !c.Before.hasVolume(done.After.Volume)
 	stateMoved := c.Action != "" && c.Before.isPlaying() != done.After.isPlaying()

@@ -41,7 +41,8 @@ func (s service) playlistTool() worker.Tool {
 }
 
 func (args playlistArgs) check() error {
-	switch renames := args.Action == "rename"; {
+	renames := args.Action == "rename"
+	switch {
 	case renames != (args.NewName != ""), renames && len(args.Tracks) > 0:
 		return fault.New(fault.InvalidInput, "rename takes new_name, and the other actions take tracks.")
 	case len(args.Tracks) == 0 && (args.Action == "add" || args.Action == "remove"):
@@ -56,26 +57,15 @@ func (s service) planPlaylist(ctx context.Context, args playlistArgs) (change.Pl
 	if err := args.check(); err != nil {
 		return change.Plan{}, err
 	}
-	listed, err := s.listPlaylists(ctx, question{Open: args.OpenIfClosed})
+	c, entries, err := s.startChange(ctx, args)
 	if err != nil {
 		return change.Plan{}, err
-	}
-	c := playlistChange{Want: &contents{Name: args.Name}}
-	var entries []music.Track
-	if args.Action == "create" {
-		err = listed.checkFree(args.Name, "")
-	} else if c.Before, entries, err = s.editablePlaylist(ctx, listed, args.Name); err == nil {
-		c.Want = &contents{ID: c.Before.ID, Name: cmp.Or(args.NewName, c.Before.Name), Tracks: slices.Clone(c.Before.Tracks)}
-	}
-	if err == nil && args.Action == "rename" {
-		err = listed.checkFree(args.NewName, c.Before.ID)
 	}
 	var all library
-	if err == nil && len(args.Tracks) > 0 {
-		all, _, err = s.memory.current(ctx, false)
-	}
-	if err != nil {
-		return change.Plan{}, err
+	if len(args.Tracks) > 0 {
+		if all, _, err = s.memory.current(ctx, false); err != nil {
+			return change.Plan{}, err
+		}
 	}
 	if args.Action == "remove" {
 		return s.planRemoval(c, args.Tracks, entries, all)
@@ -93,6 +83,26 @@ func (s service) planPlaylist(ctx context.Context, args playlistArgs) (change.Pl
 		plan.Unchanged = rawjson.Of(c.outcome(c.Before).Result)
 	}
 	return plan, nil
+}
+
+// startChange gives the change as far as the playlist's name, and the tracks that it holds now.
+func (s service) startChange(ctx context.Context, args playlistArgs) (playlistChange, []music.Track, error) {
+	listed, err := s.listPlaylists(ctx, question{Open: args.OpenIfClosed})
+	if err != nil {
+		return playlistChange{}, nil, err
+	}
+	if args.Action == "create" {
+		return playlistChange{Want: &contents{Name: args.Name}}, nil, listed.checkFree(args.Name, "")
+	}
+	before, entries, err := s.editablePlaylist(ctx, listed, args.Name)
+	if err != nil {
+		return playlistChange{}, nil, err
+	}
+	if args.Action == "rename" {
+		err = listed.checkFree(args.NewName, before.ID)
+	}
+	want := &contents{ID: before.ID, Name: cmp.Or(args.NewName, before.Name), Tracks: slices.Clone(before.Tracks)}
+	return playlistChange{Before: before, Want: want}, entries, err
 }
 
 func (a answer) checkFree(name, ownID string) error {
@@ -141,8 +151,10 @@ func (s service) planRemoval(c playlistChange, named []string, entries []music.T
 
 // plan describes a change. known holds tracks by which it can name those that come or go.
 func (s service) plan(c playlistChange, known []music.Track) change.Plan {
-	from, to := cmp.Or(c.Before, &contents{}), cmp.Or(c.Want, &contents{})
-	added, removed := without(to.Tracks, from.Tracks), without(from.Tracks, to.Tracks)
+	from := cmp.Or(c.Before, &contents{})
+	to := cmp.Or(c.Want, &contents{})
+	added := without(to.Tracks, from.Tracks)
+	removed := without(from.Tracks, to.Tracks)
 	name := cmp.Or(from.Name, to.Name)
 	// Rights hold for all of Music. The name confines the self-test to its own playlist.
 	need := access.Need{Action: access.Edit, Collection: access.Collection{Name: name}}

@@ -135,7 +135,10 @@ func (s service) applyPlaylist(ctx context.Context, run worker.Run[playlistChang
 	c := &run.Data
 	if c.Before == nil {
 		listed, err := s.listPlaylists(ctx, question{})
-		if err = cmp.Or(err, listed.checkFree(c.Want.Name, "")); err != nil {
+		if err != nil {
+			return playlistOutcome{}, err
+		}
+		if err := listed.checkFree(c.Want.Name, ""); err != nil {
 			return playlistOutcome{}, err
 		}
 		c.Started = true

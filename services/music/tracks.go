@@ -57,6 +57,9 @@ type ranking func(music.Track) int64
 
 func byPlays(t music.Track) int64 { return int64(t.Plays) }
 
+// byPlaysIfPlayed leaves out the tracks that were never played.
+func byPlaysIfPlayed(t music.Track) int64 { return byPlays(t) - 1 }
+
 // byLastPlayIn leaves out the tracks that were last played outside the range, or never.
 func byLastPlayIn(span dates.Range) ranking {
 	return func(t music.Track) int64 {
@@ -112,7 +115,7 @@ func (s service) topTool() worker.Tool {
 	return worker.Read(tool.Def{
 		Name: "music_top", Title: "Most played ever", FromMemory: true, Example: `{"limit":10}`, Description: "Tracks by all-time plays. For a period use music_history_top.",
 	}, func(ctx context.Context, call worker.Call, args topArgs) (result.Tracks, error) {
-		rank, err := args.narrow(func(t music.Track) int64 { return int64(t.Plays) - 1 })
+		rank, err := args.narrow(byPlaysIfPlayed)
 		if err != nil {
 			return result.Tracks{}, err
 		}
