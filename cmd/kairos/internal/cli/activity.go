@@ -127,8 +127,8 @@ func (c activityCmd) printFollowed(entry result.ActivityEntry, lastDay *string) 
 
 // printEntry starts with the day, if it is another than the last.
 func printEntry(e result.ActivityEntry, lastDay *string) {
-	const dayLength = len("Tue 2027-03-09")
-	if day := e.Time[:dayLength]; day != *lastDay {
+	day := dayOf(e.Time)
+	if day != *lastDay {
 		*lastDay = day
 		screen.Println(day)
 	}
@@ -149,17 +149,10 @@ func printEntry(e result.ActivityEntry, lastDay *string) {
 		what += " (holds others' text)"
 	}
 	if e.PlanID != "" {
-		what += " (batch " + e.PlanID + ")"
+		what += " (plan " + e.PlanID + ")"
 	}
 	if e.Reason != "" {
 		what = strings.TrimSpace(what) + ": " + e.Reason
 	}
-	screen.PrintTable([][]string{{"", e.Time[dayLength+1:], fmt.Sprintf("%-8s %-7s %-12s", e.Connection, status, id), safetext.Line(what, 600)}})
-}
-
-func appNamed(name string) (string, error) {
-	if app := strings.ToLower(name); slices.Contains(access.Apps, app) {
-		return app, nil
-	}
-	return "", fault.New(fault.InvalidInput, "There is no app called %s.", safetext.Quote(name)).WithFix("Use one of: %s.", strings.Join(access.Apps, ", "))
+	screen.PrintTable([][]string{{"", e.Time[len(day)+1:], fmt.Sprintf("%-8s %-7s %-12s", e.Connection, status, id), safetext.Line(what, 600)}})
 }

@@ -12,7 +12,6 @@ import (
 	"kairos/launchd"
 	"kairos/shared/api/wire"
 	"kairos/shared/fault"
-	"kairos/shared/policy/access"
 	"kairos/shared/policy/config"
 	"kairos/shared/policy/connections"
 	"kairos/shared/text/safetext"
@@ -132,9 +131,9 @@ type healthCmd struct {
 }
 
 func (c healthCmd) Run(s session) error {
-	apps, err := config.ParseApps(c.Apps, access.Apps)
+	apps, err := parseApps(c.Apps)
 	if err != nil {
-		return fault.New(fault.InvalidInput, "--apps %v.", err)
+		return err
 	}
 	terminal := s.terminal()
 	defer terminal.Close()

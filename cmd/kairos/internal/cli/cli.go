@@ -2,9 +2,7 @@
 package cli
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -17,7 +15,6 @@ import (
 	"kairos/shared/macos/paths"
 	"kairos/shared/macos/program"
 	"kairos/shared/policy/connections"
-	"kairos/shared/text/rawjson"
 	"kairos/shared/text/safetext"
 	"kairos/shared/version"
 )
@@ -112,39 +109,6 @@ func run(args []string) error {
 		return err
 	}
 	return selected.Run(session{context.Background(), paths.Current()})
-}
-
-// asJSON is embedded in the commands that print for people.
-type asJSON struct {
-	JSON bool `help:"Print JSON."`
-}
-
-// print prints value as JSON if that was asked for, and else calls forPeople.
-func (a asJSON) print(value any, forPeople func()) {
-	if a.JSON {
-		printJSON(rawjson.Of(value))
-	} else {
-		forPeople()
-	}
-}
-
-// printJSON indents on a terminal. Programs get one line.
-func printJSON(value json.RawMessage) {
-	var indented bytes.Buffer
-	if screen.IsTerminal(os.Stdout) && json.Indent(&indented, value, "", "  ") == nil {
-		value = indented.Bytes()
-	}
-	fmt.Printf("%s\n", value)
-}
-
-// printTable keeps each cell free of line breaks and terminal codes.
-func printTable(rows [][]string) {
-	for _, row := range rows {
-		for i, cell := range row {
-			row[i] = safetext.Line(cell, 600)
-		}
-	}
-	screen.PrintTable(rows)
 }
 
 type versionCmd struct{ asJSON }

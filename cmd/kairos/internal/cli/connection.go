@@ -152,15 +152,6 @@ func (c addCmd) Run(s session) error {
 	return err
 }
 
-// parseConfirm reads a connection's --confirm, which may be empty.
-func parseConfirm(flag string) (config.Confirm, error) {
-	confirm := config.Confirm(strings.ToLower(flag))
-	if confirm != "" && !confirm.Valid() {
-		return "", fault.New(fault.InvalidInput, "--confirm must be on, off or dialog.")
-	}
-	return confirm, nil
-}
-
 type listCmd struct{ asJSON }
 
 func (c listCmd) Run(s session) error {

@@ -11,7 +11,6 @@ import (
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/connections"
 	"kairos/shared/policy/names"
-	"kairos/shared/text/safetext"
 )
 
 type ruleArgs struct {
@@ -117,20 +116,4 @@ func (r ruleArgs) find(s session, app string) (found access.Collection, existing
 		return former, nil, nil
 	}
 	return found, existing, err
-}
-
-func parseActions(list string) ([]access.Action, error) {
-	var actions []access.Action
-	for word := range strings.SplitSeq(strings.ToLower(strings.Trim(list, ", ")), ",") {
-		action := access.Action(strings.TrimSpace(word))
-		switch {
-		case action == access.All:
-			actions = append(actions, access.Actions...)
-		case slices.Contains(access.Actions, action):
-			actions = append(actions, action)
-		default:
-			return nil, fault.New(fault.InvalidInput, "There is no action called %s.", safetext.Quote(word)).WithFix("Use a comma list of %s; or all.", joinActions(access.Actions))
-		}
-	}
-	return actions, nil
 }

@@ -112,8 +112,7 @@ type progressLine struct {
 }
 
 func newProgressLine(isSilent bool) *progressLine {
-	info, err := os.Stderr.Stat()
-	return &progressLine{isSilent: isSilent, isTerminal: err == nil && info.Mode()&os.ModeCharDevice != 0}
+	return &progressLine{isSilent: isSilent, isTerminal: screen.IsTerminal(os.Stderr)}
 }
 
 func (l *progressLine) show(text string) {

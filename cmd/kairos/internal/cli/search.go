@@ -7,12 +7,9 @@ import (
 
 	"kairos/cmd/kairos/internal/screen"
 	"kairos/shared/api/result"
-	"kairos/shared/fault"
 	"kairos/shared/policy/access"
-	"kairos/shared/policy/config"
 	"kairos/shared/text/rawjson"
 	"kairos/shared/text/safetext"
-	"kairos/shared/tool"
 )
 
 type searchCmd struct {
@@ -44,9 +41,9 @@ type searchAnswer struct {
 }
 
 func (c searchCmd) Run(s session) error {
-	apps, err := config.ParseApps(c.Apps, access.Apps)
+	apps, err := parseApps(c.Apps)
 	if err != nil {
-		return fault.New(fault.InvalidInput, "--apps %v.", err)
+		return err
 	}
 	found, err := searchWhole(s, searchArgs{Query: strings.Join(c.Words, " "), Apps: apps, Since: c.Since, Until: c.Until, Limit: c.Limit})
 	if err == nil {
@@ -104,20 +101,3 @@ func (c searchCmd) printHits(found searchAnswer) {
 	screen.Printf("\nEvents and mail were searched from %s to %s, mail without its bodies.\n", found.Searched.Since, found.Searched.Until)
 	printGaps(found.Incomplete)
 }
-
-func printGaps(gaps []tool.Gap) {
-	for _, gap := range gaps {
-		screen.Printf("%s %s. %s\n", screen.Yellow.Of("Not covered:"), safetext.Line(gap.What, 300), safetext.Line(gap.Why, 600))
-	}
-}
-
-// title keeps an item's name on one line and free of terminal codes.
-func title(text string) string {
-	if line := safetext.Line(text, 200); line != "" {
-		return line
-	}
-	return "(no title)"
-}
-
-// dayOf cuts the time off a result's date.
-func dayOf(date string) string { return date[:min(len(date), len("Tue 2027-03-09"))] }

@@ -18,7 +18,7 @@ import (
 )
 
 type undoCmd struct {
-	ID  string `arg:"" optional:"" help:"A change or a batch, as kairos activity lists it. Default: the newest that stands."`
+	ID  string `arg:"" optional:"" help:"A change or a plan, as kairos activity lists it. Default: the newest that stands."`
 	Yes bool   `short:"y" help:"Do not ask."`
 	asJSON
 }

@@ -117,9 +117,15 @@ func (c *Client) Call(ctx context.Context, name string, arguments json.RawMessag
 	defer cancel()
 	result, err := c.call(ctx, front.Request{Tool: name, Arguments: arguments, Environment: env, TakesPictures: c.TakesPictures, ByUser: c.ByUser})
 	// Without the front's own answer, nobody can say that a write did not start.
-	if def, _ := catalog.Find(name); def.Writes() && def.Name != "" && wire.Unanswered(err) {
+	if wire.Unanswered(err) && writes(name) {
 		return nil, fault.New(fault.OutcomeUnknown, "%s The change may have been made.", fault.From(err).Message).
 			WithFix("Look at kairos_activity before trying again. A call with the same key is safe to repeat.")
 	}
 	return result, err
+}
+
+// writes reports whether there is such a tool, and it changes an app.
+func writes(name string) bool {
+	def, err := catalog.Find(name)
+	return err == nil && def.Writes()
 }

@@ -117,7 +117,9 @@ func (in *installer) planAgents(ctx context.Context, w *work, want func(string, 
 		}
 		_, _, keyless := agentKey(agent).Load(in.home)
 		w.access = w.access || keyless != nil
-		if _, running := loaded[agent.Job()]; want(agent.PlistPath(in.home), plist) || w.rebuild || keyless != nil || !running {
+		_, isLoaded := loaded[agent.Job()]
+		plistChanges := want(agent.PlistPath(in.home), plist)
+		if plistChanges || w.rebuild || keyless != nil || !isLoaded {
 			retire(agent.Job())
 			w.start = append(w.start, agent)
 		}

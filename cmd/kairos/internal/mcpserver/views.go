@@ -2,7 +2,6 @@ package mcpserver
 
 import (
 	"context"
-	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -64,7 +63,7 @@ func (b Backend) hideViews(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 		result, err := next(ctx, method, request)
 		if list, ok := result.(*mcp.ListResourcesResult); ok && err == nil && !b.showsViews(request) {
-			list.Resources = slices.Delete(list.Resources, 0, len(list.Resources))
+			list.Resources = []*mcp.Resource{}
 		}
 		return result, err
 	}
