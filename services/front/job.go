@@ -192,7 +192,7 @@ func (c *caller) proposalOf(j *job) (p proposal, err error) {
 			p.left = append(p.left, leftChange(*t.Undoes, t.Error.Message))
 			continue
 		}
-		normal = append(normal, t.Step.Tool, t.Step.Key, t.Step.Arguments)
+		normal = append(normal, t.Step.Tool, t.Step.Key, t.Step.ArgumentsHash)
 		p.steps = append(p.steps, t.Step)
 		if t.Step.Answer == nil {
 			p.takes += c.costs.estimate(t.Step, len(t.Step.Plan.Units))

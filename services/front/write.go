@@ -66,7 +66,7 @@ func (c *caller) writeOne(ctx context.Context, def tool.Def, args tool.Arguments
 // plan asks the worker what the call would change. coming describes the collections that earlier
 // steps of a batch will create.
 func (c *caller) plan(ctx context.Context, def tool.Def, args tool.Arguments, coming []json.RawMessage) (step, error) {
-	planned := step{Step: change.Step{ID: newID("c"), App: def.App, Agent: def.Agent, Tool: def.Name, Key: args.Key, Arguments: rawjson.Hash(args.JSON)}}
+	planned := step{Step: change.Step{ID: newID("c"), App: def.App, Agent: def.Agent, Tool: def.Name, Key: args.Key, ArgumentsHash: rawjson.Hash(args.JSON)}}
 	var err error
 	if args.Key != "" {
 		if planned.Answer, err = c.recall(ctx, def, planned.Step); planned.Answer != nil || err != nil {
@@ -98,7 +98,7 @@ func (c *caller) recall(ctx context.Context, def tool.Def, s change.Step) (json.
 		return nil, unknownOutcome(first.ID, "The first call with this key was started, and it is not known whether it was made.")
 	}
 	again := result.Receipt{Changed: true, ActivityID: first.ID, Repeated: true}
-	if first.Arguments != s.Arguments {
+	if first.ArgumentsHash != s.ArgumentsHash {
 		again.Warning = "This key was first used with other arguments. That result is returned, and nothing new was written."
 	}
 	// These tell of other items, which the connection may have lost the right to see.

@@ -112,7 +112,7 @@ func (t tx) begin(batch change.Batch) error {
 		err := t.QueryRow(`INSERT INTO changes (id, plan_id, time, connection, app, agent, tool, key, arguments, stage, removes, undoes, outline, plan)
 			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'planned', ?, ?, ?, ?) RETURNING seq`,
 			step.ID, batchID, t.now.UnixMilli(), batch.Connection, step.App, step.Agent, step.Tool,
-			keyHash(change.IdempotencyKey{Connection: batch.Connection, Tool: step.Tool, Text: step.Key}), step.Arguments,
+			keyHash(change.IdempotencyKey{Connection: batch.Connection, Tool: step.Tool, Text: step.Key}), step.ArgumentsHash,
 			step.Plan.Removes, step.Undoes, string(rawjson.Of(step.Plan.Outline)), string(rawjson.Of(step.Plan))).Scan(&seq)
 		if err != nil {
 			return err

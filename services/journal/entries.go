@@ -45,7 +45,7 @@ func scanEntry(rows *sql.Rows, e *change.Entry) error {
 	var millis int64
 	var outline []byte
 	var p rowState
-	err := rows.Scan(&e.Serial, &e.Running, &e.ID, &e.PlanID, &millis, &e.Connection, &e.App, &e.Agent, &e.Tool, &e.Arguments, &p.stage, &e.Reason,
+	err := rows.Scan(&e.Serial, &e.Running, &e.ID, &e.PlanID, &millis, &e.Connection, &e.App, &e.Agent, &e.Tool, &e.ArgumentsHash, &p.stage, &e.Reason,
 		&p.undoes, &e.UndoneBy, &outline, &p.laterChange, &p.openUndo, &e.Backup)
 	if err != nil {
 		return err

@@ -23,6 +23,7 @@ const (
 	// intent, in one transaction.
 	Begin wire.Op[Batch, wire.Nothing] = "begin"
 	// Abandon fails those of these changes that no worker has claimed, and returns them all.
+	// Without ids it fails every unclaimed change.
 	Abandon wire.Op[[]string, []Entry] = "abandon"
 	// Fetch returns a change, or the steps of a batch, with what undo needs.
 	Fetch  wire.Op[string, []Entry]       = "fetch"
@@ -74,13 +75,13 @@ type Step struct {
 	Agent string `json:"agent"`
 	Tool  string `json:"tool"`
 	Key   string `json:"key,omitempty"`
-	// Arguments is a hash, to notice a key that returns with other arguments.
-	Arguments string `json:"arguments,omitempty"`
-	Undoes    string `json:"undoes,omitempty"`
-	Plan      Plan   `json:"plan"`
+	// ArgumentsHash shows that a key returns with other arguments.
+	ArgumentsHash string `json:"arguments,omitempty"`
+	Undoes        string `json:"undoes,omitempty"`
+	Plan          Plan   `json:"plan"`
 }
 
-// Binding is what a confirmation is good for, as hashes.
+// Binding is what a confirmation is good for: hashes of the call, and of its items as previewed.
 type Binding struct {
 	Call  string `json:"call"`
 	State string `json:"state"`
@@ -126,16 +127,17 @@ const (
 
 // Entry is a change as the journal holds it.
 type Entry struct {
-	ID         string    `json:"id"`
-	PlanID     string    `json:"plan_id,omitempty"`
-	Time       time.Time `json:"time"`
-	Connection string    `json:"connection"`
-	App        string    `json:"app"`
-	Agent      string    `json:"agent"`
-	Tool       string    `json:"tool"`
-	Arguments  string    `json:"arguments,omitempty"`
-	Outline    Outline   `json:"outline"`
-	Status     Status    `json:"status"`
+	ID string `json:"id"`
+	// PlanID is the id of its batch, unless it was made alone.
+	PlanID        string    `json:"plan_id,omitempty"`
+	Time          time.Time `json:"time"`
+	Connection    string    `json:"connection"`
+	App           string    `json:"app"`
+	Agent         string    `json:"agent"`
+	Tool          string    `json:"tool"`
+	ArgumentsHash string    `json:"arguments,omitempty"`
+	Outline       Outline   `json:"outline"`
+	Status        Status    `json:"status"`
 	// Reason says why it failed, is unknown or was refused.
 	Reason   string `json:"reason,omitempty"`
 	UndoneBy string `json:"undone_by,omitempty"`

@@ -28,7 +28,7 @@ type Collection struct {
 	ID   string `json:"id,omitempty"`
 	Name string `json:"name,omitempty"`
 	Path string `json:"path,omitempty"`
-	// Within lists the folders around a notes folder, whose rules it inherits.
+	// Within lists collections whose rules hold too: the folders around a folder, or a card's other groups.
 	Within []Collection `json:"within,omitempty"`
 }
 

@@ -101,8 +101,3 @@ func (q Query) Words() fold.Query {
 	}
 	return words
 }
-
-// Uses reports whether a term has this field.
-func (q Query) Uses(field string) bool {
-	return slices.ContainsFunc(slices.Concat(q...), func(term Term) bool { return term.Field == field })
-}
