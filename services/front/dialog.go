@@ -65,8 +65,9 @@ func (c *caller) askKey(right missingRight) string {
 
 // mayAsk reports whether a dialog may offer the right. One that was revoked is never offered.
 func (c *caller) mayAsk(right missingRight) bool {
-	return c.AskForRights && !change.IsComing(right.Collection) && c.Rights.Enabled(right.App, right.Action) && !c.Rights.Revoked(right.App, right.Action, right.Collection) &&
-		!within(&c.dialogs.asked, c.askKey(right), time.Hour)
+	grantable := c.Rights.Enabled(right.App, right.Action) && !c.Rights.Revoked(right.App, right.Action, right.Collection)
+	askedLately := within(&c.dialogs.asked, c.askKey(right), time.Hour)
+	return c.AskForRights && grantable && !askedLately && !change.IsComing(right.Collection)
 }
 
 // askUser returns nil only after a click that allows the proposal, or within the while that one allowed.

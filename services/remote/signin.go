@@ -25,9 +25,9 @@ type authorization struct {
 	clientID, redirect, challenge, state string
 }
 
-// parseRequest gives a problem for the page. It is never sent to the redirect address: anyone
+// parseAuthorization gives a problem for the page. It is never sent to the redirect address: anyone
 // can register one, and could then bounce visitors off the user's own name.
-func parseRequest(file *remoteaccess.File, query url.Values) (asked authorization, problem string) {
+func parseAuthorization(file *remoteaccess.File, query url.Values) (asked authorization, problem string) {
 	asked = authorization{clientID: query.Get("client_id"), redirect: query.Get("redirect_uri"), challenge: query.Get("code_challenge"), state: query.Get("state")}
 	var isKnown bool
 	asked.client, isKnown = clientWithID(file, asked.clientID)
@@ -56,7 +56,7 @@ func isOwnResource(file *remoteaccess.File, resources []string) bool {
 }
 
 func (s *service) showSignIn(w http.ResponseWriter, r *http.Request) {
-	asked, problem := parseRequest(fileOf(r), r.URL.Query())
+	asked, problem := parseAuthorization(fileOf(r), r.URL.Query())
 	if problem != "" {
 		showProblem(w, http.StatusBadRequest, problem)
 		return
@@ -66,7 +66,7 @@ func (s *service) showSignIn(w http.ResponseWriter, r *http.Request) {
 
 // signIn takes the form, which is posted to the page's own address.
 func (s *service) signIn(w http.ResponseWriter, r *http.Request) {
-	asked, problem := parseRequest(fileOf(r), r.URL.Query())
+	asked, problem := parseAuthorization(fileOf(r), r.URL.Query())
 	if problem != "" {
 		showProblem(w, http.StatusBadRequest, problem)
 		return
