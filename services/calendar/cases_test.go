@@ -175,7 +175,7 @@ func allEvents(claude *simtest.Client, query args) (events []simtest.JSON) {
 
 func TestALargeWeekCostsOneProcessAndALargeReadIsKeptAMoment(t *testing.T) {
 	t.Parallel()
-	mac := simtest.Start(t, simtest.Setup{Apps: "calendar,reminders", Generate: "large"})
+	mac := simtest.Start(t, simtest.Setup{Apps: "calendar,reminders", Generate: "large", SlowClock: true})
 	claude, found := mac.Client(), 0
 	week := mac.Within("calendar: a week's events", 300*time.Millisecond, func() { found = claude.Call("calendar_read", nil).Int("total") })
 	overdue := mac.Within("reminders: the overdue ones", time.Second, func() { found = min(found, claude.Call("reminders_read", args{"due": "overdue"}).Int("total")) })

@@ -9,7 +9,7 @@ import (
 
 func TestALargeBookIsKeptCurrent(t *testing.T) {
 	t.Parallel()
-	mac := simtest.Start(t, simtest.Setup{Apps: "contacts", Generate: "large", Background: true, Switches: map[string]string{"running.contacts": "false"}})
+	mac := simtest.Start(t, simtest.Setup{Apps: "contacts", Generate: "large", SlowClock: true, Background: true, Switches: map[string]string{"running.contacts": "false"}})
 	claude := mac.Client()
 	add := func(first string, lines ...string) {
 		mac.Add(simtest.Files{"contacts/" + first + ".vcf": simtest.Card(first, "Quillfeather", lines...)})

@@ -1,6 +1,7 @@
 package mail_test
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"testing"
@@ -10,7 +11,7 @@ import (
 )
 
 func startLarge(tb testing.TB) (*simtest.Mac, *simtest.Client) {
-	mac := simtest.Start(tb, simtest.Setup{Apps: "mail", Generate: "large"})
+	mac := simtest.Start(tb, simtest.Setup{Apps: "mail", Generate: "large", SlowClock: true})
 	return mac, mac.Client()
 }
 
@@ -110,9 +111,40 @@ func BenchmarkEveryColumn(b *testing.B) {
 	b.ReportMetric(float64(mac.Memory("mail", "VmHWM"))/(1<<20), "peak-MB")
 }
 
-func TestLargeWorldAfterAPause(t *testing.T) {
+// fiveYears has what afterAPause looks for in the large world, in an inbox of 2,000.
+func fiveYears() files {
+	world := files{}
+	for i := range 2000 {
+		from := map[int]string{0: "ines@example.com", 3: "amara@example.com"}[i%100]
+		subject := map[int]string{1: "Lease update"}[i%50]
+		headers := []string{"From: " + cmp.Or(from, "desk@example.org")}
+		daysAgo := i / 2
+		if i >= 40 {
+			headers = append(headers, "Status: RO")
+			daysAgo = i * 9 / 10
+		}
+		name := fmt.Sprint("inbox-", i)
+		world["mail/iCloud/INBOX/"+name+".eml"] = eml(name, 8-daysAgo, cmp.Or(subject, "Minutes"), "Hello", headers...)
+	}
+	return world
+}
+
+func TestAnswersAfterAPause(t *testing.T) {
 	t.Parallel()
-	mac := simtest.Start(t, simtest.Setup{Apps: "mail", Generate: "large", Background: true, Flags: []string{"--index", "disk"}})
+	afterAPause(t, simtest.Setup{Files: fiveYears(), Now: now}, "15m")
+}
+
+// BenchmarkLargeWorldAfterAPause takes minutes, in which the background reads 3,000 bodies.
+func BenchmarkLargeWorldAfterAPause(b *testing.B) {
+	afterAPause(b, simtest.Setup{Generate: "large"}, "150m")
+	b.SkipNow() // It logs its own figures, and is not to be repeated.
+}
+
+func afterAPause(t testing.TB, world simtest.Setup, loading string) {
+	mac := simtest.Start(t, simtest.Setup{
+		Apps: "mail", Files: world.Files, Generate: world.Generate, Now: world.Now,
+		SlowClock: true, Background: true, Flags: []string{"--index", "disk"},
+	})
 	claude := mac.Client()
 	arrived := 0
 	arrive := func(headers string) {
@@ -123,7 +155,7 @@ func TestLargeWorldAfterAPause(t *testing.T) {
 	within := func(what string, seconds float64, tool string, arguments args, want ...any) (found simtest.JSON) {
 		t.Helper()
 		cost := mac.Cost(func() { found = claude.Call(tool, arguments).Want(append(want, "incomplete", "")...) })
-		t.Logf("%s: %d ms simulated", what, cost.SimulatedMS)
+		simtest.Figure(t, "mail: with the index on disk, "+what, fmt.Sprint(seconds, " s"), "%.2f s simulated", float64(cost.SimulatedMS)/1000)
 		if float64(cost.SimulatedMS) > 1000*seconds {
 			t.Errorf("%s takes %d ms, want at most %v s", what, cost.SimulatedMS, seconds)
 		}
@@ -131,7 +163,7 @@ func TestLargeWorldAfterAPause(t *testing.T) {
 		return found
 	}
 	claude.Call("mail_unread", nil)
-	mac.Wait("150m")
+	mac.Wait(loading)
 	t.Log(mac.Kairos("status"))
 	next := claude.Call("kairos_changes", args{"since": "today"}).Text("next")
 
@@ -145,7 +177,7 @@ func TestLargeWorldAfterAPause(t *testing.T) {
 		mac.Wait("3m")
 	}
 	busy = mac.Stats().BusyMS["mail"] - busy
-	t.Logf("an hour keeps Mail busy for %d ms simulated", busy)
+	simtest.Figure(t, "mail: busy in an hour with 20 arrivals", "180 s", "%d s simulated", busy/1000)
 	if busy > 180_000 {
 		t.Errorf("an hour keeps Mail busy for %d ms", busy)
 	}

@@ -20,7 +20,7 @@ func TestReadingAttachmentsAndSeveralMessages(t *testing.T) {
 		t.Fatal(err)
 	}
 	var nested strings.Builder
-	for level := range 200 {
+	for level := range 3000 {
 		fmt.Fprintf(&nested, "--b%dx\nContent-Type: multipart/mixed; boundary=b%dx\n\n", level, level+1)
 	}
 	const rent = "The rent rises to 950 from the first of May."

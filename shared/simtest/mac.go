@@ -41,6 +41,9 @@ type Setup struct {
 	Flags []string
 	// Background leaves background work on. Without it, what a test counts is what its calls cost.
 	Background bool
+	// SlowClock keeps the time that the test itself takes from ageing what agents remember.
+	// It is for tests that count the cost of a call.
+	SlowClock bool
 	// Switches are set before installing.
 	Switches map[string]string
 	Flavour  Flavour
@@ -86,6 +89,9 @@ func Boot(tb testing.TB, setup Setup) *Mac {
 	tb.Cleanup(m.shutDown)
 	if setup.Files != nil {
 		m.Add(setup.Files)
+	}
+	if setup.SlowClock {
+		m.Set("pace", "slow")
 	}
 	if setup.Now != "" {
 		m.Set("clock", setup.Now)

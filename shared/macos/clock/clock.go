@@ -12,8 +12,8 @@ import (
 // Now has no monotonic reading, because that stands still while a Mac sleeps.
 // Its zone is looked up at every call, so that agents follow a traveller.
 func Now() time.Time {
-	offset, zone := setting()
-	return time.Now().Round(0).Add(offset).In(location(zone))
+	now, zone := setting()
+	return now.Round(0).In(location(zone))
 }
 
 // Recent reports whether less than span has passed since a time. One that lies ahead is not

@@ -4,7 +4,7 @@ package clock
 
 import "time"
 
-func setting() (offset time.Duration, zone string) { return 0, systemZone() }
+func setting() (now time.Time, zone string) { return time.Now(), systemZone() }
 
 // simulatorLink does nothing on a Mac.
 type simulatorLink struct{}

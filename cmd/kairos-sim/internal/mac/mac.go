@@ -3,6 +3,7 @@
 package mac
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -49,13 +50,16 @@ type Mac struct {
 	// Waits counts the runs of `kairos-sim wait` that are under way.
 	Waits int
 
-	zone     *time.Location
-	offset   time.Duration
-	spent    time.Duration
-	switches map[string]*option
-	busy     map[string]time.Time
-	later    []deferred
-	worked   map[string]time.Duration
+	zone   *time.Location
+	offset time.Duration
+	// slowSince is zero unless real time has counted for a hundredth since then.
+	slowSince time.Time
+	spent     time.Duration
+	switches  map[string]*option
+	busy      map[string]time.Time
+	later     []deferred
+	published []byte
+	worked    map[string]time.Duration
 }
 
 type deferred struct {
@@ -89,6 +93,7 @@ func New(dir, home string, version int, zone *time.Location) *Mac {
 	m.Define("dialog", "ignore", "allow", "deny", "allow-longer", "late", "hold", "no-gui")
 	m.Define("menu.symbols", "true", "false")
 	m.Define("sleep", "false", "true")
+	m.Define("pace", "real", "slow")
 	m.Define("prices", "fair", "harsh")
 	return m
 }
@@ -130,6 +135,9 @@ func (m *Mac) Set(key, value string) error {
 			return fmt.Errorf("%s can be %s", key, strings.Join(known.values, ", "))
 		}
 		known.value = value
+		if key == "pace" {
+			m.setPace(value == "slow")
+		}
 		if app, ok := strings.CutPrefix(key, "running."); ok {
 			delete(m.busy, app)
 		}
@@ -139,7 +147,7 @@ func (m *Mac) Set(key, value string) error {
 
 func (m *Mac) setClock(value string) error {
 	if at, err := time.Parse(time.RFC3339, value); err == nil {
-		m.offset = time.Until(at)
+		m.offset = at.Sub(m.passed())
 		clear(m.busy)
 		return nil
 	}
@@ -173,7 +181,25 @@ func (m *Mac) AdvanceTo(at time.Time) error {
 }
 
 // Now is real time plus what was set and what scripts have spent, in the Mac's zone.
-func (m *Mac) Now() time.Time { return time.Now().Round(0).Add(m.offset).In(m.zone) }
+func (m *Mac) Now() time.Time { return m.passed().Add(m.offset).In(m.zone) }
+
+// passed is real time, at the Mac's pace.
+func (m *Mac) passed() time.Time {
+	now := time.Now().Round(0)
+	if m.slowSince.IsZero() {
+		return now
+	}
+	return m.slowSince.Add(now.Sub(m.slowSince) / 100)
+}
+
+func (m *Mac) setPace(slow bool) {
+	shown := m.Now()
+	m.slowSince = time.Time{}
+	if slow {
+		m.slowSince = time.Now().Round(0)
+	}
+	m.offset = shown.Sub(m.passed())
+}
 
 // Show records that an app shows an item.
 func (m *Mac) Show(app, item string) { m.Shown = append(m.Shown, app+" "+item) }
@@ -184,10 +210,11 @@ func (m *Mac) Zone() *time.Location { return m.zone }
 // PublishClock writes the file from which programs under test learn the time and zone.
 func (m *Mac) PublishClock() error {
 	data, err := json.Marshal(struct {
-		Offset time.Duration `json:"offset_ns"`
-		Zone   string        `json:"zone"`
-	}{m.offset, m.zone.String()})
-	if err != nil {
+		Offset    time.Duration `json:"offset_ns"`
+		Zone      string        `json:"zone"`
+		SlowSince time.Time     `json:"slow_since,omitzero"`
+	}{m.offset, m.zone.String(), m.slowSince})
+	if err != nil || bytes.Equal(data, m.published) {
 		return err
 	}
 	// Not synced: this happens after every script.
@@ -195,6 +222,7 @@ func (m *Mac) PublishClock() error {
 	if err := os.WriteFile(fresh, data, 0o600); err != nil {
 		return err
 	}
+	m.published = data
 	return os.Rename(fresh, filepath.Join(m.Dir, "mac-clock.json"))
 }
 

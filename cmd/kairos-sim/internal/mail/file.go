@@ -19,6 +19,7 @@ import (
 type file struct {
 	raw        []byte
 	fields     []*header
+	bareID     string
 	parsed     *enmime.Envelope
 	downloaded bool
 	// local is set for a draft that was written on this Mac.
@@ -33,6 +34,7 @@ func newFile(raw []byte) *file {
 	}
 	f := &file{raw: raw}
 	f.broken = f.header("X-Sim-Broken")
+	f.bareID, _, _ = strings.Cut(strings.TrimPrefix(f.header("Message-ID"), "<"), ">")
 	return f
 }
 
@@ -62,7 +64,7 @@ func (f *file) headers() []*header {
 
 func (f *file) header(name string) string {
 	for _, field := range f.headers() {
-		if strings.EqualFold(field.name, name) {
+		if len(field.name) == len(name) && strings.EqualFold(field.name, name) {
 			return field.content
 		}
 	}
@@ -71,13 +73,14 @@ func (f *file) header(name string) string {
 
 func (f *file) decoded(name string) string { return enmime.DecodeRFC2047(f.header(name)) }
 
-func (f *file) messageID() string {
-	id, _, _ := strings.Cut(strings.TrimPrefix(f.header("Message-ID"), "<"), ">")
-	return id
-}
+func (f *file) messageID() string { return f.bareID }
 
 func (f *file) sent() time.Time {
-	sent, _ := netmail.ParseDate(f.header("Date"))
+	// ParseDate tries dozens of layouts before the usual one.
+	sent, err := time.Parse(time.RFC1123Z, f.header("Date"))
+	if err != nil {
+		sent, _ = netmail.ParseDate(f.header("Date"))
+	}
 	return sent
 }
 
@@ -134,13 +137,20 @@ func asText(raw []byte) string {
 var parser = enmime.NewParser(enmime.DisableTextConversion(true), enmime.DisableCharacterDetection(true))
 
 func (f *file) envelope() *enmime.Envelope {
+	if f.parsed == nil && !f.leavesManyPartsOpen() {
+		f.parsed, _ = parser.ReadEnvelope(bytes.NewReader(f.raw)) // nil for a broken one
+	}
 	if f.parsed == nil {
-		var err error
-		if f.parsed, err = parser.ReadEnvelope(bytes.NewReader(f.raw)); err != nil {
-			f.parsed = &enmime.Envelope{Text: asText(f.raw[len(f.head()):])}
-		}
+		f.parsed = &enmime.Envelope{Text: asText(f.raw[len(f.head()):])}
 	}
 	return f.parsed
+}
+
+// leavesManyPartsOpen marks a message as broken, since enmime's time multiplies with each
+// multipart that is never closed.
+func (f *file) leavesManyPartsOpen() bool {
+	const most = 8
+	return bytes.Count(f.raw, []byte("boundary="))-bytes.Count(withLineFeeds(f.raw), []byte("--\n")) > most
 }
 
 var (
