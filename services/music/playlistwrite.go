@@ -208,6 +208,7 @@ func (s service) settlePlaylist(ctx context.Context, run worker.Run[playlistChan
 			return "", playlistOutcome{}, err
 		}
 	}
+	s.recent.note(c.Before, now, run.Now)
 	return change.Landed, c.outcome(now), nil
 }
 

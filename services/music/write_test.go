@@ -89,6 +89,13 @@ func TestPlaylists(t *testing.T) {
 		})
 		claude.Do("kairos_undo", args{"id": id})
 	})
+	run("an interrupted undo is not blamed on iCloud", func(claude *simtest.Client) {
+		done := claude.Call("music_playlist", args{"action": "add", "name": "Road", "tracks": "T5"})
+		mac.Set("fault.music", "die-after")
+		id := claude.TryDo("kairos_undo", args{"id": done.Text("activity_id")}).Want("error.code", fault.OutcomeUnknown).Text("error.activity_id")
+		mac.Eventually("the undo is settled", func() bool { return claude.Status(id) == "done" })
+		claude.Call("music_playlists", nil).Want("taken_back", "")
+	})
 	run("random writes are undone", func(claude *simtest.Client) {
 		random := rand.New(rand.NewPCG(1, 2))
 		names := []string{"Road"}
