@@ -119,7 +119,7 @@ func (s service) findItem(ctx context.Context, args controlArgs, c *command) (st
 		}
 		t, err := trackNamed(args.Track, all.tracks, "the library")
 		c.Track = t.ID
-		return describeTrack(t), err
+		return describeTrack(t), withGaps(err, all.gaps)
 	case args.Playlist != "":
 		read, err := s.ask(ctx, question{Want: "playlists"})
 		if err != nil {

@@ -42,6 +42,7 @@ func TestMusic(t *testing.T) {
 	mac.Set("clock", "+1m")
 	mac.Set("music.broken", "B")
 	claude.Call("music_top", nil).Want("tracks.*.name", "Été", "incomplete.*.what", "1 of the tracks")
+	claude.Fail(fault.NotFound, "music_control", args{"track": "B"}).Mentions("message", "not certain", "1 of the tracks")
 	mac.Set("music.broken", "none")
 	mac.Set("clock", "+1m")
 	mac.Set("music.reorder", "true")

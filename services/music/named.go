@@ -8,6 +8,7 @@ import (
 	"kairos/shared/fault"
 	"kairos/shared/text/fold"
 	"kairos/shared/text/safetext"
+	"kairos/shared/tool"
 )
 
 // tracksNamed finds each track by its id, its whole name, or words that fit only that one.
@@ -60,6 +61,16 @@ func trackNamed(name string, among []music.Track, where string) (music.Track, er
 		shown = append(shown, t.ID+" ("+describeTrack(t)+")")
 	}
 	return music.Track{}, several.WithFix("Use an id, such as: %s.", strings.Join(shown, ", "))
+}
+
+// withGaps adds to a not_found what could not be read, since the item may be there all the same.
+func withGaps(err error, gaps []tool.Gap) error {
+	if !fault.Is(err, fault.NotFound) || len(gaps) == 0 {
+		return err
+	}
+	unsure := *fault.From(err)
+	unsure.Message += " But this is not certain, since Kairos lacks " + gaps[0].What + ". " + gaps[0].Why
+	return &unsure
 }
 
 func describeTrack(t music.Track) string {

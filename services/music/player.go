@@ -65,13 +65,14 @@ func (s service) playlists(ctx context.Context, call worker.Call, args playlists
 		return found, err
 	}
 	read, err = s.ask(ctx, question{Want: "playlist", Playlist: found.Playlist.ID})
-	found.Incomplete = read.gaps("tracks")
+	found.Incomplete = append(found.Incomplete, read.gaps("tracks")...)
 	found.Tracks, found.Selection = listArgs{Limit: args.Limit, Offset: args.Offset}.page(read.Tracks, call.Now)
 	return found, err
 }
 
 func (a answer) playlistNamed(name string) (result.Playlist, error) {
-	return names.Find("playlist", name, a.Playlists, func(p result.Playlist) access.Collection {
+	found, err := names.Find("playlist", name, a.Playlists, func(p result.Playlist) access.Collection {
 		return access.Collection{ID: p.ID, Name: p.Name, Path: p.Name}
 	})
+	return found, withGaps(err, a.gaps("playlists"))
 }

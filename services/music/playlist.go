@@ -72,7 +72,7 @@ func (s service) planPlaylist(ctx context.Context, args playlistArgs) (change.Pl
 	}
 	added, err := tracksNamed(args.Tracks, all.tracks, "the library")
 	if err != nil {
-		return change.Plan{}, err
+		return change.Plan{}, withGaps(err, all.gaps)
 	}
 	fresh := without(idsOf(added), c.Want.Tracks)
 	c.Want.Tracks = append(c.Want.Tracks, fresh...)
