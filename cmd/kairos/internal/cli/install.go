@@ -41,11 +41,10 @@ func (c installCmd) Run(s session) error {
 	if err != nil {
 		return err
 	}
-	options := install.Options{Apps: c.Apps, Confirm: c.Confirm, MusicLog: c.MusicLog, Config: c.Config, Sign: c.Sign, DryRun: c.DryRun}
-	options.Background = c.Background
-	options.Index = c.Index
-	options.Force = c.Force
-	options.Menu = c.Menu
+	options := install.Options{
+		Apps: c.Apps, Confirm: c.Confirm, MusicLog: c.MusicLog, Background: c.Background, Index: c.Index, Menu: c.Menu,
+		Config: c.Config, Sign: c.Sign, DryRun: c.DryRun, Force: c.Force,
+	}
 	if c.Write != nil {
 		options.Write = "none," + *c.Write // an empty list means none, not "as before"
 	}

@@ -38,6 +38,7 @@ func (in *installer) chooseSettings() (err error) {
 	return in.askQuestions()
 }
 
+// changesByFlag reports that an existing installation is given any flag but --dry-run.
 func (in *installer) changesByFlag() bool {
 	return !in.first && in.Options != (Options{DryRun: in.DryRun})
 }

@@ -13,12 +13,12 @@ import (
 
 // applyIndexFlags takes --background and --index.
 func (in *installer) applyIndexFlags() error {
-	switch strings.ToLower(in.Background) {
-	case "on", "off":
-		in.settings.Background = new(strings.EqualFold(in.Background, "on"))
-	case "":
-	default:
-		return badFlag("--background", "must be on or off")
+	// The setting is stored only once it is chosen.
+	if in.Background != "" {
+		in.settings.Background = new(bool)
+		if err := setSwitch(in.settings.Background, "--background", in.Background); err != nil {
+			return err
+		}
 	}
 	switch place := config.Index(strings.ToLower(in.Index)); place {
 	case config.IndexMemory, config.IndexDisk:
