@@ -27,6 +27,7 @@ func TestRemoteAccessOfFormat1OpensWhole(t *testing.T) {
 	clients := filepath.Join(folder, "held-by-clients.json")
 	mac := start(t)
 	mac.Set("clock", "2027-03-02T12:00:00Z")
+	mac.Kairos("remote", "on", "--url", base)
 	v := visit(t, mac)
 	if _, missing := os.Stat(folder); missing != nil && *record {
 		held := heldByClients{HeaderToken: mac.RemoteToken("office"), ClientID: v.register()}
