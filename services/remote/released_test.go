@@ -2,13 +2,16 @@ package remote_test
 
 import (
 	"encoding/json"
+	"errors"
 	"flag"
 	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
+	"kairos/shared/policy/connections"
 	"kairos/shared/simtest"
 )
 
@@ -44,8 +47,9 @@ func TestRemoteAccessOfFormat1OpensWhole(t *testing.T) {
 	if err := json.Unmarshal([]byte(mac.ReadFile(clients)), &held); err != nil {
 		t.Fatal(err)
 	}
+	withOwnKeys := keyReplacer(t, mac.ReadFile(filepath.Join(folder, "connections.json")), mac.ReadFile(mac.Home.Connections()))
 	for _, name := range names {
-		mac.WriteFile(mac.Home.Data(name), mac.ReadFile(filepath.Join(folder, name)))
+		mac.WriteFile(mac.Home.Data(name), withOwnKeys.Replace(mac.ReadFile(filepath.Join(folder, name))))
 	}
 	mac.Kairos("install")
 	mac.Set("clock", "+2d")
@@ -56,4 +60,22 @@ func TestRemoteAccessOfFormat1OpensWhole(t *testing.T) {
 	signedIn := v.post("/token", refresh).want(http.StatusOK).text("access_token")
 	v.call(signedIn, readCall).want(http.StatusOK, "Choir")
 	v.call(signedIn, create).want(http.StatusOK, "activity_id")
+}
+
+// keyReplacer gives the recorded connections this Mac's public keys. Their private keys were not
+// recorded, and the installer would take them for lost.
+func keyReplacer(t *testing.T, recorded, present string) *strings.Replacer {
+	var before, now connections.File
+	if err := errors.Join(json.Unmarshal([]byte(recorded), &before), json.Unmarshal([]byte(present), &now)); err != nil {
+		t.Fatal(err)
+	}
+	var pairs []string
+	for _, old := range before.Connections {
+		own, err := now.Named(old.Name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		pairs = append(pairs, old.PublicKey, own.PublicKey)
+	}
+	return strings.NewReplacer(pairs...)
 }
