@@ -69,18 +69,20 @@ function showExpired(previews, why) {
 async function carryOut(preview) {
   let result = await host.call("kairos_apply", { confirmation: preview.confirmation });
   if (result.error?.code === "invalid_input") return showExpired(preview.steps, result.error.message);
+  let soFar;
   while (result.continue) {
     // The step at which a call's time ran out carries an error for older programs.
-    announce("Working…", drawSteps(preview.steps, result.steps.map((step) => ({ ...step, error: undefined }))));
+    soFar = result.steps.map((step) => ({ ...step, error: undefined }));
+    announce("Working…", drawSteps(preview.steps, soFar));
     result = await host.call("kairos_apply", { continue: result.continue });
   }
   if (result.error) {
     const unanswered = result.error.code === "no_answer";
-    announce(unanswered ? "The plan may have been carried out" : "The plan stopped", errorNotice(result.error), drawSteps(preview.steps));
+    announce(unanswered ? "The plan may have been carried out" : "The plan stopped", errorNotice(result.error), drawSteps(preview.steps, soFar));
   } else {
     showOutcome(preview.steps, result);
   }
-  await host.tellModel(`The user approved the previewed plan in Kairos' view. Do not send it again. Its result: ${JSON.stringify(result)}`);
+  await host.tellModel(`The user approved the previewed plan in Kairos' view. Do not send it again. Its result: ${JSON.stringify({ steps: soFar, ...result })}`);
 }
 
 function showPreview(preview) {
