@@ -20,8 +20,9 @@ generate:
 	go run ./cmd/kairos/internal/generate
 
 # The tests start programs that go test cannot see changing, so no result is cached.
+# Some wait for real time, so more run at once than two cores would by default.
 test:
-	KAIROS_TEST_RUN=$$$$-$$(date +%s) go test -count=1 -timeout 30m $(TESTFLAGS) ./...
+	KAIROS_TEST_RUN=$$$$-$$(date +%s) go test -count=1 -parallel 4 -timeout 30m $(TESTFLAGS) ./...
 
 lint:
 	go vet ./...

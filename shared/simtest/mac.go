@@ -85,7 +85,9 @@ func Boot(tb testing.TB, setup Setup) *Mac {
 	if setup.Doubts != 0 {
 		boot = append(boot, "--doubts", strconv.Itoa(setup.Doubts))
 	}
-	m.must(exec.Command(simulator, boot...))
+	daemon := exec.Command(simulator, boot...)
+	daemon.Env = append(os.Environ(), raceOptions)
+	m.must(daemon)
 	tb.Cleanup(m.shutDown)
 	if setup.Files != nil {
 		m.Add(setup.Files)
@@ -350,10 +352,13 @@ func (m *Mac) Stop(agent string) (start func()) {
 // Eventually waits for a condition, generously: tests share the machine.
 func (m *Mac) Eventually(what string, holds func() bool) {
 	m.Helper()
-	for giveUp := time.Now().Add(time.Minute); !holds(); time.Sleep(25 * time.Millisecond) {
-		if time.Now().After(giveUp) {
+	for began := time.Now(); !holds(); {
+		waited := time.Since(began)
+		if waited > 2*time.Minute {
 			m.Fatalf("waited in vain until %s", what)
 		}
+		// Most looks start a program, so a long wait looks less often.
+		time.Sleep(min(10*time.Millisecond+waited/10, 500*time.Millisecond))
 	}
 }
 
