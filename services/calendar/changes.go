@@ -33,9 +33,20 @@ func (e event) Missing() eventkit.Unreadable  { return e.Unreadable }
 func refine(ctx context.Context, app *osa.App, before, after reading, found []difference) ([]difference, error) {
 	p := viewpoint{clock.Now().Location(), clock.Now()}
 	inBoth := dates.Range{Since: dates.DayStart(after.Window.Since, 2), Until: dates.DayStart(before.Window.Until, -2)}
+	// A series that stayed in place gains occurrences at the edge, however lately it was changed.
+	stayed := map[string]bool{}
+	for _, held := range before.Items {
+		stayed[held.Item.ID] = held.Item.isRecurring()
+	}
+	for _, d := range found {
+		if d.After == nil && p.overlaps(d.Before.Item.When, inBoth) {
+			stayed[d.Before.Item.ID] = false
+		}
+	}
 	found = slices.DeleteFunc(found, func(d difference) bool {
+		latest := d.Latest().Item
 		cameOrWent := d.Before == nil || d.After == nil
-		return cameOrWent && d.Happened.IsZero() && !p.overlaps(d.Latest().Item.When, inBoth)
+		return cameOrWent && (d.Happened.IsZero() || stayed[latest.ID]) && !p.overlaps(latest.When, inBoth)
 	})
 	// An occurrence that goes changes its series, whose date then tells when.
 	seriesChanged := map[string]time.Time{}

@@ -73,6 +73,11 @@ func TestWhatChangedInCalendarAndReminders(t *testing.T) {
 		mac.Set("clock", "+9d")
 		since(t)
 	})
+	t.Run("nor does it add to a series that was changed meanwhile", func(t *testing.T) {
+		claude.Do("calendar_update", simtest.Args{"id": eventID("Standup", "2027-03-19"), "title": "Check-in", "span": "all"})
+		mac.Set("clock", "+2d")
+		since(t, "calendar changed Check-in")
+	})
 	t.Run("own writes are left out, but not what others make of them", func(t *testing.T) {
 		own := func(title string) string {
 			return routine.Do("calendar_create", simtest.Args{"title": title, "start": "2027-03-25 10:00", "calendar": "Work"}).Text("created.id")
