@@ -3,12 +3,12 @@ package daemon
 import (
 	"bytes"
 	"context"
-	"encoding/gob"
 	"fmt"
 	"net"
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"sync"
 	"syscall"
 	"time"
@@ -67,16 +67,17 @@ func Serve(o Options) error {
 
 func (m *Machine) handle(conn net.Conn, stop func()) {
 	defer conn.Close()
-	in, out := gob.NewDecoder(conn), gob.NewEncoder(conn)
-	var ask relay.Request
-	if in.Decode(&ask) != nil {
+	ask, err := relay.ReadRequest(conn)
+	if err != nil {
 		return
 	}
+	// A stand-in that is gone is noticed by the reading.
+	send := func(frames ...[]byte) { _, _ = conn.Write(slices.Concat(frames...)) }
 	if ask.Program == "shutdown" {
 		m.launchd.Shutdown()
 		_ = os.Remove(relay.Socket(m.Mac.Dir))
 		_ = os.Remove(alarmSocket(m.Mac.Dir))
-		_ = out.Encode(relay.Response{})
+		send(relay.Frame(relay.Exit, []byte{0}))
 		stop()
 		return
 	}
@@ -86,8 +87,8 @@ func (m *Machine) handle(conn net.Conn, stop func()) {
 		defer kill()
 		defer close(stdin)
 		for {
-			var data []byte
-			if in.Decode(&data) != nil {
+			_, data, err := relay.ReadFrame(conn)
+			if err != nil {
 				return
 			}
 			stdin <- data
@@ -95,20 +96,20 @@ func (m *Machine) handle(conn net.Conn, stop func()) {
 	}()
 	p := &mac.Process{Mac: m.Mac, Args: ask.Args, Dir: ask.Dir, Killed: killed, Limit: ask.Limit}
 	p.Stdin = lazyInput(sync.OnceValue(func() *bytes.Reader {
-		_ = out.Encode(relay.Response{WantsStdin: true})
+		send(relay.Frame(relay.WantsStdin, nil))
 		return bytes.NewReader(<-stdin)
 	}))
 	p.NextInput = func() <-chan []byte {
-		_ = out.Encode(relay.Response{WantsPiece: true})
+		send(relay.Frame(relay.WantsPiece, nil))
 		return stdin
 	}
 	p.Flush = func() {
-		_ = out.Encode(relay.Response{GoesOn: true, Stdout: p.Stdout.Bytes()})
+		send(relay.Frame(relay.Stdout, p.Stdout.Bytes()))
 		p.Stdout.Reset()
 	}
 	p.Bundle, p.Opened = m.launchd.Responsible(ask.Group)
 	status := m.Run(ask.Program, p)
-	_ = out.Encode(relay.Response{Stdout: p.Stdout.Bytes(), Stderr: p.Stderr.Bytes(), Status: status})
+	send(relay.Frame(relay.Stdout, p.Stdout.Bytes()), relay.Frame(relay.Stderr, p.Stderr.Bytes()), relay.Frame(relay.Exit, []byte{byte(status)})) //nolint:gosec // A status is a byte.
 }
 
 // lazyInput fetches standard input only for a program that reads it.

@@ -2,10 +2,9 @@
 package relay
 
 import (
-	"encoding/gob"
+	"errors"
 	"fmt"
 	"io"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,23 +16,6 @@ import (
 
 // Programs are the macOS programs that the simulator stands in for.
 var Programs = []string{"osascript", "shortcuts", "launchctl", "codesign", "open", "tccutil", "sw_vers"}
-
-// Request asks for a run of a program or a command.
-type Request struct {
-	Program string
-	Args    []string
-	Dir     string
-	// Group is the process group, by which a launchd job's children are recognised.
-	Group int
-	Limit time.Duration
-}
-
-// Response asks for all of standard input or for its next piece, passes output on, or ends the run.
-type Response struct {
-	WantsStdin, WantsPiece, GoesOn bool
-	Stdout, Stderr                 []byte
-	Status                         int
-}
 
 // Socket is where the machine in a folder listens.
 func Socket(dir string) string { return filepath.Join(dir, "sim.sock") }
@@ -61,7 +43,7 @@ func StandIn() {
 
 // Ask runs a program or a command in the machine, with this process's streams.
 func Ask(dir, program string, args []string) (int, error) {
-	conn, err := net.Dial("unix", Socket(dir))
+	conn, err := dial(Socket(dir))
 	if err != nil {
 		return 1, fmt.Errorf("no simulated Mac runs in %s; start one with `kairos-sim boot`", dir)
 	}
@@ -71,31 +53,46 @@ func Ask(dir, program string, args []string) (int, error) {
 	if millis, err := strconv.Atoi(os.Getenv("SIM_TIME_LIMIT_MS")); err == nil {
 		ask.Limit = time.Duration(millis) * time.Millisecond
 	}
-	out, in := gob.NewEncoder(conn), gob.NewDecoder(conn)
-	err = out.Encode(ask)
-	for err == nil {
-		var answer Response
-		if err = in.Decode(&answer); err != nil {
-			break
+	if _, err := conn.Write(ask.frame()); err != nil {
+		return 1, err
+	}
+	for {
+		kind, content, err := ReadFrame(conn)
+		if err != nil {
+			return 1, err
 		}
-		_, _ = os.Stdout.Write(answer.Stdout)
-		_, _ = os.Stderr.Write(answer.Stderr)
-		switch {
-		case answer.WantsStdin:
+		switch kind {
+		case Stdout:
+			_, _ = os.Stdout.Write(content)
+		case Stderr:
+			_, _ = os.Stderr.Write(content)
+		case WantsStdin:
 			stdin, _ := io.ReadAll(os.Stdin)
-			err = out.Encode(stdin)
-		case answer.WantsPiece:
-			go sendPiece(out)
-		case !answer.GoesOn:
-			return answer.Status, nil
+			_, _ = conn.Write(Frame(Input, stdin)) // the next read fails too
+		case WantsPiece:
+			go sendPiece(conn)
+		case Exit:
+			return int(content[0]), nil
+		case Run, Input:
 		}
 	}
-	return 1, err
+}
+
+// dial does without the package net, which is slow to start.
+func dial(path string) (*os.File, error) {
+	socket, err := syscall.Socket(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
+	if err != nil {
+		return nil, err
+	}
+	if err := syscall.Connect(socket, &syscall.SockaddrUnix{Name: path}); err != nil {
+		return nil, errors.Join(err, syscall.Close(socket))
+	}
+	return os.NewFile(uintptr(socket), path), nil
 }
 
 // sendPiece cuts the input without regard for lines or characters, as a pipe may.
-func sendPiece(out *gob.Encoder) {
+func sendPiece(conn io.Writer) {
 	piece := make([]byte, 512)
 	length, _ := os.Stdin.Read(piece)
-	_ = out.Encode(piece[:length])
+	_, _ = conn.Write(Frame(Input, piece[:length]))
 }
