@@ -18,6 +18,7 @@ import (
 type Signer struct {
 	// signed holds single files by identity: a copy is unsigned, a renamed file is not.
 	signed []os.FileInfo
+	summed []summedFile
 	// identities says who signed each seal.
 	identities map[string]string
 	// holder is the signature that has the Mac's permissions now; held, those of earlier ones.
@@ -73,9 +74,7 @@ func (s *Signer) Codesign(p *mac.Process) int {
 var errUnsigned = errors.New("code object is not signed at all")
 
 func (s *Signer) isSigned(file os.FileInfo) bool {
-	return slices.ContainsFunc(s.signed, func(known os.FileInfo) bool {
-		return os.SameFile(known, file) && known.ModTime().Equal(file.ModTime())
-	})
+	return slices.ContainsFunc(s.signed, func(known os.FileInfo) bool { return isUnchanged(known, file) })
 }
 
 func (s *Signer) signBundle(bundle, identity string) error {
@@ -89,7 +88,7 @@ func (s *Signer) signBundle(bundle, identity string) error {
 			return fmt.Errorf("%w\nIn subcomponent: %s", errUnsigned, program.Name())
 		}
 	}
-	seal, err := sealOf(bundle)
+	seal, err := s.sealOf(bundle)
 	if err != nil {
 		return err
 	}
@@ -105,29 +104,55 @@ func (s *Signer) verify(path string, file os.FileInfo) error {
 	if err != nil {
 		return errUnsigned
 	}
-	if seal, err := sealOf(path); err != nil || seal != string(sealed) {
+	if seal, err := s.sealOf(path); err != nil || seal != string(sealed) {
 		return errors.New("a sealed resource is missing or invalid")
 	}
 	return nil
 }
 
-func sealOf(bundle string) (string, error) {
+func (s *Signer) sealOf(bundle string) (string, error) {
 	var seal strings.Builder
 	err := fs.WalkDir(os.DirFS(bundle), ".", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || path == sealFile {
 			return err
 		}
-		file, err := os.Open(filepath.Join(bundle, path))
-		if err != nil {
-			return err
-		}
-		defer file.Close()
-		sum := crc32.NewIEEE()
-		_, err = io.Copy(sum, file)
-		fmt.Fprintf(&seal, "%08x %s\n", sum.Sum32(), path)
+		sum, err := s.checksum(filepath.Join(bundle, path))
+		fmt.Fprintf(&seal, "%08x %s\n", sum, path)
 		return err
 	})
 	return seal.String(), err
+}
+
+type summedFile struct {
+	os.FileInfo
+	sum uint32
+}
+
+// checksum reads a large file again only once it has changed.
+func (s *Signer) checksum(path string) (uint32, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return 0, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return 0, err
+	}
+	if at := slices.IndexFunc(s.summed, func(known summedFile) bool { return isUnchanged(known.FileInfo, info) }); at >= 0 {
+		return s.summed[at].sum, nil
+	}
+	sum := crc32.NewIEEE()
+	_, err = io.Copy(sum, file)
+	const large = 1 << 20
+	if err == nil && info.Size() > large {
+		s.summed = append(s.summed, summedFile{info, sum.Sum32()})
+	}
+	return sum.Sum32(), err
+}
+
+func isUnchanged(known, file os.FileInfo) bool {
+	return os.SameFile(known, file) && known.ModTime().Equal(file.ModTime()) && known.Size() == file.Size()
 }
 
 // Judge gives the Mac the permissions of the bundle that is about to use them. They are tied
