@@ -55,7 +55,7 @@ func TestWhatOnlyLooksLikeHistoryStays(t *testing.T) {
 
 func TestOnlyASureReplyLosesText(t *testing.T) {
 	const (
-		block  = "See below.\n\nFra: Bo Lind <bo@example.net>\nSendt: 9. mars 2027 10:00\nTil: Meg\nEmne: Gate\n\nThe gate code is 4711.\n--\nBo"
+		block  = "Thanks.\n\nFra: Bo Lind <bo@example.net>\nSendt: 9. mars 2027 10:00\nTil: Meg\nEmne: Gate\n\nThe gate code is 4711.\n--\nBo"
 		intro  = "Please handle.\n\nOn 09/03/2027 10:00, \"Bo Lind\" <bo@example.net> wrote:\n\n"
 		marked = intro + "> The gate code is 4711."
 	)
@@ -81,6 +81,32 @@ func TestOnlyASureReplyLosesText(t *testing.T) {
 			visible, left := message.Written(c.text, &c.head)
 			if (visible == c.text) != c.whole || (left == nil) != c.whole {
 				t.Errorf("got %q without %q", visible, left)
+			}
+		})
+	}
+}
+
+func TestWhatIsNoRepetitionStays(t *testing.T) {
+	const (
+		history = "\n\nOn Tue, 9 Mar 2027 at 10:00, Ines <ines@example.com> wrote:\n> Old"
+		outlook = "\n\nFrom: Bo <bo@example.net>\nSent: 9 March 2027 10:00\nTo: Me\nSubject: Gate\n\n"
+	)
+	for name, c := range map[string]struct{ subject, text string }{
+		"a forward of a reply, under a new subject": {"Look", "FYI" + outlook + "4711" + history},
+		"the same in an unknown language":           {"Look", "Saatja: bo@example.net\nSaaja: me@example.com\n\nYes" + history + " 4711"},
+		"a bounce of a reply":                       {"Delivery failed", "No such user\n\n----- Original message -----" + outlook + "4711" + history},
+		"Alpine's forward":                          {"Re: Gate (fwd)", "FYI" + outlook + "4711"},
+		"answers in Outlook's quotation":            {"RE: Gate", "My answers are in red." + outlook + "The code? 4711"},
+		"answers in a marked quotation":             {"AW: Gate", "Antworten stehen unten." + history + " 4711"},
+		"a citation above the history":              {"Re: Gate", "The lawyer wrote:\n> Use 4711\n\nAgreed?" + history},
+		"an indented passage above the history":     {"Re: Gate", "Here it is.\n> 4711" + history},
+		"a ticket in a reply":                       {"Re: Trip", "Booked.\n\nFrom: Leeds\nTo: York\nDate: 9 March 2027 10:15\nQuestions? help@example.net\n\nSeat 4711"},
+		"two journeys in a reply":                   {"Re: Trip", "Booked.\n\nFrom: Leeds\nTo: York\nDate: 9 March 10:15\nFrom: York\nTo: Hull\n\nSeat 4711"},
+		"a postscript":                              {"Re: Gate", "Yes\n-- \nBo\n\nPS: The code is 4711" + history},
+	} {
+		t.Run(name, func(t *testing.T) {
+			if visible, _ := message.Written(c.text, &message.Head{Subject: c.subject, Parents: []string{"a@example.com"}}); !strings.Contains(visible, "4711") {
+				t.Errorf("got %q", visible)
 			}
 		})
 	}

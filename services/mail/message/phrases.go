@@ -11,6 +11,7 @@ const (
 		`outlook|mail|courrier|correo|windows|app|gerät|spark|superhuman|thunderbird)`
 	sentVerbs = `(?:sent (?:from|via|with|using)|get outlook|envoyé (?:de|depuis|à partir de|avec)|(?:télécharger|obtenir) outlook|enviado (?:desde|do|de|a partir)|(?:obtener|obter) (?:o )?outlook|` +
 		`inviato da|(?:verzonden|verstuurd) (?:vanaf|met|vanuit)|sendt fra|skickat från|lähetetty|wysłane z|odesláno z|отправлено (?:с|из)|gesendet (?:von|mit))`
+	subjectWords = `subject|betreff|objet|asunto|assunto|oggetto|onderwerp|emne|ämne|aihe|temat|předmět|тема|主题|主旨|件名|제목`
 	forwardWords = `(?:fwd?|wg|tr|rv|enc|i|doorst|vb|vl|pd|转发|転送)`
 )
 
@@ -39,9 +40,18 @@ var (
 		`(?:пересылаемое|пересланное) сообщение|начало переадресованного сообщения|转发的?邮件|転送されたメッセージ|전달된 메시지)[-_=:：\s]*$`)
 
 	fromLabel  = lazy.Regexp(`(?i)^\*?(?:from|von|de|da|van|fra|från|lähettäjä|od|от|від|feladó|kimden|από|发件人|寄件者|差出人|보낸 ?사람)\s?\*?[:：]`)
-	otherLabel = lazy.Regexp(`(?i)^\*?(?:sent|date|to|cc|subject|reply-to|gesendet|datum|an|betreff|envoyé(?: le)?|à|objet|enviad[oa](?: el| em)?|fecha|` +
-		`para|asunto|assunto|data|inviato|a|oggetto|verzonden|aan|onderwerp|sendt|dato|til|emne|skickat|till|ämne|lähetetty|vastaanottaja|aihe|` +
-		`wysłano|do|temat|odesláno|komu|předmět|отправлено|дата|кому|тема|发送时间|日期|收件人|主题|主旨|送信日時|宛先|件名|보낸 날짜|받는 ?사람|제목)\s?\*?[:：]`)
+	otherLabel = lazy.Regexp(`(?i)^\*?(?:sent|date|to|cc|reply-to|gesendet|datum|an|envoyé(?: le)?|à|enviad[oa](?: el| em)?|fecha|` +
+		`para|data|inviato|a|verzonden|aan|sendt|dato|til|skickat|till|lähetetty|vastaanottaja|` +
+		`wysłano|do|odesláno|komu|отправлено|дата|кому|发送时间|日期|收件人|送信日時|宛先|보낸 날짜|받는 ?사람|` + subjectWords + `)\s?\*?[:：]`)
+	subjectLabel   = lazy.Regexp(`(?i)^\*?(?:` + subjectWords + `)\s?\*?[:：]`)
+	wrappedAddress = lazy.Regexp(`^\S+$|[<\[]\S+@`)
+
+	// inlineHint is how people say that they wrote into the quotation, or pass it on.
+	inlineHint = lazy.Regexp(`(?i)\b(?:in-?line|in (?:red|blue|green|bold|caps|capitals)|(?:answers?|repl(?:y|ies)|responses?|comments?|notes)(?: are| is)? below|see below|` +
+		`in (?:rot|blau|grün)|siehe unten|(?:antworten|kommentare|anmerkungen)(?: \pL+){0,3} (?:unten|im text)|en (?:rouge|bleu|vert|gras)|ci-dessous|dans le texte|` +
+		`en (?:rojo|azul)|entre líneas|(?:respuestas|comentarios|ver) (?:más )?abajo|em (?:vermelho|azul)|(?:respostas|comentários|ver) abaixo|` +
+		`in (?:rosso|blu)|(?:risposte|commenti|vedi) (?:qui )?sotto|in het (?:rood|blauw)|zie (?:hier)?onder|se nedan|se nedenfor)\b|インライン`)
+	postscript = lazy.Regexp(`(?i)^p\.? ?[sd]\b`)
 
 	sentFrom = lazy.Regexp(`(?i)^(?:` + sentVerbs + `[^,;?!]{0,40}` + device + `[^,;?!\s]*(?: [^,;?!\s]+){0,3}|` +
 		`(?:diese nachricht wurde )?von meinem [^,]{0,50} gesendet\.?|outlook für \S+ (?:herunterladen|beziehen)|(?:iphone|ipad)から送信|发自我的\s?\S+|從我的 ?\S+ ?傳送|나의 \S+에서 보냄)$`)

@@ -12,7 +12,11 @@ var (
 	replyPrefix = lazy.Regexp(`(?i)^\s*(?:\[[^\]]*\]\s*)*(?:re|aw|sv|antw|antwort|odp|res|rif|r|ynt|vá|atb|απ|σχετ|отв|ответ|відп|השב|رد|ตอบ|trả lời|bls|回复|回覆|答复|答覆|返信|회신|답장)` +
 		`(?:\[\d+\]|\(\d+\)|\^\d+)?\.?\s?[:：]`)
 	// anyPrefix may be a forward's, in a language that we have no words for.
-	anyPrefix = lazy.Regexp(`[:：]|(?i)[\[(]fwd?[\])]`)
+	anyPrefix = lazy.Regexp(`[:：]`)
+	// forwardTag stands anywhere in the subject, also beside the original's reply prefix.
+	forwardTag = lazy.Regexp(`(?i)[\[(]fwd?[\]):]`)
+	// labelledAddress is a line such as From, in any language.
+	labelledAddress = lazy.Regexp(`^\*?\pL[\pL\pM -]{0,25}\*?[:：].*\S@\S+\.\pL`)
 	// outlookAnswer is how Outlook for Windows names the sender of the text below.
 	outlookAnswer = lazy.Regexp(`\nFrom: [^\n]{1,200} \[mailto:[^\n]{1,200}\nSent: [^\n]{1,200}\n(?:(?:To|Cc): [^\n]{1,400}\n)+Subject: ([^\n]{1,400})`)
 )
@@ -48,6 +52,8 @@ func Strip(text, subject string) (visible string, left []string) {
 // isReply does not trust the reply headers alone, since forwards have them too.
 func isReply(text string, head *Head) bool {
 	switch {
+	case forwardTag().MatchString(head.Subject):
+		return false
 	case replyPrefix().MatchString(head.Subject):
 		return true
 	case anyPrefix().MatchString(head.Subject):
@@ -59,17 +65,25 @@ func isReply(text string, head *Head) bool {
 }
 
 // quotesWithMarks looks for "Ines wrote:" above the first line with >, as only replies have it.
+// Below a message's headers, it belongs to that message, which is then forwarded or bounced.
 func quotesWithMarks(text string) bool {
 	s := newStripper(text)
 	for i := range s.lines {
 		if count := s.intro(i); count > 0 {
 			return s.isQuoted(i+count) || s.isQuoted(i+count+1)
 		}
-		if s.isQuoted(i) {
+		if s.isQuoted(i) || s.opensMessage(i) {
 			return false
 		}
 	}
 	return false
+}
+
+// opensMessage also knows headers in other languages: two labelled addresses close together.
+func (s *stripper) opensMessage(i int) bool {
+	isHeader := func(line string) bool { return labelledAddress().MatchString(line[:min(len(line), longestIntro)]) }
+	isForeign := isHeader(s.bare[i]) && slices.ContainsFunc(s.bare[i+1:min(i+headerLines, len(s.bare))], isHeader)
+	return isForeign || s.startsHeaders(i) || forwardMark().MatchString(s.bare[i])
 }
 
 // answersUnderOwnSubject recognises a one-word answer in Outlook whose subject was rewritten. A

@@ -57,6 +57,9 @@ func newStripper(text string) *stripper {
 func strip(text string) (visible string, left []string) {
 	s := newStripper(text)
 	end := s.markHistory()
+	if s.pointsIntoHistory() {
+		return text, nil
+	}
 	s.markSignatures(end)
 	s.settleQuotes(end)
 	var kept []string
@@ -99,6 +102,7 @@ func (s *stripper) drop(from, to int, what string) {
 // markHistory finds the quotations. It returns where the author's own part ends.
 func (s *stripper) markHistory() int {
 	quotes := cited
+	lastOpening := s.lastOpening()
 	for i := 0; i < len(s.lines); i++ {
 		if s.bare[i] == "" && !s.isQuoted(i) {
 			continue
@@ -108,6 +112,10 @@ func (s *stripper) markHistory() int {
 			continue
 		}
 		intro := s.intro(i)
+		// Above the mail program's own introduction, "The lawyer wrote:" is the author's.
+		if intro > 0 && quotes == cited && i+intro <= lastOpening && !s.isDated(i, intro) {
+			intro = 0
+		}
 		worded := strings.ContainsFunc(s.bare[i], unicode.IsLetter)
 		headed := worded && (originalMark().MatchString(s.bare[i]) || s.startsHeaders(i))
 		if worded && forwardMark().MatchString(s.bare[i]) {
@@ -137,6 +145,29 @@ func (s *stripper) markHistory() int {
 		}
 	}
 	return len(s.lines)
+}
+
+// lastOpening is the last unquoted line at which a mail program starts history, or 0.
+func (s *stripper) lastOpening() int {
+	for i := len(s.lines) - 1; i > 0; i-- {
+		if s.isQuoted(i) || s.bare[i] == "" {
+			continue
+		}
+		if count := s.intro(i); (count > 0 && s.isDated(i, count)) || s.startsHeaders(i) {
+			return i
+		}
+	}
+	return 0
+}
+
+// pointsIntoHistory reports words such as "my answers are in red" above the history, which
+// is then no mere repetition.
+func (s *stripper) pointsIntoHistory() bool {
+	start := slices.Index(s.kinds, dropped)
+	if start < 0 {
+		return false
+	}
+	return inlineHint().MatchString(strings.Join(s.lines[:start], " "))
 }
 
 // isSpill recognises the end of a long quoted line that was wrapped without a new mark.
@@ -209,12 +240,12 @@ func (s *stripper) isDated(i, count int) bool {
 }
 
 // startsHeaders recognises the From, Sent, To and Subject lines that Outlook puts above a
-// quotation. An itinerary's From and To lack an address and a fourth line.
+// quotation. An itinerary's From and To lack an address and a subject.
 func (s *stripper) startsHeaders(i int) bool {
 	if !strings.ContainsAny(s.bare[i], ":：") || (!fromLabel().MatchString(s.bare[i]) && !otherLabel().MatchString(s.bare[i])) {
 		return false
 	}
-	var from, addressed, timed bool
+	var from, addressed, timed, titled bool
 	labels := 0
 	for j, strays := i, 0; j < min(i+headerLines, len(s.lines)) && strays < 2; j++ {
 		line := s.bare[j][:min(len(s.bare[j]), longestIntro)]
@@ -226,9 +257,10 @@ func (s *stripper) startsHeaders(i int) bool {
 			timed = timed || clockTime().MatchString(line)
 		}
 		from = from || isFrom
-		addressed = addressed || mailbox().MatchString(line)
+		titled = titled || subjectLabel().MatchString(line)
+		addressed = addressed || ((strays == 0 || wrappedAddress().MatchString(line)) && mailbox().MatchString(line))
 	}
-	return from && ((labels >= 3 && addressed) || (labels >= 4 && timed) || (labels == 2 && addressed && timed))
+	return from && ((labels >= 3 && addressed) || (labels >= 4 && timed && titled) || (labels == 2 && addressed && timed))
 }
 
 // markSignatures looks at the end of each stretch that the author wrote.
@@ -247,7 +279,8 @@ func (s *stripper) markSignature(start, stop int) {
 	for i := max(start, stop-longestSignature); i < stop; i++ {
 		footer := rule().MatchString(s.lines[i]) && i+1 < stop && stop-i <= longestFooter && listFooter().MatchString(s.lines[i+1])
 		// A second pair of dashes shows that they divide the text, and do not end it.
-		if footer || (s.lines[i] == "--" && slices.Index(s.lines[start:stop], "--") == i-start && !slices.Contains(s.lines[i+1:stop], "--")) {
+		dashes := s.lines[i] == "--" && slices.Index(s.lines[start:stop], "--") == i-start && !slices.Contains(s.lines[i+1:stop], "--")
+		if footer || (dashes && !slices.ContainsFunc(s.lines[i+1:stop], postscript().MatchString)) {
 			s.drop(i, stop, Signature)
 			stop = i
 		}
@@ -286,9 +319,10 @@ func (s *stripper) settleQuotes(end int) {
 			passage = nil
 		}
 	}
-	// A last quotation that the author announced need not be from an earlier message.
+	// A last quotation that the author announced, or put above the history, need not be from an earlier message.
+	historyFollows := end < len(s.lines) || slices.ContainsFunc(passage, func(i int) bool { return s.kinds[i] == quoted })
 	for _, i := range passage {
-		if s.kinds[i] == quoted || !s.isAnnounced(passage[0]) {
+		if s.kinds[i] == quoted || (!historyFollows && !s.isAnnounced(passage[0])) {
 			s.drop(i, i+1, History)
 		}
 	}

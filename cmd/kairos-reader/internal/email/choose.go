@@ -26,8 +26,11 @@ func joined(versions ...version) (all version) {
 	return all
 }
 
-// longestPlaceholder is in words. "This message needs an HTML viewer" is never longer.
-const longestPlaceholder = 80
+// The lengths, in different words, of texts such as "This message needs an HTML viewer".
+const (
+	usualPlaceholder   = 25
+	longestPlaceholder = 80
+)
 
 // better chooses between two versions of one text. It needs no phrases: the plain one is taken
 // only if it says all that the rich one does, which is what a mail program shows.
@@ -39,7 +42,9 @@ func better(simple, rich version) version {
 	richWords := wordsOf(rich.Visible)
 	onlySimple := countMissing(simpleWords, wordsOf(cmp.Or(rich.WithHidden, rich.Visible)))
 	onlyRich := countMissing(richWords, simpleWords)
-	simpleSaysMore := onlySimple > longestPlaceholder && onlySimple > len(simpleWords)/2
+	// HTML that is all pictures has little but a footer.
+	dwarfsRich := onlySimple > usualPlaceholder && onlySimple > 3*len(richWords)
+	simpleSaysMore := (onlySimple > longestPlaceholder || dwarfsRich) && onlySimple > len(simpleWords)/2
 	richSaysMore := onlyRich > 0 || rich.Marked || rich.WithHidden != "" || hasOtherLinks(rich.Visible, simple.Visible)
 	switch {
 	case !richSaysMore || (len(richWords) == 0 && rich.WithHidden == "" && len(simpleWords) > 0):

@@ -34,6 +34,7 @@ func signed(t *testing.T, inner string) string {
 func TestTheTextIsWhatAMailProgramShows(t *testing.T) {
 	const invitation = "Content-Type: text/calendar; method=REQUEST\n\nBEGIN:VCALENDAR\nMETHOD:REQUEST\nBEGIN:VEVENT\nSUMMARY:Review\n" +
 		"DTSTART;TZID=W. Europe Standard Time:20270309T150000\nDURATION:PT1H\nLOCATION:Room 4, east\nORGANIZER;CN=Bo:mailto:bo@example.net\nEND:VEVENT\nEND:VCALENDAR"
+	const offer = "Dear Bo, your table for six is held until Friday noon. Please confirm by phone, quoting code 4711, and tell us about any allergies or children in the party."
 	booking := versions("This message needs an HTML viewer.", "booked for 9 March at 19:30")
 	for name, c := range map[string]struct{ source, want string }{
 		"a placeholder":              {booking, "booked for 9 March at 19:30"},
@@ -42,6 +43,7 @@ func TestTheTextIsWhatAMailProgramShows(t *testing.T) {
 		"a plain version with all":   {versions("*Join* here", "<b>Join</b> here"), "*Join* here"},
 		"a link only in HTML":        {versions("Join", `<a href="https://example.com/x">Join</a>`), "Join (https://example.com/x)"},
 		"HTML without text":          {versions("Join", `<a href="https://example.com/x"><img src=a></a>`), "Join"},
+		"HTML with only a footer":    {versions(offer, "<img src=a>Unsubscribe"), offer + "\n\nUnsubscribe"},
 		"an invitation":              {multipart("alternative", "\n", invitation, invitation), "[Invitation]\nTitle: Review\nWhen: 2027-03-09 15:00 to 2027-03-09 16:00 (Europe/Berlin)\nWhere: Room 4, east\nOrganizer: Bo <bo@example.net>"},
 		"a bounce":                   {multipart("report", "\nUndelivered", "Content-Type: message/delivery-status\n\nDiagnostic-Code: smtp; 550 No such user", "Content-Type: text/rfc822-headers\n\nSubject: Gate"), "Undelivered\n[Delivery report]\nDiagnostic-Code: smtp; 550 No such user\n\n[Headers of the original message]\nSubject: Gate"},
 		"an opaque signature":        {signed(t, "Content-Type: text/plain\r\n\r\nSigned words"), "Signed words"},
