@@ -1,6 +1,11 @@
 package index
 
-import "testing"
+import (
+	"strings"
+	"testing"
+
+	"kairos/shared/simtest"
+)
 
 func TestBulkMailIsKnownByItsHeaders(t *testing.T) {
 	for headers, want := range map[string]bool{
@@ -30,5 +35,12 @@ func FuzzParseHead(f *testing.F) {
 			t.Error("a message is both plain and mixed")
 		}
 		(&Row{Sender: &Text{Raw: text}, To: &Text{Raw: text}}).Heading()
+	})
+}
+
+func BenchmarkParseHead(b *testing.B) {
+	simtest.Linear(b, func(n int) func() {
+		text := "List-Unsubscribe: " + strings.Repeat("<mailto:a@example.net>,\n ", n) + "\n" + strings.Repeat("Received: by a\n", n)
+		return func() { ParseHead(text) }
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"kairos/services/notes/document"
+	"kairos/shared/simtest"
 )
 
 func TestMarkdownArrivesAsMeantOrIsNamed(t *testing.T) {
@@ -73,13 +74,22 @@ func TestWhatIsPastALimitIsRefusedAndStillReadable(t *testing.T) {
 
 func BenchmarkAwkwardMarkdown(b *testing.B) {
 	for _, piece := range awkward {
-		for _, size := range []int{100_000, 400_000} {
-			markdown := strings.Repeat(piece, size/len(piece))
-			b.Run(fmt.Sprintf("%q/%d", piece, size), func(b *testing.B) {
-				for b.Loop() {
-					document.FromMarkdown(markdown).Markdown()
-				}
+		b.Run(fmt.Sprintf("%q", piece), func(b *testing.B) {
+			simtest.Linear(b, func(n int) func() {
+				markdown := strings.Repeat(piece, 25*n/len(piece))
+				return func() { document.FromMarkdown(markdown).Markdown() }
 			})
-		}
+		})
 	}
+}
+
+func BenchmarkFromHTML(b *testing.B) {
+	simtest.Linear(b, func(n int) func() {
+		body := strings.Repeat("<div><b>One</b> two</div><ul><li>a</li></ul><table><tr><td>1</td><td>2</td></tr></table>", n/4)
+		return func() {
+			if _, err := document.FromHTML(document.StandardHTML(body, false)); err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
 }

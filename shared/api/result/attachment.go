@@ -40,6 +40,21 @@ type AttachedCard struct {
 	URLs         []string `json:"urls,omitempty"`
 	Birthday     string   `json:"birthday,omitempty"`
 	Note         string   `json:"note,omitempty"`
+	// Create is the card as arguments of contacts_create.
+	Create CardArguments `json:"create,omitzero"`
+}
+
+// CardArguments are those of contacts_create.
+type CardArguments struct {
+	FirstName    string   `json:"first_name,omitempty"`
+	LastName     string   `json:"last_name,omitempty"`
+	Organization string   `json:"organization,omitempty"`
+	JobTitle     string   `json:"job_title,omitempty"`
+	Birthday     string   `json:"birthday,omitempty"`
+	Note         string   `json:"note,omitempty"`
+	AddPhone     []string `json:"add_phone,omitempty"`
+	AddEmail     []string `json:"add_email,omitempty"`
+	AddAddress   []string `json:"add_address,omitempty"`
 }
 
 // Picture is an attachment that is one, at a size that clients take.

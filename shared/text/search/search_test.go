@@ -1,10 +1,11 @@
 package search
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
+
+	"kairos/shared/simtest"
 )
 
 var mailOperators = []string{"from:", "to:", "subject:", "is:unread"}
@@ -89,12 +90,8 @@ func FuzzParse(f *testing.F) {
 }
 
 func BenchmarkParse(b *testing.B) {
-	for _, times := range []int{1000, 4000} {
-		typed := strings.Repeat(`"open 'x -y OR from: z `, times)
-		b.Run(fmt.Sprint(times), func(b *testing.B) {
-			for b.Loop() {
-				Parse(typed, mailOperators...)
-			}
-		})
-	}
+	simtest.Linear(b, func(n int) func() {
+		typed := strings.Repeat(`"open 'x -y OR from: z `, n/4)
+		return func() { Parse(typed, mailOperators...) }
+	})
 }

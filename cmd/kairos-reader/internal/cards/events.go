@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/emersion/go-ical"
@@ -48,6 +50,9 @@ func decode(source string) (calendars []*ical.Calendar, err error) {
 func Calendar(source string) (reading content.Reading, err error) {
 	calendars, err := decode(source)
 	if err != nil {
+		calendars, err = decode(mended(source))
+	}
+	if err != nil {
 		return reading, content.Damaged("a calendar")
 	}
 	var texts []string
@@ -65,7 +70,10 @@ func Calendar(source string) (reading content.Reading, err error) {
 				reading.Events = append(reading.Events, fields)
 			}
 			if item.Props.Get(ical.PropExceptionDates) != nil || item.Props.Get(ical.PropRecurrenceDates) != nil || item.Props.Get(ical.PropRecurrenceID) != nil {
-				reading.Notes = []string{"A series has exceptions, which only the text shows."}
+				addNote(&reading, "A series has exceptions, which only the text shows.")
+			}
+			if start, _ := z.momentOf(item, ical.PropDateTimeStart); start.converted && fields.Repeat != "" {
+				addNote(&reading, "A series is in a zone that only the file describes. In UTC its days and summer times can be off, so create it in the organizer's zone.")
 			}
 		}
 	}
@@ -77,16 +85,28 @@ func Calendar(source string) (reading content.Reading, err error) {
 	return reading, nil
 }
 
-// text keeps the commas that senders fail to escape, at which the library would cut.
+func addNote(reading *content.Reading, note string) {
+	if !slices.Contains(reading.Notes, note) {
+		reading.Notes = append(reading.Notes, note)
+	}
+}
+
+var escapes = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer(`\\`, `\`, `\n`, "\n", `\N`, "\n", `\,`, ",", `\;`, ";", `\:`, ":", `\"`, `"`)
+})
+
+// text does without the library, which cuts at a bare comma and refuses a needless escape.
 func text(component *ical.Component, name string) string {
 	prop := component.Props.Get(name)
 	if prop == nil {
 		return ""
 	}
-	if list, err := prop.TextList(); err == nil {
-		return strings.TrimSpace(strings.Join(list, ","))
-	}
-	return strings.TrimSpace(prop.Value)
+	return strings.TrimSpace(escapes().Replace(prop.Value))
+}
+
+// parameterOf keeps the commas of a name that its sender did not put in quotation marks.
+func parameterOf(prop *ical.Prop, name string) string {
+	return strings.Join(prop.Params.Values(name), ",")
 }
 
 func heading(calendar *ical.Calendar, item *ical.Component) string {
@@ -149,7 +169,7 @@ func alerts(event *ical.Component) (before []string) {
 }
 
 func (z zones) describe(event *ical.Component, fields result.AttachedEvent) string {
-	when := fields.Start
+	when := cmp.Or(fields.Start, text(event, ical.PropDateTimeStart))
 	if fields.End != "" && fields.End != fields.Start {
 		when += " to " + fields.End
 	}
@@ -177,7 +197,7 @@ func (z zones) times(event *ical.Component, name string) string {
 	var all []string
 	for _, prop := range event.Props.Values(name) {
 		for value := range strings.SplitSeq(prop.Value, ",") {
-			if at, found := z.moment(value, prop.Params.Get(ical.ParamTimezoneID)); found {
+			if at, found := z.moment(value, parameterOf(&prop, ical.ParamTimezoneID)); found {
 				value = strings.TrimSpace(at.String() + " " + at.zone + at.unknownZone)
 			}
 			all = append(all, value)
@@ -190,7 +210,7 @@ func people(event *ical.Component, role string) string {
 	var all []string
 	for _, prop := range event.Props.Values(role) {
 		person := strings.TrimPrefix(strings.TrimPrefix(prop.Value, "mailto:"), "MAILTO:")
-		if name := prop.Params.Get(ical.ParamCommonName); name != "" && name != person {
+		if name := parameterOf(&prop, ical.ParamCommonName); name != "" && name != person {
 			person = name + " <" + person + ">"
 		}
 		if answer := strings.ToLower(prop.Params.Get(ical.ParamParticipationStatus)); answer != "" && answer != "needs-action" {

@@ -1,21 +1,16 @@
 package cards
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"mime/quotedprintable"
-	"slices"
 	"strings"
-	"time"
 
 	"github.com/emersion/go-vcard"
 	"golang.org/x/text/encoding/htmlindex"
 
-	"kairos/shared/api/result"
 	"kairos/shared/content"
-	"kairos/shared/text/lazy"
 )
 
 // People reads a .vcf file.
@@ -30,9 +25,10 @@ func People(source string) (reading content.Reading, err error) {
 		if err != nil {
 			return content.Reading{}, content.Damaged("a contact card")
 		}
-		fields := cardFields(card)
+		p := newPerson(card)
+		fields := p.fields()
 		reading.Contacts = append(reading.Contacts, fields)
-		texts = append(texts, describeCard(fields))
+		texts = append(texts, p.describe(fields))
 	}
 	if len(reading.Contacts) > mostAsFields {
 		reading.Notes = []string{fmt.Sprintf("contacts has the first %d of %d; the text has all.", mostAsFields, len(reading.Contacts))}
@@ -42,7 +38,18 @@ func People(source string) (reading content.Reading, err error) {
 	return reading, nil
 }
 
-var bareType = lazy.Regexp(`(?i);(cell|home|work|voice|fax|pref|internet|jpeg|png)\b`)
+// namedParameters gives each bare parameter of a line's head its name.
+func namedParameters(head string) string {
+	pieces := strings.Split(head, ";")
+	for i := 1; i < len(pieces); i++ {
+		if strings.EqualFold(pieces[i], "QUOTED-PRINTABLE") {
+			pieces[i] = "ENCODING=" + pieces[i]
+		} else if !strings.ContainsAny(pieces[i], `="`) {
+			pieces[i] = "TYPE=" + pieces[i]
+		}
+	}
+	return strings.Join(pieces, ";")
+}
 
 // modernized rewrites what phones still export as vCard 2.1: types without TYPE=, and lines
 // that are continued by an equals sign.
@@ -54,7 +61,7 @@ func modernized(source string) string {
 		line = strings.TrimRight(line, "\r\n")
 		if head, value, found := strings.Cut(line, ":"); found && !continues && !strings.HasPrefix(line, " ") {
 			isQuoted = strings.Contains(strings.ToUpper(head), "QUOTED-PRINTABLE")
-			line = bareType().ReplaceAllString(head, ";TYPE=$1") + ":" + value
+			line = namedParameters(head) + ":" + value
 		}
 		if continues = isQuoted && strings.HasSuffix(line, "="); continues {
 			out.WriteString(line[:len(line)-1])
@@ -77,49 +84,5 @@ func valueOf(field *vcard.Field) string {
 		decoded = encoding.NewDecoder().Reader(decoded)
 	}
 	value, _ := io.ReadAll(decoded) // as far as it can be read
-	return string(value)
-}
-
-// parts joins the pieces of a value such as an address.
-func parts(value, separator string) string {
-	pieces := strings.Split(strings.ReplaceAll(value, `\;`, ","), ";")
-	return strings.Join(slices.DeleteFunc(pieces, func(piece string) bool { return strings.TrimSpace(piece) == "" }), separator)
-}
-
-func cardFields(card vcard.Card) result.AttachedCard {
-	all := func(name string) (values []string) {
-		for _, field := range card[name] {
-			values = append(values, parts(strings.TrimPrefix(valueOf(field), "tel:"), ", "))
-		}
-		return values
-	}
-	one := func(name string) string { return strings.ReplaceAll(valueOf(card.Get(name)), `\;`, ";") }
-	family, given, _ := strings.Cut(one(vcard.FieldName), ";")
-	fields := result.AttachedCard{
-		Organization: strings.Join(all(vcard.FieldOrganization), ", "), JobTitle: one(vcard.FieldTitle), Emails: all(vcard.FieldEmail), Phones: all(vcard.FieldTelephone),
-		Addresses: all(vcard.FieldAddress), URLs: all(vcard.FieldURL), Birthday: one(vcard.FieldBirthday), Note: one(vcard.FieldNote),
-	}
-	fields.Name = cmp.Or(one(vcard.FieldFormattedName), parts(given+";"+family, " "), fields.Organization)
-	if day, err := time.Parse("20060102", fields.Birthday); err == nil {
-		fields.Birthday = day.Format(time.DateOnly)
-	}
-	// Apple writes 1604 for a birthday without a year.
-	if monthAndDay, found := strings.CutPrefix(fields.Birthday, "1604-"); found {
-		fields.Birthday = "--" + monthAndDay
-	}
-	return fields
-}
-
-func describeCard(card result.AttachedCard) string {
-	return labelled(
-		line{"Name", card.Name},
-		line{"Organization", card.Organization},
-		line{"Job title", card.JobTitle},
-		line{"Email", strings.Join(card.Emails, ", ")},
-		line{"Phone", strings.Join(card.Phones, ", ")},
-		line{"Address", strings.Join(card.Addresses, "; ")},
-		line{"Link", strings.Join(card.URLs, " ")},
-		line{"Birthday", card.Birthday},
-		line{"Note", card.Note},
-	)
+	return strings.ReplaceAll(string(value), "\r\n", "\n")
 }

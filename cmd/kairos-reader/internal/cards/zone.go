@@ -93,14 +93,19 @@ type moment struct {
 	zone string
 	// unknownZone is a name that could not be resolved.
 	unknownZone string
+	// converted says that the time was in a zone which only the file describes.
+	converted bool
 }
 
 func (z zones) moment(value, zoneName string) (moment, bool) {
-	value = strings.TrimSpace(value)
+	value = strings.ReplaceAll(strings.ReplaceAll(strings.TrimSpace(value), "-", ""), ":", "")
 	if day, err := time.Parse("20060102", value); err == nil {
 		return moment{at: day, allDay: true}, true
 	}
 	local, isUTC := strings.CutSuffix(value, "Z")
+	if lacksSeconds := len(local) == len(localLayout)-2; lacksSeconds {
+		local += "00"
+	}
 	wall, err := time.Parse(localLayout, local)
 	switch {
 	case err != nil:
@@ -115,7 +120,7 @@ func (z zones) moment(value, zoneName string) (moment, bool) {
 		return moment{at: at, zone: zone.String()}, true
 	}
 	if east, found := z.offset(zoneName, wall); found {
-		return moment{at: wall.Add(-east), zone: "UTC"}, true
+		return moment{at: wall.Add(-east), zone: "UTC", converted: true}, true
 	}
 	return moment{at: wall, unknownZone: zoneName}, true
 }
@@ -125,7 +130,12 @@ func (z zones) momentOf(event *ical.Component, name string) (moment, bool) {
 	if prop == nil {
 		return moment{}, false
 	}
-	return z.moment(prop.Value, prop.Params.Get(ical.ParamTimezoneID))
+	zone := parameterOf(prop, ical.ParamTimezoneID)
+	// Without quotation marks, a name such as (UTC+01:00) Berlin is cut at its colon.
+	if at := strings.LastIndex(prop.Value, ":"); at >= 0 && strings.HasPrefix(zone, "(") && !strings.Contains(zone, ")") {
+		return z.moment(prop.Value[at+1:], zone+":"+prop.Value[:at])
+	}
+	return z.moment(prop.Value, zone)
 }
 
 func (m moment) String() string {

@@ -57,6 +57,9 @@ func read(file content.File) (content.Reading, error) {
 }
 
 func readText(file content.File, ending string) (content.Reading, error) {
+	if bytes.HasPrefix(bytes.TrimPrefix(file.Data, []byte("\ufeff")), []byte("BEGIN:V")) && !utf8.Valid(file.Data) {
+		file.Data = cards.Unfolded(file.Data)
+	}
 	text := strings.TrimPrefix(decoded(file), "\ufeff")
 	opening := strings.ToUpper(strings.TrimSpace(text[:min(len(text), 200)]))
 	switch {

@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"image"
 	"image/png"
 	"strings"
@@ -41,16 +42,22 @@ const (
 
 func calendar(items string) string { return "BEGIN:VCALENDAR\n" + items + "END:VCALENDAR\n" }
 
+func eventWith(lines string) string {
+	return calendar("BEGIN:VEVENT\nSUMMARY:A\n" + lines + "\nEND:VEVENT\n")
+}
+
 func word(body string) string {
 	return zipped("word/document.xml", "<document><body>"+body+"</body></document>",
 		"word/_rels/document.xml.rels", `<R><R Id="1" Type="x/numbering" Target="numbering.xml"/></R>`,
 		"word/numbering.xml", `<n><abstractNum abstractNumId="0"><lvl ilvl="0"><start val="4"/><lvlText val="§%1"/></lvl></abstractNum><num numId="1"><abstractNumId val="0"/></num></n>`)
 }
 
-func slides() string {
+func slides() string { return slidesWith("") }
+
+func slidesWith(more string) string {
 	return zipped("ppt/presentation.xml", `<p xmlns:r="r"><sldIdLst><sldId id="9" r:id="b"/><sldId r:id="a" id="8"/></sldIdLst></p>`,
 		"ppt/_rels/presentation.xml.rels", `<R><R Id="a" Target="slides/1.xml"/><R Id="b" Target="/ppt/slides/2.xml"/></R>`,
-		"ppt/slides/1.xml", "<sld><p><r><t>Last</t></r></p></sld>", "ppt/slides/2.xml", "<sld><p><r><t>First</t></r></p></sld>")
+		"ppt/slides/1.xml", "<sld><p><r><t>Last</t></r></p>"+more+"</sld>", "ppt/slides/2.xml", "<sld><p><r><t>First</t></r></p></sld>")
 }
 
 func sheet() string {
@@ -58,6 +65,8 @@ func sheet() string {
 	_ = book.SetSheetRow("Sheet1", "A1", &[]any{"Rent, due", nil, 46455})
 	day, _ := book.NewStyle(&excelize.Style{NumFmt: 14})
 	_ = book.SetCellStyle("Sheet1", "C1", "C1", day)
+	_ = book.AddComment("Sheet1", excelize.Comment{Cell: "A1", Text: "Unpaid"})
+	_ = book.SetCellFormula("Sheet1", "B1", "C1*2")
 	data, _ := book.WriteToBuffer()
 	return data.String()
 }
@@ -74,17 +83,23 @@ func read(name, data string) (content.Reading, error) {
 
 func TestFilesAreRead(t *testing.T) {
 	for name, c := range map[string]struct{ data, want string }{
-		"late accent.txt": {strings.Repeat("a", 2000) + "ü", strings.Repeat("a", 2000) + "ü"},
-		"windows.csv":     {"Gr\xfcn;5 \x80\r\n", "Grün;5 €"},
-		"utf-16.txt":      {"\xff\xfeG\x00\xfc\x00", "Gü"},
-		"page.html":       {"<p>$12<sup>99</sup>", "$12^(99)"},
-		"message.eml":     {"From: bo@example.net\nSubject: Gate\n\n4711", "From: bo@example.net\nSubject: Gate\n\n4711"},
-		"days.ics":        {"\ufeff" + calendar(event), "[Event]\nTitle: Fair\nWhen: 2027-03-09 to 2027-03-10"},
-		"own zone.ics":    {calendar(ownZone), "[Event]\nTitle: Call\nWhen: 2027-07-09 13:00 (UTC)"},
-		"android.vcf":     {card, "Name: Bo Müller\nEmail: bo@example.net\nPhone: +1 555 0100"},
-		"lease.docx":      {word(clause + clause + cells), "§4 Rent is ~~900~~ 950\n§5 Rent is ~~900~~ 950\n| | 40 |"},
-		"talk.pptx":       {slides(), "[Slide 1]\nFirst\n\n[Slide 2]\nLast"},
-		"rent.xlsx":       {sheet(), "[Sheet Sheet1]\n\"Rent, due\",,2027-03-09"},
+		"late accent.txt":        {strings.Repeat("a", 2000) + "ü", strings.Repeat("a", 2000) + "ü"},
+		"windows.csv":            {"Gr\xfcn;5 \x80\r\n", "Grün;5 €"},
+		"utf-16.txt":             {"\xff\xfeG\x00\xfc\x00", "Gü"},
+		"page.html":              {"<p>$12<sup>99</sup>", "$12^(99)"},
+		"message.eml":            {"From: bo@example.net\nSubject: Gate\n\n4711", "From: bo@example.net\nSubject: Gate\n\n4711"},
+		"days.ics":               {"\ufeff" + calendar(event), "[Event]\nTitle: Fair\nWhen: 2027-03-09 to 2027-03-10"},
+		"own zone.ics":           {calendar(ownZone), "[Event]\nTitle: Call\nWhen: 2027-07-09 13:00 (UTC)"},
+		"android.vcf":            {card, "Name: Bo Müller\nEmail: bo@example.net\nPhone: +1 555 0100 (mobile)"},
+		"outlook.vcf":            {"BEGIN:VCARD\nFN:Bo\nNICKNAME:B\nTEL;PAGER:555 0103\nURL:http\\://example.com/a;b\nNOTE;QUOTED-PRINTABLE:a=3Db\nEND:VCARD", "Name: Bo\nNickname: B\nPhone: 555 0103 (pager)\nLink: http://example.com/a;b\nNote: a=b"},
+		"folded in a letter.ics": {eventWith("LOCATION:K\xc3\r\n \xb6ln"), "[Event]\nTitle: A\nWhere: Köln"},
+		"careless.ics":           {eventWith("DTSTART:2027-03-09T10:00Z\nORGANIZER;CN=Lind, \"Bo\":mailto:bo@example.net\nDESCRIPTION:Join\\: here\nor there"), "[Event]\nTitle: A\nWhen: 2027-03-09 10:00 (UTC)\nOrganizer: Lind, Bo <bo@example.net>\nNotes: Join: here\nor there"},
+		"colon in a zone.ics":    {eventWith("DTSTART;TZID=(UTC+01:00) Bern, Rom:20270309T100000"), "[Event]\nTitle: A\nWhen: 2027-03-09 10:00 ((UTC+01:00) Bern, Rom)"},
+		"odd start.ics":          {eventWith("DTSTART:9 March"), "[Event]\nTitle: A\nWhen: 9 March"},
+		"form.docx":              {word(`<p><r><checkBox><checked/></checkBox><checkBox><default val="0"/></checkBox><instrText>HYPERLINK "https://example.com/x"</instrText><t>Pay</t></r></p>`), "[x] [ ] (https://example.com/x) Pay"},
+		"lease.docx":             {word(clause + clause + cells), "§4 Rent is ~~900~~ 950\n§5 Rent is ~~900~~ 950\n| | 40 |"},
+		"talk.pptx":              {slides(), "[Slide 1]\nFirst\n\n[Slide 2]\nLast"},
+		"rent.xlsx":              {sheet(), "[Sheet Sheet1]\n\"Rent, due\",,2027-03-09\n[Comment on A1] Unpaid"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if reading, err := read(name, c.data); err != nil || reading.Text != c.want {
@@ -99,6 +114,31 @@ func TestAnEventHasTheFieldsOfCalendarCreate(t *testing.T) {
 	got, _ := json.Marshal(reading.Events)
 	if want := `[{"title":"Crew","start":"2027-03-09 10:00","end":"2027-03-09 11:00","time_zone":"Europe/Lisbon","repeat":"FREQ=WEEKLY;BYDAY=TU,TH","alerts":["15m"]}]`; string(got) != want {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestACardHasTheFieldsOfContactsCreate(t *testing.T) {
+	reading, _ := read("a.vcf", "BEGIN:VCARD\nN:Lind;Bo;Erik;Dr.;\nTEL;type=WORK;type=FAX:555 0101\nitem1.TEL:555 0102\nitem1.X-ABLabel:Boat\n"+
+		"ADR;type=HOME:;;1 Main St\\nFlat 2;Leeds;;LS1;UK\nBDAY:--0309\nEND:VCARD")
+	got, _ := json.Marshal(reading.Contacts[0].Create)
+	want := `{"first_name":"Bo Erik","last_name":"Lind","birthday":"--03-09","add_phone":["555 0101 (work fax)","555 0102 (Boat)"],"add_address":["1 Main St, Flat 2; Leeds; ; LS1; UK (home)"]}`
+	if string(got) != want || reading.Contacts[0].Name != "Dr. Bo Erik Lind" {
+		t.Errorf("got %s for %s", got, reading.Contacts[0].Name)
+	}
+}
+
+func TestWhatCannotBeShownIsNamed(t *testing.T) {
+	for name, c := range map[string]struct{ data, want string }{
+		"formulas.xlsx": {sheet(), "without being calculated"},
+		"import.docx":   {word("<altChunk/>"), "embedded"},
+		"series.ics":    {calendar(strings.Replace(ownZone, "SUMMARY:", "RRULE:FREQ=WEEKLY\nSUMMARY:", 1)), "organizer's zone"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			reading, _ := read(name, c.data)
+			if said := fmt.Sprint(reading.Notes, reading.Missing); !strings.Contains(said, c.want) {
+				t.Errorf("got %s", said)
+			}
+		})
 	}
 }
 
@@ -139,7 +179,7 @@ func wantTextOrRefusal(t *testing.T, data string) {
 }
 
 func FuzzFile(f *testing.F) {
-	for _, data := range []string{calendar(event), calendar(ownZone), card, slides(), blank(2, 2)} {
+	for _, data := range []string{calendar(event), calendar(ownZone), eventWith("A;B=c\"d\":e\nf"), card, slides(), sheet(), blank(2, 2)} {
 		f.Add(data)
 	}
 	f.Fuzz(wantTextOrRefusal)
@@ -152,9 +192,11 @@ func FuzzWord(f *testing.F) {
 
 func BenchmarkRead(b *testing.B) {
 	for name, file := range map[string]func(int) string{
-		"docx": func(n int) string { return word(strings.Repeat(clause+cells, n/4)) },
-		"ics":  func(n int) string { return calendar(strings.Repeat(event, n)) },
-		"vcf":  func(n int) string { return strings.Repeat(card, n) },
+		"docx":       func(n int) string { return word(strings.Repeat(clause+cells, n/4)) },
+		"ics":        func(n int) string { return calendar(strings.Repeat(event, n)) },
+		"mended ics": func(n int) string { return eventWith("DESCRIPTION:" + strings.Repeat("Some words\n", n)) },
+		"pptx":       func(n int) string { return slidesWith(strings.Repeat(cells, n/4)) },
+		"vcf":        func(n int) string { return strings.Repeat(card, n) },
 	} {
 		b.Run(name, func(b *testing.B) {
 			simtest.Linear(b, func(n int) func() {

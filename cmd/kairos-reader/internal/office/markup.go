@@ -8,6 +8,7 @@ import (
 
 	"kairos/cmd/kairos-reader/internal/webtext"
 	"kairos/shared/content"
+	"kairos/shared/text/lazy"
 )
 
 // markup rewrites Word's and PowerPoint's XML as HTML, so that tables, links, struck and hidden
@@ -18,6 +19,8 @@ type markup struct {
 	numbering *numbering
 	// hasPictures also stands for charts and diagrams.
 	hasPictures bool
+	// hasImport is for a text that Word converts only when it opens the file.
+	hasImport bool
 }
 
 func (a *archive) reading(m *markup) (content.Reading, error) {
@@ -32,8 +35,14 @@ func (a *archive) reading(m *markup) (content.Reading, error) {
 	if m.hasPictures {
 		reading.Notes = []string{"Its pictures, charts and diagrams are not shown."}
 	}
+	if m.hasImport {
+		reading.Missing = []content.Gap{{What: "a text that is embedded in another format", Why: "Only Word converts it. Save the attachment to see it."}}
+	}
 	return reading, nil
 }
+
+// linkField is how older documents hold a link.
+var linkField = lazy.Regexp(`HYPERLINK\s+"((?:https?|mailto):[^"]+)"`)
 
 func (m *markup) heading(text string) { m.WriteString("<br><div>[" + text + "]</div>") }
 
@@ -64,6 +73,18 @@ func (m *markup) node(n *node) {
 	case "pic", "pict", "chart", "relIds":
 		m.hasPictures = true
 		m.children(n)
+	case "altChunk":
+		m.hasImport = true
+	case "instrText":
+		if match := linkField().FindStringSubmatch(n.Text); match != nil {
+			m.WriteString("(" + html.EscapeString(match[1]) + ") ")
+		}
+	case "checkBox":
+		if n.isOn("checked") || (n.find("checked") == nil && n.isOn("default")) {
+			m.WriteString("[x] ")
+		} else {
+			m.WriteString("[ ] ")
+		}
 	case "footnoteReference", "endnoteReference":
 		m.WriteString("[" + html.EscapeString(n.attribute("id")) + "]")
 	case "p":

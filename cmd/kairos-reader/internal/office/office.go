@@ -32,7 +32,7 @@ func Read(data []byte) (content.Reading, error) {
 	case strings.HasPrefix(main, "ppt/"):
 		return a.reading(a.slides(main))
 	case strings.HasPrefix(main, "xl/"):
-		return readSheets(data)
+		return a.sheets(main, data)
 	}
 	return content.Reading{}, content.Unknown()
 }

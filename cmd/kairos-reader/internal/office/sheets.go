@@ -3,6 +3,7 @@ package office
 import (
 	"bytes"
 	"encoding/csv"
+	"io"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
@@ -10,8 +11,8 @@ import (
 	"kairos/shared/content"
 )
 
-// readSheets gives each sheet as CSV, with values as Excel shows them.
-func readSheets(data []byte) (content.Reading, error) {
+// sheets gives each sheet as CSV, with values as Excel shows them.
+func (a *archive) sheets(main string, data []byte) (content.Reading, error) {
 	damaged := content.Damaged("a spreadsheet")
 	// With equal limits the library unpacks nothing to disk.
 	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{
@@ -27,6 +28,7 @@ func readSheets(data []byte) (content.Reading, error) {
 		if err != nil {
 			return content.Reading{}, damaged
 		}
+		comments, _ := book.GetComments(name) // a sheet that is a chart has none
 		if visible, _ := book.GetSheetVisible(name); !visible {
 			name += ", hidden"
 		}
@@ -34,6 +36,44 @@ func readSheets(data []byte) (content.Reading, error) {
 		if err := csv.NewWriter(&text).WriteAll(rows); err != nil {
 			return content.Reading{}, err
 		}
+		for _, comment := range comments {
+			text.WriteString("[Comment on " + comment.Cell + "] " + comment.Text)
+			for _, run := range comment.Paragraph {
+				text.WriteString(run.Text)
+			}
+			text.WriteString("\n")
+		}
 	}
-	return content.Reading{Text: content.Tidy(text.String())}, nil
+	reading := content.Reading{Text: content.Tidy(text.String())}
+	if a.lacksResults(main) {
+		reading.Notes = []string{"Its formulas were saved without being calculated, so their cells can be empty, 0 or out of date."}
+	}
+	return reading, nil
+}
+
+// lacksResults recognises a workbook that a script wrote, which leaves its formulas to Excel.
+func (a *archive) lacksResults(main string) bool {
+	sign := "</f></c>"
+	if asked := a.part(main).find("calcPr").attribute("fullCalcOnLoad"); asked == "1" || asked == "true" {
+		sign = "</f>"
+	}
+	for _, link := range a.links(main) {
+		if link.kind == "worksheet" && a.holds(link.target, sign) {
+			return true
+		}
+	}
+	return false
+}
+
+func (a *archive) holds(part, text string) bool {
+	if a.files[part] == nil {
+		return false
+	}
+	file, err := a.files[part].Open()
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	data, _ := io.ReadAll(file) // the library has read it without an error
+	return bytes.Contains(data, []byte(text))
 }
