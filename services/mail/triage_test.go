@@ -21,6 +21,7 @@ func triageWorld() files {
 		"mail/Work/INBOX/asked.eml":        eml("asked", 2, "Re: lease", "And?", toWork, "Status: RO"),
 		"mail/Work/Sent Messages/mine.eml": eml("mine", 3, "Re: lease", "So.", fromMe, "To: ines@example.com", "In-Reply-To: <asked@example.com>", "Status: RO"),
 		"mail/Work/Sent Messages/old.eml":  eml("old", 1, "Lease", "Well?", fromMe, "To: ines@example.com", "Status: RO"),
+		"mail/Work/Sent Messages/fwd.eml":  eml("fwd", 6, "Fwd: Sign-off", "FYI", fromMe, "To: me@home.example", "In-Reply-To: <boss@example.com>", "Status: RO"),
 		"mail/Work/Archive/reply.eml":      eml("reply", 2, "Re: Lease", "Soon.", toWork, "In-Reply-To: <old@example.com>", "Status: RO", "X-Status: A"),
 		"mail/Work/Archive/scan.eml":       withFile("scan", 6, "Scan", "Übersicht 2027.pdf", "%PDF", "Status: RO", "X-Status: A"),
 		"mail/Zmail/INBOX/trip.eml":        eml("trip", 1, "Trip", "Booked", "From: no-reply@rail.example", "Status: RO"),

@@ -63,17 +63,17 @@ func (v view) isOnlyToMe(head *message.Head) bool {
 
 // conversations tells which messages have been followed by another.
 type conversations struct {
-	// answered holds the Message-IDs that a message names as its parents.
-	answered map[string]bool
+	// followers holds the messages by the Message-IDs that they name as their parents.
+	followers map[string][]*row
 	// unthreaded holds the replies without such headers, by their topic.
 	unthreaded map[string][]*row
 }
 
 func newConversations(rows []*row) conversations {
-	c := conversations{map[string]bool{}, map[string][]*row{}}
+	c := conversations{map[string][]*row{}, map[string][]*row{}}
 	for _, r := range rows {
 		for _, parent := range r.head.Parents {
-			c.answered[parent] = true
+			c.followers[parent] = append(c.followers[parent], r)
 		}
 		subject := r.facts.Subject.Search()
 		if topic := message.Topic(subject); r.head.Parents == nil && topic != subject {
@@ -84,12 +84,19 @@ func newConversations(rows []*row) conversations {
 }
 
 func (c conversations) isFollowed(r *row) bool {
-	if c.answered[r.head.MessageID] {
+	if slices.ContainsFunc(c.followers[r.head.MessageID], func(later *row) bool { return !passesOn(later, r) }) {
 		return true
 	}
 	return slices.ContainsFunc(c.unthreaded[message.Topic(r.facts.Subject.Search())], func(reply *row) bool {
 		return reply.date > r.date && shareAddress(reply.head.To, r.head.From) && shareAddress(reply.head.From, slices.Concat(r.head.To, r.head.Cc))
 	})
+}
+
+// passesOn recognises the user's forward, which has a reply's headers but answers nobody.
+func passesOn(later, r *row) bool {
+	recipients := slices.Concat(later.head.To, later.head.Cc)
+	people := slices.Concat(r.head.From, r.head.ReplyTo, r.head.To, r.head.Cc)
+	return later.box.holdsOwnMail() && len(recipients) > 0 && !shareAddress(recipients, people)
 }
 
 func shareAddress(some, others []message.Address) bool {

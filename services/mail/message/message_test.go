@@ -92,17 +92,19 @@ func TestWhatIsNoRepetitionStays(t *testing.T) {
 		outlook = "\n\nFrom: Bo <bo@example.net>\nSent: 9 March 2027 10:00\nTo: Me\nSubject: Gate\n\n"
 	)
 	for name, c := range map[string]struct{ subject, text string }{
-		"a forward of a reply, under a new subject": {"Look", "FYI" + outlook + "4711" + history},
-		"the same in an unknown language":           {"Look", "Saatja: bo@example.net\nSaaja: me@example.com\n\nYes" + history + " 4711"},
-		"a bounce of a reply":                       {"Delivery failed", "No such user\n\n----- Original message -----" + outlook + "4711" + history},
-		"Alpine's forward":                          {"Re: Gate (fwd)", "FYI" + outlook + "4711"},
-		"answers in Outlook's quotation":            {"RE: Gate", "My answers are in red." + outlook + "The code? 4711"},
-		"answers in a marked quotation":             {"AW: Gate", "Antworten stehen unten." + history + " 4711"},
-		"a citation above the history":              {"Re: Gate", "The lawyer wrote:\n> Use 4711\n\nAgreed?" + history},
-		"an indented passage above the history":     {"Re: Gate", "Here it is.\n> 4711" + history},
-		"a ticket in a reply":                       {"Re: Trip", "Booked.\n\nFrom: Leeds\nTo: York\nDate: 9 March 2027 10:15\nQuestions? help@example.net\n\nSeat 4711"},
-		"two journeys in a reply":                   {"Re: Trip", "Booked.\n\nFrom: Leeds\nTo: York\nDate: 9 March 10:15\nFrom: York\nTo: Hull\n\nSeat 4711"},
-		"a postscript":                              {"Re: Gate", "Yes\n-- \nBo\n\nPS: The code is 4711" + history},
+		"a forward of a reply, under a new subject":    {"Look", "FYI" + outlook + "4711" + history},
+		"the same in an unknown language":              {"Look", "Saatja: bo@example.net\nSaaja: me@example.com\n\nYes" + history + " 4711"},
+		"a bounce of a reply":                          {"Delivery failed", "No such user\n\n----- Original message -----" + outlook + "4711" + history},
+		"Alpine's forward":                             {"Re: Gate (fwd)", "FYI" + outlook + "4711"},
+		"answers in Outlook's quotation":               {"RE: Gate", "My answers are in red." + outlook + "The code? 4711"},
+		"answers in a marked quotation":                {"AW: Gate", "Antworten stehen unten." + history + " 4711"},
+		"a citation above the history":                 {"Re: Gate", "The lawyer wrote:\n> Use 4711\n\nAgreed?" + history},
+		"an indented passage above the history":        {"Re: Gate", "Here it is.\n> 4711" + history},
+		"a ticket in a reply":                          {"Re: Trip", "Booked.\n\nFrom: Leeds\nTo: York\nDate: 9 March 2027 10:15\nQuestions? help@example.net\n\nSeat 4711"},
+		"two journeys in a reply":                      {"Re: Trip", "Booked.\n\nFrom: Leeds\nTo: York\nDate: 9 March 10:15\nFrom: York\nTo: Hull\n\nSeat 4711"},
+		"a forward in a reply, in an unknown language": {"Re: Gate", "Here.\n\n---------- Továbbított levél ---------" + outlook[1:] + "4711"},
+		"an announced message in a reply":              {"Re: Gate", "Bo sent me this:" + outlook + "4711"},
+		"a postscript":                                 {"Re: Gate", "Yes\n-- \nBo\n\nPS: The code is 4711" + history},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if visible, _ := message.Written(c.text, &message.Head{Subject: c.subject, Parents: []string{"a@example.com"}}); !strings.Contains(visible, "4711") {

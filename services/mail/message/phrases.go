@@ -58,6 +58,7 @@ var (
 	trailingLink = lazy.Regexp(`\s*[<(]https?://\S*[>)]$`)
 
 	rule       = lazy.Regexp(`^(?:[-_=*]{5,}|—+)$`)
+	banner     = lazy.Regexp(`^-{3,} ?\pL[\pL\pM -]* ?-{3,}$`)
 	listFooter = lazy.Regexp(`(?i)mailing list|listinfo|mailingliste|liste de diffusion`)
 
 	answerPrefix = lazy.Regexp(`(?i)^(?:\s*(?:\[[^\]]*\]|(?:` + forwardWords + `|re|aw|sv|vs|antw|odp|res|rif|r|ynt|回复|答复|返信)(?:\[\d+\])?\s?[:：]))+\s*`)

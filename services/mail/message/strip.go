@@ -135,6 +135,8 @@ func (s *stripper) markHistory() int {
 			quotes = quoted
 			s.drop(i, i+intro, History)
 			i += intro - 1
+		case headed && s.isPresented(i):
+			return i
 		case headed || (intro > 0 && s.isDated(i, intro)):
 			// Without marks nothing shows where the quotation ends.
 			for i > 0 && (s.lines[i-1] == "" || rule().MatchString(s.lines[i-1])) {
@@ -304,6 +306,13 @@ func (s *stripper) isAnnounced(i int) bool {
 		}
 	}
 	return false
+}
+
+// isPresented reports that the headers at line i start a forwarded message: the author announces
+// it, or it has a banner that is not known as a reply's.
+func (s *stripper) isPresented(i int) bool {
+	hasBanner := slices.ContainsFunc(s.lines[max(0, i-2):i], banner().MatchString)
+	return hasBanner || s.isAnnounced(i)
 }
 
 // settleQuotes drops the quotations, but for those that the author's lines depend on.

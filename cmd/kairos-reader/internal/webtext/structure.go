@@ -90,6 +90,8 @@ func childrenOf(parent *html.Node, wanted ...atom.Atom) (found []*html.Node) {
 }
 
 func (p *page) table(table *html.Node, style look) {
+	// columns is the number of cells in the last row of data.
+	columns := 0
 	for section := range table.ChildNodes() {
 		inner := style.within(section, p.sheet)
 		rows := childrenOf(section, atom.Tr)
@@ -101,10 +103,11 @@ func (p *page) table(table *html.Node, style look) {
 		var covered [mostColumns]int
 		for _, row := range rows {
 			rowStyle := inner.within(row, p.sheet)
-			if p.inCell || rowStyle.gone || !holdsData(row, covered[:]) {
+			if p.inCell || rowStyle.gone || !holdsData(row, covered[:], columns) {
 				p.node(row, inner)
 			} else {
 				p.row(row, rowStyle, covered[:])
+				columns = len(childrenOf(row, atom.Td, atom.Th))
 			}
 			for column := range covered {
 				covered[column] = max(0, covered[column]-1)
@@ -114,8 +117,9 @@ func (p *page) table(table *html.Node, style look) {
 	p.blankLine()
 }
 
-// holdsData tells a row of cells from one that only lays out a page.
-func holdsData(row *html.Node, covered []int) bool {
+// holdsData tells a row of cells from one that only lays out a page. Below a row of data
+// with as many columns, a cell may be long or hold a table.
+func holdsData(row *html.Node, covered []int, columns int) bool {
 	cells := childrenOf(row, atom.Td, atom.Th)
 	if len(cells) < 2 && covered[0] == 0 {
 		return false
@@ -127,7 +131,8 @@ func holdsData(row *html.Node, covered []int) bool {
 			if node.Type == html.TextNode {
 				size += len(strings.TrimSpace(node.Data))
 			}
-			if node.DataAtom == atom.Table || node.DataAtom == atom.Blockquote || size > longestCell {
+			isLarge := node.DataAtom == atom.Table || size > longestCell
+			if node.DataAtom == atom.Blockquote || (isLarge && len(cells) != columns) {
 				return false
 			}
 		}

@@ -3,6 +3,7 @@ package webtext
 import (
 	"iter"
 	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -24,6 +25,14 @@ type look struct {
 	background string
 	struck     bool
 	raised     bool
+	// display is the element's own, and not inherited.
+	display string
+}
+
+// startsLine reports that a style makes a block of an element inside one with this look.
+func (l look) startsLine(inner look) bool {
+	isItem := l.display == "flex" || l.display == "grid"
+	return isItem || slices.Contains([]string{"block", "flex", "grid", "list-item", "table", "table-row", "table-cell"}, inner.display)
 }
 
 func (l look) isUnseen() bool {
@@ -50,6 +59,7 @@ func (l look) within(node *html.Node, rules sheet) look {
 		l.color = ""
 		l.background = ""
 	}
+	l.display = style["display"]
 	l.gone = l.gone || isGone(node, style)
 	l.struck = l.struck || strings.Contains(style["text-decoration"]+style["text-decoration-line"], "line-through")
 	l.raised = l.raised || style["vertical-align"] == "super"
@@ -70,7 +80,9 @@ func (l look) within(node *html.Node, rules sheet) look {
 
 func isGone(node *html.Node, style map[string]string) bool {
 	isCollapsed := isAtMost(style["max-height"], 0) || isAtMost(style["height"], 0) || isAtMost(style["max-width"], 0) || isAtMost(style["width"], 0)
-	isClipped := isCollapsed && style["overflow"] == "hidden"
+	// Padding in per cent gives a box without a height its shape.
+	isShaped := strings.Contains(style["padding-top"]+style["padding-bottom"], "%")
+	isClipped := isCollapsed && !isShaped && style["overflow"] == "hidden"
 	const farOff = -999
 	isMoved := style["position"] != "" && (isAtMost(style["left"], farOff) || isAtMost(style["top"], farOff))
 	isOffPage := isMoved || isAtMost(style["text-indent"], farOff)
@@ -117,7 +129,7 @@ func declarations(style string) iter.Seq2[string, string] {
 // sheet holds a page's style rules. Only those for one class or id are applied, and only if no
 // other rule names it: text is hidden only where that is certain.
 type sheet struct {
-	// simple is by selector, as in ".preheader".
+	// simple is by selector, as in ".preheader" or "div.preheader".
 	simple map[string]map[string]string
 	// disputed holds the classes, ids and tags that other rules name.
 	disputed map[string]bool
@@ -125,9 +137,9 @@ type sheet struct {
 
 var (
 	comment        = lazy.Regexp(`(?s)/\*.*?\*/|<!--|-->`)
-	simpleSelector = lazy.Regexp(`^(?:div|span|p|td|tr|table)?([.#][\w-]+)$`)
+	simpleSelector = lazy.Regexp(`^((?:div|span|p|td|tr|table)?[.#][\w-]+)$`)
 	selectorName   = lazy.Regexp(`[.#]?[\w-]+`)
-	mattering      = lazy.Regexp(`^(?:display|visibility|opacity|overflow|(?:max-)?(?:height|width)|font(?:-size)?|color|background(?:-color|-image)?|text-decoration(?:-line)?|vertical-align|position|left|top)$`)
+	mattering      = lazy.Regexp(`^(?:display|visibility|opacity|overflow|(?:max-)?(?:height|width)|font(?:-size)?|color|background(?:-color|-image)?|text-decoration(?:-line)?|vertical-align|position|left|top|padding-(?:top|bottom))$`)
 )
 
 func readSheets(root *html.Node) sheet {
@@ -214,6 +226,7 @@ func (s sheet) styleOf(node *html.Node) map[string]string {
 	if !s.isDisputed(node) {
 		for _, selector := range selectorsOf(node) {
 			maps.Copy(style, s.simple[selector])
+			maps.Copy(style, s.simple[node.Data+selector])
 		}
 	}
 	maps.Insert(style, declarations(attribute(node, "style")))

@@ -69,7 +69,8 @@ func (p *page) node(node *html.Node, outer look) {
 		p.hidSome = p.hidSome || holdsWords(node)
 		return
 	}
-	if isBlock(node.DataAtom) {
+	// A picture is a block only to lose the gap below it.
+	if isBlock(node.DataAtom) || (outer.startsLine(inner) && node.DataAtom != atom.Img) {
 		p.endLine()
 		defer p.endLine()
 	}
