@@ -74,7 +74,7 @@ type task struct {
 const (
 	eventTime = 15 * time.Millisecond
 	// longestRead is what one script of columns should take at most, since nothing can interrupt it.
-	longestRead = 21 * time.Second
+	longestRead = 26 * time.Second
 	// shortRead is the same for reads that can be cut anywhere.
 	shortRead = 3 * time.Second
 	// mayBeFew is the longest span whose messages may be quicker to read one by one than in columns.
@@ -332,7 +332,7 @@ func (p planner) stepTask(b *box, need Need, step Step) (t task, found bool) {
 	byRows := rowPrice * time.Duration(len(s.rows)*rowFields(inColumns, nil).reads())
 	switch {
 	case b.isListed() && inColumns != 0 && byColumns < byRows:
-		t = p.columnTask(b, inColumns)
+		t = p.columnTask(b, inColumns|p.answeredIfSoonDue(b, inColumns))
 	case fields == Files:
 		t = task{kind: filesKind, box: b, rows: s.rows, cost: p.body.Of(len(s.rows)), due: true}
 	default:
@@ -353,6 +353,18 @@ func (p planner) stepTask(b *box, need Need, step Step) (t task, found bool) {
 		}
 	}
 	return t, true
+}
+
+// answeredIfSoonDue lets the background take that column along with a large mailbox's other
+// marks. By itself it would need the ids again.
+func (p planner) answeredIfSoonDue(b *box, reading Field) Field {
+	if !p.unasked || !b.isLarge() || reading&Marks != Marks {
+		return 0
+	}
+	if !p.isDue(b.Columns[Answered.number()], b.markLife(Answered, cache.Usual)-cache.Long) {
+		return 0
+	}
+	return Answered &^ b.refused
 }
 
 // rowFields is what to read of single messages, to have these fields.
