@@ -138,7 +138,7 @@ func (m *Machine) Run(name string, p *mac.Process) (status int) {
 		}
 	}()
 	m.Mac.Lock()
-	p.Began = m.Mac.Now()
+	p.Begin()
 	if name == "osascript" || name == "shortcuts" {
 		m.Mac.Stats.Processes++
 	}

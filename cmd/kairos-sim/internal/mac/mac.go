@@ -52,6 +52,8 @@ type Mac struct {
 
 	zone   *time.Location
 	offset time.Duration
+	// setBack is by how much the clock was set back in all.
+	setBack time.Duration
 	// slowSince is zero unless real time has counted for a hundredth since then.
 	slowSince time.Time
 	spent     time.Duration
@@ -147,6 +149,7 @@ func (m *Mac) Set(key, value string) error {
 
 func (m *Mac) setClock(value string) error {
 	if at, err := time.Parse(time.RFC3339, value); err == nil {
+		m.setBack += max(m.Now().Sub(at), 0)
 		m.offset = at.Sub(m.passed())
 		clear(m.busy)
 		return nil
@@ -156,6 +159,7 @@ func (m *Mac) setClock(value string) error {
 		return fmt.Errorf("clock takes +90m, +2d, -1h or an RFC 3339 time, not %q", value)
 	}
 	m.offset += step
+	m.setBack += max(-step, 0)
 	// What is under way takes no longer because the clock was set back.
 	for i := range m.later {
 		m.later[i].at = m.later[i].at.Add(min(step, 0))

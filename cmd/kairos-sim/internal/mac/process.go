@@ -37,6 +37,21 @@ type Process struct {
 
 	Began time.Time
 	spent time.Duration
+	// setBack is the part of the Mac's that Began allows for.
+	setBack time.Duration
+}
+
+// Begin starts its timeline. The Mac must be locked.
+func (p *Process) Begin() {
+	p.Began = p.Mac.Now()
+	p.setBack = p.Mac.setBack
+}
+
+// followClock takes the process along when the clock is set back. Its next cost would else
+// put the clock forward again.
+func (p *Process) followClock() {
+	p.Began = p.Began.Add(p.setBack - p.Mac.setBack)
+	p.setBack = p.Mac.setBack
 }
 
 // Program is a simulated program. It is called without the Mac's lock and returns the exit status.
@@ -62,6 +77,7 @@ func (p *Process) Now() time.Time { return p.Began.Add(p.spent).In(p.Mac.zone) }
 // Spend moves the virtual clock. The Mac must be locked.
 func (p *Process) Spend(cost time.Duration) {
 	m := p.Mac
+	p.followClock()
 	p.spent += cost
 	m.spent += cost
 	m.Stats.SimulatedMS = m.spent.Milliseconds()
@@ -79,10 +95,16 @@ func (p *Process) Overdue() bool { return p.spent > p.Limit }
 func (p *Process) Hang() { p.Spend(max(0, p.Limit-p.spent) + 20*time.Second) }
 
 // WaitFor waits until the app has finished what a killed script left it with.
-func (p *Process) WaitFor(app string) { p.Spend(max(0, p.Mac.busy[app].Sub(p.Now()))) }
+func (p *Process) WaitFor(app string) {
+	p.followClock()
+	p.Spend(max(0, p.Mac.busy[app].Sub(p.Now())))
+}
 
 // LeaveBusy keeps the app at work until this process's present moment.
-func (p *Process) LeaveBusy(app string) { p.Mac.busy[app] = p.Now() }
+func (p *Process) LeaveBusy(app string) {
+	p.followClock()
+	p.Mac.busy[app] = p.Now()
+}
 
 // Prompt shows the permission prompt for an app that was never asked about, if macOS would:
 // the responsible bundle must hold the usage string. It reports whether one is left unanswered.

@@ -99,7 +99,7 @@ func (c *chaos) audit() (violations []string) {
 		story[one] += fmt.Sprintf(" [%s %s %s]", e.id, e.tool, e.stage)
 		told, answered := c.told.Load(e.id)
 		// Once another client has set the volume, nothing tells whether this one did.
-		overtaken := e.tool == "music_control" && e.stage == "undecided"
+		overtaken := strings.Contains(e.plan, `"operation":"control"`) && e.stage == "undecided"
 		unsettled := e.stage != "done" && e.stage != "failed" && !overtaken
 		misinformed := answered && told != e.stage
 		if unsettled || misinformed {
@@ -138,6 +138,10 @@ func (c *chaos) audit() (violations []string) {
 	}
 	c.Logf("%d answers, %d continues, %d jumps of the clock, %d apps switched off; journal entries: %v, done: %v",
 		c.answered.Load(), c.continued.Load(), len(c.jumps), c.switches, stages, doneIn)
+	// The journal rightly forgets what is old, so a clock that ran away would look like lost changes.
+	if last := time.UnixMilli(entries[len(entries)-1].millis); last.After(time.Date(2027, time.August, 1, 0, 0, 0, 0, time.UTC)) {
+		violate("the simulator's clock ran away, to %v", last)
+	}
 	if stages["done"] == 0 {
 		violate("no change got through")
 	}
