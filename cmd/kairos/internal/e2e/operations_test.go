@@ -66,7 +66,13 @@ func TestTheJournalsOperationsOnlyGainMembers(t *testing.T) {
 		}
 	}
 	if *record && !t.Failed() {
-		if err := os.WriteFile(file, []byte(strings.Join(present, "\n")+"\n"), 0o644); err != nil {
+		recorded := strings.Split(string(released), "\n")
+		for _, line := range present {
+			if !slices.Contains(recorded, line) {
+				released = append(released, line+"\n"...)
+			}
+		}
+		if err := os.WriteFile(file, released, 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -93,15 +93,18 @@ func TestToolsOnlyGain(t *testing.T) {
 			t.Errorf("%s was %s and is %s", old.Tool, rawjson.Of(old), rawjson.Of(p))
 		}
 	}
-	var lines []string
+	var additions string
 	for _, p := range now {
 		if p.Required && !slices.ContainsFunc(released, same(p)) && slices.ContainsFunc(released, func(old promised) bool { return old.Tool == p.Tool }) {
 			t.Errorf("%s has the new required argument %s", p.Tool, p.Param)
 		}
-		lines = append(lines, string(rawjson.Of(p)))
+		if line := string(rawjson.Of(p)); !strings.Contains(string(data), line) {
+			additions += line + ",\n"
+		}
 	}
 	if *record && !t.Failed() {
-		if err := os.WriteFile(snapshot, []byte("[\n"+strings.Join(lines, ",\n")+"\n]\n"), 0o644); err != nil {
+		// They go first, so that no released line changes.
+		if err := os.WriteFile(snapshot, []byte(strings.Replace(string(data), "[\n", "[\n"+additions, 1)), 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}
