@@ -77,6 +77,8 @@ const (
 	longestRead = 26 * time.Second
 	// shortRead is the same for reads that can be cut anywhere.
 	shortRead = 3 * time.Second
+	// firstRead is how long a script goes on to further mailboxes of unknown size.
+	firstRead = 15 * time.Second
 	// mayBeFew is the longest span whose messages may be quicker to read one by one than in columns.
 	mayBeFew = 14 * 24 * time.Hour
 	// stallBackoff is how long an account that stalled is left out of questions to several.
@@ -373,6 +375,11 @@ func rowFields(fields Field, rows []*Row) Field {
 	areArrivals := len(rows) <= few && slices.ContainsFunc(rows, func(r *Row) bool { return r.Noticed != 0 && r.Known == 0 })
 	if areArrivals {
 		fields |= Shown | Answered
+	}
+	// So few are likely to be shown next, and their headers cost less than another script.
+	const veryFew = 5
+	if fields&changing != 0 && len(rows) <= veryFew && slices.ContainsFunc(rows, func(r *Row) bool { return !r.Has(Shown) }) {
+		fields |= Shown
 	}
 	if fields&changing != 0 {
 		fields |= changing // they share one time

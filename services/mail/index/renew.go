@@ -180,6 +180,9 @@ func (x *Index) fieldsScript(tasks batch) script {
 	var jobs []Job
 	for _, t := range tasks {
 		job := Job{Place: t.box.Place, Fields: t.fields.Names(), MostMS: shortRead.Milliseconds(), Uncounted: t.box.Count < 0}
+		if job.Uncounted {
+			job.MostMS = firstRead.Milliseconds()
+		}
 		for _, r := range t.rows[:min(len(t.rows), mostRows)] {
 			job.IDs = append(job.IDs, r.ID)
 		}

@@ -157,11 +157,8 @@ func (m *largeMac) measure(t *table, q question) {
 }
 
 func afterAPause(b *testing.B, t *table) {
-	mac := simtest.Start(b, simtest.Setup{Generate: "large"})
+	mac := simtest.Start(b, simtest.Setup{Generate: "large", Background: true})
 	m := &largeMac{Mac: mac, claude: mac.Client()}
-	m.measureCold(t)
-
-	m.Kairos("install", "--yes", "--background", "on")
 	m.claude.Call("kairos_day", nil)
 	for i := range 5 {
 		m.deliver(fmt.Sprint("gate", i), "Re: Gate", "References: <gate0@example.net>\n")
@@ -184,8 +181,12 @@ func afterAPause(b *testing.B, t *table) {
 	t.add("after a restart with the index on disk: a sender", "8s", "%.2f s", restarted)
 }
 
-func (m *largeMac) measureCold(t *table) {
+// cold asks workers that were just started, and that do no background work.
+func cold(b *testing.B, t *table) {
 	type args = simtest.Args
+	mac := simtest.Start(b, simtest.Setup{Generate: "large", Apps: "mail,notes,contacts"})
+	m := &largeMac{Mac: mac, claude: mac.Client()}
+	m.Kairos("restart")
 	for _, q := range []question{
 		{what: "a sender in the last 30 days", target: 15 * time.Second, peers: []string{"senderInInbox ines"},
 			ask: func() { m.whole("mail_search", args{"from": "ines"}, "total", 1) }},
