@@ -14,17 +14,35 @@ var cardsScript = osa.Read[question, answer]("cards", osa.Columns, osa.From(&scr
 type question struct {
 	// Want is permission, all, some (the cards with IDs), stamps (unless they are as Known), or
 	// names (of a book with Many cards or more; a smaller one is read whole). For writes it is one
-	// (the card with the first of IDs, and the groups) or made (the ids of the cards made Since).
+	// (the card with the first of IDs, and the groups), namesakes (the ids of the cards with Name),
+	// or made (those, and the ids of the cards made Since).
 	Want  string   `json:"want"`
 	IDs   []string `json:"ids,omitempty"`
 	Known checksum `json:"known"`
 	Many  int      `json:"many,omitempty"`
 	Since int64    `json:"since,omitempty"`
+	Name  namePart `json:"name,omitzero"`
 	// Stay leaves Contacts open for a write.
 	Stay bool `json:"stay,omitempty"`
 	// Open allows opening Contacts for the while. Close says that the script before this one did.
 	Open  bool `json:"open"`
 	Close bool `json:"close,omitempty"`
+}
+
+// namePart is one column's worth of a name.
+type namePart struct {
+	Property string `json:"property"`
+	Text     string `json:"text"`
+}
+
+func (r record) namePart() namePart {
+	switch {
+	case r.LastName != "":
+		return namePart{"lastName", r.LastName}
+	case r.FirstName != "":
+		return namePart{"firstName", r.FirstName}
+	}
+	return namePart{"organization", r.Organization}
 }
 
 type answer struct {
@@ -37,6 +55,8 @@ type answer struct {
 
 	Editable *editable
 	Made     []string
+	// Namesakes is nil if Contacts failed to tell.
+	Namesakes *[]string
 	// Unsaved says that what was read may not be stored.
 	Unsaved bool
 }

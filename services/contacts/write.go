@@ -27,6 +27,9 @@ type cardChange struct {
 	Gaps []tool.Gap `json:"gaps,omitempty"`
 	// Started is set just before creating, in Unix seconds.
 	Started int64 `json:"started,omitempty"`
+	// Namesakes are the cards that shared a part of the name then. They tell the new card where
+	// its date cannot, since the clock was set back.
+	Namesakes *[]string `json:"namesakes,omitempty"`
 }
 
 type outcome = worker.Outcome[*record]
@@ -49,6 +52,11 @@ func (s service) apply(ctx context.Context, run worker.Run[cardChange]) (outcome
 		return outcome{}, err
 	}
 	if c.Before == nil {
+		named, err := cardsScript.Run(ctx, s.contacts, question{Want: "namesakes", Name: c.Want.namePart(), Open: true, Stay: true})
+		if err != nil {
+			return outcome{}, err
+		}
+		run.Data.Namesakes = named.Namesakes
 		run.Data.Started = run.Now.Unix()
 		if err := run.Checkpoint(ctx, run.Data); err != nil {
 			return outcome{}, err
@@ -112,11 +120,15 @@ func (s service) settle(ctx context.Context, run worker.Run[cardChange]) (change
 // findCreated looks for a card with the wanted name that was made since the change started.
 func (s service) findCreated(ctx context.Context, run worker.Run[cardChange]) (reading, error) {
 	c := run.Data
-	recent, err := cardsScript.Run(ctx, s.contacts, question{Want: "made", Since: c.Started, Open: true})
+	recent, err := cardsScript.Run(ctx, s.contacts, question{Want: "made", Since: c.Started, Name: c.Want.namePart(), Open: true})
 	if err != nil {
 		return reading{}, err
 	}
-	for _, id := range without(recent.Made, run.Taken) {
+	candidates := recent.Made
+	if c.Namesakes != nil && recent.Namesakes != nil {
+		candidates = without(*recent.Namesakes, *c.Namesakes)
+	}
+	for _, id := range without(candidates, run.Taken) {
 		if slices.ContainsFunc(c.Duplicates, func(other result.DuplicateContact) bool { return other.ID == id }) {
 			continue
 		}

@@ -144,6 +144,17 @@ func TestWritingCards(t *testing.T) {
 			}
 		})
 	}
+	run("an interrupted creation is found although the clock was set back", func(_ *testing.T, claude *simtest.Client) {
+		mac.Set("fault.contacts", "land-late")
+		id := claude.Fail(fault.OutcomeUnknown, "contacts_create", args{"first_name": "Ada", "last_name": "Meyer"}).Text("activity_id")
+		mac.Set("clock", "-3h")
+		mac.Eventually("the change is settled", func() bool {
+			mac.Set("clock", "+30s")
+			mac.Script(`Application("Contacts").save()`)
+			return claude.Status(id) != "unknown"
+		})
+		claude.Do("kairos_undo", args{"id": id})
+	})
 	t.Run("a card that someone changed is not removed", func(t *testing.T) {
 		done := claude.For(t).Call("contacts_create", args{"first_name": "Ada"})
 		mac.Script(fmt.Sprintf(`const app = Application("Contacts"); app.people.byId(%q).nickname = "A"; app.save()`, done.Text("created.id")))

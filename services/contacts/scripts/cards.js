@@ -134,12 +134,20 @@ function madeSince(app, since) {
   return { made: read.ids.filter((id, row) => read.made[row] >= since) };
 }
 
-function answer(app, { want, ids, known, many, since }) {
+// Gives null if the column fails.
+function namesakes(app, { property, text }) {
+  const read = aligned(app, (column) => readTexts(column, [property]));
+  return { namesakes: read.failed.length > 0 ? null : read.ids.filter((id, row) => read[property][row] === text) };
+}
+
+function answer(app, { want, ids, known, many, since, name }) {
   switch (want) {
     case "one":
       return withUnsaved(app, () => oneCard(app, ids?.[0]));
     case "made":
-      return withUnsaved(app, () => madeSince(app, since));
+      return withUnsaved(app, () => ({ ...madeSince(app, since), ...namesakes(app, name) }));
+    case "namesakes":
+      return namesakes(app, name);
     case "permission":
       return { count: app.groups.length };
     case "stamps":

@@ -25,7 +25,10 @@ func (s *Script) defineGlobals() {
 		return s.Now().Add(reads)
 	})
 	s.nativeDate = vm.Get("Date")
-	install, _ := vm.RunProgram(localDates)
+	install, err := vm.RunProgram(localDates)
+	if err != nil {
+		panic(exit{137, "killed"}) // only an interrupt fails it
+	}
 	call, _ := goja.AssertFunction(install)
 	_, _ = call(goja.Undefined(), vm.ToValue(func(millis int64) int {
 		_, east := time.UnixMilli(millis).In(s.Began.Location()).Zone()
