@@ -20,7 +20,7 @@ type mcpCmd struct {
 }
 
 func (c mcpCmd) Run(s session) error {
-	footprint.Shrink()
+	footprint.ShrinkBesideStdin()
 	connection := client.New(s.home, c.Connection)
 	defer connection.Close()
 	ctx, stop := context.WithCancel(s)

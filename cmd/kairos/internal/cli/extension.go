@@ -18,7 +18,7 @@ type extensionCmd struct {
 }
 
 func (c extensionCmd) Run(s session) error {
-	footprint.Shrink()
+	footprint.ShrinkBesideStdin()
 	ticked := slices.DeleteFunc(slices.Clone(access.WritableApps), func(app string) bool { return c.Write[app] != "true" })
 	if !c.SetUp {
 		return extension.Serve(s, s.home, ticked)
