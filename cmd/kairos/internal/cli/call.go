@@ -19,6 +19,17 @@ type mcpCmd struct {
 	Connection string `default:"claude" placeholder:"NAME" help:"The connection to act as."`
 }
 
+// usualMCP reads the line that clients start, which saves them the building of the parser.
+func usualMCP(args []string) (c mcpCmd, isUsual bool) {
+	switch {
+	case len(args) == 1 && args[0] == "mcp":
+		return mcpCmd{Connection: "claude"}, true
+	case len(args) == 3 && args[0] == "mcp" && args[1] == "--connection" && !strings.HasPrefix(args[2], "-"):
+		return mcpCmd{Connection: args[2]}, true
+	}
+	return c, false
+}
+
 func (c mcpCmd) Run(s session) error {
 	footprint.ShrinkBesideStdin()
 	connection := client.New(s.home, c.Connection)

@@ -104,6 +104,9 @@ func run(args []string) error {
 		// This is what launchd starts. The parser would stay in every agent's memory.
 		return agents.Run(args[1])
 	}
+	if server, isUsual := usualMCP(args); isUsual {
+		return server.Run(session{context.Background(), paths.Current()})
+	}
 	selected, err := parse(args)
 	if err != nil {
 		return err

@@ -2,11 +2,11 @@ package mcpserver
 
 import (
 	"context"
-	"encoding/json"
 	"slices"
 	"sync"
 	"time"
 
+	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"kairos/shared/tool"
@@ -28,7 +28,7 @@ type toolList struct {
 
 func (l *toolList) register(name string) {
 	// The front checks the arguments, so start-up need not wait for the SDK to read each schema.
-	l.server.AddTool(&mcp.Tool{Name: name, InputSchema: json.RawMessage(`{"type":"object"}`)}, l.backend.call)
+	l.server.AddTool(&mcp.Tool{Name: name, InputSchema: &jsonschema.Schema{Type: "object"}}, l.backend.call)
 }
 
 func addTools(server *mcp.Server, backend Backend) *toolList {
