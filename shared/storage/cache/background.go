@@ -29,6 +29,9 @@ const (
 	quietTime = 3 * time.Second
 	// largeRead is the least that is followed by a rest of its own length.
 	largeRead = time.Second
+	// longRead is the least whose rest holds back only other such reads. Quick checks would
+	// else grow too old behind it, and wait just quietTime.
+	longRead = 5 * time.Second
 	// retryTime is the wait for an app that is closed, and the first for a piece that failed.
 	retryTime = time.Minute
 )
@@ -51,7 +54,10 @@ type background struct {
 	// restBegan and rest hold all work back, after a large read or while the app is closed.
 	restBegan time.Time
 	rest      time.Duration
-	failures  map[string]failure
+	// longRestBegan and longRest hold back the long reads.
+	longRestBegan time.Time
+	longRest      time.Duration
+	failures      map[string]failure
 	// worked says that memory is to be given back before the next long wait.
 	worked bool
 }
@@ -82,6 +88,9 @@ func (b *background) step(ctx context.Context) time.Time {
 	if piece == nil {
 		b.releaseMemory()
 		return due
+	}
+	if !asked && clock.Recent(b.longRestBegan, b.longRest) && b.mayBeLong(*piece) {
+		return clock.Now().Add(quietTime) // a quick piece may be due by then
 	}
 	switch b.wanted(ctx) {
 	case Unwanted:
@@ -131,6 +140,13 @@ func (b *background) choose(owed func() []Piece) (piece *Piece, due time.Time, a
 	return nil, due, false
 }
 
+func (b *background) mayBeLong(piece Piece) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	cost := b.costLocked(piece)
+	return cost == 0 || cost >= longRead
+}
+
 func (b *background) heldBack(piece Piece) bool {
 	last := b.failures[piece.Name]
 	return clock.Recent(last.at, last.wait)
@@ -146,7 +162,12 @@ func (b *background) renew(ctx context.Context, piece Piece) {
 	b.worked = true
 	b.restBegan = clock.Now()
 	b.rest = 0
-	if r.took >= largeRead {
+	switch {
+	case r.took >= longRead:
+		b.rest = quietTime
+		b.longRestBegan = b.restBegan
+		b.longRest = r.took
+	case r.took >= largeRead:
 		b.rest = r.took
 	}
 	if r.err == nil {
