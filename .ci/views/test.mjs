@@ -34,7 +34,22 @@ async function open(tool, input, awaited) {
   await page.evaluate(([name, args]) => window.showTool(name, args), [tool, input]);
   const view = page.frames().at(-1);
   await view.getByText(awaited).first().waitFor();
+  await laidOut(view);
   return view;
+}
+
+// The frame takes its height a moment after the view is drawn. A click before that can miss.
+async function laidOut(view) {
+  await view.waitForFunction(() => window.innerHeight === Math.ceil(document.body.getBoundingClientRect().height));
+  await page.evaluate(() => new Promise((painted) => window.requestAnimationFrame(() => window.requestAnimationFrame(painted))));
+}
+
+// The view runs in a process of its own, which gets the focus a moment after the Tab.
+// A key pressed before that goes to the page around it.
+async function pressTab(view) {
+  const before = await view.evaluateHandle(() => document.activeElement);
+  await page.keyboard.press("Tab");
+  await view.waitForFunction((earlier) => document.hasFocus() && document.activeElement !== earlier, before);
 }
 
 // check holds what every state promises, and gives the view's text.
@@ -78,7 +93,9 @@ describe("the day", () => {
     await page.evaluate(() => window.setTheme("dark"));
     await view.locator("[data-theme=dark]").waitFor();
     assert.equal(await paper(), "rgb(30, 30, 32)");
-    for (const key of ["Tab", "Tab", "Tab", "Enter"]) await page.keyboard.press(key);
+    for (let i = 0; i < 3; i++) await pressTab(view);
+    await page.keyboard.press("Enter");
+    await view.getByText("…–00:30").waitFor();
     const text = await check(view, "week");
     assert.equal(await view.locator("details").count(), 7);
     assert.match(text, /…–00:30\s+Night train/);
@@ -105,7 +122,7 @@ describe("the listening history", () => {
 
   it("marks the gap, and reads each bar out by keyboard", async () => {
     const view = await open("music_history_timeline", { since: "2027-01-01", until: "2027-03-08" }, "Not logged");
-    await view.getByRole("slider").focus();
+    await pressTab(view);
     await page.keyboard.press("Home");
     assert.equal(await view.locator("#reading").innerText(), "1 Jan 2027: not logged");
     await page.keyboard.press("End");
@@ -156,7 +173,8 @@ describe("a plan", () => {
 
   it("is approved by keyboard", async () => {
     const view = await open("kairos_apply", creating("Buy gas"), "Approve");
-    for (const key of ["Tab", "Enter"]) await page.keyboard.press(key);
+    await pressTab(view);
+    await page.keyboard.press("Enter");
     await view.getByText("1 of 1 step done").waitFor();
     assert.equal(await countOf("Buy gas"), 1);
   });
