@@ -23,20 +23,20 @@ const (
 )
 
 // eventsIn reads the events that overlap span, sorted by start.
-func (s service) eventsIn(ctx context.Context, call worker.Call, span dates.Range, filter *eventkit.Prefilter) (view, across.Coverage, error) {
-	q := around(span)
+func (s service) eventsIn(ctx context.Context, call worker.Call, span dates.Range, filter *eventkit.Prefilter) (visibleData, across.Coverage, error) {
+	q := withMargin(span)
 	q.Prefilter = filter
-	v, asOf, err := s.list(ctx, call, viewpoint{call.Now.Location(), call.Now}, q)
+	v, asOf, err := s.fetchRange(ctx, call, callZones{call.Now.Location(), call.Now}, q)
 	v.keepWithin(span)
 	return v, across.Coverage{AsOf: asOf, Incomplete: v.gaps(v.events)}, err
 }
 
-// searched is eventsIn for a search over a long time. In a large store that comes from memory.
-func (s service) searched(ctx context.Context, call worker.Call, span dates.Range, filter *eventkit.Prefilter) (view, across.Coverage, error) {
+// eventsToSearch is eventsIn for a search over a long time. In a large store that comes from memory.
+func (s service) eventsToSearch(ctx context.Context, call worker.Call, span dates.Range, filter *eventkit.Prefilter) (visibleData, across.Coverage, error) {
 	if !s.watch.IsLarge() {
 		return s.eventsIn(ctx, call, span, filter)
 	}
-	held, behind, err := s.watch.Current(ctx)
+	held, staleGaps, err := s.watch.Current(ctx)
 	if err != nil || span.Since.Before(held.Window.Since) || span.Until.After(held.Window.Until) {
 		return s.eventsIn(ctx, call, span, filter)
 	}
@@ -44,19 +44,19 @@ func (s service) searched(ctx context.Context, call worker.Call, span dates.Rang
 	for i, one := range held.Items {
 		all.Events[i] = one.Item
 	}
-	v := s.viewOf(ctx, call, viewpoint{call.Now.Location(), call.Now}, all)
+	v := s.visibleOf(ctx, call, callZones{call.Now.Location(), call.Now}, all)
 	v.keepWithin(span)
-	return v, across.Coverage{AsOf: dates.Time(held.ReadAt), Incomplete: append(v.gaps(v.events), behind...)}, nil
+	return v, across.Coverage{AsOf: dates.Time(held.ReadAt), Incomplete: append(v.gaps(v.events), staleGaps...)}, nil
 }
 
-func (v *view) keepWithin(span dates.Range) {
+func (v *visibleData) keepWithin(span dates.Range) {
 	v.events = slices.DeleteFunc(v.events, func(e event) bool { return !v.overlaps(e.When, span) })
 	v.sort(v.events)
 }
 
 // brief leaves out what calendar_read can add.
-func (v view) brief(e event) result.BriefEvent {
-	whole := v.shown(e)
+func (v visibleData) brief(e event) result.BriefEvent {
+	whole := v.resultOf(e)
 	brief := result.BriefEvent{
 		ID: whole.ID, Title: whole.Title, Calendar: whole.Calendar, AllDay: whole.AllDay, Start: whole.Start, End: whole.End,
 		Location: whole.Location, Recurring: whole.Recurring, MyResponse: whole.MyResponse, Origin: whole.Origin,
@@ -102,7 +102,7 @@ func (s service) day(ctx context.Context, call worker.Call, question across.DayQ
 
 // clashes pairs the timed events that block the same time. It describes the first pairs and
 // only counts the others, since a thousand events at one time make half a million.
-func (v view) clashes(most int) (first []result.DayClash, total int) {
+func (v visibleData) clashes(most int) (first []result.DayClash, total int) {
 	blocking := slices.DeleteFunc(slices.Clone(v.events), func(e event) bool { return e.When.AllDay || !e.blocks() })
 	starts := make([]time.Time, len(blocking))
 	for i, e := range blocking {
@@ -120,9 +120,9 @@ func (v view) clashes(most int) (first []result.DayClash, total int) {
 	return first, total
 }
 
-func (v view) clash(earlier, later event) result.DayClash {
+func (v visibleData) clash(earlier, later event) result.DayClash {
 	both := within(v.span(later.When), v.span(earlier.When))
-	a, b := v.shown(earlier), v.shown(later)
+	a, b := v.resultOf(earlier), v.resultOf(later)
 	return result.DayClash{
 		DaySlot: result.DaySlot{Start: dates.Time(both.Since), End: dates.Time(both.Until)},
 		Titles:  []string{a.Title, b.Title},
@@ -133,7 +133,7 @@ func (v view) clash(earlier, later event) result.DayClash {
 
 func (s service) search(ctx context.Context, call worker.Call, question across.SearchQuestion) (across.SearchAnswer, error) {
 	words := search.Parse(question.Query)
-	v, coverage, err := s.searched(ctx, call, question.Window, eventkit.PrefilterFor(words))
+	v, coverage, err := s.eventsToSearch(ctx, call, question.Window, eventkit.PrefilterFor(words))
 	if err != nil {
 		return across.SearchAnswer{}, err
 	}
@@ -141,7 +141,7 @@ func (s service) search(ctx context.Context, call worker.Call, question across.S
 	var candidates []across.Candidate
 	for _, e := range v.oncePerSeries(matching) {
 		show := func() across.Shown {
-			shown := v.shown(e)
+			shown := v.resultOf(e)
 			return across.Shown{Date: shown.Start, Details: []string{shown.Calendar, shown.Location, shown.Notes}, FromOthers: shown.FromOthers}
 		}
 		candidates = append(candidates, across.Candidate{ID: e.publicID(v.mac), Title: e.Title, When: v.span(e.When).Since, Show: show})
@@ -151,11 +151,11 @@ func (s service) search(ctx context.Context, call worker.Call, question across.S
 	return answer, nil
 }
 
-func (p viewpoint) hasStarted(e event) bool { return p.span(e.When).Since.Before(p.now) }
+func (zones callZones) hasStarted(e event) bool { return zones.span(e.When).Since.Before(zones.now) }
 
 // oncePerSeries keeps, of sorted events, a series' next occurrence or else its last. A series
 // goes by its title, since its parts have different ids once it is split or changed.
-func (p viewpoint) oncePerSeries(events []event) (kept []event) {
+func (zones callZones) oncePerSeries(events []event) (kept []event) {
 	type series struct{ calendarID, title string }
 	indexOf := map[series]int{}
 	for _, e := range events {
@@ -167,7 +167,7 @@ func (p viewpoint) oncePerSeries(events []event) (kept []event) {
 		case !seen:
 			indexOf[key] = len(kept)
 			kept = append(kept, e)
-		case p.hasStarted(kept[at]):
+		case zones.hasStarted(kept[at]):
 			kept[at] = e
 		}
 	}
@@ -177,7 +177,7 @@ func (p viewpoint) oncePerSeries(events []event) (kept []event) {
 // meetingsWith finds the last and the next meeting with someone.
 func (s service) meetingsWith(ctx context.Context, call worker.Call, who across.Person) (across.PersonAnswer, error) {
 	filter := eventkit.PrefilterForNames(append([]string{who.Name}, who.Addresses...)...)
-	v, coverage, err := s.searched(ctx, call, across.PersonWindow(call.Now), filter)
+	v, coverage, err := s.eventsToSearch(ctx, call, across.PersonWindow(call.Now), filter)
 	if err != nil {
 		return across.PersonAnswer{}, err
 	}
@@ -208,7 +208,7 @@ func (p person) party() across.Party { return across.Party{Name: p.Name, Address
 
 func (s service) meeting(ctx context.Context, call worker.Call, id string) (across.MeetingAnswer, error) {
 	const longestNotes = 1000
-	v, e, err := s.fetchOne(ctx, call, viewpoint{call.Now.Location(), call.Now}, id)
+	v, e, err := s.fetchOne(ctx, call, callZones{call.Now.Location(), call.Now}, id)
 	if err != nil {
 		return across.MeetingAnswer{}, err
 	}

@@ -24,7 +24,7 @@ type service struct {
 func New() worker.Service {
 	s := service{store: eventkit.Events(), memory: &eventkit.Memory[query, fetched]{}}
 	s.watch = eventkit.NewWatch(s.store, "event", watchScript, func(ctx context.Context, before, after reading, found []difference) ([]difference, error) {
-		return refine(ctx, s.store.App, before, after, found)
+		return refineDifferences(ctx, s.store.App, before, after, found)
 	})
 	trials := probe.Trials{App: "calendar", Script: "eventkit", Queue: s.store.App}
 	return worker.Service{
@@ -36,7 +36,7 @@ func New() worker.Service {
 			"Only an empty calendar is deleted.",
 		},
 		Tools:       []worker.Tool{s.calendarsTool(), s.readTool(), s.freeTool(), s.createTool(), s.updateTool(), s.deleteTool(), s.manageTool(), trials.Tool()},
-		Operations:  []worker.Operator{s.writeEvent(), s.store.Manage(), trials.Operation()},
+		Operations:  []worker.AnyOperation{s.writeEvent(), s.store.Manage(), trials.Operation()},
 		Across:      worker.Across{Day: s.day, Search: s.search, Person: s.meetingsWith, Meeting: s.meeting, Changes: s.changes, Open: s.open},
 		Keeper:      s.watch.Keeper,
 		Collections: s.store.Collections, Check: s.store.Check, Permit: s.store.Permit, Start: s.store.ServeSelfTest,

@@ -24,14 +24,14 @@ type (
 )
 
 // Key implements eventkit.Watched, as do the three that follow.
-func (e event) Key(mac *time.Location) string { return e.publicID(mac) }
-func (e event) Calendar() string              { return e.CalendarID }
-func (e event) ModifiedAt() int64             { return e.Modified }
-func (e event) Missing() eventkit.Unreadable  { return e.Unreadable }
+func (e event) Key(mac *time.Location) string        { return e.publicID(mac) }
+func (e event) Calendar() string                     { return e.CalendarID }
+func (e event) ModifiedAt() int64                    { return e.Modified }
+func (e event) UnreadableParts() eventkit.Unreadable { return e.Unreadable }
 
-// refine tells real changes from the window's moving on, and finds the events that left it.
-func refine(ctx context.Context, app *osa.App, before, after reading, found []difference) ([]difference, error) {
-	p := viewpoint{clock.Now().Location(), clock.Now()}
+// refineDifferences tells real changes from the window's moving on, and finds the events that left it.
+func refineDifferences(ctx context.Context, app *osa.App, before, after reading, found []difference) ([]difference, error) {
+	zones := callZones{clock.Now().Location(), clock.Now()}
 	inBoth := dates.Range{Since: dates.DayStart(after.Window.Since, 2), Until: dates.DayStart(before.Window.Until, -2)}
 	// A series that stayed in place gains occurrences at the edge, however lately it was changed.
 	stayed := map[string]bool{}
@@ -39,14 +39,14 @@ func refine(ctx context.Context, app *osa.App, before, after reading, found []di
 		stayed[held.Item.ID] = held.Item.isRecurring()
 	}
 	for _, d := range found {
-		if d.After == nil && p.overlaps(d.Before.Item.When, inBoth) {
+		if d.After == nil && zones.overlaps(d.Before.Item.When, inBoth) {
 			stayed[d.Before.Item.ID] = false
 		}
 	}
 	found = slices.DeleteFunc(found, func(d difference) bool {
 		latest := d.Latest().Item
 		cameOrWent := d.Before == nil || d.After == nil
-		return cameOrWent && (d.Happened.IsZero() || stayed[latest.ID]) && !p.overlaps(latest.When, inBoth)
+		return cameOrWent && (d.Happened.IsZero() || stayed[latest.ID]) && !zones.overlaps(latest.When, inBoth)
 	})
 	// An occurrence that goes changes its series, whose date then tells when.
 	seriesChanged := map[string]time.Time{}
@@ -110,7 +110,7 @@ type seriesChange struct {
 
 func (s service) changes(ctx context.Context, call worker.Call, question across.ChangesQuestion) (across.ChangesAnswer, error) {
 	found, answer, err := s.watch.Changes(ctx, call.Rights, question, "events that were removed, and the old times of those that moved,")
-	p := viewpoint{call.Now.Location(), call.Now}
+	zones := callZones{call.Now.Location(), call.Now}
 	bySeries := map[seriesChange]map[string][]difference{}
 	for _, d := range found {
 		key := seriesChange{d.Latest().Item.ID, d.Noticed}
@@ -122,7 +122,7 @@ func (s service) changes(ctx context.Context, call worker.Call, question across.
 		}
 	}
 	for _, byKind := range bySeries {
-		answer.Changes = append(answer.Changes, p.rowsOf(byKind)...)
+		answer.Changes = append(answer.Changes, zones.rowsOf(byKind)...)
 	}
 	return answer, err
 }
@@ -130,46 +130,46 @@ func (s service) changes(ctx context.Context, call worker.Call, question across.
 // fewOccurrences get a row each. More of one series share the row of the next one.
 const fewOccurrences = 3
 
-func (p viewpoint) rowsOf(byKind map[string][]difference) (rows []across.Change) {
+func (zones callZones) rowsOf(byKind map[string][]difference) (rows []across.Change) {
 	added := byKind[result.Added]
 	removed := byKind[result.Removed]
 	// Occurrences go by their start, so those of a series that moved are all new.
 	if len(added) > 0 && len(removed) > 0 {
-		moved := p.nextOf(added)
-		moved.Before = p.nextOf(removed).Before
-		rows = append(rows, p.row(result.Moved, moved, len(added)))
+		moved := zones.nextOf(added)
+		moved.Before = zones.nextOf(removed).Before
+		rows = append(rows, zones.row(result.Moved, moved, len(added)))
 		delete(byKind, result.Added)
 		delete(byKind, result.Removed)
 	}
 	for kind, differences := range byKind {
 		if len(differences) > fewOccurrences {
-			rows = append(rows, p.row(kind, p.nextOf(differences), len(differences)))
+			rows = append(rows, zones.row(kind, zones.nextOf(differences), len(differences)))
 			continue
 		}
 		for _, d := range differences {
-			rows = append(rows, p.row(kind, d, 1))
+			rows = append(rows, zones.row(kind, d, 1))
 		}
 	}
 	return rows
 }
 
 // nextOf gives the first occurrence that is still to come, or else the last.
-func (p viewpoint) nextOf(differences []difference) difference {
+func (zones callZones) nextOf(differences []difference) difference {
 	slices.SortFunc(differences, func(a, b difference) int { return cmp.Compare(a.Latest().Item.When.Start, b.Latest().Item.When.Start) })
 	for _, d := range differences {
-		if !p.hasStarted(d.Latest().Item) {
+		if !zones.hasStarted(d.Latest().Item) {
 			return d
 		}
 	}
 	return differences[len(differences)-1]
 }
 
-func (p viewpoint) row(kind string, d difference, occurrences int) across.Change {
+func (zones callZones) row(kind string, d difference, occurrences int) across.Change {
 	latest := d.Latest()
-	shown := p.show(latest.Item, latest.In)
+	shown := zones.resultIn(latest.Item, latest.In)
 	row := result.Change{Kind: kind, ID: shown.ID, Title: shown.Title, Start: shown.Start, Origin: tool.Others(shown.FromOthers, "title")}
 	if kind == result.Moved {
-		row.OldStart = p.show(d.Before.Item, d.Before.In).Start
+		row.OldStart = zones.resultIn(d.Before.Item, d.Before.In).Start
 	}
 	if kind == result.Changed && !latest.Item.happens() {
 		row.Status = "declined"

@@ -6,7 +6,7 @@ import (
 )
 
 func TestClashesCostWhatIsShown(t *testing.T) {
-	v := view{viewpoint: viewpoint{time.UTC, time.Unix(0, 0).UTC()}}
+	v := visibleData{callZones: callZones{time.UTC, time.Unix(0, 0).UTC()}}
 	for range 1000 {
 		v.events = append(v.events, event{fields: fields{When: when{Start: 3600, End: 7200}}})
 	}

@@ -33,7 +33,7 @@ type updateArgs struct {
 func (args updateArgs) clears(field string) bool { return slices.Contains(args.Clear, field) }
 
 // edited applies all arguments but the times and the repeat rule.
-func (v view) edited(f fields, args updateArgs) (fields, error) {
+func (v visibleData) edited(f fields, args updateArgs) (fields, error) {
 	in, _ := v.WithID(f.CalendarID)
 	var err error
 	if args.Calendar != "" || f.CalendarID == "" {
@@ -92,14 +92,14 @@ func (args updateArgs) availability(present int, in eventkit.Calendar) (int, err
 		return slices.Index(availabilities, args.Availability), nil
 	case offered == nil:
 		return -1, nil
-	case args.clears("availability") || !slices.Contains(offered, word(availabilities, present)):
+	case args.clears("availability") || !slices.Contains(offered, wordAt(availabilities, present)):
 		return 0, nil
 	}
 	return present, nil
 }
 
 // rules gives the rules of a series that had the fields from and gets those of want.
-func (v view) rules(from, want fields, args updateArgs) (eventkit.Rules, error) {
+func (v visibleData) rules(from, want fields, args updateArgs) (eventkit.Rules, error) {
 	start := want.When.localStart(v.mac)
 	switch {
 	case args.clears("repeat"):

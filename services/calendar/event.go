@@ -39,18 +39,18 @@ type fields struct {
 	When         when `json:"when"`
 }
 
-var ownFields = []string{"place", "availability", "when"}
+var eventFields = []string{"place", "availability", "when"}
 
 // differences names the fields in which want differs, as write.js knows them.
 func (f fields) differences(want fields, mac *time.Location) []string {
 	return append(f.Differences(want.Item, want.When.localStart(mac)),
-		eventkit.NamesWhere(ownFields, !f.Place.Same(want.Place), f.Availability != want.Availability, !f.When.same(want.When))...)
+		eventkit.NamesWhere(eventFields, !f.Place.Same(want.Place), f.Availability != want.Availability, !f.When.same(want.When))...)
 }
 
 func (f fields) same(other fields, mac *time.Location) bool { return f.differences(other, mac) == nil }
 
-// on gives the fields of the occurrence that a series has on a day.
-func (f fields) on(day eventkit.LocalTime, mac *time.Location) fields {
+// onDay gives the fields of the occurrence that a series has on a day.
+func (f fields) onDay(day eventkit.LocalTime, mac *time.Location) fields {
 	f.When, f.Rules = f.When.shifted(day-f.When.localStart(mac).Midnight(), mac), nil
 	return f
 }
@@ -73,7 +73,7 @@ func (e event) people() []person {
 
 // happens reports that the event is neither cancelled nor declined.
 func (e event) happens() bool {
-	return word(statuses, e.Status) != "cancelled" && e.myResponse() != "declined"
+	return wordAt(statuses, e.Status) != "cancelled" && e.myResponse() != "declined"
 }
 
 // publicID names a floating occurrence by its local time, which does not change when the Mac travels.

@@ -35,9 +35,9 @@ type seriesQuery struct {
 	Near int64  `json:"near,omitempty"`
 }
 
-// around asks for two days more on both sides: EventKit's edges are undocumented, and days
+// withMargin asks for two days more on both sides: EventKit's edges are undocumented, and days
 // differ between zones.
-func around(span dates.Range) query {
+func withMargin(span dates.Range) query {
 	const margin = 2 * int64(eventkit.Day)
 	return query{Range: &[2]int64{span.Since.Unix() - margin, span.Until.Unix() + margin}}
 }
@@ -49,10 +49,10 @@ type fetched struct {
 	Series    seriesSnapshot      `json:"series"`
 }
 
-// view is what one call can see.
-type view struct {
+// visibleData is what one call can see.
+type visibleData struct {
 	eventkit.Calendars
-	viewpoint
+	callZones
 	events []event
 	// series is nil when the event that was asked for does not exist for this call.
 	series *seriesSnapshot
@@ -60,20 +60,20 @@ type view struct {
 	unreadable []event
 }
 
-func (s service) fetch(ctx context.Context, call worker.Call, p viewpoint, q query) (view, error) {
+func (s service) fetch(ctx context.Context, call worker.Call, zones callZones, q query) (visibleData, error) {
 	all, err := fetchScript.Run(ctx, s.store.App, q)
-	return s.viewOf(ctx, call, p, all), err
+	return s.visibleOf(ctx, call, zones, all), err
 }
 
-// list is fetch for the tools that only read a range, and may be answered from memory.
-func (s service) list(ctx context.Context, call worker.Call, p viewpoint, q query) (_ view, asOf string, _ error) {
+// fetchRange is fetch for the tools that only read a range, and may be answered from memory.
+func (s service) fetchRange(ctx context.Context, call worker.Call, zones callZones, q query) (_ visibleData, asOf string, _ error) {
 	all, asOf, err := s.memory.Run(ctx, fetchScript, s.store.App, q)
 	all.Events = slices.Clone(all.Events)
-	return s.viewOf(ctx, call, p, all), asOf, err
+	return s.visibleOf(ctx, call, zones, all), asOf, err
 }
 
-func (s service) viewOf(ctx context.Context, call worker.Call, p viewpoint, all fetched) view {
-	v := view{Calendars: s.store.Visible(eventkit.WithComing(ctx, all.Calendars), call.Rights), viewpoint: p}
+func (s service) visibleOf(ctx context.Context, call worker.Call, zones callZones, all fetched) visibleData {
+	v := visibleData{Calendars: s.store.Visible(eventkit.WithComing(ctx, all.Calendars), call.Rights), callZones: zones}
 	hidden := func(e event) bool {
 		_, visible := v.WithID(e.CalendarID)
 		return !visible
@@ -86,14 +86,14 @@ func (s service) viewOf(ctx context.Context, call worker.Call, p viewpoint, all 
 			v.events = append(v.events, e)
 		}
 	}
-	if head := all.Series.head(); head != nil && !hidden(*head) {
-		v.series = s.withCoordinates(ctx, all.Series, p.mac)
+	if earliest := all.Series.earliest(); earliest != nil && !hidden(*earliest) {
+		v.series = s.withCoordinates(ctx, all.Series, zones.mac)
 	}
 	return v
 }
 
 // gaps name the events that could not be read, and what is missing of those given.
-func (v view) gaps(events []event) []tool.Gap {
+func (v visibleData) gaps(events []event) []tool.Gap {
 	counts := eventkit.UnreadableCounts{}
 	for _, e := range slices.Concat(v.unreadable, events) {
 		counts.Add(e.Unreadable)
@@ -109,7 +109,7 @@ func (s service) readSeries(ctx context.Context, q seriesQuery, mac *time.Locati
 
 // withCoordinates adds the coordinates of pins. If reading them fails, they stay unknown.
 func (s service) withCoordinates(ctx context.Context, snapshot seriesSnapshot, mac *time.Location) *seriesSnapshot {
-	if snapshot.head() == nil {
+	if snapshot.earliest() == nil {
 		return nil
 	}
 	snapshot.mac, snapshot.Detached, snapshot.Regular = mac, distinct(snapshot.Detached), slices.Compact(snapshot.Regular)
@@ -121,7 +121,7 @@ func (s service) withCoordinates(ctx context.Context, snapshot seriesSnapshot, m
 	if targets != nil {
 		read, _ := coordinatesScript.Run(ctx, s.store.App, targets)
 		for i := range read {
-			eventkit.Locate(pinned[i].places(), read[i])
+			eventkit.SetCoordinates(pinned[i].places(), read[i])
 		}
 	}
 	return &snapshot
@@ -130,9 +130,9 @@ func (s service) withCoordinates(ctx context.Context, snapshot seriesSnapshot, m
 var errNoEvent = fault.New(fault.NotFound, "There is no event with this id. It may have been deleted, or its series changed.").WithFix("Find it again with calendar_read.")
 
 // fetchOne finds the event or occurrence with a public id.
-func (s service) fetchOne(ctx context.Context, call worker.Call, p viewpoint, id string) (view, event, error) {
-	wanted := parseID(id, p.mac)
-	v, err := s.fetch(ctx, call, p, query{Series: &seriesQuery{wanted.ID, wanted.Occurrence}})
+func (s service) fetchOne(ctx context.Context, call worker.Call, zones callZones, id string) (visibleData, event, error) {
+	wanted := parseID(id, zones.mac)
+	v, err := s.fetch(ctx, call, zones, query{Series: &seriesQuery{wanted.ID, wanted.Occurrence}})
 	if err != nil {
 		return v, event{}, err
 	}

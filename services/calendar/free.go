@@ -38,7 +38,7 @@ func (s service) freeTool() worker.Tool {
 // blocks reports whether the event takes the user's time. Where a calendar has no
 // availability, as with birthdays and holidays, all-day events are taken as free.
 func (e event) blocks() bool {
-	if !e.happens() || word(availabilities, e.Availability) == "free" {
+	if !e.happens() || wordAt(availabilities, e.Availability) == "free" {
 		return false
 	}
 	if e.When.AllDay {
@@ -48,22 +48,22 @@ func (e event) blocks() bool {
 }
 
 func (s service) free(ctx context.Context, call worker.Call, args freeArgs) (none result.FreeTime, err error) {
-	p, err := viewFrom(call.Now, args.TimeZone)
+	zones, err := newCallZones(call.Now, args.TimeZone)
 	if err != nil {
 		return none, err
 	}
-	span, err := p.parseRange(args.Since, args.Until, 5)
+	span, err := zones.parseRange(args.Since, args.Until, 5)
 	if err != nil {
 		return none, err
 	}
 	if args.Since == "" {
-		span.Since = p.now.Truncate(time.Minute)
+		span.Since = zones.now.Truncate(time.Minute)
 	}
 	open, err := openHours(span, args.Hours, args.Weekends)
 	if err != nil {
 		return none, err
 	}
-	v, asOf, err := s.list(ctx, call, p, around(span))
+	v, asOf, err := s.fetchRange(ctx, call, zones, withMargin(span))
 	if err == nil && len(args.Calendars) > 0 {
 		err = v.keepOnly(args.Calendars...)
 	}
@@ -72,14 +72,14 @@ func (s service) free(ctx context.Context, call worker.Call, args freeArgs) (non
 	}
 	buffer := time.Duration(args.BufferMinutes) * time.Minute
 	return result.FreeTime{
-		Clock: p.clock(), Range: span.Shown(), AsOf: asOf, Incomplete: v.gaps(v.events),
+		Clock: zones.clock(), Range: span.Shown(), AsOf: asOf, Incomplete: v.gaps(v.events),
 		Free: periods(without(open, v.busy(span, buffer)), args.Minutes),
 		Busy: v.busyPeriods(span),
 	}, span.Check()
 }
 
 // busy lists the times within span that events block, each with a buffer on both sides.
-func (v view) busy(span dates.Range, buffer time.Duration) []dates.Range {
+func (v visibleData) busy(span dates.Range, buffer time.Duration) []dates.Range {
 	var busy []dates.Range
 	for _, e := range v.events {
 		if e.blocks() {
@@ -91,7 +91,7 @@ func (v view) busy(span dates.Range, buffer time.Duration) []dates.Range {
 }
 
 // busyPeriods names the events behind each stretch of busy time.
-func (v view) busyPeriods(span dates.Range) []result.Period {
+func (v visibleData) busyPeriods(span dates.Range) []result.Period {
 	const mostEvents = 5
 	stretches := v.busy(span, 0)
 	shown := periods(stretches, 0)
@@ -105,7 +105,7 @@ func (v view) busyPeriods(span dates.Range) []result.Period {
 		if period := &shown[at]; len(period.Events) == mostEvents {
 			period.MoreEvents++
 		} else {
-			blocking := v.shown(e)
+			blocking := v.resultOf(e)
 			period.Events = append(period.Events, result.BlockingEvent{ID: blocking.ID, Title: blocking.Title, Origin: tool.Others(blocking.FromOthers, "title")})
 		}
 	}

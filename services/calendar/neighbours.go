@@ -15,25 +15,25 @@ import (
 )
 
 // neighbours looks at the first occurrence. A duplicate has the same title and overlaps it, or starts on its day.
-func (v view) neighbours(want fields) (found result.Neighbours) {
+func (v visibleData) neighbours(want fields) (found result.Neighbours) {
 	const mostConflicts = 20
 	taken, day := v.span(want.When), func(w when) eventkit.LocalTime { return eventkit.LocalTimeOf(v.span(w).Since).Midnight() }
 	v.sort(v.events)
 	for _, e := range v.events {
 		overlaps := v.overlaps(e.When, taken)
 		if overlaps && e.blocks() && (event{fields: want}).blocks() && len(found.Conflicts) < mostConflicts {
-			found.Conflicts = append(found.Conflicts, mention(v.shown(e)))
+			found.Conflicts = append(found.Conflicts, mention(v.resultOf(e)))
 		}
 		if (overlaps || day(e.When) == day(want.When)) && fold.Name(e.Title) == fold.Name(want.Title) {
-			found.PossibleDuplicate = cmp.Or(found.PossibleDuplicate, new(mention(v.shown(e))))
+			found.PossibleDuplicate = cmp.Or(found.PossibleDuplicate, new(mention(v.resultOf(e))))
 		}
 	}
 	return found
 }
 
 // conflictsOfMove lists what the occurrence e would clash with, once it has the fields moved.
-func (s service) conflictsOfMove(ctx context.Context, call worker.Call, p viewpoint, e event, span string, moved fields) ([]result.Event, error) {
-	v, err := s.fetch(ctx, call, p, around(p.span(moved.When)))
+func (s service) conflictsOfMove(ctx context.Context, call worker.Call, zones callZones, e event, span string, moved fields) ([]result.Event, error) {
+	v, err := s.fetch(ctx, call, zones, withMargin(zones.span(moved.When)))
 	v.events = slices.DeleteFunc(v.events, func(other event) bool {
 		staysBehind := (span == spanThis && other.Occurrence != e.Occurrence) || (span == spanFuture && other.Occurrence < e.Occurrence)
 		return other.ID == e.ID && !staysBehind

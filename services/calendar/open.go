@@ -17,7 +17,7 @@ import (
 var itemIDScript = osa.Read[target, string]("item id", eventkit.Library, osa.From(&scripts, "event", "itemid"))
 
 func (s service) open(ctx context.Context, call worker.Call, id string) (result.Opened, error) {
-	v, e, err := s.fetchOne(ctx, call, viewpoint{call.Now.Location(), call.Now}, id)
+	v, e, err := s.fetchOne(ctx, call, callZones{call.Now.Location(), call.Now}, id)
 	if err != nil {
 		return result.Opened{}, err
 	}
@@ -25,16 +25,16 @@ func (s service) open(ctx context.Context, call worker.Call, id string) (result.
 	if err != nil {
 		return result.Opened{}, err
 	}
-	shown := v.shown(e)
+	shown := v.resultOf(e)
 	opened := result.Opened{ID: shown.ID, Title: shown.Title, Origin: tool.Others(shown.FromOthers, "title")}
 	return opened, osa.ShowLink(ctx, "com.apple.iCal", v.link(e, cmp.Or(itemID, e.ID)))
 }
 
 // link names an occurrence by its start in UTC, or by its local day if it is all-day.
-func (p viewpoint) link(e event, itemID string) string {
+func (zones callZones) link(e event, itemID string) string {
 	path := url.PathEscape(itemID)
 	if e.isRecurring() {
-		start := p.span(e.When).Since
+		start := zones.span(e.When).Since
 		if e.When.AllDay {
 			start = time.Unix(e.When.Start, 0)
 		}

@@ -27,12 +27,12 @@ const (
 type eventChange struct {
 	Span string `json:"span"`
 	// Before is nil for a creation. With spanFuture it is the whole series.
-	Before *state `json:"before,omitempty"`
+	Before *eventState `json:"before,omitempty"`
 	// Want is nil for a deletion. With spanFuture it is the later part.
-	Want *state `json:"want,omitempty"`
+	Want *eventState `json:"want,omitempty"`
 	// Day is the scheduled day of the occurrence that was named, and Was that occurrence.
-	Day eventkit.LocalTime `json:"day,omitempty"`
-	Was *result.Event      `json:"was,omitempty"`
+	Day             eventkit.LocalTime `json:"day,omitempty"`
+	NamedOccurrence *result.Event      `json:"was,omitempty"`
 	// Anchor is the occurrence that the script writes through, which must still have the fields Expect.
 	Anchor target  `json:"anchor,omitzero"`
 	Expect *fields `json:"expect,omitempty"`
@@ -47,8 +47,8 @@ type eventChange struct {
 	AsksAlerts       bool `json:"asks_alerts,omitempty"`
 	AsksAvailability bool `json:"asks_availability,omitempty"`
 
-	// In is the calendar of Want, and Zone the call's time_zone.
-	In         eventkit.Calendar `json:"in,omitzero"`
+	// Calendar is the calendar of Want, and Zone the call's time_zone.
+	Calendar   eventkit.Calendar `json:"in,omitzero"`
 	Zone       string            `json:"zone,omitempty"`
 	Neighbours result.Neighbours `json:"neighbours,omitzero"`
 }
@@ -58,7 +58,7 @@ func (c eventChange) presentFields(mac *time.Location) fields {
 	if c.Span != spanFuture {
 		return c.Before.fields
 	}
-	later := c.Before.on(c.Day, mac)
+	later := c.Before.onDay(c.Day, mac)
 	later.Rules = c.Before.Rules.From(c.Before.When.localStart(mac), later.When.localStart(mac))
 	return later
 }
@@ -93,10 +93,10 @@ func (c eventChange) kind() (action string, right access.Action) {
 	return "update", access.Edit
 }
 
-var previewed = []string{"title", "calendar", "start", "end", "time_zone", "location", "geo", "notes", "url", "availability", "alerts", "repeat", "repeat_text"}
+var previewFields = []string{"title", "calendar", "start", "end", "time_zone", "location", "geo", "notes", "url", "availability", "alerts", "repeat", "repeat_text"}
 
 // plan applies the guards to a change and describes it. Every write comes through here.
-func (s service) plan(ctx context.Context, v view, c eventChange) (change.Plan, error) {
+func (s service) plan(ctx context.Context, v visibleData, c eventChange) (change.Plan, error) {
 	action, right := c.kind()
 	plan := change.Plan{Outline: change.Outline{Action: action}, State: rawjson.Hash(c.Before)}
 	var from fields
@@ -104,21 +104,21 @@ func (s service) plan(ctx context.Context, v view, c eventChange) (change.Plan, 
 	var err error
 	if c.Before != nil {
 		from = c.presentFields(v.mac)
-		if c.In, err = v.Writable(from.CalendarID); err != nil {
+		if c.Calendar, err = v.Writable(from.CalendarID); err != nil {
 			return plan, err
 		}
-		shownBefore = new(c.previewed(v.viewpoint, from, v.mac))
-		plan.Needs = append(plan.Needs, access.Need{Action: right, Collection: c.In.Collection()})
+		shownBefore = new(c.previewOf(v.callZones, from, v.mac))
+		plan.Needs = append(plan.Needs, access.Need{Action: right, Collection: c.Calendar.Collection()})
 	}
 	if c.Want == nil {
 		plan.Removes = 1
 	} else {
-		if c.In, err = v.Writable(c.Want.CalendarID); err != nil {
+		if c.Calendar, err = v.Writable(c.Want.CalendarID); err != nil {
 			return plan, err
 		}
-		shownAfter = new(c.previewed(v.viewpoint, c.Want.fields, v.now.Location()))
+		shownAfter = new(c.previewOf(v.callZones, c.Want.fields, v.now.Location()))
 		if c.Before == nil || c.Want.CalendarID != from.CalendarID {
-			plan.Needs = append(plan.Needs, access.Need{Action: right, Collection: c.In.Collection()})
+			plan.Needs = append(plan.Needs, access.Need{Action: right, Collection: c.Calendar.Collection()})
 		}
 	}
 	if c.Before != nil {
@@ -129,26 +129,26 @@ func (s service) plan(ctx context.Context, v view, c eventChange) (change.Plan, 
 	}
 	conflicts := slices.Clone(c.Neighbours.Conflicts)
 	for i := range conflicts {
-		c.nameZone(&conflicts[i], v.viewpoint, v.now.Location())
+		c.nameZone(&conflicts[i], v.callZones, v.now.Location())
 	}
 	warnOfConflicts(&plan, conflicts)
 	plan.Summary = c.summary(cmp.Or(shownBefore, shownAfter))
-	plan.Changes = eventkit.Changes(shownBefore, shownAfter, previewed...)
+	plan.Changes = eventkit.Changes(shownBefore, shownAfter, previewFields...)
 	c.Lookalikes, err = s.findLookalikes(ctx, v, c)
 	return s.writeEvent().Plan(plan, c), err
 }
 
-// previewed shows one side of the change on the clocks of a zone: the Mac's before, and the call's after.
-func (c eventChange) previewed(p viewpoint, f fields, zone *time.Location) result.Event {
-	shown := viewpoint{p.mac, p.now.In(zone)}.show(event{fields: f}, c.In)
-	c.nameZone(&shown, p, zone)
+// previewOf shows one side of the change on the clocks of a zone: the Mac's before, and the call's after.
+func (c eventChange) previewOf(zones callZones, f fields, zone *time.Location) result.Event {
+	shown := callZones{zones.mac, zones.now.In(zone)}.resultIn(event{fields: f}, c.Calendar)
+	c.nameZone(&shown, zones, zone)
 	return shown
 }
 
 // nameZone labels an event's times, if more than one zone is in play.
-func (c eventChange) nameZone(shown *result.Event, p viewpoint, zone *time.Location) {
-	isForeign := func(name string) bool { return name != "" && name != p.mac.String() }
-	crossesZones := isForeign(p.now.Location().String()) || (c.Before != nil && isForeign(c.Before.When.Zone))
+func (c eventChange) nameZone(shown *result.Event, zones callZones, zone *time.Location) {
+	isForeign := func(name string) bool { return name != "" && name != zones.mac.String() }
+	crossesZones := isForeign(zones.now.Location().String()) || (c.Before != nil && isForeign(c.Before.When.Zone))
 	if crossesZones && !shown.AllDay {
 		shown.Start += " " + zone.String()
 		shown.End += " " + zone.String()
@@ -156,20 +156,20 @@ func (c eventChange) nameZone(shown *result.Event, p viewpoint, zone *time.Locat
 }
 
 // describeExisting adds to the plan what concerns the event that is changed or deleted, which has the fields from.
-func (c eventChange) describeExisting(plan *change.Plan, v view, from fields) {
+func (c eventChange) describeExisting(plan *change.Plan, v visibleData, from fields) {
 	plan.Items = []string{c.Anchor.ID}
 	plan.Warnings = c.warnings(v.series)
 	if c.Span == spanThis {
-		plan.Part = c.Day.UTC().Format(time.DateOnly)
+		plan.Occurrence = c.Day.UTC().Format(time.DateOnly)
 	}
-	if c.Span == spanFuture && v.series.head().Detached {
+	if c.Span == spanFuture && v.series.earliest().Detached {
 		plan.NoUndo = "The series' first occurrence was changed on its own, so its rule cannot be written back."
 	}
 	if c.Want == nil {
 		return
 	}
 	if from.same(c.Want.fields, v.mac) && c.LaterPart == nil {
-		plan.Unchanged = rawjson.Of(result.EventWrite{Clock: v.clock(), Updated: c.Was})
+		plan.Unchanged = rawjson.Of(result.EventWrite{Clock: v.clock(), Updated: c.NamedOccurrence})
 	}
 	// A shorter rule deletes occurrences, so it needs the right to delete.
 	if from.Rules.Shortens(from.When.localStart(v.mac), c.Want.Rules, c.Want.When.localStart(v.mac)) {
@@ -179,14 +179,14 @@ func (c eventChange) describeExisting(plan *change.Plan, v view, from fields) {
 }
 
 // findLookalikes lists the events that exist already and could be mistaken for the change's result.
-func (s service) findLookalikes(ctx context.Context, v view, c eventChange) (ids []string, err error) {
+func (s service) findLookalikes(ctx context.Context, v visibleData, c eventChange) (ids []string, err error) {
 	if !c.mayGetNewID() {
 		return nil, nil
 	}
 	// Only calendar_create has read the events around the wanted time already.
 	nearby := v.events
 	if c.Before != nil || c.FormerID != "" {
-		nearby, err = s.eventsNear(ctx, v.viewpoint, c.Want.When)
+		nearby, err = s.eventsNear(ctx, v.callZones, c.Want.When)
 	}
 	for _, e := range nearby {
 		if c.resembles(e) {
@@ -212,9 +212,9 @@ func (c eventChange) guard(snapshot *seriesSnapshot) error {
 	if switchesAllDay && slices.ContainsFunc(c.Want.Alarms, func(a eventkit.Alarm) bool { return a.OpensURL && a.IsRelative() }) {
 		return fault.New(fault.Unsupported, "Switching between timed and all-day would lose an alert that opens a file.").WithFix("Make the change in Calendar. kairos_open shows it there.")
 	}
-	anchor := *snapshot.head()
+	anchor := *snapshot.earliest()
 	if c.Span == spanFuture {
-		if snapshot.skips(c.Day) {
+		if snapshot.clocksSkipOn(c.Day) {
 			return errClocksSkip
 		}
 		if snapshot.hasUnknownScheduledDate() {
@@ -257,7 +257,7 @@ func (c eventChange) warnings(snapshot *seriesSnapshot) []string {
 	if c.Want != nil {
 		stays = c.Want.fields
 	}
-	_, warnings := c.Before.rebuilt(stays, snapshot.mac)
+	_, warnings := c.Before.restorable(stays, snapshot.mac)
 	add := func(applies bool, warning string) {
 		if applies {
 			warnings = append(warnings, warning)
@@ -272,7 +272,7 @@ func (c eventChange) warnings(snapshot *seriesSnapshot) []string {
 	add(c.Want != nil && c.Want.CalendarID != c.Before.CalendarID, "A move to another account can lose attachments and travel time, which undo cannot bring back.")
 	// All-day events start out free, which nobody may have chosen.
 	becomesTimed := c.Want != nil && c.Before.When.AllDay && !stays.When.AllDay
-	add(becomesTimed && word(availabilities, stays.Availability) == "free", `It stays marked free, so it blocks no time. Give "availability": "busy" if it should.`)
+	add(becomesTimed && wordAt(availabilities, stays.Availability) == "free", `It stays marked free, so it blocks no time. Give "availability": "busy" if it should.`)
 	if c.Span == spanThis {
 		return warnings
 	}
@@ -290,9 +290,9 @@ func (c eventChange) warnings(snapshot *seriesSnapshot) []string {
 	return warnings
 }
 
-// rebuilt gives what an undo can restore of the fields, over present, and a warning for each loss.
-func (f fields) rebuilt(present fields, mac *time.Location) (_ fields, lost []string) {
-	f.Item, lost = f.Rebuilt(present.Item, f.When.localStart(mac))
+// restorable gives what an undo can restore of the fields, over present, and a warning for each loss.
+func (f fields) restorable(present fields, mac *time.Location) (_ fields, lost []string) {
+	f.Item, lost = f.Restorable(present.Item, f.When.localStart(mac))
 	if f.Place.LacksCoordinates() && !f.Place.Same(present.Place) {
 		f.Place, lost = eventkit.Place{Title: f.Place.Title}, append(lost, "Undo cannot bring back the map pin, since its coordinates cannot be read.")
 	}

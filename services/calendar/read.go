@@ -34,8 +34,8 @@ func (s service) readTool() worker.Tool {
 }
 
 // parseRange fills in today and a week on.
-func (p viewpoint) parseRange(since, until string, mostYears int) (dates.Range, error) {
-	span, err := dates.ParseRangeAhead(cmp.Or(since, "today"), until, p.now)
+func (zones callZones) parseRange(since, until string, mostYears int) (dates.Range, error) {
+	span, err := dates.ParseRangeAhead(cmp.Or(since, "today"), until, zones.now)
 	if span.Until.IsZero() {
 		span.Until = dates.DayStart(span.Since, 7)
 	}
@@ -46,69 +46,69 @@ func (p viewpoint) parseRange(since, until string, mostYears int) (dates.Range, 
 }
 
 func (s service) read(ctx context.Context, call worker.Call, args readArgs) (result.Events, error) {
-	p, err := viewFrom(call.Now, args.TimeZone)
+	zones, err := newCallZones(call.Now, args.TimeZone)
 	if err != nil {
 		return result.Events{}, err
 	}
 	if args.ID != "" {
-		return s.readOne(ctx, call, p, args.ID)
+		return s.readOne(ctx, call, zones, args.ID)
 	}
-	span, err := args.span(p)
+	span, err := args.span(zones)
 	if err != nil {
 		return result.Events{}, err
 	}
 	words := search.Parse(args.Search)
-	q := around(span)
+	q := withMargin(span)
 	q.Prefilter = eventkit.PrefilterFor(words)
-	v, asOf, err := s.list(ctx, call, p, q)
+	v, asOf, err := s.fetchRange(ctx, call, zones, q)
 	if err == nil && args.Calendar != "" {
 		err = v.keepOnly(args.Calendar)
 	}
 	if err != nil {
 		return result.Events{}, err
 	}
-	events := slices.DeleteFunc(v.events, func(e event) bool { return !p.overlaps(e.When, span) })
+	events := slices.DeleteFunc(v.events, func(e event) bool { return !zones.overlaps(e.When, span) })
 	// What could not be read might have matched, so it is counted before the search.
 	gaps := v.gaps(events)
 	events = slices.DeleteFunc(events, func(e event) bool { return !words.Matches(e.texts()...) })
-	p.sort(events)
+	zones.sort(events)
 	page, selection := tool.Select(events, args.Offset, args.Limit)
-	answer := result.Events{Clock: tool.ClockAt(p.now), Range: span.Shown(), Count: len(page), Selection: selection, Events: []result.Event{}, AsOf: asOf, Incomplete: gaps}
+	answer := result.Events{Clock: tool.ClockAt(zones.now), Range: span.Shown(), Count: len(page), Selection: selection, Events: []result.Event{}, AsOf: asOf, Incomplete: gaps}
 	for _, e := range page {
-		answer.Events = append(answer.Events, shortened(v.shown(e)))
+		answer.Events = append(answer.Events, shortened(v.resultOf(e)))
 	}
 	return answer, nil
 }
 
-func (args readArgs) span(p viewpoint) (dates.Range, error) {
+func (args readArgs) span(zones callZones) (dates.Range, error) {
 	if args.Date == "" {
-		return p.parseRange(args.Since, args.Until, 201)
+		return zones.parseRange(args.Since, args.Until, 201)
 	}
 	if args.Since+args.Until != "" {
 		return dates.Range{}, fault.New(fault.InvalidInput, "date cannot be combined with since or until.").WithFix("Give date for one day, or since and until for a range.")
 	}
-	return dates.ParseDays(args.Date, "", p.now)
+	return dates.ParseDays(args.Date, "", zones.now)
 }
 
-func (s service) readOne(ctx context.Context, call worker.Call, p viewpoint, id string) (result.Events, error) {
-	v, e, err := s.fetchOne(ctx, call, p, id)
+func (s service) readOne(ctx context.Context, call worker.Call, zones callZones, id string) (result.Events, error) {
+	v, e, err := s.fetchOne(ctx, call, zones, id)
 	if err != nil {
 		return result.Events{}, err
 	}
 	in, _ := v.WithID(e.CalendarID)
 	return result.Events{
-		Clock: tool.ClockAt(p.now), Count: 1, Selection: tool.Selection{Total: 1},
-		Events: []result.Event{p.showInSeries(e, v.series, in)}, Incomplete: append(v.gaps([]event{e}), eventkit.CoordinatesGap(e.places())...),
+		Clock: tool.ClockAt(zones.now), Count: 1, Selection: tool.Selection{Total: 1},
+		Events: []result.Event{zones.resultInSeries(e, v.series, in)}, Incomplete: append(v.gaps([]event{e}), eventkit.CoordinatesGap(e.places())...),
 	}, nil
 }
 
-func (v view) shown(e event) result.Event {
+func (v visibleData) resultOf(e event) result.Event {
 	in, _ := v.WithID(e.CalendarID)
-	return v.show(e, in)
+	return v.resultIn(e, in)
 }
 
 // keepOnly drops the events of all other calendars.
-func (v *view) keepOnly(calendars ...string) error {
+func (v *visibleData) keepOnly(calendars ...string) error {
 	kept := map[string]bool{}
 	for _, name := range calendars {
 		in, err := v.Named(name)
@@ -131,10 +131,10 @@ func (e event) texts() []string {
 	return texts
 }
 
-func (p viewpoint) sort(events []event) {
+func (zones callZones) sort(events []event) {
 	starts := map[when]int64{}
 	for _, e := range events {
-		starts[e.When] = p.span(e.When).Since.Unix()
+		starts[e.When] = zones.span(e.When).Since.Unix()
 	}
 	slices.SortFunc(events, func(a, b event) int {
 		return cmp.Or(cmp.Compare(starts[a.When], starts[b.When]), cmp.Compare(a.Title, b.Title), cmp.Compare(a.ID, b.ID), cmp.Compare(a.Occurrence, b.Occurrence))

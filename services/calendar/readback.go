@@ -30,8 +30,8 @@ func (w when) holds(want when, repeats bool, mac *time.Location) bool {
 		(!repeats || eventkit.SameClocks(w.zone(mac), want.zone(mac), start, seriesYears))
 }
 
-// lacks names the fields in which something of want is absent. What the Mac added does not count.
-func (f fields) lacks(want fields, mac *time.Location) []string {
+// incompleteFields names the fields in which something of want is absent. What the Mac added does not count.
+func (f fields) incompleteFields(want fields, mac *time.Location) []string {
 	repeats := len(want.Rules) > 0
 	var anchor int64
 	if !repeats {
@@ -39,13 +39,13 @@ func (f fields) lacks(want fields, mac *time.Location) []string {
 		anchor = start.Unix()
 	}
 	// A calendar without availability counts an event as busy.
-	return append(f.Lacks(want.Item, want.When.localStart(mac), anchor), eventkit.NamesWhere(ownFields,
+	return append(f.IncompleteFields(want.Item, want.When.localStart(mac), anchor), eventkit.NamesWhere(eventFields,
 		!f.Place.Holds(want.Place), want.Availability >= 0 && max(0, f.Availability) != want.Availability, !f.When.holds(want.When, repeats, mac))...)
 }
 
-// unlike names the fields that differ in more than spelling.
-func (f fields) unlike(other fields, mac *time.Location) []string {
-	names := append(f.lacks(other, mac), other.lacks(f, mac)...)
+// differencesInMeaning names the fields that differ in more than spelling.
+func (f fields) differencesInMeaning(other fields, mac *time.Location) []string {
+	names := append(f.incompleteFields(other, mac), other.incompleteFields(f, mac)...)
 	start, _ := f.When.instants(mac)
 	if (f.When.Zone == "") != (other.When.Zone == "") || !eventkit.SameClocks(f.When.zone(mac), other.When.zone(mac), start, 0) {
 		names = append(names, "when")
@@ -53,26 +53,28 @@ func (f fields) unlike(other fields, mac *time.Location) []string {
 	return names
 }
 
-func (f fields) alike(other fields, mac *time.Location) bool { return len(f.unlike(other, mac)) == 0 }
-
-// missing names what a write of want over before, which is nil for a new event, failed at.
-func (f fields) missing(want fields, before *fields, mac *time.Location) []string {
-	found := eventkit.Comparison{Lacking: f.lacks(want, mac), Unlike: f.unlike(want, mac)}
-	if before != nil {
-		found.Asked, found.Moved = before.differences(want, mac), before.differences(f, mac)
-	}
-	return found.Missing()
+func (f fields) sameInMeaning(other fields, mac *time.Location) bool {
+	return len(f.differencesInMeaning(other, mac)) == 0
 }
 
-// missing names the fields that the change failed to write. macOS picks its own availability and
+// failedFields names what a write of want over before, which is nil for a new event, failed at.
+func (f fields) failedFields(want fields, before *fields, mac *time.Location) []string {
+	found := eventkit.Comparison{Incomplete: f.incompleteFields(want, mac), Different: f.differencesInMeaning(want, mac)}
+	if before != nil {
+		found.ToChange, found.Changed = before.differences(want, mac), before.differences(f, mac)
+	}
+	return found.FailedFields()
+}
+
+// failedFields names the fields that the change failed to write. macOS picks its own availability and
 // alerts for an event that is new, or becomes all-day or timed. That is accepted unless the call named them.
-func (c eventChange) missing(now fields, mac *time.Location) []string {
+func (c eventChange) failedFields(current fields, mac *time.Location) []string {
 	want := c.Want.fields
 	if c.Before == nil {
 		if !c.AsksAvailability {
-			want.Availability = now.Availability
+			want.Availability = current.Availability
 		}
-		return now.missing(want, nil, mac)
+		return current.failedFields(want, nil, mac)
 	}
 	before := c.presentFields(mac)
 	if before.When.AllDay != want.When.AllDay {
@@ -82,16 +84,16 @@ func (c eventChange) missing(now fields, mac *time.Location) []string {
 			before.Alarms = want.Alarms
 		}
 		if !slices.Contains(asked, "availability") && !c.AsksAvailability {
-			want.Availability, before.Availability = now.Availability, now.Availability
+			want.Availability, before.Availability = current.Availability, current.Availability
 		}
 	}
-	return now.missing(want, &before, mac)
+	return current.failedFields(want, &before, mac)
 }
 
 // adjusted tells how what was stored differs from what was wanted.
-func (c eventChange) adjusted(stored fields, p viewpoint) []result.Adjustment {
-	if stored.Rules.Same(c.Want.Rules, c.Want.When.localStart(p.mac)) {
+func (c eventChange) adjusted(stored fields, zones callZones) []result.Adjustment {
+	if stored.Rules.Same(c.Want.Rules, c.Want.When.localStart(zones.mac)) {
 		stored.Rules = c.Want.Rules // Kairos itself may have written them in other words
 	}
-	return eventkit.Adjusted(p.show(event{fields: c.Want.fields}, c.In), p.show(event{fields: stored}, c.In), previewed...)
+	return eventkit.Adjusted(zones.resultIn(event{fields: c.Want.fields}, c.Calendar), zones.resultIn(event{fields: stored}, c.Calendar), previewFields...)
 }

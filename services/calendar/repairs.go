@@ -8,7 +8,7 @@ import (
 // repairs are the steps that give a series the wanted exceptions and no others. What a save
 // of a whole series does to them is undocumented, so they are set afterwards. An occurrence is
 // left alone if suits accepts it. missing counts those that are gone and cannot be brought back.
-func (c eventChange) repairs(snapshot *seriesSnapshot, suits func(has, want fields) bool) (steps []step, missing int) {
+func (c eventChange) repairs(snapshot *seriesSnapshot, suits func(has, want fields) bool) (steps []itemWrite, notRestored int) {
 	want := *c.Want
 	if len(want.Rules) == 0 {
 		return nil, 0
@@ -17,7 +17,7 @@ func (c eventChange) repairs(snapshot *seriesSnapshot, suits func(has, want fiel
 	for day := range scheduled {
 		_, there := present[day]
 		if !there && snapshot.covers(day) && !want.Exceptions.isDeleted(day) {
-			missing++
+			notRestored++
 		}
 	}
 	// The save can drop an occurrence that lay off the rule's dates. EventKit cannot add one, so
@@ -36,22 +36,22 @@ func (c eventChange) repairs(snapshot *seriesSnapshot, suits func(has, want fiel
 		e.Rules = nil
 		own, differs := want.Exceptions[day]
 		if !differs && e.Detached && scheduled[day] {
-			own = new(want.on(day, snapshot.mac))
+			own = new(want.onDay(day, snapshot.mac))
 		}
-		spare := own == nil && (differs || e.Detached)
-		if spare && len(dropped) > 0 {
+		unwanted := own == nil && (differs || e.Detached)
+		if unwanted && len(dropped) > 0 {
 			own = dropped[len(dropped)-1]
 			dropped = dropped[:len(dropped)-1]
-			spare = false
+			unwanted = false
 		}
 		switch {
-		case spare && keepsDates && e.Detached:
+		case unwanted && keepsDates && e.Detached:
 			// It may be one that macOS has filed under another date, so it stays.
-		case spare:
-			steps = append(steps, step{Target: e.target()})
+		case unwanted:
+			steps = append(steps, itemWrite{Target: e.target()})
 		case own != nil && !suits(e.fields, *own):
-			steps = append(steps, saving(e.target(), e.fields, *own, snapshot.mac))
+			steps = append(steps, writeOfDifferences(e.target(), e.fields, *own, snapshot.mac))
 		}
 	}
-	return steps, missing + len(dropped)
+	return steps, notRestored + len(dropped)
 }

@@ -9,59 +9,59 @@ import (
 	"kairos/shared/tool"
 )
 
-func (p viewpoint) clock() tool.Clock { return tool.ClockAt(p.now) }
+func (zones callZones) clock() tool.Clock { return tool.ClockAt(zones.now) }
 
 // outcome reports a change that has happened. rest is the earlier part of a series that was
 // split, and missing counts the occurrences that could not be restored.
-func (c eventChange) outcome(snapshot, rest *seriesSnapshot, missing int, now time.Time) outcome {
-	p, _ := viewFrom(now, c.Zone)
-	written := result.EventWrite{Clock: p.clock(), Neighbours: c.Neighbours}
-	if c.Was != nil && c.Was.Recurring {
+func (c eventChange) outcome(snapshot, earlierPart *seriesSnapshot, notRestored int, now time.Time) outcome {
+	zones, _ := newCallZones(now, c.Zone)
+	written := result.EventWrite{Clock: zones.clock(), Neighbours: c.Neighbours}
+	if c.NamedOccurrence != nil && c.NamedOccurrence.Recurring {
 		written.Span = c.Span
 	}
-	if missing > 0 {
-		written.Incomplete = []tool.Gap{{What: fmt.Sprintf("%d occurrences", missing), Why: "Calendar keeps them deleted or changed, against the rule. Look at the series there."}}
+	if notRestored > 0 {
+		written.Incomplete = []tool.Gap{{What: fmt.Sprintf("%d occurrences", notRestored), Why: "Calendar keeps them deleted or changed, against the rule. Look at the series there."}}
 	}
-	var item *state
+	var item *eventState
 	if c.Want != nil {
-		item = c.item(snapshot)
+		item = c.stateIn(snapshot)
 	}
 	if item != nil {
-		written.Adjusted = c.adjusted(item.fields, p)
+		written.Adjusted = c.adjusted(item.fields, zones)
 	}
-	done := outcome{After: stateAfter{Item: item, Rest: rest.whole()}}
+	done := outcome{After: stateAfter{Item: item, EarlierPart: earlierPart.wholeState()}}
 	switch {
 	case item == nil:
-		written.Deleted = c.Was
+		written.Deleted = c.NamedOccurrence
 	case c.Before == nil:
-		written.Created = c.named(snapshot, p)
+		written.Created = c.namedResult(snapshot, zones)
 		done.Created = []string{item.ID}
 		done.Renamed = eventkit.Renamed(c.FormerID, item.ID)
 	default:
-		written.Updated = c.named(snapshot, p)
-		written.Before = c.Was
+		written.Updated = c.namedResult(snapshot, zones)
+		written.Before = c.NamedOccurrence
 		if c.Span == spanFuture {
 			done.Created = []string{item.ID}
 		} else {
-			done.Renamed = eventkit.Renamed(c.Anchor.ID, snapshot.head().ID)
+			done.Renamed = eventkit.Renamed(c.Anchor.ID, snapshot.earliest().ID)
 		}
 	}
 	done.Result = written
 	return done
 }
 
-// named shows the occurrence that the call named, wherever the change has put it, or else the first.
-func (c eventChange) named(snapshot *seriesSnapshot, p viewpoint) *result.Event {
+// namedResult shows the occurrence that the call named, wherever the change has put it, or else the first.
+func (c eventChange) namedResult(snapshot *seriesSnapshot, zones callZones) *result.Event {
 	day := c.Day
 	if c.Before != nil && c.Span != spanThis {
-		day += c.Want.When.localStart(p.mac).Midnight() - c.presentFields(p.mac).When.localStart(p.mac).Midnight()
+		day += c.Want.When.localStart(zones.mac).Midnight() - c.presentFields(zones.mac).When.localStart(zones.mac).Midnight()
 	}
 	e, there := snapshot.byDay()[day]
 	if c.Span == spanThis {
 		e, there = c.occurrence(snapshot)
 	}
 	if !there {
-		e = append(snapshot.occurrences(), *snapshot.head())[0]
+		e = append(snapshot.occurrences(), *snapshot.earliest())[0]
 	}
-	return new(p.showInSeries(e, snapshot, c.In))
+	return new(zones.resultInSeries(e, snapshot, c.Calendar))
 }

@@ -11,14 +11,14 @@ import (
 )
 
 // invitations lists the events that are not over and await the user's answer, a series once.
-func (v view) invitations() []event {
+func (v visibleData) invitations() []event {
 	return v.oncePerSeries(slices.DeleteFunc(slices.Clone(v.events), func(e event) bool {
 		return e.myResponse() != "pending" || !e.organizedByOther() || !e.happens() || !v.span(e.When).Until.After(v.now)
 	}))
 }
 
 // hoursByCalendar adds up the timed events that take place, most first. Time in which two of one calendar overlap counts once.
-func (v view) hoursByCalendar(days dates.Range) (all []result.CalendarHours) {
+func (v visibleData) hoursByCalendar(days dates.Range) (all []result.CalendarHours) {
 	spans := map[string][]dates.Range{}
 	for _, e := range v.events {
 		if !e.When.AllDay && e.happens() {

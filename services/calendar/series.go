@@ -32,8 +32,8 @@ func (snapshot *seriesSnapshot) described() []*event {
 	return slices.DeleteFunc(all, func(e *event) bool { return e == nil })
 }
 
-// head is the earliest occurrence, through which the whole series is written.
-func (snapshot *seriesSnapshot) head() *event {
+// earliest is the earliest occurrence, through which the whole series is written.
+func (snapshot *seriesSnapshot) earliest() *event {
 	all := snapshot.described()
 	if len(all) == 0 {
 		return nil
@@ -50,8 +50,8 @@ func (snapshot *seriesSnapshot) targetOf(e *event) target {
 
 // pattern is an occurrence that has the series' own fields, if one is left.
 func (snapshot *seriesSnapshot) pattern() *event {
-	if head := snapshot.head(); !head.Detached || snapshot.Sample == nil {
-		return head
+	if earliest := snapshot.earliest(); !earliest.Detached || snapshot.Sample == nil {
+		return earliest
 	}
 	return snapshot.Sample
 }
@@ -70,8 +70,8 @@ func (snapshot *seriesSnapshot) occurrences() []event {
 	if snapshot == nil {
 		return nil
 	}
-	if snapshot.head().Occurrence == 0 {
-		return []event{*snapshot.head()}
+	if snapshot.earliest().Occurrence == 0 {
+		return []event{*snapshot.earliest()}
 	}
 	all := slices.Clone(snapshot.Detached)
 	for _, at := range snapshot.Regular {
@@ -133,7 +133,7 @@ func (snapshot *seriesSnapshot) offRule() (offRule []event) {
 	if len(snapshot.Detached) == 0 {
 		return nil
 	}
-	scheduled := snapshot.scheduled(snapshot.whole().fields)
+	scheduled := snapshot.scheduled(snapshot.wholeState().fields)
 	for day, e := range snapshot.byDay() {
 		if e.Detached && !scheduled[day] {
 			offRule = append(offRule, e)
@@ -153,8 +153,8 @@ func (e event) isKnownOnlyByStart(mac *time.Location) bool {
 	return e.Detached && e.Occurrence == start.Unix()
 }
 
-// skips reports that the clocks skip the series' time on this day, so that its occurrence begins later.
-func (snapshot *seriesSnapshot) skips(day eventkit.LocalTime) bool {
+// clocksSkipOn reports that the clocks skip the series' time on this day, so that its occurrence begins later.
+func (snapshot *seriesSnapshot) clocksSkipOn(day eventkit.LocalTime) bool {
 	usual := snapshot.pattern().When.localStart(snapshot.mac)
 	scheduled := day + usual - usual.Midnight()
 	return !snapshot.pattern().When.AllDay && eventkit.LocalTimeOf(scheduled.In(snapshot.zone())) != scheduled
@@ -174,8 +174,8 @@ func (snapshot *seriesSnapshot) covers(day eventkit.LocalTime) bool {
 	return day < eventkit.LocalTime(snapshot.Until)-2*eventkit.Day
 }
 
-// state is a single event, one occurrence or a whole series, as a change finds or leaves it.
-type state struct {
+// eventState is a single event, one occurrence or a whole series, as a change finds or leaves it.
+type eventState struct {
 	// ID is the public id of the occurrence, or else the id of the event or series.
 	ID         string `json:"id,omitempty"`
 	Modified   int64  `json:"modified,omitempty"`
@@ -194,23 +194,23 @@ func (x exceptions) isDeleted(day eventkit.LocalTime) bool {
 }
 
 // occurrenceState is one occurrence, without its series' rules.
-func (snapshot *seriesSnapshot) occurrenceState(e event) *state {
+func (snapshot *seriesSnapshot) occurrenceState(e event) *eventState {
 	e.Rules = nil
-	return &state{ID: e.publicID(snapshot.mac), Modified: e.Modified, fields: e.fields}
+	return &eventState{ID: e.publicID(snapshot.mac), Modified: e.Modified, fields: e.fields}
 }
 
-// whole is the event, or the series with its exceptions.
-func (snapshot *seriesSnapshot) whole() *state {
+// wholeState is the event, or the series with its exceptions.
+func (snapshot *seriesSnapshot) wholeState() *eventState {
 	if snapshot == nil {
 		return nil
 	}
-	head, pattern := snapshot.head(), snapshot.pattern()
-	whole := &state{ID: head.ID, Modified: pattern.Modified, fields: pattern.fields, Exceptions: exceptions{}}
-	if head.Occurrence == 0 {
+	earliest, pattern := snapshot.earliest(), snapshot.pattern()
+	whole := &eventState{ID: earliest.ID, Modified: pattern.Modified, fields: pattern.fields, Exceptions: exceptions{}}
+	if earliest.Occurrence == 0 {
 		return whole
 	}
-	if pattern != head {
-		whole.When = pattern.on(dayOf(head.Occurrence, snapshot.zone()), snapshot.mac).When
+	if pattern != earliest {
+		whole.When = pattern.onDay(dayOf(earliest.Occurrence, snapshot.zone()), snapshot.mac).When
 	}
 	present, scheduled := snapshot.byDay(), snapshot.scheduled(whole.fields)
 	for day := range scheduled {
@@ -224,7 +224,7 @@ func (snapshot *seriesSnapshot) whole() *state {
 			continue
 		}
 		e.Rules = nil
-		if !scheduled[day] || !e.same(whole.on(day, snapshot.mac), snapshot.mac) {
+		if !scheduled[day] || !e.same(whole.onDay(day, snapshot.mac), snapshot.mac) {
 			whole.Exceptions[day] = &e.fields
 		}
 	}
@@ -240,14 +240,14 @@ func (x exceptions) carriedOver(from, want fields, mac *time.Location) (kept exc
 		return kept, 0
 	}
 	first, days := from.When.localStart(mac).Midnight(), x.days()
-	step := want.When.localStart(mac).Midnight() - first
-	scheduled := want.Rules.Dates(want.When.localStart(mac), days[len(days)-1]+step+eventkit.Day)
+	shift := want.When.localStart(mac).Midnight() - first
+	scheduled := want.Rules.Dates(want.When.localStart(mac), days[len(days)-1]+shift+eventkit.Day)
 	keepsDates := from.sameDates(want, mac)
 	survives := func(day eventkit.LocalTime) bool {
 		if len(want.Rules) == 0 {
 			return false
 		}
-		return keepsDates || slices.ContainsFunc(scheduled, func(start eventkit.LocalTime) bool { return start.Midnight() == day+step })
+		return keepsDates || slices.ContainsFunc(scheduled, func(start eventkit.LocalTime) bool { return start.Midnight() == day+shift })
 	}
 	for _, day := range days {
 		switch own := x[day]; {
@@ -255,9 +255,9 @@ func (x exceptions) carriedOver(from, want fields, mac *time.Location) (kept exc
 		case !survives(day):
 			lost++
 		case own == nil:
-			kept[day+step] = nil
+			kept[day+shift] = nil
 		default:
-			kept[day+step] = new(want.on(day+step, mac).overridden(*own, own.differences(from.on(day, mac), mac)))
+			kept[day+shift] = new(want.onDay(day+shift, mac).overridden(*own, own.differences(from.onDay(day, mac), mac)))
 		}
 	}
 	return kept, lost

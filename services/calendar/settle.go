@@ -9,8 +9,8 @@ import (
 	"kairos/shared/worker"
 )
 
-func (s service) eventsNear(ctx context.Context, p viewpoint, w when) ([]event, error) {
-	all, err := fetchScript.Run(ctx, s.store.App, around(p.span(w)))
+func (s service) eventsNear(ctx context.Context, zones callZones, w when) ([]event, error) {
+	all, err := fetchScript.Run(ctx, s.store.App, withMargin(zones.span(w)))
 	return all.Events, err
 }
 
@@ -25,12 +25,12 @@ func (s service) settle(ctx context.Context, run worker.Run[eventChange]) (chang
 	mac := run.Now.Location()
 	var ids []string
 	if c.mayGetNewID() {
-		near, err := s.eventsNear(ctx, viewpoint{mac, run.Now}, c.Want.When)
+		near, err := s.eventsNear(ctx, callZones{mac, run.Now}, c.Want.When)
 		if err != nil {
 			return "", outcome{}, err
 		}
 		for _, e := range near {
-			if c.resembles(e) && !slices.Contains(slices.Concat(c.Lookalikes, run.Taken, ids), e.ID) {
+			if c.resembles(e) && !slices.Contains(slices.Concat(c.Lookalikes, run.CreatedByOthers, ids), e.ID) {
 				ids = append(ids, e.ID)
 			}
 		}
@@ -40,7 +40,7 @@ func (s service) settle(ctx context.Context, run worker.Run[eventChange]) (chang
 	}
 	verdict := change.NotLanded
 	for _, id := range ids {
-		snapshot, err := s.readSeries(ctx, seriesQuery{id, c.near()}, mac)
+		snapshot, err := s.readSeries(ctx, seriesQuery{id, c.momentInSeries()}, mac)
 		if err != nil {
 			return "", outcome{}, err
 		}

@@ -47,7 +47,7 @@ func (s service) deleteTool() worker.Tool {
 		Description: "Delete an event without attendees. In a series, span picks this occurrence, it and later ones, or all. Previews first.",
 		Example:     `{"id":"ID","span":"future"}`,
 	}, func(ctx context.Context, call worker.Call, args deleteArgs) (change.Plan, error) {
-		v, e, err := s.fetchOne(ctx, call, viewpoint{call.Now.Location(), call.Now}, args.ID)
+		v, e, err := s.fetchOne(ctx, call, callZones{call.Now.Location(), call.Now}, args.ID)
 		if err != nil {
 			return change.Plan{}, err
 		}
@@ -57,19 +57,19 @@ func (s service) deleteTool() worker.Tool {
 
 func (s service) planCreate(ctx context.Context, call worker.Call, given createArgs) (none change.Plan, err error) {
 	args := updateArgs{Title: given.Title, Start: given.Start, fieldArgs: given.fieldArgs}
-	p, err := viewFrom(call.Now, args.TimeZone)
+	zones, err := newCallZones(call.Now, args.TimeZone)
 	if err != nil {
 		return none, err
 	}
 	var want fields
-	if want.When, err = p.withTimes(when{}, args.Start, args.End, args.TimeZone, false); err != nil {
+	if want.When, err = zones.withTimes(when{}, args.Start, args.End, args.TimeZone, false); err != nil {
 		return none, err
 	}
 	// A day that is only marked leaves its time free.
 	if want.When.AllDay {
 		want.Availability = slices.Index(availabilities, "free")
 	}
-	v, err := s.fetch(ctx, call, p, around(p.span(want.When)))
+	v, err := s.fetch(ctx, call, zones, withMargin(zones.span(want.When)))
 	if err != nil {
 		return none, err
 	}
@@ -79,40 +79,40 @@ func (s service) planCreate(ctx context.Context, call worker.Call, given createA
 	if want.Rules, err = v.rules(want, want, args); err != nil {
 		return none, err
 	}
-	return s.plan(ctx, v, eventChange{Span: spanAll, Want: &state{fields: want}, Zone: args.TimeZone, Neighbours: v.neighbours(want), AsksAvailability: args.Availability != ""})
+	return s.plan(ctx, v, eventChange{Span: spanAll, Want: &eventState{fields: want}, Zone: args.TimeZone, Neighbours: v.neighbours(want), AsksAvailability: args.Availability != ""})
 }
 
 // changeOf gives the deletion of an occurrence or its span. Setting Want turns that into an update.
-func (v view) changeOf(e event, span string) eventChange {
+func (v visibleData) changeOf(e event, span string) eventChange {
 	snapshot := v.series
 	coversAll := span == spanFuture && e.Occurrence == snapshot.occurrences()[0].Occurrence
 	if e.Occurrence == 0 || coversAll {
 		span = spanAll
 	}
 	in, _ := v.WithID(e.CalendarID)
-	c := eventChange{Span: span, Before: snapshot.whole(), Day: snapshot.keyOf(e), Was: new(v.showInSeries(e, snapshot, in))}
+	c := eventChange{Span: span, Before: snapshot.wholeState(), Day: snapshot.keyOf(e), NamedOccurrence: new(v.resultInSeries(e, snapshot, in))}
 	c.Anchor, c.Expect = e.target(), &e.fields
 	switch span {
 	case spanThis:
 		c.Before = snapshot.occurrenceState(e)
 	case spanAll:
-		c.Anchor, c.Expect = snapshot.targetOf(snapshot.head()), &snapshot.head().fields
+		c.Anchor, c.Expect = snapshot.targetOf(snapshot.earliest()), &snapshot.earliest().fields
 	}
 	return c
 }
 
 func (s service) planUpdate(ctx context.Context, call worker.Call, args updateArgs) (none change.Plan, err error) {
-	p, err := viewFrom(call.Now, args.TimeZone)
+	zones, err := newCallZones(call.Now, args.TimeZone)
 	if err = cmp.Or(err, eventkit.CheckClear(args, args.Clear)); err != nil {
 		return none, err
 	}
-	v, e, err := s.fetchOne(ctx, call, p, args.ID)
+	v, e, err := s.fetchOne(ctx, call, zones, args.ID)
 	if err != nil {
 		return none, err
 	}
 	c := v.changeOf(e, args.Span)
 	c.Zone, c.AsksAlerts, c.AsksAvailability = args.TimeZone, args.Alerts != nil, args.Availability != ""
-	from := c.presentFields(p.mac)
+	from := c.presentFields(zones.mac)
 	want, err := v.edited(from, args)
 	if err != nil {
 		return none, err
@@ -120,23 +120,23 @@ func (s service) planUpdate(ctx context.Context, call worker.Call, args updateAr
 	// The times that were given are this occurrence's. A series moves by as much on its own clocks.
 	own := from.When
 	if c.Span != spanThis && e.Occurrence != 0 {
-		own = from.on(c.Day.Midnight(), p.mac).When
+		own = from.onDay(c.Day.Midnight(), zones.mac).When
 	}
-	if want.When, err = p.withTimes(own, args.Start, args.End, args.TimeZone, args.clears("time_zone")); err != nil {
+	if want.When, err = zones.withTimes(own, args.Start, args.End, args.TimeZone, args.clears("time_zone")); err != nil {
 		return none, err
 	}
 	if want.When != own {
-		if c.Neighbours.Conflicts, err = s.conflictsOfMove(ctx, call, p, e, c.Span, want); err != nil {
+		if c.Neighbours.Conflicts, err = s.conflictsOfMove(ctx, call, zones, e, c.Span, want); err != nil {
 			return none, err
 		}
 	}
 	switch {
 	case want.When == own:
 		want.When = from.When
-	case c.Span != spanThis && e.Occurrence != 0 && args.Start == "" && v.series.skips(c.Day):
+	case c.Span != spanThis && e.Occurrence != 0 && args.Start == "" && v.series.clocksSkipOn(c.Day):
 		return none, errClocksSkip
 	default:
-		want.When = want.When.shifted(from.When.localStart(p.mac).Midnight()-own.localStart(p.mac).Midnight(), p.mac)
+		want.When = want.When.shifted(from.When.localStart(zones.mac).Midnight()-own.localStart(zones.mac).Midnight(), zones.mac)
 	}
 	if err := c.checkSpan(from, want, args); err != nil {
 		return none, err
@@ -144,10 +144,10 @@ func (s service) planUpdate(ctx context.Context, call worker.Call, args updateAr
 	if want.Rules, err = v.rules(from, want, args); err != nil {
 		return none, err
 	}
-	c.Want = &state{fields: want}
-	c.Want.Exceptions, _ = c.Before.Exceptions.carriedOver(from, want, p.mac)
-	if slices.Contains(c.Expect.differences(want, p.mac), "rules") && c.Span != spanThis {
-		if err := want.Rules.CheckWritable(want.When.localStart(p.mac)); err != nil {
+	c.Want = &eventState{fields: want}
+	c.Want.Exceptions, _ = c.Before.Exceptions.carriedOver(from, want, zones.mac)
+	if slices.Contains(c.Expect.differences(want, zones.mac), "rules") && c.Span != spanThis {
+		if err := want.Rules.CheckWritable(want.When.localStart(zones.mac)); err != nil {
 			return none, err
 		}
 	}

@@ -24,7 +24,7 @@ func currentID(id string, renames change.Renames) string {
 	return id
 }
 
-func (st *state) follow(renames change.Renames) {
+func (st *eventState) follow(renames change.Renames) {
 	if st == nil {
 		return
 	}
@@ -37,34 +37,34 @@ func (st *state) follow(renames change.Renames) {
 }
 
 func (s service) undo(ctx context.Context, call worker.Call, done worker.Done[eventChange, stateAfter]) (none change.Plan, err error) {
-	did, left, p := done.Data, done.After, viewpoint{call.Now.Location(), call.Now}
-	for _, st := range []*state{did.Before, left.Item, left.Rest} {
+	did, after, zones := done.Data, done.After, callZones{call.Now.Location(), call.Now}
+	for _, st := range []*eventState{did.Before, after.Item, after.EarlierPart} {
 		st.follow(done.Renames)
 	}
 	// What is changed back: the earlier part of a series that was cut, or else the item.
-	target, span := left.Item, did.Span
+	target, span := after.Item, did.Span
 	if did.Span == spanFuture {
-		target, span = left.Rest, spanAll
+		target, span = after.EarlierPart, spanAll
 	}
-	var v view
+	var v visibleData
 	c := eventChange{Span: spanAll}
 	if target == nil {
-		v, err = s.fetch(ctx, call, p, query{})
+		v, err = s.fetch(ctx, call, zones, query{})
 		c.FormerID = did.Before.ID
 	} else {
-		v, c, err = s.unchangedSince(ctx, call, p, target, span)
+		v, c, err = s.unchangedSince(ctx, call, zones, target, span)
 	}
 	if err != nil {
 		return none, err
 	}
 	if did.Before != nil {
-		c.Want = c.restoring(did.Before, target, p.mac)
+		c.Want = c.restoring(did.Before, target, zones.mac)
 	}
-	if did.Span == spanFuture && left.Item != nil {
-		if _, _, err := s.unchangedSince(ctx, call, p, left.Item, spanAll); err != nil {
+	if did.Span == spanFuture && after.Item != nil {
+		if _, _, err := s.unchangedSince(ctx, call, zones, after.Item, spanAll); err != nil {
 			return none, err
 		}
-		c.LaterPart = &seriesQuery{left.Item.ID, left.Item.near()}
+		c.LaterPart = &seriesQuery{after.Item.ID, after.Item.momentInSeries()}
 	}
 	plan, err := s.plan(ctx, v, c)
 	if fault.Is(err, fault.Unsupported) {
@@ -85,16 +85,16 @@ func (s service) undo(ctx context.Context, call worker.Call, done worker.Done[ev
 
 // unchangedSince begins a change to what an earlier one left, and refuses if that differs now.
 // Occurrences that were deleted since are no obstacle: they stay deleted.
-func (s service) unchangedSince(ctx context.Context, call worker.Call, p viewpoint, left *state, span string) (view, eventChange, error) {
-	var v view
+func (s service) unchangedSince(ctx context.Context, call worker.Call, zones callZones, left *eventState, span string) (visibleData, eventChange, error) {
+	var v visibleData
 	var e event
 	var err error
 	if span == spanThis {
-		v, e, err = s.fetchOne(ctx, call, p, left.ID)
+		v, e, err = s.fetchOne(ctx, call, zones, left.ID)
 	} else {
-		v, err = s.fetch(ctx, call, p, query{Series: &seriesQuery{left.ID, left.near()}})
+		v, err = s.fetch(ctx, call, zones, query{Series: &seriesQuery{left.ID, left.momentInSeries()}})
 		if v.series != nil {
-			e = *v.series.head()
+			e = *v.series.earliest()
 		}
 	}
 	if err != nil && !fault.Is(err, fault.NotFound) {
@@ -104,23 +104,23 @@ func (s service) unchangedSince(ctx context.Context, call worker.Call, p viewpoi
 		return v, eventChange{}, s.store.ChangedSince("event")
 	}
 	c := v.changeOf(e, span)
-	if c.Before.wasEditedSince(left, p.mac) {
+	if c.Before.wasEditedSince(left, zones.mac) {
 		return v, c, s.store.ChangedSince("event")
 	}
 	return v, c, nil
 }
 
 // wasEditedSince reports that the series, or one of its occurrences, has other fields than it had in earlier.
-func (st *state) wasEditedSince(earlier *state, mac *time.Location) bool {
-	if !st.alike(earlier.fields, mac) {
+func (st *eventState) wasEditedSince(earlier *eventState, mac *time.Location) bool {
+	if !st.sameInMeaning(earlier.fields, mac) {
 		return true
 	}
-	for day, now := range st.Exceptions {
-		if now == nil {
+	for day, current := range st.Exceptions {
+		if current == nil {
 			continue // deleted, which is no edit
 		}
 		then := earlier.Exceptions[day]
-		if then == nil || !now.alike(*then, mac) {
+		if then == nil || !current.sameInMeaning(*then, mac) {
 			return true
 		}
 	}
@@ -134,24 +134,24 @@ func (st *state) wasEditedSince(earlier *state, mac *time.Location) bool {
 }
 
 // restoring gives the earlier state as far as it can be written, without the occurrences that were deleted since left.
-func (c eventChange) restoring(earlier, left *state, mac *time.Location) *state {
+func (c eventChange) restoring(earlier, left *eventState, mac *time.Location) *eventState {
 	var present fields
-	want := &state{Exceptions: exceptions{}}
+	want := &eventState{Exceptions: exceptions{}}
 	if c.Before != nil {
 		present = c.Before.fields
 	}
-	want.fields, _ = earlier.rebuilt(present, mac)
+	want.fields, _ = earlier.restorable(present, mac)
 	for day, own := range earlier.Exceptions {
 		want.Exceptions[day] = nil
 		if own != nil {
-			rebuilt, _ := own.rebuilt(want.fields, mac)
+			rebuilt, _ := own.restorable(want.fields, mac)
 			want.Exceptions[day] = &rebuilt
 		}
 	}
 	if c.Before != nil {
 		deleted := maps.Clone(c.Before.Exceptions)
-		maps.DeleteFunc(deleted, func(day eventkit.LocalTime, now *fields) bool {
-			return now != nil || left.Exceptions.isDeleted(day)
+		maps.DeleteFunc(deleted, func(day eventkit.LocalTime, current *fields) bool {
+			return current != nil || left.Exceptions.isDeleted(day)
 		})
 		deleted, _ = deleted.carriedOver(present, want.fields, mac)
 		maps.Copy(want.Exceptions, deleted)

@@ -29,43 +29,43 @@ func (w when) localStart(mac *time.Location) eventkit.LocalTime {
 
 // shifted moves the start by local time, and keeps the length.
 func (w when) shifted(by eventkit.LocalTime, mac *time.Location) when {
-	step := int64(by)
+	seconds := int64(by)
 	if w.Zone != "" && by != 0 {
-		step = (w.localStart(mac) + by).In(w.zone(mac)).Unix() - w.Start
+		seconds = (w.localStart(mac) + by).In(w.zone(mac)).Unix() - w.Start
 	}
-	w.Start, w.End = w.Start+step, w.End+step
+	w.Start, w.End = w.Start+seconds, w.End+seconds
 	return w
 }
 
-// viewpoint is the Mac's zone, which floating events follow, and the present in the zone of
+// callZones is the Mac's zone, which floating events follow, and the present in the zone of
 // a call's arguments and results.
-type viewpoint struct {
+type callZones struct {
 	mac *time.Location
 	now time.Time
 }
 
-func viewFrom(now time.Time, zone string) (viewpoint, error) {
+func newCallZones(now time.Time, zone string) (callZones, error) {
 	there, err := dates.InZone(now, zone)
-	return viewpoint{now.Location(), there}, err
+	return callZones{now.Location(), there}, err
 }
 
 // bounds are the start and the end as results show them: an all-day end is its last day.
-func (p viewpoint) bounds(w when) (start, end dates.Moment) {
+func (zones callZones) bounds(w when) (start, end dates.Moment) {
 	moment := func(seconds int64) dates.Moment {
 		switch {
 		case w.AllDay:
-			return dates.Moment{Time: eventkit.LocalTime(seconds).In(p.now.Location())}
+			return dates.Moment{Time: eventkit.LocalTime(seconds).In(zones.now.Location())}
 		case w.Zone == "":
-			return dates.Moment{Time: eventkit.LocalTime(seconds).In(p.mac).In(p.now.Location()), HasTime: true}
+			return dates.Moment{Time: eventkit.LocalTime(seconds).In(zones.mac).In(zones.now.Location()), HasTime: true}
 		}
-		return dates.Moment{Time: time.Unix(seconds, 0).In(p.now.Location()), HasTime: true}
+		return dates.Moment{Time: time.Unix(seconds, 0).In(zones.now.Location()), HasTime: true}
 	}
 	return moment(w.Start), moment(w.End)
 }
 
 // span is the time that the event takes up.
-func (p viewpoint) span(w when) dates.Range {
-	start, end := p.bounds(w)
+func (zones callZones) span(w when) dates.Range {
+	start, end := zones.bounds(w)
 	if w.AllDay {
 		end.Time = dates.DayStart(end.Time, 1)
 	}
@@ -73,27 +73,27 @@ func (p viewpoint) span(w when) dates.Range {
 }
 
 // overlaps counts an event without length if it starts in the range.
-func (p viewpoint) overlaps(w when, span dates.Range) bool {
-	taken := p.span(w)
+func (zones callZones) overlaps(w when, span dates.Range) bool {
+	taken := zones.span(w)
 	runsIntoIt := taken.Since.Before(span.Since) && taken.Until.After(span.Since)
 	return span.Contains(taken.Since) || runsIntoIt
 }
 
 // withTimes applies the arguments start, end and time_zone. The zero when is a new event's.
-func (p viewpoint) withTimes(w when, newStart, newEnd, newZone string, floats bool) (when, error) {
+func (zones callZones) withTimes(w when, newStart, newEnd, newZone string, floats bool) (when, error) {
 	if newStart+newEnd+newZone == "" && !floats {
 		return w, nil
 	}
-	start, end := p.bounds(w)
+	start, end := zones.bounds(w)
 	zone := w.Zone
 	if newStart != "" {
-		to, err := dates.ParseExact("start", newStart, p.now)
+		to, err := dates.ParseExact("start", newStart, zones.now)
 		switch {
 		case err != nil:
 			return w, err
 		case w == when{} || to.HasTime != start.HasTime:
 			end = to
-			zone = p.mac.String()
+			zone = zones.mac.String()
 			if to.HasTime {
 				end.Time = to.Time.Add(time.Hour)
 			}
@@ -106,12 +106,12 @@ func (p viewpoint) withTimes(w when, newStart, newEnd, newZone string, floats bo
 	}
 	if newEnd != "" {
 		var err error
-		if end, err = dates.ParseExact("end", newEnd, p.now); err != nil {
+		if end, err = dates.ParseExact("end", newEnd, zones.now); err != nil {
 			return w, err
 		}
 	}
 	if newZone != "" {
-		zone = p.now.Location().String()
+		zone = zones.now.Location().String()
 	}
 	switch {
 	case end.HasTime != start.HasTime:
@@ -121,12 +121,12 @@ func (p viewpoint) withTimes(w when, newStart, newEnd, newZone string, floats bo
 	case !start.HasTime:
 		return when{AllDay: true, Start: int64(eventkit.LocalTimeOf(start.Time).Midnight()), End: int64(eventkit.LocalTimeOf(end.Time).Midnight())}, nil
 	case floats || zone == "":
-		return p.floating(start.Time, end.Time), nil
+		return zones.floating(start.Time, end.Time), nil
 	}
 	return when{Start: start.Time.Unix(), End: end.Time.Unix(), Zone: zone}, nil
 }
 
-func (p viewpoint) floating(start, end time.Time) when {
-	from, to := int64(eventkit.LocalTimeOf(start.In(p.mac))), int64(eventkit.LocalTimeOf(end.In(p.mac)))
+func (zones callZones) floating(start, end time.Time) when {
+	from, to := int64(eventkit.LocalTimeOf(start.In(zones.mac))), int64(eventkit.LocalTimeOf(end.In(zones.mac)))
 	return when{Start: from, End: max(from, to)}
 }

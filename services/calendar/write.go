@@ -12,32 +12,32 @@ import (
 	"kairos/shared/worker"
 )
 
-var writeScript = osa.Write[scriptSteps, seriesSnapshot]("write", eventkit.Library, osa.From(&scripts, "event", "write"))
+var writeScript = osa.Write[writeInput, seriesSnapshot]("write", eventkit.Library, osa.From(&scripts, "event", "write"))
 
-// scriptSteps is carried out in order. The script answers with the last step's event or series, read again.
-type scriptSteps struct {
-	Steps []step `json:"steps"`
-	Near  int64  `json:"near,omitempty"`
+// writeInput is carried out in order. The script answers with the last step's event or series, read again.
+type writeInput struct {
+	Steps []itemWrite `json:"steps"`
+	Near  int64       `json:"near,omitempty"`
 }
 
-// step saves the fields named in Set, or removes the target if Want is nil. Without a target it creates.
-type step struct {
+// itemWrite saves the fields named in Set, or removes the target if Want is nil. Without a target it creates.
+type itemWrite struct {
 	Target target   `json:"target"`
 	Expect *fields  `json:"expect,omitempty"`
 	Want   *fields  `json:"want,omitempty"`
 	Set    []string `json:"set"`
-	// Onward takes in the later occurrences.
-	Onward bool `json:"onward,omitempty"`
+	// AndLater takes in the later occurrences.
+	AndLater bool `json:"onward,omitempty"`
 }
 
-func saving(at target, present, want fields, mac *time.Location) step {
-	return step{Target: at, Want: &want, Set: append([]string{}, present.differences(want, mac)...)}
+func writeOfDifferences(at target, present, want fields, mac *time.Location) itemWrite {
+	return itemWrite{Target: at, Want: &want, Set: append([]string{}, present.differences(want, mac)...)}
 }
 
 // stateAfter is what a change left: the item, and with spanFuture the earlier part of the series.
 type stateAfter struct {
-	Item *state `json:"item,omitempty"`
-	Rest *state `json:"rest,omitempty"`
+	Item        *eventState `json:"item,omitempty"`
+	EarlierPart *eventState `json:"rest,omitempty"`
 }
 
 type outcome = worker.Outcome[stateAfter]
@@ -46,13 +46,13 @@ func (s service) writeEvent() worker.Operation[eventChange, stateAfter] {
 	return worker.Operation[eventChange, stateAfter]{Name: "event", Apply: s.apply, Settle: s.settle, Undo: s.undo}
 }
 
-func (c eventChange) step(mac *time.Location) step {
-	main := step{Target: c.Anchor, Expect: c.Expect, Onward: c.Span != spanThis}
+func (c eventChange) mainWrite(mac *time.Location) itemWrite {
+	main := itemWrite{Target: c.Anchor, Expect: c.Expect, AndLater: c.Span != spanThis}
 	switch {
 	case c.Want == nil:
 		return main
 	case c.Before == nil:
-		main.Set = slices.Concat(eventkit.ItemFields, ownFields)
+		main.Set = slices.Concat(eventkit.ItemFields, eventFields)
 	case c.Span == spanThis:
 		main.Set = c.Before.differences(c.Want.fields, mac)
 	default:
@@ -65,7 +65,7 @@ func (c eventChange) step(mac *time.Location) step {
 	want := c.Want.fields
 	// EventKit may divide a count that a split leaves as it is, so the same dates are written with an end.
 	if c.Span == spanFuture && len(want.Rules) > 0 && want.Rules[0].Count > 0 && !slices.Contains(main.Set, "rules") {
-		want.Rules = want.Rules.Dated(want.When.localStart(mac))
+		want.Rules = want.Rules.WithEndDate(want.When.localStart(mac))
 		main.Set = append(main.Set, "rules")
 	}
 	main.Want = &want
@@ -73,36 +73,36 @@ func (c eventChange) step(mac *time.Location) step {
 	return main
 }
 
-// near is a moment of the series, for finding it without its first occurrence.
-func (c eventChange) near() int64 {
+// momentInSeries is a moment of the series, for finding it without its first occurrence.
+func (c eventChange) momentInSeries() int64 {
 	if c.Span == spanThis || c.deletesLaterPart() {
 		return c.Anchor.Occurrence
 	}
-	return cmp.Or(c.Want, c.Before).near()
+	return cmp.Or(c.Want, c.Before).momentInSeries()
 }
 
-func (st *state) near() int64 {
+func (st *eventState) momentInSeries() int64 {
 	if len(st.Rules) == 0 {
 		return 0
 	}
 	return st.When.Start
 }
 
-func (s service) write(ctx context.Context, near int64, mac *time.Location, steps ...step) (*seriesSnapshot, error) {
+func (s service) write(ctx context.Context, near int64, mac *time.Location, steps ...itemWrite) (*seriesSnapshot, error) {
 	for i, one := range steps {
 		if one.Want != nil {
 			steps[i].Want = new(*one.Want)
 			steps[i].Want.URL = eventkit.StoredURL(one.Want.URL)
 		}
 	}
-	written, err := writeScript.Run(ctx, s.store.App, scriptSteps{steps, near})
+	written, err := writeScript.Run(ctx, s.store.App, writeInput{steps, near})
 	return s.withCoordinates(ctx, written, mac), err
 }
 
-// item picks what the change was about: the whole event or series, or the named occurrence. It is nil if that is gone.
-func (c eventChange) item(snapshot *seriesSnapshot) *state {
+// stateIn picks what the change was about: the whole event or series, or the named occurrence. It is nil if that is gone.
+func (c eventChange) stateIn(snapshot *seriesSnapshot) *eventState {
 	if c.Span != spanThis && !c.deletesLaterPart() {
-		return snapshot.whole()
+		return snapshot.wholeState()
 	}
 	if e, there := c.occurrence(snapshot); there {
 		return snapshot.occurrenceState(e)
@@ -136,25 +136,25 @@ func (c eventChange) occurrence(snapshot *seriesSnapshot) (event, bool) {
 
 // judge says whether the change happened, from the event or series as it is now.
 func (c eventChange) judge(snapshot *seriesSnapshot, mac *time.Location) change.Verdict {
-	now := c.item(snapshot)
+	current := c.stateIn(snapshot)
 	if c.Want == nil {
 		switch {
 		case c.partlyDeleted(snapshot):
 			return change.Unclear
-		case now == nil:
+		case current == nil:
 			return change.Landed
 		}
 		return change.NotLanded
 	}
 	isCreation := c.Before == nil
 	switch {
-	case now == nil && isCreation:
+	case current == nil && isCreation:
 		return change.NotLanded
-	case now == nil:
+	case current == nil:
 		return change.Unclear
-	case len(c.missing(now.fields, mac)) == 0:
+	case len(c.failedFields(current.fields, mac)) == 0:
 		return change.Landed
-	case !isCreation && now.alike(c.Before.fields, mac):
+	case !isCreation && current.sameInMeaning(c.Before.fields, mac):
 		return change.NotLanded
 	}
 	return change.Unclear
@@ -162,7 +162,7 @@ func (c eventChange) judge(snapshot *seriesSnapshot, mac *time.Location) change.
 
 // partlyDeleted reports that the occurrence that was named is gone, while others of its span remain.
 func (c eventChange) partlyDeleted(snapshot *seriesSnapshot) bool {
-	if c.Span == spanThis || !c.Was.Recurring {
+	if c.Span == spanThis || !c.NamedOccurrence.Recurring {
 		return false
 	}
 	days := snapshot.byDay()
@@ -181,11 +181,11 @@ func (c eventChange) partlyDeleted(snapshot *seriesSnapshot) bool {
 func (s service) apply(ctx context.Context, run worker.Run[eventChange]) (outcome, error) {
 	c := run.Data
 	mac := run.Now.Location()
-	snapshot, err := s.write(ctx, c.near(), mac, c.step(mac))
+	snapshot, err := s.write(ctx, c.momentInSeries(), mac, c.mainWrite(mac))
 	// After an update, the script can fail to find the series by the dates that it has now.
 	isUpdate := c.Before != nil && c.Want != nil
 	if err == nil && snapshot == nil && isUpdate {
-		snapshot, err = s.readSeries(ctx, seriesQuery{c.Anchor.ID, c.Before.near()}, mac)
+		snapshot, err = s.readSeries(ctx, seriesQuery{c.Anchor.ID, c.Before.momentInSeries()}, mac)
 	}
 	if err != nil {
 		return outcome{}, err
@@ -195,7 +195,7 @@ func (s service) apply(ctx context.Context, run worker.Run[eventChange]) (outcom
 		return outcome{}, s.rollBack(ctx, c, snapshot, mac)
 	}
 	if verdict != change.Landed {
-		return outcome{}, s.store.Failure(verdict)
+		return outcome{}, s.store.ErrorFor(verdict)
 	}
 	done, err := s.finish(ctx, c, snapshot, run.Now)
 	return done, eventkit.Unfinished(err)
@@ -203,40 +203,40 @@ func (s service) apply(ctx context.Context, run worker.Run[eventChange]) (outcom
 
 // rollBack takes back a write that read back wrong, where one step can do that.
 func (s service) rollBack(ctx context.Context, c eventChange, snapshot *seriesSnapshot, mac *time.Location) error {
-	now := c.item(snapshot)
+	current := c.stateIn(snapshot)
 	hadExceptions := c.Before != nil && len(c.Before.Exceptions) > 0
-	if now == nil || c.Want == nil || c.Span == spanFuture || hadExceptions {
-		return s.store.Failure(change.Unclear)
+	if current == nil || c.Want == nil || c.Span == spanFuture || hadExceptions {
+		return s.store.ErrorFor(change.Unclear)
 	}
-	back := step{Target: snapshot.targetOf(snapshot.head())}
+	back := itemWrite{Target: snapshot.targetOf(snapshot.earliest())}
 	if c.Span == spanThis {
 		back.Target = c.Anchor
 	}
 	if c.Before != nil {
-		back = saving(back.Target, now.fields, c.Before.fields, mac)
+		back = writeOfDifferences(back.Target, current.fields, c.Before.fields, mac)
 	}
-	back.Onward = c.Span == spanAll
-	snapshot, err := s.write(ctx, c.near(), mac, back)
-	if err != nil || !c.isTakenBack(c.item(snapshot), now.fields, mac) {
-		return s.store.Failure(change.Unclear)
+	back.AndLater = c.Span == spanAll
+	snapshot, err := s.write(ctx, c.momentInSeries(), mac, back)
+	if err != nil || !c.isTakenBack(c.stateIn(snapshot), current.fields, mac) {
+		return s.store.ErrorFor(change.Unclear)
 	}
-	return eventkit.RolledBack(c.missing(now.fields, mac))
+	return eventkit.RolledBack(c.failedFields(current.fields, mac))
 }
 
 // isTakenBack reports that a roll-back of the fields written has left what was there before the change.
-func (c eventChange) isTakenBack(left *state, written fields, mac *time.Location) bool {
+func (c eventChange) isTakenBack(left *eventState, written fields, mac *time.Location) bool {
 	if c.Before == nil {
 		return left == nil
 	}
-	return left != nil && len(left.missing(c.Before.fields, &written, mac)) == 0
+	return left != nil && len(left.failedFields(c.Before.fields, &written, mac)) == 0
 }
 
 // finish runs once the main write has happened: it removes a later part that is no longer needed,
 // restores the series' exceptions, and reports the change. It is safe to run twice.
 func (s service) finish(ctx context.Context, c eventChange, snapshot *seriesSnapshot, now time.Time) (outcome, error) {
 	mac := now.Location()
-	missing := 0
-	var rest *seriesSnapshot
+	notRestored := 0
+	var earlierPart *seriesSnapshot
 	var err error
 	if c.LaterPart != nil {
 		if err := s.removeSeries(ctx, *c.LaterPart, mac); err != nil {
@@ -244,26 +244,26 @@ func (s service) finish(ctx context.Context, c eventChange, snapshot *seriesSnap
 		}
 	}
 	if c.Want != nil && c.Span != spanThis {
-		var steps []step
+		var steps []itemWrite
 		same := func(has, want fields) bool { return has.same(want, mac) }
-		holds := func(has, want fields) bool { return len(has.lacks(want, mac)) == 0 }
-		steps, missing = c.repairs(snapshot, same)
+		holds := func(has, want fields) bool { return len(has.incompleteFields(want, mac)) == 0 }
+		steps, notRestored = c.repairs(snapshot, same)
 		if steps != nil {
-			snapshot, err = s.write(ctx, c.near(), mac, steps...)
+			snapshot, err = s.write(ctx, c.momentInSeries(), mac, steps...)
 			if err != nil {
 				return outcome{}, err
 			}
 			if snapshot == nil {
-				return outcome{}, s.store.Failure(change.Unclear)
+				return outcome{}, s.store.ErrorFor(change.Unclear)
 			}
-			steps, missing = c.repairs(snapshot, holds)
-			missing += len(steps)
+			steps, notRestored = c.repairs(snapshot, holds)
+			notRestored += len(steps)
 		}
 	}
 	if c.Span == spanFuture {
-		rest, err = s.readSeries(ctx, seriesQuery{c.Anchor.ID, c.Anchor.Occurrence}, mac)
+		earlierPart, err = s.readSeries(ctx, seriesQuery{c.Anchor.ID, c.Anchor.Occurrence}, mac)
 	}
-	return c.outcome(snapshot, rest, missing, now), err
+	return c.outcome(snapshot, earlierPart, notRestored, now), err
 }
 
 func (s service) removeSeries(ctx context.Context, series seriesQuery, mac *time.Location) error {
@@ -271,9 +271,9 @@ func (s service) removeSeries(ctx context.Context, series seriesQuery, mac *time
 	if snapshot == nil {
 		return err
 	}
-	left, err := s.write(ctx, series.Near, mac, step{Target: snapshot.targetOf(snapshot.head()), Onward: true})
+	left, err := s.write(ctx, series.Near, mac, itemWrite{Target: snapshot.targetOf(snapshot.earliest()), AndLater: true})
 	if left != nil {
-		return s.store.Failure(change.NotLanded)
+		return s.store.ErrorFor(change.NotLanded)
 	}
 	return err
 }

@@ -72,7 +72,7 @@ func (s service) identify(ctx context.Context, call worker.Call, party across.Pa
 		people = all.withAddress(party.Address)
 	} else {
 		all, people, asOf, err = s.lookUp(ctx, call, func(book addressBook) []card {
-			return closestByName(joined(book.matching(party.Name)), party.Name)
+			return closestByName(mergeNamesakes(book.matching(party.Name)), party.Name)
 		})
 	}
 	if err != nil {
@@ -103,12 +103,12 @@ func (b addressBook) withAddress(address string) []card {
 			namesakes = append(namesakes, c)
 		}
 	}
-	people := joined(namesakes)
+	people := mergeNamesakes(namesakes)
 	return []card{people[slices.IndexFunc(people, hasAddress)]}
 }
 
-// joined makes one card of those with the same name, unless they name different firms.
-func joined(cards []card) (people []card) {
+// mergeNamesakes makes one card of those with the same name, unless they name different firms.
+func mergeNamesakes(cards []card) (people []card) {
 	indexesByName := map[string][]int{}
 	for _, c := range cards {
 		namesakes := indexesByName[c.name]

@@ -41,8 +41,8 @@ type addressBook struct {
 	cards  []card
 	groups []access.Collection
 	failed []string
-	// behind says why it may be out of date, or holds only some cards.
-	behind []tool.Gap
+	// staleGaps says why it may be out of date, or holds only some cards.
+	staleGaps []tool.Gap
 }
 
 // card is a contact, with what rights and searches need of it.
@@ -130,7 +130,7 @@ func (c columns) card(row int) card {
 func (c labelledColumn) details(row int, detailOf func(value string) result.ContactDetail) (all []result.ContactDetail) {
 	for i, value := range c.Values[row] {
 		detail := detailOf(value)
-		detail.Label = readable(c.Labels[row][i])
+		detail.Label = readableLabel(c.Labels[row][i])
 		all = append(all, detail)
 	}
 	return all
@@ -152,8 +152,8 @@ var (
 	wordStart  = lazy.Regexp(`([a-z])([A-Z])`)
 )
 
-// readable turns a built-in label such as _$!<HomeFAX>!$_ into "home fax", and keeps a custom one.
-func readable(label string) string {
+// readableLabel turns a built-in label such as _$!<HomeFAX>!$_ into "home fax", and keeps a custom one.
+func readableLabel(label string) string {
 	token := labelToken().FindStringSubmatch(label)
 	switch {
 	case token == nil:

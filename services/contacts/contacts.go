@@ -27,7 +27,7 @@ func New() worker.Service {
 	contacts := osa.NewOpenableApp("Contacts", "com.apple.AddressBook")
 	s := service{contacts, newMemory(contacts)}
 	try := func(ctx context.Context, open bool) error {
-		_, err := cardsScript.Run(ctx, s.contacts, question{Want: "permission", Open: open})
+		_, err := cardsScript.Run(ctx, s.contacts, cardsQuery{Want: "permission", MayOpen: open})
 		return err
 	}
 	return worker.Service{
@@ -38,7 +38,7 @@ func New() worker.Service {
 			"Cards come from memory, as of as_of. While Contacts is closed they are renewed after the call; fresh: true waits for that.",
 		},
 		Tools:      []worker.Tool{s.searchTool(), s.birthdaysTool(), s.createTool(), s.updateTool()},
-		Operations: []worker.Operator{s.writeCard()},
+		Operations: []worker.AnyOperation{s.writeCard()},
 		Across:     worker.Across{Day: s.day, Search: s.searchAcross, Identify: s.identify, Open: s.open},
 		Keeper:     s.memory.keeper,
 		Start:      probe.Serve(app, s.contacts),
@@ -73,7 +73,7 @@ func (b addressBook) seenWith(rights access.Rights) addressBook {
 	hidden := func(group access.Collection) bool { return !rights.Sees(app, group) }
 	revoked := func(group access.Collection) bool { return rights.Revoked(app, access.Read, group) }
 	seesUngrouped := !hidden(ungrouped(""))
-	seen := addressBook{groups: slices.DeleteFunc(slices.Clone(b.groups), hidden), failed: b.failed, behind: b.behind}
+	seen := addressBook{groups: slices.DeleteFunc(slices.Clone(b.groups), hidden), failed: b.failed, staleGaps: b.staleGaps}
 	for _, c := range b.cards {
 		groups := slices.DeleteFunc(slices.Clone(c.groups), hidden)
 		if (len(groups) > 0 || seesUngrouped) && !slices.ContainsFunc(c.groups, revoked) {

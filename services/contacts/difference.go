@@ -19,15 +19,15 @@ type edit struct {
 	Texts    map[string]string `json:"texts"`
 	Company  *bool             `json:"company,omitempty"`
 	Birthday *[3]int           `json:"birthday,omitempty"`
-	Add      []placedEntry     `json:"add,omitempty"`
-	Remove   []placedEntry     `json:"remove,omitempty"`
+	Add      []valueInList     `json:"add,omitempty"`
+	Remove   []valueInList     `json:"remove,omitempty"`
 	Join     []string          `json:"join,omitempty"`
 	Leave    []string          `json:"leave,omitempty"`
 }
 
-type placedEntry struct {
-	Plural string `json:"plural"`
-	Entry  entry  `json:"entry"`
+type valueInList struct {
+	Plural string        `json:"plural"`
+	Entry  labelledValue `json:"entry"`
 }
 
 // textField is a text of a record, with its names in the tools and in Contacts.
@@ -49,7 +49,7 @@ func (r *record) texts() []textField {
 // listField is a list of a record, with its names in the tools and in Contacts.
 type listField struct {
 	name, plural string
-	entries      *[]entry
+	entries      *[]labelledValue
 }
 
 func (r *record) lists() []listField {
@@ -78,12 +78,12 @@ func (r record) editTo(want record) edit {
 	}
 	for i, list := range want.lists() {
 		present := *r.lists()[i].entries
-		for _, added := range lacking(*list.entries, present) {
+		for _, added := range valuesNotIn(*list.entries, present) {
 			added.ID = ""
-			e.Add = append(e.Add, placedEntry{list.plural, added})
+			e.Add = append(e.Add, valueInList{list.plural, added})
 		}
-		for _, removed := range lacking(present, *list.entries) {
-			e.Remove = append(e.Remove, placedEntry{list.plural, removed})
+		for _, removed := range valuesNotIn(present, *list.entries) {
+			e.Remove = append(e.Remove, valueInList{list.plural, removed})
 		}
 	}
 	return e
@@ -105,10 +105,10 @@ func (r record) changesTo(want record, groups []access.Collection) (changes []ch
 	}
 	for i, list := range want.lists() {
 		present := *r.lists()[i].entries
-		for _, removed := range lacking(present, *list.entries) {
+		for _, removed := range valuesNotIn(present, *list.entries) {
 			changes = append(changes, change.Field{Field: list.name, From: removed.String()})
 		}
-		for _, added := range lacking(*list.entries, present) {
+		for _, added := range valuesNotIn(*list.entries, present) {
 			changes = append(changes, change.Field{Field: list.name, To: added.String()})
 		}
 	}

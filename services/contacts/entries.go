@@ -13,7 +13,7 @@ import (
 )
 
 // edited removes first. Adding what the card has already changes at most its label.
-func (l listField) edited(added, removed []string, label string) ([]entry, error) {
+func (l listField) edited(added, removed []string, label string) ([]labelledValue, error) {
 	entries := slices.Clone(*l.entries)
 	for _, text := range removed {
 		at, err := l.find(entries, text)
@@ -27,12 +27,12 @@ func (l listField) edited(added, removed []string, label string) ([]entry, error
 		if err != nil {
 			return nil, err
 		}
-		at := slices.IndexFunc(entries, func(e entry) bool { return l.same(e.text(), fresh.text()) })
+		at := slices.IndexFunc(entries, func(e labelledValue) bool { return l.same(e.text(), fresh.text()) })
 		switch {
 		case at < 0:
 			fresh.Label = cmp.Or(fresh.Label, storedLabel("other"))
 			entries = append(entries, fresh)
-		case fresh.Label != "" && !strings.EqualFold(readable(fresh.Label), readable(entries[at].Label)):
+		case fresh.Label != "" && !strings.EqualFold(readableLabel(fresh.Label), readableLabel(entries[at].Label)):
 			entries[at].Label = fresh.Label
 		}
 	}
@@ -60,22 +60,24 @@ func addressWords(address string) []string {
 }
 
 // find takes the entry as a preview shows it, its value, its label, or the street of an address.
-func (l listField) find(entries []entry, wanted string) (int, error) {
+func (l listField) find(entries []labelledValue, wanted string) (int, error) {
 	var shown []string
 	for _, e := range entries {
 		shown = append(shown, e.String())
 	}
-	for _, matches := range []func(entry) bool{
-		func(e entry) bool { return e.String() == wanted },
-		func(e entry) bool { return l.same(e.text(), wanted) },
-		func(e entry) bool { return strings.EqualFold(readable(e.Label), wanted) },
-		func(e entry) bool { return e.Street != "" && strings.HasPrefix(fold.Name(wanted), fold.Name(e.Street)) },
+	for _, matches := range []func(labelledValue) bool{
+		func(e labelledValue) bool { return e.String() == wanted },
+		func(e labelledValue) bool { return l.same(e.text(), wanted) },
+		func(e labelledValue) bool { return strings.EqualFold(readableLabel(e.Label), wanted) },
+		func(e labelledValue) bool {
+			return e.Street != "" && strings.HasPrefix(fold.Name(wanted), fold.Name(e.Street))
+		},
 	} {
 		at := slices.IndexFunc(entries, matches)
 		if at < 0 {
 			continue
 		}
-		if slices.ContainsFunc(entries[at+1:], func(e entry) bool { return matches(e) && e.String() != shown[at] }) {
+		if slices.ContainsFunc(entries[at+1:], func(e labelledValue) bool { return matches(e) && e.String() != shown[at] }) {
 			several := fault.New(fault.Ambiguous, "More than one %s of the card fits %s.", fault.Term(l.name), safetext.Quote(wanted))
 			several.Candidates = shown
 			return 0, several
@@ -107,10 +109,10 @@ func (l listField) cutLabel(text string) (label, rest string) {
 	return "", text
 }
 
-func (l listField) parse(text, commonLabel string) (entry, error) {
+func (l listField) parse(text, commonLabel string) (labelledValue, error) {
 	text = strings.TrimPrefix(strings.TrimPrefix(safetext.Visible(text), "tel:"), "mailto:")
 	label, text := l.cutLabel(text)
-	e := entry{Label: storedLabel(cmp.Or(label, commonLabel))}
+	e := labelledValue{Label: storedLabel(cmp.Or(label, commonLabel))}
 	refusal := fault.New(fault.InvalidInput, "add_%s: %s is no %s.", fault.Term(l.name), safetext.Quote(text), fault.Term(l.name))
 	switch l.name {
 	case "phone":
@@ -136,7 +138,7 @@ func (l listField) parse(text, commonLabel string) (entry, error) {
 }
 
 // setAddress keeps a text without parts whole, as the street: splitting it would be a guess.
-func (e *entry) setAddress(text string) (ok bool) {
+func (e *labelledValue) setAddress(text string) (ok bool) {
 	fields := []*string{&e.Street, &e.City, &e.State, &e.Zip, &e.Country}
 	parts := strings.Split(text, ";")
 	if len(parts) > 2 && len(parts) != len(fields) {

@@ -25,13 +25,13 @@ var namesOnly = tool.Gap{
 // firstByName answers the first search of a large book from three columns and the cards that
 // match in them, instead of from twenty columns. Its book is empty where the whole one is needed.
 func (m *memory) firstByName(ctx context.Context, query search.Query) (addressBook, error) {
-	if m.setBegun(true) {
+	if m.setFirstReadStarted(true) {
 		return addressBook{}, nil
 	}
 	began := clock.Now()
-	listed, err := cardsScript.Run(ctx, m.contacts, question{Want: "names", Many: manyCards, Open: true})
+	listed, err := cardsScript.Run(ctx, m.contacts, cardsQuery{Want: "names", LargeFrom: manyCards, MayOpen: true})
 	if err != nil {
-		m.setBegun(false)
+		m.setFirstReadStarted(false)
 		return addressBook{}, err
 	}
 	if !listed.More {
@@ -50,7 +50,7 @@ func (m *memory) firstByName(ctx context.Context, query search.Query) (addressBo
 		m.keeper.Behind(m.pieces)
 	}
 	few := bookOf(cards, read.Groups, read.Cards.Failed)
-	few.behind = []tool.Gap{namesOnly}
+	few.staleGaps = []tool.Gap{namesOnly}
 	return few, err
 }
 

@@ -7,8 +7,8 @@ import (
 	"kairos/shared/tool"
 )
 
-// missing says what a column that failed costs.
-var missing = map[string]string{
+// lossByColumn says what a column that failed costs.
+var lossByColumn = map[string]string{
 	"ids":               "some cards",
 	"name":              "the names of some cards",
 	"phoneticFirstName": "the phonetic first names of some cards",
@@ -36,8 +36,8 @@ var errGroupsUnknown = fault.New(fault.Unavailable, "Contacts failed to list its
 func (b addressBook) gaps(only ...string) (gaps []tool.Gap) {
 	for _, column := range b.failed {
 		if only == nil || slices.Contains(only, column) {
-			gaps = append(gaps, tool.Gap{What: missing[column], Why: "Contacts answered with an error."})
+			gaps = append(gaps, tool.Gap{What: lossByColumn[column], Why: "Contacts answered with an error."})
 		}
 	}
-	return append(gaps, b.behind...)
+	return append(gaps, b.staleGaps...)
 }

@@ -29,12 +29,12 @@ type memory struct {
 	mu   sync.Mutex
 	book addressBook
 	// readAt is when the book was last checked, and wholeAt when all of it was last read.
-	readAt  time.Time
-	wholeAt time.Time
+	readAt      time.Time
+	fullyReadAt time.Time
 	// closed says that the last check found Contacts closed.
 	closed bool
-	// begun says that a first reading was started.
-	begun bool
+	// firstReadStarted says that a first reading was started.
+	firstReadStarted bool
 }
 
 func newMemory(contacts *osa.App) *memory {
@@ -88,12 +88,12 @@ func (m *memory) current(ctx context.Context) (addressBook, time.Time, error) {
 		// Only a script that was asked for can tell whether the permission stands.
 		lags = m.keeper.Ensure(ctx, m.pieces)
 	}
-	behind, err := worker.Tolerate(lags)
+	staleGaps, err := worker.LagsAsGaps(lags)
 	if err != nil {
 		return addressBook{}, time.Time{}, err
 	}
 	book, readAt := m.held()
-	book.behind = behind
+	book.staleGaps = staleGaps
 	return book, readAt, nil
 }
 
@@ -105,12 +105,12 @@ func (m *memory) renew(ctx context.Context) error {
 	if len(old.failed) > 0 {
 		life = cache.Long
 	}
-	wantsWhole := !clock.Recent(m.wholeAt, life)
+	wantsWhole := !clock.Recent(m.fullyReadAt, life)
 	m.mu.Unlock()
 
 	var err error
 	if wantsWhole {
-		err = m.readWhole(ctx, question{Want: "all", Open: true}, began)
+		err = m.readWhole(ctx, cardsQuery{Want: "all", MayOpen: true}, began)
 	} else {
 		err = m.readChanged(ctx, old, began)
 	}
@@ -120,26 +120,26 @@ func (m *memory) renew(ctx context.Context) error {
 	return err
 }
 
-func (m *memory) readWhole(ctx context.Context, asked question, began time.Time) error {
-	m.setBegun(true)
+func (m *memory) readWhole(ctx context.Context, asked cardsQuery, began time.Time) error {
+	m.setFirstReadStarted(true)
 	read, err := cardsScript.Run(ctx, m.contacts, asked)
 	if err != nil {
-		m.setBegun(false)
+		m.setFirstReadStarted(false)
 		return err
 	}
 	return m.keepWhole(read, began)
 }
 
-// setBegun notes that a first reading was started, or has failed. It gives the former value.
-func (m *memory) setBegun(begun bool) (was bool) {
+// setFirstReadStarted notes that a first reading was started, or has failed. It gives the former value.
+func (m *memory) setFirstReadStarted(begun bool) (was bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	was = m.begun
-	m.begun = begun || !m.readAt.IsZero()
+	was = m.firstReadStarted
+	m.firstReadStarted = begun || !m.readAt.IsZero()
 	return was
 }
 
-func (m *memory) keepWhole(read answer, began time.Time) error {
+func (m *memory) keepWhole(read cardsAnswer, began time.Time) error {
 	cards, err := read.Cards.cards()
 	if err != nil {
 		return err
@@ -149,13 +149,13 @@ func (m *memory) keepWhole(read answer, began time.Time) error {
 	defer m.mu.Unlock()
 	m.book = book
 	m.readAt = began
-	m.wholeAt = began
+	m.fullyReadAt = began
 	return nil
 }
 
 // readChanged reads the cards whose dates differ, or all if that is quicker.
 func (m *memory) readChanged(ctx context.Context, old addressBook, began time.Time) error {
-	listed, err := cardsScript.Run(ctx, m.contacts, question{Want: "stamps", Known: checksumOf(old.cards), Open: true})
+	listed, err := cardsScript.Run(ctx, m.contacts, cardsQuery{Want: "stamps", Known: checksumOf(old.cards), MayOpen: true})
 	if err != nil {
 		return err
 	}
@@ -173,7 +173,7 @@ func (m *memory) readChanged(ctx context.Context, old addressBook, began time.Ti
 	}
 	changed, err := read.Cards.cards()
 	if err != nil || len(read.Cards.Failed) > 0 {
-		return m.readWhole(ctx, question{Want: "all", Open: true}, began)
+		return m.readWhole(ctx, cardsQuery{Want: "all", MayOpen: true}, began)
 	}
 	m.keep(bookOf(append(kept, changed...), read.Groups, old.failed), began)
 	return nil
@@ -207,7 +207,7 @@ func (b addressBook) compare(listed columns) (kept []card, changedIDs []string, 
 }
 
 // replace puts a card that was just written into the book, or takes a removed one out.
-func (m *memory) replace(id string, read reading) {
+func (m *memory) replace(id string, read cardReading) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.readAt.IsZero() {

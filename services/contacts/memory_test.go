@@ -51,8 +51,8 @@ func TestALargeBookIsKeptCurrent(t *testing.T) {
 		if cost.Processes > 0 {
 			t.Errorf("it ran %d scripts", cost.Processes)
 		}
-		behind := mac.Cost(func() { mac.Wait("1m") })
-		if busy := behind.BusyMS["contacts"]; busy == 0 || busy > 9000 {
+		staleGaps := mac.Cost(func() { mac.Wait("1m") })
+		if busy := staleGaps.BusyMS["contacts"]; busy == 0 || busy > 9000 {
 			t.Errorf("the renewal kept Contacts busy for %d ms", busy)
 		}
 		found, cost = search(t, "555 0142 ")

@@ -38,8 +38,8 @@ var (
 )
 
 // readForPlan gives the card, if it has an id, and the groups that the call sees.
-func (s service) readForPlan(ctx context.Context, call worker.Call, id string) (reading, []access.Collection, error) {
-	read, err := s.readCard(ctx, id, question{})
+func (s service) readForPlan(ctx context.Context, call worker.Call, id string) (cardReading, []access.Collection, error) {
+	read, err := s.readCard(ctx, id, cardsQuery{})
 	if err == nil && read.unsaved {
 		err = errUnsaved
 	}
@@ -83,7 +83,7 @@ func (b addressBook) duplicatesOf(want record) (found []result.DuplicateContact)
 		stored := [][]result.ContactDetail{c.Phones, c.Emails, c.Addresses}
 		for i, list := range want.lists() {
 			isWanted := func(detail result.ContactDetail) bool {
-				return slices.ContainsFunc(*list.entries, func(e entry) bool { return list.same(e.text(), detail.Number+detail.Address) })
+				return slices.ContainsFunc(*list.entries, func(e labelledValue) bool { return list.same(e.text(), detail.Number+detail.Address) })
 			}
 			if slices.ContainsFunc(stored[i], isWanted) {
 				same = append(same, list.name)
@@ -196,7 +196,7 @@ func (c cardChange) warnings() (warnings []string) {
 	}
 	for i, list := range c.Before.lists() {
 		present := *list.entries
-		removed := lacking(present, *c.Want.lists()[i].entries)
+		removed := valuesNotIn(present, *c.Want.lists()[i].entries)
 		if !slices.Equal(removed, present[len(present)-len(removed):]) {
 			warnings = append(warnings, "Undo brings the "+list.name+" back as the card's last.")
 		}
@@ -216,7 +216,7 @@ func (s service) undo(ctx context.Context, call worker.Call, done worker.Done[ca
 	switch {
 	case read.record == nil || !read.record.same(*done.After):
 		return change.Plan{}, errChangedSince
-	case c.Want == nil && read.record.Rest != done.After.Rest:
+	case c.Want == nil && read.record.OtherFieldsHash != done.After.OtherFieldsHash:
 		return change.Plan{}, errChangedSince
 	}
 	return s.plan(c, done.Outline.Needs), nil

@@ -23,18 +23,18 @@ type record struct {
 	Birthday [3]int `json:"birthday,omitzero"`
 	// Groups holds ids, sorted.
 	Groups []string `json:"groups,omitempty"`
-	// Rest fingerprints what else the card holds, such as a picture.
-	Rest string `json:"rest,omitempty"`
+	// OtherFieldsHash fingerprints what else the card holds, such as a picture.
+	OtherFieldsHash string `json:"rest,omitempty"`
 }
 
 // details are the parts of a record that the columns lack.
 type details struct {
-	FirstName string  `json:"first_name,omitempty"`
-	LastName  string  `json:"last_name,omitempty"`
-	Company   bool    `json:"company,omitempty"`
-	Phones    []entry `json:"phones,omitempty"`
-	Emails    []entry `json:"emails,omitempty"`
-	Addresses []entry `json:"addresses,omitempty"`
+	FirstName string          `json:"first_name,omitempty"`
+	LastName  string          `json:"last_name,omitempty"`
+	Company   bool            `json:"company,omitempty"`
+	Phones    []labelledValue `json:"phones,omitempty"`
+	Emails    []labelledValue `json:"emails,omitempty"`
+	Addresses []labelledValue `json:"addresses,omitempty"`
 }
 
 type editable struct {
@@ -42,8 +42,8 @@ type editable struct {
 	VCard string `json:"vcard"`
 }
 
-// entry is a number, an e-mail address or a postal address, with Contacts' names for its properties.
-type entry struct {
+// labelledValue is a number, an e-mail address or a postal address, with Contacts' names for its properties.
+type labelledValue struct {
 	ID          string `json:"id,omitempty"`
 	Label       string `json:"label,omitempty"`
 	Value       string `json:"value,omitempty"`
@@ -55,23 +55,23 @@ type entry struct {
 	CountryCode string `json:"countryCode,omitempty"`
 }
 
-func (e entry) text() string {
+func (e labelledValue) text() string {
 	parts := []string{e.Value, e.Street, e.City, e.State, e.Zip, e.Country}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", ")
 }
 
-func (e entry) String() string {
+func (e labelledValue) String() string {
 	if e.Label == "" {
 		return e.text()
 	}
-	return readable(e.Label) + ": " + e.text()
+	return readableLabel(e.Label) + ": " + e.text()
 }
 
-// lacking lists the entries that others does not have.
-func lacking(entries, others []entry) (left []entry) {
+// valuesNotIn lists the entries that others does not have.
+func valuesNotIn(entries, others []labelledValue) (left []labelledValue) {
 	others = slices.Clone(others)
 	for _, e := range entries {
-		at := slices.IndexFunc(others, func(other entry) bool { return other.String() == e.String() })
+		at := slices.IndexFunc(others, func(other labelledValue) bool { return other.String() == e.String() })
 		if at < 0 {
 			left = append(left, e)
 		} else {
@@ -94,8 +94,8 @@ var writtenLine = lazy.Regexp(`(?i)^(REV|PRODID|UID|X-ABUID|FN|TITLE|NOTE|BDAY|T
 
 var linePrefix = lazy.Regexp(`^\w+\.`)
 
-// restOf fingerprints the lines of a vCard that a record has no fields for.
-func restOf(vcard string) string {
+// hashOtherFields fingerprints the lines of a vCard that a record has no fields for.
+func hashOtherFields(vcard string) string {
 	unfolded := strings.NewReplacer("\r\n ", "", "\n ", "").Replace(vcard)
 	var rest []string
 	for line := range strings.Lines(unfolded) {
@@ -108,8 +108,8 @@ func restOf(vcard string) string {
 	return rawjson.Hash(rest)
 }
 
-// reading is one card and the groups, as Contacts has them now.
-type reading struct {
+// cardReading is one card and the groups, as Contacts has them now.
+type cardReading struct {
 	// record is nil if there is no such card. Otherwise book holds it, alone.
 	record *record
 	book   addressBook
@@ -122,15 +122,15 @@ var errUnreadable = fault.New(fault.Unavailable, "Contacts failed to give all of
 	WithFix("Restart Contacts and call again. kairos_open shows the card there.")
 
 // readCard reads one card and the groups, or only the groups if id is empty. Of asked, Stay and Close count.
-func (s service) readCard(ctx context.Context, id string, asked question) (reading, error) {
+func (s service) readCard(ctx context.Context, id string, asked cardsQuery) (cardReading, error) {
 	asked.Want = "one"
 	asked.IDs = []string{id}
-	asked.Open = true
+	asked.MayOpen = true
 	answered, err := cardsScript.Run(ctx, s.contacts, asked)
 	if err != nil {
-		return reading{}, err
+		return cardReading{}, err
 	}
-	read := reading{groups: answered.Groups, opened: answered.Opened, unsaved: answered.Unsaved}
+	read := cardReading{groups: answered.Groups, opened: answered.Opened, unsaved: answered.Unsaved}
 	cards, err := answered.Cards.cards()
 	read.book = bookOf(cards, answered.Groups, answered.Cards.Failed)
 	if err != nil || len(read.book.failed) > 0 {
@@ -143,7 +143,7 @@ func (s service) readCard(ctx context.Context, id string, asked question) (readi
 }
 
 func recordOf(c card, more editable, birthday *[3]int) *record {
-	r := &record{ID: c.ID, Name: c.Name, details: more.details, Organization: c.Organization, JobTitle: c.JobTitle, Note: c.Note, Rest: restOf(more.VCard)}
+	r := &record{ID: c.ID, Name: c.Name, details: more.details, Organization: c.Organization, JobTitle: c.JobTitle, Note: c.Note, OtherFieldsHash: hashOtherFields(more.VCard)}
 	if birthday != nil {
 		r.Birthday = *birthday
 	}

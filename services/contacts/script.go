@@ -9,24 +9,24 @@ import (
 //go:embed scripts/*.js
 var scripts embed.FS
 
-var cardsScript = osa.Read[question, answer]("cards", osa.Columns, osa.From(&scripts, "close", "editable", "cards"))
+var cardsScript = osa.Read[cardsQuery, cardsAnswer]("cards", osa.Columns, osa.From(&scripts, "close", "editable", "cards"))
 
-type question struct {
+type cardsQuery struct {
 	// Want is permission, all, some (the cards with IDs), stamps (unless they are as Known), or
 	// names (of a book with Many cards or more; a smaller one is read whole). For writes it is one
 	// (the card with the first of IDs, and the groups), namesakes (the ids of the cards with Name),
 	// or made (those, and the ids of the cards made Since).
-	Want  string   `json:"want"`
-	IDs   []string `json:"ids,omitempty"`
-	Known checksum `json:"known"`
-	Many  int      `json:"many,omitempty"`
-	Since int64    `json:"since,omitempty"`
-	Name  namePart `json:"name,omitzero"`
-	// Stay leaves Contacts open for a write.
-	Stay bool `json:"stay,omitempty"`
-	// Open allows opening Contacts for the while. Close says that the script before this one did.
-	Open  bool `json:"open"`
-	Close bool `json:"close,omitempty"`
+	Want      string   `json:"want"`
+	IDs       []string `json:"ids,omitempty"`
+	Known     checksum `json:"known"`
+	LargeFrom int      `json:"many,omitempty"`
+	Since     int64    `json:"since,omitempty"`
+	Name      namePart `json:"name,omitzero"`
+	// LeaveOpen leaves Contacts open for a write.
+	LeaveOpen bool `json:"stay,omitempty"`
+	// MayOpen allows opening Contacts for the while. Close says that the script before this one did.
+	MayOpen    bool `json:"open"`
+	CloseAfter bool `json:"close,omitempty"`
 }
 
 // namePart is one column's worth of a name.
@@ -45,7 +45,7 @@ func (r record) namePart() namePart {
 	return namePart{"organization", r.Organization}
 }
 
-type answer struct {
+type cardsAnswer struct {
 	Cards     columns
 	Groups    groupList
 	Unchanged bool
@@ -62,8 +62,8 @@ type answer struct {
 }
 
 // next is the question that follows an answer with More.
-func (a answer) next(want string, ids []string) question {
-	return question{Want: want, IDs: ids, Open: true, Close: a.Opened}
+func (a cardsAnswer) next(want string, ids []string) cardsQuery {
+	return cardsQuery{Want: want, IDs: ids, MayOpen: true, CloseAfter: a.Opened}
 }
 
 // checksum changes whenever a card is added, changed or removed.

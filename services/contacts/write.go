@@ -27,9 +27,9 @@ type cardChange struct {
 	Gaps []tool.Gap `json:"gaps,omitempty"`
 	// Started is set just before creating, in Unix seconds.
 	Started int64 `json:"started,omitempty"`
-	// Namesakes are the cards that shared a part of the name then. They tell the new card where
+	// NamesakesBefore are the cards that shared a part of the name then. They tell the new card where
 	// its date cannot, since the clock was set back.
-	Namesakes *[]string `json:"namesakes,omitempty"`
+	NamesakesBefore *[]string `json:"namesakes,omitempty"`
 }
 
 type outcome = worker.Outcome[*record]
@@ -43,7 +43,7 @@ func (s service) writeCard() worker.Operation[cardChange, *record] {
 
 func (s service) apply(ctx context.Context, run worker.Run[cardChange]) (outcome, error) {
 	c := run.Data
-	present, err := s.readCard(ctx, cmp.Or(c.Before, &record{}).ID, question{Stay: true})
+	present, err := s.readCard(ctx, cmp.Or(c.Before, &record{}).ID, cardsQuery{LeaveOpen: true})
 	if err != nil {
 		return outcome{}, err
 	}
@@ -52,11 +52,11 @@ func (s service) apply(ctx context.Context, run worker.Run[cardChange]) (outcome
 		return outcome{}, err
 	}
 	if c.Before == nil {
-		named, err := cardsScript.Run(ctx, s.contacts, question{Want: "namesakes", Name: c.Want.namePart(), Open: true, Stay: true})
+		named, err := cardsScript.Run(ctx, s.contacts, cardsQuery{Want: "namesakes", Name: c.Want.namePart(), MayOpen: true, LeaveOpen: true})
 		if err != nil {
 			return outcome{}, err
 		}
-		run.Data.Namesakes = named.Namesakes
+		run.Data.NamesakesBefore = named.Namesakes
 		run.Data.Started = run.Now.Unix()
 		if err := run.Checkpoint(ctx, run.Data); err != nil {
 			return outcome{}, err
@@ -66,7 +66,7 @@ func (s service) apply(ctx context.Context, run worker.Run[cardChange]) (outcome
 	if err != nil {
 		return outcome{}, err
 	}
-	stored, err := s.readCard(ctx, id, question{Close: present.opened})
+	stored, err := s.readCard(ctx, id, cardsQuery{CloseAfter: present.opened})
 	if err == nil && c.Before == nil && stored.record == nil {
 		// Saving may have given the card another id.
 		stored, err = s.findCreated(ctx, run)
@@ -85,13 +85,13 @@ func (s service) apply(ctx context.Context, run worker.Run[cardChange]) (outcome
 }
 
 // editOf refuses if Contacts is not as the plan found it.
-func (c cardChange) editOf(present reading) (edit, error) {
+func (c cardChange) editOf(present cardReading) (edit, error) {
 	switch {
 	case present.unsaved:
 		return edit{}, errUnsaved
 	case c.Before == nil:
 		return record{}.editTo(*c.Want), nil
-	case present.record == nil || !present.record.same(*c.Before) || present.record.Rest != c.Before.Rest:
+	case present.record == nil || !present.record.same(*c.Before) || present.record.OtherFieldsHash != c.Before.OtherFieldsHash:
 		return edit{}, errChangedSince
 	}
 	wanted := edit{ID: c.Before.ID, Delete: true}
@@ -103,11 +103,11 @@ func (c cardChange) editOf(present reading) (edit, error) {
 }
 
 func (s service) settle(ctx context.Context, run worker.Run[cardChange]) (change.Verdict, outcome, error) {
-	var stored reading
+	var stored cardReading
 	var err error
 	switch c := run.Data; {
 	case c.Before != nil:
-		stored, err = s.readCard(ctx, c.Before.ID, question{})
+		stored, err = s.readCard(ctx, c.Before.ID, cardsQuery{})
 	case c.Started != 0:
 		stored, err = s.findCreated(ctx, run)
 	}
@@ -118,21 +118,21 @@ func (s service) settle(ctx context.Context, run worker.Run[cardChange]) (change
 }
 
 // findCreated looks for a card with the wanted name that was made since the change started.
-func (s service) findCreated(ctx context.Context, run worker.Run[cardChange]) (reading, error) {
+func (s service) findCreated(ctx context.Context, run worker.Run[cardChange]) (cardReading, error) {
 	c := run.Data
-	recent, err := cardsScript.Run(ctx, s.contacts, question{Want: "made", Since: c.Started, Name: c.Want.namePart(), Open: true})
+	recent, err := cardsScript.Run(ctx, s.contacts, cardsQuery{Want: "made", Since: c.Started, Name: c.Want.namePart(), MayOpen: true})
 	if err != nil {
-		return reading{}, err
+		return cardReading{}, err
 	}
 	candidates := recent.Made
-	if c.Namesakes != nil && recent.Namesakes != nil {
-		candidates = without(*recent.Namesakes, *c.Namesakes)
+	if c.NamesakesBefore != nil && recent.Namesakes != nil {
+		candidates = without(*recent.Namesakes, *c.NamesakesBefore)
 	}
-	for _, id := range without(candidates, run.Taken) {
+	for _, id := range without(candidates, run.CreatedByOthers) {
 		if slices.ContainsFunc(c.Duplicates, func(other result.DuplicateContact) bool { return other.ID == id }) {
 			continue
 		}
-		read, err := s.readCard(ctx, id, question{})
+		read, err := s.readCard(ctx, id, cardsQuery{})
 		if err != nil {
 			return read, err
 		}
@@ -140,42 +140,42 @@ func (s service) findCreated(ctx context.Context, run worker.Run[cardChange]) (r
 			return read, nil
 		}
 	}
-	return reading{unsaved: recent.Unsaved}, nil
+	return cardReading{unsaved: recent.Unsaved}, nil
 }
 
 // errNotSaved keeps a change open. Kairos cannot tell its own unsaved edits from the user's, and so saves neither.
 var errNotSaved = fault.New(fault.OutcomeUnknown, "Contacts has edits that are not saved, so what it shows may not be stored. Saving them or quitting Contacts decides it.")
 
 // judge counts a change of which a part was kept as made, so that this part can be undone.
-func (s service) judge(c cardChange, stored reading) (change.Verdict, outcome, error) {
-	switch now := stored.record; {
+func (s service) judge(c cardChange, stored cardReading) (change.Verdict, outcome, error) {
+	switch current := stored.record; {
 	case stored.unsaved:
 		return "", outcome{}, errNotSaved
-	case now == nil && c.Before == nil:
+	case current == nil && c.Before == nil:
 		return change.NotLanded, outcome{}, nil
-	case now != nil && c.Before != nil && now.same(*c.Before):
+	case current != nil && c.Before != nil && current.same(*c.Before):
 		return change.NotLanded, outcome{}, nil
-	case (now == nil) != (c.Want == nil):
+	case (current == nil) != (c.Want == nil):
 		return change.Unclear, outcome{}, nil
-	case c.Before != nil && c.Want != nil && !c.explains(*now):
+	case c.Before != nil && c.Want != nil && !c.changedOnlyAsAsked(*current):
 		return change.Unclear, outcome{}, nil
 	}
 	s.memory.replace(cmp.Or(stored.record, c.Before).ID, stored)
 	return change.Landed, c.outcome(stored), nil
 }
 
-// explains reports that the card differs from before only in fields that the change is about.
-func (c cardChange) explains(now record) bool {
+// changedOnlyAsAsked reports that the card differs from before only in fields that the change is about.
+func (c cardChange) changedOnlyAsAsked(current record) bool {
 	wanted := c.Before.changesTo(*c.Want, nil)
-	return !slices.ContainsFunc(c.Before.changesTo(now, nil), func(made change.Field) bool {
+	return !slices.ContainsFunc(c.Before.changesTo(current, nil), func(made change.Field) bool {
 		return !slices.ContainsFunc(wanted, func(field change.Field) bool { return field.Field == made.Field })
 	})
 }
 
 // notKept names the fields that were to change and did not, unlike those that Contacts only respelt.
-func (c cardChange) notKept(now record) (gaps []tool.Gap) {
+func (c cardChange) notKept(current record) (gaps []tool.Gap) {
 	before := cmp.Or(c.Before, &record{})
-	made := before.changesTo(now, nil)
+	made := before.changesTo(current, nil)
 	for _, wanted := range before.changesTo(*c.Want, nil) {
 		if !slices.ContainsFunc(made, func(field change.Field) bool { return field.Field == wanted.Field }) {
 			gaps = append(gaps, tool.Gap{What: "the change to " + wanted.Field, Why: "Contacts did not keep it, though it kept the rest. Ask for it again."})
@@ -184,7 +184,7 @@ func (c cardChange) notKept(now record) (gaps []tool.Gap) {
 	return slices.Compact(gaps)
 }
 
-func (c cardChange) outcome(stored reading) outcome {
+func (c cardChange) outcome(stored cardReading) outcome {
 	if stored.record == nil {
 		return outcome{Result: result.ContactWrite{Deleted: &result.Contact{ID: c.Before.ID, Name: c.Before.title()}}}
 	}

@@ -24,7 +24,7 @@ type activityArgs struct {
 }
 
 func activityTool() ownTool {
-	return reading(tool.Def{
+	return ownReadTool(tool.Def{
 		Name: "kairos_activity", Title: "Changes made through Kairos", Example: `{"since":"yesterday"}`,
 		Description: "The changes made through Kairos, newest first, kept for 90 days. Gives the ids for kairos_undo, and shows how an outcome_unknown was settled.",
 	}, (*caller).activity)
@@ -53,11 +53,11 @@ func (c *caller) activity(ctx context.Context, args activityArgs) (result.Activi
 
 // activityEntry adds to the journal's reasons against an undo those that depend on who asks, and when.
 func (c *caller) activityEntry(e change.Entry, zone *time.Location) result.ActivityEntry {
-	if e.WhyNot == "" {
-		e.WhyNot = c.whyNoRightToUndo(e)
+	if e.WhyNoUndo == "" {
+		e.WhyNoUndo = c.whyNoRightToUndo(e)
 	}
-	if wait := e.Outline.UndoWait; e.WhyNot == "" && clock.Now().Sub(e.Time).Abs() < wait {
-		e.WhyNot = "It is too fresh, and can be undone from " + dates.Time(e.Time.Add(wait+time.Minute).In(zone)) + "."
+	if wait := e.Outline.UndoWait; e.WhyNoUndo == "" && clock.Now().Sub(e.Time).Abs() < wait {
+		e.WhyNoUndo = "It is too fresh, and can be undone from " + dates.Time(e.Time.Add(wait+time.Minute).In(zone)) + "."
 	}
 	return result.ActivityEntryOf(e, zone)
 }

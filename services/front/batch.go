@@ -27,7 +27,7 @@ func (stepArgs) Schema() json.RawMessage {
 }
 
 func applyTool() ownTool {
-	return writing[result.Applied](tool.Def{
+	return ownWriteTool[result.Applied](tool.Def{
 		Name: "kairos_apply", Title: "Make many changes at once", View: "plan",
 		Description: "Up to 50 writes across apps, with one preview, one confirmation and one undo. Each step is a write tool with its usual arguments. All are checked first; they run in order and stop at the first failure. No two may touch the same item. A step may name a mailbox, list, calendar or folder that an earlier one creates. To confirm, send only confirmation.",
 		Example:     `{"steps":[{"tool":"reminders_create","arguments":{"title":"Pack"}},{"tool":"calendar_create","arguments":{"title":"Trip","start":"tomorrow"}}]}`,
@@ -39,12 +39,12 @@ func (c *caller) applyBatch(ctx context.Context, p proposal, args applyArgs) (js
 		return c.resume(ctx, args.Continue)
 	}
 	if len(args.Steps) == 0 {
-		return c.confirmAlone(ctx, p, "steps")
+		return c.repeatPreviewedCall(ctx, p, "steps")
 	}
 	j := c.newJob(p)
 	for _, given := range args.Steps {
-		t := &task{Given: given.RawMessage}
-		def, _, err := c.prepareStep(t.Given)
+		t := &task{StepJSON: given.RawMessage}
+		def, _, err := c.prepareStep(t.StepJSON)
 		t.Tool = def.Name
 		t.Agent = def.Agent
 		if err != nil {
@@ -79,13 +79,13 @@ func (c *caller) prepareStep(raw json.RawMessage) (tool.Def, tool.Arguments, err
 
 // checkStep plans one step, with the collections that the earlier steps in its app create.
 func (c *caller) checkStep(ctx context.Context, t *task, earlier []*task) error {
-	def, args, err := c.prepareStep(t.Given)
+	def, args, err := c.prepareStep(t.StepJSON)
 	if err != nil {
 		return err
 	}
 	var coming []json.RawMessage
 	for _, other := range earlier {
-		if made := other.Step.Plan.Makes; made != nil {
+		if made := other.Step.Plan.NewCollection; made != nil {
 			coming = append(coming, made)
 		}
 	}
@@ -95,8 +95,8 @@ func (c *caller) checkStep(ctx context.Context, t *task, earlier []*task) error 
 }
 
 func (s step) collides(other step) bool {
-	apart := s.Plan.Part != "" && other.Plan.Part != "" && s.Plan.Part != other.Plan.Part
+	otherOccurrence := s.Plan.Occurrence != "" && other.Plan.Occurrence != "" && s.Plan.Occurrence != other.Plan.Occurrence
 	shares := s.App == other.App && slices.ContainsFunc(s.Plan.Items, func(item string) bool { return slices.Contains(other.Plan.Items, item) })
 	sameKey := s.Key != "" && s.Key == other.Key && s.Tool == other.Tool
-	return (shares && !apart) || sameKey
+	return (shares && !otherOccurrence) || sameKey
 }

@@ -26,7 +26,7 @@ type changesArgs struct {
 const mostChanges = 2000
 
 func changesTool() ownTool {
-	return reading(tool.Def{
+	return ownReadTool(tool.Def{
 		Name: "kairos_changes", Title: "What changed", FromMemory: true, Example: `{"since":"yesterday"}`,
 		Description: "Mail that came, and events, reminders and notes that changed, newest first, without this connection's own writes. For a routine, pass next as since.",
 	}, (*caller).changes)
@@ -44,13 +44,13 @@ func (c *caller) changes(ctx context.Context, args changesArgs) (result.Changes,
 	for _, app := range apps {
 		tells := slices.ContainsFunc(catalog.Answering(string(worker.OpChanges)), func(agent catalog.Agent) bool { return agent.App == app })
 		if !tells && len(args.Apps) > 0 {
-			workers.note(tool.Gap{What: app, Why: "Kairos does not follow the changes of this app."})
+			workers.addGap(tool.Gap{What: app, Why: "Kairos does not follow the changes of this app."})
 		}
 		sent = append(sent, askApps(workers, []string{app}, worker.OpChanges, marks.of(app))...)
 	}
 	var all []across.Change
 	for _, one := range sent {
-		answer := one.get()
+		answer := one.answerOrGap()
 		all = append(all, workers.withoutOwn(one.app, marks.of(one.app).Since, answer.Changes)...)
 		// An app that did not answer keeps its place, so that the next call makes up for it.
 		if !answer.ReadUntil.IsZero() && !answer.Closed {
@@ -62,7 +62,7 @@ func (c *caller) changes(ctx context.Context, args changesArgs) (result.Changes,
 	})
 	found := result.Changes{Clock: tool.ClockAt(now), Next: marks.String(), Total: len(all), Changes: []result.Change{}}
 	if len(all) > mostChanges {
-		workers.note(tool.Gap{What: "the changes before " + dates.Time(all[mostChanges-1].At.In(now.Location())), Why: "There are too many. Use the apps' own tools for that time."})
+		workers.addGap(tool.Gap{What: "the changes before " + dates.Time(all[mostChanges-1].At.In(now.Location())), Why: "There are too many. Use the apps' own tools for that time."})
 	}
 	for _, one := range all[:min(len(all), mostChanges)] {
 		one.Row.Time = dates.Time(one.At.In(now.Location()))
@@ -78,13 +78,13 @@ func (f *fanOut) withoutOwn(app string, since time.Time, changes []across.Change
 		return nil
 	}
 	filter := change.Filter{App: app, Since: since.Add(-changeBeforeEnd)}
-	touches, err := change.Touched.Ask(f.ctx, f.conn, wire.Journal, filter)
+	writtenItems, err := change.ListWritten.Ask(f.ctx, f.conn, wire.Journal, filter)
 	if err != nil {
-		f.note(tool.GapOf("which changes are this connection's own", err))
+		f.addGap(tool.GapOf("which changes are this connection's own", err))
 	}
-	byItem := map[string][]change.Touch{}
-	for _, touch := range touches {
-		byItem[touch.Item] = append(byItem[touch.Item], touch)
+	byItem := map[string][]change.WrittenItem{}
+	for _, written := range writtenItems {
+		byItem[written.Item] = append(byItem[written.Item], written)
 	}
 	for _, one := range changes {
 		one.Row.App = app
@@ -97,10 +97,10 @@ func (f *fanOut) withoutOwn(app string, since time.Time, changes []across.Change
 
 // authorOf is the connection whose write a change is, or empty. An item's date has whole seconds
 // and can fit two writes: the later one left the item as it is.
-func authorOf(one across.Change, touches []change.Touch) (connection string) {
-	for _, touch := range touches {
-		if explains(touch, one) {
-			connection = touch.Connection
+func authorOf(one across.Change, writtenItems []change.WrittenItem) (connection string) {
+	for _, written := range writtenItems {
+		if explains(written, one) {
+			connection = written.Connection
 		}
 	}
 	return connection
@@ -110,9 +110,9 @@ func authorOf(one across.Change, touches []change.Touch) (connection string) {
 const changeBeforeEnd = time.Minute
 
 // explains reports whether a write of Kairos' is the change. A removal has no time of its own.
-func explains(touch change.Touch, one across.Change) bool {
-	if one.Row.Kind == result.Removed && touch.Removes {
+func explains(written change.WrittenItem, one across.Change) bool {
+	if one.Row.Kind == result.Removed && written.MayBeRemoved {
 		return true
 	}
-	return one.At.After(touch.Ended.Add(-changeBeforeEnd)) && !one.At.After(touch.Ended)
+	return one.At.After(written.Ended.Add(-changeBeforeEnd)) && !one.At.After(written.Ended)
 }

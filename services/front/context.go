@@ -26,7 +26,7 @@ type contextArgs struct {
 const mostPeople = 10
 
 func contextTool() ownTool {
-	return reading(tool.Def{
+	return ownReadTool(tool.Def{
 		Name: "kairos_context", Title: "Prepare for a person or meeting", FromMemory: true, Example: `{"person":"Ines"}`,
 		Description: "For a person, or each attendee of an event: their card, the last and next meeting, recent mail, notes and open reminders.",
 	}, (*caller).context)
@@ -88,7 +88,7 @@ func (f *fanOut) cardOf(party across.Party) (result.BriefContact, error) {
 		if _, err := sent.wait(); fault.Is(err, fault.Ambiguous) {
 			return stranger, err
 		}
-		if card := sent.get().Card; card != nil {
+		if card := sent.answerOrGap().Card; card != nil {
 			return *card, nil
 		}
 	}
@@ -115,7 +115,7 @@ func (f *fanOut) cardsOf(meeting across.MeetingAnswer) []result.BriefContact {
 		}
 		seen[key] = true
 		if len(cards) == mostPeople {
-			f.note(tool.Gap{What: "people", Why: fmt.Sprintf("Only the first %d attendees are looked up. Ask for others with person.", mostPeople)})
+			f.addGap(tool.Gap{What: "people", Why: fmt.Sprintf("Only the first %d attendees are looked up. Ask for others with person.", mostPeople)})
 			break
 		}
 		// An invitation's name alone is too weak to tie someone to a card.
@@ -156,7 +156,7 @@ func (f *fanOut) people(cards []result.BriefContact) ([]result.Person, error) {
 	for i, card := range cards {
 		people[i].Contact = card
 		for _, answer := range sent[i] {
-			if err := addParts(&people[i].PersonParts, answer.get().Parts); err != nil {
+			if err := addParts(&people[i].PersonParts, answer.answerOrGap().Parts); err != nil {
 				return nil, err
 			}
 		}

@@ -35,8 +35,8 @@ func weight(s step, units int) int {
 	return overheadUnits + max(1, units)
 }
 
-// note believes a slower run at once, and a quicker one by half.
-func (c *costs) note(s step, took time.Duration) {
+// record believes a slower run at once, and a quicker one by half.
+func (c *costs) record(s step, took time.Duration) {
 	if took > change.WriteLimit {
 		return // the Mac slept, or its clock was set
 	}
@@ -79,11 +79,11 @@ func (c *costs) partThatFits(s step, remaining int, timeLeft *budget) (units int
 			return units, true
 		}
 	}
-	isFirst := !timeLeft.used.Load() && timeLeft.ctx.Err() == nil
+	isFirst := !timeLeft.madeProgress.Load() && timeLeft.ctx.Err() == nil
 	return least, isFirst || timeLeft.covers(c.estimate(s, least))
 }
 
-func (p proposal) isLong() bool { return p.takes > longPlan }
+func (p proposal) isLong() bool { return p.estimate > longPlan }
 
 func roughly(span time.Duration) string {
 	if minutes := int(span.Round(time.Minute).Minutes()); minutes > 1 {

@@ -8,28 +8,28 @@ import (
 	"kairos/shared/fault"
 )
 
-// place is where a part starts: an item of each list from the outside in, then a character.
-type place struct {
+// position is where a part starts: an item of each list from the outside in, then a character.
+type position struct {
 	items []int
 	char  int
 }
 
 // enter gives the item of the outermost list, and the place within that item.
-func (p place) enter() (int, place) {
+func (p position) enter() (int, position) {
 	if len(p.items) == 0 {
 		return 0, p
 	}
-	return p.items[0], place{p.items[1:], p.char}
+	return p.items[0], position{p.items[1:], p.char}
 }
 
 // inside is this place as seen from the list around its item.
-func (p place) inside(item int) place {
-	return place{append([]int{item}, p.items...), p.char}
+func (p position) inside(item int) position {
+	return position{append([]int{item}, p.items...), p.char}
 }
 
 // cursor holds no state of the front: a place, and hashes of what it is a place in.
 type cursor struct {
-	place
+	position
 	arguments string
 	result    string
 }

@@ -24,7 +24,7 @@ type dayArgs struct {
 const longestRange = 92
 
 func dayTool() ownTool {
-	return reading(tool.Def{
+	return ownReadTool(tool.Def{
 		Name: "kairos_day", Title: "The day at a glance", FromMemory: true, View: "day", Example: `{"date":"tomorrow"}`,
 		Description: "One call for a briefing or a review of a day or range, past or future: events, clashes, free time, unanswered invitations, hours by calendar, reminders, birthdays, unread mail, edited notes and music. left_out counts what the apps' own tools can add.",
 	}, (*caller).day)
@@ -40,7 +40,7 @@ func (c *caller) day(ctx context.Context, args dayArgs) (result.Day, error) {
 	workers := c.newFanOut(ctx)
 	sent := askAll(workers, worker.OpDay, across.DayQuestion{Days: days})
 	for _, answer := range oneForEachApp(sent) {
-		if err := addParts(&day.DayParts, answer.get().Parts); err != nil {
+		if err := addParts(&day.DayParts, answer.answerOrGap().Parts); err != nil {
 			return day, err
 		}
 	}

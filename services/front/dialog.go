@@ -38,7 +38,7 @@ const (
 	dialogTime = 45 * time.Second
 	// leastDialogTime is too short to read a dialog and decide.
 	leastDialogTime = 10 * time.Second
-	aWhile          = 15 * time.Minute
+	trustPeriod     = 15 * time.Minute
 )
 
 // dialogs shows one dialog at a time. What it remembers ends with the front, which errs on
@@ -72,7 +72,7 @@ func (c *caller) mayAsk(right missingRight) bool {
 
 // askUser returns nil only after a click that allows the proposal, or within the while that one allowed.
 func (c *caller) askUser(ctx context.Context, p proposal, batch change.Batch, lacking []missingRight) error {
-	trusted := func() bool { return lacking == nil && within(&c.dialogs.trusted, c.PublicKey, aWhile) }
+	trusted := func() bool { return lacking == nil && within(&c.dialogs.trusted, c.PublicKey, trustPeriod) }
 	if trusted() {
 		return nil
 	}

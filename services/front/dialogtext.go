@@ -15,7 +15,7 @@ const dialogLines = 40
 // dialogText starts every line with Kairos' own words. An item's text follows on that same
 // line, inside quotation marks that it cannot close.
 func dialogText(connection string, p proposal, lacking []missingRight) string {
-	steps := slices.DeleteFunc(slices.Clone(p.steps), func(s step) bool { return s.Answer != nil })
+	steps := slices.DeleteFunc(slices.Clone(p.steps), func(s step) bool { return s.ReadyResult != nil })
 	head := "The connection “" + connection + "” wants to make this change:"
 	if len(steps) > 1 {
 		head = fmt.Sprintf("The connection “%s” wants to make these %d changes:", connection, len(steps))
@@ -71,11 +71,11 @@ func briefLines(steps []step) []string {
 
 // closingLines say what holds for the whole proposal.
 func closingLines(p proposal, lacking []missingRight) (lines []string) {
-	if p.left != nil {
-		lines = append(lines, fmt.Sprintf("%d more steps of the plan cannot be undone, and stay.", len(p.left)))
+	if p.notUndoable != nil {
+		lines = append(lines, fmt.Sprintf("%d more steps of the plan cannot be undone, and stay.", len(p.notUndoable)))
 	}
 	if p.isLong() {
-		lines = append(lines, "It may take "+roughly(p.takes)+".")
+		lines = append(lines, "It may take "+roughly(p.estimate)+".")
 	}
 	for _, right := range lacking {
 		lines = append(lines, fmt.Sprintf("It has no right to %s in %s.", right.Action, safetext.Quote(right.where())))

@@ -40,7 +40,7 @@ func (f *fanOut) appsOrAll(named []string) []string {
 	}
 	for _, app := range named {
 		if !f.Rights.Any(app, access.Read) {
-			f.note(tool.Gap{What: app, Why: "This connection does not have " + access.Title(app) + "."})
+			f.addGap(tool.Gap{What: app, Why: "This connection does not have " + access.Title(app) + "."})
 		}
 	}
 	return slices.Compact(slices.Sorted(slices.Values(named)))
@@ -81,7 +81,7 @@ func askApps[Q any, A covered](f *fanOut, apps []string, op wire.Op[worker.Quest
 			defer close(p.done)
 			defer cancel()
 			defer wire.Recover(&p.err)
-			p.answer, p.err = op.Ask(ctx, f.conn, agent.Name, worker.Question[Q]{Call: f.asCall(), Body: question})
+			p.answer, p.err = op.Ask(ctx, f.conn, agent.Name, worker.Question[Q]{Call: f.workerCall(), Body: question})
 		}()
 	}
 	return sent
@@ -104,26 +104,26 @@ func (p *pending[A]) wait() (A, error) {
 	}
 }
 
-// get waits for the answer, and notes what is missing from it. It is empty after an error.
-func (p *pending[A]) get() A {
+// answerOrGap waits for the answer, and notes what is missing from it. It is empty after an error.
+func (p *pending[A]) answerOrGap() A {
 	answer, err := p.wait()
 	if err != nil {
-		p.note(tool.GapOf(p.app, err))
+		p.addGap(tool.GapOf(p.app, err))
 	}
 	coverage := answer.Covered()
 	for _, gap := range coverage.Incomplete {
-		p.note(tool.Gap{What: p.app + ": " + gap.What, Why: gap.Why})
+		p.addGap(tool.Gap{What: p.app + ": " + gap.What, Why: gap.Why})
 	}
 	if asOf, err := dates.Parse("as_of", coverage.AsOf, clock.Now()); coverage.AsOf != "" && err == nil {
 		p.noteAge(p.app, asOf.Time)
 	}
 	if coverage.Closed {
-		p.note(tool.Gap{What: p.app, Why: access.Title(p.app) + " is closed, and Kairos does not open it unasked."})
+		p.addGap(tool.Gap{What: p.app, Why: access.Title(p.app) + " is closed, and Kairos does not open it unasked."})
 	}
 	return answer
 }
 
-func (f *fanOut) note(gap tool.Gap) {
+func (f *fanOut) addGap(gap tool.Gap) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if !slices.Contains(f.gaps, gap) {

@@ -149,10 +149,10 @@ func (f *service) serveCall(ctx context.Context, request front.Request) (json.Ra
 	}
 	result = cleanOthersText(result)
 	if def.Effect != tool.Reads {
-		return fit(result, c.MaxResultChars), nil
+		return shortenToFit(result, c.MaxResultChars), nil
 	}
 	return withPicture(withSearchHint(result, def, args), request.TakesPictures, func(rest json.RawMessage) (json.RawMessage, error) {
-		return cut(rest, def.Name, args, c.MaxResultChars)
+		return pageOf(rest, def.Name, args, c.MaxResultChars)
 	})
 }
 
@@ -182,10 +182,10 @@ func (c *caller) run(ctx context.Context, def tool.Def, args tool.Arguments) (js
 	return c.writeOne(ctx, def, args)
 }
 
-func (c *caller) asCall() worker.Call {
+func (c *caller) workerCall() worker.Call {
 	return worker.Call{Connection: c.Name, Rights: c.Rights, Files: c.Files, Demands: cache.Demands{Fresh: c.fresh, Background: c.Background}}
 }
 
 func (c *caller) request(def tool.Def, args tool.Arguments) worker.Request {
-	return worker.Request{Call: c.asCall(), Tool: def.Name, Arguments: args.JSON}
+	return worker.Request{Call: c.workerCall(), Tool: def.Name, Arguments: args.JSON}
 }

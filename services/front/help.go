@@ -14,7 +14,7 @@ import (
 )
 
 func helpTool() ownTool {
-	return reading(tool.Def{
+	return ownReadTool(tool.Def{
 		Name: "kairos_help", Title: "What Kairos can do", Example: `{}`,
 		Description: "What this connection can do in each app, with an example for each tool, and the limits. Use when asked what you can do on this Mac, or after not_allowed.",
 	}, (*caller).help)

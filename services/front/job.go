@@ -35,16 +35,16 @@ type job struct {
 type task struct {
 	Tool  string `json:"tool"`
 	Agent string `json:"agent"`
-	// Given is the step as the client sent it. An undo has Undoes instead.
-	Given  json.RawMessage `json:"given,omitempty"`
-	Undoes *change.Entry   `json:"undoes,omitempty"`
+	// StepJSON is the step as the client sent it. An undo has Undoes instead.
+	StepJSON json.RawMessage `json:"given,omitempty"`
+	Undoes   *change.Entry   `json:"undoes,omitempty"`
 
 	Checked bool `json:"checked,omitempty"`
 	Step    step `json:"step"`
 	// PlanAgain is set while Step rests on what earlier steps have yet to do.
 	PlanAgain bool `json:"plan_again,omitempty"`
-	// Left says that an undo passes over it, because of Error.
-	Left bool `json:"left,omitempty"`
+	// Skipped says that an undo passes over it, because of Error.
+	Skipped bool `json:"left,omitempty"`
 
 	// Running is the write whose end is not known yet, and UnitsDone what the parts before it took.
 	Running   *part `json:"running,omitempty"`
@@ -146,7 +146,7 @@ func (j *job) stop(err error) {
 	}
 }
 
-func (t *task) isPending() bool { return t.Status == "" && !t.Left }
+func (t *task) isPending() bool { return t.Status == "" && !t.Skipped }
 
 // agreeTo refuses a checked job, returns its preview, or marks it as agreed.
 func (c *caller) agreeTo(ctx context.Context, j *job) (preview json.RawMessage, err error) {
@@ -159,7 +159,7 @@ func (c *caller) agreeTo(ctx context.Context, j *job) (preview json.RawMessage, 
 			return nil, err
 		}
 		if preview != nil {
-			c.keepOffer(batch.Confirmation, j.Tool, j.Arguments)
+			c.shelvePreviewedCall(batch.Confirmation, j.Tool, j.Arguments)
 			return preview, nil
 		}
 		if _, err := change.Admit.Ask(ctx, c.conn, wire.Journal, batch); err != nil {
@@ -188,21 +188,21 @@ func (c *caller) proposalOf(j *job) (p proposal, err error) {
 	// A confirmation is bound to the steps' normalised arguments, not to their spelling.
 	normal := slices.Clone(j.Undoes)
 	for _, t := range j.Tasks {
-		if t.Left {
-			p.left = append(p.left, leftChange(*t.Undoes, t.Error.Message))
+		if t.Skipped {
+			p.notUndoable = append(p.notUndoable, leftChange(*t.Undoes, t.Error.Message))
 			continue
 		}
 		normal = append(normal, t.Step.Tool, t.Step.Key, t.Step.ArgumentsHash)
 		p.steps = append(p.steps, t.Step)
-		if t.Step.Answer == nil {
-			p.takes += c.costs.estimate(t.Step, len(t.Step.Plan.Units))
+		if t.Step.ReadyResult == nil {
+			p.estimate += c.costs.estimate(t.Step, len(t.Step.Plan.Units))
 		}
 	}
 	p.args.JSON = rawjson.Of(normal)
 	if p.steps == nil {
 		why := "Its steps changed nothing, or were undone already."
-		if p.left != nil {
-			why = p.left[0].Why
+		if p.notUndoable != nil {
+			why = p.notUndoable[0].Why
 		}
 		err = fault.New(fault.Conflict, "Nothing of this plan can be undone. %s", why).WithFix("kairos_activity shows how each step stands.")
 	}

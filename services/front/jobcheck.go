@@ -50,11 +50,11 @@ func (c *caller) checkInOrder(ctx context.Context, tasks []*task, timeLeft *budg
 		if !isFirst && fault.Is(err, fault.Timeout) && !timeLeft.covers(slowest) {
 			return
 		}
-		timeLeft.used.Store(true)
+		timeLeft.madeProgress.Store(true)
 		t.Checked = true
 		if err != nil {
 			t.Error = fault.From(err)
-			t.Left = t.Undoes != nil
+			t.Skipped = t.Undoes != nil
 		}
 		if isOutage(err) {
 			outage = err

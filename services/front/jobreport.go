@@ -26,13 +26,13 @@ func (c *caller) report(j *job, more bool) json.RawMessage {
 			standing.Failures += failures
 			troubled = append(troubled, fmt.Sprint(i+1))
 		}
-		if j.Agreed && t.Step.Answer == nil {
+		if j.Agreed && t.Step.ReadyResult == nil {
 			receipt.ActivityID = j.ID
 		}
 		if t.Undoes != nil && outcome.Status != stepDone && c.Rights.SeesEach(t.Undoes.App, t.Undoes.Outline.Needs) {
 			left = append(left, leftChange(*t.Undoes, t.whyLeft(outcome.Status, more)))
 		}
-		if !t.Left {
+		if !t.Skipped {
 			steps = append(steps, outcome)
 		}
 	}
@@ -85,7 +85,7 @@ func (t *task) failures() int {
 
 func (t *task) whyLeft(status string, more bool) string {
 	switch {
-	case t.Left:
+	case t.Skipped:
 		return t.Error.Message
 	case more:
 		return "Its undo is still to come."
@@ -113,7 +113,7 @@ func fitSteps(steps []result.StepOutcome, limit int) {
 	}
 	for i, s := range steps {
 		if s.Result != nil {
-			steps[i].Result = fit(cleanOthersText(s.Result), room/len(steps)+failed[i])
+			steps[i].Result = shortenToFit(cleanOthersText(s.Result), room/len(steps)+failed[i])
 		}
 	}
 }

@@ -19,29 +19,29 @@ import (
 // it stopped only for time.
 func (c *caller) carryOut(ctx context.Context, j *job, timeLeft *budget) (more bool) {
 	for _, t := range j.Tasks {
-		if t.isPending() && t.Step.Answer != nil {
+		if t.isPending() && t.Step.ReadyResult != nil {
 			t.Status = stepDone
-			t.Result = t.Step.Answer
+			t.Result = t.Step.ReadyResult
 		}
 	}
 	for i, t := range j.Tasks {
 		for t.isPending() {
 			wire.ProgressAt(ctx, i+1, len(j.Tasks))
-			if !c.proceed(ctx, j, t, timeLeft) {
+			if !c.advanceTask(ctx, j, t, timeLeft) {
 				return true
 			}
 		}
-		if !t.Left && t.Status != stepDone {
+		if !t.Skipped && t.Status != stepDone {
 			return false
 		}
 	}
 	return false
 }
 
-// proceed does the next thing that a step needs. It returns false if there is no time for it.
-func (c *caller) proceed(ctx context.Context, j *job, t *task, timeLeft *budget) bool {
+// advanceTask does the next thing that a step needs. It returns false if there is no time for it.
+func (c *caller) advanceTask(ctx context.Context, j *job, t *task, timeLeft *budget) bool {
 	if t.Running != nil {
-		return c.rejoin(ctx, t, timeLeft)
+		return c.awaitRunningPart(ctx, t, timeLeft)
 	}
 	if !timeLeft.waitUntil(t.Step.Plan.NotBefore) {
 		return false
@@ -50,7 +50,7 @@ func (c *caller) proceed(ctx context.Context, j *job, t *task, timeLeft *budget)
 	if !fits {
 		return false
 	}
-	timeLeft.used.Store(true)
+	timeLeft.madeProgress.Store(true)
 	if err := c.stillAllowed(t.Step); err != nil {
 		t.end(stepNotStarted, err)
 		return true
@@ -78,7 +78,7 @@ func (c *caller) proceed(ctx context.Context, j *job, t *task, timeLeft *budget)
 
 // planAgain plans a step now that the ones before it are done. It must be what was agreed to.
 func (c *caller) planAgain(ctx context.Context, t *task) bool {
-	fresh := task{Given: t.Given, Undoes: t.Undoes}
+	fresh := task{StepJSON: t.StepJSON, Undoes: t.Undoes}
 	err := c.check(ctx, &fresh, nil)
 	shown := func(p change.Plan) string { return rawjson.Hash(p.Summary, p.Changes, p.Removes) }
 	lostUndo := fresh.Step.Plan.NoUndo != "" && t.Step.Plan.NoUndo == ""
@@ -87,11 +87,11 @@ func (c *caller) planAgain(ctx context.Context, t *task) bool {
 		return false
 	case err != nil && t.Undoes != nil:
 		t.Error = fault.From(err)
-		t.Left = true
+		t.Skipped = true
 	case err != nil:
 		t.end(stepFailed, err)
-	case fresh.Step.Answer != nil:
-		t.Result = fresh.Step.Answer
+	case fresh.Step.ReadyResult != nil:
+		t.Result = fresh.Step.ReadyResult
 		t.Status = stepDone
 	case t.Undoes == nil && (lostUndo || shown(fresh.Step.Plan) != shown(t.Step.Plan)):
 		t.end(stepFailed, fault.New(fault.Conflict, "After the steps before it, this step would not do what was previewed. It changed nothing."))
@@ -120,10 +120,10 @@ func (c *caller) beginPart(ctx context.Context, j *job, t *task, units int) (s s
 	return s, c.begin(ctx, change.Batch{ID: j.ID, Connection: c.Name, Steps: []change.Step{s.Step}})
 }
 
-// rejoin waits for the end of the write during which the call before ended.
-func (c *caller) rejoin(ctx context.Context, t *task, timeLeft *budget) bool {
+// awaitRunningPart waits for the end of the write during which the call before ended.
+func (c *caller) awaitRunningPart(ctx context.Context, t *task, timeLeft *budget) bool {
 	id := t.Running.ID
-	for ; timeLeft.covers(0); time.Sleep(lookEvery) {
+	for ; timeLeft.covers(0); time.Sleep(pollInterval) {
 		entries, err := change.Abandon.Ask(ctx, c.conn, wire.Journal, []string{id})
 		if err != nil {
 			t.endPart(nil, stepUnknown, unknownOutcome(id, "The journal does not say how this step ended. "+fault.From(err).Reason))
@@ -136,7 +136,7 @@ func (c *caller) rejoin(ctx context.Context, t *task, timeLeft *budget) bool {
 		entry := entries[0]
 		switch {
 		case entry.Running:
-			timeLeft.used.Store(true)
+			timeLeft.madeProgress.Store(true)
 			continue
 		case entry.Status == change.StatusDone:
 			t.endPart(rawjson.Merge(entry.Result, result.Receipt{Changed: true, ActivityID: id}), stepDone, nil)

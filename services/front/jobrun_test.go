@@ -51,7 +51,7 @@ func TestNoShorteningLosesAStepOrAFailure(t *testing.T) {
 		whole.Steps = append(whole.Steps, result.StepOutcome{Tool: "mail_move", Status: stepDone, Result: rawjson.Of(filed)})
 	}
 	for _, limit := range []int{60_000, 5000} {
-		short := string(fit(rawjson.Of(whole), limit))
+		short := string(shortenToFit(rawjson.Of(whole), limit))
 		if strings.Count(short, `"reason"`) != 50*30 || strings.Count(short, `"succeeded":20,"failed_count":30`) != 50 {
 			t.Errorf("within %d: %.500s", limit, short)
 		}

@@ -20,7 +20,7 @@ type openArgs struct {
 }
 
 func openTool() ownTool {
-	opening := reading(tool.Def{
+	opening := ownReadTool(tool.Def{
 		Name: "kairos_open", Title: "Show in its app", Example: `{"id":"ID"}`,
 		Description: "Show an event, reminder, card, note, message or track in its app, for the user to answer, send or edit there.",
 	}, (*caller).open)
@@ -61,7 +61,7 @@ func (c *caller) open(ctx context.Context, args openArgs) (result.Opened, error)
 		if !slices.Contains(apps, agent.App) || !c.Rights.Any(agent.App, access.Read) {
 			continue
 		}
-		opened, err := worker.OpOpen.Ask(ctx, c.conn, agent.Name, worker.Question[string]{Call: c.asCall(), Body: args.ID})
+		opened, err := worker.OpOpen.Ask(ctx, c.conn, agent.Name, worker.Question[string]{Call: c.workerCall(), Body: args.ID})
 		if err == nil {
 			opened.App = agent.App
 			return opened, nil

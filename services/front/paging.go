@@ -28,13 +28,13 @@ func size(value []byte) int {
 type page struct {
 	value  json.RawMessage
 	paging result.Paging
-	next   place
+	next   position
 }
 
-// cut returns the part of a result that the cursor asks for. It cuts the result's largest list
+// pageOf returns the part of a result that the cursor asks for. It cuts the result's largest list
 // by items. An item that is too large alone is cut in the same way, and what has no list to
 // cut, by the characters of its longest text.
-func cut(whole json.RawMessage, name string, args tool.Arguments, limit int) (json.RawMessage, error) {
+func pageOf(whole json.RawMessage, name string, args tool.Arguments, limit int) (json.RawMessage, error) {
 	if args.Cursor == "" && size(whole) <= limit {
 		return whole, nil
 	}
@@ -53,12 +53,12 @@ func cut(whole json.RawMessage, name string, args tool.Arguments, limit int) (js
 	room := limit - pagingRoom
 	var part page
 	if _, isList := rawjson.Items(main.Value); isList {
-		part = cutList(object, main, asked.place, room)
+		part = cutList(object, main, asked.position, room)
 	} else {
 		part = cutText(whole, asked.char, room)
 	}
 	if part.paging.HasMore {
-		current.place = part.next
+		current.position = part.next
 		part.paging.Cursor = current.String()
 	}
 	part.paging.Changed = asked.result != current.result
@@ -79,8 +79,8 @@ func emptied(object rawjson.Object, list rawjson.Field) json.RawMessage {
 	return object.With(list.Name, json.RawMessage("[]")).JSON()
 }
 
-func cutList(object rawjson.Object, list rawjson.Field, at place, room int) page {
-	frame := fit(emptied(object, list), room/2)
+func cutList(object rawjson.Object, list rawjson.Field, at position, room int) page {
+	frame := shortenToFit(emptied(object, list), room/2)
 	object, _ = rawjson.ParseObject(frame)
 	room -= size(frame)
 	items, _ := rawjson.Items(list.Value)
@@ -93,7 +93,7 @@ func cutList(object rawjson.Object, list rawjson.Field, at place, room int) page
 		if part.paging.HasMore {
 			part.next = part.next.inside(first)
 		} else {
-			part.next = place{}.inside(first + 1)
+			part.next = position{}.inside(first + 1)
 			part.paging.HasMore = first+1 < len(items)
 		}
 		return part
@@ -106,13 +106,13 @@ func cutList(object rawjson.Object, list rawjson.Field, at place, room int) page
 	return page{
 		value:  object.With(list.Name, rawjson.Of(items[first:end])).JSON(),
 		paging: result.Paging{Unit: "items", Field: list.Name, Total: len(items), Offset: first, Returned: end - first, HasMore: end < len(items)},
-		next:   place{}.inside(end),
+		next:   position{}.inside(end),
 	}
 }
 
 // cutItem cuts an item by a list of its own, if the rest of it is small enough to repeat in
 // every part. Otherwise its long text matters more.
-func cutItem(item json.RawMessage, at place, room int) page {
+func cutItem(item json.RawMessage, at position, room int) page {
 	object, _ := rawjson.ParseObject(item)
 	list := largest(object)
 	_, isList := rawjson.Items(list.Value)
@@ -127,7 +127,7 @@ const placeholder = "\x00"
 
 func cutText(value json.RawMessage, offset, room int) page {
 	name, text := longestText("", value)
-	frame := fit(replaceFirst(value, text, placeholder), room*2/3)
+	frame := shortenToFit(replaceFirst(value, text, placeholder), room*2/3)
 	runes := []rune(text)
 	offset = min(offset, len(runes))
 	rest := runes[offset:]
@@ -137,7 +137,7 @@ func cutText(value json.RawMessage, offset, room int) page {
 	return page{
 		value:  replaceFirst(frame, placeholder, string(rest[:count])),
 		paging: result.Paging{Unit: "characters", Field: name, Total: len(runes), Offset: offset, Returned: count, HasMore: count < len(rest)},
-		next:   place{char: offset + count},
+		next:   position{char: offset + count},
 	}
 }
 

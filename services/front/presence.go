@@ -41,7 +41,7 @@ type visitor struct {
 	seen time.Time
 }
 
-func (v visitor) isAbout() bool {
+func (v visitor) isPresent() bool {
 	if v.pid == 0 {
 		return clock.Recent(v.seen, afterLastCall)
 	}
@@ -54,7 +54,7 @@ func (v visitor) isAbout() bool {
 func (p *presence) note(v visitor) (wake bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	maps.DeleteFunc(p.visitors, func(_ string, v visitor) bool { return !v.isAbout() })
+	maps.DeleteFunc(p.visitors, func(_ string, v visitor) bool { return !v.isPresent() })
 	id := rawjson.Hash(v.publicKey, v.env, v.env.Remote, v.pid)
 	_, known := p.visitors[id]
 	p.visitors[id] = v
@@ -65,16 +65,16 @@ func (p *presence) note(v visitor) (wake bool) {
 	return true
 }
 
-func (p *presence) about() []visitor {
+func (p *presence) present() []visitor {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	var about []visitor
+	var present []visitor
 	for _, v := range p.visitors {
-		if v.isAbout() {
-			about = append(about, v)
+		if v.isPresent() {
+			present = append(present, v)
 		}
 	}
-	return about
+	return present
 }
 
 func (f *service) attend(ctx context.Context, attendance front.Attendance) (wire.Nothing, error) {
@@ -103,7 +103,7 @@ func (c *caller) notePresence(pid int, seen time.Time) {
 func (f *service) wanted(ctx context.Context, _ wire.Nothing) (cache.Want, error) {
 	app := appOf(wire.Caller(ctx))
 	want := cache.Unwanted
-	for _, v := range f.presence.about() {
+	for _, v := range f.presence.present() {
 		policy, err := connections.PolicyOf(f.home, v.publicKey, v.env)
 		if err != nil || !policy.Background || !policy.Rights.Any(app, access.Read) {
 			continue

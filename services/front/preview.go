@@ -20,7 +20,7 @@ func (s step) warnings() []string {
 }
 
 func (s step) preview(valueChars int) result.StepPreview {
-	if s.Answer != nil {
+	if s.ReadyResult != nil {
 		return result.StepPreview{Preview: "Nothing to do: this is done already.", Changes: []change.Field{}}
 	}
 	shown := result.StepPreview{
@@ -35,7 +35,7 @@ func (s step) preview(valueChars int) result.StepPreview {
 
 func (p proposal) preview(token string, limit int) json.RawMessage {
 	shown := result.Preview{
-		Confirmation: token, ExpiresInMinutes: int(change.ConfirmationLife.Minutes()), Left: p.left,
+		Confirmation: token, ExpiresInMinutes: int(change.ConfirmationLife.Minutes()), Left: p.notUndoable,
 		Next: "Nothing is changed yet. Show this to the user; if they agree, repeat the call with confirmation.",
 	}
 	for _, s := range p.steps {
@@ -48,8 +48,8 @@ func (p proposal) preview(token string, limit int) json.RawMessage {
 	shown.StepPreview = result.StepPreview{Preview: fmt.Sprintf("Carry out these %d steps in order, stopping at the first that fails.", len(p.steps)), Changes: []change.Field{}}
 	shown.Next = "Nothing is changed yet. Show this to the user; if they agree, call " + p.def.Name + " with only confirmation."
 	if p.isLong() {
-		shown.EstimatedSeconds = int(p.takes.Seconds())
-		shown.Warnings = []string{"This plan is long: it may take " + roughly(p.takes) + ". It goes on over several calls, with continue and no new question."}
+		shown.EstimatedSeconds = int(p.estimate.Seconds())
+		shown.Warnings = []string{"This plan is long: it may take " + roughly(p.estimate) + ". It goes on over several calls, with continue and no new question."}
 	}
 	// Values give way first, then the lists of fields: no step may be missing from what is agreed to.
 	for _, valueChars := range []int{2000, 400, 80, 30, 0} {

@@ -43,7 +43,7 @@ func (c *caller) recordRefusal(ctx context.Context, def tool.Def, args tool.Argu
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), answerTime/3)
 	defer cancel()
 	record := change.Refusal{Connection: c.Name, App: def.App, Tool: def.Name, Item: safetext.Line(target.ID, 200), Code: refusal.Code, Reason: refusal.Reason, Remote: c.env.Remote}
-	if _, err := change.Refuse.Ask(ctx, c.conn, wire.Journal, record); err != nil {
+	if _, err := change.RecordRefusal.Ask(ctx, c.conn, wire.Journal, record); err != nil {
 		slog.Warn("a refusal is not in the journal", "tool", def.Name, "code", refusal.Code)
 	}
 }

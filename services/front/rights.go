@@ -33,13 +33,13 @@ func (right missingRight) refusal(connection string) error {
 // authorise refuses steps that the connection may not make. lacking holds the rights that a dialog must grant first.
 func (c *caller) authorise(steps []step) (lacking []missingRight, err error) {
 	for _, s := range steps {
-		if s.Answer != nil {
+		if s.ReadyResult != nil {
 			continue
 		}
 		if !c.Rights.SeesEach(s.App, s.Plan.Needs) {
 			return nil, fault.New(fault.NotAllowed, "This needs access to more of %s than this connection has.", fault.Term(access.Title(s.App)))
 		}
-		if c.Rights.SelfTest && !c.withinTest(s) {
+		if c.Rights.SelfTest && !c.withinSelfTest(s) {
 			return nil, fault.New(fault.NotAllowed, "The self-test may change only what is called “%s”.", fault.Term(access.TestName))
 		}
 		for _, need := range s.Needs {
@@ -56,8 +56,8 @@ func (c *caller) authorise(steps []step) (lacking []missingRight, err error) {
 	return lacking, nil
 }
 
-// withinTest admits changes inside the test's collections, and making those and the test's draft.
-func (c *caller) withinTest(s step) bool {
+// withinSelfTest admits changes inside the test's collections, and making those and the test's draft.
+func (c *caller) withinSelfTest(s step) bool {
 	outside := func(need access.Need) bool { return need.Collection.Name != access.TestName }
 	def, _ := catalog.Find(s.Tool)
 	onlyAdds := len(s.Plan.Items) == 0 && s.Plan.Removes == 0

@@ -24,7 +24,7 @@ type searchArgs struct {
 }
 
 func searchTool() ownTool {
-	return reading(tool.Def{
+	return ownReadTool(tool.Def{
 		Name: "kairos_search", Title: "Search all apps", FromMemory: true, Example: `{"query":"lease"}`,
 		Description: "One query over all apps, best first, when you do not know where something is. Ids work in each app's tools. Mail bodies are not searched: use mail_search with body.",
 	}, (*caller).search)
@@ -44,7 +44,7 @@ func (c *caller) search(ctx context.Context, args searchArgs) (result.Search, er
 	var matches []across.Match
 	var notSearched []string
 	for _, sent := range askApps(workers, apps, worker.OpSearch, question) {
-		answer := sent.get()
+		answer := sent.answerOrGap()
 		found.Total += answer.Total
 		notSearched = append(notSearched, answer.NotSearched...)
 		for _, match := range answer.Matches {

@@ -50,7 +50,7 @@ func (c *caller) runOwn(ctx context.Context, def tool.Def, args tool.Arguments) 
 	return nil, fault.New(fault.Unsupported, "%s is answered by the client, not by the front.", fault.Term(def.Name))
 }
 
-func reading[A, R any](def tool.Def, read func(*caller, context.Context, A) (R, error)) ownTool {
+func ownReadTool[A, R any](def tool.Def, read func(*caller, context.Context, A) (R, error)) ownTool {
 	def.Effect = tool.Reads
 	return ownTool{tool.For[A, R](def), func(c *caller, ctx context.Context, _ tool.Def, args tool.Arguments) (json.RawMessage, error) {
 		var typed A
@@ -62,7 +62,7 @@ func reading[A, R any](def tool.Def, read func(*caller, context.Context, A) (R, 
 	}}
 }
 
-func writing[R, A any](def tool.Def, write func(*caller, context.Context, proposal, A) (json.RawMessage, error)) ownTool {
+func ownWriteTool[R, A any](def tool.Def, write func(*caller, context.Context, proposal, A) (json.RawMessage, error)) ownTool {
 	def.Effect = tool.Removes
 	def.Previews = true
 	return ownTool{tool.For[A, R](def), func(c *caller, ctx context.Context, def tool.Def, args tool.Arguments) (json.RawMessage, error) {

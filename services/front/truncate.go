@@ -18,10 +18,10 @@ var essentials = []string{
 // tellsOfFailure names the fields that no shortening touches.
 func tellsOfFailure(name string) bool { return name == "failed" || name == "left" || name == "error" }
 
-// fit shortens an object that cannot come in parts, such as the result of a write: first its
+// shortenToFit shortens an object that cannot come in parts, such as the result of a write: first its
 // texts, then its lists. The object then says so in shortened. Counts and failures stay, even
 // if they alone pass the limit.
-func fit(value json.RawMessage, limit int) json.RawMessage {
+func shortenToFit(value json.RawMessage, limit int) json.RawMessage {
 	if size(value) <= limit {
 		return value
 	}
@@ -32,7 +32,7 @@ func fit(value json.RawMessage, limit int) json.RawMessage {
 			return short
 		}
 	}
-	return rawjson.Merge(essence(value), note)
+	return rawjson.Merge(essentialsOf(value), note)
 }
 
 func shorten(name string, value json.RawMessage, chars, items int) json.RawMessage {
@@ -48,8 +48,8 @@ func shorten(name string, value json.RawMessage, chars, items int) json.RawMessa
 	return rawjson.Children(value, func(name string, child json.RawMessage) json.RawMessage { return shorten(name, child, chars, items) })
 }
 
-// essence is the least that tells how a write ended.
-func essence(value json.RawMessage) json.RawMessage {
+// essentialsOf is the least that tells how a write ended.
+func essentialsOf(value json.RawMessage) json.RawMessage {
 	object, _ := rawjson.ParseObject(value)
 	var least rawjson.Object
 	for _, field := range object {
@@ -58,9 +58,9 @@ func essence(value json.RawMessage) json.RawMessage {
 		case tellsOfFailure(field.Name) || slices.Contains(essentials, field.Name):
 			least = append(least, field)
 		case field.Name == "result":
-			least = least.With(field.Name, essence(field.Value))
+			least = least.With(field.Name, essentialsOf(field.Value))
 		case field.Name == "steps":
-			least = least.With(field.Name, rawjson.Children(field.Value, func(_ string, one json.RawMessage) json.RawMessage { return essence(one) }))
+			least = least.With(field.Name, rawjson.Children(field.Value, func(_ string, one json.RawMessage) json.RawMessage { return essentialsOf(one) }))
 		case item.Get("id") != nil:
 			least = least.With(field.Name, rawjson.Object{{Name: "id", Value: item.Get("id")}}.JSON())
 		}

@@ -35,7 +35,7 @@ func leftChange(e change.Entry, why string) result.LeftChange {
 }
 
 func undoTool() ownTool {
-	return writing[result.Undone](tool.Def{
+	return ownWriteTool[result.Undone](tool.Def{
 		Name: undoName, Title: "Undo a change", Example: `{"id":"c-k3v9x2m4qa"}`,
 		Description: "Take back a change or a whole plan made through Kairos. Refused if the item changed since. Previews first.",
 	}, (*caller).undo)
@@ -50,7 +50,7 @@ func (c *caller) undo(ctx context.Context, p proposal, args undoArgs) (json.RawM
 		return c.resume(ctx, args.Continue)
 	}
 	if len(ids) == 0 {
-		return c.confirmAlone(ctx, p, "id")
+		return c.repeatPreviewedCall(ctx, p, "id")
 	}
 	entries, err := c.fetchAll(ctx, ids)
 	if err != nil {
@@ -107,7 +107,7 @@ func (c *caller) undoOne(ctx context.Context, p proposal, entry change.Entry) (j
 		return nil, err
 	}
 	if preview != nil {
-		c.keepOffer(batch.Confirmation, undoName, p.args.JSON)
+		c.shelvePreviewedCall(batch.Confirmation, undoName, p.args.JSON)
 		return preview, nil
 	}
 	if err := c.begin(ctx, batch); err != nil {
@@ -132,7 +132,7 @@ func (c *caller) checkUndo(ctx context.Context, t *task, earlier []*task) error 
 	if t.Step, err = c.planUndo(ctx, entry, true); err == nil {
 		return nil
 	}
-	madeCollection := entry.Done != nil && entry.Done.Plan.Makes != nil
+	madeCollection := entry.Done != nil && entry.Done.Plan.NewCollection != nil
 	clearsTheWay := func(other *task) bool {
 		return other.Error == nil && (madeCollection || other.Undoes.ID == entry.BlockedBy)
 	}
@@ -148,15 +148,15 @@ func (c *caller) checkUndo(ctx context.Context, t *task, earlier []*task) error 
 }
 
 func (c *caller) planUndo(ctx context.Context, entry change.Entry, canWait bool) (step, error) {
-	if entry.WhyNot != "" {
+	if entry.WhyNoUndo != "" {
 		code := fault.Conflict
-		if entry.WhyNot == entry.Outline.NoUndo {
+		if entry.WhyNoUndo == entry.Outline.NoUndo {
 			code = fault.Unsupported
 		}
-		return step{}, fault.New(code, "The change %s cannot be undone. %s", fault.Term(entry.ID), fault.Term(entry.WhyNot)).
+		return step{}, fault.New(code, "The change %s cannot be undone. %s", fault.Term(entry.ID), fault.Term(entry.WhyNoUndo)).
 			WithFix("kairos_activity shows which changes can be undone.")
 	}
-	call := c.asCall()
+	call := c.workerCall()
 	call.CanWait = canWait
 	plan, err := worker.OpPlanUndo.Ask(ctx, c.conn, entry.Agent, worker.UndoRequest{Call: call, Done: *entry.Done})
 	if err != nil {

@@ -25,8 +25,8 @@ type step struct {
 	change.Step
 	// Needs are the rights to check: the plan's, except for taking back one's own change.
 	Needs []access.Need `json:"needs"`
-	// Answer is the result if there is nothing to write: the key is known, or all is as asked.
-	Answer json.RawMessage `json:"answer,omitempty"`
+	// ReadyResult is the result if there is nothing to write: the key is known, or all is as asked.
+	ReadyResult json.RawMessage `json:"answer,omitempty"`
 	// UndoesOwn is true for the undo of this same connection's change.
 	UndoesOwn bool `json:"undoes_own,omitempty"`
 }
@@ -38,10 +38,10 @@ type proposal struct {
 	// id is that of the only step, or of the batch.
 	id    string
 	steps []step
-	// left holds the parts of a plan that an undo cannot take back.
-	left []result.LeftChange
-	// takes is how long the steps of a batch may take.
-	takes time.Duration
+	// notUndoable holds the parts of a plan that an undo cannot take back.
+	notUndoable []result.LeftChange
+	// estimate is how long the steps of a batch may take.
+	estimate time.Duration
 }
 
 func newID(prefix string) string { return prefix + "-" + strings.ToLower(rand.Text()[:10]) }
@@ -49,8 +49,8 @@ func newID(prefix string) string { return prefix + "-" + strings.ToLower(rand.Te
 // writeOne is the whole way of a single write: plan, agree, begin, apply.
 func (c *caller) writeOne(ctx context.Context, def tool.Def, args tool.Arguments) (json.RawMessage, error) {
 	planned, err := c.plan(ctx, def, args, nil)
-	if err != nil || planned.Answer != nil {
-		return planned.Answer, err
+	if err != nil || planned.ReadyResult != nil {
+		return planned.ReadyResult, err
 	}
 	p := proposal{def: def, args: args, id: planned.ID, steps: []step{planned}}
 	batch := c.batchOf(p)
@@ -69,7 +69,7 @@ func (c *caller) plan(ctx context.Context, def tool.Def, args tool.Arguments, co
 	planned := step{Step: change.Step{ID: newID("c"), App: def.App, Agent: def.Agent, Tool: def.Name, Key: args.Key, ArgumentsHash: rawjson.Hash(args.JSON)}}
 	var err error
 	if args.Key != "" {
-		if planned.Answer, err = c.recall(ctx, def, planned.Step); planned.Answer != nil || err != nil {
+		if planned.ReadyResult, err = c.recall(ctx, def, planned.Step); planned.ReadyResult != nil || err != nil {
 			return planned, err
 		}
 	}
@@ -80,7 +80,7 @@ func (c *caller) plan(ctx context.Context, def tool.Def, args tool.Arguments, co
 	}
 	planned.Needs = planned.Plan.Needs
 	if planned.Plan.Unchanged != nil {
-		planned.Answer = rawjson.Merge(planned.Plan.Unchanged, result.Receipt{Note: "It is already as asked, so nothing was written."})
+		planned.ReadyResult = rawjson.Merge(planned.Plan.Unchanged, result.Receipt{Note: "It is already as asked, so nothing was written."})
 	}
 	return planned, nil
 }
@@ -119,7 +119,7 @@ func (c *caller) batchOf(p proposal) change.Batch {
 	batch := change.Batch{ID: p.id, Connection: c.Name, Confirmation: p.args.Confirmation}
 	batch.Binding.Call = rawjson.Hash(c.PublicKey, p.def.Name, p.args.JSON)
 	for _, s := range p.steps {
-		if s.Answer == nil {
+		if s.ReadyResult == nil {
 			s.Plan.Remote = c.env.Remote
 			batch.Steps = append(batch.Steps, s.Step)
 			batch.Binding.State = rawjson.Hash(batch.Binding.State, s.Plan.Items, s.Plan.State, s.Plan.Summary, s.Plan.Changes, s.Plan.Removes)
@@ -170,9 +170,9 @@ func (c *caller) begin(ctx context.Context, batch change.Batch) error {
 func (c *caller) apply(ctx context.Context, s step) (json.RawMessage, error) {
 	s.Plan.Changes = nil
 	watch := clock.Start()
-	returned, err := worker.OpApply.Ask(ctx, c.conn, s.Agent, worker.ApplyRequest{Call: c.asCall(), ID: s.ID, Plan: s.Plan})
+	returned, err := worker.OpApply.Ask(ctx, c.conn, s.Agent, worker.ApplyRequest{Call: c.workerCall(), ID: s.ID, Plan: s.Plan})
 	if err == nil {
-		c.costs.note(s, watch.Elapsed())
+		c.costs.record(s, watch.Elapsed())
 		return rawjson.Merge(returned, result.Receipt{Changed: true, ActivityID: s.ID}), nil
 	}
 	failure := *fault.From(err)

@@ -15,8 +15,8 @@ import (
 const (
 	day       = 24 * time.Hour
 	retention = 90 * day
-	// daysToBelieve counts days of use, so that one jump of the clock is one day.
-	daysToBelieve = 7
+	// daysBeforeErasing counts days of use, so that one jump of the clock is one day.
+	daysBeforeErasing = 7
 )
 
 // tooOld is SQL for the changes that are past keeping at a time. One that follows a younger
@@ -32,8 +32,8 @@ func (t tx) tooOld(at time.Time) (string, error) {
 	return "(" + condition + ")", err
 }
 
-// kept adds to a condition that the change is not too old.
-func (t tx) kept(condition string) (string, error) {
+// andNotTooOld adds to a condition that the change is not too old.
+func (t tx) andNotTooOld(condition string) (string, error) {
 	old, err := t.tooOld(t.now)
 	return "(" + condition + ") AND NOT " + old, err
 }
@@ -45,15 +45,15 @@ func (t tx) prune() error {
 	if err != nil {
 		return err
 	}
-	days, err := database.Column[int64](t.Tx, `SELECT day FROM days ORDER BY day DESC LIMIT ?`, daysToBelieve)
-	if err != nil || len(days) < daysToBelieve {
+	days, err := database.Column[int64](t.Tx, `SELECT day FROM days ORDER BY day DESC LIMIT ?`, daysBeforeErasing)
+	if err != nil || len(days) < daysBeforeErasing {
 		return err
 	}
-	believed := days[daysToBelieve-1]
-	at := time.UnixMilli(believed * day.Milliseconds())
+	earliestDay := days[daysBeforeErasing-1]
+	at := time.UnixMilli(earliestDay * day.Milliseconds())
 	old, err := t.tooOld(at)
 	return errors.Join(err, t.exec(`DELETE FROM changes WHERE `+old+`; DELETE FROM refusals WHERE time < ?1; DELETE FROM days WHERE day < ?2`,
-		at.Add(-retention).UnixMilli(), believed))
+		at.Add(-retention).UnixMilli(), earliestDay))
 }
 
 // followClockBack moves the removals that now lie ahead back by as much as the clock went, so that

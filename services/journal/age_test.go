@@ -39,7 +39,7 @@ func TestAge(t *testing.T) {
 		if found := query(f, tx.fetch, "a"); found != nil {
 			f.Errorf("got %+v", found)
 		}
-		f.useFor(daysToBelieve - 1)
+		f.useFor(daysBeforeErasing - 1)
 		f.wantStage("a", "done")
 		f.useFor(1)
 		f.wantStage("a", "")
@@ -114,7 +114,7 @@ func TestListing(t *testing.T) {
 			f.do(inFolder(fmt.Sprint("c", i), folder))
 			f.pass(time.Minute)
 			if i == 1 {
-				f.must(f.try(func(t tx) error { return t.refuse(change.Refusal{App: "notes"}) }))
+				f.must(f.try(func(t tx) error { return t.recordRefusal(change.Refusal{App: "notes"}) }))
 				f.pass(time.Minute)
 			}
 		}
@@ -146,7 +146,7 @@ func BenchmarkListingAPageOf20000(b *testing.B) {
 	db := database.New(filepath.Join(b.TempDir(), "journal.db"), migrations)
 	defer db.Close()
 	in := func(work func(tx) error) {
-		if err := db.Do(b.Context(), func(begun *sql.Tx) error { return work(tx{begun, time.UnixMilli(1e12)}) }); err != nil {
+		if err := db.Do(b.Context(), func(sqlTx *sql.Tx) error { return work(tx{sqlTx, time.UnixMilli(1e12)}) }); err != nil {
 			b.Fatal(err)
 		}
 	}

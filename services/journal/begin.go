@@ -17,7 +17,7 @@ func keyHash(key change.IdempotencyKey) string {
 
 // recall finds the change that holds the key. One that failed or was undone has given it up.
 func (t tx) recall(key change.IdempotencyKey) (change.Entry, error) {
-	condition, err := t.kept(`key <> '' AND key = ? AND stage <> 'failed' AND undone_by = ''`)
+	condition, err := t.andNotTooOld(`key <> '' AND key = ? AND stage <> 'failed' AND undone_by = ''`)
 	if err != nil {
 		return change.Entry{}, err
 	}
@@ -79,10 +79,10 @@ func (t tx) checkNoOpenChange(app, item string) error {
 
 func (t tx) checkUndoable(id string) error {
 	found, err := t.entries(`id = ?`, id)
-	if err != nil || len(found) == 0 || found[0].WhyNot == "" {
+	if err != nil || len(found) == 0 || found[0].WhyNoUndo == "" {
 		return err
 	}
-	return fault.New(fault.Conflict, "The change cannot be undone. %s", found[0].WhyNot)
+	return fault.New(fault.Conflict, "The change cannot be undone. %s", found[0].WhyNoUndo)
 }
 
 // admit checks a batch, and uses up its confirmation.

@@ -44,9 +44,9 @@ type rowState struct {
 func scanEntry(rows *sql.Rows, e *change.Entry) error {
 	var millis int64
 	var outline []byte
-	var p rowState
-	err := rows.Scan(&e.Serial, &e.Running, &e.ID, &e.PlanID, &millis, &e.Connection, &e.App, &e.Agent, &e.Tool, &e.ArgumentsHash, &p.stage, &e.Reason,
-		&p.undoes, &e.UndoneBy, &outline, &p.laterChange, &p.openUndo, &e.Backup)
+	var row rowState
+	err := rows.Scan(&e.Serial, &e.Running, &e.ID, &e.BatchID, &millis, &e.Connection, &e.App, &e.Agent, &e.Tool, &e.ArgumentsHash, &row.stage, &e.Reason,
+		&row.undoes, &e.UndoneBy, &outline, &row.laterChange, &row.openUndo, &e.Backup)
 	if err != nil {
 		return err
 	}
@@ -54,15 +54,15 @@ func scanEntry(rows *sql.Rows, e *change.Entry) error {
 		return err
 	}
 	e.Time = time.UnixMilli(millis)
-	e.Status = p.status()
+	e.Status = row.status()
 	e.Running = e.Running && clock.Now().Sub(e.Time).Abs() < change.WriteLimit
 	e.Reason = strings.TrimSpace(e.Reason + e.BackupWords())
-	e.WhyNot = p.whyNoUndo(e)
+	e.WhyNoUndo = row.whyNoUndo(e)
 	return nil
 }
 
-func (p rowState) status() change.Status {
-	switch p.stage {
+func (row rowState) status() change.Status {
+	switch row.stage {
 	case "done":
 		return change.StatusDone
 	case "failed":
@@ -72,32 +72,32 @@ func (p rowState) status() change.Status {
 }
 
 // whyNoUndo is empty if the change can be undone.
-func (p rowState) whyNoUndo(e *change.Entry) string {
+func (row rowState) whyNoUndo(e *change.Entry) string {
 	switch {
-	case p.stage == "failed":
+	case row.stage == "failed":
 		return "It changed nothing."
-	case p.stage == "undecided":
+	case row.stage == "undecided":
 		return "It is not known whether it was made."
-	case p.stage != "done":
+	case row.stage != "done":
 		return "It is not known yet whether it was made."
 	case e.UndoneBy != "":
 		return "It was undone already."
-	case p.openUndo != "":
-		return "It is not known yet whether its undo, " + p.openUndo + ", was made."
-	case p.undoes != "":
+	case row.openUndo != "":
+		return "It is not known yet whether its undo, " + row.openUndo + ", was made."
+	case row.undoes != "":
 		return "It is itself an undo; make the change again instead."
 	case e.Outline.NoUndo != "":
 		return e.Outline.NoUndo
-	case p.laterChange != "":
-		e.BlockedBy = p.laterChange
-		return "A later change to the same item stands; undo " + p.laterChange + " first."
+	case row.laterChange != "":
+		e.BlockedBy = row.laterChange
+		return "A later change to the same item stands; undo " + row.laterChange + " first."
 	}
 	return ""
 }
 
 // fetch returns a change, or the steps of a batch, with what is needed to undo each.
 func (t tx) fetch(id string) ([]change.Entry, error) {
-	condition, err := t.kept(`id = ?1 OR plan_id = ?1`)
+	condition, err := t.andNotTooOld(`id = ?1 OR plan_id = ?1`)
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +106,7 @@ func (t tx) fetch(id string) ([]change.Entry, error) {
 		return nil, err
 	}
 	for i, entry := range entries {
-		if entry.WhyNot != "" {
+		if entry.WhyNoUndo != "" {
 			continue
 		}
 		entries[i].Done, err = t.undoData(entry)

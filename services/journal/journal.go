@@ -42,11 +42,11 @@ type tx struct {
 type journal struct {
 	db   *database.DB
 	conn *wire.Conn
-	// begun wakes settleForever, which sleeps while no change is open.
-	begun chan struct{}
+	// changeBegun wakes settleForever, which sleeps while no change is open.
+	changeBegun chan struct{}
 	// These need no lock: they are used only inside transactions, which run one at a time.
 	tidiedAt, lastUsed time.Time
-	tidiedOpening      int64
+	openingsAtTidy     int64
 }
 
 // Serve runs the journal until ctx ends.
@@ -56,7 +56,7 @@ func Serve(ctx context.Context, home paths.Home) error {
 		return err
 	}
 	defer conn.Close()
-	j := &journal{db: database.New(home.Journal(), migrations), conn: conn, begun: make(chan struct{}, 1)}
+	j := &journal{db: database.New(home.Journal(), migrations), conn: conn, changeBegun: make(chan struct{}, 1)}
 	defer j.db.Close()
 
 	server := wire.NewServer(conn)
@@ -65,10 +65,10 @@ func Serve(ctx context.Context, home paths.Home) error {
 	handle(j, server, change.Abandon, tx.abandon)
 	handle(j, server, change.Fetch, tx.fetch)
 	handle(j, server, change.List, tx.list)
-	handle(j, server, change.Touched, tx.touched)
-	handle(j, server, change.Reopen, tx.reopen)
+	handle(j, server, change.ListWritten, tx.listWritten)
+	handle(j, server, change.FetchUnsettled, tx.fetchUnsettled)
 	handleAction(j, server, change.Check, tx.check)
-	handleAction(j, server, change.Refuse, tx.refuse)
+	handleAction(j, server, change.RecordRefusal, tx.recordRefusal)
 	handleAction(j, server, change.Admit, tx.admit)
 	change.Claim.Handle(server, func(ctx context.Context, id string) (wire.Nothing, error) {
 		return wire.Nothing{}, unlessHeld(home, func() error {
@@ -79,7 +79,7 @@ func Serve(ctx context.Context, home paths.Home) error {
 	handleAction(j, server, change.Finish, tx.finish)
 	handleAction(j, server, change.Begin, func(t tx, batch change.Batch) error {
 		select {
-		case j.begun <- struct{}{}:
+		case j.changeBegun <- struct{}{}:
 		default:
 		}
 		return t.begin(batch)
@@ -100,23 +100,23 @@ func Serve(ctx context.Context, home paths.Home) error {
 // clock was set back.
 func (j *journal) transact(ctx context.Context, work func(tx) error) error {
 	var tidying bool
-	err := j.db.Do(ctx, func(begun *sql.Tx) error {
-		t := tx{begun, clock.Now()}
+	err := j.db.Do(ctx, func(sqlTx *sql.Tx) error {
+		t := tx{sqlTx, clock.Now()}
 		before := j.lastUsed
 		j.lastUsed = t.now
-		tidying = t.now.Sub(j.tidiedAt) > time.Hour || t.now.Before(before) || j.tidiedOpening != j.db.Openings()
+		tidying = t.now.Sub(j.tidiedAt) > time.Hour || t.now.Before(before) || j.openingsAtTidy != j.db.Openings()
 		if !tidying {
 			return work(t)
 		}
 		j.tidiedAt = t.now
-		j.tidiedOpening = j.db.Openings()
+		j.openingsAtTidy = j.db.Openings()
 		return errors.Join(t.followClockBack(before), t.prune())
 	})
 	if !tidying {
 		return err
 	}
 	// Tidying had its own transaction, and its error is dropped: on a full disk it must not keep reads from working.
-	return j.db.Do(ctx, func(begun *sql.Tx) error { return work(tx{begun, clock.Now()}) })
+	return j.db.Do(ctx, func(sqlTx *sql.Tx) error { return work(tx{sqlTx, clock.Now()}) })
 }
 
 // handle serves an operation in one transaction.

@@ -31,7 +31,7 @@ func run(t *testing.T, name string, test func(*fixture)) {
 func (f *fixture) pass(span time.Duration) { f.now = f.now.Add(span) }
 
 func (f *fixture) try(work func(tx) error) error {
-	return f.db.Do(f.Context(), func(begun *sql.Tx) error { return work(tx{begun, f.now}) })
+	return f.db.Do(f.Context(), func(sqlTx *sql.Tx) error { return work(tx{sqlTx, f.now}) })
 }
 
 func (f *fixture) must(err error) {
@@ -145,7 +145,7 @@ func (f *fixture) wantEntry(id string, status change.Status, whyNoUndo string) {
 	f.Helper()
 	entry := query(f, tx.fetch, id)[0]
 	canUndo := whyNoUndo == ""
-	if entry.Status != status || !strings.Contains(entry.WhyNot, whyNoUndo) || (entry.Done != nil) != canUndo {
+	if entry.Status != status || !strings.Contains(entry.WhyNoUndo, whyNoUndo) || (entry.Done != nil) != canUndo {
 		f.Errorf("%s is %+v, want %s and %q", id, entry, status, whyNoUndo)
 	}
 }
@@ -238,9 +238,9 @@ func TestSettling(t *testing.T) {
 		f.must(f.try(func(t tx) error { return t.checkpoint(change.Progress{ID: "a", Data: json.RawMessage(`{"part":2}`)}) }))
 		f.start(step("b"))
 		f.finish("b", change.Outcome{Created: []string{"twin"}})
-		open := query(f, tx.reopen, "a")
-		if string(open.Plan.Data) != `{"part":2}` || strings.Join(open.Taken, ",") != "twin" {
-			f.Errorf("got %s and %v", open.Plan.Data, open.Taken)
+		open := query(f, tx.fetchUnsettled, "a")
+		if string(open.Plan.Data) != `{"part":2}` || strings.Join(open.CreatedByOthers, ",") != "twin" {
+			f.Errorf("got %s and %v", open.Plan.Data, open.CreatedByOthers)
 		}
 	})
 }

@@ -17,12 +17,12 @@ import (
 // A listing counts from an index, and reads only the rows of its page.
 
 const (
-	// selected takes a filter's since, until, app and connection.
-	selected = `time >= ?1 AND time < ?2 AND ?3 IN ('', app) AND ?4 IN ('', connection)`
+	// matchesFilter takes a filter's since, until, app and connection.
+	matchesFilter = `time >= ?1 AND time < ?2 AND ?3 IN ('', app) AND ?4 IN ('', connection)`
 	// needsOf is SQL for all that decides who may see a change. An index holds it.
 	needsOf = `outline -> '$.needs'`
-	// visible adds ?5, the apps that are seen whole; ?6, the needs that are seen in the others; and ?7, rows to leave out.
-	visible = selected + ` AND (app IN (SELECT value FROM json_each(?5)) OR app || (` + needsOf + `) IN (SELECT value FROM json_each(?6)))
+	// matchesAndVisible adds ?5, the apps that are seen whole; ?6, the needs that are seen in the others; and ?7, rows to leave out.
+	matchesAndVisible = matchesFilter + ` AND (app IN (SELECT value FROM json_each(?5)) OR app || (` + needsOf + `) IN (SELECT value FROM json_each(?6)))
 		AND seq NOT IN (SELECT value FROM json_each(?7))`
 )
 
@@ -45,14 +45,14 @@ func (t tx) list(filter change.Filter) (listing change.Listing, err error) {
 	}
 	listing.SelfTest = selfTest
 	most := filter.Offset + filter.Limit
-	refs, total, err := t.newest("changes", visible, args, most)
+	refs, total, err := t.newest("changes", matchesAndVisible, args, most)
 	if err != nil {
 		return listing, err
 	}
 	listing.Total = total
 	if filter.Refusals {
 		span[0] = max(filter.Since.UnixMilli(), t.ago(retention))
-		refusals, total, err := t.newest("refusals", selected, span, most)
+		refusals, total, err := t.newest("refusals", matchesFilter, span, most)
 		if err != nil {
 			return listing, err
 		}
@@ -67,7 +67,7 @@ func (t tx) list(filter change.Filter) (listing change.Listing, err error) {
 // visibility completes the arguments of visible, and counts the self-test's changes that they leave out.
 func (t tx) visibility(filter change.Filter, span []any) (args []any, selfTest int, err error) {
 	whole := slices.DeleteFunc(slices.Clone(filter.Rights.Apps), func(app string) bool { return !filter.Rights.SeesAll(app) })
-	parts, err := t.visibleParts(filter.Rights, span)
+	seenNeeds, err := t.visibleNeeds(filter.Rights, span)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -79,11 +79,11 @@ func (t tx) visibility(filter change.Filter, span []any) (args []any, selfTest i
 	if err != nil {
 		return nil, 0, err
 	}
-	args = slices.Concat(span, []any{string(rawjson.Of(whole)), string(rawjson.Of(parts)), jsonList(passedOver)})
+	args = slices.Concat(span, []any{string(rawjson.Of(whole)), string(rawjson.Of(seenNeeds)), jsonList(passedOver)})
 	if filter.Connection != "" {
 		return args, 0, nil
 	}
-	tests, err := t.entries(`seq IN (SELECT seq FROM changes INDEXED BY changes_of_self_test WHERE connection = '`+access.TestConnection+`' AND `+visible+`)`, args...)
+	tests, err := t.entries(`seq IN (SELECT seq FROM changes INDEXED BY changes_of_self_test WHERE connection = '`+access.TestConnection+`' AND `+matchesAndVisible+`)`, args...)
 	for _, entry := range tests {
 		if isSelfTest(entry) {
 			passedOver = append(passedOver, entry.Serial)
@@ -97,13 +97,13 @@ func (t tx) visibility(filter change.Filter, span []any) (args []any, selfTest i
 // jsonList is never null, which NOT IN would take for a value.
 func jsonList(numbers []int64) string { return string(rawjson.Of(append([]int64{}, numbers...))) }
 
-// visibleParts asks the rights once about each set of collections, in the apps that are not seen whole.
-func (t tx) visibleParts(rights access.Rights, span []any) (parts []string, err error) {
+// visibleNeeds asks the rights once about each set of collections, in the apps that are not seen whole.
+func (t tx) visibleNeeds(rights access.Rights, span []any) (seenNeeds []string, err error) {
 	for _, app := range rights.Apps {
 		if rights.SeesAll(app) || !rights.Any(app, access.Read) {
 			continue
 		}
-		sets, err := database.Column[string](t.Tx, `SELECT DISTINCT `+needsOf+` FROM changes INDEXED BY changes_to_list WHERE `+selected+` AND app = ?5`,
+		sets, err := database.Column[string](t.Tx, `SELECT DISTINCT `+needsOf+` FROM changes INDEXED BY changes_to_list WHERE `+matchesFilter+` AND app = ?5`,
 			slices.Concat(span, []any{app})...)
 		if err != nil {
 			return nil, err
@@ -111,11 +111,11 @@ func (t tx) visibleParts(rights access.Rights, span []any) (parts []string, err 
 		for _, set := range sets {
 			var needs []access.Need
 			if json.Unmarshal([]byte(set), &needs) == nil && rights.SeesEach(app, needs) {
-				parts = append(parts, app+set)
+				seenNeeds = append(seenNeeds, app+set)
 			}
 		}
 	}
-	return parts, nil
+	return seenNeeds, nil
 }
 
 // newest counts the rows that meet the condition, and gives the last ones written.

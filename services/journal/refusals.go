@@ -12,8 +12,8 @@ import (
 // remoteMark follows the code of a remote call's refusal, since the released table has no column for it.
 const remoteMark = ", remote"
 
-// refuse records a call that was turned down.
-func (t tx) refuse(r change.Refusal) error {
+// recordRefusal records a call that was turned down.
+func (t tx) recordRefusal(r change.Refusal) error {
 	if r.Remote {
 		r.Code += remoteMark
 	}
@@ -31,6 +31,6 @@ func scanRefusal(rows *sql.Rows, e *change.Entry) error {
 	e.Outline.Action = e.Tool
 	code, e.Outline.Remote = strings.CutSuffix(code, remoteMark)
 	e.Reason += " (" + code + ")"
-	e.WhyNot = "It changed nothing."
+	e.WhyNoUndo = "It changed nothing."
 	return err
 }

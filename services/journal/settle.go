@@ -29,13 +29,13 @@ const (
 
 type startedChange struct {
 	id, agent string
-	// firstCheck is when the worker first checked the app and did not find the change.
-	firstCheck sql.NullInt64
+	// firstLook is when the worker first checked the app and did not find the change.
+	firstLook sql.NullInt64
 }
 
 // tooLateToLand reports whether a write that has not shown by this time never will.
 func (c startedChange) tooLateToLand(now time.Time) bool {
-	return c.firstCheck.Valid && now.Sub(time.UnixMilli(c.firstCheck.Int64)) >= change.MaxWriteDelay
+	return c.firstLook.Valid && now.Sub(time.UnixMilli(c.firstLook.Int64)) >= change.MaxWriteDelay
 }
 
 // settleForever runs keepSettling for each started change. It sleeps while no change is open.
@@ -60,7 +60,7 @@ func (j *journal) settleForever(ctx context.Context) {
 			pause = longestPause
 		} else if open.count == 0 {
 			select {
-			case <-j.begun:
+			case <-j.changeBegun:
 			case <-ctx.Done():
 			}
 		}
@@ -133,7 +133,7 @@ func (j *journal) keepSettling(ctx context.Context, id string) {
 // started fails with sql.ErrNoRows for a change in any other stage.
 func (t tx) started(id string) (startedChange, error) {
 	found := startedChange{id: id}
-	err := t.QueryRow(`SELECT agent, first_look FROM changes WHERE id = ? AND stage = 'started'`, id).Scan(&found.agent, &found.firstCheck)
+	err := t.QueryRow(`SELECT agent, first_look FROM changes WHERE id = ? AND stage = 'started'`, id).Scan(&found.agent, &found.firstLook)
 	return found, err
 }
 
@@ -163,8 +163,8 @@ func (t tx) recordVerdict(started startedChange, verdict change.Verdict, askedAt
 	return t.exec(end, "failed", "It was interrupted, and two looks at the app showed that it was not made.", started.id)
 }
 
-// reopen gives a worker what it needs to check the app for a started change.
-func (t tx) reopen(id string) (change.Unsettled, error) {
+// fetchUnsettled gives a worker what it needs to check the app for a started change.
+func (t tx) fetchUnsettled(id string) (change.Unsettled, error) {
 	var open change.Unsettled
 	var plan []byte
 	var app string
@@ -181,7 +181,7 @@ func (t tx) reopen(id string) (change.Unsettled, error) {
 	}
 	// Items that other changes created cannot be this one's. The search starts before the claim,
 	// since such a change may have finished after this one was planned.
-	open.Taken, err = database.Column[string](t.Tx, `SELECT item FROM items JOIN changes ON seq = change
+	open.CreatedByOthers, err = database.Column[string](t.Tx, `SELECT item FROM items JOIN changes ON seq = change
 		WHERE items.app = ? AND created AND (seq > ? OR time >= ?)`, app, seq, claimed-unclaimedLife.Milliseconds())
 	return open, err
 }

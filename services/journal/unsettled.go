@@ -33,8 +33,8 @@ func unsettledChecks(open []change.Entry) (checks []health.Check) {
 // Unfinished reads the file itself, so that it works while the agents are down. It gives the
 // unsettled changes, and those that stayed undecided with a backup.
 func Unfinished(home paths.Home) (unsettled, undecided []change.Entry, err error) {
-	err = database.Look(home.Journal(), func(begun *sql.Tx) (err error) {
-		t := tx{Tx: begun}
+	err = database.Look(home.Journal(), func(sqlTx *sql.Tx) (err error) {
+		t := tx{Tx: sqlTx}
 		if unsettled, err = t.unsettled(); err != nil {
 			return err
 		}

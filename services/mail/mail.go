@@ -51,7 +51,7 @@ func New() worker.Service {
 			s.mailboxesTool(), s.unreadTool(), s.searchTool(), s.readTool(), s.saveAttachmentTool(), s.settingsTool(),
 			s.draftTool(), s.trashTool(), s.archiveTool(), s.moveTool(), s.markTool(), s.manageTool(), trials.Tool(),
 		},
-		Operations:  []worker.Operator{s.filingOperation(), s.draftOperation(), s.saveOperation(), s.signatureOperation(), s.mailboxOperation(), trials.Operation()},
+		Operations:  []worker.AnyOperation{s.filingOperation(), s.draftOperation(), s.saveOperation(), s.signatureOperation(), s.mailboxOperation(), trials.Operation()},
 		Across:      worker.Across{Day: locked(s, s.day), Search: locked(s, s.searchAcross), Person: locked(s, s.person), Changes: locked(s, s.changes), Open: locked(s, s.showInApp)},
 		Keeper:      s.keeper,
 		Collections: s.collections, Check: s.check, Permit: s.permit,

@@ -111,8 +111,8 @@ func (s *service) planMailbox(ctx context.Context, call worker.Call, args manage
 			Action: "create", Summary: "Create the mailbox " + safetext.Quote(d.Place.Path) + " in " + safetext.Line(v.accountName(owner), 80),
 			Needs: []access.Need{{Action: access.Create, Collection: owner.collection()}}, NoUndo: "Mail does not let scripts remove a mailbox.",
 		},
-		Changes: []change.Field{{Field: "mailbox", To: v.accountName(owner) + "/" + d.Place.Path}},
-		Makes:   rawjson.Of(coming),
+		Changes:       []change.Field{{Field: "mailbox", To: v.accountName(owner) + "/" + d.Place.Path}},
+		NewCollection: rawjson.Of(coming),
 	}, d), nil
 }
 
@@ -139,7 +139,7 @@ func (s *service) mailboxOperation() worker.Operation[newMailbox, place] {
 			return b.place.Account == run.Data.Place.Account && fold.Text(b.place.Path) == fold.Text(run.Data.Place.Path)
 		})
 		item := "mailbox:" + run.Data.Place.Account + "/" + run.Data.Place.Path
-		if box == nil || slices.Contains(run.Taken, item) {
+		if box == nil || slices.Contains(run.CreatedByOthers, item) {
 			return change.NotLanded, none, nil
 		}
 		return change.Landed, worker.Outcome[place]{After: box.place, Created: []string{item}, Result: result.MailManaged{Mailbox: new(v.showMailbox(box, nil))}}, nil

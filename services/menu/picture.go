@@ -186,12 +186,12 @@ func (s state) undoItems(entry change.Entry) []item {
 	if s.undoing != "" {
 		return []item{{Title: "An undo is under way…"}}
 	}
-	if entry.WhyNot != "" {
-		return append([]item{{Title: "Undo"}}, paragraph(entry.WhyNot)...)
+	if entry.WhyNoUndo != "" {
+		return append([]item{{Title: "Undo"}}, paragraph(entry.WhyNoUndo)...)
 	}
 	items := []item{button("Undo", command{Verb: undo, Of: entry.ID})}
-	if entry.PlanID != "" {
-		items = append(items, button("Undo Its Whole Plan", command{Verb: undo, Of: entry.PlanID}))
+	if entry.BatchID != "" {
+		items = append(items, button("Undo Its Whole Plan", command{Verb: undo, Of: entry.BatchID}))
 	}
 	return items
 }

@@ -107,7 +107,7 @@ func (m *memory) current(ctx context.Context, open bool) (library, time.Time, er
 			return library{}, time.Time{}, err
 		}
 	}
-	behind, err := worker.Tolerate(m.keeper.Ensure(ctx, m.neededByCall))
+	behind, err := worker.LagsAsGaps(m.keeper.Ensure(ctx, m.neededByCall))
 	if err != nil {
 		return library{}, time.Time{}, err
 	}

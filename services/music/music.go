@@ -82,7 +82,7 @@ func New() worker.Service {
 			"Only tracks in the library have play counts; Music tells scripts nothing of stations, streamed songs or Up Next.",
 		},
 		Tools:      []worker.Tool{s.nowTool(), s.playedTool(), s.topTool(), s.searchTool(), s.playlistsTool(), s.controlTool(), s.playlistTool()},
-		Operations: []worker.Operator{s.controlling(), s.writePlaylist()},
+		Operations: []worker.AnyOperation{s.controlling(), s.writePlaylist()},
 		Across:     worker.Across{Day: s.day, Search: s.searchAcross, Open: s.open},
 		Keeper:     s.memory.keeper,
 		Permit:     permit,

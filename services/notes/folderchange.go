@@ -80,7 +80,7 @@ func (s *service) judgeManage(ctx context.Context, run worker.Run[folderChange])
 		return "", folderOutcome{}, errFoldersUnknown
 	}
 	if c.ID == "" {
-		verdict, response := judgeNewFolder(t, c, run.Taken)
+		verdict, response := judgeNewFolder(t, c, run.CreatedByOthers)
 		return verdict, response, nil
 	}
 	f, exists := t.byID[c.ID]

@@ -122,8 +122,8 @@ func (s *service) planNewFolder(t tree, rights access.Rights, args manageArgs, n
 		Outline: change.Outline{
 			Action: "create", Summary: "Create the folder " + safetext.Quote(name) + " in " + safetext.Line(parent.Path, 80), Needs: []access.Need{need},
 		},
-		Changes: []change.Field{{Field: "name", To: name}},
-		Makes:   rawjson.Of(parent.comingChild(name)),
+		Changes:       []change.Field{{Field: "name", To: name}},
+		NewCollection: rawjson.Of(parent.comingChild(name)),
 	}
 	if parent.Shared || isInMailAccount(t.defaultOf(parent.AccountID).ID) {
 		plan.NoUndo = "A note could arrive in a shared folder or one of a mail account at any moment, and be lost with it. Delete it in Notes."

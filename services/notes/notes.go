@@ -45,7 +45,7 @@ func New() worker.Service {
 			s.foldersTool(), s.listTool(), s.searchTool(), s.readTool(), s.createTool(), s.appendTool(), s.replaceTool(), s.editTool(),
 			s.moveTool(), s.manageTool(), s.trashTool(), s.addAttachmentTool(), s.saveAttachmentTool(), s.testFolderTool(),
 		},
-		Operations: []worker.Operator{
+		Operations: []worker.AnyOperation{
 			s.creating(), s.appending(), s.rewriting(), s.overwriting(), s.moving(), s.trashing(), s.attaching(), s.saving(), s.managing(), s.makingTestFolder(),
 		},
 		Across:      worker.Across{Day: s.day, Search: s.searchAcross, Person: s.person, Changes: s.changes, Open: s.showInApp},

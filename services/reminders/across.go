@@ -19,34 +19,34 @@ import (
 	"kairos/shared/worker"
 )
 
-// readable lists the reminders in the order of reminders_read, without those that macOS failed to hand over.
-func (s service) readable(ctx context.Context, call worker.Call, q query) (view, across.Coverage, error) {
+// sortedReminders lists the reminders in the order of reminders_read, without those that macOS failed to hand over.
+func (s service) sortedReminders(ctx context.Context, call worker.Call, q query) (visibleData, across.Coverage, error) {
 	v, err := s.fetch(ctx, call, "", q)
 	v, coverage := v.sortedAndCovered()
 	return v, coverage, err
 }
 
-// searched is readable for a search. In a large store that comes from memory.
-func (s service) searched(ctx context.Context, call worker.Call, q query) (view, across.Coverage, error) {
+// remindersToSearch is readable for a search. In a large store that comes from memory.
+func (s service) remindersToSearch(ctx context.Context, call worker.Call, q query) (visibleData, across.Coverage, error) {
 	if !s.watch.IsLarge() {
-		return s.readable(ctx, call, q)
+		return s.sortedReminders(ctx, call, q)
 	}
-	held, behind, err := s.watch.Current(ctx)
+	held, staleGaps, err := s.watch.Current(ctx)
 	if err != nil {
-		return view{}, across.Coverage{}, err
+		return visibleData{}, across.Coverage{}, err
 	}
-	v := view{Calendars: s.store.Visible(held.Calendars, call.Rights), viewpoint: viewpoint{call.Now.Location(), call.Now}, asOf: dates.Time(held.ReadAt)}
+	v := visibleData{Calendars: s.store.Visible(held.Calendars, call.Rights), callZones: callZones{call.Now.Location(), call.Now}, asOf: dates.Time(held.ReadAt)}
 	for _, one := range held.Items {
 		if !v.hides(one.Item) && (q.Completed || !one.Item.Completed) {
 			v.reminders = append(v.reminders, one.Item)
 		}
 	}
 	v, coverage := v.sortedAndCovered()
-	coverage.Incomplete = append(coverage.Incomplete, behind...)
+	coverage.Incomplete = append(coverage.Incomplete, staleGaps...)
 	return v, coverage, nil
 }
 
-func (v view) sortedAndCovered() (view, across.Coverage) {
+func (v visibleData) sortedAndCovered() (visibleData, across.Coverage) {
 	unreadable := eventkit.UnreadableCounts{}
 	for _, r := range v.reminders {
 		unreadable.Add(r.Unreadable)
@@ -57,9 +57,9 @@ func (v view) sortedAndCovered() (view, across.Coverage) {
 }
 
 // brief leaves out the notes, and what reminders_read can add.
-func (v view) brief(r reminder) result.BriefReminder {
+func (v visibleData) brief(r reminder) result.BriefReminder {
 	r.Rules = nil // their next dates are slow to work out, and not shown
-	whole := v.shown(r)
+	whole := v.resultOf(r)
 	return result.BriefReminder{
 		ID: whole.ID, Title: whole.Title, List: whole.List, Due: whole.Due, Overdue: whole.Overdue, DaysOverdue: whole.DaysOverdue,
 		Priority: whole.Priority, CompletedAt: whole.CompletedAt, Origin: whole.Origin,
@@ -70,17 +70,17 @@ func (s service) day(ctx context.Context, call worker.Call, question across.DayQ
 	days := question.Days
 	// What is overdue now is listed for a day in the past too.
 	latestDue := slices.MaxFunc([]time.Time{days.Until, dates.DayStart(call.Now, 1)}, time.Time.Compare)
-	var open, completed view
+	var open, completed visibleData
 	var openCoverage, completedCoverage across.Coverage
 	var reads errgroup.Group
 	reads.Go(func() (err error) {
 		defer wire.Recover(&err)
-		open, openCoverage, err = s.readable(ctx, call, query{Open: true, DueWithin: around(dates.Range{Until: latestDue})})
+		open, openCoverage, err = s.sortedReminders(ctx, call, query{Open: true, DueWithin: withMargin(dates.Range{Until: latestDue})})
 		return err
 	})
 	reads.Go(func() (err error) {
 		defer wire.Recover(&err)
-		completed, completedCoverage, err = s.readable(ctx, call, query{Completed: true, CompletedSince: days.Since.Unix()})
+		completed, completedCoverage, err = s.sortedReminders(ctx, call, query{Completed: true, CompletedSince: days.Since.Unix()})
 		return err
 	})
 	if err := reads.Wait(); err != nil {
@@ -110,7 +110,7 @@ func (s service) day(ctx context.Context, call worker.Call, question across.DayQ
 
 func (s service) search(ctx context.Context, call worker.Call, question across.SearchQuestion) (across.SearchAnswer, error) {
 	words := search.Parse(question.Query)
-	v, coverage, err := s.searched(ctx, call, query{Open: true, Completed: true, Prefilter: eventkit.PrefilterFor(words)})
+	v, coverage, err := s.remindersToSearch(ctx, call, query{Open: true, Completed: true, Prefilter: eventkit.PrefilterFor(words)})
 	if err != nil {
 		return across.SearchAnswer{}, err
 	}
@@ -128,17 +128,17 @@ func (s service) search(ctx context.Context, call worker.Call, question across.S
 }
 
 // dateOf is when the reminder was completed, or else is due. It is zero for neither.
-func (p viewpoint) dateOf(r reminder) time.Time {
+func (zones callZones) dateOf(r reminder) time.Time {
 	switch {
 	case r.CompletedAt != 0:
 		return time.Unix(r.CompletedAt, 0)
 	case r.Due.isSet():
-		return p.moment(r.Due).Time
+		return zones.moment(r.Due).Time
 	}
 	return time.Time{}
 }
 
-func (v view) hit(r reminder) across.Shown {
+func (v visibleData) hit(r reminder) across.Shown {
 	brief := v.brief(r)
 	state := ""
 	if r.Completed {
@@ -150,7 +150,7 @@ func (v view) hit(r reminder) across.Shown {
 // mentioning finds the open reminders about someone: first those with the whole name.
 func (s service) mentioning(ctx context.Context, call worker.Call, who across.Person) (across.PersonAnswer, error) {
 	filter := eventkit.PrefilterForNames(append(who.ShortNames(), who.Name)...)
-	v, coverage, err := s.searched(ctx, call, query{Open: true, Prefilter: filter})
+	v, coverage, err := s.remindersToSearch(ctx, call, query{Open: true, Prefilter: filter})
 	if err != nil {
 		return across.PersonAnswer{}, err
 	}

@@ -15,21 +15,21 @@ import (
 var watchScript = osa.Read[eventkit.WatchQuery, eventkit.Listing[reminder]]("watch", eventkit.Library, eventkit.WatchLibrary, osa.From(&scripts, "reminder", "watch"))
 
 // Key implements eventkit.Watched, as do the three that follow.
-func (r reminder) Key(*time.Location) string    { return r.ID }
-func (r reminder) Calendar() string             { return r.CalendarID }
-func (r reminder) ModifiedAt() int64            { return r.Modified }
-func (r reminder) Missing() eventkit.Unreadable { return r.Unreadable }
+func (r reminder) Key(*time.Location) string            { return r.ID }
+func (r reminder) Calendar() string                     { return r.CalendarID }
+func (r reminder) ModifiedAt() int64                    { return r.Modified }
+func (r reminder) UnreadableParts() eventkit.Unreadable { return r.Unreadable }
 
 func (s service) changes(ctx context.Context, call worker.Call, question across.ChangesQuestion) (across.ChangesAnswer, error) {
 	found, answer, err := s.watch.Changes(ctx, call.Rights, question, "reminders that were removed")
-	p := viewpoint{call.Now.Location(), call.Now}
+	zones := callZones{call.Now.Location(), call.Now}
 	for _, d := range found {
 		kind := kindOf(d, question)
 		if kind == "" {
 			continue
 		}
 		latest := d.Latest()
-		row := result.Change{Kind: kind, ID: latest.Item.ID, Title: latest.Item.Title, Due: p.text(latest.Item.Due), Origin: tool.Others(!latest.In.Writable, "title")}
+		row := result.Change{Kind: kind, ID: latest.Item.ID, Title: latest.Item.Title, Due: zones.text(latest.Item.Due), Origin: tool.Others(!latest.In.Writable, "title")}
 		answer.Changes = append(answer.Changes, across.Change{Row: row, At: d.At(), Item: latest.Item.ID})
 	}
 	return answer, err

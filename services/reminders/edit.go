@@ -33,7 +33,7 @@ type updateArgs struct {
 func (args updateArgs) clears(field string) bool { return slices.Contains(args.Clear, field) }
 
 // edited applies the arguments to a reminder's fields, which are empty for a new one.
-func (v view) edited(from fields, args updateArgs) (want fields, err error) {
+func (v visibleData) edited(from fields, args updateArgs) (want fields, err error) {
 	want = from
 	if args.List != "" || from.CalendarID == "" {
 		in, err := v.Named(args.List)
@@ -49,7 +49,7 @@ func (v view) edited(from fields, args updateArgs) (want fields, err error) {
 	if err = want.Edit(args.Title, args.TextArgs, args.Clear); err != nil {
 		return want, err
 	}
-	if want.Due, want.Start, err = v.dated(from, args); err != nil {
+	if want.Due, want.Start, err = v.editedDates(from, args); err != nil {
 		return want, err
 	}
 	if want.Rules, err = v.rules(from, want.Due, args); err != nil {
@@ -64,17 +64,17 @@ func (v view) edited(from fields, args updateArgs) (want fields, err error) {
 }
 
 // withDate applies one date argument. A time keeps its zone, and gets the Mac's if it had none.
-func (p viewpoint) withDate(name, text string, present date, args updateArgs) (date, error) {
+func (zones callZones) withDate(name, text string, present date, args updateArgs) (date, error) {
 	if args.clears(name) {
 		return date{}, nil
 	}
 	if text == "" && (args.TimeZone == "" || !present.HasTime) {
 		return present, nil
 	}
-	at, zone := p.moment(present), p.zone(present)
+	at, zone := zones.moment(present), zones.zone(present)
 	if text != "" {
 		var err error
-		if at, err = dates.ParseExact(name, text, p.now); err != nil {
+		if at, err = dates.ParseExact(name, text, zones.now); err != nil {
 			return present, err
 		}
 	}
@@ -82,7 +82,7 @@ func (p viewpoint) withDate(name, text string, present date, args updateArgs) (d
 		return date{Local: eventkit.LocalTimeOf(at.Time).Midnight()}, nil
 	}
 	if args.TimeZone != "" {
-		zone = p.now.Location()
+		zone = zones.now.Location()
 	}
 	local := eventkit.LocalTimeOf(at.Time.In(zone))
 	if !local.In(zone).Equal(at.Time) {
@@ -93,18 +93,18 @@ func (p viewpoint) withDate(name, text string, present date, args updateArgs) (d
 }
 
 // atSameTime moves a due time to a day of the call's calendar, and keeps it on its own clocks.
-func (p viewpoint) atSameTime(due date, day eventkit.LocalTime) date {
-	due.Local += day - eventkit.LocalTimeOf(p.moment(due).Time).Midnight()
+func (zones callZones) atSameTime(due date, day eventkit.LocalTime) date {
+	due.Local += day - eventkit.LocalTimeOf(zones.moment(due).Time).Midnight()
 	return due
 }
 
 // alarmsMovedByDays moves the alerts that are times along with the due date.
-func (p viewpoint) alarmsMovedByDays(from fields, due date) []eventkit.Alarm {
+func (zones callZones) alarmsMovedByDays(from fields, due date) []eventkit.Alarm {
 	if !from.Due.isSet() || !due.isSet() || due.Local-due.Local.Midnight() != from.Due.Local-from.Due.Local.Midnight() {
-		return p.alarmsFollowingDue(from, due)
+		return zones.alarmsFollowingDue(from, due)
 	}
 	alarms := slices.Clone(from.Alarms)
-	zone := p.zone(from.Due)
+	zone := zones.zone(from.Due)
 	for i, a := range alarms {
 		if a.At != 0 {
 			alarms[i].At = (eventkit.LocalTimeOf(time.Unix(a.At, 0).In(zone)) + due.Local - from.Due.Local).In(zone).Unix()
@@ -113,31 +113,31 @@ func (p viewpoint) alarmsMovedByDays(from fields, due date) []eventkit.Alarm {
 	return alarms
 }
 
-// dated lets a start that equalled the due date follow it, as Reminders writes the two together.
-func (p viewpoint) dated(from fields, args updateArgs) (due, start date, err error) {
-	if due, err = p.withDate("due", args.Due, from.Due, args); err != nil {
+// editedDates lets a start that equalled the due date follow it, as Reminders writes the two together.
+func (zones callZones) editedDates(from fields, args updateArgs) (due, start date, err error) {
+	if due, err = zones.withDate("due", args.Due, from.Due, args); err != nil {
 		return due, start, err
 	}
 	if args.KeepTime && from.Due.HasTime && due.isSet() && !due.HasTime {
-		due = p.atSameTime(from.Due, due.Local)
+		due = zones.atSameTime(from.Due, due.Local)
 	}
-	if start, err = p.withDate("start", args.Start, from.Start, args); err != nil {
+	if start, err = zones.withDate("start", args.Start, from.Start, args); err != nil {
 		return due, start, err
 	}
-	if args.Start == "" && start.isSet() && from.Due.isSet() && due != from.Due && p.moment(from.Start).Time.Equal(p.moment(from.Due).Time) {
+	if args.Start == "" && start.isSet() && from.Due.isSet() && due != from.Due && zones.moment(from.Start).Time.Equal(zones.moment(from.Due).Time) {
 		start = due
 	}
-	end := p.moment(due).Time
+	end := zones.moment(due).Time
 	if !due.HasTime {
 		end = dates.DayStart(end, 1).Add(-1)
 	}
-	if args.Due+args.Start != "" && due.isSet() && start.isSet() && p.moment(start).Time.After(end) {
-		err = fault.New(fault.InvalidInput, "The reminder would be due (%s) before its start (%s).", p.text(due), p.text(start)).WithFix("Give an earlier start, or clear it.")
+	if args.Due+args.Start != "" && due.isSet() && start.isSet() && zones.moment(start).Time.After(end) {
+		err = fault.New(fault.InvalidInput, "The reminder would be due (%s) before its start (%s).", zones.text(due), zones.text(start)).WithFix("Give an earlier start, or clear it.")
 	}
 	return due, start, err
 }
 
-func (p viewpoint) rules(from fields, due date, args updateArgs) (eventkit.Rules, error) {
+func (zones callZones) rules(from fields, due date, args updateArgs) (eventkit.Rules, error) {
 	switch {
 	case args.clears("repeat"):
 		return nil, nil
@@ -146,17 +146,17 @@ func (p viewpoint) rules(from fields, due date, args updateArgs) (eventkit.Rules
 	case !due.isSet():
 		return nil, fault.New(fault.InvalidInput, "A repeating reminder needs a due date.").WithFix(`Give due, or clear "repeat" as well.`)
 	case args.Repeat != "" && !due.HasTime:
-		return eventkit.ParseRule(eventkit.ForDays(args.Repeat), due.Local, p.mac)
+		return eventkit.ParseRule(eventkit.ForDays(args.Repeat), due.Local, zones.mac)
 	case args.Repeat != "":
-		return eventkit.ParseRule(args.Repeat, due.Local, p.zone(due))
+		return eventkit.ParseRule(args.Repeat, due.Local, zones.zone(due))
 	}
 	return from.Rules, nil
 }
 
-func (p viewpoint) alarms(from fields, due date, args updateArgs) (alarms []eventkit.Alarm, err error) {
+func (zones callZones) alarms(from fields, due date, args updateArgs) (alarms []eventkit.Alarm, err error) {
 	if args.Alerts == nil && !args.clears("alerts") {
-		alarms = p.alarmsFollowingDue(from, due)
-	} else if alarms, err = eventkit.ParseAlerts(args.Alerts, from.Alarms, p.now); err != nil {
+		alarms = zones.alarmsFollowingDue(from, due)
+	} else if alarms, err = eventkit.ParseAlerts(args.Alerts, from.Alarms, zones.now); err != nil {
 		return nil, err
 	}
 	byPlace := func(a eventkit.Alarm) bool { return a.Proximity != 0 }
@@ -185,19 +185,19 @@ func hasNoOffset(a eventkit.Alarm) bool { return a.IsRelative() && a.Offset == 0
 
 // alarmsFollowingDue keeps the alert at the due time in step with it, since Reminders shows the
 // earliest alert in place of the due time. A reminder that gains a time gains that alert.
-func (p viewpoint) alarmsFollowingDue(from fields, due date) (alarms []eventkit.Alarm) {
+func (zones callZones) alarmsFollowingDue(from fields, due date) (alarms []eventkit.Alarm) {
 	if due == from.Due {
 		return slices.Clone(from.Alarms)
 	}
 	for _, a := range from.Alarms {
-		atDue := from.Due.HasTime && (a.At == p.moment(from.Due).Time.Unix() || hasNoOffset(a))
+		atDue := from.Due.HasTime && (a.At == zones.moment(from.Due).Time.Unix() || hasNoOffset(a))
 		losesItsTime := atDue && !due.HasTime
 		losesItsDate := a.IsRelative() && !due.isSet()
 		if losesItsTime || losesItsDate {
 			continue
 		}
 		if atDue && a.At != 0 {
-			a.At = p.moment(due).Time.Unix()
+			a.At = zones.moment(due).Time.Unix()
 		}
 		alarms = append(alarms, a)
 	}

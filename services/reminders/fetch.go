@@ -35,8 +35,8 @@ type query struct {
 	Like *eventkit.Item `json:"like,omitempty"`
 }
 
-// around takes two days more on both sides, since the script compares the local times of any zone.
-func around(span dates.Range) *[2]int64 {
+// withMargin takes two days more on both sides, since the script compares the local times of any zone.
+func withMargin(span dates.Range) *[2]int64 {
 	if span == (dates.Range{}) {
 		return nil
 	}
@@ -45,31 +45,33 @@ func around(span dates.Range) *[2]int64 {
 	return &[2]int64{span.Since.Unix() - margin, cmp.Or(span.Until, latest).Unix() + margin}
 }
 
-func like(f fields) *eventkit.Item { return &eventkit.Item{CalendarID: f.CalendarID, Title: f.Title} }
+func titleAndList(f fields) *eventkit.Item {
+	return &eventkit.Item{CalendarID: f.CalendarID, Title: f.Title}
+}
 
 type fetched struct {
 	eventkit.Counted
 	Calendars []eventkit.Calendar `json:"calendars"`
 	Reminders []reminder          `json:"reminders"`
-	One       *reminder           `json:"one"`
+	ByID      *reminder           `json:"one"`
 }
 
-// view is what one call can see.
-type view struct {
+// visibleData is what one call can see.
+type visibleData struct {
 	eventkit.Calendars
-	viewpoint
+	callZones
 	reminders []reminder
-	one       *reminder
+	byID      *reminder
 	asOf      string
 }
 
 var errNoReminder = fault.New(fault.NotFound, "There is no reminder with this id.").WithFix("Find it again with reminders_read.")
 
 // fetch fails if the query has an id that does not exist for the call.
-func (s service) fetch(ctx context.Context, call worker.Call, zone string, q query) (view, error) {
-	p, err := viewFrom(call.Now, zone)
+func (s service) fetch(ctx context.Context, call worker.Call, zone string, q query) (visibleData, error) {
+	zones, err := newCallZones(call.Now, zone)
 	if err != nil {
-		return view{}, err
+		return visibleData{}, err
 	}
 	var all fetched
 	var asOf string
@@ -79,20 +81,20 @@ func (s service) fetch(ctx context.Context, call worker.Call, zone string, q que
 	} else {
 		all, err = fetchScript.Run(ctx, s.store.App, q)
 	}
-	v := view{Calendars: s.store.Visible(eventkit.WithComing(ctx, all.Calendars), call.Rights), viewpoint: p, asOf: asOf}
+	v := visibleData{Calendars: s.store.Visible(eventkit.WithComing(ctx, all.Calendars), call.Rights), callZones: zones, asOf: asOf}
 	v.reminders = slices.DeleteFunc(slices.Clone(all.Reminders), v.hides)
 	if err != nil || q.ID == "" {
 		return v, err
 	}
-	if all.One == nil || v.hides(*all.One) {
+	if all.ByID == nil || v.hides(*all.ByID) {
 		return v, errNoReminder
 	}
-	v.one = s.withCoordinates(ctx, all.One)
+	v.byID = s.withCoordinates(ctx, all.ByID)
 	return v, nil
 }
 
 // hides keeps a reminder of which not even the list could be read, so that it is counted.
-func (v view) hides(r reminder) bool {
+func (v visibleData) hides(r reminder) bool {
 	_, visible := v.WithID(r.CalendarID)
 	return !visible && (r.CalendarID != "" || !r.Unreadable.IsWholeItem())
 }
@@ -101,12 +103,12 @@ func (v view) hides(r reminder) bool {
 func (s service) withCoordinates(ctx context.Context, r *reminder) *reminder {
 	if r != nil && eventkit.AnyLacksCoordinates(r.places()) {
 		read, _ := coordinatesScript.Run(ctx, s.store.App, r.ID)
-		eventkit.Locate(r.places(), read)
+		eventkit.SetCoordinates(r.places(), read)
 	}
 	return r
 }
 
-func (v view) shown(r reminder) result.Reminder {
+func (v visibleData) resultOf(r reminder) result.Reminder {
 	in, _ := v.WithID(r.CalendarID)
-	return v.show(r, in)
+	return v.resultIn(r, in)
 }

@@ -15,7 +15,7 @@ func (s service) open(ctx context.Context, call worker.Call, id string) (result.
 	if err != nil {
 		return result.Opened{}, err
 	}
-	shown := v.shown(*v.one)
+	shown := v.resultOf(*v.byID)
 	opened := result.Opened{ID: shown.ID, Title: shown.Title, Origin: tool.Others(shown.FromOthers, "title")}
 	return opened, osa.ShowLink(ctx, "com.apple.reminders", "x-apple-reminderkit://REMCDReminder/"+url.PathEscape(shown.ID))
 }

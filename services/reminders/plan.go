@@ -56,9 +56,9 @@ func (s service) completeTool() worker.Tool {
 		if err != nil {
 			return change.Plan{}, err
 		}
-		want := v.one.fields
+		want := v.byID.fields
 		want.Completed, want.CompletedAt = args.Completed, 0
-		return s.plan(ctx, v, reminderChange{Before: v.one, Want: &want, SetsCompletion: true})
+		return s.plan(ctx, v, reminderChange{Before: v.byID, Want: &want, SetsCompletion: true})
 	})
 }
 
@@ -71,7 +71,7 @@ func (s service) deleteTool() worker.Tool {
 		if err != nil {
 			return change.Plan{}, err
 		}
-		return s.plan(ctx, v, reminderChange{Before: v.one})
+		return s.plan(ctx, v, reminderChange{Before: v.byID})
 	})
 }
 
@@ -81,11 +81,11 @@ func (s service) planEdit(ctx context.Context, call worker.Call, args updateArgs
 	if err = cmp.Or(eventkit.CheckClear(args, args.Clear), err); err != nil {
 		return change.Plan{}, err
 	}
-	want, err := v.edited(cmp.Or(v.one, &reminder{}).fields, args)
+	want, err := v.edited(cmp.Or(v.byID, &reminder{}).fields, args)
 	if err != nil {
 		return change.Plan{}, err
 	}
-	return s.plan(ctx, v, reminderChange{Before: v.one, Want: &want, Zone: args.TimeZone})
+	return s.plan(ctx, v, reminderChange{Before: v.byID, Want: &want, Zone: args.TimeZone})
 }
 
 // reminderChange creates, changes or deletes one reminder.
@@ -104,8 +104,8 @@ type reminderChange struct {
 	Lookalikes []string `json:"twins,omitempty"`
 	// AskedStart is the start before Want gave it the form of the due date.
 	AskedStart date `json:"asked_start,omitzero"`
-	// Twin is an open reminder in the list with the title of a new one.
-	Twin *result.Reminder `json:"twin,omitempty"`
+	// PossibleDuplicate is an open reminder in the list with the title of a new one.
+	PossibleDuplicate *result.Reminder `json:"twin,omitempty"`
 
 	// Lists holds that of Before and that of Want, and Zone the call's time_zone.
 	Lists [2]eventkit.Calendar `json:"lists"`
@@ -129,11 +129,11 @@ func (c reminderChange) completesRepeating() bool {
 	return c.Before != nil && c.Want != nil && len(c.Want.Rules) > 0 && c.Want.Completed && !c.Before.Completed
 }
 
-func (c reminderChange) mayMakeID() bool {
+func (c reminderChange) mayGetNewID() bool {
 	return c.Want != nil && (c.Before == nil || c.Want.CalendarID != c.Before.CalendarID || c.completesRepeating())
 }
 
-var previewed = []string{"title", "list", "due", "start", "time_zone", "completed", "priority", "notes", "url", "repeat", "repeat_text", "alerts", "location", "geo"}
+var previewFields = []string{"title", "list", "due", "start", "time_zone", "completed", "priority", "notes", "url", "repeat", "repeat_text", "alerts", "location", "geo"}
 
 func (c reminderChange) kind() (action, verb string, right access.Action) {
 	switch {
@@ -150,7 +150,7 @@ func (c reminderChange) kind() (action, verb string, right access.Action) {
 }
 
 // plan applies the guards to a change and describes it. Every write comes through here.
-func (s service) plan(ctx context.Context, v view, c reminderChange) (change.Plan, error) {
+func (s service) plan(ctx context.Context, v visibleData, c reminderChange) (change.Plan, error) {
 	action, verb, right := c.kind()
 	plan := change.Plan{Outline: change.Outline{Action: action}, State: rawjson.Hash(c.Before)}
 	sides := [2]*fields{1: c.Want}
@@ -173,7 +173,7 @@ func (s service) plan(ctx context.Context, v view, c reminderChange) (change.Pla
 		if err != nil {
 			return plan, err
 		}
-		shown[i] = new(v.previewed(*side, in, i == 0))
+		shown[i] = new(v.previewOf(*side, in, i == 0))
 		c.Lists[i] = in
 		// A list that is on both sides needs its right only once.
 		if c.listBefore().ID != c.listAfter().ID {
@@ -185,7 +185,7 @@ func (s service) plan(ctx context.Context, v view, c reminderChange) (change.Pla
 	if named.Due != "" {
 		plan.Summary += ", due " + named.Due
 	}
-	plan.Changes, plan.Warnings = eventkit.Changes(shown[0], shown[1], previewed...), c.warnings(named)
+	plan.Changes, plan.Warnings = eventkit.Changes(shown[0], shown[1], previewFields...), c.warnings(named)
 	switch from, want := sides[0], sides[1]; {
 	case want == nil:
 		plan.Removes = 1
@@ -194,16 +194,16 @@ func (s service) plan(ctx context.Context, v view, c reminderChange) (change.Pla
 	case from != nil && slices.Contains(from.differences(*want), "rules") && from.Rules.Shortens(from.Due.Local, want.Rules, want.Due.Local):
 		plan.Removes, plan.Needs = 1, append(plan.Needs, access.Need{Action: access.Delete, Collection: c.listBefore().Collection()})
 	}
-	if c.mayMakeID() {
-		lookalikes, err := fetchScript.Run(ctx, s.store.App, query{Like: like(*c.Want)})
+	if c.mayGetNewID() {
+		lookalikes, err := fetchScript.Run(ctx, s.store.App, query{Like: titleAndList(*c.Want)})
 		if err != nil {
 			return plan, err
 		}
 		for _, lookalike := range lookalikes.Reminders {
 			c.Lookalikes = append(c.Lookalikes, lookalike.ID)
-			if c.Before == nil && c.Twin == nil && !lookalike.Completed && !lookalike.Unreadable.IsWholeItem() {
-				twin := v.shown(lookalike)
-				c.Twin = &result.Reminder{ID: twin.ID, Title: twin.Title, List: twin.List, Due: twin.Due}
+			if c.Before == nil && c.PossibleDuplicate == nil && !lookalike.Completed && !lookalike.Unreadable.IsWholeItem() {
+				duplicate := v.resultOf(lookalike)
+				c.PossibleDuplicate = &result.Reminder{ID: duplicate.ID, Title: duplicate.Title, List: duplicate.List, Due: duplicate.Due}
 				plan.Warnings = append(plan.Warnings, "The list has an open reminder with this title already.")
 			}
 		}
@@ -211,18 +211,18 @@ func (s service) plan(ctx context.Context, v view, c reminderChange) (change.Pla
 	return s.writeReminder().Plan(plan, c), nil
 }
 
-// previewed shows the side before on the Mac's clocks, and the other on the call's. Where those differ, it names them.
-func (p viewpoint) previewed(f fields, in eventkit.Calendar, isBefore bool) result.Reminder {
-	crossesZones := p.now.Location().String() != p.mac.String() || (f.Due.Zone != "" && f.Due.Zone != p.mac.String())
+// previewOf shows the side before on the Mac's clocks, and the other on the call's. Where those differ, it names them.
+func (zones callZones) previewOf(f fields, in eventkit.Calendar, isBefore bool) result.Reminder {
+	crossesZones := zones.now.Location().String() != zones.mac.String() || (f.Due.Zone != "" && f.Due.Zone != zones.mac.String())
 	if isBefore {
-		p.now = p.now.In(p.mac)
+		zones.now = zones.now.In(zones.mac)
 	}
-	shown := p.show(reminder{fields: f}, in)
+	shown := zones.resultIn(reminder{fields: f}, in)
 	if crossesZones && f.Due.HasTime {
-		shown.Due += " " + p.now.Location().String()
+		shown.Due += " " + zones.now.Location().String()
 	}
 	if crossesZones && f.Start.HasTime {
-		shown.Start += " " + p.now.Location().String()
+		shown.Start += " " + zones.now.Location().String()
 	}
 	return shown
 }
@@ -233,7 +233,7 @@ func (c reminderChange) warnings(shown *result.Reminder) (warnings []string) {
 	if c.Before == nil {
 		return nil
 	}
-	_, warnings = c.Before.Rebuilt(cmp.Or(c.Want, &fields{}).Item, c.Before.Due.Local)
+	_, warnings = c.Before.Restorable(cmp.Or(c.Want, &fields{}).Item, c.Before.Due.Local)
 	add := func(applies bool, warning string) {
 		if applies {
 			warnings = append(warnings, warning)

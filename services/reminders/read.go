@@ -58,7 +58,7 @@ func (s service) read(ctx context.Context, call worker.Call, args readArgs) (res
 		return result.Reminders{}, err
 	}
 	words := search.Parse(args.Search)
-	q.DueWithin, q.Prefilter = around(cmp.Or(span, dueRange(args.Due, call.Now))), eventkit.PrefilterFor(words)
+	q.DueWithin, q.Prefilter = withMargin(cmp.Or(span, dueRange(args.Due, call.Now))), eventkit.PrefilterFor(words)
 	v, err := s.fetch(ctx, call, "", q)
 	var only eventkit.Calendar
 	if err == nil && args.List != "" {
@@ -69,10 +69,10 @@ func (s service) read(ctx context.Context, call worker.Call, args readArgs) (res
 	}
 	answer := result.Reminders{Clock: tool.ClockAt(call.Now), Reminders: []result.Reminder{}, AsOf: v.asOf}
 	unreadable := eventkit.UnreadableCounts{}
-	if v.one != nil {
-		unreadable.Add(v.one.Unreadable)
-		answer.Count, answer.Total, answer.Reminders = 1, 1, []result.Reminder{v.shown(*v.one)}
-		answer.Incomplete = append(unreadable.Gaps("reminder"), eventkit.CoordinatesGap(v.one.places())...)
+	if v.byID != nil {
+		unreadable.Add(v.byID.Unreadable)
+		answer.Count, answer.Total, answer.Reminders = 1, 1, []result.Reminder{v.resultOf(*v.byID)}
+		answer.Incomplete = append(unreadable.Gaps("reminder"), eventkit.CoordinatesGap(v.byID.places())...)
 		return answer, nil
 	}
 	found := slices.DeleteFunc(v.reminders, func(r reminder) bool {
@@ -90,7 +90,7 @@ func (s service) read(ctx context.Context, call worker.Call, args readArgs) (res
 	found, answer.Selection = tool.Select(found, args.Offset, args.Limit)
 	for _, r := range found {
 		r.Notes = safetext.Shorten(r.Notes, notesInList)
-		answer.Reminders = append(answer.Reminders, v.shown(r))
+		answer.Reminders = append(answer.Reminders, v.resultOf(r))
 	}
 	answer.Count, answer.Incomplete = len(found), unreadable.Gaps("reminder")
 	return answer, nil
@@ -114,32 +114,32 @@ func dueRange(filter string, now time.Time) dates.Range {
 	return dates.Range{}
 }
 
-func (p viewpoint) isDue(f fields, filter string) bool {
+func (zones callZones) isDue(f fields, filter string) bool {
 	switch filter {
 	case "overdue":
-		return p.overdue(f)
+		return zones.overdue(f)
 	case "no-date", "dated":
 		return f.Due.isSet() == (filter == "dated")
 	}
-	return p.dueIn(f.Due, dueRange(filter, p.now))
+	return zones.dueIn(f.Due, dueRange(filter, zones.now))
 }
 
 // dueIn counts a day if any of it lies in the range.
-func (p viewpoint) dueIn(due date, span dates.Range) bool {
+func (zones callZones) dueIn(due date, span dates.Range) bool {
 	if span == (dates.Range{}) {
 		return true
 	}
 	if !due.isSet() {
 		return false
 	}
-	at := p.moment(due).Time
+	at := zones.moment(due).Time
 	dayRunsIntoIt := !due.HasTime && at.Before(span.Since) && dates.DayStart(at, 1).After(span.Since)
 	return span.Contains(at) || dayRunsIntoIt
 }
 
-func (p viewpoint) sort(reminders []reminder) {
+func (zones callZones) sort(reminders []reminder) {
 	slices.SortFunc(reminders, func(a, b reminder) int {
-		return cmp.Or(slices.Compare(p.rank(a), p.rank(b)), cmp.Compare(a.Title, b.Title), cmp.Compare(a.ID, b.ID))
+		return cmp.Or(slices.Compare(zones.rank(a), zones.rank(b)), cmp.Compare(a.Title, b.Title), cmp.Compare(a.ID, b.ID))
 	})
 }
 
@@ -147,13 +147,13 @@ func (p viewpoint) sort(reminders []reminder) {
 func (r reminder) texts() []string { return []string{r.Title, r.Notes, r.place().Title} }
 
 // rank puts open reminders first, by due date and priority, and then completed ones, the latest first.
-func (p viewpoint) rank(r reminder) []int64 {
+func (zones callZones) rank(r reminder) []int64 {
 	switch priority := int64(cmp.Or(r.Priority, 10)); {
 	case r.Completed:
 		return []int64{math.MaxInt64, -r.CompletedAt}
 	case !r.Due.isSet():
 		return []int64{math.MaxInt64 - 1, priority}
 	default:
-		return []int64{p.moment(r.Due).Time.Unix(), priority}
+		return []int64{zones.moment(r.Due).Time.Unix(), priority}
 	}
 }

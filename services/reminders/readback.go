@@ -16,68 +16,68 @@ func (d date) same(other date) bool {
 
 // storableStart gives the start in the form and zone of the due date. A reminder has one zone,
 // and any other start would move the due date into its own, or strip its time.
-func (p viewpoint) storableStart(f fields) date {
+func (zones callZones) storableStart(f fields) date {
 	bothAreDays := !f.Start.HasTime && !f.Due.HasTime
 	if !f.Start.isSet() || !f.Due.isSet() || bothAreDays {
 		return f.Start
 	}
-	local := eventkit.LocalTimeOf(p.moment(f.Start).Time.In(p.zone(f.Due)))
+	local := eventkit.LocalTimeOf(zones.moment(f.Start).Time.In(zones.zone(f.Due)))
 	// Floating midnight reads back as a day.
 	return date{local, f.Due.Zone != "" || local != local.Midnight(), f.Due.Zone}
 }
 
 // instant does not depend on the call's zone, as moment does for a day.
-func (p viewpoint) instant(d date) time.Time { return d.Local.In(p.zone(d)) }
+func (zones callZones) instant(d date) time.Time { return d.Local.In(zones.zone(d)) }
 
-func (p viewpoint) sameMinute(a, b date) bool {
-	return a.isSet() == b.isSet() && p.instant(a).Sub(p.instant(b)).Abs() < time.Minute
+func (zones callZones) sameMinute(a, b date) bool {
+	return a.isSet() == b.isSet() && zones.instant(a).Sub(zones.instant(b)).Abs() < time.Minute
 }
 
-// lacks names the fields of f in which something of want is absent. What the Mac added does not count.
-func (p viewpoint) lacks(f, want fields) []string {
+// incompleteFields names the fields of f in which something of want is absent. What the Mac added does not count.
+func (zones callZones) incompleteFields(f, want fields) []string {
 	var anchor int64
 	if want.Due.isSet() {
-		anchor = p.instant(want.Due).Unix()
+		anchor = zones.instant(want.Due).Unix()
 	}
-	holdsDue := f.Due.HasTime == want.Due.HasTime && p.sameMinute(f.Due, want.Due) &&
-		(len(want.Rules) == 0 || eventkit.SameClocks(p.zone(f.Due), p.zone(want.Due), p.instant(want.Due), seriesYears))
-	return append(f.Lacks(want.Item, want.Due.Local, anchor), eventkit.NamesWhere(ownFields,
-		!holdsDue, want.Start.isSet() && !p.sameMinute(f.Start, want.Start), f.priority() != want.priority(), f.Completed != want.Completed)...)
+	holdsDue := f.Due.HasTime == want.Due.HasTime && zones.sameMinute(f.Due, want.Due) &&
+		(len(want.Rules) == 0 || eventkit.SameClocks(zones.zone(f.Due), zones.zone(want.Due), zones.instant(want.Due), seriesYears))
+	return append(f.IncompleteFields(want.Item, want.Due.Local, anchor), eventkit.NamesWhere(reminderFields,
+		!holdsDue, want.Start.isSet() && !zones.sameMinute(f.Start, want.Start), f.priority() != want.priority(), f.Completed != want.Completed)...)
 }
 
-// unlike names the fields that differ in more than spelling.
-func (p viewpoint) unlike(a, b fields) []string {
-	names := append(p.lacks(a, b), p.lacks(b, a)...)
-	if !eventkit.SameClocks(p.zone(a.Due), p.zone(b.Due), p.instant(a.Due), 0) {
+// differencesInMeaning names the fields that differ in more than spelling.
+func (zones callZones) differencesInMeaning(a, b fields) []string {
+	names := append(zones.incompleteFields(a, b), zones.incompleteFields(b, a)...)
+	if !eventkit.SameClocks(zones.zone(a.Due), zones.zone(b.Due), zones.instant(a.Due), 0) {
 		names = append(names, "due")
 	}
 	return names
 }
 
-// alike leaves aside a start that only repeats the due date, which a sync can add at any time.
-func (p viewpoint) alike(a, b fields) bool {
+// sameInMeaning leaves aside a start that only repeats the due date, which a sync can add at any time.
+func (zones callZones) sameInMeaning(a, b fields) bool {
 	for _, f := range []*fields{&a, &b} {
-		if p.sameMinute(f.Start, f.Due) {
+		if zones.sameMinute(f.Start, f.Due) {
 			f.Start = date{}
 		}
 	}
-	return len(p.unlike(a, b)) == 0
+	return len(zones.differencesInMeaning(a, b)) == 0
 }
 
-// missing names what a write of want over before, which is nil for a new reminder, failed at.
-func (p viewpoint) missing(now, want fields, before *reminder) []string {
-	found := eventkit.Comparison{Lacking: p.lacks(now, want), Unlike: p.unlike(now, want)}
+// failedFields names what a write of want over before, which is nil for a new reminder, failed at.
+func (zones callZones) failedFields(current, want fields, before *reminder) []string {
+	found := eventkit.Comparison{Incomplete: zones.incompleteFields(current, want), Different: zones.differencesInMeaning(current, want)}
 	if before != nil {
-		found.Asked, found.Moved = before.differences(want), before.differences(now)
+		found.ToChange, found.Changed = before.differences(want), before.differences(current)
 	}
-	return found.Missing()
+	return found.FailedFields()
 }
 
 // adjusted tells how what was stored differs from what was asked for.
-func (c reminderChange) adjusted(stored fields, p viewpoint) []result.Adjustment {
+func (c reminderChange) adjusted(stored fields, zones callZones) []result.Adjustment {
 	asked := *c.Want
 	if c.AskedStart.isSet() {
 		asked.Start = c.AskedStart
 	}
-	return eventkit.Adjusted(p.show(reminder{fields: asked}, c.listAfter()), p.show(reminder{fields: stored}, c.listAfter()), previewed...)
+	return eventkit.Adjusted(zones.resultIn(reminder{fields: asked}, c.listAfter()), zones.resultIn(reminder{fields: stored}, c.listAfter()), previewFields...)
 }

@@ -37,14 +37,14 @@ type date struct {
 
 func (d date) isSet() bool { return d != date{} }
 
-var ownFields = []string{"due", "start", "priority", "completed"}
+var reminderFields = []string{"due", "start", "priority", "completed"}
 
 // differences names the fields in which want differs, as write.js knows them. A wanted
 // completion without a time takes any.
 func (f fields) differences(want fields) []string {
 	completedAtOtherTime := want.CompletedAt != 0 && f.CompletedAt != want.CompletedAt
 	completion := f.Completed != want.Completed || completedAtOtherTime
-	return append(f.Differences(want.Item, want.Due.Local), eventkit.NamesWhere(ownFields, !f.Due.same(want.Due), !f.Start.same(want.Start), f.Priority != want.Priority, completion)...)
+	return append(f.Differences(want.Item, want.Due.Local), eventkit.NamesWhere(reminderFields, !f.Due.same(want.Due), !f.Start.same(want.Start), f.Priority != want.Priority, completion)...)
 }
 
 func (f fields) same(want fields) bool { return f.differences(want) == nil }
@@ -72,65 +72,65 @@ func (f fields) priority() string {
 	return "low"
 }
 
-// viewpoint is the Mac's zone, which floating times follow, and the present in the zone of a
+// callZones is the Mac's zone, which floating times follow, and the present in the zone of a
 // call's arguments and results.
-type viewpoint struct {
+type callZones struct {
 	mac *time.Location
 	now time.Time
 }
 
-func viewFrom(now time.Time, zone string) (viewpoint, error) {
+func newCallZones(now time.Time, zone string) (callZones, error) {
 	there, err := dates.InZone(now, zone)
-	return viewpoint{now.Location(), there}, err
+	return callZones{now.Location(), there}, err
 }
 
-func (p viewpoint) zone(d date) *time.Location { return eventkit.Zone(d.Zone, p.mac) }
+func (zones callZones) zone(d date) *time.Location { return eventkit.Zone(d.Zone, zones.mac) }
 
-func (p viewpoint) moment(d date) dates.Moment {
+func (zones callZones) moment(d date) dates.Moment {
 	if !d.HasTime {
-		return dates.Moment{Time: d.Local.In(p.now.Location())}
+		return dates.Moment{Time: d.Local.In(zones.now.Location())}
 	}
-	return dates.Moment{Time: d.Local.In(p.zone(d)).In(p.now.Location()), HasTime: true}
+	return dates.Moment{Time: d.Local.In(zones.zone(d)).In(zones.now.Location()), HasTime: true}
 }
 
-func (p viewpoint) text(d date) string {
+func (zones callZones) text(d date) string {
 	if !d.isSet() {
 		return ""
 	}
-	return p.moment(d).String()
+	return zones.moment(d).String()
 }
 
 // overdue holds for a day only once that day is over.
-func (p viewpoint) overdue(f fields) bool {
+func (zones callZones) overdue(f fields) bool {
 	if f.Completed || !f.Due.isSet() {
 		return false
 	}
 	if f.Due.HasTime {
-		return p.moment(f.Due).Time.Before(p.now)
+		return zones.moment(f.Due).Time.Before(zones.now)
 	}
-	return f.Due.Local < eventkit.LocalTimeOf(p.now).Midnight()
+	return f.Due.Local < eventkit.LocalTimeOf(zones.now).Midnight()
 }
 
-func (p viewpoint) show(r reminder, in eventkit.Calendar) result.Reminder {
+func (zones callZones) resultIn(r reminder, in eventkit.Calendar) result.Reminder {
 	shown := result.Reminder{
-		ID: r.ID, Title: r.Title, List: in.Path, Due: p.text(r.Due), Start: p.text(r.Start), TimeZone: r.Due.Zone, Overdue: p.overdue(r.fields),
+		ID: r.ID, Title: r.Title, List: in.Path, Due: zones.text(r.Due), Start: zones.text(r.Start), TimeZone: r.Due.Zone, Overdue: zones.overdue(r.fields),
 		Completed: r.Completed, Priority: r.priority(), Notes: r.Notes, URL: r.URL,
-		Repeat: r.Rules.Shown(r.Due.Local), Alerts: eventkit.Alerts(r.Alarms, p.now.Location()), Location: r.place().Title, Geo: r.place().Geo(),
+		Repeat: r.Rules.Shown(r.Due.Local), Alerts: eventkit.Alerts(r.Alarms, zones.now.Location()), Location: r.place().Title, Geo: r.place().Geo(),
 		Origin: tool.Others(!in.Writable, "title", "notes", "url", "location"),
 	}
 	if r.Due.isSet() {
 		shown.AllDay = new(!r.Due.HasTime)
 	}
 	if shown.Overdue {
-		shown.DaysOverdue = dates.DaysBetween(p.moment(r.Due).Time, p.now)
+		shown.DaysOverdue = dates.DaysBetween(zones.moment(r.Due).Time, zones.now)
 	}
 	if r.CompletedAt != 0 {
-		shown.CompletedAt = dates.Time(time.Unix(r.CompletedAt, 0).In(p.now.Location()))
+		shown.CompletedAt = dates.Time(time.Unix(r.CompletedAt, 0).In(zones.now.Location()))
 	}
 	if len(r.Rules) > 0 {
 		next := r.Rules.Dates(r.Due.Local, r.Due.Local+eventkit.Horizon/2)[1:]
 		for _, local := range next[:min(3, len(next))] {
-			shown.NextDates = append(shown.NextDates, p.text(date{local, r.Due.HasTime, r.Due.Zone}))
+			shown.NextDates = append(shown.NextDates, zones.text(date{local, r.Due.HasTime, r.Due.Zone}))
 		}
 	}
 	return shown

@@ -31,7 +31,7 @@ func New() worker.Service {
 			"Only an empty list is deleted; completed reminders count.",
 		},
 		Tools:       []worker.Tool{s.listsTool(), s.readTool(), s.createTool(), s.updateTool(), s.completeTool(), s.deleteTool(), s.manageTool()},
-		Operations:  []worker.Operator{s.writeReminder(), s.store.Manage()},
+		Operations:  []worker.AnyOperation{s.writeReminder(), s.store.Manage()},
 		Across:      worker.Across{Day: s.day, Search: s.search, Person: s.mentioning, Changes: s.changes, Open: s.open},
 		Keeper:      s.watch.Keeper,
 		Collections: s.store.Collections, Check: s.store.Check, Permit: s.store.Permit, Start: s.store.ServeSelfTest,

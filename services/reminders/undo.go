@@ -10,37 +10,37 @@ import (
 )
 
 func (s service) undo(ctx context.Context, call worker.Call, done worker.Done[reminderChange, stateAfter]) (none change.Plan, err error) {
-	did, left := done.Data, done.After
-	for _, r := range []*reminder{did.Before, left.Item, left.NewInstance} {
+	did, after := done.Data, done.After
+	for _, r := range []*reminder{did.Before, after.Item, after.NewInstance} {
 		if r != nil {
 			r.ID, r.CalendarID = done.Renames.Current(r.ID), done.Renames.Current(r.CalendarID)
 		}
 	}
-	v, err := s.unchangedSince(ctx, call, left.Item)
+	v, err := s.unchangedSince(ctx, call, after.Item)
 	if err != nil {
 		return none, err
 	}
-	c := reminderChange{Before: v.one, SetsCompletion: did.SetsCompletion}
+	c := reminderChange{Before: v.byID, SetsCompletion: did.SetsCompletion}
 	if did.Before != nil {
 		c.Want = new(did.Before.fields)
-		c.Want.Item, _ = c.Want.Rebuilt(cmp.Or(v.one, &reminder{}).Item, c.Want.Due.Local)
+		c.Want.Item, _ = c.Want.Restorable(cmp.Or(v.byID, &reminder{}).Item, c.Want.Due.Local)
 	}
-	if left.Item == nil {
+	if after.Item == nil {
 		c.FormerID = did.Before.ID
 	}
-	if left.NewInstance != nil {
-		made, err := s.unchangedSince(ctx, call, left.NewInstance)
+	if after.NewInstance != nil {
+		made, err := s.unchangedSince(ctx, call, after.NewInstance)
 		if err != nil {
 			return none, err
 		}
-		c.ExtraInstance = made.one
+		c.ExtraInstance = made.byID
 	}
 	plan, err := s.plan(ctx, v, c)
 	if c.Want != nil || did.FormerID == "" {
 		// This undo removes at most what Kairos itself added, which counts as no removal.
 		plan.Removes, plan.Warnings = 0, nil
 	}
-	if c.Want == nil && v.one.Modified != left.Item.Modified {
+	if c.Want == nil && v.byID.Modified != after.Item.Modified {
 		plan.Warnings = append(plan.Warnings, "The reminder was modified since it was created, though it reads the same. Tags, subtasks or images that were added go with it.")
 	}
 	if c.ExtraInstance != nil {
@@ -51,9 +51,9 @@ func (s service) undo(ctx context.Context, call worker.Call, done worker.Done[re
 }
 
 // unchangedSince finds what a change left, if anything, and refuses if that differs now.
-func (s service) unchangedSince(ctx context.Context, call worker.Call, left *reminder) (view, error) {
+func (s service) unchangedSince(ctx context.Context, call worker.Call, left *reminder) (visibleData, error) {
 	v, err := s.fetch(ctx, call, "", query{ID: cmp.Or(left, &reminder{}).ID})
-	wasEdited := v.one != nil && !v.alike(v.one.fields, left.fields)
+	wasEdited := v.byID != nil && !v.sameInMeaning(v.byID.fields, left.fields)
 	if wasEdited || fault.Is(err, fault.NotFound) {
 		return v, s.store.ChangedSince("reminder")
 	}

@@ -14,10 +14,10 @@ import (
 	"kairos/shared/worker"
 )
 
-var writeScript = osa.Write[step, *reminder]("write", eventkit.Library, osa.From(&scripts, "reminder", "write"))
+var writeScript = osa.Write[itemWrite, *reminder]("write", eventkit.Library, osa.From(&scripts, "reminder", "write"))
 
-// step saves the fields named in Set, or removes the reminder if Want is nil. Without an id it creates.
-type step struct {
+// itemWrite saves the fields named in Set, or removes the reminder if Want is nil. Without an id it creates.
+type itemWrite struct {
 	ID     string   `json:"id,omitempty"`
 	Expect *fields  `json:"expect,omitempty"`
 	Want   *fields  `json:"want,omitempty"`
@@ -38,7 +38,7 @@ func (s service) writeReminder() worker.Operation[reminderChange, stateAfter] {
 }
 
 func (s service) write(ctx context.Context, before *reminder, want *fields) (*reminder, error) {
-	write := step{Set: slices.Concat(eventkit.ItemFields, ownFields)}
+	write := itemWrite{Set: slices.Concat(eventkit.ItemFields, reminderFields)}
 	if want != nil {
 		write.Want = new(*want)
 		write.Want.URL = eventkit.StoredURL(want.URL)
@@ -53,93 +53,93 @@ func (s service) write(ctx context.Context, before *reminder, want *fields) (*re
 			write.Set = append(write.Set, "rules")
 		}
 	}
-	now, err := writeScript.Run(ctx, s.store.App, write)
-	return s.withCoordinates(ctx, now), err
+	current, err := writeScript.Run(ctx, s.store.App, write)
+	return s.withCoordinates(ctx, current), err
 }
 
 // judge says whether the change happened, from the reminder as it is now, which is nil if there is none.
-func (c reminderChange) judge(now *reminder, p viewpoint) change.Verdict {
+func (c reminderChange) judge(current *reminder, zones callZones) change.Verdict {
 	isDeletion := c.Want == nil
 	isCreation := c.Before == nil
 	switch {
-	case isDeletion && now == nil:
+	case isDeletion && current == nil:
 		return change.Landed
 	case isDeletion:
 		return change.NotLanded
-	case isCreation && now == nil:
+	case isCreation && current == nil:
 		return change.NotLanded
-	case now == nil:
+	case current == nil:
 		return change.Unclear
-	case len(p.missing(now.fields, *c.Want, c.Before)) == 0:
+	case len(zones.failedFields(current.fields, *c.Want, c.Before)) == 0:
 		return change.Landed
-	case c.completesRepeating() && (now.Completed || now.Due.Local > c.Before.Due.Local):
+	case c.completesRepeating() && (current.Completed || current.Due.Local > c.Before.Due.Local):
 		return change.Landed
-	case !isCreation && p.alike(now.fields, c.Before.fields):
+	case !isCreation && zones.sameInMeaning(current.fields, c.Before.fields):
 		return change.NotLanded
 	}
 	return change.Unclear
 }
 
 func (s service) apply(ctx context.Context, run worker.Run[reminderChange]) (outcome, error) {
-	c, p := run.Data, viewpoint{run.Now.Location(), run.Now}
-	now, err := s.write(ctx, c.Before, c.Want)
+	c, zones := run.Data, callZones{run.Now.Location(), run.Now}
+	current, err := s.write(ctx, c.Before, c.Want)
 	if err != nil {
 		return outcome{}, err
 	}
-	verdict := c.judge(now, p)
-	if verdict == change.Unclear && now != nil && !c.completesRepeating() {
-		return outcome{}, s.rollBack(ctx, c, now, p)
+	verdict := c.judge(current, zones)
+	if verdict == change.Unclear && current != nil && !c.completesRepeating() {
+		return outcome{}, s.rollBack(ctx, c, current, zones)
 	}
 	if verdict != change.Landed {
-		return outcome{}, s.store.Failure(verdict)
+		return outcome{}, s.store.ErrorFor(verdict)
 	}
-	done, err := s.finish(ctx, run, now)
+	done, err := s.finish(ctx, run, current)
 	return done, eventkit.Unfinished(err)
 }
 
 // rollBack takes back a write that read back wrong.
-func (s service) rollBack(ctx context.Context, c reminderChange, written *reminder, p viewpoint) error {
+func (s service) rollBack(ctx context.Context, c reminderChange, written *reminder, zones callZones) error {
 	var earlier *fields
 	if c.Before != nil {
 		earlier = &c.Before.fields
 	}
 	left, err := s.write(ctx, written, earlier)
 	if err != nil {
-		return s.store.Failure(change.Unclear)
+		return s.store.ErrorFor(change.Unclear)
 	}
 	isTakenBack := left == nil
 	if earlier != nil {
-		isTakenBack = left != nil && len(p.missing(left.fields, *earlier, written)) == 0
+		isTakenBack = left != nil && len(zones.failedFields(left.fields, *earlier, written)) == 0
 	}
 	if !isTakenBack {
-		return s.store.Failure(change.Unclear)
+		return s.store.ErrorFor(change.Unclear)
 	}
-	return eventkit.RolledBack(p.missing(written.fields, *c.Want, c.Before))
+	return eventkit.RolledBack(zones.failedFields(written.fields, *c.Want, c.Before))
 }
 
 // newLookalikes are the reminders like Want that were not there before, so that this change can have made them.
 func (s service) newLookalikes(ctx context.Context, run worker.Run[reminderChange]) ([]reminder, error) {
-	all, err := fetchScript.Run(ctx, s.store.App, query{Like: like(*run.Data.Want)})
-	known := slices.Concat(run.Data.Lookalikes, run.Taken)
+	all, err := fetchScript.Run(ctx, s.store.App, query{Like: titleAndList(*run.Data.Want)})
+	known := slices.Concat(run.Data.Lookalikes, run.CreatedByOthers)
 	return slices.DeleteFunc(all.Reminders, func(r reminder) bool { return slices.Contains(known, r.ID) }), err
 }
 
-func (s service) current(ctx context.Context, id string) (*reminder, error) {
+func (s service) readByID(ctx context.Context, id string) (*reminder, error) {
 	all, err := fetchScript.Run(ctx, s.store.App, query{ID: id})
-	return s.withCoordinates(ctx, all.One), err
+	return s.withCoordinates(ctx, all.ByID), err
 }
 
 // finish runs once the main write has happened: it finds the instance that a completion made, or
 // removes it for an undo, and reports the change. It is safe to run twice.
-func (s service) finish(ctx context.Context, run worker.Run[reminderChange], now *reminder) (outcome, error) {
-	c, left := run.Data, stateAfter{Item: now}
+func (s service) finish(ctx context.Context, run worker.Run[reminderChange], current *reminder) (outcome, error) {
+	c, after := run.Data, stateAfter{Item: current}
 	if c.completesRepeating() {
 		made, err := s.newLookalikes(ctx, run)
 		if err != nil {
 			return outcome{}, err
 		}
-		if at := slices.IndexFunc(made, func(r reminder) bool { return r.Completed != now.Completed }); at >= 0 {
-			left.NewInstance = &made[at]
+		if at := slices.IndexFunc(made, func(r reminder) bool { return r.Completed != current.Completed }); at >= 0 {
+			after.NewInstance = &made[at]
 		}
 	}
 	if c.ExtraInstance != nil {
@@ -147,18 +147,18 @@ func (s service) finish(ctx context.Context, run worker.Run[reminderChange], now
 			return outcome{}, err
 		}
 	}
-	return c.outcome(left, run.Now), nil
+	return c.outcome(after, run.Now), nil
 }
 
 // remove deletes a reminder, unless it is gone already.
 func (s service) remove(ctx context.Context, r *reminder) error {
-	present, err := s.current(ctx, r.ID)
+	present, err := s.readByID(ctx, r.ID)
 	if present == nil {
 		return err
 	}
 	left, err := s.write(ctx, r, nil)
 	if left != nil {
-		return s.store.Failure(change.NotLanded)
+		return s.store.ErrorFor(change.NotLanded)
 	}
 	return err
 }
@@ -166,68 +166,68 @@ func (s service) remove(ctx context.Context, r *reminder) error {
 // settle finds out whether a change with a lost answer happened. If its main write did, the
 // remaining steps are carried out too, so that nothing is left half changed.
 func (s service) settle(ctx context.Context, run worker.Run[reminderChange]) (change.Verdict, outcome, error) {
-	c, p := run.Data, viewpoint{run.Now.Location(), run.Now}
-	var now *reminder
+	c, zones := run.Data, callZones{run.Now.Location(), run.Now}
+	var current *reminder
 	var err error
 	if c.Before != nil {
-		now, err = s.current(ctx, c.Before.ID)
+		current, err = s.readByID(ctx, c.Before.ID)
 	}
-	if err == nil && now == nil && c.mayMakeID() {
+	if err == nil && current == nil && c.mayGetNewID() {
 		var made []reminder
 		made, err = s.newLookalikes(ctx, run)
 		for _, r := range made {
-			if now == nil || len(p.lacks(r.fields, *c.Want)) == 0 {
-				now = s.withCoordinates(ctx, &r)
+			if current == nil || len(zones.incompleteFields(r.fields, *c.Want)) == 0 {
+				current = s.withCoordinates(ctx, &r)
 			}
 		}
 	}
-	verdict := c.judge(now, p)
+	verdict := c.judge(current, zones)
 	if err != nil || verdict != change.Landed {
 		return verdict, outcome{}, err
 	}
-	done, err := s.finish(ctx, run, now)
+	done, err := s.finish(ctx, run, current)
 	return verdict, done, err
 }
 
-func (c reminderChange) outcome(left stateAfter, now time.Time) outcome {
-	p, _ := viewFrom(now, c.Zone)
-	done := outcome{After: left}
-	written := result.ReminderWrite{Clock: tool.ClockAt(p.now)}
-	item := left.Item
+func (c reminderChange) outcome(after stateAfter, now time.Time) outcome {
+	zones, _ := newCallZones(now, c.Zone)
+	done := outcome{After: after}
+	written := result.ReminderWrite{Clock: tool.ClockAt(zones.now)}
+	item := after.Item
 	switch {
 	case item == nil:
-		written.Deleted = new(p.show(*c.Before, c.listBefore()))
+		written.Deleted = new(zones.resultIn(*c.Before, c.listBefore()))
 	case c.Before == nil:
-		written.Created = new(p.show(*item, c.listAfter()))
-		written.PossibleDuplicate = c.Twin
+		written.Created = new(zones.resultIn(*item, c.listAfter()))
+		written.PossibleDuplicate = c.PossibleDuplicate
 		done.Created = []string{item.ID}
 		done.Renamed = eventkit.Renamed(c.FormerID, item.ID)
 	case c.SetsCompletion:
-		changed, next := left.instances()
-		written.Reminder = new(p.show(*changed, c.listAfter()))
+		changed, next := after.instances()
+		written.Reminder = new(zones.resultIn(*changed, c.listAfter()))
 		if c.completesRepeating() && next != nil {
-			written.NextDue = p.text(next.Due)
+			written.NextDue = zones.text(next.Due)
 			written.NextID = next.ID
 		}
 	default:
-		written.Updated = new(p.show(*item, c.listAfter()))
-		written.Before = new(p.show(*c.Before, c.listBefore()))
+		written.Updated = new(zones.resultIn(*item, c.listAfter()))
+		written.Before = new(zones.resultIn(*c.Before, c.listBefore()))
 		done.Renamed = eventkit.Renamed(c.Before.ID, item.ID)
 	}
 	if item != nil && !c.completesRepeating() {
-		written.Adjusted = c.adjusted(item.fields, p)
+		written.Adjusted = c.adjusted(item.fields, zones)
 	}
-	if left.NewInstance != nil {
-		done.Created = []string{left.NewInstance.ID}
+	if after.NewInstance != nil {
+		done.Created = []string{after.NewInstance.ID}
 	}
 	done.Result = written
 	return done
 }
 
 // instances tells the one that was completed or reopened from the next one, whichever kept the id.
-func (left stateAfter) instances() (changed, next *reminder) {
-	if left.Item.Completed {
-		return left.Item, left.NewInstance
+func (after stateAfter) instances() (changed, next *reminder) {
+	if after.Item.Completed {
+		return after.Item, after.NewInstance
 	}
-	return cmp.Or(left.NewInstance, left.Item), left.Item
+	return cmp.Or(after.NewInstance, after.Item), after.Item
 }

@@ -65,7 +65,7 @@ func (r Reading[T]) byKey() (items map[string]T, allRead bool) {
 	items = make(map[string]T, len(r.Items))
 	allRead = true
 	for _, held := range r.Items {
-		if held.Item.Missing().IsWholeItem() {
+		if held.Item.UnreadableParts().IsWholeItem() {
 			allRead = false
 			continue
 		}
@@ -143,12 +143,12 @@ func (w *Watch[T]) Changes(ctx context.Context, rights access.Rights, question a
 	visible := w.store.Visible(w.reading.Calendars, rights)
 	for _, held := range w.reading.Items {
 		_, isVisible := visible.WithID(held.Item.Calendar())
-		if held.Item.Missing().IsWholeItem() && (isVisible || held.Item.Calendar() == "") {
-			unreadable.Add(held.Item.Missing())
+		if held.Item.UnreadableParts().IsWholeItem() && (isVisible || held.Item.Calendar() == "") {
+			unreadable.Add(held.Item.UnreadableParts())
 		}
 	}
 	answer.Coverage = across.Coverage{AsOf: dates.Time(w.reading.ReadAt), Incomplete: append(gaps, unreadable.Gaps(w.noun)...)}
-	return asSeen(w.store, rights, found), answer, nil
+	return withinRights(w.store, rights, found), answer, nil
 }
 
 // byOwnDates finds what changed before the log begins, but for the items that it has anyway.
@@ -171,9 +171,9 @@ func (w *Watch[T]) byOwnDates(question across.ChangesQuestion, logged []Differen
 	return found
 }
 
-// asSeen drops the sides that lie in hidden calendars, so that an item which crossed the
+// withinRights drops the sides that lie in hidden calendars, so that an item which crossed the
 // border of the rights is added or removed.
-func asSeen[T Watched](store Store, rights access.Rights, found []Difference[T]) (seen []Difference[T]) {
+func withinRights[T Watched](store Store, rights access.Rights, found []Difference[T]) (seen []Difference[T]) {
 	isHidden := func(side *Side[T]) bool {
 		return side == nil || len(store.Visible([]Calendar{side.In}, rights).All) == 0
 	}

@@ -51,9 +51,9 @@ type Calendar struct {
 
 type calendarsQuery struct {
 	Entity int `json:"entity"`
-	// Empty is the id of a calendar to look into.
-	Empty  string          `json:"empty,omitempty"`
-	Change *calendarChange `json:"change,omitempty"`
+	// CheckEmpty is the id of a calendar to look into.
+	CheckEmpty string          `json:"empty,omitempty"`
+	Change     *calendarChange `json:"change,omitempty"`
 }
 
 type calendarsAnswer struct {

@@ -31,9 +31,9 @@ func NamesWhere(names []string, holds ...bool) (picked []string) {
 	return picked
 }
 
-// Rebuilt is the item as far as it can be written over present, which is empty for a new one,
+// Restorable is the item as far as it can be written over present, which is empty for a new one,
 // with a sentence for each thing that is lost.
-func (i Item) Rebuilt(present Item, start LocalTime) (_ Item, lost []string) {
+func (i Item) Restorable(present Item, start LocalTime) (_ Item, lost []string) {
 	i.Alarms = slices.DeleteFunc(slices.Clone(i.Alarms), func(a Alarm) bool {
 		gone := (a.OpensURL || a.Place.LacksCoordinates()) && !slices.ContainsFunc(present.Alarms, a.same)
 		if gone {

@@ -111,7 +111,7 @@ func (s Store) planManage(ctx context.Context, visible Calendars, c calendarChan
 	case c.Before == nil:
 		plan.Action, plan.Needs = "create", []access.Need{{Action: access.Create}}
 		plan.Summary = "Create the " + s.noun + " " + safetext.Quote(c.Want.Name) + " in " + safetext.Line(c.Want.Account, 80)
-		plan.Makes = rawjson.Of(visible.asCreated(*c.Want))
+		plan.NewCollection = rawjson.Of(visible.asCreated(*c.Want))
 	case c.Want != nil:
 		plan.Action, plan.Needs = "rename", []access.Need{{Action: access.Edit, Collection: c.Before.Collection()}}
 		plan.Summary = "Rename the " + s.noun + " " + safetext.Quote(c.Before.Path) + " to " + safetext.Quote(c.Want.Name)
@@ -122,7 +122,7 @@ func (s Store) planManage(ctx context.Context, visible Calendars, c calendarChan
 		plan.Action, plan.Needs, plan.Removes = "delete", []access.Need{{Action: access.Delete, Collection: c.Before.Collection()}}, 1
 		plan.Summary = "Delete the empty " + s.noun + " " + safetext.Quote(c.Before.Path)
 		plan.Warnings = []string{"Undo brings it back under a new id, without its colour, its sharing and the grants that name it."}
-		answer, err := calendarsScript.Run(ctx, s.App, calendarsQuery{Entity: s.entity, Empty: c.Before.ID})
+		answer, err := calendarsScript.Run(ctx, s.App, calendarsQuery{Entity: s.entity, CheckEmpty: c.Before.ID})
 		if err != nil {
 			return plan, err
 		}
@@ -164,12 +164,12 @@ func (s Store) Manage() worker.Operation[calendarChange, *Calendar] {
 
 // findIn gives the calendar that the change is about, or nil. A new one is known by its name,
 // unless another change has taken its id.
-func (c calendarChange) findIn(all []Calendar, taken []string) (found *Calendar) {
+func (c calendarChange) findIn(all []Calendar, createdByOthers []string) (found *Calendar) {
 	isIt := func(one Calendar) bool {
 		if c.Before != nil {
 			return one.ID == c.Before.ID
 		}
-		return one.AccountID == c.Want.AccountID && SameWords(one.Name, c.Want.Name) && !slices.Contains(taken, one.ID)
+		return one.AccountID == c.Want.AccountID && SameWords(one.Name, c.Want.Name) && !slices.Contains(createdByOthers, one.ID)
 	}
 	for _, one := range all {
 		if isIt(one) {
@@ -181,28 +181,28 @@ func (c calendarChange) findIn(all []Calendar, taken []string) (found *Calendar)
 }
 
 // judge says whether the change happened, from the calendars as they are now.
-func (c calendarChange) judge(all []Calendar, taken []string) (change.Verdict, worker.Outcome[*Calendar]) {
-	now := c.findIn(all, taken)
-	outcome := worker.Outcome[*Calendar]{After: now}
+func (c calendarChange) judge(all []Calendar, createdByOthers []string) (change.Verdict, worker.Outcome[*Calendar]) {
+	current := c.findIn(all, createdByOthers)
+	outcome := worker.Outcome[*Calendar]{After: current}
 	isCreation := c.Before == nil
 	isDeletion := c.Want == nil
 	switch {
-	case now == nil && isDeletion:
+	case current == nil && isDeletion:
 		outcome.Result = result.ManagedCalendar{ListedCalendar: c.Before.ListedCalendar, Deleted: true}
 		return change.Landed, outcome
-	case now == nil && isCreation:
+	case current == nil && isCreation:
 		return change.NotLanded, outcome
-	case now == nil:
+	case current == nil:
 		return change.Unclear, outcome
 	}
-	outcome.Result = result.ManagedCalendar{ListedCalendar: now.ListedCalendar}
+	outcome.Result = result.ManagedCalendar{ListedCalendar: current.ListedCalendar}
 	switch {
 	case isCreation:
-		outcome.Created = []string{now.ID}
-		outcome.Renamed = Renamed(c.Want.ID, now.ID)
-	case now.Name == c.Before.Name:
+		outcome.Created = []string{current.ID}
+		outcome.Renamed = Renamed(c.Want.ID, current.ID)
+	case current.Name == c.Before.Name:
 		return change.NotLanded, outcome
-	case isDeletion || !SameWords(now.Name, c.Want.Name):
+	case isDeletion || !SameWords(current.Name, c.Want.Name):
 		return change.Unclear, outcome
 	}
 	return change.Landed, outcome
@@ -214,12 +214,12 @@ func (s Store) applyManage(ctx context.Context, run worker.Run[calendarChange]) 
 		return worker.Outcome[*Calendar]{}, err
 	}
 	verdict, outcome := run.Data.judge(slices.DeleteFunc(answer.Calendars, func(c Calendar) bool { return c.ID != answer.Written }), nil)
-	return outcome, s.Failure(verdict)
+	return outcome, s.ErrorFor(verdict)
 }
 
 func (s Store) settleManage(ctx context.Context, run worker.Run[calendarChange]) (change.Verdict, worker.Outcome[*Calendar], error) {
 	all, err := s.List(ctx)
-	verdict, outcome := run.Data.judge(all, run.Taken)
+	verdict, outcome := run.Data.judge(all, run.CreatedByOthers)
 	return verdict, outcome, err
 }
 
@@ -233,11 +233,11 @@ func (s Store) undoManage(ctx context.Context, call worker.Call, done worker.Don
 		c.Want.ID = done.Renames.Current(c.Want.ID)
 	}
 	if done.After != nil {
-		now, ok := visible.WithID(done.Renames.Current(done.After.ID))
-		if !ok || now.Name != done.After.Name {
+		current, ok := visible.WithID(done.Renames.Current(done.After.ID))
+		if !ok || current.Name != done.After.Name {
 			return change.Plan{}, s.ChangedSince(s.noun)
 		}
-		c.Before = &now
+		c.Before = &current
 	}
 	plan, err := s.planManage(ctx, visible, c)
 	if done.Data.Before == nil && done.Data.Want.ID == "" {

@@ -9,15 +9,15 @@ import (
 )
 
 // Renamed is for worker.Outcome. It is nil unless an id was replaced.
-func Renamed(former, now string) map[string]string {
-	if former == "" || former == now {
+func Renamed(former, current string) map[string]string {
+	if former == "" || former == current {
 		return nil
 	}
-	return map[string]string{former: now}
+	return map[string]string{former: current}
 }
 
-// Failure is the error of an Apply whose read-back gave this verdict, or nil.
-func (s Store) Failure(verdict change.Verdict) error {
+// ErrorFor is the error of an Apply whose read-back gave this verdict, or nil.
+func (s Store) ErrorFor(verdict change.Verdict) error {
 	switch app := fault.Term(access.Title(s.app)); verdict {
 	case change.NotLanded:
 		return fault.New(fault.NotApplied, "%s accepted the change but did not keep it. Nothing is changed.", app)

@@ -85,8 +85,8 @@ func AnyLacksCoordinates(places []*Place) bool {
 	return false
 }
 
-// Locate fills in the coordinates that were read, unless the item has changed in between.
-func Locate(places []*Place, read []*Coordinates) {
+// SetCoordinates fills in the coordinates that were read, unless the item has changed in between.
+func SetCoordinates(places []*Place, read []*Coordinates) {
 	for i, place := range places {
 		if len(read) == len(places) && place.Pinned {
 			place.Coordinates = read[i]

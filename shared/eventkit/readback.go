@@ -12,30 +12,30 @@ import (
 // Comparison holds the names of fields, from comparing a read-back with what was wanted.
 // EventKit and accounts respell values and add their own, so a read-back goes by meaning.
 type Comparison struct {
-	// Lacking are those that do not hold all that was wanted, and Unlike those that mean anything else.
-	Lacking, Unlike []string
-	// Asked are those that the write was to change, and Moved those that it did change.
-	Asked, Moved []string
+	// Incomplete are those that do not hold all that was wanted, and Unlike those that mean anything else.
+	Incomplete, Different []string
+	// ToChange are those that the write was to change, and Moved those that it did change.
+	ToChange, Changed []string
 }
 
-// Missing names what a write failed at. More than was wanted is no failure, unless it is what
+// FailedFields names what a write failed at. More than was wanted is no failure, unless it is what
 // the write was to take away.
-func (c Comparison) Missing() []string {
-	missing := slices.Clone(c.Lacking)
-	for _, name := range c.Asked {
+func (c Comparison) FailedFields() []string {
+	failed := slices.Clone(c.Incomplete)
+	for _, name := range c.ToChange {
 		// An edit of white space means nothing new, so only a changed item shows that it was made.
-		ignored := len(c.Moved) == 0 && (name == "title" || name == "notes")
-		isWrong := ignored || slices.Contains(c.Unlike, name)
-		if isWrong && !slices.Contains(c.Moved, name) && !slices.Contains(missing, name) {
-			missing = append(missing, name)
+		ignored := len(c.Changed) == 0 && (name == "title" || name == "notes")
+		isWrong := ignored || slices.Contains(c.Different, name)
+		if isWrong && !slices.Contains(c.Changed, name) && !slices.Contains(failed, name) {
+			failed = append(failed, name)
 		}
 	}
-	return missing
+	return failed
 }
 
-// Lacks names the fields in which something of want is absent. Rules count from start.
+// IncompleteFields names the fields in which something of want is absent. Rules count from start.
 // Relative alarms count from anchor, in epoch seconds, which is 0 where they have no one moment.
-func (i Item) Lacks(want Item, start LocalTime, anchor int64) []string {
+func (i Item) IncompleteFields(want Item, start LocalTime, anchor int64) []string {
 	lacksAlarm := slices.ContainsFunc(want.Alarms, func(wanted Alarm) bool {
 		return !slices.ContainsFunc(i.Alarms, func(a Alarm) bool { return a.holds(wanted, anchor) })
 	})

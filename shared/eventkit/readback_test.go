@@ -23,7 +23,7 @@ func TestWhatAReadBackLacks(t *testing.T) {
 		"another alert":                       {Item{Alarms: []Alarm{{Offset: -600}}}, Item{Alarms: before}, "alarms"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			if got := strings.Join(c.stored.Lacks(c.want, start, start), " "); got != c.lacks {
+			if got := strings.Join(c.stored.IncompleteFields(c.want, start, start), " "); got != c.lacks {
 				t.Errorf("it lacks %q, want %q", got, c.lacks)
 			}
 		})
@@ -31,8 +31,8 @@ func TestWhatAReadBackLacks(t *testing.T) {
 }
 
 func TestWhatWasToGoAndStayedIsMissing(t *testing.T) {
-	found := Comparison{Unlike: []string{"notes", "alarms", "url"}, Asked: []string{"notes", "alarms"}, Moved: []string{"alarms", "url"}}
-	if got := strings.Join(found.Missing(), " "); got != "notes" {
+	found := Comparison{Different: []string{"notes", "alarms", "url"}, ToChange: []string{"notes", "alarms"}, Changed: []string{"alarms", "url"}}
+	if got := strings.Join(found.FailedFields(), " "); got != "notes" {
 		t.Errorf("missing: %q", got)
 	}
 }

@@ -142,8 +142,8 @@ func (rules Rules) From(start, occurrence LocalTime) Rules {
 	return rules
 }
 
-// Dated gives the same dates with an end in place of a count.
-func (rules Rules) Dated(start LocalTime) Rules {
+// WithEndDate gives the same dates with an end in place of a count.
+func (rules Rules) WithEndDate(start LocalTime) Rules {
 	rules = slices.Clone(rules)
 	for i, r := range rules {
 		if dates := r.dates(start, start+Horizon); r.Count > 0 && len(dates) == r.Count {

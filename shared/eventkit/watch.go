@@ -25,8 +25,8 @@ type Watched interface {
 	Calendar() string
 	// ModifiedAt is in epoch seconds, or 0.
 	ModifiedAt() int64
-	// Missing names what could not be read of it.
-	Missing() Unreadable
+	// UnreadableParts names what could not be read of it.
+	UnreadableParts() Unreadable
 }
 
 // Held is an item with what tells whether it has changed.
@@ -62,8 +62,8 @@ type Reading[T Watched] struct {
 
 	zone *time.Location
 	// writes is App.Writes as the reading began, and wholeAt when every item was last described.
-	writes  int64
-	wholeAt time.Time
+	writes      int64
+	fullyReadAt time.Time
 }
 
 // Watch keeps a store's items in memory, for searching a large store and for telling what changed.
@@ -96,15 +96,15 @@ func (w *Watch[T]) held() Reading[T] {
 	return w.reading
 }
 
-// isOvertaken is true after a change of Kairos' own, which must show at once, and after a change
+// isOutdated is true after a change of Kairos' own, which must show at once, and after a change
 // of zone, which floating times follow.
-func (w *Watch[T]) isOvertaken(r Reading[T]) bool {
+func (w *Watch[T]) isOutdated(r Reading[T]) bool {
 	return r.ReadAt.IsZero() || r.writes != w.store.Writes() || r.zone.String() != clock.Now().Location().String()
 }
 
 func (w *Watch[T]) pieces() []cache.Piece {
 	piece := cache.Piece{Name: "the " + w.noun + "s", Life: cache.Usual, Renew: w.renew}
-	if held := w.held(); !w.isOvertaken(held) {
+	if held := w.held(); !w.isOutdated(held) {
 		piece.ReadAt = held.ReadAt
 	}
 	return []cache.Piece{piece}
@@ -126,28 +126,28 @@ func (w *Watch[T]) Current(ctx context.Context) (Reading[T], []tool.Gap, error) 
 	if !w.IsLarge() {
 		ctx = cache.With(ctx, cache.Demands{Fresh: true})
 	}
-	gaps, err := worker.Tolerate(w.Keeper.Ensure(ctx, w.pieces))
+	gaps, err := worker.LagsAsGaps(w.Keeper.Ensure(ctx, w.pieces))
 	return w.held(), gaps, err
 }
 
-// reach is a little more than the year, back and ahead, that the cross-app tools look at.
-const reach = 370
+// windowDays is a little more than the year, back and ahead, that the cross-app tools look at.
+const windowDays = 370
 
 func (w *Watch[T]) renew(ctx context.Context) error {
 	before := w.held()
 	now := clock.Now()
 	after := Reading[T]{
-		Window: dates.Range{Since: dates.DayStart(now, -reach), Until: dates.DayStart(now, reach)},
-		ReadAt: now, zone: now.Location(), writes: w.store.Writes(), wholeAt: now,
+		Window: dates.Range{Since: dates.DayStart(now, -windowDays), Until: dates.DayStart(now, windowDays)},
+		ReadAt: now, zone: now.Location(), writes: w.store.Writes(), fullyReadAt: now,
 	}
 	query := WatchQuery{Range: [2]int64{after.Window.Since.Unix(), after.Window.Until.Unix()}}
 	byStamp := map[string]Held[T]{}
 	// A stamp can miss a change, such as an attendee's answer, so it is not relied on for long.
-	trustsStamps := !w.isOvertaken(before) && clock.Recent(before.wholeAt, cache.Long) && !cache.DemandsOf(ctx).Fresh
+	trustsStamps := !w.isOutdated(before) && clock.Recent(before.fullyReadAt, cache.Long) && !cache.DemandsOf(ctx).Fresh
 	if trustsStamps {
-		after.wholeAt = before.wholeAt
+		after.fullyReadAt = before.fullyReadAt
 		for _, held := range before.Items {
-			if held.Stamp != "" && len(held.Item.Missing()) == 0 {
+			if held.Stamp != "" && len(held.Item.UnreadableParts()) == 0 {
 				byStamp[held.Stamp] = held
 				query.Known = append(query.Known, held.Stamp)
 			}

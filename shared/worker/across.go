@@ -69,14 +69,14 @@ func addAnswerer[Q, A any](all []answerer, op wire.Op[Question[Q], A], answer fu
 	}
 	serve := func(server *wire.Server) {
 		handle(server, op, func(ctx context.Context, question Question[Q]) (A, error) {
-			call := question.Call.at()
+			call := question.Call.withNow()
 			if body, ok := any(question.Body).(timed[Q]); ok {
 				question.Body = body.In(call.Now.Location())
 			}
-			had := osa.Remaining(ctx)
+			timeAtStart := osa.Remaining(ctx)
 			found, err := answer(cache.With(ctx, call.Demands), call, question.Body)
 			// The front has given up by now. Its timer does not see simulated time, so it is told.
-			if err == nil && had-osa.Remaining(ctx) > across.Patience {
+			if err == nil && timeAtStart-osa.Remaining(ctx) > across.Patience {
 				return found, across.ErrSlow
 			}
 			return found, err

@@ -6,9 +6,9 @@ import (
 	"kairos/shared/tool"
 )
 
-// Tolerate is for a worker whose knowledge is one piece. A reading that is only late is used,
+// LagsAsGaps is for a worker whose knowledge is one piece. A reading that is only late is used,
 // with a gap that says so. Without any, or if the app refused, the call fails.
-func Tolerate(lags []cache.Lag) ([]tool.Gap, error) {
+func LagsAsGaps(lags []cache.Lag) ([]tool.Gap, error) {
 	var gaps []tool.Gap
 	for _, lag := range lags {
 		if lag.ReadAt.IsZero() || !fault.Is(lag.Err, fault.Timeout) {

@@ -35,7 +35,7 @@ type Run[D any] struct {
 	Call
 	Data D
 	// Taken, when settling, lists items that other changes created: they are not this one's.
-	Taken []string
+	CreatedByOthers []string
 
 	checkpoint func(context.Context, change.Progress) error
 }
@@ -78,8 +78,8 @@ func (o Operation[D, A]) Plan(plan change.Plan, data D) change.Plan {
 	return plan
 }
 
-// Operator is an Operation of any types.
-type Operator interface {
+// AnyOperation is an Operation of any types.
+type AnyOperation interface {
 	name() string
 	apply(context.Context, Run[json.RawMessage]) (change.Outcome, error)
 	settle(context.Context, Run[json.RawMessage]) (change.Verdict, change.Outcome, error)
@@ -90,7 +90,7 @@ type Operator interface {
 func (o Operation[D, A]) name() string { return o.Name }
 
 func (Operation[D, A]) decode(raw Run[json.RawMessage]) (Run[D], error) {
-	run := Run[D]{Call: raw.Call, Taken: raw.Taken, checkpoint: raw.checkpoint}
+	run := Run[D]{Call: raw.Call, CreatedByOthers: raw.CreatedByOthers, checkpoint: raw.checkpoint}
 	return run, json.Unmarshal(raw.Data, &run.Data)
 }
 
@@ -138,8 +138,8 @@ func (o Operation[D, A]) slice(r SliceRequest) (change.Plan, error) {
 	return o.Slice(r.Plan, data, r.From, r.To), nil
 }
 
-func (s Service) operation(name string) (Operator, error) {
-	at := slices.IndexFunc(s.Operations, func(o Operator) bool { return o.name() == name })
+func (s Service) operation(name string) (AnyOperation, error) {
+	at := slices.IndexFunc(s.Operations, func(o AnyOperation) bool { return o.name() == name })
 	if at < 0 {
 		return nil, fault.New(fault.Internal, "The agent has no operation %q.", name)
 	}

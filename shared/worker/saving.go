@@ -6,8 +6,8 @@ import (
 )
 
 // SettleSaving is the Settle of an operation that saves an attachment. With Landed it gives the file's path.
-func SettleSaving(saving files.Saving, name string, taken []string) (change.Verdict, string) {
-	path, err := saving.Saved(name, taken)
+func SettleSaving(saving files.Saving, name string, createdByOthers []string) (change.Verdict, string) {
+	path, err := saving.Saved(name, createdByOthers)
 	switch {
 	case err != nil:
 		return change.Unclear, ""

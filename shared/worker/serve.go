@@ -73,13 +73,13 @@ func (s Service) Serve(ctx context.Context, home paths.Home) error {
 
 	handle(server, OpRead, func(ctx context.Context, r Request) (json.RawMessage, error) {
 		if t := s.tool(r.Tool); t.read != nil {
-			return t.read(cache.With(ctx, r.Call.Demands), r.Call.at(), r.Arguments)
+			return t.read(cache.With(ctx, r.Call.Demands), r.Call.withNow(), r.Arguments)
 		}
 		return nil, errUnknownTool
 	})
 	handle(server, OpPlan, func(ctx context.Context, r Request) (change.Plan, error) {
 		if t := s.tool(r.Tool); t.plan != nil {
-			return t.plan(context.WithValue(ctx, comingKey{}, r.Coming), r.Call.at(), r.Arguments)
+			return t.plan(context.WithValue(ctx, comingKey{}, r.Coming), r.Call.withNow(), r.Arguments)
 		}
 		return change.Plan{}, errUnknownTool
 	})
@@ -88,7 +88,7 @@ func (s Service) Serve(ctx context.Context, home paths.Home) error {
 		if err != nil {
 			return change.Plan{}, err
 		}
-		return operation.undo(ctx, r.Call.at(), r.Done)
+		return operation.undo(ctx, r.Call.withNow(), r.Done)
 	})
 	OpSlice.Handle(server, func(_ context.Context, r SliceRequest) (change.Plan, error) {
 		operation, err := s.operation(r.Plan.Operation)
@@ -137,7 +137,7 @@ func handle[In, Out any](server *wire.Server, op wire.Op[In, Out], handler func(
 	})
 }
 
-func (c Call) at() Call {
+func (c Call) withNow() Call {
 	c.Now = clock.Now()
 	return c
 }

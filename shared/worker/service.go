@@ -25,7 +25,7 @@ type Service struct {
 	// Limits are sentences for kairos_help about what cannot be done, and why.
 	Limits     []string
 	Tools      []Tool
-	Operations []Operator
+	Operations []AnyOperation
 	Across     Across
 	// Keeper keeps what the worker knows of its app current. It is nil for one that keeps nothing.
 	Keeper *cache.Keeper

@@ -23,13 +23,13 @@ type writer struct {
 	turn    turn.Queue
 }
 
-// begin waits for the turn, and returns the context in which a started write runs on.
-func (w *writer) begin(ctx context.Context) (context.Context, func(), error) {
+// takeTurn waits for the turn, and returns the context in which a started write runs on.
+func (w *writer) takeTurn(ctx context.Context) (context.Context, func(), error) {
 	if err := w.turn.Take(ctx); err != nil {
 		return nil, nil, err
 	}
-	own, cancel := context.WithTimeout(osa.Metered(context.WithoutCancel(ctx)), change.WriteLimit)
-	return own, func() { cancel(); w.turn.Release() }, nil
+	writeCtx, cancel := context.WithTimeout(osa.Metered(context.WithoutCancel(ctx)), change.WriteLimit)
+	return writeCtx, func() { cancel(); w.turn.Release() }, nil
 }
 
 func (w *writer) apply(ctx context.Context, request ApplyRequest) (json.RawMessage, error) {
@@ -37,7 +37,7 @@ func (w *writer) apply(ctx context.Context, request ApplyRequest) (json.RawMessa
 	if err != nil {
 		return nil, err
 	}
-	own, end, err := w.begin(ctx)
+	writeCtx, end, err := w.takeTurn(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -46,16 +46,16 @@ func (w *writer) apply(ctx context.Context, request ApplyRequest) (json.RawMessa
 	var outcome change.Outcome
 	// A claim whose answer was lost may have been recorded, so it too is finished below.
 	if _, err = change.Claim.Ask(ctx, w.conn, wire.Journal, request.ID); err == nil {
-		outcome, err = guarded(own, operation, w.run(request.ID, request.Call, request.Plan))
+		outcome, err = applyRecovering(writeCtx, operation, w.newRun(request.ID, request.Call, request.Plan))
 	}
 	ending := change.Ending{ID: request.ID, Outcome: outcome}
 	if err != nil {
 		ending = change.Ending{ID: request.ID, Failure: fault.From(err)}
-		if code := ending.Failure.Code; osa.WriteStarted(own) && code != fault.NotApplied && code != fault.OutcomeUnknown {
+		if code := ending.Failure.Code; osa.WriteStarted(writeCtx) && code != fault.NotApplied && code != fault.OutcomeUnknown {
 			ending.Failure = fault.New(fault.OutcomeUnknown, "The change was started, but it is not known whether it was made. %s", ending.Failure.Message)
 		}
 	}
-	if err := record(own, w.conn, change.Finish, ending); err != nil {
+	if err := tellJournal(writeCtx, w.conn, change.Finish, ending); err != nil {
 		slog.Warn("a change's end is not recorded yet and will be settled", "id", request.ID)
 	}
 	if ending.Failure != nil {
@@ -66,46 +66,46 @@ func (w *writer) apply(ctx context.Context, request ApplyRequest) (json.RawMessa
 	return outcome.Result, nil
 }
 
-func guarded(ctx context.Context, operation Operator, run Run[json.RawMessage]) (outcome change.Outcome, err error) {
+func applyRecovering(ctx context.Context, operation AnyOperation, run Run[json.RawMessage]) (outcome change.Outcome, err error) {
 	defer wire.Recover(&err)
 	return operation.apply(ctx, run)
 }
 
 // settle takes the turn too, so the script of the change in question is gone by then.
 func (w *writer) settle(ctx context.Context, id string) (change.Verdict, error) {
-	own, end, err := w.begin(ctx)
+	writeCtx, end, err := w.takeTurn(ctx)
 	if err != nil {
 		return "", err
 	}
 	defer end()
 	// Asked only now, since the change may have finished while this request waited.
-	open, err := change.Reopen.Ask(ctx, w.conn, wire.Journal, id)
+	unsettled, err := change.FetchUnsettled.Ask(ctx, w.conn, wire.Journal, id)
 	if err != nil {
 		return "", err
 	}
-	operation, err := w.service.operation(open.Plan.Operation)
+	operation, err := w.service.operation(unsettled.Plan.Operation)
 	if err != nil {
 		return "", err
 	}
-	run := w.run(id, Call{}, open.Plan)
-	run.Taken = open.Taken
-	verdict, outcome, err := operation.settle(own, run)
+	run := w.newRun(id, Call{}, unsettled.Plan)
+	run.CreatedByOthers = unsettled.CreatedByOthers
+	verdict, outcome, err := operation.settle(writeCtx, run)
 	if err == nil && verdict == change.Landed {
 		// Recorded within the turn, so that the next look knows which items are taken.
-		err = record(own, w.conn, change.Finish, change.Ending{ID: id, Outcome: outcome, Settled: true})
+		err = tellJournal(writeCtx, w.conn, change.Finish, change.Ending{ID: id, Outcome: outcome, Settled: true})
 	}
 	return verdict, err
 }
 
-func (w *writer) run(id string, call Call, plan change.Plan) Run[json.RawMessage] {
-	return Run[json.RawMessage]{Call: call.at(), Data: plan.Data, checkpoint: func(ctx context.Context, progress change.Progress) error {
+func (w *writer) newRun(id string, call Call, plan change.Plan) Run[json.RawMessage] {
+	return Run[json.RawMessage]{Call: call.withNow(), Data: plan.Data, checkpoint: func(ctx context.Context, progress change.Progress) error {
 		progress.ID = id
-		return record(ctx, w.conn, change.Checkpoint, progress)
+		return tellJournal(ctx, w.conn, change.Checkpoint, progress)
 	}}
 }
 
-// record tells the journal something that is safe to tell twice.
-func record[In any](ctx context.Context, conn *wire.Conn, op wire.Op[In, wire.Nothing], in In) error {
+// tellJournal tells the journal something that is safe to tell twice.
+func tellJournal[In any](ctx context.Context, conn *wire.Conn, op wire.Op[In, wire.Nothing], in In) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), journalPatience)
 	defer cancel()
 	for {

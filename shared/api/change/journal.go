@@ -26,11 +26,11 @@ const (
 	// Without ids it fails every unclaimed change.
 	Abandon wire.Op[[]string, []Entry] = "abandon"
 	// Fetch returns a change, or the steps of a batch, with what undo needs.
-	Fetch  wire.Op[string, []Entry]       = "fetch"
-	List   wire.Op[Filter, Listing]       = "list"
-	Refuse wire.Op[Refusal, wire.Nothing] = "refuse"
-	// Touched lists the items that were written in one app since a time, oldest first.
-	Touched wire.Op[Filter, []Touch] = "touched"
+	Fetch         wire.Op[string, []Entry]       = "fetch"
+	List          wire.Op[Filter, Listing]       = "list"
+	RecordRefusal wire.Op[Refusal, wire.Nothing] = "refuse"
+	// ListWritten lists the items that were written in one app since a time, oldest first.
+	ListWritten wire.Op[Filter, []WrittenItem] = "touched"
 )
 
 // The journal's operations for the workers.
@@ -41,8 +41,8 @@ const (
 	// Checkpoint replaces a started change's Plan.Data.
 	Checkpoint wire.Op[Progress, wire.Nothing] = "checkpoint"
 	Finish     wire.Op[Ending, wire.Nothing]   = "finish"
-	// Reopen returns a change that is still unsettled, and fails for any other.
-	Reopen wire.Op[string, Unsettled] = "reopen"
+	// FetchUnsettled returns a change that is still unsettled, and fails for any other.
+	FetchUnsettled wire.Op[string, Unsettled] = "reopen"
 )
 
 // Settle asks a worker to look at the app about an unsettled change. One that landed is
@@ -128,8 +128,8 @@ const (
 // Entry is a change as the journal holds it.
 type Entry struct {
 	ID string `json:"id"`
-	// PlanID is the id of its batch, unless it was made alone.
-	PlanID        string    `json:"plan_id,omitempty"`
+	// BatchID is the id of its batch, unless it was made alone.
+	BatchID       string    `json:"plan_id,omitempty"`
 	Time          time.Time `json:"time"`
 	Connection    string    `json:"connection"`
 	App           string    `json:"app"`
@@ -143,8 +143,8 @@ type Entry struct {
 	UndoneBy string `json:"undone_by,omitempty"`
 	// Backup is set while the outcome is unknown, if a file holds the item as it was. Reason names it too.
 	Backup string `json:"backup,omitempty"`
-	// WhyNot is empty when nothing in the journal stands in the way of an undo.
-	WhyNot string `json:"why_not,omitempty"`
+	// WhyNoUndo is empty when nothing in the journal stands in the way of an undo.
+	WhyNoUndo string `json:"why_not,omitempty"`
 	// BlockedBy is the later change that must be undone first, if that is why.
 	BlockedBy string `json:"blocked_by,omitempty"`
 	// Serial rises with each change, whatever the clock does.
@@ -184,13 +184,13 @@ type Listing struct {
 	SelfTest int `json:"self_test,omitempty"`
 }
 
-// Touch is an item that a finished change wrote.
-type Touch struct {
+// WrittenItem is an item that a finished change wrote.
+type WrittenItem struct {
 	Item       string    `json:"item"`
 	Connection string    `json:"connection"`
 	Ended      time.Time `json:"ended"`
-	// Removes says that the item may be gone by it.
-	Removes bool `json:"removes,omitempty"`
+	// MayBeRemoved says that the item may be gone by it.
+	MayBeRemoved bool `json:"removes,omitempty"`
 }
 
 // Refusal is a call that Kairos turned down. It holds no content.

@@ -48,9 +48,9 @@ type Plan struct {
 	// Items identifies the existing items that it touches, the same way for every tool of
 	// the app. Changes to the same item block each other's undo.
 	Items []string `json:"items,omitempty"`
-	// Part names the one occurrence of a series that it is confined to. Steps of one batch can
+	// Occurrence names the one occurrence of a series that it is confined to. Steps of one batch can
 	// share an item if their parts differ.
-	Part string `json:"part,omitempty"`
+	Occurrence string `json:"part,omitempty"`
 	// State fingerprints those items as they are now (see rawjson.Hash). A confirmation is
 	// bound to it, and to Summary and Changes.
 	State   string  `json:"state,omitempty"`
@@ -63,9 +63,9 @@ type Plan struct {
 	Unchanged json.RawMessage `json:"unchanged,omitempty"`
 	// Units holds the ids of the items of a plan that its operation can slice.
 	Units []string `json:"units,omitempty"`
-	// Makes is the worker's own description of the collection that the plan creates. Later
+	// NewCollection is the worker's own description of the collection that the plan creates. Later
 	// steps of the batch are planned with it.
-	Makes json.RawMessage `json:"makes,omitempty"`
+	NewCollection json.RawMessage `json:"makes,omitempty"`
 	// UsesComing says that it names such a collection, where Needs does not show it.
 	UsesComing bool `json:"uses_coming,omitempty"`
 	// NotBefore is when an undo within a batch may start. It is less than MaxWriteDelay ahead.
@@ -130,8 +130,8 @@ const (
 // Unsettled is a change whose outcome is unknown.
 type Unsettled struct {
 	Plan Plan `json:"plan"`
-	// Taken lists the items that other changes created meanwhile, which cannot be this one's.
-	Taken []string `json:"taken,omitempty"`
+	// CreatedByOthers lists the items that other changes created meanwhile, which cannot be this one's.
+	CreatedByOthers []string `json:"taken,omitempty"`
 }
 
 // Done is a finished change that is to be undone.

@@ -40,7 +40,7 @@ type ActivityEntry struct {
 func ActivityEntryOf(e change.Entry, zone *time.Location) ActivityEntry {
 	return ActivityEntry{
 		ID:         e.ID,
-		PlanID:     e.PlanID,
+		PlanID:     e.BatchID,
 		Time:       dates.Time(e.Time.In(zone)),
 		Connection: e.Connection,
 		Remote:     e.Outline.Remote,
@@ -49,8 +49,8 @@ func ActivityEntryOf(e change.Entry, zone *time.Location) ActivityEntry {
 		Summary:    safetext.Visible(e.Outline.Summary),
 		Status:     e.Status,
 		Reason:     e.Reason,
-		CanUndo:    e.WhyNot == "",
-		WhyNot:     e.WhyNot,
+		CanUndo:    e.WhyNoUndo == "",
+		WhyNot:     e.WhyNoUndo,
 		UndoneBy:   e.UndoneBy,
 		Origin:     tool.Others(e.Outline.FromOthers, "summary"),
 	}

@@ -85,7 +85,7 @@ func (c *Conn) ask(ctx context.Context, agent, operation string, body []byte) ([
 			Progress(ctx, text)
 		case <-check.C:
 			checked = true
-			if err := send(operationHolds, nil); err != nil {
+			if err := send(operationStillWorking, nil); err != nil {
 				return nil, unanswered{err}
 			}
 		case <-ctx.Done():
@@ -107,13 +107,13 @@ func (c *Conn) deliver(msg *nats.Msg) {
 	}
 	wait := found.(*pending)
 	if msg.Header.Get(headerKind) == kindProgress {
-		offer(wait.progress, string(msg.Data))
+		sendOrDrop(wait.progress, string(msg.Data))
 	} else {
-		offer(wait.answer, msg)
+		sendOrDrop(wait.answer, msg)
 	}
 }
 
-func offer[T any](to chan T, value T) {
+func sendOrDrop[T any](to chan T, value T) {
 	select {
 	case to <- value:
 	default:

@@ -35,10 +35,10 @@ const Ping Op[Nothing, Presence] = "ping"
 
 // Server answers the requests to one agent, each in a goroutine of its own.
 type Server struct {
-	conn     *Conn
-	handlers map[string]func(context.Context, []byte) ([]byte, error)
-	held     sync.Map // reply subject -> context.CancelCauseFunc
-	running  sync.RWMutex
+	conn       *Conn
+	handlers   map[string]func(context.Context, []byte) ([]byte, error)
+	inProgress sync.Map // reply subject -> context.CancelCauseFunc
+	running    sync.RWMutex
 	// begin and exempt are those of Around.
 	begin  func() (end func())
 	exempt []string
@@ -101,7 +101,7 @@ func (s *Server) Serve(ctx context.Context) error {
 		return err
 	}
 	<-ctx.Done()
-	s.held.Range(func(_, cancel any) bool {
+	s.inProgress.Range(func(_, cancel any) bool {
 		cancel.(context.CancelCauseFunc)(nil)
 		return true
 	})
@@ -116,21 +116,21 @@ func (s *Server) receive(msg *nats.Msg) {
 	if !strings.HasPrefix(msg.Reply, inboxPrefix(caller)) {
 		return
 	}
-	cancel, held := s.held.Load(msg.Reply)
+	cancel, isInProgress := s.inProgress.Load(msg.Reply)
 	switch {
-	case operation == operationCancel && held:
+	case operation == operationCancel && isInProgress:
 		cancel.(context.CancelCauseFunc)(ErrCancelled)
-	case operation == operationCancel || held:
-	case operation == operationHolds || !s.running.TryRLock():
+	case operation == operationCancel || isInProgress:
+	case operation == operationStillWorking || !s.running.TryRLock():
 		_ = s.send(msg.Reply, kindLost, nil)
 	default:
 		deadline, _ := strconv.ParseInt(msg.Header.Get(headerDeadline), 10, 64)
 		ctx, cancel := context.WithCancelCause(context.WithValue(context.Background(), callerKey{}, caller))
 		ctx, release := context.WithDeadline(ctx, time.UnixMilli(deadline))
-		s.held.Store(msg.Reply, cancel)
+		s.inProgress.Store(msg.Reply, cancel)
 		go func() {
 			defer s.running.RUnlock()
-			defer s.held.Delete(msg.Reply)
+			defer s.inProgress.Delete(msg.Reply)
 			defer cancel(nil)
 			defer release()
 			defer footprint.ReleaseWhenIdle()

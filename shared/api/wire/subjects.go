@@ -62,6 +62,6 @@ const (
 	kindLost     = "lost"
 
 	// Both are sent with the reply subject of the request that they are about.
-	operationHolds  = "holds"
-	operationCancel = "cancel"
+	operationStillWorking = "holds"
+	operationCancel       = "cancel"
 )

@@ -8,7 +8,7 @@ import (
 
 // meter follows the scripts of one call.
 type meter struct {
-	unseen        atomic.Int64
+	unseenTime    atomic.Int64
 	startedWrites atomic.Int64
 }
 
@@ -32,13 +32,13 @@ func Remaining(ctx context.Context) time.Duration {
 	if deadline, ok := ctx.Deadline(); ok {
 		left = time.Until(deadline)
 	}
-	return left - time.Duration(meterOf(ctx).unseen.Load())
+	return left - time.Duration(meterOf(ctx).unseenTime.Load())
 }
 
 // SpendBudget takes time from the call that Go's timers did not see pass: a sleep of the Mac,
 // or the virtual time of a simulated one.
 func SpendBudget(ctx context.Context, unseen time.Duration) {
-	meterOf(ctx).unseen.Add(int64(max(unseen, 0)))
+	meterOf(ctx).unseenTime.Add(int64(max(unseen, 0)))
 }
 
 // MarkWriteStarted records that the app may be changed from here on. Write scripts do this by

@@ -39,16 +39,16 @@ func Record(script string, took time.Duration) {
 	timings[script] = timing
 }
 
-// personal finds what an error's text could hold of the user's: an object's description, text in
+// personalText finds what an error's text could hold of the user's: an object's description, text in
 // the curly quotes of an app's message, an address or a home folder.
-var personal = lazy.Regexp(`(?s)<\w+[: ].*|\{.*|“.*”|\S+@\S+|/Users/[^/]+`)
+var personalText = lazy.Regexp(`(?s)<\w+[: ].*|\{.*|“.*”|\S+@\S+|/Users/[^/]+`)
 
 func recordError(script string, failure *scriptError) {
 	timingsMu.Lock()
 	defer timingsMu.Unlock()
 	timing := timings[script]
 	timing.Errors++
-	timing.LastError = safetext.Line(personal().ReplaceAllString(failure.Message, "…"), 300)
+	timing.LastError = safetext.Line(personalText().ReplaceAllString(failure.Message, "…"), 300)
 	if failure.Number != 0 {
 		timing.LastError = fmt.Sprintf("%s (%d)", timing.LastError, failure.Number)
 	}

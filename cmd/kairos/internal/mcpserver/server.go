@@ -111,7 +111,7 @@ func (b Backend) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.C
 			_ = request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Message: text, Progress: done, Total: total})
 		})
 	}
-	answer, err := b.guarded(ctx, request.Params)
+	answer, err := b.callRecovering(ctx, request.Params)
 	if err != nil {
 		answer = ErrorJSON(err)
 	}
@@ -124,7 +124,7 @@ func (b Backend) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.C
 	return &mcp.CallToolResult{Content: content, StructuredContent: answer, IsError: err != nil}, nil
 }
 
-func (b Backend) guarded(ctx context.Context, params *mcp.CallToolParamsRaw) (result json.RawMessage, err error) {
+func (b Backend) callRecovering(ctx context.Context, params *mcp.CallToolParamsRaw) (result json.RawMessage, err error) {
 	defer wire.Recover(&err)
 	return b.Call(ctx, params.Name, params.Arguments)
 }

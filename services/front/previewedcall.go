@@ -9,24 +9,24 @@ import (
 	"kairos/shared/tool"
 )
 
-// offer is a previewed call, kept so that its confirmation alone can stand for it.
-type offer struct {
+// previewedCall is a previewed call, kept so that its confirmation alone can stand for it.
+type previewedCall struct {
 	Tool      string          `json:"tool"`
 	Arguments json.RawMessage `json:"arguments"`
 }
 
-func (c *caller) keepOffer(confirmation, name string, arguments json.RawMessage) {
-	if err := c.shelf.put(c.PublicKey, confirmation, offer{name, arguments}); err != nil {
+func (c *caller) shelvePreviewedCall(confirmation, name string, arguments json.RawMessage) {
+	if err := c.shelf.put(c.PublicKey, confirmation, previewedCall{name, arguments}); err != nil {
 		slog.Warn("a preview can be confirmed only with its arguments", "reason", fault.From(err).Reason)
 	}
 }
 
-// confirmAlone repeats the previewed call. needed is the argument that a call without a confirmation lacks.
-func (c *caller) confirmAlone(ctx context.Context, p proposal, needed fault.Term) (json.RawMessage, error) {
+// repeatPreviewedCall repeats the previewed call. needed is the argument that a call without a confirmation lacks.
+func (c *caller) repeatPreviewedCall(ctx context.Context, p proposal, needed fault.Term) (json.RawMessage, error) {
 	if p.args.Confirmation == "" {
 		return nil, fault.New(fault.InvalidInput, "%s needs the argument %s.", fault.Term(p.def.Name), needed).WithFix("For example: %s", p.def.Example)
 	}
-	var previewed offer
+	var previewed previewedCall
 	if !c.shelf.get(c.PublicKey, p.args.Confirmation, &previewed) || previewed.Tool != p.def.Name {
 		return nil, fault.New(fault.InvalidInput, "This confirmation is unknown, has expired or was used already, or is not from this connection's %s.", fault.Term(p.def.Name)).
 			WithFix("If you sent it before, look at kairos_activity first, so that nothing is made twice. Otherwise call again with %s and without confirmation, and show the user the new preview.", needed)

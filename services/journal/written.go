@@ -8,13 +8,13 @@ import (
 	"kairos/shared/storage/database"
 )
 
-// touched lists the items of finished changes, also under the ids that they had before.
-func (t tx) touched(filter change.Filter) ([]change.Touch, error) {
-	scan := func(rows *sql.Rows, touch *change.Touch) error {
+// listWritten lists the items of finished changes, also under the ids that they had before.
+func (t tx) listWritten(filter change.Filter) ([]change.WrittenItem, error) {
+	scan := func(rows *sql.Rows, written *change.WrittenItem) error {
 		var millis int64
-		err := rows.Scan(&touch.Item, &touch.Connection, &millis, &touch.Removes)
+		err := rows.Scan(&written.Item, &written.Connection, &millis, &written.MayBeRemoved)
 		// The time was cut to milliseconds.
-		touch.Ended = time.UnixMilli(millis + 1)
+		written.Ended = time.UnixMilli(millis + 1)
 		return err
 	}
 	return database.Rows(t.Tx, scan, `

@@ -18,7 +18,7 @@ var (
 	responses      = []string{"unknown", "pending", "accepted", "declined", "tentative", "delegated", "completed", "in_process"}
 )
 
-func word(words []string, number int) string {
+func wordAt(words []string, number int) string {
 	if number < 0 || number >= len(words) {
 		return ""
 	}
@@ -38,42 +38,42 @@ func (p person) address() string {
 
 func (e event) myResponse() string {
 	if at := slices.IndexFunc(e.Attendees, func(p person) bool { return p.IsMe }); at >= 0 {
-		return word(responses, e.Attendees[at].Status)
+		return wordAt(responses, e.Attendees[at].Status)
 	}
 	return ""
 }
 
-func (p viewpoint) show(e event, in eventkit.Calendar) result.Event {
-	start, end := p.bounds(e.When)
+func (zones callZones) resultIn(e event, in eventkit.Calendar) result.Event {
+	start, end := zones.bounds(e.When)
 	shown := result.Event{
-		ID: e.publicID(p.mac), Title: e.Title, Calendar: in.Path, AllDay: e.When.AllDay, Start: start.String(), End: end.String(),
-		Location: e.Place.Title, Geo: e.Place.Geo(), Notes: e.Notes, URL: e.URL, Alerts: eventkit.Alerts(e.Alarms, p.now.Location()),
-		Availability: word(availabilities, e.Availability), Status: word(statuses, e.Status), MyResponse: e.myResponse(), TimeZone: e.When.Zone,
+		ID: e.publicID(zones.mac), Title: e.Title, Calendar: in.Path, AllDay: e.When.AllDay, Start: start.String(), End: end.String(),
+		Location: e.Place.Title, Geo: e.Place.Geo(), Notes: e.Notes, URL: e.URL, Alerts: eventkit.Alerts(e.Alarms, zones.now.Location()),
+		Availability: wordAt(availabilities, e.Availability), Status: wordAt(statuses, e.Status), MyResponse: e.myResponse(), TimeZone: e.When.Zone,
 		Origin: tool.Others(!in.Writable || e.organizedByOther(), "title", "location", "notes", "url", "organizer", "attendees"),
 	}
 	if len(e.Rules) > 0 {
-		shown.Repeat = e.Rules.Shown(e.When.localStart(p.mac))
+		shown.Repeat = e.Rules.Shown(e.When.localStart(zones.mac))
 	}
 	shown.Recurring = e.isRecurring()
 	if e.Organizer != nil {
 		shown.Organizer = &result.Attendee{Name: e.Organizer.Name, Address: e.Organizer.address(), IsMe: e.Organizer.IsMe}
 	}
 	for _, a := range e.Attendees {
-		shown.Attendees = append(shown.Attendees, result.Attendee{Name: a.Name, Address: a.address(), Status: word(responses, a.Status), IsMe: a.IsMe})
+		shown.Attendees = append(shown.Attendees, result.Attendee{Name: a.Name, Address: a.address(), Status: wordAt(responses, a.Status), IsMe: a.IsMe})
 	}
 	return shown
 }
 
-// showInSeries adds what only the whole series tells: the rule of an occurrence that was
+// resultInSeries adds what only the whole series tells: the rule of an occurrence that was
 // presentFields alone, and the next three dates as they really are.
-func (p viewpoint) showInSeries(e event, snapshot *seriesSnapshot, in eventkit.Calendar) result.Event {
-	shown := p.show(e, in)
+func (zones callZones) resultInSeries(e event, snapshot *seriesSnapshot, in eventkit.Calendar) result.Event {
+	shown := zones.resultIn(e, in)
 	if pattern := snapshot.pattern(); len(pattern.Rules) > 0 {
-		shown.Repeat = pattern.Rules.Shown(pattern.When.localStart(p.mac))
+		shown.Repeat = pattern.Rules.Shown(pattern.When.localStart(zones.mac))
 	}
 	for _, next := range snapshot.occurrences() {
 		if next.Occurrence > e.Occurrence && len(shown.NextDates) < 3 {
-			start, _ := p.bounds(next.When)
+			start, _ := zones.bounds(next.When)
 			shown.NextDates = append(shown.NextDates, start.String())
 		}
 	}
