@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"os"
 	"os/signal"
 	"strings"
@@ -38,9 +39,10 @@ func (c selftestCmd) Run(s session) error {
 	}
 	ctx, stop := signal.NotifyContext(s, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+	width := screen.Width(os.Stdout)
 	report, err := selftest.Run(ctx, s.home, func(finding selftest.Finding) {
 		if !c.JSON {
-			screen.Println(finding)
+			fmt.Print(finding.Line(width))
 		}
 	})
 	if err != nil {
@@ -50,7 +52,9 @@ func (c selftestCmd) Run(s session) error {
 	if err := os.WriteFile(file, []byte(report.String()), 0o600); err != nil {
 		return err
 	}
-	c.print(report, func() { screen.Printf("%sThe report, fit to paste into a bug report: %s\n", report.Ending(), file) })
+	c.print(report, func() {
+		screen.Printf("%sThe report, fit to paste into a bug report: %s\n", report.Ending(width), file)
+	})
 	if !report.OK {
 		return errReported
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"kairos/cmd/kairos/internal/screen"
 	"kairos/shared/worker/probe"
 )
 
@@ -96,7 +97,9 @@ func (b Behaviour) note(app string, seen probe.Seen) string {
 	return strings.Join(found, ", ")
 }
 
-func (b Behaviour) String() string {
+func (b Behaviour) String() string { return b.text(0) }
+
+func (b Behaviour) text(width int) string {
 	var text strings.Builder
 	text.WriteString("\nHow this Mac behaves (for `kairos-sim set DIR SWITCH VALUE`):\n")
 	for _, name := range slices.Sorted(maps.Keys(b.Switches)) {
@@ -108,7 +111,7 @@ func (b Behaviour) String() string {
 	}
 	text.WriteString("\nNot tried:\n")
 	for _, name := range slices.Sorted(maps.Keys(b.NotTried)) {
-		fmt.Fprintf(&text, "  %-28s %s\n", name, b.NotTried[name])
+		text.WriteString(screen.Table([][]string{{fmt.Sprintf("  %-27s", name), b.NotTried[name]}}, width))
 	}
 	return text.String()
 }

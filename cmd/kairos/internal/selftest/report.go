@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"kairos/cmd/kairos/internal/checkup"
+	"kairos/cmd/kairos/internal/screen"
 	"kairos/shared/macos/osa"
 	"kairos/shared/macos/program"
 	"kairos/shared/version"
@@ -32,9 +33,14 @@ type Finding struct {
 	Milliseconds int64  `json:"ms"`
 }
 
-func (f Finding) String() string {
-	return strings.TrimSuffix(fmt.Sprintf("%-7s %-9s %6d ms  %s: %s", f.Status, f.App, f.Milliseconds, f.Check, f.Detail), ": ")
+// Line is the finding as a row of a table, with its line end. Width 0 does not wrap it.
+func (f Finding) Line(width int) string {
+	figures := fmt.Sprintf("%-7s %-9s %6d ms", f.Status, f.App, f.Milliseconds)
+	words := strings.TrimSuffix(f.Check+": "+f.Detail, ": ")
+	return screen.Table([][]string{{figures, words}}, width)
 }
+
+func (f Finding) String() string { return strings.TrimSuffix(f.Line(0), "\n") }
 
 // Report holds nothing from the user's own items, accounts or folders.
 type Report struct {
@@ -98,8 +104,8 @@ func (r *Report) addTimings(app string, timings []osa.Timing) {
 	}
 }
 
-// Ending is what follows the findings.
-func (r *Report) Ending() string {
+// Ending is what follows the findings, with its tables wrapped at width.
+func (r *Report) Ending(width int) string {
 	var text strings.Builder
 	text.WriteString("\nScripts (runs, mean time):\n")
 	for _, timing := range r.Scripts {
@@ -111,7 +117,7 @@ func (r *Report) Ending() string {
 	if len(r.Left) > 0 {
 		text.WriteString("\nLeft for you to remove:\n  " + strings.Join(r.Left, "\n  ") + "\n")
 	}
-	text.WriteString(r.Behaviour.String())
+	text.WriteString(r.Behaviour.text(width))
 	count := map[Status]int{}
 	for _, finding := range r.Findings {
 		count[finding.Status]++
@@ -124,7 +130,7 @@ func (r *Report) Ending() string {
 func (r *Report) String() string {
 	text := r.System + "\n\n"
 	for _, finding := range r.Findings {
-		text += finding.String() + "\n"
+		text += finding.Line(0)
 	}
-	return text + r.Ending()
+	return text + r.Ending(0)
 }
