@@ -37,6 +37,34 @@ func TestEveryCommandIsParsedAsKongWouldParseIt(t *testing.T) {
 	walk(newParser().Model.Node, nil)
 }
 
+func TestTheShortcutForMCPAgreesWithTheParser(t *testing.T) {
+	for line, wantsShortcut := range map[string]bool{
+		"mcp":                          true,
+		"mcp --connection work":        true,
+		"mcp --connection=work":        false,
+		"mcp --connection --help":      false,
+		"mcp --connection":             false,
+		"mcp --connection work --help": false,
+		"mcp --wrong work":             false,
+		"version":                      false,
+	} {
+		t.Run(line, func(t *testing.T) {
+			args := strings.Fields(line)
+			got, isUsual := usualMCP(args)
+			if isUsual != wantsShortcut {
+				t.Fatalf("the shortcut is taken: %v, want %v", isUsual, wantsShortcut)
+			}
+			if !isUsual {
+				return
+			}
+			want, err := parse(args)
+			if err != nil || !reflect.DeepEqual(want, &got) {
+				t.Errorf("the shortcut gives %+v; the parser gives %+v, %v", got, want, err)
+			}
+		})
+	}
+}
+
 func TestTheLinkerDropsUnusedMethods(t *testing.T) {
 	program, err := os.ReadFile(filepath.Join(simtest.Plain.Build(t), "kairos"))
 	if err != nil {
