@@ -26,7 +26,7 @@ const (
 func (s service) eventsIn(ctx context.Context, call worker.Call, span dates.Range, filter *eventkit.Prefilter) (visibleData, across.Coverage, error) {
 	q := withMargin(span)
 	q.Prefilter = filter
-	v, asOf, err := s.fetchRange(ctx, call, callZones{call.Now.Location(), call.Now}, q)
+	v, asOf, err := s.fetchRange(ctx, call, macZones(call.Now), q)
 	v.keepWithin(span)
 	return v, across.Coverage{AsOf: asOf, Incomplete: v.gaps(v.events)}, err
 }
@@ -44,7 +44,7 @@ func (s service) eventsToSearch(ctx context.Context, call worker.Call, span date
 	for i, one := range held.Items {
 		all.Events[i] = one.Item
 	}
-	v := s.visibleOf(ctx, call, callZones{call.Now.Location(), call.Now}, all)
+	v := s.visibleOf(ctx, call, macZones(call.Now), all)
 	v.keepWithin(span)
 	return v, across.Coverage{AsOf: dates.Time(held.ReadAt), Incomplete: append(v.gaps(v.events), staleGaps...)}, nil
 }
@@ -208,7 +208,7 @@ func (p person) party() across.Party { return across.Party{Name: p.Name, Address
 
 func (s service) meeting(ctx context.Context, call worker.Call, id string) (across.MeetingAnswer, error) {
 	const longestNotes = 1000
-	v, e, err := s.fetchOne(ctx, call, callZones{call.Now.Location(), call.Now}, id)
+	v, e, err := s.fetchOne(ctx, call, macZones(call.Now), id)
 	if err != nil {
 		return across.MeetingAnswer{}, err
 	}

@@ -31,7 +31,7 @@ func (e event) UnreadableParts() eventkit.Unreadable { return e.Unreadable }
 
 // refineDifferences tells real changes from the window's moving on, and finds the events that left it.
 func refineDifferences(ctx context.Context, app *osa.App, before, after reading, found []difference) ([]difference, error) {
-	zones := callZones{clock.Now().Location(), clock.Now()}
+	zones := macZones(clock.Now())
 	inBoth := dates.Range{Since: dates.DayStart(after.Window.Since, 2), Until: dates.DayStart(before.Window.Until, -2)}
 	// A series that stayed in place gains occurrences at the edge, however lately it was changed.
 	stayed := map[string]bool{}
@@ -110,7 +110,7 @@ type seriesChange struct {
 
 func (s service) changes(ctx context.Context, call worker.Call, question across.ChangesQuestion) (across.ChangesAnswer, error) {
 	found, answer, err := s.watch.Changes(ctx, call.Rights, question, "events that were removed, and the old times of those that moved,")
-	zones := callZones{call.Now.Location(), call.Now}
+	zones := macZones(call.Now)
 	bySeries := map[seriesChange]map[string][]difference{}
 	for _, d := range found {
 		key := seriesChange{d.Latest().Item.ID, d.Noticed}

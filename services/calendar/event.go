@@ -8,12 +8,13 @@ import (
 	"kairos/shared/text/lazy"
 )
 
-// event is a single event or one occurrence, as the scripts describe it.
+// event is a single event or one occurrence, as the scripts return it.
 type event struct {
 	// ID is shared by a series.
 	ID string `json:"id"`
 	// Occurrence is its scheduled start in epoch seconds, or 0 for a single event.
-	Occurrence int64               `json:"occurrence,omitempty"`
+	Occurrence int64 `json:"occurrence,omitempty"`
+	// Detached marks an occurrence that was changed on its own.
 	Detached   bool                `json:"detached,omitempty"`
 	Modified   int64               `json:"modified,omitempty"`
 	Status     int                 `json:"status,omitempty"`
@@ -51,7 +52,8 @@ func (f fields) same(other fields, mac *time.Location) bool { return f.differenc
 
 // onDay gives the fields of the occurrence that a series has on a day.
 func (f fields) onDay(day eventkit.LocalTime, mac *time.Location) fields {
-	f.When, f.Rules = f.When.shifted(day-f.When.localStart(mac).Midnight(), mac), nil
+	f.When = f.When.shifted(day-f.When.localStart(mac).Midnight(), mac)
+	f.Rules = nil
 	return f
 }
 

@@ -43,6 +43,7 @@ func (e event) myResponse() string {
 	return ""
 }
 
+// resultIn gives an event in a calendar as tools return it.
 func (zones callZones) resultIn(e event, in eventkit.Calendar) result.Event {
 	start, end := zones.bounds(e.When)
 	shown := result.Event{
@@ -65,7 +66,7 @@ func (zones callZones) resultIn(e event, in eventkit.Calendar) result.Event {
 }
 
 // resultInSeries adds what only the whole series tells: the rule of an occurrence that was
-// presentFields alone, and the next three dates as they really are.
+// changed on its own, and the next three dates as they really are.
 func (zones callZones) resultInSeries(e event, snapshot *seriesSnapshot, in eventkit.Calendar) result.Event {
 	shown := zones.resultIn(e, in)
 	if pattern := snapshot.pattern(); len(pattern.Rules) > 0 {

@@ -22,6 +22,7 @@ var (
 	coordinatesScript = osa.Read[[]target, [][]*eventkit.Coordinates]("coordinates", eventkit.Library, osa.From(&scripts, "event", "coordinates"))
 )
 
+// query is the input of fetch.js, and fetched its answer.
 type query struct {
 	Range     *[2]int64           `json:"range,omitempty"`
 	Prefilter *eventkit.Prefilter `json:"prefilter,omitempty"`
@@ -49,7 +50,7 @@ type fetched struct {
 	Series    seriesSnapshot      `json:"series"`
 }
 
-// visibleData is what one call can see.
+// visibleData is the calendars and events that one call may see, with the zones to show them in.
 type visibleData struct {
 	eventkit.Calendars
 	callZones
@@ -60,6 +61,7 @@ type visibleData struct {
 	unreadable []event
 }
 
+// fetch reads events, and drops those that the call may not see.
 func (s service) fetch(ctx context.Context, call worker.Call, zones callZones, q query) (visibleData, error) {
 	all, err := fetchScript.Run(ctx, s.store.App, q)
 	return s.visibleOf(ctx, call, zones, all), err
@@ -112,7 +114,9 @@ func (s service) withCoordinates(ctx context.Context, snapshot seriesSnapshot, m
 	if snapshot.earliest() == nil {
 		return nil
 	}
-	snapshot.mac, snapshot.Detached, snapshot.Regular = mac, distinct(snapshot.Detached), slices.Compact(snapshot.Regular)
+	snapshot.mac = mac
+	snapshot.Detached = distinct(snapshot.Detached)
+	snapshot.Regular = slices.Compact(snapshot.Regular)
 	var targets []target
 	pinned := slices.DeleteFunc(snapshot.described(), func(e *event) bool { return !eventkit.AnyLacksCoordinates(e.places()) })
 	for _, e := range pinned {

@@ -172,7 +172,8 @@ func without(open, taken []dates.Range) (left []dates.Range) {
 	for _, r := range open {
 		for _, t := range taken {
 			if t.Until.After(r.Since) && t.Since.Before(r.Until) {
-				left, r.Since = append(left, dates.Range{Since: r.Since, Until: t.Since}), t.Until
+				left = append(left, dates.Range{Since: r.Since, Until: t.Since})
+				r.Since = t.Until
 			}
 		}
 		left = append(left, r)

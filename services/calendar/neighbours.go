@@ -17,7 +17,8 @@ import (
 // neighbours looks at the first occurrence. A duplicate has the same title and overlaps it, or starts on its day.
 func (v visibleData) neighbours(want fields) (found result.Neighbours) {
 	const mostConflicts = 20
-	taken, day := v.span(want.When), func(w when) eventkit.LocalTime { return eventkit.LocalTimeOf(v.span(w).Since).Midnight() }
+	taken := v.span(want.When)
+	day := func(w when) eventkit.LocalTime { return eventkit.LocalTimeOf(v.span(w).Since).Midnight() }
 	v.sort(v.events)
 	for _, e := range v.events {
 		overlaps := v.overlaps(e.When, taken)

@@ -17,7 +17,7 @@ import (
 var itemIDScript = osa.Read[target, string]("item id", eventkit.Library, osa.From(&scripts, "event", "itemid"))
 
 func (s service) open(ctx context.Context, call worker.Call, id string) (result.Opened, error) {
-	v, e, err := s.fetchOne(ctx, call, callZones{call.Now.Location(), call.Now}, id)
+	v, e, err := s.fetchOne(ctx, call, macZones(call.Now), id)
 	if err != nil {
 		return result.Opened{}, err
 	}

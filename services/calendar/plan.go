@@ -30,7 +30,7 @@ type eventChange struct {
 	Before *eventState `json:"before,omitempty"`
 	// Want is nil for a deletion. With spanFuture it is the later part.
 	Want *eventState `json:"want,omitempty"`
-	// Day is the scheduled day of the occurrence that was named, and Was that occurrence.
+	// Day is the scheduled day of the occurrence that was named, and NamedOccurrence that occurrence before the change.
 	Day             eventkit.LocalTime `json:"day,omitempty"`
 	NamedOccurrence *result.Event      `json:"was,omitempty"`
 	// Anchor is the occurrence that the script writes through, which must still have the fields Expect.
@@ -237,7 +237,8 @@ func (c eventChange) summary(e *result.Event) string {
 	} else if c.Want == nil {
 		verb = "Delete"
 	}
-	title, in := safetext.Quote(e.Title), safetext.Line(e.Calendar, 80)
+	title := safetext.Quote(e.Title)
+	in := safetext.Line(e.Calendar, 80)
 	switch {
 	case c.Span == spanThis:
 		return fmt.Sprintf("%s only the occurrence of %s on %s in %s", verb, title, e.Start, in)
@@ -294,7 +295,8 @@ func (c eventChange) warnings(snapshot *seriesSnapshot) []string {
 func (f fields) restorable(present fields, mac *time.Location) (_ fields, lost []string) {
 	f.Item, lost = f.Restorable(present.Item, f.When.localStart(mac))
 	if f.Place.LacksCoordinates() && !f.Place.Same(present.Place) {
-		f.Place, lost = eventkit.Place{Title: f.Place.Title}, append(lost, "Undo cannot bring back the map pin, since its coordinates cannot be read.")
+		f.Place = eventkit.Place{Title: f.Place.Title}
+		lost = append(lost, "Undo cannot bring back the map pin, since its coordinates cannot be read.")
 	}
 	return f, lost
 }

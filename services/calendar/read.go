@@ -102,6 +102,7 @@ func (s service) readOne(ctx context.Context, call worker.Call, zones callZones,
 	}, nil
 }
 
+// resultOf gives an event as tools return it.
 func (v visibleData) resultOf(e event) result.Event {
 	in, _ := v.WithID(e.CalendarID)
 	return v.resultIn(e, in)

@@ -57,11 +57,12 @@ func (f fields) sameInMeaning(other fields, mac *time.Location) bool {
 	return len(f.differencesInMeaning(other, mac)) == 0
 }
 
-// failedFields names what a write of want over before, which is nil for a new event, failed at.
+// failedFields names the fields that a write of want did not store. before is nil for a new event.
 func (f fields) failedFields(want fields, before *fields, mac *time.Location) []string {
 	found := eventkit.Comparison{Incomplete: f.incompleteFields(want, mac), Different: f.differencesInMeaning(want, mac)}
 	if before != nil {
-		found.ToChange, found.Changed = before.differences(want, mac), before.differences(f, mac)
+		found.ToChange = before.differences(want, mac)
+		found.Changed = before.differences(f, mac)
 	}
 	return found.FailedFields()
 }
@@ -84,7 +85,8 @@ func (c eventChange) failedFields(current fields, mac *time.Location) []string {
 			before.Alarms = want.Alarms
 		}
 		if !slices.Contains(asked, "availability") && !c.AsksAvailability {
-			want.Availability, before.Availability = current.Availability, current.Availability
+			want.Availability = current.Availability
+			before.Availability = current.Availability
 		}
 	}
 	return current.failedFields(want, &before, mac)

@@ -7,13 +7,14 @@ import (
 
 // repairs are the steps that give a series the wanted exceptions and no others. What a save
 // of a whole series does to them is undocumented, so they are set afterwards. An occurrence is
-// left alone if suits accepts it. missing counts those that are gone and cannot be brought back.
+// left alone if suits accepts it. notRestored counts those that are gone and cannot be brought back.
 func (c eventChange) repairs(snapshot *seriesSnapshot, suits func(has, want fields) bool) (steps []itemWrite, notRestored int) {
 	want := *c.Want
 	if len(want.Rules) == 0 {
 		return nil, 0
 	}
-	present, scheduled := snapshot.byDay(), snapshot.scheduled(want.fields)
+	present := snapshot.byDay()
+	scheduled := snapshot.scheduled(want.fields)
 	for day := range scheduled {
 		_, there := present[day]
 		if !there && snapshot.covers(day) && !want.Exceptions.isDeleted(day) {

@@ -11,8 +11,8 @@ import (
 
 func (zones callZones) clock() tool.Clock { return tool.ClockAt(zones.now) }
 
-// outcome reports a change that has happened. rest is the earlier part of a series that was
-// split, and missing counts the occurrences that could not be restored.
+// outcome reports a change that has happened. earlierPart is set for a series that was split,
+// and notRestored counts the occurrences that could not be brought back.
 func (c eventChange) outcome(snapshot, earlierPart *seriesSnapshot, notRestored int, now time.Time) outcome {
 	zones, _ := newCallZones(now, c.Zone)
 	written := result.EventWrite{Clock: zones.clock(), Neighbours: c.Neighbours}

@@ -99,7 +99,8 @@ func (snapshot *seriesSnapshot) byDay() map[eventkit.LocalTime]event {
 	if snapshot == nil {
 		return days
 	}
-	zone, all := snapshot.zone(), snapshot.occurrences()
+	zone := snapshot.zone()
+	all := snapshot.occurrences()
 	for _, detached := range []bool{false, true} {
 		for _, e := range all {
 			if e.Detached != detached {
@@ -204,7 +205,8 @@ func (snapshot *seriesSnapshot) wholeState() *eventState {
 	if snapshot == nil {
 		return nil
 	}
-	earliest, pattern := snapshot.earliest(), snapshot.pattern()
+	earliest := snapshot.earliest()
+	pattern := snapshot.pattern()
 	whole := &eventState{ID: earliest.ID, Modified: pattern.Modified, fields: pattern.fields, Exceptions: exceptions{}}
 	if earliest.Occurrence == 0 {
 		return whole
@@ -212,7 +214,8 @@ func (snapshot *seriesSnapshot) wholeState() *eventState {
 	if pattern != earliest {
 		whole.When = pattern.onDay(dayOf(earliest.Occurrence, snapshot.zone()), snapshot.mac).When
 	}
-	present, scheduled := snapshot.byDay(), snapshot.scheduled(whole.fields)
+	present := snapshot.byDay()
+	scheduled := snapshot.scheduled(whole.fields)
 	for day := range scheduled {
 		_, there := present[day]
 		if !there && snapshot.covers(day) {
@@ -239,7 +242,8 @@ func (x exceptions) carriedOver(from, want fields, mac *time.Location) (kept exc
 	if len(x) == 0 {
 		return kept, 0
 	}
-	first, days := from.When.localStart(mac).Midnight(), x.days()
+	first := from.When.localStart(mac).Midnight()
+	days := x.days()
 	shift := want.When.localStart(mac).Midnight() - first
 	scheduled := want.Rules.Dates(want.When.localStart(mac), days[len(days)-1]+shift+eventkit.Day)
 	keepsDates := from.sameDates(want, mac)

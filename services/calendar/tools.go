@@ -47,7 +47,7 @@ func (s service) deleteTool() worker.Tool {
 		Description: "Delete an event without attendees. In a series, span picks this occurrence, it and later ones, or all. Previews first.",
 		Example:     `{"id":"ID","span":"future"}`,
 	}, func(ctx context.Context, call worker.Call, args deleteArgs) (change.Plan, error) {
-		v, e, err := s.fetchOne(ctx, call, callZones{call.Now.Location(), call.Now}, args.ID)
+		v, e, err := s.fetchOne(ctx, call, macZones(call.Now), args.ID)
 		if err != nil {
 			return change.Plan{}, err
 		}
@@ -91,12 +91,14 @@ func (v visibleData) changeOf(e event, span string) eventChange {
 	}
 	in, _ := v.WithID(e.CalendarID)
 	c := eventChange{Span: span, Before: snapshot.wholeState(), Day: snapshot.keyOf(e), NamedOccurrence: new(v.resultInSeries(e, snapshot, in))}
-	c.Anchor, c.Expect = e.target(), &e.fields
+	c.Anchor = e.target()
+	c.Expect = &e.fields
 	switch span {
 	case spanThis:
 		c.Before = snapshot.occurrenceState(e)
 	case spanAll:
-		c.Anchor, c.Expect = snapshot.targetOf(snapshot.earliest()), &snapshot.earliest().fields
+		c.Anchor = snapshot.targetOf(snapshot.earliest())
+		c.Expect = &snapshot.earliest().fields
 	}
 	return c
 }
@@ -111,7 +113,9 @@ func (s service) planUpdate(ctx context.Context, call worker.Call, args updateAr
 		return none, err
 	}
 	c := v.changeOf(e, args.Span)
-	c.Zone, c.AsksAlerts, c.AsksAvailability = args.TimeZone, args.Alerts != nil, args.Availability != ""
+	c.Zone = args.TimeZone
+	c.AsksAlerts = args.Alerts != nil
+	c.AsksAvailability = args.Availability != ""
 	from := c.presentFields(zones.mac)
 	want, err := v.edited(from, args)
 	if err != nil {

@@ -28,7 +28,8 @@ func (st *eventState) follow(renames change.Renames) {
 	if st == nil {
 		return
 	}
-	st.ID, st.CalendarID = currentID(st.ID, renames), renames.Current(st.CalendarID)
+	st.ID = currentID(st.ID, renames)
+	st.CalendarID = renames.Current(st.CalendarID)
 	for _, own := range st.Exceptions {
 		if own != nil {
 			own.CalendarID = st.CalendarID
@@ -37,14 +38,17 @@ func (st *eventState) follow(renames change.Renames) {
 }
 
 func (s service) undo(ctx context.Context, call worker.Call, done worker.Done[eventChange, stateAfter]) (none change.Plan, err error) {
-	did, after, zones := done.Data, done.After, callZones{call.Now.Location(), call.Now}
+	did := done.Data
+	after := done.After
+	zones := macZones(call.Now)
 	for _, st := range []*eventState{did.Before, after.Item, after.EarlierPart} {
 		st.follow(done.Renames)
 	}
 	// What is changed back: the earlier part of a series that was cut, or else the item.
 	target, span := after.Item, did.Span
 	if did.Span == spanFuture {
-		target, span = after.EarlierPart, spanAll
+		target = after.EarlierPart
+		span = spanAll
 	}
 	var v visibleData
 	c := eventChange{Span: spanAll}
@@ -72,13 +76,15 @@ func (s service) undo(ctx context.Context, call worker.Call, done worker.Done[ev
 	}
 	if c.Want != nil || did.FormerID == "" {
 		// This undo removes at most what Kairos itself added, which counts as no removal.
-		plan.Removes, plan.Warnings = 0, nil
+		plan.Removes = 0
+		plan.Warnings = nil
 	}
 	if c.Want == nil && c.Before.Modified != target.Modified {
 		plan.Warnings = append(plan.Warnings, "The event was modified since it was created, though it reads the same. An attachment or travel time that was added goes with it.")
 	}
 	if c.LaterPart != nil {
-		plan.Items, plan.NoUndo = append(plan.Items, c.LaterPart.ID), "It joins two series. Make the first change again instead."
+		plan.Items = append(plan.Items, c.LaterPart.ID)
+		plan.NoUndo = "It joins two series. Make the first change again instead."
 	}
 	return plan, err
 }

@@ -33,16 +33,21 @@ func (w when) shifted(by eventkit.LocalTime, mac *time.Location) when {
 	if w.Zone != "" && by != 0 {
 		seconds = (w.localStart(mac) + by).In(w.zone(mac)).Unix() - w.Start
 	}
-	w.Start, w.End = w.Start+seconds, w.End+seconds
+	w.Start = w.Start + seconds
+	w.End = w.End + seconds
 	return w
 }
 
-// callZones is the Mac's zone, which floating events follow, and the present in the zone of
-// a call's arguments and results.
+// callZones holds the two time zones of a call.
 type callZones struct {
+	// mac is the Mac's zone, which times without a zone of their own follow.
 	mac *time.Location
+	// now is the present, in the zone of the call's arguments and results.
 	now time.Time
 }
+
+// macZones is for a call that names no zone. now is in the Mac's.
+func macZones(now time.Time) callZones { return callZones{now.Location(), now} }
 
 func newCallZones(now time.Time, zone string) (callZones, error) {
 	there, err := dates.InZone(now, zone)
@@ -127,6 +132,7 @@ func (zones callZones) withTimes(w when, newStart, newEnd, newZone string, float
 }
 
 func (zones callZones) floating(start, end time.Time) when {
-	from, to := int64(eventkit.LocalTimeOf(start.In(zones.mac))), int64(eventkit.LocalTimeOf(end.In(zones.mac)))
+	from := int64(eventkit.LocalTimeOf(start.In(zones.mac)))
+	to := int64(eventkit.LocalTimeOf(end.In(zones.mac)))
 	return when{Start: from, End: max(from, to)}
 }

@@ -26,7 +26,7 @@ type itemWrite struct {
 	Expect *fields  `json:"expect,omitempty"`
 	Want   *fields  `json:"want,omitempty"`
 	Set    []string `json:"set"`
-	// AndLater takes in the later occurrences.
+	// AndLater applies it to the later occurrences too.
 	AndLater bool `json:"onward,omitempty"`
 }
 

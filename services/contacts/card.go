@@ -13,7 +13,7 @@ import (
 	"kairos/shared/tool"
 )
 
-// columns is the script's result: each list has a row for each card.
+// columns is the script's result: a list for each property, with a row for each card.
 type columns struct {
 	IDs, Name, Nickname, Organization, JobTitle, Department, Note []string
 	PhoneticFirstName, PhoneticLastName, MaidenName               []string

@@ -28,7 +28,7 @@ type memory struct {
 
 	mu   sync.Mutex
 	book addressBook
-	// readAt is when the book was last checked, and wholeAt when all of it was last read.
+	// readAt is when the book was last checked, and fullyReadAt when all of it was last read.
 	readAt      time.Time
 	fullyReadAt time.Time
 	// closed says that the last check found Contacts closed.

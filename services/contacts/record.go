@@ -27,7 +27,7 @@ type record struct {
 	OtherFieldsHash string `json:"rest,omitempty"`
 }
 
-// details are the parts of a record that the columns lack.
+// details are the fields of a record that are read only for a write, by editable.js.
 type details struct {
 	FirstName string          `json:"first_name,omitempty"`
 	LastName  string          `json:"last_name,omitempty"`
@@ -121,7 +121,7 @@ type cardReading struct {
 var errUnreadable = fault.New(fault.Unavailable, "Contacts failed to give all of the card and its groups, so it is not changed.").
 	WithFix("Restart Contacts and call again. kairos_open shows the card there.")
 
-// readCard reads one card and the groups, or only the groups if id is empty. Of asked, Stay and Close count.
+// readCard reads one card and the groups, or only the groups if id is empty. Of asked, only LeaveOpen and CloseAfter are used.
 func (s service) readCard(ctx context.Context, id string, asked cardsQuery) (cardReading, error) {
 	asked.Want = "one"
 	asked.IDs = []string{id}

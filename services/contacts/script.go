@@ -11,9 +11,10 @@ var scripts embed.FS
 
 var cardsScript = osa.Read[cardsQuery, cardsAnswer]("cards", osa.Columns, osa.From(&scripts, "close", "editable", "cards"))
 
+// cardsQuery is the input of cards.js.
 type cardsQuery struct {
 	// Want is permission, all, some (the cards with IDs), stamps (unless they are as Known), or
-	// names (of a book with Many cards or more; a smaller one is read whole). For writes it is one
+	// names (of a book with LargeFrom cards or more; a smaller one is read whole). For writes it is one
 	// (the card with the first of IDs, and the groups), namesakes (the ids of the cards with Name),
 	// or made (those, and the ids of the cards made Since).
 	Want      string   `json:"want"`
@@ -24,12 +25,12 @@ type cardsQuery struct {
 	Name      namePart `json:"name,omitzero"`
 	// LeaveOpen leaves Contacts open for a write.
 	LeaveOpen bool `json:"stay,omitempty"`
-	// MayOpen allows opening Contacts for the while. Close says that the script before this one did.
+	// MayOpen allows opening Contacts while the script runs. CloseAfter says that an earlier script opened it.
 	MayOpen    bool `json:"open"`
 	CloseAfter bool `json:"close,omitempty"`
 }
 
-// namePart is one column's worth of a name.
+// namePart is the one property by which namesakes are found: the last name, or else the first, or the firm.
 type namePart struct {
 	Property string `json:"property"`
 	Text     string `json:"text"`

@@ -27,8 +27,8 @@ type cardChange struct {
 	Gaps []tool.Gap `json:"gaps,omitempty"`
 	// Started is set just before creating, in Unix seconds.
 	Started int64 `json:"started,omitempty"`
-	// NamesakesBefore are the cards that shared a part of the name then. They tell the new card where
-	// its date cannot, since the clock was set back.
+	// NamesakesBefore are the ids of the cards that had the same namePart then, or nil if Contacts
+	// failed to tell. findCreated seeks the new card among the namesakes that are not in this list.
 	NamesakesBefore *[]string `json:"namesakes,omitempty"`
 }
 
@@ -117,7 +117,8 @@ func (s service) settle(ctx context.Context, run worker.Run[cardChange]) (change
 	return s.judge(run.Data, stored)
 }
 
-// findCreated looks for a card with the wanted name that was made since the change started.
+// findCreated looks for a card with the wanted name among the namesakes that were not there before.
+// Only where namesakes are unknown does it go by creation dates, which a clock that was set back upsets.
 func (s service) findCreated(ctx context.Context, run worker.Run[cardChange]) (cardReading, error) {
 	c := run.Data
 	recent, err := cardsScript.Run(ctx, s.contacts, cardsQuery{Want: "made", Since: c.Started, Name: c.Want.namePart(), MayOpen: true})
@@ -172,7 +173,7 @@ func (c cardChange) changedOnlyAsAsked(current record) bool {
 	})
 }
 
-// notKept names the fields that were to change and did not, unlike those that Contacts only respelt.
+// notKept names the fields that were to change and did not. One that Contacts only respelt did change.
 func (c cardChange) notKept(current record) (gaps []tool.Gap) {
 	before := cmp.Or(c.Before, &record{})
 	made := before.changesTo(current, nil)

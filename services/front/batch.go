@@ -94,6 +94,7 @@ func (c *caller) checkStep(ctx context.Context, t *task, earlier []*task) error 
 	return err
 }
 
+// collides reports that two steps cannot be in one batch.
 func (s step) collides(other step) bool {
 	otherOccurrence := s.Plan.Occurrence != "" && other.Plan.Occurrence != "" && s.Plan.Occurrence != other.Plan.Occurrence
 	shares := s.App == other.App && slices.ContainsFunc(s.Plan.Items, func(item string) bool { return slices.Contains(other.Plan.Items, item) })

@@ -15,7 +15,7 @@ type budget struct {
 	ctx   context.Context
 	watch clock.Stopwatch
 	total time.Duration
-	// madeProgress says that the call has got somewhere. Until then it starts a step whatever that costs.
+	// madeProgress is false until the call has done something. Till then a step starts whatever it costs.
 	madeProgress atomic.Bool
 }
 
@@ -23,7 +23,7 @@ func newBudget(ctx context.Context) *budget {
 	return &budget{ctx: ctx, watch: clock.Start(), total: osa.Remaining(ctx)}
 }
 
-// covers leaves a margin, since no two runs take the same time.
+// covers reports whether the time left is enough for cost. It leaves a margin, since no two runs take the same time.
 func (b *budget) covers(cost time.Duration) bool {
 	return b.ctx.Err() == nil && cost+cost/4+2*time.Second <= b.total-b.watch.Elapsed()
 }

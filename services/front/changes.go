@@ -72,7 +72,7 @@ func (c *caller) changes(ctx context.Context, args changesArgs) (result.Changes,
 	return found, nil
 }
 
-// withoutOwn also names the app in each row. If the journal cannot tell, every change is kept.
+// withoutOwn drops this connection's own writes, and names the app in each row. If the journal cannot tell, every change is kept.
 func (f *fanOut) withoutOwn(app string, since time.Time, changes []across.Change) (others []across.Change) {
 	if len(changes) == 0 {
 		return nil

@@ -35,7 +35,7 @@ func weight(s step, units int) int {
 	return overheadUnits + max(1, units)
 }
 
-// record believes a slower run at once, and a quicker one by half.
+// record raises the estimate to a slower run at once, and lowers it halfway to a quicker one.
 func (c *costs) record(s step, took time.Duration) {
 	if took > change.WriteLimit {
 		return // the Mac slept, or its clock was set

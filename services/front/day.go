@@ -51,7 +51,7 @@ func (c *caller) day(ctx context.Context, args dayArgs) (result.Day, error) {
 	return day, nil
 }
 
-// oneForEachApp chooses among an app's agents: a later one answers, unless it passes or fails.
+// oneForEachApp chooses among an app's agents: a later one answers, unless it fails or leaves the answer to the earlier.
 func oneForEachApp(sent []*pending[across.DayAnswer]) []*pending[across.DayAnswer] {
 	var chosen []*pending[across.DayAnswer]
 	for _, next := range sent {

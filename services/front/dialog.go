@@ -46,7 +46,7 @@ const (
 type dialogs struct {
 	app  *osa.App
 	turn turn.Queue
-	// trusted holds when a connection was allowed a while, asked when a right was last asked for.
+	// trusted holds when each connection was given allowAWhile, and asked when each right was last asked for.
 	trusted, asked sync.Map
 }
 
@@ -70,7 +70,7 @@ func (c *caller) mayAsk(right missingRight) bool {
 	return c.AskForRights && grantable && !askedLately && !change.IsComing(right.Collection)
 }
 
-// askUser returns nil only after a click that allows the proposal, or within the while that one allowed.
+// askUser returns nil only after a click that allows the proposal, or within trustPeriod of allowAWhile.
 func (c *caller) askUser(ctx context.Context, p proposal, batch change.Batch, lacking []missingRight) error {
 	trusted := func() bool { return lacking == nil && within(&c.dialogs.trusted, c.PublicKey, trustPeriod) }
 	if trusted() {

@@ -27,7 +27,7 @@ type job struct {
 	Tasks       []*task        `json:"tasks"`
 	Agreed      bool           `json:"agreed,omitempty"`
 	AllowedOnce []missingRight `json:"allowed_once,omitempty"`
-	// Shelved says that the shelf has it, and so must hear of each write before it starts.
+	// Shelved says that the job is on the shelf. It is then saved again before each write.
 	Shelved bool `json:"shelved,omitempty"`
 }
 
@@ -43,10 +43,10 @@ type task struct {
 	Step    step `json:"step"`
 	// PlanAgain is set while Step rests on what earlier steps have yet to do.
 	PlanAgain bool `json:"plan_again,omitempty"`
-	// Skipped says that an undo passes over it, because of Error.
+	// Skipped says that this step of an undo cannot be made, because of Error. The others go on.
 	Skipped bool `json:"left,omitempty"`
 
-	// Running is the write whose end is not known yet, and UnitsDone what the parts before it took.
+	// Running is the write whose end is not known yet. UnitsDone counts the units of the parts before it.
 	Running   *part `json:"running,omitempty"`
 	UnitsDone int   `json:"units_done,omitempty"`
 	Changed   bool  `json:"changed,omitempty"`
@@ -172,7 +172,7 @@ func (c *caller) agreeTo(ctx context.Context, j *job) (preview json.RawMessage, 
 	j.Agreed = true
 	j.AllowedOnce = c.allowedOnce
 	j.Arguments = nil
-	// With that on the shelf, a long plan can go on even if this call's answer is lost.
+	// A long plan is shelved from the start, so that it can go on even if this call's answer is lost.
 	j.Shelved = j.Shelved || p.isLong()
 	return nil, nil
 }

@@ -22,7 +22,7 @@ import (
 // afterLastCall is how long background work goes on for a client that is not connected.
 const afterLastCall = 2 * time.Hour
 
-// presence knows which clients are about, since background work is only for them.
+// presence knows which clients are present, since background work is only for them.
 type presence struct {
 	mu sync.Mutex
 	// visitors are by a hash of their key, environment and process.
@@ -99,7 +99,7 @@ func (c *caller) notePresence(pid int, seen time.Time) {
 	}
 }
 
-// wanted tells a worker whether a client that is about may read its app, by the files as they are now.
+// wanted tells a worker whether a client that is present may read its app, by the files as they are now.
 func (f *service) wanted(ctx context.Context, _ wire.Nothing) (cache.Want, error) {
 	app := appOf(wire.Caller(ctx))
 	want := cache.Unwanted

@@ -9,7 +9,7 @@ import (
 	"kairos/shared/tool"
 )
 
-// previewedCall is a previewed call, kept so that its confirmation alone can stand for it.
+// previewedCall is kept on the shelf, so that a client can confirm it without sending its arguments again.
 type previewedCall struct {
 	Tool      string          `json:"tool"`
 	Arguments json.RawMessage `json:"arguments"`
@@ -21,7 +21,8 @@ func (c *caller) shelvePreviewedCall(confirmation, name string, arguments json.R
 	}
 }
 
-// repeatPreviewedCall repeats the previewed call. needed is the argument that a call without a confirmation lacks.
+// repeatPreviewedCall serves a call that holds only a confirmation. If it lacks that too, the
+// error asks for the argument needed.
 func (c *caller) repeatPreviewedCall(ctx context.Context, p proposal, needed fault.Term) (json.RawMessage, error) {
 	if p.args.Confirmation == "" {
 		return nil, fault.New(fault.InvalidInput, "%s needs the argument %s.", fault.Term(p.def.Name), needed).WithFix("For example: %s", p.def.Example)

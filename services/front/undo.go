@@ -62,9 +62,9 @@ func (c *caller) undo(ctx context.Context, p proposal, args undoArgs) (json.RawM
 	j := c.newJob(p)
 	j.Undoes = ids
 	for _, entry := range entries {
-		// Of a plan, only what stands is of interest. A change that was named gets an answer.
-		stands := entry.Status != change.StatusFailed && entry.UndoneBy == ""
-		if stands || slices.Contains(ids, entry.ID) {
+		// Steps that failed or were undone are left out, unless the call names them by their own id.
+		isInEffect := entry.Status != change.StatusFailed && entry.UndoneBy == ""
+		if isInEffect || slices.Contains(ids, entry.ID) {
 			entry.Done = nil
 			j.Tasks = append(j.Tasks, &task{Tool: undoName, Agent: entry.Agent, Undoes: &entry})
 		}
@@ -168,7 +168,7 @@ func (c *caller) planUndo(ctx context.Context, entry change.Entry, canWait bool)
 	plan.FromOthers = plan.FromOthers || entry.Outline.FromOthers
 	inverse := step{Step: change.Step{ID: newID("c"), App: entry.App, Agent: entry.Agent, Tool: undoName, Undoes: entry.ID, Plan: plan}, Needs: plan.Needs}
 	inverse.UndoesOwn = entry.Connection == c.Name
-	// Who may create may take its own creation back, without the right to delete.
+	// A connection that may create may take its own creation back, without the right to delete.
 	if inverse.UndoesOwn && plan.Removes == 0 {
 		inverse.Needs = entry.Outline.Needs
 	}

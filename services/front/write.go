@@ -38,12 +38,13 @@ type proposal struct {
 	// id is that of the only step, or of the batch.
 	id    string
 	steps []step
-	// notUndoable holds the parts of a plan that an undo cannot take back.
+	// notUndoable holds the steps of a batch that an undo cannot take back.
 	notUndoable []result.LeftChange
 	// estimate is how long the steps of a batch may take.
 	estimate time.Duration
 }
 
+// newID makes an activity id. The prefix is c for a change, and p for a batch.
 func newID(prefix string) string { return prefix + "-" + strings.ToLower(rand.Text()[:10]) }
 
 // writeOne is the whole way of a single write: plan, agree, begin, apply.
@@ -179,7 +180,7 @@ func (c *caller) apply(ctx context.Context, s step) (json.RawMessage, error) {
 	if failure.ActivityID != "" {
 		return nil, err
 	}
-	// The worker gave no account of it. The journal knows whether it ever started.
+	// The error is not the worker's report of this write. The journal knows whether it ever started.
 	entry := c.abandon(ctx, s.ID)
 	if entry.Status == change.StatusFailed {
 		if wire.Cancelled(ctx) {

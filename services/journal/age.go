@@ -19,8 +19,8 @@ const (
 	daysBeforeErasing = 7
 )
 
-// tooOld is SQL for the changes that are past keeping at a time. One that follows a younger
-// change was made while the clock was behind, and one that is open may still need repair.
+// tooOld is SQL for the changes that are older than retention at a time. It spares one that was recorded
+// after a younger one, since the clock was behind then, and one that is still to be settled.
 func (t tx) tooOld(at time.Time) (string, error) {
 	cutoff := at.Add(-retention).UnixMilli()
 	var firstYoung sql.Null[int64]
@@ -58,7 +58,7 @@ func (t tx) prune() error {
 
 // followClockBack moves the removals that now lie ahead back by as much as the clock went, so that
 // they count for the rest of their hour: neither not at all, nor until the clock has caught up.
-// before is the last time that the clock showed, if that is known.
+// The moved times are in the table recounted. before is the last time that the clock showed, if known.
 func (t tx) followClockBack(before time.Time) error {
 	const removals = `FROM changes LEFT JOIN recounted ON change = seq WHERE removes > 0 AND changes.time > ?1 AND ` + countedAt + ` > ?1`
 	var latest sql.Null[int64]

@@ -21,7 +21,8 @@ func HoldWrites(home paths.Home) (release func(), err error) {
 	return release, err
 }
 
-// unlessHeld runs a claim under the lock, so that whoever holds writes sees every started change.
+// unlessHeld refuses a claim during HoldWrites. It claims under the lock, so that no change starts
+// unseen after HoldWrites has returned.
 func unlessHeld(home paths.Home, claim func() error) error {
 	release, err := lock(home, syscall.LOCK_SH|syscall.LOCK_NB)
 	if errors.Is(err, syscall.EWOULDBLOCK) {

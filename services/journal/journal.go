@@ -44,9 +44,11 @@ type journal struct {
 	conn *wire.Conn
 	// changeBegun wakes settleForever, which sleeps while no change is open.
 	changeBegun chan struct{}
-	// These need no lock: they are used only inside transactions, which run one at a time.
+	// The rest needs no lock: it is used only inside transactions, which run one at a time.
 	tidiedAt, lastUsed time.Time
-	openingsAtTidy     int64
+	// openingsAtTidy is db.Openings at the last tidy. A file that was opened anew may have been
+	// restored from a backup, with expired entries or with times ahead of the clock.
+	openingsAtTidy int64
 }
 
 // Serve runs the journal until ctx ends.
@@ -96,15 +98,17 @@ func Serve(ctx context.Context, home paths.Home) error {
 	return server.Serve(ctx)
 }
 
-// transact runs work in one transaction. It tidies the journal first once an hour, and when the
-// clock was set back.
+// transact runs work in one transaction. It tidies the journal first: once an hour, when the clock
+// was set back, and when the file was opened anew.
 func (j *journal) transact(ctx context.Context, work func(tx) error) error {
 	var tidying bool
 	err := j.db.Do(ctx, func(sqlTx *sql.Tx) error {
 		t := tx{sqlTx, clock.Now()}
 		before := j.lastUsed
 		j.lastUsed = t.now
-		tidying = t.now.Sub(j.tidiedAt) > time.Hour || t.now.Before(before) || j.openingsAtTidy != j.db.Openings()
+		clockWasSetBack := t.now.Before(before)
+		fileWasReopened := j.openingsAtTidy != j.db.Openings()
+		tidying = t.now.Sub(j.tidiedAt) > time.Hour || clockWasSetBack || fileWasReopened
 		if !tidying {
 			return work(t)
 		}

@@ -13,7 +13,8 @@ import (
 // longestWrite is how long after its claim a write can still land.
 const longestWrite = change.WriteLimit + change.MaxWriteDelay
 
-// countedAt is SQL for the time of a change, on the clock as it is now.
+// countedAt is SQL for the time from which a change counts toward the limit: its own, unless
+// followClockBack has moved it.
 const countedAt = `min(changes.time, coalesce(recounted.time, changes.time))`
 
 // recentRemoval is a change that may have removed items, at the latest at time.

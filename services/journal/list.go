@@ -64,7 +64,7 @@ func (t tx) list(filter change.Filter) (listing change.Listing, err error) {
 	return listing, err
 }
 
-// visibility completes the arguments of visible, and counts the self-test's changes that they leave out.
+// visibility completes the arguments of matchesAndVisible, and counts the self-test's changes that they leave out.
 func (t tx) visibility(filter change.Filter, span []any) (args []any, selfTest int, err error) {
 	whole := slices.DeleteFunc(slices.Clone(filter.Rights.Apps), func(app string) bool { return !filter.Rights.SeesAll(app) })
 	seenNeeds, err := t.visibleNeeds(filter.Rights, span)

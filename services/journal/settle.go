@@ -16,8 +16,8 @@ import (
 )
 
 // To settle a change is to find out whether it was made, after its worker could not say. The
-// journal asks the worker to check the app. A killed script's write can still land, so only
-// two checks that are change.MaxWriteDelay apart prove that it was not made.
+// journal asks the worker to look at the app. A killed script's write can still land, so only
+// two looks that are change.MaxWriteDelay apart prove that it was not made.
 
 const (
 	// unclaimedLife is longer than any call that could still start a change.
@@ -29,7 +29,7 @@ const (
 
 type startedChange struct {
 	id, agent string
-	// firstLook is when the worker first checked the app and did not find the change.
+	// firstLook is when the worker first looked at the app and did not find the change.
 	firstLook sql.NullInt64
 }
 
@@ -137,7 +137,7 @@ func (t tx) started(id string) (startedChange, error) {
 	return found, err
 }
 
-// trySettle has the worker check the app once. If the change landed, the worker finishes it itself.
+// trySettle has the worker look at the app once. If the change landed, the worker finishes it itself.
 func (j *journal) trySettle(ctx context.Context, started startedChange, askedAt time.Time) error {
 	asking, cancel := context.WithTimeout(ctx, 5*time.Minute)
 	defer cancel()
@@ -149,11 +149,11 @@ func (j *journal) trySettle(ctx context.Context, started startedChange, askedAt 
 	return j.transact(ctx, func(t tx) error { return t.recordVerdict(started, verdict, askedAt) })
 }
 
-// recordVerdict takes a check that did not find the change. It is final only if it began too late
+// recordVerdict takes a look that did not find the change. It is final only if it began too late
 // for the write to land after it.
 func (t tx) recordVerdict(started startedChange, verdict change.Verdict, askedAt time.Time) error {
 	if !started.tooLateToLand(askedAt) {
-		// A first check that lies ahead is from before the clock was set back.
+		// A first look that lies ahead is from before the clock was set back.
 		return t.exec(`UPDATE changes SET first_look = ?1 WHERE id = ?2 AND (first_look IS NULL OR first_look > ?1)`, t.now.UnixMilli(), started.id)
 	}
 	const end = `UPDATE changes SET stage = ?, reason = ? WHERE id = ? AND stage = 'started'`
@@ -163,7 +163,7 @@ func (t tx) recordVerdict(started startedChange, verdict change.Verdict, askedAt
 	return t.exec(end, "failed", "It was interrupted, and two looks at the app showed that it was not made.", started.id)
 }
 
-// fetchUnsettled gives a worker what it needs to check the app for a started change.
+// fetchUnsettled gives a worker what it needs to look in the app for a started change.
 func (t tx) fetchUnsettled(id string) (change.Unsettled, error) {
 	var open change.Unsettled
 	var plan []byte

@@ -26,7 +26,7 @@ func (s service) sortedReminders(ctx context.Context, call worker.Call, q query)
 	return v, coverage, err
 }
 
-// remindersToSearch is readable for a search. In a large store that comes from memory.
+// remindersToSearch is sortedReminders for a search. In a large store that comes from memory.
 func (s service) remindersToSearch(ctx context.Context, call worker.Call, q query) (visibleData, across.Coverage, error) {
 	if !s.watch.IsLarge() {
 		return s.sortedReminders(ctx, call, q)
@@ -35,7 +35,7 @@ func (s service) remindersToSearch(ctx context.Context, call worker.Call, q quer
 	if err != nil {
 		return visibleData{}, across.Coverage{}, err
 	}
-	v := visibleData{Calendars: s.store.Visible(held.Calendars, call.Rights), callZones: callZones{call.Now.Location(), call.Now}, asOf: dates.Time(held.ReadAt)}
+	v := visibleData{Calendars: s.store.Visible(held.Calendars, call.Rights), callZones: macZones(call.Now), asOf: dates.Time(held.ReadAt)}
 	for _, one := range held.Items {
 		if !v.hides(one.Item) && (q.Completed || !one.Item.Completed) {
 			v.reminders = append(v.reminders, one.Item)

@@ -22,7 +22,7 @@ func (r reminder) UnreadableParts() eventkit.Unreadable { return r.Unreadable }
 
 func (s service) changes(ctx context.Context, call worker.Call, question across.ChangesQuestion) (across.ChangesAnswer, error) {
 	found, answer, err := s.watch.Changes(ctx, call.Rights, question, "reminders that were removed")
-	zones := callZones{call.Now.Location(), call.Now}
+	zones := macZones(call.Now)
 	for _, d := range found {
 		kind := kindOf(d, question)
 		if kind == "" {

@@ -71,7 +71,8 @@ func (zones callZones) withDate(name, text string, present date, args updateArgs
 	if text == "" && (args.TimeZone == "" || !present.HasTime) {
 		return present, nil
 	}
-	at, zone := zones.moment(present), zones.zone(present)
+	at := zones.moment(present)
+	zone := zones.zone(present)
 	if text != "" {
 		var err error
 		if at, err = dates.ParseExact(name, text, zones.now); err != nil {
@@ -166,7 +167,8 @@ func (zones callZones) alarms(from fields, due date, args updateArgs) (alarms []
 	if args.Alerts != nil && !due.isSet() && slices.ContainsFunc(alarms, eventkit.Alarm.IsRelative) {
 		return nil, fault.New(fault.InvalidInput, "An alert before the due date needs a due date.").WithFix("Give due, or give the alert as a time.")
 	}
-	place, moves := from.place(), args.Location+args.Geo != ""
+	place := from.place()
+	moves := args.Location+args.Geo != ""
 	if moves && !slices.ContainsFunc(alarms, byPlace) {
 		return nil, fault.New(fault.InvalidInput, "A reminder has a location only for an alert.").WithFix(`Add "arrive" or "leave" to alerts, or put the place into notes.`)
 	}

@@ -23,12 +23,13 @@ var (
 	coordinatesScript = osa.Read[string, []*eventkit.Coordinates]("coordinates", eventkit.Library, osa.From(&scripts, "reminder", "coordinates"))
 )
 
+// query is the input of fetch.js, and fetched its answer.
 type query struct {
 	ID             string `json:"id,omitempty"`
 	Open           bool   `json:"open,omitempty"`
 	Completed      bool   `json:"completed,omitempty"`
 	CompletedSince int64  `json:"completed_since,omitempty"`
-	// DueWithin and Prefilter spare describing reminders that a read would leave out.
+	// DueWithin and Prefilter let the script skip reminders that a read would leave out, since reading all fields is slow.
 	DueWithin *[2]int64           `json:"due_within,omitempty"`
 	Prefilter *eventkit.Prefilter `json:"prefilter,omitempty"`
 	// Like asks for the reminders with its title in its list.
@@ -56,7 +57,7 @@ type fetched struct {
 	ByID      *reminder           `json:"one"`
 }
 
-// visibleData is what one call can see.
+// visibleData is the lists and reminders that one call may see, with the zones to show them in.
 type visibleData struct {
 	eventkit.Calendars
 	callZones
@@ -67,7 +68,8 @@ type visibleData struct {
 
 var errNoReminder = fault.New(fault.NotFound, "There is no reminder with this id.").WithFix("Find it again with reminders_read.")
 
-// fetch fails if the query has an id that does not exist for the call.
+// fetch reads reminders, and drops those that the call may not see. Every tool reads through it.
+// It fails if the query has an id that does not exist for the call. zone is empty for the Mac's.
 func (s service) fetch(ctx context.Context, call worker.Call, zone string, q query) (visibleData, error) {
 	zones, err := newCallZones(call.Now, zone)
 	if err != nil {
@@ -93,7 +95,8 @@ func (s service) fetch(ctx context.Context, call worker.Call, zone string, q que
 	return v, nil
 }
 
-// hides keeps a reminder of which not even the list could be read, so that it is counted.
+// hides reports a reminder in a list that the call may not see. One of which not even the list
+// could be read is not hidden, so that it is counted as a gap.
 func (v visibleData) hides(r reminder) bool {
 	_, visible := v.WithID(r.CalendarID)
 	return !visible && (r.CalendarID != "" || !r.Unreadable.IsWholeItem())
@@ -108,6 +111,7 @@ func (s service) withCoordinates(ctx context.Context, r *reminder) *reminder {
 	return r
 }
 
+// resultOf gives a reminder as tools return it.
 func (v visibleData) resultOf(r reminder) result.Reminder {
 	in, _ := v.WithID(r.CalendarID)
 	return v.resultIn(r, in)

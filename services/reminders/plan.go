@@ -57,7 +57,8 @@ func (s service) completeTool() worker.Tool {
 			return change.Plan{}, err
 		}
 		want := v.byID.fields
-		want.Completed, want.CompletedAt = args.Completed, 0
+		want.Completed = args.Completed
+		want.CompletedAt = 0
 		return s.plan(ctx, v, reminderChange{Before: v.byID, Want: &want, SetsCompletion: true})
 	})
 }
@@ -107,7 +108,7 @@ type reminderChange struct {
 	// PossibleDuplicate is an open reminder in the list with the title of a new one.
 	PossibleDuplicate *result.Reminder `json:"twin,omitempty"`
 
-	// Lists holds that of Before and that of Want, and Zone the call's time_zone.
+	// Lists holds the list of Before and that of Want, and Zone the call's time_zone.
 	Lists [2]eventkit.Calendar `json:"lists"`
 	Zone  string               `json:"zone,omitempty"`
 }
@@ -158,7 +159,8 @@ func (s service) plan(ctx context.Context, v visibleData, c reminderChange) (cha
 		if err := c.Before.Unreadable.Refusal(); err != nil {
 			return plan, err
 		}
-		sides[0], plan.Items = &c.Before.fields, []string{c.Before.ID}
+		sides[0] = &c.Before.fields
+		plan.Items = []string{c.Before.ID}
 	}
 	if c.writesDates() {
 		c.AskedStart = c.Want.Start
@@ -185,14 +187,16 @@ func (s service) plan(ctx context.Context, v visibleData, c reminderChange) (cha
 	if named.Due != "" {
 		plan.Summary += ", due " + named.Due
 	}
-	plan.Changes, plan.Warnings = eventkit.Changes(shown[0], shown[1], previewFields...), c.warnings(named)
+	plan.Changes = eventkit.Changes(shown[0], shown[1], previewFields...)
+	plan.Warnings = c.warnings(named)
 	switch from, want := sides[0], sides[1]; {
 	case want == nil:
 		plan.Removes = 1
 	case from != nil && from.same(*want):
 		plan.Unchanged = rawjson.Of(c.outcome(stateAfter{Item: c.Before}, v.now).Result)
 	case from != nil && slices.Contains(from.differences(*want), "rules") && from.Rules.Shortens(from.Due.Local, want.Rules, want.Due.Local):
-		plan.Removes, plan.Needs = 1, append(plan.Needs, access.Need{Action: access.Delete, Collection: c.listBefore().Collection()})
+		plan.Removes = 1
+		plan.Needs = append(plan.Needs, access.Need{Action: access.Delete, Collection: c.listBefore().Collection()})
 	}
 	if c.mayGetNewID() {
 		lookalikes, err := fetchScript.Run(ctx, s.store.App, query{Like: titleAndList(*c.Want)})

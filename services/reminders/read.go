@@ -58,7 +58,8 @@ func (s service) read(ctx context.Context, call worker.Call, args readArgs) (res
 		return result.Reminders{}, err
 	}
 	words := search.Parse(args.Search)
-	q.DueWithin, q.Prefilter = withMargin(cmp.Or(span, dueRange(args.Due, call.Now))), eventkit.PrefilterFor(words)
+	q.DueWithin = withMargin(cmp.Or(span, dueRange(args.Due, call.Now)))
+	q.Prefilter = eventkit.PrefilterFor(words)
 	v, err := s.fetch(ctx, call, "", q)
 	var only eventkit.Calendar
 	if err == nil && args.List != "" {
@@ -71,7 +72,9 @@ func (s service) read(ctx context.Context, call worker.Call, args readArgs) (res
 	unreadable := eventkit.UnreadableCounts{}
 	if v.byID != nil {
 		unreadable.Add(v.byID.Unreadable)
-		answer.Count, answer.Total, answer.Reminders = 1, 1, []result.Reminder{v.resultOf(*v.byID)}
+		answer.Count = 1
+		answer.Total = 1
+		answer.Reminders = []result.Reminder{v.resultOf(*v.byID)}
 		answer.Incomplete = append(unreadable.Gaps("reminder"), eventkit.CoordinatesGap(v.byID.places())...)
 		return answer, nil
 	}
@@ -92,7 +95,8 @@ func (s service) read(ctx context.Context, call worker.Call, args readArgs) (res
 		r.Notes = safetext.Shorten(r.Notes, notesInList)
 		answer.Reminders = append(answer.Reminders, v.resultOf(r))
 	}
-	answer.Count, answer.Incomplete = len(found), unreadable.Gaps("reminder")
+	answer.Count = len(found)
+	answer.Incomplete = unreadable.Gaps("reminder")
 	return answer, nil
 }
 

@@ -64,11 +64,12 @@ func (zones callZones) sameInMeaning(a, b fields) bool {
 	return len(zones.differencesInMeaning(a, b)) == 0
 }
 
-// failedFields names what a write of want over before, which is nil for a new reminder, failed at.
+// failedFields names the fields that a write of want did not store. before is nil for a new reminder.
 func (zones callZones) failedFields(current, want fields, before *reminder) []string {
 	found := eventkit.Comparison{Incomplete: zones.incompleteFields(current, want), Different: zones.differencesInMeaning(current, want)}
 	if before != nil {
-		found.ToChange, found.Changed = before.differences(want), before.differences(current)
+		found.ToChange = before.differences(want)
+		found.Changed = before.differences(current)
 	}
 	return found.FailedFields()
 }

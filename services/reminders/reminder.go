@@ -10,7 +10,7 @@ import (
 	"kairos/shared/tool"
 )
 
-// reminder is one as the scripts describe it.
+// reminder is a reminder as the scripts return it.
 type reminder struct {
 	ID         string              `json:"id"`
 	Modified   int64               `json:"modified,omitempty"`
@@ -72,12 +72,16 @@ func (f fields) priority() string {
 	return "low"
 }
 
-// callZones is the Mac's zone, which floating times follow, and the present in the zone of a
-// call's arguments and results.
+// callZones holds the two time zones of a call.
 type callZones struct {
+	// mac is the Mac's zone, which times without a zone of their own follow.
 	mac *time.Location
+	// now is the present, in the zone of the call's arguments and results.
 	now time.Time
 }
+
+// macZones is for a call that names no zone. now is in the Mac's.
+func macZones(now time.Time) callZones { return callZones{now.Location(), now} }
 
 func newCallZones(now time.Time, zone string) (callZones, error) {
 	there, err := dates.InZone(now, zone)
@@ -111,6 +115,7 @@ func (zones callZones) overdue(f fields) bool {
 	return f.Due.Local < eventkit.LocalTimeOf(zones.now).Midnight()
 }
 
+// resultIn gives a reminder in a list as tools return it.
 func (zones callZones) resultIn(r reminder, in eventkit.Calendar) result.Reminder {
 	shown := result.Reminder{
 		ID: r.ID, Title: r.Title, List: in.Path, Due: zones.text(r.Due), Start: zones.text(r.Start), TimeZone: r.Due.Zone, Overdue: zones.overdue(r.fields),

@@ -13,7 +13,8 @@ func (s service) undo(ctx context.Context, call worker.Call, done worker.Done[re
 	did, after := done.Data, done.After
 	for _, r := range []*reminder{did.Before, after.Item, after.NewInstance} {
 		if r != nil {
-			r.ID, r.CalendarID = done.Renames.Current(r.ID), done.Renames.Current(r.CalendarID)
+			r.ID = done.Renames.Current(r.ID)
+			r.CalendarID = done.Renames.Current(r.CalendarID)
 		}
 	}
 	v, err := s.unchangedSince(ctx, call, after.Item)
@@ -38,22 +39,24 @@ func (s service) undo(ctx context.Context, call worker.Call, done worker.Done[re
 	plan, err := s.plan(ctx, v, c)
 	if c.Want != nil || did.FormerID == "" {
 		// This undo removes at most what Kairos itself added, which counts as no removal.
-		plan.Removes, plan.Warnings = 0, nil
+		plan.Removes = 0
+		plan.Warnings = nil
 	}
 	if c.Want == nil && v.byID.Modified != after.Item.Modified {
 		plan.Warnings = append(plan.Warnings, "The reminder was modified since it was created, though it reads the same. Tags, subtasks or images that were added go with it.")
 	}
 	if c.ExtraInstance != nil {
 		plan.Warnings = append(plan.Warnings, "The second instance that completing made, due "+v.text(c.ExtraInstance.Due)+", is removed.")
-		plan.Items, plan.NoUndo = append(plan.Items, c.ExtraInstance.ID), "It joins two instances of a repeating reminder. Complete it again instead."
+		plan.Items = append(plan.Items, c.ExtraInstance.ID)
+		plan.NoUndo = "It joins two instances of a repeating reminder. Complete it again instead."
 	}
 	return plan, err
 }
 
 // unchangedSince finds what a change left, if anything, and refuses if that differs now.
-func (s service) unchangedSince(ctx context.Context, call worker.Call, left *reminder) (visibleData, error) {
-	v, err := s.fetch(ctx, call, "", query{ID: cmp.Or(left, &reminder{}).ID})
-	wasEdited := v.byID != nil && !v.sameInMeaning(v.byID.fields, left.fields)
+func (s service) unchangedSince(ctx context.Context, call worker.Call, after *reminder) (visibleData, error) {
+	v, err := s.fetch(ctx, call, "", query{ID: cmp.Or(after, &reminder{}).ID})
+	wasEdited := v.byID != nil && !v.sameInMeaning(v.byID.fields, after.fields)
 	if wasEdited || fault.Is(err, fault.NotFound) {
 		return v, s.store.ChangedSince("reminder")
 	}

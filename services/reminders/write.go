@@ -16,7 +16,8 @@ import (
 
 var writeScript = osa.Write[itemWrite, *reminder]("write", eventkit.Library, osa.From(&scripts, "reminder", "write"))
 
-// itemWrite saves the fields named in Set, or removes the reminder if Want is nil. Without an id it creates.
+// itemWrite is the input of write.js. It saves the fields named in Set, or removes the reminder if Want
+// is nil. Without an id it creates. It is refused unless the reminder still has the fields Expect.
 type itemWrite struct {
 	ID     string   `json:"id,omitempty"`
 	Expect *fields  `json:"expect,omitempty"`
@@ -44,7 +45,8 @@ func (s service) write(ctx context.Context, before *reminder, want *fields) (*re
 		write.Want.URL = eventkit.StoredURL(want.URL)
 	}
 	if before != nil {
-		write.ID, write.Expect = before.ID, &before.fields
+		write.ID = before.ID
+		write.Expect = &before.fields
 	}
 	if before != nil && want != nil {
 		write.Set = before.differences(*want)
@@ -81,7 +83,7 @@ func (c reminderChange) judge(current *reminder, zones callZones) change.Verdict
 }
 
 func (s service) apply(ctx context.Context, run worker.Run[reminderChange]) (outcome, error) {
-	c, zones := run.Data, callZones{run.Now.Location(), run.Now}
+	c, zones := run.Data, macZones(run.Now)
 	current, err := s.write(ctx, c.Before, c.Want)
 	if err != nil {
 		return outcome{}, err
@@ -166,7 +168,7 @@ func (s service) remove(ctx context.Context, r *reminder) error {
 // settle finds out whether a change with a lost answer happened. If its main write did, the
 // remaining steps are carried out too, so that nothing is left half changed.
 func (s service) settle(ctx context.Context, run worker.Run[reminderChange]) (change.Verdict, outcome, error) {
-	c, zones := run.Data, callZones{run.Now.Location(), run.Now}
+	c, zones := run.Data, macZones(run.Now)
 	var current *reminder
 	var err error
 	if c.Before != nil {

@@ -25,9 +25,10 @@ var (
 	calendarsScript = osa.Read[calendarsQuery, calendarsAnswer]("calendars", osa.From(&scripts, "store", "calendars"))
 )
 
-// Store is one of EventKit's two halves.
+// Store is EventKit's events, or its reminders.
 type Store struct {
 	*osa.App
+	// entity is EventKit's number for events or for reminders, as in store.js.
 	entity    int
 	app, noun string
 }
@@ -51,7 +52,7 @@ type Calendar struct {
 
 type calendarsQuery struct {
 	Entity int `json:"entity"`
-	// CheckEmpty is the id of a calendar to look into.
+	// CheckEmpty is the id of a calendar, of which the answer's Empty tells whether it has no items.
 	CheckEmpty string          `json:"empty,omitempty"`
 	Change     *calendarChange `json:"change,omitempty"`
 }

@@ -31,7 +31,7 @@ func NamesWhere(names []string, holds ...bool) (picked []string) {
 	return picked
 }
 
-// Restorable is the item as far as it can be written over present, which is empty for a new one,
+// Restorable is the item as far as an undo can write it over present, which is empty for a new one,
 // with a sentence for each thing that is lost.
 func (i Item) Restorable(present Item, start LocalTime) (_ Item, lost []string) {
 	i.Alarms = slices.DeleteFunc(slices.Clone(i.Alarms), func(a Alarm) bool {
@@ -42,7 +42,8 @@ func (i Item) Restorable(present Item, start LocalTime) (_ Item, lost []string) 
 		return gone
 	})
 	if written := i.Rules.written(); !i.Rules.Same(present.Rules, start) && !i.Rules.Same(written, start) {
-		i.Rules, lost = written, append(lost, "EventKit cannot write this repeat rule as it is, so after an undo its dates differ.")
+		i.Rules = written
+		lost = append(lost, "EventKit cannot write this repeat rule as it is, so after an undo its dates differ.")
 	}
 	return i, slices.Compact(lost)
 }

@@ -33,7 +33,8 @@ type calendarChange struct {
 
 // PlanManage plans a call of either tool. target names an existing calendar or list.
 func (s Store) PlanManage(ctx context.Context, call worker.Call, args ManageArgs, target string) (change.Plan, error) {
-	creates, deletes := args.Action == "create", args.Action == "delete"
+	creates := args.Action == "create"
+	deletes := args.Action == "delete"
 	targetFits := creates == (target == "")
 	nameFits := deletes == (args.Name == "")
 	accountFits := creates || args.Account == ""
@@ -96,7 +97,8 @@ func (s Store) planManage(ctx context.Context, visible Calendars, c calendarChan
 		if c.Before.Immutable || !c.Before.Writable {
 			return plan, fault.New(fault.NotAllowed, "The %s %s is read-only.", fault.Term(s.noun), safetext.Quote(c.Before.Path)).WithFix("Change it in the app.")
 		}
-		plan.Items, plan.Changes[0].From = []string{c.Before.ID}, c.Before.Name
+		plan.Items = []string{c.Before.ID}
+		plan.Changes[0].From = c.Before.Name
 		if visible.hasNamesake(*c.Before) {
 			plan.NoUndo = "Another " + s.noun + " of the account has the same name, and Kairos gives none a name that is taken."
 		}
@@ -109,17 +111,21 @@ func (s Store) planManage(ctx context.Context, visible Calendars, c calendarChan
 	}
 	switch {
 	case c.Before == nil:
-		plan.Action, plan.Needs = "create", []access.Need{{Action: access.Create}}
+		plan.Action = "create"
+		plan.Needs = []access.Need{{Action: access.Create}}
 		plan.Summary = "Create the " + s.noun + " " + safetext.Quote(c.Want.Name) + " in " + safetext.Line(c.Want.Account, 80)
 		plan.NewCollection = rawjson.Of(visible.asCreated(*c.Want))
 	case c.Want != nil:
-		plan.Action, plan.Needs = "rename", []access.Need{{Action: access.Edit, Collection: c.Before.Collection()}}
+		plan.Action = "rename"
+		plan.Needs = []access.Need{{Action: access.Edit, Collection: c.Before.Collection()}}
 		plan.Summary = "Rename the " + s.noun + " " + safetext.Quote(c.Before.Path) + " to " + safetext.Quote(c.Want.Name)
 		if c.Want.Name == c.Before.Name {
 			plan.Unchanged = rawjson.Of(c.Before.ListedCalendar)
 		}
 	default:
-		plan.Action, plan.Needs, plan.Removes = "delete", []access.Need{{Action: access.Delete, Collection: c.Before.Collection()}}, 1
+		plan.Action = "delete"
+		plan.Needs = []access.Need{{Action: access.Delete, Collection: c.Before.Collection()}}
+		plan.Removes = 1
 		plan.Summary = "Delete the empty " + s.noun + " " + safetext.Quote(c.Before.Path)
 		plan.Warnings = []string{"Undo brings it back under a new id, without its colour, its sharing and the grants that name it."}
 		answer, err := calendarsScript.Run(ctx, s.App, calendarsQuery{Entity: s.entity, CheckEmpty: c.Before.ID})
@@ -163,7 +169,7 @@ func (s Store) Manage() worker.Operation[calendarChange, *Calendar] {
 }
 
 // findIn gives the calendar that the change is about, or nil. A new one is known by its name,
-// unless another change has taken its id.
+// unless another change created it.
 func (c calendarChange) findIn(all []Calendar, createdByOthers []string) (found *Calendar) {
 	isIt := func(one Calendar) bool {
 		if c.Before != nil {
@@ -228,7 +234,8 @@ func (s Store) undoManage(ctx context.Context, call worker.Call, done worker.Don
 	if err != nil {
 		return change.Plan{}, err
 	}
-	visible, c := s.Visible(all, call.Rights), calendarChange{Want: done.Data.Before}
+	visible := s.Visible(all, call.Rights)
+	c := calendarChange{Want: done.Data.Before}
 	if c.Want != nil {
 		c.Want.ID = done.Renames.Current(c.Want.ID)
 	}

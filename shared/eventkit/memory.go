@@ -42,7 +42,7 @@ type remembered[Out any] struct {
 	began, done time.Time
 }
 
-// Run is script.Run. Calls share an answer, so none may change it. asOf is empty for a new one.
+// Run is script.Run. Calls share an answer, so none may change it. asOf is empty unless it is from memory.
 func (m *Memory[In, Out]) Run(ctx context.Context, script osa.Script[In, Out], app *osa.App, in In) (answer Out, asOf string, err error) {
 	now := clock.Now()
 	// Floating times are read in the Mac's zone, and Kairos' own changes must show at once.

@@ -59,7 +59,9 @@ func (p Place) Pin(geo string) (Place, error) {
 		return p, fault.New(fault.InvalidInput, "geo: %s is not a place on the map.", safetext.Quote(geo)).
 			WithFix("Write latitude,longitude in degrees, with a radius in metres if wanted: 52.5186,13.4083,100.")
 	}
-	p.Pinned, p.Coordinates, p.Radius = true, &Coordinates{numbers[0], numbers[1]}, numbers[2]
+	p.Pinned = true
+	p.Coordinates = &Coordinates{numbers[0], numbers[1]}
+	p.Radius = numbers[2]
 	if p.Title == "" {
 		p.Title = geo
 	}

@@ -8,8 +8,8 @@ import (
 	"kairos/shared/text/search"
 )
 
-// Prefilter lets a script skip the items that a search cannot match. Describing an item takes
-// some forty calls across the bridge, and reading its texts a few. It passes every item that
+// Prefilter lets a script skip the items that a search cannot match. Reading all of an item takes
+// some forty calls across the JavaScript bridge, and its texts a few. It passes every item that
 // matches and some that do not, so the search itself stays in Go.
 type Prefilter struct {
 	// AnyOf passes an item that holds all words of one of these queries.

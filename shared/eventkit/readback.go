@@ -12,9 +12,9 @@ import (
 // Comparison holds the names of fields, from comparing a read-back with what was wanted.
 // EventKit and accounts respell values and add their own, so a read-back goes by meaning.
 type Comparison struct {
-	// Incomplete are those that do not hold all that was wanted, and Unlike those that mean anything else.
+	// Incomplete are those that do not hold all that was wanted, and Different those that differ in meaning.
 	Incomplete, Different []string
-	// ToChange are those that the write was to change, and Moved those that it did change.
+	// ToChange are those that the write was to change, and Changed those that it did change.
 	ToChange, Changed []string
 }
 

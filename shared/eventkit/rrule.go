@@ -46,12 +46,14 @@ func badRule(format string, args ...any) *fault.Error {
 // ParseRule reads a repeat argument for an item that starts at start in zone. It refuses the
 // parts that EventKit would silently ignore.
 func ParseRule(text string, start LocalTime, zone *time.Location) (Rules, error) {
-	r, seen := Rule{Frequency: -1, Interval: 1}, map[string]bool{}
+	r := Rule{Frequency: -1, Interval: 1}
+	seen := map[string]bool{}
 	text = strings.TrimPrefix(strings.ToUpper(strings.Join(strings.Fields(text), "")), "RRULE:")
 	for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ';' }) {
 		name, value, _ := strings.Cut(part, "=")
 		if slices.Contains(frequencies, part) {
-			name, value = "FREQ", part
+			name = "FREQ"
+			value = part
 		}
 		if seen[name] || !r.set(name, value, zone) {
 			return nil, badRule("%s is invalid, given twice, or beyond EventKit, which repeats by days, weeks, months or years.", safetext.Quote(part))

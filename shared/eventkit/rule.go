@@ -77,7 +77,7 @@ func (rules Rules) Dates(start, until LocalTime) []LocalTime {
 	return slices.Compact(all)
 }
 
-// Same goes by the dates, since an account may store a rule in other words.
+// Same compares the dates that the rules give, since an account may store a rule in other words.
 func (rules Rules) Same(other Rules, start LocalTime) bool {
 	if len(rules) == 0 || len(other) == 0 {
 		return len(rules) == len(other)
@@ -96,7 +96,8 @@ func (rules Rules) Shortens(start LocalTime, want Rules, wantStart LocalTime) bo
 	if isEndless && rules.Same(want, start) {
 		return false
 	}
-	had, gets := len(rules.Dates(start, start+Horizon)), len(want.Dates(wantStart, wantStart+Horizon))
+	had := len(rules.Dates(start, start+Horizon))
+	gets := len(want.Dates(wantStart, wantStart+Horizon))
 	if len(want) > 0 && !want[0].ends() {
 		// Endless rules are cut at the horizon, so the same rule can differ by a few dates.
 		gets += gets/20 + 1
@@ -117,7 +118,9 @@ func (rules Rules) written() Rules {
 			r.MonthDays = nil
 		}
 		if r.Frequency != yearly {
-			r.Months, r.Weeks, r.YearDays = nil, nil, nil
+			r.Months = nil
+			r.Weeks = nil
+			r.YearDays = nil
 		}
 	}
 	return rules
@@ -147,7 +150,8 @@ func (rules Rules) WithEndDate(start LocalTime) Rules {
 	rules = slices.Clone(rules)
 	for i, r := range rules {
 		if dates := r.dates(start, start+Horizon); r.Count > 0 && len(dates) == r.Count {
-			rules[i].Count, rules[i].Until = 0, dates[r.Count-1].Midnight()+Day-1
+			rules[i].Count = 0
+			rules[i].Until = dates[r.Count-1].Midnight() + Day - 1
 		}
 	}
 	return rules

@@ -29,7 +29,7 @@ type Watched interface {
 	UnreadableParts() Unreadable
 }
 
-// Held is an item with what tells whether it has changed.
+// Held is an item in memory. Its Stamp, made in watch.js, differs once the item has changed.
 type Held[T Watched] struct {
 	Stamp   string `json:"stamp"`
 	Created int64  `json:"created"`
@@ -39,7 +39,7 @@ type Held[T Watched] struct {
 // WatchQuery is the input of a Watch's script.
 type WatchQuery struct {
 	Range [2]int64 `json:"range"`
-	// Known has the stamps of the items that need no description.
+	// Known has the stamps of the items that need not be read in full.
 	Known []string `json:"known,omitempty"`
 	// IDs asks for these items instead, wherever they are.
 	IDs []string `json:"ids,omitempty"`
@@ -48,8 +48,9 @@ type WatchQuery struct {
 // Listing is the answer of a Watch's script.
 type Listing[T Watched] struct {
 	Calendars []Calendar `json:"calendars"`
-	Kept      []string   `json:"kept"`
-	Described []Held[T]  `json:"described"`
+	// Kept has the known stamps that are still there, and Described all other items, read in full.
+	Kept      []string  `json:"kept"`
+	Described []Held[T] `json:"described"`
 }
 
 // Reading is a store at one time. Calls share it, so none may change it.
@@ -61,7 +62,7 @@ type Reading[T Watched] struct {
 	ReadAt time.Time
 
 	zone *time.Location
-	// writes is App.Writes as the reading began, and wholeAt when every item was last described.
+	// writes is App.Writes as the reading began, and fullyReadAt when every item was last read in full.
 	writes      int64
 	fullyReadAt time.Time
 }

@@ -23,7 +23,7 @@ const (
 	Removes Effect = "removes"
 )
 
-// Own is the app of the tools that the front serves itself.
+// Own is the Def.App of the tools that the front serves itself.
 const Own = "kairos"
 
 // Def declares a tool.
@@ -88,8 +88,8 @@ func complete(def Def, arguments, result reflect.Type) Def {
 // Writes reports whether the tool changes an app.
 func (d Def) Writes() bool { return d.Effect != Reads && d.Effect != Saves }
 
-// OfferedTo is the one filter behind both tools/list and every call. With asks, a dialog may
-// grant a missing action, so reading is enough to be offered a tool that the settings allow.
+// OfferedTo is the one filter behind both tools/list and every call. asks says that a dialog
+// may grant a missing action: then reading is enough to be offered a tool that the settings allow.
 func (d Def) OfferedTo(rights access.Rights, asks bool) bool {
 	mayWrite := func(app string, actions []access.Action) bool {
 		return rights.Any(app, access.Read) && slices.ContainsFunc(actions, func(action access.Action) bool {

@@ -31,7 +31,7 @@ func Others(theirs bool, fields ...string) Origin {
 	return Origin{true, fields}
 }
 
-// Gap is one entry of a result's incomplete list.
+// Gap is one line of a result's incomplete list: something that the answer does not cover.
 type Gap struct {
 	What string `json:"what"`
 	Why  string `json:"why"`
@@ -49,7 +49,7 @@ type Selection struct {
 	HasMore bool `json:"has_more,omitempty"`
 }
 
-// Select applies offset and limit. The list is never nil, since the main list is always there.
+// Select applies offset and limit. The list is never nil, so that an empty one is [] in JSON.
 func Select[T any](items []T, offset, limit int) ([]T, Selection) {
 	start := min(offset, len(items))
 	end := min(start+limit, len(items))

@@ -12,7 +12,7 @@ import (
 
 // The operations behind background work.
 const (
-	// OpWanted is what a worker asks the front before each piece of background work.
+	// OpWanted asks the front, before each piece of background work, whether any client could use it.
 	OpWanted wire.Op[wire.Nothing, cache.Want] = wire.Wanted
 	// OpWake tells a worker that the answer may have changed.
 	OpWake wire.Op[wire.Nothing, wire.Nothing] = "wake"

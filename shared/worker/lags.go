@@ -6,8 +6,8 @@ import (
 	"kairos/shared/tool"
 )
 
-// LagsAsGaps is for a worker whose knowledge is one piece. A reading that is only late is used,
-// with a gap that says so. Without any, or if the app refused, the call fails.
+// LagsAsGaps lets a call answer from memory that could not be renewed in time, with a gap that says
+// so. It fails if nothing was ever read, or if renewing failed for another reason than time.
 func LagsAsGaps(lags []cache.Lag) ([]tool.Gap, error) {
 	var gaps []tool.Gap
 	for _, lag := range lags {

@@ -34,7 +34,7 @@ type Run[D any] struct {
 	// Call holds only Now when settling.
 	Call
 	Data D
-	// Taken, when settling, lists items that other changes created: they are not this one's.
+	// CreatedByOthers is set when settling: items that must not be taken for this change's result.
 	CreatedByOthers []string
 
 	checkpoint func(context.Context, change.Progress) error

@@ -36,7 +36,7 @@ type Request struct {
 	Call      Call            `json:"call"`
 	Tool      string          `json:"tool"`
 	Arguments json.RawMessage `json:"arguments"`
-	// Coming holds the Makes of the earlier steps of a batch.
+	// Coming holds the NewCollection of each earlier step of a batch.
 	Coming []json.RawMessage `json:"coming,omitempty"`
 }
 
@@ -137,6 +137,7 @@ func handle[In, Out any](server *wire.Server, op wire.Op[In, Out], handler func(
 	})
 }
 
+// withNow sets Now, which does not cross the bus.
 func (c Call) withNow() Call {
 	c.Now = clock.Now()
 	return c

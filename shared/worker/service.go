@@ -54,7 +54,7 @@ type Call struct {
 	Rights     access.Rights `json:"rights"`
 	// Files is the connection's attachment folder, which may not exist yet.
 	Files string `json:"files"`
-	// Demands are also in the context, where the Keeper finds them.
+	// Demands say how fresh an answer from memory must be. The Keeper finds them in the context.
 	Demands cache.Demands `json:"demands"`
 	// CanWait says that the front honours a plan's NotBefore.
 	CanWait bool `json:"can_wait,omitempty"`

@@ -23,7 +23,8 @@ type writer struct {
 	turn    turn.Queue
 }
 
-// takeTurn waits for the turn, and returns the context in which a started write runs on.
+// takeTurn waits until no other write runs. The context that it returns outlasts the call, since
+// a write that has started must not be cut off. The function gives the turn back.
 func (w *writer) takeTurn(ctx context.Context) (context.Context, func(), error) {
 	if err := w.turn.Take(ctx); err != nil {
 		return nil, nil, err
@@ -32,6 +33,7 @@ func (w *writer) takeTurn(ctx context.Context) (context.Context, func(), error) 
 	return writeCtx, func() { cancel(); w.turn.Release() }, nil
 }
 
+// apply claims a change in the journal, writes it, and has the journal record how it ended.
 func (w *writer) apply(ctx context.Context, request ApplyRequest) (json.RawMessage, error) {
 	operation, err := w.service.operation(request.Plan.Operation)
 	if err != nil {
@@ -51,7 +53,9 @@ func (w *writer) apply(ctx context.Context, request ApplyRequest) (json.RawMessa
 	ending := change.Ending{ID: request.ID, Outcome: outcome}
 	if err != nil {
 		ending = change.Ending{ID: request.ID, Failure: fault.From(err)}
-		if code := ending.Failure.Code; osa.WriteStarted(writeCtx) && code != fault.NotApplied && code != fault.OutcomeUnknown {
+		code := ending.Failure.Code
+		mayHaveWritten := osa.WriteStarted(writeCtx) && code != fault.NotApplied
+		if mayHaveWritten && code != fault.OutcomeUnknown {
 			ending.Failure = fault.New(fault.OutcomeUnknown, "The change was started, but it is not known whether it was made. %s", ending.Failure.Message)
 		}
 	}
@@ -71,7 +75,7 @@ func applyRecovering(ctx context.Context, operation AnyOperation, run Run[json.R
 	return operation.apply(ctx, run)
 }
 
-// settle takes the turn too, so the script of the change in question is gone by then.
+// settle takes the turn too, so the interrupted write's script has ended by then.
 func (w *writer) settle(ctx context.Context, id string) (change.Verdict, error) {
 	writeCtx, end, err := w.takeTurn(ctx)
 	if err != nil {
@@ -91,7 +95,7 @@ func (w *writer) settle(ctx context.Context, id string) (change.Verdict, error) 
 	run.CreatedByOthers = unsettled.CreatedByOthers
 	verdict, outcome, err := operation.settle(writeCtx, run)
 	if err == nil && verdict == change.Landed {
-		// Recorded within the turn, so that the next look knows which items are taken.
+		// Recorded within the turn, so that the next look knows which items this change created.
 		err = tellJournal(writeCtx, w.conn, change.Finish, change.Ending{ID: id, Outcome: outcome, Settled: true})
 	}
 	return verdict, err
@@ -104,7 +108,7 @@ func (w *writer) newRun(id string, call Call, plan change.Plan) Run[json.RawMess
 	}}
 }
 
-// tellJournal tells the journal something that is safe to tell twice.
+// tellJournal tries again while the journal is down, so op must be safe to repeat.
 func tellJournal[In any](ctx context.Context, conn *wire.Conn, op wire.Op[In, wire.Nothing], in In) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), journalPatience)
 	defer cancel()

@@ -1,8 +1,8 @@
 /* exported main */
-/* global openStore, findEvent, coordinatesOf */
+/* global EVENTS, openStore, findEvent, coordinatesOf */
 
 function main(targets) {
-  const store = openStore(0);
+  const store = openStore(EVENTS);
   return targets.map((target) => {
     const event = findEvent(store, target);
     return event ? coordinatesOf(event, event.structuredLocation) : [];

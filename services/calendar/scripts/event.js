@@ -1,5 +1,5 @@
 /* exported findEvent, readSeries, addressOf */
-/* global text, seconds, itemsOf, isNil, eventsBetween, toWall, zoneNamed, describeItem, describePlace, fromWall, flag, is, part */
+/* global text, seconds, itemsOf, isNil, eventsBetween, toWall, zoneNamed, describeItem, describePlace, fromWall, flag, is, tryRead */
 
 // How far from its date an occurrence is looked for, and how far ahead a series.
 const REACH = 1400 * 86400;
@@ -18,7 +18,7 @@ function isDetached(event) {
 function scheduledStartOf(event) {
   const told = seconds(event.occurrenceDate);
   if (told !== seconds(event.startDate)) return told;
-  const original = part([], "", () => seconds(event.originalStartDate));
+  const original = tryRead([], "", () => seconds(event.originalStartDate));
   if (original) return original;
   const suffix = /\/RID=(-?\d+)$/.exec(text(event.eventIdentifier));
   if (!suffix) return told;
@@ -60,10 +60,10 @@ function describeEvent(event) {
     detached: isDetached(event),
     modified: seconds(event.lastModifiedDate),
     status: Number(event.status),
-    organizer: part(unread, "organizer", () => (isNil(event.organizer) ? null : describePerson(event.organizer))),
-    attendees: part(unread, "attendees", () => itemsOf(event.attendees).map(describePerson)),
+    organizer: tryRead(unread, "organizer", () => (isNil(event.organizer) ? null : describePerson(event.organizer))),
+    attendees: tryRead(unread, "attendees", () => itemsOf(event.attendees).map(describePerson)),
     fields: Object.assign(describeItem(event, zone, unread), {
-      place: { ...part(unread, "geo", () => describePlace(event.structuredLocation)), title: text(event.location) },
+      place: { ...tryRead(unread, "geo", () => describePlace(event.structuredLocation)), title: text(event.location) },
       availability: Number(event.availability),
       when: { all_day: allDay, start, end, zone: floats ? "" : text(zone.name) },
     }),

@@ -1,5 +1,5 @@
 /* exported main */
-/* global openStore, listCalendars, eventsBetween, describeEvent, readSeries, mayMatch, itemsOf, isNil, text, addressOf, describeAll */
+/* global EVENTS, openStore, listCalendars, eventsBetween, describeEvent, readSeries, mayMatch, itemsOf, isNil, text, addressOf, describeAll */
 
 function passes(prefilter, event) {
   const organizer = event.organizer;
@@ -15,10 +15,10 @@ function passes(prefilter, event) {
 }
 
 function main({ range, prefilter, series }) {
-  const store = openStore(0);
+  const store = openStore(EVENTS);
   const events = range ? eventsBetween(store, range[0], range[1], null) : [];
   return {
-    calendars: listCalendars(store, 0),
+    calendars: listCalendars(store, EVENTS),
     seen: events.length,
     events: describeAll(events, (event) => !prefilter || passes(prefilter, event), describeEvent),
     series: series ? readSeries(store, series) : {},

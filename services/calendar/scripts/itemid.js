@@ -1,7 +1,7 @@
 /* exported main */
-/* global openStore, findEvent, text */
+/* global EVENTS, openStore, findEvent, text */
 
 function main(target) {
-  const event = findEvent(openStore(0), target);
+  const event = findEvent(openStore(EVENTS), target);
   return event ? text(event.calendarItemIdentifier) : "";
 }

@@ -1,15 +1,15 @@
 /* exported main */
-/* global openStore, listCalendars, eventsBetween, describeEvent, describeUnknown, text, seconds, isNil */
+/* global EVENTS, openStore, listCalendars, eventsBetween, describeEvent, describeUnknown, text, seconds, isNil */
 
 function stampOf(event) {
   return [text(event.eventIdentifier), seconds(event.startDate), seconds(event.endDate), Number(event.status)];
 }
 
 function main({ range, known, ids }) {
-  const store = openStore(0);
+  const store = openStore(EVENTS);
   if (ids) {
     const events = ids.map((id) => store.eventWithIdentifier(id)).filter((event) => !isNil(event));
     return describeUnknown(events, [], stampOf, describeEvent);
   }
-  return { calendars: listCalendars(store, 0), ...describeUnknown(eventsBetween(store, range[0], range[1], null), known, stampOf, describeEvent) };
+  return { calendars: listCalendars(store, EVENTS), ...describeUnknown(eventsBetween(store, range[0], range[1], null), known, stampOf, describeEvent) };
 }

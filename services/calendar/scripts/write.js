@@ -1,5 +1,5 @@
 /* exported main */
-/* global refuse, openStore, commit, dateAt, fromWall, zoneNamed, same, setItem, makePlace, flag, is */
+/* global EVENTS, refuse, openStore, commit, dateAt, fromWall, zoneNamed, same, setItem, makePlace, flag, is */
 /* global describeEvent, findEvent, readSeries, seriesOf */
 
 // The order matters: all-day clears the zone, and a zone makes the event timed again.
@@ -40,7 +40,7 @@ function carryOut(store, { target, expect, want, set, onward }) {
 }
 
 function main({ steps, near }) {
-  const store = openStore(0);
+  const store = openStore(EVENTS);
   const id = steps.map((step) => carryOut(store, step)).pop();
   return id ? readSeries(store, { id, near }) : {};
 }

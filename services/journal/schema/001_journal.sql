@@ -20,7 +20,7 @@ CREATE TABLE changes (
     outline    TEXT NOT NULL,
     plan       TEXT NOT NULL,
     after      TEXT,
-    result     TEXT                      -- kept only under a key
+    result     TEXT                      -- kept only under a key, or for a step of a batch
 ) STRICT;
 CREATE INDEX changes_by_time ON changes (time);
 CREATE INDEX changes_by_key ON changes (key) WHERE key <> '';

@@ -1,7 +1,7 @@
 /* exported main */
-/* global openStore, reminderById, coordinatesOf */
+/* global REMINDERS, openStore, reminderById, coordinatesOf */
 
 function main(id) {
-  const reminder = reminderById(openStore(1), id);
+  const reminder = reminderById(openStore(REMINDERS), id);
   return reminder ? coordinatesOf(reminder, null) : [];
 }

@@ -1,5 +1,5 @@
 /* exported main */
-/* global openStore, listCalendars, fetchReminders, describeReminder, reminderById, dateAt, arrayOf, isNil, text */
+/* global REMINDERS, openStore, listCalendars, fetchReminders, describeReminder, reminderById, dateAt, arrayOf, isNil, text */
 /* global mayMatch, itemsOf, describePlace, describeDate, describeAll, flag */
 
 function passes(prefilter, reminder) {
@@ -22,7 +22,7 @@ function words(title) {
 
 // Open reminders are never searched by date: whether that omits undated ones is undocumented.
 function main({ id, open, completed, completed_since, due_within, prefilter, like }) {
-  const store = openStore(1);
+  const store = openStore(REMINDERS);
   const list = like ? store.calendarWithIdentifier(like.calendar_id) : null;
   const since = completed_since ? dateAt(completed_since) : $();
   const predicates = [];
@@ -34,7 +34,7 @@ function main({ id, open, completed, completed_since, due_within, prefilter, lik
   const found = [].concat(...predicates.map((predicate) => fetchReminders(store, predicate)));
   const one = id ? reminderById(store, id) : null;
   return {
-    calendars: listCalendars(store, 1),
+    calendars: listCalendars(store, REMINDERS),
     seen: found.length,
     reminders: describeAll(found, wanted, describeReminder),
     one: one && describeReminder(one),

@@ -4,11 +4,11 @@
 // Week fields are left aside. An unset part is a huge number, so only 0 to 23 is an hour.
 function describeDate(parts, midnightIsDay) {
   if (isNil(parts)) return undefined;
-  const part = (value, most) => (Number(value) >= 0 && Number(value) <= most ? Number(value) : null);
-  const [year, month, day, hour] = [part(parts.year, 9999), part(parts.month, 12), part(parts.day, 31), part(parts.hour, 23)];
+  const ifSet = (value, most) => (Number(value) >= 0 && Number(value) <= most ? Number(value) : null);
+  const [year, month, day, hour] = [ifSet(parts.year, 9999), ifSet(parts.month, 12), ifSet(parts.day, 31), ifSet(parts.hour, 23)];
   if (!year || !month || !day) return undefined;
   const midnight = new Date(0).setUTCFullYear(year, month - 1, day) / 1000;
-  const time = hour * 3600 + part(parts.minute, 59) * 60 + part(parts.second, 59);
+  const time = hour * 3600 + ifSet(parts.minute, 59) * 60 + ifSet(parts.second, 59);
   const zone = isNil(parts.timeZone) ? "" : text(parts.timeZone.name);
   if (hour === null || (midnightIsDay && !zone && time === 0)) return { wall: midnight };
   return { wall: midnight + time, has_time: true, zone };

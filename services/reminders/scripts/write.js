@@ -1,5 +1,5 @@
 /* exported main */
-/* global refuse, openStore, commit, dateAt, text, same, setItem, zoneNamed, describeReminder, reminderById, put */
+/* global REMINDERS, refuse, openStore, commit, dateAt, text, same, setItem, zoneNamed, describeReminder, reminderById, put */
 
 // A day gets no hour and no zone: hour 0 would be a reminder at midnight.
 function makeDate(date) {
@@ -41,7 +41,7 @@ function save(store, reminder, want, set) {
 }
 
 function main({ id, expect, want, set }) {
-  const store = openStore(1);
+  const store = openStore(REMINDERS);
   const reminder = id ? reminderById(store, id) : $.EKReminder.reminderWithEventStore(store);
   if (!reminder || (expect && !same(describeReminder(reminder).fields, expect))) refuse("conflict", "The reminder changed meanwhile.");
   if (!want) commit((error) => store.removeReminderCommitError(reminder, true, error));

@@ -11,7 +11,7 @@ import (
 
 // The journal's operations for the front.
 const (
-	// Recall answers a known key; an unknown one gives an Entry without an ID.
+	// Recall finds the change that was made with an idempotency key. A new key gives an Entry without an ID.
 	Recall wire.Op[IdempotencyKey, Entry] = "recall"
 	// Check runs Begin's checks and stores nothing.
 	Check wire.Op[Batch, wire.Nothing] = "check-batch"
@@ -52,7 +52,7 @@ const Settle wire.Op[string, Verdict] = "settle"
 // MaxWriteDelay is how long a killed script's write may take to land all the same.
 const MaxWriteDelay = 2 * time.Minute
 
-// WriteLimit is a started write's own time. The call's deadline decides only whether it starts.
+// WriteLimit is how long a write may run once it has started. The call's deadline decides only whether it starts.
 const WriteLimit = 3 * time.Minute
 
 // NeverStarted is the reason of a change that was given up before a worker claimed it.
@@ -75,7 +75,7 @@ type Step struct {
 	Agent string `json:"agent"`
 	Tool  string `json:"tool"`
 	Key   string `json:"key,omitempty"`
-	// ArgumentsHash shows that a key returns with other arguments.
+	// ArgumentsHash tells whether a call that repeats Key has other arguments.
 	ArgumentsHash string `json:"arguments,omitempty"`
 	Undoes        string `json:"undoes,omitempty"`
 	Plan          Plan   `json:"plan"`
@@ -97,7 +97,7 @@ type Batch struct {
 	Confirmation string  `json:"confirmation,omitempty"`
 }
 
-// Progress is a worker's note during a change of several scripts.
+// Progress is what a worker stores between the scripts of one change, in case it is interrupted.
 type Progress struct {
 	ID   string          `json:"id"`
 	Data json.RawMessage `json:"data"`
@@ -110,7 +110,7 @@ type Ending struct {
 	ID      string       `json:"id"`
 	Outcome Outcome      `json:"outcome"`
 	Failure *fault.Error `json:"failure,omitempty"`
-	// Settled says that it was found made afterwards, perhaps long after it was.
+	// Settled says that the write was interrupted, and that a later look at the app found it made.
 	Settled bool `json:"settled,omitempty"`
 }
 
@@ -149,7 +149,7 @@ type Entry struct {
 	BlockedBy string `json:"blocked_by,omitempty"`
 	// Serial rises with each change, whatever the clock does.
 	Serial int64 `json:"serial,omitempty"`
-	// Running says of an unknown outcome that nothing is known to have interrupted the write.
+	// Running says that the outcome is unknown only because the write is still under way.
 	Running bool `json:"running,omitempty"`
 	// Result is kept only under a key or in a batch, and comes with Recall and Abandon. Done comes only with Fetch.
 	Result json.RawMessage `json:"result,omitempty"`
@@ -189,7 +189,7 @@ type WrittenItem struct {
 	Item       string    `json:"item"`
 	Connection string    `json:"connection"`
 	Ended      time.Time `json:"ended"`
-	// MayBeRemoved says that the item may be gone by it.
+	// MayBeRemoved says that the change may have removed the item, or replaced its id.
 	MayBeRemoved bool `json:"removes,omitempty"`
 }
 

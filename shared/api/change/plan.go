@@ -48,8 +48,8 @@ type Plan struct {
 	// Items identifies the existing items that it touches, the same way for every tool of
 	// the app. Changes to the same item block each other's undo.
 	Items []string `json:"items,omitempty"`
-	// Occurrence names the one occurrence of a series that it is confined to. Steps of one batch can
-	// share an item if their parts differ.
+	// Occurrence is set for a change to only one occurrence of a series. Steps of one batch can
+	// share an item if their occurrences differ.
 	Occurrence string `json:"part,omitempty"`
 	// State fingerprints those items as they are now (see rawjson.Hash). A confirmation is
 	// bound to it, and to Summary and Changes.
@@ -57,16 +57,16 @@ type Plan struct {
 	Changes []Field `json:"changes,omitempty"`
 	// Warnings say what undo could not bring back, and what else the user should know first.
 	Warnings []string `json:"warnings,omitempty"`
-	// Preview makes a tool that may preview do so for this call.
+	// Preview asks for a preview of this call, from a tool that is declared with MayPreview.
 	Preview bool `json:"preview,omitempty"`
 	// Unchanged, when set, is the whole result: things are as asked already.
 	Unchanged json.RawMessage `json:"unchanged,omitempty"`
-	// Units holds the ids of the items of a plan that its operation can slice.
+	// Units holds the ids of the items, such as messages, by which a large plan can be divided.
 	Units []string `json:"units,omitempty"`
 	// NewCollection is the worker's own description of the collection that the plan creates. Later
 	// steps of the batch are planned with it.
 	NewCollection json.RawMessage `json:"makes,omitempty"`
-	// UsesComing says that it names such a collection, where Needs does not show it.
+	// UsesComing says that it names a collection that an earlier step creates, where Needs does not show that.
 	UsesComing bool `json:"uses_coming,omitempty"`
 	// NotBefore is when an undo within a batch may start. It is less than MaxWriteDelay ahead.
 	NotBefore time.Time `json:"not_before,omitzero"`
@@ -130,7 +130,7 @@ const (
 // Unsettled is a change whose outcome is unknown.
 type Unsettled struct {
 	Plan Plan `json:"plan"`
-	// CreatedByOthers lists the items that other changes created meanwhile, which cannot be this one's.
+	// CreatedByOthers lists the items that other changes created meanwhile, so that none is taken for this one's.
 	CreatedByOthers []string `json:"taken,omitempty"`
 }
 

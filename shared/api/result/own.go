@@ -21,7 +21,7 @@ type Activity struct {
 // ActivityEntry is a change as kairos_activity and `kairos activity --json` give it.
 type ActivityEntry struct {
 	ID         string        `json:"id"`
-	PlanID     string        `json:"plan_id,omitempty"`
+	BatchID    string        `json:"plan_id,omitempty"`
 	Time       string        `json:"time"`
 	Connection string        `json:"connection"`
 	Remote     bool          `json:"remote,omitempty"`
@@ -31,7 +31,7 @@ type ActivityEntry struct {
 	Status     change.Status `json:"status"`
 	Reason     string        `json:"reason,omitempty"`
 	CanUndo    bool          `json:"can_undo"`
-	WhyNot     string        `json:"why_not,omitempty"`
+	WhyNoUndo  string        `json:"why_not,omitempty"`
 	UndoneBy   string        `json:"undone_by,omitempty"`
 	tool.Origin
 }
@@ -40,7 +40,7 @@ type ActivityEntry struct {
 func ActivityEntryOf(e change.Entry, zone *time.Location) ActivityEntry {
 	return ActivityEntry{
 		ID:         e.ID,
-		PlanID:     e.BatchID,
+		BatchID:    e.BatchID,
 		Time:       dates.Time(e.Time.In(zone)),
 		Connection: e.Connection,
 		Remote:     e.Outline.Remote,
@@ -50,7 +50,7 @@ func ActivityEntryOf(e change.Entry, zone *time.Location) ActivityEntry {
 		Status:     e.Status,
 		Reason:     e.Reason,
 		CanUndo:    e.WhyNoUndo == "",
-		WhyNot:     e.WhyNoUndo,
+		WhyNoUndo:  e.WhyNoUndo,
 		UndoneBy:   e.UndoneBy,
 		Origin:     tool.Others(e.Outline.FromOthers, "summary"),
 	}

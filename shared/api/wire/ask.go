@@ -76,7 +76,7 @@ func (c *Conn) ask(ctx context.Context, agent, operation string, body []byte) ([
 		select {
 		case msg := <-wait.answer:
 			answer, err := unpack(agent, msg)
-			// After a check, "nobody there" answers the check: the request itself was delivered.
+			// Once a check was sent, "no responders" is about that: the request itself was delivered.
 			if err != nil && msg.Header.Get(headerKind) != kindFault && checked {
 				err = unanswered{err}
 			}

@@ -39,7 +39,7 @@ type Server struct {
 	handlers   map[string]func(context.Context, []byte) ([]byte, error)
 	inProgress sync.Map // reply subject -> context.CancelCauseFunc
 	running    sync.RWMutex
-	// begin and exempt are those of Around.
+	// begin and exempt are set by Around.
 	begin  func() (end func())
 	exempt []string
 }

@@ -61,7 +61,7 @@ const (
 	kindProgress = "progress"
 	kindLost     = "lost"
 
-	// Both are sent with the reply subject of the request that they are about.
+	// A waiting caller sends these, with the reply subject of the request that they are about.
 	operationStillWorking = "holds"
 	operationCancel       = "cancel"
 )

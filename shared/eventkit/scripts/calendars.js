@@ -1,8 +1,8 @@
 /* exported main */
-/* global refuse, openStore, listCalendars, calendarById, eventsBetween, fetchReminders, commit, itemsOf, arrayOf, text, isNil */
+/* global REMINDERS, refuse, openStore, listCalendars, calendarById, eventsBetween, fetchReminders, commit, itemsOf, arrayOf, text, isNil */
 
 function isEmpty(store, entity, calendar) {
-  if (entity === 1) return fetchReminders(store, store.predicateForRemindersInCalendars(arrayOf([calendar]))).length === 0;
+  if (entity === REMINDERS) return fetchReminders(store, store.predicateForRemindersInCalendars(arrayOf([calendar]))).length === 0;
   const year = (number) => Date.UTC(number, 0, 1) / 1000;
   for (let from = 1899; from <= 2101; from += 3) {
     if (eventsBetween(store, year(from), year(from + 3) + 1, calendar).length > 0) return false;

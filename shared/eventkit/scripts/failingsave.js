@@ -1,9 +1,9 @@
 /* exported main */
-/* global openStore, isNil, text, dateAt */
+/* global EVENTS, openStore, isNil, text, dateAt */
 
 // An event that has no calendar and ends before it starts cannot be saved anywhere.
 function main() {
-  const store = openStore(0);
+  const store = openStore(EVENTS);
   const event = $.EKEvent.eventWithEventStore(store);
   event.setStartDate(dateAt(7200));
   event.setEndDate(dateAt(3600));

@@ -1,4 +1,4 @@
-/* exported toWall, fromWall, zoneNamed, describePlace, makePlace, describeItem, setItem, coordinatesOf, same, part, describeAll */
+/* exported toWall, fromWall, zoneNamed, describePlace, makePlace, describeItem, setItem, coordinatesOf, same, tryRead, describeAll */
 /* global refuse, text, seconds, dateAt, itemsOf, arrayOf, isNil, calendarById, flag, put */
 
 ObjC.import("CoreLocation");
@@ -127,8 +127,8 @@ function makeRule(rule, zone) {
   );
 }
 
-// Reads a part that an item can be shown without. If that fails, unread gains its name.
-function part(unread, name, read) {
+// Reads a field that an item can be shown without. If that fails, name is added to unread.
+function tryRead(unread, name, read) {
   try {
     return read();
   } catch {
@@ -137,14 +137,15 @@ function part(unread, name, read) {
   }
 }
 
-// Describes the items that pass. One that fails costs only itself, and is kept for counting.
+// To describe an item is to read all its fields into a plain object for Go. This describes those that
+// pass. One that cannot be read is kept with only its calendar, so that Go can count it.
 function describeAll(items, passes, describe) {
   const described = [];
   for (const item of items) {
-    if (part([], "", () => passes(item)) === false) continue;
+    if (tryRead([], "", () => passes(item)) === false) continue;
     const unread = [];
-    const one = part(unread, "item", () => describe(item));
-    described.push(one || { unread, fields: { calendar_id: part([], "", () => text(item.calendar.calendarIdentifier)) } });
+    const one = tryRead(unread, "item", () => describe(item));
+    described.push(one || { unread, fields: { calendar_id: tryRead([], "", () => text(item.calendar.calendarIdentifier)) } });
   }
   return described;
 }
@@ -157,14 +158,14 @@ function describeItem(item, zone, unread) {
   return {
     calendar_id: text(item.calendar.calendarIdentifier),
     title: text(item.title),
-    notes: part(unread, "notes", () => text(item.notes)),
-    url: part(unread, "url", () => describeURL(item.URL)),
-    alarms: part(unread, "alerts", () => alarmsOf(item).map(({ described }) => described)),
-    rules: part(unread, "repeat", () => itemsOf(item.recurrenceRules).map((rule) => describeRule(rule, zone))),
+    notes: tryRead(unread, "notes", () => text(item.notes)),
+    url: tryRead(unread, "url", () => describeURL(item.URL)),
+    alarms: tryRead(unread, "alerts", () => alarmsOf(item).map(({ described }) => described)),
+    rules: tryRead(unread, "repeat", () => itemsOf(item.recurrenceRules).map((rule) => describeRule(rule, zone))),
   };
 }
 
-// No public script calls the setter, so adding rules one by one stands behind it.
+// No published script calls the setter, so if it fails the rules are added one by one.
 function setRules(item, rules) {
   try {
     put(item, "setRecurrenceRules", "recurrenceRules", rules.length ? arrayOf(rules) : $());

@@ -1,8 +1,12 @@
 /* exported openStore, text, seconds, dateAt, itemsOf, arrayOf, isNil, commit, accessStatus, flag, is, put */
-/* exported listCalendars, calendarById, eventsBetween, fetchReminders */
+/* exported EVENTS, REMINDERS, listCalendars, calendarById, eventsBetween, fetchReminders */
 /* global refuse, timeLeft */
 
 ObjC.import("EventKit");
+
+// EventKit's entity types.
+const EVENTS = 0;
+const REMINDERS = 1;
 
 const FULL_ACCESS = 3;
 
@@ -105,15 +109,15 @@ function commit(save) {
 }
 
 function listCalendars(store, entity) {
-  const usual = entity === 0 ? store.defaultCalendarForNewEvents : store.defaultCalendarForNewReminders;
-  const usualId = isNil(usual) ? "" : text(usual.calendarIdentifier);
+  const defaultCalendar = entity === EVENTS ? store.defaultCalendarForNewEvents : store.defaultCalendarForNewReminders;
+  const defaultId = isNil(defaultCalendar) ? "" : text(defaultCalendar.calendarIdentifier);
   return itemsOf(store.calendarsForEntityType(entity)).map((calendar) => ({
     id: text(calendar.calendarIdentifier),
     name: text(calendar.title),
     account: isNil(calendar.source) ? "" : text(calendar.source.title),
     account_id: isNil(calendar.source) ? "" : text(calendar.source.sourceIdentifier),
     writable: flag(calendar.allowsContentModifications),
-    is_default: text(calendar.calendarIdentifier) === usualId,
+    is_default: text(calendar.calendarIdentifier) === defaultId,
     immutable: is(calendar, "isImmutable", "immutable"),
     birthdays: Number(calendar.type) === 4,
     availabilities: Number(calendar.supportedEventAvailabilities),

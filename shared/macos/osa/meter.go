@@ -8,13 +8,14 @@ import (
 
 // meter follows the scripts of one call.
 type meter struct {
+	// unseenTime is what SpendBudget has taken, in nanoseconds.
 	unseenTime    atomic.Int64
 	startedWrites atomic.Int64
 }
 
 type meterKey struct{}
 
-// Metered starts the account of one call, or of one piece of background work.
+// Metered starts counting the time and the started writes of one call, or one piece of background work.
 func Metered(ctx context.Context) context.Context {
 	return context.WithValue(ctx, meterKey{}, &meter{})
 }

@@ -33,7 +33,7 @@ type DB struct {
 }
 
 // New names a database and its migrations: schema/001_name.sql and so on. A released
-// migration is never edited. An additions.sql beside schema/ runs at every opening. It is for
+// migration's SQL never changes. An additions.sql beside schema/ runs at every opening. It is for
 // tables and indexes that earlier releases can ignore, and so leaves the format as it is.
 func New(path string, migrations fs.FS) *DB { return &DB{path: path, migrations: migrations} }
 
