@@ -34,8 +34,12 @@ func (x *Index) Everything(bodies time.Time) Want {
 	isRecent := func(r *Row) bool { return r.Date >= since }
 	// Reading a file's name can download the message, so only the likely ones are read unasked.
 	mayHaveFiles := func(r *Row) bool { return isRecent(r) && r.Head != nil && r.Head.Mixed && !r.Head.Bulk }
+	asked := x.asked &^ Answered
+	if asked&Marks != 0 {
+		asked |= Marks // read apart, each would need the ids again at every renewal
+	}
 	steps := []Step{
-		{Fields: cmp.Or(x.asked, Date|Sender|Subject)},
+		{Fields: cmp.Or(asked, Date|Sender|Subject)},
 		{Fields: Date | Sender | Subject},
 		{Fields: Marks},
 		{Fields: Headers, Pick: isRecent},

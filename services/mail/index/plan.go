@@ -109,7 +109,7 @@ func (p planner) oldest(life time.Duration) time.Time {
 	case p.Fresh:
 		return p.Began
 	case p.unasked:
-		return p.Began.Add(-life * 4 / 5)
+		return p.Began.Add(-cache.RenewalAge(life))
 	}
 	return p.Began.Add(-life)
 }
@@ -226,7 +226,11 @@ func (p planner) dueMarks(b *box, need Need) (due Field) {
 	}
 	for _, field := range (wanted &^ b.refused).each() {
 		readAt := b.Columns[field.number()]
-		if b.Count > 0 && !readAt.IsZero() && p.isDue(readAt, b.markLife(field, need.Life)) {
+		life := b.markLife(field, need.Life)
+		if p.unasked && life > need.Life {
+			life -= need.Life // falling due before the next check, it would need the ids again
+		}
+		if b.Count > 0 && !readAt.IsZero() && p.isDue(readAt, life) {
 			due |= field
 		}
 	}
@@ -266,126 +270,4 @@ func (p planner) columnTask(b *box, fields Field) task {
 		}
 	}
 	return t
-}
-
-// shortage is what some rows lack of a step's fields.
-type shortage struct {
-	rows []*Row
-	// missing was never read, and stale too long ago.
-	missing, stale Field
-}
-
-func (p planner) shortage(b *box, need Need, step Step) (s shortage) {
-	type limit struct {
-		field     Field
-		deep, top int64
-	}
-	// A row's own reading counts only where its column is too old.
-	var limits []limit
-	for _, field := range (step.Fields & changing).each() {
-		life := b.markLife(field, need.Life)
-		readAt := b.Columns[field.number()]
-		l := limit{field: field}
-		if p.isDue(readAt, life) {
-			l.deep = p.oldest(life).UnixNano()
-		}
-		if topLife := min(life, cache.Usual); field != Answered && p.isDue(readAt, topLife) {
-			l.top = p.oldest(topLife).UnixNano()
-		}
-		limits = append(limits, l)
-	}
-	for at, r := range b.rows {
-		missing := r.Lacks(step.Fields)
-		var stale Field
-		for _, l := range limits {
-			oldest := l.deep
-			if at < topRows {
-				oldest = max(l.deep, l.top)
-			}
-			if r.marksAt < oldest {
-				stale |= l.field &^ missing
-			}
-		}
-		if missing|stale != 0 && !r.Deleted && (step.Pick == nil || step.Pick(r)) {
-			s.rows = append(s.rows, r)
-			s.missing |= missing
-			s.stale |= stale
-		}
-	}
-	return s
-}
-
-// stepTask chooses the cheaper way to what the rows lack: whole columns, or message by message.
-func (p planner) stepTask(b *box, need Need, step Step) (t task, found bool) {
-	if p.unasked && b.isLarge() {
-		step.Fields &^= b.refused
-	}
-	s := p.shortage(b, need, step)
-	if s.rows == nil {
-		return t, false
-	}
-	fields := s.missing | s.stale
-	rowPrice := max(b.rowPrice, eventTime)
-	inColumns := fields &^ (noColumn | b.refused)
-	if fields&Headers != 0 {
-		inColumns &^= inHeaders
-	}
-	byColumns := p.columnTime(b) * time.Duration(inColumns.reads()+1)
-	byRows := rowPrice * time.Duration(len(s.rows)*rowFields(inColumns, nil).reads())
-	switch {
-	case b.isListed() && inColumns != 0 && byColumns < byRows:
-		t = p.columnTask(b, inColumns|p.answeredIfSoonDue(b, inColumns))
-	case fields == Files:
-		t = task{kind: filesKind, box: b, rows: s.rows, cost: p.body.Of(len(s.rows)), due: true}
-	default:
-		t = task{kind: fieldsKind, box: b, fields: rowFields(fields&^Files, s.rows), rows: s.rows, due: true}
-		if isDoubt := s.stale == 0 && fields&^(Read|Deleted) == 0 && b.unreadCheck == unreadIsDoubted; isDoubt {
-			t.fields = fields
-		}
-		t.cost = rowPrice * time.Duration(len(s.rows)*t.fields.reads())
-	}
-	if s.missing == 0 {
-		// Read marks of the last five minutes are not worth a word in a result.
-		t.life = cache.Brief
-		t.readAt = p.Began.Add(-cache.Brief)
-		for _, field := range s.stale.each() {
-			if !b.Columns[field.number()].After(p.now.Add(-max(b.markLife(field, need.Life), cache.Usual))) {
-				t.readAt = longAgo
-			}
-		}
-	}
-	return t, true
-}
-
-// answeredIfSoonDue lets the background take that column along with a large mailbox's other
-// marks. By itself it would need the ids again.
-func (p planner) answeredIfSoonDue(b *box, reading Field) Field {
-	if !p.unasked || !b.isLarge() || reading&Marks != Marks {
-		return 0
-	}
-	if !p.isDue(b.Columns[Answered.number()], b.markLife(Answered, cache.Usual)-cache.Long) {
-		return 0
-	}
-	return Answered &^ b.refused
-}
-
-// rowFields is what to read of single messages, to have these fields.
-func rowFields(fields Field, rows []*Row) Field {
-	const few = 25
-	areArrivals := len(rows) <= few && slices.ContainsFunc(rows, func(r *Row) bool { return r.Noticed != 0 && r.Known == 0 })
-	if areArrivals {
-		fields |= Shown | Answered
-	}
-	// So few are likely to be shown next, and their headers cost less than another script.
-	const veryFew = 5
-	if fields&changing != 0 && len(rows) <= veryFew && slices.ContainsFunc(rows, func(r *Row) bool { return !r.Has(Shown) }) {
-		fields |= Shown
-	}
-	if fields&changing != 0 {
-		fields |= changing // they share one time
-	}
-	if fields&inHeaders != 0 {
-		fields = fields&^inHeaders | Headers
-	}
-	return fields
 }

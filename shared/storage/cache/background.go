@@ -124,11 +124,11 @@ func (b *background) choose(owed func() []Piece) (piece *Piece, due time.Time, a
 		b.mu.Unlock()
 	}
 	for _, p := range b.source.Pieces() {
-		at := p.ReadAt.Add(p.backgroundLife())
+		at := p.ReadAt.Add(RenewalAge(p.Life))
 		switch {
 		case b.heldBack(p):
 			at = b.failures[p.Name].at.Add(b.failures[p.Name].wait)
-		case p.olderThan(p.backgroundLife()):
+		case p.olderThan(RenewalAge(p.Life)):
 			return &p, due, false
 		case p.Life == 0:
 			continue

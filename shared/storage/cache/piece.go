@@ -48,8 +48,9 @@ func (p Piece) olderThan(life time.Duration) bool {
 	return p.Life != 0 && !clock.Recent(p.ReadAt, life)
 }
 
-// backgroundLife leaves a fifth of the piece's life for reading it, so that calls find it current.
-func (p Piece) backgroundLife() time.Duration { return p.Life * 4 / 5 }
+// RenewalAge is the age at which the background renews what has this life. The rest of the life
+// is for the read and for a long one ahead of it, so that calls find it current.
+func RenewalAge(life time.Duration) time.Duration { return life * 85 / 100 }
 
 // Demands say what a call asks of the Keeper.
 type Demands struct {

@@ -1,0 +1,66 @@
+package index
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"kairos/shared/macos/clock"
+	"kairos/shared/storage/cache"
+)
+
+// loadedInbox has just been checked. All its columns were read some time ago.
+func loadedInbox(messages int, columnsAge time.Duration) (*Index, *box) {
+	x := New(Mail{}, nil)
+	x.mailboxes = []Mailbox{{Place: Place{Path: "INBOX"}, Inbox: true, Usual: true}}
+	b := x.box(x.mailboxes[0].Place)
+	b.Count = messages
+	b.Checked = clock.Now()
+	b.Listed = b.Checked.Add(-columnsAge)
+	for i := range b.Columns {
+		b.Columns[i] = b.Listed
+	}
+	for id := range messages {
+		b.rows = append(b.rows, &Row{ID: id + 1, MessageID: fmt.Sprint(id, "@example.com"), Known: ^Field(0)})
+	}
+	return x, b
+}
+
+// nextBackgroundRead is the first task that is due.
+func nextBackgroundRead(t *testing.T, x *Index) task {
+	t.Helper()
+	want := x.Everything(time.Time{})
+	want.unasked = true
+	tasks := x.planner(want).tasks()
+	at := slices.IndexFunc(tasks, func(t task) bool { return t.due })
+	if at < 0 {
+		t.Fatal("nothing is due")
+	}
+	return tasks[at]
+}
+
+func TestTheBackgroundReadsNoColumnTwice(t *testing.T) {
+	t.Run("marks that a call asked for are renewed with the others", func(t *testing.T) {
+		x, _ := loadedInbox(5000, cache.Long)
+		x.asked = Date | Sender | Read | Flagged
+		if next := nextBackgroundRead(t, x); next.fields != Marks || next.rows != nil {
+			t.Errorf("it reads %v of %d rows, want the marks' columns", next.fields.Names(), len(next.rows))
+		}
+	})
+	t.Run("a new message is read by itself while the marks are due", func(t *testing.T) {
+		x, b := loadedInbox(5000, cache.Long)
+		x.asked = Date | Sender | Read | Flagged
+		b.rows[0] = &Row{ID: 9000}
+		if next := nextBackgroundRead(t, x); len(next.rows) != 1 || next.rows[0].ID != 9000 {
+			t.Errorf("it reads %v of %d rows, want the new one", next.fields.Names(), len(next.rows))
+		}
+	})
+	t.Run("a small mailbox's check takes along what falls due before the next", func(t *testing.T) {
+		x, b := loadedInbox(100, cache.RenewalAge(cache.Long)-time.Minute)
+		b.Checked = b.Checked.Add(-cache.Usual)
+		if next := nextBackgroundRead(t, x); next.fields != Marks|Answered {
+			t.Errorf("it reads %v, want the marks and answered", next.fields.Names())
+		}
+	})
+}
