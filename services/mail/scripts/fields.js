@@ -3,7 +3,7 @@
 
 const each = (value, convert) => (Array.isArray(value) ? value.map(convert) : convert(value));
 const seconds = (date) => (date ? Math.floor(new Date(date).getTime() / 1000) || 0 : 0);
-const text = (value) => asText(value) ?? "";
+const text = (value) => (typeof value === "string" ? value : (asText(value) ?? ""));
 
 // Each works on one message and, but for the last two, on a whole mailbox.
 const readers = {

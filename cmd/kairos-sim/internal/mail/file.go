@@ -71,7 +71,13 @@ func (f *file) header(name string) string {
 	return ""
 }
 
-func (f *file) decoded(name string) string { return enmime.DecodeRFC2047(f.header(name)) }
+func (f *file) decoded(name string) string {
+	content := f.header(name)
+	if !strings.Contains(content, "=?") && !strings.Contains(content, "\r") {
+		return content // DecodeRFC2047 copies the text to find that out, 60,000 times in a column
+	}
+	return enmime.DecodeRFC2047(content)
+}
 
 func (f *file) messageID() string { return f.bareID }
 
