@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
-	"slices"
 	"sync"
 	"syscall"
 	"time"
@@ -72,7 +71,7 @@ func (m *Machine) handle(conn net.Conn, stop func()) {
 		return
 	}
 	// A stand-in that is gone is noticed by the reading.
-	send := func(frames ...[]byte) { _, _ = conn.Write(slices.Concat(frames...)) }
+	send := func(frames ...[]byte) { _, _ = (*net.Buffers)(&frames).WriteTo(conn) }
 	if ask.Program == "shutdown" {
 		m.launchd.Shutdown()
 		_ = os.Remove(relay.Socket(m.Mac.Dir))

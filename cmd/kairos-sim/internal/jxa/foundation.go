@@ -279,12 +279,13 @@ func (fileHandle) ReadDataToEndOfFile(s *Script) afterUnlock {
 	}
 }
 
-func (h fileHandle) WriteData(data nsData) error {
+// WriteData is not buffered, and waits while the reader is behind.
+func (h fileHandle) WriteData(s *Script, data nsData) (voidAfterUnlock, error) {
 	if h.out == nil {
-		return errors.New("bad file descriptor")
+		return func() {}, errors.New("bad file descriptor")
 	}
 	_, err := io.WriteString(h.out, string(data))
-	return err
+	return s.Flush, err
 }
 
 type runLoop struct{}

@@ -48,6 +48,7 @@ func (s *Script) defineGlobals() {
 	}))
 	s.set(vm.GlobalObject(), "Path", func(call goja.ConstructorCall) *goja.Object { return s.path(Path(call.Argument(0).String())) })
 	s.set(vm.GlobalObject(), "Progress", vm.NewObject())
+	s.quickenStringify()
 	s.defineApplication()
 	s.defineObjC()
 }

@@ -123,7 +123,10 @@ func (h *Host) Osascript(p *mac.Process) (status int) {
 		return p.Fail(1, "execution error: Error: %s", describe(err))
 	}
 	if !goja.IsUndefined(result) {
-		fmt.Fprintln(&p.Stdout, result.String())
+		text := result.String()
+		p.Stdout.Grow(len(text) + 1)
+		p.Stdout.WriteString(text)
+		p.Stdout.WriteByte('\n')
 	}
 	return 0
 }

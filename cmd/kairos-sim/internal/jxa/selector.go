@@ -20,6 +20,9 @@ type selector struct {
 // afterUnlock is the result of a selector that must not hold the Mac's lock.
 type afterUnlock func() Bridged
 
+// voidAfterUnlock is afterUnlock for a selector without a result.
+type voidAfterUnlock func()
+
 // selectors holds a map by JXA name for each type, since a script sends tens of thousands.
 var selectors sync.Map
 
@@ -77,6 +80,8 @@ func (s *Script) invoke(object Bridged, method *selector, arguments []goja.Value
 		switch value.Type() {
 		case reflect.TypeFor[afterUnlock]():
 			result = s.fromObjC(reflect.ValueOf(value.Interface().(afterUnlock)()))
+		case reflect.TypeFor[voidAfterUnlock]():
+			value.Interface().(voidAfterUnlock)()
 		case reflect.TypeFor[error]():
 			if !value.IsNil() {
 				s.Crash(fmt.Sprintf("uncaught Objective-C exception in %s: %v", method.name, value))

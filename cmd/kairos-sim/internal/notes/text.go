@@ -71,17 +71,17 @@ func textOf(runs []run) (text string) {
 func (l line) text() string { return textOf(l.runs) }
 
 func (n *note) plaintext() string {
-	var out strings.Builder
+	lines := make([]string, 0, len(n.lines)+1)
 	for i, l := range n.lines {
 		switch {
 		case i == 0 && n.app().mac.Switch("notes.plaintext") == "untitled":
 		case l.file != nil || l.table != nil:
-			out.WriteString("\uFFFC\n")
+			lines = append(lines, "\uFFFC")
 		default:
-			out.WriteString(l.text() + "\n")
+			lines = append(lines, l.text())
 		}
 	}
-	return out.String()
+	return strings.Join(append(lines, ""), "\n")
 }
 
 func (n *note) shortcutsBody() string {
