@@ -32,6 +32,8 @@ type script struct {
 	waits   bool
 	// stoppable scripts are killed when their call is cancelled.
 	stoppable bool
+	// takePart is set for one run of a Stream.
+	takePart func(line []byte) error
 }
 
 // Read declares a script that changes nothing. The sources follow prelude.js in order.
@@ -112,16 +114,13 @@ func (s script) run(ctx context.Context, app *App, in, out any) error {
 		app.writes.Add(1)
 		defer app.writes.Add(1)
 	}
-	answer, err := s.exec(ctx, limit, asked)
+	answer, err := s.exec(ctx, limit, asked, out)
 	if !s.writes && !IsUnasked(ctx) && app.needsOpening(answer) && app.open(ctx) == nil {
-		answer, err = s.exec(ctx, max(Remaining(ctx), leastTime), request{Input: in, Opened: app.bundleID})
+		answer, err = s.exec(ctx, max(Remaining(ctx), leastTime), request{Input: in, Opened: app.bundleID}, out)
 	}
 	if err == nil && answer.Refused == nil && answer.Error == nil {
 		app.notePermitted()
-		if answer.Result == nil {
-			return nil
-		}
-		return json.Unmarshal(answer.Result, out)
+		return nil
 	}
 	failure := app.explain(s.name, answer, err)
 	if answer.Refused != nil || failure.Code == fault.PermissionNeeded || answer.closed() || errors.Is(err, errNotStarted) {
@@ -152,15 +151,16 @@ type request struct {
 }
 
 type answer struct {
-	Result    json.RawMessage `json:"result"`
-	Refused   *fault.Error    `json:"refused"`
-	Error     *scriptError    `json:"error"`
-	ElapsedMS int64           `json:"elapsed_ms"`
+	// Result points to the caller's value, so that megabytes are decoded once and not copied.
+	Result    any          `json:"result"`
+	Refused   *fault.Error `json:"refused"`
+	Error     *scriptError `json:"error"`
+	ElapsedMS int64        `json:"elapsed_ms"`
 }
 
 var errNotStarted = errors.New("osascript could not be started")
 
-func (s script) exec(ctx context.Context, limit time.Duration, asked request) (answer, error) {
+func (s script) exec(ctx context.Context, limit time.Duration, asked request, out any) (answer, error) {
 	// As a rule a cancelled call does not kill its script: the app would go on working all the same.
 	parent := context.WithoutCancel(ctx)
 	if s.stoppable {
@@ -177,8 +177,8 @@ func (s script) exec(ctx context.Context, limit time.Duration, asked request) (a
 	}
 	asked.BudgetMS = (limit - min(limit/5, 4*time.Second)).Milliseconds()
 	began := time.Now()
-	stdout, err := program.Osascript.Output(run, rawjson.Of(asked), "-l", "JavaScript", "-e", source)
-	var result answer
+	stdout, err := s.output(run, rawjson.Of(asked), "-l", "JavaScript", "-e", source)
+	result := answer{Result: out}
 	failure, ran := errors.AsType[*program.Failure](err)
 	switch {
 	case err == nil:

@@ -2,10 +2,13 @@
 package program
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -74,13 +77,46 @@ func (p Program) Output(ctx context.Context, stdin []byte, args ...string) ([]by
 	}
 	out, err := cmd.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		failure := &Failure{Program: p, Status: exit.ExitCode(), Stderr: strings.TrimSpace(string(exit.Stderr))}
-		if status, ok := exit.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-			failure.Signal = status.Signal()
-		}
-		return out, failure
+		return out, p.failure(exit, exit.Stderr)
 	}
 	return out, err
+}
+
+// Lines is Output for a program that is listened to while it runs. take must not keep the line.
+func (p Program) Lines(ctx context.Context, stdin []byte, take func(line []byte), args ...string) error {
+	ctx, kill := context.WithCancel(ctx)
+	defer kill()
+	cmd := p.Command(ctx, args...)
+	var stderr bytes.Buffer
+	cmd.Stdin = bytes.NewReader(stdin)
+	cmd.Stderr = &stderr
+	stdout, err := cmd.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	// A child of the killed program could hold the pipe open.
+	defer context.AfterFunc(ctx, func() { _ = stdout.Close() })()
+	lines := bufio.NewScanner(stdout)
+	lines.Buffer(nil, math.MaxInt)
+	for lines.Scan() {
+		take(lines.Bytes())
+	}
+	err = cmd.Wait()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		return p.failure(exit, stderr.Bytes())
+	}
+	return cmp.Or(err, lines.Err())
+}
+
+func (p Program) failure(exit *exec.ExitError, stderr []byte) *Failure {
+	failure := &Failure{Program: p, Status: exit.ExitCode(), Stderr: strings.TrimSpace(string(stderr))}
+	if status, ok := exit.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		failure.Signal = status.Signal()
+	}
+	return failure
 }
 
 // Status is the exit status behind an error of Output, or 0 when there is none.

@@ -64,5 +64,5 @@ function asNumber(value) {
 }
 
 function asSeconds(date) {
-  return date ? Math.floor(asNumber(new Date(date)) / 1000) : 0;
+  return date ? Math.floor(asNumber(typeof date === "object" ? date : new Date(date)) / 1000) : 0;
 }
