@@ -4,12 +4,13 @@ import (
 	"context"
 
 	"kairos/services/notes/index"
+	"kairos/shared/macos/osa"
 	"kairos/shared/worker"
 )
 
 var (
 	surveyScript = reading[index.SurveyRequest, index.Survey]("survey")
-	textsScript  = reading[index.TextsRequest, []index.Texts]("texts")
+	textsScript  = osa.ReadInParts[index.TextsRequest, index.Texts]("texts", osa.Columns, osa.From(&scripts, "library", "texts"))
 	someScript   = reading[[]string, []index.Single]("some")
 )
 
@@ -19,8 +20,8 @@ func (s *service) newIndex() *index.Index {
 		Survey: func(ctx context.Context, request index.SurveyRequest) (index.Survey, error) {
 			return surveyScript.Run(ctx, s.app, request)
 		},
-		Texts: func(ctx context.Context, request index.TextsRequest) ([]index.Texts, error) {
-			return textsScript.Run(ctx, s.app, request)
+		Texts: func(ctx context.Context, request index.TextsRequest, take func(index.Texts)) error {
+			return textsScript.Run(ctx, s.app, request, take)
 		},
 		Singles: func(ctx context.Context, ids []string) ([]index.Single, error) {
 			return someScript.Run(ctx, s.app, ids)

@@ -157,3 +157,26 @@ func TestRandomChangesLeaveTheAnswersOfAFreshWorker(t *testing.T) {
 		}
 	}
 }
+
+func TestReadingANoteTakesItsFolderFromTheIndex(t *testing.T) {
+	mac, claude := start(t, simtest.Setup{SlowClock: true, Files: world("", "Work/a", "Plan\nA", "Work/b", "Memo\nB")})
+	id := claude.Call("notes_search", args{"query": "plan"}).Text("notes.0.id")
+	readsIn := func(t *testing.T, id, folder string) {
+		claude.For(t).Call("notes_read", args{"id": id}).Want("folder", folder)
+	}
+	t.Run("a note that has moved to a new folder shows there at once", func(t *testing.T) {
+		mac.Add(world(`{"notes":{"iCloud/Work/b.md":{"folder":"iCloud/Later"}}}`))
+		readsIn(t, mac.id("Memo"), "iCloud/Later")
+	})
+	t.Run("Kairos' own renaming shows at once", func(t *testing.T) {
+		claude.For(t).Call("notes_list", nil)
+		claude.For(t).Do("notes_manage", args{"action": "rename_folder", "folder": "Work", "name": "Job"})
+		readsIn(t, id, "iCloud/Job")
+	})
+	t.Run("the user's renaming shows as soon as in a list", func(t *testing.T) {
+		claude.For(t).Call("notes_list", nil)
+		mac.Script(`Application("Notes").folders.byName("Job").name = "Office"`)
+		mac.Set("clock", "+11s")
+		readsIn(t, id, "iCloud/Office")
+	})
+}

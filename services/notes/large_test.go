@@ -21,7 +21,11 @@ func TestTheLargeWorld(t *testing.T) {
 		})
 		return found
 	}
-	id := search("first", "04711", 1, 6*time.Second).Text("notes.0.id")
+	var id string
+	first := mac.Cost(func() { id = search("first", "04711", 1, 5100*time.Millisecond).Text("notes.0.id") })
+	if first.Processes > 3 || first.AppleEvents > 97 {
+		t.Errorf("the first search took %d scripts and %d Apple Events", first.Processes, first.AppleEvents)
+	}
 	search("second, for a word in every note", "talked", 10_000, 7*time.Second)
 	mac.Set("clock", "+11s")
 	search("later", "04711", 1, 2*time.Second)
@@ -30,7 +34,12 @@ func TestTheLargeWorld(t *testing.T) {
 	mac.Set("clock", "+11s")
 	plain := search("just after two changes", "zeppelin", 2, 3*time.Second).Text("notes.0.id")
 	search("at once", "talked", 9_998, 0)
-	mac.Within("notes: reading a plain note", 500*time.Millisecond, func() { claude.Call("notes_read", args{"id": plain}).Mentions("markdown", "Zeppelin") })
+	read := func() {
+		claude.Call("notes_read", args{"id": plain}).Want("folder", "iCloud/Notes").Mentions("markdown", "Zeppelin")
+	}
+	if cost := mac.Cost(func() { mac.Within("notes: reading a plain note", 400*time.Millisecond, read) }); cost.AppleEvents > 10 {
+		t.Errorf("reading a note took %d Apple Events", cost.AppleEvents)
+	}
 
 	_, rest, _ := strings.Cut(claude.Call("notes_read", args{"id": id}).Text("markdown"), "- [ ] ")
 	item, _, _ := strings.Cut(rest, "\n")

@@ -1,6 +1,7 @@
 package notes
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -38,11 +39,24 @@ type fetchRequest struct {
 	Stale *string `json:"stale,omitempty"`
 	// AllFolders asks for the whole tree. Without it, only the note's own folder and those around it are certain.
 	AllFolders bool `json:"all_folders,omitempty"`
+	// KnownFolders are those around which the tree need not be read.
+	KnownFolders []string `json:"known_folders,omitempty"`
+	knownTree    index.Tree
+}
+
+// knowing spares the script the folders, if the note is in one of this tree.
+func (r fetchRequest) knowing(known index.Tree) fetchRequest {
+	r.knownTree = known
+	for _, f := range known.Folders {
+		r.KnownFolders = append(r.KnownFolders, f.ID)
+	}
+	return r
 }
 
 type fetched struct {
-	Tree index.Tree `json:"tree"`
-	Note *rawNote   `json:"note"`
+	// Tree is nil for a note in a known folder.
+	Tree *index.Tree `json:"tree"`
+	Note *rawNote    `json:"note"`
 }
 
 var fetchScript = reading[fetchRequest, fetched]("fetch")
@@ -75,7 +89,7 @@ func (s *service) fetch(ctx context.Context, request fetchRequest) (note, error)
 		return note{}, errNoNote
 	}
 	n := note{rawNote: *read.Note}
-	if n.tree, err = s.treeOf(read.Tree); err != nil {
+	if n.tree, err = s.treeOf(*cmp.Or(read.Tree, &request.knownTree)); err != nil {
 		return note{}, err
 	}
 	for _, id := range n.Folders {

@@ -156,6 +156,9 @@ func TestHiddenFoldersDoNotExist(t *testing.T) {
 	mac.Eventually("the key is known", func() bool { return limited.Try("notes_folders", nil).Has("folders") })
 	limited.Call("notes_folders", nil).Want("folders.*.name", "Work|Plans")
 	limited.Call("notes_search", args{"query": "beta", "include_deleted": true}).Want("notes.*.title", "Roadmap")
+	mac.Script(`Application("Notes").folders.byName("Plans").name = "Drafts"`)
+	limited.Call("notes_read", args{"id": mac.id("Roadmap")}).Want("folder", "iCloud/Work/Drafts")
+	mac.Script(`Application("Notes").folders.byName("Drafts").name = "Plans"`)
 	limited.Fail(fault.NotFound, "notes_list", args{"folder": "Notes"}).Want("candidates", "iCloud/Work|iCloud/Work/Plans")
 	limited.Fail(fault.InvalidInput, "notes_create", args{"title": "New"})
 	for _, title := range []string{"Private", "Gone"} {

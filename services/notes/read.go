@@ -23,7 +23,12 @@ func (s *service) readTool() worker.Tool {
 }
 
 func (s *service) read(ctx context.Context, call worker.Call, args readArgs) (result.NoteRead, error) {
-	n, err := s.open(ctx, call, args.ID)
+	request := fetchRequest{ID: args.ID}
+	// Where the folders decide what may be read, they are looked at each time.
+	if call.Rights.SeesAll(app) {
+		request = request.knowing(s.index.YoungTree())
+	}
+	n, err := s.openAs(ctx, call, request)
 	if err != nil {
 		return result.NoteRead{}, err
 	}

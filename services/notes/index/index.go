@@ -112,6 +112,20 @@ func (x *Index) Current(ctx context.Context) (*Snapshot, error) {
 	return x.snapshot(x.ensure(ctx, false), false)
 }
 
+// YoungTree gives the folders, or none if a list would have to look at them again.
+func (x *Index) YoungTree() Tree {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	life := cache.Usual
+	if x.isSmall() {
+		life = cache.Brief
+	}
+	if age := clock.Now().Sub(x.surveyedAt); age < 0 || age > life {
+		return Tree{}
+	}
+	return x.tree
+}
+
 func (x *Index) snapshot(lags []cache.Lag, skimmed bool) (*Snapshot, error) {
 	x.store()
 	x.mu.Lock()

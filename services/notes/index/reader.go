@@ -58,6 +58,7 @@ type SurveyRequest struct {
 
 // Survey answers a SurveyRequest.
 type Survey struct {
+	// Tree lacks the defaults, unless a listing gave it.
 	Tree *Tree `json:"tree"`
 	// Members lists the notes' ids by folder.
 	Members       map[string][]string `json:"members"`
@@ -88,15 +89,17 @@ type Stretch struct {
 	Count  int    `json:"count"`
 }
 
-// TextsRequest asks for as many of the stretches as one script should read.
+// TextsRequest asks for the stretches in order. The script starts no further one after MostMS.
 type TextsRequest struct {
 	Stretches []Stretch `json:"stretches"`
 	Careful   bool      `json:"careful"`
+	MostMS    int64     `json:"most_ms"`
 }
 
 // Texts answers for one stretch.
 type Texts struct {
-	IDs []string `json:"ids"`
+	Stretch Stretch  `json:"stretch"`
+	IDs     []string `json:"ids"`
 	// Texts holds nil for each that has to be read by itself. It can be shorter than IDs.
 	Texts []*string `json:"texts"`
 	// Rest is what is left of a large folder, and what the next Texts is about.
@@ -120,7 +123,8 @@ type Single struct {
 // Reader is how the index reaches Notes. Each function with a context runs one script.
 type Reader struct {
 	Survey func(context.Context, SurveyRequest) (Survey, error)
-	Texts  func(context.Context, TextsRequest) ([]Texts, error)
+	// Texts hands over each stretch as soon as it is read.
+	Texts func(context.Context, TextsRequest, func(Texts)) error
 	// Singles leaves out the notes that are gone.
 	Singles func(context.Context, []string) ([]Single, error)
 	// Places describes each folder, by its id.

@@ -75,6 +75,12 @@ func (x *Index) wantCandidates(query search.Query) bool {
 			sample = id
 		}
 	}
+	for id := range x.places {
+		// A note that came meanwhile can push another out of the last part of a large folder.
+		if x.drafts[id] == nil && x.notes[id] == nil {
+			candidates = append(candidates, id)
+		}
+	}
 	if !hasSample && sample != "" {
 		candidates = append(candidates, sample)
 	}

@@ -10,60 +10,34 @@ import (
 	"kairos/shared/macos/osa"
 )
 
-// readAheadTime is how long one renewal goes on starting scripts for a call that waits.
-const readAheadTime = 4 * time.Second
+// One script goes on reading texts for this long. Nothing else reaches Notes meanwhile.
+const (
+	textsTimeForCall      = 4 * time.Second
+	textsTimeInBackground = 700 * time.Millisecond
+)
 
-// readTexts reads the next few folders. Folding and packing them takes a fifth as long again, so
-// for a call the next script runs meanwhile.
+// readTexts reads the next few folders. Each is folded and packed while Notes gives the next.
 func (x *Index) readTexts(ctx context.Context) error {
 	x.mu.Lock()
-	request := TextsRequest{slices.Clone(x.stretches), x.careful}
+	request := TextsRequest{Stretches: slices.Clone(x.stretches), Careful: x.careful, MostMS: textsTimeForCall.Milliseconds()}
+	serial := x.serial
 	x.mu.Unlock()
 	if len(request.Stretches) == 0 {
 		return nil
 	}
-	defer x.store()
-	had := osa.Remaining(ctx)
-	next := x.startTexts(ctx, request)
-	for next != nil {
-		answer := <-next
-		if answer.err != nil {
-			return answer.err
-		}
-		next = nil
-		for _, found := range answer.batch {
-			request.Stretches = stretchesAfter(request.Stretches, found)
-		}
-		readsAhead := !osa.IsUnasked(ctx) && had-osa.Remaining(ctx) < readAheadTime
-		if readsAhead && len(request.Stretches) > 0 {
-			next = x.startTexts(ctx, request)
-		}
-		for _, found := range answer.batch {
-			x.takeTexts(found, draftsOf(found, answer.read, request.Careful), answer.serial)
-		}
+	if osa.IsUnasked(ctx) {
+		request.MostMS = textsTimeInBackground.Milliseconds()
 	}
-	return nil
-}
-
-// textsAnswer is what one script brought.
-type textsAnswer struct {
-	batch  []Texts
-	read   reading
-	serial int
-	err    error
-}
-
-func (x *Index) startTexts(ctx context.Context, request TextsRequest) <-chan textsAnswer {
-	x.mu.Lock()
-	serial := x.serial
-	x.mu.Unlock()
-	answer := make(chan textsAnswer, 1)
-	go func() {
-		began := clock.Now()
-		batch, err := x.read.Texts(ctx, request)
-		answer <- textsAnswer{batch, reading{began, clock.Now()}, serial, err}
-	}()
-	return answer
+	defer x.store()
+	began := clock.Now()
+	left := request.Stretches
+	return x.read.Texts(ctx, request, func(found Texts) {
+		if len(left) == 0 || found.Stretch != left[0] {
+			return // the script has started over
+		}
+		left = stretchesAfter(left, found)
+		x.takeTexts(found, draftsOf(found, reading{began, clock.Now()}, request.Careful), serial)
+	})
 }
 
 // stretchesAfter is what is left once the first of the stretches is answered.

@@ -1,11 +1,17 @@
 /* exported main */
 /* global Notes, readTree, treeAround, describe, bodyOf, attachmentsOf, folderOf, idsIn, orMissing, orFailed */
 
-function readNote(id, allFolders) {
+// It is null if the worker knows the folder.
+function treeFor(container, { all_folders: allFolders, known_folders: knownFolders }) {
+  if (!container || allFolders) return readTree();
+  return knownFolders?.includes(container) ? null : treeAround(container, true);
+}
+
+function readNote(id, request) {
   const note = Notes.notes.byId(id);
   const read = describe(note, id);
   const container = folderOf(note, id);
-  const tree = container && !allFolders ? treeAround(container, true) : readTree();
+  const tree = treeFor(container, request);
   read.folders = container ? [container] : tree.folders.map((f) => f.id).filter((folder) => (idsIn(folder) || []).includes(id));
   if (!read.locked) {
     read.body = bodyOf(note);
@@ -16,8 +22,9 @@ function readNote(id, allFolders) {
 }
 
 // With stale, it first gives a shortcut's write up to 6 s to replace that body.
-function main({ id, stale, all_folders: allFolders }) {
+function main(request) {
+  const { id, stale } = request;
   const isStale = () => orMissing(() => bodyOf(Notes.notes.byId(id)) === stale, false);
   for (let looks = 0; stale !== undefined && looks < 12 && isStale(); looks++) delay(0.5);
-  return orMissing(() => readNote(id, allFolders), {});
+  return orMissing(() => readNote(id, request), {});
 }

@@ -87,8 +87,8 @@ function foldersOf(accountId, quick) {
 }
 
 // The tree with the ids of each folder's notes, which also shows the folders that are gone.
-function readMembers() {
-  const listing = { tree: readTree(true), members: {}, unread_folders: [] };
+function readMembers(tree) {
+  const listing = { tree, members: {}, unread_folders: [] };
   listing.tree.folders = listing.tree.folders.filter(({ id }) => {
     const ids = orFailed(() => idsIn(id), undefined);
     if (ids) listing.members[id] = ids;

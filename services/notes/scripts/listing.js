@@ -2,5 +2,5 @@
 /* global readTree, readMembers */
 
 function main({ members }) {
-  return members ? readMembers() : { tree: readTree() };
+  return members ? readMembers(readTree(true)) : { tree: readTree() };
 }

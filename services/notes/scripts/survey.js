@@ -1,5 +1,5 @@
 /* exported main */
-/* global Notes, partialColumns, readTree, readMembers, orFailed, asSeconds, asFlag */
+/* global Notes, partialColumns, treeAround, readMembers, orFailed, asSeconds, asFlag */
 
 // A whole column of all notes, or null.
 function column(name, kind) {
@@ -33,8 +33,9 @@ function thoroughly({ details, careful }) {
 }
 
 function main(request) {
-  let folders = {};
-  if (request.folders) folders = request.members ? readMembers() : { tree: readTree(true) };
+  // The index has no use for the default account and folders.
+  const tree = request.folders ? treeAround("", true) : null;
+  const folders = tree && request.members ? readMembers(tree) : { tree };
   const notes = (!request.details && quickly(request)) || thoroughly(request);
   return { ...folders, ...notes };
 }

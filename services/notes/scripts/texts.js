@@ -1,11 +1,8 @@
 /* exported main */
-/* global Notes, partialColumns, orMissing, orFailed, readColumn, asText, asFlag */
+/* global Notes, partialColumns, orMissing, orFailed, readColumn, asText, asFlag, sendPart */
 
 // An event cannot be interrupted, and its texts can cost 4 ms each.
 const MOST_ROWS = 1000;
-// A script ends after this much, so that a call gets its turn and the worker never holds the library twice.
-const MOST_CHARACTERS = 4e6;
-const MOST_MS = 3000;
 
 // A text that cannot be read in bulk is null.
 function carefully(notes, careful) {
@@ -33,19 +30,16 @@ function textsOf(stretch, careful) {
   return { ids, texts: values.map((text, row) => (failed.includes(row) ? null : asText(text))) };
 }
 
-function main({ stretches, careful }) {
+// It ends after most_ms, so that a call gets its turn.
+function main({ stretches, careful, most_ms: mostMS }) {
   const began = Date.now();
-  const batch = [];
-  let size = 0;
   for (let stretch of stretches) {
     while (stretch) {
       const asked = stretch;
       const read = orFailed(() => orMissing(() => textsOf(asked, careful), { gone: true }), { failed: true });
-      batch.push(read);
-      (read.texts || []).forEach((text) => (size += text ? text.length : 0));
-      if (size > MOST_CHARACTERS || Date.now() - began > MOST_MS) return batch;
+      sendPart({ stretch, ...read });
+      if (Date.now() - began > mostMS) return;
       stretch = read.rest;
     }
   }
-  return batch;
 }
