@@ -131,7 +131,7 @@ func (s Spans) markdown() string {
 	for _, w := range []inlineWriter{{"*", unicode.IsSpace}, {"_", unicode.IsSpace}, {"*", notWord}, {"", nil}} {
 		written := strings.TrimRight(w.links(s), " \t")
 		readsRight := func(read Spans) bool { return strings.TrimRight(read.String(), " \t") == text }
-		notesReadsRight := !strings.Contains(written, "*") || readsRight(readInlineWith(strictParser, written))
+		notesReadsRight := !strings.Contains(written, "*") || readsRight(readInlineAs(notesReadsIt, written))
 		// A dense line cannot be checked. It is shown all the same, and does not survive Markdown.
 		if isTooDense(written) || (notesReadsRight && readsRight(readInline(written))) {
 			return written
