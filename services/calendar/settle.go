@@ -45,7 +45,7 @@ func (s service) settle(ctx context.Context, run worker.Run[eventChange]) (chang
 			return "", outcome{}, err
 		}
 		if verdict = c.judge(snapshot, mac); verdict == change.Landed {
-			done, err := s.finish(ctx, c, snapshot, run.Now)
+			done, err := s.afterMainWrite(ctx, c, snapshot, run.Now)
 			return verdict, done, err
 		}
 	}

@@ -197,7 +197,7 @@ func (s service) apply(ctx context.Context, run worker.Run[eventChange]) (outcom
 	if verdict != change.Landed {
 		return outcome{}, s.store.ErrorFor(verdict)
 	}
-	done, err := s.finish(ctx, c, snapshot, run.Now)
+	done, err := s.afterMainWrite(ctx, c, snapshot, run.Now)
 	return done, eventkit.Unfinished(err)
 }
 
@@ -231,9 +231,9 @@ func (c eventChange) isTakenBack(left *eventState, written fields, mac *time.Loc
 	return left != nil && len(left.failedFields(c.Before.fields, &written, mac)) == 0
 }
 
-// finish runs once the main write has happened: it removes a later part that is no longer needed,
+// afterMainWrite runs once the main write has happened: it removes a later part that is no longer needed,
 // restores the series' exceptions, and reports the change. It is safe to run twice.
-func (s service) finish(ctx context.Context, c eventChange, snapshot *seriesSnapshot, now time.Time) (outcome, error) {
+func (s service) afterMainWrite(ctx context.Context, c eventChange, snapshot *seriesSnapshot, now time.Time) (outcome, error) {
 	mac := now.Location()
 	notRestored := 0
 	var earlierPart *seriesSnapshot

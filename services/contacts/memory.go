@@ -77,7 +77,7 @@ func (m *memory) current(ctx context.Context) (addressBook, time.Time, error) {
 	case !canDoWithout:
 		lags = m.keeper.Ensure(ctx, m.pieces)
 	case !closed:
-		lags = m.keeper.Ensure(osa.Unasked(ctx), m.pieces)
+		lags = m.keeper.Ensure(osa.InBackground(ctx), m.pieces)
 		closed = slices.ContainsFunc(lags, func(lag cache.Lag) bool { return fault.Is(lag.Err, fault.AppNotRunning) })
 	}
 	if canDoWithout && closed {

@@ -37,7 +37,7 @@ func weight(s step, units int) int {
 
 // record raises the estimate to a slower run at once, and lowers it halfway to a quicker one.
 func (c *costs) record(s step, took time.Duration) {
-	if took > change.WriteLimit {
+	if took > change.WriteTimeout {
 		return // the Mac slept, or its clock was set
 	}
 	c.mu.Lock()

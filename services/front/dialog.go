@@ -77,7 +77,7 @@ func (c *caller) askUser(ctx context.Context, p proposal, batch change.Batch, la
 		return nil
 	}
 	// Nobody should be asked about what would be refused anyway.
-	if _, err := change.Check.Ask(ctx, c.conn, wire.Journal, batch); err != nil {
+	if _, err := change.CheckBatch.Ask(ctx, c.conn, wire.Journal, batch); err != nil {
 		return err
 	}
 	if err := c.dialogs.takeTurn(ctx); err != nil {

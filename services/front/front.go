@@ -136,7 +136,7 @@ func (f *service) serveCall(ctx context.Context, request front.Request) (json.Ra
 	if err == nil {
 		c.fresh = args.Fresh
 		result, err = c.run(ctx, def, args)
-		c.notePresence(0, clock.Now())
+		c.notePresence(noProcess, clock.Now())
 	}
 	c.leaveSigns(err)
 	if err != nil {

@@ -34,15 +34,18 @@ type presence struct {
 type visitor struct {
 	publicKey string
 	env       connections.Environment
-	// pid is 0 for one that has called.
+	// pid is that of a connected `kairos mcp`, or noProcess.
 	pid int
 	// seen is on the Mac's clock for a call. For a process it is on Go's, which like the
 	// process stands still during a sleep.
 	seen time.Time
 }
 
+// noProcess stands for a visitor of whom only a call is known.
+const noProcess = 0
+
 func (v visitor) isPresent() bool {
-	if v.pid == 0 {
+	if v.pid == noProcess {
 		return clock.Recent(v.seen, afterLastCall)
 	}
 	gone := errors.Is(syscall.Kill(v.pid, 0), syscall.ESRCH)

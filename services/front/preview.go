@@ -41,7 +41,7 @@ func (p proposal) preview(token string, limit int) json.RawMessage {
 	for _, s := range p.steps {
 		shown.Removes += s.Plan.Removes
 	}
-	if p.id == p.steps[0].ID {
+	if isSingleWrite := p.id == p.steps[0].ID; isSingleWrite {
 		shown.StepPreview = p.steps[0].preview(4000)
 		return rawjson.Of(shown)
 	}

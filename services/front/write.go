@@ -139,7 +139,7 @@ func (c *caller) agree(ctx context.Context, p proposal, batch *change.Batch) (pr
 	byDialog := c.Confirm == config.ConfirmDialog && p.def.Writes()
 	previews := p.def.Previews || slices.ContainsFunc(p.steps, func(s step) bool { return s.Plan.Preview })
 	if previews && c.Confirm == config.ConfirmOn && batch.Confirmation == "" {
-		if batch.Confirmation, err = change.Offer.Ask(ctx, c.conn, wire.Journal, *batch); err != nil {
+		if batch.Confirmation, err = change.IssueConfirmation.Ask(ctx, c.conn, wire.Journal, *batch); err != nil {
 			return nil, err
 		}
 		if preview = p.preview(batch.Confirmation, c.MaxResultChars); preview == nil {

@@ -55,7 +55,7 @@ func scanEntry(rows *sql.Rows, e *change.Entry) error {
 	}
 	e.Time = time.UnixMilli(millis)
 	e.Status = row.status()
-	e.Running = e.Running && clock.Now().Sub(e.Time).Abs() < change.WriteLimit
+	e.Running = e.Running && clock.Now().Sub(e.Time).Abs() < change.WriteTimeout
 	e.Reason = strings.TrimSpace(e.Reason + e.BackupWords())
 	e.WhyNoUndo = row.whyNoUndo(e)
 	return nil

@@ -11,7 +11,7 @@ import (
 )
 
 // longestWrite is how long after its claim a write can still land.
-const longestWrite = change.WriteLimit + change.MaxWriteDelay
+const longestWrite = change.WriteTimeout + change.MaxWriteDelay
 
 // countedAt is SQL for the time from which a change counts toward the limit: its own, unless
 // followClockBack has moved it.

@@ -31,7 +31,7 @@ func runner[In, Out any](s *service, script osa.Script[In, Out]) func(context.Co
 
 // awaitRest is only for calls: the background comes back by itself.
 func (s *service) awaitRest(ctx context.Context) {
-	if s.app.Resting() > 0 && !osa.IsUnasked(ctx) {
+	if s.app.Resting() > 0 && !osa.IsInBackground(ctx) {
 		wire.Progress(ctx, "An account does not answer. Waiting for Mail to recover.")
 		s.app.AwaitRest(ctx)
 	}

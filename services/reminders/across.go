@@ -133,7 +133,7 @@ func (zones callZones) dateOf(r reminder) time.Time {
 	case r.CompletedAt != 0:
 		return time.Unix(r.CompletedAt, 0)
 	case r.Due.isSet():
-		return zones.moment(r.Due).Time
+		return zones.momentInCallZone(r.Due).Time
 	}
 	return time.Time{}
 }

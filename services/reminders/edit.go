@@ -71,7 +71,7 @@ func (zones callZones) withDate(name, text string, present date, args updateArgs
 	if text == "" && (args.TimeZone == "" || !present.HasTime) {
 		return present, nil
 	}
-	at := zones.moment(present)
+	at := zones.momentInCallZone(present)
 	zone := zones.zone(present)
 	if text != "" {
 		var err error
@@ -95,7 +95,7 @@ func (zones callZones) withDate(name, text string, present date, args updateArgs
 
 // atSameTime moves a due time to a day of the call's calendar, and keeps it on its own clocks.
 func (zones callZones) atSameTime(due date, day eventkit.LocalTime) date {
-	due.Local += day - eventkit.LocalTimeOf(zones.moment(due).Time).Midnight()
+	due.Local += day - eventkit.LocalTimeOf(zones.momentInCallZone(due).Time).Midnight()
 	return due
 }
 
@@ -125,14 +125,14 @@ func (zones callZones) editedDates(from fields, args updateArgs) (due, start dat
 	if start, err = zones.withDate("start", args.Start, from.Start, args); err != nil {
 		return due, start, err
 	}
-	if args.Start == "" && start.isSet() && from.Due.isSet() && due != from.Due && zones.moment(from.Start).Time.Equal(zones.moment(from.Due).Time) {
+	if args.Start == "" && start.isSet() && from.Due.isSet() && due != from.Due && zones.momentInCallZone(from.Start).Time.Equal(zones.momentInCallZone(from.Due).Time) {
 		start = due
 	}
-	end := zones.moment(due).Time
+	end := zones.momentInCallZone(due).Time
 	if !due.HasTime {
 		end = dates.DayStart(end, 1).Add(-1)
 	}
-	if args.Due+args.Start != "" && due.isSet() && start.isSet() && zones.moment(start).Time.After(end) {
+	if args.Due+args.Start != "" && due.isSet() && start.isSet() && zones.momentInCallZone(start).Time.After(end) {
 		err = fault.New(fault.InvalidInput, "The reminder would be due (%s) before its start (%s).", zones.text(due), zones.text(start)).WithFix("Give an earlier start, or clear it.")
 	}
 	return due, start, err
@@ -192,14 +192,14 @@ func (zones callZones) alarmsFollowingDue(from fields, due date) (alarms []event
 		return slices.Clone(from.Alarms)
 	}
 	for _, a := range from.Alarms {
-		atDue := from.Due.HasTime && (a.At == zones.moment(from.Due).Time.Unix() || hasNoOffset(a))
+		atDue := from.Due.HasTime && (a.At == zones.momentInCallZone(from.Due).Time.Unix() || hasNoOffset(a))
 		losesItsTime := atDue && !due.HasTime
 		losesItsDate := a.IsRelative() && !due.isSet()
 		if losesItsTime || losesItsDate {
 			continue
 		}
 		if atDue && a.At != 0 {
-			a.At = zones.moment(due).Time.Unix()
+			a.At = zones.momentInCallZone(due).Time.Unix()
 		}
 		alarms = append(alarms, a)
 	}

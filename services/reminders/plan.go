@@ -89,7 +89,8 @@ func (s service) planEdit(ctx context.Context, call worker.Call, args updateArgs
 	return s.plan(ctx, v, reminderChange{Before: v.byID, Want: &want, Zone: args.TimeZone})
 }
 
-// reminderChange creates, changes or deletes one reminder.
+// reminderChange creates, changes or deletes one reminder. The journal stores it, so the JSON
+// names stay as they were released.
 type reminderChange struct {
 	// Before is nil for a creation, and Want for a deletion.
 	Before *reminder `json:"before,omitempty"`
@@ -215,7 +216,8 @@ func (s service) plan(ctx context.Context, v visibleData, c reminderChange) (cha
 	return s.writeReminder().Plan(plan, c), nil
 }
 
-// previewOf shows the side before on the Mac's clocks, and the other on the call's. Where those differ, it names them.
+// previewOf shows old times in the Mac's zone, as the user sees them in Reminders, and new ones
+// in the call's time_zone, as they were asked for. If zones differ, each time names its own.
 func (zones callZones) previewOf(f fields, in eventkit.Calendar, isBefore bool) result.Reminder {
 	crossesZones := zones.now.Location().String() != zones.mac.String() || (f.Due.Zone != "" && f.Due.Zone != zones.mac.String())
 	if isBefore {

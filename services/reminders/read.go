@@ -136,7 +136,7 @@ func (zones callZones) dueIn(due date, span dates.Range) bool {
 	if !due.isSet() {
 		return false
 	}
-	at := zones.moment(due).Time
+	at := zones.momentInCallZone(due).Time
 	dayRunsIntoIt := !due.HasTime && at.Before(span.Since) && dates.DayStart(at, 1).After(span.Since)
 	return span.Contains(at) || dayRunsIntoIt
 }
@@ -158,6 +158,6 @@ func (zones callZones) rank(r reminder) []int64 {
 	case !r.Due.isSet():
 		return []int64{math.MaxInt64 - 1, priority}
 	default:
-		return []int64{zones.moment(r.Due).Time.Unix(), priority}
+		return []int64{zones.momentInCallZone(r.Due).Time.Unix(), priority}
 	}
 }

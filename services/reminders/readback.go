@@ -21,12 +21,12 @@ func (zones callZones) storableStart(f fields) date {
 	if !f.Start.isSet() || !f.Due.isSet() || bothAreDays {
 		return f.Start
 	}
-	local := eventkit.LocalTimeOf(zones.moment(f.Start).Time.In(zones.zone(f.Due)))
+	local := eventkit.LocalTimeOf(zones.momentInCallZone(f.Start).Time.In(zones.zone(f.Due)))
 	// Floating midnight reads back as a day.
 	return date{local, f.Due.Zone != "" || local != local.Midnight(), f.Due.Zone}
 }
 
-// instant does not depend on the call's zone, as moment does for a day.
+// instant is for comparing dates: it is the same whatever the call's zone.
 func (zones callZones) instant(d date) time.Time { return d.Local.In(zones.zone(d)) }
 
 func (zones callZones) sameMinute(a, b date) bool {

@@ -90,7 +90,7 @@ func newCallZones(now time.Time, zone string) (callZones, error) {
 
 func (zones callZones) zone(d date) *time.Location { return eventkit.Zone(d.Zone, zones.mac) }
 
-func (zones callZones) moment(d date) dates.Moment {
+func (zones callZones) momentInCallZone(d date) dates.Moment {
 	if !d.HasTime {
 		return dates.Moment{Time: d.Local.In(zones.now.Location())}
 	}
@@ -101,7 +101,7 @@ func (zones callZones) text(d date) string {
 	if !d.isSet() {
 		return ""
 	}
-	return zones.moment(d).String()
+	return zones.momentInCallZone(d).String()
 }
 
 // overdue holds for a day only once that day is over.
@@ -110,7 +110,7 @@ func (zones callZones) overdue(f fields) bool {
 		return false
 	}
 	if f.Due.HasTime {
-		return zones.moment(f.Due).Time.Before(zones.now)
+		return zones.momentInCallZone(f.Due).Time.Before(zones.now)
 	}
 	return f.Due.Local < eventkit.LocalTimeOf(zones.now).Midnight()
 }
@@ -127,7 +127,7 @@ func (zones callZones) resultIn(r reminder, in eventkit.Calendar) result.Reminde
 		shown.AllDay = new(!r.Due.HasTime)
 	}
 	if shown.Overdue {
-		shown.DaysOverdue = dates.DaysBetween(zones.moment(r.Due).Time, zones.now)
+		shown.DaysOverdue = dates.DaysBetween(zones.momentInCallZone(r.Due).Time, zones.now)
 	}
 	if r.CompletedAt != 0 {
 		shown.CompletedAt = dates.Time(time.Unix(r.CompletedAt, 0).In(zones.now.Location()))

@@ -95,7 +95,7 @@ func (s service) apply(ctx context.Context, run worker.Run[reminderChange]) (out
 	if verdict != change.Landed {
 		return outcome{}, s.store.ErrorFor(verdict)
 	}
-	done, err := s.finish(ctx, run, current)
+	done, err := s.afterMainWrite(ctx, run, current)
 	return done, eventkit.Unfinished(err)
 }
 
@@ -131,9 +131,9 @@ func (s service) readByID(ctx context.Context, id string) (*reminder, error) {
 	return s.withCoordinates(ctx, all.ByID), err
 }
 
-// finish runs once the main write has happened: it finds the instance that a completion made, or
+// afterMainWrite runs once the main write has happened: it finds the instance that a completion made, or
 // removes it for an undo, and reports the change. It is safe to run twice.
-func (s service) finish(ctx context.Context, run worker.Run[reminderChange], current *reminder) (outcome, error) {
+func (s service) afterMainWrite(ctx context.Context, run worker.Run[reminderChange], current *reminder) (outcome, error) {
 	c, after := run.Data, stateAfter{Item: current}
 	if c.completesRepeating() {
 		made, err := s.newLookalikes(ctx, run)
@@ -187,7 +187,7 @@ func (s service) settle(ctx context.Context, run worker.Run[reminderChange]) (ch
 	if err != nil || verdict != change.Landed {
 		return verdict, outcome{}, err
 	}
-	done, err := s.finish(ctx, run, current)
+	done, err := s.afterMainWrite(ctx, run, current)
 	return verdict, done, err
 }
 

@@ -10,7 +10,7 @@ import (
 	"kairos/shared/tool"
 )
 
-// Unreadable names the parts of an item that the bridge failed on.
+// Unreadable names the parts of an item that JXA's Objective-C bridge failed to read.
 type Unreadable []string
 
 // wholeItem is the part that stands for an item of which only its calendar is known.

@@ -34,7 +34,7 @@ const (
 // match (like text, but only compared, so "null" is fine); clamped (a number is moved into
 // its bounds instead of refused); nullclears (null adds the name to the argument clear); search
 // (read by search.Parse, with the operators that the tag operators:"from:,is:unread" adds);
-// minutes (a number that may also be given as 1h30).
+// minutes (a number that may also be given as 1h30). An argument named limit is always clamped.
 type Param struct {
 	Name       string          `json:"name"`
 	Type       Type            `json:"type"`

@@ -56,7 +56,8 @@ type Call struct {
 	Files string `json:"files"`
 	// Demands say how fresh an answer from memory must be. The Keeper finds them in the context.
 	Demands cache.Demands `json:"demands"`
-	// CanWait says that the front honours a plan's NotBefore.
+	// CanWait is set for an undo within a job, where the front holds the write back until the
+	// plan's NotBefore. Without it the write starts at once, so a worker refuses one that is too early.
 	CanWait bool `json:"can_wait,omitempty"`
 	// Now is in the Mac's zone.
 	Now time.Time `json:"-"`

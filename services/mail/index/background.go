@@ -21,7 +21,7 @@ const (
 func (x *Index) Pieces() []cache.Piece {
 	x.syncDisk()
 	want := x.Everything(clock.Now().AddDate(0, 0, -BodyDays-1))
-	want.unasked = true
+	want.inBackground = true
 	return x.pieces(want)
 }
 

@@ -135,7 +135,7 @@ func (x *Index) pieces(want Want) (pieces []cache.Piece) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	for _, batch := range batches(x.planner(want).tasks()) {
-		if !want.unasked && !batch[0].due {
+		if !want.inBackground && !batch[0].due {
 			continue // the Keeper would count its age from now, and not from the call's start
 		}
 		piece := cache.Piece{ReadAt: batch[0].readAt, Life: max(batch[0].life, cache.Brief), Cost: batch.cost()}

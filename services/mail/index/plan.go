@@ -38,8 +38,8 @@ type Want struct {
 	// Bodies, if set, also wants the texts since then in the index on disk.
 	Bodies time.Time
 
-	// unasked is the background, which renews early, and leaves out what is dear.
-	unasked bool
+	// inBackground renews early, and leaves out what is dear.
+	inBackground bool
 }
 
 type kind int
@@ -96,7 +96,7 @@ type planner struct {
 
 func (x *Index) planner(want Want) planner {
 	p := planner{Index: x, Want: want, now: clock.Now()}
-	if want.unasked {
+	if want.inBackground {
 		p.Began = p.now
 	}
 	p.several = slices.ContainsFunc(want.Needs, func(n Need) bool { return n.Place.Account != want.Needs[0].Place.Account })
@@ -108,7 +108,7 @@ func (p planner) oldest(life time.Duration) time.Time {
 	switch {
 	case p.Fresh:
 		return p.Began
-	case p.unasked:
+	case p.inBackground:
 		return p.Began.Add(-cache.RenewalAge(life))
 	}
 	return p.Began.Add(-life)
@@ -122,7 +122,7 @@ func (p planner) isDue(readAt time.Time, life time.Duration) bool {
 // obstacle is why a mailbox is not to be asked now.
 func (p planner) obstacle(b *box) error {
 	retry := cache.Brief
-	if p.unasked {
+	if p.inBackground {
 		retry = cache.Long
 	}
 	stalled := p.account(b.Place.Account).stalled
@@ -200,7 +200,7 @@ func (p planner) check(b *box, need Need) task {
 // needsOneColumn reports that the need starts with one column of text whatever the mailbox's
 // size, so that counting it first would only cost time.
 func (p planner) needsOneColumn(need Need) bool {
-	if p.unasked || len(need.Steps) == 0 || p.topMayDo(need) {
+	if p.inBackground || len(need.Steps) == 0 || p.topMayDo(need) {
 		return false
 	}
 	first := need.Steps[0]
@@ -216,7 +216,7 @@ func (p planner) topMayDo(need Need) bool {
 // call about many mailboxes waits only for those that it needs of every message.
 func (p planner) dueMarks(b *box, need Need) (due Field) {
 	wanted := changing
-	if !p.unasked && need.Life > cache.Brief {
+	if !p.inBackground && need.Life > cache.Brief {
 		wanted = 0
 		for _, step := range need.Steps {
 			if step.Pick == nil {
@@ -227,7 +227,7 @@ func (p planner) dueMarks(b *box, need Need) (due Field) {
 	for _, field := range (wanted &^ b.refused).each() {
 		readAt := b.Columns[field.number()]
 		life := b.markLife(field, need.Life)
-		if p.unasked && life > need.Life {
+		if p.inBackground && life > need.Life {
 			life -= need.Life // falling due before the next check, it would need the ids again
 		}
 		if b.Count > 0 && !readAt.IsZero() && p.isDue(readAt, life) {

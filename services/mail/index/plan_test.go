@@ -31,7 +31,7 @@ func loadedInbox(messages int, columnsAge time.Duration) (*Index, *box) {
 func nextBackgroundRead(t *testing.T, x *Index) task {
 	t.Helper()
 	want := x.Everything(time.Time{})
-	want.unasked = true
+	want.inBackground = true
 	tasks := x.planner(want).tasks()
 	at := slices.IndexFunc(tasks, func(t task) bool { return t.due })
 	if at < 0 {

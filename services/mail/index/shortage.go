@@ -62,7 +62,7 @@ func (p planner) shortage(b *box, need Need, step Step) (s shortage) {
 
 // stepTask is the next read for what the rows lack of a step.
 func (p planner) stepTask(b *box, need Need, step Step) (t task, found bool) {
-	if p.unasked && b.isLarge() {
+	if p.inBackground && b.isLarge() {
 		step.Fields &^= b.refused
 	}
 	s := p.shortage(b, need, step)
@@ -117,7 +117,7 @@ func (p planner) cheapestTask(b *box, need Need, s shortage) (t task) {
 // answeredIfSoonDue lets the background take that column along with a large mailbox's other
 // marks. By itself it would need the ids again.
 func (p planner) answeredIfSoonDue(b *box, reading Field) Field {
-	if !p.unasked || !b.isLarge() || reading&Marks != Marks {
+	if !p.inBackground || !b.isLarge() || reading&Marks != Marks {
 		return 0
 	}
 	if !p.isDue(b.Columns[Answered.number()], b.markLife(Answered, cache.Usual)-cache.Long) {

@@ -25,7 +25,7 @@ func (x *Index) readTexts(ctx context.Context) error {
 	if len(request.Stretches) == 0 {
 		return nil
 	}
-	if osa.IsUnasked(ctx) {
+	if osa.IsInBackground(ctx) {
 		request.MostMS = textsTimeInBackground.Milliseconds()
 	}
 	defer x.store()

@@ -13,12 +13,12 @@ import (
 const (
 	// Recall finds the change that was made with an idempotency key. A new key gives an Entry without an ID.
 	Recall wire.Op[IdempotencyKey, Entry] = "recall"
-	// Check runs Begin's checks and stores nothing.
-	Check wire.Op[Batch, wire.Nothing] = "check-batch"
-	// Offer runs Begin's checks and issues a confirmation.
-	Offer wire.Op[Batch, string] = "offer"
-	// Admit runs Begin's checks and uses up the confirmation, for a batch whose steps begin one by one.
-	Admit wire.Op[Batch, wire.Nothing] = "admit"
+	// CheckBatch runs Begin's checks and stores nothing.
+	CheckBatch wire.Op[Batch, wire.Nothing] = "check-batch"
+	// IssueConfirmation runs Begin's checks and gives the token for a preview.
+	IssueConfirmation wire.Op[Batch, string] = "offer"
+	// RedeemConfirmation runs Begin's checks and uses up the confirmation, for a batch whose steps begin one by one.
+	RedeemConfirmation wire.Op[Batch, wire.Nothing] = "admit"
 	// Begin checks keys, confirmation, blocked items and the removal limit, and records the
 	// intent, in one transaction.
 	Begin wire.Op[Batch, wire.Nothing] = "begin"
@@ -52,8 +52,8 @@ const Settle wire.Op[string, Verdict] = "settle"
 // MaxWriteDelay is how long a killed script's write may take to land all the same.
 const MaxWriteDelay = 2 * time.Minute
 
-// WriteLimit is how long a write may run once it has started. The call's deadline decides only whether it starts.
-const WriteLimit = 3 * time.Minute
+// WriteTimeout is how long a write may run once it has started. The call's deadline decides only whether it starts.
+const WriteTimeout = 3 * time.Minute
 
 // NeverStarted is the reason of a change that was given up before a worker claimed it.
 const NeverStarted = "It was never started."
@@ -114,7 +114,7 @@ type Ending struct {
 	Settled bool `json:"settled,omitempty"`
 }
 
-// Status is where an entry stands.
+// Status is what callers are told of an entry. The stages planned, started and undecided are all unknown.
 type Status string
 
 // The statuses. Refused is not a change: it appears only where refusals are asked for.

@@ -102,7 +102,7 @@ func (s script) run(ctx context.Context, app *App, in, out any) error {
 		return app.timedOut()
 	}
 	asked := request{Input: in}
-	if IsUnasked(ctx) {
+	if IsInBackground(ctx) {
 		if app.mightPrompt() {
 			return errNotKnownToBePermitted
 		}
@@ -115,7 +115,7 @@ func (s script) run(ctx context.Context, app *App, in, out any) error {
 		defer app.writes.Add(1)
 	}
 	answer, err := s.exec(ctx, limit, asked, out)
-	if !s.writes && !IsUnasked(ctx) && app.needsOpening(answer) && app.open(ctx) == nil {
+	if !s.writes && !IsInBackground(ctx) && app.needsOpening(answer) && app.open(ctx) == nil {
 		answer, err = s.exec(ctx, max(Remaining(ctx), leastTime), request{Input: in, Opened: app.bundleID}, out)
 	}
 	if err == nil && answer.Refused == nil && answer.Error == nil {
@@ -132,7 +132,7 @@ func (s script) run(ctx context.Context, app *App, in, out any) error {
 	if failure.Code == fault.Timeout && answer.Refused == nil {
 		app.restUntil.Store(clock.Now().Add(app.rest).UnixMilli())
 	}
-	if !IsUnasked(ctx) {
+	if !IsInBackground(ctx) {
 		slog.Info("script failed", "script", s.name, "code", failure.Code, "reason", failure.Reason)
 	}
 	return failure

@@ -66,8 +66,8 @@ type background struct {
 type failure struct {
 	at   time.Time
 	wait time.Duration
-	// onlyUnasked says that the same work may succeed once a call asks for it.
-	onlyUnasked bool
+	// onlyInBackground says that the same work may succeed once a call asks for it.
+	onlyInBackground bool
 }
 
 // step renews at most one piece, and returns when to look again: zero for when it is woken.
@@ -100,7 +100,7 @@ func (b *background) step(ctx context.Context) time.Time {
 	case Wanted:
 	}
 	if !asked {
-		ctx = osa.Unasked(ctx)
+		ctx = osa.InBackground(ctx)
 	}
 	b.renew(ctx, *piece)
 	return clock.Now()
@@ -113,7 +113,7 @@ func (b *background) choose(owed func() []Piece) (piece *Piece, due time.Time, a
 		pieces := owed()
 		// What a call wants checked every few seconds is not owed again and again.
 		next := slices.IndexFunc(pieces, func(p Piece) bool {
-			mayTry := !b.heldBack(p) || b.failures[p.Name].onlyUnasked
+			mayTry := !b.heldBack(p) || b.failures[p.Name].onlyInBackground
 			return mayTry && p.olderThan(max(p.Life, Usual))
 		})
 		if next >= 0 {
@@ -184,7 +184,7 @@ func (b *background) renew(ctx context.Context, piece Piece) {
 	} else {
 		slog.Info("background work failed", "code", cause.Code, "reason", cause.Reason)
 	}
-	b.failures[piece.Name] = failure{at: clock.Now(), wait: wait, onlyUnasked: outOfReach && osa.IsUnasked(ctx)}
+	b.failures[piece.Name] = failure{at: clock.Now(), wait: wait, onlyInBackground: outOfReach && osa.IsInBackground(ctx)}
 }
 
 func (b *background) releaseMemory() {

@@ -9,20 +9,20 @@ import (
 	"kairos/shared/macos/paths"
 )
 
-type unaskedKey struct{}
+type backgroundKey struct{}
 
-// Unasked marks work that nobody is waiting for. Its scripts fail with app_not_running rather
+// InBackground marks work that nobody is waiting for. Its scripts fail with app_not_running rather
 // than open their app, and with permission_needed where they might raise a prompt.
-func Unasked(ctx context.Context) context.Context {
-	return context.WithValue(ctx, unaskedKey{}, true)
+func InBackground(ctx context.Context) context.Context {
+	return context.WithValue(ctx, backgroundKey{}, true)
 }
 
-// IsUnasked reports whether the context is that of such work.
-func IsUnasked(ctx context.Context) bool { return ctx.Value(unaskedKey{}) != nil }
+// IsInBackground reports whether the context is that of such work.
+func IsInBackground(ctx context.Context) bool { return ctx.Value(backgroundKey{}) != nil }
 
 var errNotKnownToBePermitted = fault.New(fault.PermissionNeeded, "No call has reached the app yet, so macOS might ask for permission.")
 
-// A script cannot learn whether an Apple Event would raise a prompt. So unasked work waits
+// A script cannot learn whether an Apple Event would raise a prompt. So background work waits
 // until a call's script has got through, and a file keeps that fact over restarts.
 func (a *App) permittedFile() string {
 	return paths.Current().Data("run", strings.ToLower(a.name)+".permitted")
@@ -37,7 +37,7 @@ func (a *App) mightPrompt() bool {
 	return err != nil
 }
 
-// notePermitted does without the file if it cannot be written: there is then no unasked work.
+// notePermitted does without the file if it cannot be written: there is then no background work.
 func (a *App) notePermitted() {
 	if a.mightPrompt() {
 		_ = os.WriteFile(a.permittedFile(), nil, 0o600)
