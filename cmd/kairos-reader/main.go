@@ -1,4 +1,4 @@
-// Command kairos-reader parses one message or file from its standard input. It is a binary of
+// Command kairos-reader parses one message, file or note from its standard input. It is a binary of
 // its own so that a stranger's bytes can crash or hang nothing else, and so that no agent pays
 // for the tables of its parsers.
 package main
@@ -14,6 +14,7 @@ import (
 	"kairos/cmd/kairos-reader/internal/document"
 	"kairos/cmd/kairos-reader/internal/email"
 	"kairos/shared/content"
+	"kairos/shared/content/htmltree"
 	"kairos/shared/fault"
 )
 
@@ -21,11 +22,12 @@ func main() {
 	if len(os.Args) > 1 {
 		fail("takes no arguments: the Mail and Notes agents start it")
 	}
-	go guard()
 	var request content.Request
 	if err := json.NewDecoder(os.Stdin).Decode(&request); err != nil {
 		fail(err.Error())
 	}
+	// An agent may start the reader well before it has the input.
+	go guard()
 	if err := json.NewEncoder(os.Stdout).Encode(answer(request)); err != nil {
 		fail(err.Error())
 	}
@@ -41,6 +43,12 @@ func answer(request content.Request) content.Answer {
 			return content.Answer{Refusal: fault.From(err)}
 		}
 		return content.Answer{Reading: reading}
+	case request.HTML != nil:
+		tree, err := htmltree.Parse(*request.HTML)
+		if err != nil {
+			return content.Answer{}
+		}
+		return content.Answer{Tree: &tree}
 	}
 	return content.Answer{Refusal: content.Unknown()}
 }

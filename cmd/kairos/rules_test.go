@@ -44,7 +44,7 @@ func TestImportRules(t *testing.T) {
 				t.Errorf("%s imports %s: %s", importer, imported, broken)
 			}
 		}
-		for _, parser := range []string{"enmime", "excelize", "x/image"} {
+		for _, parser := range []string{"enmime", "excelize", "x/image", "goldmark", "x/net/html"} {
 			if importer == "kairos/cmd/kairos" && strings.Contains(columns[2], parser) {
 				t.Errorf("kairos links %s, whose tables every agent would hold; it belongs in kairos-reader", parser)
 			}

@@ -3,7 +3,9 @@ package notes
 import (
 	"context"
 
+	"kairos/services/notes/document"
 	"kairos/services/notes/index"
+	"kairos/shared/content"
 	"kairos/shared/macos/osa"
 	"kairos/shared/worker"
 )
@@ -23,11 +25,22 @@ func (s *service) newIndex() *index.Index {
 		Texts: func(ctx context.Context, request index.TextsRequest, take func(index.Texts)) error {
 			return textsScript.Run(ctx, s.app, request, take)
 		},
-		Singles: func(ctx context.Context, ids []string) ([]index.Single, error) {
-			return someScript.Run(ctx, s.app, ids)
-		},
-		Places: s.placesOf,
+		Singles: s.readSingles,
+		Places:  s.placesOf,
 	}, worker.DiskIndex(app, index.DiskVersion))
+}
+
+// readSingles reads a few notes, with the words of their tables.
+func (s *service) readSingles(ctx context.Context, ids []string) ([]index.Single, error) {
+	singles, err := someScript.Run(ctx, s.app, ids)
+	for i, single := range singles {
+		if single.Tables != "" {
+			tables, err := documentOf(content.ParseHTML(ctx, document.StandardHTML(single.Tables, false)))
+			singles[i].TableText = tables.TableText()
+			singles[i].TablesUnread = err != nil
+		}
+	}
+	return singles, err
 }
 
 func (s *service) placesOf(raw index.Tree) (map[string]index.Place, error) {

@@ -3,6 +3,7 @@ package notes
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"kairos/services/notes/document"
 	"kairos/services/notes/index"
 	"kairos/shared/api/result"
+	"kairos/shared/content"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
 	"kairos/shared/text/rawjson"
@@ -81,6 +83,8 @@ func (s *service) fetch(ctx context.Context, request fetchRequest) (note, error)
 	if !strings.HasPrefix(request.ID, "x-coredata://") {
 		return note{}, errNoNote
 	}
+	reader := content.StartReader(ctx)
+	defer reader.Stop()
 	read, err := fetchScript.Run(ctx, s.app, request)
 	if err != nil {
 		return note{}, err
@@ -97,8 +101,8 @@ func (s *service) fetch(ctx context.Context, request fetchRequest) (note, error)
 	}
 	s.index.Saw(n.Header, n.in.ID)
 	n.Shared = n.Shared || n.in.Shared
-	if n.content, err = document.FromHTML(n.html()); err != nil {
-		return note{}, fault.New(fault.Unsupported, "The note's formatting is nested too deeply to be read.")
+	if n.content, err = documentOf(reader.ParseHTML(n.html())); err != nil {
+		return note{}, err
 	}
 	for i := range n.content {
 		n.content[i].Guessed = n.content[i].Guessed && !isInMailAccount(n.ID) // mail accounts have no checklists
@@ -110,6 +114,16 @@ func (s *service) fetch(ctx context.Context, request fetchRequest) (note, error)
 		}
 	}
 	return n, nil
+}
+
+var errTooDeep = fault.New(fault.Unsupported, "The note's formatting is nested too deeply to be read.")
+
+// documentOf takes the results of a ParseHTML.
+func documentOf(root content.Node, err error) (document.Document, error) {
+	if errors.Is(err, content.ErrTooDeep) {
+		return nil, errTooDeep
+	}
+	return document.FromHTML(root), err
 }
 
 func (s *service) get(ctx context.Context, id string) (note, error) {

@@ -2,12 +2,14 @@ package notes
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
 	"kairos/services/notes/document"
 	"kairos/shared/api/change"
 	"kairos/shared/api/result"
+	"kairos/shared/content"
 	"kairos/shared/fault"
 	"kairos/shared/policy/access"
 	"kairos/shared/text/lazy"
@@ -127,12 +129,17 @@ func (s *service) setBody(ctx context.Context, n note, html, name string) (note,
 	return s.get(ctx, n.ID)
 }
 
-func (s *service) judgeOverwrite(_ context.Context, run worker.Run[overwrite], n note) (change.Verdict, outcome, error) {
+func (s *service) judgeOverwrite(ctx context.Context, run worker.Run[overwrite], n note) (change.Verdict, outcome, error) {
 	o := run.Data
-	want, err := document.FromHTML(o.HTML)
-	switch {
-	case err != nil || n.revision() == o.Note.Revision || o.Backup == "":
+	if n.revision() == o.Note.Revision || o.Backup == "" {
 		return change.NotLanded, outcome{}, nil
+	}
+	want, err := documentOf(content.ParseHTML(ctx, o.HTML))
+	switch {
+	case errors.Is(err, errTooDeep):
+		return change.NotLanded, outcome{}, nil
+	case err != nil:
+		return "", outcome{}, err
 	case n.content.Gist() != want.Gist():
 		return change.Unclear, outcome{}, nil
 	}
@@ -151,7 +158,7 @@ func (s *service) undoOverwrite(ctx context.Context, call worker.Call, done work
 	if n.scriptWouldLose(s.isAsScriptLeftIt(n) || n.Modified == done.After.Modified) != "" {
 		return change.Plan{}, errChangedSince
 	}
-	before, err := document.FromHTML(done.Data.Before)
+	before, err := documentOf(content.ParseHTML(ctx, done.Data.Before))
 	plan := n.plan("update", access.Edit, "Put back the text of", "")
 	plan.Changes = diff(n.content.Markdown(), before.Markdown())
 	plan.Warnings = []string{unseenFormatting}

@@ -21,7 +21,7 @@ var pauseScript = reading[int, nothing]("pause")
 // textsOf reads the notes with these ids, which are sorted.
 func (s *service) textsOf(ctx context.Context, ids []string) (notes []*index.Note, err error) {
 	if len(ids) <= index.FewNotes {
-		read, err := someScript.Run(ctx, s.app, ids)
+		read, err := s.readSingles(ctx, ids)
 		for _, single := range read {
 			notes = append(notes, single.Note())
 		}

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"kairos/services/notes/document"
+	"kairos/shared/content/htmltree"
 )
 
 var bodies = map[string]string{
@@ -23,9 +24,14 @@ var bodies = map[string]string{
 	"<table><tr><td><div>a</div><div>b|</div></td></tr><tr><td>c</td><td>d</td></tr></table>":  "| a b\\| |  |\n| --- | --- |\n| c | d |",
 }
 
+func fromHTML(source string) (document.Document, error) {
+	root, err := htmltree.Parse(source)
+	return document.FromHTML(root), err
+}
+
 func read(t *testing.T, body string, fromMail bool) document.Document {
 	t.Helper()
-	d, err := document.FromHTML(document.StandardHTML(body, fromMail))
+	d, err := fromHTML(document.StandardHTML(body, fromMail))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -82,7 +88,7 @@ func FuzzFromHTML(f *testing.F) {
 		f.Add(body)
 	}
 	f.Fuzz(func(t *testing.T, body string) {
-		d, err := document.FromHTML(document.StandardHTML(body, false))
+		d, err := fromHTML(document.StandardHTML(body, false))
 		if err != nil {
 			// Refusing a body loses no text. TestHTMLBecomesMarkdown holds that the seeds are read.
 			return
@@ -105,7 +111,7 @@ func FuzzFromMarkdown(f *testing.F) {
 			t.Errorf("%q reads back as %q, not %q", d.Markdown(), again.Gist(), d.Gist())
 		}
 		plain, _ := d.ForScript()
-		if again, err := document.FromHTML(plain.HTML()); err == nil && again.Gist() != plain.Gist() {
+		if again, err := fromHTML(plain.HTML()); err == nil && again.Gist() != plain.Gist() {
 			t.Errorf("%q reads back as %q, not %q", plain.HTML(), again.Gist(), plain.Gist())
 		}
 	})

@@ -6,8 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/net/html"
-
+	"kairos/shared/content"
 	"kairos/shared/text/lazy"
 )
 
@@ -25,16 +24,12 @@ func StandardHTML(body string, fromMail bool) string {
 	return closeEntities.Replace(body)
 }
 
-// FromHTML reads the result of StandardHTML.
-func FromHTML(source string) (Document, error) {
-	root, err := html.Parse(strings.NewReader(strings.ToValidUTF8(source, "\uFFFD")))
-	if err != nil {
-		return nil, err
-	}
+// FromHTML reads the tree that was parsed from the result of StandardHTML.
+func FromHTML(root content.Node) Document {
 	var r htmlReader
 	r.children(root, scope{})
 	r.endLine()
-	return r.lines.tidy(), nil
+	return r.lines.tidy()
 }
 
 // scope is what the enclosing elements say about a piece of text.
@@ -79,27 +74,18 @@ func headingOf(tag string) Kind {
 	return Text
 }
 
-func attribute(node *html.Node, name string) string {
-	if at := slices.IndexFunc(node.Attr, func(a html.Attribute) bool { return a.Key == name }); at >= 0 {
-		return node.Attr[at].Val
-	}
-	return ""
-}
-
-func (r *htmlReader) children(node *html.Node, in scope) {
-	for child := range node.ChildNodes() {
-		switch child.Type {
-		case html.TextNode:
-			r.text(child.Data, in)
-		case html.ElementNode:
+func (r *htmlReader) children(node content.Node, in scope) {
+	for _, child := range node.Children {
+		if child.Tag == "" {
+			r.text(child.Text, in)
+		} else {
 			r.element(child, in.inside(child), in.line)
-		default:
 		}
 	}
 }
 
-func (s scope) inside(node *html.Node) scope {
-	switch node.Data {
+func (s scope) inside(node content.Node) scope {
+	switch node.Tag {
 	case "b", "strong":
 		s.Bold = true
 	case "i", "em":
@@ -109,15 +95,15 @@ func (s scope) inside(node *html.Node) scope {
 	case "u":
 		s.Underline = true
 	case "a":
-		s.Link = attribute(node, "href")
+		s.Link = node.Attributes["href"]
 	case "tt", "pre":
 		s.mono = true
 		s.Code = true
-		s.pre = s.pre || node.Data == "pre"
+		s.pre = s.pre || node.Tag == "pre"
 	case "code":
 		s.Code = true
 	case "font":
-		s.Code = s.Code || monospace().MatchString(attribute(node, "face"))
+		s.Code = s.Code || monospace().MatchString(node.Attributes["face"])
 	case "div", "p", "li":
 		s.line = true
 	case "ul", "ol":
@@ -125,14 +111,14 @@ func (s scope) inside(node *html.Node) scope {
 			s.depth++
 		}
 		s.list = Bullet
-		if node.Data == "ol" {
+		if node.Tag == "ol" {
 			s.list = Numbered
-		} else if strings.Contains(attribute(node, "class"), "Apple-dash-list") {
+		} else if strings.Contains(node.Attributes["class"], "Apple-dash-list") {
 			s.list = Dash
 		}
 	}
-	s.heading = cmp.Or(headingOf(node.Data), s.heading)
-	if size := fontSize().FindStringSubmatch(attribute(node, "style")); size != nil {
+	s.heading = cmp.Or(headingOf(node.Tag), s.heading)
+	if size := fontSize().FindStringSubmatch(node.Attributes["style"]); size != nil {
 		s.size, _ = strconv.ParseFloat(size[1], 64)
 	}
 	return s
@@ -153,10 +139,10 @@ func (s scope) kind() Kind {
 	return Text
 }
 
-func (r *htmlReader) element(node *html.Node, in scope, withinLine bool) {
+func (r *htmlReader) element(node content.Node, in scope, withinLine bool) {
 	// Inside a line, Notes uses a heading tag for each run of text.
-	ownLine := headingOf(node.Data) != Text && !withinLine
-	switch name := node.Data; {
+	ownLine := headingOf(node.Tag) != Text && !withinLine
+	switch name := node.Tag; {
 	case name == "head" || name == "style" || name == "script":
 	case name == "br":
 		r.lineBreak(in)
@@ -262,15 +248,15 @@ func (s Spans) restyled(edit func(*Span)) (edited Spans) {
 	return edited
 }
 
-func readRows(node *html.Node) (rows [][]Spans) {
-	for child := range node.ChildNodes() {
-		if child.Data != "tr" {
+func readRows(node content.Node) (rows [][]Spans) {
+	for _, child := range node.Children {
+		if child.Tag != "tr" {
 			rows = append(rows, readRows(child)...)
 			continue
 		}
 		var row []Spans
-		for cell := range child.ChildNodes() {
-			if cell.Type == html.ElementNode {
+		for _, cell := range child.Children {
+			if cell.Tag != "" {
 				row = append(row, readCell(cell))
 			}
 		}
@@ -282,7 +268,7 @@ func readRows(node *html.Node) (rows [][]Spans) {
 }
 
 // readCell joins the lines of a cell, since a Markdown table has room for one only.
-func readCell(node *html.Node) (cell Spans) {
+func readCell(node content.Node) (cell Spans) {
 	var r htmlReader
 	r.children(node, scope{})
 	r.endLine()

@@ -4,7 +4,6 @@ import (
 	"strings"
 	"time"
 
-	"kairos/services/notes/document"
 	"kairos/shared/text/fold"
 )
 
@@ -53,10 +52,9 @@ func (n *Note) makeSearchable(text string) {
 
 // Note gives the note with the words of its tables after its text.
 func (s Single) Note() *Note {
-	tables, err := document.FromHTML(document.StandardHTML(s.Tables, false))
-	n := newNote(s.Header, s.Text+tables.TableText())
+	n := newNote(s.Header, s.Text+s.TableText)
 	n.Folder = s.Folder
-	n.mayHaveTables = err != nil || s.Lacks == "tables"
+	n.mayHaveTables = s.TablesUnread || s.Lacks == "tables"
 	return n
 }
 

@@ -116,6 +116,9 @@ type Single struct {
 	Text   string `json:"text"`
 	// Tables is the HTML of its tables, whose words Text lacks.
 	Tables string `json:"tables"`
+	// TableText is those words, unless TablesUnread says that the HTML could not be parsed.
+	TableText    string `json:"-"`
+	TablesUnread bool   `json:"-"`
 	// Lacks is what Notes failed to give: "tables", "text" or "all".
 	Lacks string `json:"lacks"`
 }
