@@ -3,7 +3,6 @@ package worker
 import (
 	"context"
 	"encoding/json"
-	"slices"
 
 	"kairos/shared/api/change"
 	"kairos/shared/fault"
@@ -79,15 +78,21 @@ func (o Operation[D, A]) Plan(plan change.Plan, data D) change.Plan {
 }
 
 // AnyOperation is an Operation of any types.
-type AnyOperation interface {
-	name() string
-	apply(context.Context, Run[json.RawMessage]) (change.Outcome, error)
-	settle(context.Context, Run[json.RawMessage]) (change.Verdict, change.Outcome, error)
-	undo(context.Context, Call, change.Done) (change.Plan, error)
-	slice(SliceRequest) (change.Plan, error)
+type AnyOperation interface{ untyped() untypedOperation }
+
+// untypedOperation takes and gives JSON. As methods of AnyOperation, its functions would each be
+// in the program three times for every operation.
+type untypedOperation struct {
+	name   string
+	apply  func(context.Context, Run[json.RawMessage]) (change.Outcome, error)
+	settle func(context.Context, Run[json.RawMessage]) (change.Verdict, change.Outcome, error)
+	undo   func(context.Context, Call, change.Done) (change.Plan, error)
+	slice  func(SliceRequest) (change.Plan, error)
 }
 
-func (o Operation[D, A]) name() string { return o.Name }
+func (o Operation[D, A]) untyped() untypedOperation {
+	return untypedOperation{name: o.Name, apply: o.apply, settle: o.settle, undo: o.undo, slice: o.slice}
+}
 
 func (Operation[D, A]) decode(raw Run[json.RawMessage]) (Run[D], error) {
 	run := Run[D]{Call: raw.Call, CreatedByOthers: raw.CreatedByOthers, checkpoint: raw.checkpoint}
@@ -138,10 +143,11 @@ func (o Operation[D, A]) slice(r SliceRequest) (change.Plan, error) {
 	return o.Slice(r.Plan, data, r.From, r.To), nil
 }
 
-func (s Service) operation(name string) (AnyOperation, error) {
-	at := slices.IndexFunc(s.Operations, func(o AnyOperation) bool { return o.name() == name })
-	if at < 0 {
-		return nil, fault.New(fault.Internal, "The agent has no operation %q.", name)
+func (s Service) operation(name string) (untypedOperation, error) {
+	for _, typed := range s.Operations {
+		if operation := typed.untyped(); operation.name == name {
+			return operation, nil
+		}
 	}
-	return s.Operations[at], nil
+	return untypedOperation{}, fault.New(fault.Internal, "The agent has no operation %q.", name)
 }
