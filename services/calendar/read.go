@@ -9,6 +9,7 @@ import (
 	"kairos/shared/dates"
 	"kairos/shared/eventkit"
 	"kairos/shared/fault"
+	"kairos/shared/order"
 	"kairos/shared/text/search"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
@@ -137,7 +138,7 @@ func (zones callZones) sort(events []event) {
 	for _, e := range events {
 		starts[e.When] = zones.span(e.When).Since.Unix()
 	}
-	slices.SortFunc(events, func(a, b event) int {
+	order.By(events, func(a, b event) int {
 		return cmp.Or(cmp.Compare(starts[a.When], starts[b.When]), cmp.Compare(a.Title, b.Title), cmp.Compare(a.ID, b.ID), cmp.Compare(a.Occurrence, b.Occurrence))
 	})
 }

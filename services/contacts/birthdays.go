@@ -9,6 +9,7 @@ import (
 
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
+	"kairos/shared/order"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -55,7 +56,7 @@ func (b addressBook) birthdaysIn(days dates.Range, now time.Time) (found []resul
 		}
 		found = append(found, birthday)
 	}
-	slices.SortStableFunc(found, func(a, b result.Birthday) int { return cmp.Compare(a.DaysUntil, b.DaysUntil) })
+	order.StableBy(found, func(a, b result.Birthday) int { return cmp.Compare(a.DaysUntil, b.DaysUntil) })
 	return found
 }
 

@@ -10,6 +10,7 @@ import (
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/macos/clock"
+	"kairos/shared/order"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -52,7 +53,7 @@ func (c *caller) search(ctx context.Context, args searchArgs) (result.Search, er
 			matches = append(matches, match)
 		}
 	}
-	slices.SortFunc(matches, across.Compare)
+	order.By(matches, across.Compare)
 	shown, _ := tool.Select(matches, args.Offset, args.Limit)
 	for _, match := range shown {
 		found.Results = append(found.Results, match.Hit)

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"kairos/shared/api/music"
+	"kairos/shared/order"
 )
 
 // The files of Kairos 1.0.
@@ -119,6 +120,6 @@ func readOldSnapshots(files fs.FS) (snapshots []oldSnapshot, damaged int, err er
 			}
 		}
 	}
-	slices.SortStableFunc(snapshots, func(a, b oldSnapshot) int { return a.T.Compare(b.T) })
+	order.StableBy(snapshots, func(a, b oldSnapshot) int { return a.T.Compare(b.T) })
 	return snapshots, damaged, nil
 }

@@ -10,6 +10,7 @@ import (
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/eventkit"
+	"kairos/shared/order"
 	"kairos/shared/text/safetext"
 	"kairos/shared/text/search"
 	"kairos/shared/tool"
@@ -142,7 +143,7 @@ func (zones callZones) dueIn(due date, span dates.Range) bool {
 }
 
 func (zones callZones) sort(reminders []reminder) {
-	slices.SortFunc(reminders, func(a, b reminder) int {
+	order.By(reminders, func(a, b reminder) int {
 		return cmp.Or(slices.Compare(zones.rank(a), zones.rank(b)), cmp.Compare(a.Title, b.Title), cmp.Compare(a.ID, b.ID))
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"kairos/shared/macos/clock"
+	"kairos/shared/order"
 	"kairos/shared/storage/cache"
 )
 
@@ -54,7 +55,7 @@ func (x *Index) Everything(bodies time.Time) Want {
 		}
 		return x.box(m.Place).asked
 	}
-	slices.SortStableFunc(mailboxes, func(a, b Mailbox) int { return cmp.Compare(weight(b), weight(a)) })
+	order.StableBy(mailboxes, func(a, b Mailbox) int { return cmp.Compare(weight(b), weight(a)) })
 	want := Want{Began: now, Bodies: bodies}
 	for _, m := range mailboxes {
 		want.Needs = append(want.Needs, Need{Place: m.Place, Life: cache.Usual, Steps: steps})

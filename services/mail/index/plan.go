@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"kairos/shared/macos/clock"
+	"kairos/shared/order"
 	"kairos/shared/storage/cache"
 )
 
@@ -142,7 +143,7 @@ func (p planner) tasks() (all []task) {
 			all = append(all, p.tasksFor(b, need)...)
 		}
 	}
-	slices.SortStableFunc(all, func(a, b task) int { return cmp.Or(cmp.Compare(a.step, b.step), cmp.Compare(a.kind, b.kind)) })
+	order.StableBy(all, func(a, b task) int { return cmp.Or(cmp.Compare(a.step, b.step), cmp.Compare(a.kind, b.kind)) })
 	return append(all, p.textTasks()...)
 }
 

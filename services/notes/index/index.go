@@ -15,6 +15,7 @@ import (
 
 	"kairos/shared/fault"
 	"kairos/shared/macos/clock"
+	"kairos/shared/order"
 	"kairos/shared/storage/cache"
 	"kairos/shared/storage/diskindex"
 )
@@ -162,7 +163,7 @@ func (x *Index) sort() {
 		n.Folder = x.places[id]
 		sorted = append(sorted, *n)
 	}
-	slices.SortFunc(sorted, func(a, b Note) int { return cmp.Or(cmp.Compare(b.Modified, a.Modified), cmp.Compare(a.ID, b.ID)) })
+	order.By(sorted, func(a, b Note) int { return cmp.Or(cmp.Compare(b.Modified, a.Modified), cmp.Compare(a.ID, b.ID)) })
 	x.common = markCommonWords(sorted, x.common)
 	for _, marked := range sorted {
 		*x.notes[marked.ID] = marked

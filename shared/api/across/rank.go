@@ -9,6 +9,7 @@ import (
 
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
+	"kairos/shared/order"
 	"kairos/shared/text/fold"
 	"kairos/shared/text/safetext"
 	"kairos/shared/text/search"
@@ -72,7 +73,7 @@ func (q SearchQuestion) Rank(candidates []Candidate, now time.Time) SearchAnswer
 		hit := result.Hit{ID: candidate.ID, Title: candidate.Title}
 		all[i] = ranked{Match{Hit: hit, Score: score, When: candidate.When}, candidate.Show}
 	}
-	slices.SortFunc(all, func(a, b ranked) int { return Compare(a.Match, b.Match) })
+	order.By(all, func(a, b ranked) int { return Compare(a.Match, b.Match) })
 
 	answer := SearchAnswer{Total: len(all)}
 	for _, best := range all[:min(q.Most, len(all))] {

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"kairos/shared/fault"
+	"kairos/shared/order"
 	"kairos/shared/policy/access"
 	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
@@ -39,12 +40,12 @@ var Agents = sync.OnceValue(func() []Agent {
 			panic("catalog: " + entry.Name() + ": " + err.Error())
 		}
 	}
-	order := append(slices.Clone(access.Apps), tool.Own)
-	slices.SortFunc(agents, func(a, b Agent) int {
+	apps := append(slices.Clone(access.Apps), tool.Own)
+	order.By(agents, func(a, b Agent) int {
 		if a.App == b.App {
 			return strings.Compare(a.Name, b.Name)
 		}
-		return slices.Index(order, a.App) - slices.Index(order, b.App)
+		return slices.Index(apps, a.App) - slices.Index(apps, b.App)
 	})
 	return agents
 })
