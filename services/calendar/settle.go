@@ -30,7 +30,7 @@ func (s service) settle(ctx context.Context, run worker.Run[eventChange]) (chang
 			return "", outcome{}, err
 		}
 		for _, e := range near {
-			if c.resembles(e) && !slices.Contains(slices.Concat(c.Lookalikes, run.CreatedByOthers, ids), e.ID) {
+			if c.resembles(e) && !slices.Contains(slices.Concat(c.Lookalikes, run.CreatedByOtherChanges, ids), e.ID) {
 				ids = append(ids, e.ID)
 			}
 		}

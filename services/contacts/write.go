@@ -129,7 +129,7 @@ func (s service) findCreated(ctx context.Context, run worker.Run[cardChange]) (c
 	if c.NamesakesBefore != nil && recent.Namesakes != nil {
 		candidates = without(*recent.Namesakes, *c.NamesakesBefore)
 	}
-	for _, id := range without(candidates, run.CreatedByOthers) {
+	for _, id := range without(candidates, run.CreatedByOtherChanges) {
 		if slices.ContainsFunc(c.Duplicates, func(other result.DuplicateContact) bool { return other.ID == id }) {
 			continue
 		}

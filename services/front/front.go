@@ -44,7 +44,7 @@ func Serve(ctx context.Context, home paths.Home) error {
 	defer conn.Close()
 	f := &service{home: home, conn: conn, dialogs: newDialogs(), own: ownTools(), inFlight: map[string]int{}}
 
-	f.shelf.dir = home.Data("plans")
+	f.shelf.dir = home.Data("plans") // users call a job a plan
 	f.shelf.tidy()
 	f.shelf.tidyLater()
 	f.presence.visitors = map[string]visitor{}

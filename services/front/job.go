@@ -155,7 +155,7 @@ func (c *caller) agreeTo(ctx context.Context, j *job) (preview json.RawMessage, 
 		return nil, err
 	}
 	if batch := c.batchOf(p); batch.Steps != nil {
-		if preview, err = c.agree(ctx, p, &batch); err != nil {
+		if preview, err = c.previewOrAsk(ctx, p, &batch); err != nil {
 			return nil, err
 		}
 		if preview != nil {

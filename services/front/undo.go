@@ -103,7 +103,7 @@ func (c *caller) undoOne(ctx context.Context, p proposal, entry change.Entry) (j
 	p.id = inverse.ID
 	p.steps = []step{inverse}
 	batch := c.batchOf(p)
-	preview, err := c.agree(ctx, p, &batch)
+	preview, err := c.previewOrAsk(ctx, p, &batch)
 	if err != nil {
 		return nil, err
 	}

@@ -23,7 +23,8 @@ import (
 // step is one planned write, with what only the front needs to know of it.
 type step struct {
 	change.Step
-	// Needs are the rights to check: the plan's, except for taking back one's own change.
+	// Needs are the rights to check. They are the plan's, except that a connection may undo its
+	// own change with the rights that it took to make it.
 	Needs []access.Need `json:"needs"`
 	// ReadyResult is the result if there is nothing to write: the key is known, or all is as asked.
 	ReadyResult json.RawMessage `json:"answer,omitempty"`
@@ -55,7 +56,7 @@ func (c *caller) writeOne(ctx context.Context, def tool.Def, args tool.Arguments
 	}
 	p := proposal{def: def, args: args, id: planned.ID, steps: []step{planned}}
 	batch := c.batchOf(p)
-	if preview, err := c.agree(ctx, p, &batch); preview != nil || err != nil {
+	if preview, err := c.previewOrAsk(ctx, p, &batch); preview != nil || err != nil {
 		return preview, err
 	}
 	if err := c.begin(ctx, batch); err != nil {
@@ -129,9 +130,9 @@ func (c *caller) batchOf(p proposal) change.Batch {
 	return batch
 }
 
-// agree checks the rights, and previews or asks. It leaves in the batch the confirmation that
+// previewOrAsk checks the rights, and gets the user's yes. It leaves in the batch the confirmation that
 // the journal must redeem, or the one that it issued with a preview.
-func (c *caller) agree(ctx context.Context, p proposal, batch *change.Batch) (preview json.RawMessage, err error) {
+func (c *caller) previewOrAsk(ctx context.Context, p proposal, batch *change.Batch) (preview json.RawMessage, err error) {
 	lacking, err := c.authorise(p.steps)
 	if err != nil {
 		return nil, err

@@ -29,8 +29,8 @@ func (t tx) recall(key change.IdempotencyKey) (change.Entry, error) {
 	return found[0], err
 }
 
-// check refuses a batch that may not begin now. It stores nothing.
-func (t tx) check(batch change.Batch) error {
+// checkBatch refuses a batch that may not begin now. It stores nothing.
+func (t tx) checkBatch(batch change.Batch) error {
 	removes := 0
 	for _, step := range batch.Steps {
 		if err := t.checkStep(batch.Connection, step); err != nil {
@@ -85,19 +85,19 @@ func (t tx) checkUndoable(id string) error {
 	return fault.New(fault.Conflict, "The change cannot be undone. %s", found[0].WhyNoUndo)
 }
 
-// admit checks a batch, and uses up its confirmation.
-func (t tx) admit(batch change.Batch) error {
+// redeemConfirmation checks a batch, and uses up its confirmation.
+func (t tx) redeemConfirmation(batch change.Batch) error {
 	if batch.Confirmation != "" {
 		if err := t.redeem(batch.Confirmation, batch.Binding); err != nil {
 			return err
 		}
 	}
-	return t.check(batch)
+	return t.checkBatch(batch)
 }
 
 // begin records the steps of a batch as planned.
 func (t tx) begin(batch change.Batch) error {
-	if err := t.admit(batch); err != nil {
+	if err := t.redeemConfirmation(batch); err != nil {
 		return err
 	}
 	for _, step := range batch.Steps {

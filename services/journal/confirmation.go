@@ -10,9 +10,9 @@ import (
 	"kairos/shared/fault"
 )
 
-// offer issues the confirmation for a preview of the batch.
-func (t tx) offer(batch change.Batch) (string, error) {
-	if err := t.check(batch); err != nil {
+// issueConfirmation issues the confirmation for a preview of the batch.
+func (t tx) issueConfirmation(batch change.Batch) (string, error) {
+	if err := t.checkBatch(batch); err != nil {
 		return "", err
 	}
 	token := rand.Text()[:16]

@@ -20,7 +20,7 @@ func (t tx) claim(id string) error {
 }
 
 // checkpoint stores how far a change of several scripts has got.
-func (t tx) checkpoint(progress change.Progress) error {
+func (t tx) checkpoint(progress change.CheckpointData) error {
 	return t.exec(`UPDATE changes SET plan = json_set(plan, '$.data', json(?), '$.backup', coalesce(nullif(?, ''), plan ->> '$.backup'))
 		WHERE id = ? AND stage = 'started'`, string(progress.Data), progress.Backup, progress.ID)
 }

@@ -63,15 +63,15 @@ func Serve(ctx context.Context, home paths.Home) error {
 
 	server := wire.NewServer(conn)
 	handle(j, server, change.Recall, tx.recall)
-	handle(j, server, change.IssueConfirmation, tx.offer)
+	handle(j, server, change.IssueConfirmation, tx.issueConfirmation)
 	handle(j, server, change.Abandon, tx.abandon)
 	handle(j, server, change.Fetch, tx.fetch)
 	handle(j, server, change.List, tx.list)
 	handle(j, server, change.ListWritten, tx.listWritten)
 	handle(j, server, change.FetchUnsettled, tx.fetchUnsettled)
-	handleAction(j, server, change.CheckBatch, tx.check)
+	handleAction(j, server, change.CheckBatch, tx.checkBatch)
 	handleAction(j, server, change.RecordRefusal, tx.recordRefusal)
-	handleAction(j, server, change.RedeemConfirmation, tx.admit)
+	handleAction(j, server, change.RedeemConfirmation, tx.redeemConfirmation)
 	change.Claim.Handle(server, func(ctx context.Context, id string) (wire.Nothing, error) {
 		return wire.Nothing{}, unlessHeld(home, func() error {
 			return j.transact(ctx, func(t tx) error { return t.claim(id) })

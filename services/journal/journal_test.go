@@ -111,7 +111,7 @@ func (f *fixture) do(s change.Step) {
 	f.finish(s.ID, change.Outcome{Result: json.RawMessage(`{"id":"made"}`)})
 }
 
-// check records a check of the app that did not find the change.
+// checkBatch records a check of the app that did not find the change.
 func (f *fixture) check(id string, verdict change.Verdict) {
 	f.Helper()
 	started := query(f, tx.started, id)
@@ -235,12 +235,14 @@ func TestSettling(t *testing.T) {
 	})
 	run(t, "the worker gets its last checkpoint, and what others created", func(f *fixture) {
 		f.start(step("a"))
-		f.must(f.try(func(t tx) error { return t.checkpoint(change.Progress{ID: "a", Data: json.RawMessage(`{"part":2}`)}) }))
+		f.must(f.try(func(t tx) error {
+			return t.checkpoint(change.CheckpointData{ID: "a", Data: json.RawMessage(`{"part":2}`)})
+		}))
 		f.start(step("b"))
 		f.finish("b", change.Outcome{Created: []string{"twin"}})
 		open := query(f, tx.fetchUnsettled, "a")
-		if string(open.Plan.Data) != `{"part":2}` || strings.Join(open.CreatedByOthers, ",") != "twin" {
-			f.Errorf("got %s and %v", open.Plan.Data, open.CreatedByOthers)
+		if string(open.Plan.Data) != `{"part":2}` || strings.Join(open.CreatedByOtherChanges, ",") != "twin" {
+			f.Errorf("got %s and %v", open.Plan.Data, open.CreatedByOtherChanges)
 		}
 	})
 }
@@ -275,7 +277,7 @@ func TestIdempotencyKeys(t *testing.T) {
 func TestConfirmations(t *testing.T) {
 	offered := func(f *fixture) change.Batch {
 		b := batch(step("a"))
-		b.Confirmation = query(f, tx.offer, b)
+		b.Confirmation = query(f, tx.issueConfirmation, b)
 		return b
 	}
 	run(t, "works once", func(f *fixture) {

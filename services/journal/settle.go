@@ -181,7 +181,7 @@ func (t tx) fetchUnsettled(id string) (change.Unsettled, error) {
 	}
 	// Items that other changes created cannot be this one's. The search starts before the claim,
 	// since such a change may have finished after this one was planned.
-	open.CreatedByOthers, err = database.Column[string](t.Tx, `SELECT item FROM items JOIN changes ON seq = change
+	open.CreatedByOtherChanges, err = database.Column[string](t.Tx, `SELECT item FROM items JOIN changes ON seq = change
 		WHERE items.app = ? AND created AND (seq > ? OR time >= ?)`, app, seq, claimed-unclaimedLife.Milliseconds())
 	return open, err
 }

@@ -176,6 +176,6 @@ func (s *service) save(ctx context.Context, v view, run worker.Run[saving]) (non
 }
 
 func settleSave(_ context.Context, run worker.Run[saving]) (change.Verdict, worker.Outcome[string], error) {
-	verdict, path := worker.SettleSaving(run.Data.Saving, run.Data.Name, run.CreatedByOthers)
+	verdict, path := worker.SettleSaving(run.Data.Saving, run.Data.Name, run.CreatedByOtherChanges)
 	return verdict, run.Data.outcome(path), nil
 }

@@ -256,13 +256,13 @@ func (s *service) settleDraft(ctx context.Context, v view, run worker.Run[drafti
 		return change.NotLanded, none, nil
 	}
 	s.invalidate(d.draftBoxes(v)...)
-	saved, err := s.readBack(ctx, v, d, run.CreatedByOthers)
+	saved, err := s.readBack(ctx, v, d, run.CreatedByOtherChanges)
 	if err != nil || saved == nil {
 		return change.NotLanded, none, err
 	}
 	var moveResults []moveResult
 	if d.Replaced != nil && d.Replaced.Begun {
-		moveResults, err = s.readBackMoves(ctx, v, *d.Replaced, run.CreatedByOthers)
+		moveResults, err = s.readBackMoves(ctx, v, *d.Replaced, run.CreatedByOtherChanges)
 		if err == nil && !moveResults[0].Arrived {
 			err = worker.AwaitLateWrite(&d.FirstChecked, run.Now, func() error { return run.Checkpoint(ctx, d) })
 		}

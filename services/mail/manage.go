@@ -139,7 +139,7 @@ func (s *service) mailboxOperation() worker.Operation[newMailbox, place] {
 			return b.place.Account == run.Data.Place.Account && fold.Text(b.place.Path) == fold.Text(run.Data.Place.Path)
 		})
 		item := "mailbox:" + run.Data.Place.Account + "/" + run.Data.Place.Path
-		if box == nil || slices.Contains(run.CreatedByOthers, item) {
+		if box == nil || slices.Contains(run.CreatedByOtherChanges, item) {
 			return change.NotLanded, none, nil
 		}
 		return change.Landed, worker.Outcome[place]{After: box.place, Created: []string{item}, Result: result.MailManaged{Mailbox: new(v.showMailbox(box, nil))}}, nil

@@ -259,7 +259,7 @@ func (s *service) settleFiling(ctx context.Context, v view, run worker.Run[filin
 	if !f.Begun {
 		return change.NotLanded, none, nil
 	}
-	moveResults, err := s.readBackMoves(ctx, v, f, run.CreatedByOthers)
+	moveResults, err := s.readBackMoves(ctx, v, f, run.CreatedByOtherChanges)
 	if err != nil {
 		return "", none, err
 	}

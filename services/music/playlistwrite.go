@@ -124,7 +124,7 @@ func (s service) readBack(ctx context.Context, run worker.Run[playlistChange], w
 		return s.readPlaylist(ctx, c.Before.ID, wait)
 	}
 	return s.readFirst(ctx, wait, func(p result.Playlist) bool {
-		return c.Started && p.Kind == "playlist" && p.Name == c.Want.Name && !slices.Contains(run.CreatedByOthers, p.ID)
+		return c.Started && p.Kind == "playlist" && p.Name == c.Want.Name && !slices.Contains(run.CreatedByOtherChanges, p.ID)
 	})
 }
 

@@ -222,6 +222,6 @@ func (s *service) extract(ctx context.Context, v saving, stage files.Stage) (str
 }
 
 func settleSave(_ context.Context, run worker.Run[saving]) (change.Verdict, worker.Outcome[nothing], error) {
-	verdict, path := worker.SettleSaving(run.Data.Saving, run.Data.Attachment.Name, run.CreatedByOthers)
+	verdict, path := worker.SettleSaving(run.Data.Saving, run.Data.Attachment.Name, run.CreatedByOtherChanges)
 	return verdict, run.Data.outcome(path), nil
 }

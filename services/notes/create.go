@@ -231,7 +231,7 @@ func (s *service) findCreated(ctx context.Context, run worker.Run[creation], wri
 	c := run.Data
 	want := run.Data.content()
 	ids, err := recentScript.Run(ctx, s.app, recentRequest{
-		Folders: c.folders(), Since: c.Since, Above: c.Highest, Known: slices.Concat(c.Known, run.CreatedByOthers), Patient: written,
+		Folders: c.folders(), Since: c.Since, Above: c.Highest, Known: slices.Concat(c.Known, run.CreatedByOtherChanges), Patient: written,
 	})
 	if err != nil {
 		return "", outcome{}, err

@@ -80,7 +80,7 @@ func (s *service) judgeManage(ctx context.Context, run worker.Run[folderChange])
 		return "", folderOutcome{}, errFoldersUnknown
 	}
 	if c.ID == "" {
-		verdict, response := judgeNewFolder(t, c, run.CreatedByOthers)
+		verdict, response := judgeNewFolder(t, c, run.CreatedByOtherChanges)
 		return verdict, response, nil
 	}
 	f, exists := t.byID[c.ID]

@@ -50,7 +50,7 @@ func (s service) write(ctx context.Context, before *reminder, want *fields) (*re
 	}
 	if before != nil && want != nil {
 		write.Set = before.differences(*want)
-		// A rule's end is a moment, so it is written again when the clocks that it is read on change.
+		// A rule's end is a moment, so it is written again when the due date's zone changes.
 		if len(want.Rules) > 0 && want.Rules[0].Until != 0 && want.Due.Zone != before.Due.Zone {
 			write.Set = append(write.Set, "rules")
 		}
@@ -122,7 +122,7 @@ func (s service) rollBack(ctx context.Context, c reminderChange, written *remind
 // newLookalikes are the reminders like Want that were not there before, so that this change can have made them.
 func (s service) newLookalikes(ctx context.Context, run worker.Run[reminderChange]) ([]reminder, error) {
 	all, err := fetchScript.Run(ctx, s.store.App, query{Like: titleAndList(*run.Data.Want)})
-	known := slices.Concat(run.Data.Lookalikes, run.CreatedByOthers)
+	known := slices.Concat(run.Data.Lookalikes, run.CreatedByOtherChanges)
 	return slices.DeleteFunc(all.Reminders, func(r reminder) bool { return slices.Contains(known, r.ID) }), err
 }
 

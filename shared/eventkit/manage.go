@@ -225,7 +225,7 @@ func (s Store) applyManage(ctx context.Context, run worker.Run[calendarChange]) 
 
 func (s Store) settleManage(ctx context.Context, run worker.Run[calendarChange]) (change.Verdict, worker.Outcome[*Calendar], error) {
 	all, err := s.List(ctx)
-	verdict, outcome := run.Data.judge(all, run.CreatedByOthers)
+	verdict, outcome := run.Data.judge(all, run.CreatedByOtherChanges)
 	return verdict, outcome, err
 }
 

@@ -33,10 +33,10 @@ type Run[D any] struct {
 	// Call holds only Now when settling.
 	Call
 	Data D
-	// CreatedByOthers is set when settling: items that must not be taken for this change's result.
-	CreatedByOthers []string
+	// CreatedByOtherChanges is set when settling: items that must not be taken for this change's result.
+	CreatedByOtherChanges []string
 
-	checkpoint func(context.Context, change.Progress) error
+	checkpoint func(context.Context, change.CheckpointData) error
 }
 
 // Checkpoint stores data durably in place of Data, for Settle and Undo to find.
@@ -47,7 +47,7 @@ func (r Run[D]) Checkpoint(ctx context.Context, data D) error {
 // CheckpointWithBackup also names the file that holds the item as it was. Errors and the
 // activity give its path for as long as the outcome is unknown.
 func (r Run[D]) CheckpointWithBackup(ctx context.Context, data D, path string) error {
-	return r.checkpoint(ctx, change.Progress{Data: rawjson.Of(data), Backup: path})
+	return r.checkpoint(ctx, change.CheckpointData{Data: rawjson.Of(data), Backup: path})
 }
 
 // Outcome is a change.Outcome with its types.
@@ -95,7 +95,7 @@ func (o Operation[D, A]) untyped() untypedOperation {
 }
 
 func (Operation[D, A]) decode(raw Run[json.RawMessage]) (Run[D], error) {
-	run := Run[D]{Call: raw.Call, CreatedByOthers: raw.CreatedByOthers, checkpoint: raw.checkpoint}
+	run := Run[D]{Call: raw.Call, CreatedByOtherChanges: raw.CreatedByOtherChanges, checkpoint: raw.checkpoint}
 	return run, json.Unmarshal(raw.Data, &run.Data)
 }
 

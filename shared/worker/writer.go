@@ -92,7 +92,7 @@ func (w *writer) settle(ctx context.Context, id string) (change.Verdict, error) 
 		return "", err
 	}
 	run := w.newRun(id, Call{}, unsettled.Plan)
-	run.CreatedByOthers = unsettled.CreatedByOthers
+	run.CreatedByOtherChanges = unsettled.CreatedByOtherChanges
 	verdict, outcome, err := operation.settle(writeCtx, run)
 	if err == nil && verdict == change.Landed {
 		// Recorded within the turn, so that the next look knows which items this change created.
@@ -102,7 +102,7 @@ func (w *writer) settle(ctx context.Context, id string) (change.Verdict, error) 
 }
 
 func (w *writer) newRun(id string, call Call, plan change.Plan) Run[json.RawMessage] {
-	return Run[json.RawMessage]{Call: call.withNow(), Data: plan.Data, checkpoint: func(ctx context.Context, progress change.Progress) error {
+	return Run[json.RawMessage]{Call: call.withNow(), Data: plan.Data, checkpoint: func(ctx context.Context, progress change.CheckpointData) error {
 		progress.ID = id
 		return tellJournal(ctx, w.conn, change.Checkpoint, progress)
 	}}

@@ -18,7 +18,7 @@ function makeDate(date) {
   return parts;
 }
 
-// A start that is there would decide the due date's zone, and a due date without one gains one.
+// EventKit gives a new due date the zone of the start, and copies it into an empty start.
 // So the start is cleared first, and written last.
 function setDates(reminder, { due, start }) {
   put(reminder, "setStartDateComponents", "startDateComponents", $());

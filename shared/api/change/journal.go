@@ -39,8 +39,8 @@ const (
 	// claimed" is proof that nothing was written.
 	Claim wire.Op[string, wire.Nothing] = "claim"
 	// Checkpoint replaces a started change's Plan.Data.
-	Checkpoint wire.Op[Progress, wire.Nothing] = "checkpoint"
-	Finish     wire.Op[Ending, wire.Nothing]   = "finish"
+	Checkpoint wire.Op[CheckpointData, wire.Nothing] = "checkpoint"
+	Finish     wire.Op[Ending, wire.Nothing]         = "finish"
 	// FetchUnsettled returns a change that is still unsettled, and fails for any other.
 	FetchUnsettled wire.Op[string, Unsettled] = "reopen"
 )
@@ -97,8 +97,8 @@ type Batch struct {
 	Confirmation string  `json:"confirmation,omitempty"`
 }
 
-// Progress is what a worker stores between the scripts of one change, in case it is interrupted.
-type Progress struct {
+// CheckpointData is what a worker stores between the scripts of one change, in case it is interrupted.
+type CheckpointData struct {
 	ID   string          `json:"id"`
 	Data json.RawMessage `json:"data"`
 	// Backup, once given, is the file that holds the item as it was.

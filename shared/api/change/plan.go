@@ -130,8 +130,8 @@ const (
 // Unsettled is a change whose outcome is unknown.
 type Unsettled struct {
 	Plan Plan `json:"plan"`
-	// CreatedByOthers lists the items that other changes created meanwhile, so that none is taken for this one's.
-	CreatedByOthers []string `json:"taken,omitempty"`
+	// CreatedByOtherChanges lists the items that other changes created meanwhile, so that none is taken for this one's.
+	CreatedByOtherChanges []string `json:"taken,omitempty"`
 }
 
 // Done is a finished change that is to be undone.
