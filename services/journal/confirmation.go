@@ -10,7 +10,7 @@ import (
 	"kairos/shared/fault"
 )
 
-// issueConfirmation issues the confirmation for a preview of the batch.
+// issueConfirmation gives the token for a preview of the batch.
 func (t tx) issueConfirmation(batch change.Batch) (string, error) {
 	if err := t.checkBatch(batch); err != nil {
 		return "", err

@@ -111,7 +111,7 @@ func (f *fixture) do(s change.Step) {
 	f.finish(s.ID, change.Outcome{Result: json.RawMessage(`{"id":"made"}`)})
 }
 
-// checkBatch records a check of the app that did not find the change.
+// check records a check of the app that did not find the change.
 func (f *fixture) check(id string, verdict change.Verdict) {
 	f.Helper()
 	started := query(f, tx.started, id)
