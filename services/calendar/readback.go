@@ -59,7 +59,7 @@ func (f fields) sameInMeaning(other fields, mac *time.Location) bool {
 
 // failedFields names the fields that a write of want did not store. before is nil for a new event.
 func (f fields) failedFields(want fields, before *fields, mac *time.Location) []string {
-	found := eventkit.Comparison{Incomplete: f.incompleteFields(want, mac), Different: f.differencesInMeaning(want, mac)}
+	found := eventkit.Comparison{Lacking: f.incompleteFields(want, mac), Different: f.differencesInMeaning(want, mac)}
 	if before != nil {
 		found.ToChange = before.differences(want, mac)
 		found.Changed = before.differences(f, mac)

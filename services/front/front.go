@@ -89,20 +89,20 @@ func (f *service) identify(ctx context.Context, env connections.Environment) (*c
 const mostInFlight = 16
 
 // countCall refuses a call beyond mostInFlight. done takes it off the count.
-func (f *service) countCall(key string) (done func(), err error) {
+func (f *service) countCall(callerID string) (done func(), err error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.inFlight[key] >= mostInFlight {
+	if f.inFlight[callerID] >= mostInFlight {
 		return nil, fault.New(fault.LimitReached, "This connection already has %d calls running.", mostInFlight).
 			WithFix("Wait for their answers before sending more.")
 	}
-	f.inFlight[key]++
+	f.inFlight[callerID]++
 	return func() {
 		f.mu.Lock()
 		defer f.mu.Unlock()
-		f.inFlight[key]--
-		if f.inFlight[key] == 0 {
-			delete(f.inFlight, key)
+		f.inFlight[callerID]--
+		if f.inFlight[callerID] == 0 {
+			delete(f.inFlight, callerID)
 		}
 	}, nil
 }

@@ -162,7 +162,7 @@ func (c *caller) agreeTo(ctx context.Context, j *job) (preview json.RawMessage, 
 			c.shelvePreviewedCall(batch.Confirmation, j.Tool, j.Arguments)
 			return preview, nil
 		}
-		if _, err := change.RedeemConfirmation.Ask(ctx, c.conn, wire.Journal, batch); err != nil {
+		if _, err := change.RedeemAndCheck.Ask(ctx, c.conn, wire.Journal, batch); err != nil {
 			return nil, err
 		}
 		c.shelf.remove(batch.Confirmation)

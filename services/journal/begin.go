@@ -85,8 +85,8 @@ func (t tx) checkUndoable(id string) error {
 	return fault.New(fault.Conflict, "The change cannot be undone. %s", found[0].WhyNoUndo)
 }
 
-// redeemConfirmation checks a batch, and uses up its confirmation.
-func (t tx) redeemConfirmation(batch change.Batch) error {
+// redeemAndCheck checks a batch, and uses up its confirmation.
+func (t tx) redeemAndCheck(batch change.Batch) error {
 	if batch.Confirmation != "" {
 		if err := t.redeem(batch.Confirmation, batch.Binding); err != nil {
 			return err
@@ -97,7 +97,7 @@ func (t tx) redeemConfirmation(batch change.Batch) error {
 
 // begin records the steps of a batch as planned.
 func (t tx) begin(batch change.Batch) error {
-	if err := t.redeemConfirmation(batch); err != nil {
+	if err := t.redeemAndCheck(batch); err != nil {
 		return err
 	}
 	for _, step := range batch.Steps {

@@ -71,7 +71,7 @@ func Serve(ctx context.Context, home paths.Home) error {
 	handle(j, server, change.FetchUnsettled, tx.fetchUnsettled)
 	handleAction(j, server, change.CheckBatch, tx.checkBatch)
 	handleAction(j, server, change.RecordRefusal, tx.recordRefusal)
-	handleAction(j, server, change.RedeemConfirmation, tx.redeemConfirmation)
+	handleAction(j, server, change.RedeemAndCheck, tx.redeemAndCheck)
 	change.Claim.Handle(server, func(ctx context.Context, id string) (wire.Nothing, error) {
 		return wire.Nothing{}, unlessHeld(home, func() error {
 			return j.transact(ctx, func(t tx) error { return t.claim(id) })

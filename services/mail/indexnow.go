@@ -19,7 +19,7 @@ func (s *service) indexNow(ctx context.Context, since time.Time) (index.Progress
 	if progress := s.index.Progress(index.Want{}); !progress.OnDisk {
 		return progress, nil
 	}
-	ctx, cancel := index.WithTimeLimit(osa.Metered(ctx), indexStep)
+	ctx, cancel := index.WithTimeLimit(osa.WithScriptTracking(ctx), indexStep)
 	defer cancel()
 	s.mu.Lock()
 	err := s.ensureLayout(ctx)

@@ -91,7 +91,7 @@ func New() worker.Service {
 		},
 		Start: func(ctx context.Context, host worker.Host) error {
 			music.Read.Handle(host.Server, func(ctx context.Context, _ wire.Nothing) ([]music.Track, error) {
-				return s.memory.readForLog(osa.Metered(ctx))
+				return s.memory.readForLog(osa.WithScriptTracking(ctx))
 			})
 			return probe.Serve("music", s.music)(ctx, host)
 		},

@@ -68,7 +68,7 @@ type visibleData struct {
 
 var errNoReminder = fault.New(fault.NotFound, "There is no reminder with this id.").WithFix("Find it again with reminders_read.")
 
-// fetch reads reminders, and drops those that the call may not see. Every tool reads through it.
+// fetch reads reminders, and drops those that the call may not see. Every tool that gives out reminders uses it.
 // It fails if the query has an id that does not exist for the call. zone is empty for the Mac's.
 func (s service) fetch(ctx context.Context, call worker.Call, zone string, q query) (visibleData, error) {
 	zones, err := newCallZones(call.Now, zone)

@@ -66,7 +66,7 @@ func (zones callZones) sameInMeaning(a, b fields) bool {
 
 // failedFields names the fields that a write of want did not store. before is nil for a new reminder.
 func (zones callZones) failedFields(current, want fields, before *reminder) []string {
-	found := eventkit.Comparison{Incomplete: zones.incompleteFields(current, want), Different: zones.differencesInMeaning(current, want)}
+	found := eventkit.Comparison{Lacking: zones.incompleteFields(current, want), Different: zones.differencesInMeaning(current, want)}
 	if before != nil {
 		found.ToChange = before.differences(want)
 		found.Changed = before.differences(current)

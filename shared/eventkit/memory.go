@@ -52,7 +52,7 @@ func (m *Memory[In, Out]) Run(ctx context.Context, script osa.Script[In, Out], a
 	}
 	shared, err, _ := m.running.Do(key, func() (any, error) {
 		// Others may join, so it goes on when this caller has gone.
-		detached, cancel := context.WithTimeout(osa.Metered(context.WithoutCancel(ctx)), osa.Remaining(ctx))
+		detached, cancel := context.WithTimeout(osa.WithScriptTracking(context.WithoutCancel(ctx)), osa.Remaining(ctx))
 		defer cancel()
 		answer, err := script.Run(detached, app, in)
 		if err == nil && answer.isLarge() {

@@ -44,7 +44,7 @@ func (s Store) Permit(ctx context.Context) error {
 // ask keeps one process alive for the prompt, and reads the status from new ones: the process
 // that asked may never see the answer.
 func (s Store) ask(ctx context.Context, before int) (status int, err error) {
-	asking, stop := context.WithCancel(osa.Metered(ctx))
+	asking, stop := context.WithCancel(osa.WithScriptTracking(ctx))
 	defer stop()
 	ended := make(chan error, 1)
 	go func() {
@@ -58,7 +58,7 @@ func (s Store) ask(ctx context.Context, before int) (status int, err error) {
 			waiting = false
 		case <-time.After(statusInterval):
 		}
-		if status, err = statusScript.Run(osa.Metered(ctx), s.App, s.entity); err != nil || status != before {
+		if status, err = statusScript.Run(osa.WithScriptTracking(ctx), s.App, s.entity); err != nil || status != before {
 			return status, err
 		}
 		if failure != nil {

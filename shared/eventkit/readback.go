@@ -12,8 +12,8 @@ import (
 // Comparison holds the names of fields, from comparing a read-back with what was wanted.
 // EventKit and accounts respell values and add their own, so a read-back goes by meaning.
 type Comparison struct {
-	// Incomplete are those that do not hold all that was wanted, and Different those that differ in meaning.
-	Incomplete, Different []string
+	// Lacking are those that do not hold all that was wanted, and Different those that differ in meaning.
+	Lacking, Different []string
 	// ToChange are those that the write was to change, and Changed those that it did change.
 	ToChange, Changed []string
 }
@@ -21,7 +21,7 @@ type Comparison struct {
 // FailedFields names what a write failed at. More than was wanted is no failure, unless it is what
 // the write was to take away.
 func (c Comparison) FailedFields() []string {
-	failed := slices.Clone(c.Incomplete)
+	failed := slices.Clone(c.Lacking)
 	for _, name := range c.ToChange {
 		// An edit of white space means nothing new, so only a changed item shows that it was made.
 		ignored := len(c.Changed) == 0 && (name == "title" || name == "notes")

@@ -131,7 +131,7 @@ const answerTime = time.Second
 
 func handle[In, Out any](server *wire.Server, op wire.Op[In, Out], handler func(context.Context, In) (Out, error)) {
 	op.Handle(server, func(ctx context.Context, in In) (Out, error) {
-		ctx, cancel := context.WithTimeout(osa.Metered(ctx), osa.Remaining(ctx)-answerTime)
+		ctx, cancel := context.WithTimeout(osa.WithScriptTracking(ctx), osa.Remaining(ctx)-answerTime)
 		defer cancel()
 		return handler(ctx, in)
 	})

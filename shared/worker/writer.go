@@ -29,7 +29,7 @@ func (w *writer) takeTurn(ctx context.Context) (context.Context, func(), error) 
 	if err := w.turn.Take(ctx); err != nil {
 		return nil, nil, err
 	}
-	writeCtx, cancel := context.WithTimeout(osa.Metered(context.WithoutCancel(ctx)), change.WriteTimeout)
+	writeCtx, cancel := context.WithTimeout(osa.WithScriptTracking(context.WithoutCancel(ctx)), change.WriteTimeout)
 	return writeCtx, func() { cancel(); w.turn.Release() }, nil
 }
 

@@ -17,8 +17,8 @@ const (
 	CheckBatch wire.Op[Batch, wire.Nothing] = "check-batch"
 	// IssueConfirmation runs Begin's checks and gives the token for a preview.
 	IssueConfirmation wire.Op[Batch, string] = "offer"
-	// RedeemConfirmation runs Begin's checks and uses up the confirmation, for a batch whose steps begin one by one.
-	RedeemConfirmation wire.Op[Batch, wire.Nothing] = "admit"
+	// RedeemAndCheck runs Begin's checks and uses up the confirmation, for a batch whose steps begin one by one.
+	RedeemAndCheck wire.Op[Batch, wire.Nothing] = "admit"
 	// Begin checks keys, confirmation, blocked items and the removal limit, and records the
 	// intent, in one transaction.
 	Begin wire.Op[Batch, wire.Nothing] = "begin"

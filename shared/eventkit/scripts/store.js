@@ -24,7 +24,8 @@ function flag(value) {
   return Boolean(Number(value));
 }
 
-// Reads a BOOL by its getter, such as isAllDay, or else by its property, as other scripts do.
+// Reads a BOOL by its getter, such as isAllDay, or else by its property, such as allDay.
+// Published JXA scripts use both forms, and no source says that each works for every property.
 function is(object, getter, property) {
   try {
     const value = object[getter];
@@ -37,7 +38,7 @@ function is(object, getter, property) {
   return flag(value);
 }
 
-// Calls a setter, or else assigns to its property, as other scripts do.
+// Calls a setter, or else assigns to its property, for the same reason.
 function put(object, setter, property, value) {
   try {
     object[setter](value);

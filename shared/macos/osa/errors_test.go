@@ -35,7 +35,7 @@ func fakeOsascript(t *testing.T, shell string) context.Context {
 			t.Fatal(err)
 		}
 	}
-	return osa.Metered(t.Context())
+	return osa.WithScriptTracking(t.Context())
 }
 
 func throws(number, message string) string {

@@ -15,8 +15,8 @@ type meter struct {
 
 type meterKey struct{}
 
-// Metered starts counting the time and the started writes of one call, or one piece of background work.
-func Metered(ctx context.Context) context.Context {
+// WithScriptTracking starts counting the time and the started writes of one call, or one piece of background work.
+func WithScriptTracking(ctx context.Context) context.Context {
 	return context.WithValue(ctx, meterKey{}, &meter{})
 }
 

@@ -53,7 +53,8 @@ type Policy struct {
 	Confirm         config.Confirm
 	AskForRights    bool
 	MaxResultChars  int
-	Background      bool
+	// Background says that background work is switched on.
+	Background bool
 	// RemoteReadOnly says that the connection may not write because the call is remote.
 	RemoteReadOnly bool
 	// Files is the connection's attachment folder.

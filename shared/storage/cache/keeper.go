@@ -69,7 +69,7 @@ func (k *Keeper) start(ctx context.Context, piece Piece) *renewal {
 	}
 	r := &renewal{began: clock.Now(), cost: k.costLocked(piece), done: make(chan struct{})}
 	k.renewals[piece.Name] = r
-	own, cancel := context.WithTimeout(osa.Metered(context.WithoutCancel(ctx)), renewalLimit)
+	own, cancel := context.WithTimeout(osa.WithScriptTracking(context.WithoutCancel(ctx)), renewalLimit)
 	go func() {
 		defer close(r.done)
 		defer cancel()
