@@ -15,24 +15,25 @@ import (
 )
 
 // secret is planted in everything hidden, and never sent: an error may echo an argument.
-const secret = "Zq7"
+// It is long enough not to turn up by chance in an id or a token.
+const secret = "Zq7wk4xj"
 
 func TestWhatAConnectionMayNotReadDoesNotExistForAnyTool(t *testing.T) {
 	t.Parallel()
 	mac := simtest.Start(t, simtest.Setup{Now: "2027-03-09T12:00:00+01:00", Flags: []string{"--write", "all", "--confirm", "off"}, Files: simtest.Files{
 		"calendars/Acme/Open.ics": simtest.Events("o|Plan open|20270309T090000"),
-		"calendars/Acme/AZq7.ics": simtest.Events("h|Plan Zq7|20270309T130000|LOCATION:Zq7|ATTENDEE;CN=Plan Zq7:mailto:plan@example.com", "i|Plan again Zq7|20270310T090000",
-			"j|Invited Zq7|20270309T160000|ORGANIZER;CN=Zq7:mailto:zq7@example.com|ATTENDEE;PARTSTAT=NEEDS-ACTION:mailto:me@example.com"),
-		"reminders/Acme/Open.ics":     simtest.Reminders("o|Plan open|20270309T090000"),
-		"reminders/Acme/AZq7.ics":     simtest.Reminders("h|Plan Zq7|20270309T090000"),
-		"contacts/all.vcf":            simtest.Card("Plan", "Open", "CATEGORIES:Open") + simtest.Card("Plan", secret, "BDAY:1990-03-09", "EMAIL:plan@example.com", "TEL:+1 617 555 0100", "CATEGORIES:AZq7"),
-		"notes/iCloud/Open/a.md":      "Plan open\nPlan",
-		"notes/iCloud/AZq7/Deep/b.md": "Plan open Zq7\nPlan Zq7", "notes/iCloud/Recently Deleted/c.md": "Plan gone Zq7\nZq7",
+		"calendars/Acme/AZq7wk4xj.ics": simtest.Events("h|Plan Zq7wk4xj|20270309T130000|LOCATION:Zq7wk4xj|ATTENDEE;CN=Plan Zq7wk4xj:mailto:plan@example.com", "i|Plan again Zq7wk4xj|20270310T090000",
+			"j|Invited Zq7wk4xj|20270309T160000|ORGANIZER;CN=Zq7wk4xj:mailto:zq7wk4xj@example.com|ATTENDEE;PARTSTAT=NEEDS-ACTION:mailto:me@example.com"),
+		"reminders/Acme/Open.ics":          simtest.Reminders("o|Plan open|20270309T090000"),
+		"reminders/Acme/AZq7wk4xj.ics":     simtest.Reminders("h|Plan Zq7wk4xj|20270309T090000"),
+		"contacts/all.vcf":                 simtest.Card("Plan", "Open", "CATEGORIES:Open") + simtest.Card("Plan", secret, "BDAY:1990-03-09", "EMAIL:plan@example.com", "TEL:+1 617 555 0100", "CATEGORIES:AZq7wk4xj"),
+		"notes/iCloud/Open/a.md":           "Plan open\nPlan",
+		"notes/iCloud/AZq7wk4xj/Deep/b.md": "Plan open Zq7wk4xj\nPlan Zq7wk4xj", "notes/iCloud/Recently Deleted/c.md": "Plan gone Zq7wk4xj\nZq7wk4xj",
 		"mail/Open/INBOX/a.eml":      simtest.Message("a", "Plan <plan@example.com>", "Plan open", "9 Mar 2027 08:00 +0100", "Plan"),
-		"mail/AZq7/INBOX/b.eml":      "In-Reply-To: <a@example.com>\n" + simtest.Message("b", "Plan Zq7 <plan@example.com>", "Re: Plan open", "9 Mar 2027 09:00 +0100", "Plan Zq7"),
-		"mail/On My Mac/Local/c.eml": simtest.Message("c", "plan@example.com", "Plan Zq7", "9 Mar 2027 09:00 +0100", "Plan"),
-		"music/library.json":         `[{"id":"A1","name":"Plan Zq7","plays":1,"last_played":"2027-03-09T08:00:00Z"}]`,
-		"world.json":                 `{"mail":{"signatures":[{"name":"Zq7","content":"Zq7"}],"rules":[{"name":"Zq7"}]},"music":{"playlists":[{"name":"Plan Zq7","tracks":["A1"]}]}}`,
+		"mail/AZq7wk4xj/INBOX/b.eml": "In-Reply-To: <a@example.com>\n" + simtest.Message("b", "Plan Zq7wk4xj <plan@example.com>", "Re: Plan open", "9 Mar 2027 09:00 +0100", "Plan Zq7wk4xj"),
+		"mail/On My Mac/Local/c.eml": simtest.Message("c", "plan@example.com", "Plan Zq7wk4xj", "9 Mar 2027 09:00 +0100", "Plan"),
+		"music/library.json":         `[{"id":"A1","name":"Plan Zq7wk4xj","plays":1,"last_played":"2027-03-09T08:00:00Z"}]`,
+		"world.json":                 `{"mail":{"signatures":[{"name":"Zq7wk4xj","content":"Zq7wk4xj"}],"rules":[{"name":"Zq7wk4xj"}]},"music":{"playlists":[{"name":"Plan Zq7wk4xj","tracks":["A1"]}]}}`,
 	}})
 	claude := mac.Client()
 	hidden := func(list simtest.JSON) (ids []string) {
