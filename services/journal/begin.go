@@ -108,6 +108,7 @@ func (t tx) begin(batch change.Batch) error {
 		}
 		// The preview's lines are not kept: Data holds what undo needs.
 		step.Plan.Changes = nil
+		// The column plan_id holds the batch's id, and plan the step's Plan.
 		var seq int64
 		err := t.QueryRow(`INSERT INTO changes (id, plan_id, time, connection, app, agent, tool, key, arguments, stage, removes, undoes, outline, plan)
 			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'planned', ?, ?, ?, ?) RETURNING seq`,

@@ -55,7 +55,7 @@ func (t tx) finish(ending change.Ending) error {
 	outcome := ending.Outcome
 	var seq int64
 	var app, undoes string
-	// What is found made days later was made soon after its claim.
+	// A change that is settled days later is dated at most longestWrite after its claim.
 	err := t.QueryRow(`UPDATE changes SET stage = 'done', reason = '', time = iif(?2, min(?1, time + ?3), ?1),
 		after = ?4, result = iif(key = '' AND plan_id = '', NULL, ?5), removes = max(0, removes - ?6)
 		WHERE id = ?7 AND stage IN ('planned', 'started') RETURNING seq, app, undoes`,

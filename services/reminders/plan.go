@@ -104,7 +104,7 @@ type reminderChange struct {
 	// Lookalikes are the ids of reminders like Want that were there before. They keep settle from taking
 	// one of those for the result, when that may have a new id.
 	Lookalikes []string `json:"twins,omitempty"`
-	// AskedStart is the start before Want gave it the form of the due date.
+	// AskedStart is the start as it was asked for, before storableStart adjusted it.
 	AskedStart date `json:"asked_start,omitzero"`
 	// PossibleDuplicate is an open reminder in the list with the title of a new one.
 	PossibleDuplicate *result.Reminder `json:"twin,omitempty"`

@@ -18,8 +18,9 @@ type Operation[D, A any] struct {
 	// changes, and reads back. After a write script ran, any error but not_applied, which
 	// says that the app is as it was, makes the outcome unknown.
 	Apply func(context.Context, Run[D]) (Outcome[A], error)
-	// Settle looks whether an interrupted Apply landed, and gives the outcome if so. An error
-	// means that the app could not be asked. No other write runs meanwhile.
+	// Settle looks whether an interrupted Apply landed, and gives the outcome if so. It may
+	// finish the steps that follow a main write which landed. An error means that the app could
+	// not be asked. No other write runs meanwhile.
 	Settle func(context.Context, Run[D]) (change.Verdict, Outcome[A], error)
 	// Undo plans the inverse, and refuses with conflict if the item changed since. It is nil
 	// where every plan sets NoUndo.

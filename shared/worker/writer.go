@@ -75,7 +75,8 @@ func applyRecovering(ctx context.Context, operation untypedOperation, run Run[js
 	return operation.apply(ctx, run)
 }
 
-// settle takes the turn too, so the interrupted write's script has ended by then.
+// settle takes the turn too, so no write of this process is under way. The script of a killed
+// worker may be, which is why the journal looks twice.
 func (w *writer) settle(ctx context.Context, id string) (change.Verdict, error) {
 	writeCtx, end, err := w.takeTurn(ctx)
 	if err != nil {
