@@ -80,12 +80,12 @@ type filter struct {
 	isOwnMail, isSent bool
 }
 
-func (q query) in(box *mailbox) filter {
-	return filter{q, box.holdsOwnMail(), box.role == roleSent}
+func (q query) in(box *mailbox) *filter {
+	return &filter{q, box.holdsOwnMail(), box.role == roleSent}
 }
 
 // fieldsOf tells what decides a term. Words are looked for in the recipients too where the sender is the user.
-func (f filter) fieldsOf(term search.Term) field {
+func (f *filter) fieldsOf(term search.Term) field {
 	switch term.Field {
 	case "from":
 		return index.Sender
@@ -105,7 +105,7 @@ func (f filter) fieldsOf(term search.Term) field {
 	return index.Sender | index.Subject
 }
 
-func (f filter) found(term search.Term, r *index.Row) bool {
+func (f *filter) found(term search.Term, r *index.Row) bool {
 	fields := f.fieldsOf(term)
 	switch fields {
 	case index.Flagged:
@@ -119,7 +119,7 @@ func (f filter) found(term search.Term, r *index.Row) bool {
 }
 
 // partyField is where the person is looked for.
-func (f filter) partyField() field {
+func (f *filter) partyField() field {
 	if f.isSent {
 		return index.Recipients
 	}
@@ -127,7 +127,7 @@ func (f filter) partyField() field {
 }
 
 // fields are all that it takes to judge a message.
-func (f filter) fields() field {
+func (f *filter) fields() field {
 	fields := index.Date | index.Deleted
 	for _, term := range slices.Concat(f.terms...) {
 		fields |= f.fieldsOf(term)
@@ -151,7 +151,7 @@ func (f filter) fields() field {
 }
 
 // steps read the cheap fields of all messages, and the dear ones of those that are left.
-func (f filter) steps() []index.Step {
+func (f *filter) steps() []index.Step {
 	fields := f.fields()
 	// The words choose whose dates are read. That also gets round a message without a date, which fails the column.
 	first := fields & (index.Sender | index.Subject)
@@ -169,7 +169,7 @@ func (f filter) steps() []index.Step {
 }
 
 // admits reports that nothing known of the message rules it out. One without a date is in every range.
-func (f filter) admits(r *index.Row) bool {
+func (f *filter) admits(r *index.Row) bool {
 	known := r.Known &^ r.Withheld
 	if r.Deleted || (r.Date != 0 && (r.Date < f.since || r.Date >= f.until)) {
 		return false
