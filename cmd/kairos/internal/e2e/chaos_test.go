@@ -166,7 +166,7 @@ func TestChaosNoticesAGuardThatIsTakenOut(t *testing.T) {
 	dir := t.TempDir()
 	code, err := os.ReadFile(source)
 	overlay := rawjson.Of(map[string]map[string]string{"Replace": {source: dir + "/writer.go"}})
-	for name, content := range map[string]string{"writer.go": strings.Replace(string(code), "osa.WriteStarted(own)", "false", 1), "overlay.json": string(overlay)} {
+	for name, content := range map[string]string{"writer.go": strings.Replace(string(code), "osa.WriteStarted(writeCtx)", "false", 1), "overlay.json": string(overlay)} {
 		if err == nil {
 			err = os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600)
 		}
