@@ -6,13 +6,13 @@ KILLS ?= 1000
 SEED ?= 1
 DOUBTS ?= 100
 CHAOS_DOUBTS ?= $(shell date +%s)
-BUILD = CGO_ENABLED=0 go build -trimpath
-STRIP = -s -w
+BUILD_SIMULATOR = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w'
 
 .PHONY: build generate test lint build-demo demo play views chaos doubts bench fuzz dist clean
 
 build:
-	$(BUILD) -ldflags '$(STRIP)' -o bin/ ./cmd/kairos ./cmd/kairos-bus ./cmd/kairos-reader ./cmd/kairos-sim
+	cmd/build.sh bin
+	$(BUILD_SIMULATOR) -o bin/ ./cmd/kairos-sim
 	@touch bin/kairos
 
 generate:
@@ -31,12 +31,13 @@ lint:
 	GOOS=darwin GOARCH=arm64 CGO_ENABLED=0 go vet -trimpath ./cmd/kairos/... ./cmd/kairos-bus/... ./cmd/kairos-reader/... ./launchd/... ./shared/...
 	golangci-lint run
 	.ci/node_modules/.bin/eslint --config .ci/eslint.config.mjs .
-	shellcheck install.sh .ci/run .ci/seed-grants cmd/kairos/internal/mcpb/launch.sh
+	shellcheck install.sh cmd/build.sh .ci/run .ci/seed-grants cmd/kairos/internal/mcpb/launch.sh
 	actionlint
 
 # The tag keeps these programs away from real apps, also on a Mac.
 build-demo:
-	$(BUILD) -tags sim -ldflags '$(STRIP)' -o bin/demo/ ./cmd/kairos ./cmd/kairos-bus ./cmd/kairos-reader ./cmd/kairos-sim ./cmd/kairos/internal/demo
+	KAIROS_TAGS=sim cmd/build.sh bin/demo
+	$(BUILD_SIMULATOR) -tags sim -o bin/demo/ ./cmd/kairos-sim ./cmd/kairos/internal/demo
 
 demo: build-demo
 	@bin/demo/demo
@@ -71,8 +72,7 @@ dist:
 	@set -e; for target in $(TARGETS); do \
 	  name=kairos_$(VERSION)_$${target%/*}_$${target#*/}; \
 	  echo "$(DIST)/$$name.tar.gz"; \
-	  GOOS=$${target%/*} GOARCH=$${target#*/} $(BUILD) -ldflags '$(STRIP) -X kairos/shared/version.Number=$(VERSION)' \
-	    -o $(DIST)/$$name/ ./cmd/kairos ./cmd/kairos-bus ./cmd/kairos-reader; \
+	  GOOS=$${target%/*} GOARCH=$${target#*/} KAIROS_VERSION=$(VERSION) cmd/build.sh $(DIST)/$$name; \
 	  cp -R install.sh README.md LICENSE docs $(DIST)/$$name/; \
 	  tar -czf $(DIST)/$$name.tar.gz -C $(DIST) $$name; \
 	done

@@ -24,6 +24,7 @@ if ! bin_is_current; then
     exit 1
   fi
   echo "Building Kairos. The first time, this takes a few minutes."
-  (cd "$here" && CGO_ENABLED=0 go build -trimpath -ldflags '-s -w' -o bin/ ./cmd/kairos ./cmd/kairos-bus ./cmd/kairos-reader && touch bin/kairos)
+  "$here/cmd/build.sh" bin
+  touch "$here/bin/kairos"
 fi
 exec "$here/bin/kairos" install "$@"

@@ -98,51 +98,52 @@ func (f Flavour) buildUnlessFresh(dir string) error {
 }
 
 func (f Flavour) build(dir string) error {
-	source := Root()
-	if f.Commit != "" {
-		unpacked, err := os.MkdirTemp("", "kairos-source")
-		if err != nil {
-			return err
-		}
-		defer os.RemoveAll(unpacked)
-		source = unpacked
-		archive := filepath.Join(unpacked, "source.tar")
-		if err := runIn(Root(), exec.Command("git", "archive", "-o", archive, f.Commit)); err != nil {
-			return err
-		}
-		if err := runIn(unpacked, exec.Command("tar", "-xf", archive)); err != nil {
-			return err
-		}
-	}
-	link := "-s -w"
-	if f.Version != "" {
-		link += " -X kairos/shared/version.Number=" + f.Version
-	}
-	programs := []string{"./cmd/kairos", "./cmd/kairos-bus"}
-	// The first release has no reader.
-	if _, err := os.Stat(filepath.Join(source, "cmd", "kairos-reader")); err == nil {
-		programs = append(programs, "./cmd/kairos-reader")
-	}
-	err := runIn(source, goBuild(dir+"/", link, slices.Concat(f.Flags, programs)...))
-	if err != nil || f.Version != "" {
+	if err := f.buildPrograms(dir); err != nil || f.Version != "" {
 		return err
 	}
-	if err := runIn(Root(), goBuild(dir+"/", link, "./cmd/kairos-sim")); err != nil {
+	if err := runIn(Root(), goBuild(dir+"/", "./cmd/kairos-sim")); err != nil {
 		return err
 	}
-	return runIn(Root(), goBuild(filepath.Join(dir, lightSimulator), link, "./cmd/kairos-sim/internal/light"))
+	return runIn(Root(), goBuild(filepath.Join(dir, lightSimulator), "./cmd/kairos-sim/internal/light"))
+}
+
+func (f Flavour) buildPrograms(dir string) error {
+	switch {
+	case f.Commit != "":
+		return buildRelease(f.Commit, dir)
+	case slices.Contains(f.Flags, "-race"):
+		// With a release's flags, nothing that the tests have compiled could be used again.
+		return runIn(Root(), exec.Command("go", "build", "-race", "-tags", "sim", "-ldflags", "-s -w", "-o", dir+"/",
+			"./cmd/kairos", "./cmd/kairos-bus", "./cmd/kairos-reader"))
+	}
+	script := exec.Command(filepath.Join(Root(), "cmd", "build.sh"), append([]string{dir}, f.Flags...)...)
+	script.Env = append(os.Environ(), "KAIROS_TAGS=sim", "KAIROS_VERSION="+f.Version)
+	return runIn(Root(), script)
+}
+
+// buildRelease builds the two programs of the first release.
+func buildRelease(commit, dir string) error {
+	source, err := os.MkdirTemp("", "kairos-source")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(source)
+	archive := filepath.Join(source, "source.tar")
+	if err := runIn(Root(), exec.Command("git", "archive", "-o", archive, commit)); err != nil {
+		return err
+	}
+	if err := runIn(source, exec.Command("tar", "-xf", archive)); err != nil {
+		return err
+	}
+	return runIn(source, goBuild(dir+"/", "./cmd/kairos", "./cmd/kairos-bus"))
 }
 
 // lightSimulator talks to a running Mac, and starts far quicker than the whole simulator.
 const lightSimulator = "light/kairos-sim"
 
-func goBuild(into, link string, args ...string) *exec.Cmd {
-	cmd := exec.Command("go", append([]string{"build", "-tags", "sim", "-ldflags", link, "-o", into}, args...)...)
-	if !slices.Contains(args, "-race") {
-		// As a release is built, which also shares its compiled packages.
-		cmd.Args = slices.Insert(cmd.Args, 2, "-trimpath")
-		cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
-	}
+func goBuild(into string, packages ...string) *exec.Cmd {
+	cmd := exec.Command("go", append([]string{"build", "-trimpath", "-tags", "sim", "-ldflags", "-s -w", "-o", into}, packages...)...)
+	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
 	return cmd
 }
 

@@ -174,7 +174,7 @@ const settling = 15 * time.Second
 func memory(b *testing.B, t *table) {
 	theirs := launch(b, peer())
 	time.Sleep(settling)
-	t.add("PSS of the peer", "", "%.0f MB", pssMB(theirs.Process.Pid))
+	t.add("PSS of the peer", "", "%.1f MB", pssMB(theirs.Process.Pid))
 	theirs.stop()
 
 	for target, apps := range map[string][]string{"below the peer": {"calendar", "reminders"}, "70 MB": access.Apps} {
@@ -192,7 +192,7 @@ func memory(b *testing.B, t *table) {
 			defer kairos.stop()
 			kairos.call("kairos_day", `{}`)
 			time.Sleep(settling)
-			t.add(what+"PSS of the agents and kairos mcp", target, "%.0f MB", pssMB(append(pids, kairos.Process.Pid)...))
+			t.add(what+"PSS of the agents and kairos mcp", target, "%.1f MB", pssMB(append(pids, kairos.Process.Pid)...))
 			for _, pid := range append(pids, kairos.Process.Pid) {
 				fmt.Println(profile(pid))
 			}

@@ -1,0 +1,18 @@
+#!/bin/bash
+# Builds the three programs, the same way for a release, a clone and the tests:
+#   cmd/build.sh FOLDER [further flags of go build]
+# KAIROS_TAGS adds build tags, and KAIROS_VERSION replaces the version number.
+set -eu
+cd "$(dirname "$0")/.."
+folder=$1
+shift
+
+# The agents keep nearly all their code in memory, so it is built small: without HTTP/2, which
+# nothing here speaks, with less padding, and without inlining. The standard library keeps its
+# inlining, since most computing is there, except for the parts that serve networks.
+tags="nethttpomithttp2,${KAIROS_TAGS:-}"
+link="-s -w -funcalign 8${KAIROS_VERSION:+ -X kairos/shared/version.Number=$KAIROS_VERSION}"
+inlining=(-gcflags=all=-l -gcflags=std= -gcflags=net/...=-l -gcflags=crypto/...=-l -gcflags=vendor/...=-l)
+
+CGO_ENABLED=0 go build -trimpath -tags "$tags" -ldflags "$link" "${inlining[@]}" "$@" \
+  -o "$folder/" ./cmd/kairos ./cmd/kairos-bus ./cmd/kairos-reader
