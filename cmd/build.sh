@@ -8,11 +8,15 @@ folder=$1
 shift
 
 # The agents keep nearly all their code in memory, so it is built small: without HTTP/2, which
-# nothing here speaks, with less padding, and without inlining. The standard library keeps its
-# inlining, since most computing is there, except for the parts that serve networks.
+# nothing here speaks, with less padding, and without inlining (-l). Inlining stays where most
+# computing is: in the standard library but for its networking, and in the loops over all mail.
 tags="nethttpomithttp2,${KAIROS_TAGS:-}"
 link="-s -w -funcalign 8${KAIROS_VERSION:+ -X kairos/shared/version.Number=$KAIROS_VERSION}"
-inlining=(-gcflags=all=-l -gcflags=std= -gcflags=net/...=-l -gcflags=crypto/...=-l -gcflags=vendor/...=-l)
+inlining=(
+  -gcflags=all=-l
+  -gcflags=std= -gcflags=net/...=-l -gcflags=crypto/...=-l -gcflags=vendor/...=-l
+  -gcflags=kairos/services/mail/...= -gcflags=kairos/shared/text/...=
+)
 
 CGO_ENABLED=0 go build -trimpath -tags "$tags" -ldflags "$link" "${inlining[@]}" "$@" \
   -o "$folder/" ./cmd/kairos ./cmd/kairos-bus ./cmd/kairos-reader

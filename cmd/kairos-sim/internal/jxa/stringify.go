@@ -2,6 +2,7 @@ package jxa
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -9,11 +10,16 @@ import (
 )
 
 // quickenStringify changes no result. goja quotes a text character by character, which for a
-// column of long texts is most of a script's computing.
+// column is most of a script's computing.
 func (s *Script) quickenStringify() {
 	json := s.vm.Get("JSON").ToObject(s.vm)
 	stringify, _ := goja.AssertFunction(json.Get("stringify"))
-	replacer := s.function(func(call goja.FunctionCall) goja.Value { return s.quotedIfLong(call.Argument(1)) })
+	replacer := s.function(func(call goja.FunctionCall) goja.Value {
+		if column, isColumn := columnAsJSON(call.Argument(1)); isColumn {
+			return s.vm.ToValue(readyJSON{column})
+		}
+		return call.Argument(1)
+	})
 	s.set(json, "stringify", func(call goja.FunctionCall) goja.Value {
 		arguments := call.Arguments
 		if len(arguments) == 1 {
@@ -27,33 +33,62 @@ func (s *Script) quickenStringify() {
 	})
 }
 
-func (s *Script) quotedIfLong(value goja.Value) goja.Value {
-	const long = 200
-	if _, isText := value.(goja.String); !isText {
-		return value
+// readyJSON is taken by goja as it is.
+type readyJSON struct{ bytes []byte }
+
+func (r readyJSON) MarshalJSON() ([]byte, error) { return r.bytes, nil }
+
+// columnAsJSON takes an array of only texts, whole numbers, booleans and nulls.
+func columnAsJSON(value goja.Value) (encoded []byte, isColumn bool) {
+	array, isObject := value.(*goja.Object)
+	if !isObject || array.ClassName() != "Array" {
+		return nil, false
 	}
-	// Half of a surrogate pair reaches Go as U+FFFD, so only goja can quote it.
-	text := value.String()
-	if len(text) < long || !utf8.ValidString(text) || strings.Contains(text, "\uFFFD") {
-		return value
+	encoded = []byte{'['}
+	for at := range int(array.Get("length").ToInteger()) {
+		if at > 0 {
+			encoded = append(encoded, ',')
+		}
+		if encoded, isColumn = appendPlain(encoded, array.Get(strconv.Itoa(at))); !isColumn {
+			return nil, false
+		}
 	}
-	return s.vm.ToValue(longText{text})
+	return append(encoded, ']'), true
 }
 
-type longText struct{ text string }
+func appendPlain(encoded []byte, value goja.Value) (longer []byte, isPlain bool) {
+	if _, isObject := value.(*goja.Object); isObject || value == nil {
+		return nil, false
+	}
+	if _, isSymbol := value.(*goja.Symbol); isSymbol {
+		return nil, false
+	}
+	switch plain := value.Export().(type) {
+	case nil:
+		return append(encoded, "null"...), true
+	case bool:
+		return strconv.AppendBool(encoded, plain), true
+	case int64:
+		return strconv.AppendInt(encoded, plain, 10), true
+	case string:
+		// Half of a surrogate pair reaches Go as U+FFFD, so only goja can quote it.
+		return appendQuoted(encoded, plain), utf8.ValidString(plain) && !strings.Contains(plain, "\uFFFD")
+	}
+	return nil, false
+}
 
 var shortEscapes = [...]string{'\b': `\b`, '\t': `\t`, '\n': `\n`, '\f': `\f`, '\r': `\r`, '"': `\"`, '\\': `\\`}
 
-// MarshalJSON escapes just what JavaScript does. goja takes the bytes as they are.
-func (l longText) MarshalJSON() ([]byte, error) {
-	quoted := append(make([]byte, 0, len(l.text)+len(l.text)/16), '"')
+// appendQuoted escapes just what JavaScript does.
+func appendQuoted(quoted []byte, text string) []byte {
+	quoted = append(quoted, '"')
 	from := 0
-	for at := range len(l.text) {
-		char := l.text[at]
+	for at := range len(text) {
+		char := text[at]
 		if char >= ' ' && char != '"' && char != '\\' {
 			continue
 		}
-		quoted = append(quoted, l.text[from:at]...)
+		quoted = append(quoted, text[from:at]...)
 		from = at + 1
 		if escape := shortEscapes[char]; escape != "" {
 			quoted = append(quoted, escape...)
@@ -61,5 +96,5 @@ func (l longText) MarshalJSON() ([]byte, error) {
 			quoted = fmt.Appendf(quoted, `\u%04x`, char)
 		}
 	}
-	return append(append(quoted, l.text[from:]...), '"'), nil
+	return append(append(quoted, text[from:]...), '"')
 }

@@ -10,9 +10,11 @@ func TestStringifyGivesWhatGojaWould(t *testing.T) {
 	const long = `const long = "x".repeat(300); `
 	for name, source := range map[string]string{
 		"every escape":          `JSON.stringify([long + String.fromCharCode(...Array(300).keys()) + "\u2028😀"])`,
-		"half a surrogate pair": `JSON.stringify({ text: long + "\ud83d" })`,
+		"half a surrogate pair": `JSON.stringify({ texts: [long + "\ud83d"] })`,
 		"a text alone":          `JSON.stringify(long + "é")`,
 		"other values":          `JSON.stringify({ a: undefined, b: new Date(0), c: [NaN, null, () => 1], d: { toJSON: () => long } })`,
+		"plain columns":         `JSON.stringify([[], [1, -7, 0, 2 ** 53, true, null, undefined, "é"]])`,
+		"other columns":         `JSON.stringify([[1, 0.5], [-0], [1e21], [1, , 2], [Symbol("a")], [new String("a")]])`,
 		"nothing":               `typeof JSON.stringify(undefined)`,
 		"a replacer and a gap":  `JSON.stringify({ a: long, b: 1 }, ["a"], 2)`,
 		"an error":              `const loop = []; loop.push(loop); try { JSON.stringify(loop) } catch (error) { error.name }`,
