@@ -21,9 +21,9 @@ generate:
 
 # The tests start programs that go test cannot see changing, so no result is cached.
 # Some wait for real time, so more run at once than two cores would by default.
-# The longest packages go first, so that no core is idle at the end.
+# The longest packages go first, so that no core is idle at the end. go vet is part of lint.
 test:
-	KAIROS_TEST_RUN=$$$$-$$(date +%s) go test -count=1 -p 3 -parallel 4 -timeout 30m $(TESTFLAGS) \
+	KAIROS_TEST_RUN=$$$$-$$(date +%s) go test -count=1 -vet=off -p 3 -parallel 4 -timeout 30m $(TESTFLAGS) \
 	  ./services/notes ./cmd/kairos ./services/mail ./cmd/kairos/internal/e2e ./services/menu ./services/front ./...
 
 lint:

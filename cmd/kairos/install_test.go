@@ -63,7 +63,8 @@ func TestInstallingFromAnArchiveAndFromAClone(t *testing.T) {
 	t.Parallel()
 	for name, fetch := range map[string]func(*simtest.Mac, string) *exec.Cmd{
 		"archive": func(mac *simtest.Mac, source string) *exec.Cmd {
-			run(mac, exec.Command("make", "-C", simtest.Root(), "dist", "DIST="+source, "VERSION=1.2.3", "TARGETS=linux/"+runtime.GOARCH))
+			const quickCompression = "GZIP=-1"
+			run(mac, exec.Command("make", "-C", simtest.Root(), "dist", "DIST="+source, "VERSION=1.2.3", "TARGETS=linux/"+runtime.GOARCH, quickCompression))
 			archive := "kairos_1.2.3_linux_" + runtime.GOARCH
 			wantText(mac, mac.ReadFile(source+"/checksums.txt"), archive+".tar.gz")
 			run(mac, exec.Command("tar", "-xzf", source+"/"+archive+".tar.gz", "-C", source))
