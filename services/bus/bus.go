@@ -34,6 +34,8 @@ func Serve(ctx context.Context, home paths.Home) error {
 		DontListen: true, NoSigs: true, NoLog: true, NoSystemAccount: true,
 		MaxPayload: wire.MaxPayload, MaxPending: 2 * wire.MaxPayload, WriteDeadline: 2 * time.Second,
 		AuthTimeout: 10, AlwaysEnableNonce: true, CustomClientAuthentication: authenticator{home},
+		// It would remember the last 10,000 clients, and every `kairos call` is one.
+		MaxClosedClients: 1,
 	})
 	if err != nil {
 		return err
