@@ -1,4 +1,4 @@
-// Command kairos-reader parses one message, file or note from its standard input. It is a binary of
+// Command kairos-reader parses messages, files or notes from its standard input. It is a binary of
 // its own so that a stranger's bytes can crash or hang nothing else, and so that no agent pays
 // for the tables of its parsers.
 package main
@@ -22,14 +22,19 @@ func main() {
 	if len(os.Args) > 1 {
 		fail("takes no arguments: the Mail and Notes agents start it")
 	}
-	var request content.Request
-	if err := json.NewDecoder(os.Stdin).Decode(&request); err != nil {
-		fail(err.Error())
-	}
-	// An agent may start the reader well before it has the input.
-	go guard()
-	if err := json.NewEncoder(os.Stdout).Encode(answer(request)); err != nil {
-		fail(err.Error())
+	debug.SetMemoryLimit(content.MostMemoryBytes / 2)
+	requests := json.NewDecoder(os.Stdin)
+	for requests.More() {
+		var request content.Request
+		if err := requests.Decode(&request); err != nil {
+			fail(err.Error())
+		}
+		answered := make(chan struct{})
+		go guard(answered)
+		if err := json.NewEncoder(os.Stdout).Encode(answer(request)); err != nil {
+			fail(err.Error())
+		}
+		close(answered)
 	}
 }
 
@@ -55,11 +60,15 @@ func answer(request content.Request) content.Answer {
 
 // guard ends the process past its memory, which macOS has no working limit for, and past its
 // time, should the agent that would kill it be gone.
-func guard() {
-	debug.SetMemoryLimit(content.MostMemoryBytes / 2)
+func guard(answered <-chan struct{}) {
 	began := time.Now()
 	memory := []metrics.Sample{{Name: "/memory/classes/total:bytes"}}
-	for range time.Tick(20 * time.Millisecond) {
+	for {
+		select {
+		case <-answered:
+			return
+		case <-time.After(20 * time.Millisecond):
+		}
 		metrics.Read(memory)
 		if memory[0].Value.Uint64() > content.MostMemoryBytes || time.Since(began) > 2*content.MostTime {
 			fail("past its limit of memory or time")

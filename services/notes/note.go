@@ -83,8 +83,7 @@ func (s *service) fetch(ctx context.Context, request fetchRequest) (note, error)
 	if !strings.HasPrefix(request.ID, "x-coredata://") {
 		return note{}, errNoNote
 	}
-	reader := content.StartReader(ctx)
-	defer reader.Stop()
+	content.ExpectHTML()
 	read, err := fetchScript.Run(ctx, s.app, request)
 	if err != nil {
 		return note{}, err
@@ -101,7 +100,7 @@ func (s *service) fetch(ctx context.Context, request fetchRequest) (note, error)
 	}
 	s.index.Saw(n.Header, n.in.ID)
 	n.Shared = n.Shared || n.in.Shared
-	if n.content, err = documentOf(reader.ParseHTML(n.html())); err != nil {
+	if n.content, err = documentOf(content.ParseHTML(ctx, n.html())); err != nil {
 		return note{}, err
 	}
 	for i := range n.content {

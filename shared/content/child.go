@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"os/exec"
 	"time"
 
 	"kairos/shared/fault"
@@ -15,71 +16,63 @@ import (
 // mostMessageTime is shorter than MostTime, since Mail's own text is there to fall back on.
 const mostMessageTime = 10 * time.Second
 
-// Reader is one run of kairos-reader, which answers one request.
-type Reader struct {
-	ctx   context.Context
-	kill  context.CancelFunc
-	input *io.PipeWriter
-	// output and err are set once ended is closed.
-	ended  chan struct{}
-	output []byte
-	err    error
+// reader is one run of kairos-reader, which answers one request after the other.
+type reader struct {
+	process  *exec.Cmd
+	requests io.Writer
+	answers  *json.Decoder
 }
 
-// StartReader returns at once. Called before the script that fetches the input, it keeps
-// the time that the program takes to start out of the call.
-func StartReader(ctx context.Context) *Reader {
-	running, kill := context.WithCancel(ctx)
-	stdin, input := io.Pipe()
-	r := &Reader{ctx: ctx, kill: kill, input: input, ended: make(chan struct{})}
-	go func() {
-		defer close(r.ended)
-		defer stdin.Close()
-		r.output, r.err = program.Reader.OutputFor(running, stdin)
-	}()
-	return r
+func startReader() (*reader, error) {
+	process := program.Reader.Command(context.Background())
+	requests, noStdin := process.StdinPipe()
+	answers, noStdout := process.StdoutPipe()
+	if err := errors.Join(noStdin, noStdout); err != nil {
+		return nil, err
+	}
+	if err := process.Start(); err != nil {
+		return nil, fault.New(fault.Unavailable, "kairos-reader could not be started: %v.", err).WithFix("Download Kairos again, and run the install.sh that comes with it.")
+	}
+	return &reader{process: process, requests: requests, answers: json.NewDecoder(answers)}, nil
 }
 
-// Stop ends the program, whether or not it was asked.
-func (r *Reader) Stop() {
+func (r *reader) kill() { _ = r.process.Process.Kill() }
+
+func (r *reader) stop() {
 	r.kill()
-	_ = r.input.Close()
+	_ = r.process.Wait()
 }
 
-// ask runs kairos-reader once.
+// ask gives a stranger's message or file a process of its own.
 func ask(ctx context.Context, limit time.Duration, request Request) (Answer, error) {
-	reader := StartReader(ctx)
-	defer reader.Stop()
-	return reader.ask(limit, request)
+	r, err := startReader()
+	if err != nil {
+		return Answer{}, err
+	}
+	defer r.stop()
+	return r.ask(ctx, limit, request)
 }
+
+var errReaderDied = unreadable("The file is damaged, or takes more than %d MB of memory to read.", MostMemoryBytes>>20)
 
 // ask turns whatever the input does to the program into an error with the code unsupported.
-func (r *Reader) ask(limit time.Duration, request Request) (answer Answer, err error) {
-	timer := time.AfterFunc(limit, r.kill)
-	_, _ = r.input.Write(rawjson.Of(request)) // if that fails, the way the program ended says why
-	_ = r.input.Close()
-	<-r.ended
-	tookTooLong := !timer.Stop()
-	err = r.err
-	_, ran := errors.AsType[*program.Failure](err)
+func (r *reader) ask(ctx context.Context, limit time.Duration, request Request) (answer Answer, err error) {
+	limited, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	defer context.AfterFunc(limited, r.kill)()
+	_, _ = r.requests.Write(rawjson.Of(request)) // if that fails, so does reading the answer
+	err = r.answers.Decode(&answer)
 	switch {
-	case err == nil:
-	case r.ctx.Err() != nil:
-		return answer, r.ctx.Err()
-	case tookTooLong:
-		return answer, unreadable("Reading the file took more than %d seconds.", int(limit.Seconds()))
-	case ran:
-		return answer, unreadable("The file is damaged, or takes more than %d MB of memory to read.", MostMemoryBytes>>20)
-	default:
-		return answer, fault.New(fault.Unavailable, "kairos-reader could not be started: %v.", err).WithFix("Download Kairos again, and run the install.sh that comes with it.")
-	}
-	if err := json.Unmarshal(r.output, &answer); err != nil {
-		return answer, err
-	}
-	if answer.Refusal != nil {
+	case err == nil && answer.Refusal != nil:
 		return answer, answer.Refusal
+	case err == nil:
+		return answer, nil
+	case ctx.Err() != nil:
+		return Answer{}, ctx.Err()
+	case limited.Err() != nil:
+		return Answer{}, unreadable("Reading the file took more than %d seconds.", int(limit.Seconds()))
 	}
-	return answer, nil
+	return Answer{}, errReaderDied
 }
 
 // ParseMessage reads a message, as far as the source has it.

@@ -27,14 +27,14 @@ const (
 // HiddenText names, among what was removed, text that a reader would not see.
 const HiddenText = "hidden text"
 
-// Request is the standard input of kairos-reader. One of its fields is set.
+// Request is one value on the standard input of kairos-reader. One of its fields is set.
 type Request struct {
 	Source *Source `json:"source,omitempty"`
 	File   *File   `json:"file,omitempty"`
 	HTML   *string `json:"html,omitempty"`
 }
 
-// Answer is the standard output of kairos-reader.
+// Answer is what kairos-reader writes for a Request.
 type Answer struct {
 	Body    Body         `json:"body,omitzero"`
 	Reading Reading      `json:"reading,omitzero"`

@@ -18,14 +18,7 @@ var ErrTooDeep = errors.New("the HTML is nested too deeply")
 
 // ParseHTML gives the tree that a browser would build.
 func ParseHTML(ctx context.Context, source string) (Node, error) {
-	reader := StartReader(ctx)
-	defer reader.Stop()
-	return reader.ParseHTML(source)
-}
-
-// ParseHTML uses the reader up.
-func (r *Reader) ParseHTML(source string) (Node, error) {
-	answer, err := r.ask(MostTime, Request{HTML: &source})
+	answer, err := askSpareReader(ctx, Request{HTML: &source})
 	if err != nil {
 		return Node{}, err
 	}

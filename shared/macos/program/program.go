@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"os"
 	"os/exec"
@@ -72,16 +71,10 @@ func (f *Failure) Error() string {
 
 // Output runs the program and returns its standard output. A bad status is a *Failure.
 func (p Program) Output(ctx context.Context, stdin []byte, args ...string) ([]byte, error) {
-	if stdin == nil {
-		return p.OutputFor(ctx, nil, args...)
-	}
-	return p.OutputFor(ctx, bytes.NewReader(stdin), args...)
-}
-
-// OutputFor is Output for input that may still have to come.
-func (p Program) OutputFor(ctx context.Context, stdin io.Reader, args ...string) ([]byte, error) {
 	cmd := p.Command(ctx, args...)
-	cmd.Stdin = stdin
+	if stdin != nil {
+		cmd.Stdin = bytes.NewReader(stdin)
+	}
 	out, err := cmd.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		return out, p.failure(exit, exit.Stderr)
