@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"fmt"
 	"strings"
 	"testing"
 
@@ -17,41 +16,6 @@ func runSelfTest(t *testing.T, mac *simtest.Mac) (report selftest.Report) {
 		t.Fatalf("%v in %s", err, out)
 	}
 	return report
-}
-
-func TestTheSelfTestReportsTheDoubtsThatWereChosen(t *testing.T) {
-	t.Parallel()
-	for seed, macOS := range map[int]int{1: 27, 2: 15} {
-		t.Run(fmt.Sprintf("seed %d on macOS %d", seed, macOS), func(t *testing.T) {
-			t.Parallel()
-			mac := simtest.Start(t, simtest.Setup{Generate: "demo", Doubts: seed, MacOS: macOS})
-			mac.Add(simtest.Files{
-				"notes/iCloud/Outer/Inner/a.md": "Locked\ntext",
-				"world.json":                    `{"notes":{"notes":{"iCloud/Outer/Inner/a.md":{"locked":true}}}}`,
-			})
-			mac.Set("zone", "Asia/Tokyo")
-			mac.Set("running.contacts", "false")
-			mac.Set("running.notes", "false")
-			report := runSelfTest(t, mac)
-			if !report.OK {
-				t.Errorf("it fails:\n%s", &report)
-			}
-			var chosen map[string]string
-			if err := json.Unmarshal(mac.Dump().Get("doubts").Raw, &chosen); err != nil {
-				t.Fatal(err)
-			}
-			for name, value := range chosen {
-				if seen, tried := report.Behaviour.Switches[name]; tried && seen != value {
-					t.Errorf("%s is %s, and was reported as %s", name, value, seen)
-				} else if !tried && report.Behaviour.NotTried[name] == "" {
-					t.Errorf("the self-test does not know the doubt %s", name)
-				}
-			}
-			if len(report.Behaviour.NotTried) > 13 {
-				t.Errorf("too much was not tried:%s", report.Behaviour)
-			}
-		})
-	}
 }
 
 func TestTheSelfTestOnAnAwkwardMac(t *testing.T) {

@@ -2,11 +2,13 @@ package e2e
 
 import (
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"strings"
 	"testing"
 
+	"kairos/cmd/kairos/internal/selftest"
 	"kairos/shared/fault"
 	"kairos/shared/simtest"
 )
@@ -74,17 +76,45 @@ func TestAnEverydayScenarioUnderDoubts(t *testing.T) {
 			t.Run("music", func(t *testing.T) { everydayMusic(claude.For(t)) })
 			t.Run("notes", func(t *testing.T) { everydayNotes(claude.For(t), doubts, macOS) })
 			t.Run("mail", func(t *testing.T) { everydayMail(mac, claude.For(t), doubts) })
-			t.Run("self-test", func(t *testing.T) {
-				mac.Set("clock", "+2h") // a new hour of removals
-				if report, status := mac.Try("selftest", "--yes"); status != 0 {
-					checks, _, _ := strings.Cut(report, "Scripts (")
-					t.Errorf("it fails:\n%s", checks)
-				}
-			})
+			t.Run("self-test", func(t *testing.T) { selfTestReportsTheDoubts(t, mac, doubts, macOS) })
 			if statuses := claude.Call("kairos_activity", args{"limit": 200}).Text("changes.*.status"); strings.Contains(statuses, "unknown") {
 				t.Errorf("an outcome is unknown: %s", statuses)
 			}
 		})
+	}
+}
+
+func selfTestReportsTheDoubts(t *testing.T, mac *simtest.Mac, doubts simtest.JSON, macOS int) {
+	mac.Add(simtest.Files{
+		"notes/iCloud/Outer/Inner/a.md": "Locked\ntext",
+		"world.json":                    `{"notes":{"notes":{"iCloud/Outer/Inner/a.md":{"locked":true}}}}`,
+	})
+	mac.Set("clock", "+2h") // a new hour of removals
+	mac.Set("zone", "Asia/Tokyo")
+	mac.Set("running.contacts", "false")
+	mac.Set("running.notes", "false")
+	out, failed := mac.Command("kairos", "selftest", "--yes", "--json").Output()
+	var report selftest.Report
+	var chosen map[string]string
+	if err := errors.Join(json.Unmarshal(out, &report), json.Unmarshal(doubts.Raw, &chosen)); err != nil {
+		t.Fatalf("%v in %s", err, out)
+	}
+	if failed != nil || !report.OK {
+		t.Errorf("it fails:\n%s", &report)
+	}
+	for name, value := range chosen {
+		if seen, tried := report.Behaviour.Switches[name]; tried && seen != value {
+			t.Errorf("%s is %s, and was reported as %s", name, value, seen)
+		} else if !tried && report.Behaviour.NotTried[name] == "" {
+			t.Errorf("the self-test does not know the doubt %s", name)
+		}
+	}
+	mostNotTried := 13
+	if macOS < 26 {
+		mostNotTried++ // no link can be written there
+	}
+	if len(report.Behaviour.NotTried) > mostNotTried {
+		t.Errorf("too much was not tried: %q", report.Behaviour.NotTried)
 	}
 }
 

@@ -41,7 +41,7 @@ var doubts = map[string]string{
 	"notes.duplicates":        unanswered,
 	"notes.find":              noShortcut,
 	"notes.launch":            "It shows only if Notes is closed when the test starts.",
-	"notes.links":             unanswered,
+	"notes.links":             noShortcut,
 	"notes.locked-text":       "Kairos does not ask for a locked note's text.",
 	"notes.move-touches":      unanswered,
 	"notes.nesting":           "It needs a folder within a folder, with a note in it.",
@@ -96,8 +96,6 @@ func (b Behaviour) note(app string, seen probe.Seen) string {
 	}
 	return strings.Join(found, ", ")
 }
-
-func (b Behaviour) String() string { return b.text(0) }
 
 func (b Behaviour) text(width int) string {
 	var text strings.Builder

@@ -40,8 +40,6 @@ func (f Finding) Line(width int) string {
 	return screen.Table([][]string{{figures, words}}, width)
 }
 
-func (f Finding) String() string { return strings.TrimSuffix(f.Line(0), "\n") }
-
 // Report holds nothing from the user's own items, accounts or folders.
 type Report struct {
 	OK       bool         `json:"ok"`

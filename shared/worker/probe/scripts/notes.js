@@ -46,8 +46,10 @@ probes.set("note", ({ id }) => {
   const note = ownNote(id);
   const ids = Notes.folders.byId(note.container().id()).notes.id();
   see("notes.duplicates", new Set(ids).size < ids.length);
-  see("notes.links", note.body().includes("href") ? "address" : "underline");
-  see("notes.plaintext", note.plaintext().startsWith(TEST_NAME) ? "titled" : "untitled");
+  const text = note.plaintext();
+  // Without the shortcuts, the link was written as text with its address.
+  if (!text.includes("https://")) see("notes.links", note.body().includes("href") ? "address" : "underline");
+  see("notes.plaintext", text.startsWith(TEST_NAME) ? "titled" : "untitled");
   see("notes.attachments", fails(() => note.attachments.id()) ? "fail" : "listed");
   return modifiedOf(note);
 });
