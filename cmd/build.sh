@@ -9,14 +9,14 @@ shift
 
 # The agents keep nearly all their code in memory, so it is built small: without HTTP/2, which
 # nothing here speaks, with less padding, and without inlining (-l). Inlining stays where most
-# computing is: in the standard library but for its networking, and in the loops over all mail.
+# computing is: in the runtime, in JSON, text and SQLite, and in the loops over all mail.
 tags="nethttpomithttp2,${KAIROS_TAGS:-}"
 link="-s -w -funcalign 8${KAIROS_VERSION:+ -X kairos/shared/version.Number=$KAIROS_VERSION}"
-inlining=(
-  -gcflags=all=-l
-  -gcflags=std= -gcflags=net/...=-l -gcflags=crypto/...=-l -gcflags=vendor/...=-l
-  -gcflags=kairos/services/mail/...= -gcflags=kairos/shared/text/...=
-)
+inlining=(-gcflags=all=-l)
+for package in runtime internal/... sync/... cmp slices math/bits time reflect encoding/json \
+  bytes strings strconv unicode/... regexp modernc.org/... kairos/shared/text/... kairos/services/mail/...; do
+  inlining+=("-gcflags=$package=")
+done
 
 CGO_ENABLED=0 go build -trimpath -tags "$tags" -ldflags "$link" "${inlining[@]}" "$@" \
   -o "$folder/" ./cmd/kairos ./cmd/kairos-bus ./cmd/kairos-reader

@@ -10,6 +10,9 @@ import (
 
 // day lists the most played tracks. Without logged plays it passes, and Music tells what was last played.
 func (s *service) day(ctx context.Context, call worker.Call, question across.DayQuestion) (across.DayAnswer, error) {
+	if s.log.wasNeverUsed() {
+		return across.DayAnswer{Passes: true}, nil
+	}
 	shown := question.Days.Shown()
 	top, err := s.top(ctx, call, topArgs{rangeArgs: rangeArgs{Since: shown.Since, Until: shown.Until}, GroupBy: "track", Limit: result.TracksOfDay})
 	if err != nil {

@@ -24,8 +24,17 @@ func libraryOf(tracks, plays int, last string) simtest.Files {
 func TestSnapshotsSurviveKillsAndALibraryThatIsLoading(t *testing.T) {
 	t.Parallel()
 	const tracks = 400
-	mac := simtest.Start(t, simtest.Setup{Apps: "music", Now: "2027-03-09T10:05:00+01:00", Files: libraryOf(tracks, 5, "2027-03-01T10:00:00Z"), Flags: []string{"--music-log", "on"}})
+	mac := simtest.Start(t, simtest.Setup{Apps: "music", Now: "2027-03-09T10:05:00+01:00", Files: libraryOf(tracks, 5, "2027-03-01T10:00:00Z")})
 	claude := mac.Client()
+	t.Run("until it is switched on, it has no file", func(t *testing.T) {
+		claude.For(t).Call("kairos_day", nil)
+		claude.For(t).Call("kairos_health", nil).Get("checks").Where("check", "play log").Want("status", "skipped")
+		if _, err := os.Stat(mac.Home.Data("music")); err == nil {
+			t.Error("its folder was made")
+		}
+	})
+	mac.Kairos("install", "--yes", "--music-log", "on")
+	mac.Kairos("restart", "music-log")
 	mac.Eventually("the first snapshot is taken", func() bool { return claude.Try("music_history_status", nil).Int("snapshots") == 1 })
 	simtest.Parse(t, mac.Kairos("music-log", "snapshot", "--json")).Want("taken", false)
 

@@ -92,7 +92,10 @@ func (s *service) tick(ctx context.Context) {
 
 func (s *service) check(ctx context.Context) []health.Check {
 	var last time.Time
-	err := s.log.do(ctx, func(tx *sql.Tx) (err error) { last, err = lastSnapshot(tx); return err })
+	var err error
+	if s.isOn() || !s.log.wasNeverUsed() {
+		err = s.log.do(ctx, func(tx *sql.Tx) (err error) { last, err = lastSnapshot(tx); return err })
+	}
 	now := clock.Now()
 	finding := health.Of("music", "play log", "The last snapshot is from "+dates.Time(last.In(now.Location()))+".", err)
 	switch {

@@ -4,6 +4,9 @@ import (
 	"context"
 	"database/sql"
 	"embed"
+	"errors"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"sync"
 	"sync/atomic"
@@ -41,6 +44,12 @@ type playLog struct {
 
 func openLog(folder string, now func() time.Time, read func(context.Context) ([]music.Track, error)) *playLog {
 	return &playLog{folder: folder, db: database.New(filepath.Join(folder, "playlog.db"), migrations), now: now, library: read}
+}
+
+// wasNeverUsed lets the calls that everyone makes leave the database uncreated and out of memory.
+func (p *playLog) wasNeverUsed() bool {
+	_, err := os.Stat(p.folder)
+	return errors.Is(err, fs.ErrNotExist)
 }
 
 // do runs work in a transaction, once Kairos 1.0's history is in.
