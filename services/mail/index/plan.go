@@ -226,16 +226,21 @@ func (p planner) dueMarks(b *box, need Need) (due Field) {
 		}
 	}
 	for _, field := range (wanted &^ b.refused).each() {
-		readAt := b.Columns[field.number()]
-		life := b.markLife(field, need.Life)
-		if p.inBackground && life > need.Life {
-			life -= need.Life // falling due before the next check, it would need the ids again
-		}
-		if b.Count > 0 && !readAt.IsZero() && p.isDue(readAt, life) {
+		wasRead := b.Count > 0 && !b.Columns[field.number()].IsZero()
+		if wasRead && p.takesAlong(b, field, b.markLife(field, need.Life), need.Life) {
 			due |= field
 		}
 	}
 	return due
+}
+
+// takesAlong reports that a column is due or, in the background, will be before the next read
+// of its mailbox. Read by itself then, it would need the ids again.
+func (p planner) takesAlong(b *box, field Field, life, untilNextRead time.Duration) bool {
+	if p.inBackground && life > untilNextRead {
+		life -= untilNextRead
+	}
+	return p.isDue(b.Columns[field.number()], life)
 }
 
 func (x *Index) columnTime(b *box) time.Duration   { return eventTime + x.column.Of(max(b.Count, 0)) }

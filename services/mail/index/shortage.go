@@ -114,13 +114,12 @@ func (p planner) cheapestTask(b *box, need Need, s shortage) (t task) {
 	return t
 }
 
-// answeredIfSoonDue lets the background take that column along with a large mailbox's other
-// marks. By itself it would need the ids again.
+// answeredIfSoonDue lets the background take that column along with a large mailbox's other marks.
 func (p planner) answeredIfSoonDue(b *box, reading Field) Field {
 	if !p.inBackground || !b.isLarge() || reading&Marks != Marks {
 		return 0
 	}
-	if !p.isDue(b.Columns[Answered.number()], b.markLife(Answered, cache.Usual)-cache.Long) {
+	if !p.takesAlong(b, Answered, b.markLife(Answered, cache.Usual), cache.Long) {
 		return 0
 	}
 	return Answered &^ b.refused
