@@ -100,29 +100,20 @@ func (b *bar) check() error {
 func (b *bar) runScript(ctx context.Context) string {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	cmd := program.Osascript.Command(ctx, "-l", "JavaScript", "-e", script)
 	var complaints lastWrite
-	cmd.Stderr = &complaints
-	input, err := cmd.StdinPipe()
+	running, err := program.Osascript.Start(ctx, &complaints, "-l", "JavaScript", "-e", script)
 	if err != nil {
 		return err.Error()
 	}
-	output, err := cmd.StdoutPipe()
-	if err != nil {
-		return err.Error()
-	}
-	if err := cmd.Start(); err != nil {
-		return err.Error()
-	}
-	go b.feed(ctx, input)
-	for lines := bufio.NewScanner(output); lines.Scan(); {
+	go b.feed(ctx, running.Input)
+	for lines := bufio.NewScanner(running.Output); lines.Scan(); {
 		select {
 		case b.clicks <- lines.Text():
 		case <-ctx.Done():
 		}
 	}
-	_ = cmd.Wait() // its state says the same
-	return safetext.Line(cmd.ProcessState.String()+" "+string(complaints), 300)
+	end := running.Wait()
+	return safetext.Line(end.String()+" "+string(complaints), 300)
 }
 
 func (b *bar) feed(ctx context.Context, input io.Writer) {

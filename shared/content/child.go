@@ -3,9 +3,6 @@ package content
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"io"
-	"os/exec"
 	"time"
 
 	"kairos/shared/fault"
@@ -18,29 +15,21 @@ const mostMessageTime = 10 * time.Second
 
 // reader is one run of kairos-reader, which answers one request after the other.
 type reader struct {
-	process  *exec.Cmd
-	requests io.Writer
-	answers  *json.Decoder
+	*program.Running
+	answers *json.Decoder
 }
 
 func startReader() (*reader, error) {
-	process := program.Reader.Command(context.Background())
-	requests, noStdin := process.StdinPipe()
-	answers, noStdout := process.StdoutPipe()
-	if err := errors.Join(noStdin, noStdout); err != nil {
-		return nil, err
-	}
-	if err := process.Start(); err != nil {
+	running, err := program.Reader.Start(context.Background(), nil)
+	if err != nil {
 		return nil, fault.New(fault.Unavailable, "kairos-reader could not be started: %v.", err).WithFix("Download Kairos again, and run the install.sh that comes with it.")
 	}
-	return &reader{process: process, requests: requests, answers: json.NewDecoder(answers)}, nil
+	return &reader{Running: running, answers: json.NewDecoder(running.Output)}, nil
 }
 
-func (r *reader) kill() { _ = r.process.Process.Kill() }
-
 func (r *reader) stop() {
-	r.kill()
-	_ = r.process.Wait()
+	r.Kill()
+	r.Wait()
 }
 
 // ask gives a stranger's message or file a process of its own.
@@ -59,8 +48,8 @@ var errReaderDied = unreadable("The file is damaged, or takes more than %d MB of
 func (r *reader) ask(ctx context.Context, limit time.Duration, request Request) (answer Answer, err error) {
 	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	defer context.AfterFunc(limited, r.kill)()
-	_, _ = r.requests.Write(rawjson.Of(request)) // if that fails, so does reading the answer
+	defer context.AfterFunc(limited, r.Kill)()
+	_, _ = r.Input.Write(rawjson.Of(request)) // if that fails, so does reading the answer
 	err = r.answers.Decode(&answer)
 	switch {
 	case err == nil && answer.Refusal != nil:
