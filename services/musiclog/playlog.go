@@ -47,6 +47,7 @@ func openLog(folder string, now func() time.Time, read func(context.Context) ([]
 }
 
 // wasNeverUsed lets the calls that everyone makes leave the database uncreated and out of memory.
+// It looks for the folder, since Kairos 1.0's files may lie there to be imported.
 func (p *playLog) wasNeverUsed() bool {
 	_, err := os.Stat(p.folder)
 	return errors.Is(err, fs.ErrNotExist)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -33,6 +34,14 @@ func TestTheReaderThatWaitsForTheNextNote(t *testing.T) {
 	read := func(t *testing.T, note int) {
 		claude.For(t).Call("notes_read", args{"id": ids[note]}).Want("markdown", fmt.Sprintf("# Plan %d\n**A**", note))
 	}
+	t.Run("serves that one too", func(t *testing.T) {
+		mac.Eventually("two reads have one reader", func() bool {
+			read(t, 0)
+			first := readersOf(agent)
+			read(t, 1)
+			return len(first) == 1 && slices.Equal(first, readersOf(agent))
+		})
+	})
 	t.Run("can die without costing a call", func(t *testing.T) {
 		mac.Eventually("a reader is killed", func() bool {
 			read(t, 0)

@@ -20,9 +20,11 @@ var spare struct {
 // ExpectHTML returns at once. Called before the script that fetches the HTML, it keeps the
 // time that the program takes to start out of the call.
 func ExpectHTML() {
-	if r, err := takeReader(); err == nil {
-		keepAsSpare(r)
-	}
+	go func() {
+		if r, err := takeReader(); err == nil {
+			keepAsSpare(r)
+		}
+	}()
 }
 
 func askSpareReader(ctx context.Context, request Request) (Answer, error) {
@@ -30,13 +32,14 @@ func askSpareReader(ctx context.Context, request Request) (Answer, error) {
 	if err != nil {
 		return Answer{}, err
 	}
+	asked := time.Now()
 	answer, err := r.ask(ctx, MostTime, request)
 	if err == nil {
 		keepAsSpare(r)
 		return answer, nil
 	}
 	r.stop()
-	if errors.Is(err, errReaderDied) {
+	if errors.Is(err, errReaderDied) && time.Since(asked) < time.Second {
 		// It may have died while it waited, which says nothing about this input.
 		return ask(ctx, MostTime, request)
 	}

@@ -196,6 +196,11 @@ func memory(b *testing.B, t *table) {
 			for _, pid := range append(pids, kairos.Process.Pid) {
 				fmt.Println(profile(pid))
 			}
+			if slices.Contains(apps, "music") {
+				mac.Kairos("music-log", "snapshot", "--force")
+				time.Sleep(settling)
+				t.add(what+"the same once the play log is used", "", "%.1f MB", pssMB(append(pids, kairos.Process.Pid)...))
+			}
 		})
 	}
 }

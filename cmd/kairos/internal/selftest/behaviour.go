@@ -12,7 +12,7 @@ import (
 
 const (
 	unanswered = "Its app is off or closed, or its check gave no answer."
-	noShortcut = "It needs the shortcuts, on macOS 26 or later."
+	noShortcut = "It needs Notes to answer, and the shortcuts, on macOS 26 or later."
 )
 
 // doubts holds each switch of the simulator on which reports disagree, with the likely reason if it was not tried.
