@@ -100,6 +100,8 @@ type Values struct {
 	Home       []*Place     `json:"home"`
 	Failures   []RowFailure `json:"failures"`
 	Unreadable bool         `json:"unreadable"`
+	// Unread comes with the column Read. It is Mail's count of that moment, or -1.
+	Unread int `json:"unread"`
 }
 
 // RowFailure names the properties that Mail did not give of one message.

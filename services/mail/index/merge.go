@@ -227,8 +227,12 @@ func (x *Index) mergeColumns(b *box, fields Field, values *Values, began time.Ti
 			x.noteDeparture(b, &was)
 		}
 	})
-	if drift, known := b.unreadDrift(); known && fields&Read != 0 {
-		b.Drift = drift
+	if slices.ContainsFunc(whole, func(c column) bool { return c.field == Read }) {
+		// The count of the last check would lack what came or was read since.
+		b.Unread = values.Unread
+		if drift, known := b.unreadDrift(); known {
+			b.Drift = drift
+		}
 	}
 }
 

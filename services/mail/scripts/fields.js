@@ -1,5 +1,5 @@
 /* exported main */
-/* global lenient, asText, asNumber, isTrue, mailboxAt, messageAt, messageToRead, pathOf, orMissing, timeLeft */
+/* global lenient, asText, asNumber, isTrue, mailboxAt, messageAt, messageToRead, pathOf, orMissing, timeLeft, unreadIfLarge */
 
 const each = (value, convert) => (Array.isArray(value) ? value.map(convert) : convert(value));
 const seconds = (date) => (date ? Math.floor(new Date(date).getTime() / 1000) || 0 : 0);
@@ -54,12 +54,14 @@ function idsByPosition(messages) {
 
 // The ids come last: the caller compares them with those that it had, to notice shifted rows.
 function columns({ place, fields, uncounted }) {
-  const { messages } = mailboxAt(place);
+  const mailbox = mailboxAt(place);
+  const { messages } = mailbox;
   const values = {};
   if (uncounted) values.newest = lenient(() => Number(messages[0].id()), 0);
   for (const field of fields) {
     const column = lenient(() => readers[field](messages, true));
     values[field] = Array.isArray(column) ? column : null;
+    if (field === "read") values.unread = unreadIfLarge(mailbox, values.read?.length ?? 0);
   }
   const began = Date.now();
   const ids = lenient(() => messages.id().map(Number)) ?? lenient(() => idsByPosition(messages));

@@ -1,4 +1,4 @@
-/* exported mailApp, isAboutMail, lenient, asText, asNumber, isTrue, isFalse, listMailboxes, pathOf, mailboxAt, messageAt, messageToRead, hasMessageId */
+/* exported mailApp, isAboutMail, lenient, asText, asNumber, isTrue, isFalse, listMailboxes, pathOf, mailboxAt, messageAt, messageToRead, hasMessageId, unreadIfLarge */
 /* global runningApp */
 
 let application = null;
@@ -101,4 +101,13 @@ function hasMessageId(message, wanted) {
   if (own !== null) return own.replace(/^<|>$/g, "") === wanted;
   const headers = asText(lenient(() => message.allHeaders()));
   return headers !== null && (/^message-id:\s*<?([^<>\s]+)/im.exec(headers)?.[1] ?? "") === wanted;
+}
+
+// A smaller mailbox is counted from its columns.
+const large = 1000;
+
+// Gives -1 for a smaller mailbox, and where Mail has no count.
+function unreadIfLarge(mailbox, count) {
+  const unread = count < large ? -1 : Number(lenient(() => mailbox.unreadCount(), -1));
+  return Number.isInteger(unread) ? unread : -1;
 }

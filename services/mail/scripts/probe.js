@@ -1,5 +1,5 @@
 /* exported main */
-/* global lenient, mailboxAt, timeLeft */
+/* global lenient, mailboxAt, timeLeft, unreadIfLarge */
 
 // Most changes are near the top. So ids are read by position until one is known and has as many
 // rows below it as before, with or without the leftover ones. That saves the id column.
@@ -18,14 +18,10 @@ function walk(messages, count, { known, most }) {
   return found;
 }
 
-// A smaller mailbox is counted from its columns.
-const large = 1000;
-
 function probe(job) {
   const mailbox = mailboxAt(job.place);
   const count = Number(mailbox.messages.length);
-  const unread = count < large ? -1 : Number(lenient(() => mailbox.unreadCount(), -1));
-  return { count, unread: Number.isInteger(unread) ? unread : -1, ...walk(mailbox.messages, count, job) };
+  return { count, unread: unreadIfLarge(mailbox, count), ...walk(mailbox.messages, count, job) };
 }
 
 function main(jobs) {
