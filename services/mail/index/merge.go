@@ -194,8 +194,9 @@ func (x *Index) mergeColumns(b *box, fields Field, values *Values, began time.Ti
 		isSteady = first(ids) == *values.Newest
 	}
 	if b.isListed() && !b.Changed {
-		// Mail that came on top before a column was read is in it, as its length shows.
-		isSteady = len(ids) >= len(b.rows) && slices.Equal(ids[len(ids)-len(b.rows):], b.ids())
+		// If rows only came, or only left, a column's length shows that it was read after that.
+		before := b.ids()
+		isSteady = onlyGrewOnTop(before, ids) || onlyShrank(before, ids)
 	}
 	x.setAllIDs(b, ids, began)
 	b.shifts++
@@ -234,6 +235,20 @@ func (x *Index) mergeColumns(b *box, fields Field, values *Values, began time.Ti
 			b.Drift = drift
 		}
 	}
+}
+
+func onlyGrewOnTop(before, after []int) bool {
+	return len(after) >= len(before) && slices.Equal(after[len(after)-len(before):], before)
+}
+
+// onlyShrank is what Mail does some minutes after a move, when it drops the leftover row.
+func onlyShrank(before, after []int) bool {
+	for _, id := range before {
+		if len(after) > 0 && after[0] == id {
+			after = after[1:]
+		}
+	}
+	return len(after) == 0
 }
 
 func (x *Index) mergeRows(b *box, fields Field, values *Values, began time.Time) {

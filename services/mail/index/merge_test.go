@@ -31,3 +31,30 @@ func TestMailThatCameBeforeTheMarksWereReadRaisesNoDoubt(t *testing.T) {
 		})
 	}
 }
+
+func TestAColumnIsKeptOnlyIfItsRowsAreCertain(t *testing.T) {
+	for name, row := range map[string]struct {
+		idsAfter []int
+		length   int
+		isKept   bool
+	}{
+		"nothing changed":              {[]int{1, 2, 3}, 3, true},
+		"mail came before it":          {[]int{9, 1, 2, 3}, 4, true},
+		"mail came after it":           {[]int{9, 1, 2, 3}, 3, false},
+		"a row left before it":         {[]int{1, 3}, 2, true},
+		"a row left after it":          {[]int{1, 3}, 3, false},
+		"one came and one left":        {[]int{9, 1, 3}, 3, false},
+		"one came and two left":        {[]int{9, 3}, 2, false},
+		"one left, and the rest moved": {[]int{3, 1}, 2, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			x, b := loadedInbox(3, cache.Long)
+			x.mergeColumns(b, Flagged, &Values{IDs: row.idsAfter, Flagged: slices.Repeat([]bool{true}, row.length)}, clock.Now())
+			for _, r := range b.rows {
+				if r.Flagged != row.isKept {
+					t.Errorf("message %d is flagged: %v, want %v", r.ID, r.Flagged, row.isKept)
+				}
+			}
+		})
+	}
+}
