@@ -2,6 +2,7 @@ package index
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"time"
 
@@ -23,7 +24,26 @@ func (x *Index) Pieces() []cache.Piece {
 	x.syncDisk()
 	want := x.Everything(clock.Now().AddDate(0, 0, -BodyDays-1))
 	want.inBackground = true
-	return x.pieces(want)
+	return append(x.pieces(want), x.alarmForMarks(want)...)
+}
+
+// alarmForMarks is a piece that only wakes the background when the next marks fall due. Until then
+// they have no task, and their mailbox's check may have been put off by one that read only ids.
+func (x *Index) alarmForMarks(want Want) []cache.Piece {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	p := x.planner(want)
+	var notYetDue []time.Time
+	for _, need := range want.Needs {
+		if readAt := x.box(need.Place).oldestMarks(); !p.isDue(readAt, cache.Usual) {
+			notYetDue = append(notYetDue, readAt)
+		}
+	}
+	if notYetDue == nil {
+		return nil
+	}
+	nothing := func(context.Context) error { return nil }
+	return []cache.Piece{{Name: "marks", ReadAt: slices.MinFunc(notYetDue, time.Time.Compare), Life: cache.Usual, Renew: nothing}}
 }
 
 // Everything is all that the index can hold of the usual mailboxes, with the texts since a time.

@@ -78,6 +78,26 @@ func (b *box) markLife(field Field, checkLife time.Duration) time.Duration {
 	return checkLife
 }
 
+// oldestMarks is the earliest reading among the marks that are renewed every few minutes, or zero.
+func (b *box) oldestMarks() (oldest time.Time) {
+	rows := b.rows
+	if b.isLarge() {
+		rows = rows[:min(len(rows), topRows)]
+	}
+	for _, field := range Marks.each() {
+		for _, r := range rows {
+			readAt := b.Columns[field.number()]
+			if own := time.Unix(0, r.marksAt); own.After(readAt) {
+				readAt = own
+			}
+			if !r.Deleted && (oldest.IsZero() || readAt.Before(oldest)) {
+				oldest = readAt
+			}
+		}
+	}
+	return oldest
+}
+
 // covers reports that the rows hold all that the need is about.
 func (b *box) covers(need Need) bool {
 	if b.isListed() || (b.reaches != nil && *b.reaches <= need.Since) {

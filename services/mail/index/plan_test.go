@@ -2,12 +2,14 @@ package index
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"testing"
 	"time"
 
 	"kairos/shared/macos/clock"
 	"kairos/shared/storage/cache"
+	"kairos/shared/storage/diskindex"
 )
 
 // loadedInbox has just been checked. All its columns were read some time ago.
@@ -63,4 +65,27 @@ func TestTheBackgroundReadsNoColumnTwice(t *testing.T) {
 			t.Errorf("it reads %v, want the marks and answered", next.fields.Names())
 		}
 	})
+}
+
+func TestTheBackgroundWakesForMarksThatAreOlderThanTheCheck(t *testing.T) {
+	switchedOff := diskindex.New(filepath.Join(t.TempDir(), "mail.db"), 1, func() bool { return false })
+	for name, row := range map[string]struct {
+		messages            int
+		columnsAge, rowsAge time.Duration
+	}{
+		"a small mailbox's columns":  {100, 3 * time.Minute, time.Hour},
+		"a large mailbox's top rows": {5000, 20 * time.Minute, 3 * time.Minute},
+	} {
+		t.Run(name, func(t *testing.T) {
+			x, b := loadedInbox(row.messages, row.columnsAge)
+			x.disk.file = func() *diskindex.Index { return switchedOff }
+			for _, r := range b.rows[:topRows] {
+				r.marksAt = b.Checked.Add(-row.rowsAge).UnixNano()
+			}
+			next := slices.MinFunc(x.Pieces(), func(a, b cache.Piece) int { return a.ReadAt.Compare(b.ReadAt) })
+			if age := b.Checked.Sub(next.ReadAt); age != 3*time.Minute || next.Life != cache.Usual {
+				t.Errorf("the next piece is %v old and may get %v, want 3 and 5 minutes", age, next.Life)
+			}
+		})
+	}
 }
