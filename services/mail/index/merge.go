@@ -198,6 +198,8 @@ func (x *Index) mergeColumns(b *box, fields Field, values *Values, began time.Ti
 		before := b.ids()
 		isSteady = onlyGrewOnTop(before, ids) || onlyShrank(before, ids)
 	}
+	// A row that leaves can fail a column which Mail gives otherwise.
+	lostRows := len(ids) < len(b.rows)
 	x.setAllIDs(b, ids, began)
 	b.shifts++
 	var whole []column
@@ -207,7 +209,7 @@ func (x *Index) mergeColumns(b *box, fields Field, values *Values, began time.Ti
 		case c.length == len(ids):
 			whole = append(whole, c)
 			b.Columns[c.field.number()] = began
-		case c.length == 0:
+		case c.length == 0 && !lostRows:
 			b.refused |= c.field
 		}
 	}

@@ -58,3 +58,21 @@ func TestAColumnIsKeptOnlyIfItsRowsAreCertain(t *testing.T) {
 		})
 	}
 }
+
+func TestAColumnThatFailed(t *testing.T) {
+	for name, row := range map[string]struct {
+		idsAfter []int
+		refused  Field
+	}{
+		"is not asked for again":       {[]int{1, 2, 3}, Flagged},
+		"is asked again if a row left": {[]int{1, 3}, 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			x, b := loadedInbox(3, cache.Long)
+			x.mergeColumns(b, Flagged, &Values{IDs: row.idsAfter}, clock.Now())
+			if b.refused != row.refused {
+				t.Errorf("%v are taken for refused, want %v", b.refused.Names(), row.refused.Names())
+			}
+		})
+	}
+}
