@@ -93,6 +93,9 @@ func FuzzFromHTML(f *testing.F) {
 			// Refusing a body loses no text. TestHTMLBecomesMarkdown holds that the seeds are read.
 			return
 		}
+		if _, err := document.Losses(d.Markdown()); err != nil {
+			return // Past the limit of marks in a line, an edit is refused.
+		}
 		if d.Count(document.Image) == 0 && !d.SurvivesMarkdown() {
 			t.Errorf("%q reads back as %q, not %q", d.Markdown(), document.FromMarkdown(d.Markdown()).Gist(), d.Gist())
 		}

@@ -93,3 +93,17 @@ func BenchmarkFromHTML(b *testing.B) {
 		}
 	})
 }
+
+func TestPlainTextWithVeryManyBrackets(t *testing.T) {
+	for name, text := range map[string]string{
+		"alone":          strings.Repeat("[1, 2], ", 600) + "end",
+		"with one tilde": strings.Repeat("[1, 2], ", 600) + "~/data",
+	} {
+		t.Run(name, func(t *testing.T) {
+			markdown := read(t, "<div>"+text+"</div>", false).Markdown()
+			if got := document.FromMarkdown(markdown)[0].Spans.String(); got != text {
+				t.Errorf("it reads back with the end %q", got[len(got)-20:])
+			}
+		})
+	}
+}

@@ -127,13 +127,14 @@ func markdownTable(rows [][]Spans) string {
 // between a full stop and a letter, and then the text matters more than its style.
 func (s Spans) markdown() string {
 	text := strings.TrimRight(s.String(), " \t")
+	isStyled := slices.ContainsFunc(s, func(span Span) bool { return span.Style != Style{} })
 	notWord := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 	for _, w := range []inlineWriter{{"*", unicode.IsSpace}, {"_", unicode.IsSpace}, {"*", notWord}, {"", nil}} {
 		written := strings.TrimRight(w.links(s), " \t")
 		readsRight := func(read Spans) bool { return strings.TrimRight(read.String(), " \t") == text }
 		notesReadsRight := !strings.Contains(written, "*") || readsRight(readInlineAs(notesReadsIt, written))
-		// A dense line cannot be checked. It is shown all the same, and does not survive Markdown.
-		if isTooDense(written) || (notesReadsRight && readsRight(readInline(written))) {
+		// A dense line's styles cannot be checked. They are shown all the same, and do not survive Markdown.
+		if (isStyled && isTooDense(written)) || (notesReadsRight && readsRight(readInline(written))) {
 			return written
 		}
 	}
