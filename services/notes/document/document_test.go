@@ -1,6 +1,7 @@
 package document_test
 
 import (
+	"strings"
 	"testing"
 
 	"kairos/services/notes/document"
@@ -93,8 +94,8 @@ func FuzzFromHTML(f *testing.F) {
 			// Refusing a body loses no text. TestHTMLBecomesMarkdown holds that the seeds are read.
 			return
 		}
-		if _, err := document.Losses(d.Markdown()); err != nil {
-			return // Past the limit of marks in a line, an edit is refused.
+		if _, err := document.Losses(d.Markdown()); err != nil && strings.Contains(body, "<") {
+			return // A styled line past the limit of marks is refused. Text without tags must survive.
 		}
 		if d.Count(document.Image) == 0 && !d.SurvivesMarkdown() {
 			t.Errorf("%q reads back as %q, not %q", d.Markdown(), document.FromMarkdown(d.Markdown()).Gist(), d.Gist())
