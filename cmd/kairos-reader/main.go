@@ -13,19 +13,19 @@ import (
 
 	"kairos/cmd/kairos-reader/internal/document"
 	"kairos/cmd/kairos-reader/internal/email"
-	"kairos/shared/content"
-	"kairos/shared/content/htmltree"
 	"kairos/shared/fault"
+	"kairos/shared/reader"
+	"kairos/shared/reader/htmltree"
 )
 
 func main() {
 	if len(os.Args) > 1 {
 		fail("takes no arguments: the Mail and Notes agents start it")
 	}
-	debug.SetMemoryLimit(content.MostMemoryBytes / 2)
+	debug.SetMemoryLimit(reader.MostMemoryBytes / 2)
 	requests := json.NewDecoder(os.Stdin)
 	for requests.More() {
-		var request content.Request
+		var request reader.Request
 		if err := requests.Decode(&request); err != nil {
 			fail(err.Error())
 		}
@@ -38,24 +38,24 @@ func main() {
 	}
 }
 
-func answer(request content.Request) content.Answer {
+func answer(request reader.Request) reader.Answer {
 	switch {
 	case request.Source != nil:
-		return content.Answer{Body: email.Parse(*request.Source)}
+		return reader.Answer{Body: email.Parse(*request.Source)}
 	case request.File != nil:
 		reading, err := document.Read(*request.File)
 		if err != nil {
-			return content.Answer{Refusal: fault.From(err)}
+			return reader.Answer{Refusal: fault.From(err)}
 		}
-		return content.Answer{Reading: reading}
+		return reader.Answer{Reading: reading}
 	case request.HTML != nil:
 		tree, err := htmltree.Parse(*request.HTML)
 		if err != nil {
-			return content.Answer{}
+			return reader.Answer{}
 		}
-		return content.Answer{Tree: &tree}
+		return reader.Answer{Tree: &tree}
 	}
-	return content.Answer{Refusal: content.Unknown()}
+	return reader.Answer{Refusal: reader.Unknown()}
 }
 
 // guard ends the process past its memory, which macOS has no working limit for, and past its
@@ -70,7 +70,7 @@ func guard(answered <-chan struct{}) {
 		case <-time.After(20 * time.Millisecond):
 		}
 		metrics.Read(memory)
-		if memory[0].Value.Uint64() > content.MostMemoryBytes || time.Since(began) > 2*content.MostTime {
+		if memory[0].Value.Uint64() > reader.MostMemoryBytes || time.Since(began) > 2*reader.MostTime {
 			fail("past its limit of memory or time")
 		}
 	}

@@ -79,12 +79,12 @@ func TestNoScriptCanRunCodeOrReachTheNetwork(t *testing.T) {
 
 // layers orders the groups of shared/, as docs/architecture.md shows them, the lowest first.
 var layers = [][]string{
-	{"text", "fault", "order", "turn", "version"},
+	{"text", "fault", "turn", "version"},
 	{"macos", "dates"},
-	{"policy", "storage", "simtest"},
+	{"policy", "storage", "refresh", "simtest"},
 	{"tool"},
 	{"api"},
-	{"worker", "content"},
+	{"worker", "reader"},
 	{"eventkit"},
 }
 

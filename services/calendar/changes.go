@@ -12,7 +12,6 @@ import (
 	"kairos/shared/eventkit"
 	"kairos/shared/macos/clock"
 	"kairos/shared/macos/osa"
-	"kairos/shared/order"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -156,7 +155,7 @@ func (zones callZones) rowsOf(byKind map[string][]difference) (rows []across.Cha
 
 // nextOf gives the first occurrence that is still to come, or else the last.
 func (zones callZones) nextOf(differences []difference) difference {
-	order.By(differences, func(a, b difference) int { return cmp.Compare(a.Latest().Item.When.Start, b.Latest().Item.When.Start) })
+	slices.SortFunc(differences, func(a, b difference) int { return cmp.Compare(a.Latest().Item.When.Start, b.Latest().Item.When.Start) })
 	for _, d := range differences {
 		if !zones.hasStarted(d.Latest().Item) {
 			return d

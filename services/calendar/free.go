@@ -2,6 +2,7 @@ package calendar
 
 import (
 	"context"
+	"slices"
 	"sort"
 	"strconv"
 	"time"
@@ -10,7 +11,6 @@ import (
 	"kairos/shared/dates"
 	"kairos/shared/eventkit"
 	"kairos/shared/fault"
-	"kairos/shared/order"
 	"kairos/shared/text/lazy"
 	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
@@ -154,7 +154,7 @@ func within(r, bounds dates.Range) dates.Range {
 
 // merged sorts ranges, joins those that touch, and drops empty ones.
 func merged(ranges []dates.Range) (joined []dates.Range) {
-	order.By(ranges, func(a, b dates.Range) int { return a.Since.Compare(b.Since) })
+	slices.SortFunc(ranges, func(a, b dates.Range) int { return a.Since.Compare(b.Since) })
 	for _, r := range ranges {
 		switch last := len(joined) - 1; {
 		case !r.Until.After(r.Since):

@@ -9,7 +9,6 @@ import (
 	"kairos/shared/dates"
 	"kairos/shared/eventkit"
 	"kairos/shared/fault"
-	"kairos/shared/order"
 	"kairos/shared/text/search"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
@@ -138,7 +137,7 @@ func (zones callZones) sort(events []event) {
 	for _, e := range events {
 		starts[e.When] = zones.span(e.When).Since.Unix()
 	}
-	order.By(events, func(a, b event) int {
+	slices.SortFunc(events, func(a, b event) int {
 		return cmp.Or(cmp.Compare(starts[a.When], starts[b.When]), cmp.Compare(a.Title, b.Title), cmp.Compare(a.ID, b.ID), cmp.Compare(a.Occurrence, b.Occurrence))
 	})
 }

@@ -8,7 +8,6 @@ import (
 
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
-	"kairos/shared/order"
 )
 
 // invitations lists the events that are not over and await the user's answer, a series once.
@@ -34,7 +33,7 @@ func (v visibleData) hoursByCalendar(days dates.Range) (all []result.CalendarHou
 		in, _ := v.WithID(id)
 		all = append(all, result.CalendarHours{Calendar: in.Path, Hours: math.Round(total.Hours()*100) / 100, Events: len(taken)})
 	}
-	order.By(all, func(a, b result.CalendarHours) int {
+	slices.SortFunc(all, func(a, b result.CalendarHours) int {
 		return cmp.Or(cmp.Compare(b.Hours, a.Hours), cmp.Compare(a.Calendar, b.Calendar))
 	})
 	return all

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"kairos/shared/eventkit"
-	"kairos/shared/order"
 )
 
 // seriesSnapshot is an event, or a series with all its occurrences, as readSeries in event.js reads it.
@@ -89,7 +88,7 @@ func (snapshot *seriesSnapshot) occurrences() []event {
 		e.When.End = start + length
 		all = append(all, e)
 	}
-	order.By(all, func(a, b event) int { return cmp.Compare(a.Occurrence, b.Occurrence) })
+	slices.SortFunc(all, func(a, b event) int { return cmp.Compare(a.Occurrence, b.Occurrence) })
 	return all
 }
 

@@ -9,7 +9,6 @@ import (
 
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
-	"kairos/shared/order"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -56,7 +55,7 @@ func (b addressBook) birthdaysIn(days dates.Range, now time.Time) (found []resul
 		}
 		found = append(found, birthday)
 	}
-	order.StableBy(found, func(a, b result.Birthday) int { return cmp.Compare(a.DaysUntil, b.DaysUntil) })
+	slices.SortStableFunc(found, func(a, b result.Birthday) int { return cmp.Compare(a.DaysUntil, b.DaysUntil) })
 	return found
 }
 

@@ -7,7 +7,6 @@ import (
 
 	"kairos/shared/api/result"
 	"kairos/shared/fault"
-	"kairos/shared/order"
 	"kairos/shared/policy/access"
 	"kairos/shared/text/fold"
 	"kairos/shared/text/lazy"
@@ -104,7 +103,7 @@ func bookOf(cards []card, groups groupList, failed []string) addressBook {
 	for i := range cards {
 		cards[i].groups = groupsOf[cards[i].ID]
 	}
-	order.By(cards, func(a, b card) int { return cmp.Or(cmp.Compare(a.name, b.name), cmp.Compare(a.ID, b.ID)) })
+	slices.SortFunc(cards, func(a, b card) int { return cmp.Or(cmp.Compare(a.name, b.name), cmp.Compare(a.ID, b.ID)) })
 	return book
 }
 

@@ -10,7 +10,7 @@ import (
 	"kairos/shared/macos/clock"
 	"kairos/shared/macos/osa"
 	"kairos/shared/policy/access"
-	"kairos/shared/storage/cache"
+	"kairos/shared/refresh"
 	"kairos/shared/worker"
 	"kairos/shared/worker/probe"
 )
@@ -48,7 +48,7 @@ func New() worker.Service {
 		},
 		Collections: func(ctx context.Context) ([]access.Collection, error) {
 			// A group that was just made must be grantable.
-			all, _, err := s.memory.current(cache.With(ctx, cache.Demands{Fresh: true}))
+			all, _, err := s.memory.current(refresh.With(ctx, refresh.Demands{Fresh: true}))
 			return all.groups, err
 		},
 	}
@@ -89,9 +89,9 @@ func (b addressBook) seenWith(rights access.Rights) addressBook {
 func (s service) lookUp(ctx context.Context, call worker.Call, find func(addressBook) []card) (addressBook, []card, time.Time, error) {
 	all, asOf, err := s.visible(ctx, call)
 	found := find(all)
-	if err != nil || len(found) > 0 || clock.Recent(asOf, cache.Usual) {
+	if err != nil || len(found) > 0 || clock.Recent(asOf, refresh.Usual) {
 		return all, found, asOf, err
 	}
-	all, asOf, err = s.visible(cache.With(ctx, cache.Demands{}), call)
+	all, asOf, err = s.visible(refresh.With(ctx, refresh.Demands{}), call)
 	return all, find(all), asOf, err
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"kairos/shared/macos/clock"
-	"kairos/shared/storage/cache"
+	"kairos/shared/refresh"
 	"kairos/shared/text/fold"
 	"kairos/shared/text/search"
 	"kairos/shared/tool"
@@ -46,7 +46,7 @@ func (m *memory) firstByName(ctx context.Context, query search.Query) (addressBo
 		return addressBook{}, err
 	}
 	cards, err := read.Cards.cards()
-	if cache.DemandsOf(ctx).Background {
+	if refresh.DemandsOf(ctx).Background {
 		m.keeper.Behind(m.pieces)
 	}
 	few := bookOf(cards, read.Groups, read.Cards.Failed)

@@ -10,7 +10,7 @@ import (
 	"kairos/shared/fault"
 	"kairos/shared/macos/clock"
 	"kairos/shared/macos/osa"
-	"kairos/shared/storage/cache"
+	"kairos/shared/refresh"
 	"kairos/shared/worker"
 )
 
@@ -24,7 +24,7 @@ const (
 // memory holds the address book, and renews it by the cards' modification dates.
 type memory struct {
 	contacts *osa.App
-	keeper   *cache.Keeper
+	keeper   *refresh.Keeper
 
 	mu   sync.Mutex
 	book addressBook
@@ -39,14 +39,14 @@ type memory struct {
 
 func newMemory(contacts *osa.App) *memory {
 	m := &memory{contacts: contacts}
-	m.keeper = cache.NewKeeper(cache.Source{Pieces: m.pieces, Describe: m.describe})
+	m.keeper = refresh.NewKeeper(refresh.Source{Pieces: m.pieces, Describe: m.describe})
 	return m
 }
 
-func (m *memory) pieces() []cache.Piece {
+func (m *memory) pieces() []refresh.Piece {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return []cache.Piece{{Name: "the cards", ReadAt: m.readAt, Life: cache.Usual, Renew: m.renew}}
+	return []refresh.Piece{{Name: "the cards", ReadAt: m.readAt, Life: refresh.Usual, Renew: m.renew}}
 }
 
 func (m *memory) describe() string {
@@ -66,19 +66,19 @@ func (m *memory) held() (addressBook, time.Time) {
 // current gives the book and its age. Opening Contacts takes seconds, so a call that has a book
 // to answer from leaves that to the background.
 func (m *memory) current(ctx context.Context) (addressBook, time.Time, error) {
-	demands := cache.DemandsOf(ctx)
+	demands := refresh.DemandsOf(ctx)
 	m.mu.Lock()
 	canDoWithout := demands.Background && !demands.Fresh && !m.readAt.IsZero()
 	closed := m.closed
 	m.mu.Unlock()
 
-	var lags []cache.Lag
+	var lags []refresh.Lag
 	switch {
 	case !canDoWithout:
 		lags = m.keeper.Ensure(ctx, m.pieces)
 	case !closed:
 		lags = m.keeper.Ensure(osa.InBackground(ctx), m.pieces)
-		closed = slices.ContainsFunc(lags, func(lag cache.Lag) bool { return fault.Is(lag.Err, fault.AppNotRunning) })
+		closed = slices.ContainsFunc(lags, func(lag refresh.Lag) bool { return fault.Is(lag.Err, fault.AppNotRunning) })
 	}
 	if canDoWithout && closed {
 		m.keeper.Behind(m.pieces)
@@ -103,7 +103,7 @@ func (m *memory) renew(ctx context.Context) error {
 	old := m.book
 	life := wholeLife
 	if len(old.failed) > 0 {
-		life = cache.Long
+		life = refresh.Long
 	}
 	wantsWhole := !clock.Recent(m.fullyReadAt, life)
 	m.mu.Unlock()

@@ -12,7 +12,6 @@ import (
 	"kairos/shared/api/wire"
 	"kairos/shared/dates"
 	"kairos/shared/macos/clock"
-	"kairos/shared/order"
 	"kairos/shared/tool"
 	"kairos/shared/tool/catalog"
 	"kairos/shared/worker"
@@ -58,7 +57,7 @@ func (c *caller) changes(ctx context.Context, args changesArgs) (result.Changes,
 			marks.byApp[one.app] = across.ChangesQuestion{Since: answer.ReadUntil, Told: answer.NoticedUntil}
 		}
 	}
-	order.By(all, func(a, b across.Change) int {
+	slices.SortFunc(all, func(a, b across.Change) int {
 		return cmp.Or(b.At.Compare(a.At), cmp.Compare(a.Row.App, b.Row.App), cmp.Compare(a.Row.ID, b.Row.ID))
 	})
 	found := result.Changes{Clock: tool.ClockAt(now), Next: marks.String(), Total: len(all), Changes: []result.Change{}}

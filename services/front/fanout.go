@@ -12,7 +12,6 @@ import (
 	"kairos/shared/api/wire"
 	"kairos/shared/dates"
 	"kairos/shared/macos/clock"
-	"kairos/shared/order"
 	"kairos/shared/policy/access"
 	"kairos/shared/tool"
 	"kairos/shared/tool/catalog"
@@ -144,7 +143,7 @@ func (f *fanOut) noteAge(app string, asOf time.Time) {
 // coverage keeps the list of gaps short, whole apps first: each app's own tools tell the rest.
 func (f *fanOut) coverage() result.Coverage {
 	const mostGaps = 12
-	order.StableBy(f.gaps, func(a, b tool.Gap) int { return cmp.Compare(len(a.What), len(b.What)) })
+	slices.SortStableFunc(f.gaps, func(a, b tool.Gap) int { return cmp.Compare(len(a.What), len(b.What)) })
 	all := result.Coverage{AsOf: map[string]string{}, Incomplete: f.gaps}
 	for app, asOf := range f.asOf {
 		all.AsOf[app] = dates.Time(asOf)

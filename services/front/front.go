@@ -16,7 +16,7 @@ import (
 	"kairos/shared/macos/paths"
 	"kairos/shared/policy/connections"
 	"kairos/shared/policy/keys"
-	"kairos/shared/storage/cache"
+	"kairos/shared/refresh"
 	"kairos/shared/tool"
 	"kairos/shared/tool/catalog"
 	"kairos/shared/worker"
@@ -183,7 +183,7 @@ func (c *caller) run(ctx context.Context, def tool.Def, args tool.Arguments) (js
 }
 
 func (c *caller) workerCall() worker.Call {
-	return worker.Call{Connection: c.Name, Rights: c.Rights, Files: c.Files, Demands: cache.Demands{Fresh: c.fresh, Background: c.Background}}
+	return worker.Call{Connection: c.Name, Rights: c.Rights, Files: c.Files, Demands: refresh.Demands{Fresh: c.fresh, Background: c.Background}}
 }
 
 func (c *caller) request(def tool.Def, args tool.Arguments) worker.Request {

@@ -13,7 +13,7 @@ import (
 	"kairos/shared/macos/clock"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/connections"
-	"kairos/shared/storage/cache"
+	"kairos/shared/refresh"
 	"kairos/shared/text/rawjson"
 	"kairos/shared/tool/catalog"
 	"kairos/shared/worker"
@@ -103,18 +103,18 @@ func (c *caller) notePresence(pid int, seen time.Time) {
 }
 
 // wanted tells a worker whether a client that is present may read its app, by the files as they are now.
-func (f *service) wanted(ctx context.Context, _ wire.Nothing) (cache.Want, error) {
+func (f *service) wanted(ctx context.Context, _ wire.Nothing) (refresh.Want, error) {
 	app := appOf(wire.Caller(ctx))
-	want := cache.Unwanted
+	want := refresh.Unwanted
 	for _, v := range f.presence.present() {
 		policy, err := connections.PolicyOf(f.home, v.publicKey, v.env)
 		if err != nil || !policy.Background || !policy.Rights.Any(app, access.Read) {
 			continue
 		}
 		if policy.Paused == nil {
-			return cache.Wanted, nil
+			return refresh.Wanted, nil
 		}
-		want = cache.NotNow
+		want = refresh.NotNow
 	}
 	return want, nil
 }

@@ -10,7 +10,6 @@ import (
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/macos/clock"
-	"kairos/shared/order"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -53,7 +52,7 @@ func (c *caller) search(ctx context.Context, args searchArgs) (result.Search, er
 			matches = append(matches, match)
 		}
 	}
-	order.By(matches, across.Compare)
+	slices.SortFunc(matches, across.Compare)
 	shown, _ := tool.Select(matches, args.Offset, args.Limit)
 	for _, match := range shown {
 		found.Results = append(found.Results, match.Hit)

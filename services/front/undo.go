@@ -11,7 +11,6 @@ import (
 	"kairos/shared/api/result"
 	"kairos/shared/api/wire"
 	"kairos/shared/fault"
-	"kairos/shared/order"
 	"kairos/shared/text/rawjson"
 	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
@@ -91,7 +90,7 @@ func (c *caller) fetchAll(ctx context.Context, ids []string) (all []change.Entry
 		return nil, fault.New(fault.NotFound, "There is no change %s in the last 90 days.", strings.Join(missing, " or ")).
 			WithFix("kairos_activity lists the changes with their ids.")
 	}
-	order.By(all, func(a, b change.Entry) int { return cmp.Compare(b.Serial, a.Serial) })
+	slices.SortFunc(all, func(a, b change.Entry) int { return cmp.Compare(b.Serial, a.Serial) })
 	return slices.CompactFunc(all, func(a, b change.Entry) bool { return a.ID == b.ID }), nil
 }
 

@@ -9,7 +9,7 @@ import (
 
 	"kairos/services/mail/index"
 	"kairos/shared/fault"
-	"kairos/shared/storage/cache"
+	"kairos/shared/refresh"
 	"kairos/shared/text/lazy"
 	"kairos/shared/text/rawjson"
 	"kairos/shared/text/safetext"
@@ -153,7 +153,7 @@ func (s *service) findByLink(ctx context.Context, v view, messageID string, toCh
 	}
 	if err == nil && rows == nil {
 		// The message may have just moved, and a write must see every copy.
-		current := cache.With(ctx, cache.Demands{Fresh: true})
+		current := refresh.With(ctx, refresh.Demands{Fresh: true})
 		if rows, err = s.everyRow(current, v, boxes, missed, index.MessageID, matches); err == nil {
 			rows, err = live(rows)
 		}

@@ -7,7 +7,7 @@ import (
 	"kairos/services/mail/index"
 	"kairos/shared/api/wire"
 	"kairos/shared/macos/osa"
-	"kairos/shared/storage/cache"
+	"kairos/shared/refresh"
 	"kairos/shared/storage/diskindex"
 	"kairos/shared/worker"
 )
@@ -78,33 +78,33 @@ func (s *service) fileNames(ctx context.Context, refs []index.Ref) ([]*[]string,
 }
 
 // layoutPiece is the list of accounts and mailboxes.
-func (s *service) layoutPiece(life time.Duration) cache.Piece {
+func (s *service) layoutPiece(life time.Duration) refresh.Piece {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return cache.Piece{Name: "the list of mailboxes", ReadAt: s.layout.at, Life: life, Renew: func(ctx context.Context) error {
+	return refresh.Piece{Name: "the list of mailboxes", ReadAt: s.layout.at, Life: life, Renew: func(ctx context.Context) error {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		return s.loadLayout(ctx)
 	}}
 }
 
-func (s *service) pieces() []cache.Piece {
-	return append([]cache.Piece{s.layoutPiece(cache.Usual)}, s.index.Pieces()...)
+func (s *service) pieces() []refresh.Piece {
+	return append([]refresh.Piece{s.layoutPiece(refresh.Usual)}, s.index.Pieces()...)
 }
 
 // usualLife is how old a call lets the rest be, besides the inboxes and a mailbox that it names.
 func (s *service) usualLife() time.Duration {
 	if s.index.IsSmall() {
-		return cache.Brief
+		return refresh.Brief
 	}
-	return cache.Usual
+	return refresh.Usual
 }
 
 // ensureLayout does with an older list while Mail is only slow.
 func (s *service) ensureLayout(ctx context.Context) error {
-	var lags []cache.Lag
+	var lags []refresh.Lag
 	s.unlocked(func() {
-		lags = s.keeper.Ensure(ctx, func() []cache.Piece { return []cache.Piece{s.layoutPiece(s.usualLife())} })
+		lags = s.keeper.Ensure(ctx, func() []refresh.Piece { return []refresh.Piece{s.layoutPiece(s.usualLife())} })
 	})
 	for _, lag := range lags {
 		if lag.ReadAt.IsZero() || !isPartial(lag.Err) {
@@ -118,14 +118,14 @@ func (s *service) ensureLayout(ctx context.Context) error {
 func (s *service) need(box *mailbox, isNamed bool, steps ...index.Step) index.Need {
 	need := index.Need{Place: box.place, Life: s.usualLife(), Steps: steps}
 	if isNamed || box.role == roleInbox {
-		need.Life = cache.Brief
+		need.Life = refresh.Brief
 	}
 	return need
 }
 
 // load brings the index up to the needs of a call that began at v.now.
 func (s *service) load(ctx context.Context, v view, needs []index.Need) (snapshot index.Snapshot, err error) {
-	want := index.Want{Needs: needs, Began: v.now, Fresh: cache.DemandsOf(ctx).Fresh}
+	want := index.Want{Needs: needs, Began: v.now, Fresh: refresh.DemandsOf(ctx).Fresh}
 	s.unlocked(func() { snapshot, err = s.index.Load(ctx, s.keeper, want) })
 	return snapshot, err
 }

@@ -12,13 +12,13 @@ import (
 	"kairos/services/mail/index"
 	"kairos/shared/macos/clock"
 	"kairos/shared/policy/access"
-	"kairos/shared/storage/cache"
+	"kairos/shared/refresh"
 	"kairos/shared/text/fold"
 	"kairos/shared/text/rawjson"
 )
 
 // freshFor asks view for the list of mailboxes as a read may have it: see usualLife.
-const freshFor = cache.Brief
+const freshFor = refresh.Brief
 
 // The roles of mailboxes. Mail tells all but the last two, which only names show.
 const (

@@ -10,7 +10,7 @@ import (
 	"kairos/shared/api/health"
 	"kairos/shared/macos/osa"
 	"kairos/shared/policy/access"
-	"kairos/shared/storage/cache"
+	"kairos/shared/refresh"
 	"kairos/shared/turn"
 	"kairos/shared/worker"
 	"kairos/shared/worker/probe"
@@ -23,7 +23,7 @@ type service struct {
 	// turn is held while a call's own script runs.
 	turn   turn.Queue
 	index  *index.Index
-	keeper *cache.Keeper
+	keeper *refresh.Keeper
 
 	// mu guards the rest. Every request holds it, except while it waits for Mail or the index.
 	mu     sync.Mutex
@@ -35,7 +35,7 @@ type service struct {
 func New() worker.Service {
 	s := &service{app: osa.NewApp("Mail", "com.apple.mail"), turn: turn.NewQueue(1)}
 	s.index = s.newIndex()
-	s.keeper = cache.NewKeeper(cache.Source{Pieces: s.pieces, Describe: s.index.Describe})
+	s.keeper = refresh.NewKeeper(refresh.Source{Pieces: s.pieces, Describe: s.index.Describe})
 	trials := probe.Trials{App: app, Script: "mail", Queue: s.app}
 	return worker.Service{
 		Name: app, App: app,

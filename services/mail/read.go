@@ -7,8 +7,8 @@ import (
 
 	"kairos/services/mail/message"
 	"kairos/shared/api/result"
-	reader "kairos/shared/content"
 	"kairos/shared/fault"
+	"kairos/shared/reader"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )

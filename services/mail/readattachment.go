@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"kairos/shared/api/result"
-	reader "kairos/shared/content"
 	"kairos/shared/fault"
+	"kairos/shared/reader"
 	"kairos/shared/storage/files"
 	"kairos/shared/text/fold"
 	"kairos/shared/tool"

@@ -11,7 +11,7 @@ import (
 	"kairos/shared/api/music"
 	"kairos/shared/macos/clock"
 	"kairos/shared/macos/osa"
-	"kairos/shared/storage/cache"
+	"kairos/shared/refresh"
 	"kairos/shared/text/fold"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
@@ -45,7 +45,7 @@ func libraryOf(read answer) library {
 // without reading their columns, so it is renewed whole.
 type memory struct {
 	music  *osa.App
-	keeper *cache.Keeper
+	keeper *refresh.Keeper
 	// reading counts the reads of the library that are under way.
 	reading atomic.Int32
 
@@ -57,19 +57,19 @@ type memory struct {
 
 func newMemory(app *osa.App) *memory {
 	m := &memory{music: app}
-	m.keeper = cache.NewKeeper(cache.Source{
-		Pieces:   func() []cache.Piece { return []cache.Piece{m.piece()} },
+	m.keeper = refresh.NewKeeper(refresh.Source{
+		Pieces:   func() []refresh.Piece { return []refresh.Piece{m.piece()} },
 		Describe: m.describe,
 	})
 	return m
 }
 
-func (m *memory) piece() cache.Piece {
+func (m *memory) piece() refresh.Piece {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	piece := cache.Piece{Name: "the library", ReadAt: m.readAt, Life: cache.Usual, Cost: m.took}
+	piece := refresh.Piece{Name: "the library", ReadAt: m.readAt, Life: refresh.Usual, Cost: m.took}
 	if m.took > largeRead {
-		piece.Life = cache.Long
+		piece.Life = refresh.Long
 	}
 	piece.Renew = func(ctx context.Context) error {
 		_, err := m.read(ctx, "library")
@@ -78,12 +78,12 @@ func (m *memory) piece() cache.Piece {
 	return piece
 }
 
-func (m *memory) neededByCall() []cache.Piece {
+func (m *memory) neededByCall() []refresh.Piece {
 	piece := m.piece()
 	if piece.Cost < quickRead {
-		piece.Life = cache.Brief
+		piece.Life = refresh.Brief
 	}
-	return []cache.Piece{piece}
+	return []refresh.Piece{piece}
 }
 
 func (m *memory) describe() string {

@@ -3,13 +3,13 @@ package music
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"kairos/shared/api/music"
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
-	"kairos/shared/order"
 	"kairos/shared/text/search"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
@@ -79,7 +79,7 @@ func (l library) selected(query string, rank ranking) (kept []music.Track) {
 			kept = append(kept, t)
 		}
 	}
-	order.By(kept, func(a, b music.Track) int {
+	slices.SortFunc(kept, func(a, b music.Track) int {
 		return cmp.Or(cmp.Compare(rank(b), rank(a)), cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID))
 	})
 	return kept

@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"kairos/shared/api/music"
-	"kairos/shared/order"
 )
 
 // The files of Kairos 1.0.
@@ -120,6 +119,6 @@ func readOldSnapshots(files fs.FS) (snapshots []oldSnapshot, damaged int, err er
 			}
 		}
 	}
-	order.StableBy(snapshots, func(a, b oldSnapshot) int { return a.T.Compare(b.T) })
+	slices.SortStableFunc(snapshots, func(a, b oldSnapshot) int { return a.T.Compare(b.T) })
 	return snapshots, damaged, nil
 }

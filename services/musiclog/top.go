@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"slices"
 
 	"kairos/shared/api/result"
-	"kairos/shared/order"
 	"kairos/shared/storage/database"
 	"kairos/shared/text/fold"
 	"kairos/shared/text/search"
@@ -95,7 +95,7 @@ func group(tracks []tally, words search.Query, by string) []tally {
 		sum.Late += t.Late
 		sum.last = max(sum.last, t.last)
 	}
-	order.By(groups, func(a, b tally) int {
+	slices.SortFunc(groups, func(a, b tally) int {
 		return cmp.Or(b.Plays-a.Plays, cmp.Compare(b.last, a.last), cmp.Compare(a.Name, b.Name))
 	})
 	return groups

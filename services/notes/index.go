@@ -5,8 +5,8 @@ import (
 
 	"kairos/services/notes/document"
 	"kairos/services/notes/index"
-	"kairos/shared/content"
 	"kairos/shared/macos/osa"
+	"kairos/shared/reader"
 	"kairos/shared/worker"
 )
 
@@ -35,7 +35,7 @@ func (s *service) readSingles(ctx context.Context, ids []string) ([]index.Single
 	singles, err := someScript.Run(ctx, s.app, ids)
 	for i, single := range singles {
 		if single.Tables != "" {
-			tables, err := documentOf(content.ParseHTML(ctx, document.StandardHTML(single.Tables, false)))
+			tables, err := documentOf(reader.ParseHTML(ctx, document.StandardHTML(single.Tables, false)))
 			singles[i].TableText = tables.TableText()
 			singles[i].TablesUnread = err != nil
 		}

@@ -11,9 +11,9 @@ import (
 	"kairos/services/notes/document"
 	"kairos/services/notes/index"
 	"kairos/shared/api/result"
-	"kairos/shared/content"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
+	"kairos/shared/reader"
 	"kairos/shared/text/rawjson"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
@@ -83,7 +83,7 @@ func (s *service) fetch(ctx context.Context, request fetchRequest) (note, error)
 	if !strings.HasPrefix(request.ID, "x-coredata://") {
 		return note{}, errNoNote
 	}
-	content.ExpectHTML()
+	reader.ExpectHTML()
 	read, err := fetchScript.Run(ctx, s.app, request)
 	if err != nil {
 		return note{}, err
@@ -100,7 +100,7 @@ func (s *service) fetch(ctx context.Context, request fetchRequest) (note, error)
 	}
 	s.index.Saw(n.Header, n.in.ID)
 	n.Shared = n.Shared || n.in.Shared
-	if n.content, err = documentOf(content.ParseHTML(ctx, n.html())); err != nil {
+	if n.content, err = documentOf(reader.ParseHTML(ctx, n.html())); err != nil {
 		return note{}, err
 	}
 	for i := range n.content {
@@ -118,8 +118,8 @@ func (s *service) fetch(ctx context.Context, request fetchRequest) (note, error)
 var errTooDeep = fault.New(fault.Unsupported, "The note's formatting is nested too deeply to be read.")
 
 // documentOf takes the results of a ParseHTML.
-func documentOf(root content.Node, err error) (document.Document, error) {
-	if errors.Is(err, content.ErrTooDeep) {
+func documentOf(root reader.Node, err error) (document.Document, error) {
+	if errors.Is(err, reader.ErrTooDeep) {
 		return nil, errTooDeep
 	}
 	return document.FromHTML(root), err

@@ -9,9 +9,9 @@ import (
 	"kairos/services/notes/document"
 	"kairos/shared/api/change"
 	"kairos/shared/api/result"
-	"kairos/shared/content"
 	"kairos/shared/fault"
 	"kairos/shared/policy/access"
+	"kairos/shared/reader"
 	"kairos/shared/text/lazy"
 	"kairos/shared/worker"
 )
@@ -134,7 +134,7 @@ func (s *service) judgeOverwrite(ctx context.Context, run worker.Run[overwrite],
 	if n.revision() == o.Note.Revision || o.Backup == "" {
 		return change.NotLanded, outcome{}, nil
 	}
-	want, err := documentOf(content.ParseHTML(ctx, o.HTML))
+	want, err := documentOf(reader.ParseHTML(ctx, o.HTML))
 	switch {
 	case errors.Is(err, errTooDeep):
 		return change.NotLanded, outcome{}, nil
@@ -158,7 +158,7 @@ func (s *service) undoOverwrite(ctx context.Context, call worker.Call, done work
 	if n.scriptWouldLose(s.isAsScriptLeftIt(n) || n.Modified == done.After.Modified) != "" {
 		return change.Plan{}, errChangedSince
 	}
-	before, err := documentOf(content.ParseHTML(ctx, done.Data.Before))
+	before, err := documentOf(reader.ParseHTML(ctx, done.Data.Before))
 	plan := n.plan("update", access.Edit, "Put back the text of", "")
 	plan.Changes = diff(n.content.Markdown(), before.Markdown())
 	plan.Warnings = []string{unseenFormatting}

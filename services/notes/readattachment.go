@@ -5,7 +5,7 @@ import (
 	"context"
 
 	"kairos/shared/api/result"
-	"kairos/shared/content"
+	"kairos/shared/reader"
 	"kairos/shared/storage/files"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
@@ -16,23 +16,23 @@ func (s *service) readAttachment(ctx context.Context, call worker.Call, n note, 
 	if err != nil {
 		return result.NoteRead{}, err
 	}
-	data, err := content.Fetch(func(stage files.Stage) (string, error) {
+	data, err := reader.Fetch(func(stage files.Stage) (string, error) {
 		return s.extract(ctx, saving{Note: n.ID, Attachment: a}, stage)
 	})
 	if err != nil {
 		return result.NoteRead{}, err
 	}
-	file := content.File{Name: a.Name, Data: data}
-	reading, err := content.Read(ctx, file)
+	file := reader.File{Name: a.Name, Data: data}
+	reading, err := reader.Read(ctx, file)
 	if err != nil {
 		return result.NoteRead{}, err
 	}
-	part := content.PartOf(reading.Text, args.Offset, cmp.Or(args.MaxChars, content.MostTextBytes))
+	part := reader.PartOf(reading.Text, args.Offset, cmp.Or(args.MaxChars, reader.MostTextBytes))
 	response := result.NoteRead{
 		NoteDetails: n.details(call.Now), AttachmentRead: reading.Shown(file, part, args.Offset == 0),
 		TotalChars: part.TotalChars, HasMore: part.NextOffset > 0, Removed: reading.Removed, Remark: reading.Note(), Incomplete: reading.Missing,
 	}
 	// Even in the user's own note a file is as a rule someone else's.
-	response.Origin = tool.Others(true, append(response.UntrustedFields, content.UntrustedFields()...)...)
+	response.Origin = tool.Others(true, append(response.UntrustedFields, reader.UntrustedFields()...)...)
 	return response, nil
 }

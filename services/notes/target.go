@@ -12,7 +12,7 @@ import (
 	"kairos/shared/fault"
 	"kairos/shared/macos/clock"
 	"kairos/shared/macos/osa"
-	"kairos/shared/storage/cache"
+	"kairos/shared/refresh"
 	"kairos/shared/text/fold"
 )
 
@@ -28,7 +28,7 @@ func (s *service) textsOf(ctx context.Context, ids []string) (notes []*index.Not
 		return notes, err
 	}
 	s.index.Expire()
-	library, err := s.index.Current(cache.With(ctx, cache.Demands{}))
+	library, err := s.index.Current(refresh.With(ctx, refresh.Demands{}))
 	if err != nil {
 		return nil, err
 	}

@@ -10,7 +10,6 @@ import (
 	"kairos/services/notes/index"
 	"kairos/shared/fault"
 	"kairos/shared/macos/paths"
-	"kairos/shared/order"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/config"
 	"kairos/shared/policy/names"
@@ -118,7 +117,7 @@ func (s *service) treeOf(raw index.Tree) (tree, error) {
 	// Whether a folder lists its children or all below it, a parent lists more than its child.
 	// So going from the smallest, the first to list a folder is its parent.
 	raw.Folders = slices.Clone(raw.Folders) // the index shares them
-	order.StableBy(raw.Folders, func(a, b index.Folder) int { return len(a.Inner) - len(b.Inner) })
+	slices.SortStableFunc(raw.Folders, func(a, b index.Folder) int { return len(a.Inner) - len(b.Inner) })
 	parents := map[string]*index.Folder{}
 	for i, outer := range raw.Folders {
 		for _, id := range outer.Inner {
@@ -153,7 +152,7 @@ func (s *service) treeOf(raw index.Tree) (tree, error) {
 			t.byID[f.ID] = f
 		}
 	}
-	order.By(t.folders, func(a, b folder) int { return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.ID, b.ID)) })
+	slices.SortFunc(t.folders, func(a, b folder) int { return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.ID, b.ID)) })
 	return t, nil
 }
 

@@ -10,7 +10,6 @@ import (
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/eventkit"
-	"kairos/shared/order"
 	"kairos/shared/text/safetext"
 	"kairos/shared/text/search"
 	"kairos/shared/tool"
@@ -143,7 +142,7 @@ func (zones callZones) dueIn(due date, span dates.Range) bool {
 }
 
 func (zones callZones) sort(reminders []reminder) {
-	order.By(reminders, func(a, b reminder) int {
+	slices.SortFunc(reminders, func(a, b reminder) int {
 		return cmp.Or(slices.Compare(zones.rank(a), zones.rank(b)), cmp.Compare(a.Title, b.Title), cmp.Compare(a.ID, b.ID))
 	})
 }

@@ -9,7 +9,7 @@ import (
 	"kairos/shared/dates"
 	"kairos/shared/macos/clock"
 	"kairos/shared/macos/osa"
-	"kairos/shared/storage/cache"
+	"kairos/shared/refresh"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -69,7 +69,7 @@ type Reading[T Watched] struct {
 
 // Watch keeps a store's items in memory, for searching a large store and for telling what changed.
 type Watch[T Watched] struct {
-	Keeper *cache.Keeper
+	Keeper *refresh.Keeper
 
 	store  Store
 	noun   string
@@ -87,7 +87,7 @@ func NewWatch[T Watched](store Store, noun string, script osa.Script[WatchQuery,
 	refine func(ctx context.Context, before, after Reading[T], found []Difference[T]) ([]Difference[T], error),
 ) *Watch[T] {
 	w := &Watch[T]{store: store, noun: noun, script: script, refine: refine}
-	w.Keeper = cache.NewKeeper(cache.Source{Pieces: w.pieces, Describe: w.describe})
+	w.Keeper = refresh.NewKeeper(refresh.Source{Pieces: w.pieces, Describe: w.describe})
 	return w
 }
 
@@ -103,12 +103,12 @@ func (w *Watch[T]) isOutdated(r Reading[T]) bool {
 	return r.ReadAt.IsZero() || r.writes != w.store.Writes() || r.zone.String() != clock.Now().Location().String()
 }
 
-func (w *Watch[T]) pieces() []cache.Piece {
-	piece := cache.Piece{Name: "the " + w.noun + "s", Life: cache.Usual, Renew: w.renew}
+func (w *Watch[T]) pieces() []refresh.Piece {
+	piece := refresh.Piece{Name: "the " + w.noun + "s", Life: refresh.Usual, Renew: w.renew}
 	if held := w.held(); !w.isOutdated(held) {
 		piece.ReadAt = held.ReadAt
 	}
-	return []cache.Piece{piece}
+	return []refresh.Piece{piece}
 }
 
 func (w *Watch[T]) describe() string {
@@ -125,7 +125,7 @@ func (w *Watch[T]) IsLarge() bool { return len(w.held().Items) >= manyItems }
 // Current gives the reading. That of a small store is made anew.
 func (w *Watch[T]) Current(ctx context.Context) (Reading[T], []tool.Gap, error) {
 	if !w.IsLarge() {
-		ctx = cache.With(ctx, cache.Demands{Fresh: true})
+		ctx = refresh.With(ctx, refresh.Demands{Fresh: true})
 	}
 	gaps, err := worker.LagsAsGaps(w.Keeper.Ensure(ctx, w.pieces))
 	return w.held(), gaps, err
@@ -144,7 +144,7 @@ func (w *Watch[T]) renew(ctx context.Context) error {
 	query := WatchQuery{Range: [2]int64{after.Window.Since.Unix(), after.Window.Until.Unix()}}
 	byStamp := map[string]Held[T]{}
 	// A stamp can miss a change, such as an attendee's answer, so it is not relied on for long.
-	trustsStamps := !w.isOutdated(before) && clock.Recent(before.fullyReadAt, cache.Long) && !cache.DemandsOf(ctx).Fresh
+	trustsStamps := !w.isOutdated(before) && clock.Recent(before.fullyReadAt, refresh.Long) && !refresh.DemandsOf(ctx).Fresh
 	if trustsStamps {
 		after.fullyReadAt = before.fullyReadAt
 		for _, held := range before.Items {

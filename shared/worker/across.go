@@ -8,7 +8,7 @@ import (
 	"kairos/shared/api/result"
 	"kairos/shared/api/wire"
 	"kairos/shared/macos/osa"
-	"kairos/shared/storage/cache"
+	"kairos/shared/refresh"
 )
 
 // Across holds a service's answers to the cross-app tools. One that is nil is not asked for.
@@ -74,7 +74,7 @@ func addAnswerer[Q, A any](all []answerer, op wire.Op[Question[Q], A], answer fu
 				question.Body = body.In(call.Now.Location())
 			}
 			timeAtStart := osa.Remaining(ctx)
-			found, err := answer(cache.With(ctx, call.Demands), call, question.Body)
+			found, err := answer(refresh.With(ctx, call.Demands), call, question.Body)
 			// The front has given up by now. Its timer does not see simulated time, so it is told.
 			if err == nil && timeAtStart-osa.Remaining(ctx) > across.Patience {
 				return found, across.ErrSlow

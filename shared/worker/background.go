@@ -7,13 +7,13 @@ import (
 	"kairos/shared/api/health"
 	"kairos/shared/api/wire"
 	"kairos/shared/macos/osa"
-	"kairos/shared/storage/cache"
+	"kairos/shared/refresh"
 )
 
 // The operations behind background work.
 const (
 	// OpWanted asks the front, before each piece of background work, whether any client could use it.
-	OpWanted wire.Op[wire.Nothing, cache.Want] = wire.Wanted
+	OpWanted wire.Op[wire.Nothing, refresh.Want] = wire.Wanted
 	// OpWake tells a worker that the answer may have changed.
 	OpWake wire.Op[wire.Nothing, wire.Nothing] = "wake"
 	// OpKnowledge gives nil for a worker that keeps nothing in memory.
@@ -38,10 +38,10 @@ func (s Service) serveBackground(ctx context.Context, conn *wire.Conn, server *w
 		busy := osa.BusyInLastHour().Round(time.Second)
 		return &health.Knowledge{Status: s.Keeper.Status(), BusySeconds: int(busy.Seconds())}, nil
 	})
-	go s.Keeper.Run(ctx, func(ctx context.Context) cache.Want {
+	go s.Keeper.Run(ctx, func(ctx context.Context) refresh.Want {
 		want, err := OpWanted.Ask(ctx, conn, wire.Front, wire.Nothing{})
 		if err != nil {
-			return cache.NotNow
+			return refresh.NotNow
 		}
 		return want
 	})

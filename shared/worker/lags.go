@@ -2,13 +2,13 @@ package worker
 
 import (
 	"kairos/shared/fault"
-	"kairos/shared/storage/cache"
+	"kairos/shared/refresh"
 	"kairos/shared/tool"
 )
 
 // LagsAsGaps lets a call answer from memory that could not be renewed in time, with a gap that says
 // so. It fails if nothing was ever read, or if renewing failed for another reason than time.
-func LagsAsGaps(lags []cache.Lag) ([]tool.Gap, error) {
+func LagsAsGaps(lags []refresh.Lag) ([]tool.Gap, error) {
 	var gaps []tool.Gap
 	for _, lag := range lags {
 		if lag.ReadAt.IsZero() || !fault.Is(lag.Err, fault.Timeout) {

@@ -14,7 +14,7 @@ import (
 	"kairos/shared/macos/paths"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/keys"
-	"kairos/shared/storage/cache"
+	"kairos/shared/refresh"
 	"kairos/shared/turn"
 )
 
@@ -73,7 +73,7 @@ func (s Service) Serve(ctx context.Context, home paths.Home) error {
 
 	handle(server, OpRead, func(ctx context.Context, r Request) (json.RawMessage, error) {
 		if t := s.tool(r.Tool); t.read != nil {
-			return t.read(cache.With(ctx, r.Call.Demands), r.Call.withNow(), r.Arguments)
+			return t.read(refresh.With(ctx, r.Call.Demands), r.Call.withNow(), r.Arguments)
 		}
 		return nil, errUnknownTool
 	})

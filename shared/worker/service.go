@@ -12,7 +12,7 @@ import (
 	"kairos/shared/api/wire"
 	"kairos/shared/macos/paths"
 	"kairos/shared/policy/access"
-	"kairos/shared/storage/cache"
+	"kairos/shared/refresh"
 	"kairos/shared/text/rawjson"
 	"kairos/shared/tool"
 	"kairos/shared/tool/catalog"
@@ -28,7 +28,7 @@ type Service struct {
 	Operations []AnyOperation
 	Across     Across
 	// Keeper keeps what the worker knows of its app current. It is nil for one that keeps nothing.
-	Keeper *cache.Keeper
+	Keeper *refresh.Keeper
 	// Collections lists all that rights can be granted on. It is nil if the app has none.
 	Collections func(context.Context) ([]access.Collection, error)
 	// Check reports the permission as the worker sees it, and whatever else can be wrong.
@@ -55,7 +55,7 @@ type Call struct {
 	// Files is the connection's attachment folder, which may not exist yet.
 	Files string `json:"files"`
 	// Demands say how fresh an answer from memory must be. The Keeper finds them in the context.
-	Demands cache.Demands `json:"demands"`
+	Demands refresh.Demands `json:"demands"`
 	// CanWait is set for an undo within a job, where the front holds the write back until the
 	// plan's NotBefore. Without it the write starts at once, so a worker refuses one that is too early.
 	CanWait bool `json:"can_wait,omitempty"`

@@ -7,8 +7,7 @@ import (
 	"time"
 
 	"kairos/shared/macos/clock"
-	"kairos/shared/order"
-	"kairos/shared/storage/cache"
+	"kairos/shared/refresh"
 )
 
 const (
@@ -20,7 +19,7 @@ const (
 )
 
 // Pieces is the background's work, the most useful first.
-func (x *Index) Pieces() []cache.Piece {
+func (x *Index) Pieces() []refresh.Piece {
 	x.syncDisk()
 	want := x.Everything(clock.Now().AddDate(0, 0, -BodyDays-1))
 	want.inBackground = true
@@ -29,13 +28,13 @@ func (x *Index) Pieces() []cache.Piece {
 
 // alarmForMarks is a piece that only wakes the background when the next marks fall due. Until then
 // they have no task, and their mailbox's check may have been put off by one that read only ids.
-func (x *Index) alarmForMarks(want Want) []cache.Piece {
+func (x *Index) alarmForMarks(want Want) []refresh.Piece {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	p := x.planner(want)
 	var notYetDue []time.Time
 	for _, need := range want.Needs {
-		if readAt := x.box(need.Place).oldestMarks(); !p.isDue(readAt, cache.Usual) {
+		if readAt := x.box(need.Place).oldestMarks(); !p.isDue(readAt, refresh.Usual) {
 			notYetDue = append(notYetDue, readAt)
 		}
 	}
@@ -43,7 +42,7 @@ func (x *Index) alarmForMarks(want Want) []cache.Piece {
 		return nil
 	}
 	nothing := func(context.Context) error { return nil }
-	return []cache.Piece{{Name: "marks", ReadAt: slices.MinFunc(notYetDue, time.Time.Compare), Life: cache.Usual, Renew: nothing}}
+	return []refresh.Piece{{Name: "marks", ReadAt: slices.MinFunc(notYetDue, time.Time.Compare), Life: refresh.Usual, Renew: nothing}}
 }
 
 // Everything is all that the index can hold of the usual mailboxes, with the texts since a time.
@@ -75,10 +74,10 @@ func (x *Index) Everything(bodies time.Time) Want {
 		}
 		return x.box(m.Place).asked
 	}
-	order.StableBy(mailboxes, func(a, b Mailbox) int { return cmp.Compare(weight(b), weight(a)) })
+	slices.SortStableFunc(mailboxes, func(a, b Mailbox) int { return cmp.Compare(weight(b), weight(a)) })
 	want := Want{Began: now, Bodies: bodies}
 	for _, m := range mailboxes {
-		want.Needs = append(want.Needs, Need{Place: m.Place, Life: cache.Usual, Steps: steps})
+		want.Needs = append(want.Needs, Need{Place: m.Place, Life: refresh.Usual, Steps: steps})
 	}
 	return want
 }

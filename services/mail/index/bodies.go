@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"kairos/shared/macos/osa"
-	"kairos/shared/storage/cache"
+	"kairos/shared/refresh"
 	"kairos/shared/text/search"
 )
 
@@ -56,7 +56,7 @@ func (p planner) eachBody(visit func(*box, *Row)) {
 }
 
 func (p planner) isWithheld(r *Row) bool {
-	const retry = 4 * cache.Long
+	const retry = 4 * refresh.Long
 	return p.now.Sub(p.bodies.withheld[keyOf(r)]).Abs() < retry
 }
 

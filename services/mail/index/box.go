@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"kairos/shared/storage/cache"
+	"kairos/shared/refresh"
 )
 
 const (
@@ -69,11 +69,11 @@ func (b *box) fail(err error, now time.Time) {
 func (b *box) markLife(field Field, checkLife time.Duration) time.Duration {
 	switch {
 	case b.isLarge() && field == Answered:
-		return 4 * cache.Long // a reply also shows in Sent
+		return 4 * refresh.Long // a reply also shows in Sent
 	case b.isLarge():
-		return cache.Long
-	case field == Answered && checkLife > cache.Brief:
-		return cache.Long
+		return refresh.Long
+	case field == Answered && checkLife > refresh.Brief:
+		return refresh.Long
 	}
 	return checkLife
 }

@@ -13,7 +13,7 @@ import (
 	"sync"
 	"time"
 
-	"kairos/shared/storage/cache"
+	"kairos/shared/refresh"
 	"kairos/shared/storage/diskindex"
 	"kairos/shared/turn"
 )
@@ -24,7 +24,7 @@ type Index struct {
 	// turn is held from planning a script until its answer is merged, so nothing is read twice.
 	turn turn.Queue
 	// column and position are for each message of the mailbox, body for each message read.
-	column, position, body cache.Price
+	column, position, body refresh.Price
 	disk                   disk
 
 	mu        sync.Mutex
@@ -60,7 +60,7 @@ const Version = 1
 func New(mail Mail, file func() *diskindex.Index) *Index {
 	return &Index{
 		mail: mail, turn: turn.NewQueue(1), disk: disk{file: sync.OnceValue(file)},
-		column: cache.Price{Guess: 100 * time.Microsecond}, position: cache.Price{Guess: time.Microsecond}, body: cache.Price{Guess: 500 * time.Millisecond},
+		column: refresh.Price{Guess: 100 * time.Microsecond}, position: refresh.Price{Guess: time.Microsecond}, body: refresh.Price{Guess: 500 * time.Millisecond},
 		boxes: map[Place]*box{}, accounts: map[string]*account{}, departed: map[string]int64{},
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"kairos/shared/fault"
-	"kairos/shared/storage/cache"
+	"kairos/shared/refresh"
 )
 
 var (
@@ -53,11 +53,11 @@ type Contents struct {
 
 // Load reads what the call needs, as far as it should wait, and gives what there is then.
 // It fails only if Mail as a whole cannot be asked.
-func (x *Index) Load(ctx context.Context, keeper *cache.Keeper, want Want) (Snapshot, error) {
+func (x *Index) Load(ctx context.Context, keeper *refresh.Keeper, want Want) (Snapshot, error) {
 	x.syncDisk()
 	x.noteAsked(want)
 	var fatal atomic.Pointer[error]
-	keeper.Ensure(ctx, func() []cache.Piece {
+	keeper.Ensure(ctx, func() []refresh.Piece {
 		if fatal.Load() != nil {
 			return nil
 		}
@@ -83,7 +83,7 @@ func (x *Index) noteAsked(want Want) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	for _, need := range want.Needs {
-		if need.Life <= cache.Brief {
+		if need.Life <= refresh.Brief {
 			x.box(need.Place).asked++
 		}
 		if len(need.Steps) > 0 && need.Steps[0].Pick == nil {
@@ -124,26 +124,26 @@ func (p planner) lag(t task) error {
 		return nil
 	case t.readAt.IsZero():
 		return ErrNotLoaded
-	case p.Fresh || p.isDue(t.readAt, max(t.life, cache.Usual)):
+	case p.Fresh || p.isDue(t.readAt, max(t.life, refresh.Usual)):
 		return errBehind
 	}
 	return nil
 }
 
 // pieces joins the tasks that one script can do.
-func (x *Index) pieces(want Want) (pieces []cache.Piece) {
+func (x *Index) pieces(want Want) (pieces []refresh.Piece) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	for _, batch := range batches(x.planner(want).tasks()) {
 		if !want.inBackground && !batch[0].due {
 			continue // the Keeper would count its age from now, and not from the call's start
 		}
-		piece := cache.Piece{ReadAt: batch[0].readAt, Life: max(batch[0].life, cache.Brief), Cost: batch.cost()}
+		piece := refresh.Piece{ReadAt: batch[0].readAt, Life: max(batch[0].life, refresh.Brief), Cost: batch.cost()}
 		for _, t := range batch {
 			if t.readAt.Before(piece.ReadAt) {
 				piece.ReadAt = t.readAt
 			}
-			piece.Life = min(piece.Life, max(t.life, cache.Brief))
+			piece.Life = min(piece.Life, max(t.life, refresh.Brief))
 		}
 		if batch[0].rows != nil {
 			piece.Cost = min(piece.Cost, shortRead)

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"kairos/shared/macos/clock"
-	"kairos/shared/storage/cache"
+	"kairos/shared/refresh"
 )
 
 func TestMailThatCameBeforeTheMarksWereReadRaisesNoDoubt(t *testing.T) {
@@ -17,7 +17,7 @@ func TestMailThatCameBeforeTheMarksWereReadRaisesNoDoubt(t *testing.T) {
 		"a message is read after it too": {5000, unreadIsDoubted},
 	} {
 		t.Run(name, func(t *testing.T) {
-			x, b := loadedInbox(5000, cache.Long)
+			x, b := loadedInbox(5000, refresh.Long)
 			b.Unread = 5000
 			ids := slices.Concat([]int{9000}, b.ids())
 			x.mergeColumns(b, Read|Deleted, &Values{IDs: ids, Read: make([]bool, len(ids)), Deleted: make([]bool, len(ids)), Unread: 5001}, clock.Now())
@@ -48,7 +48,7 @@ func TestAColumnIsKeptOnlyIfItsRowsAreCertain(t *testing.T) {
 		"one left, and the rest moved": {[]int{3, 1}, 2, false},
 	} {
 		t.Run(name, func(t *testing.T) {
-			x, b := loadedInbox(3, cache.Long)
+			x, b := loadedInbox(3, refresh.Long)
 			x.mergeColumns(b, Flagged, &Values{IDs: row.idsAfter, Flagged: slices.Repeat([]bool{true}, row.length)}, clock.Now())
 			for _, r := range b.rows {
 				if r.Flagged != row.isKept {
@@ -68,7 +68,7 @@ func TestAColumnThatFailed(t *testing.T) {
 		"is asked again if a row left": {[]int{1, 3}, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
-			x, b := loadedInbox(3, cache.Long)
+			x, b := loadedInbox(3, refresh.Long)
 			x.mergeColumns(b, Flagged, &Values{IDs: row.idsAfter}, clock.Now())
 			if b.refused != row.refused {
 				t.Errorf("%v are taken for refused, want %v", b.refused.Names(), row.refused.Names())

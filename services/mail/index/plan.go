@@ -6,8 +6,7 @@ import (
 	"time"
 
 	"kairos/shared/macos/clock"
-	"kairos/shared/order"
-	"kairos/shared/storage/cache"
+	"kairos/shared/refresh"
 )
 
 // Need is what a caller needs of one mailbox.
@@ -110,7 +109,7 @@ func (p planner) oldest(life time.Duration) time.Time {
 	case p.Fresh:
 		return p.Began
 	case p.inBackground:
-		return p.Began.Add(-cache.RenewalAge(life))
+		return p.Began.Add(-refresh.RenewalAge(life))
 	}
 	return p.Began.Add(-life)
 }
@@ -122,9 +121,9 @@ func (p planner) isDue(readAt time.Time, life time.Duration) bool {
 
 // obstacle is why a mailbox is not to be asked now.
 func (p planner) obstacle(b *box) error {
-	retry := cache.Brief
+	retry := refresh.Brief
 	if p.inBackground {
-		retry = cache.Long
+		retry = refresh.Long
 	}
 	stalled := p.account(b.Place.Account).stalled
 	switch {
@@ -143,7 +142,7 @@ func (p planner) tasks() (all []task) {
 			all = append(all, p.tasksFor(b, need)...)
 		}
 	}
-	order.StableBy(all, func(a, b task) int { return cmp.Or(cmp.Compare(a.step, b.step), cmp.Compare(a.kind, b.kind)) })
+	slices.SortStableFunc(all, func(a, b task) int { return cmp.Or(cmp.Compare(a.step, b.step), cmp.Compare(a.kind, b.kind)) })
 	return append(all, p.textTasks()...)
 }
 
@@ -217,7 +216,7 @@ func (p planner) topMayDo(need Need) bool {
 // call about many mailboxes waits only for those that it needs of every message.
 func (p planner) dueMarks(b *box, need Need) (due Field) {
 	wanted := changing
-	if !p.inBackground && need.Life > cache.Brief {
+	if !p.inBackground && need.Life > refresh.Brief {
 		wanted = 0
 		for _, step := range need.Steps {
 			if step.Pick == nil {

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"kairos/shared/macos/clock"
-	"kairos/shared/storage/cache"
+	"kairos/shared/refresh"
 	"kairos/shared/storage/diskindex"
 )
 
@@ -44,14 +44,14 @@ func nextBackgroundRead(t *testing.T, x *Index) task {
 
 func TestTheBackgroundReadsNoColumnTwice(t *testing.T) {
 	t.Run("marks that a call asked for are renewed with the others", func(t *testing.T) {
-		x, _ := loadedInbox(5000, cache.Long)
+		x, _ := loadedInbox(5000, refresh.Long)
 		x.asked = Date | Sender | Read | Flagged
 		if next := nextBackgroundRead(t, x); next.fields != Marks || next.rows != nil {
 			t.Errorf("it reads %v of %d rows, want the marks' columns", next.fields.Names(), len(next.rows))
 		}
 	})
 	t.Run("a new message is read by itself while the marks are due", func(t *testing.T) {
-		x, b := loadedInbox(5000, cache.Long)
+		x, b := loadedInbox(5000, refresh.Long)
 		x.asked = Date | Sender | Read | Flagged
 		b.rows[0] = &Row{ID: 9000}
 		if next := nextBackgroundRead(t, x); len(next.rows) != 1 || next.rows[0].ID != 9000 {
@@ -59,8 +59,8 @@ func TestTheBackgroundReadsNoColumnTwice(t *testing.T) {
 		}
 	})
 	t.Run("a small mailbox's check takes along what falls due before the next", func(t *testing.T) {
-		x, b := loadedInbox(100, cache.RenewalAge(cache.Long)-time.Minute)
-		b.Checked = b.Checked.Add(-cache.Usual)
+		x, b := loadedInbox(100, refresh.RenewalAge(refresh.Long)-time.Minute)
+		b.Checked = b.Checked.Add(-refresh.Usual)
 		if next := nextBackgroundRead(t, x); next.fields != Marks|Answered {
 			t.Errorf("it reads %v, want the marks and answered", next.fields.Names())
 		}
@@ -82,8 +82,8 @@ func TestTheBackgroundWakesForMarksThatAreOlderThanTheCheck(t *testing.T) {
 			for _, r := range b.rows[:topRows] {
 				r.marksAt = b.Checked.Add(-row.rowsAge).UnixNano()
 			}
-			next := slices.MinFunc(x.Pieces(), func(a, b cache.Piece) int { return a.ReadAt.Compare(b.ReadAt) })
-			if age := b.Checked.Sub(next.ReadAt); age != 3*time.Minute || next.Life != cache.Usual {
+			next := slices.MinFunc(x.Pieces(), func(a, b refresh.Piece) int { return a.ReadAt.Compare(b.ReadAt) })
+			if age := b.Checked.Sub(next.ReadAt); age != 3*time.Minute || next.Life != refresh.Usual {
 				t.Errorf("the next piece is %v old and may get %v, want 3 and 5 minutes", age, next.Life)
 			}
 		})

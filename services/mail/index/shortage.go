@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"kairos/shared/storage/cache"
+	"kairos/shared/refresh"
 )
 
 // shortage is what some rows lack of a step's fields.
@@ -34,7 +34,7 @@ func (p planner) shortage(b *box, need Need, step Step) (s shortage) {
 		if p.isDue(readAt, life) {
 			l.deep = p.oldest(life).UnixNano()
 		}
-		if topLife := min(life, cache.Usual); field != Answered && p.isDue(readAt, topLife) {
+		if topLife := min(life, refresh.Usual); field != Answered && p.isDue(readAt, topLife) {
 			l.top = p.oldest(topLife).UnixNano()
 		}
 		limits = append(limits, l)
@@ -103,10 +103,10 @@ func (p planner) cheapestTask(b *box, need Need, s shortage) (t task) {
 	}
 	if s.missing == 0 {
 		// Read marks of the last five minutes are not worth a word in a result.
-		t.life = cache.Brief
-		t.readAt = p.Began.Add(-cache.Brief)
+		t.life = refresh.Brief
+		t.readAt = p.Began.Add(-refresh.Brief)
 		for _, field := range s.stale.each() {
-			if !b.Columns[field.number()].After(p.now.Add(-max(b.markLife(field, need.Life), cache.Usual))) {
+			if !b.Columns[field.number()].After(p.now.Add(-max(b.markLife(field, need.Life), refresh.Usual))) {
 				t.readAt = longAgo
 			}
 		}
@@ -119,7 +119,7 @@ func (p planner) answeredIfSoonDue(b *box, reading Field) Field {
 	if !p.inBackground || !b.isLarge() || reading&Marks != Marks {
 		return 0
 	}
-	if !p.takesAlong(b, Answered, b.markLife(Answered, cache.Usual), cache.Long) {
+	if !p.takesAlong(b, Answered, b.markLife(Answered, refresh.Usual), refresh.Long) {
 		return 0
 	}
 	return Answered &^ b.refused

@@ -5,28 +5,28 @@ package message
 import (
 	"context"
 
-	"kairos/shared/content"
+	"kairos/shared/reader"
 )
 
 type (
 	// Body is a message's whole text and its files.
-	Body = content.Body
+	Body = reader.Body
 	// Attachment is a file in a message.
-	Attachment = content.Attachment
+	Attachment = reader.Attachment
 )
 
 // Parse reads the message, as far as the source has it.
 func (s Source) Parse(ctx context.Context) (Body, error) {
-	return content.ParseMessage(ctx, s.Bytes())
+	return reader.ParseMessage(ctx, s.Bytes())
 }
 
 // Bytes is the source as kairos-reader takes it.
-func (s Source) Bytes() content.Source {
-	return content.Source{Data: []byte(s.raw), Decoded: s.decoded}
+func (s Source) Bytes() reader.Source {
+	return reader.Source{Data: []byte(s.raw), Decoded: s.decoded}
 }
 
 // Tidy unifies line ends, and drops attachment placeholders and runs of empty lines.
-func Tidy(text string) string { return content.Tidy(text) }
+func Tidy(text string) string { return reader.Tidy(text) }
 
 // TypeOf guesses a media type from a file's name.
-func TypeOf(name string) string { return content.TypeOf(name) }
+func TypeOf(name string) string { return reader.TypeOf(name) }

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"kairos/services/notes/document"
-	"kairos/shared/content/htmltree"
+	"kairos/shared/reader/htmltree"
 )
 
 var bodies = map[string]string{

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"kairos/shared/content"
+	"kairos/shared/reader"
 	"kairos/shared/text/lazy"
 )
 
@@ -25,7 +25,7 @@ func StandardHTML(body string, fromMail bool) string {
 }
 
 // FromHTML reads the tree that was parsed from the result of StandardHTML.
-func FromHTML(root content.Node) Document {
+func FromHTML(root reader.Node) Document {
 	var r htmlReader
 	r.children(root, scope{})
 	r.endLine()
@@ -74,7 +74,7 @@ func headingOf(tag string) Kind {
 	return Text
 }
 
-func (r *htmlReader) children(node content.Node, in scope) {
+func (r *htmlReader) children(node reader.Node, in scope) {
 	for _, child := range node.Children {
 		if child.Tag == "" {
 			r.text(child.Text, in)
@@ -84,7 +84,7 @@ func (r *htmlReader) children(node content.Node, in scope) {
 	}
 }
 
-func (s scope) inside(node content.Node) scope {
+func (s scope) inside(node reader.Node) scope {
 	switch node.Tag {
 	case "b", "strong":
 		s.Bold = true
@@ -139,7 +139,7 @@ func (s scope) kind() Kind {
 	return Text
 }
 
-func (r *htmlReader) element(node content.Node, in scope, withinLine bool) {
+func (r *htmlReader) element(node reader.Node, in scope, withinLine bool) {
 	// Inside a line, Notes uses a heading tag for each run of text.
 	ownLine := headingOf(node.Tag) != Text && !withinLine
 	switch name := node.Tag; {
@@ -248,7 +248,7 @@ func (s Spans) restyled(edit func(*Span)) (edited Spans) {
 	return edited
 }
 
-func readRows(node content.Node) (rows [][]Spans) {
+func readRows(node reader.Node) (rows [][]Spans) {
 	for _, child := range node.Children {
 		if child.Tag != "tr" {
 			rows = append(rows, readRows(child)...)
@@ -268,7 +268,7 @@ func readRows(node content.Node) (rows [][]Spans) {
 }
 
 // readCell joins the lines of a cell, since a Markdown table has room for one only.
-func readCell(node content.Node) (cell Spans) {
+func readCell(node reader.Node) (cell Spans) {
 	var r htmlReader
 	r.children(node, scope{})
 	r.endLine()

@@ -15,8 +15,7 @@ import (
 
 	"kairos/shared/fault"
 	"kairos/shared/macos/clock"
-	"kairos/shared/order"
-	"kairos/shared/storage/cache"
+	"kairos/shared/refresh"
 	"kairos/shared/storage/diskindex"
 )
 
@@ -25,11 +24,11 @@ const FewNotes = 40
 
 // Index is safe for concurrent use.
 type Index struct {
-	Keeper *cache.Keeper
+	Keeper *refresh.Keeper
 	read   Reader
 	disk   disk
 	// column is the price of a note in any column but the text.
-	column cache.Price
+	column refresh.Price
 
 	mu      sync.Mutex
 	tree    Tree
@@ -72,12 +71,12 @@ type failures struct {
 // New touches nothing.
 func New(read Reader, file *diskindex.Index) *Index {
 	x := &Index{
-		read: read, disk: disk{file: file}, column: cache.Price{Guess: 100 * time.Microsecond},
+		read: read, disk: disk{file: file}, column: refresh.Price{Guess: 100 * time.Microsecond},
 		notes: map[string]*Note{}, places: map[string]string{}, toldAt: map[string]int{},
 		work:     work{wanted: map[string]*want{}, drafts: map[string]*draft{}, again: map[string]bool{}},
 		failures: failures{unreadNotes: map[string]bool{}},
 	}
-	x.Keeper = cache.NewKeeper(cache.Source{Pieces: x.backgroundPieces, Describe: x.describe})
+	x.Keeper = refresh.NewKeeper(refresh.Source{Pieces: x.backgroundPieces, Describe: x.describe})
 	return x
 }
 
@@ -117,9 +116,9 @@ func (x *Index) Current(ctx context.Context) (*Snapshot, error) {
 func (x *Index) YoungTree() Tree {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	life := cache.Usual
+	life := refresh.Usual
 	if x.isSmall() {
-		life = cache.Brief
+		life = refresh.Brief
 	}
 	if age := clock.Now().Sub(x.surveyedAt); age < 0 || age > life {
 		return Tree{}
@@ -127,7 +126,7 @@ func (x *Index) YoungTree() Tree {
 	return x.tree
 }
 
-func (x *Index) snapshot(lags []cache.Lag, skimmed bool) (*Snapshot, error) {
+func (x *Index) snapshot(lags []refresh.Lag, skimmed bool) (*Snapshot, error) {
 	x.store()
 	x.mu.Lock()
 	defer x.mu.Unlock()
@@ -163,7 +162,7 @@ func (x *Index) sort() {
 		n.Folder = x.places[id]
 		sorted = append(sorted, *n)
 	}
-	order.By(sorted, func(a, b Note) int { return cmp.Or(cmp.Compare(b.Modified, a.Modified), cmp.Compare(a.ID, b.ID)) })
+	slices.SortFunc(sorted, func(a, b Note) int { return cmp.Or(cmp.Compare(b.Modified, a.Modified), cmp.Compare(a.ID, b.ID)) })
 	x.common = markCommonWords(sorted, x.common)
 	for _, marked := range sorted {
 		*x.notes[marked.ID] = marked

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"kairos/shared/storage/cache"
+	"kairos/shared/refresh"
 )
 
 // work is what is left to read.
@@ -99,19 +99,19 @@ func (x *Index) isSmall() bool {
 	return columns*x.column.Of(x.count)+eventPrice*time.Duration(len(x.folders)) < time.Second
 }
 
-func (x *Index) surveyPiece(details bool) cache.Piece {
+func (x *Index) surveyPiece(details bool) refresh.Piece {
 	name := "the folders"
 	if details {
 		name = "the folders and titles"
 	}
-	return cache.Piece{Name: name, ReadAt: x.surveyedAt, Life: cache.Usual, Renew: func(ctx context.Context) error {
+	return refresh.Piece{Name: name, ReadAt: x.surveyedAt, Life: refresh.Usual, Renew: func(ctx context.Context) error {
 		return x.survey(ctx, SurveyRequest{Folders: true, Members: true, Details: details})
 	}}
 }
 
 // readingPieces lists the next step towards the wanted notes, if there is one.
-func (x *Index) readingPieces(skimming bool) []cache.Piece {
-	piece := cache.Piece{ReadAt: x.currentAt, Life: time.Millisecond}
+func (x *Index) readingPieces(skimming bool) []refresh.Piece {
+	piece := refresh.Piece{ReadAt: x.currentAt, Life: time.Millisecond}
 	switch {
 	case x.detailsDue && !skimming:
 		piece.Name = "the titles"
@@ -131,7 +131,7 @@ func (x *Index) readingPieces(skimming bool) []cache.Piece {
 			piece.ReadAt = time.Time{}
 		}
 	}
-	return []cache.Piece{piece}
+	return []refresh.Piece{piece}
 }
 
 // withUnreadTables gives the next few of such notes, newest first.
@@ -150,11 +150,11 @@ func (x *Index) withUnreadTables() []string {
 	return ids
 }
 
-func (x *Index) tablesPiece(ids []string) cache.Piece {
-	return cache.Piece{Name: "tables", Renew: func(ctx context.Context) error { return x.readSingles(ctx, ids) }}
+func (x *Index) tablesPiece(ids []string) refresh.Piece {
+	return refresh.Piece{Name: "tables", Renew: func(ctx context.Context) error { return x.readSingles(ctx, ids) }}
 }
 
-func (x *Index) backgroundPieces() []cache.Piece {
+func (x *Index) backgroundPieces() []refresh.Piece {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	pieces := append(x.readingPieces(false), x.surveyPiece(x.started && x.isSmall()))
@@ -165,21 +165,21 @@ func (x *Index) backgroundPieces() []cache.Piece {
 }
 
 // ensure brings the index up to date for a call. With maySkim, a first load reads only the texts.
-func (x *Index) ensure(ctx context.Context, maySkim bool) []cache.Lag {
-	demands := cache.DemandsOf(ctx)
-	lags := x.Keeper.Ensure(ctx, func() []cache.Piece {
+func (x *Index) ensure(ctx context.Context, maySkim bool) []refresh.Lag {
+	demands := refresh.DemandsOf(ctx)
+	lags := x.Keeper.Ensure(ctx, func() []refresh.Piece {
 		x.mu.Lock()
 		defer x.mu.Unlock()
 		if !x.started {
-			return []cache.Piece{x.surveyPiece(false)}
+			return []refresh.Piece{x.surveyPiece(false)}
 		}
-		dates := cache.Piece{Name: "the dates", ReadAt: x.datedAt, Life: cache.Brief, Renew: func(ctx context.Context) error {
+		dates := refresh.Piece{Name: "the dates", ReadAt: x.datedAt, Life: refresh.Brief, Renew: func(ctx context.Context) error {
 			return x.survey(ctx, SurveyRequest{})
 		}}
-		pieces := []cache.Piece{x.surveyPiece(demands.Fresh), dates}
+		pieces := []refresh.Piece{x.surveyPiece(demands.Fresh), dates}
 		if x.isSmall() {
-			pieces = []cache.Piece{x.surveyPiece(true)}
-			pieces[0].Life = cache.Brief
+			pieces = []refresh.Piece{x.surveyPiece(true)}
+			pieces[0].Life = refresh.Brief
 		}
 		// A look for changes can take longer than it stays young, and must not starve the reading.
 		return append(x.readingPieces(maySkim && x.skimming), pieces...)
@@ -191,9 +191,9 @@ func (x *Index) ensure(ctx context.Context, maySkim bool) []cache.Lag {
 }
 
 // readSomeTables gives a call one script's worth, or all if it asks for fresh. A search names what is left.
-func (x *Index) readSomeTables(ctx context.Context, demands cache.Demands) {
+func (x *Index) readSomeTables(ctx context.Context, demands refresh.Demands) {
 	isFirst := true
-	x.Keeper.Ensure(ctx, func() []cache.Piece {
+	x.Keeper.Ensure(ctx, func() []refresh.Piece {
 		x.mu.Lock()
 		defer x.mu.Unlock()
 		ids := x.withUnreadTables()
@@ -203,6 +203,6 @@ func (x *Index) readSomeTables(ctx context.Context, demands cache.Demands) {
 		if ids == nil || !hasItsTurn {
 			return nil
 		}
-		return []cache.Piece{x.tablesPiece(ids)}
+		return []refresh.Piece{x.tablesPiece(ids)}
 	})
 }

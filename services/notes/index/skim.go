@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"kairos/shared/storage/cache"
+	"kairos/shared/refresh"
 	"kairos/shared/text/search"
 )
 
@@ -38,9 +38,9 @@ func (x *Index) beginSkim() {
 
 // ForSearch is Current, but its Notes may lack those that cannot match the query.
 func (x *Index) ForSearch(ctx context.Context, query search.Query) (*Snapshot, error) {
-	lags := x.ensure(ctx, !cache.DemandsOf(ctx).Fresh)
+	lags := x.ensure(ctx, !refresh.DemandsOf(ctx).Fresh)
 	if lags == nil && x.wantCandidates(query) {
-		lags = x.Keeper.Ensure(ctx, func() []cache.Piece {
+		lags = x.Keeper.Ensure(ctx, func() []refresh.Piece {
 			x.mu.Lock()
 			defer x.mu.Unlock()
 			return x.readingPieces(x.skimming)

@@ -9,7 +9,6 @@ import (
 
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
-	"kairos/shared/order"
 	"kairos/shared/text/fold"
 	"kairos/shared/text/safetext"
 	"kairos/shared/text/search"
@@ -73,7 +72,7 @@ func (q SearchQuestion) Rank(candidates []Candidate, now time.Time) SearchAnswer
 		hit := result.Hit{ID: candidate.ID, Title: candidate.Title}
 		all[i] = ranked{Match{Hit: hit, Score: score, When: candidate.When}, candidate.Show}
 	}
-	order.By(all, func(a, b ranked) int { return Compare(a.Match, b.Match) })
+	slices.SortFunc(all, func(a, b ranked) int { return Compare(a.Match, b.Match) })
 
 	answer := SearchAnswer{Total: len(all)}
 	for _, best := range all[:min(q.Most, len(all))] {

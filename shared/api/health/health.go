@@ -3,7 +3,7 @@ package health
 
 import (
 	"kairos/shared/fault"
-	"kairos/shared/storage/cache"
+	"kairos/shared/refresh"
 )
 
 // Status is how a check came out.
@@ -26,7 +26,7 @@ type Report struct {
 
 // Knowledge is what a worker holds in memory, and what it costs the app.
 type Knowledge struct {
-	cache.Status
+	refresh.Status
 	BusySeconds int `json:"busy_seconds_last_hour"`
 }
 

@@ -7,10 +7,7 @@ import (
 	"sync"
 )
 
-// Regexp compiles a constant pattern at its first use. Inlined, its code would be in the
-// program once for each of a hundred patterns.
-//
-//go:noinline
+// Regexp compiles a constant pattern at its first use.
 func Regexp(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }

@@ -10,7 +10,6 @@ import (
 	"sync"
 
 	"kairos/shared/fault"
-	"kairos/shared/order"
 	"kairos/shared/policy/access"
 	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
@@ -41,7 +40,7 @@ var Agents = sync.OnceValue(func() []Agent {
 		}
 	}
 	apps := append(slices.Clone(access.Apps), tool.Own)
-	order.By(agents, func(a, b Agent) int {
+	slices.SortFunc(agents, func(a, b Agent) int {
 		if a.App == b.App {
 			return strings.Compare(a.Name, b.Name)
 		}

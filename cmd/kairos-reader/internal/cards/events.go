@@ -14,7 +14,7 @@ import (
 	"github.com/emersion/go-ical"
 
 	"kairos/shared/api/result"
-	"kairos/shared/content"
+	"kairos/shared/reader"
 )
 
 // mostAsFields bounds the events or cards that are given as fields. The text has them all.
@@ -47,13 +47,13 @@ func decode(source string) (calendars []*ical.Calendar, err error) {
 }
 
 // Calendar reads an .ics file.
-func Calendar(source string) (reading content.Reading, err error) {
+func Calendar(source string) (reading reader.Reading, err error) {
 	calendars, err := decode(source)
 	if err != nil {
 		calendars, err = decode(mended(source))
 	}
 	if err != nil {
-		return reading, content.Damaged("a calendar")
+		return reading, reader.Damaged("a calendar")
 	}
 	var texts []string
 	for _, calendar := range calendars {
@@ -81,11 +81,11 @@ func Calendar(source string) (reading content.Reading, err error) {
 		reading.Notes = append(reading.Notes, fmt.Sprintf("events has the first %d of %d; the text has all.", mostAsFields, len(reading.Events)))
 		reading.Events = reading.Events[:mostAsFields]
 	}
-	reading.Text = content.Tidy(strings.Join(texts, "\n"))
+	reading.Text = reader.Tidy(strings.Join(texts, "\n"))
 	return reading, nil
 }
 
-func addNote(reading *content.Reading, note string) {
+func addNote(reading *reader.Reading, note string) {
 	if !slices.Contains(reading.Notes, note) {
 		reading.Notes = append(reading.Notes, note)
 	}

@@ -10,11 +10,11 @@ import (
 	"github.com/emersion/go-vcard"
 	"golang.org/x/text/encoding/htmlindex"
 
-	"kairos/shared/content"
+	"kairos/shared/reader"
 )
 
 // People reads a .vcf file.
-func People(source string) (reading content.Reading, err error) {
+func People(source string) (reading reader.Reading, err error) {
 	var texts []string
 	decoder := vcard.NewDecoder(strings.NewReader(modernized(strings.TrimSpace(source))))
 	for {
@@ -23,7 +23,7 @@ func People(source string) (reading content.Reading, err error) {
 			break
 		}
 		if err != nil {
-			return content.Reading{}, content.Damaged("a contact card")
+			return reader.Reading{}, reader.Damaged("a contact card")
 		}
 		p := newPerson(card)
 		fields := p.fields()
@@ -34,7 +34,7 @@ func People(source string) (reading content.Reading, err error) {
 		reading.Notes = []string{fmt.Sprintf("contacts has the first %d of %d; the text has all.", mostAsFields, len(reading.Contacts))}
 		reading.Contacts = reading.Contacts[:mostAsFields]
 	}
-	reading.Text = content.Tidy(strings.Join(texts, "\n"))
+	reading.Text = reader.Tidy(strings.Join(texts, "\n"))
 	return reading, nil
 }
 

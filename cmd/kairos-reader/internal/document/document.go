@@ -16,47 +16,47 @@ import (
 	"kairos/cmd/kairos-reader/internal/office"
 	"kairos/cmd/kairos-reader/internal/picture"
 	"kairos/cmd/kairos-reader/internal/webtext"
-	"kairos/shared/content"
+	"kairos/shared/reader"
 )
 
 // Read goes by a file's bytes first, since senders declare types carelessly.
-func Read(file content.File) (content.Reading, error) {
+func Read(file reader.File) (reader.Reading, error) {
 	reading, err := read(file)
-	if len(reading.Text) > content.MostTextBytes {
-		reading.Text = strings.ToValidUTF8(reading.Text[:content.MostTextBytes], "")
-		why := fmt.Sprintf("Kairos reads up to %d MB of text. Save the attachment to see the rest.", content.MostTextBytes>>20)
-		reading.Missing = append(reading.Missing, content.Gap{What: "the end of the text", Why: why})
+	if len(reading.Text) > reader.MostTextBytes {
+		reading.Text = strings.ToValidUTF8(reading.Text[:reader.MostTextBytes], "")
+		why := fmt.Sprintf("Kairos reads up to %d MB of text. Save the attachment to see the rest.", reader.MostTextBytes>>20)
+		reading.Missing = append(reading.Missing, reader.Gap{What: "the end of the text", Why: why})
 	}
 	return reading, err
 }
 
-func read(file content.File) (content.Reading, error) {
+func read(file reader.File) (reader.Reading, error) {
 	ending := strings.ToLower(filepath.Ext(file.Name))
 	starts := func(magic string) bool { return bytes.HasPrefix(file.Data, []byte(magic)) }
 	switch {
 	case len(file.Data) == 0:
-		return content.Reading{}, nil
+		return reader.Reading{}, nil
 	case starts("PK\x03\x04"):
 		return office.Read(file.Data)
 	case starts("\xd0\xcf\x11\xe0") && bytes.Contains(file.Data, []byte("E\x00n\x00c\x00r\x00y\x00p\x00t\x00e\x00d\x00P\x00")):
-		return content.Reading{}, content.Locked() // Office wraps a locked document in its old format
+		return reader.Reading{}, reader.Locked() // Office wraps a locked document in its old format
 	case picture.Is(file.Data):
 		return picture.Read(file.Data)
 	case ending == ".eml" || file.Type == "message/rfc822":
 		return email.Read(file.Data)
 	case ending == ".pdf":
-		return content.Reading{}, content.Damaged("PDF")
+		return reader.Reading{}, reader.Damaged("PDF")
 	case slices.Contains([]string{".docx", ".xlsx", ".pptx"}, ending):
-		return content.Reading{}, content.Damaged("an Office document")
+		return reader.Reading{}, reader.Damaged("an Office document")
 	case slices.Contains([]string{".png", ".jpg", ".jpeg", ".gif", ".webp", ".tif", ".tiff"}, ending):
-		return content.Reading{}, content.Damaged("a picture")
+		return reader.Reading{}, reader.Damaged("a picture")
 	case starts(`{\rtf`):
-		return content.Reading{}, content.Unknown()
+		return reader.Reading{}, reader.Unknown()
 	}
 	return readText(file, ending)
 }
 
-func readText(file content.File, ending string) (content.Reading, error) {
+func readText(file reader.File, ending string) (reader.Reading, error) {
 	if bytes.HasPrefix(bytes.TrimPrefix(file.Data, []byte("\ufeff")), []byte("BEGIN:V")) && !utf8.Valid(file.Data) {
 		file.Data = cards.Unfolded(file.Data)
 	}
@@ -64,7 +64,7 @@ func readText(file content.File, ending string) (content.Reading, error) {
 	opening := strings.ToUpper(strings.TrimSpace(text[:min(len(text), 200)]))
 	switch {
 	case isBinary(text):
-		return content.Reading{}, content.Unknown()
+		return reader.Reading{}, reader.Unknown()
 	case strings.HasPrefix(opening, "BEGIN:VCALENDAR"):
 		return cards.Calendar(text)
 	case strings.HasPrefix(opening, "BEGIN:VCARD"):
@@ -73,11 +73,11 @@ func readText(file content.File, ending string) (content.Reading, error) {
 		return readPage(text)
 	}
 	// Tabs at the end of a line are empty cells, so the text is not tidied.
-	return content.Reading{Text: strings.TrimRight(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x1a", "").Replace(text), "\n")}, nil
+	return reader.Reading{Text: strings.TrimRight(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x1a", "").Replace(text), "\n")}, nil
 }
 
 // decoded takes valid UTF-8 as that, since the library looks only at a file's start.
-func decoded(file content.File) string {
+func decoded(file reader.File) string {
 	if utf8.Valid(file.Data) && !bytes.ContainsAny(file.Data, "\x00\x1b") {
 		return string(file.Data)
 	}
@@ -90,14 +90,14 @@ func isBinary(text string) bool {
 	return strings.ContainsFunc(text, func(r rune) bool { return r < '\a' })
 }
 
-func readPage(markup string) (content.Reading, error) {
+func readPage(markup string) (reader.Reading, error) {
 	text, err := webtext.Convert(markup)
 	if err != nil {
-		return content.Reading{}, content.Damaged("HTML")
+		return reader.Reading{}, reader.Damaged("HTML")
 	}
-	reading := content.Reading{Text: text.Visible}
+	reading := reader.Reading{Text: text.Visible}
 	if text.WithHidden != "" {
-		reading.Removed = []string{content.HiddenText}
+		reading.Removed = []string{reader.HiddenText}
 	}
 	return reading, nil
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"kairos/cmd/kairos-reader/internal/document"
-	"kairos/shared/content"
 	"kairos/shared/fault"
+	"kairos/shared/reader"
 	"kairos/shared/simtest"
 )
 
@@ -77,8 +77,8 @@ func blank(width, height int) string {
 	return data.String()
 }
 
-func read(name, data string) (content.Reading, error) {
-	return document.Read(content.File{Name: name, Data: []byte(data)})
+func read(name, data string) (reader.Reading, error) {
+	return document.Read(reader.File{Name: name, Data: []byte(data)})
 }
 
 func TestFilesAreRead(t *testing.T) {

@@ -10,19 +10,19 @@ import (
 	"github.com/jhillyerd/enmime/v2"
 
 	"kairos/cmd/kairos-reader/internal/webtext"
-	"kairos/shared/content"
+	"kairos/shared/reader"
 )
 
 var parser = enmime.NewParser(
 	enmime.DisableTextConversion(true), enmime.DisableCharacterDetection(true), enmime.SkipMalformedParts(true), enmime.MaxMIMEParts(mostParts))
 
 // Parse reads a message, as far as the source has it.
-func Parse(source content.Source) content.Body { return parse(source, 0).Body }
+func Parse(source reader.Source) reader.Body { return parse(source, 0).Body }
 
-// reader collects a Body.
-type reader struct {
-	content.Body
-	source content.Source
+// walker collects a Body.
+type walker struct {
+	reader.Body
+	source reader.Source
 	// depth counts the messages around this one.
 	depth int
 	root  *enmime.Part
@@ -31,11 +31,11 @@ type reader struct {
 	enclosed []string
 }
 
-func parse(source content.Source, depth int) *reader {
-	r := &reader{source: source, depth: depth}
+func parse(source reader.Source, depth int) *walker {
+	r := &walker{source: source, depth: depth}
 	closed, ok := withinLimits(source.Data)
 	if !ok {
-		r.Body = content.Body{Garbled: true, Unparsed: true}
+		r.Body = reader.Body{Garbled: true, Unparsed: true}
 		return r
 	}
 	r.source.Data = closed
@@ -47,10 +47,10 @@ func parse(source content.Source, depth int) *reader {
 	}
 	r.root = root
 	text := r.render(root)
-	r.Text = content.Tidy(text.Visible)
-	r.Plain = content.Tidy(text.otherOpening)
-	r.WithHidden = content.Tidy(text.WithHidden)
-	r.Enclosed = content.Tidy(strings.Join(r.enclosed, "\n\n"))
+	r.Text = reader.Tidy(text.Visible)
+	r.Plain = reader.Tidy(text.otherOpening)
+	r.WithHidden = reader.Tidy(text.WithHidden)
+	r.Enclosed = reader.Tidy(strings.Join(r.enclosed, "\n\n"))
 	r.Multipart = root.Boundary != ""
 	r.Closed = r.Multipart && bytes.Contains(source.Data, []byte("\n--"+root.Boundary+"--"))
 	return r
@@ -73,7 +73,7 @@ func parameter(part *enmime.Part, name string) string {
 }
 
 // render returns a part's text, and collects its files.
-func (r *reader) render(part *enmime.Part) version {
+func (r *walker) render(part *enmime.Part) version {
 	if strings.HasPrefix(part.ContentType, "multipart/") {
 		return r.renderChildren(part)
 	}
@@ -99,7 +99,7 @@ func (r *reader) render(part *enmime.Part) version {
 	return plain(string(part.Content))
 }
 
-func (r *reader) renderChildren(part *enmime.Part) version {
+func (r *walker) renderChildren(part *enmime.Part) version {
 	r.Garbled = r.Garbled || part.FirstChild == nil
 	r.Encrypted = r.Encrypted || part.ContentType == "multipart/encrypted"
 	r.Report = r.Report || part.ContentType == "multipart/report"

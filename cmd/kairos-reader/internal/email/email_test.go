@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"kairos/cmd/kairos-reader/internal/email"
-	"kairos/shared/content"
+	"kairos/shared/reader"
 )
 
 const (
@@ -18,7 +18,7 @@ const (
 	pdf      = "Content-Type: application/pdf; name=a.pdf\n\nPDF"
 )
 
-func parse(source string) content.Body { return email.Parse(content.Source{Data: []byte(source)}) }
+func parse(source string) reader.Body { return email.Parse(reader.Source{Data: []byte(source)}) }
 
 // sources have their text, then each file's name and bytes.
 var sources = map[string]string{

@@ -11,14 +11,14 @@ import (
 
 	"kairos/cmd/kairos-reader/internal/cards"
 	"kairos/cmd/kairos-reader/internal/webtext"
-	"kairos/shared/content"
+	"kairos/shared/reader"
 )
 
 // mostInvitationBytes tells an invitation from an exported calendar, which is read as a file.
 const mostInvitationBytes = 200 << 10
 
 // enclose shows the parts that a mail program shows in the message, although they are files.
-func (r *reader) enclose(part *enmime.Part) {
+func (r *walker) enclose(part *enmime.Part) {
 	var shown string
 	switch part.ContentType {
 	case "text/calendar", "application/ics":
@@ -28,7 +28,7 @@ func (r *reader) enclose(part *enmime.Part) {
 	case "message/rfc822", "message/global":
 		shown = r.attachedMessage(part)
 	case "text/rfc822-headers", "message/global-headers":
-		shown = "[Headers of the original message]\n" + parse(content.Source{Data: slices.Concat(part.Content, []byte("\n\n"))}, deepestShown).head()
+		shown = "[Headers of the original message]\n" + parse(reader.Source{Data: slices.Concat(part.Content, []byte("\n\n"))}, deepestShown).head()
 	case "message/delivery-status", "message/global-delivery-status", "message/disposition-notification", "message/feedback-report":
 		r.Report = true
 		shown = "[Delivery report]\n" + string(part.Content)
@@ -39,36 +39,36 @@ func (r *reader) enclose(part *enmime.Part) {
 	}
 }
 
-func (r *reader) attachedMessage(part *enmime.Part) string {
+func (r *walker) attachedMessage(part *enmime.Part) string {
 	if len(part.Content) == 0 {
 		return ""
 	}
 	if r.depth >= deepestShown {
 		return "[A further attached message is nested too deeply to show]"
 	}
-	inner := parse(content.Source{Data: part.Content, Decoded: r.source.Decoded}, r.depth+1)
+	inner := parse(reader.Source{Data: part.Content, Decoded: r.source.Decoded}, r.depth+1)
 	r.HidEnclosed = r.HidEnclosed || inner.HidEnclosed || inner.WithHidden != ""
 	return "[Attached message]\n" + inner.whole()
 }
 
 // Read shows a message that is a file.
-func Read(data []byte) (content.Reading, error) {
-	r := parse(content.Source{Data: data}, 0)
+func Read(data []byte) (reader.Reading, error) {
+	r := parse(reader.Source{Data: data}, 0)
 	if r.Unparsed {
-		return content.Reading{}, content.PastLimit(deepestNesting, "levels of nesting, and 2,000 parts")
+		return reader.Reading{}, reader.PastLimit(deepestNesting, "levels of nesting, and 2,000 parts")
 	}
 	if r.root == nil {
-		return content.Reading{}, content.Damaged("a message")
+		return reader.Reading{}, reader.Damaged("a message")
 	}
-	reading := content.Reading{Text: r.whole()}
+	reading := reader.Reading{Text: r.whole()}
 	if r.WithHidden != "" || r.HidEnclosed {
-		reading.Removed = []string{content.HiddenText}
+		reading.Removed = []string{reader.HiddenText}
 	}
 	return reading, nil
 }
 
 // whole is a message with its main headers and the names of its files.
-func (r *reader) whole() string {
+func (r *walker) whole() string {
 	head := r.head()
 	for _, file := range r.Attachments {
 		head += "Attachment: " + file.Name + "\n"
@@ -79,10 +79,10 @@ func (r *reader) whole() string {
 	case r.Garbled:
 		head += "[Its text is damaged, or in an unknown character set]\n"
 	}
-	return content.Tidy(head + "\n" + r.Text + "\n\n" + r.Enclosed)
+	return reader.Tidy(head + "\n" + r.Text + "\n\n" + r.Enclosed)
 }
 
-func (r *reader) head() string {
+func (r *walker) head() string {
 	if r.root == nil {
 		return ""
 	}
@@ -101,7 +101,7 @@ func (r *reader) head() string {
 }
 
 // renderSigned opens a message that is wrapped in its signature, which is not checked.
-func (r *reader) renderSigned(part *enmime.Part) version {
+func (r *walker) renderSigned(part *enmime.Part) version {
 	signed, err := pkcs7.Parse(part.Content)
 	if err != nil || len(signed.Content) == 0 || r.depth >= deepestShown {
 		kind := parameter(part, "smime-type")
@@ -112,7 +112,7 @@ func (r *reader) renderSigned(part *enmime.Part) version {
 		r.attach(part)
 		return version{}
 	}
-	inner := parse(content.Source{Data: signed.Content}, r.depth+1)
+	inner := parse(reader.Source{Data: signed.Content}, r.depth+1)
 	r.Attachments = append(r.Attachments, inner.Attachments...)
 	r.enclosed = append(r.enclosed, inner.Enclosed)
 	r.Garbled = r.Garbled || inner.Garbled

@@ -24,7 +24,7 @@ func isASCII(text []byte) bool {
 
 // misread reports text that Mail reads better. In a source that Mail decoded, the raw bytes of
 // an old character set are lost; in any other, NUL is.
-func (r *reader) misread(part *enmime.Part) bool {
+func (r *walker) misread(part *enmime.Part) bool {
 	lostOldBytes := r.source.Decoded && recoded(part) && !isASCII(part.Content)
 	lostNULs := strings.HasPrefix(strings.ToLower(part.Charset), "utf-16")
 	damaged := (lostOldBytes || lostNULs) && !isEncoded(part)

@@ -9,18 +9,18 @@ import (
 
 	"github.com/jhillyerd/enmime/v2"
 
-	"kairos/shared/content"
+	"kairos/shared/reader"
 )
 
 // attach leaves a file to Mail unless its bytes are here as they were sent.
-func (r *reader) attach(part *enmime.Part) {
-	file := content.Attachment{Name: part.FileName, Size: len(part.Content), Type: part.ContentType, Unnamed: part.FileName == "", NotArrived: isHollow(part)}
+func (r *walker) attach(part *enmime.Part) {
+	file := reader.Attachment{Name: part.FileName, Size: len(part.Content), Type: part.ContentType, Unnamed: part.FileName == "", NotArrived: isHollow(part)}
 	if file.Unnamed {
 		endings := map[string]string{"message/rfc822": ".eml", "text/calendar": ".ics", "image/png": ".png", "image/jpeg": ".jpg", "text/plain": ".txt", "application/pdf": ".pdf", "text/html": ".html"}
 		file.Name = fmt.Sprintf("attachment-%d%s", len(r.Attachments)+1, endings[file.Type])
 	}
 	if file.Type == "" || file.Type == "application/octet-stream" {
-		file.Type = content.TypeOf(file.Name)
+		file.Type = reader.TypeOf(file.Name)
 	}
 	switch {
 	case file.NotArrived || undecodable(part):
@@ -45,7 +45,7 @@ func isTextual(part *enmime.Part) bool {
 
 // altered reports that a file's bytes may have changed on their way out of Mail, which
 // turns CRLF into LF and NUL into 0x80.
-func (r *reader) altered(part *enmime.Part) bool {
+func (r *walker) altered(part *enmime.Part) bool {
 	switch {
 	case isEncoded(part):
 		return false
@@ -62,7 +62,7 @@ var verbatimParser = enmime.NewParser(enmime.RawContent(true), enmime.SkipMalfor
 
 // sentBytes gets a text file in its own character set, or nil. enmime turns every text into
 // UTF-8, so the part is decoded once more as a file of no kind.
-func (r *reader) sentBytes(part *enmime.Part) []byte {
+func (r *walker) sentBytes(part *enmime.Part) []byte {
 	if r.verbatim == nil {
 		var err error
 		if r.verbatim, err = verbatimParser.ReadParts(bytes.NewReader(r.source.Data)); err != nil {

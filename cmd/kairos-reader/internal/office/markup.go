@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"kairos/cmd/kairos-reader/internal/webtext"
-	"kairos/shared/content"
+	"kairos/shared/reader"
 	"kairos/shared/text/lazy"
 )
 
@@ -23,20 +23,20 @@ type markup struct {
 	hasImport bool
 }
 
-func (a *archive) reading(m *markup) (content.Reading, error) {
+func (a *archive) reading(m *markup) (reader.Reading, error) {
 	text, err := webtext.Convert(m.String())
 	if err != nil || a.damaged {
-		return content.Reading{}, content.Damaged("an Office document")
+		return reader.Reading{}, reader.Damaged("an Office document")
 	}
-	reading := content.Reading{Text: text.Visible}
+	reading := reader.Reading{Text: text.Visible}
 	if text.WithHidden != "" {
-		reading.Removed = []string{content.HiddenText}
+		reading.Removed = []string{reader.HiddenText}
 	}
 	if m.hasPictures {
 		reading.Notes = []string{"Its pictures, charts and diagrams are not shown."}
 	}
 	if m.hasImport {
-		reading.Missing = []content.Gap{{What: "a text that is embedded in another format", Why: "Only Word converts it. Save the attachment to see it."}}
+		reading.Missing = []reader.Gap{{What: "a text that is embedded in another format", Why: "Only Word converts it. Save the attachment to see it."}}
 	}
 	return reading, nil
 }

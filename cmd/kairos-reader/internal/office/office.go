@@ -8,22 +8,22 @@ import (
 	"path"
 	"strings"
 
-	"kairos/shared/content"
+	"kairos/shared/reader"
 )
 
 // Read tells the three kinds apart by what the archive holds.
-func Read(data []byte) (content.Reading, error) {
+func Read(data []byte) (reader.Reading, error) {
 	zipped, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
-		return content.Reading{}, content.Damaged("an Office document")
+		return reader.Reading{}, reader.Damaged("an Office document")
 	}
 	a := &archive{files: map[string]*zip.File{}}
 	// archive/zip refuses to unpack more than a file declares.
 	var unpacked uint64
 	for _, file := range zipped.File {
 		a.files[file.Name] = file
-		if unpacked += min(file.UncompressedSize64, content.MostUnpackedBytes+1); unpacked > content.MostUnpackedBytes {
-			return content.Reading{}, content.PastLimit(content.MostUnpackedBytes>>20, "MB unpacked")
+		if unpacked += min(file.UncompressedSize64, reader.MostUnpackedBytes+1); unpacked > reader.MostUnpackedBytes {
+			return reader.Reading{}, reader.PastLimit(reader.MostUnpackedBytes>>20, "MB unpacked")
 		}
 	}
 	switch main := a.mainPart(); {
@@ -34,7 +34,7 @@ func Read(data []byte) (content.Reading, error) {
 	case strings.HasPrefix(main, "xl/"):
 		return a.sheets(main, data)
 	}
-	return content.Reading{}, content.Unknown()
+	return reader.Reading{}, reader.Unknown()
 }
 
 type archive struct {

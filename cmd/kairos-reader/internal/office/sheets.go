@@ -8,25 +8,25 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"kairos/shared/content"
+	"kairos/shared/reader"
 )
 
 // sheets gives each sheet as CSV, with values as Excel shows them.
-func (a *archive) sheets(main string, data []byte) (content.Reading, error) {
-	damaged := content.Damaged("a spreadsheet")
+func (a *archive) sheets(main string, data []byte) (reader.Reading, error) {
+	damaged := reader.Damaged("a spreadsheet")
 	// With equal limits the library unpacks nothing to disk.
 	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{
-		UnzipSizeLimit: content.MostUnpackedBytes, UnzipXMLSizeLimit: content.MostUnpackedBytes, ShortDatePattern: "yyyy-mm-dd",
+		UnzipSizeLimit: reader.MostUnpackedBytes, UnzipXMLSizeLimit: reader.MostUnpackedBytes, ShortDatePattern: "yyyy-mm-dd",
 	})
 	if err != nil {
-		return content.Reading{}, damaged
+		return reader.Reading{}, damaged
 	}
 	defer book.Close()
 	var text strings.Builder
 	for _, name := range book.GetSheetList() {
 		rows, err := book.GetRows(name)
 		if err != nil {
-			return content.Reading{}, damaged
+			return reader.Reading{}, damaged
 		}
 		comments, _ := book.GetComments(name) // a sheet that is a chart has none
 		if visible, _ := book.GetSheetVisible(name); !visible {
@@ -34,7 +34,7 @@ func (a *archive) sheets(main string, data []byte) (content.Reading, error) {
 		}
 		text.WriteString("\n[Sheet " + name + "]\n")
 		if err := csv.NewWriter(&text).WriteAll(rows); err != nil {
-			return content.Reading{}, err
+			return reader.Reading{}, err
 		}
 		for _, comment := range comments {
 			text.WriteString("[Comment on " + comment.Cell + "] " + comment.Text)
@@ -44,7 +44,7 @@ func (a *archive) sheets(main string, data []byte) (content.Reading, error) {
 			text.WriteString("\n")
 		}
 	}
-	reading := content.Reading{Text: content.Tidy(text.String())}
+	reading := reader.Reading{Text: reader.Tidy(text.String())}
 	if a.lacksResults(main) {
 		reading.Notes = []string{"Its formulas were saved without being calculated, so their cells can be empty, 0 or out of date."}
 	}

@@ -14,7 +14,7 @@ import (
 	_ "golang.org/x/image/webp"
 
 	"kairos/shared/api/result"
-	"kairos/shared/content"
+	"kairos/shared/reader"
 )
 
 const (
@@ -31,29 +31,29 @@ func Is(data []byte) bool {
 }
 
 // Read gives the picture as it is if it is small enough, and otherwise as a smaller JPEG.
-func Read(data []byte) (content.Reading, error) {
+func Read(data []byte) (reader.Reading, error) {
 	size, kind, err := image.DecodeConfig(bytes.NewReader(data))
 	if err == nil && int64(size.Width)*int64(size.Height) > mostMegapixels*1e6 {
-		return content.Reading{}, content.PastLimit(mostMegapixels, "megapixels")
+		return reader.Reading{}, reader.PastLimit(mostMegapixels, "megapixels")
 	}
 	whole, _, err := image.Decode(bytes.NewReader(data))
 	if err != nil || whole.Bounds().Empty() {
-		return content.Reading{}, content.Damaged("a picture")
+		return reader.Reading{}, reader.Damaged("a picture")
 	}
 	side := max(size.Width, size.Height)
 	turn := orientation(data)
 	isTaken := kind != "tiff" && kind != "bmp" && turn == upright
 	if isTaken && side <= longestSide && len(data) <= mostBytes {
-		return content.Reading{Picture: &result.Picture{Type: "image/" + kind, Width: size.Width, Height: size.Height, Data: data}}, nil
+		return reader.Reading{Picture: &result.Picture{Type: "image/" + kind, Width: size.Width, Height: size.Height, Data: data}}, nil
 	}
 	for wanted := min(side, longestSide); ; wanted = wanted * 3 / 4 {
 		small := turned(scaled(whole, max(1, size.Width*wanted/side), max(1, size.Height*wanted/side)), turn)
 		var encoded bytes.Buffer
 		if err := jpeg.Encode(&encoded, small, &jpeg.Options{Quality: 80}); err != nil {
-			return content.Reading{}, err
+			return reader.Reading{}, err
 		}
 		if encoded.Len() <= mostBytes {
-			return content.Reading{Picture: &result.Picture{Type: "image/jpeg", Width: small.Bounds().Dx(), Height: small.Bounds().Dy(), Data: encoded.Bytes()}}, nil
+			return reader.Reading{Picture: &result.Picture{Type: "image/jpeg", Width: small.Bounds().Dx(), Height: small.Bounds().Dy(), Data: encoded.Bytes()}}, nil
 		}
 	}
 }

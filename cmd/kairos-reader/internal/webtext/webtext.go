@@ -8,7 +8,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"kairos/shared/content"
+	"kairos/shared/reader"
 	"kairos/shared/text/lazy"
 )
 
@@ -30,11 +30,11 @@ func Convert(markup string) (Text, error) {
 	sheet := readSheets(root)
 	seen := page{sheet: sheet}
 	seen.children(root, look{})
-	text := Text{Visible: content.Tidy(seen.text.String()), Marked: seen.marked}
+	text := Text{Visible: reader.Tidy(seen.text.String()), Marked: seen.marked}
 	if seen.hidSome {
 		all := page{sheet: sheet, showsHidden: true}
 		all.children(root, look{})
-		text.WithHidden = content.Tidy(all.text.String())
+		text.WithHidden = reader.Tidy(all.text.String())
 	}
 	return text, nil
 }

@@ -7,7 +7,6 @@ import (
 	"kairos/cmd/kairos/internal/connect"
 	"kairos/cmd/kairos/internal/screen"
 	"kairos/shared/fault"
-	"kairos/shared/order"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/config"
 	"kairos/shared/policy/connections"
@@ -68,7 +67,7 @@ func (n named) show(s session, c connections.Connection) {
 				}
 			}
 		}
-		order.StableBy(rows, func(a, b []string) int { return slices.Compare(a, b) })
+		slices.SortStableFunc(rows, func(a, b []string) int { return slices.Compare(a, b) })
 		printTable(rows)
 		if len(c.Grants) == 0 {
 			screen.Printf("  It has no rights. Give it some, as in `kairos connection grant %s calendar all read`.\n", c.Name)

@@ -1,4 +1,4 @@
-// Package htmltree parses HTML for kairos-reader, and for tests. An agent asks content.ParseHTML
+// Package htmltree parses HTML for kairos-reader, and for tests. An agent asks reader.ParseHTML
 // instead, since the parser builds its tables in every process that links it.
 package htmltree
 
@@ -7,25 +7,25 @@ import (
 
 	"golang.org/x/net/html"
 
-	"kairos/shared/content"
+	"kairos/shared/reader"
 )
 
 // Parse reads HTML as a browser would. It refuses only what is nested too deeply.
-func Parse(source string) (content.Node, error) {
+func Parse(source string) (reader.Node, error) {
 	root, err := html.Parse(strings.NewReader(strings.ToValidUTF8(source, "\uFFFD")))
 	if err != nil {
-		return content.Node{}, err
+		return reader.Node{}, err
 	}
-	return content.Node{Children: childrenOf(root)}, nil
+	return reader.Node{Children: childrenOf(root)}, nil
 }
 
-func childrenOf(parent *html.Node) (children []content.Node) {
+func childrenOf(parent *html.Node) (children []reader.Node) {
 	for child := range parent.ChildNodes() {
 		switch child.Type {
 		case html.TextNode:
-			children = append(children, content.Node{Text: child.Data})
+			children = append(children, reader.Node{Text: child.Data})
 		case html.ElementNode:
-			children = append(children, content.Node{Tag: child.Data, Attributes: attributesOf(child), Children: childrenOf(child)})
+			children = append(children, reader.Node{Tag: child.Data, Attributes: attributesOf(child), Children: childrenOf(child)})
 		default:
 		}
 	}

@@ -1,9 +1,9 @@
-// Package cache keeps what a worker knows of its app current.
+// Package refresh keeps what a worker knows of its app current.
 //
 // A worker holds its own data, and describes it as pieces: what each is called, when it was
 // read, how old it may get, and how to read it again. The Keeper decides when that happens:
 // in the background while Kairos is in use, and for a call only if the background is behind.
-package cache
+package refresh
 
 import (
 	"context"

@@ -1,7 +1,7 @@
-// Package content turns strangers' messages and files into what a person would read. The
+// Package reader turns strangers' messages and files into what a person would read. The
 // parsing happens in other processes, where a crash or a hang costs only one call: in
 // kairos-reader, and for PDF and text recognition in osascript.
-package content
+package reader
 
 import (
 	"cmp"

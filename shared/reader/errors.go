@@ -1,4 +1,4 @@
-package content
+package reader
 
 import "kairos/shared/fault"
 

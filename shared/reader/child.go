@@ -1,4 +1,4 @@
-package content
+package reader
 
 import (
 	"context"
@@ -13,21 +13,21 @@ import (
 // mostMessageTime is shorter than MostTime, since Mail's own text is there to fall back on.
 const mostMessageTime = 10 * time.Second
 
-// reader is one run of kairos-reader, which answers one request after the other.
-type reader struct {
+// child is one run of kairos-reader, which answers one request after the other.
+type child struct {
 	*program.Running
 	answers *json.Decoder
 }
 
-func startReader() (*reader, error) {
+func startReader() (*child, error) {
 	running, err := program.Reader.Start(context.Background(), nil)
 	if err != nil {
 		return nil, fault.New(fault.Unavailable, "kairos-reader could not be started: %v.", err).WithFix("Download Kairos again, and run the install.sh that comes with it.")
 	}
-	return &reader{Running: running, answers: json.NewDecoder(running.Output)}, nil
+	return &child{Running: running, answers: json.NewDecoder(running.Output)}, nil
 }
 
-func (r *reader) stop() {
+func (r *child) stop() {
 	r.Kill()
 	r.Wait()
 }
@@ -45,7 +45,7 @@ func ask(ctx context.Context, limit time.Duration, request Request) (Answer, err
 var errReaderDied = unreadable("The file is damaged, or takes more than %d MB of memory to read.", MostMemoryBytes>>20)
 
 // ask turns whatever the input does to the program into an error with the code unsupported.
-func (r *reader) ask(ctx context.Context, limit time.Duration, request Request) (answer Answer, err error) {
+func (r *child) ask(ctx context.Context, limit time.Duration, request Request) (answer Answer, err error) {
 	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	defer context.AfterFunc(limited, r.Kill)()

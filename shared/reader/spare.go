@@ -1,4 +1,4 @@
-package content
+package reader
 
 import (
 	"context"
@@ -13,7 +13,7 @@ const spareLife = 3 * time.Second
 
 var spare struct {
 	sync.Mutex
-	reader *reader
+	reader *child
 	expiry *time.Timer
 }
 
@@ -47,7 +47,7 @@ func askSpareReader(ctx context.Context, request Request) (Answer, error) {
 }
 
 // takeReader gives the spare, or else a new reader.
-func takeReader() (*reader, error) {
+func takeReader() (*child, error) {
 	if r := swapSpare(nil); r != nil {
 		return r, nil
 	}
@@ -55,13 +55,13 @@ func takeReader() (*reader, error) {
 }
 
 // keepAsSpare ends the former spare, if there is one.
-func keepAsSpare(r *reader) {
+func keepAsSpare(r *child) {
 	if former := swapSpare(r); former != nil {
 		former.stop()
 	}
 }
 
-func swapSpare(next *reader) (former *reader) {
+func swapSpare(next *child) (former *child) {
 	spare.Lock()
 	defer spare.Unlock()
 	if spare.expiry == nil {
