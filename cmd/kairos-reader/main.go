@@ -1,4 +1,4 @@
-// Command kairos-reader parses messages, files or notes from its standard input. It is a binary of
+// Command kairos-reader parses a message or a file from its standard input. It is a binary of
 // its own so that a stranger's bytes can crash or hang nothing else, and so that no agent pays
 // for the tables of its parsers.
 package main
@@ -15,7 +15,6 @@ import (
 	"kairos/cmd/kairos-reader/internal/email"
 	"kairos/shared/fault"
 	"kairos/shared/reader"
-	"kairos/shared/reader/htmltree"
 )
 
 func main() {
@@ -23,18 +22,13 @@ func main() {
 		fail("takes no arguments: the Mail and Notes agents start it")
 	}
 	debug.SetMemoryLimit(reader.MostMemoryBytes / 2)
-	requests := json.NewDecoder(os.Stdin)
-	for requests.More() {
-		var request reader.Request
-		if err := requests.Decode(&request); err != nil {
-			fail(err.Error())
-		}
-		answered := make(chan struct{})
-		go guard(answered)
-		if err := json.NewEncoder(os.Stdout).Encode(answer(request)); err != nil {
-			fail(err.Error())
-		}
-		close(answered)
+	go guard()
+	var request reader.Request
+	if err := json.NewDecoder(os.Stdin).Decode(&request); err != nil {
+		fail(err.Error())
+	}
+	if err := json.NewEncoder(os.Stdout).Encode(answer(request)); err != nil {
+		fail(err.Error())
 	}
 }
 
@@ -48,27 +42,16 @@ func answer(request reader.Request) reader.Answer {
 			return reader.Answer{Refusal: fault.From(err)}
 		}
 		return reader.Answer{Reading: reading}
-	case request.HTML != nil:
-		tree, err := htmltree.Parse(*request.HTML)
-		if err != nil {
-			return reader.Answer{}
-		}
-		return reader.Answer{Tree: &tree}
 	}
 	return reader.Answer{Refusal: reader.Unknown()}
 }
 
 // guard ends the process past its memory, which macOS has no working limit for, and past its
 // time, should the agent that would kill it be gone.
-func guard(answered <-chan struct{}) {
+func guard() {
 	began := time.Now()
 	memory := []metrics.Sample{{Name: "/memory/classes/total:bytes"}}
-	for {
-		select {
-		case <-answered:
-			return
-		case <-time.After(20 * time.Millisecond):
-		}
+	for range time.Tick(20 * time.Millisecond) {
 		metrics.Read(memory)
 		if memory[0].Value.Uint64() > reader.MostMemoryBytes || time.Since(began) > 2*reader.MostTime {
 			fail("past its limit of memory or time")

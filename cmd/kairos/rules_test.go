@@ -44,9 +44,9 @@ func TestImportRules(t *testing.T) {
 				t.Errorf("%s imports %s: %s", importer, imported, broken)
 			}
 		}
-		for _, parser := range []string{"enmime", "excelize", "x/image", "goldmark", "x/net/html"} {
+		for _, parser := range []string{"enmime", "excelize", "x/image"} {
 			if importer == "kairos/cmd/kairos" && strings.Contains(columns[2], parser) {
-				t.Errorf("kairos links %s, whose tables every agent would hold; it belongs in kairos-reader", parser)
+				t.Errorf("kairos links %s, which reads strangers' bytes; it belongs in kairos-reader", parser)
 			}
 		}
 		if importer == "kairos/cmd/kairos" && strings.Contains(columns[2], "nats-server") {

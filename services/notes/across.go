@@ -19,15 +19,13 @@ func (s *service) day(ctx context.Context, call worker.Call, question across.Day
 	if question.Days.Since.After(call.Now) {
 		return across.DayAnswer{}, nil
 	}
-	in, err := s.scopeOf(ctx, call, filterArgs{}, nil)
-	if err != nil {
-		return across.DayAnswer{}, err
-	}
-	day := across.DayAnswer{Parts: result.DayParts{Notes: []result.BriefNote{}}, Coverage: in.coverage()}
-	for _, e := range result.KeepFirst(&day.Parts, "notes", in.modifiedIn(question.Days), notesOfDay) {
-		day.Parts.Notes = append(day.Parts.Notes, inBrief(in.show(e)))
-	}
-	return day, nil
+	return answerFrom(ctx, s, call, filterArgs{}, nil, func(in scope) across.DayAnswer {
+		day := across.DayAnswer{Parts: result.DayParts{Notes: []result.BriefNote{}}, Coverage: in.coverage()}
+		for _, e := range result.KeepFirst(&day.Parts, "notes", in.modifiedIn(question.Days), notesOfDay) {
+			day.Parts.Notes = append(day.Parts.Notes, inBrief(in.show(e)))
+		}
+		return day
+	})
 }
 
 // searchAcross is Notes' part of kairos_search.
@@ -36,10 +34,10 @@ func (s *service) searchAcross(ctx context.Context, call worker.Call, question a
 	if len(query) == 0 {
 		return across.SearchAnswer{}, errNoWords
 	}
-	in, err := s.scopeOf(ctx, call, filterArgs{}, query)
-	if err != nil {
-		return across.SearchAnswer{}, err
-	}
+	return answerFrom(ctx, s, call, filterArgs{}, query, func(in scope) across.SearchAnswer { return in.searchAcross(question, query) })
+}
+
+func (in scope) searchAcross(question across.SearchQuestion, query search.Query) across.SearchAnswer {
 	var candidates []across.Candidate
 	for _, e := range in.holding(query) {
 		modified := time.Unix(e.Modified, 0)
@@ -51,17 +49,17 @@ func (s *service) searchAcross(ctx context.Context, call worker.Call, question a
 			return across.Shown{Date: shown.Modified, Details: []string{shown.Snippet}, FromOthers: shown.FromOthers}
 		}})
 	}
-	answer := question.Rank(candidates, call.Now)
+	answer := question.Rank(candidates, in.now)
 	answer.Coverage = in.coverage()
-	return answer, nil
+	return answer
 }
 
 // person is Notes' part of kairos_context: notes with the whole name, then those with a short one.
 func (s *service) person(ctx context.Context, call worker.Call, person across.Person) (across.PersonAnswer, error) {
-	in, err := s.scopeOf(ctx, call, filterArgs{}, nil)
-	if err != nil {
-		return across.PersonAnswer{}, err
-	}
+	return answerFrom(ctx, s, call, filterArgs{}, nil, func(in scope) across.PersonAnswer { return in.about(person) })
+}
+
+func (in scope) about(person across.Person) across.PersonAnswer {
 	found := []result.BriefNote{}
 	// The index finds parts of words too, so isAbout has the last word.
 	collect := func(name string, isAbout func(texts ...string) bool) {
@@ -83,7 +81,7 @@ func (s *service) person(ctx context.Context, call worker.Call, person across.Pe
 	for _, name := range person.ShortNames() {
 		collect(name, person.IsMentionedIn)
 	}
-	return across.PersonAnswer{Parts: result.PersonParts{Notes: found}, Coverage: in.coverage()}, nil
+	return across.PersonAnswer{Parts: result.PersonParts{Notes: found}, Coverage: in.coverage()}
 }
 
 // changes is Notes' part of kairos_changes. A new note counts as edited.

@@ -97,7 +97,7 @@ func (s *service) whyAppendStays(ctx context.Context, n note, target shortcuts.T
 	if err != nil {
 		return rebuilds + fault.From(err).Message
 	}
-	if why := whyNotCarried(slices.Concat(content, added)); why != nil {
+	if why := cmp.Or(whyFormattingStays(content), whyNotCarried(slices.Concat(content, added))); why != nil {
 		return rebuilds + why.Message
 	}
 	return ""
@@ -186,6 +186,9 @@ func (s *service) undoAppend(ctx context.Context, call worker.Call, done worker.
 	before := now[:min(done.Data.Lines, len(now))]
 	if rawjson.Hash(before.Gist()) != done.Data.GistHash {
 		return change.Plan{}, fault.New(fault.Unsupported, "Notes joined the appended text to the text before.").WithFix("Remove it with notes_edit.")
+	}
+	if why := whyFormattingStays(before); why != nil {
+		return change.Plan{}, why
 	}
 	return s.planRewrite(ctx, n, now, before, "Remove the appended text from")
 }

@@ -6,14 +6,14 @@ import (
 	"kairos/services/notes/document"
 	"kairos/services/notes/index"
 	"kairos/shared/macos/osa"
-	"kairos/shared/reader"
 	"kairos/shared/worker"
 )
 
 var (
-	surveyScript = reading[index.SurveyRequest, index.Survey]("survey")
-	textsScript  = osa.ReadInParts[index.TextsRequest, index.Texts]("texts", osa.Columns, osa.From(&scripts, "library", "texts"))
-	someScript   = reading[[]string, []index.Single]("some")
+	surveyScript   = reading[index.SurveyRequest, index.Survey]("survey")
+	textsScript    = osa.ReadInParts[index.TextsRequest, index.Texts]("texts", osa.Columns, osa.From(&scripts, "library", "texts"))
+	standingScript = reading[index.StandingRequest, []*index.Standing]("standing")
+	someScript     = reading[[]string, []index.Single]("some")
 )
 
 // newIndex gives the index its way to Notes.
@@ -25,6 +25,9 @@ func (s *service) newIndex() *index.Index {
 		Texts: func(ctx context.Context, request index.TextsRequest, take func(index.Texts)) error {
 			return textsScript.Run(ctx, s.app, request, take)
 		},
+		Standings: func(ctx context.Context, request index.StandingRequest) ([]*index.Standing, error) {
+			return standingScript.Run(ctx, s.app, request)
+		},
 		Singles: s.readSingles,
 		Places:  s.placesOf,
 	}, worker.DiskIndex(app, index.DiskVersion))
@@ -35,7 +38,7 @@ func (s *service) readSingles(ctx context.Context, ids []string) ([]index.Single
 	singles, err := someScript.Run(ctx, s.app, ids)
 	for i, single := range singles {
 		if single.Tables != "" {
-			tables, err := documentOf(reader.ParseHTML(ctx, document.StandardHTML(single.Tables, false)))
+			tables, err := document.FromHTML(document.StandardHTML(single.Tables, false))
 			singles[i].TableText = tables.TableText()
 			singles[i].TablesUnread = err != nil
 		}

@@ -33,7 +33,8 @@ func TestTheLargeWorld(t *testing.T) {
 	mac.Add(world("", "Notes/00000", "Changed\nZeppelin", "Notes/00040", "Other\nZeppelin"))
 	mac.Set("clock", "+11s")
 	plain := search("just after two changes", "zeppelin", 2, 3*time.Second).Text("notes.0.id")
-	search("at once", "talked", 9_998, 0)
+	search("at once, which checks the locks of 25 rows", "talked", 9_998, 600*time.Millisecond)
+	search("repeated", "talked", 9_998, 0)
 	read := func() {
 		claude.Call("notes_read", args{"id": plain}).Want("folder", "iCloud/Notes").Mentions("markdown", "Zeppelin")
 	}

@@ -3,7 +3,6 @@ package notes
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -13,7 +12,6 @@ import (
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
-	"kairos/shared/reader"
 	"kairos/shared/text/rawjson"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
@@ -83,7 +81,6 @@ func (s *service) fetch(ctx context.Context, request fetchRequest) (note, error)
 	if !strings.HasPrefix(request.ID, "x-coredata://") {
 		return note{}, errNoNote
 	}
-	reader.ExpectHTML()
 	read, err := fetchScript.Run(ctx, s.app, request)
 	if err != nil {
 		return note{}, err
@@ -100,7 +97,7 @@ func (s *service) fetch(ctx context.Context, request fetchRequest) (note, error)
 	}
 	s.index.Saw(n.Header, n.in.ID)
 	n.Shared = n.Shared || n.in.Shared
-	if n.content, err = documentOf(reader.ParseHTML(ctx, n.html())); err != nil {
+	if n.content, err = document.FromHTML(n.html()); err != nil {
 		return note{}, err
 	}
 	for i := range n.content {
@@ -113,16 +110,6 @@ func (s *service) fetch(ctx context.Context, request fetchRequest) (note, error)
 		}
 	}
 	return n, nil
-}
-
-var errTooDeep = fault.New(fault.Unsupported, "The note's formatting is nested too deeply to be read.")
-
-// documentOf takes the results of a ParseHTML.
-func documentOf(root reader.Node, err error) (document.Document, error) {
-	if errors.Is(err, reader.ErrTooDeep) {
-		return nil, errTooDeep
-	}
-	return document.FromHTML(root), err
 }
 
 func (s *service) get(ctx context.Context, id string) (note, error) {

@@ -2,7 +2,6 @@ package notes
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -11,7 +10,6 @@ import (
 	"kairos/shared/api/result"
 	"kairos/shared/fault"
 	"kairos/shared/policy/access"
-	"kairos/shared/reader"
 	"kairos/shared/text/lazy"
 	"kairos/shared/worker"
 )
@@ -129,18 +127,16 @@ func (s *service) setBody(ctx context.Context, n note, html, name string) (note,
 	return s.get(ctx, n.ID)
 }
 
-func (s *service) judgeOverwrite(ctx context.Context, run worker.Run[overwrite], n note) (change.Verdict, outcome, error) {
+func (s *service) judgeOverwrite(_ context.Context, run worker.Run[overwrite], n note) (change.Verdict, outcome, error) {
 	o := run.Data
 	if n.revision() == o.Note.Revision || o.Backup == "" {
 		return change.NotLanded, outcome{}, nil
 	}
-	want, err := documentOf(reader.ParseHTML(ctx, o.HTML))
-	switch {
-	case errors.Is(err, errTooDeep):
-		return change.NotLanded, outcome{}, nil
-	case err != nil:
-		return "", outcome{}, err
-	case n.content.Gist() != want.Gist():
+	want, err := document.FromHTML(o.HTML)
+	if err != nil {
+		return change.NotLanded, outcome{}, nil // what cannot be read is not the note that was just read
+	}
+	if n.content.Gist() != want.Gist() {
 		return change.Unclear, outcome{}, nil
 	}
 	s.scripted.Store(n.ID, n.revision())
@@ -158,7 +154,7 @@ func (s *service) undoOverwrite(ctx context.Context, call worker.Call, done work
 	if n.scriptWouldLose(s.isAsScriptLeftIt(n) || n.Modified == done.After.Modified) != "" {
 		return change.Plan{}, errChangedSince
 	}
-	before, err := documentOf(reader.ParseHTML(ctx, done.Data.Before))
+	before, err := document.FromHTML(done.Data.Before)
 	plan := n.plan("update", access.Edit, "Put back the text of", "")
 	plan.Changes = diff(n.content.Markdown(), before.Markdown())
 	plan.Warnings = []string{unseenFormatting}

@@ -57,7 +57,7 @@ func (s *service) read(ctx context.Context, call worker.Call, args readArgs) (re
 	if content.HidesLinks() {
 		gap("link addresses", "Notes shows some text as underlined only, which may be a link.")
 	}
-	text := []rune(content.Markdown())
+	text := []rune(content.MarkdownToRead())
 	part := text[min(args.Offset, len(text)):]
 	if response.HasMore = args.MaxChars > 0 && len(part) > args.MaxChars; response.HasMore {
 		part = part[:args.MaxChars]

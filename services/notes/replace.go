@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"kairos/services/notes/document"
+	"kairos/services/notes/index"
 	"kairos/services/notes/shortcuts"
 	"kairos/shared/api/change"
 	"kairos/shared/api/result"
@@ -16,6 +17,7 @@ import (
 	"kairos/shared/fault"
 	"kairos/shared/macos/clock"
 	"kairos/shared/policy/access"
+	"kairos/shared/text/excerpt"
 	"kairos/shared/text/lazy"
 	"kairos/shared/text/rawjson"
 	"kairos/shared/tool"
@@ -23,21 +25,26 @@ import (
 )
 
 const (
-	unseenFormatting = "Kairos cannot see highlights, block quotes, dividers, superscript, subscript, alignment, tags or line breaks in table cells. " +
+	unseenFormatting = "Kairos cannot see highlights, block quotes, dividers, superscript, subscript, alignment or tags. " +
 		"If the note has any, they may be lost, and undo does not bring them back."
 	// mostRewritten is the size of Markdown up to which a note is rebuilt.
 	mostRewritten = 1 << 20
 )
 
-type replaceArgs struct {
+type rebuildArgs struct {
 	noteArgs
+	LoseFormatting bool `json:"lose_formatting" help:"If the user accepts losing colours, sizes and fonts"`
+}
+
+type replaceArgs struct {
+	rebuildArgs
 	Markdown         string `json:"markdown" is:"required,text" help:"The text below the title"`
 	ExpectedModified string `json:"expected_modified" is:"required" help:"modified_exact from notes_read"`
 	Title            string `json:"title" help:"Default: unchanged"`
 }
 
 type editArgs struct {
-	noteArgs
+	rebuildArgs
 	Old string `json:"old" is:"required,match" help:"Must occur once in the Markdown"`
 	New string `json:"new" is:"required,text"`
 }
@@ -99,6 +106,25 @@ func (s *service) toRebuild(ctx context.Context, n note) (document.Document, err
 	return content, nil
 }
 
+// whyFormattingStays refuses a rebuild that would lose formatting which Kairos can see.
+func whyFormattingStays(content document.Document) *fault.Error {
+	unkept := content.Unkept()
+	if unkept == nil {
+		return nil
+	}
+	return fault.New(fault.Unsupported, "The note has %s, which a rebuild would lose for good.", fault.Term(strings.Join(unkept, ", "))).
+		WithFix("Use notes_append, or change it in Notes. If the user accepts the loss, call notes_edit or notes_replace with lose_formatting.")
+}
+
+// contentToChange is toRebuild for a call that names the note.
+func (s *service) contentToChange(ctx context.Context, n note, args rebuildArgs) (document.Document, error) {
+	content, err := s.toRebuild(ctx, n)
+	if why := whyFormattingStays(content); why != nil && !args.LoseFormatting {
+		return nil, why
+	}
+	return content, err
+}
+
 // whyNotCarried says why a note with this content could not be written again from its Markdown.
 func whyNotCarried(content document.Document) *fault.Error {
 	if len(content.Markdown()) > mostRewritten {
@@ -151,9 +177,13 @@ func (s *service) planReplace(ctx context.Context, call worker.Call, args replac
 	if !modified.Equal(expected.Time.Truncate(time.Second)) {
 		return change.Plan{}, fault.New(fault.Conflict, "The note was changed since it was read.").WithFix("Read it again with notes_read, and work from that text.")
 	}
-	now, err := s.toRebuild(ctx, n)
+	now, err := s.contentToChange(ctx, n, args.rebuildArgs)
 	if err != nil {
 		return change.Plan{}, err
+	}
+	if preview := index.PreviewOf(now[min(1, len(now)):].Text()); excerpt.IsCopied(preview, args.Markdown) {
+		return change.Plan{}, fault.New(fault.InvalidInput, "markdown holds the note's text as a list has cut it, so the rest would be lost.").
+			WithFix("Get the whole text with notes_read, or use notes_append or notes_edit.")
 	}
 	former := now.Title()
 	if former == "" {
@@ -174,11 +204,11 @@ func (s *service) planEdit(ctx context.Context, call worker.Call, args editArgs)
 	if err != nil {
 		return change.Plan{}, err
 	}
-	now, err := s.toRebuild(ctx, n)
+	now, err := s.contentToChange(ctx, n, args.rebuildArgs)
 	if err != nil {
 		return change.Plan{}, err
 	}
-	markdown, old := norm.NFC.String(now.Markdown()), norm.NFC.String(strings.ReplaceAll(args.Old, "\r\n", "\n"))
+	markdown, old := norm.NFC.String(now.MarkdownToRead()), norm.NFC.String(strings.ReplaceAll(args.Old, "\r\n", "\n"))
 	switch first := strings.Index(markdown, old); {
 	case first < 0 || old == "":
 		return change.Plan{}, fault.New(fault.NotFound, "old does not occur in the note's Markdown.").WithFix("Copy it exactly from notes_read, with any backslashes.")
@@ -201,6 +231,10 @@ func (s *service) undoRewrite(ctx context.Context, call worker.Call, done worker
 	if err != nil {
 		return change.Plan{}, err
 	}
+	// What the change itself wrote goes with it, but not what the user has formatted since.
+	if why := whyFormattingStays(now); why != nil && n.Modified != done.After.Modified {
+		return change.Plan{}, why
+	}
 	return s.planRewrite(ctx, n, now, document.FromMarkdown(done.Data.Before), "Put back the text of")
 }
 
@@ -217,17 +251,15 @@ func (s *service) planRewrite(ctx context.Context, n note, now, want document.Do
 	r.Rationed = n.askerIsLimited()
 	plan := n.plan("update", access.Edit, verb, "")
 	plan.State = rawjson.Hash(plan.State, now.Ticks())
-	plan.Changes = diff(r.Before, r.Want)
+	plan.Changes = diff(now.MarkdownToRead(), r.Want)
 	if r.Want == r.Before {
 		plan.Unchanged = rawjson.Of(n.details(clock.Now()))
 		return s.rewriting().Plan(plan, r), nil
 	}
 	plan.Warnings = slices.Concat([]string{"The note is emptied and written again in the standard fonts and sizes, after a backup. " + unseenFormatting}, downgraded)
-	if strings.Contains(n.Body, "<font color") {
-		plan.Warnings = append(plan.Warnings, "The note has coloured text, which will lose its colour.")
-	}
-	if now.HasInlineCode() {
-		plan.Warnings = append(plan.Warnings, "Monospaced text within a line will become a highlight.")
+	if unkept := now.Unkept(); unkept != nil {
+		plan.Changes = append(plan.Changes, change.Field{Field: "formatting", From: strings.Join(unkept, ", ")})
+		plan.Warnings = append(plan.Warnings, "The note loses its "+strings.Join(unkept, ", ")+", which undo does not bring back.")
 	}
 	if now.Gist() == "" {
 		plan.NoUndo = "The note had no text before. Trash it instead."

@@ -46,6 +46,37 @@ type scope struct {
 	now        time.Time
 	asOf       string
 	incomplete []tool.Gap
+	// shown collects the ids of the notes that an answer shows.
+	shown *[]string
+}
+
+// answerFrom makes an answer from the index, and again if a note that it shows has been locked
+// or moved since the index looked.
+func answerFrom[A any](ctx context.Context, s *service, call worker.Call, args filterArgs, query search.Query, answer func(scope) A) (none A, _ error) {
+	const mostChecks = 2
+	foldersDecide := !call.Rights.SeesAll(app) || args.Folder != ""
+	for checks := 0; ; checks++ {
+		in, err := s.scopeOf(ctx, call, args, query)
+		if err != nil {
+			return none, err
+		}
+		made := answer(in)
+		if checks > mostChecks {
+			return made, nil
+		}
+		changed := true
+		if checks < mostChecks {
+			changed, err = s.index.Check(ctx, *in.shown, foldersDecide, call.Now)
+		} else {
+			err = s.index.CheckAll(ctx)
+		}
+		if err != nil {
+			return none, err
+		}
+		if !changed {
+			return made, nil
+		}
+	}
 }
 
 // scopeOf takes all notes or, with a query, at least those that match it.
@@ -76,7 +107,7 @@ func (s *service) scopeOf(ctx context.Context, call worker.Call, args filterArgs
 		wantsDeleted := args.IncludeDeleted || only.Trash
 		return f.visible(call.Rights) && isAskedFor && (!f.Trash || wantsDeleted)
 	}
-	in := scope{library: library, tree: t, folders: map[string]bool{}, now: call.Now}
+	in := scope{library: library, tree: t, folders: map[string]bool{}, now: call.Now, shown: new([]string)}
 	for _, f := range append(slices.Clone(t.folders), folder{}) {
 		in.folders[f.ID] = inScope(f) && !unread.mayHide(f, t, call.Rights)
 	}
@@ -139,6 +170,7 @@ func (in scope) holding(query search.Query) []*index.Note {
 }
 
 func (in scope) show(e *index.Note) result.Note {
+	*in.shown = append(*in.shown, e.ID)
 	return show(e.Header, in.tree.byID[e.Folder], in.now)
 }
 
@@ -172,11 +204,9 @@ func (s *service) listTool() worker.Tool {
 		if err != nil {
 			return result.NoteList{}, err
 		}
-		in, err := s.scopeOf(ctx, call, args.filterArgs, nil)
-		if err != nil {
-			return result.NoteList{}, err
-		}
-		return in.page(in.modifiedIn(span), args.Offset, args.Limit, in.showWithPreview), nil
+		return answerFrom(ctx, s, call, args.filterArgs, nil, func(in scope) result.NoteList {
+			return in.page(in.modifiedIn(span), args.Offset, args.Limit, in.showWithPreview)
+		})
 	})
 }
 
@@ -191,11 +221,9 @@ func (s *service) searchTool() worker.Tool {
 		if len(query) == 0 {
 			return result.NoteList{}, errNoWords
 		}
-		in, err := s.scopeOf(ctx, call, args.filterArgs, query)
-		if err != nil {
-			return result.NoteList{}, err
-		}
-		show := func(e *index.Note) result.Note { return in.showWithSnippet(e, query) }
-		return in.page(in.holding(query), args.Offset, args.Limit, show), nil
+		return answerFrom(ctx, s, call, args.filterArgs, query, func(in scope) result.NoteList {
+			show := func(e *index.Note) result.Note { return in.showWithSnippet(e, query) }
+			return in.page(in.holding(query), args.Offset, args.Limit, show)
+		})
 	})
 }

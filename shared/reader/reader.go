@@ -31,14 +31,12 @@ const HiddenText = "hidden text"
 type Request struct {
 	Source *Source `json:"source,omitempty"`
 	File   *File   `json:"file,omitempty"`
-	HTML   *string `json:"html,omitempty"`
 }
 
 // Answer is what kairos-reader writes for a Request.
 type Answer struct {
 	Body    Body         `json:"body,omitzero"`
 	Reading Reading      `json:"reading,omitzero"`
-	Tree    *Node        `json:"tree,omitempty"`
 	Refusal *fault.Error `json:"refusal,omitempty"`
 }
 

@@ -104,6 +104,7 @@ type Line struct {
 	Rows  [][]Spans
 	// Guessed marks a list item that the HTML cannot tell from a checklist item.
 	Guessed bool
+	Looks   Looks
 }
 
 func (l Line) blank() bool { return l.Kind == Text && strings.TrimSpace(l.Spans.String()) == "" }
@@ -149,8 +150,8 @@ func (d Document) hasStyle(matches func(Style) bool) bool {
 // HasLinks reports whether any text has an address.
 func (d Document) HasLinks() bool { return d.hasStyle(func(s Style) bool { return s.Link != "" }) }
 
-// HasInlineCode reports whether there is monospaced text outside the lines of code.
-func (d Document) HasInlineCode() bool {
+// hasInlineCode reports whether there is monospaced text outside the lines of code.
+func (d Document) hasInlineCode() bool {
 	prose := slices.DeleteFunc(slices.Clone(d), func(line Line) bool { return line.Kind == Code })
 	return prose.hasStyle(func(s Style) bool { return s.Code })
 }
@@ -210,6 +211,15 @@ func (d Document) TableText() string {
 			}
 			text.WriteString("\n" + strings.Join(cells, " | "))
 		}
+	}
+	return text.String()
+}
+
+// Text is the words outside tables, without any marks.
+func (d Document) Text() string {
+	var text strings.Builder
+	for _, line := range d {
+		text.WriteString(line.Spans.String() + "\n")
 	}
 	return text.String()
 }

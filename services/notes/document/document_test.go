@@ -5,10 +5,11 @@ import (
 	"testing"
 
 	"kairos/services/notes/document"
-	"kairos/shared/reader/htmltree"
 )
 
 var bodies = map[string]string{
+	"<ol><li>Mix<br>then rest<br></li><li>Bake</li></ol>":                                      "1. Mix<br>then rest\n2. Bake",
+	"<div>one\u2028two</div>":                                                                  "one\ntwo",
 	`<ol><li><a href="https://example.com/">X</a></li><li>[x] y</li></ol>`:                     "1. [X](https://example.com/)\n2. \\[x] y",
 	`<div><a href="https://example.com/">[1]: a</a></div>`:                                     `[\[1\]: a](https://example.com/)`,
 	`<div><tt><a href="https://example.com/x">a</a></tt></div>`:                                "[`a`](https://example.com/x)",
@@ -22,17 +23,12 @@ var bodies = map[string]string{
 	"<div><b>Note: </b>a<b>b.</b>c</div>":                                                      "**Note**: a**b**.c",
 	"<div><u>https://example.com/a_b</u></div>":                                                "[https://example.com/a_b](https://example.com/a_b)",
 	"<div>- a</div><div>1. b</div><div># c</div><div>snake_case #tag</div>":                    "\\- a\n1\\. b\n\\# c\nsnake_case #tag",
-	"<table><tr><td><div>a</div><div>b|</div></td></tr><tr><td>c</td><td>d</td></tr></table>":  "| a b\\| |  |\n| --- | --- |\n| c | d |",
-}
-
-func fromHTML(source string) (document.Document, error) {
-	root, err := htmltree.Parse(source)
-	return document.FromHTML(root), err
+	"<table><tr><td><div>a</div><div>b|</div></td></tr><tr><td>c</td><td>d</td></tr></table>":  "| a<br>b\\| |  |\n| --- | --- |\n| c | d |",
 }
 
 func read(t *testing.T, body string, fromMail bool) document.Document {
 	t.Helper()
-	d, err := fromHTML(document.StandardHTML(body, fromMail))
+	d, err := document.FromHTML(document.StandardHTML(body, fromMail))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -41,7 +37,7 @@ func read(t *testing.T, body string, fromMail bool) document.Document {
 
 func TestHTMLBecomesMarkdown(t *testing.T) {
 	for body, want := range bodies {
-		if got := read(t, body, false).Markdown(); got != want {
+		if got := read(t, body, false).MarkdownToRead(); got != want {
 			t.Errorf("%s\ngave %q\nwant %q", body, got, want)
 		}
 	}
@@ -50,10 +46,36 @@ func TestHTMLBecomesMarkdown(t *testing.T) {
 	}
 }
 
+func TestWhatARebuildWouldLose(t *testing.T) {
+	const small = `<div><span style="font-size: 11px">a</span></div>`
+	for body, want := range map[string]string{
+		`<div><font color="#FF0505">a</font></div>`:                                   "colours",
+		`<table><tr><td style="border-color: #ccc"><span style="color: red">a</span>`: "colours",
+		`<table><tr><td style="border-color: #ccc"><div>a</div>`:                      "",
+		`<div><span style="font-size: 30px">a</span></div>`:                           "sizes",
+		small + small:                                         "",
+		small + "<div>b</div>":                                "sizes",
+		`<div><font face="Papyrus">a</font></div>`:            "fonts",
+		`<div><font face=".AppleColorEmojiUI">🙂</font></div>`: "",
+		"<div>10\u00A0€</div>":                                "non-breaking spaces",
+		"<div>a\u00A0\u00A0b</div>":                           "",
+		"<ol><li>a<br>b</li></ol>":                            "line breaks within list items or table cells",
+		"<div>a <tt>b</tt> c<sup>2</sup></div>":               "monospaced text within a line|styles that Markdown lacks",
+		`<div><b><h2>T</h2></b><font face=".AppleSystemUIFont"><span style="font-size: 13px"><h2><br></h2></span></font></div>`: "",
+	} {
+		t.Run(body, func(t *testing.T) {
+			if got := strings.Join(read(t, "<div><h1>Title</h1></div>"+body, false).Unkept(), "|"); got != want {
+				t.Errorf("got %q, want %q", got, want)
+			}
+		})
+	}
+}
+
 func TestMarkdownAsPeopleTypeIt(t *testing.T) {
 	for typed, want := range map[string]string{
 		"\uFEFF\r\nMilk\r\nEggs  \r\n":      "Milk\nEggs",
 		"* [X] a\n  + b\n\t\t- [ ] c\ntext": "- [x] a\n    - b\n        - [ ] c\ntext",
+		"- [ ] Tent\n\n\n    - [x] Pegs":    "- [ ] Tent\n    - [x] Pegs",
 		"1) a\n\n2) b":                      "1. a\n2. b",
 		"10~12, 14~16 ~~gone~~":             `10\~12, 14\~16 ~~gone~~`,
 		"2026. A good year":                 `2026\. A good year`,
@@ -89,7 +111,7 @@ func FuzzFromHTML(f *testing.F) {
 		f.Add(body)
 	}
 	f.Fuzz(func(t *testing.T, body string) {
-		d, err := fromHTML(document.StandardHTML(body, false))
+		d, err := document.FromHTML(document.StandardHTML(body, false))
 		if err != nil {
 			// Refusing a body loses no text. TestHTMLBecomesMarkdown holds that the seeds are read.
 			return
@@ -115,7 +137,7 @@ func FuzzFromMarkdown(f *testing.F) {
 			t.Errorf("%q reads back as %q, not %q", d.Markdown(), again.Gist(), d.Gist())
 		}
 		plain, _ := d.ForScript()
-		if again, err := fromHTML(plain.HTML()); err == nil && again.Gist() != plain.Gist() {
+		if again, err := document.FromHTML(plain.HTML()); err == nil && again.Gist() != plain.Gist() {
 			t.Errorf("%q reads back as %q, not %q", plain.HTML(), again.Gist(), plain.Gist())
 		}
 	})

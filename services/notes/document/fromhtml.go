@@ -6,7 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"kairos/shared/reader"
+	"golang.org/x/net/html"
+
+	"kairos/shared/fault"
 	"kairos/shared/text/lazy"
 )
 
@@ -24,12 +26,23 @@ func StandardHTML(body string, fromMail bool) string {
 	return closeEntities.Replace(body)
 }
 
-// FromHTML reads the tree that was parsed from the result of StandardHTML.
-func FromHTML(root reader.Node) Document {
+// FromHTML reads the result of StandardHTML. It refuses only what is nested too deeply.
+func FromHTML(source string) (Document, error) {
+	root, err := html.Parse(strings.NewReader(strings.ToValidUTF8(source, "\uFFFD")))
+	if err != nil {
+		return nil, fault.New(fault.Unsupported, "The note's formatting is nested too deeply to be read.")
+	}
 	var r htmlReader
 	r.children(root, scope{})
 	r.endLine()
-	return r.lines.tidy()
+	return r.lines.tidy(), nil
+}
+
+func attribute(node *html.Node, name string) string {
+	if at := slices.IndexFunc(node.Attr, func(a html.Attribute) bool { return a.Key == name }); at >= 0 {
+		return node.Attr[at].Val
+	}
+	return ""
 }
 
 // scope is what the enclosing elements say about a piece of text.
@@ -41,17 +54,20 @@ type scope struct {
 	size       float64
 	mono, line bool
 	pre        bool
+	looks      Looks
 }
 
 type htmlReader struct {
 	lines Document
 	line  Line
-	// looks is the kind that all text of the line has had so far.
-	looks Kind
+	// kind is the one that all text of the line has had so far.
+	kind Kind
 	// afterObject makes the break that follows a table or an image part of it.
 	afterObject bool
 	// hadItem says that the outermost open list has had an item.
 	hadItem bool
+	// breaks counts the line breaks in a list item since its last text.
+	breaks int
 }
 
 var (
@@ -74,18 +90,20 @@ func headingOf(tag string) Kind {
 	return Text
 }
 
-func (r *htmlReader) children(node reader.Node, in scope) {
-	for _, child := range node.Children {
-		if child.Tag == "" {
-			r.text(child.Text, in)
-		} else {
+func (r *htmlReader) children(node *html.Node, in scope) {
+	for child := range node.ChildNodes() {
+		switch child.Type {
+		case html.TextNode:
+			r.text(child.Data, in)
+		case html.ElementNode:
 			r.element(child, in.inside(child), in.line)
+		default:
 		}
 	}
 }
 
-func (s scope) inside(node reader.Node) scope {
-	switch node.Tag {
+func (s scope) inside(node *html.Node) scope {
+	switch node.Data {
 	case "b", "strong":
 		s.Bold = true
 	case "i", "em":
@@ -95,15 +113,21 @@ func (s scope) inside(node reader.Node) scope {
 	case "u":
 		s.Underline = true
 	case "a":
-		s.Link = node.Attributes["href"]
+		s.Link = attribute(node, "href")
 	case "tt", "pre":
 		s.mono = true
 		s.Code = true
-		s.pre = s.pre || node.Tag == "pre"
+		s.pre = s.pre || node.Data == "pre"
 	case "code":
 		s.Code = true
 	case "font":
-		s.Code = s.Code || monospace().MatchString(node.Attributes["face"])
+		if face := attribute(node, "face"); monospace().MatchString(face) {
+			s.Code = true
+		} else if !standardFont().MatchString(face) {
+			s.looks |= fonts
+		}
+	case "sup", "sub", "mark", "blockquote":
+		s.looks |= otherStyles
 	case "div", "p", "li":
 		s.line = true
 	case "ul", "ol":
@@ -111,14 +135,19 @@ func (s scope) inside(node reader.Node) scope {
 			s.depth++
 		}
 		s.list = Bullet
-		if node.Tag == "ol" {
+		if node.Data == "ol" {
 			s.list = Numbered
-		} else if strings.Contains(node.Attributes["class"], "Apple-dash-list") {
+		} else if strings.Contains(attribute(node, "class"), "Apple-dash-list") {
 			s.list = Dash
 		}
 	}
-	s.heading = cmp.Or(headingOf(node.Tag), s.heading)
-	if size := fontSize().FindStringSubmatch(node.Attributes["style"]); size != nil {
+	// A cell's style names the colour of its border.
+	isColoured := attribute(node, "color") != "" || (node.Data != "td" && colourStyle().MatchString(attribute(node, "style")))
+	if isColoured && node.Data != "table" && s.Link == "" {
+		s.looks |= colours
+	}
+	s.heading = cmp.Or(headingOf(node.Data), s.heading)
+	if size := fontSize().FindStringSubmatch(attribute(node, "style")); size != nil {
 		s.size, _ = strconv.ParseFloat(size[1], 64)
 	}
 	return s
@@ -139,17 +168,19 @@ func (s scope) kind() Kind {
 	return Text
 }
 
-func (r *htmlReader) element(node reader.Node, in scope, withinLine bool) {
+func (r *htmlReader) element(node *html.Node, in scope, withinLine bool) {
 	// Inside a line, Notes uses a heading tag for each run of text.
-	ownLine := headingOf(node.Tag) != Text && !withinLine
-	switch name := node.Tag; {
+	ownLine := headingOf(node.Data) != Text && !withinLine
+	switch name := node.Data; {
 	case name == "head" || name == "style" || name == "script":
 	case name == "br":
 		r.lineBreak(in)
 	case name == "img":
 		r.object(Line{Kind: Image})
 	case name == "table":
-		r.object(Line{Kind: Table, Rows: readRows(node)})
+		table := Line{Kind: Table}
+		table.readRows(node)
+		r.object(table)
 	case name == "li":
 		r.endLine()
 		// Lists that touch share the first one's tag, so only its first item is certain.
@@ -174,13 +205,27 @@ func (r *htmlReader) element(node reader.Node, in scope, withinLine bool) {
 }
 
 func (r *htmlReader) text(text string, in scope) {
-	if before, after, found := strings.Cut(text, "\n"); found && in.pre {
-		r.text(before, in)
-		for line := range strings.SplitSeq(after, "\n") {
+	if in.pre {
+		text = strings.ReplaceAll(text, "\n", innerBreak)
+	}
+	for i, line := range strings.Split(text, innerBreak) {
+		if i > 0 {
 			r.lineBreak(in)
-			r.text(line, in)
 		}
-		return
+		r.run(line, in)
+	}
+}
+
+// run adds text to the line.
+func (r *htmlReader) run(text string, in scope) {
+	if r.breaks > 0 {
+		text = strings.TrimLeft(text, "\n")
+		if strings.TrimSpace(text) == "" {
+			return
+		}
+		r.line.Spans = r.line.Spans.with(strings.Repeat(innerBreak, r.breaks), Style{})
+		r.line.Looks |= innerBreaks
+		r.breaks = 0
 	}
 	if len(r.line.Spans) == 0 {
 		// Between blocks a newline is layout; within a line it is a space.
@@ -188,14 +233,15 @@ func (r *htmlReader) text(text string, in scope) {
 			return
 		}
 		text = strings.TrimLeft(text, "\n")
-		r.looks = in.kind()
-	} else if r.looks != in.kind() && strings.TrimSpace(text) != "" {
-		r.looks = Text
+		r.kind = in.kind()
+	} else if r.kind != in.kind() && strings.TrimSpace(text) != "" {
+		r.kind = Text
 	}
 	if in.Underline && in.Link == "" && address().MatchString(text) {
 		in.Link = text
 	}
 	in.Underline = in.Underline && in.Link == ""
+	r.line.Looks |= in.looksOf(text)
 	r.line.Spans = r.line.Spans.with(spaces.Replace(text), in.Style)
 	r.afterObject = false
 }
@@ -204,7 +250,9 @@ func (r *htmlReader) lineBreak(in scope) {
 	switch {
 	case r.afterObject:
 		r.afterObject = false
-	case len(r.line.Spans) > 0 || r.line.Kind.IsItem():
+	case r.line.Kind.IsItem():
+		r.breaks += min(len(r.line.Spans), 1)
+	case len(r.line.Spans) > 0:
 		r.endLine()
 	case in.mono:
 		r.lines = append(r.lines, Line{Kind: Code})
@@ -224,12 +272,13 @@ func (r *htmlReader) object(line Line) {
 func (r *htmlReader) endLine() {
 	line := r.line
 	r.line = Line{}
+	r.breaks = 0
 	r.afterObject = false
 	if line.Kind == Text && len(line.Spans) == 0 {
 		return
 	}
-	if line.Kind == Text && (r.looks == Code || !line.blank()) {
-		line.Kind = r.looks
+	if line.Kind == Text && (r.kind == Code || !line.blank()) {
+		line.Kind = r.kind
 	}
 	if line.Kind == Code && line.Spans.hasNamedLink() {
 		line.Kind = Text // a fence has no room for the address
@@ -248,34 +297,34 @@ func (s Spans) restyled(edit func(*Span)) (edited Spans) {
 	return edited
 }
 
-func readRows(node reader.Node) (rows [][]Spans) {
-	for _, child := range node.Children {
-		if child.Tag != "tr" {
-			rows = append(rows, readRows(child)...)
+func (l *Line) readRows(node *html.Node) {
+	for child := range node.ChildNodes() {
+		if child.Type != html.ElementNode || child.Data != "tr" {
+			l.readRows(child)
 			continue
 		}
 		var row []Spans
-		for _, cell := range child.Children {
-			if cell.Tag != "" {
-				row = append(row, readCell(cell))
+		for cell := range child.ChildNodes() {
+			if cell.Type == html.ElementNode {
+				row = append(row, l.readCell(cell))
 			}
 		}
 		if row != nil {
-			rows = append(rows, row)
+			l.Rows = append(l.Rows, row)
 		}
 	}
-	return rows
 }
 
-// readCell joins the lines of a cell, since a Markdown table has room for one only.
-func readCell(node reader.Node) (cell Spans) {
+func (l *Line) readCell(node *html.Node) (cell Spans) {
 	var r htmlReader
 	r.children(node, scope{})
 	r.endLine()
 	for _, line := range r.lines {
+		l.Looks |= line.Looks
 		for _, part := range line.cells() {
 			if len(cell) > 0 && len(part) > 0 {
-				cell = cell.with(" ", Style{})
+				cell = cell.with(innerBreak, Style{})
+				l.Looks |= innerBreaks
 			}
 			for _, span := range part {
 				cell = cell.with(span.Text, span.Style)

@@ -131,9 +131,7 @@ func (r *markdownReader) item(indent, marker, tick, content string) bool {
 		r.lose(true, "Numbered items that do not go on from a 1 just above them stayed as text with their numbers.")
 		return false // Notes would number it 1
 	default:
-		for r.lines[len(r.lines)-1].blank() { // an empty line would start the numbers again
-			r.lines = r.lines[:len(r.lines)-1]
-		}
+		r.dropEmptyLines() // they would start the numbers again
 	}
 	width := len(strings.ReplaceAll(indent, "\t", "    "))
 	for len(r.indents) > 0 && width < r.indents[len(r.indents)-1]+2 {
@@ -141,11 +139,20 @@ func (r *markdownReader) item(indent, marker, tick, content string) bool {
 	}
 	line.Depth = len(r.indents)
 	r.indents = append(r.indents, width)
+	if line.Depth > 0 {
+		r.dropEmptyLines() // they would end the list that it belongs under
+	}
 	if number, err := strconv.Atoi(marker[:len(marker)-1]); err == nil && line.Depth == 0 && line.Kind == Numbered {
 		r.nestUnderNumber(number)
 	}
 	r.lines = append(r.lines, line)
 	return true
+}
+
+func (r *markdownReader) dropEmptyLines() {
+	for r.lines[len(r.lines)-1].blank() {
+		r.lines = r.lines[:len(r.lines)-1]
+	}
 }
 
 // code takes the indentation of the fence, as under a list item, off its lines.

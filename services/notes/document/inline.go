@@ -4,148 +4,85 @@ import (
 	"html"
 	"strings"
 
+	"github.com/yuin/goldmark/ast"
+	extended "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+
 	"kairos/shared/text/lazy"
 )
 
-// The styles within a line follow CommonMark. They are read here and not by a library, whose
-// tables every agent would build as it starts. FuzzInlineAgreesWithGoldmark compares the two.
+// Notes follows CommonMark in where stars count as emphasis. Writers are less strict.
+var (
+	notesReadsIt  = newInlineParser(parser.NewEmphasisParser())
+	writersMeanIt = newInlineParser(lenientEmphasis{})
+)
+
+func newInlineParser(emphasis parser.InlineParser) parser.Parser {
+	return parser.NewParser(
+		parser.WithBlockParsers(util.Prioritized(parser.NewParagraphParser(), 1)),
+		parser.WithInlineParsers(
+			util.Prioritized(parser.NewCodeSpanParser(), 1),
+			util.Prioritized(parser.NewLinkParser(), 2),
+			util.Prioritized(parser.NewAutoLinkParser(), 3),
+			util.Prioritized(emphasis, 4),
+			util.Prioritized(twoTildes{}, 5),
+		),
+	)
+}
 
 // readInline reads the styles within one line of Markdown.
 func readInline(source string) Spans { return readInlineAs(writersMeanIt, source) }
 
 // readInlineAs takes a line that is too dense to be read in linear time as plain text.
-func readInlineAs(reading emphasisReading, source string) Spans {
+func readInlineAs(reading parser.Parser, source string) (merged Spans) {
 	source = strings.TrimRight(source, " \t")
 	if !strings.ContainsAny(source, "\\*_`[<~&") || isTooDense(source) {
 		return Spans{}.with(source, Style{})
 	}
-	r := inlineReader{source: source, reading: reading}
-	for r.at < len(source) {
-		r.readNext()
-	}
-	r.endText()
-	pairMarks(r.pieces)
-	return spansOf(r.pieces)
-}
-
-// piece is text, code, a bracket, or a run of marks that may turn out to be emphasis.
-type piece struct {
-	Span
-	marks marks
-	// inLink is set once a link has given the piece its address, which one around it leaves alone.
-	inLink bool
-	// isLink marks the start of a link that is no image. Links do not nest.
-	isLink bool
-	// plain keeps the piece out of the styles around it.
-	plain bool
-}
-
-func spansOf(pieces []piece) (merged Spans) {
-	var all Spans
-	for _, p := range pieces {
-		if p.plain {
-			p.Style = Style{}
-		}
-		if p.Text != "" {
-			all = append(all, p.Span)
-		}
-	}
+	content := []byte(strings.TrimLeft(source, " \t"))
+	indent := Spans{{Text: source[:len(source)-len(content)]}}
+	pieces := appendPieces(indent, reading.Parse(text.NewReader(content)), content, Style{})
 	// A long line can have many thousand pieces, so each run is joined once.
-	for style, run := range runs(all, func(s Style) Style { return s }) {
+	for style, run := range runs(pieces, func(s Style) Style { return s }) {
 		merged = merged.with(run.String(), style)
 	}
 	return merged
 }
 
-type inlineReader struct {
-	source  string
-	reading emphasisReading
-	// The source from textStart up to at is text that is in no piece yet.
-	textStart, at int
-	pieces        []piece
-	// brackets holds the places in pieces of the [ and ![ that are still open.
-	brackets []int
-}
-
-func (r *inlineReader) readNext() {
-	rest := r.source[r.at:]
-	switch {
-	case isEscape(rest):
-		r.at += 2
-	case rest[0] == '`':
-		r.readCode(rest)
-	case rest[0] == '<':
-		r.readAutolink(rest)
-	case rest[0] == '[':
-		r.openBracket("[")
-	case strings.HasPrefix(rest, "!["):
-		r.openBracket("![")
-	case rest[0] == ']':
-		r.closeBracket(rest)
-	case rest[0] == '*' || rest[0] == '_' || rest[0] == '~':
-		r.readMarks(rest)
-	default:
-		r.at++
-	}
-}
-
-func (r *inlineReader) endText() {
-	if r.textStart < r.at {
-		r.pieces = append(r.pieces, piece{Span: Span{Text: unescaped(r.source[r.textStart:r.at])}})
-		r.textStart = r.at
-	}
-}
-
-// add takes the next length bytes of the source as the piece.
-func (r *inlineReader) add(length int, p piece) {
-	r.endText()
-	r.pieces = append(r.pieces, p)
-	r.at += length
-	r.textStart = r.at
-}
-
-// leadingRun is the text's first character with its repeats.
-func leadingRun(text string) string {
-	return text[:len(text)-len(strings.TrimLeft(text, text[:1]))]
-}
-
-func (r *inlineReader) readMarks(rest string) {
-	run := leadingRun(rest)
-	found := marksOf(r.source[:r.at], run, rest[len(run):], r.reading)
-	if !found.canOpen && !found.canClose {
-		r.at += len(run)
-		return
-	}
-	r.add(len(run), piece{Span: Span{Text: run}, marks: found})
-}
-
-func (r *inlineReader) readCode(rest string) {
-	fence := leadingRun(rest)
-	for end := len(fence); end < len(rest); {
-		if rest[end] != '`' {
-			end++
-			continue
+func appendPieces(pieces Spans, node ast.Node, source []byte, style Style) Spans {
+	switch n := node.(type) {
+	case *ast.Text:
+		if style.Code {
+			return append(pieces, Span{string(n.Value(source)), style})
 		}
-		run := leadingRun(rest[end:])
-		if run == fence {
-			r.add(end+len(run), piece{Span: Span{unpadded(rest[len(fence):end]), Style{Code: true}}})
-			return
+		return append(pieces, Span{unescaped(string(n.Value(source))), style})
+	case *ast.AutoLink:
+		style.Link = string(n.URL(source))
+		if n.AutoLinkType == ast.AutoLinkEmail {
+			return append(pieces, Span{Text: "<" + style.Link + ">"})
 		}
-		end += len(run)
+		return append(pieces, Span{style.Link, style})
+	case *ast.Link:
+		style.Link = string(util.UnescapePunctuations(n.Destination))
+	case *ast.Image:
+		style.Link = string(util.UnescapePunctuations(n.Destination))
+	case *ast.CodeSpan:
+		style.Code = true
+	case *ast.Emphasis:
+		style.Bold = style.Bold || n.Level == 2
+		style.Italic = style.Italic || n.Level == 1
+	case *extended.Strikethrough:
+		style.Strike = true
 	}
-	r.at += len(fence)
-}
-
-// unpadded drops the space on each side that keeps code apart from its backticks.
-func unpadded(code string) string {
-	if code[0] == ' ' && code[len(code)-1] == ' ' && strings.Trim(code, " \t") != "" {
-		return code[1 : len(code)-1]
+	if !node.HasChildren() {
+		return append(pieces, Span{style.Link, style})
 	}
-	return code
-}
-
-func isEscape(text string) bool {
-	return len(text) > 1 && text[0] == '\\' && strings.IndexByte("!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~", text[1]) >= 0
+	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
+		pieces = appendPieces(pieces, child, source, style)
+	}
+	return pieces
 }
 
 var escapeOrEntity = lazy.Regexp(`\\[[:punct:]]|&(?:amp|lt|gt|quot|apos|nbsp|[mn]dash|hellip|[lr]arr|copy|reg|trade|deg|times|euro|#39);`)

@@ -87,7 +87,7 @@ func BenchmarkFromHTML(b *testing.B) {
 	simtest.Linear(b, func(n int) func() {
 		body := strings.Repeat("<div><b>One</b> two</div><ul><li>a</li></ul><table><tr><td>1</td><td>2</td></tr></table>", n/4)
 		return func() {
-			if _, err := fromHTML(document.StandardHTML(body, false)); err != nil {
+			if _, err := document.FromHTML(document.StandardHTML(body, false)); err != nil {
 				b.Fatal(err)
 			}
 		}

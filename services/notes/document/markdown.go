@@ -11,7 +11,14 @@ import (
 )
 
 // Markdown writes the document so that FromMarkdown, and Notes, read the same text from it.
-func (d Document) Markdown() string {
+func (d Document) Markdown() string { return strings.ReplaceAll(d.markdown(), innerBreak, " ") }
+
+// MarkdownToRead also shows the line breaks within list items and cells, which Notes cannot be sent.
+func (d Document) MarkdownToRead() string {
+	return strings.ReplaceAll(d.markdown(), innerBreak, "<br>")
+}
+
+func (d Document) markdown() string {
 	var out []string
 	var numbers []int
 	for i := 0; i < len(d); i++ {

@@ -52,7 +52,9 @@ func (d Document) WithTicks(body string) (Document, bool) {
 		if !line.Kind.IsItem() {
 			continue
 		}
-		if len(items) == 0 || gist(items[0][2]) != gist(line.Spans.String()) {
+		// Shortcuts may end the line at a break within the item.
+		firstLine, _, _ := strings.Cut(line.Spans.String(), innerBreak)
+		if len(items) == 0 || !slices.Contains([]string{gist(line.Spans.String()), gist(firstLine)}, gist(items[0][2])) {
 			return d, false
 		}
 		ticked[i].Kind = kindOfMarker(items[0][1])

@@ -44,6 +44,7 @@ type Index struct {
 	count        int
 	// surveyedAt is when the last look at folders and locks began, and datedAt that at the dates.
 	surveyedAt, datedAt time.Time
+	checked             lastCheck
 	// currentAt is datedAt of the last time that nothing was left to read.
 	currentAt time.Time
 	// started says that there has been a survey, and loaded that all notes have been read once.

@@ -34,7 +34,10 @@ type want struct {
 	insisted, own bool
 }
 
-const bulkRounds = 2
+const (
+	bulkRounds = 2
+	eventPrice = 15 * time.Millisecond
+)
 
 func (x *Index) want(id string) *want {
 	if x.wanted[id] == nil {
@@ -92,10 +95,7 @@ func (x *Index) readInBulk(includes func(folder string) bool) {
 
 // isSmall reports that reading every column but the text is about as quick as a look at the dates should be.
 func (x *Index) isSmall() bool {
-	const (
-		columns    = 7
-		eventPrice = 15 * time.Millisecond
-	)
+	const columns = 7
 	return columns*x.column.Of(x.count)+eventPrice*time.Duration(len(x.folders)) < time.Second
 }
 

@@ -82,11 +82,12 @@ func (r *Ranking) Score(n *Note) int {
 }
 
 // Preview is the start of the text.
-func (n *Note) Preview() string { return opening(n.text.String()) }
+func (n *Note) Preview() string { return PreviewOf(n.text.String()) }
 
 const excerptChars = 160
 
-func opening(text string) string {
+// PreviewOf is the start of a text, on one line.
+func PreviewOf(text string) string {
 	const enough = 8 * excerptChars
 	return safetext.Shorten(strings.Join(strings.Fields(strings.ToValidUTF8(text[:min(len(text), enough)], "")), " "), excerptChars)
 }
@@ -108,9 +109,9 @@ func (n *Note) Snippet(query search.Query) string {
 		runes := []rune(line)
 		skip := len(runes)*lead/(lead+utf8.RuneCountInString(needle+after)) - excerptChars/3
 		if skip <= 0 {
-			return opening(rest)
+			return PreviewOf(rest)
 		}
-		return "…" + opening(rest[len(string(runes[:skip])):])
+		return "…" + PreviewOf(rest[len(string(runes[:skip])):])
 	}
-	return cmp.Or(opening(n.text.String()), n.Title)
+	return cmp.Or(PreviewOf(n.text.String()), n.Title)
 }

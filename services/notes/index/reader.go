@@ -129,7 +129,8 @@ type Reader struct {
 	// Texts hands over each stretch as soon as it is read.
 	Texts func(context.Context, TextsRequest, func(Texts)) error
 	// Singles leaves out the notes that are gone.
-	Singles func(context.Context, []string) ([]Single, error)
+	Singles   func(context.Context, []string) ([]Single, error)
+	Standings func(context.Context, StandingRequest) ([]*Standing, error)
 	// Places describes each folder, by its id.
 	Places func(Tree) (map[string]Place, error)
 }

@@ -1,4 +1,4 @@
-/* exported Notes, partialColumns, columns, idsIn, readTree, readMembers, treeAround, describe, bodyOf, attachmentsOf, folderOf, asPlanned */
+/* exported Notes, partialColumns, columns, idsIn, readTree, readMembers, treeAround, idOf, describe, bodyOf, attachmentsOf, folderOf, asPlanned */
 /* global refuse, orMissing, orFailed, readColumn, asText, asFlag, asSeconds */
 
 const Notes = Application("com.apple.Notes");
