@@ -18,7 +18,7 @@ import (
 )
 
 func (s service) day(ctx context.Context, call worker.Call, question across.DayQuestion) (across.DayAnswer, error) {
-	all, asOf, err := s.visible(ctx, call)
+	all, asOf, err := s.visible(ctx, call, forOverview)
 	if err != nil {
 		return across.DayAnswer{}, err
 	}
@@ -35,7 +35,7 @@ func (s service) searchAcross(ctx context.Context, call worker.Call, question ac
 	if !question.Admits(time.Time{}) {
 		return across.SearchAnswer{}, nil
 	}
-	all, asOf, err := s.visible(ctx, call)
+	all, asOf, err := s.visible(ctx, call, forOverview)
 	if err != nil {
 		return across.SearchAnswer{}, err
 	}
@@ -68,7 +68,7 @@ func (s service) identify(ctx context.Context, call worker.Call, party across.Pa
 	var err error
 	if party.Address != "" {
 		// Many who are invited have no card, so finding none is no reason to wait for Contacts.
-		all, asOf, err = s.visible(ctx, call)
+		all, asOf, err = s.visible(ctx, call, forPerson)
 		people = all.withAddress(party.Address)
 	} else {
 		all, people, asOf, err = s.lookUp(ctx, call, func(book addressBook) []card {

@@ -11,6 +11,7 @@ import (
 	"kairos/shared/fault"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/names"
+	"kairos/shared/text/excerpt"
 )
 
 type createArgs struct {
@@ -71,6 +72,9 @@ func (args updateArgs) text(name, given, present string) (string, error) {
 		return "", fault.New(fault.InvalidInput, "%s is both given and named in clear.", fault.Term(name)).WithFix("Leave one of the two out.")
 	case clears:
 		return "", nil
+	case name == "note" && given != "" && excerpt.IsWrittenBack(given, present, noteInList):
+		return "", fault.New(fault.InvalidInput, "note holds a text as a list has cut it, so the rest would be lost.").
+			WithFix("To get the whole text, search for the card's id. To drop the rest on purpose, clear note first.")
 	case name != "note" && strings.ContainsFunc(given, unicode.IsControl):
 		return "", fault.New(fault.InvalidInput, "%s must be one line of text.", fault.Term(name))
 	}

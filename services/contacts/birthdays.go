@@ -27,7 +27,7 @@ func (s service) birthdaysTool() worker.Tool {
 }
 
 func (s service) birthdays(ctx context.Context, call worker.Call, args birthdaysArgs) (result.Birthdays, error) {
-	all, asOf, err := s.visible(ctx, call)
+	all, asOf, err := s.visible(ctx, call, forOverview)
 	if err != nil {
 		return result.Birthdays{}, err
 	}

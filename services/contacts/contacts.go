@@ -35,7 +35,7 @@ func New() worker.Service {
 		Limits: []string{
 			"Cards are never deleted, since they have no trash. Undo removes only a card that Kairos made and nobody changed.",
 			"Nothing is written while a card is being edited in Contacts. A new card goes to the default account.",
-			"Cards come from memory, as of as_of. While Contacts is closed they are renewed after the call; fresh: true waits for that.",
+			"Cards come from memory, as of as_of. A look-up checks them once they are 30 minutes old, and fresh: true at once.",
 		},
 		Tools:      []worker.Tool{s.searchTool(), s.birthdaysTool(), s.createTool(), s.updateTool()},
 		Operations: []worker.AnyOperation{s.writeCard()},
@@ -48,15 +48,24 @@ func New() worker.Service {
 		},
 		Collections: func(ctx context.Context) ([]access.Collection, error) {
 			// A group that was just made must be grantable.
-			all, _, err := s.memory.current(refresh.With(ctx, refresh.Demands{Fresh: true}))
+			all, _, err := s.memory.current(refresh.With(ctx, refresh.Demands{Fresh: true}), forPerson)
 			return all.groups, err
 		},
 	}
 }
 
+// How old the cards may be before a call waits for their check, even if that opens Contacts.
+const (
+	forPerson   = refresh.Long
+	forOverview = 24 * time.Hour
+)
+
 // visible gives the book as the call may see it, and its age.
-func (s service) visible(ctx context.Context, call worker.Call) (addressBook, time.Time, error) {
-	all, asOf, err := s.memory.current(ctx)
+func (s service) visible(ctx context.Context, call worker.Call, oldest time.Duration) (addressBook, time.Time, error) {
+	all, asOf, err := s.memory.current(ctx, oldest)
+	if err == nil && !call.Rights.SeesAll(app) {
+		all, err = s.memory.withPresentGroups(ctx, all)
+	}
 	asOf = asOf.In(call.Now.Location())
 	if !call.Rights.SeesAll(app) && slices.Contains(all.failed, "groups") {
 		return addressBook{}, asOf, errGroupsUnknown
@@ -87,11 +96,11 @@ func (b addressBook) seenWith(rights access.Rights) addressBook {
 // lookUp is visible for a call that seeks certain cards. If a book that is behind has none of
 // them, the call waits for a newer one: the card may have just been added.
 func (s service) lookUp(ctx context.Context, call worker.Call, find func(addressBook) []card) (addressBook, []card, time.Time, error) {
-	all, asOf, err := s.visible(ctx, call)
+	all, asOf, err := s.visible(ctx, call, forPerson)
 	found := find(all)
 	if err != nil || len(found) > 0 || clock.Recent(asOf, refresh.Usual) {
 		return all, found, asOf, err
 	}
-	all, asOf, err = s.visible(refresh.With(ctx, refresh.Demands{}), call)
+	all, asOf, err = s.visible(ctx, call, refresh.Usual)
 	return all, find(all), asOf, err
 }

@@ -59,8 +59,10 @@ func addressWords(address string) []string {
 	return words
 }
 
-// find takes the entry as a preview shows it, its value, its label, or the street of an address.
+// find takes the entry as a preview shows it, its whole value, or its label.
 func (l listField) find(entries []labelledValue, wanted string) (int, error) {
+	label, value := l.cutLabel(wanted)
+	label = readableLabel(storedLabel(label))
 	var shown []string
 	for _, e := range entries {
 		shown = append(shown, e.String())
@@ -70,7 +72,7 @@ func (l listField) find(entries []labelledValue, wanted string) (int, error) {
 		func(e labelledValue) bool { return l.same(e.text(), wanted) },
 		func(e labelledValue) bool { return strings.EqualFold(readableLabel(e.Label), wanted) },
 		func(e labelledValue) bool {
-			return e.Street != "" && strings.HasPrefix(fold.Name(wanted), fold.Name(e.Street))
+			return strings.EqualFold(readableLabel(e.Label), label) && l.same(e.text(), value)
 		},
 	} {
 		at := slices.IndexFunc(entries, matches)
@@ -89,22 +91,37 @@ func (l listField) find(entries []labelledValue, wanted string) (int, error) {
 }
 
 var (
-	leadingLabel  = lazy.Regexp(`(?s)^(\pL[\pL ]{0,29}): *(.+)$`)
-	trailingLabel = lazy.Regexp(`(?s)^(.+?) *\((\pL[\pL ]{0,29})\)$`)
+	leadingLabel  = lazy.Regexp(`(?s)^([^:;@<>]{1,60}?) *[:：]\s*(.+)$`)
+	trailingLabel = lazy.Regexp(`(?s)^(.+?) *[(\[]([^()\[\]]{1,60})[)\]]$`)
+	// wordsAround finds a label that nothing sets off from a number, as in "mobile 555 0100".
+	wordsAround = lazy.Regexp(`^(?:(\pL[\pL\pM .-]*?)[ .,-]*)?([+(\p{Nd}].*[\p{Nd}#])(?:[ ,-]+(\pL[\pL\pM .-]*))?$`)
+	// dialled allows the capitals of 1-800-FLOWERS, and an extension.
+	dialled   = lazy.Regexp(`^[+(*#\p{Nd}][^\pL:]*(?:[A-Z][A-Z\d-]*)?(?:\s*(?i:x|ext\.?|extension|p|w)[\s\d,#]+)*$`)
+	addressee = lazy.Regexp(`(?i)^(?:attn|attention|att|fao|c/o|care of|z\. ?hd|apt|suite|unit|floor|flat|p\.? ?o\.? box)\.?$`)
 	// A comma without a space is a pause in dialling, as before the code of a conference.
 	twoNumbers = lazy.Regexp(`(?:\d\D*){7}(?:[,;] | / | or | and )\D*(?:\d\D*){6,}\d$`)
 	emailForm  = lazy.Regexp(`^(?:[^<>]*<)?([^\s<>@,;]+@[^\s<>@,;]+)>?$`)
 )
 
 // cutLabel reads "work: …" and "… (work)". An address can hold such words itself, as in
-// Attn: Ines, so there only the built-in labels count.
+// "Attn: Ines" and "Frankfurt (Oder)", so in brackets only the built-in labels count there.
 func (l listField) cutLabel(text string) (label, rest string) {
-	isLabel := func(word string) bool { return l.name != "address" || storedLabel(word) != word }
-	if parts := leadingLabel().FindStringSubmatch(text); parts != nil && isLabel(parts[1]) {
-		return parts[1], parts[2]
+	hasLetters := func(word string) bool { return strings.ContainsFunc(word, unicode.IsLetter) }
+	isBuiltIn := func(word string) bool { return storedLabel(word) != word }
+	if parts := leadingLabel().FindStringSubmatch(text); parts != nil && hasLetters(parts[1]) {
+		isOfAddress := l.name == "address" && (addressee().MatchString(parts[1]) || strings.ContainsAny(parts[1], ",\n"))
+		if !isOfAddress {
+			return parts[1], parts[2]
+		}
 	}
-	if parts := trailingLabel().FindStringSubmatch(text); parts != nil && isLabel(parts[2]) {
+	if parts := trailingLabel().FindStringSubmatch(text); parts != nil && hasLetters(parts[2]) && (l.name != "address" || isBuiltIn(parts[2])) {
 		return parts[2], parts[1]
+	}
+	if parts := wordsAround().FindStringSubmatch(text); parts != nil && l.name == "phone" {
+		spellsNumber := parts[1] == "" && !isBuiltIn(parts[3]) && dialled().MatchString(text)
+		if !spellsNumber && (parts[1] == "" || parts[3] == "") {
+			return parts[1] + parts[3], parts[2]
+		}
 	}
 	return "", text
 }
@@ -120,7 +137,7 @@ func (l listField) parse(text, commonLabel string) (labelledValue, error) {
 		if twoNumbers().MatchString(text) {
 			return e, fault.New(fault.InvalidInput, "add_phone: %s is more than one number.", safetext.Quote(text)).WithFix("Give each as an item of the list.")
 		}
-		if len(parseNumber(text).digits) < 3 || strings.ContainsFunc(text, unicode.IsControl) {
+		if len(parseNumber(text).digits) < 3 || !dialled().MatchString(text) || strings.ContainsFunc(text, unicode.IsControl) {
 			return e, refusal.WithFix("Write it as +1 617 555 0100, or with a label as work: +1 617 555 0100.")
 		}
 	case "email":

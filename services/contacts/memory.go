@@ -28,13 +28,10 @@ type memory struct {
 
 	mu   sync.Mutex
 	book addressBook
-	// readAt is when the book was last checked, and fullyReadAt when all of it was last read.
-	readAt      time.Time
-	fullyReadAt time.Time
+	// readAt is when the book was last checked, fullyReadAt when all of it was last read, and groupsReadAt its groups.
+	readAt, fullyReadAt, groupsReadAt time.Time
 	// closed says that the last check found Contacts closed.
 	closed bool
-	// firstReadStarted says that a first reading was started.
-	firstReadStarted bool
 }
 
 func newMemory(contacts *osa.App) *memory {
@@ -46,7 +43,15 @@ func newMemory(contacts *osa.App) *memory {
 func (m *memory) pieces() []refresh.Piece {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return []refresh.Piece{{Name: "the cards", ReadAt: m.readAt, Life: refresh.Usual, Renew: m.renew}}
+	whole := refresh.Piece{Name: "the cards", ReadAt: m.fullyReadAt, Life: wholeLife, Renew: m.noticingClosed(m.readAll)}
+	if m.readAt.IsZero() {
+		return []refresh.Piece{whole}
+	}
+	whole.Name = "all cards"
+	if len(m.book.failed) > 0 {
+		whole.Life = refresh.Long
+	}
+	return []refresh.Piece{whole, {Name: "the cards", ReadAt: m.readAt, Life: refresh.Usual, Renew: m.noticingClosed(m.readChanged)}}
 }
 
 func (m *memory) describe() string {
@@ -63,21 +68,29 @@ func (m *memory) held() (addressBook, time.Time) {
 	return m.book, m.readAt
 }
 
-// current gives the book and its age. Opening Contacts takes seconds, so a call that has a book
-// to answer from leaves that to the background.
-func (m *memory) current(ctx context.Context) (addressBook, time.Time, error) {
+// current gives the book and its age. Opening Contacts takes seconds, so a call whose book is
+// younger than oldest leaves that to the background.
+func (m *memory) current(ctx context.Context, oldest time.Duration) (addressBook, time.Time, error) {
 	demands := refresh.DemandsOf(ctx)
 	m.mu.Lock()
-	canDoWithout := demands.Background && !demands.Fresh && !m.readAt.IsZero()
+	canDoWithout := demands.Background && !demands.Fresh && clock.Recent(m.readAt, oldest)
 	closed := m.closed
 	m.mu.Unlock()
+	needed := m.pieces
+	if demands.Background || demands.Fresh {
+		// No call waits for the daily reading of all cards, where the background can do it.
+		needed = func() []refresh.Piece { all := m.pieces(); return all[len(all)-1:] }
+	}
 
 	var lags []refresh.Lag
 	switch {
 	case !canDoWithout:
-		lags = m.keeper.Ensure(ctx, m.pieces)
+		lags = m.keeper.Ensure(refresh.With(ctx, refresh.Demands{Fresh: demands.Fresh}), needed)
+		if demands.Background {
+			m.keeper.Behind(m.pieces)
+		}
 	case !closed:
-		lags = m.keeper.Ensure(osa.InBackground(ctx), m.pieces)
+		lags = m.keeper.Ensure(osa.InBackground(ctx), needed)
 		closed = slices.ContainsFunc(lags, func(lag refresh.Lag) bool { return fault.Is(lag.Err, fault.AppNotRunning) })
 	}
 	if canDoWithout && closed {
@@ -86,7 +99,7 @@ func (m *memory) current(ctx context.Context) (addressBook, time.Time, error) {
 	}
 	if canDoWithout && len(lags) > 0 && fault.Is(lags[0].Err, fault.PermissionNeeded) {
 		// Only a script that was asked for can tell whether the permission stands.
-		lags = m.keeper.Ensure(ctx, m.pieces)
+		lags = m.keeper.Ensure(ctx, needed)
 	}
 	staleGaps, err := worker.LagsAsGaps(lags)
 	if err != nil {
@@ -97,64 +110,62 @@ func (m *memory) current(ctx context.Context) (addressBook, time.Time, error) {
 	return book, readAt, nil
 }
 
-func (m *memory) renew(ctx context.Context) error {
+// withPresentGroups is for a connection with limits, since a card's groups decide what it may see.
+func (m *memory) withPresentGroups(ctx context.Context, book addressBook) (addressBook, error) {
 	began := clock.Now()
 	m.mu.Lock()
-	old := m.book
-	life := wholeLife
-	if len(old.failed) > 0 {
-		life = refresh.Long
-	}
-	wantsWhole := !clock.Recent(m.fullyReadAt, life)
+	arePresent := clock.Recent(m.groupsReadAt, refresh.Brief)
 	m.mu.Unlock()
-
-	var err error
-	if wantsWhole {
-		err = m.readWhole(ctx, cardsQuery{Want: "all", MayOpen: true}, began)
-	} else {
-		err = m.readChanged(ctx, old, began)
+	if arePresent {
+		return book, nil
+	}
+	read, err := cardsScript.Run(ctx, m.contacts, cardsQuery{Want: "groups", MayOpen: true})
+	if err != nil {
+		return addressBook{}, err
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.closed = fault.Is(err, fault.AppNotRunning)
-	return err
+	m.book = bookOf(slices.Clone(m.book.cards), read.Groups, m.book.failed)
+	m.groupsReadAt = began
+	present := m.book
+	present.staleGaps = book.staleGaps
+	return present, nil
+}
+
+func (m *memory) noticingClosed(read func(context.Context) error) func(context.Context) error {
+	return func(ctx context.Context) error {
+		err := read(ctx)
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		m.closed = fault.Is(err, fault.AppNotRunning)
+		return err
+	}
+}
+
+func (m *memory) readAll(ctx context.Context) error {
+	return m.readWhole(ctx, cardsQuery{Want: "all", MayOpen: true}, clock.Now())
 }
 
 func (m *memory) readWhole(ctx context.Context, asked cardsQuery, began time.Time) error {
-	m.setFirstReadStarted(true)
 	read, err := cardsScript.Run(ctx, m.contacts, asked)
 	if err != nil {
-		m.setFirstReadStarted(false)
 		return err
 	}
-	return m.keepWhole(read, began)
-}
-
-// setFirstReadStarted notes that a first reading was started, or has failed. It gives the former value.
-func (m *memory) setFirstReadStarted(begun bool) (was bool) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	was = m.firstReadStarted
-	m.firstReadStarted = begun || !m.readAt.IsZero()
-	return was
-}
-
-func (m *memory) keepWhole(read cardsAnswer, began time.Time) error {
 	cards, err := read.Cards.cards()
 	if err != nil {
 		return err
 	}
-	book := bookOf(cards, read.Groups, read.Cards.Failed)
+	m.keep(bookOf(cards, read.Groups, read.Cards.Failed), began)
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.book = book
-	m.readAt = began
 	m.fullyReadAt = began
 	return nil
 }
 
 // readChanged reads the cards whose dates differ, or all if that is quicker.
-func (m *memory) readChanged(ctx context.Context, old addressBook, began time.Time) error {
+func (m *memory) readChanged(ctx context.Context) error {
+	began := clock.Now()
+	old, _ := m.held()
 	listed, err := cardsScript.Run(ctx, m.contacts, cardsQuery{Want: "stamps", Known: checksumOf(old.cards), MayOpen: true})
 	if err != nil {
 		return err
@@ -173,7 +184,7 @@ func (m *memory) readChanged(ctx context.Context, old addressBook, began time.Ti
 	}
 	changed, err := read.Cards.cards()
 	if err != nil || len(read.Cards.Failed) > 0 {
-		return m.readWhole(ctx, cardsQuery{Want: "all", MayOpen: true}, began)
+		return m.readAll(ctx)
 	}
 	m.keep(bookOf(append(kept, changed...), read.Groups, old.failed), began)
 	return nil
@@ -184,6 +195,7 @@ func (m *memory) keep(book addressBook, readAt time.Time) {
 	defer m.mu.Unlock()
 	m.book = book
 	m.readAt = readAt
+	m.groupsReadAt = readAt
 }
 
 // compare sorts a listing of ids and stamps into the cards that stand, and the ids to read.

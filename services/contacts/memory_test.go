@@ -2,7 +2,6 @@ package contacts_test
 
 import (
 	"testing"
-	"time"
 
 	"kairos/shared/simtest"
 )
@@ -24,17 +23,12 @@ func TestALargeBookIsKeptCurrent(t *testing.T) {
 			t.Errorf("the background sent %d Apple Events", cost.AppleEvents)
 		}
 	})
-	t.Run("the first search reads names, and says so", func(t *testing.T) {
-		mac.Within("contacts: the first search", 10*time.Second, func() {
-			found, _ := search(t, "Ines")
-			found.Want("total", 1).Mentions("incomplete.0.what", "job title")
-			if !found.Has("contacts.0.emails") {
-				t.Errorf("the card is not whole: %s", found)
-			}
-		})
+	t.Run("the first search reads all cards, and closes Contacts again", func(t *testing.T) {
+		found, _ := search(t, "Ines")
+		found.Want("total", 1, "incomplete", "")
 		mac.Dump().Want("contacts.running", false)
 	})
-	t.Run("the rest is read behind it", func(t *testing.T) {
+	t.Run("the second asks Contacts nothing", func(t *testing.T) {
 		mac.Wait("2m")
 		found, cost := search(t, "")
 		found.Want("total", 10_000, "incomplete", "")
@@ -43,9 +37,9 @@ func TestALargeBookIsKeptCurrent(t *testing.T) {
 		}
 		mac.Dump().Want("contacts.running", false)
 	})
-	t.Run("after a pause it answers from memory, and renews by what changed", func(t *testing.T) {
+	t.Run("after a short pause it answers from memory, and renews by what changed", func(t *testing.T) {
 		add("Odile", "TEL:555 0142")
-		mac.Wait("2h")
+		mac.Wait("20m")
 		found, cost := search(t, "Ines")
 		found.Want("total", 1, "incomplete", "")
 		if cost.Processes > 0 {
@@ -67,6 +61,30 @@ func TestALargeBookIsKeptCurrent(t *testing.T) {
 		found, _ := search(t, "Perpetua Quillfeather")
 		found.Want("total", 1, "incomplete", "")
 	})
+	for _, age := range []string{"+31m", "+5d"} {
+		t.Run("a look-up checks cards of the age "+age+", though Contacts is closed", func(t *testing.T) {
+			number := "555 01" + age[1:2] + "7"
+			mac.Set("clock", age)
+			add("Odile", "TEL:"+number)
+			found, cost := search(t, "Odile Quillfeather")
+			found.Want("contacts.0.phones.*.number", number, "incomplete", "")
+			if cost.SimulatedMS > 10_000 {
+				t.Errorf("it took %d ms", cost.SimulatedMS)
+			}
+			mac.Wait("2m")
+		})
+	}
+	t.Run("the search across apps waits only for cards that are a day old", func(t *testing.T) {
+		across := func() simtest.JSON { return claude.For(t).Call("kairos_search", args{"query": "Ottilie Quillfeather"}) }
+		mac.Set("clock", "+25h")
+		add("Ottilie")
+		across().Want("total", 1)
+		mac.Wait("2m")
+		mac.Set("clock", "+2h")
+		if cost := mac.Cost(func() { across().Want("total", 1) }); cost.AppsOpened > 0 {
+			t.Error("it waited for Contacts to open")
+		}
+	})
 	t.Run("fresh looks at once", func(t *testing.T) {
 		add("Perpetua", "TITLE:Harpist")
 		claude.For(t).Call("contacts_search", args{"query": "Perpetua Quillfeather", "fresh": true}).Want("contacts.*.job_title", "Harpist")
@@ -83,4 +101,23 @@ func TestALargeBookIsKeptCurrent(t *testing.T) {
 			t.Errorf("%d scripts ran", cost.Processes)
 		}
 	})
+}
+
+func TestACardThatLeftAGrantedGroupIsHiddenAtOnce(t *testing.T) {
+	t.Parallel()
+	ines := func(group string) simtest.Files {
+		return simtest.Files{"contacts/ines.vcf": simtest.Card("Ines", "Meyer", "UID:ines", "CATEGORIES:"+group)}
+	}
+	files := ines("Choir")
+	files["contacts/otto.vcf"] = simtest.Card("Otto", "Berg", "CATEGORIES:Choir")
+	mac := simtest.Start(t, simtest.Setup{Apps: "contacts", Background: true, Files: files})
+	mac.Kairos("connection", "add", "choir")
+	mac.Kairos("connection", "grant", "choir", "contacts", "Choir", "read")
+	limited := mac.Connect("choir")
+	limited.Call("contacts_search", nil).Want("total", 2)
+	mac.Add(ines("Family"))
+	mac.Set("running.contacts", "false")
+	mac.Set("clock", "+20s")
+	limited.Call("kairos_search", args{"query": "ines"}).Want("total", 0)
+	limited.Call("contacts_search", nil).Want("contacts.*.name", "Otto Berg")
 }

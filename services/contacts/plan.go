@@ -59,7 +59,7 @@ func (s service) planCreate(ctx context.Context, call worker.Call, args createAr
 		return change.Plan{}, err
 	}
 	want.Company = want.FirstName+want.LastName == ""
-	book, _, err := s.visible(ctx, call)
+	book, _, err := s.visible(ctx, call, forPerson)
 	if err != nil {
 		return change.Plan{}, err
 	}

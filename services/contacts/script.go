@@ -13,16 +13,15 @@ var cardsScript = osa.Read[cardsQuery, cardsAnswer]("cards", osa.Columns, osa.Fr
 
 // cardsQuery is the input of cards.js.
 type cardsQuery struct {
-	// Want is permission, all, some (the cards with IDs), stamps (unless they are as Known), or
-	// names (of a book with LargeFrom cards or more; a smaller one is read whole). For writes it is one
+	// Want is permission, all, some (the cards with IDs), stamps (unless they are as Known), or groups.
+	// For writes it is one
 	// (the card with the first of IDs, and the groups), namesakes (the ids of the cards with Name),
 	// or made (those, and the ids of the cards made Since).
-	Want      string   `json:"want"`
-	IDs       []string `json:"ids,omitempty"`
-	Known     checksum `json:"known"`
-	LargeFrom int      `json:"many,omitempty"`
-	Since     int64    `json:"since,omitempty"`
-	Name      namePart `json:"name,omitzero"`
+	Want  string   `json:"want"`
+	IDs   []string `json:"ids,omitempty"`
+	Known checksum `json:"known"`
+	Since int64    `json:"since,omitempty"`
+	Name  namePart `json:"name,omitzero"`
 	// LeaveOpen leaves Contacts open for a write.
 	LeaveOpen bool `json:"stay,omitempty"`
 	// MayOpen allows opening Contacts while the script runs. CloseAfter says that an earlier script opened it.
@@ -50,7 +49,7 @@ type cardsAnswer struct {
 	Cards     columns
 	Groups    groupList
 	Unchanged bool
-	// More says that Cards has only stamps or names, and that Contacts was left open for the rest.
+	// More says that Cards has only stamps, and that Contacts was left open for the rest.
 	More   bool
 	Opened bool
 

@@ -4,19 +4,20 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
-	"unicode"
 
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/names"
+	"kairos/shared/text/excerpt"
 	"kairos/shared/text/fold"
-	"kairos/shared/text/safetext"
 	"kairos/shared/text/search"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
+
+// noteInList is how many characters of its note a card shows in a long list.
+const noteInList = 500
 
 type searchArgs struct {
 	Query  string `json:"query" is:"search" help:"Name, firm, address, phone number in any format, or id. None lists all"`
@@ -33,7 +34,7 @@ func (s service) searchTool() worker.Tool {
 }
 
 func (s service) search(ctx context.Context, call worker.Call, args searchArgs) (result.Contacts, error) {
-	all, cards, asOf, err := s.find(ctx, call, args)
+	all, cards, asOf, err := s.lookUp(ctx, call, func(book addressBook) []card { return book.matching(args.Query) })
 	if err != nil {
 		return result.Contacts{}, err
 	}
@@ -47,29 +48,17 @@ func (s service) search(ctx context.Context, call worker.Call, args searchArgs) 
 	}
 	page, selection := tool.Select(cards, args.Offset, args.Limit)
 	found := result.Contacts{Selection: selection, Contacts: []result.Contact{}, AsOf: dates.Time(asOf), Incomplete: all.gaps()}
-	const mostWithWholeNotes, noteInList = 5, 500
+	const mostWithWholeNotes = 5
 	for _, c := range page {
 		for _, group := range c.groups {
 			c.Groups = append(c.Groups, group.Name)
 		}
 		if found.Total > mostWithWholeNotes {
-			c.Note = safetext.Shorten(c.Note, noteInList)
+			c.Note, c.NoteCut = excerpt.Cut(c.Note, noteInList)
 		}
 		found.Contacts = append(found.Contacts, c.Contact)
 	}
 	return found, nil
-}
-
-// find takes the quick way, by name alone, where a call would have to wait for a large book.
-func (s service) find(ctx context.Context, call worker.Call, args searchArgs) (addressBook, []card, time.Time, error) {
-	isPlain := args.Group == "" && call.Rights.SeesAll(app) && !call.Demands.Fresh
-	if isPlain && strings.ContainsFunc(args.Query, unicode.IsLetter) && !strings.Contains(args.Query, "@") {
-		few, err := s.memory.firstByName(ctx, parseQuery(args.Query))
-		if err != nil || len(few.cards) > 0 {
-			return few, few.matching(args.Query), call.Now, err
-		}
-	}
-	return s.lookUp(ctx, call, func(book addressBook) []card { return book.matching(args.Query) })
 }
 
 // matching lists the cards that match by name, id or number, and then those that match elsewhere.

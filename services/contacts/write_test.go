@@ -58,6 +58,27 @@ func TestWritingCards(t *testing.T) {
 			"first_name": "Bo", "add_phone": []string{"(030) 555 0177 (Work)", "+1 202 555 0100,,123456789#"}, "add_email": "bo@example.com (old job)", "add_address": "2 Quay (rear)",
 		}).Want("created.phones.*.label", "work|other", "created.phones.0.number", "(030) 555 0177", "created.emails.0.label", "old job", "created.addresses.0.address", "2 Quay (rear)"))
 	})
+	run("a label is never stored inside a value", func(_ *testing.T, claude *simtest.Client) {
+		claude.Undo(claude.Call("contacts_create", args{
+			"first_name": "Bo", "add_email": "Job 2: bo@example.com", "add_address": []string{"Holiday home: 2 Quay", "Attn: Bo, 3 Quay"},
+			"add_phone": []string{"Office 2: +49 30 5550101", "mobile +49 171 5550102", "030 5550103 work", "030 5550104 (Line 2)", "1-800-FLOWERS", "030 5550105 ext. 12"},
+		}).Want(
+			"created.phones.*.label", "Office 2|mobile|work|Line 2|other|other",
+			"created.phones.*.number", "+49 30 5550101|+49 171 5550102|030 5550103|030 5550104|1-800-FLOWERS|030 5550105 ext. 12",
+			"created.emails.0.label", "Job 2", "created.addresses.*.label", "Holiday home|other", "created.addresses.*.address", "2 Quay|Attn: Bo, 3 Quay",
+		))
+	})
+	run("an address is never removed by a part of it", func(_ *testing.T, claude *simtest.Client) {
+		otto := claude.Call("contacts_search", args{"query": "otto"})
+		for _, part := range []string{"1 Mill Lane West, York", "1 Mill Lane", "Leeds"} {
+			claude.Fail(fault.NotFound, "contacts_update", args{"id": otto.Text("contacts.0.id"), "remove_address": []string{part}})
+		}
+		whole := []string{otto.Text("contacts.0.addresses.0.address")}
+		claude.Call("contacts_update", args{"id": otto.Text("contacts.0.id"), "remove_address": whole}).Want("changes.*.field", "address")
+	})
+	run("a note that a list has cut is not written back", func(_ *testing.T, claude *simtest.Client) {
+		claude.Fail(fault.InvalidInput, "contacts_update", args{"id": ines, "note": "Met at the [cut]…"})
+	})
 	run("a key writes once", func(_ *testing.T, claude *simtest.Client) {
 		done := claude.Call("contacts_create", args{"organization": "Acme", "key": "k"})
 		claude.Call("contacts_create", args{"organization": "Acme", "key": "k"}).Want("repeated", true, "created.name", "Acme")
@@ -68,7 +89,7 @@ func TestWritingCards(t *testing.T) {
 	})
 	run("bad input is refused", func(_ *testing.T, claude *simtest.Client) {
 		for _, bad := range []args{
-			{"add_phone": "soon"}, {"add_phone": "555 0100, 555 0101"}, {"add_phone": "+1 617 555 0100 or +1 617 555 0101"},
+			{"add_phone": "soon"}, {"add_phone": "try 555 0100 at night"}, {"add_phone": "555 0100, 555 0101"}, {"add_phone": "+1 617 555 0100 or +1 617 555 0101"},
 			{"add_email": "a@b, c@d"}, {"add_address": "a; b; c"}, {"birthday": "03/04/1990"}, {"clear": "first_name,last_name"},
 		} {
 			bad["id"] = ines

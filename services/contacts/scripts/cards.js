@@ -59,8 +59,6 @@ function columnReader(app, failed, ids) {
   };
 }
 
-const NAMES = ["name", "nickname", "organization"];
-
 function readTexts(column, properties) {
   return Object.fromEntries(properties.map((property) => [property, column(property, (people) => people[property]()).map(asText)]));
 }
@@ -70,7 +68,7 @@ function readStamps(column) {
 }
 
 function readDetails(app, column, ids, failed) {
-  const read = readTexts(column, [...NAMES, "jobTitle", "department", "note", "phoneticFirstName", "phoneticLastName", "maidenName"]);
+  const read = readTexts(column, ["name", "nickname", "organization", "jobTitle", "department", "note", "phoneticFirstName", "phoneticLastName", "maidenName"]);
   read.stamps = readStamps(column);
   const dates = column("birthDate", (people) => people.birthDate());
   read.birthdays = orFailed(() => birthdays(app.people, ids, dates), null);
@@ -140,7 +138,7 @@ function namesakes(app, { property, text }) {
   return { namesakes: read.failed.length > 0 ? null : read.ids.filter((id, row) => read[property][row] === text) };
 }
 
-function answer(app, { want, ids, known, many, since, name }) {
+function answer(app, { want, ids, known, since, name }) {
   switch (want) {
     case "one":
       return withUnsaved(app, () => oneCard(app, ids?.[0]));
@@ -154,9 +152,8 @@ function answer(app, { want, ids, known, many, since, name }) {
       return stampsIfChanged(app, known);
     case "some":
       return someCards(app, ids || []);
-    case "names":
-      if (asNumber(app.people.length) < many) return allCards(app);
-      return { cards: aligned(app, (column) => readTexts(column, NAMES)), more: true };
+    case "groups":
+      return { groups: groupsOf(app) };
     default:
       return allCards(app);
   }
