@@ -10,7 +10,7 @@ import (
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/eventkit"
-	"kairos/shared/text/safetext"
+	"kairos/shared/text/excerpt"
 	"kairos/shared/text/search"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
@@ -153,13 +153,12 @@ func (s service) search(ctx context.Context, call worker.Call, question across.S
 
 func (zones callZones) hasStarted(e event) bool { return zones.span(e.When).Since.Before(zones.now) }
 
-// oncePerSeries keeps, of sorted events, a series' next occurrence or else its last. A series
-// goes by its title, since its parts have different ids once it is split or changed.
+// oncePerSeries keeps, of sorted events, a series' next occurrence or else its last.
 func (zones callZones) oncePerSeries(events []event) (kept []event) {
-	type series struct{ calendarID, title string }
+	type series struct{ id, title string }
 	indexOf := map[series]int{}
 	for _, e := range events {
-		key := series{e.CalendarID, e.Title}
+		key := series{e.ID, e.Title}
 		at, seen := indexOf[key]
 		switch {
 		case !e.isRecurring():
@@ -207,13 +206,12 @@ func (e event) involves(who across.Person) bool {
 func (p person) party() across.Party { return across.Party{Name: p.Name, Address: p.address()} }
 
 func (s service) meeting(ctx context.Context, call worker.Call, id string) (across.MeetingAnswer, error) {
-	const longestNotes = 1000
 	v, e, err := s.fetchOne(ctx, call, macZones(call.Now), id)
 	if err != nil {
 		return across.MeetingAnswer{}, err
 	}
 	answer := across.MeetingAnswer{Event: v.brief(e), Coverage: across.Coverage{Incomplete: v.gaps([]event{e})}}
-	answer.Event.Notes = safetext.Shorten(e.Notes, longestNotes)
+	answer.Event.Notes, answer.Event.NotesCut = excerpt.Cut(e.Notes, eventkit.NotesInContext)
 	// The user can stand twice, as attendee and organizer, and be marked only once.
 	myAddresses := map[string]bool{}
 	for _, p := range e.people() {

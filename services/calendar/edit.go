@@ -26,6 +26,7 @@ type updateArgs struct {
 	Title string `json:"title"`
 	Start string `json:"start" help:"Of this occurrence, whatever the span. Keeps the length"`
 	fieldArgs
+	eventkit.AppendArg
 	Clear []string `json:"clear" enum:"location,geo,notes,url,alerts,repeat,time_zone,availability"`
 	Span  string   `json:"span" enum:"this,future,all" default:"this"`
 }
@@ -45,6 +46,7 @@ func (v visibleData) edited(f fields, args updateArgs) (fields, error) {
 	if err = f.Edit(args.Title, args.TextArgs, args.Clear); err != nil {
 		return f, err
 	}
+	args.AppendTo(&f.Item)
 	if f.Availability, err = args.availability(f.Availability, in); err != nil {
 		return f, err
 	}

@@ -7,7 +7,7 @@ import (
 
 	"kairos/shared/api/result"
 	"kairos/shared/eventkit"
-	"kairos/shared/text/safetext"
+	"kairos/shared/text/excerpt"
 	"kairos/shared/tool"
 )
 
@@ -83,8 +83,8 @@ func (zones callZones) resultInSeries(e event, snapshot *seriesSnapshot, in even
 
 // shortened is the event as a list shows it.
 func shortened(e result.Event) result.Event {
-	const notes, attendees = 200, 10
-	e.Notes = safetext.Shorten(e.Notes, notes)
+	const attendees = 10
+	e.Notes, e.NotesCut = excerpt.Cut(e.Notes, eventkit.NotesInList)
 	e.MoreAttendees = max(0, len(e.Attendees)-attendees)
 	e.Attendees = e.Attendees[:len(e.Attendees)-e.MoreAttendees]
 	return e

@@ -35,7 +35,7 @@ func (s service) createTool() worker.Tool {
 
 func (s service) updateTool() worker.Tool {
 	return worker.Write[result.EventWrite](tool.Def{
-		Name: "calendar_update", Title: "Change an event", Effect: tool.Changes, Actions: []access.Action{access.Edit}, Previews: true,
+		Name: "calendar_update", Title: "Change an event", Effect: tool.Changes, Actions: []access.Action{access.Edit}, Previews: true, Keyed: true,
 		Description: "Change the given fields of an event without attendees. In a series, span picks this occurrence, it and later ones, or all. Previews first.",
 		Example:     `{"id":"ID","start":"tomorrow 10:00"}`,
 	}, s.planUpdate)

@@ -3,6 +3,7 @@ package music
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"kairos/shared/api/music"
 	"kairos/shared/fault"
@@ -11,7 +12,7 @@ import (
 	"kairos/shared/tool"
 )
 
-// tracksNamed finds each track by its id, its whole name, or words that fit only that one.
+// tracksNamed finds each track by its id, or by its whole name, with or without artist and album.
 // where says what was searched, as in "the library".
 func tracksNamed(wanted []string, among []music.Track, where string) (found []music.Track, err error) {
 	for _, name := range wanted {
@@ -30,37 +31,60 @@ func trackNamed(name string, among []music.Track, where string) (music.Track, er
 	if at := slices.IndexFunc(among, func(t music.Track) bool { return t.ID == name }); at >= 0 {
 		return among[at], nil
 	}
-	words := fold.NewQuery(name)
-	var fitting, exact []music.Track
+	words := wordsOf(name)
+	var fitting, exact, spelledAlike []music.Track
 	seen := map[string]bool{}
 	for _, t := range among {
-		if len(words) == 0 || seen[t.ID] || !words.Matches(t.Name, t.Artist, t.Album) {
+		isSpelledAlike := fold.Name(t.Name) == fold.Name(name)
+		fits := len(words) > 0 && words.Matches(t.Name, t.Artist, t.Album)
+		if seen[t.ID] || (!fits && !isSpelledAlike) {
 			continue
 		}
 		seen[t.ID] = true
 		fitting = append(fitting, t)
-		if fold.Name(t.Name) == fold.Name(name) {
+		if isSpelledAlike {
+			spelledAlike = append(spelledAlike, t)
+		} else if isCalled(t, words) {
 			exact = append(exact, t)
 		}
 	}
-	if exact != nil {
-		fitting = exact
+	if spelledAlike != nil {
+		exact = spelledAlike
 	}
-	switch len(fitting) {
-	case 0:
-		return music.Track{}, fault.New(fault.NotFound, "There is no track %s in %s.", safetext.Quote(name), fault.Term(where)).
-			WithFix("Take an id from music_search or music_playlists.")
-	case 1:
-		return fitting[0], nil
+	missing := fault.New(fault.NotFound, "There is no track %s in %s.", safetext.Quote(name), fault.Term(where))
+	switch {
+	case len(exact) == 1:
+		return exact[0], nil
+	case len(exact) > 1:
+		return music.Track{}, withCandidates(fault.New(fault.Ambiguous, "%d tracks are called %s.", len(exact), safetext.Quote(name)), exact)
+	case len(fitting) > 1:
+		return music.Track{}, withCandidates(fault.New(fault.Ambiguous, "%d tracks fit %s.", len(fitting), safetext.Quote(name)), fitting)
+	case len(fitting) == 1:
+		return music.Track{}, withCandidates(missing, fitting)
 	}
+	return music.Track{}, missing.WithFix("Take an id from music_search or music_playlists.")
+}
+
+// wordsOf gives the sorted words of a name, without the "by" before an artist.
+func wordsOf(name string) fold.Query {
+	words := strings.FieldsFunc(fold.Text(name), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N, unicode.M) })
+	slices.Sort(words)
+	return slices.DeleteFunc(words, func(word string) bool { return word == "by" })
+}
+
+func isCalled(t music.Track, words fold.Query) bool {
+	wholeNames := []string{t.Name, t.Name + " " + t.Artist, t.Name + " " + t.Album, t.Name + " " + t.Artist + " " + t.Album}
+	return slices.ContainsFunc(wholeNames, func(name string) bool { return slices.Equal(wordsOf(name), words) })
+}
+
+func withCandidates(refusal *fault.Error, tracks []music.Track) error {
 	const mostCandidates = 10
-	several := fault.New(fault.Ambiguous, "%d tracks fit %s.", len(fitting), safetext.Quote(name))
 	var shown []string
-	for _, t := range fitting[:min(len(fitting), mostCandidates)] {
-		several.Candidates = append(several.Candidates, t.ID)
+	for _, t := range tracks[:min(len(tracks), mostCandidates)] {
+		refusal.Candidates = append(refusal.Candidates, t.ID)
 		shown = append(shown, t.ID+" ("+describeTrack(t)+")")
 	}
-	return music.Track{}, several.WithFix("Use an id, such as: %s.", strings.Join(shown, ", "))
+	return refusal.WithFix("Use an id, such as: %s.", strings.Join(shown, ", "))
 }
 
 // withGaps adds to a not_found what could not be read, since the item may be there all the same.

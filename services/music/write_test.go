@@ -179,3 +179,20 @@ func TestThePlayerAndTheFilters(t *testing.T) {
 		mac.Dump().Want("music.running", false)
 	})
 }
+
+func TestATrackIsNeverPickedByAPartOfItsName(t *testing.T) {
+	t.Parallel()
+	mac := simtest.Start(t, simtest.Setup{Apps: "music", Files: simtest.Files{"music/library.json": `[{"id":"H","name":"Homeward (Live)","artist":"The Larks"}]`}})
+	claude := mac.Client()
+	for _, part := range []string{"Home", "Homeward", "Larks"} {
+		t.Run(part, func(t *testing.T) {
+			claude.For(t).Fail(fault.NotFound, "music_playlist", args{"action": "create", "name": "Mix", "tracks": []string{part}}).Want("candidates", "H")
+			claude.For(t).Fail(fault.NotFound, "music_control", args{"track": part}).Want("candidates", "H")
+		})
+	}
+	for _, whole := range []string{"homeward live", "Homeward (Live) by The Larks", "The Larks - Homeward (Live)"} {
+		t.Run(whole, func(t *testing.T) {
+			claude.For(t).Call("music_playlist", args{"action": "create", "name": whole, "tracks": []string{whole}}).Want("added", 1)
+		})
+	}
+}

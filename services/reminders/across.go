@@ -13,7 +13,7 @@ import (
 	"kairos/shared/api/wire"
 	"kairos/shared/dates"
 	"kairos/shared/eventkit"
-	"kairos/shared/text/safetext"
+	"kairos/shared/text/excerpt"
 	"kairos/shared/text/search"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
@@ -167,7 +167,7 @@ func (s service) mentioning(ctx context.Context, call worker.Call, who across.Pe
 	found := []result.BriefReminder{}
 	for _, r := range best {
 		brief := v.brief(r)
-		brief.Notes = safetext.Shorten(r.Notes, notesInList)
+		brief.Notes, brief.NotesCut = excerpt.Cut(r.Notes, eventkit.NotesInList)
 		found = append(found, brief)
 	}
 	return across.PersonAnswer{Parts: result.PersonParts{Reminders: found}, Coverage: coverage}, nil

@@ -27,6 +27,7 @@ type updateArgs struct {
 	Due      string `json:"due" is:"nullclears" help:"Its alert moves along"`
 	KeepTime bool   `json:"keep_time" help:"With a day as due: keep its time and alerts"`
 	fieldArgs
+	eventkit.AppendArg
 	Clear []string `json:"clear" enum:"due,start,notes,url,priority,alerts,repeat,location"`
 }
 
@@ -49,6 +50,7 @@ func (v visibleData) edited(from fields, args updateArgs) (want fields, err erro
 	if err = want.Edit(args.Title, args.TextArgs, args.Clear); err != nil {
 		return want, err
 	}
+	args.AppendTo(&want.Item)
 	if want.Due, want.Start, err = v.editedDates(from, args); err != nil {
 		return want, err
 	}

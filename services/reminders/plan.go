@@ -42,7 +42,7 @@ func (s service) createTool() worker.Tool {
 
 func (s service) updateTool() worker.Tool {
 	return worker.Write[result.ReminderWrite](tool.Def{
-		Name: "reminders_update", Title: "Change a reminder", Effect: tool.Changes, Actions: []access.Action{access.Edit}, Previews: true,
+		Name: "reminders_update", Title: "Change a reminder", Effect: tool.Changes, Actions: []access.Action{access.Edit}, Previews: true, Keyed: true,
 		Description: "Change the given fields. Previews first.", Example: `{"id":"ID","due":"tomorrow"}`,
 	}, s.planEdit)
 }

@@ -10,14 +10,11 @@ import (
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/eventkit"
-	"kairos/shared/text/safetext"
+	"kairos/shared/text/excerpt"
 	"kairos/shared/text/search"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
-
-// notesInList is how many characters of its notes a reminder shows in a list.
-const notesInList = 200
 
 type readArgs struct {
 	Due            string `json:"due" enum:"overdue,today,tomorrow,next7,no-date,dated,any"`
@@ -92,8 +89,9 @@ func (s service) read(ctx context.Context, call worker.Call, args readArgs) (res
 	v.sort(found)
 	found, answer.Selection = tool.Select(found, args.Offset, args.Limit)
 	for _, r := range found {
-		r.Notes = safetext.Shorten(r.Notes, notesInList)
-		answer.Reminders = append(answer.Reminders, v.resultOf(r))
+		shown := v.resultOf(r)
+		shown.Notes, shown.NotesCut = excerpt.Cut(r.Notes, eventkit.NotesInList)
+		answer.Reminders = append(answer.Reminders, shown)
 	}
 	answer.Count = len(found)
 	answer.Incomplete = unreadable.Gaps("reminder")

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"kairos/shared/fault"
@@ -129,4 +130,13 @@ func TestRandomWritesAreUndoneExactly(t *testing.T) {
 			t.Fatalf("in %s it began as\n%s\nand ended as\n%s", zone, began, ended)
 		}
 	}
+}
+
+func TestLongNotesAreNeverLost(t *testing.T) {
+	_, claude := start(t)
+	notes := strings.Repeat("Oat milk, ", 30) + "and stamps."
+	id := claude.Call("reminders_create", args{"title": "Shop", "notes": notes}).Text("created.id")
+	listed := claude.Call("reminders_read", args{"search": "shop"}).Want("reminders.0.notes_cut", true).Text("reminders.0.notes")
+	claude.Fail(fault.InvalidInput, "reminders_update", args{"id": id, "notes": "Rice, " + listed})
+	claude.Do("reminders_update", args{"id": id, "append_notes": "Rice"}).Want("updated.notes", notes+"\nRice")
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"kairos/shared/fault"
+	"kairos/shared/text/excerpt"
 	"kairos/shared/text/rawjson"
 	"kairos/shared/text/safetext"
 )
@@ -16,6 +17,28 @@ type TextArgs struct {
 	URL   string  `json:"url"`
 }
 
+// AppendArg is the argument that adds to the notes of an item that exists.
+type AppendArg struct {
+	AppendNotes string `json:"append_notes" is:"text" help:"Added as a new line"`
+}
+
+// How many characters of its notes an item shows in a list, and as the subject of kairos_context.
+const (
+	NotesInList    = 200
+	NotesInContext = 1000
+)
+
+var errCutNotes = fault.New(fault.InvalidInput, "notes holds a text as a list has cut it, so the rest would be lost.").
+	WithFix("To add a line, use append_notes. To get the whole text, read the item by its id. To drop the rest on purpose, clear notes first.")
+
+// AppendTo adds the line.
+func (a AppendArg) AppendTo(i *Item) {
+	if a.AppendNotes != "" && i.Notes != "" && !strings.HasSuffix(i.Notes, "\n") && !strings.HasPrefix(a.AppendNotes, "\n") {
+		i.Notes += "\n"
+	}
+	i.Notes += a.AppendNotes
+}
+
 // Edit applies the title, the text arguments and their clearing.
 func (i *Item) Edit(title string, args TextArgs, clear []string) error {
 	if title != "" {
@@ -24,6 +47,9 @@ func (i *Item) Edit(title string, args TextArgs, clear []string) error {
 	if slices.Contains(clear, "notes") {
 		i.Notes = ""
 	} else if args.Notes != nil {
+		if excerpt.IsWrittenBack(*args.Notes, i.Notes, NotesInList, NotesInContext) {
+			return errCutNotes
+		}
 		i.Notes = *args.Notes
 	}
 	if slices.Contains(clear, "url") {

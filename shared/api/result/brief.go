@@ -15,6 +15,7 @@ type BriefEvent struct {
 	Location string `json:"location,omitempty"`
 	// Notes are given only for the event that kairos_context was asked about.
 	Notes     string `json:"notes,omitempty"`
+	NotesCut  bool   `json:"notes_cut,omitempty"`
 	Recurring bool   `json:"recurring,omitempty"`
 	// Availability is given only if it is free, and Status only if it is not confirmed.
 	Availability string `json:"availability,omitempty"`
@@ -34,6 +35,7 @@ type BriefReminder struct {
 	Priority    string `json:"priority,omitempty"`
 	CompletedAt string `json:"completed_at,omitempty"`
 	Notes       string `json:"notes,omitempty"`
+	NotesCut    bool   `json:"notes_cut,omitempty"`
 	tool.Origin
 }
 

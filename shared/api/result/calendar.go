@@ -33,6 +33,7 @@ type Event struct {
 	Location string `json:"location,omitempty"`
 	Geo      string `json:"geo,omitempty"`
 	Notes    string `json:"notes,omitempty"`
+	NotesCut bool   `json:"notes_cut,omitempty"`
 	URL      string `json:"url,omitempty"`
 	Repeat
 	Alerts       []string   `json:"alerts,omitempty"`

@@ -25,6 +25,7 @@ type Contact struct {
 	RelatedNames []ContactDetail `json:"related_names,omitempty"`
 	URLs         []ContactDetail `json:"urls,omitempty"`
 	Note         string          `json:"note,omitempty"`
+	NoteCut      bool            `json:"note_cut,omitempty"`
 	Groups       []string        `json:"groups,omitempty"`
 }
 

@@ -32,6 +32,7 @@ type Reminder struct {
 	CompletedAt string `json:"completed_at,omitempty"`
 	Priority    string `json:"priority,omitempty"`
 	Notes       string `json:"notes,omitempty"`
+	NotesCut    bool   `json:"notes_cut,omitempty"`
 	URL         string `json:"url,omitempty"`
 	Repeat
 	Alerts   []string `json:"alerts,omitempty"`
