@@ -147,7 +147,7 @@ func (f *service) serveCall(ctx context.Context, request front.Request) (json.Ra
 		c.recordRefusal(ctx, def, args, err)
 		return nil, cleanError(err)
 	}
-	result = cleanOthersText(result)
+	result = cleanResult(result)
 	if def.Effect != tool.Reads {
 		return shortenToFit(result, c.MaxResultChars), nil
 	}

@@ -113,7 +113,7 @@ func fitSteps(steps []result.StepOutcome, limit int) {
 	}
 	for i, s := range steps {
 		if s.Result != nil {
-			steps[i].Result = shortenToFit(cleanOthersText(s.Result), room/len(steps)+failed[i])
+			steps[i].Result = shortenToFit(cleanResult(s.Result), room/len(steps)+failed[i])
 		}
 	}
 }

@@ -54,6 +54,11 @@ func cleanError(err error) error {
 	clean := *fault.From(err)
 	clean.Message = safetext.Shorten(safetext.Visible(clean.Message), longest)
 	clean.Fix = safetext.Shorten(safetext.Visible(clean.Fix), longest)
+	clean.Reason = safetext.Visible(clean.Reason)
+	clean.Candidates = slices.Clone(clean.Candidates)
+	for i, candidate := range clean.Candidates {
+		clean.Candidates[i] = safetext.Visible(candidate)
+	}
 	clean.Steps = slices.Clone(clean.Steps)
 	for i, at := range clean.Steps {
 		clean.Steps[i].Message = safetext.Line(at.Message, max(200, 2*longest/len(clean.Steps)))

@@ -12,12 +12,18 @@ import (
 // Inside a JSON string the quotation marks would be escaped, so only a real member matches.
 var fromOthers = []byte(`"from_others":true`)
 
-// cleanOthersText cleans the untrusted fields of every object that a worker marked as other people's.
-func cleanOthersText(value json.RawMessage) json.RawMessage {
+// cleanResult takes what could hide or reorder text out of a result. The user's own items get
+// that too, since they hold what was pasted, synced or shared.
+func cleanResult(value json.RawMessage) json.RawMessage {
+	return withPresentUntrustedFields(safetext.JSON(value))
+}
+
+// withPresentUntrustedFields leaves in each untrusted_fields only the fields that its object has.
+func withPresentUntrustedFields(value json.RawMessage) json.RawMessage {
 	if !bytes.Contains(value, fromOthers) {
 		return value
 	}
-	value = rawjson.Children(value, func(_ string, child json.RawMessage) json.RawMessage { return cleanOthersText(child) })
+	value = rawjson.Children(value, func(_ string, child json.RawMessage) json.RawMessage { return withPresentUntrustedFields(child) })
 	object, err := rawjson.ParseObject(value)
 	if err != nil || object.Get("from_others") == nil {
 		return value
@@ -25,8 +31,5 @@ func cleanOthersText(value json.RawMessage) json.RawMessage {
 	var fields []string
 	_ = json.Unmarshal(object.Get("untrusted_fields"), &fields)
 	fields = slices.DeleteFunc(fields, func(name string) bool { return object.Get(name) == nil })
-	for _, name := range fields {
-		object = object.With(name, rawjson.Strings(object.Get(name), safetext.Visible))
-	}
 	return object.With("untrusted_fields", rawjson.Of(append([]string{}, fields...))).JSON()
 }

@@ -20,6 +20,7 @@ import (
 	"kairos/shared/text/excerpt"
 	"kairos/shared/text/lazy"
 	"kairos/shared/text/rawjson"
+	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -209,6 +210,7 @@ func (s *service) planEdit(ctx context.Context, call worker.Call, args editArgs)
 		return change.Plan{}, err
 	}
 	markdown, old := norm.NFC.String(now.MarkdownToRead()), norm.NFC.String(strings.ReplaceAll(args.Old, "\r\n", "\n"))
+	old = safetext.AsStored(old, markdown)
 	switch first := strings.Index(markdown, old); {
 	case first < 0 || old == "":
 		return change.Plan{}, fault.New(fault.NotFound, "old does not occur in the note's Markdown.").WithFix("Copy it exactly from notes_read, with any backslashes.")

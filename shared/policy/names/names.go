@@ -41,7 +41,7 @@ func Find[T any](kind, wanted string, items []T, describe func(T) access.Collect
 }
 
 func foldPath(path string) string {
-	parts := strings.Split(path, "/")
+	parts := strings.Split(safetext.Visible(path), "/")
 	for i, part := range parts {
 		parts[i] = fold.Name(part)
 	}
