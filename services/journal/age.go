@@ -2,7 +2,6 @@ package journal
 
 import (
 	"database/sql"
-	"errors"
 	"fmt"
 	"time"
 
@@ -52,8 +51,14 @@ func (t tx) prune() error {
 	earliestDay := days[daysBeforeErasing-1]
 	at := time.UnixMilli(earliestDay * day.Milliseconds())
 	old, err := t.tooOld(at)
-	return errors.Join(err, t.exec(`DELETE FROM changes WHERE `+old+`; DELETE FROM refusals WHERE time < ?1; DELETE FROM days WHERE day < ?2`,
-		at.Add(-retention).UnixMilli(), earliestDay))
+	if err != nil {
+		return err
+	}
+	if err := t.eraseBackups(old); err != nil {
+		return err
+	}
+	return t.exec(`DELETE FROM changes WHERE `+old+`; DELETE FROM refusals WHERE time < ?1; DELETE FROM days WHERE day < ?2`,
+		at.Add(-retention).UnixMilli(), earliestDay)
 }
 
 // followClockBack moves the removals that now lie ahead back by as much as the clock went, so that

@@ -21,8 +21,9 @@ func (t tx) claim(id string) error {
 
 // checkpoint stores how far a change of several scripts has got.
 func (t tx) checkpoint(progress change.CheckpointData) error {
-	return t.exec(`UPDATE changes SET plan = json_set(plan, '$.data', json(?), '$.backup', coalesce(nullif(?, ''), plan ->> '$.backup'))
-		WHERE id = ? AND stage = 'started'`, string(progress.Data), progress.Backup, progress.ID)
+	return t.exec(`UPDATE changes SET plan = json_set(plan, '$.data', json(?1)) WHERE id = ?3 AND stage = 'started';
+		UPDATE changes SET plan = json_set(plan, '$.backup', ?2, '$.backup_expires', 1) WHERE id = ?3 AND stage = 'started' AND ?2 <> ''`,
+		string(progress.Data), progress.Backup, progress.ID)
 }
 
 // abandon fails those of the changes that are still planned, and returns them all. Without ids it

@@ -17,16 +17,15 @@ import (
 	"database/sql"
 	"embed"
 	"errors"
+	"sync"
 	"time"
 
 	"kairos/shared/api/change"
-	"kairos/shared/api/health"
 	"kairos/shared/api/wire"
 	"kairos/shared/macos/clock"
 	"kairos/shared/macos/paths"
 	"kairos/shared/policy/keys"
 	"kairos/shared/storage/database"
-	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
 
@@ -40,10 +39,13 @@ type tx struct {
 }
 
 type journal struct {
+	home paths.Home
 	db   *database.DB
 	conn *wire.Conn
 	// changeBegun wakes settleForever, which sleeps while no change is open.
 	changeBegun chan struct{}
+	// retiring is held while namesakes are retired.
+	retiring sync.Mutex
 	// The rest needs no lock: it is used only inside transactions, which run one at a time.
 	tidiedAt, lastUsed time.Time
 	// openingsAtTidy is db.Openings at the last tidy. A file that was opened anew may have been
@@ -58,7 +60,7 @@ func Serve(ctx context.Context, home paths.Home) error {
 		return err
 	}
 	defer conn.Close()
-	j := &journal{db: database.New(home.Journal(), migrations), conn: conn, changeBegun: make(chan struct{}, 1)}
+	j := &journal{home: home, db: database.New(home.Journal(), migrations), conn: conn, changeBegun: make(chan struct{}, 1)}
 	defer j.db.Close()
 
 	server := wire.NewServer(conn)
@@ -86,14 +88,7 @@ func Serve(ctx context.Context, home paths.Home) error {
 		}
 		return t.begin(batch)
 	})
-	worker.OpCheck.Handle(server, func(ctx context.Context, _ wire.Nothing) ([]health.Check, error) {
-		var open []change.Entry
-		err := j.transact(ctx, func(t tx) (err error) {
-			open, err = t.unsettled()
-			return err
-		})
-		return append([]health.Check{health.Of(tool.Own, "journal", "The journal opens.", err)}, unsettledChecks(open)...), nil
-	})
+	worker.OpCheck.Handle(server, j.check)
 	go j.settleForever(ctx)
 	return server.Serve(ctx)
 }
@@ -101,6 +96,9 @@ func Serve(ctx context.Context, home paths.Home) error {
 // transact runs work in one transaction. It tidies the journal first: once an hour, when the clock
 // was set back, and when the file was opened anew.
 func (j *journal) transact(ctx context.Context, work func(tx) error) error {
+	if err := j.retireNamesakes(ctx); err != nil {
+		return err
+	}
 	var tidying bool
 	err := j.db.Do(ctx, func(sqlTx *sql.Tx) error {
 		t := tx{sqlTx, clock.Now()}

@@ -56,6 +56,18 @@ func (db *DB) Do(ctx context.Context, work func(*sql.Tx) error) error {
 	return db.explain(transact(db.pool, work))
 }
 
+// TryWriting fails if a transaction could not be stored now. It changes nothing.
+func (db *DB) TryWriting(ctx context.Context) error {
+	return db.Do(ctx, func(tx *sql.Tx) error {
+		var format int
+		if err := tx.QueryRow("PRAGMA user_version").Scan(&format); err != nil {
+			return err
+		}
+		_, err := tx.Exec(fmt.Sprintf("PRAGMA user_version = %d", format))
+		return err
+	})
+}
+
 // Close folds the write-ahead log into the file.
 func (db *DB) Close() error {
 	db.mu.Lock()
@@ -181,8 +193,8 @@ func (db *DB) explain(err error) error {
 		return fault.New(fault.Unavailable, "%s is damaged. Kairos has left it as it is.", db.path).
 			WithFix("Restore it from a backup, or move it away with its -wal and -shm files to start an empty one. Then run `kairos restart`.")
 	case code == codes.SQLITE_FULL || code == codes.SQLITE_IOERR || code == codes.SQLITE_CANTOPEN || code == codes.SQLITE_READONLY:
-		return fault.New(fault.Unavailable, "%s cannot be written; the disk may be full.", db.path).
-			WithFix("Free some disk space, then try again.")
+		return fault.New(fault.Unavailable, "%s cannot be written; the disk may be full, or read-only.", db.path).
+			WithFix("Free some disk space, then try again. `kairos health` checks the disk.")
 	}
 	return err
 }
