@@ -27,14 +27,14 @@ func connectKeepsEachClientsFileAndUninstallRestoresIt(t *testing.T, mac *simtes
 		if mac.ReadFile(path) != theirs[target.Name] || strings.Contains(mac.Kairos("connection", "list"), target.Name) {
 			t.Errorf("--print changed something for %s", target.Name)
 		}
-		wantText(t, mac.Kairos("connect", target.Title), path, "may read")
+		wantText(t, mac.Kairos("connect", target.Title, "--yes"), path, "may read")
 		wantText(t, mac.Kairos("connect", target.Name), "already")
 		config, err := target.Read(mac.Home)
 		must(t, err)
 		client := mac.Launch(nil, config.Entry.Command, config.Entry.Args...)
 		client.Call("kairos_help", nil).Want("connection", target.Name)
 		client.Fail(fault.NotAllowed, "calendar_create", args{"title": "x", "start": "today"})
-		backups, _ := filepath.Glob(path + ".backup-*")
+		backups, _ := filepath.Glob(mac.Home.Data("client-copies", target.Name+"-*"))
 		if len(backups) != 1 || mac.ReadFile(backups[0]) != theirs[target.Name] {
 			t.Errorf("the backups of %s are %v", target.Name, backups)
 		}

@@ -119,7 +119,7 @@ func TestDryRunReinstallAndUninstall(t *testing.T) {
 	}
 
 	mac.Kairos("install", "--apps", "calendar,reminders", "--write", "calendar", "--confirm", "off")
-	backups, _ := filepath.Glob(claudeConfig(mac) + ".backup-*")
+	backups, _ := filepath.Glob(mac.Home.Data("client-copies", "claude-*"))
 	if len(backups) != 1 || mac.ReadFile(backups[0]) != theirs {
 		t.Errorf("the backups are %v", backups)
 	}

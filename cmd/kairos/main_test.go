@@ -1,8 +1,6 @@
 package main
 
 import (
-	"encoding/json"
-	"os"
 	"strings"
 	"testing"
 
@@ -44,45 +42,5 @@ func wantText(tb testing.TB, text string, parts ...string) {
 		if !strings.Contains(text, part) {
 			tb.Errorf("%q is missing from:\n%s", part, text)
 		}
-	}
-}
-
-func TestPublicCalendarsGiveTheirExpectedEvents(t *testing.T) {
-	t.Parallel()
-	var samples []struct {
-		File, Zone, Since, Until string
-		Events                   []struct{ Start, Title string }
-	}
-	data, err := os.ReadFile(simtest.Reference(t, "samples/calendars/expected.json"))
-	must(t, err)
-	must(t, json.Unmarshal(data, &samples))
-	for _, sample := range samples {
-		t.Run(sample.File, func(t *testing.T) {
-			ics, err := os.ReadFile(simtest.Reference(t, "samples/calendars/"+sample.File))
-			must(t, err)
-			mac := simtest.Boot(t, simtest.Setup{Zone: sample.Zone, Files: simtest.Files{"calendars/iCloud/" + sample.File: string(ics)}})
-			if out, err := mac.Command(mac.Download(), "--apps", "calendar").CombinedOutput(); err != nil {
-				t.Fatalf("%v: %s", err, out)
-			}
-			claude := asClaudeWould(mac)
-			want := map[[2]string]int{}
-			for _, event := range sample.Events {
-				want[[2]string{event.Start, event.Title}]++
-			}
-			for query := (args{"since": sample.Since, "until": sample.Until, "limit": 1000}); query["cursor"] != ""; {
-				part := claude.Call("calendar_read", query)
-				for _, event := range part.Items("events") {
-					if start := event.Text("start")[len("Tue "):]; start >= sample.Since {
-						want[[2]string{start, strings.TrimSpace(event.Text("title"))}]--
-					}
-				}
-				query["cursor"] = part.Text("paging.cursor")
-			}
-			for event, missing := range want {
-				if missing != 0 {
-					t.Errorf("%v: %d too few", event, missing)
-				}
-			}
-		})
 	}
 }

@@ -23,6 +23,7 @@ import (
 func (f *service) handleCommands(server *wire.Server) {
 	front.Status.Handle(server, f.status)
 	front.History.Handle(server, f.history)
+	front.HoldPause.Handle(server, f.holdPause)
 	front.TryDialog.Handle(server, f.tryDialog)
 	front.Collections.Handle(server, func(ctx context.Context, app string) ([]access.Collection, error) {
 		return relay(ctx, f, app, worker.OpCollections, wire.Nothing{})

@@ -55,7 +55,7 @@ func (s *service) takeClicks(ctx context.Context) {
 		s.tell(notice{})
 		switch clicked.Verb {
 		case pause, resume:
-			s.tell(noticeOf("That did not work.", s.setPaused(clicked.Of, clicked.Verb == pause)))
+			s.setPaused(ctx, connections.Pause{Name: clicked.Of, Paused: clicked.Verb == pause})
 		case undo:
 			s.startUndo(ctx, clicked)
 		case show:
@@ -68,18 +68,14 @@ func (s *service) takeClicks(ctx context.Context) {
 
 func (s *service) tell(n notice) { s.update(func(now *status) { now.notice = n }) }
 
-func (s *service) setPaused(name string, paused bool) error {
-	return connections.Update(s.home, func(file *connections.File) error {
-		if name == "" {
-			file.Paused = paused
-			return nil
-		}
-		connection, err := file.Named(name)
-		if err == nil {
-			connection.Paused = paused
-		}
-		return err
-	})
+// setPaused tells of a pause that no file shows.
+func (s *service) setPaused(ctx context.Context, pause connections.Pause) {
+	onlyHeld, err := s.kairos.SetPause(ctx, pause)
+	if onlyHeld {
+		s.tell(notice{text: "It is paused, but the disk cannot be written to. So a restart would end the pause, as `kairos resume` does."})
+		return
+	}
+	s.tell(noticeOf("That did not work.", err))
 }
 
 type callArguments struct {

@@ -31,6 +31,8 @@ type Kairos struct {
 	History func(context.Context, change.Filter) (change.Listing, error)
 	// Check leaves the apps alone unless withApps is true, since asking one can raise a prompt.
 	Check func(ctx context.Context, withApps bool) health.Report
+	// SetPause says onlyHeld for a pause that the disk did not take.
+	SetPause func(context.Context, connections.Pause) (onlyHeld bool, err error)
 	// RemoteAddress is empty while remote access is off.
 	RemoteAddress func() string
 }

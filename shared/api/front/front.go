@@ -53,6 +53,8 @@ const (
 	Collections wire.Op[string, []access.Collection]   = "collections"
 	Permit      wire.Op[string, wire.Nothing]          = "permit"
 	Command     wire.Op[AgentCommand, json.RawMessage] = "command"
+	// HoldPause is for a pause that the disk did not take, and is for the terminal alone.
+	HoldPause wire.Op[connections.Pause, wire.Nothing] = "hold-pause"
 	// TryDialog is for the self-test alone. It answers with the button that was clicked, if any.
 	TryDialog wire.Op[wire.Nothing, string] = "try-dialog"
 )

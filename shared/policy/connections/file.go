@@ -3,6 +3,7 @@ package connections
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -44,11 +45,16 @@ type Connection struct {
 	Paused    bool   `json:"paused,omitempty"`
 	// Confirm, when set, takes the place of the setting of that name.
 	Confirm config.Confirm `json:"confirm,omitempty"`
+	// Folder names its attachment folder, if the one with its name held files when it was added.
+	Folder string `json:"folder,omitempty"`
 	// SelfTest marks the temporary connection of `kairos selftest`.
 	SelfTest bool          `json:"self_test,omitempty"`
 	Grants   []access.Rule `json:"grants"`
 	Revokes  []access.Rule `json:"revokes,omitempty"`
 }
+
+// FolderName is that of the connection's attachment folder.
+func (c Connection) FolderName() string { return cmp.Or(c.Folder, c.Name) }
 
 func validName(name string) bool {
 	const lettersAndDigits = "abcdefghijklmnopqrstuvwxyz0123456789"
@@ -70,6 +76,7 @@ func Load(home paths.Home) (*File, error) {
 		return nil, fault.New(fault.NotAllowed, "The connections file %s is invalid at line %d: %s.", home.Connections(), line, problem).
 			WithFix("Correct that line, or move the file away and run `kairos install`. Until then Kairos refuses every call.")
 	}
+	file.addUnsavedPauses(home)
 	return file, nil
 }
 
@@ -112,6 +119,9 @@ func (f *File) firstInvalid() (value, kind string) {
 		if !validName(c.Name) || slices.ContainsFunc(f.Connections[:i], func(o Connection) bool { return o.Name == c.Name }) {
 			return c.Name, "unique name"
 		}
+		if c.Folder != "" && (!strings.HasPrefix(c.Folder, c.Name+" ") || strings.Contains(c.Folder, "/")) {
+			return c.Folder, "folder for this connection"
+		}
 		if c.Confirm != "" && !c.Confirm.Valid() {
 			return string(c.Confirm), "way to confirm"
 		}
@@ -135,7 +145,7 @@ func Update(home paths.Home, edit func(*File) error) error {
 	if err := lock.Lock(); errors.Is(err, fs.ErrNotExist) {
 		return config.ErrNotInstalled
 	} else if err != nil {
-		return err
+		return notSaved(err)
 	}
 	defer lock.Close()
 	file, err := Load(home)
@@ -150,10 +160,17 @@ func Update(home paths.Home, edit func(*File) error) error {
 		return err
 	}
 	data = append(data, '\n')
-	if existing, _ := os.ReadFile(home.Connections()); bytes.Equal(existing, data) {
-		return nil
+	if existing, _ := os.ReadFile(home.Connections()); !bytes.Equal(existing, data) {
+		if err := renameio.WriteFile(home.Connections(), data, 0o600); err != nil {
+			return notSaved(err)
+		}
 	}
-	return renameio.WriteFile(home.Connections(), data, 0o600)
+	return dropUnsavedPauses(home)
+}
+
+func notSaved(cause error) error {
+	return fault.New(fault.Unavailable, "The connections could not be saved: %v.", cause).
+		WithFix("Free some disk space, and try again. `kairos health` checks the disk.")
 }
 
 // Named finds a connection, or fails with the names that exist.

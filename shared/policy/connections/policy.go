@@ -105,7 +105,7 @@ func (f *File) policyNamed(home paths.Home, settings config.Settings, name strin
 func (f *File) policy(home paths.Home, settings config.Settings, c Connection, env Environment) (Policy, error) {
 	policy := Policy{
 		Name: c.Name, PublicKey: c.PublicKey, Confirm: settings.Confirm, AskForRights: settings.AskForRights, Background: settings.InBackground(),
-		MaxResultChars: settings.MaxResultChars, Files: settings.FilesOf(home, c.Name),
+		MaxResultChars: settings.MaxResultChars, Files: settings.FilesOf(home, c.FolderName()),
 		Rights: access.Rights{Apps: narrow(settings.Apps, env.Apps), Write: narrow(settings.Write, env.Write), Grants: c.Grants, Revokes: c.Revokes},
 	}
 	// The settings can be edited by hand, without the installer.

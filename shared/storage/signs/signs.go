@@ -43,6 +43,9 @@ func (s Sign) LeaveEachMinute(home paths.Home) {
 	}
 }
 
+// Remove takes the sign away, if it is there.
+func (s Sign) Remove(home paths.Home) { _ = os.Remove(s.path(home)) }
+
 // LeftAt is zero for a sign that was never left.
 func (s Sign) LeftAt(home paths.Home) time.Time {
 	text, _ := os.ReadFile(s.path(home))

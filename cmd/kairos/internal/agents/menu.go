@@ -36,6 +36,7 @@ func serveMenu(ctx context.Context, home paths.Home) error {
 			}
 			return checkup.WithoutApps(ctx, terminal)
 		},
+		SetPause: terminal.SetPause,
 		RemoteAddress: func() string {
 			file, err := remoteaccess.Load(home)
 			if err != nil || !slices.Contains(launchd.Installed(home), wire.Remote) {

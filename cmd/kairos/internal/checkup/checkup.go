@@ -39,7 +39,7 @@ func Answer(ctx context.Context, c *client.Client, arguments json.RawMessage) (j
 	if err := json.Unmarshal(normal.JSON, &args); err != nil {
 		return nil, err
 	}
-	return rawjson.Of(Run(ctx, c, args.Apps)), nil
+	return safetext.JSON(rawjson.Of(Run(ctx, c, args.Apps))), nil
 }
 
 // Run checks the installation, and of the apps those given, or all that the connection has.
@@ -80,7 +80,7 @@ func run(ctx context.Context, c *client.Client, only []string, asksApps bool) he
 	}
 	apps = slices.DeleteFunc(apps, func(app string) bool { return len(only) > 0 && !slices.Contains(only, app) })
 	bundle, installed := checkBundle(ctx, c.Home)
-	checks = append(checks, bundle, checkKeys(c), checkFileModes(c.Home))
+	checks = append(checks, bundle, checkKeys(c), checkFileModes(c.Home), checkDisk(c.Home))
 	checks = append(checks, checkEntries(c.Home)...)
 	checks = append(checks, checkRemote(c.Home)...)
 	return summarise(append(checks, checkAgents(ctx, c, apps, installed, asksApps)...))

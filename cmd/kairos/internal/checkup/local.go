@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"kairos/cmd/kairos/internal/client"
+	"kairos/cmd/kairos/internal/clientconfig"
 	"kairos/launchd"
 	"kairos/shared/api/health"
 	"kairos/shared/fault"
@@ -63,7 +64,7 @@ func checkBundle(ctx context.Context, home paths.Home) (health.Check, string) {
 
 // Exposed lists what others than the user could open among Kairos' own files.
 func Exposed(home paths.Home) (exposed []string) {
-	roots := []string{home.Data("keys"), home.Data("run"), home.Data("backups", "notes"), home.Logs()}
+	roots := []string{home.Data("keys"), home.Data("run"), home.Data("backups", "notes"), clientconfig.CopiesFolder(home), home.Logs()}
 	singles := []string{home.Data(), home.Settings(), home.Connections(), home.RemoteAccess()}
 	for _, database := range []string{home.Journal(), home.Data("music", "playlog.db")} {
 		singles = append(singles, database, database+"-wal")

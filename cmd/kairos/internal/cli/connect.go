@@ -16,11 +16,11 @@ import (
 
 type connectCmd struct {
 	Client  string `arg:"" help:"claude, claude-code, cursor, codex, vscode, gemini or zed. With --print or --config, any name."`
-	Read    string `placeholder:"LIST" help:"The apps that it may read, all or none. Default: all for a new connection, else as before."`
+	Read    string `placeholder:"LIST" help:"The apps that it may read, all or none. An existing connection keeps its rights without this."`
 	Confirm string `placeholder:"on|off|dialog" help:"How its changes are agreed to. Default: as before, or as in the settings."`
 	Config  string `placeholder:"FILE" type:"path" help:"The client's configuration, if it is not in its usual place."`
 	Print   bool   `help:"Print the entry, to paste it yourself. With --read or --confirm, its connection is set up too."`
-	Yes     bool   `short:"y" help:"Do not ask."`
+	Yes     bool   `short:"y" help:"Do not ask, and let a new connection read all apps."`
 }
 
 func (connectCmd) Help() string {
@@ -74,6 +74,9 @@ func (c connectCmd) Run(s session) error {
 		printWhatChanged(*before, *after)
 	}
 	named{}.show(s, *after)
+	if setup.IsNew && setup.Read == nil {
+		screen.Printf("Nobody could be asked, so nothing was granted. To let it read: `kairos connect %s --read LIST`, or `--read all`.\n", target.Name)
+	}
 	screen.Printf("Quit %s and reopen it. To let it change things: `kairos connection grant %s APP COLLECTION ACTIONS`\n", target.Title, setup.Connection)
 	return nil
 }
@@ -111,7 +114,7 @@ func (c connectCmd) choose(s session, target clientconfig.Client, earlier *clien
 		if err := setup.SetRead(c.Read, settings.Apps); err != nil {
 			return setup, fault.New(fault.InvalidInput, "--read %v.", err)
 		}
-	} else if setup.IsNew {
+	} else if setup.IsNew && (person.Here() || c.Yes) { // else nobody has agreed to any right
 		err = setup.AskWhatItMayRead(person, settings.Apps)
 	}
 	return setup, err

@@ -78,11 +78,14 @@ func (n named) show(s session, c connections.Connection) {
 	})
 }
 
-// hints says why a grant has no effect.
+// hints says what is unusual about a connection, such as why a grant has no effect.
 func hints(s session, c connections.Connection) (found []string) {
 	settings, err := config.Load(s.home)
 	if err != nil {
 		return []string{fault.From(err).Message}
+	}
+	if c.Folder != "" {
+		found = append(found, "its attachments are in "+settings.FilesOf(s.home, c.Folder)+", since the folder with its name held earlier files.")
 	}
 	rights := access.Rights{Apps: access.Apps, Grants: c.Grants}
 	for _, rule := range c.Grants {
@@ -137,9 +140,13 @@ func (c addCmd) Run(s session) error {
 	if err != nil {
 		return err
 	}
+	settings, err := config.Load(s.home)
+	if err != nil {
+		return err
+	}
 	var made connections.Connection
 	err = connections.Update(s.home, func(file *connections.File) error {
-		added, err := file.Add(s.home, c.Name)
+		added, err := connect.Add(s.home, settings, file, c.Name)
 		if err == nil {
 			added.Confirm = confirm
 			made = *added
@@ -198,14 +205,23 @@ func loadConnection(s session, name string) (*connections.Connection, error) {
 
 type pauseOneCmd struct{ named }
 
-func (c pauseOneCmd) Run(s session) error {
-	return c.edit(s, func(one *connections.Connection) { one.Paused = true })
-}
+func (c pauseOneCmd) Run(s session) error { return c.setPause(s, true) }
 
 type resumeOneCmd struct{ named }
 
-func (c resumeOneCmd) Run(s session) error {
-	return c.edit(s, func(one *connections.Connection) { one.Paused = false })
+func (c resumeOneCmd) Run(s session) error { return c.setPause(s, false) }
+
+func (n named) setPause(s session, paused bool) error {
+	found, err := loadConnection(s, n.Name)
+	if err != nil {
+		return err
+	}
+	if err := s.setPause(connections.Pause{Name: found.Name, Paused: paused}); err != nil {
+		return err
+	}
+	found.Paused = paused
+	n.show(s, *found)
+	return nil
 }
 
 type removeCmd struct{ named }

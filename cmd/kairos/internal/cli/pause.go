@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"os"
+
 	"kairos/cmd/kairos/internal/screen"
 	"kairos/shared/policy/connections"
 )
@@ -16,14 +18,21 @@ type resumeCmd struct{ asJSON }
 func (c resumeCmd) Run(s session) error { return c.setPaused(s, false, "Kairos answers calls again.") }
 
 func (a asJSON) setPaused(s session, paused bool, message string) error {
-	err := connections.Update(s.home, func(file *connections.File) error {
-		file.Paused = paused
-		return nil
-	})
+	err := s.setPause(connections.Pause{Paused: paused})
 	if err == nil {
 		a.print(struct {
 			Paused bool `json:"paused"`
 		}{paused}, func() { screen.Println(message) })
+	}
+	return err
+}
+
+func (s session) setPause(pause connections.Pause) error {
+	terminal := s.terminal()
+	defer terminal.Close()
+	onlyHeld, err := terminal.SetPause(s, pause)
+	if onlyHeld {
+		screen.Fprintf(os.Stderr, "The disk cannot be written to. The pause is saved once it can; until then, restarting Kairos or the Mac would end it.\n")
 	}
 	return err
 }

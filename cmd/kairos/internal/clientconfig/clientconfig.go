@@ -15,9 +15,9 @@ import (
 
 	"kairos/launchd"
 	"kairos/shared/fault"
-	"kairos/shared/macos/clock"
 	"kairos/shared/macos/paths"
 	"kairos/shared/policy/connections"
+	"kairos/shared/storage/files"
 	"kairos/shared/text/safetext"
 )
 
@@ -136,6 +136,7 @@ type Config struct {
 	// Entry is nil when there is none.
 	Entry *Entry
 
+	home paths.Home
 	text []byte
 }
 
@@ -143,7 +144,7 @@ var byteOrderMark = []byte("\ufeff")
 
 // Read reads the client's file, which need not exist. An invalid one is an error that names the line.
 func (c Client) Read(home paths.Home) (file *Config, err error) {
-	file = &Config{Client: c, Path: c.Path(home)}
+	file = &Config{Client: c, Path: c.Path(home), home: home}
 	file.text, err = os.ReadFile(file.Path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, file.invalid(err)
@@ -160,7 +161,7 @@ func (c *Config) invalid(cause error) error {
 		WithFix("Correct that, saving the file as UTF-8 with straight quotation marks, and run the command again.")
 }
 
-// Write sets the entry, or removes it for nil, after saving a copy of the file beside it.
+// Write sets the entry, or removes it for nil, after keeping a copy of the file.
 func (c *Config) Write(entry *Entry) (backup string, err error) {
 	body, marked := bytes.CutPrefix(c.text, byteOrderMark)
 	edited, err := c.Client.format().set(body, entry)
@@ -174,26 +175,14 @@ func (c *Config) Write(entry *Entry) (backup string, err error) {
 		return "", fault.New(fault.Conflict, "%s changed meanwhile, and is left alone.", c.Path).WithFix("Quit %s and run the command again.", c.Client.Title)
 	}
 	if c.text != nil {
-		if backup, err = c.backUp(); err != nil {
+		if backup, err = c.keepCopy(); err != nil {
 			return "", err
 		}
 	}
 	// A link into someone's dotfiles stays a link.
-	target, err := filepath.EvalSymlinks(c.Path)
-	if err != nil {
-		target = c.Path
-	}
+	target := files.Target(c.Path)
 	if err := os.MkdirAll(filepath.Dir(target), 0o700); err != nil {
 		return backup, err
 	}
 	return backup, renameio.WriteFile(target, edited, 0o600, renameio.WithExistingPermissions())
-}
-
-func (c *Config) backUp() (string, error) {
-	file, err := os.CreateTemp(filepath.Dir(c.Path), filepath.Base(c.Path)+".backup-"+clock.Now().Format("20060102-150405")+"-*")
-	if err != nil {
-		return "", err
-	}
-	_, err = file.Write(c.text)
-	return file.Name(), errors.Join(err, file.Sync(), file.Close())
 }

@@ -93,6 +93,9 @@ func TestEverythingElseInAFileIsKept(t *testing.T) {
 		{"a byte order mark, tabs and CRLF", "claude", "\ufeff{\r\n\t\"a\": 1\r\n}\r\n", []string{"\ufeff{\r\n\t\"a\": 1,\r\n\t\"mcpServers\""}},
 		{"comments and trailing commas", "zed", "// top\n{\n  \"context_servers\": {\n    \"other\": {}, // mine\n  },\n}\n", []string{"// top", "// mine", `"other": {}`}},
 		{"a last comment without a newline", "zed", "{\n}\n// the end", []string{"}\n// the end"}},
+		{"only a comment", "zed", "// mine", []string{"// mine\n"}},
+		{"only comments, with CRLF", "vscode", "/* mine */\r\n// too\r\n", []string{"/* mine */\r\n// too"}},
+		{"only a TOML comment", "codex", "# mine", []string{"# mine"}},
 		{"an old entry before another", "claude", `{"mcpServers": {"kairos": {"command": "node"}, "other": {}}}`, []string{`"other": {}`}},
 		{"TOML's comments and tables", "codex", "# mine\nmodel = 'x'\n\n[mcp_servers.other]\ncommand = 'y' # why\n", []string{"# mine\nmodel = 'x'", "command = 'y' # why"}},
 		{"an old TOML entry with a subtable", "codex", "[mcp_servers.kairos]\ncommand = 'node'\n[mcp_servers.kairos.env]\nA = 'b'\n[tui]\nx = 1\n", []string{"[tui]\nx = 1"}},
@@ -212,4 +215,47 @@ func TestNamesAsPeopleSpellThem(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestALinkWhoseTargetIsMissingStaysALink(t *testing.T) {
+	for name, c := range map[string]struct{ link, to, written string }{
+		"the file":   {".cursor/mcp.json", "../dotfiles/cursor.json", "dotfiles/cursor.json"},
+		"its folder": {".cursor", "dotfiles/cursor", "dotfiles/cursor/mcp.json"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t, "cursor", "")
+			f.must(os.MkdirAll(filepath.Dir(f.home.Join(c.link)), 0o700))
+			f.must(os.Symlink(c.to, f.home.Join(c.link)))
+			f.connect()
+			if to, _ := os.Readlink(f.home.Join(c.link)); to != c.to || f.text(f.home.Join(c.written)) != f.text(f.path) {
+				t.Errorf("the link leads to %q", to)
+			}
+		})
+	}
+}
+
+func TestOnlyTheLastCopyOfAFileIsKept(t *testing.T) {
+	f := newFixture(t, "cursor", `{"token": 3}`)
+	for name, text := range map[string]string{"20260102-080000-77": "first", "20261230-070000-5": "second", "mine": "the user's"} {
+		f.must(os.WriteFile(f.path+".backup-"+name, []byte(text), 0o600))
+	}
+	wantOnly := func(want string) {
+		t.Helper()
+		copies, err := os.ReadDir(clientconfig.CopiesFolder(f.home))
+		f.must(err)
+		if len(copies) != 1 || f.text(filepath.Join(clientconfig.CopiesFolder(f.home), copies[0].Name())) != want {
+			t.Errorf("the copies are %v, want one with %q", copies, want)
+		}
+		if beside, _ := os.ReadDir(filepath.Dir(f.path)); len(beside) != 2 || beside[1].Name() != "mcp.json.backup-mine" {
+			t.Errorf("beside the file lie %v", beside)
+		}
+	}
+	f.must(clientconfig.GatherCopies(f.home))
+	wantOnly("second")
+	f.connect()
+	wantOnly(`{"token": 3}`)
+	connected := f.text(f.path)
+	_, err := f.read().Write(nil)
+	f.must(err)
+	wantOnly(connected)
 }

@@ -26,6 +26,11 @@ func (f jsonFormat) parse(text []byte) (root hujson.Value, top *hujson.Object, e
 	if len(bytes.TrimSpace(text)) == 0 {
 		text = []byte("{}\n")
 	}
+	// A file that holds only comments becomes valid with an object after them.
+	withObject := slices.Concat(bytes.TrimRight(text, "\r\n"), []byte("\n{}\n"))
+	if _, err := hujson.Parse(withObject); err == nil && f.relaxed {
+		text = withObject
+	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok && !f.relaxed {
 		return root, nil, fmt.Errorf("line %d is not valid JSON (%w)", lineAt(text, max(0, int(syntax.Offset)-1)), syntax)
 	}

@@ -93,10 +93,14 @@ func (s Setup) Apply(home paths.Home, file *clientconfig.Config) (backup string,
 
 // SaveConnection makes the connection if it is new, and gives it what was chosen.
 func (s Setup) SaveConnection(home paths.Home) error {
+	settings, err := config.Load(home)
+	if err != nil {
+		return err
+	}
 	return connections.Update(home, func(all *connections.File) error {
 		connection, err := all.Named(s.Connection)
 		if err != nil {
-			connection, err = all.Add(home, s.Connection)
+			connection, err = Add(home, settings, all, s.Connection)
 		}
 		if err != nil {
 			return err

@@ -2,8 +2,10 @@ package e2e
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"strconv"
+	"strings"
 	"testing"
 
 	"golang.org/x/sys/unix"
@@ -17,13 +19,15 @@ import (
 )
 
 // fillDisk lets an agent write no file beyond its first page, until the returned function is called.
-func fillDisk(mac *simtest.Mac, agent string) (free func()) {
+func fillDisk(mac *simtest.Mac, agent string) (free func()) { return limitFiles(mac, agent, 4096) }
+
+func limitFiles(mac *simtest.Mac, agent string, most uint64) (free func()) {
 	limit := func(bytes uint64) {
 		if err := unix.Prlimit(mac.PID(agent), unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: bytes, Max: unix.RLIM_INFINITY}, nil); err != nil {
 			mac.Fatal(err)
 		}
 	}
-	limit(4096)
+	limit(most)
 	return func() { limit(unix.RLIM_INFINITY) }
 }
 
@@ -47,10 +51,50 @@ func TestAFullDiskRefusesWritesAndLosesNothing(t *testing.T) {
 	if out, status := mac.Try("music-log", "snapshot", "--force"); status != fault.Unavailable.ExitStatus() {
 		t.Errorf("a snapshot gives %d: %s", status, out)
 	}
+	claude.Call("kairos_health", nil).Want("ok", false).Get("checks").Where("check", "journal").Mentions("detail", "disk may be full").Mentions("fix", "Free some")
 	freeJournal()
 	freeLog()
 	claude.Undo(earlier)
 	simtest.Parse(t, mac.Kairos("music-log", "snapshot", "--force", "--json")).Want("plays", 2)
+}
+
+// onAFullDisk runs a command that can write no byte to a file.
+func onAFullDisk(mac *simtest.Mac, command string) string {
+	out, _ := mac.Command("sh", "-c", `ulimit -f 0; exec "$0" `+command, mac.Home.Binary("kairos")).CombinedOutput()
+	return string(out)
+}
+
+func TestPausingWorksOnADiskThatTakesNothing(t *testing.T) {
+	t.Parallel()
+	mac := simtest.Start(t, simtest.Setup{Apps: "calendar"})
+	claude := mac.Client()
+	report := simtest.Parse(t, onAFullDisk(mac, "health --json")).Want("ok", false)
+	report.Get("checks").Where("check", "disk").Mentions("detail", "full").Mentions("fix", "Free some disk space")
+
+	for _, command := range []string{"%s", "connection %s claude"} {
+		onAFullDisk(mac, fmt.Sprintf(command, "pause"))
+		mac.Kairos("restart", "front")
+		claude.Fail(fault.NotAllowed, "calendar_read", nil).Mentions("message", "paused")
+		onAFullDisk(mac, fmt.Sprintf(command, "resume"))
+		claude.Call("calendar_read", nil)
+	}
+
+	// A link to nowhere stands in for a read-only disk, on which not even an empty file can be made.
+	if err := os.Symlink("missing/mark", mac.Home.Data("run", "paused-")); err != nil {
+		t.Fatal(err)
+	}
+	before := mac.ReadFile(mac.Home.Connections())
+	free := limitFiles(mac, "front", 0)
+	if out := onAFullDisk(mac, "pause"); !strings.Contains(out, "is paused") || !strings.Contains(out, "restarting") {
+		t.Errorf("pause says: %s", out)
+	}
+	claude.Fail(fault.NotAllowed, "calendar_read", nil).Mentions("message", "paused")
+	free()
+	mac.Eventually("the pause is saved", func() bool { return mac.ReadFile(mac.Home.Connections()) != before })
+	mac.Kairos("restart", "front")
+	claude.Fail(fault.NotAllowed, "calendar_read", nil)
+	mac.Kairos("resume")
+	claude.Call("calendar_read", nil)
 }
 
 func TestAnHoursSleepAndAChangeOfZone(t *testing.T) {

@@ -98,6 +98,9 @@ func Run(ctx context.Context, home paths.Home, source string, options Options, p
 		_ = os.RemoveAll(signs.Folder(home)) // if it stays, it costs a few small writes
 	}
 	in.connectClients()
+	if err := clientconfig.GatherCopies(home); err != nil {
+		screen.Println("Warning: an old copy of a client's file is left, and may hold tokens:", err)
+	}
 	in.finish(ctx, work)
 	in.printLastLines(work)
 	return nil

@@ -18,6 +18,7 @@ import (
 	"kairos/cmd/kairos/internal/connect"
 	"kairos/launchd"
 	"kairos/shared/policy/connections"
+	"kairos/shared/storage/files"
 	"kairos/shared/version"
 )
 
@@ -88,7 +89,7 @@ func (in *installer) setUpKeysAndConnections() error {
 		}
 		for _, name := range names {
 			if _, absent := file.Named(name); absent != nil {
-				added, err := file.Add(in.home, name)
+				added, err := connect.Add(in.home, in.settings, file, name)
 				if err != nil {
 					return err
 				}
@@ -168,9 +169,7 @@ func replaceFile(path string, content []byte) error {
 		return os.Remove(path)
 	}
 	// Settings that are a link into someone's dotfiles stay a link.
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
+	path = files.Target(path)
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}

@@ -33,7 +33,7 @@ func Uninstall(ctx context.Context, home paths.Home, purge, force bool) error {
 		left = errors.Join(left, os.RemoveAll(job.PlistPath(home)))
 	}
 	screen.Println("Stopped and removed the agents.")
-	left = errors.Join(left, removeEntries(home))
+	left = errors.Join(left, removeEntries(home), clientconfig.GatherCopies(home))
 	// tccutil needs the bundle to be there still. Without the id it would reset every app.
 	if launchd.Bundle(home.Bundle()).Version() != "" {
 		_, err := program.Tccutil.Output(ctx, nil, "reset", "All", launchd.BundleID)
@@ -68,7 +68,7 @@ func purgeData(home paths.Home) error {
 	needed := slices.DeleteFunc(slices.Concat(unsettled, undecided), func(e change.Entry) bool { return e.Backup == "" })
 	_, noBackups := os.Stat(home.Data("backups"))
 	if noBackups != nil || (unknown == nil && len(needed) == 0) {
-		screen.Println("Deleted the settings, the journal, the play log, note backups and logs. Saved attachments stay.")
+		screen.Println("Deleted the settings, the journal, the play log, note backups, the copies of clients' files and logs. Saved attachments stay.")
 		return os.RemoveAll(home.Data())
 	}
 	files, left := os.ReadDir(home.Data())
@@ -77,7 +77,7 @@ func purgeData(home paths.Home) error {
 			left = errors.Join(left, os.RemoveAll(home.Data(file.Name())))
 		}
 	}
-	screen.Println("Deleted the settings, the journal, the play log and logs. Saved attachments stay.")
+	screen.Println("Deleted the settings, the journal, the play log, the copies of clients' files and logs. Saved attachments stay.")
 	screen.Printf("The note backups stay in %s, since a note's text may exist nowhere else.\n", home.Data("backups"))
 	for _, entry := range needed {
 		screen.Println("  Look at", entry.Backup)
