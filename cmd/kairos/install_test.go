@@ -203,10 +203,10 @@ func TestUpgradeFailsBackAtEachStepAndThenSucceedsUnderAClient(t *testing.T) {
 		{"Start the agents", func() func() { return flip("launchd.refuse", "kairos.calendar", "none") }},
 		{"Link the command", func() func() { return block(mac.Home.Join(".local"), false) }},
 		{"Add Kairos to", func() func() {
-			// A link to nowhere reads as no file, and its folder cannot be made.
+			// A link to nowhere reads as no file, and not even root can make this folder.
 			mend := block(filepath.Dir(claudeConfig(mac)), false)
 			must(t, os.Remove(filepath.Dir(claudeConfig(mac))))
-			must(t, os.Symlink("/nowhere/at all", filepath.Dir(claudeConfig(mac))))
+			must(t, os.Symlink("/proc/nowhere", filepath.Dir(claudeConfig(mac))))
 			return mend
 		}},
 	} {
