@@ -25,7 +25,7 @@ func checkDisk(home paths.Home) health.Check {
 		err = fault.New(fault.Unavailable, "The folder %s is read-only, so Kairos cannot save anything.", home.Data()).
 			WithFix("In Finder's Get Info, unlock it and give yourself Read & Write.")
 	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT), errors.Is(err, syscall.EFBIG):
-		err = fault.New(fault.Unavailable, "The disk is full, so changes cannot be recorded and are refused.").
+		err = fault.New(fault.Unavailable, "The disk is full. A change that cannot be recorded is refused.").
 			WithFix("Free some disk space: System Settings > General > Storage shows what takes it. Kairos then goes on by itself.")
 	case err != nil:
 		err = fault.New(fault.Unavailable, "Kairos cannot write to its folder: %v.", err).WithFix("Run First Aid on the disk in Disk Utility.")
