@@ -29,6 +29,39 @@ func (e event) Calendar() string                     { return e.CalendarID }
 func (e event) ModifiedAt() int64                    { return e.Modified }
 func (e event) UnreadableParts() eventkit.Unreadable { return e.Unreadable }
 
+// Series implements eventkit.Watched too.
+func (e event) Series() string {
+	if e.isRecurring() {
+		return e.ID
+	}
+	return ""
+}
+
+// writesOf gives the event that a finished change wrote. A change does not record the people in
+// it, which it cannot alter, so they are taken as they were last read.
+func (s service) writesOf(c eventChange, after stateAfter) []eventkit.Write[event] {
+	var write eventkit.Write[event]
+	var e event
+	if c.Before != nil {
+		e = s.watch.Known(c.Anchor.ID)
+		if e.ID == "" && c.NamedOccurrence != nil && c.NamedOccurrence.FromOthers {
+			e.Organizer = &person{}
+		}
+		e.ID = c.Anchor.ID
+		e.Occurrence = c.Anchor.Occurrence
+		e.Modified = c.Before.Modified
+		e.fields = *cmp.Or(c.Expect, &c.Before.fields)
+		write.Found = new(e)
+	}
+	if after.Item != nil {
+		e.ID = after.Item.ID
+		e.Modified = after.Item.Modified
+		e.fields = after.Item.fields
+		write.Left = &e
+	}
+	return []eventkit.Write[event]{write}
+}
+
 // refineDifferences tells real changes from the window's moving on, and finds the events that left it.
 func refineDifferences(ctx context.Context, app *osa.App, before, after reading, found []difference) ([]difference, error) {
 	zones := macZones(clock.Now())
@@ -51,7 +84,7 @@ func refineDifferences(ctx context.Context, app *osa.App, before, after reading,
 	// An occurrence that goes changes its series, whose date then tells when.
 	seriesChanged := map[string]time.Time{}
 	for _, held := range after.Items {
-		if at := before.HappenedAt(held.Item); at.After(seriesChanged[held.Item.ID]) {
+		if at := before.HappenedAt(held.Item); at.After(seriesChanged[held.Item.ID]) && !held.Item.Detached {
 			seriesChanged[held.Item.ID] = at
 		}
 	}
@@ -106,14 +139,23 @@ func kindOf(d difference) string {
 type seriesChange struct {
 	id      string
 	noticed time.Time
+	// happened and version keep apart what two people did between two readings.
+	happened time.Time
+	version  int
 }
 
 func (s service) changes(ctx context.Context, call worker.Call, question across.ChangesQuestion) (across.ChangesAnswer, error) {
 	found, answer, err := s.watch.Changes(ctx, call.Rights, question, "events that were removed, and the old times of those that moved,")
 	zones := macZones(call.Now)
 	bySeries := map[seriesChange]map[string][]difference{}
-	for _, d := range found {
-		key := seriesChange{d.Latest().Item.ID, d.Noticed}
+	for i, d := range found {
+		key := seriesChange{id: d.Latest().Item.ID, noticed: d.Noticed}
+		if d.Author != nil {
+			key.version = i + 1
+		}
+		if d.Before != nil && d.After != nil {
+			key.happened = d.Happened
+		}
 		if kind := kindOf(d); kind != "" {
 			if bySeries[key] == nil {
 				bySeries[key] = map[string][]difference{}
@@ -180,5 +222,5 @@ func (zones callZones) row(kind string, d difference, occurrences int) across.Ch
 	if occurrences > 1 {
 		row.Occurrences = occurrences
 	}
-	return across.Change{Row: row, At: d.At(), Item: latest.Item.ID}
+	return d.Change(latest.Item.ID, row)
 }

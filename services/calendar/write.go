@@ -43,7 +43,7 @@ type stateAfter struct {
 type outcome = worker.Outcome[stateAfter]
 
 func (s service) writeEvent() worker.Operation[eventChange, stateAfter] {
-	return worker.Operation[eventChange, stateAfter]{Name: "event", Apply: s.apply, Settle: s.settle, Undo: s.undo}
+	return worker.Operation[eventChange, stateAfter]{Name: "event", Apply: eventkit.Watching(s.watch, s.apply, s.writesOf), Settle: s.settle, Undo: s.undo}
 }
 
 func (c eventChange) mainWrite(mac *time.Location) itemWrite {

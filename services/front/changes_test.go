@@ -1,6 +1,8 @@
 package front_test
 
 import (
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -102,4 +104,87 @@ func TestWhatChangedInCalendarAndReminders(t *testing.T) {
 		routine.For(t).Fail(fault.InvalidInput, "kairos_changes", simtest.Args{"since": next + "!"})
 		routine.For(t).Fail(fault.InvalidInput, "kairos_changes", simtest.Args{"since": "tomorrow"})
 	})
+}
+
+func TestAnOwnWriteCoversNoChangeOfOthers(t *testing.T) {
+	t.Parallel()
+	mac := simtest.Start(t, simtest.Setup{Apps: "calendar,notes", Now: "2027-03-09T09:00:00+01:00", Files: simtest.Files{
+		"notes/iCloud/Notes/Plan.md": "Plan\n\nTent",
+		"calendars/iCloud/Work.ics":  simtest.Events("standup|Standup|20270301T093000|RRULE:FREQ=DAILY|CREATED:20270101T090000Z|LAST-MODIFIED:20270101T090000Z"),
+	}})
+	mac.Kairos("connection", "add", "colleague")
+	mac.Kairos("connection", "grant", "colleague", "calendar", "all", "read,edit,delete")
+	claude := mac.Client()
+	note := claude.Call("notes_search", simtest.Args{"query": "plan"}).Text("notes.0.id")
+	next := claude.Call("kairos_changes", simtest.Args{"since": "today"}).Text("next")
+	since := func(t *testing.T) simtest.JSON {
+		found := claude.For(t).Call("kairos_changes", simtest.Args{"since": next})
+		next = found.Text("next")
+		mac.Set("clock", "+1m")
+		return found
+	}
+	editThenAppend := func() {
+		mac.Set("clock", "+1m")
+		mac.Script(`Application("Notes").notes.byName("Plan").body = "<div>Plan</div><div>Pegs</div>"`)
+		mac.Set("clock", "+30m")
+		claude.Do("notes_append", simtest.Args{"id": note, "markdown": "Stove"})
+	}
+	standup := func(day string) string {
+		return claude.Call("calendar_read", simtest.Args{"date": day}).Text("events.0.id")
+	}
+
+	t.Run("the user edits a note, and then this connection appends", func(t *testing.T) {
+		editThenAppend()
+		since(t).Want("changes.*.kind", "edited", "changes.0.time", "Tue 2027-03-09 09:01", "incomplete", "")
+		since(t).Want("total", 0)
+	})
+	t.Run("after a restart that is named", func(t *testing.T) {
+		editThenAppend()
+		mac.Kairos("restart", "notes")
+		since(t).Mentions("incomplete.*.what", "notes: what others changed")
+		since(t).Want("total", 0, "incomplete", "")
+	})
+	t.Run("someone changes a series, and then this connection does", func(t *testing.T) {
+		mac.Connect("colleague").Do("calendar_update", simtest.Args{"id": standup("2027-03-10"), "notes": "Room 4", "span": "all"})
+		mac.Set("clock", "+30m")
+		claude.Do("calendar_update", simtest.Args{"id": standup("2027-03-10"), "title": "Check-in", "span": "all"})
+		since(t).Want("changes.*.kind", "changed")
+		claude.Do("calendar_update", simtest.Args{"id": standup("2027-03-11"), "location": "Roof"})
+		claude.Do("calendar_delete", simtest.Args{"id": standup("2027-03-12")})
+		claude.Do("calendar_update", simtest.Args{"id": standup("2027-03-15"), "title": "Sync", "span": "future"})
+		since(t).Want("total", 0)
+	})
+}
+
+func TestThePartsOfWhatChangedAreOfOneAnswer(t *testing.T) {
+	t.Parallel()
+	const letters = 400
+	world := simtest.Files{}
+	for i := range letters {
+		world[fmt.Sprintf("mail/iCloud/INBOX/%d.eml", i)] = simtest.Message(fmt.Sprint(i), "bo@example.net", fmt.Sprint("Letter ", i), "9 Mar 2027 08:00 +0100", "Hello")
+	}
+	mac := simtest.Start(t, simtest.Setup{Apps: "mail", Now: "2027-03-09T09:00:00+01:00", Files: world})
+	claude := mac.Client()
+	mac.Eventually("Mail is read", func() bool { return !claude.Call("kairos_changes", simtest.Args{"since": "today"}).Has("incomplete") })
+	told := map[string]int{}
+	ask := func(asked simtest.Args) simtest.JSON {
+		part := claude.Call("kairos_changes", asked).Want("incomplete", "")
+		for _, row := range part.Items("changes") {
+			told[row.Text("title")]++
+		}
+		return part
+	}
+	part := ask(simtest.Args{"since": "today"})
+	cursor := part.Want("paging.has_more", true).Text("paging.cursor")
+	mac.Add(simtest.Files{"mail/iCloud/INBOX/new.eml": simtest.Message("new", "bo@example.net", "Between", "9 Mar 2027 09:00 +0100", "Hello")})
+	mac.Set("clock", "+1m")
+	for part.Has("paging.cursor") {
+		part = ask(simtest.Args{"since": "today", "cursor": part.Text("paging.cursor")})
+	}
+	ask(simtest.Args{"since": part.Text("next")})
+	if counts := slices.Collect(maps.Values(told)); len(counts) != letters+1 || slices.Max(counts) != 1 {
+		t.Errorf("%d messages were told, up to %d times", len(counts), slices.Max(counts))
+	}
+	mac.Kairos("restart", "front")
+	claude.Call("kairos_changes", simtest.Args{"since": "today", "cursor": cursor}).Mentions("incomplete.*.what", "between the parts")
 }

@@ -30,6 +30,8 @@ type service struct {
 	presence presence
 	costs    costs
 	shelf    shelf
+	// changesAnswers holds a *keptAnswer by connection.
+	changesAnswers sync.Map
 
 	mu       sync.Mutex
 	inFlight map[string]int

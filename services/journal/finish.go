@@ -58,7 +58,7 @@ func (t tx) finish(ending change.Ending) error {
 	var app, undoes string
 	// A change that is settled days later is dated at most longestWrite after its claim.
 	err := t.QueryRow(`UPDATE changes SET stage = 'done', reason = '', time = iif(?2, min(?1, time + ?3), ?1),
-		after = ?4, result = iif(key = '' AND plan_id = '', NULL, ?5), removes = max(0, removes - ?6)
+		outline = json_set(outline, '$.started', time), after = ?4, result = iif(key = '' AND plan_id = '', NULL, ?5), removes = max(0, removes - ?6)
 		WHERE id = ?7 AND stage IN ('planned', 'started') RETURNING seq, app, undoes`,
 		t.now.UnixMilli(), ending.Settled, longestWrite.Milliseconds(), string(outcome.After), string(outcome.Result), outcome.NotRemoved, ending.ID).Scan(&seq, &app, &undoes)
 	if errors.Is(err, sql.ErrNoRows) {

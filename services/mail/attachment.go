@@ -140,7 +140,7 @@ func (s *service) planSave(ctx context.Context, call worker.Call, args saveArgs)
 	}
 	name := c.Attachments[index].Name
 	return s.saveOperation().Plan(change.Plan{Outline: change.Outline{
-		Action: "save", Summary: "Save the attachment " + safetext.Quote(name) + " of " + safetext.Quote(r.head.Subject), FromOthers: !r.box.holdsOwnMail(),
+		Action: "save", Summary: "Save the attachment " + safetext.Quote(name) + " of " + safetext.Quote(r.head.Subject), FromOthers: true,
 		Needs: []access.Need{need(access.Read, r.box)}, NoUndo: "Kairos does not remove files; delete it from the attachment folder yourself.",
 	}}, saving{Message: refOf(r), Index: index, Name: name, Saving: files.Saving{Folder: files.Folder(call.Files)}}), nil
 }

@@ -34,7 +34,6 @@ func (s *service) day(ctx context.Context, call worker.Call, question across.Day
 	if err != nil {
 		return day, err
 	}
-	day.AsOf = dates.Time(m.checked.In(call.Now.Location()))
 	day.Incomplete = append(v.unlisted(""), m.incomplete...)
 	unsorted := func() []*row {
 		return keep(m.hits, func(r *row) bool { return !r.flagged && r.head == nil && !r.deleted })
@@ -51,6 +50,7 @@ func (s *service) day(ctx context.Context, call worker.Call, question across.Day
 	if err != nil {
 		return day, err
 	}
+	day.AsOf = s.asOf(v, m, page)
 	mail := &day.Parts.Mail
 	mail.Bulk = bulk
 	mail.Messages = v.inBrief(page)

@@ -67,7 +67,7 @@ func hasLineBreak(text string) bool { return strings.ContainsAny(text, "\r\n\v\f
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // nameWithComma finds a name such as Lind, Bo that lacks its quotation marks.
-var nameWithComma = lazy.Regexp(`(^|,)\s*([^,<>@"\\]+(?:,[^,<>@"\\]*[^,<>@"\\\s])+)\s*<`)
+var nameWithComma = lazy.Regexp(`(^|,)\s*([^,:<>@"\\]+(?:,[^,:<>@"\\]*[^,:<>@"\\\s])+)\s*<`)
 
 func parseRecipients(name string, given []string) (all []message.Address, err error) {
 	for _, text := range given {
@@ -150,7 +150,7 @@ func (p *draftPlan) planOriginal(ctx context.Context, s *service, call worker.Ca
 	}
 	r := p.original
 	p.data.Original = new(refOf(r))
-	p.plan.FromOthers = !r.box.holdsOwnMail()
+	p.plan.FromOthers = p.view.hasOthersText(r)
 	p.plan.Needs = withNeeds(p.plan.Needs, need(access.Read, r.box))
 	if hasLineBreak(r.head.Subject) && p.data.Subject == "" {
 		prefix := "Re: "
@@ -211,6 +211,7 @@ func (p *draftPlan) planReplacement(ctx context.Context, s *service, _ worker.Ca
 		d.Body = &c.Text
 		d.Quotes = false
 	}
+	p.plan.FromOthers = p.plan.FromOthers || p.view.hasOthersText(old) || c.hasOthersText()
 	p.plan.Preview = true
 	p.plan.Removes = 1
 	p.plan.Items = []string{refOf(old).item()}

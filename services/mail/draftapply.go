@@ -223,7 +223,7 @@ func (d drafting) outcome(v view, saved savedDraft, moveResults []moveResult) wo
 	outcome.NoUndo = whyItStays(saved.row.box)
 	response := result.DraftSaved{Clock: tool.ClockAt(v.now), Missing: saved.missing, Draft: v.showWhole(saved.row, saved.content, readArgs{MaxChars: shownChars})}
 	if d.Original != nil {
-		response.Draft.Origin = tool.Others(true, "to", "cc", "subject", "body", "attachments")
+		response.Draft.Origin = othersText(true)
 	}
 	if saved.missing != nil {
 		response.Warnings = append(response.Warnings, "Mail saved the draft without this, as given: "+strings.Join(saved.missing, ", ")+". The user has to add it in Mail before sending.")

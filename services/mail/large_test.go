@@ -188,6 +188,9 @@ func afterAPause(t testing.TB, world simtest.Setup, loading string) {
 	latest := within("by sender", 1, "mail_search", bySender("amara"), "total", 40).Text("messages.0.id")
 	within("by subject", 1, "mail_search", args{"subject": "lease update", "since": "2000-01-01"}, "messages.#", 20)
 	within("by body", 1, "mail_search", args{"body": `"door code"`}, "messages.#", 20)
+	// A question by marks says that they are old, and has them renewed behind it.
+	claude.Call("kairos_day", nil)
+	mac.Wait("1m")
 	within("50 unread", 2, "mail_search", args{"unread_only": true, "limit": 50}, "messages.#", 50)
 	within("who waits", 2, "mail_search", args{"waiting": "me"}, "messages.#", 20)
 	within("the day", 2, "kairos_day", nil, "mail.total_unread", 60)

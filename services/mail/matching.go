@@ -8,6 +8,7 @@ import (
 
 	"kairos/services/mail/index"
 	"kairos/shared/api/result"
+	"kairos/shared/dates"
 	"kairos/shared/tool"
 )
 
@@ -18,7 +19,7 @@ type matches struct {
 	incomplete []tool.Gap
 	// isPartial says that only the newest messages of a mailbox were looked at.
 	isPartial bool
-	// checked is the oldest check behind them: mail that came later may be missing.
+	// checked is the oldest reading behind them: of a mailbox, or of a mark that decided.
 	checked  time.Time
 	snapshot index.Snapshot
 }
@@ -31,6 +32,7 @@ func (s *service) matching(ctx context.Context, v view, q query) (matches, error
 		if q.named && !s.index.IsLarge(box.place) {
 			need.Steps = append(need.Steps, index.Step{Fields: index.Marks, Pick: q.in(box).admits})
 		}
+		need.ByMarks = q.in(box).marks()
 		need.Since = q.since
 		need.Newest = q.enough()
 		needs = append(needs, need)
@@ -44,11 +46,10 @@ func (s *service) matching(ctx context.Context, v view, q query) (matches, error
 	for _, box := range q.boxes {
 		contents := snapshot.Boxes[box.place]
 		m.judge(v, q, box, contents)
-		if contents.Step < 0 {
+		if errors.Is(contents.Err, index.ErrOldMarks) {
+			m.incomplete = append(m.incomplete, tool.GapOf("the latest flags and read marks in "+v.path(box), contents.Err))
+		} else if contents.Step < 0 {
 			missed.add(contents.Err, box)
-		}
-		if len(contents.Rows) > 0 && contents.Checked.Before(m.checked) {
-			m.checked = contents.Checked
 		}
 		if contents.Err != nil && (errors.Is(contents.Err, index.ErrNotLoaded) || len(contents.Rows) == 0) {
 			continue
@@ -76,7 +77,13 @@ func (m *matches) judge(v view, q query, box *mailbox, contents index.Contents) 
 	decisive := needed &^ (index.Date | index.Deleted | index.Answered)
 	unread := 0
 	withheld := 0
+	if !contents.Checked.IsZero() {
+		m.checked = earlier(m.checked, contents.Checked)
+	}
 	for _, facts := range contents.Rows {
+		if needed&(index.Read|index.Flagged|index.Answered) != 0 && f.admitsButForMarks(facts) {
+			m.checked = earlier(m.checked, contents.ReadAt(facts, needed))
+		}
 		switch {
 		case !f.admits(facts):
 		case !facts.Has(needed &^ index.Deleted):
@@ -96,4 +103,16 @@ func (m *matches) judge(v view, q query, box *mailbox, contents index.Contents) 
 	if withheld > 0 {
 		m.incomplete = append(m.incomplete, tool.Gap{What: count(withheld, "message") + " in " + v.path(box), Why: whyUnjudged})
 	}
+}
+
+// asOf is the time of the oldest thing that an answer rests on: its matches, and the marks that it shows.
+func (s *service) asOf(v view, m matches, shown []*row) string {
+	oldest := m.checked
+	for _, box := range boxesOf(shown) {
+		contents := s.index.Peek(index.Want{Needs: []index.Need{{Place: box.place, CheckOnly: true}}}).Boxes[box.place]
+		for _, r := range keep(shown, func(r *row) bool { return r.box == box }) {
+			oldest = earlier(oldest, contents.ReadAt(r.facts, index.Marks))
+		}
+	}
+	return dates.Time(oldest.In(v.now.Location()))
 }

@@ -17,11 +17,21 @@ func newestFirst(a, b *row) int { return cmp.Or(cmp.Compare(b.date, a.date), cmp
 
 var colors = []string{"red", "orange", "yellow", "green", "blue", "purple", "grey"}
 
+func othersText(theirs bool) tool.Origin {
+	return tool.Others(theirs, "from", "to", "cc", "bcc", "reply_to", "subject", "snippet", "body", "attachments")
+}
+
+// hasOthersText goes by the headers. The user's reply or forward has another's subject and names,
+// and anyone's mail can be moved into Sent.
+func (v view) hasOthersText(r *row) bool {
+	return !r.box.holdsOwnMail() || !v.isFromMe(r.head) || r.head.FollowsAnother()
+}
+
 func (v view) show(r *row) result.Message {
 	shown := result.Message{
 		ID: r.publicID(), From: message.Join(r.head.From), To: message.Strings(r.head.To), Subject: r.head.Subject,
 		Account: v.accountName(r.box.account), Mailbox: r.box.place.Path, Unread: !r.read, Flagged: r.flagged,
-		Origin: tool.Others(!r.box.holdsOwnMail(), "from", "to", "cc", "bcc", "reply_to", "subject", "snippet", "body", "attachments"),
+		Origin: othersText(v.hasOthersText(r)),
 	}
 	if r.date != 0 {
 		shown.Date = dates.Time(time.Unix(r.date, 0).In(v.now.Location()))

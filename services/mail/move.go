@@ -202,7 +202,7 @@ func (p *filingPlan) add(id string, r *row, requested requestedChange) error {
 		p.plan.Changes = append(p.plan.Changes, change.Field{Field: label, From: strings.Join(from, ", "), To: strings.Join(to, ", ")})
 		p.plan.Items = append(p.plan.Items, st.Before.item())
 		p.plan.Units = append(p.plan.Units, id)
-		p.plan.FromOthers = p.plan.FromOthers || !r.box.holdsOwnMail()
+		p.plan.FromOthers = p.plan.FromOthers || p.view.hasOthersText(r)
 	}
 	if st.Removes {
 		p.plan.Removes++

@@ -161,16 +161,32 @@ func (f *filter) steps() []index.Step {
 	steps := []index.Step{{Fields: first}}
 	const dear = index.Headers | index.Files
 	for _, later := range []field{index.Date, ^(dear | index.Date), index.Headers, index.Files} {
-		if later&fields&^first != 0 {
-			steps = append(steps, index.Step{Fields: later & fields &^ first, Pick: f.admits})
+		step := index.Step{Fields: later & fields &^ first, Pick: f.admits}
+		if step.Fields&f.marks() != 0 {
+			step.Pick = f.admitsButForMarks // an old mark must not keep itself from being renewed
+		}
+		if step.Fields != 0 {
+			steps = append(steps, step)
 		}
 	}
 	return steps
 }
 
+// marks are those that the query filters by.
+func (f *filter) marks() (marks field) {
+	for _, term := range slices.Concat(f.terms...) {
+		marks |= f.fieldsOf(term) & index.Marks
+	}
+	return marks
+}
+
 // admits reports that nothing known of the message rules it out. One without a date is in every range.
-func (f *filter) admits(r *index.Row) bool {
-	known := r.Known &^ r.Withheld
+func (f *filter) admits(r *index.Row) bool { return f.admitsBy(r, r.Known) }
+
+func (f *filter) admitsButForMarks(r *index.Row) bool { return f.admitsBy(r, r.Known&^index.Marks) }
+
+func (f *filter) admitsBy(r *index.Row, known field) bool {
+	known &^= r.Withheld
 	if r.Deleted || (r.Date != 0 && (r.Date < f.since || r.Date >= f.until)) {
 		return false
 	}

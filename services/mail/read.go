@@ -115,6 +115,9 @@ func (v view) showWhole(r *row, c content, args readArgs) result.MessageWithBody
 	if args.Format != "source" {
 		text, shown.Removed = c.readable(r.head, args.IncludeQuoted)
 	}
+	if c.hasOthersText() {
+		shown.Origin = othersText(true)
+	}
 	var notes []string
 	if shown.Removed != nil {
 		hint := "; include_quoted shows all."
@@ -139,6 +142,11 @@ func (v view) showWhole(r *row, c content, args readArgs) result.MessageWithBody
 	shown.Attachments = c.listed()
 	setBody(&shown, text, args)
 	return shown
+}
+
+// hasOthersText reports what in the user's own message may be someone else's.
+func (c content) hasOthersText() bool {
+	return len(c.Attachments) > 0 || c.Enclosed != "" || message.Quotes(cmp.Or(c.WithHidden, c.Text))
 }
 
 // readable is the text with what is enclosed in the message, and names what it leaves out.

@@ -126,10 +126,12 @@ func (s *service) runSearch(ctx context.Context, call worker.Call, request searc
 		return answer, err
 	}
 	answer.MailSearch = result.MailSearch{
-		Clock: tool.ClockAt(call.Now), Range: request.Span.Shown(), AsOf: dates.Time(m.checked.In(call.Now.Location())),
+		Clock: tool.ClockAt(call.Now), Range: request.Span.Shown(),
 		Searched: m.searched, HasMore: m.isPartial, Incomplete: append(v.unlisted(request.Args.Account), m.incomplete...), Messages: []result.Message{},
 	}
-	return answer, s.present(ctx, v, q, request, m.hits, &answer)
+	err = s.present(ctx, v, q, request, m.hits, &answer)
+	answer.AsOf = s.asOf(v, m, answer.rows)
+	return answer, err
 }
 
 // present searches the bodies, if that is asked, and shows a page of what is left.
@@ -166,6 +168,7 @@ func (s *service) present(ctx context.Context, v view, q query, request searchRe
 		shown := v.show(r)
 		if snippet != nil {
 			shown.Snippet = snippet(r)
+			shown.Origin = othersText(true) // a few words do not show whether the user wrote or quoted them
 		}
 		response.Messages = append(response.Messages, shown)
 	}

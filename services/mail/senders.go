@@ -50,7 +50,7 @@ func (s *service) groupBySender(ctx context.Context, v view, q query, hits []*ro
 	for _, g := range page {
 		shown := result.MailSender{
 			From: g.newest.facts.From().String(), Count: g.messages, Unread: g.unread,
-			Latest: dates.Time(time.Unix(g.newest.date, 0).In(v.now.Location())), Origin: tool.Others(!g.newest.box.holdsOwnMail(), "from", "unsubscribe"),
+			Latest: dates.Time(time.Unix(g.newest.date, 0).In(v.now.Location())), Origin: tool.Others(!g.newest.box.holdsOwnMail() || !v.isMine(g.newest.facts.From()), "from", "unsubscribe"),
 		}
 		if head := g.newest.facts.Head; head != nil {
 			shown.Bulk = &head.Bulk

@@ -34,6 +34,7 @@ func (s *service) keepWaiting(ctx context.Context, v view, q query, m *matches) 
 	if err != nil {
 		return err
 	}
+	m.checked = earlier(m.checked, later.checked)
 	for _, gap := range later.incomplete {
 		if !slices.Contains(m.incomplete, gap) {
 			m.incomplete = append(m.incomplete, tool.Gap{What: "answers among " + gap.What, Why: gap.Why})

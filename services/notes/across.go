@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"kairos/services/notes/index"
 	"kairos/shared/api/across"
 	"kairos/shared/api/result"
 	"kairos/shared/text/search"
@@ -82,21 +81,6 @@ func (in scope) about(person across.Person) across.PersonAnswer {
 		collect(name, person.IsMentionedIn)
 	}
 	return across.PersonAnswer{Parts: result.PersonParts{Notes: found}, Coverage: in.coverage()}
-}
-
-// changes is Notes' part of kairos_changes. A new note counts as edited.
-func (s *service) changes(ctx context.Context, call worker.Call, question across.ChangesQuestion) (across.ChangesAnswer, error) {
-	in, err := s.scopeOf(ctx, call, filterArgs{}, nil)
-	if err != nil {
-		return across.ChangesAnswer{}, err
-	}
-	answer := across.ChangesAnswer{ReadUntil: in.library.AsOf, NoticedUntil: in.library.TakenAt, Coverage: in.coverage()}
-	for _, n := range in.where(func(n *index.Note) bool { return question.Includes(time.Unix(n.Modified, 0), n.Noticed) }) {
-		shown := in.show(n)
-		row := result.Change{App: app, Kind: result.Edited, ID: n.ID, Title: n.Title, Time: shown.Modified, Origin: shown.Origin}
-		answer.Changes = append(answer.Changes, across.Change{Row: row, At: time.Unix(n.Modified, 0), Item: n.ID})
-	}
-	return answer, nil
 }
 
 func (in scope) coverage() across.Coverage {

@@ -14,11 +14,24 @@ import (
 
 var watchScript = osa.Read[eventkit.WatchQuery, eventkit.Listing[reminder]]("watch", eventkit.Library, eventkit.WatchLibrary, osa.From(&scripts, "reminder", "watch"))
 
-// Key implements eventkit.Watched, as do the three that follow.
+// Key implements eventkit.Watched, as do the four that follow.
 func (r reminder) Key(*time.Location) string            { return r.ID }
+func (r reminder) Series() string                       { return "" }
 func (r reminder) Calendar() string                     { return r.CalendarID }
 func (r reminder) ModifiedAt() int64                    { return r.Modified }
 func (r reminder) UnreadableParts() eventkit.Unreadable { return r.Unreadable }
+
+// writesOf lists the reminders that a finished change wrote.
+func writesOf(c reminderChange, after stateAfter) []eventkit.Write[reminder] {
+	writes := []eventkit.Write[reminder]{{Found: c.Before, Left: after.Item}}
+	if c.ExtraInstance != nil {
+		writes = append(writes, eventkit.Write[reminder]{Found: c.ExtraInstance})
+	}
+	if after.NewInstance != nil {
+		writes = append(writes, eventkit.Write[reminder]{Left: after.NewInstance})
+	}
+	return writes
+}
 
 func (s service) changes(ctx context.Context, call worker.Call, question across.ChangesQuestion) (across.ChangesAnswer, error) {
 	found, answer, err := s.watch.Changes(ctx, call.Rights, question, "reminders that were removed")
@@ -30,7 +43,7 @@ func (s service) changes(ctx context.Context, call worker.Call, question across.
 		}
 		latest := d.Latest()
 		row := result.Change{Kind: kind, ID: latest.Item.ID, Title: latest.Item.Title, Due: zones.text(latest.Item.Due), Origin: tool.Others(!latest.In.Writable, "title")}
-		answer.Changes = append(answer.Changes, across.Change{Row: row, At: d.At(), Item: latest.Item.ID})
+		answer.Changes = append(answer.Changes, d.Change(latest.Item.ID, row))
 	}
 	return answer, err
 }
@@ -44,7 +57,7 @@ func kindOf(d eventkit.Difference[reminder], question across.ChangesQuestion) st
 	onlyDatesTell := d.Before == d.After
 	wasOpen := d.Before == nil || !d.Before.Item.Completed
 	if onlyDatesTell {
-		wasOpen = question.Includes(time.Unix(is.CompletedAt, 0), time.Time{})
+		wasOpen = question.IncludesDate(time.Unix(is.CompletedAt, 0))
 	}
 	switch {
 	case is.Completed && wasOpen:

@@ -35,7 +35,7 @@ type stateAfter struct {
 type outcome = worker.Outcome[stateAfter]
 
 func (s service) writeReminder() worker.Operation[reminderChange, stateAfter] {
-	return worker.Operation[reminderChange, stateAfter]{Name: "reminder", Apply: s.apply, Settle: s.settle, Undo: s.undo}
+	return worker.Operation[reminderChange, stateAfter]{Name: "reminder", Apply: eventkit.Watching(s.watch, s.apply, writesOf), Settle: s.settle, Undo: s.undo}
 }
 
 func (s service) write(ctx context.Context, before *reminder, want *fields) (*reminder, error) {

@@ -2,11 +2,11 @@ package eventkit
 
 import (
 	"context"
-	"reflect"
 	"slices"
 	"time"
 
 	"kairos/shared/api/across"
+	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/macos/clock"
 	"kairos/shared/policy/access"
@@ -25,7 +25,9 @@ type Difference[T Watched] struct {
 	Before, After *Side[T]
 	// Happened is zero if only the noticing has a time.
 	Happened time.Time
-	Noticed  time.Time
+	// Noticed is zero if only its date tells of it.
+	Noticed time.Time
+	across.Trace
 }
 
 // At is the best time that is known for it.
@@ -34,6 +36,11 @@ func (d Difference[T]) At() time.Time {
 		return d.Noticed
 	}
 	return d.Happened
+}
+
+// Change puts a row together with what the front needs of the difference. item is as in a plan.
+func (d Difference[T]) Change(item string, row result.Change) across.Change {
+	return across.Change{Row: row, At: d.At(), Item: item, ByDate: d.Noticed.IsZero(), Trace: d.Trace}
 }
 
 // Latest is the side that a row shows.
@@ -74,27 +81,6 @@ func (r Reading[T]) byKey() (items map[string]T, allRead bool) {
 	return items, allRead
 }
 
-// differences takes no item for added or removed that may only have been unreadable.
-func differences[T Watched](before, after Reading[T]) (found []Difference[T]) {
-	old, allReadBefore := before.byKey()
-	current, allReadAfter := after.byKey()
-	for key, item := range current {
-		was, existed := old[key]
-		switch {
-		case !existed && allReadBefore:
-			found = append(found, Difference[T]{After: after.Side(item), Happened: before.HappenedAt(item)})
-		case existed && !reflect.DeepEqual(was, item):
-			found = append(found, Difference[T]{Before: before.Side(was), After: after.Side(item), Happened: before.HappenedAt(item)})
-		}
-	}
-	for key, was := range old {
-		if _, exists := current[key]; !exists && allReadAfter {
-			found = append(found, Difference[T]{Before: before.Side(was)})
-		}
-	}
-	return found
-}
-
 // mostDifferences bounds the log's memory. A daily series makes 740 when it changes.
 const mostDifferences = 5000
 
@@ -102,11 +88,15 @@ const mostDifferences = 5000
 type differenceLog[T Watched] struct {
 	since   time.Time
 	entries []Difference[T]
+	// start is the first reading or, once old entries have been cut off, the reading of that time.
+	start Reading[T]
+	isCut bool
 }
 
-func (l *differenceLog[T]) add(found []Difference[T], readAt time.Time) {
+func (l *differenceLog[T]) add(found []Difference[T], after Reading[T]) {
 	if l.since.IsZero() {
-		l.since = readAt
+		l.since = after.ReadAt
+		l.start = after
 	}
 	now := clock.Now()
 	for _, d := range found {
@@ -115,6 +105,8 @@ func (l *differenceLog[T]) add(found []Difference[T], readAt time.Time) {
 	}
 	if len(l.entries) > mostDifferences {
 		l.since = l.entries[len(l.entries)-mostDifferences-1].Noticed
+		l.start = after
+		l.isCut = true
 		l.entries = slices.DeleteFunc(l.entries, func(d Difference[T]) bool { return !d.Noticed.After(l.since) })
 	}
 }
@@ -128,16 +120,18 @@ func (w *Watch[T]) Changes(ctx context.Context, rights access.Rights, question a
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	answer := across.ChangesAnswer{ReadUntil: w.reading.ReadAt, NoticedUntil: clock.Now()}
+	answer := across.ChangesAnswer{KnowsWritesSince: w.knowsWritesSince}
+	answer.Next.Bookmark = across.Bookmark{Since: w.reading.ReadAt, Told: clock.Now()}
 	var found []Difference[T]
 	for _, d := range w.log.entries {
 		if question.Includes(d.Happened, d.Noticed) {
 			found = append(found, d)
 		}
 	}
-	if question.Since.Before(w.log.since) && question.Told.Before(w.log.since) {
-		found = append(found, w.byOwnDates(question, found)...)
+	if question.Since.Before(w.log.since) && question.Precedes(w.log.since) {
+		found = append(found, w.byOwnDates(question.Bookmark)...)
 		gaps = append(gaps, tool.Gap{What: unknown + " before " + dates.Time(w.log.since), Why: "Kairos was not watching then, and the app keeps no record."})
+		gaps = append(gaps, question.LateGap("changes", w.log.since)...)
 	}
 	unreadable := UnreadableCounts{}
 	visible := w.store.Visible(w.reading.Calendars, rights)
@@ -151,21 +145,26 @@ func (w *Watch[T]) Changes(ctx context.Context, rights access.Rights, question a
 	return withinRights(w.store, rights, found), answer, nil
 }
 
-// byOwnDates finds what changed before the log begins, but for the items that it has anyway.
-func (w *Watch[T]) byOwnDates(question across.ChangesQuestion, logged []Difference[T]) (found []Difference[T]) {
-	told := map[string]bool{}
-	for _, d := range logged {
-		told[d.Latest().Item.Key(w.reading.zone)] = true
+// byOwnDates finds what changed before the log begins, in the items as they were then.
+func (w *Watch[T]) byOwnDates(mark across.Bookmark) (found []Difference[T]) {
+	start := w.log.start
+	versions := slices.Clone(w.overwritten)
+	// Of the versions of a new item, the first is the one that was added.
+	isNew := map[string]bool{}
+	for _, held := range start.Items {
+		versions = append(versions, held.Item)
+		isNew[held.Item.Key(start.zone)] = mark.IncludesDate(time.Unix(held.Created, 0))
 	}
-	for _, held := range w.reading.Items {
-		modified := time.Unix(held.Item.ModifiedAt(), 0)
-		if !question.Includes(modified, time.Time{}) || told[held.Item.Key(w.reading.zone)] {
+	for _, item := range versions {
+		modified := time.Unix(item.ModifiedAt(), 0)
+		if !mark.IncludesDate(modified) || (w.log.isCut && modified.After(w.log.since)) {
 			continue
 		}
-		d := Difference[T]{After: w.reading.Side(held.Item), Happened: modified}
-		if !question.Includes(time.Unix(held.Created, 0), time.Time{}) {
+		d := Difference[T]{After: start.Side(item), Happened: modified}
+		if !isNew[item.Key(start.zone)] {
 			d.Before = d.After
 		}
+		delete(isNew, item.Key(start.zone))
 		found = append(found, d)
 	}
 	return found

@@ -11,6 +11,7 @@ import (
 	"kairos/shared/macos/osa"
 	"kairos/shared/refresh"
 	"kairos/shared/tool"
+	"kairos/shared/turn"
 	"kairos/shared/worker"
 )
 
@@ -21,6 +22,8 @@ var WatchLibrary = osa.From(&scripts, "watch")
 type Watched interface {
 	// Key is the same before and after a change.
 	Key(mac *time.Location) string
+	// Series is the id that an occurrence shares with the others, or empty.
+	Series() string
 	// Calendar is the id of its calendar or list.
 	Calendar() string
 	// ModifiedAt is in epoch seconds, or 0.
@@ -77,16 +80,23 @@ type Watch[T Watched] struct {
 	// refine lets the worker drop or complete the differences between two readings.
 	refine func(ctx context.Context, before, after Reading[T], found []Difference[T]) ([]Difference[T], error)
 
+	// turn keeps readings and writes apart, so that each write lies between two readings.
+	turn turn.Queue
+
 	mu      sync.Mutex
 	reading Reading[T]
 	log     differenceLog[T]
+	// writes are those since the reading. overwritten is what those before the first reading found.
+	writes           []Write[T]
+	overwritten      []T
+	knowsWritesSince time.Time
 }
 
 // NewWatch touches nothing. noun is "event" or "reminder", and refine may be nil.
 func NewWatch[T Watched](store Store, noun string, script osa.Script[WatchQuery, Listing[T]],
 	refine func(ctx context.Context, before, after Reading[T], found []Difference[T]) ([]Difference[T], error),
 ) *Watch[T] {
-	w := &Watch[T]{store: store, noun: noun, script: script, refine: refine}
+	w := &Watch[T]{store: store, noun: noun, script: script, refine: refine, turn: turn.NewQueue(1), knowsWritesSince: clock.Now()}
 	w.Keeper = refresh.NewKeeper(refresh.Source{Pieces: w.pieces, Describe: w.describe})
 	return w
 }
@@ -135,6 +145,10 @@ func (w *Watch[T]) Current(ctx context.Context) (Reading[T], []tool.Gap, error) 
 const windowDays = 370
 
 func (w *Watch[T]) renew(ctx context.Context) error {
+	if err := w.turn.Take(ctx); err != nil {
+		return err
+	}
+	defer w.turn.Release()
 	before := w.held()
 	now := clock.Now()
 	after := Reading[T]{
@@ -166,20 +180,26 @@ func (w *Watch[T]) renew(ctx context.Context) error {
 	return w.replace(ctx, before, after)
 }
 
-func (w *Watch[T]) replace(ctx context.Context, before, after Reading[T]) error {
-	var found []Difference[T]
+// replace needs the turn, without which nobody changes the writes.
+func (w *Watch[T]) replace(ctx context.Context, before, after Reading[T]) (err error) {
+	var found comparison[T]
 	if !before.ReadAt.IsZero() {
-		found = differences(before, after)
+		found = compare(before, after, w.writes)
 	}
-	if len(found) > 0 && w.refine != nil {
-		var err error
-		if found, err = w.refine(ctx, before, after, found); err != nil {
+	if len(found.others) > 0 && w.refine != nil {
+		if found.others, err = w.refine(ctx, before, after, found.others); err != nil {
 			return err
 		}
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	for _, write := range w.writes {
+		if before.ReadAt.IsZero() && write.Found != nil {
+			w.overwritten = append(w.overwritten, *write.Found)
+		}
+	}
+	w.writes = nil
 	w.reading = after
-	w.log.add(found, after.ReadAt)
+	w.log.add(append(found.own, found.others...), after)
 	return nil
 }

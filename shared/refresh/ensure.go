@@ -1,6 +1,7 @@
 package refresh
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -117,7 +118,7 @@ func (c *catchUp) renew(ctx context.Context, piece Piece) {
 }
 
 func (c *catchUp) wouldWaitInVain(piece Piece, limit time.Duration) bool {
-	return piece.Cost > limit || c.BusyFor() > briefWait
+	return piece.Cost > min(limit, cmp.Or(piece.MostWait, limit)) || c.BusyFor() > briefWait
 }
 
 func (c *catchUp) giveUp(piece Piece) {

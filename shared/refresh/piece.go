@@ -33,6 +33,8 @@ type Piece struct {
 	Life time.Duration
 	// Cost is how long Renew is expected to take, where that is known. See Price.
 	Cost time.Duration
+	// MostWait, if set, is the highest Cost that a call waits for while there is an older reading.
+	MostWait time.Duration
 	// Renew reads it, stores it and sets ReadAt. It should run one script, since calls cannot
 	// interrupt it; a large piece may store a part and leave ReadAt, and is then renewed again.
 	// It must drop nothing before it has something newer, and must not hold the worker's lock

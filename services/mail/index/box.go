@@ -65,17 +65,19 @@ func (b *box) fail(err error, now time.Time) {
 	b.shifts = 0
 }
 
-// markLife is how old a field that changes may get, where the mailbox's check may be so old.
-func (b *box) markLife(field Field, checkLife time.Duration) time.Duration {
+// markLife is how old a field that changes may get.
+func (b *box) markLife(field Field, need Need) time.Duration {
 	switch {
 	case b.isLarge() && field == Answered:
 		return 4 * refresh.Long // a reply also shows in Sent
+	case b.isLarge() && field&need.ByMarks != 0:
+		return refresh.Usual
 	case b.isLarge():
 		return refresh.Long
-	case field == Answered && checkLife > refresh.Brief:
+	case field == Answered && need.Life > refresh.Brief:
 		return refresh.Long
 	}
-	return checkLife
+	return need.Life
 }
 
 // oldestMarks is the earliest reading among the marks that are renewed every few minutes, or zero.

@@ -47,6 +47,7 @@ func (x *Index) ReadNow(ctx context.Context, refs []Ref, fields Field) (map[Ref]
 			case at >= 0:
 				read[ref] = &Row{ID: ref.ID}
 				values.fillRow(read[ref], at, values.columns(fields))
+				x.noteUnlisted(b, read[ref])
 			case slices.Contains(values.Gone, ref.ID):
 				read[ref] = &Row{ID: ref.ID, Deleted: true}
 			}
@@ -97,5 +98,12 @@ func (x *Index) Touch(places ...Place) {
 		if !b.isLarge() {
 			b.edit(func(_ int, r *Row) { r.Known &^= Marks })
 		}
+	}
+}
+
+// noteUnlisted remembers a message of a mailbox that is not loaded, so that it is no news where a write moves it.
+func (x *Index) noteUnlisted(b *box, r *Row) {
+	if !b.isListed() {
+		x.departed[r.MessageID] = 0
 	}
 }

@@ -16,7 +16,10 @@ var (
 	// ErrUnreadable is for a mailbox whose ids Mail refuses.
 	ErrUnreadable = fault.New(fault.Unsupported, "Mail refuses to list these messages.").WithFix("Look in Mail itself; Mailbox > Rebuild may help.")
 
-	errBehind   = fault.New(fault.Timeout, "Kairos is still catching up with Mail, so recent changes may be missing.").WithFix("Ask again in a moment, or with fresh: true.")
+	errBehind = fault.New(fault.Timeout, "Kairos is still catching up with Mail, so recent changes may be missing.").WithFix("Ask again in a moment, or with fresh: true.")
+	// ErrOldMarks is for marks that would take too long to renew within a call.
+	ErrOldMarks = fault.New(fault.Timeout, "They are over five minutes old, and Kairos is renewing them behind this call.").WithFix("Ask again in a moment, or with fresh: true.")
+
 	errShifting = fault.New(fault.Timeout, "The mailbox kept changing while it was read.").WithFix("Ask again in a moment.")
 
 	// ErrStalled is for one of several accounts that hung a script.
@@ -49,6 +52,20 @@ type Contents struct {
 	Err error
 	// Step is the first step whose fields some rows lack, or -1 if the rows themselves are in doubt.
 	Step int
+
+	columns [len(fieldNames)]time.Time
+}
+
+// ReadAt is the oldest reading among those of a row's fields that can change, or else the mailbox's check.
+func (c Contents) ReadAt(r *Row, fields Field) time.Time {
+	oldest := c.Checked
+	for _, field := range (fields & r.Known & changing &^ Deleted).each() {
+		readAt := max(c.columns[field.number()].Unix(), time.Unix(0, r.marksAt).Unix())
+		if readAt > longAgo.Unix() && readAt < oldest.Unix() {
+			oldest = time.Unix(readAt, 0)
+		}
+	}
+	return oldest
 }
 
 // Load reads what the call needs, as far as it should wait, and gives what there is then.
@@ -102,7 +119,7 @@ func (x *Index) Peek(want Want) Snapshot {
 		b := x.box(need.Place)
 		c := Contents{
 			Rows: b.rows, Whole: b.isListed(), Covers: b.covers(Need{Since: need.Since}),
-			Unread: b.Unread, Listed: b.Listed, Checked: b.Checked, Err: p.obstacle(b), Step: -1,
+			Unread: b.Unread, Listed: b.Listed, Checked: b.Checked, Err: p.obstacle(b), Step: -1, columns: b.Columns,
 		}
 		for _, t := range p.tasksFor(b, need) {
 			if err := p.lag(t); err != nil && c.Err == nil {
@@ -124,11 +141,16 @@ func (p planner) lag(t task) error {
 		return nil
 	case t.readAt.IsZero():
 		return ErrNotLoaded
-	case p.Fresh || p.isDue(t.readAt, max(t.life, refresh.Usual)):
-		return errBehind
+	case !p.Fresh && !p.isDue(t.readAt, max(t.life, refresh.Usual)):
+		return nil
+	case t.isForMarks:
+		return ErrOldMarks
 	}
-	return nil
+	return errBehind
 }
+
+// marksWait is how long a question that filters by marks waits for their renewal.
+const marksWait = 2 * time.Second
 
 // pieces joins the tasks that one script can do.
 func (x *Index) pieces(want Want) (pieces []refresh.Piece) {
@@ -147,6 +169,10 @@ func (x *Index) pieces(want Want) (pieces []refresh.Piece) {
 		}
 		if batch[0].rows != nil {
 			piece.Cost = min(piece.Cost, shortRead)
+		}
+		if batch[0].isForMarks {
+			piece.MostWait = marksWait
+			piece.Cost = batch.cost()
 		}
 		piece.Name = batch.name()
 		piece.Renew = func(ctx context.Context) error { return x.renew(ctx, want, piece.Name) }

@@ -17,6 +17,8 @@ type Need struct {
 	// The rows since Since suffice and, if Newest is not 0, so many from the top.
 	Since  int64
 	Newest int
+	// ByMarks are the marks that the question filters by. They may be five minutes old in any mailbox.
+	ByMarks Field
 	// CheckOnly needs no rows, only Mail's figures.
 	CheckOnly bool
 	// Steps are taken in order, so that each can pick by the fields of those before it.
@@ -69,6 +71,8 @@ type task struct {
 	life   time.Duration
 	cost   time.Duration
 	due    bool
+	// isForMarks says that it renews marks of a large mailbox only since a question filters by them.
+	isForMarks bool
 }
 
 const (
@@ -226,7 +230,7 @@ func (p planner) dueMarks(b *box, need Need) (due Field) {
 	}
 	for _, field := range (wanted &^ b.refused).each() {
 		wasRead := b.Count > 0 && !b.Columns[field.number()].IsZero()
-		if wasRead && p.takesAlong(b, field, b.markLife(field, need.Life), need.Life) {
+		if wasRead && p.takesAlong(b, field, b.markLife(field, need), need.Life) {
 			due |= field
 		}
 	}

@@ -28,7 +28,7 @@ func (p planner) shortage(b *box, need Need, step Step) (s shortage) {
 	// A row's own reading counts only where its column is too old.
 	var limits []limit
 	for _, field := range (step.Fields & changing).each() {
-		life := b.markLife(field, need.Life)
+		life := b.markLife(field, need)
 		readAt := b.Columns[field.number()]
 		l := limit{field: field}
 		if p.isDue(readAt, life) {
@@ -106,10 +106,11 @@ func (p planner) cheapestTask(b *box, need Need, s shortage) (t task) {
 		t.life = refresh.Brief
 		t.readAt = p.Began.Add(-refresh.Brief)
 		for _, field := range s.stale.each() {
-			if !b.Columns[field.number()].After(p.now.Add(-max(b.markLife(field, need.Life), refresh.Usual))) {
+			if !b.Columns[field.number()].After(p.now.Add(-max(b.markLife(field, need), refresh.Usual))) {
 				t.readAt = longAgo
 			}
 		}
+		t.isForMarks = b.isLarge() && s.stale&need.ByMarks != 0
 	}
 	return t
 }
@@ -119,7 +120,7 @@ func (p planner) answeredIfSoonDue(b *box, reading Field) Field {
 	if !p.inBackground || !b.isLarge() || reading&Marks != Marks {
 		return 0
 	}
-	if !p.takesAlong(b, Answered, b.markLife(Answered, refresh.Usual), refresh.Long) {
+	if !p.takesAlong(b, Answered, b.markLife(Answered, Need{}), refresh.Long) {
 		return 0
 	}
 	return Answered &^ b.refused

@@ -98,3 +98,19 @@ func answersUnderOwnSubject(text, subject string) bool {
 	passesOn := slices.Contains([]string{"fyi", "fya", "info"}, strings.ToLower(strings.Trim(above, ".!:")))
 	return match != nil && !passesOn && !strings.Contains(match[1], subject) && !strings.Contains(subject, Topic(match[1]))
 }
+
+// FollowsAnother reports that the message may answer or forward one.
+func (h *Head) FollowsAnother() bool {
+	return len(h.Parents) > 0 || anyPrefix().MatchString(h.Subject) || forwardTag().MatchString(h.Subject)
+}
+
+// Quotes reports any sign that a text holds a part of another message.
+func Quotes(text string) bool {
+	for line := range strings.Lines(text) {
+		line = strings.TrimSpace(line)
+		if strings.HasPrefix(line, ">") || forwardMark().MatchString(line) || labelledAddress().MatchString(line) {
+			return true
+		}
+	}
+	return false
+}

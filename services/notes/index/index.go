@@ -49,6 +49,8 @@ type Index struct {
 	currentAt time.Time
 	// started says that there has been a survey, and loaded that all notes have been read once.
 	started, loaded bool
+	loadedAt        time.Time
+	edits           edits
 
 	// serial counts what the worker has told the index. A reading that began earlier does not overrule it.
 	serial        int
@@ -77,6 +79,7 @@ func New(read Reader, file *diskindex.Index) *Index {
 		work:     work{wanted: map[string]*want{}, drafts: map[string]*draft{}, again: map[string]bool{}},
 		failures: failures{unreadNotes: map[string]bool{}},
 	}
+	x.edits.since = clock.Now()
 	x.Keeper = refresh.NewKeeper(refresh.Source{Pieces: x.backgroundPieces, Describe: x.describe})
 	return x
 }
@@ -97,6 +100,8 @@ type Snapshot struct {
 	Notes []Note
 	// AsOf is when the look at the dates began that it is current with. TakenAt is later than every Noticed.
 	AsOf, TakenAt time.Time
+	// LoadedAt is when all notes had been read once. It is zero until then.
+	LoadedAt time.Time
 	// Behind, if set, says why notes or recent changes may be missing.
 	Behind error
 	// UnreadFolders are those whose members Notes failed to list. UnreadNotes holds the folder of
@@ -104,6 +109,7 @@ type Snapshot struct {
 	UnreadFolders, UnreadNotes []string
 
 	common *commonWords
+	edits  edits
 }
 
 var errUnread = fault.New(fault.Timeout, "Kairos has not read them all yet. It keeps what it has read.").WithFix("Ask again.")
@@ -131,7 +137,7 @@ func (x *Index) snapshot(lags []refresh.Lag, skimmed bool) (*Snapshot, error) {
 	x.store()
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	s := &Snapshot{Tree: x.tree, AsOf: x.currentAt, TakenAt: clock.Now(), UnreadFolders: slices.Clone(x.unreadFolders)}
+	s := &Snapshot{Tree: x.tree, AsOf: x.currentAt, TakenAt: clock.Now(), LoadedAt: x.loadedAt, edits: x.edits, UnreadFolders: slices.Clone(x.unreadFolders)}
 	for _, lag := range lags {
 		hasNothing := !x.started || (len(x.notes) == 0 && !fault.Is(lag.Err, fault.Timeout))
 		if hasNothing || fault.Is(lag.Err, fault.PermissionNeeded) {
@@ -222,6 +228,7 @@ func (x *Index) touch(id string) {
 func (x *Index) Saw(h Header, folder string) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
+	x.noteEdit(h)
 	if !x.started {
 		return
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"kairos/shared/macos/clock"
 	"kairos/shared/refresh"
 )
 
@@ -56,6 +57,9 @@ func (x *Index) isReading() bool { return x.detailsDue || len(x.stretches) > 0 |
 // planNext follows every reading. It turns to whole columns if many notes are wanted.
 func (x *Index) planNext() {
 	if !x.isReading() {
+		if !x.loaded {
+			x.loadedAt = clock.Now()
+		}
 		x.loaded = true
 		x.currentAt = x.datedAt
 		// Maps keep their size, and these have held the whole library.

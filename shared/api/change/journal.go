@@ -188,7 +188,10 @@ type Listing struct {
 type WrittenItem struct {
 	Item       string    `json:"item"`
 	Connection string    `json:"connection"`
+	Started    time.Time `json:"started"`
 	Ended      time.Time `json:"ended"`
+	// Created says that the change made the item, or brought it back.
+	Created bool `json:"created,omitempty"`
 	// MayBeRemoved says that the change may have removed the item, or replaced its id.
 	MayBeRemoved bool `json:"removes,omitempty"`
 }

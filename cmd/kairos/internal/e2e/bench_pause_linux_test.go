@@ -33,7 +33,9 @@ type question struct {
 func (m *largeMac) whole(tool string, arguments simtest.Args, want ...any) simtest.JSON {
 	m.Helper()
 	answer := m.claude.Call(tool, arguments).Want(want...)
-	if _, gaps, found := strings.Cut(answer.String(), `"incomplete"`); found {
+	// The marks of a large inbox take ten seconds to read, so a question by them names their age.
+	onlyOldMarks := strings.Count(answer.String(), `"what":`) == strings.Count(answer.String(), "the latest flags and read marks")
+	if _, gaps, found := strings.Cut(answer.String(), `"incomplete"`); found && !onlyOldMarks {
 		m.Errorf("%s is not whole: %.500s", tool, gaps)
 	}
 	return answer
