@@ -62,7 +62,7 @@ func TestAThreadFollowsTheReplyHeaders(t *testing.T) {
 	world["mail/iCloud/Archive/late.eml"] = strings.Replace(eml("late", 8, "Re: Crew", "Five", reply("4")), "<late@example.com>", "<late@example.com> (added by postmaster)", 1)
 	_, claude := start(t, world)
 	claude.Call("mail_read", args{"id": "message:%3C2@example.com%3E", "thread": true}).
-		Want("messages.*.body", "Zero|One|Two|Three|Four|Five", "messages.*.from_others", "true|true||true|true|true", "incomplete", "",
+		Want("messages.*.body", "Zero|One|Two|Three|Four|Five", "messages.*.from_others", "true|true|true|true|true|true", "incomplete", "",
 			"messages.5.link", "message://%3Clate@example.com%3E")
 }
 
