@@ -50,7 +50,7 @@ type keptAnswer struct {
 // which its next would count as told.
 func (c *caller) changesInParts(ctx context.Context, _ tool.Def, args tool.Arguments) (json.RawMessage, error) {
 	call := rawjson.Hash(args.JSON, c.Rights)
-	if kept, found := c.changesAnswers.Load(c.Name); found && args.Cursor != "" && kept.(*keptAnswer).call == call {
+	if kept, found := c.changesAnswers.Load(c.PublicKey); found && args.Cursor != "" && kept.(*keptAnswer).call == call {
 		return kept.(*keptAnswer).answer, nil
 	}
 	var asked changesArgs
@@ -69,8 +69,8 @@ func (c *caller) changesInParts(ctx context.Context, _ tool.Def, args tool.Argum
 	}
 	kept := &keptAnswer{call, rawjson.Of(found)}
 	if size(kept.answer) > c.MaxResultChars/2 {
-		c.changesAnswers.Store(c.Name, kept)
-		time.AfterFunc(partsTime, func() { c.changesAnswers.CompareAndDelete(c.Name, kept) })
+		c.changesAnswers.Store(c.PublicKey, kept)
+		time.AfterFunc(partsTime, func() { c.changesAnswers.CompareAndDelete(c.PublicKey, kept) })
 	}
 	return kept.answer, nil
 }
@@ -137,7 +137,7 @@ const longestUnseen = 10 * time.Minute
 func (f *fanOut) withoutOwn(app string, mark across.Bookmark, answer across.ChangesAnswer) (others []across.Change) {
 	var writtenItems []change.WrittenItem
 	mayBeCovered := answer.KnowsWritesSince.After(mark.Since)
-	if mayBeCovered || slices.ContainsFunc(answer.Changes, func(one across.Change) bool { return one.Author == nil }) {
+	if mayBeCovered || slices.ContainsFunc(answer.Changes, func(one across.Change) bool { return !one.IsByOthers() }) {
 		var err error
 		writtenItems, err = change.ListWritten.Ask(f.ctx, f.conn, wire.Journal, change.Filter{App: app, Since: mark.Since.Add(-longestUnseen)})
 		if err != nil {
@@ -171,11 +171,10 @@ func (f *fanOut) withoutOwn(app string, mark across.Bookmark, answer across.Chan
 // authorOf is the connection whose write a change is, or empty. An item's date has whole seconds
 // and can fit two writes: the later one left the item as it is.
 func authorOf(one across.Change, writtenItems []change.WrittenItem) (connection string) {
-	if one.Author != nil {
-		return *one.Author
-	}
 	for _, written := range writtenItems {
-		if explains(written, one) {
+		// The journal confirms a worker's word, since the name may be that of a removed connection.
+		isNamed := one.Author != nil && *one.Author == written.Connection
+		if isNamed || (one.Author == nil && explains(written, one)) {
 			connection = written.Connection
 		}
 	}

@@ -30,7 +30,7 @@ type service struct {
 	presence presence
 	costs    costs
 	shelf    shelf
-	// changesAnswers holds a *keptAnswer by connection.
+	// changesAnswers holds a *keptAnswer by the connection's public key.
 	changesAnswers sync.Map
 
 	mu       sync.Mutex

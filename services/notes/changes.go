@@ -12,14 +12,14 @@ import (
 
 // changes is Notes' part of kairos_changes. A new note counts as edited.
 func (s *service) changes(ctx context.Context, call worker.Call, question across.ChangesQuestion) (across.ChangesAnswer, error) {
-	in, err := s.scopeOf(ctx, call, filterArgs{}, nil)
-	if err != nil {
-		return across.ChangesAnswer{}, err
-	}
+	return answerFrom(ctx, s, call, filterArgs{}, nil, func(in scope) across.ChangesAnswer { return in.changes(question) })
+}
+
+func (in scope) changes(question across.ChangesQuestion) across.ChangesAnswer {
 	answer := across.ChangesAnswer{Coverage: in.coverage()}
 	firstLoad := in.library.LoadedAt
 	if firstLoad.IsZero() {
-		return answer, nil // the coverage says why, and the next answer makes up for it
+		return answer // the coverage says why, and the next answer makes up for it
 	}
 	answer.Next.Bookmark = across.Bookmark{Since: in.library.AsOf, Told: in.library.TakenAt}
 	answer.Incomplete = append(answer.Incomplete, question.LateGap("edits", firstLoad)...)
@@ -43,5 +43,5 @@ func (s *service) changes(ctx context.Context, call worker.Call, question across
 			})
 		}
 	}
-	return answer, nil
+	return answer
 }

@@ -103,3 +103,6 @@ type Trace struct {
 
 // ByOthers is the trace of a change that no write of Kairos' made.
 func ByOthers() Trace { return Trace{Author: new("")} }
+
+// IsByOthers reports that the trace is that of ByOthers.
+func (t Trace) IsByOthers() bool { return t.Author != nil && *t.Author == "" }
