@@ -203,13 +203,22 @@ describe("a plan", () => {
     assert.equal(await view.getByRole("button").count(), 0);
   });
 
-  it("expires", async () => {
+  it("is previewed anew once it has expired", async () => {
     const view = await open("kairos_apply", creating("Too late"), "Approve");
     set("clock", "+1h");
     await view.getByRole("button").click();
-    await view.getByText("This preview has expired").waitFor();
+    await view.getByText("The earlier preview had expired").waitFor();
     await check(view, "plan-expired");
     assert.equal(await countOf("Too late"), 0);
+    await view.getByRole("button").click();
+    await view.getByText("1 of 1 step done").waitFor();
+    assert.equal(await countOf("Too late"), 1);
+  });
+
+  it("shows every part of a long preview", async () => {
+    const step = (title) => ({ tool: "reminders_create", arguments: { title, notes: `${"word ".repeat(5000)}end of ${title}` } });
+    const view = await open("kairos_apply", { steps: [step("Alpha"), step("Beta")] }, "Approve");
+    assert.match(await view.locator("body").innerText(), /A plan of 2 steps[^]*end of Alpha[^]*end of Beta/);
   });
 
   it("never stands in for the dialog", async () => {

@@ -35,11 +35,8 @@ func applyTool() ownTool {
 }
 
 func (c *caller) applyBatch(ctx context.Context, p proposal, args applyArgs) (json.RawMessage, error) {
-	if args.Continue != "" {
-		return c.resume(ctx, args.Continue)
-	}
 	if len(args.Steps) == 0 {
-		return c.repeatPreviewedCall(ctx, p, "steps")
+		return nil, errNoArguments(p, "steps")
 	}
 	j := c.newJob(p)
 	for _, given := range args.Steps {
@@ -85,7 +82,7 @@ func (c *caller) checkStep(ctx context.Context, t *task, earlier []*task) error 
 	}
 	var coming []json.RawMessage
 	for _, other := range earlier {
-		if made := other.Step.Plan.NewCollection; made != nil {
+		if made := other.Step.Plan.NewCollection; made != nil && other.isPending() {
 			coming = append(coming, made)
 		}
 	}

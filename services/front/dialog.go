@@ -11,6 +11,7 @@ import (
 	"kairos/shared/fault"
 	"kairos/shared/macos/clock"
 	"kairos/shared/macos/osa"
+	"kairos/shared/text/rawjson"
 	"kairos/shared/turn"
 )
 
@@ -30,6 +31,7 @@ type dialog struct {
 const (
 	deny        = "Deny"
 	allow       = "Allow"
+	nextPage    = "Allow So Far"
 	allowAWhile = "Allow for 15 minutes"
 	notNow      = "Not Now"
 	allowOnce   = "Allow Once"
@@ -48,6 +50,16 @@ type dialogs struct {
 	turn turn.Queue
 	// trusted holds when each connection was given allowAWhile, and asked when each right was last asked for.
 	trusted, asked sync.Map
+	// bookmark belongs to whoever has the turn.
+	bookmark pageBookmark
+}
+
+// pageBookmark is how far the user had read a dialog of several pages when its call ended.
+type pageBookmark struct {
+	// text is a hash of the pages.
+	text string
+	page int
+	at   time.Time
 }
 
 func newDialogs() *dialogs {
@@ -93,23 +105,42 @@ func (c *caller) askUser(ctx context.Context, p proposal, batch change.Batch, la
 	return c.stillAllowed(p.steps...)
 }
 
+// showDialog leads the user through the pages of the preview. Only the last can allow it.
 func (c *caller) showDialog(ctx context.Context, p proposal, lacking []missingRight) error {
-	shown := dialog{
-		Text: dialogText(c.Name, p, lacking), Buttons: []string{deny, allow, allowAWhile},
-		Seconds: dialogSeconds(ctx),
-		Notice:  "A change that the connection " + c.Name + " asked for was not made, because nobody answered.",
-	}
 	for _, right := range lacking {
 		if !c.mayAsk(right) {
 			return right.refusal(c.Name)
 		}
 	}
-	for _, right := range lacking {
-		shown.Buttons = []string{notNow, allowOnce, allowAlways}
-		c.dialogs.asked.Store(c.askKey(right), clock.Now())
-	}
 	wire.Progress(ctx, "Waiting for the user to answer a dialog on the Mac.")
-	clicked, err := dialogScript.Run(ctx, c.dialogs.app, shown)
+	pages := dialogPages(c.Name, p, lacking)
+	shown := dialog{Notice: "A change that the connection " + c.Name + " asked for was not made, because nobody answered."}
+	bookmark := pageBookmark{text: rawjson.Hash(c.PublicKey, pages)}
+	if c.dialogs.bookmark.text == bookmark.text && !hasExpired(c.dialogs.bookmark.at) {
+		bookmark = c.dialogs.bookmark
+	}
+	c.dialogs.bookmark = pageBookmark{}
+	var clicked string
+	var err error
+	for ; bookmark.page < len(pages); bookmark.page++ {
+		shown.Text, shown.Seconds, shown.Buttons = pages[bookmark.page], dialogSeconds(ctx), []string{deny, nextPage}
+		if bookmark.page == len(pages)-1 {
+			shown.Buttons = []string{deny, allow, allowAWhile}
+			for _, right := range lacking {
+				shown.Buttons = []string{notNow, allowOnce, allowAlways}
+				c.dialogs.asked.Store(c.askKey(right), clock.Now())
+			}
+		}
+		if clicked, err = dialogScript.Run(ctx, c.dialogs.app, shown); err != nil || clicked != nextPage {
+			break
+		}
+	}
+	if clicked == "" && bookmark.page > 0 {
+		bookmark.at = clock.Now()
+		c.dialogs.bookmark = bookmark
+		return fault.New(fault.NotAllowed, "Time ran out on page %d of the dialog's %d, so nothing was changed.", bookmark.page+1, len(pages)).
+			WithFix("Repeat the call, and the dialog goes on at that page.")
+	}
 	switch {
 	case err != nil:
 		return fault.New(fault.NotAllowed, "The dialog could not be shown, so nothing was changed. %s", fault.From(err).Message).

@@ -3,111 +3,107 @@ package front
 import (
 	"fmt"
 	"slices"
-	"strings"
+	"unicode/utf8"
 
+	"kairos/shared/api/change"
+	"kairos/shared/api/result"
 	"kairos/shared/policy/access"
 	"kairos/shared/text/safetext"
 )
 
-// dialogLines is about what fits a small screen. A longer plan has one line for each step.
-const dialogLines = 40
+// A page of a dialog has about the rows and columns that fit a small screen.
+const pageRows, pageColumns = 40, 70
 
-// dialogText starts every line with Kairos' own words. An item's text follows on that same
-// line, inside quotation marks that it cannot close.
-func dialogText(connection string, p proposal, lacking []missingRight) string {
-	steps := slices.DeleteFunc(slices.Clone(p.steps), func(s step) bool { return s.ReadyResult != nil })
-	head := "The connection “" + connection + "” wants to make this change:"
-	if len(steps) > 1 {
-		head = fmt.Sprintf("The connection “%s” wants to make these %d changes:", connection, len(steps))
+// dialogPages holds the whole preview. Every line starts with Kairos' own words. An item's text
+// follows on that same line, inside quotation marks that it cannot close.
+func dialogPages(connection string, p proposal, lacking []missingRight) []string {
+	shown := p.preview()
+	shown.Warnings = nil
+	groupWarnings(&shown)
+	var lines []string
+	changes := 0
+	for i, s := range p.steps {
+		if s.ReadyResult != nil {
+			continue
+		}
+		changes++
+		if p.isSingleWrite() {
+			lines = stepLines("•", s.App, s.preview())
+		} else {
+			lines = append(lines, stepLines(fmt.Sprint(shown.Steps[i].Step, "."), s.App, shown.Steps[i])...)
+		}
 	}
-	body := fullLines(steps)
-	if len(body) > dialogLines && len(steps) > 1 {
-		body = briefLines(steps)
+	head := "The connection “" + connection + "” wants to make this change"
+	if changes > 1 {
+		head = fmt.Sprintf("The connection “%s” wants to make these %d changes", connection, changes)
 	}
-	return strings.Join(slices.Concat([]string{head}, body, closingLines(p, lacking)), "\n")
+	pages := paginate(append(lines, closingLines(p, shown.Warnings, lacking)...))
+	for i, page := range pages {
+		if len(pages) > 1 {
+			pages[i] = fmt.Sprintf("%s (page %d of %d):\n%s", head, i+1, len(pages), page)
+		} else {
+			pages[i] = head + ":\n" + page
+		}
+	}
+	return pages
 }
 
-func summaryLine(s step) string {
-	return "• " + access.Title(s.App) + ": " + safetext.Line(s.Plan.Summary, 400)
+func paginate(lines []string) (pages []string) {
+	free := 0
+	for _, line := range lines {
+		rows := 1 + utf8.RuneCountInString(line)/pageColumns
+		if rows > free {
+			pages = append(pages, "")
+			free = pageRows
+		}
+		free -= rows
+		pages[len(pages)-1] += "\n" + line
+	}
+	return pages
 }
 
-func warningLine(warning string) string { return "    Note: " + safetext.Line(warning, 400) }
-
-// fullLines gives each field and each warning a line.
-func fullLines(steps []step) (lines []string) {
-	for _, s := range steps {
-		lines = append(lines, "", summaryLine(s))
-		for _, field := range s.Plan.Changes {
-			lines = append(lines, "    "+safetext.Line(field.Field, 40)+": "+fieldChange(field.From, field.To, 120))
+func stepLines(mark, app string, s result.StepPreview) []string {
+	lines := []string{mark + " " + access.Title(app) + ": " + safetext.WholeLine(s.Preview)}
+	for _, field := range s.Changes {
+		for _, piece := range inPieces(spelledOutIfAlike(field, safetext.WholeLine), pageRows*pageColumns/4) {
+			lines = append(lines, "    "+fieldLine(piece))
 		}
-		for _, warning := range s.warnings() {
-			lines = append(lines, warningLine(warning))
-		}
+	}
+	for _, warning := range s.Warnings {
+		lines = append(lines, "    Note: "+safetext.WholeLine(warning))
 	}
 	return lines
 }
 
-// briefLines gives each step one line, and each warning once.
-func briefLines(steps []step) []string {
-	lines := []string{""}
-	for _, s := range steps {
-		var fields []string
-		for _, field := range s.Plan.Changes {
-			fields = append(fields, safetext.Line(field.Field, 40)+": "+fieldChange(field.From, field.To, 24))
-		}
-		line := summaryLine(s)
-		if s.Plan.Removes == 0 && fields != nil {
-			line += " (" + strings.Join(fields, "; ") + ")"
-		}
-		lines = append(lines, line)
-		for _, warning := range s.warnings() {
-			if !slices.Contains(lines, warningLine(warning)) {
-				lines = append(lines, warningLine(warning))
-			}
-		}
+func fieldLine(field change.Field) string {
+	line := safetext.WholeLine(field.Label()) + ": "
+	switch {
+	case field.From == "":
+		return line + safetext.WholeQuote(field.To)
+	case field.To == "":
+		return line + safetext.WholeQuote(field.From) + " is removed"
 	}
-	return lines
+	return line + safetext.WholeQuote(field.From) + " → " + safetext.WholeQuote(field.To)
 }
 
 // closingLines say what holds for the whole proposal.
-func closingLines(p proposal, lacking []missingRight) (lines []string) {
-	if p.notUndoable != nil {
-		lines = append(lines, fmt.Sprintf("%d more steps of the plan cannot be undone, and stay.", len(p.notUndoable)))
+func closingLines(p proposal, warnings []string, lacking []missingRight) (lines []string) {
+	for _, warning := range warnings {
+		lines = append(lines, safetext.WholeLine(warning))
+	}
+	for _, left := range p.notUndoable {
+		lines = append(lines, "This cannot be undone, and stays: "+safetext.WholeLine(left.Summary))
 	}
 	if p.isLong() {
 		lines = append(lines, "It may take "+roughly(p.estimate)+".")
 	}
 	for _, right := range lacking {
-		lines = append(lines, fmt.Sprintf("It has no right to %s in %s.", right.Action, safetext.Quote(right.where())))
+		if line := fmt.Sprintf("It has no right to %s in %s.", right.Action, safetext.Quote(right.where())); !slices.Contains(lines, line) {
+			lines = append(lines, line)
+		}
 	}
 	if lines == nil {
 		return nil
 	}
-	slices.Sort(lines)
-	return append([]string{""}, slices.Compact(lines)...)
-}
-
-// fieldChange shows long values from just before the first place where they differ.
-func fieldChange(from, to string, most int) string {
-	before := []rune(from)
-	after := []rune(to)
-	same := 0
-	for same < min(len(before), len(after)) && before[same] == after[same] {
-		same++
-	}
-	quote := func(value []rune) string {
-		switch start := max(0, same-most/3); {
-		case len(value) == 0:
-			return "(empty)"
-		case len(value) <= most:
-			return safetext.Quote(string(value))
-		case start > 0:
-			return fmt.Sprintf("%s (%d characters)", safetext.Quote(safetext.Line("…"+string(value[start:]), most)), len(value))
-		}
-		return fmt.Sprintf("%s (%d characters)", safetext.Quote(safetext.Line(string(value), most)), len(value))
-	}
-	if from == "" {
-		return quote(after)
-	}
-	return quote(before) + " → " + quote(after)
+	return append([]string{""}, lines...)
 }

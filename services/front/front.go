@@ -48,7 +48,6 @@ func Serve(ctx context.Context, home paths.Home) error {
 
 	f.shelf.dir = home.Data("plans") // users call a job a plan
 	f.shelf.tidy()
-	f.shelf.tidyLater()
 	f.presence.visitors = map[string]visitor{}
 
 	// An earlier front's unclaimed changes would block their items. If the journal is down
@@ -77,6 +76,15 @@ type caller struct {
 	fresh bool
 	// despitePause is set for the user's own `kairos undo`.
 	despitePause bool
+
+	// askedAt is the moment from which a write's relative dates count: that of its preview, if it had one.
+	askedAt time.Time
+	// fingerprint is that of the write's arguments, and activityID the id that its preview has set aside.
+	fingerprint, activityID string
+	// renewing says that what the user agreed to has expired, so the write must be previewed anew.
+	renewing bool
+	// wroteOne says that the call made a single write.
+	wroteOne bool
 }
 
 // identify reads afresh the rights of the connection that sent the request.
@@ -176,12 +184,12 @@ func (c *caller) prepare(name string, raw json.RawMessage) (tool.Def, tool.Argum
 
 func (c *caller) run(ctx context.Context, def tool.Def, args tool.Arguments) (json.RawMessage, error) {
 	switch {
+	case def.Effect != tool.Reads:
+		return c.write(ctx, def, args)
 	case def.App == tool.Own:
 		return c.runOwn(ctx, def, args)
-	case def.Effect == tool.Reads:
-		return worker.OpRead.Ask(ctx, c.conn, def.Agent, c.request(def, args))
 	}
-	return c.writeOne(ctx, def, args)
+	return worker.OpRead.Ask(ctx, c.conn, def.Agent, c.request(def, args))
 }
 
 func (c *caller) workerCall() worker.Call {

@@ -1,14 +1,18 @@
 package front
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"slices"
+	"strings"
+	"time"
 
 	"kairos/shared/api/change"
 	"kairos/shared/api/wire"
 	"kairos/shared/fault"
-	"kairos/shared/text/rawjson"
+	"kairos/shared/macos/clock"
 	"kairos/shared/tool"
 	"kairos/shared/tool/catalog"
 )
@@ -29,6 +33,13 @@ type job struct {
 	AllowedOnce []missingRight `json:"allowed_once,omitempty"`
 	// Shelved says that the job is on the shelf. It is then saved again before each write.
 	Shelved bool `json:"shelved,omitempty"`
+	// Ended says that the job is kept only to tell again what it did.
+	Ended bool `json:"ended,omitempty"`
+	// AskedAt, Fingerprint and Renewing are those of the caller, from call to call.
+	AskedAt     time.Time `json:"asked_at"`
+	Fingerprint string    `json:"fingerprint"`
+	Renewing    bool      `json:"renewing,omitempty"`
+	ShelvedAt   time.Time `json:"shelved_at"`
 }
 
 // task is one step of a job.
@@ -76,28 +87,63 @@ type continueArg struct {
 }
 
 func (c *caller) newJob(p proposal) *job {
-	return &job{ID: newID("p"), Tool: p.def.Name, Arguments: p.args.JSON, Confirmation: p.args.Confirmation}
+	return &job{ID: cmp.Or(c.activityID, newID("p")), Tool: p.def.Name, Arguments: p.args.JSON, Confirmation: p.args.Confirmation}
 }
 
-// resume goes on with a job of this connection.
+var errNothingToContinue = fault.New(fault.InvalidInput, "There is nothing to continue: the plan is over a day old, was undone, or is another connection's.").
+	WithFix("kairos_activity shows which steps were made. Send the others as a new plan.")
+
+// resume goes on with a job of this connection. What is left of one that has expired is previewed anew.
 func (c *caller) resume(ctx context.Context, id string) (json.RawMessage, error) {
+	if name, number, isPreviewPart := strings.Cut(id, "."); isPreviewPart {
+		return c.previewPart(name, number)
+	}
 	j := &job{}
-	release, err := c.shelf.reserve(c.PublicKey, id)
+	release, err := c.shelf.reserve(ctx, c.PublicKey, id)
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	if !c.shelf.get(c.PublicKey, id, j) || j.ID != id {
-		return nil, fault.New(fault.InvalidInput, "There is nothing to continue: the plan has ended, has waited for over 10 minutes, or is another connection's.").
-			WithFix("kairos_activity shows which steps were made. Send the others as a new plan.")
+	if !c.shelf.get(c.PublicKey, id, j) || j.ID != id || j.Tasks == nil {
+		return nil, errNothingToContinue
 	}
-	c.allowedOnce = j.AllowedOnce
+	if j.Ended {
+		return c.reportAgain(ctx, j)
+	}
+	c.allowedOnce, c.askedAt, c.fingerprint, c.renewing = j.AllowedOnce, j.AskedAt, j.Fingerprint, j.Renewing
+	if !hasExpired(j.ShelvedAt) {
+		return c.advance(ctx, j)
+	}
+	for _, t := range j.Tasks {
+		if t.isPending() && t.Running != nil && !c.awaitRunningPart(ctx, t, newBudget(ctx)) {
+			return c.report(j, true), nil
+		}
+	}
+	hasStopped := slices.ContainsFunc(j.Tasks, func(t *task) bool { return t.Status != "" && t.Status != stepDone })
+	if !hasStopped && slices.ContainsFunc(j.Tasks, (*task).isPending) {
+		c.allowedOnce, c.askedAt, c.renewing = nil, clock.Now(), true
+		c.checkAnew(j, "")
+	}
 	return c.advance(ctx, j)
+}
+
+// checkAnew takes back the checks of the steps that have not begun, and the yes to them.
+func (c *caller) checkAnew(j *job, confirmation string) {
+	j.Agreed = false
+	j.Confirmation = confirmation
+	for _, t := range j.Tasks {
+		if t.Status == "" && t.UnitsDone == 0 {
+			*t = task{Tool: t.Tool, Agent: t.Agent, StepJSON: t.StepJSON, Undoes: t.Undoes}
+		}
+	}
 }
 
 // startJob takes a new job as far as it gets in its first call.
 func (c *caller) startJob(ctx context.Context, j *job) (json.RawMessage, error) {
-	release, err := c.shelf.reserve(c.PublicKey, j.ID)
+	if c.activityID != "" {
+		return c.advance(ctx, j) // its confirmation has reserved it
+	}
+	release, err := c.shelf.reserve(ctx, c.PublicKey, j.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -109,8 +155,12 @@ func (c *caller) startJob(ctx context.Context, j *job) (json.RawMessage, error) 
 func (c *caller) advance(ctx context.Context, j *job) (json.RawMessage, error) {
 	timeLeft := newBudget(ctx)
 	if !j.Agreed && c.checkAll(ctx, j, timeLeft) {
-		if preview, err := c.agreeTo(ctx, j); preview != nil || err != nil {
-			c.shelf.remove(j.ID)
+		preview, err := c.agreeTo(ctx, j)
+		if preview != nil && err == nil && j.Shelved {
+			c.checkAnew(j, "")
+			err = c.shelve(j)
+		}
+		if preview != nil || err != nil {
 			return preview, err
 		}
 	}
@@ -129,14 +179,28 @@ func (c *caller) advance(ctx context.Context, j *job) (json.RawMessage, error) {
 		}
 	}
 	if !more && j.Shelved {
-		c.shelf.remove(j.ID)
+		c.shelveEnded(j)
 	}
 	return c.report(j, more), nil
 }
 
 func (c *caller) shelve(j *job) error {
-	j.Shelved = true
+	j.Shelved, j.ShelvedAt = true, clock.Now()
+	j.AskedAt, j.Fingerprint, j.Renewing = c.askedAt, c.fingerprint, c.renewing
 	return c.shelf.put(c.PublicKey, j.ID, j)
+}
+
+// shelveEnded keeps of a job only what its report needs.
+func (c *caller) shelveEnded(j *job) {
+	j.Ended = true
+	j.Arguments = nil
+	for _, t := range j.Tasks {
+		t.StepJSON = nil
+		t.Step.Plan = change.Plan{Outline: t.Step.Plan.Outline}
+	}
+	if c.shelve(j) != nil {
+		c.shelf.remove(j.ID) // it must not go on
+	}
 }
 
 // stop ends the job at its first step that has not ended.
@@ -144,6 +208,16 @@ func (j *job) stop(err error) {
 	if at := slices.IndexFunc(j.Tasks, (*task).isPending); at >= 0 {
 		j.Tasks[at].end(stepNotStarted, err)
 	}
+}
+
+// rest is the step as far as it is still to be made. A step with units has one change for each.
+func (t *task) rest() step {
+	s := t.Step
+	if t.UnitsDone > 0 {
+		s.Plan.Summary += fmt.Sprintf(" (the first %d are done)", t.UnitsDone)
+		s.Plan.Changes = s.Plan.Changes[min(t.UnitsDone, len(s.Plan.Changes)):]
+	}
+	return s
 }
 
 func (t *task) isPending() bool { return t.Status == "" && !t.Skipped }
@@ -155,50 +229,45 @@ func (c *caller) agreeTo(ctx context.Context, j *job) (preview json.RawMessage, 
 		return nil, err
 	}
 	if batch := c.batchOf(p); batch.Steps != nil {
-		if preview, err = c.previewOrAsk(ctx, p, &batch); err != nil {
-			return nil, err
-		}
-		if preview != nil {
-			c.shelvePreviewedCall(batch.Confirmation, j.Tool, j.Arguments)
-			return preview, nil
+		if preview, err = c.previewOrAsk(ctx, p, &batch); preview != nil || err != nil {
+			return preview, err
 		}
 		if _, err := change.RedeemAndCheck.Ask(ctx, c.conn, wire.Journal, batch); err != nil {
 			return nil, err
 		}
-		c.shelf.remove(batch.Confirmation)
 	}
 	// The rest of a plan must not be carried out after its start was taken back.
 	c.shelf.remove(j.Undoes...)
 	j.Agreed = true
 	j.AllowedOnce = c.allowedOnce
 	j.Arguments = nil
-	// A long plan is shelved from the start, so that it can go on even if this call's answer is lost.
-	j.Shelved = j.Shelved || p.isLong()
+	// A long or confirmed plan is shelved from the start, so that it can be asked about even if this call's answer is lost.
+	j.Shelved = j.Shelved || p.isLong() || j.Confirmation != ""
 	return nil, nil
 }
 
 func (c *caller) proposalOf(j *job) (p proposal, err error) {
-	p = proposal{id: j.ID, args: tool.Arguments{Confirmation: j.Confirmation}}
+	p = proposal{id: j.ID, args: tool.Arguments{JSON: j.Arguments, Confirmation: j.Confirmation}}
 	if p.def, err = catalog.Find(j.Tool); err != nil {
 		return p, err
 	}
 	if j.Undoes == nil {
 		err = j.refusal()
 	}
-	// A confirmation is bound to the steps' normalised arguments, not to their spelling.
-	normal := slices.Clone(j.Undoes)
 	for _, t := range j.Tasks {
 		if t.Skipped {
 			p.notUndoable = append(p.notUndoable, leftChange(*t.Undoes, t.Error.Message))
 			continue
 		}
-		normal = append(normal, t.Step.Tool, t.Step.Key, t.Step.ArgumentsHash)
-		p.steps = append(p.steps, t.Step)
+		if !t.isPending() && p.steps == nil {
+			p.stepsDone++
+			continue
+		}
+		p.steps = append(p.steps, t.rest())
 		if t.Step.ReadyResult == nil {
 			p.estimate += c.costs.estimate(t.Step, len(t.Step.Plan.Units))
 		}
 	}
-	p.args.JSON = rawjson.Of(normal)
 	if p.steps == nil {
 		why := "Its steps changed nothing, or were undone already."
 		if p.notUndoable != nil {

@@ -85,7 +85,7 @@ func (j *job) refusal() error {
 	var numbers, messages, reasons []string
 	for i, t := range j.Tasks {
 		cause := t.Error
-		other := slices.IndexFunc(j.Tasks[:i], func(earlier *task) bool { return t.Step.collides(earlier.Step) })
+		other := slices.IndexFunc(j.Tasks[:i], func(earlier *task) bool { return earlier.isPending() && t.Step.collides(earlier.Step) })
 		if cause == nil && other >= 0 {
 			cause = fault.New(fault.InvalidInput, "It touches the same item, or has the same key, as step %d.", other+1).
 				WithFix("Join the two into one step, or make the second in a later call.")

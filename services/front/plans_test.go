@@ -51,7 +51,11 @@ func TestALongPlanContinues(t *testing.T) {
 	if !first.Has("continue") {
 		t.Fatalf("the plan took one call: %s", first)
 	}
-	claude.Fail(fault.InvalidInput, "kairos_apply", yes)
+	filedAtFirst := countIn(mac, "Receipts")
+	claude.Call("kairos_apply", yes).Want("repeated", true, "activity_id", first.Text("activity_id"), "continue", first.Text("continue"))
+	if filed := countIn(mac, "Receipts"); filed != filedAtFirst {
+		t.Errorf("a used confirmation filed %d more", filed-filedAtFirst)
+	}
 
 	t.Run("only for its connection, and not during a pause", func(t *testing.T) {
 		mac.Connect("terminal").For(t).Fail(fault.InvalidInput, "kairos_apply", more)
@@ -63,18 +67,52 @@ func TestALongPlanContinues(t *testing.T) {
 	claude = mac.Client()
 	done := claude.Finish("kairos_apply", claude.Call("kairos_apply", more))
 	done.Want("steps.*.status", allDone(3), "failures", "", "steps.1.result.succeeded", 50, "steps.2.result.succeeded", 50, "activity_id", first.Text("activity_id"))
-	claude.Fail(fault.InvalidInput, "kairos_apply", more)
+	claude.Call("kairos_apply", more).Want("repeated", true, "steps.*.status", allDone(3), "activity_id", first.Text("activity_id"), "continue", "")
 	if filed := countIn(mac, "Receipts"); filed != 100 {
 		t.Errorf("%d are filed", filed)
-	}
-	if left, _ := os.ReadDir(mac.Home.Data("plans")); len(left) > 0 {
-		t.Errorf("%d files are left on the shelf", len(left))
 	}
 
 	mac.Set("clock", "+1m")
 	claude.Undo(done).Want("left.#", 1).Mentions("left.0.why", "remove a mailbox")
 	if back := countIn(mac, "INBOX"); back != 100 {
 		t.Errorf("%d are back", back)
+	}
+
+	mac.Set("clock", "+25h")
+	mac.Kairos("restart", "front")
+	if left, _ := os.ReadDir(mac.Home.Data("plans")); len(left) > 0 {
+		t.Errorf("%d files are left on the shelf", len(left))
+	}
+}
+
+func TestTheRestOfAnExpiredPlanIsPreviewedAnew(t *testing.T) {
+	t.Parallel()
+	mac := simtest.Start(t, simtest.Setup{Apps: "mail", Files: inbox(100), Now: march, Switches: map[string]string{"prices": "harsh"}})
+	claude := mac.Client()
+	steps := []args{step("mail_manage", args{"action": "create_mailbox", "name": "Receipts"})}
+	for ids := range slices.Chunk(receiptIDs(mac, 100), 50) {
+		steps = append(steps, step("mail_move", args{"ids": ids, "mailbox": "receipts", "copy": true}))
+	}
+	preview := claude.Finish("kairos_apply", claude.Call("kairos_apply", args{"steps": steps}))
+	first := claude.Call("kairos_apply", args{"confirmation": preview.Text("confirmation")})
+	for first.Text("changed") != "true" || countIn(mac, "Receipts") == 0 {
+		first = claude.Call("kairos_apply", args{"continue": first.Text("continue")})
+	}
+	filed := countIn(mac, "Receipts")
+
+	mac.Set("clock", "+3h")
+	rest := claude.Finish("kairos_apply", claude.Call("kairos_apply", args{"continue": first.Text("continue")})).Mentions("note", "expired")
+	shown := 0
+	for _, step := range rest.Items("steps") {
+		shown += step.Int("changes.#")
+	}
+	if now := countIn(mac, "Receipts"); now != filed || shown != 100-filed {
+		t.Errorf("%d were filed, now %d are, and the preview shows %d more", filed, now, shown)
+	}
+	done := claude.Finish("kairos_apply", claude.Call("kairos_apply", args{"confirmation": rest.Text("confirmation")}))
+	done.Want("steps.*.status", allDone(3), "activity_id", first.Text("activity_id"))
+	if filed := countIn(mac, "Receipts"); filed != 100 {
+		t.Errorf("%d are filed", filed)
 	}
 }
 
@@ -98,7 +136,9 @@ func TestAPlanThatStoppedForTime(t *testing.T) {
 	t.Run("expires", func(t *testing.T) {
 		more := stopped(t, rename)
 		mac.Set("clock", "+11m")
-		claude.For(t).Fail(fault.InvalidInput, "kairos_apply", more).Mentions("message", "10 minutes")
+		claude.For(t).Call("kairos_apply", more).Want("changed", false, "steps.0.changes.0.to", "Chorus").Mentions("note", "expired")
+		mac.Set("clock", "+25h")
+		claude.For(t).Fail(fault.InvalidInput, "kairos_apply", more).Mentions("message", "over a day")
 	})
 	t.Run("checks the item again", func(t *testing.T) {
 		more := stopped(t, rename)

@@ -1,10 +1,12 @@
 package front
 
 import (
+	"context"
 	"encoding/json"
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/google/renameio/v2"
@@ -12,13 +14,19 @@ import (
 	"kairos/shared/api/change"
 	"kairos/shared/fault"
 	"kairos/shared/macos/clock"
+	"kairos/shared/macos/osa"
 	"kairos/shared/text/rawjson"
 )
 
-// shelf keeps previewed calls and unfinished jobs in files, for as long as a confirmation lives.
+// shelfLife is how long a previewed call or a job is remembered: for a day after it has expired.
+const shelfLife = change.ConfirmationLife + 24*time.Hour
+
+// shelf keeps previewed calls and jobs in files, each dated by the Mac's clock.
 type shelf struct {
 	dir      string
 	reserved sync.Map
+	// willTidy says that a timer is set.
+	willTidy atomic.Bool
 }
 
 type shelved struct {
@@ -36,8 +44,11 @@ func (s *shelf) put(owner, name string, content any) error {
 	if err == nil {
 		err = renameio.WriteFile(s.path(name), rawjson.Of(shelved{owner, clock.Now(), rawjson.Of(content)}), 0o600)
 	}
+	if err == nil {
+		err = os.Chtimes(s.path(name), time.Time{}, clock.Now())
+	}
 	if err != nil {
-		return fault.New(fault.Unavailable, "The rest of the plan could not be saved: %v.", err).
+		return fault.New(fault.Unavailable, "The preview or the rest of the plan could not be saved: %v.", err).
 			WithFix("Free some disk space, and send the steps that were not started as a new plan.")
 	}
 	s.tidyLater()
@@ -51,7 +62,7 @@ func (s *shelf) get(owner, name string, content any) bool {
 	if err != nil || json.Unmarshal(data, &found) != nil || found.Owner != owner {
 		return false
 	}
-	return clock.Now().Sub(found.Time).Abs() <= change.ConfirmationLife && json.Unmarshal(found.Content, content) == nil
+	return clock.Now().Sub(found.Time).Abs() <= shelfLife && json.Unmarshal(found.Content, content) == nil
 }
 
 func (s *shelf) remove(names ...string) {
@@ -60,23 +71,40 @@ func (s *shelf) remove(names ...string) {
 	}
 }
 
-// tidy deletes what has expired, since it can hold the text of items.
+// tidy deletes what is too old, since it can hold the text of items. It comes back while anything is left.
 func (s *shelf) tidy() {
+	s.willTidy.Store(false)
 	files, _ := os.ReadDir(s.dir)
 	for _, file := range files {
-		if info, err := file.Info(); err == nil && time.Since(info.ModTime()).Abs() > change.ConfirmationLife {
+		if info, err := file.Info(); err == nil && clock.Now().Sub(info.ModTime()).Abs() > shelfLife {
 			_ = os.Remove(filepath.Join(s.dir, file.Name()))
+		} else {
+			s.tidyLater()
 		}
 	}
 }
 
-func (s *shelf) tidyLater() { time.AfterFunc(change.ConfirmationLife+time.Second, s.tidy) }
-
-// reserve keeps two calls from working on one job.
-func (s *shelf) reserve(owner, name string) (release func(), err error) {
-	key := owner + " " + name
-	if _, taken := s.reserved.LoadOrStore(key, true); taken {
-		return nil, fault.New(fault.Conflict, "Another call is working on this plan.").WithFix("Wait for its answer.")
+func (s *shelf) tidyLater() {
+	if !s.willTidy.Swap(true) {
+		time.AfterFunc(10*time.Minute, s.tidy)
 	}
-	return func() { s.reserved.Delete(key) }, nil
+}
+
+// reserve keeps two calls from working on one job. The second waits for up to half of its time.
+func (s *shelf) reserve(ctx context.Context, owner, name string) (release func(), err error) {
+	ctx, cancel := context.WithTimeout(ctx, osa.Remaining(ctx)/2)
+	defer cancel()
+	key := owner + " " + name
+	released := make(chan struct{})
+	for {
+		other, taken := s.reserved.LoadOrStore(key, released)
+		if !taken {
+			return func() { s.reserved.Delete(key); close(released) }, nil
+		}
+		select {
+		case <-other.(chan struct{}):
+		case <-ctx.Done():
+			return nil, fault.New(fault.Conflict, "Another call is working on this already.").WithFix("Send the same again in a minute, to learn how it ended.")
+		}
+	}
 }

@@ -41,16 +41,17 @@ func undoTool() ownTool {
 	}, (*caller).undo)
 }
 
+func (args undoArgs) all() []string {
+	if args.ID == "" {
+		return args.IDs
+	}
+	return append([]string{args.ID}, args.IDs...)
+}
+
 func (c *caller) undo(ctx context.Context, p proposal, args undoArgs) (json.RawMessage, error) {
-	ids := args.IDs
-	if args.ID != "" {
-		ids = append([]string{args.ID}, ids...)
-	}
-	if args.Continue != "" {
-		return c.resume(ctx, args.Continue)
-	}
+	ids := args.all()
 	if len(ids) == 0 {
-		return c.repeatPreviewedCall(ctx, p, "id")
+		return nil, errNoArguments(p, "id")
 	}
 	entries, err := c.fetchAll(ctx, ids)
 	if err != nil {
@@ -99,21 +100,17 @@ func (c *caller) undoOne(ctx context.Context, p proposal, entry change.Entry) (j
 	if err != nil {
 		return nil, err
 	}
+	inverse.ID = cmp.Or(c.activityID, inverse.ID)
 	p.id = inverse.ID
 	p.steps = []step{inverse}
 	batch := c.batchOf(p)
-	preview, err := c.previewOrAsk(ctx, p, &batch)
-	if err != nil {
-		return nil, err
-	}
-	if preview != nil {
-		c.shelvePreviewedCall(batch.Confirmation, undoName, p.args.JSON)
-		return preview, nil
+	if preview, err := c.previewOrAsk(ctx, p, &batch); preview != nil || err != nil {
+		return preview, err
 	}
 	if err := c.begin(ctx, batch); err != nil {
 		return nil, err
 	}
-	c.shelf.remove(batch.Confirmation)
+	c.wroteOne = true
 	answer, err := c.apply(ctx, inverse)
 	if err != nil {
 		return nil, err
@@ -122,7 +119,7 @@ func (c *caller) undoOne(ctx context.Context, p proposal, entry change.Entry) (j
 }
 
 // checkUndo plans one step of a batch's undo. Some cannot be planned until earlier steps are done,
-// such as removing a list that they empty. Those are previewed by their summary, and planned later.
+// such as removing a list that they empty. Those are previewed as the reverse of what they did, and planned later.
 func (c *caller) checkUndo(ctx context.Context, t *task, earlier []*task) error {
 	entries, err := c.fetchAll(ctx, []string{t.Undoes.ID})
 	if err != nil {
@@ -132,7 +129,10 @@ func (c *caller) checkUndo(ctx context.Context, t *task, earlier []*task) error 
 	if t.Step, err = c.planUndo(ctx, entry, true); err == nil {
 		return nil
 	}
-	madeCollection := entry.Done != nil && entry.Done.Plan.NewCollection != nil
+	if entry.Done == nil {
+		return err
+	}
+	madeCollection := entry.Done.Plan.NewCollection != nil
 	clearsTheWay := func(other *task) bool {
 		return other.Error == nil && (madeCollection || other.Undoes.ID == entry.BlockedBy)
 	}
@@ -142,6 +142,10 @@ func (c *caller) checkUndo(ctx context.Context, t *task, earlier []*task) error 
 	plan := change.Plan{Outline: entry.Outline}
 	plan.Summary = "Undo " + entry.ID + ", once the steps before have cleared the way. It was: " + plan.Summary
 	plan.Removes = 0
+	for _, made := range entry.Done.Plan.Changes {
+		made.From, made.To = made.To, made.From
+		plan.Changes = append(plan.Changes, made)
+	}
 	t.Step = step{Step: change.Step{App: entry.App, Agent: entry.Agent, Tool: undoName, Plan: plan}, Needs: plan.Needs, UndoesOwn: entry.Connection == c.Name}
 	t.PlanAgain = true
 	return nil
@@ -163,6 +167,7 @@ func (c *caller) planUndo(ctx context.Context, entry change.Entry, canWait bool)
 		return step{}, err
 	}
 	plan.Action = "undo"
+	plan.Changes = excerpts(plan.Changes)
 	plan.Units = nil // the journal takes a change back whole
 	plan.Summary = "Undo " + entry.ID + ": " + plan.Summary
 	plan.FromOthers = plan.FromOthers || entry.Outline.FromOthers

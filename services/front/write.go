@@ -1,6 +1,7 @@
 package front
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -43,6 +44,8 @@ type proposal struct {
 	notUndoable []result.LeftChange
 	// estimate is how long the steps of a batch may take.
 	estimate time.Duration
+	// stepsDone counts the steps before these, which were made before the batch expired.
+	stepsDone int
 }
 
 // newID makes an activity id. The prefix is c for a change, and p for a batch.
@@ -54,6 +57,7 @@ func (c *caller) writeOne(ctx context.Context, def tool.Def, args tool.Arguments
 	if err != nil || planned.ReadyResult != nil {
 		return planned.ReadyResult, err
 	}
+	planned.ID = cmp.Or(c.activityID, planned.ID)
 	p := proposal{def: def, args: args, id: planned.ID, steps: []step{planned}}
 	batch := c.batchOf(p)
 	if preview, err := c.previewOrAsk(ctx, p, &batch); preview != nil || err != nil {
@@ -62,6 +66,7 @@ func (c *caller) writeOne(ctx context.Context, def tool.Def, args tool.Arguments
 	if err := c.begin(ctx, batch); err != nil {
 		return nil, err
 	}
+	c.wroteOne = true
 	return c.apply(ctx, planned)
 }
 
@@ -77,9 +82,11 @@ func (c *caller) plan(ctx context.Context, def tool.Def, args tool.Arguments, co
 	}
 	request := c.request(def, args)
 	request.Coming = coming
+	request.AskedAt = c.askedAt
 	if planned.Plan, err = worker.OpPlan.Ask(ctx, c.conn, def.Agent, request); err != nil {
 		return planned, err
 	}
+	planned.Plan.Changes = excerpts(planned.Plan.Changes)
 	planned.Needs = planned.Plan.Needs
 	if planned.Plan.Unchanged != nil {
 		planned.ReadyResult = rawjson.Merge(planned.Plan.Unchanged, result.Receipt{Note: "It is already as asked, so nothing was written."})
@@ -103,11 +110,15 @@ func (c *caller) recall(ctx context.Context, def tool.Def, s change.Step) (json.
 	if first.ArgumentsHash != s.ArgumentsHash {
 		again.Warning = "This key was first used with other arguments. That result is returned, and nothing new was written."
 	}
-	// These tell of other items, which the connection may have lost the right to see.
-	if returned, err := rawjson.ParseObject(first.Result); err == nil && !c.Rights.SeesAll(first.App) {
-		first.Result = returned.Without(def.AboutOtherItems...).JSON()
+	return rawjson.Merge(c.stillVisible(def, first.App, first.Result), again), nil
+}
+
+// stillVisible takes out of an earlier result what it tells of other items, which the connection may have lost the right to see.
+func (c *caller) stillVisible(def tool.Def, app string, earlier json.RawMessage) json.RawMessage {
+	if returned, err := rawjson.ParseObject(earlier); err == nil && !c.Rights.SeesAll(app) {
+		return returned.Without(def.AboutOtherItems...).JSON()
 	}
-	return rawjson.Merge(first.Result, again), nil
+	return earlier
 }
 
 func unknownOutcome(id, why string) *fault.Error {
@@ -119,12 +130,12 @@ func unknownOutcome(id, why string) *fault.Error {
 // batchOf gives the steps that write, and binds a confirmation to this call and to the items as they are.
 func (c *caller) batchOf(p proposal) change.Batch {
 	batch := change.Batch{ID: p.id, Connection: c.Name, Confirmation: p.args.Confirmation}
-	batch.Binding.Call = rawjson.Hash(c.PublicKey, p.def.Name, p.args.JSON)
+	batch.Binding.Call = rawjson.Hash(c.PublicKey, p.def.Name, c.fingerprint)
 	for _, s := range p.steps {
 		if s.ReadyResult == nil {
 			s.Plan.Remote = c.env.Remote
 			batch.Steps = append(batch.Steps, s.Step)
-			batch.Binding.State = rawjson.Hash(batch.Binding.State, s.Plan.Items, s.Plan.State, s.Plan.Summary, s.Plan.Changes, s.Plan.Removes)
+			batch.Binding.State = rawjson.Hash(batch.Binding.State, s.Plan.Items, s.Plan.State, s.Plan.Summary, s.Plan.Changes, s.Plan.Removes, s.Plan.NoUndo)
 		}
 	}
 	return batch
@@ -139,14 +150,12 @@ func (c *caller) previewOrAsk(ctx context.Context, p proposal, batch *change.Bat
 	}
 	byDialog := c.Confirm == config.ConfirmDialog && p.def.Writes()
 	previews := p.def.Previews || slices.ContainsFunc(p.steps, func(s step) bool { return s.Plan.Preview })
-	if previews && c.Confirm == config.ConfirmOn && batch.Confirmation == "" {
+	mustPreview := previews && c.Confirm == config.ConfirmOn || c.renewing && !byDialog
+	if mustPreview && batch.Confirmation == "" {
 		if batch.Confirmation, err = change.IssueConfirmation.Ask(ctx, c.conn, wire.Journal, *batch); err != nil {
 			return nil, err
 		}
-		if preview = p.preview(batch.Confirmation, c.MaxResultChars); preview == nil {
-			return nil, fault.New(fault.LimitReached, "The preview of so many steps does not fit one result.").WithFix("Send fewer steps at a time, or raise max_result_chars.")
-		}
-		return preview, nil
+		return c.offer(p, batch.Confirmation)
 	}
 	if byDialog {
 		batch.Confirmation = ""

@@ -50,12 +50,16 @@ func TestAConfirmationIsBoundAndSingleUse(t *testing.T) {
 
 	mac.Kairos("restart")
 	done := mac.Client().Call("calendar_update", confirmed).Want("changed", true, "updated.title", "Chorus")
+	claude.Call("calendar_update", confirmed).Want("repeated", true, "activity_id", done.Text("activity_id"), "updated.title", "Chorus")
 	claude.Undo(done)
-	claude.Fail(fault.InvalidInput, "calendar_update", confirmed).Mentions("message", "used already")
+	claude.Call("calendar_update", confirmed).Want("repeated", true, "activity_id", done.Text("activity_id")).Mentions("note", "undone since")
+	mac.Dump().Want("calendar.events.*.title", "Choir")
 
 	preview = claude.Call("calendar_update", rename)
 	mac.Set("clock", "+11m")
-	claude.Fail(fault.InvalidInput, "calendar_update", simtest.Confirmed(rename, preview)).Mentions("message", "expired")
+	claude.Call("calendar_update", simtest.Confirmed(rename, preview)).Want("changed", false, "changes.0.to", "Chorus").Mentions("note", "expired")
+	mac.Set("clock", "+24h")
+	claude.Fail(fault.InvalidInput, "calendar_update", simtest.Confirmed(rename, preview))
 
 	preview = claude.Call("calendar_update", rename)
 	mac.Add(simtest.Files{"calendars/iCloud/Home.ics": simtest.Events("choir|Choir|20270309T180000|LOCATION:Hall")})

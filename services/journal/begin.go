@@ -106,8 +106,10 @@ func (t tx) begin(batch change.Batch) error {
 		if batchID == step.ID {
 			batchID = ""
 		}
-		// The preview's lines are not kept: Data holds what undo needs.
-		step.Plan.Changes = nil
+		// The lines of a preview show later what an undo would do. Those of units would be a copy of mail.
+		if step.Plan.Units != nil {
+			step.Plan.Changes = nil
+		}
 		// The column plan_id holds the batch's id, and plan the step's Plan.
 		var seq int64
 		err := t.QueryRow(`INSERT INTO changes (id, plan_id, time, connection, app, agent, tool, key, arguments, stage, removes, undoes, outline, plan)

@@ -106,7 +106,7 @@ func (t tx) fetch(id string) ([]change.Entry, error) {
 		return nil, err
 	}
 	for i, entry := range entries {
-		if entry.WhyNoUndo != "" {
+		if entry.WhyNoUndo != "" && entry.BlockedBy == "" {
 			continue
 		}
 		entries[i].Done, err = t.undoData(entry)

@@ -144,7 +144,8 @@ func (f *fixture) wantError(err error, code fault.Code, mention string) {
 func (f *fixture) wantEntry(id string, status change.Status, whyNoUndo string) {
 	f.Helper()
 	entry := query(f, tx.fetch, id)[0]
-	canUndo := whyNoUndo == ""
+	// One that waits for a later change's undo has what the preview of its own needs.
+	canUndo := whyNoUndo == "" || strings.HasSuffix(whyNoUndo, " first")
 	if entry.Status != status || !strings.Contains(entry.WhyNoUndo, whyNoUndo) || (entry.Done != nil) != canUndo {
 		f.Errorf("%s is %+v, want %s and %q", id, entry, status, whyNoUndo)
 	}

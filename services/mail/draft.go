@@ -253,10 +253,15 @@ func (p *draftPlan) fields(old *message.Head, c content) []change.Field {
 	if d.KeepsFiles {
 		has = had
 	}
+	signature := ""
+	if d.Signature != nil {
+		signature = d.Signature.Content
+	}
 	return keep([]change.Field{
 		{Field: "to", From: message.Join(old.To), To: message.Join(d.To)}, {Field: "cc", From: message.Join(old.Cc), To: message.Join(d.Cc)},
 		{Field: "bcc", From: message.Join(old.Bcc), To: message.Join(d.Bcc)}, {Field: "subject", From: old.Subject, To: d.Subject},
 		{Field: "body", From: c.Text, To: d.written()}, {Field: "attachments", From: strings.Join(had, ", "), To: strings.Join(has, ", ")},
+		{Field: "signature", To: signature},
 	}, func(f change.Field) bool { return f.From != f.To })
 }
 

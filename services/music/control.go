@@ -151,6 +151,9 @@ func (s service) planCommand(rights access.Rights, c command, item string) chang
 		need.Collection.Name = access.TestName
 	}
 	plan := change.Plan{Outline: change.Outline{Action: "control", Summary: strings.Join(parts, ". "), Needs: []access.Need{need}}}
+	if c.Volume != nil && c.Before.Volume != nil {
+		plan.Changes = []change.Field{{Field: "volume", From: fmt.Sprint(*c.Before.Volume), To: fmt.Sprint(*c.Volume)}}
+	}
 	if c.changesTrack() {
 		plan.NoUndo = "Music does not tell scripts what was up next."
 	}

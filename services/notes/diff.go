@@ -28,13 +28,21 @@ func diff(from, to string) (changes []change.Field) {
 			gone, added = nextCommon(old, fresh)
 		}
 		changes = append(changes, change.Field{
-			Field: fmt.Sprintf("line %d", line), From: strings.Join(old[:gone], "\n"), To: strings.Join(fresh[:added], "\n"),
+			Field: fmt.Sprintf("line %d", line), From: shownLines(old[:gone]), To: shownLines(fresh[:added]),
 		})
 		old = old[gone:]
 		fresh = fresh[added:]
 		line = line + gone
 	}
 	return changes
+}
+
+// shownLines tells one empty line from none.
+func shownLines(lines []string) string {
+	if len(lines) == 1 && lines[0] == "" {
+		return "\n"
+	}
+	return strings.Join(lines, "\n")
 }
 
 // nextCommon finds the first line with text that both have nearby, or else their ends.

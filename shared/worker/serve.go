@@ -38,6 +38,8 @@ type Request struct {
 	Arguments json.RawMessage `json:"arguments"`
 	// Coming holds the NewCollection of each earlier step of a batch.
 	Coming []json.RawMessage `json:"coming,omitempty"`
+	// AskedAt is the Now of a plan, so that "in 2 hours" means at the confirmation what it meant at the preview.
+	AskedAt time.Time `json:"asked_at,omitzero"`
 }
 
 // SliceRequest asks for the part of a plan that holds Units[From:To].
@@ -79,7 +81,8 @@ func (s Service) Serve(ctx context.Context, home paths.Home) error {
 	})
 	handle(server, OpPlan, func(ctx context.Context, r Request) (change.Plan, error) {
 		if t := s.tool(r.Tool); t.plan != nil {
-			return t.plan(context.WithValue(ctx, comingKey{}, r.Coming), r.Call.withNow(), r.Arguments)
+			r.Call.Now = r.AskedAt.In(clock.Now().Location())
+			return t.plan(context.WithValue(ctx, comingKey{}, r.Coming), r.Call, r.Arguments)
 		}
 		return change.Plan{}, errUnknownTool
 	})

@@ -4,6 +4,7 @@ package change
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 	"time"
 
@@ -38,8 +39,23 @@ type Outline struct {
 // Field is one line of a preview.
 type Field struct {
 	Field string `json:"field"`
-	From  string `json:"from,omitempty"`
-	To    string `json:"to,omitempty"`
+	// At is set where From and To are excerpts of a long text: the character of the old text at which they start, from 1.
+	At int `json:"at,omitempty"`
+	// Continued says that From and To carry on those of the line before.
+	Continued bool   `json:"continued,omitempty"`
+	From      string `json:"from,omitempty"`
+	To        string `json:"to,omitempty"`
+}
+
+// Label names the line for people.
+func (f Field) Label() string {
+	switch {
+	case f.Continued:
+		return f.Field + ", continued"
+	case f.At > 1:
+		return fmt.Sprintf("%s, from character %d", f.Field, f.At)
+	}
+	return f.Field
 }
 
 // Plan is one intended change. Making it changes nothing.

@@ -2,6 +2,7 @@ package result
 
 import (
 	"encoding/json"
+	"slices"
 
 	"kairos/shared/api/change"
 	"kairos/shared/fault"
@@ -25,14 +26,32 @@ type Preview struct {
 	Left    []LeftChange  `json:"left,omitempty"`
 	Removes int           `json:"removes,omitempty"`
 	// EstimatedSeconds is given for a plan that may need more than one call.
-	EstimatedSeconds int    `json:"estimated_seconds,omitempty"`
-	Confirmation     string `json:"confirmation"`
+	EstimatedSeconds int `json:"estimated_seconds,omitempty"`
+	// Part and Parts are set for a preview that comes in parts. Continue then asks for the next, and FirstPart for the first.
+	Part      int    `json:"part,omitempty"`
+	Parts     int    `json:"parts,omitempty"`
+	Continue  string `json:"continue,omitempty"`
+	FirstPart string `json:"first_part,omitempty"`
+	Note      string `json:"note,omitempty"`
+	// Confirmation comes only with the last part of a plan's preview.
+	Confirmation     string `json:"confirmation,omitempty"`
 	ExpiresInMinutes int    `json:"expires_in_minutes"`
 	Next             string `json:"next"`
 }
 
+// After is this part of a preview with what the earlier parts held.
+func (p Preview) After(earlier Preview) Preview {
+	p.Changes = slices.Concat(earlier.Changes, p.Changes)
+	p.Warnings = slices.Concat(earlier.Warnings, p.Warnings)
+	p.Steps = slices.Concat(earlier.Steps, p.Steps)
+	p.Left = slices.Concat(earlier.Left, p.Left)
+	return p
+}
+
 // StepPreview describes one change.
 type StepPreview struct {
+	// Step is its number in a plan, from 1. A step that is larger than a part comes in several.
+	Step     int            `json:"step,omitempty"`
 	Tool     string         `json:"tool,omitempty"`
 	Preview  string         `json:"preview"`
 	Changes  []change.Field `json:"changes"`

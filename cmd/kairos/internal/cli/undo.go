@@ -83,12 +83,12 @@ func (c undoCmd) previewAndUndo(s session, terminal *client.Client) (json.RawMes
 }
 
 func printStep(out *os.File, step result.StepPreview) {
-	screen.Fprintf(out, "%s\n", safetext.Line(step.Preview, 400))
+	screen.Fprintf(out, "%s\n", safetext.WholeLine(step.Preview))
 	for _, field := range step.Changes {
-		screen.Fprintf(out, "  %s: %s → %s\n", field.Field, fieldValue(field.From), fieldValue(field.To))
+		screen.Fprintf(out, "  %s: %s → %s\n", safetext.WholeLine(field.Label()), fieldValue(field.From), fieldValue(field.To))
 	}
 	for _, warning := range step.Warnings {
-		screen.Fprintf(out, "  Note: %s\n", safetext.Line(warning, 600))
+		screen.Fprintf(out, "  Note: %s\n", safetext.WholeLine(warning))
 	}
 }
 
@@ -96,7 +96,7 @@ func fieldValue(text string) string {
 	if text == "" {
 		return "none"
 	}
-	return safetext.Quote(text)
+	return safetext.WholeQuote(text)
 }
 
 func printLeft(out *os.File, changes []result.LeftChange) {

@@ -8,9 +8,14 @@ const statuses = {
   not_started: ["quiet", "Not started"],
 };
 
+function label(change) {
+  if (change.continued) return `${change.field}, continued`;
+  return change.at > 1 ? `${change.field}, from character ${change.at}` : change.field;
+}
+
 function drawChange(change) {
   return element("div", { class: "change" },
-    element("span", { class: "quiet" }, `${change.field}: `),
+    element("span", { class: "quiet" }, text(label(change)), ": "),
     change.from && [element("del", {}, text(change.from)), " → "],
     change.to ? element("ins", {}, text(change.to)) : "nothing");
 }
@@ -30,11 +35,11 @@ function drawOutcome(outcome) {
 
 // drawSteps lists a plan by its preview, its outcomes, or both.
 function drawSteps(previews, outcomes) {
-  const drawStep = (step, index) => element("li", {},
+  const drawStep = (step, index) => element("li", { "data-number": step.step ?? index + 1 },
     element("div", {}, text(step.preview ?? step.tool)),
     (step.changes ?? []).map(drawChange),
     drawWarnings(step.warnings),
-    outcomes?.[index] && drawOutcome(outcomes[index]));
+    outcomes && drawOutcome(outcomes[(step.step ?? index + 1) - 1]));
   return element("ol", { class: "steps" }, (previews ?? outcomes ?? []).map(drawStep));
 }
 
@@ -49,6 +54,7 @@ function announce(heading, ...rest) {
 function headline(result) {
   const steps = result.steps ?? [];
   const done = steps.filter((step) => step.status === "done").length;
+  if (result.repeated && !result.steps) return "This plan was carried out before";
   if (result.continue && !result.activity_id) return "The plan is still being checked";
   if (!result.changed && done === steps.length) return "Nothing needed to change";
   return `${done} of ${counted(steps.length, "step")} done`;
@@ -57,25 +63,49 @@ function headline(result) {
 function showOutcome(previews, result) {
   announce(headline(result),
     result.failures > 0 && notice("alert", `Not everything was done: ${counted(result.failures, "failure")}.`),
+    result.repeated && notice("status", text(result.note)),
     drawSteps(previews, result.steps),
     result.continue && notice("status", "The plan goes on in the next call."),
     result.activity_id && element("p", { class: "quiet" }, "To take it back, ask to undo ", text(result.activity_id), "."));
 }
 
-function showExpired(previews, why) {
-  announce("This preview has expired", notice("status", text(why), " Ask for a new one."), drawSteps(previews));
+// wholePreview fetches all the parts of a preview, given any one. It gives an error if one is missing.
+async function wholePreview(given) {
+  if (!given.parts) return given;
+  const warnings = [];
+  const steps = [];
+  let part = { continue: given.first_part };
+  while (part.continue) {
+    part = await host.call("kairos_apply", { continue: part.continue });
+    if (part.error) return part;
+    warnings.push(...part.warnings ?? []);
+    for (const step of part.steps ?? []) {
+      const begun = steps.at(-1);
+      if (begun?.step === step.step) {
+        begun.changes.push(...step.changes);
+        begun.warnings = [...begun.warnings ?? [], ...step.warnings ?? []];
+      } else {
+        steps.push(step);
+      }
+    }
+  }
+  return { ...part, warnings, steps };
 }
 
 async function carryOut(preview) {
   let result = await host.call("kairos_apply", { confirmation: preview.confirmation });
-  if (result.error?.code === "invalid_input") return showExpired(preview.steps, result.error.message);
+  if (result.error?.code === "invalid_input") {
+    return announce("This preview has expired", notice("status", text(result.error.message), " Ask for a new one."), drawSteps(preview.steps));
+  }
   let soFar;
-  while (result.continue) {
+  while (result.continue && !result.preview) {
     // The step at which a call's time ran out carries an error for older programs.
     soFar = result.steps.map((step) => ({ ...step, error: undefined }));
     announce("Working…", drawSteps(preview.steps, soFar));
     result = await host.call("kairos_apply", { continue: result.continue });
   }
+  // A confirmation that has expired gives a new preview.
+  if (result.preview) return showPreview(result);
   if (result.error) {
     const unanswered = result.error.code === "no_answer";
     announce(unanswered ? "The plan may have been carried out" : "The plan stopped", errorNotice(result.error), drawSteps(preview.steps, soFar));
@@ -85,11 +115,11 @@ async function carryOut(preview) {
   await host.tellModel(`The user approved the previewed plan in Kairos' view. Do not send it again. Its result: ${JSON.stringify({ steps: soFar, ...result })}`);
 }
 
-function showPreview(preview) {
-  const expiry = setTimeout(() => showExpired(preview.steps, "Nothing was changed from here."), preview.expires_in_minutes * 60_000);
+async function showPreview(part) {
+  const preview = await wholePreview(part);
+  if (preview.error) return show(errorNotice(preview.error));
   const approve = element("button", {}, "Approve");
   approve.addEventListener("click", () => {
-    clearTimeout(expiry);
     approve.setAttribute("aria-disabled", "true");
     approve.textContent = "Working…";
     carryOut(preview);
@@ -97,6 +127,7 @@ function showPreview(preview) {
   show(
     element("h1", {}, `A plan of ${counted(preview.steps.length, "step")}`),
     element("p", { class: "quiet" }, "Nothing is changed yet. ", text(preview.preview)),
+    preview.note && notice("status", text(preview.note)),
     drawWarnings(preview.warnings),
     drawSteps(preview.steps),
     preview.removes > 0 && notice("status", `It removes ${counted(preview.removes, "item")}.`),
@@ -106,6 +137,6 @@ function showPreview(preview) {
 
 host.start((result) => {
   if (result.error) show(errorNotice(result.error));
-  else if (result.confirmation) showPreview(result);
+  else if (result.preview) showPreview(result);
   else showOutcome(undefined, result);
 });

@@ -1,0 +1,102 @@
+package front
+
+import (
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"kairos/shared/api/change"
+	"kairos/shared/text/safetext"
+)
+
+const (
+	// longText is the length, in characters, above which a text is shown only where it differs.
+	longText = 300
+	// surroundings is how many unchanged bytes are shown on each side of a difference.
+	surroundings = 40
+)
+
+// excerpts replaces each change to a long text by the places where it differs.
+func excerpts(fields []change.Field) []change.Field {
+	shown := []change.Field{}
+	for _, field := range fields {
+		isLong := max(utf8.RuneCountInString(field.From), utf8.RuneCountInString(field.To)) > longText
+		if isLong && field.From != "" && field.To != "" && field.From != field.To {
+			shown = append(shown, differingPlaces(field)...)
+		} else {
+			shown = append(shown, field)
+		}
+	}
+	for i, field := range shown {
+		shown[i] = spelledOutIfAlike(field, safetext.Visible)
+	}
+	return shown
+}
+
+// differingPlaces gives one field for each run of edits that lie close together. An ellipsis stands for unchanged text.
+func differingPlaces(field change.Field) (places []change.Field) {
+	from, to := field.From, field.To
+	edits := udiff.Strings(from, to)
+	growth := 0 // by the edits so far, in bytes
+	counted, characters := 0, 0
+	for len(edits) > 0 {
+		start := runeStart(from, edits[0].Start-surroundings)
+		newStart := start + growth
+		end := edits[0].End
+		for len(edits) > 0 && edits[0].Start <= end+3*surroundings {
+			end = edits[0].End
+			growth += len(edits[0].New) - (edits[0].End - edits[0].Start)
+			edits = edits[1:]
+		}
+		end = runeStart(from, end+surroundings)
+		characters += utf8.RuneCountInString(from[counted:start])
+		counted = start
+		places = append(places, change.Field{Field: field.Field, At: characters + 1, From: excerpt(from, start, end), To: excerpt(to, newStart, end+growth)})
+	}
+	return places
+}
+
+// runeStart moves an offset into the text, and back to the start of a character.
+func runeStart(text string, offset int) int {
+	offset = min(max(offset, 0), len(text))
+	for offset > 0 && offset < len(text) && !utf8.RuneStart(text[offset]) {
+		offset--
+	}
+	return offset
+}
+
+func excerpt(text string, start, end int) string {
+	shown := text[start:end]
+	if start > 0 {
+		shown = "…" + shown
+	}
+	if end < len(text) {
+		shown += "…"
+	}
+	return shown
+}
+
+// spelledOutIfAlike writes both values with escapes, such as \n and \u200b, if they would be displayed alike.
+func spelledOutIfAlike(field change.Field, displayed func(string) string) change.Field {
+	if field.From != field.To && displayed(field.From) == displayed(field.To) {
+		field.From = strconv.QuoteToASCII(field.From)
+		field.To = strconv.QuoteToASCII(field.To)
+	}
+	return field
+}
+
+// inPieces cuts a field whose values have over most characters. Its old value comes first, then its new one.
+func inPieces(field change.Field, most int) (pieces []change.Field) {
+	from, to := []rune(field.From), []rune(field.To)
+	if len(from)+len(to) <= most {
+		return []change.Field{field}
+	}
+	for len(from)+len(to) > 0 {
+		old := min(len(from), most)
+		fresh := min(len(to), most-old)
+		pieces = append(pieces, change.Field{Field: field.Field, At: field.At, Continued: pieces != nil, From: string(from[:old]), To: string(to[:fresh])})
+		from, to = from[old:], to[fresh:]
+	}
+	return pieces
+}
