@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -265,6 +266,29 @@ func (p *draftPlan) fields(old *message.Head, c content) []change.Field {
 	}, func(f change.Field) bool { return f.From != f.To })
 }
 
+// fieldsFromOriginal shows what Mail itself fills in for a reply or a forward.
+func (p *draftPlan) fieldsFromOriginal() (fields []change.Field) {
+	if p.original == nil {
+		return nil
+	}
+	head := p.original.head
+	prefix := "Fwd: "
+	if !p.data.Forwards {
+		prefix = "Re: "
+		fields = append(fields, change.Field{Field: "replies to", To: cmp.Or(message.Join(head.ReplyTo), message.Join(head.From))})
+	}
+	if p.data.ReplyAll {
+		fields = append(fields, change.Field{Field: "and to all of", To: message.Join(slices.Concat(head.To, head.Cc))})
+	}
+	if p.data.Subject == "" {
+		fields = append(fields, change.Field{Field: "subject", To: prefix + message.Topic(head.Subject)})
+	}
+	if p.data.Quotes || p.data.Forwards {
+		fields = append(fields, change.Field{Field: "includes", To: "the original message"})
+	}
+	return fields
+}
+
 func (p *draftPlan) finish() change.Plan {
 	plan := p.plan
 	d := p.data
@@ -286,7 +310,7 @@ func (p *draftPlan) finish() change.Plan {
 		plan.UndoWait = waitAfterMove
 		plan.Summary = "Replace the draft " + safetext.Quote(p.old.head.Subject) + " with a " + what + ", from " + d.From
 	} else {
-		plan.Changes = p.fields(&message.Head{}, content{})
+		plan.Changes = append(p.fields(&message.Head{}, content{}), p.fieldsFromOriginal()...)
 	}
 	return plan
 }

@@ -268,6 +268,7 @@ func TestWhateverAWriteChangesWasInItsPreview(t *testing.T) {
 			}
 			if done, made := b.confirm("kairos_apply", args{"steps": steps}); made {
 				count++
+				b.mac.Set("clock", "+2m")
 				b.confirm("kairos_undo", args{"id": done.Text("activity_id")})
 			}
 		}
