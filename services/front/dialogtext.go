@@ -3,6 +3,7 @@ package front
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"kairos/shared/api/change"
@@ -65,7 +66,7 @@ func paginate(lines []string) (pages []string) {
 func stepLines(mark, app string, s result.StepPreview) []string {
 	lines := []string{mark + " " + access.Title(app) + ": " + safetext.WholeLine(s.Preview)}
 	for _, field := range s.Changes {
-		for _, piece := range inPieces(spelledOutIfAlike(field, safetext.WholeLine), pageRows*pageColumns/4) {
+		for _, piece := range inPieces(withSpacingShown(field), pageRows*pageColumns/4) {
 			lines = append(lines, "    "+fieldLine(piece))
 		}
 	}
@@ -73,6 +74,15 @@ func stepLines(mark, app string, s result.StepPreview) []string {
 		lines = append(lines, "    Note: "+safetext.WholeLine(warning))
 	}
 	return lines
+}
+
+// withSpacingShown marks the spaces and line breaks of values that differ in nothing else, since a line would hide that.
+func withSpacingShown(field change.Field) change.Field {
+	if safetext.WholeLine(field.From) == safetext.WholeLine(field.To) {
+		marks := strings.NewReplacer(" ", "␣", "\n", "↵", "\t", "⇥", "\u00a0", "⍽")
+		field.From, field.To = marks.Replace(field.From), marks.Replace(field.To)
+	}
+	return field
 }
 
 func fieldLine(field change.Field) string {

@@ -1,7 +1,6 @@
 package front
 
 import (
-	"strconv"
 	"unicode/utf8"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -21,15 +20,13 @@ const (
 func excerpts(fields []change.Field) []change.Field {
 	shown := []change.Field{}
 	for _, field := range fields {
+		field.From, field.To = safetext.Contrast(field.From, field.To)
 		isLong := max(utf8.RuneCountInString(field.From), utf8.RuneCountInString(field.To)) > longText
 		if isLong && field.From != "" && field.To != "" && field.From != field.To {
 			shown = append(shown, differingPlaces(field)...)
 		} else {
 			shown = append(shown, field)
 		}
-	}
-	for i, field := range shown {
-		shown[i] = spelledOutIfAlike(field, safetext.Visible)
 	}
 	return shown
 }
@@ -75,15 +72,6 @@ func excerpt(text string, start, end int) string {
 		shown += "…"
 	}
 	return shown
-}
-
-// spelledOutIfAlike writes both values with escapes, such as \n and \u200b, if they would be displayed alike.
-func spelledOutIfAlike(field change.Field, displayed func(string) string) change.Field {
-	if field.From != field.To && displayed(field.From) == displayed(field.To) {
-		field.From = strconv.QuoteToASCII(field.From)
-		field.To = strconv.QuoteToASCII(field.To)
-	}
-	return field
 }
 
 // inPieces cuts a field whose values have over most characters. Its old value comes first, then its new one.

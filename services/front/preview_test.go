@@ -45,7 +45,7 @@ func TestTheExcerptsOfALongTextRebuildIt(t *testing.T) {
 
 func TestAChangeOfInvisibleCharactersIsSpelledOut(t *testing.T) {
 	got := excerpts([]change.Field{{Field: "title", From: "Tea", To: "T\u200bea"}})
-	if want := (change.Field{Field: "title", From: `"Tea"`, To: `"T\u200bea"`}); got[0] != want {
+	if want := (change.Field{Field: "title", From: "Tea", To: "T⟨invisible character⟩ea"}); got[0] != want {
 		t.Errorf("got %+v", got)
 	}
 }
