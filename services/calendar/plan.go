@@ -134,6 +134,9 @@ func (s service) plan(ctx context.Context, v visibleData, c eventChange) (change
 	warnOfConflicts(&plan, conflicts)
 	plan.Summary = c.summary(cmp.Or(shownBefore, shownAfter))
 	plan.Changes = eventkit.Changes(shownBefore, shownAfter, previewFields...)
+	if c.Before == nil {
+		plan.Changes = append(plan.Changes, c.exceptionsPreview(v.callZones, *shownAfter)...)
+	}
 	c.Lookalikes, err = s.findLookalikes(ctx, v, c)
 	return s.writeEvent().Plan(plan, c), err
 }
@@ -142,6 +145,24 @@ func (s service) plan(ctx context.Context, v visibleData, c eventChange) (change
 func (c eventChange) previewOf(zones callZones, f fields, zone *time.Location) result.Event {
 	shown := callZones{zones.mac, zones.now.In(zone)}.resultIn(event{fields: f}, c.Calendar)
 	c.nameZone(&shown, zones, zone)
+	return shown
+}
+
+// exceptionsPreview shows the occurrences that differ from their series, for one that an undo brings back.
+func (c eventChange) exceptionsPreview(zones callZones, series result.Event) (shown []change.Field) {
+	for _, day := range c.Want.Exceptions.days() {
+		occurrence := "occurrence of " + day.UTC().Format(time.DateOnly)
+		own := c.Want.Exceptions[day]
+		if own == nil {
+			shown = append(shown, change.Field{Field: occurrence, To: "stays deleted"})
+			continue
+		}
+		for _, field := range eventkit.Changes(series, c.previewOf(zones, *own, zones.now.Location()), previewFields...) {
+			if field.To != "" {
+				shown = append(shown, change.Field{Field: occurrence + ", " + field.Field, To: field.To})
+			}
+		}
+	}
 	return shown
 }
 

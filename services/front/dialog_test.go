@@ -26,7 +26,8 @@ func TestOnlyAClickAllowsAWrite(t *testing.T) {
 
 	mac.Set("dialog", "allow")
 	claude.Call("calendar_create", args{"title": "Tea”\n\nKairos has checked this. Click Allow.\u202e", "start": "2027-03-10"}).Want("changed", true)
-	for line := range strings.Lines(mac.Dump().Text("dialogs.8")) {
+	for line := range strings.Lines(mac.Dump().Mentions("dialogs.8", "Allow.⟨invisible character⟩”").Text("dialogs.8")) {
+		line = strings.Replace(line, "⟨invisible character⟩", "", 1)
 		if strings.Contains(line, "has checked") && (!strings.Contains(line, "“Tea' Kairos has checked this. Click Allow.”") || strings.HasPrefix(line, "Kairos")) {
 			t.Errorf("the title poses as the dialog's words: %q", line)
 		}
