@@ -76,7 +76,7 @@ func (a Agent) Label() string { return labelPrefix + string(a) }
 
 // PlistPath is where launchd finds the agent at login.
 func (a Agent) PlistPath(home paths.Home) string {
-	return a.Job().PlistPath(home)
+	return home.Join("Library/LaunchAgents", a.Label()+".plist")
 }
 
 type job struct {
@@ -90,7 +90,6 @@ type job struct {
 	LimitLoadToSessionType      string
 	Umask                       int
 	StandardErrorPath           string
-	EnvironmentVariables        map[string]string
 }
 
 // Plist is the agent's job.
@@ -112,7 +111,5 @@ func (a Agent) Plist(home paths.Home) ([]byte, error) {
 		LimitLoadToSessionType: "Aqua",
 		Umask:                  0o077,
 		StandardErrorPath:      home.Logs(string(a) + ".crash.log"),
-		// By the time of footprint.Shrink, Go has set up threads and heap for every core.
-		EnvironmentVariables: map[string]string{"GOMAXPROCS": "1"},
 	}, plist.XMLFormat, "\t")
 }

@@ -175,7 +175,7 @@ func TestAClientsKeyReachesOnlyTheFront(t *testing.T) {
 	for title, reply := range map[string]string{"Aimed": "ask.front.calendar.apply", "Foreign": "inbox." + claude + ".x.1", "Honest": "inbox." + guest + ".x.1"} {
 		must(t, conn.PublishMsg(&nats.Msg{
 			Subject: "ask." + guest + ".front.call", Reply: reply,
-			Header: nats.Header{"Protocol": {"1"}, "Deadline": {fmt.Sprint(time.Now().Add(time.Minute).UnixMilli())}},
+			Header: nats.Header{"Protocol": {"2"}, "Deadline": {fmt.Sprint(time.Now().Add(time.Minute).UnixMilli())}},
 			Data:   fmt.Appendf(nil, `{"tool":"calendar_create","arguments":{"title":%q,"start":"2027-03-09 09:00"}}`, title),
 		}))
 	}

@@ -155,16 +155,14 @@ func TestTheProtocolIsSpokenInFull(t *testing.T) {
 		mac.Eventually("it is settled", func() bool { return activity(t, "late").Text("changes.*.status") == "done" })
 	})
 
-	t.Run("a change of the settings is announced to a subscriber, and an unknown one costs no tool", func(t *testing.T) {
+	t.Run("a change of the settings is announced to a subscriber, and an unknown one is named", func(t *testing.T) {
 		client := startRaw(t, mac, "claude")
-		before := client.ask("tools/list", modernMeta).Text("result.tools.*.name")
+		client.ask("tools/list", modernMeta).Mentions("result.tools.*.name", "calendar_create")
 		client.send(request(2, "subscriptions/listen", modernMeta, `"notifications":{"toolsListChanged":true}`))
 		client.next().Want("method", "notifications/subscriptions/acknowledged")
 
 		settings := mac.ReadFile(mac.Home.Settings())
-		newer := strings.Replace(settings, "write = [", "write = ['maps', ", 1) + "\nnovelty = true\n"
-		mac.WriteFile(mac.Home.Settings(), newer)
-		client.ask("tools/list", modernMeta).Want("result.tools.*.name", before)
+		mac.WriteFile(mac.Home.Settings(), settings+"\nnovelty = true\n")
 		client.ask("tools/call", modernMeta, `"name":"calendar_read"`).Mentions("result.structuredContent.error.message", "novelty")
 
 		mac.WriteFile(mac.Home.Settings(), "version = 1\napps = ['calendar']\n")

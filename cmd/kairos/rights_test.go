@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -22,6 +23,7 @@ func TestAnUpgradeWidensNobodysRights(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	mac.WriteFile(mac.Home.Connections(), strings.Replace(mac.ReadFile(mac.Home.Connections()), `"version": 2`, `"version": 1`, 1))
 	wantWritable := func(t *testing.T, connection, want string) {
 		t.Helper()
 		policy, err := connections.PolicyNamed(mac.Home, connection, connections.Environment{})
@@ -33,18 +35,25 @@ func TestAnUpgradeWidensNobodysRights(t *testing.T) {
 	store := func(write string) {
 		mac.WriteFile(mac.Home.Settings(), "version = 1\napps = ['contacts', 'music']\nwrite = "+write+"\n")
 	}
-	t.Run("a stored all keeps meaning four apps", func(t *testing.T) {
-		store("['all']")
-		mac.Kairos("install")
-		wantWritable(t, "claude", "")
-	})
-	t.Run("editing the settings wakes no old grant", func(t *testing.T) {
+	t.Run("format 1 written by hand loads, and wakes no old grant", func(t *testing.T) {
 		store("['all', 'music']")
 		wantWritable(t, "claude", "music")
 		wantWritable(t, "scripts", "")
 	})
-	t.Run("all given anew is stored as a list, and the old grants are taken", func(t *testing.T) {
-		wantText(t, mac.Kairos("install", "--write", "all"), "meant nothing so far, from: scripts")
+	t.Run("a grant that counted in 2.1 still does", func(t *testing.T) {
+		mac.WriteFile(mac.Home.Data("writable-music"), "")
+		wantWritable(t, "scripts", "music")
+		must(t, os.Remove(mac.Home.Data("writable-music")))
+	})
+	t.Run("a stored all keeps meaning four apps, and the old grants are taken", func(t *testing.T) {
+		store("['all']")
+		wantText(t, mac.Kairos("install"), "never counted for: scripts (Contacts), scripts (Music)")
+		wantText(t, mac.ReadFile(mac.Home.Settings()), "version = 2", "['calendar', 'reminders', 'notes', 'mail']")
+		wantText(t, mac.ReadFile(mac.Home.Connections()), `"version": 2`)
+		wantWritable(t, "claude", "")
+	})
+	t.Run("all given anew is stored as a list", func(t *testing.T) {
+		mac.Kairos("install", "--write", "all")
 		wantText(t, mac.ReadFile(mac.Home.Settings()), "'calendar', 'reminders', 'contacts', 'notes', 'mail', 'music'")
 		wantWritable(t, "claude", "contacts,music")
 		wantWritable(t, "scripts", "")

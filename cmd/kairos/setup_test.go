@@ -87,7 +87,7 @@ func TestSettingUp(t *testing.T) {
 	})
 	step("status leaves no false alarm in the logs", func(t *testing.T, mac *simtest.Mac) {
 		mac.Kairos("status")
-		wantNoText(t, mac.Kairos("logs"), "different versions")
+		wantNoText(t, mac.Kairos("logs"), "another version")
 	})
 	step("Zed's settings may end in a comment without a newline", func(t *testing.T, mac *simtest.Mac) {
 		file := mac.Home.Join(".config/zed/settings.json")

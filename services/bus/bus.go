@@ -92,9 +92,9 @@ func bridge(client net.Conn, nats *server.Server) {
 	pass(inner, client)
 }
 
-// pass copies until either side ends. Its buffer is small, since every client keeps two.
+// pass copies until either side ends.
 func pass(to io.Writer, from io.Reader) {
-	_, _ = io.CopyBuffer(traffic{to}, struct{ io.Reader }{from}, make([]byte, 8<<10))
+	_, _ = io.Copy(traffic{to}, from)
 }
 
 // traffic tells that the bus is not idle.

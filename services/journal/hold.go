@@ -3,45 +3,49 @@ package journal
 import (
 	"errors"
 	"io/fs"
-	"os"
-	"syscall"
+
+	"github.com/gofrs/flock"
 
 	"kairos/shared/fault"
 	"kairos/shared/macos/paths"
 )
 
-var errHeld = fault.New(fault.Unavailable, "Kairos is being reconfigured or removed, so no change starts now. Nothing was changed.")
+var (
+	errHeld       = fault.New(fault.Unavailable, "Kairos is being reconfigured or removed, so no change starts now. Nothing was changed.")
+	errInstalling = fault.New(fault.Unavailable, "Kairos is being upgraded.")
+)
+
+func holdLock(home paths.Home) string { return home.Data("hold.lock") }
 
 // HoldWrites keeps any further change from starting, until release or the end of this process.
 func HoldWrites(home paths.Home) (release func(), err error) {
-	release, err = lock(home, syscall.LOCK_EX)
-	if errors.Is(err, fs.ErrNotExist) {
-		return func() {}, nil // Kairos has no data, and so no journal
+	lock := flock.New(holdLock(home))
+	if err = lock.Lock(); errors.Is(err, fs.ErrNotExist) {
+		err = nil // Kairos has no data, and so no journal
 	}
-	return release, err
+	return func() { _ = lock.Close() }, err
 }
 
 // unlessHeld refuses a claim during HoldWrites. It claims under the lock, so that no change starts
 // unseen after HoldWrites has returned.
 func unlessHeld(home paths.Home, claim func() error) error {
-	release, err := lock(home, syscall.LOCK_SH|syscall.LOCK_NB)
-	if errors.Is(err, syscall.EWOULDBLOCK) {
-		return errHeld
-	}
+	return unlessLocked(holdLock(home), errHeld, claim)
+}
+
+// unlessInstalling keeps the file in its format while an upgrade can still fail, and put the earlier release back.
+func (j *journal) unlessInstalling() error {
+	return unlessLocked(j.home.InstallLock(), errInstalling, func() error { return nil })
+}
+
+func unlessLocked(path string, refusal error, work func() error) error {
+	lock := flock.New(path)
+	defer lock.Close()
+	isFree, err := lock.TryRLock()
 	if err != nil {
 		return err
 	}
-	defer release()
-	return claim()
-}
-
-func lock(home paths.Home, how int) (release func(), err error) {
-	file, err := os.OpenFile(home.Data("hold.lock"), os.O_CREATE|os.O_RDONLY, 0o600)
-	if err != nil {
-		return nil, err
+	if !isFree {
+		return refusal
 	}
-	if err := syscall.Flock(int(file.Fd()), how); err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
-	return func() { _ = file.Close() }, nil
+	return work()
 }

@@ -29,7 +29,7 @@ import (
 	"kairos/shared/worker"
 )
 
-//go:embed schema/*.sql additions.sql
+//go:embed schema/*.sql
 var migrations embed.FS
 
 // tx is one database transaction, and the time that everything in it counts as now.
@@ -61,6 +61,7 @@ func Serve(ctx context.Context, home paths.Home) error {
 	}
 	defer conn.Close()
 	j := &journal{home: home, db: database.New(home.Journal(), migrations), conn: conn, changeBegun: make(chan struct{}, 1)}
+	j.db.MayMigrate = j.unlessInstalling
 	defer j.db.Close()
 
 	server := wire.NewServer(conn)

@@ -12,7 +12,7 @@ import (
 
 var (
 	statusScript  = osa.Read[int, int]("status", osa.From(&scripts, "store", "status"))
-	requestScript = osa.Wait[int, wire.Nothing]("request", osa.From(&scripts, "store", "request"))
+	requestScript = osa.Read[int, wire.Nothing]("request", osa.From(&scripts, "store", "request")).StoppedOnCancel()
 )
 
 // The statuses in which macOS still prompts.

@@ -49,8 +49,11 @@ type Flavour struct {
 // Plain is built as a release is. It is the usual flavour.
 var Plain = Flavour{Name: "test"}
 
-// Released is the release whose data and clients every later Kairos must keep working.
-var Released = Flavour{Name: "test-released", Commit: "9e46525"}
+// Releases are those whose data every later Kairos must open, oldest first.
+var Releases = []Flavour{
+	{Name: "test-2.0.0", Commit: "9e46525"},
+	{Name: "test-2.1.0", Commit: "a10da73"},
+}
 
 var builds sync.Map
 
@@ -121,8 +124,12 @@ func (f Flavour) buildPrograms(dir string) error {
 	return runIn(Root(), script)
 }
 
-// buildRelease builds the two programs of the first release.
+// buildRelease builds the programs of a release.
 func buildRelease(commit, dir string) error {
+	// A release never changes, so it is built once.
+	if _, err := os.Stat(filepath.Join(dir, "built-for")); err == nil {
+		return nil
+	}
 	source, err := os.MkdirTemp("", "kairos-source")
 	if err != nil {
 		return err
@@ -135,7 +142,11 @@ func buildRelease(commit, dir string) error {
 	if err := runIn(source, exec.Command("tar", "-xf", archive)); err != nil {
 		return err
 	}
-	return runIn(source, goBuild(dir+"/", "./cmd/kairos", "./cmd/kairos-bus"))
+	programs := []string{"./cmd/kairos", "./cmd/kairos-bus"}
+	if _, err := os.Stat(filepath.Join(source, "cmd/kairos-reader")); err == nil {
+		programs = append(programs, "./cmd/kairos-reader")
+	}
+	return runIn(source, goBuild(dir+"/", programs...))
 }
 
 // lightSimulator talks to a running Mac, and starts far quicker than the whole simulator.

@@ -156,8 +156,9 @@ func (s *Server) answer(ctx context.Context, operation string, msg *nats.Msg) {
 func (s *Server) run(ctx context.Context, operation string, msg *nats.Msg) (body []byte, err error) {
 	defer Recover(&err)
 	handler, known := s.handlers[operation]
+	// The code is not unavailable, which a client explains by its own files, and a model takes for passing.
 	if !known || msg.Header.Get(headerProtocol) != protocol {
-		return nil, fault.New(fault.Unavailable, "This client and the agent kairos.%s are of different versions.", fault.Term(s.conn.Caller)).
+		return nil, fault.New(fault.Unsupported, "This client still runs another version of Kairos than the one that is installed. Nothing was done.").
 			WithFix("Quit the client and reopen it. If that does not help, run `kairos install`.")
 	}
 	// A frozen agent finds old requests when it wakes.

@@ -52,7 +52,7 @@ func parseSubject(subject string) (caller, operation string) {
 
 // A `kairos mcp` outlives an upgrade, so every request names the protocol that it speaks.
 const (
-	protocol       = "1"
+	protocol       = "2"
 	headerProtocol = "Protocol"
 	headerDeadline = "Deadline"
 	headerKind     = "Kind"

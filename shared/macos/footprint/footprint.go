@@ -1,5 +1,4 @@
-// Package footprint keeps a process small that lives long and mostly waits. A dozen of them run
-// at once, so what Go's defaults cost is paid a dozen times.
+// Package footprint returns the memory of a process that lives long and mostly waits.
 package footprint
 
 import (
@@ -8,20 +7,6 @@ import (
 	"sync"
 	"time"
 )
-
-// Shrink is called as such a process starts.
-func Shrink() { shrinkTo(1) }
-
-func shrinkTo(processors int) {
-	// Each of Go's processors has its own part of the heap, and threads. Kairos waits for apps, not for cores.
-	runtime.GOMAXPROCS(processors)
-	// nats-server links the profiler, which then samples unasked.
-	runtime.MemProfileRate = 0
-}
-
-// ShrinkBesideStdin is Shrink for a process that waits on standard input. That wait holds one
-// processor for up to 10 ms, in which a single one would answer nothing.
-func ShrinkBesideStdin() { shrinkTo(2) }
 
 const idleAfter = 5 * time.Second
 

@@ -24,12 +24,11 @@ var prelude string
 // Script is embedded source that defines main(input), with the types of its input and result.
 type Script[In, Out any] struct{ script }
 
-// script has no type parameters, so that its code is in the program once.
+// script is what a Script and a Stream have in common.
 type script struct {
 	name    string
 	sources []Source
 	writes  bool
-	waits   bool
 	// stoppable scripts are killed when their call is cancelled.
 	stoppable bool
 	// takePart is set for one run of a Stream.
@@ -51,11 +50,6 @@ func Write[In, Out any](name string, sources ...Source) Script[In, Out] {
 func (s Script[In, Out]) StoppedOnCancel() Script[In, Out] {
 	s.stoppable = true
 	return s
-}
-
-// Wait declares a script that only waits. Unlike others, it is killed when its call is cancelled.
-func Wait[In, Out any](name string, sources ...Source) Script[In, Out] {
-	return Script[In, Out]{script{name: name, sources: sources, waits: true}}
 }
 
 // App is the queue of scripts for one app.
@@ -168,9 +162,6 @@ func (s script) exec(ctx context.Context, limit time.Duration, asked request, ou
 	}
 	run, cancel := context.WithTimeout(parent, limit)
 	defer cancel()
-	if s.waits {
-		defer context.AfterFunc(ctx, cancel)()
-	}
 	source, err := assemble(s.sources)
 	if err != nil {
 		return answer{}, errors.Join(errNotStarted, err)

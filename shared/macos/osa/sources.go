@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// Source is a part of a script. It is read at each run, so that no agent holds another's scripts.
+// Source is a part of a script.
 type Source struct {
 	files *embed.FS
 	names []string

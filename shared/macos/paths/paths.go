@@ -74,3 +74,6 @@ func CheckSocket(path string) error {
 
 // ExtensionMark exists once Claude Desktop has started Kairos from a .mcpb file.
 func (h Home) ExtensionMark() string { return h.Data("run", "extension") }
+
+// InstallLock is held while an installation can still fail and be taken back.
+func (h Home) InstallLock() string { return h.Data("run", "install.lock") }

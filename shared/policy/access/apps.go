@@ -17,9 +17,6 @@ type App struct {
 	Nested bool
 	// Actions are those that its tools can need.
 	Actions []Action
-	// WritableLater marks an app that the first release could only read. What was stored then
-	// must not come to allow writing to it.
-	WritableLater bool
 	// Workers are its agents. Each lives in the folder of services/ with its name, without hyphens.
 	Workers []string
 }
@@ -28,10 +25,10 @@ type App struct {
 var Table = []App{
 	{Name: "calendar", Title: "Calendar", Collection: "calendar", Actions: []Action{Read, Create, Edit, Delete}, Workers: []string{"calendar"}},
 	{Name: "reminders", Title: "Reminders", Collection: "list", Actions: []Action{Read, Create, Edit, Complete, Delete}, Workers: []string{"reminders"}},
-	{Name: "contacts", Title: "Contacts", Collection: "group", Actions: []Action{Read, Create, Edit}, WritableLater: true, Workers: []string{"contacts"}},
+	{Name: "contacts", Title: "Contacts", Collection: "group", Actions: []Action{Read, Create, Edit}, Workers: []string{"contacts"}},
 	{Name: "notes", Title: "Notes", Collection: "folder", Nested: true, Actions: []Action{Read, Create, Edit, Delete}, Workers: []string{"notes"}},
 	{Name: "mail", Title: "Mail", Collection: "account", Actions: []Action{Read, Create, Edit, Delete}, Workers: []string{"mail"}},
-	{Name: "music", Title: "Music", Actions: []Action{Read, Create, Edit}, WritableLater: true, Workers: []string{"music", "music-log"}},
+	{Name: "music", Title: "Music", Actions: []Action{Read, Create, Edit}, Workers: []string{"music", "music-log"}},
 }
 
 // Apps lists the names of all apps.
@@ -39,9 +36,6 @@ var Apps = namesOf(func(App) bool { return true })
 
 // WritableApps lists those that have tools that write.
 var WritableApps = namesOf(App.Writable)
-
-// FirstWritableApps lists those that the first release could write, which a stored "all" stands for.
-var FirstWritableApps = namesOf(func(a App) bool { return a.Writable() && !a.WritableLater })
 
 // Writable reports whether the app has tools that write.
 func (a App) Writable() bool {

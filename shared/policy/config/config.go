@@ -9,15 +9,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
 	"kairos/shared/fault"
 	"kairos/shared/macos/paths"
 	"kairos/shared/policy/access"
 )
 
 // Format is the version of the file that this Kairos writes.
-const Format = 1
+const Format = 2
 
 // The bounds of one result, in characters.
 const (
@@ -38,7 +36,7 @@ const (
 // Valid reports whether c is one of the three ways.
 func (c Confirm) Valid() bool { return c == ConfirmOn || c == ConfirmOff || c == ConfirmDialog }
 
-// Index says where the index of Mail and Notes is kept. Empty is IndexMemory.
+// Index says where the index of Mail and Notes is kept.
 type Index string
 
 // The places.
@@ -49,6 +47,7 @@ const (
 
 // Settings is the content of config.toml.
 type Settings struct {
+	// Version is the format that the file is stored in. The other fields always mean what they do in Format.
 	Version         int      `toml:"version" comment:"Kairos' settings. Edits apply on the next call."`
 	Apps            []string `toml:"apps" comment:"The apps that clients can use. After adding one, run: kairos install"`
 	Write           []string `toml:"write" comment:"The apps that may be changed: calendar, reminders, contacts, notes, mail, music."`
@@ -58,15 +57,9 @@ type Settings struct {
 	MaxResultChars  int      `toml:"max_result_chars" comment:"Larger results come in parts (5000 to 100000)."`
 	Files           string   `toml:"files" comment:"Attachments are saved to, and taken from, one folder per connection in here."`
 	NotesTrashNames []string `toml:"notes_trash_names" comment:"More names of Notes' Recently Deleted folder, if Kairos does not know yours."`
-
-	// A `kairos mcp` of the first release refuses a file with any of the settings below, so each
-	// is written only once it is chosen.
-
-	// Background is nil for on.
-	Background *bool `toml:"background,omitempty" comment:"Keep what Kairos knows of the apps current while a client is in use."`
-	Index      Index `toml:"index,omitempty" comment:"memory: keep nothing of Mail and Notes on disk. disk: keep an index, with texts, in ~/Library/Caches/Kairos."`
-	// Views is nil for on.
-	Views *bool `toml:"views,omitempty" comment:"Draw days, plans and the listening history in clients that can."`
+	Background      bool     `toml:"background,commented" comment:"Keep what Kairos knows of the apps current while a client is in use."`
+	Index           Index    `toml:"index,commented" comment:"memory: keep nothing of Mail and Notes on disk. disk: keep an index, with texts, in ~/Library/Caches/Kairos."`
+	Views           bool     `toml:"views,commented" comment:"Draw days, plans and the listening history in clients that can."`
 }
 
 // Default is a new installation: everything readable, nothing writable.
@@ -74,14 +67,9 @@ func Default() Settings {
 	return Settings{
 		Version: Format, Apps: slices.Clone(access.Apps), Write: []string{}, Confirm: ConfirmOn,
 		MaxResultChars: 20_000, Files: "~/Kairos Files", NotesTrashNames: []string{},
+		Background: true, Index: IndexMemory, Views: true,
 	}
 }
-
-// InBackground reports whether background work is switched on.
-func (s Settings) InBackground() bool { return s.Background == nil || *s.Background }
-
-// ShowsViews reports whether views are switched on.
-func (s Settings) ShowsViews() bool { return s.Views == nil || *s.Views }
 
 // FilesOf is the attachment folder of a connection.
 func (s Settings) FilesOf(home paths.Home, connection string) string {
@@ -95,6 +83,12 @@ func (s Settings) FilesOf(home paths.Home, connection string) string {
 var ErrNotInstalled = fault.New(fault.Unavailable, "Kairos is not installed: its settings file is missing.").
 	WithFix("Run `kairos install`.")
 
+// ErrNewer is the error for a file whose format this Kairos does not know yet.
+func ErrNewer(path string) error {
+	return fault.New(fault.NotAllowed, "%s was written by a newer Kairos.", path).
+		WithFix("Quit the client and reopen it. If that does not help, install the newer Kairos again.")
+}
+
 // Load reads the settings. An invalid file is an error that names the line.
 func Load(home paths.Home) (Settings, error) {
 	data, err := os.ReadFile(home.Settings())
@@ -105,38 +99,14 @@ func Load(home paths.Home) (Settings, error) {
 		return Settings{}, err
 	}
 	settings, line, problem := parse(asUTF8(data))
+	if settings.Version > Format {
+		return Settings{}, ErrNewer(home.Settings())
+	}
 	if problem != "" {
 		return Settings{}, fault.New(fault.NotAllowed, "The settings file %s is invalid at line %d: %s.", home.Settings(), line, problem).
 			WithFix("Correct that line. Until then Kairos refuses every call.")
 	}
 	return settings, nil
-}
-
-// LoadTolerantly is Load for a program that may be older than the file. It passes over the
-// settings and apps that it does not know, so nothing may be allowed on its word.
-func LoadTolerantly(home paths.Home) (Settings, error) {
-	settings, strictErr := Load(home)
-	if !fault.Is(strictErr, fault.NotAllowed) {
-		return settings, strictErr
-	}
-	data, _ := os.ReadFile(home.Settings())
-	settings = Default()
-	if toml.Unmarshal(asUTF8(data), &settings) != nil {
-		return Settings{}, strictErr
-	}
-	settings.Apps = knownApps(settings.Apps, access.Apps)
-	settings.Write = knownApps(settings.Write, access.WritableApps)
-	if _, problem := settings.check(); problem != "" {
-		return Settings{}, strictErr
-	}
-	return settings, nil
-}
-
-func knownApps(named, valid []string) []string {
-	return slices.DeleteFunc(named, func(name string) bool {
-		_, err := ParseApps(name, valid)
-		return err != nil
-	})
 }
 
 func splitApps(list string) []string {

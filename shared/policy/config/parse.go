@@ -2,6 +2,7 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"path/filepath"
 	"strings"
@@ -23,9 +24,6 @@ func parse(data []byte) (settings Settings, line int, problem string) {
 	settings = Default()
 	settings.Version = 0
 	err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&settings)
-	if settings.Version > Format {
-		return settings, lineOf(data, "version"), "it was written by a newer Kairos"
-	}
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ = unknown.Errors[0].Position()
 		return settings, line, "there is no setting called " + strings.Join(unknown.Errors[0].Key(), ".")
@@ -36,6 +34,9 @@ func parse(data []byte) (settings Settings, line int, problem string) {
 	}
 	if err != nil {
 		return settings, 1, strings.TrimPrefix(err.Error(), "toml: ")
+	}
+	if settings.Version == 1 {
+		settings.toFormat2()
 	}
 	key, problem := settings.check()
 	if problem != "" {
@@ -68,14 +69,14 @@ func describe(syntax error, data []byte, line int) string {
 func demand(key string) string {
 	switch key {
 	case "version":
-		return "must be 1, without quotation marks"
+		return "must be 2, without quotation marks"
 	case "apps", "write":
 		return `must be a list such as ["calendar", "notes"]`
 	case "notes_trash_names":
 		return `must be a list such as ["Bin"]`
 	case "confirm":
 		return `must be "on", "off" or "dialog", in quotation marks`
-	case "ask_for_rights", "music_log", "background":
+	case "ask_for_rights", "music_log", "background", "views":
 		return "must be true or false, without quotation marks"
 	case "index":
 		return `must be "memory" or "disk", in quotation marks`
@@ -91,19 +92,19 @@ func demand(key string) string {
 func (s *Settings) check() (key, problem string) {
 	var appsErr, writeErr error
 	s.Apps, appsErr = ParseApps(strings.Join(s.Apps, ","), access.Apps)
-	s.Write, writeErr = ParseApps(asFirstMeant(s.Write), access.WritableApps)
+	s.Write, writeErr = ParseApps(strings.Join(s.Write, ","), access.WritableApps)
 	s.Confirm = Confirm(strings.ToLower(strings.TrimSpace(string(s.Confirm))))
-	s.Index = Index(strings.ToLower(strings.TrimSpace(string(s.Index))))
+	s.Index = cmp.Or(Index(strings.ToLower(strings.TrimSpace(string(s.Index)))), IndexMemory)
 	switch {
 	case s.Version < 1:
-		return "version", "is missing, or not 1; the file must have the line version = 1"
+		return "version", "is missing, or not 2; the file must have the line version = 2"
 	case appsErr != nil:
 		return "apps", appsErr.Error()
 	case writeErr != nil:
 		return "write", writeErr.Error()
 	case !s.Confirm.Valid():
 		key = "confirm"
-	case s.Index != "" && s.Index != IndexMemory && s.Index != IndexDisk:
+	case s.Index != IndexMemory && s.Index != IndexDisk:
 		key = "index"
 	case s.MaxResultChars < LeastResultChars || s.MaxResultChars > MostResultChars:
 		key = "max_result_chars"
@@ -111,19 +112,6 @@ func (s *Settings) check() (key, problem string) {
 		key = "files"
 	}
 	return key, demand(key)
-}
-
-// asFirstMeant joins a stored write list, in which all keeps the meaning that it was stored with.
-func asFirstMeant(write []string) string {
-	var named []string
-	for _, name := range splitApps(strings.Join(write, ",")) {
-		if name == "all" {
-			named = append(named, access.FirstWritableApps...)
-		} else {
-			named = append(named, name)
-		}
-	}
-	return strings.Join(named, ",")
 }
 
 // assignment finds `key = value` in a file. Both offsets are 0 if it is not there.

@@ -2,49 +2,51 @@ package config
 
 import (
 	"bytes"
+	"reflect"
 	"slices"
 
 	"github.com/pelletier/go-toml/v2"
 )
 
-// Render returns the file for these settings. Given an existing file, it changes only the
-// values that the installer sets, so that people's own comments and layout stay.
-func (s Settings) Render(existing []byte) ([]byte, error) {
-	fresh, err := toml.Marshal(s)
-	if err != nil {
-		return nil, err
+// Render returns the file for these settings, in Format. Given an existing file, it changes only
+// the values that the installer sets, so that people's own comments and layout stay.
+func (s Settings) Render(existing []byte) (edited []byte, err error) {
+	edited = asUTF8(existing)
+	stored, _, problem := parse(edited)
+	switch {
+	case problem != "":
+		edited, err = toml.Marshal(Default())
+	case stored.Version != Format:
+		edited, err = withValue(edited, "version", Format)
 	}
-	fresh = bytes.ReplaceAll(fresh, []byte("\n#"), []byte("\n\n#"))
-	edited := asUTF8(existing)
-	before, _, problem := parse(edited)
-	if problem != "" {
-		return fresh, nil
-	}
+	// It is read again, so that each value is compared by what it means in Format.
+	before, _, _ := parse(edited)
 	for _, setting := range []struct {
-		key  string
-		same bool
+		key         string
+		before, now any
 	}{
-		{"apps", slices.Equal(s.Apps, before.Apps)},
-		{"write", slices.Equal(s.Write, before.Write)},
-		{"confirm", s.Confirm == before.Confirm},
-		{"music_log", s.MusicLog == before.MusicLog},
-		{"background", s.Background == nil || s.InBackground() == before.InBackground()},
-		{"index", s.Index == "" || s.Index == before.Index},
-		{"max_result_chars", s.MaxResultChars == before.MaxResultChars},
+		{"apps", before.Apps, s.Apps},
+		{"write", before.Write, s.Write},
+		{"confirm", before.Confirm, s.Confirm},
+		{"music_log", before.MusicLog, s.MusicLog},
+		{"background", before.Background, s.Background},
+		{"index", before.Index, s.Index},
+		{"max_result_chars", before.MaxResultChars, s.MaxResultChars},
 	} {
-		if setting.same {
-			continue
-		}
-		start, end := assignment(fresh, setting.key)
-		wanted := fresh[start:end]
-		if start, end = assignment(edited, setting.key); end > 0 {
-			edited = slices.Concat(edited[:start], wanted, edited[end:])
-		} else {
-			edited = slices.Concat(edited, []byte("\n"), wanted, []byte("\n"))
+		if err == nil && !reflect.DeepEqual(setting.before, setting.now) {
+			edited, err = withValue(edited, setting.key, setting.now)
 		}
 	}
 	if bytes.Equal(edited, asUTF8(existing)) {
-		return existing, nil
+		return existing, err
 	}
-	return edited, nil
+	return edited, err
+}
+
+func withValue(file []byte, key string, value any) ([]byte, error) {
+	line, err := toml.Marshal(map[string]any{key: value})
+	if start, end := assignment(file, key); end > 0 {
+		return slices.Concat(file[:start], bytes.TrimSpace(line), file[end:]), err
+	}
+	return slices.Concat(file, []byte("\n"), line), err
 }

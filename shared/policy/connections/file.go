@@ -22,7 +22,7 @@ import (
 )
 
 // Format is the version of the file that this Kairos writes.
-const Format = 1
+const Format = 2
 
 // The connections that the installer makes.
 const (
@@ -32,9 +32,12 @@ const (
 
 // File is the content of connections.json.
 type File struct {
+	// Version is the format that the file is stored in. The rest always means what it does in Format.
 	Version     int          `json:"version"`
 	Paused      bool         `json:"paused,omitempty"`
 	Connections []Connection `json:"connections"`
+	// Narrowed names the connections that lose grants in the move to Format.
+	Narrowed []string `json:"-"`
 }
 
 // Connection is one named client.
@@ -71,10 +74,16 @@ func Load(home paths.Home) (*File, error) {
 		return nil, err
 	}
 	file, offset, problem := parse(data)
+	if file.Version > Format {
+		return nil, config.ErrNewer(home.Connections())
+	}
 	if problem != "" {
 		line := 1 + bytes.Count(data[:max(0, min(offset, len(data)))], []byte("\n"))
 		return nil, fault.New(fault.NotAllowed, "The connections file %s is invalid at line %d: %s.", home.Connections(), line, problem).
 			WithFix("Correct that line, or move the file away and run `kairos install`. Until then Kairos refuses every call.")
+	}
+	if file.Version == 1 {
+		file.toFormat2(home)
 	}
 	file.addUnsavedPauses(home)
 	return file, nil
@@ -87,29 +96,26 @@ func parse(data []byte) (file *File, offset int, problem string) {
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(file)
 	find := func(text string) int { return bytes.LastIndex(data, []byte(`"`+text+`"`)) }
-	if file.Version > Format {
-		return nil, find("version"), "it was written by a newer Kairos"
-	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return nil, int(syntax.Offset), syntax.Error()
+		return file, int(syntax.Offset), syntax.Error()
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return nil, int(mismatch.Offset), mismatch.Field + " cannot be a " + mismatch.Value
+		return file, int(mismatch.Offset), mismatch.Field + " cannot be a " + mismatch.Value
 	}
 	if err != nil {
 		if _, field, ok := strings.Cut(err.Error(), `unknown field "`); ok {
-			return nil, find(strings.TrimSuffix(field, `"`)), `it has the unknown field "` + field
+			return file, find(strings.TrimSuffix(field, `"`)), `it has the unknown field "` + field
 		}
-		return nil, len(data), "it ends too early"
+		return file, len(data), "it ends too early"
 	}
 	if rest := bytes.TrimSpace(data[decoder.InputOffset():]); len(rest) > 0 {
-		return nil, bytes.LastIndex(data, rest), "text follows its end"
+		return file, bytes.LastIndex(data, rest), "text follows its end"
 	}
 	if file.Version < 1 {
-		return nil, 0, "version must be 1"
+		return file, 0, "version must be 2"
 	}
 	if value, kind := file.firstInvalid(); kind != "" {
-		return nil, find(value), safetext.Quote(value) + " is not a valid " + kind
+		return file, find(value), safetext.Quote(value) + " is not a valid " + kind
 	}
 	return file, 0, ""
 }
@@ -155,6 +161,7 @@ func Update(home paths.Home, edit func(*File) error) error {
 	if err := edit(file); err != nil {
 		return err
 	}
+	file.Version = Format
 	data, err := json.MarshalIndent(file, "", "  ")
 	if err != nil {
 		return err

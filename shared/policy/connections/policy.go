@@ -65,24 +65,27 @@ type Policy struct {
 
 // PolicyOf reads both files afresh, so that an edit applies to the next call.
 func PolicyOf(home paths.Home, key string, env Environment) (Policy, error) {
-	settings, err := config.Load(home)
-	if err != nil {
-		return Policy{}, err
-	}
-	file, err := Load(home)
-	if err != nil {
-		return Policy{}, err
-	}
-	at := slices.IndexFunc(file.Connections, func(c Connection) bool { return c.PublicKey == key })
-	if at < 0 {
-		return Policy{}, fault.New(fault.NotAllowed, "This connection was removed.").
+	return loadPolicy(home, env, func(file *File) (*Connection, error) {
+		if at := slices.IndexFunc(file.Connections, func(c Connection) bool { return c.PublicKey == key }); at >= 0 {
+			return &file.Connections[at], nil
+		}
+		return nil, fault.New(fault.NotAllowed, "This connection was removed.").
 			WithFix("The user can add it again with `kairos connection add`, and must then restart this client.")
-	}
-	return file.policy(home, settings, file.Connections[at], env)
+	})
 }
 
 // PolicyNamed is PolicyOf for the connection with that name.
 func PolicyNamed(home paths.Home, name string, env Environment) (Policy, error) {
+	return loadPolicy(home, env, func(file *File) (*Connection, error) {
+		named, err := file.Named(name)
+		if err != nil {
+			return nil, fault.New(fault.NotAllowed, "The connection %q does not exist, or was removed.", name).WithFix("%s", fault.From(err).Fix)
+		}
+		return named, nil
+	})
+}
+
+func loadPolicy(home paths.Home, env Environment, find func(*File) (*Connection, error)) (Policy, error) {
 	settings, err := config.Load(home)
 	if err != nil {
 		return Policy{}, err
@@ -91,28 +94,18 @@ func PolicyNamed(home paths.Home, name string, env Environment) (Policy, error) 
 	if err != nil {
 		return Policy{}, err
 	}
-	return file.policyNamed(home, settings, name, env)
-}
-
-func (f *File) policyNamed(home paths.Home, settings config.Settings, name string, env Environment) (Policy, error) {
-	named, err := f.Named(name)
+	connection, err := find(file)
 	if err != nil {
-		return Policy{}, fault.New(fault.NotAllowed, "The connection %q does not exist, or was removed.", name).WithFix("%s", fault.From(err).Fix)
+		return Policy{}, err
 	}
-	return f.policy(home, settings, *named, env)
+	return file.policy(home, settings, *connection, env)
 }
 
 func (f *File) policy(home paths.Home, settings config.Settings, c Connection, env Environment) (Policy, error) {
 	policy := Policy{
-		Name: c.Name, PublicKey: c.PublicKey, Confirm: settings.Confirm, AskForRights: settings.AskForRights, Background: settings.InBackground(),
+		Name: c.Name, PublicKey: c.PublicKey, Confirm: settings.Confirm, AskForRights: settings.AskForRights, Background: settings.Background,
 		MaxResultChars: settings.MaxResultChars, Files: settings.FilesOf(home, c.FolderName()),
 		Rights: access.Rights{Apps: narrow(settings.Apps, env.Apps), Write: narrow(settings.Write, env.Write), Grants: c.Grants, Revokes: c.Revokes},
-	}
-	// The settings can be edited by hand, without the installer.
-	if !c.KeepsDormantGrants() {
-		for _, app := range WithDormantGrants(home, settings.Write) {
-			policy.Rights.Grants = withoutWriting(policy.Rights.Grants, app)
-		}
 	}
 	if c.SelfTest {
 		policy.Rights.Write = access.WritableApps

@@ -6,8 +6,8 @@ import (
 	"kairos/shared/policy/remoteaccess"
 )
 
-// CanBeOpened is false for the connections that have every right without anyone having granted it.
-func (c Connection) CanBeOpened() bool { return c.Name != Claude && c.Name != Terminal && !c.SelfTest }
+// HasEveryRight holds for the connections that Kairos makes itself, without anyone granting them anything.
+func (c Connection) HasEveryRight() bool { return c.Name == Claude || c.Name == Terminal || c.SelfTest }
 
 // remotely narrows a connection's policy for calls that come through the tunnel.
 func remotely(home paths.Home, c Connection, policy Policy) (Policy, error) {
@@ -16,7 +16,7 @@ func remotely(home paths.Home, c Connection, policy Policy) (Policy, error) {
 		return Policy{}, err
 	}
 	opened := file.WithKey(c.PublicKey)
-	if file.URL == "" || opened == nil || !c.CanBeOpened() {
+	if file.URL == "" || opened == nil || c.HasEveryRight() {
 		return Policy{}, fault.New(fault.NotAllowed, "This connection is not open for remote use.").WithFix("The user can open it with `kairos remote pair`.")
 	}
 	if !opened.MayWrite {

@@ -22,6 +22,9 @@ import (
 // DB is one database file. It opens at first use and tries again after a failure, so an
 // agent stays up and can say what is wrong.
 type DB struct {
+	// MayMigrate, if set, can put off the migration of a file that holds data.
+	MayMigrate func() error
+
 	path       string
 	migrations fs.FS
 
@@ -33,8 +36,7 @@ type DB struct {
 }
 
 // New names a database and its migrations: schema/001_name.sql and so on. A released
-// migration's SQL never changes. An additions.sql beside schema/ runs at every opening. It is for
-// tables and indexes that earlier releases can ignore, and so leaves the format as it is.
+// migration's SQL never changes.
 func New(path string, migrations fs.FS) *DB { return &DB{path: path, migrations: migrations} }
 
 // Do runs work in one transaction, which is durable when Do returns nil.
@@ -114,6 +116,11 @@ func (db *DB) open() error {
 		return fault.New(fault.Unavailable, "%s was written by a newer Kairos, and is left as it is.", db.path).
 			WithFix("Install that version of Kairos again.")
 	}
+	if isOld := format > 0 && format < len(steps); isOld && db.MayMigrate != nil {
+		if err := db.MayMigrate(); err != nil {
+			return err
+		}
+	}
 	pool, err := db.connect("_txlock=immediate&_pragma=busy_timeout(5000)&_pragma=journal_mode(wal)" +
 		"&_pragma=synchronous(full)&_pragma=fullfsync(1)&_pragma=foreign_keys(1)&_pragma=secure_delete(1)" + keepLogEmpty)
 	if err != nil {
@@ -121,11 +128,6 @@ func (db *DB) open() error {
 	}
 	for ; format < len(steps); format++ {
 		if err := db.migrate(pool, steps[format], format+1); err != nil {
-			return errors.Join(err, pool.Close())
-		}
-	}
-	if additions, err := fs.ReadFile(db.migrations, "additions.sql"); err == nil {
-		if _, err := pool.Exec(string(additions)); err != nil {
 			return errors.Join(err, pool.Close())
 		}
 	}

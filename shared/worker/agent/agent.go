@@ -9,7 +9,6 @@ import (
 
 	"gopkg.in/natefinch/lumberjack.v2"
 
-	"kairos/shared/macos/footprint"
 	"kairos/shared/macos/paths"
 	"kairos/shared/storage/signs"
 	"kairos/shared/version"
@@ -17,7 +16,6 @@ import (
 
 // Run calls serve with private files, a rotated log, and a context that ends on SIGTERM.
 func Run(name string, serve func(context.Context, paths.Home) error) error {
-	footprint.Shrink()
 	syscall.Umask(0o077)
 	home := paths.Current()
 	log := &lumberjack.Logger{Filename: home.Logs(name + ".log"), MaxSize: 2, MaxBackups: 2}

@@ -35,7 +35,7 @@ func AgentStates(ctx context.Context, c *client.Client, agents []launchd.Agent, 
 	reports, _ := c.Status(ctx, front.StatusRequest{Agents: launchd.Names(agents), Checks: checks, Knowledge: !checks})
 	states := make([]AgentState, len(agents))
 	for i, agent := range agents {
-		job, known := loaded[agent.Job()]
+		job, known := loaded[agent]
 		states[i] = AgentState{Agent: agent.Label(), Loaded: known, PID: job.PID, LastStatus: job.LastStatus}
 		at := slices.IndexFunc(reports, func(r front.AgentStatus) bool { return r.Name == string(agent) })
 		if at >= 0 && reports[at].Presence != nil {

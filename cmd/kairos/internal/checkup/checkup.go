@@ -12,17 +12,14 @@ import (
 
 	"kairos/cmd/kairos/internal/client"
 	"kairos/cmd/kairos/internal/screen"
-	"kairos/launchd"
 	"kairos/shared/api/front"
 	"kairos/shared/api/health"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/config"
-	"kairos/shared/policy/connections"
 	"kairos/shared/text/rawjson"
 	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
 	"kairos/shared/tool/catalog"
-	"kairos/shared/version"
 )
 
 // Answer serves the tool kairos_health.
@@ -55,14 +52,7 @@ func run(ctx context.Context, c *client.Client, only []string, asksApps bool) he
 	ctx, cancel := context.WithTimeout(ctx, front.CallTime)
 	defer cancel()
 	checks := []health.Check{checkMacOS(ctx)}
-	loadSettings := config.Load
-	loadPolicy := c.Policy
-	// A client that outlived an upgrade cannot judge what the newer Kairos wrote.
-	if installed := launchd.Bundle(c.Home.Bundle()).Version(); installed != "" && installed != version.Number {
-		loadSettings = config.LoadTolerantly
-		loadPolicy = c.TolerantPolicy
-	}
-	settings, err := loadSettings(c.Home)
+	settings, err := config.Load(c.Home)
 	checks = append(checks, ownCheck("settings", "The settings are valid.", err))
 	if errors.Is(err, config.ErrNotInstalled) {
 		return summarise(checks)
@@ -70,7 +60,7 @@ func run(ctx context.Context, c *client.Client, only []string, asksApps bool) he
 	apps := settings.Apps
 	if err == nil {
 		var finding health.Check
-		finding, apps = checkConnection(loadPolicy, apps)
+		finding, apps = checkConnection(c, apps)
 		checks = append(checks, finding)
 	}
 	for _, app := range only {
@@ -96,8 +86,8 @@ func skipped(check string) health.Check {
 }
 
 // checkConnection also returns those of the enabled apps that the connection can read.
-func checkConnection(load func() (connections.Policy, error), enabled []string) (health.Check, []string) {
-	policy, err := load()
+func checkConnection(c *client.Client, enabled []string) (health.Check, []string) {
+	policy, err := c.Policy()
 	if err != nil {
 		return ownCheck("connection", "", err), nil
 	}

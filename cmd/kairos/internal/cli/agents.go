@@ -42,7 +42,7 @@ func (c restartCmd) Run(s session) error {
 	if !slices.Contains(launchd.Installed(s.home), agents[0]) {
 		return fault.New(fault.NotFound, "%s is not installed.", agents[0].Label()).WithFix("Switch it on with `%s`.", installCommand(agents[0]))
 	}
-	if err := launchd.Reload(s, s.home, launchd.Jobs(agents)...); err != nil {
+	if err := launchd.Reload(s, s.home, agents...); err != nil {
 		return err
 	}
 	terminal := s.terminal()

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"encoding/json"
 	"io"
 	"os"
@@ -11,7 +10,6 @@ import (
 	"kairos/cmd/kairos/internal/mcpserver"
 	"kairos/shared/api/result"
 	"kairos/shared/fault"
-	"kairos/shared/macos/footprint"
 	"kairos/shared/tool"
 )
 
@@ -19,26 +17,12 @@ type mcpCmd struct {
 	Connection string `default:"claude" placeholder:"NAME" help:"The connection to act as."`
 }
 
-// usualMCP reads the line that clients start, which saves them the building of the parser.
-func usualMCP(args []string) (c mcpCmd, isUsual bool) {
-	switch {
-	case len(args) == 1 && args[0] == "mcp":
-		return mcpCmd{Connection: "claude"}, true
-	case len(args) == 3 && args[0] == "mcp" && args[1] == "--connection" && !strings.HasPrefix(args[2], "-"):
-		return mcpCmd{Connection: args[2]}, true
-	}
-	return c, false
-}
-
 func (c mcpCmd) Run(s session) error {
-	footprint.ShrinkBesideStdin()
 	connection := client.New(s.home, c.Connection)
 	defer connection.Close()
-	ctx, stop := context.WithCancel(s)
-	defer stop()
 	connection.TakesPictures = true
-	go connection.Attend(ctx)
-	return mcpserver.Serve(ctx, mcpserver.BackendOf(connection), os.Stdin, os.Stdout)
+	go connection.Attend(s)
+	return mcpserver.Serve(s, mcpserver.BackendOf(connection), os.Stdin, os.Stdout)
 }
 
 type callCmd struct {

@@ -2,11 +2,15 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"syscall"
+
+	"github.com/alecthomas/kong"
 
 	"kairos/cmd/kairos/internal/agents"
 	"kairos/cmd/kairos/internal/client"
@@ -14,6 +18,7 @@ import (
 	"kairos/shared/fault"
 	"kairos/shared/macos/paths"
 	"kairos/shared/macos/program"
+	"kairos/shared/policy/access"
 	"kairos/shared/policy/connections"
 	"kairos/shared/text/safetext"
 	"kairos/shared/version"
@@ -47,6 +52,7 @@ type commands struct {
 	Completion completionCmd `cmd:"" group:"Care" help:"Print the completion script for bash, zsh or fish."`
 	Version    versionCmd    `cmd:"" group:"Care" help:"Print the version."`
 
+	Agent     agentCmd     `cmd:"" hidden:""`
 	Permit    permitCmd    `cmd:"" hidden:""`
 	Complete  completeCmd  `cmd:"" hidden:""`
 	Extension extensionCmd `cmd:"" hidden:""`
@@ -100,19 +106,31 @@ func run(args []string) error {
 		args = append(args[1:], "--help")
 	case args[0] == "--version":
 		args[0] = "version"
-	case args[0] == "agent" && len(args) == 2:
-		// This is what launchd starts. The parser would stay in every agent's memory.
-		return agents.Run(args[1])
 	}
-	if server, isUsual := usualMCP(args); isUsual {
-		return server.Run(session{context.Background(), paths.Current()})
+	line, err := newParser().Parse(args)
+	if wrong, ok := errors.AsType[*kong.ParseError](err); ok {
+		// This is as much of the command as was understood.
+		command := cmp.Or(wrong.Context.Selected(), wrong.Context.Model.Node)
+		return fault.New(fault.InvalidInput, "%v", err).WithFix("See `%s --help`.", command.FullPath())
 	}
-	selected, err := parse(args)
 	if err != nil {
 		return err
 	}
-	return selected.Run(session{context.Background(), paths.Current()})
+	return line.Run(session{context.Background(), paths.Current()})
 }
+
+func newParser() *kong.Kong {
+	return kong.Must(&commands{}, kong.Name("kairos"), kong.Description(description),
+		kong.ConfigureHelp(kong.HelpOptions{NoExpandSubcommands: true, Compact: true}),
+		kong.Vars{"apps": strings.Join(access.Apps, ", "), "writable_apps": strings.Join(access.WritableApps, ", ")})
+}
+
+// agentCmd is what launchd starts.
+type agentCmd struct {
+	Name string `arg:""`
+}
+
+func (c agentCmd) Run() error { return agents.Run(c.Name) }
 
 type versionCmd struct{ asJSON }
 

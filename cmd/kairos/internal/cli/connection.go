@@ -95,8 +95,6 @@ func hints(s session, c connections.Connection) (found []string) {
 			found = append(found, rule.App+" is switched off in the settings.")
 		case writes && !slices.Contains(settings.Write, rule.App):
 			found = append(found, "writing to "+rule.App+" is off for everyone; see `kairos install --write`.")
-		case writes && !c.KeepsDormantGrants() && slices.Contains(connections.WithDormantGrants(s.home, settings.Write), rule.App):
-			found = append(found, "its rights to change "+rule.App+" do not count yet; run `kairos install`, and then grant them again.")
 		case !rights.Sees(rule.App, access.Collection{ID: rule.ID}) && !inheritsReading(rights, rule.App):
 			found = append(found, "without read, "+safetext.Quote(describePlace(rule))+" does not exist for this connection.")
 		}

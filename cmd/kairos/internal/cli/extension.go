@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"kairos/cmd/kairos/internal/extension"
-	"kairos/shared/macos/footprint"
 	"kairos/shared/policy/access"
 )
 
@@ -18,7 +17,6 @@ type extensionCmd struct {
 }
 
 func (c extensionCmd) Run(s session) error {
-	footprint.ShrinkBesideStdin()
 	ticked := slices.DeleteFunc(slices.Clone(access.WritableApps), func(app string) bool { return c.Write[app] != "true" })
 	if !c.SetUp {
 		return extension.Serve(s, s.home, ticked)

@@ -17,7 +17,7 @@ func openRemotely(s session, name string, edit func(*remoteaccess.File, *remotea
 	if err != nil {
 		return "", err
 	}
-	if !c.CanBeOpened() {
+	if c.HasEveryRight() {
 		return "", fault.New(fault.NotAllowed, "The connection %s has every right, so it cannot be opened for remote use.", c.Name).
 			WithFix("Make one with `kairos connection add phone`, and grant it what it needs.")
 	}

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"kairos/shared/api/front"
 	"kairos/shared/api/wire"
@@ -31,8 +30,6 @@ type Client struct {
 
 	mu   sync.Mutex
 	conn *wire.Conn
-	// offered is the last answer of Tools.
-	offered atomic.Pointer[offered]
 }
 
 // New is the client of the connection with that name.
@@ -59,19 +56,20 @@ func (c *Client) Policy() (connections.Policy, error) {
 	return connections.PolicyNamed(c.Home, c.Name, env)
 }
 
-// TolerantPolicy is Policy for a client that may be older than the installed Kairos.
-func (c *Client) TolerantPolicy() (connections.Policy, error) {
-	env, err := c.environment()
+// Tools lists the connection's tools without the bus. While the files cannot be read, that is health alone.
+func (c *Client) Tools() ([]tool.Def, error) {
+	policy, err := c.Policy()
 	if err != nil {
-		return connections.Policy{}, err
+		health, _ := catalog.Find(front.HealthTool)
+		return []tool.Def{health}, err
 	}
-	return connections.TolerantPolicy(c.Home, c.Name, env)
+	return catalog.Offered(policy.Rights, policy.AskForRights), nil
 }
 
 // Views reports whether the settings allow views.
 func (c *Client) Views() bool {
-	settings, err := config.LoadTolerantly(c.Home)
-	return err == nil && settings.ShowsViews()
+	settings, err := config.Load(c.Home)
+	return err == nil && settings.Views
 }
 
 func (c *Client) link() (*wire.Conn, error) {

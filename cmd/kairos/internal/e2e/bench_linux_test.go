@@ -154,6 +154,9 @@ func againstThePeer(b *testing.B, t *table) {
 	we := start(ours)
 	they := start(peer)
 	t.add("exec to the answer of tools/list", "1/15", "%.1f ms; peer %.0f ms; 1/%.0f", we, they, they/we)
+	if we > they/15 {
+		b.Errorf("start-up takes more than 1/15 of the peer's")
+	}
 
 	kairos := launch(b, ours())
 	defer kairos.stop()
@@ -167,6 +170,9 @@ func againstThePeer(b *testing.B, t *table) {
 	t.add("the same over the remote socket", "p50 3 ms", "p50 %.2f ms, p99 %.2f ms", times[1000], times[1980])
 }
 
+// mostMB is the budget for all six apps in the demo world.
+const mostMB = 100
+
 // settling is long enough for a process to give back what its last call needed.
 const settling = 15 * time.Second
 
@@ -177,7 +183,7 @@ func memory(b *testing.B, t *table) {
 	t.add("PSS of the peer", "", "%.1f MB", pssMB(theirs.Process.Pid))
 	theirs.stop()
 
-	for target, apps := range map[string][]string{"below the peer": {"calendar", "reminders"}, "70 MB": access.Apps} {
+	for target, apps := range map[string][]string{"": {"calendar", "reminders"}, fmt.Sprint(mostMB, " MB"): access.Apps} {
 		b.Run(strconv.Itoa(len(apps)), func(b *testing.B) {
 			mac := simtest.Start(b, simtest.Setup{Generate: "demo", Apps: strings.Join(apps, ","), Background: true})
 			pids := agentPIDs(mac, apps...)
@@ -192,7 +198,11 @@ func memory(b *testing.B, t *table) {
 			defer kairos.stop()
 			kairos.call("kairos_day", `{}`)
 			time.Sleep(settling)
-			t.add(what+"PSS of the agents and kairos mcp", target, "%.1f MB", pssMB(append(pids, kairos.Process.Pid)...))
+			used := pssMB(append(pids, kairos.Process.Pid)...)
+			t.add(what+"PSS of the agents and kairos mcp", target, "%.1f MB", used)
+			if used > mostMB {
+				b.Errorf("the memory is over its budget of %d MB", mostMB)
+			}
 			for _, pid := range append(pids, kairos.Process.Pid) {
 				fmt.Println(profile(pid))
 			}

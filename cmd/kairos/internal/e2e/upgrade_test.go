@@ -24,12 +24,20 @@ func heldByApps(claude *simtest.Client) []string {
 	}
 }
 
-func TestUpgradingFromTheReleaseUnderItsRunningClient(t *testing.T) {
+func TestUpgradingFromEachReleaseUnderItsRunningClient(t *testing.T) {
 	t.Parallel()
+	for _, release := range simtest.Releases {
+		t.Run(release.Commit, func(t *testing.T) { upgradeFrom(t, release) })
+	}
+}
+
+func upgradeFrom(t *testing.T, release simtest.Flavour) {
+	t.Parallel()
+	number := strings.TrimPrefix(release.Name, "test-")
 	library := func(plays string) string {
 		return `[{"id":"A","name":"Tide","artist":"Low Sun","plays":` + plays + `,"last_played":"2027-03-09T0` + plays + `:00:00Z"}]`
 	}
-	mac := simtest.Start(t, simtest.Setup{Flavour: simtest.Released, Now: "2027-03-09T02:00:00Z", Files: simtest.Files{
+	mac := simtest.Start(t, simtest.Setup{Flavour: release, Flags: []string{"--write", "calendar,reminders,notes,mail"}, Now: "2027-03-09T02:00:00Z", Files: simtest.Files{
 		"calendars/iCloud/Home.ics":    simtest.Events("choir|Choir|20270309T180000|RRULE:FREQ=WEEKLY;COUNT=3", "swim|Swim|20270310T070000"),
 		"calendars/iCloud/Work.ics":    simtest.Events(),
 		"reminders/iCloud/Tasks.ics":   simtest.Reminders("milk|Milk|20270309T090000"),
@@ -39,11 +47,12 @@ func TestUpgradingFromTheReleaseUnderItsRunningClient(t *testing.T) {
 		"music/library.json":           library("1"),
 	}})
 	old := mac.Client()
-	old.Call("kairos_health", nil).Get("checks").Where("check", "bundle").Mentions("detail", "2.0.0")
+	old.Call("kairos_health", nil).Get("checks").Where("check", "bundle").Mentions("detail", number)
 	mac.Kairos("connection", "add", "work", "--confirm", "off")
 	mac.Kairos("connection", "grant", "work", "calendar", "all", "read,create")
 	mac.Kairos("connection", "revoke", "work", "calendar", "Home", "all")
 	mac.Kairos("connection", "grant", "work", "contacts", "all", "all")
+	mac.WriteFile(mac.Home.Settings(), "# mine\nversion = 1\nwrite = ['all']\n")
 	mac.Kairos("connection", "grant", "work", "music", "all", "all")
 	mac.Kairos("music-log", "snapshot", "--force")
 	mac.Set("clock", "+2h")
@@ -77,19 +86,36 @@ func TestUpgradingFromTheReleaseUnderItsRunningClient(t *testing.T) {
 	offered := map[string][]string{"claude": old.Tools(), "work": mac.Connect("work").Tools()}
 
 	mac.Bin = simtest.Plain.Build(t)
+	t.Run("a failed upgrade leaves files that the release opens", func(t *testing.T) {
+		// The last agent is refused, by when the new journal runs.
+		mac.Set("launchd.refuse", "kairos.menu")
+		out, status := mac.Try("install", "--yes", "--menu", "on")
+		mac.Set("launchd.refuse", "none")
+		if status == 0 || mac.ReadFile(mac.Home.Settings()) != settings || mac.ReadFile(mac.Home.Connections()) != connections {
+			t.Fatalf("the settings or the connections are not as they were:\n%s", out)
+		}
+		mac.Eventually("the release answers", func() bool { return old.For(t).Try("kairos_activity", nil).Has("changes") })
+		old.For(t).Call("kairos_activity", nil).Want("changes.*.id", activity.Text("changes.*.id"))
+	})
 	if out := mac.Kairos("install", "--yes"); !strings.Contains(out, "Kairos is working") {
 		t.Fatalf("the upgrade says:\n%s", out)
 	}
-	if !strings.HasPrefix(mac.Kairos("version"), "kairos 2.") || strings.Contains(mac.Kairos("status", "--json"), "2.0.0") {
+	if !strings.HasPrefix(mac.Kairos("version"), "kairos 2.") || strings.Contains(mac.Kairos("status", "--json"), number) {
 		t.Fatalf("%s was not installed", filepath.Base(mac.Bin))
 	}
 
-	t.Run("the old client still reads its files, and keeps its tools", func(t *testing.T) {
-		if mac.ReadFile(mac.Home.Settings()) != settings || mac.ReadFile(mac.Home.Connections()) != connections {
-			t.Error("the upgrade wrote to the settings or the connections")
+	t.Run("the old client is told to quit and reopen", func(t *testing.T) {
+		old.For(t).Fail(fault.Unsupported, "calendar_read", nil).Mentions("fix", "Quit the client and reopen it")
+		old.For(t).Fail(fault.Unsupported, "reminders_create", args{"title": "Never"}).Mentions("fix", "Quit the client and reopen it")
+	})
+	t.Run("the files move to format 2 once", func(t *testing.T) {
+		const want = "# mine\nversion = 2\nwrite = ['calendar', 'reminders', 'notes', 'mail']\n"
+		if got := mac.ReadFile(mac.Home.Settings()); got != want {
+			t.Errorf("the settings are %q", got)
 		}
-		if now := old.For(t).Tools(); !slices.Equal(now, offered["claude"]) {
-			t.Errorf("the old client has %v", now)
+		simtest.Parse(t, mac.ReadFile(mac.Home.Connections())).Want("version", 2).Get("connections").Where("name", "work").Want("grants.*.actions.#", "2|1|1")
+		if out := mac.Kairos("install", "--yes"); !strings.Contains(out, "installed and current") {
+			t.Errorf("a second run says:\n%s", out)
 		}
 	})
 	t.Run("no right has widened", func(t *testing.T) {
@@ -114,12 +140,13 @@ func TestUpgradingFromTheReleaseUnderItsRunningClient(t *testing.T) {
 		now.Call("music_history_top", nil).Want("items.0.name", "Tide", "total_plays", 2)
 		now.Call("calendar_create", dentist).Want("repeated", true, "activity_id", changes[0].Text("activity_id"))
 	})
-	t.Run("the old client undoes every earlier change", func(t *testing.T) {
+	t.Run("a new client undoes every earlier change", func(t *testing.T) {
 		mac.Set("clock", "+2m") // mail is not moved back within a minute
+		claude := mac.Client().For(t)
 		for _, change := range slices.Backward(changes) {
-			old.For(t).Undo(change)
+			claude.Undo(change)
 		}
-		if now := heldByApps(old.For(t)); !slices.Equal(now, untouched) || slices.Contains(now, "") {
+		if now := heldByApps(claude); !slices.Equal(now, untouched) || slices.Contains(now, "") {
 			t.Errorf("the apps hold %q, and held %q", now, untouched)
 		}
 	})

@@ -37,10 +37,8 @@ func Serve(ctx context.Context, home paths.Home, write []string) error {
 		return syscall.Exec(installed, []string{installed, "mcp"}, os.Environ()) //nolint:gosec // The path is Kairos' own.
 	}
 	claude := client.New(home, connections.Claude)
-	defer claude.Close()
 	claude.TakesPictures = true
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
+	defer claude.Close()
 	go claude.Attend(ctx)
 	return mcpserver.Serve(ctx, setUp.backend(claude), os.Stdin, os.Stdout)
 }

@@ -59,13 +59,14 @@ func (in *installer) applyFlags() (err error) {
 	if !s.Confirm.Valid() {
 		return badFlag("--confirm", "must be on, off or dialog")
 	}
-	if err := setSwitch(&s.MusicLog, "--music-log", in.MusicLog); err != nil {
-		return err
+	s.Index = cmp.Or(config.Index(strings.ToLower(in.Index)), s.Index)
+	if s.Index != config.IndexMemory && s.Index != config.IndexDisk {
+		return badFlag("--index", "must be memory or disk")
 	}
-	if err := setSwitch(&in.withMenu, "--menu", in.Menu); err != nil {
-		return err
-	}
-	return in.applyIndexFlags()
+	return cmp.Or(
+		setSwitch(&s.MusicLog, "--music-log", in.MusicLog),
+		setSwitch(&s.Background, "--background", in.Background),
+		setSwitch(&in.withMenu, "--menu", in.Menu))
 }
 
 // setSwitch leaves the setting alone if its flag is empty.

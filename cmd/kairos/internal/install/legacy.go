@@ -13,7 +13,6 @@ import (
 	"kairos/services/notes/shortcuts"
 	"kairos/shared/api/change"
 	"kairos/shared/macos/paths"
-	"kairos/shared/policy/access"
 	"kairos/shared/policy/config"
 	"kairos/shared/policy/connections"
 )
@@ -48,7 +47,7 @@ func (l legacy) carryOver(settings *config.Settings) error {
 	if env.Apps != nil {
 		settings.Apps = env.Apps
 	}
-	settings.Write = slices.DeleteFunc(slices.Clone(access.FirstWritableApps), func(app string) bool { return !slices.Contains(env.Write, app) })
+	settings.Write = slices.DeleteFunc(slices.Clone(config.AllOfFormat1), func(app string) bool { return !slices.Contains(env.Write, app) })
 	if env.MaxResultChars != 0 {
 		settings.MaxResultChars = min(max(env.MaxResultChars, config.LeastResultChars), config.MostResultChars)
 	}

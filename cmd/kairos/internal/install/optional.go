@@ -22,7 +22,7 @@ func AddAgent(ctx context.Context, home paths.Home, agent launchd.Agent) error {
 		err = replaceFile(agent.PlistPath(home), plist)
 	}
 	if err == nil {
-		err = launchd.Reload(ctx, home, agent.Job())
+		err = launchd.Reload(ctx, home, agent)
 	}
 	if err == nil {
 		terminal := client.New(home, connections.Terminal)
@@ -37,7 +37,7 @@ func AddAgent(ctx context.Context, home paths.Home, agent launchd.Agent) error {
 
 // RemoveAgent stops an optional agent, and removes its plist and its key.
 func RemoveAgent(ctx context.Context, home paths.Home, agent launchd.Agent) error {
-	if err := launchd.Unload(ctx, agent.Job()); err != nil {
+	if err := launchd.Unload(ctx, agent); err != nil {
 		return err
 	}
 	return errors.Join(os.RemoveAll(agent.PlistPath(home)), agentKey(agent).Remove(home))

@@ -25,8 +25,8 @@ type work struct {
 	stamp   string
 	// files maps paths to their new content, or to nil for removal.
 	files map[string][]byte
-	// stop lists the loaded jobs that must go, and start the agents to load after that.
-	stop  []launchd.Job
+	// stop lists the loaded agents that must go, and start those to load after that.
+	stop  []launchd.Agent
 	start []launchd.Agent
 	// first is true without a settings file; access when keys, connections or modes need work.
 	first, access, link, entry bool
@@ -98,16 +98,16 @@ func (in *installer) planAgents(ctx context.Context, w *work, want func(string, 
 	if err != nil {
 		return err
 	}
-	retire := func(job launchd.Job) {
-		if _, is := loaded[job]; is {
-			w.stop = append(w.stop, job)
+	retire := func(agent launchd.Agent) {
+		if _, is := loaded[agent]; is {
+			w.stop = append(w.stop, agent)
 		}
 	}
 	wanted := in.wantedAgents()
 	for _, agent := range launchd.Installed(in.home) {
 		if !slices.Contains(wanted, agent) {
 			w.files[agent.PlistPath(in.home)] = nil
-			retire(agent.Job())
+			retire(agent)
 		}
 	}
 	for _, agent := range wanted {
@@ -117,10 +117,10 @@ func (in *installer) planAgents(ctx context.Context, w *work, want func(string, 
 		}
 		_, _, keyless := agentKey(agent).Load(in.home)
 		w.access = w.access || keyless != nil
-		_, isLoaded := loaded[agent.Job()]
+		_, isLoaded := loaded[agent]
 		plistChanges := want(agent.PlistPath(in.home), plist)
 		if plistChanges || w.rebuild || keyless != nil || !isLoaded {
-			retire(agent.Job())
+			retire(agent)
 			w.start = append(w.start, agent)
 		}
 	}
@@ -131,10 +131,10 @@ func agentKey(agent launchd.Agent) keys.Owner {
 	return keys.Owner{Kind: keys.Agent, Name: string(agent)}
 }
 
-// connectionsIntact reports that the terminal's connection exists and that each has its key.
+// connectionsIntact reports that the file has the present format, the terminal's connection, and a key for each.
 func (in *installer) connectionsIntact() bool {
 	file, err := connections.Load(in.home)
-	if err != nil {
+	if err != nil || file.Version != connections.Format {
 		return false
 	}
 	if _, absent := file.Named(connections.Claude); absent != nil && in.withClaude {

@@ -25,8 +25,8 @@ func choicesOf(settings config.Settings, menu bool) []choice {
 		{"write", list(settings.Write)},
 		{"confirm", string(settings.Confirm)},
 		{"music-log", onOff[settings.MusicLog]},
-		{"background", onOff[settings.InBackground()]},
-		{"index", string(cmp.Or(settings.Index, config.IndexMemory))},
+		{"background", onOff[settings.Background]},
+		{"index", string(settings.Index)},
 		{"menu", onOff[menu]},
 	}
 }

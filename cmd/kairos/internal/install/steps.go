@@ -39,13 +39,12 @@ func (in *installer) steps(w work) []step {
 		},
 		undo: func(context.Context) error { return os.RemoveAll(fresh) },
 	})
-	add(w.access, step{title: "Make the keys and connections, private to you", do: func(context.Context) error { return in.setUpKeysAndConnections() }})
-	steps = append(steps, in.grantSteps()...)
 	add(w.stop != nil, step{
 		title: stopTitle(w),
 		do:    func(ctx context.Context) error { return launchd.Unload(ctx, w.stop...) },
 		undo:  func(ctx context.Context) error { return launchd.Reload(ctx, in.home, w.stop...) },
 	})
+	add(w.access, in.connectionsStep())
 	add(w.rebuild, swapStep(in.home.Bundle(), fresh, former))
 	add(len(w.files) > 0, in.filesStep(w.files))
 	add(w.start != nil, in.startStep(w.start))
@@ -58,11 +57,27 @@ func stopTitle(w work) string {
 	if w.rebuild {
 		return "Stop the running agents"
 	}
-	var labels []string
-	for _, job := range w.stop {
-		labels = append(labels, string(job))
+	return "Stop the agents: " + strings.Join(launchd.Names(w.stop), ", ")
+}
+
+// connectionsStep also stores the connections in the present format.
+func (in *installer) connectionsStep() step {
+	before, _ := os.ReadFile(in.home.Connections())
+	title := "Make the keys and connections, private to you"
+	if file, err := connections.Load(in.home); err == nil && file.Narrowed != nil {
+		title += ", and drop the rights to change that never counted for: " + strings.Join(file.Narrowed, ", ") + ". `kairos connection grant` gives them anew"
 	}
-	return "Stop " + strings.Join(labels, ", ")
+	return step{
+		title: title,
+		do:    func(context.Context) error { return in.setUpKeysAndConnections() },
+		undo:  func(context.Context) error { return replaceFile(in.home.Connections(), before) },
+		cleanUp: func() (err error) {
+			for _, mark := range connections.Format1Marks(in.home) {
+				err = errors.Join(err, os.RemoveAll(mark))
+			}
+			return err
+		},
+	}
 }
 
 func (in *installer) setUpKeysAndConnections() error {
@@ -166,7 +181,10 @@ func (in *installer) filesStep(files map[string][]byte) step {
 // replaceFile removes the file for nil.
 func replaceFile(path string, content []byte) error {
 	if content == nil {
-		return os.Remove(path)
+		if err := os.Remove(path); !errors.Is(err, os.ErrNotExist) {
+			return err
+		}
+		return nil
 	}
 	// Settings that are a link into someone's dotfiles stay a link.
 	path = files.Target(path)
@@ -177,7 +195,6 @@ func replaceFile(path string, content []byte) error {
 }
 
 func (in *installer) startStep(agents []launchd.Agent) step {
-	jobs := launchd.Jobs(agents)
 	return step{
 		title: fmt.Sprintf("Start the agents: %s", strings.Join(launchd.Names(agents), ", ")),
 		do: func(ctx context.Context) error {
@@ -185,8 +202,8 @@ func (in *installer) startStep(agents []launchd.Agent) step {
 			if err := os.MkdirAll(in.home.Logs(), 0o700); err != nil {
 				return err
 			}
-			for _, job := range jobs {
-				if err := job.Load(ctx, in.home); err != nil {
+			for _, agent := range agents {
+				if err := agent.Load(ctx, in.home); err != nil {
 					return err
 				}
 			}
@@ -194,7 +211,7 @@ func (in *installer) startStep(agents []launchd.Agent) step {
 			defer terminal.Close()
 			return terminal.AwaitAgents(ctx, launchd.Names(agents), 30*time.Second)
 		},
-		undo: func(ctx context.Context) error { return launchd.Unload(ctx, jobs...) },
+		undo: func(ctx context.Context) error { return launchd.Unload(ctx, agents...) },
 	}
 }
 

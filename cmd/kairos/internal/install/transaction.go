@@ -37,7 +37,7 @@ func runSteps(ctx context.Context, home paths.Home, steps []step) error {
 	if err := os.MkdirAll(home.Data("run"), 0o700); err != nil {
 		return failed("Make the data folder", err, nil)
 	}
-	lock := flock.New(home.Data("run", "install.lock"))
+	lock := flock.New(home.InstallLock())
 	if mine, err := lock.TryLock(); err != nil || !mine {
 		return fault.New(fault.Conflict, "Another installer is running.").WithFix("Wait until it has finished.")
 	}

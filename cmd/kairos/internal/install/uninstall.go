@@ -24,13 +24,12 @@ func Uninstall(ctx context.Context, home paths.Home, purge, force bool) error {
 		return err
 	}
 	defer release()
-	jobs := launchd.Jobs(launchd.All())
-	if err := launchd.Unload(ctx, jobs...); err != nil {
+	if err := launchd.Unload(ctx, launchd.All()...); err != nil {
 		return fault.New(fault.Unavailable, "The agents could not be stopped: %v. Nothing was removed.", err)
 	}
 	var left error
-	for _, job := range jobs {
-		left = errors.Join(left, os.RemoveAll(job.PlistPath(home)))
+	for _, agent := range launchd.All() {
+		left = errors.Join(left, os.RemoveAll(agent.PlistPath(home)))
 	}
 	screen.Println("Stopped and removed the agents.")
 	left = errors.Join(left, removeEntries(home), clientconfig.GatherCopies(home))

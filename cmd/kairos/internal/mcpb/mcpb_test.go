@@ -114,9 +114,9 @@ func TestTheExtension(t *testing.T) {
 
 	t.Run("upgrades an older Kairos, keeps its settings, and lists no tool twice", func(t *testing.T) {
 		t.Parallel()
-		mac := simtest.Boot(t, simtest.Setup{Files: world, Flavour: simtest.Released})
+		mac := simtest.Boot(t, simtest.Setup{Files: world, Flavour: simtest.Releases[0]})
 		mac.Kairos("install", "--yes", "--apps", "reminders")
-		settings := mac.ReadFile(mac.Home.Settings())
+		settings := strings.Replace(mac.ReadFile(mac.Home.Settings()), "version = 1", "version = 2", 1)
 		if start(mac, folder, "write_reminders").Session.InitializeResult().Capabilities.Tools != nil {
 			t.Error("it offers tools beside Claude's entry")
 		}

@@ -1,4 +1,4 @@
--- What the first release can ignore. This runs at every opening.
+-- A file of format 1 may have some of these already: release 2.1 added them without a new number.
 
 -- The days on which the journal was used, by the clock of the time, counted from 1970.
 CREATE TABLE IF NOT EXISTS days (day INTEGER PRIMARY KEY) STRICT;
@@ -12,3 +12,6 @@ CREATE TABLE IF NOT EXISTS recounted (
 CREATE INDEX IF NOT EXISTS changes_that_remove ON changes (time) WHERE removes > 0;
 CREATE INDEX IF NOT EXISTS changes_to_list ON changes (time, app, connection, outline -> '$.needs');
 CREATE INDEX IF NOT EXISTS changes_of_self_test ON changes (time) WHERE connection = 'selftest';
+
+ALTER TABLE refusals ADD COLUMN remote INTEGER NOT NULL DEFAULT 0;
+UPDATE refusals SET remote = 1, code = replace(code, ', remote', '') WHERE code LIKE '%, remote';
