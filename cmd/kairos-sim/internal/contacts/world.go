@@ -39,11 +39,14 @@ func (a *App) Load(world mac.World) error {
 			p.modified = revised(card, a.mac.Now())
 			p.created = p.modified
 			if earlier := known[p.ID]; earlier != nil {
-				p.created, p.modified = earlier.created, a.mac.Now().Truncate(time.Second)
-				*earlier, p = *p, earlier
+				p.created = earlier.created
+				p.modified = a.mac.Now().Truncate(time.Second)
+				*earlier = *p
+				p = earlier
 				a.leaveGroups(p)
 			} else {
-				known[p.ID], a.people = p, append(a.people, p)
+				known[p.ID] = p
+				a.people = append(a.people, p)
 			}
 			a.adopt(p)
 			for _, name := range card.Categories() {
@@ -79,7 +82,8 @@ func (a *App) join(p *person, name string) {
 	}
 	at := slices.IndexFunc(a.groups, func(g *group) bool { return g.name == name })
 	if at < 0 {
-		at, a.groups = len(a.groups), append(a.groups, &group{id: idOf(name, "ABGroup"), name: name})
+		at = len(a.groups)
+		a.groups = append(a.groups, &group{id: idOf(name, "ABGroup"), name: name})
 	}
 	a.groups[at].members = append(a.groups[at].members, p)
 }
@@ -89,11 +93,14 @@ var unescape = strings.NewReplacer(`\:`, ":", `\;`, ";", `\"`, `"`).Replace
 func parseCard(card vcard.Card) *person {
 	value := func(field string) string { return unescape(card.Value(field)) }
 	p := &person{Nickname: value(vcard.FieldNickname), Job: value(vcard.FieldTitle), Note: value(vcard.FieldNote), values: map[string][]*labelled{}}
-	p.phoneticFirst, p.phoneticMiddle, p.phoneticLast = value("X-PHONETIC-FIRST-NAME"), value("X-PHONETIC-MIDDLE-NAME"), value("X-PHONETIC-LAST-NAME")
+	p.phoneticFirst = value("X-PHONETIC-FIRST-NAME")
+	p.phoneticMiddle = value("X-PHONETIC-MIDDLE-NAME")
+	p.phoneticLast = value("X-PHONETIC-LAST-NAME")
 	p.maiden = value("X-MAIDENNAME")
 	p.Organization, p.Department, _ = strings.Cut(card.Value(vcard.FieldOrganization), ";")
 	if name := card.Name(); name != nil {
-		p.First, p.Last = name.GivenName, name.FamilyName
+		p.First = name.GivenName
+		p.Last = name.FamilyName
 	}
 	p.Name = cmp.Or(strings.TrimSpace(value(vcard.FieldFormattedName)), strings.TrimSpace(p.First+" "+p.Last), p.Organization)
 	p.company = p.First+p.Last == ""

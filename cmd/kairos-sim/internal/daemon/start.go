@@ -52,7 +52,8 @@ func Spawn(dir string, args []string) error {
 		return err
 	}
 	cmd := exec.Command(self, args...)
-	cmd.Stderr, cmd.SysProcAttr = log, &syscall.SysProcAttr{Setsid: true}
+	cmd.Stderr = log
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	ready, err := cmd.StdoutPipe()
 	if err != nil {
 		return err

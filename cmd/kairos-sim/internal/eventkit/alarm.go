@@ -14,32 +14,34 @@ type placeData struct {
 
 type placeClass struct{}
 
-func (placeClass) Kinds() []string                       { return []string{"+EKStructuredLocation"} }
-func (placeClass) LocationWithTitle(title string) *place { return &place{placeData{Title: title}} }
+func (placeClass) Kinds() []string { return []string{"+EKStructuredLocation"} }
+func (placeClass) LocationWithTitle(title string) *structuredLocation {
+	return &structuredLocation{placeData{Title: title}}
+}
 
-type place struct{ data placeData }
+type structuredLocation struct{ data placeData }
 
-func newPlace(data placeData) *place {
+func newPlace(data placeData) *structuredLocation {
 	if data == (placeData{}) {
 		return nil
 	}
-	return &place{data}
+	return &structuredLocation{data}
 }
 
-func (p *place) stored() placeData {
+func (p *structuredLocation) stored() placeData {
 	if p == nil {
 		return placeData{}
 	}
 	return p.data
 }
 
-func (*place) Kinds() []string                    { return []string{"EKStructuredLocation"} }
-func (p *place) Title() *string                   { return orNil(p.data.Title) }
-func (p *place) SetTitle(title string)            { p.data.Title = title }
-func (p *place) GeoLocation() *jxa.Location       { return p.data.Pin }
-func (p *place) SetGeoLocation(pin *jxa.Location) { p.data.Pin = pin }
-func (p *place) Radius() float64                  { return p.data.Radius }
-func (p *place) SetRadius(metres float64)         { p.data.Radius = metres }
+func (*structuredLocation) Kinds() []string                    { return []string{"EKStructuredLocation"} }
+func (p *structuredLocation) Title() *string                   { return orNil(p.data.Title) }
+func (p *structuredLocation) SetTitle(title string)            { p.data.Title = title }
+func (p *structuredLocation) GeoLocation() *jxa.Location       { return p.data.Pin }
+func (p *structuredLocation) SetGeoLocation(pin *jxa.Location) { p.data.Pin = pin }
+func (p *structuredLocation) Radius() float64                  { return p.data.Radius }
+func (p *structuredLocation) SetRadius(metres float64)         { p.data.Radius = metres }
 
 type alarmData struct {
 	Offset    float64   `json:"offset"`
@@ -64,7 +66,7 @@ func (alarmClass) AlarmWithRelativeOffset(offset float64) *alarm {
 
 type alarm struct {
 	data  alarmData
-	place *place
+	place *structuredLocation
 }
 
 func newAlarm(data alarmData) *alarm { return &alarm{data, newPlace(data.Place)} }
@@ -74,20 +76,26 @@ func (a *alarm) stored() alarmData {
 	return a.data
 }
 
-func (*alarm) Kinds() []string                    { return []string{"EKAlarm"} }
-func (a *alarm) Init() *alarm                     { return a }
-func (a *alarm) RelativeOffset() float64          { return a.data.Offset }
-func (a *alarm) SetRelativeOffset(offset float64) { a.data.Offset, a.data.At = offset, time.Time{} }
-func (a *alarm) AbsoluteDate() time.Time          { return a.data.At }
-func (a *alarm) SetAbsoluteDate(at time.Time)     { a.data.Offset, a.data.At = 0, at.UTC() }
-func (a *alarm) Proximity() int                   { return a.data.Proximity }
-func (a *alarm) SetProximity(proximity int)       { a.data.Proximity = proximity }
-func (a *alarm) StructuredLocation() *place       { return a.place }
-func (a *alarm) SetStructuredLocation(p *place)   { a.place = p }
-func (a *alarm) EmailAddress() *string            { return orNil(a.data.Email) }
-func (a *alarm) SetEmailAddress(address string)   { a.data.Email = address }
-func (a *alarm) SoundName() *string               { return orNil(a.data.Sound) }
-func (a *alarm) SetSoundName(name string)         { a.data.Sound = name }
+func (*alarm) Kinds() []string           { return []string{"EKAlarm"} }
+func (a *alarm) Init() *alarm            { return a }
+func (a *alarm) RelativeOffset() float64 { return a.data.Offset }
+func (a *alarm) SetRelativeOffset(offset float64) {
+	a.data.Offset = offset
+	a.data.At = time.Time{}
+}
+func (a *alarm) AbsoluteDate() time.Time { return a.data.At }
+func (a *alarm) SetAbsoluteDate(at time.Time) {
+	a.data.Offset = 0
+	a.data.At = at.UTC()
+}
+func (a *alarm) Proximity() int                              { return a.data.Proximity }
+func (a *alarm) SetProximity(proximity int)                  { a.data.Proximity = proximity }
+func (a *alarm) StructuredLocation() *structuredLocation     { return a.place }
+func (a *alarm) SetStructuredLocation(p *structuredLocation) { a.place = p }
+func (a *alarm) EmailAddress() *string                       { return orNil(a.data.Email) }
+func (a *alarm) SetEmailAddress(address string)              { a.data.Email = address }
+func (a *alarm) SoundName() *string                          { return orNil(a.data.Sound) }
+func (a *alarm) SetSoundName(name string)                    { a.data.Sound = name }
 
 func (a *alarm) Type() int {
 	switch {

@@ -67,7 +67,10 @@ func (c *calendar) Immutable() bool                  { return c.IsImmutable() }
 func (c *calendar) IsSubscribed() bool               { return c.record.Subscribed }
 func (c *calendar) Subscribed() bool                 { return c.IsSubscribed() }
 func (c *calendar) AllowedEntityTypes() uint         { return 1 << c.entity }
-func (c *calendar) SetSource(s *source)              { c.record.source, c.record.Account = s.record, s.record.title }
+func (c *calendar) SetSource(s *source) {
+	c.record.source = s.record
+	c.record.Account = s.record.title
+}
 
 func (c *calendar) Source() *source {
 	if c.record.source == nil {
@@ -145,7 +148,8 @@ func (s *store) calendarRefusal(c *calendar, addsOrRemoves bool) int {
 }
 
 func (s *store) SaveCalendarCommitError(script *jxa.Script, c *calendar, commit bool, out *jxa.ErrorOut) bool {
-	record, stored := c.record, s.db.calendar(c.record.ID)
+	record := c.record
+	stored := s.db.calendar(record.ID)
 	if code := s.calendarRefusal(c, stored == nil); code != 0 {
 		return fail(out, code)
 	}

@@ -90,7 +90,8 @@ func (s *store) EventsMatchingPredicate(script *jxa.Script, p *predicate) (found
 	}
 	from, to := p.from, p.to
 	if s.db.choice("boundary") == "closed" {
-		from, to = from.Add(-time.Second), to.Add(time.Second)
+		from = from.Add(-time.Second)
+		to = to.Add(time.Second)
 	}
 	for _, record := range slices.Backward(s.db.events) {
 		if !p.covers(record.CalendarID) {
@@ -141,7 +142,7 @@ type event struct {
 	// slot is its scheduled start as the database writes it, and scheduled that as a moment.
 	start, end, slot, scheduled time.Time
 	zone                        *time.Location
-	place                       *place
+	place                       *structuredLocation
 }
 
 func (s *store) occurrence(script *jxa.Script, record *eventRecord, start time.Time) *event {
@@ -150,13 +151,16 @@ func (s *store) occurrence(script *jxa.Script, record *eventRecord, start time.T
 	db := s.db
 	e := &event{record: *record, slot: start, place: newPlace(record.Place)}
 	e.item = s.item(&e.record.itemRecord, db.zoneOf(record))
-	e.start, e.end = db.instant(record, start), db.instant(record, start.Add(record.End.Sub(record.Start)))
-	if e.scheduled = e.start; record.Series != "" {
+	e.start = db.instant(record, start)
+	e.end = db.instant(record, start.Add(record.End.Sub(record.Start)))
+	e.scheduled = e.start
+	if record.Series != "" {
 		series := db.event(record.Series)
 		if series == nil {
 			series = record
 		}
-		e.slot, e.scheduled = record.Replaces, db.instant(series, record.Replaces)
+		e.slot = record.Replaces
+		e.scheduled = db.instant(series, record.Replaces)
 	}
 	if record.Zone != "" {
 		e.zone = record.Start.Location()
@@ -172,12 +176,18 @@ func (e *event) stored() *eventRecord {
 	}
 	e.collect(e.start.In(zone))
 	record := e.record
-	record.Place, record.Start, record.End, record.Zone = e.place.stored(), e.start.In(zone), e.end.In(zone), jxa.ZoneName(zone)
+	record.Place = e.place.stored()
+	record.Start = e.start.In(zone)
+	record.End = e.end.In(zone)
+	record.Zone = jxa.ZoneName(zone)
 	if e.zone == nil {
-		record.Start, record.End, record.Zone = wall(record.Start), wall(record.End), ""
+		record.Start = wall(record.Start)
+		record.End = wall(record.End)
+		record.Zone = ""
 	}
 	if record.AllDay {
-		record.Start, record.End = record.Start.Truncate(day), record.End.Truncate(day).Add(day-time.Second)
+		record.Start = record.Start.Truncate(day)
+		record.End = record.End.Truncate(day).Add(day - time.Second)
 	}
 	if record.Availability < 0 || e.Calendar().SupportedEventAvailabilities()&(1<<record.Availability) == 0 {
 		record.Availability = 0
@@ -185,20 +195,20 @@ func (e *event) stored() *eventRecord {
 	return &record
 }
 
-func (*event) Kinds() []string                  { return []string{"EKEvent", "EKCalendarItem"} }
-func (e *event) IsAllDay() bool                 { return e.record.AllDay }
-func (e *event) AllDay() bool                   { return e.record.AllDay }
-func (e *event) StartDate() time.Time           { return e.start }
-func (e *event) SetStartDate(t time.Time)       { e.start = t }
-func (e *event) EndDate() time.Time             { return e.end }
-func (e *event) SetEndDate(t time.Time)         { e.end = t }
-func (e *event) IsDetached() bool               { return e.record.Series != "" }
-func (e *event) Status() int                    { return e.record.Status }
-func (e *event) SetAvailability(value int)      { e.record.Availability = value }
-func (e *event) Location() *string              { return orNil(e.place.stored().Title) }
-func (e *event) StructuredLocation() *place     { return e.place }
-func (e *event) SetStructuredLocation(p *place) { e.place = p }
-func (e *event) Refresh() bool                  { return e.store.db.event(e.record.ID) != nil }
+func (*event) Kinds() []string                               { return []string{"EKEvent", "EKCalendarItem"} }
+func (e *event) IsAllDay() bool                              { return e.record.AllDay }
+func (e *event) AllDay() bool                                { return e.record.AllDay }
+func (e *event) StartDate() time.Time                        { return e.start }
+func (e *event) SetStartDate(t time.Time)                    { e.start = t }
+func (e *event) EndDate() time.Time                          { return e.end }
+func (e *event) SetEndDate(t time.Time)                      { e.end = t }
+func (e *event) IsDetached() bool                            { return e.record.Series != "" }
+func (e *event) Status() int                                 { return e.record.Status }
+func (e *event) SetAvailability(value int)                   { e.record.Availability = value }
+func (e *event) Location() *string                           { return orNil(e.place.stored().Title) }
+func (e *event) StructuredLocation() *structuredLocation     { return e.place }
+func (e *event) SetStructuredLocation(p *structuredLocation) { e.place = p }
+func (e *event) Refresh() bool                               { return e.store.db.event(e.record.ID) != nil }
 
 // SetLocation discards the pin.
 func (e *event) SetLocation(text string) { e.place = newPlace(placeData{Title: text}) }
@@ -269,7 +279,8 @@ func (e *event) SetAllDay(allDay bool) {
 	if allDay != e.record.AllDay {
 		e.switchAlarms(allDay)
 	}
-	if e.record.AllDay = allDay; allDay {
+	e.record.AllDay = allDay
+	if allDay {
 		e.zone = nil
 	}
 }
@@ -283,7 +294,8 @@ func (e *event) TimeZone() *jxa.TimeZone {
 
 // SetTimeZone makes an all-day event timed again.
 func (e *event) SetTimeZone(zone *jxa.TimeZone) {
-	if e.zone = nil; zone != nil {
+	e.zone = nil
+	if zone != nil {
 		e.SetAllDay(false)
 		e.zone = zone.Location
 	}

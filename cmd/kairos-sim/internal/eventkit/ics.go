@@ -40,7 +40,8 @@ func text(c *ical.Component, name string) string {
 func (r *icsReader) timeOf(prop *ical.Prop, value string) (t time.Time, zone string) {
 	t, err := time.Parse("20060102T150405"[:min(15, len(value))], strings.TrimSuffix(value, "Z"))
 	r.check(err)
-	if zone = prop.Params.Get("TZID"); strings.HasSuffix(value, "Z") {
+	zone = prop.Params.Get("TZID")
+	if strings.HasSuffix(value, "Z") {
 		zone = "GMT"
 	}
 	if zone == "" || len(value) == 8 {
@@ -80,7 +81,8 @@ func (r *icsReader) event(c *ical.Component) *eventRecord {
 		return record
 	}
 	record.Start, record.Zone = r.timeOf(start, start.Value)
-	record.itemRecord, record.AllDay = r.item(c, record.Start.Location()), len(start.Value) == 8
+	record.itemRecord = r.item(c, record.Start.Location())
+	record.AllDay = len(start.Value) == 8
 	record.End = cmp.Or(r.instant(c, "DTEND"), record.Start).In(record.Start.Location())
 	if duration := c.Props.Get("DURATION"); duration != nil && c.Props.Get("DTEND") == nil {
 		length, err := duration.Duration()
@@ -112,7 +114,8 @@ func (r *icsReader) events(components []*ical.Component) []*eventRecord {
 	var added, own []*eventRecord
 	for _, c := range components {
 		record := r.event(c)
-		added, own = append(added, r.addedDates(c, record)...), append(own, record)
+		added = append(added, r.addedDates(c, record)...)
+		own = append(own, record)
 	}
 	return append(added, own...)
 }
@@ -128,7 +131,10 @@ func (r *icsReader) addedDates(c *ical.Component, series *eventRecord) (added []
 				continue
 			}
 			one := *series
-			one.Start, one.End, one.Replaces, one.Excluded = start, start.Add(series.End.Sub(series.Start)), start, nil
+			one.Start = start
+			one.End = start.Add(series.End.Sub(series.Start))
+			one.Replaces = start
+			one.Excluded = nil
 			if length, err := (&ical.Prop{Name: ical.PropDuration, Value: periodEnd}).Duration(); err == nil {
 				one.End = start.Add(length)
 			} else if periodEnd != "" {
@@ -182,9 +188,11 @@ func (r *icsReader) person(prop ical.Prop) person {
 }
 
 func (r *icsReader) place(c *ical.Component, title string) placeData {
-	place, geo := placeData{Title: title}, strings.Replace(text(c, "GEO"), ";", ",", 1)
+	place := placeData{Title: title}
+	geo := strings.Replace(text(c, "GEO"), ";", ",", 1)
 	if prop := c.Props.Get("X-APPLE-STRUCTURED-LOCATION"); prop != nil {
-		place.Title, geo = cmp.Or(title, prop.Params.Get("X-TITLE")), strings.TrimPrefix(prop.Value, "geo:")
+		place.Title = cmp.Or(title, prop.Params.Get("X-TITLE"))
+		geo = strings.TrimPrefix(prop.Value, "geo:")
 		place.Radius, _ = strconv.ParseFloat(prop.Params.Get("X-APPLE-RADIUS"), 64)
 	}
 	var pin jxa.Location

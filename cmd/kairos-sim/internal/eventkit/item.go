@@ -104,7 +104,8 @@ func (i *item) URL() *jxa.URL {
 }
 
 func (i *item) SetURL(url *jxa.URL) {
-	if i.common.URL = ""; url != nil {
+	i.common.URL = ""
+	if url != nil {
 		i.common.URL = url.Text
 	}
 }

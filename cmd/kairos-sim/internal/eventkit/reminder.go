@@ -110,11 +110,13 @@ func (r *reminder) TimeZone() *jxa.TimeZone {
 }
 
 func (r *reminder) SetCompletionDate(at time.Time) {
-	r.record.Completed, r.record.CompletedAt = !at.IsZero(), at.UTC()
+	r.record.Completed = !at.IsZero()
+	r.record.CompletedAt = at.UTC()
 }
 
 func (r *reminder) SetCompleted(completed bool) {
-	if r.SetCompletionDate(time.Time{}); completed {
+	r.SetCompletionDate(time.Time{})
+	if completed {
 		r.SetCompletionDate(r.store.db.mac.Now().Truncate(time.Second))
 	}
 }
@@ -123,7 +125,8 @@ func (r *reminder) SetCompleted(completed bool) {
 // which a start that is there already decides.
 func (r *reminder) SetDueDateComponents(c *jxa.DateComponents) (err error) {
 	db, record := r.store.db, &r.record
-	switch record.Due, err = dateOf(c); {
+	record.Due, err = dateOf(c)
+	switch {
 	case record.Due == nil:
 	case record.Start == nil:
 		record.Start = &dateData{Wall: record.Due.Wall, HasTime: true, Zone: record.Due.Zone}
@@ -139,7 +142,8 @@ func (r *reminder) SetDueDateComponents(c *jxa.DateComponents) (err error) {
 // date then. A time moves the due date into its zone.
 func (r *reminder) SetStartDateComponents(c *jxa.DateComponents) (err error) {
 	db, record := r.store.db, &r.record
-	if record.Start, err = dateOf(c); record.Start == nil {
+	record.Start, err = dateOf(c)
+	if record.Start == nil {
 		return err
 	}
 	switch {
@@ -204,7 +208,8 @@ func (s *store) SaveReminderCommitError(script *jxa.Script, r *reminder, commit 
 	if r.store != s {
 		return false, errOtherStore
 	}
-	db, stored := s.db, s.db.reminder(r.record.ID)
+	db := s.db
+	stored := db.reminder(r.record.ID)
 	from := r.record.CalendarID
 	if stored != nil {
 		from = stored.CalendarID
@@ -220,7 +225,8 @@ func (s *store) SaveReminderCommitError(script *jxa.Script, r *reminder, commit 
 		return out.Fail("com.apple.reminderkit", -3002, "Moving between lists is unsupported."), nil
 	}
 	r.collect(db.moment(r.record.Due))
-	if r.record.Modified = db.mac.Now().UTC(); stored == nil || db.calendar(from).source != db.calendar(r.record.CalendarID).source {
+	r.record.Modified = db.mac.Now().UTC()
+	if stored == nil || db.calendar(from).source != db.calendar(r.record.CalendarID).source {
 		db.renew(&r.record)
 	}
 	record := r.record
@@ -230,14 +236,16 @@ func (s *store) SaveReminderCommitError(script *jxa.Script, r *reminder, commit 
 			return
 		}
 		completes := record.Completed && !stored.Completed
-		if *stored = record; completes && record.Rules != nil {
+		*stored = record
+		if completes && record.Rules != nil {
 			db.advance(stored)
 		}
 	}), nil
 }
 
 func (db *Database) renew(record *reminderRecord) {
-	record.ID, record.Created = db.newID(), record.Modified
+	record.ID = db.newID()
+	record.Created = record.Modified
 	record.UID = record.ID
 }
 
@@ -248,7 +256,9 @@ func (db *Database) advance(stored *reminderRecord) {
 	if len(later) == 0 {
 		return
 	}
-	done, next, step := *stored, *stored, later[0].Sub(due)
+	done := *stored
+	next := *stored
+	step := later[0].Sub(due)
 	moved := func(d *dateData) *dateData {
 		if d == nil {
 			return nil
@@ -256,8 +266,12 @@ func (db *Database) advance(stored *reminderRecord) {
 		return &dateData{Wall: d.Wall.Add(step), HasTime: d.HasTime, Zone: d.Zone}
 	}
 	rule.Count = max(0, rule.Count-1)
-	done.Rules, next.Rules = nil, []ruleData{rule}
-	next.Completed, next.CompletedAt, next.Due, next.Start = false, time.Time{}, moved(stored.Due), moved(stored.Start)
+	done.Rules = nil
+	next.Rules = []ruleData{rule}
+	next.Completed = false
+	next.CompletedAt = time.Time{}
+	next.Due = moved(stored.Due)
+	next.Start = moved(stored.Start)
 	next.Alarms = each(next.Alarms, func(a alarmData) alarmData {
 		if !a.At.IsZero() {
 			a.At = a.At.Add(db.moment(next.Due).Sub(db.moment(done.Due)))
@@ -268,7 +282,8 @@ func (db *Database) advance(stored *reminderRecord) {
 		done, next = next, done
 	}
 	db.renew(&done)
-	*stored, db.reminders = next, append(db.reminders, &done)
+	*stored = next
+	db.reminders = append(db.reminders, &done)
 }
 
 func (s *store) RemoveReminderCommitError(script *jxa.Script, r *reminder, commit bool, out *jxa.ErrorOut) (bool, error) {

@@ -75,8 +75,11 @@ func readRule(data ruleData, zone *time.Location) *rule {
 // stored can spell out the weekday, as some accounts do.
 func (r *rule) stored(start time.Time, rewritten bool) ruleData {
 	data := r.data
-	if data.Count, data.Until = 0, (time.Time{}); r.end != nil {
-		if data.Count = r.end.count; data.Count == 0 {
+	data.Count = 0
+	data.Until = (time.Time{})
+	if r.end != nil {
+		data.Count = r.end.count
+		if data.Count == 0 {
 			data.Until = wall(r.end.date.In(start.Location()))
 		}
 	}
@@ -118,7 +121,8 @@ func (r *rule) InitRecurrenceWithFrequencyIntervalDaysOfTheWeekDaysOfTheMonthMon
 		data.WeekStart = 2
 	}
 	data.Positions = kept(len(data.Weekdays)+len(data.MonthDays)+len(data.Months)+len(data.Weeks)+len(data.YearDays) > 0, positions)
-	r.data, r.end = data, end
+	r.data = data
+	r.end = end
 	return r, nil
 }
 

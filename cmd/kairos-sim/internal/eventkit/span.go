@@ -55,7 +55,8 @@ func (s *store) SaveEventSpanCommitError(script *jxa.Script, e *event, span int,
 	if e.store != s {
 		return false, errOtherStore
 	}
-	db, series := s.db, s.db.seriesOf(e)
+	db := s.db
+	series := db.seriesOf(e)
 	if code := s.eventRefusal(e, series); code != 0 {
 		return fail(out, code), nil
 	}
@@ -73,7 +74,11 @@ func (s *store) SaveEventSpanCommitError(script *jxa.Script, e *event, span int,
 		if record.CalendarID != series.CalendarID || record.Series == "" && !sameRules(e, series, db) {
 			return fail(out, errInvalidSpan), nil
 		}
-		record.ID, record.Series, record.Replaces, record.Rules, record.Excluded = detachedID(series.ID, slot), series.ID, slot, nil, nil
+		record.ID = detachedID(series.ID, slot)
+		record.Series = series.ID
+		record.Replaces = slot
+		record.Rules = nil
+		record.Excluded = nil
 		change = func() { db.put(record.ID, record) }
 	default:
 		change = db.carryOn(series, slot, record)
@@ -88,14 +93,16 @@ func sameRules(e *event, series *eventRecord, db *Database) bool {
 
 func (db *Database) notifying(record *eventRecord, change func()) func() {
 	return func() {
-		if change(); len(record.Attendees) > 0 {
+		change()
+		if len(record.Attendees) > 0 {
 			db.mac.Stats.Invitations++
 		}
 	}
 }
 
 func (db *Database) identify(record *eventRecord) {
-	record.UID, record.Created = db.newID(), record.Modified
+	record.UID = db.newID()
+	record.Created = record.Modified
 	record.ID = db.calendar(record.CalendarID).source.id + ":" + record.UID
 }
 
@@ -110,7 +117,9 @@ func (db *Database) put(id string, record *eventRecord) {
 // carryOn makes record the series from a slot on. From a later slot, that splits the series.
 func (db *Database) carryOn(series *eventRecord, slot time.Time, record *eventRecord) (change func()) {
 	if record.Series != "" && series.Rules != nil {
-		record.ID, record.Series, record.Replaces = series.ID, "", time.Time{}
+		record.ID = series.ID
+		record.Series = ""
+		record.Replaces = time.Time{}
 		if record.Rules == nil {
 			record.Rules = series.Rules
 		}
@@ -127,14 +136,18 @@ func (db *Database) carryOn(series *eventRecord, slot time.Time, record *eventRe
 	shift := func(t time.Time) time.Time {
 		return inZone(wall(t.In(slot.Location())).Add(wall(record.Start).Sub(wall(slot))), record.Start.Location())
 	}
-	if record.Excluded = nil; keeps {
+	record.Excluded = nil
+	if keeps {
 		record.Excluded = each(where(series.Excluded, func(t time.Time) bool { return !t.Before(slot) }), shift)
 	}
 	return func() {
 		for _, alone := range db.detached(series) {
 			if keeps && !alone.Replaces.Before(slot) {
-				alone.Replaces, alone.CalendarID, alone.UID = shift(alone.Replaces), record.CalendarID, record.UID
-				alone.Series, alone.ID = record.ID, detachedID(record.ID, alone.Replaces)
+				alone.Replaces = shift(alone.Replaces)
+				alone.CalendarID = record.CalendarID
+				alone.UID = record.UID
+				alone.Series = record.ID
+				alone.ID = detachedID(record.ID, alone.Replaces)
 			} else if !alone.Replaces.Before(slot) {
 				db.remove(alone)
 			}
@@ -155,10 +168,12 @@ func (db *Database) remove(record *eventRecord) {
 // truncate ends a series before a slot.
 func (db *Database) truncate(series *eventRecord, slot time.Time) {
 	series.Rules = each(series.Rules, func(rule ruleData) ruleData {
-		rule.Count, rule.Until = 0, wall(slot.In(series.Start.Location())).Add(-time.Second)
+		rule.Count = 0
+		rule.Until = wall(slot.In(series.Start.Location())).Add(-time.Second)
 		return rule
 	})
-	series.Excluded, series.Modified = where(series.Excluded, slot.After), db.mac.Now().UTC()
+	series.Excluded = where(series.Excluded, slot.After)
+	series.Modified = db.mac.Now().UTC()
 	db.events = slices.DeleteFunc(db.events, func(e *eventRecord) bool { return e.Series == series.ID && !e.Replaces.Before(slot) })
 	if len(db.regular(series, series.Start, slot))+len(db.detached(series)) == 0 {
 		db.remove(series)
@@ -169,7 +184,10 @@ func (s *store) RemoveEventSpanCommitError(script *jxa.Script, e *event, span in
 	if e.store != s {
 		return false, errOtherStore
 	}
-	db, series, record, slot := s.db, s.db.seriesOf(e), e.record, e.slot
+	db := s.db
+	series := db.seriesOf(e)
+	record := e.record
+	slot := e.slot
 	if series == nil {
 		return false, nil
 	}
@@ -177,11 +195,15 @@ func (s *store) RemoveEventSpanCommitError(script *jxa.Script, e *event, span in
 		return fail(out, code), nil
 	}
 	// After its removal an event keeps only its id.
-	e.record, e.alarms, e.rules, e.place = eventRecord{itemRecord: itemRecord{ID: record.ID}}, nil, nil, nil
+	e.record = eventRecord{itemRecord: itemRecord{ID: record.ID}}
+	e.alarms = nil
+	e.rules = nil
+	e.place = nil
 	return s.write(script, events, commit, db.notifying(&record, func() {
 		switch {
 		case series.Rules != nil && span == thisEvent:
-			series.Excluded, series.Modified = append(slices.Clip(series.Excluded), slot), db.mac.Now().UTC()
+			series.Excluded = append(slices.Clip(series.Excluded), slot)
+			series.Modified = db.mac.Now().UTC()
 			db.events = slices.DeleteFunc(db.events, func(e *eventRecord) bool { return e.Series == series.ID && e.Replaces.Equal(slot) })
 		case series.Rules != nil && slot.After(series.Start):
 			db.truncate(series, slot)

@@ -80,7 +80,8 @@ func (db *Database) calendarAt(entity int, name string) *calendarRecord {
 }
 
 func (db *Database) loadFile(in *calendarRecord, data []byte) error {
-	if data = bytes.TrimSpace(data); len(data) == 0 {
+	data = bytes.TrimSpace(data)
+	if len(data) == 0 {
 		return nil
 	}
 	parsed, err := ical.NewDecoder(bytes.NewReader(append(data, '\n'))).Decode()
@@ -99,21 +100,26 @@ func (db *Database) loadFile(in *calendarRecord, data []byte) error {
 func (db *Database) mergeEvents(in *calendarRecord, records []*eventRecord) {
 	seriesIDs, known := map[string]string{}, map[string]*eventRecord{}
 	for _, stored := range db.events {
-		if known[stored.ID] = stored; stored.CalendarID == in.ID && stored.Series == "" {
+		known[stored.ID] = stored
+		if stored.CalendarID == in.ID && stored.Series == "" {
 			seriesIDs[stored.UID] = stored.ID
 		}
 	}
 	for _, record := range records {
-		if record.ID = seriesIDs[record.UID]; record.ID == "" {
+		record.ID = seriesIDs[record.UID]
+		if record.ID == "" {
 			record.ID = in.ID + ":" + record.UID
 		}
 		if !record.Replaces.IsZero() {
-			record.ID, record.Series, record.Rules = detachedID(record.ID, record.Replaces), record.ID, nil
+			record.Series = record.ID
+			record.ID = detachedID(record.Series, record.Replaces)
+			record.Rules = nil
 		}
 		if stored := known[record.ID]; stored != nil {
 			*stored = *record
 		} else {
-			known[record.ID], db.events = record, append(db.events, record)
+			known[record.ID] = record
+			db.events = append(db.events, record)
 		}
 	}
 }
@@ -131,7 +137,8 @@ func (db *Database) mergeReminders(in *calendarRecord, records []*reminderRecord
 			*stored = *record
 		} else {
 			record.ID = db.newID()
-			known[record.UID], db.reminders = record, append(db.reminders, record)
+			known[record.UID] = record
+			db.reminders = append(db.reminders, record)
 		}
 	}
 }

@@ -88,7 +88,8 @@ func (c *DateComponents) TimeZone() *TimeZone {
 }
 
 func (c *DateComponents) SetTimeZone(zone *TimeZone) {
-	if c.Zone = nil; zone != nil {
+	c.Zone = nil
+	if zone != nil {
 		c.Zone = zone.Location
 	}
 }

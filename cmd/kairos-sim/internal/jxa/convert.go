@@ -136,7 +136,8 @@ func (s *Script) unwrap(value goja.Value, deep bool) goja.Value {
 	case *nsArray:
 		items := make([]any, len(v.items))
 		for i, item := range v.items {
-			if items[i] = s.wrap(item); deep {
+			items[i] = s.wrap(item)
+			if deep {
 				items[i] = s.unwrap(s.wrap(item), true)
 			}
 		}

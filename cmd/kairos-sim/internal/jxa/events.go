@@ -132,7 +132,8 @@ func (s *Script) command(sp *specifier, command Command, call goja.FunctionCall)
 		direct = nil
 		if len(arguments) > 0 {
 			if first := s.fromJS(arguments[0]); !isRecord(first) {
-				direct, arguments = first, arguments[1:]
+				direct = first
+				arguments = arguments[1:]
 			}
 		}
 	}

@@ -175,7 +175,8 @@ func (urlClass) URLWithString(text string) *URL {
 	host, rest := parts[1], parts[2]
 	if bare := validEscape.ReplaceAllString(rest, ""); escaped(bare, illegal+"[]%") != bare || strings.Count(rest, "#") > 1 {
 		path, fragment, hasFragment := strings.Cut(rest, "#")
-		if rest = escaped(path, illegal+"[]%"); hasFragment {
+		rest = escaped(path, illegal+"[]%")
+		if hasFragment {
 			rest += "#" + escaped(fragment, illegal+"[]%#")
 		}
 	}

@@ -112,7 +112,8 @@ func (h *Host) Osascript(p *mac.Process) (status int) {
 	}()
 	s.locked(func() {
 		p.Spend(140 * time.Millisecond)
-		s.numericBooleans, s.throws = p.Mac.Switch("eventkit.booleans") == "number", p.Mac.Switch("eventkit.throws")
+		s.numericBooleans = p.Mac.Switch("eventkit.booleans") == "number"
+		s.throws = p.Mac.Switch("eventkit.throws")
 	})
 	s.defineGlobals()
 	result, err := h.evaluate(s.vm, source)

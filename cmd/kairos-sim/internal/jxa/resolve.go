@@ -64,7 +64,8 @@ func (e *Event) each(value any, cost time.Duration, do func(Object) (any, error)
 		return do(v)
 	case many:
 		defer func(was bool) { e.Bulk = was }(e.Bulk)
-		e.Bulk, e.Rows = true, len(v)
+		e.Bulk = true
+		e.Rows = len(v)
 		e.Spend(time.Duration(len(v)) * cost)
 		results := make(many, len(v))
 		for i, item := range v {

@@ -43,7 +43,8 @@ func (s *Script) standardMember(sp *specifier, name string) goja.Value {
 	case "launch":
 		return s.vm.ToValue(func() {
 			var err error
-			if s.locked(func() { err = s.launchByEvent(app) }); err != nil {
+			s.locked(func() { err = s.launchByEvent(app) })
+			if err != nil {
 				s.throw(err)
 			}
 		})
@@ -61,7 +62,8 @@ func (s *Script) quit(app *Application) {
 	s.locked(func() {
 		s.Mac.Stats.AppleEvents++
 		s.Spend(eventCost)
-		if s.Mac.Put("running."+app.Key, "false"); app.Quit != nil {
+		s.Mac.Put("running."+app.Key, "false")
+		if app.Quit != nil {
 			app.Quit()
 		}
 	})
@@ -86,7 +88,8 @@ func (s *Script) push(collection *specifier, value goja.Value) goja.Value {
 	return s.send(collection.app, func(e *Event) (any, error) {
 		object, err := e.create(fresh.class, collection.parent, fresh.value.(Record), Record{"pushed": true, "onto": collection.name})
 		if err == nil && object != nil {
-			fresh.form, fresh.object = formObject, object
+			fresh.form = formObject
+			fresh.object = object
 		}
 		return 1, err
 	})
@@ -103,7 +106,8 @@ func (s *Script) make(app *specifier, params Record) goja.Value {
 		in = app
 	}
 	if in.form == formElements {
-		in, params["atElements"] = in.parent, true
+		in = in.parent
+		params["atElements"] = true
 	}
 	properties, _ := params["withProperties"].(Record)
 	for _, handled := range []string{"new", "at", "withProperties"} {

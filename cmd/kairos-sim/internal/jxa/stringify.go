@@ -49,7 +49,8 @@ func columnAsJSON(value goja.Value) (encoded []byte, isColumn bool) {
 		if at > 0 {
 			encoded = append(encoded, ',')
 		}
-		if encoded, isColumn = appendPlain(encoded, array.Get(strconv.Itoa(at))); !isColumn {
+		encoded, isColumn = appendPlain(encoded, array.Get(strconv.Itoa(at)))
+		if !isColumn {
 			return nil, false
 		}
 	}

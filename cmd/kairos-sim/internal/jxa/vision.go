@@ -105,7 +105,8 @@ func (h imageHandler) PerformRequestsError(s *Script, requests []*textRequest, f
 	for _, request := range requests {
 		for line := range strings.Lines(shown) {
 			isLegible := (request.detectsLanguage && !request.fast) || !strings.ContainsFunc(line, func(r rune) bool { return r > unicode.MaxASCII })
-			if line = strings.TrimSpace(line); line != "" && isLegible {
+			line = strings.TrimSpace(line)
+			if line != "" && isLegible {
 				request.results = append(request.results, observation(line))
 			}
 		}

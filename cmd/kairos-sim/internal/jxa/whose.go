@@ -85,7 +85,8 @@ func (s *search) term(name string, operand any) (bool, error) {
 }
 
 func (s *search) test(name string, operand any) (bool, error) {
-	if s.cost = max(s.cost, whoseCost); s.object.Class().WhoseCost != nil {
+	s.cost = max(s.cost, whoseCost)
+	if s.object.Class().WhoseCost != nil {
 		s.cost = max(s.cost, s.object.Class().WhoseCost(name))
 	}
 	value, err := s.property(s.object, name)

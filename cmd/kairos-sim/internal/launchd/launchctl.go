@@ -17,7 +17,8 @@ import (
 func (l *Launchd) Launchctl(p *mac.Process) int {
 	l.mac.Lock()
 	linger, _ := time.ParseDuration(l.mac.Switch("launchd.bootout"))
-	refused, gui := l.mac.Switch("launchd.refuse"), l.mac.On("launchd.gui")
+	refused := l.mac.Switch("launchd.refuse")
+	gui := l.mac.On("launchd.gui")
 	if len(p.Args) == 3 && p.Args[0] == "bootstrap" && refused != "none" && strings.HasSuffix(p.Args[2], "/"+refused+".plist") {
 		// Once, and with a status that no retry helps.
 		l.mac.Put("launchd.refuse", "none")
@@ -96,12 +97,15 @@ func (l *Launchd) bootstrap(p *mac.Process, path string) int {
 func (l *Launchd) list(p *mac.Process) int {
 	fmt.Fprintln(&p.Stdout, "PID\tStatus\tLabel")
 	for _, label := range slices.Sorted(maps.Keys(l.jobs)) {
-		j, pid, status := l.jobs[label], "-", 0
+		j := l.jobs[label]
+		pid := "-"
+		status := 0
 		if j.pid != 0 {
 			pid = fmt.Sprint(j.pid)
 		}
 		if j.last != nil {
-			if status = j.last.ExitStatus(); j.last.Signaled() {
+			status = j.last.ExitStatus()
+			if j.last.Signaled() {
 				status = -int(j.last.Signal())
 			}
 		}

@@ -109,14 +109,16 @@ func (l *Launchd) runOnce(j *job) {
 		var log *os.File
 		if log, err = os.OpenFile(j.StandardErrorPath, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600); err == nil {
 			defer log.Close()
-			cmd.Stdout, cmd.Stderr = log, log
+			cmd.Stdout = log
+			cmd.Stderr = log
 		}
 	}
 	l.mu.Lock()
 	if err == nil && !j.leaving {
 		_ = cmd.Start() // a job that cannot start has no Process
 	}
-	if j.runs++; cmd.Process == nil {
+	j.runs++
+	if cmd.Process == nil {
 		const badConfiguration = 78
 		status := syscall.WaitStatus(badConfiguration << 8)
 		j.last = &status
@@ -131,7 +133,8 @@ func (l *Launchd) runOnce(j *job) {
 	status := cmd.ProcessState.Sys().(syscall.WaitStatus)
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	j.pid, j.last = 0, &status
+	j.pid = 0
+	j.last = &status
 }
 
 // terminate needs mu.

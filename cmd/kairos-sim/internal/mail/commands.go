@@ -85,7 +85,8 @@ func (m *message) copyInto(box *mailbox) {
 		return
 	}
 	twin := box.row(m.file, m.received)
-	twin.read, twin.flag = m.read, m.flag
+	twin.read = m.read
+	twin.flag = m.flag
 	twin.answered = m.answered
 	box.insert(twin)
 	if all := box.gathered(); all != nil {

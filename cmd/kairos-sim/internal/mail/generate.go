@@ -53,7 +53,8 @@ func Generate(g mac.Generator) error {
 	span, share := 60*day, 2*len(mac.People)
 	folders := []string{"Sent Messages", "Archive", "Receipts", "Projects/Regatta"}
 	if g.Large {
-		span, share = 5*365*day, rareShare
+		span = 5 * 365 * day
+		share = rareShare
 		for len(folders) < 20 {
 			folders = append(folders, "Projects/"+firms[len(folders)-4])
 		}
@@ -75,7 +76,9 @@ func Generate(g mac.Generator) error {
 // fill lets each regular take part in one of every share messages, or in none.
 func fill(g mac.Generator, mailbox, prefix string, count int, span time.Duration, share int) error {
 	for i := range count {
-		firm, desk, topic := g.Pick(firms...), g.Pick(desks...), g.Pick(topics...)
+		firm := g.Pick(firms...)
+		desk := g.Pick(desks...)
+		topic := g.Pick(topics...)
 		l := letter{
 			from: netmail.Address{Name: firm + " " + desk, Address: strings.ToLower(desk + "@" + firm + ".example")}, to: me,
 			subject: topic + " " + g.Pick(endings...),

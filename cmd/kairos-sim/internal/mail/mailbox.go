@@ -59,7 +59,8 @@ func newestFirst(a, b *message) int { return cmp.Or(b.received.Compare(a.receive
 func (b *mailbox) insert(m *message) {
 	if !b.holds[m] {
 		at, _ := slices.BinarySearchFunc(b.messages, m, newestFirst)
-		b.messages, b.holds[m] = slices.Insert(b.messages, at, m), true
+		b.messages = slices.Insert(b.messages, at, m)
+		b.holds[m] = true
 	}
 }
 
@@ -204,7 +205,8 @@ func makeMailbox(e *jxa.Event, in jxa.Object, properties, _ jxa.Record) (jxa.Obj
 	case *account:
 		owner = parent
 	case *mailbox:
-		owner, name = parent.owner, parent.path+"/"+name
+		owner = parent.owner
+		name = parent.path + "/" + name
 	}
 	switch {
 	case owner == nil || name == "":

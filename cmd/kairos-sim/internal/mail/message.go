@@ -147,12 +147,14 @@ var messageClass = &jxa.Class{
 		"junkMailStatus":  marking(func(m *message) bool { return m.junk }, func(m *message, junk bool) { m.junk = junk }),
 		"flagIndex":       marking(func(m *message) int { return m.flag }, func(m *message, flag int) { m.flag = min(max(flag, -1), 6) }),
 		"flaggedStatus": marking(func(m *message) bool { return m.flag >= 0 }, func(m *message, flagged bool) {
-			if m.flag = max(m.flag, 0); !flagged {
+			m.flag = max(m.flag, 0)
+			if !flagged {
 				m.flag = -1
 			}
 		}),
 		"deletedStatus": marking(func(m *message) bool { return m.deleted }, func(m *message, deleted bool) {
-			if m.deleted = deleted; deleted {
+			m.deleted = deleted
+			if deleted {
 				m.home.owner.app.mac.Stats.Destroyed++
 			}
 		}),

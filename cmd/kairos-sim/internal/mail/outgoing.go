@@ -55,7 +55,9 @@ func (o *outgoing) setText(e *jxa.Event, value any) error {
 	if o.original != nil && (behaviour == "never" || behaviour == "late" && e.Now().Before(o.opens.Add(editorTime))) {
 		return nil
 	}
-	if o.text, o.inherited = text, ""; !o.forwards || e.Mac.Switch("mail.forward-body") == "drops" {
+	o.text = text
+	o.inherited = ""
+	if !o.forwards || e.Mac.Switch("mail.forward-body") == "drops" {
 		o.attachments = nil
 	}
 	return nil
@@ -160,8 +162,11 @@ func (a *App) answer(e *jxa.Event, direct any, prefix string) (*outgoing, error)
 		return nil, jxa.ErrNoSuchObject
 	}
 	draft := a.compose()
-	draft.original, draft.visible, draft.opens = original, true, e.Now().Add(windowTime)
-	if draft.subject = original.decoded("Subject"); !strings.HasPrefix(strings.ToLower(draft.subject), strings.ToLower(prefix)) {
+	draft.original = original
+	draft.visible = true
+	draft.opens = e.Now().Add(windowTime)
+	draft.subject = original.decoded("Subject")
+	if !strings.HasPrefix(strings.ToLower(draft.subject), strings.ToLower(prefix)) {
 		draft.subject = prefix + " " + draft.subject
 	}
 	return draft, nil
@@ -215,7 +220,8 @@ func (a *App) forward(e *jxa.Event, direct any, _ jxa.Record) (any, error) {
 func (a *App) sendingAccount(sender string, original *message) (*account, string) {
 	name, address := "", sender
 	if at := strings.LastIndex(sender, "<"); at >= 0 {
-		name, address = strings.Trim(sender[:at], `" `), strings.Trim(sender[at:], "<>")
+		name = strings.Trim(sender[:at], `" `)
+		address = strings.Trim(sender[at:], "<>")
 	}
 	candidates := slices.Clone(a.accounts)
 	if original != nil {
@@ -250,7 +256,8 @@ func (o *outgoing) save() error {
 		}
 		drafts := owner.withRole("drafts")
 		o.saved = drafts.row(newFile(raw), o.app.mac.Now())
-		o.saved.read, o.saved.local = true, true
+		o.saved.read = true
+		o.saved.local = true
 		drafts.insert(o.saved)
 		return nil
 	}
@@ -271,14 +278,17 @@ func (o *outgoing) encode(from netmail.Address) ([]byte, error) {
 	alternatives := enmime.NewPart("multipart/alternative")
 	for _, version := range [][2]string{{"text/plain", ""}, {"text/html", markup}} {
 		part := enmime.NewPart(version[0])
-		part.Content, part.Charset = []byte(version[1]), "utf-8"
+		part.Content = []byte(version[1])
+		part.Charset = "utf-8"
 		alternatives.AddChild(part)
 	}
 	root := enmime.NewPart("multipart/mixed")
 	root.AddChild(alternatives)
 	for _, file := range o.attachments {
 		part := enmime.NewPart(cmp.Or(strings.Split(mime.TypeByExtension(filepath.Ext(file.path)), ";")[0], "application/octet-stream"))
-		part.FileName, part.Disposition, part.Content = filepath.Base(file.path), "inline", file.data
+		part.FileName = filepath.Base(file.path)
+		part.Disposition = "inline"
+		part.Content = file.data
 		if file.data == nil {
 			var err error
 			if part.Content, err = os.ReadFile(file.path); err != nil {
@@ -291,7 +301,8 @@ func (o *outgoing) encode(from netmail.Address) ([]byte, error) {
 	var raw bytes.Buffer
 	fmt.Fprintf(&raw, "From: %s\r\nDate: %s\r\nMessage-Id: <draft-%d@mac.example>\r\nMime-Version: 1.0\r\n", from.String(), o.app.mac.Now().Format(time.RFC1123Z), o.app.nextID())
 	first, rest, broken := strings.Cut(o.subject, "\n")
-	if fmt.Fprintf(&raw, "Subject: %s\r\n", mime.QEncoding.Encode("utf-8", first)); broken {
+	fmt.Fprintf(&raw, "Subject: %s\r\n", mime.QEncoding.Encode("utf-8", first))
+	if broken {
 		fmt.Fprintf(&raw, "%s\r\n", rest)
 	}
 	for _, kind := range []string{"To", "Cc", "Bcc"} {

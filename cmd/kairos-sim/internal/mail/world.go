@@ -160,19 +160,24 @@ func (b *mailbox) receive(content *file, known map[rowKey]*message) {
 		if received.IsZero() {
 			received = b.owner.app.mac.Now()
 		}
-		if m = key.home.row(content, received); b.owner.Gmail {
+		m = key.home.row(content, received)
+		if b.owner.Gmail {
 			known[key] = m
 		}
 	}
 	status := content.header("X-Status")
-	m.file, m.read, m.deleted, m.flag = content, strings.Contains(content.header("Status"), "R"), strings.Contains(status, "D"), -1
+	m.file = content
+	m.read = strings.Contains(content.header("Status"), "R")
+	m.deleted = strings.Contains(status, "D")
+	m.flag = -1
 	m.answered = strings.Contains(status, "A")
 	if strings.Contains(status, "F") {
 		m.flag = 0
 	}
 	for _, box := range []*mailbox{key.home, b} {
 		if !box.holds[m] {
-			box.messages, box.holds[m] = append(box.messages, m), true
+			box.messages = append(box.messages, m)
+			box.holds[m] = true
 		}
 	}
 }

@@ -152,7 +152,8 @@ func (a *App) list() (listed []*track) {
 	listed = a.tracks[:len(a.tracks)*min(max(percent, 0), 100)/100]
 	// The order changes after a few events, in the middle of a script.
 	if a.mac.On("music.reorder") {
-		if a.listings++; a.listings%4 == 0 && len(a.tracks) > 1 {
+		a.listings++
+		if a.listings%4 == 0 && len(a.tracks) > 1 {
 			a.tracks = slices.Concat(a.tracks[1:], a.tracks[:1])
 		}
 	}

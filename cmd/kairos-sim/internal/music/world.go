@@ -21,7 +21,8 @@ func (a *App) Load(world mac.World) error {
 		return err
 	}
 	for _, p := range settings.Playlists {
-		p.app, p.ID = a, cmp.Or(p.ID, fmt.Sprintf("%016X", 0xF000+len(a.playlists)))
+		p.app = a
+		p.ID = cmp.Or(p.ID, fmt.Sprintf("%016X", 0xF000+len(a.playlists)))
 		a.playlists = append(slices.DeleteFunc(a.playlists, func(old *playlist) bool { return old.ID == p.ID }), p)
 	}
 	if settings.Playing != "" {
@@ -44,7 +45,8 @@ func (a *App) Load(world mac.World) error {
 			} else if t.Outside {
 				a.outside = append(a.outside, t)
 			} else {
-				known[t.ID], a.tracks = t, append(a.tracks, t)
+				known[t.ID] = t
+				a.tracks = append(a.tracks, t)
 			}
 		}
 		return nil

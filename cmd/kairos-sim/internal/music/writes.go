@@ -119,7 +119,9 @@ func (p *playlist) edit(change func()) {
 	}
 	p.reverting = true
 	m.Later(wait, func() {
-		p.Name, p.Tracks, p.reverting = name, tracks, false
+		p.Name = name
+		p.Tracks = tracks
+		p.reverting = false
 		if mode != "always" {
 			m.Put("music.revert", "never")
 		}

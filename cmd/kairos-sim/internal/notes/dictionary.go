@@ -57,7 +57,8 @@ func (a *App) application() *jxa.Application {
 			return f.account
 		}),
 	}, Elements: elements{"folders": a.folderElements(), "notes": a.noteElements()}}
-	c.note, c.attachment = a.noteClass(), a.attachmentClass()
+	c.note = a.noteClass()
+	c.attachment = a.attachmentClass()
 	return &jxa.Application{
 		Name: "Notes", BundleID: "com.apple.Notes", Key: "notes", Root: a,
 		Classes: []*jxa.Class{&c.application, &c.account, &c.folder, &c.note, &c.attachment},
@@ -70,7 +71,8 @@ func (a *App) application() *jxa.Application {
 		StaysClosed: func() bool { return a.mac.Switch("notes.launch") == "refused" },
 		Quit: func() {
 			for _, n := range a.notes {
-				n.jammed, n.freshlyTrashed = false, false
+				n.jammed = false
+				n.freshlyTrashed = false
 			}
 		},
 	}
@@ -140,7 +142,8 @@ func (a *App) noteElements() jxa.Elements {
 
 func (a *App) noteClass() jxa.Class {
 	name, body := jxa.Get((*note).name), a.content((*note).body)
-	name.Set, body.Set = setName, setBody
+	name.Set = setName
+	body.Set = setBody
 	return jxa.Class{Name: "note", Make: a.makeNote, HarshColumn: harshColumn, Properties: properties{
 		"id": jxa.Get(func(n *note) string { return n.id }), "name": name, "body": body, "plaintext": a.content((*note).plaintext),
 		"creationDate":      jxa.Get(func(n *note) time.Time { return n.created }),
@@ -173,7 +176,9 @@ func (a *App) content(read func(*note) string) jxa.Property {
 			e.Spend(40 * time.Millisecond)
 		}
 		const mostTexts = 1000
-		switch n, mode := o.(*note), a.mac.Switch("notes.locked-text"); {
+		n := o.(*note)
+		mode := a.mac.Switch("notes.locked-text")
+		switch {
 		case e.Bulk && (n.locked || e.Rows > mostTexts) && a.mac.Switch("notes.texts") == "fail":
 			return nil, jxa.ErrTooLarge
 		case a.mac.Switch("notes.broken") != "none" && a.isBroken(n.name()):
@@ -193,7 +198,9 @@ func (a *App) isBroken(name string) bool {
 }
 
 func (a *App) container(e *jxa.Event, o jxa.Object) (any, error) {
-	switch n, mode := o.(*note), a.mac.Switch("notes.trashed-container"); {
+	n := o.(*note)
+	mode := a.mac.Switch("notes.trashed-container")
+	switch {
 	case e.Bulk || n.freshlyTrashed && mode == "missing":
 		return nil, nil
 	case !n.freshlyTrashed:

@@ -27,7 +27,8 @@ var (
 
 // Generate invents the app's part of a world.
 func Generate(g mac.Generator) error {
-	s, folders := settings{Notes: map[string]noteSettings{}}, []string{"Notes", "Work", "Home"}
+	s := settings{Notes: map[string]noteSettings{}}
+	folders := []string{"Notes", "Work", "Home"}
 	files := map[string]string{}
 	if g.Large {
 		for i := len(folders); i < 40; i++ {

@@ -35,8 +35,10 @@ func parseHTML(source string) []line {
 
 func (p *htmlParser) flush() {
 	if p.pending != nil {
-		p.as.runs, p.as.depth = p.pending, max(p.as.depth, 0)
-		p.lines, p.pending = append(p.lines, p.as), nil
+		p.as.runs = p.pending
+		p.as.depth = max(p.as.depth, 0)
+		p.lines = append(p.lines, p.as)
+		p.pending = nil
 	}
 }
 
@@ -44,7 +46,8 @@ func (p *htmlParser) walk(node *html.Node, paragraph line, as look) {
 	if node.Type == html.TextNode {
 		text := whiteSpace.ReplaceAllString(node.Data, " ")
 		if p.pending == nil {
-			text, p.as = strings.TrimLeft(text, " "), paragraph
+			text = strings.TrimLeft(text, " ")
+			p.as = paragraph
 		}
 		if text != "" {
 			p.pending = extend(p.pending, strings.ReplaceAll(text, "\u00A0", " "), as)
@@ -58,7 +61,8 @@ func (p *htmlParser) walk(node *html.Node, paragraph line, as look) {
 	switch node.Data {
 	case "br":
 		if p.pending == nil {
-			p.pending, p.as = []run{}, paragraph
+			p.pending = []run{}
+			p.as = paragraph
 		}
 		p.flush()
 	case "b", "strong":
@@ -72,21 +76,25 @@ func (p *htmlParser) walk(node *html.Node, paragraph line, as look) {
 	case "a":
 		as.underline = true // stored as a link, yet read back without its address
 	case "h1", "h2", "h3":
-		as.bold, as.size = true, map[string]int{"h1": 21, "h2": 16}[node.Data]
+		as.bold = true
+		as.size = map[string]int{"h1": 21, "h2": 16}[node.Data]
 	case "span":
 		if size := pixels.FindStringSubmatch(attributes["style"]); size != nil {
 			as.size, _ = strconv.Atoi(size[1])
 		}
 	case "font":
-		as.colour, as.code = attributes["color"], strings.Contains(attributes["face"], "Monospaced")
+		as.colour = attributes["color"]
+		as.code = strings.Contains(attributes["face"], "Monospaced")
 	case "tt":
-		if as.code = paragraph.style != body || node.PrevSibling != nil || node.NextSibling != nil; !as.code {
+		as.code = paragraph.style != body || node.PrevSibling != nil || node.NextSibling != nil
+		if !as.code {
 			paragraph.style = mono
 		}
 	case "ol":
 		paragraph = line{style: numbered, depth: paragraph.depth + 1}
 	case "ul":
-		if paragraph = (line{style: bullet, depth: paragraph.depth + 1}); attributes["class"] == "Apple-dash-list" {
+		paragraph = (line{style: bullet, depth: paragraph.depth + 1})
+		if attributes["class"] == "Apple-dash-list" {
 			paragraph.style = dash
 		}
 	}

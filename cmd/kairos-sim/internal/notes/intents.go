@@ -24,7 +24,8 @@ func loosely(text string) string {
 
 // contains is Find's loose match: every word, anywhere.
 func (i intents) contains(text, wanted string) bool {
-	text, wanted = loosely(text), loosely(wanted)
+	text = loosely(text)
+	wanted = loosely(wanted)
 	words := strings.FieldsFunc(wanted, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	if len(words) == 0 || i.mac.Switch("notes.find") == "substring" {
 		words = []string{wanted}
@@ -39,7 +40,8 @@ func (i intents) Find(rows []shortcuts.Row, limit int) []shortcuts.Note {
 		if n.folder.trash || now.Before(n.indexed) || slices.ContainsFunc(rows, misses) {
 			continue
 		}
-		if found = append(found, n); len(found) == limit {
+		found = append(found, n)
+		if len(found) == limit {
 			break
 		}
 	}

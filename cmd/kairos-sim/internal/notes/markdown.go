@@ -61,7 +61,8 @@ func (p markdownParser) lines(source string) (lines []line) {
 			for end < len(rows) && strings.HasPrefix(rows[end], "|") && (end+1 == len(rows) || !ruler.MatchString(rows[end+1])) {
 				end++
 			}
-			lines, i = append(lines, p.table(strings.Join(rows[i:end], "\n"))), end-1
+			lines = append(lines, p.table(strings.Join(rows[i:end], "\n")))
+			i = end - 1
 		default:
 			lines = append(lines, line{style: body, runs: p.inline(row)})
 		}
@@ -110,7 +111,8 @@ func (p markdownParser) walk(runs []run, node ast.Node, source []byte, as look) 
 	case *ast.Link:
 		as = p.linked(as, util.UnescapePunctuations(n.Destination))
 	case *ast.Emphasis:
-		as.italic, as.bold = as.italic || n.Level == 1, as.bold || n.Level == 2
+		as.italic = as.italic || n.Level == 1
+		as.bold = as.bold || n.Level == 2
 	case *gfm.Strikethrough:
 		as.strike = true
 	}

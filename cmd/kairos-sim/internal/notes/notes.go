@@ -118,7 +118,8 @@ func (a *App) addFolder(in *account, parent *folder, name string) *folder {
 
 func (a *App) addNote(in *folder) *note {
 	n := &note{folder: in, id: a.newID(in.account.kind, "Note"), created: a.mac.Now(), modified: a.mac.Now()}
-	a.notes, a.byID[n.id] = append(a.notes, n), n
+	a.notes = append(a.notes, n)
+	a.byID[n.id] = n
 	return n
 }
 
@@ -143,7 +144,8 @@ func (n *note) add(lines ...line) {
 			n.attach("", nil)
 		}
 	}
-	n.lines, n.html = append(n.lines, lines...), ""
+	n.lines = append(n.lines, lines...)
+	n.html = ""
 }
 
 func (n *note) name() string {
@@ -173,7 +175,8 @@ func (a *App) trash(n *note) {
 		at = len(a.folders)
 		a.addFolder(in, nil, a.trashName).trash = true
 	}
-	n.folder, n.freshlyTrashed = a.folders[at], true
+	n.folder = a.folders[at]
+	n.freshlyTrashed = true
 }
 
 func (a *App) destroy(n *note) {

@@ -89,7 +89,8 @@ func (n *note) shortcutsBody() string {
 	number := 0
 	for _, l := range n.lines {
 		marker := markers[l.style]
-		if number++; l.style == numbered {
+		number++
+		if l.style == numbered {
 			marker = strconv.Itoa(number) + marker
 		} else {
 			number = 0
@@ -169,9 +170,11 @@ func (n *note) body() string {
 			case dash:
 				opener = `<ul class="Apple-dash-list">`
 			case numbered:
-				opener, closer = "<ol>", "</ol>"
+				opener = "<ol>"
+				closer = "</ol>"
 			}
-			out, closers = append(out, opener), append(closers, closer)
+			out = append(out, opener)
+			closers = append(closers, closer)
 		}
 		out = append(out, "<li>"+n.runsHTML(l.runs)+"</li>")
 	}

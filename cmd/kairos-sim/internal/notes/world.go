@@ -67,7 +67,8 @@ func (a *App) Load(world mac.World) error {
 	a.trashName = cmp.Or(s.TrashName, a.trashName)
 	at := a.mac.Now()
 	if a.defaultAccount == nil {
-		a.defaultAccount, at = a.account("iCloud"), at.Add(-time.Minute)
+		a.defaultAccount = a.account("iCloud")
+		at = at.Add(-time.Minute)
 	}
 	if s.DefaultAccount != "" {
 		a.defaultAccount = a.account(s.DefaultAccount)
@@ -76,7 +77,8 @@ func (a *App) Load(world mac.World) error {
 		n := a.byFile[file]
 		if n == nil {
 			n = a.addNote(a.folder(path.Dir(file)))
-			a.byFile[file], n.created = n, at
+			a.byFile[file] = n
+			n.created = at
 		}
 		n.modified = at
 		n.fill(string(data), filepath.Join(string(world), "notes", path.Dir(file)))
@@ -87,7 +89,8 @@ func (a *App) Load(world mac.World) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Folders)) {
 		f := a.folder(name)
-		f.name, f.shared = cmp.Or(s.Folders[name].Name, f.name), s.Folders[name].Shared
+		f.name = cmp.Or(s.Folders[name].Name, f.name)
+		f.shared = s.Folders[name].Shared
 	}
 	for _, file := range slices.Sorted(maps.Keys(s.Notes)) {
 		if a.byFile[file] == nil {
@@ -135,7 +138,8 @@ var imageLine = regexp.MustCompile(`(?m)^!\[[^\]]*\]\(([^)]+)\)$\n?`)
 // fill sets the content. An image on a line of its own is an attachment: the file beside the
 // note, or invented bytes.
 func (n *note) fill(markdown, dir string) {
-	n.lines, n.attachments = nil, nil
+	n.lines = nil
+	n.attachments = nil
 	for markdown != "" {
 		at := []int{len(markdown), len(markdown)}
 		if strings.Contains(markdown, "![") && imageLine.MatchString(markdown) {
@@ -161,9 +165,11 @@ func (n *note) fill(markdown, dir string) {
 
 // apply leaves the modification date alone, as locking and moving may.
 func (n *note) apply(s noteSettings) {
-	n.locked, n.shared = *cmp.Or(s.Locked, &n.locked), *cmp.Or(s.Shared, &n.shared)
+	n.locked = *cmp.Or(s.Locked, &n.locked)
+	n.shared = *cmp.Or(s.Shared, &n.shared)
 	n.modified = cmp.Or(s.Modified, n.modified)
-	if n.created = cmp.Or(s.Created, n.created); n.created.After(n.modified) {
+	n.created = cmp.Or(s.Created, n.created)
+	if n.created.After(n.modified) {
 		n.created = n.modified
 	}
 	if s.Folder != "" {
@@ -171,7 +177,8 @@ func (n *note) apply(s noteSettings) {
 	}
 	for _, file := range s.Attachments {
 		added := n.attach(file.Name, append([]byte(file.Content), bytes.Repeat([]byte{0xAB}, file.Size)...))
-		if added.url = file.URL; file.URL != "" {
+		added.url = file.URL
+		if file.URL != "" {
 			added.data = nil
 		}
 		n.add(line{style: embedded, file: added})

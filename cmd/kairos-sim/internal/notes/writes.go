@@ -20,7 +20,8 @@ const (
 
 // admit lets a script write to the note, unless that jams it until Notes restarts.
 func (n *note) admit(e *jxa.Event) error {
-	if n.jammed = n.jammed || e.Mac.Now().Sub(n.written).Abs() < jamTime; n.jammed {
+	n.jammed = n.jammed || e.Mac.Now().Sub(n.written).Abs() < jamTime
+	if n.jammed {
 		e.Hang()
 		return jxa.ErrTimedOut
 	}
@@ -28,7 +29,8 @@ func (n *note) admit(e *jxa.Event) error {
 }
 
 func (n *note) scripted(e *jxa.Event) {
-	n.modified, n.indexed = e.Mac.Now(), e.Mac.Now().Add(indexTime)
+	n.modified = e.Mac.Now()
+	n.indexed = e.Mac.Now().Add(indexTime)
 }
 
 func setBody(e *jxa.Event, o jxa.Object, value any) error {
@@ -46,7 +48,9 @@ func setBody(e *jxa.Event, o jxa.Object, value any) error {
 	if slices.ContainsFunc(n.attachments, func(a *attachment) bool { return a.name != "" }) {
 		e.Mac.Stats.Destroyed++
 	}
-	n.lines, n.attachments, n.heldName = nil, nil, ""
+	n.lines = nil
+	n.attachments = nil
+	n.heldName = ""
 	n.add(parseHTML(body)...)
 	n.scripted(e)
 	return nil
@@ -192,7 +196,9 @@ func (a *App) move(e *jxa.Event, direct any, params jxa.Record) (any, error) {
 	if err := n.admit(e); err != nil {
 		return nil, err
 	}
-	if n.folder, n.freshlyTrashed = to, to.trash; a.mac.On("notes.move-touches") {
+	n.folder = to
+	n.freshlyTrashed = to.trash
+	if a.mac.On("notes.move-touches") {
 		n.modified = a.mac.Now()
 	}
 	return n, nil

@@ -25,17 +25,23 @@ func (r *runner) notesAction(identifier string) func(dict) (any, error) {
 	var run func(dict) (any, error)
 	switch old := r.Mac.Version == 26; {
 	case identifier == "is.workflow.actions.filter.notes":
-		intent, run = "NoteEntity", r.find
+		intent = "NoteEntity"
+		run = r.find
 	case identifier == "is.workflow.actions.appendnote":
-		intent, run = "AppendToNoteLinkAction", func(p dict) (any, error) { return r.append(p.dict("WFNote"), p["WFInput"], r.interprets(p)) }
+		intent = "AppendToNoteLinkAction"
+		run = func(p dict) (any, error) { return r.append(p.dict("WFNote"), p["WFInput"], r.interprets(p)) }
 	case identifier == "com.apple.Notes.AppendMarkdownToNoteLinkAction" && old:
-		intent, run = "AppendMarkdownToNoteLinkAction", func(p dict) (any, error) { return r.append(p.dict("entity"), p["markdownText"], true) }
+		intent = "AppendMarkdownToNoteLinkAction"
+		run = func(p dict) (any, error) { return r.append(p.dict("entity"), p["markdownText"], true) }
 	case identifier == "com.apple.Notes.CreateNoteFromMarkdownLinkAction" && old:
-		intent, run = "CreateNoteFromMarkdownLinkAction", func(p dict) (any, error) { return r.create(p, true, "", "name", "markdownContents") }
+		intent = "CreateNoteFromMarkdownLinkAction"
+		run = func(p dict) (any, error) { return r.create(p, true, "", "name", "markdownContents") }
 	case identifier == "com.apple.Notes.CreateNoteLinkAction":
-		intent, run = "CreateNoteLinkAction", func(p dict) (any, error) { return r.create(p, r.interprets(p), "folder", "name", "") }
+		intent = "CreateNoteLinkAction"
+		run = func(p dict) (any, error) { return r.create(p, r.interprets(p), "folder", "name", "") }
 	case identifier == "com.apple.mobilenotes.SharingExtension":
-		intent, run = "CreateNoteLinkAction", func(p dict) (any, error) {
+		intent = "CreateNoteLinkAction"
+		run = func(p dict) (any, error) {
 			if p.dict("folder").text("identifier") != "applenotes:folder/DefaultFolder-CloudKit" {
 				return nil, r.waitForPerson()
 			}
@@ -45,7 +51,9 @@ func (r *runner) notesAction(identifier string) func(dict) (any, error) {
 		return nil
 	}
 	return func(p dict) (any, error) {
-		switch descriptor, consent := p.dict("AppIntentDescriptor"), r.Mac.Switch("shortcuts.consent"); {
+		descriptor := p.dict("AppIntentDescriptor")
+		consent := r.Mac.Switch("shortcuts.consent")
+		switch {
 		case consent == "denied":
 			return nil, failure("This shortcut can’t access “Notes”.")
 		case consent == "stall" || r.Mac.On("stall.notes"):
@@ -98,7 +106,8 @@ func (r *runner) append(target dict, content any, asMarkdown bool) (any, error) 
 func (r *runner) create(p dict, asMarkdown bool, keys ...string) (any, error) {
 	values := make([]string, len(keys))
 	for i, key := range keys {
-		if values[i], _ = r.text(p[key], false); key != "" && values[i] == "" {
+		values[i], _ = r.text(p[key], false)
+		if key != "" && values[i] == "" {
 			return nil, r.waitForPerson()
 		}
 	}
@@ -106,7 +115,8 @@ func (r *runner) create(p dict, asMarkdown bool, keys ...string) (any, error) {
 	unresolved := false
 	err := r.write(func() {
 		note := r.notes.Create(values[0], values[1], values[2], asMarkdown)
-		made, unresolved = []Note{note}, note == nil
+		made = []Note{note}
+		unresolved = note == nil
 	})
 	if unresolved {
 		return nil, r.waitForPerson()

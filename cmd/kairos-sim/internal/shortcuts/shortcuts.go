@@ -45,7 +45,8 @@ func Install(m *mac.Mac, programs map[string]mac.Program, opener *tools.Opener, 
 	m.Define("shortcuts.consent", "granted", "denied", "stall")
 	m.DefineDoubt("shortcuts.if", "exact", "ignores-case")
 	m.Define("shortcuts.fault", "none", "die-before", "die-after", "hang-before", "hang-after", "land-late", "ignore", "hold", "broken")
-	programs["shortcuts"], opener.Handlers[".shortcut"] = l.program, l.open
+	programs["shortcuts"] = l.program
+	opener.Handlers[".shortcut"] = l.open
 	return l
 }
 
@@ -93,7 +94,8 @@ func (l *Library) program(p *mac.Process) int {
 		}
 		switch {
 		case slices.Contains([]string{"-i", "-o", "--mode", "--output-type"}, name) && len(args) > 1:
-			options[name], args = args[1], args[1:]
+			options[name] = args[1]
+			args = args[1:]
 		case strings.HasPrefix(name, "-"):
 			return p.Fail(64, "Error: Unknown option '%s'", name)
 		default:

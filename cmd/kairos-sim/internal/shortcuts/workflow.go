@@ -91,7 +91,8 @@ func (r *runner) run(actions []action) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		r.outputs[a.Parameters.text("UUID")], r.last = output, output
+		r.outputs[a.Parameters.text("UUID")] = output
+		r.last = output
 	}
 	return show(r.last), nil
 }
@@ -168,7 +169,8 @@ func (r *runner) test(p dict) (bool, error) {
 		return false, errParameter
 	}
 	if r.Mac.Switch("shortcuts.if") == "ignores-case" {
-		left, right = strings.ToLower(left), strings.ToLower(right)
+		left = strings.ToLower(left)
+		right = strings.ToLower(right)
 	}
 	switch p.number("WFCondition") {
 	case 4:
@@ -218,7 +220,8 @@ func (r *runner) text(value any, takesUntyped bool) (string, error) {
 	offset := 0
 	for _, char := range token.dict("Value").text("string") {
 		ref := token.dict("Value").dict("attachmentsByRange").dict("{" + strconv.Itoa(offset) + ", 1}")
-		if offset += utf16.RuneLen(char); char != '\uFFFC' {
+		offset += utf16.RuneLen(char)
+		if char != '\uFFFC' {
 			out.WriteRune(char)
 			continue
 		}

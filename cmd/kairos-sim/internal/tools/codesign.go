@@ -78,7 +78,8 @@ func (s *Signer) isSigned(file os.FileInfo) bool {
 }
 
 func (s *Signer) signBundle(bundle, identity string) error {
-	id, main := mac.BundleInfo(bundle, "CFBundleIdentifier"), mac.BundleInfo(bundle, "CFBundleExecutable")
+	id := mac.BundleInfo(bundle, "CFBundleIdentifier")
+	main := mac.BundleInfo(bundle, "CFBundleExecutable")
 	programs, err := os.ReadDir(filepath.Join(bundle, "Contents/MacOS"))
 	if err != nil || id == "" || !slices.ContainsFunc(programs, func(p fs.DirEntry) bool { return p.Name() == main && p.Type().IsRegular() }) {
 		return errors.New("bundle format unrecognized, invalid, or unsuitable")
@@ -171,7 +172,8 @@ func (s *Signer) Judge(m *mac.Mac, bundle string) {
 		s.held[s.holder] = nil
 		for i, app := range mac.Apps {
 			s.held[s.holder] = append(s.held[s.holder], m.Switch("permission."+app))
-			if m.Put("permission."+app, "unasked"); restored != nil {
+			m.Put("permission."+app, "unasked")
+			if restored != nil {
 				m.Put("permission."+app, restored[i])
 			}
 		}

@@ -64,7 +64,8 @@ func NewOpener(launch func(bundle string, args []string) error) *Opener {
 func (o *Opener) Open(p *mac.Process) int {
 	args, passed := p.Args, []string(nil)
 	if at := slices.Index(args, "--args"); at >= 0 {
-		args, passed = args[:at], args[at+1:]
+		passed = args[at+1:]
+		args = args[:at]
 	}
 	args = slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return slices.Contains([]string{"-W", "-n", "-g", "-j", "-gj", "-a"}, arg) })
 	if len(args) == 0 {
