@@ -1,16 +1,12 @@
 package webtext
 
 import (
-	"iter"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
-
-	"kairos/shared/text/lazy"
 )
 
 // look is what styles do to an element's text.
@@ -111,124 +107,4 @@ func plainColor(color string) string {
 		return ""
 	}
 	return color
-}
-
-// declarations gives the properties and values of a style, in lower case.
-func declarations(style string) iter.Seq2[string, string] {
-	return func(yield func(string, string) bool) {
-		for declaration := range strings.SplitSeq(strings.ToLower(style), ";") {
-			property, value, found := strings.Cut(declaration, ":")
-			value, _, _ = strings.Cut(value, "!")
-			if found && !yield(strings.TrimSpace(property), strings.TrimSpace(value)) {
-				return
-			}
-		}
-	}
-}
-
-// sheet holds a page's style rules. Only those for one class or id are applied, and only if no
-// other rule names it: text is hidden only where that is certain.
-type sheet struct {
-	// simple is by selector, as in ".preheader" or "div.preheader".
-	simple map[string]map[string]string
-	// disputed holds the classes, ids and tags that other rules name.
-	disputed map[string]bool
-}
-
-var (
-	comment        = lazy.Regexp(`(?s)/\*.*?\*/|<!--|-->`)
-	simpleSelector = lazy.Regexp(`^((?:div|span|p|td|tr|table)?[.#][\w-]+)$`)
-	selectorName   = lazy.Regexp(`[.#]?[\w-]+`)
-	mattering      = lazy.Regexp(`^(?:display|visibility|opacity|overflow|(?:max-)?(?:height|width)|font(?:-size)?|color|background(?:-color|-image)?|text-decoration(?:-line)?|vertical-align|position|left|top|padding-(?:top|bottom))$`)
-)
-
-func readSheets(root *html.Node) sheet {
-	rules := sheet{map[string]map[string]string{}, map[string]bool{}}
-	for node := range root.Descendants() {
-		if node.DataAtom == atom.Style && node.FirstChild != nil && !strings.Contains(attribute(node, "media"), "print") {
-			rules.read(comment().ReplaceAllString(node.FirstChild.Data, ""))
-		}
-	}
-	return rules
-}
-
-func (s sheet) read(css string) {
-	condition := ""
-	for block := range strings.SplitSeq(css, "}") {
-		pieces := strings.Split(block, "{")
-		if len(pieces) < 2 {
-			condition = ""
-			continue
-		}
-		if len(pieces) > 2 {
-			condition = pieces[0]
-		}
-		// Rules for phones and paper do not apply on a Mac's screen.
-		isElsewhere := strings.Contains(condition, "max-") || strings.Contains(condition, "print")
-		if !isElsewhere {
-			s.add(pieces[len(pieces)-2], pieces[len(pieces)-1], condition != "")
-		}
-	}
-}
-
-func (s sheet) add(selectors, body string, conditional bool) {
-	style := maps.Collect(declarations(body))
-	maps.DeleteFunc(style, func(property, _ string) bool { return !mattering().MatchString(property) })
-	if len(style) == 0 {
-		return
-	}
-	for selector := range strings.SplitSeq(selectors, ",") {
-		match := simpleSelector().FindStringSubmatch(strings.TrimSpace(selector))
-		if match == nil || conditional {
-			for _, name := range selectorName().FindAllString(selector, -1) {
-				s.disputed[name] = true
-			}
-			continue
-		}
-		if s.simple[match[1]] == nil {
-			s.simple[match[1]] = map[string]string{}
-		}
-		maps.Copy(s.simple[match[1]], style)
-	}
-}
-
-func selectorsOf(node *html.Node) (selectors []string) {
-	for class := range strings.FieldsSeq(attribute(node, "class")) {
-		selectors = append(selectors, "."+class)
-	}
-	if id := attribute(node, "id"); id != "" {
-		selectors = append(selectors, "#"+id)
-	}
-	return selectors
-}
-
-func (s sheet) mayRestyle(node *html.Node) bool {
-	return s.disputed[node.Data] || s.isDisputed(node)
-}
-
-func (s sheet) isDisputed(node *html.Node) bool {
-	for _, selector := range selectorsOf(node) {
-		if s.disputed[selector] {
-			return true
-		}
-	}
-	return false
-}
-
-func (s sheet) styleOf(node *html.Node) map[string]string {
-	if len(node.Attr) == 0 {
-		return nil
-	}
-	style := map[string]string{"color": strings.ToLower(attribute(node, "color")), "background-color": strings.ToLower(attribute(node, "bgcolor"))}
-	if hasAttribute(node, "background") {
-		style["background-image"] = "url()"
-	}
-	if !s.isDisputed(node) {
-		for _, selector := range selectorsOf(node) {
-			maps.Copy(style, s.simple[selector])
-			maps.Copy(style, s.simple[node.Data+selector])
-		}
-	}
-	maps.Insert(style, declarations(attribute(node, "style")))
-	return style
 }
