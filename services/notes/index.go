@@ -29,7 +29,7 @@ func (s *service) newIndex() *index.Index {
 			return standingScript.Run(ctx, s.app, request)
 		},
 		Singles: s.readSingles,
-		Places:  s.placesOf,
+		Folders: s.folderFacts,
 	}, worker.DiskIndex(app, index.DiskVersion))
 }
 
@@ -46,11 +46,11 @@ func (s *service) readSingles(ctx context.Context, ids []string) ([]index.Single
 	return singles, err
 }
 
-func (s *service) placesOf(raw index.Tree) (map[string]index.Place, error) {
+func (s *service) folderFacts(raw index.Tree) (map[string]index.FolderFacts, error) {
 	t, err := s.treeOf(raw)
-	places := map[string]index.Place{}
+	facts := map[string]index.FolderFacts{}
 	for _, f := range t.folders {
-		places[f.ID] = index.Place{Depth: len(f.Within), Trash: f.Trash}
+		facts[f.ID] = index.FolderFacts{Depth: len(f.Within), Trash: f.Trash}
 	}
-	return places, err
+	return facts, err
 }

@@ -22,11 +22,11 @@ func TestTheLargeWorld(t *testing.T) {
 		return found
 	}
 	var id string
-	first := mac.Cost(func() { id = search("first", "04711", 1, 5100*time.Millisecond).Text("notes.0.id") })
-	if first.Processes > 3 || first.AppleEvents > 97 {
+	first := mac.Cost(func() { id = search("first", "04711", 1, 12*time.Second).Text("notes.0.id") })
+	if first.Processes > 4 || first.AppleEvents > 130 {
 		t.Errorf("the first search took %d scripts and %d Apple Events", first.Processes, first.AppleEvents)
 	}
-	search("second, for a word in every note", "talked", 10_000, 7*time.Second)
+	search("second, for a word in every note", "talked", 10_000, 2*time.Second)
 	mac.Set("clock", "+11s")
 	search("later", "04711", 1, 2*time.Second)
 

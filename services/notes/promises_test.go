@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strings"
-	"syscall"
 	"testing"
 
 	"kairos/shared/fault"
@@ -139,19 +138,14 @@ func TestMarkdownAsModelsWriteIt(t *testing.T) {
 
 func TestWhatARestoreDisplacesIsNamed(t *testing.T) {
 	mac, claude, _, tick := startPacking(t)
-	mac.Set("sleep", "true")
+	// The shortcut is held, so the user types before Kairos reads the note back.
+	mac.Set("shortcuts.fault", "pause-after")
 	ended := make(chan simtest.JSON)
 	go func() { ended <- claude.Try("notes_edit", tick) }()
-	// The shortcut takes a second to return after it has written.
 	mac.Eventually("the new text is in", func() bool { return strings.Contains(mac.Dump().Text("notes.notes.*.text"), "✓\tTent") })
-	pid := mac.Signal("notes", syscall.SIGSTOP)
-	mac.Set("sleep", "false")
 	mac.Add(world("", "Work/packing", "Packing\nTyped meanwhile"))
-	_ = syscall.Kill(pid, syscall.SIGCONT)
+	mac.Set("shortcuts.fault", "none")
 	failure := <-ended
-	if !failure.Has("error") {
-		t.Skip("the edit ended before the user typed")
-	}
 	_, path, _ := strings.Cut(failure.Text("error.message"), "in its place is in ")
 	path, _, _ = strings.Cut(path, ". ")
 	if !strings.Contains(mac.ReadFile(path), "Typed meanwhile") {

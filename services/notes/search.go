@@ -79,15 +79,9 @@ func answerFrom[A any](ctx context.Context, s *service, call worker.Call, args f
 	}
 }
 
-// scopeOf takes all notes or, with a query, at least those that match it.
+// scopeOf names, with a query, also the texts that a search would miss.
 func (s *service) scopeOf(ctx context.Context, call worker.Call, args filterArgs, query search.Query) (scope, error) {
-	var library *index.Snapshot
-	var err error
-	if query == nil {
-		library, err = s.index.Current(ctx)
-	} else {
-		library, err = s.index.ForSearch(ctx, query)
-	}
+	library, err := s.index.Current(ctx)
 	if err != nil {
 		return scope{}, err
 	}
@@ -166,7 +160,7 @@ func (in scope) modifiedIn(span dates.Range) []*index.Note {
 }
 
 func (in scope) holding(query search.Query) []*index.Note {
-	return in.best(in.library.Ranking(query).Score)
+	return in.best(func(n *index.Note) int { return n.Score(query) })
 }
 
 func (in scope) show(e *index.Note) result.Note {

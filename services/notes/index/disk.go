@@ -14,7 +14,7 @@ import (
 )
 
 // DiskVersion is raised whenever stored changes its meaning.
-const DiskVersion = 1
+const DiskVersion = 2
 
 // shelves is the number of records over which the notes are spread, so that a change rewrites little.
 const shelves = 256
@@ -61,8 +61,8 @@ func (x *Index) restore() {
 			continue
 		}
 		for _, s := range shelf {
-			n := &Note{Header: s.Header, text: packed(s.Text), foldedTitle: fold.Text(s.Header.Title), mayHaveTables: s.MayHaveTables}
-			n.makeSearchable(n.text.String())
+			n := &Note{Header: s.Header, foldedTitle: fold.Text(s.Header.Title), mayHaveTables: s.MayHaveTables}
+			n.setText(s.Text)
 			notes[n.ID] = n
 		}
 	}
@@ -122,7 +122,7 @@ func (x *Index) takeUnsaved(all bool) map[int][]stored {
 		folder, isPlaced := x.folders[x.places[id]]
 		mayBeKept := !n.Locked && isPlaced && !folder.Trash && !x.again[id]
 		if isSaved && mayBeKept {
-			contents[number] = append(shelf, stored{n.Header, string(n.text), n.mayHaveTables})
+			contents[number] = append(shelf, stored{n.Header, n.text, n.mayHaveTables})
 		}
 	}
 	return contents

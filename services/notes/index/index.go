@@ -32,7 +32,7 @@ type Index struct {
 
 	mu      sync.Mutex
 	tree    Tree
-	folders map[string]Place
+	folders map[string]FolderFacts
 	notes   map[string]*Note
 	// places holds each note's folder.
 	places map[string]string
@@ -59,7 +59,6 @@ type Index struct {
 
 	// sorted is nil after any change.
 	sorted []Note
-	common *commonWords
 }
 
 // failures are what Notes answered with an error.
@@ -76,7 +75,7 @@ func New(read Reader, file *diskindex.Index) *Index {
 	x := &Index{
 		read: read, disk: disk{file: file}, column: refresh.Price{Guess: 100 * time.Microsecond},
 		notes: map[string]*Note{}, places: map[string]string{}, toldAt: map[string]int{},
-		work:     work{wanted: map[string]*want{}, drafts: map[string]*draft{}, again: map[string]bool{}},
+		work:     work{wanted: map[string]*want{}, again: map[string]bool{}},
 		failures: failures{unreadNotes: map[string]bool{}},
 	}
 	x.edits.since = clock.Now()
@@ -108,15 +107,14 @@ type Snapshot struct {
 	// each note whose text it failed to give.
 	UnreadFolders, UnreadNotes []string
 
-	common *commonWords
-	edits  edits
+	edits edits
 }
 
 var errUnread = fault.New(fault.Timeout, "Kairos has not read them all yet. It keeps what it has read.").WithFix("Ask again.")
 
 // Current gives the library, as current as the call should wait for.
 func (x *Index) Current(ctx context.Context) (*Snapshot, error) {
-	return x.snapshot(x.ensure(ctx, false), false)
+	return x.snapshot(x.ensure(ctx))
 }
 
 // YoungTree gives the folders, or none if a list would have to look at them again.
@@ -133,7 +131,7 @@ func (x *Index) YoungTree() Tree {
 	return x.tree
 }
 
-func (x *Index) snapshot(lags []refresh.Lag, skimmed bool) (*Snapshot, error) {
+func (x *Index) snapshot(lags []refresh.Lag) (*Snapshot, error) {
 	x.store()
 	x.mu.Lock()
 	defer x.mu.Unlock()
@@ -145,10 +143,10 @@ func (x *Index) snapshot(lags []refresh.Lag, skimmed bool) (*Snapshot, error) {
 		}
 		s.Behind = cmp.Or(s.Behind, lag.Err)
 	}
-	if skimmed || s.AsOf.IsZero() {
+	if s.AsOf.IsZero() {
 		s.AsOf = x.datedAt
 	}
-	if s.Behind == nil && !skimmed && x.isReading() {
+	if s.Behind == nil && x.isReading() {
 		s.Behind = errUnread
 	}
 	for id := range x.unreadNotes {
@@ -159,7 +157,6 @@ func (x *Index) snapshot(lags []refresh.Lag, skimmed bool) (*Snapshot, error) {
 		x.sort()
 	}
 	s.Notes = x.sorted
-	s.common = x.common
 	return s, nil
 }
 
@@ -170,10 +167,6 @@ func (x *Index) sort() {
 		sorted = append(sorted, *n)
 	}
 	slices.SortFunc(sorted, func(a, b Note) int { return cmp.Or(cmp.Compare(b.Modified, a.Modified), cmp.Compare(a.ID, b.ID)) })
-	x.common = markCommonWords(sorted, x.common)
-	for _, marked := range sorted {
-		*x.notes[marked.ID] = marked
-	}
 	x.sorted = sorted
 }
 
@@ -188,7 +181,6 @@ func (x *Index) put(n *Note, read reading) {
 	}
 	x.notes[n.ID] = n
 	x.touch(n.ID)
-	delete(x.drafts, n.ID)
 	delete(x.unreadNotes, n.ID)
 	if read.overlaps(n.Modified) {
 		x.again[n.ID] = true
@@ -199,7 +191,6 @@ func (x *Index) remove(id string) {
 	delete(x.notes, id)
 	delete(x.places, id)
 	delete(x.wanted, id)
-	delete(x.drafts, id)
 	delete(x.again, id)
 	delete(x.unreadNotes, id)
 	x.touch(id)

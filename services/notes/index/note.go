@@ -18,12 +18,7 @@ type Note struct {
 	// Noticed is when the index found it changed. It is zero for what the first load brought.
 	Noticed time.Time
 
-	text                    packed
-	foldedText, foldedTitle string
-	filter                  bloomFilter
-	// common are the words of markedBy that the text holds.
-	common   wordSet
-	markedBy *commonWords
+	text, foldedText, foldedTitle string
 	// mayHaveTables says that it holds objects, and that its body was not read for tables yet.
 	mayHaveTables bool
 }
@@ -41,13 +36,8 @@ func newNote(h Header, text string) *Note {
 }
 
 func (n *Note) setText(text string) {
-	n.text = pack(text)
-	n.makeSearchable(text)
-}
-
-func (n *Note) makeSearchable(text string) {
-	n.foldedText = fold.Text(text)
-	n.filter = bloomFilterOf(n.foldedText)
+	n.text = strings.Clone(text)
+	n.foldedText = fold.Text(n.text)
 }
 
 // Note gives the note with the words of its tables after its text.
@@ -66,8 +56,8 @@ func (n *Note) MayHaveTables() bool { return n.mayHaveTables }
 
 // fits reports whether a text from a column is by all signs this note's. Reading the ids twice
 // would prove that the rows line up, but takes seconds.
-func (h Header) fits(firstLine string) bool {
-	return h.Locked || strings.HasPrefix(strings.TrimSpace(firstLine), strings.TrimSuffix(h.Title, "…"))
+func (h Header) fits(text string) bool {
+	return h.Locked || strings.HasPrefix(strings.TrimSpace(text), strings.TrimSuffix(h.Title, "…"))
 }
 
 // reading is the time in which a text was read.
@@ -77,40 +67,4 @@ type reading struct{ began, ended time.Time }
 // same second would not show in its date.
 func (r reading) overlaps(modified int64) bool {
 	return modified >= r.began.Unix() && modified <= r.ended.Unix()
-}
-
-// draft is a text from a column, which waits for its header.
-type draft struct {
-	// note has the first line as its title.
-	note      *Note
-	firstLine string
-	reading
-	// proven says that the rows are known to have lined up.
-	proven bool
-}
-
-func newDraft(id, text string, read reading, proven bool) *draft {
-	first, _, _ := strings.Cut(text, "\n")
-	first = strings.Clone(first)
-	return &draft{newNote(Header{ID: id, Title: strings.TrimSpace(first)}, text), first, read, proven}
-}
-
-func (d *draft) isEmpty() bool { return d.note.Title == "" && d.note.foldedText == "" }
-
-// complete gives the note, or nil if the text may be another's.
-func (d *draft) complete(h Header) *Note {
-	switch {
-	case h.Locked:
-		return newNote(h, "")
-	case h.Title == d.note.Title:
-		d.note.Header = h
-		return d.note
-	}
-	text := d.firstLine + "\n" + d.note.text.String()
-	if !d.proven && !h.fits(text) {
-		return nil
-	}
-	n := newNote(h, text)
-	n.mayHaveTables = d.note.mayHaveTables
-	return n
 }

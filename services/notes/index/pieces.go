@@ -14,7 +14,6 @@ import (
 // work is what is left to read.
 type work struct {
 	wanted map[string]*want
-	drafts map[string]*draft
 	// again holds the notes that the next survey wants whatever their date: their text failed,
 	// or was read in the second in which it changed.
 	again map[string]bool
@@ -22,7 +21,6 @@ type work struct {
 	stretches  []Stretch
 	detailsDue bool
 	careful    bool
-	skim
 }
 
 // want is a note that has to be read.
@@ -49,7 +47,6 @@ func (x *Index) want(id string) *want {
 
 func (x *Index) insist(id string) {
 	x.wanted[id] = &want{insisted: true, own: true}
-	delete(x.drafts, id)
 }
 
 func (x *Index) isReading() bool { return x.detailsDue || len(x.stretches) > 0 || len(x.wanted) > 0 }
@@ -62,10 +59,8 @@ func (x *Index) planNext() {
 		}
 		x.loaded = true
 		x.currentAt = x.datedAt
-		// Maps keep their size, and these have held the whole library.
+		// A map keeps its size, and this one has held the whole library.
 		x.wanted = map[string]*want{}
-		x.drafts = map[string]*draft{}
-		x.skim = skim{}
 		return
 	}
 	if x.detailsDue || len(x.stretches) > 0 {
@@ -114,10 +109,10 @@ func (x *Index) surveyPiece(details bool) refresh.Piece {
 }
 
 // readingPieces lists the next step towards the wanted notes, if there is one.
-func (x *Index) readingPieces(skimming bool) []refresh.Piece {
+func (x *Index) readingPieces() []refresh.Piece {
 	piece := refresh.Piece{ReadAt: x.currentAt, Life: time.Millisecond}
 	switch {
-	case x.detailsDue && !skimming:
+	case x.detailsDue:
 		piece.Name = "the titles"
 		piece.Renew = func(ctx context.Context) error { return x.survey(ctx, SurveyRequest{Details: true}) }
 	case len(x.stretches) > 0:
@@ -161,15 +156,15 @@ func (x *Index) tablesPiece(ids []string) refresh.Piece {
 func (x *Index) backgroundPieces() []refresh.Piece {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	pieces := append(x.readingPieces(false), x.surveyPiece(x.started && x.isSmall()))
+	pieces := append(x.readingPieces(), x.surveyPiece(x.started && x.isSmall()))
 	if ids := x.withUnreadTables(); ids != nil {
 		pieces = append(pieces, x.tablesPiece(ids))
 	}
 	return pieces
 }
 
-// ensure brings the index up to date for a call. With maySkim, a first load reads only the texts.
-func (x *Index) ensure(ctx context.Context, maySkim bool) []refresh.Lag {
+// ensure brings the index up to date for a call.
+func (x *Index) ensure(ctx context.Context) []refresh.Lag {
 	demands := refresh.DemandsOf(ctx)
 	lags := x.Keeper.Ensure(ctx, func() []refresh.Piece {
 		x.mu.Lock()
@@ -186,7 +181,7 @@ func (x *Index) ensure(ctx context.Context, maySkim bool) []refresh.Lag {
 			pieces[0].Life = refresh.Brief
 		}
 		// A look for changes can take longer than it stays young, and must not starve the reading.
-		return append(x.readingPieces(maySkim && x.skimming), pieces...)
+		return append(x.readingPieces(), pieces...)
 	})
 	if lags == nil {
 		x.readSomeTables(ctx, demands)

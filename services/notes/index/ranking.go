@@ -2,7 +2,6 @@ package index
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -17,72 +16,21 @@ func points(applies bool, worth int) int {
 	return 0
 }
 
-// Ranking scores the notes of one search, newest first.
-type Ranking struct {
-	groups [][]condition
-	words  []*needle
-	phrase *needle
-	hits   int
-}
-
-// condition is a term with its words.
-type condition struct {
-	search.Term
-	words []*needle
-}
-
-// Ranking prepares a search of the snapshot's notes.
-func (s *Snapshot) Ranking(query search.Query) *Ranking {
-	needles := func(words []string) (all []*needle) {
-		for _, word := range words {
-			all = append(all, needleOf(word, s.common))
-		}
-		return all
-	}
-	r := &Ranking{words: needles(query.Words()), phrase: needleOf(strings.Join(query.Words(), " "), s.common)}
-	for _, group := range query {
-		var conditions []condition
-		for _, term := range group {
-			conditions = append(conditions, condition{term, needles(strings.Fields(term.Text))})
-		}
-		r.groups = append(r.groups, conditions)
-	}
-	return r
-}
-
-func (c condition) occursIn(n *Note) bool {
-	for _, word := range c.words {
-		if !word.in(n.foldedTitle) && !n.textHolds(word) {
-			return false
-		}
-	}
-	return len(c.words) == 1 || c.In(n.foldedTitle) || c.In(n.foldedText)
-}
-
-// phraseHits bounds the second scan, for the words in their order, when nearly all notes match.
-const phraseHits = 300
-
 // Score is 0 for a note that does not match.
-func (r *Ranking) Score(n *Note) int {
-	for _, group := range r.groups {
-		if !slices.ContainsFunc(group, func(c condition) bool { return c.occursIn(n) != c.Not }) {
-			return 0
-		}
+func (n *Note) Score(query search.Query) int {
+	if !query.MatchesFolded(n.foldedTitle, n.foldedText) {
+		return 0
 	}
 	score := 1
-	if len(r.words) == 0 {
-		return score
+	phrase := strings.Join(query.Words(), " ")
+	for _, word := range query.Words() {
+		score += points(strings.Contains(n.foldedTitle, word), 2)
 	}
-	for _, word := range r.words {
-		score += points(word.in(n.foldedTitle), 2)
-	}
-	r.hits++
-	return score + points(n.foldedTitle == r.phrase.text, 8) + points(r.phrase.in(n.foldedTitle), 4) +
-		points(len(r.words) > 1 && r.hits <= phraseHits && n.textHolds(r.phrase), 1)
+	return score + points(n.foldedTitle == phrase, 8) + points(strings.Contains(n.foldedTitle, phrase), 4) + points(strings.Contains(n.foldedText, phrase), 1)
 }
 
 // Preview is the start of the text.
-func (n *Note) Preview() string { return PreviewOf(n.text.String()) }
+func (n *Note) Preview() string { return PreviewOf(n.text) }
 
 const excerptChars = 160
 
@@ -101,7 +49,7 @@ func (n *Note) Snippet(query search.Query) string {
 		if !found || needle == "" {
 			continue
 		}
-		lines := strings.SplitN(n.text.String(), "\n", strings.Count(before, "\n")+1)
+		lines := strings.SplitN(n.text, "\n", strings.Count(before, "\n")+1)
 		rest := lines[len(lines)-1]
 		line, _, _ := strings.Cut(rest, "\n")
 		after, _, _ = strings.Cut(after, "\n")
@@ -113,5 +61,5 @@ func (n *Note) Snippet(query search.Query) string {
 		}
 		return "…" + PreviewOf(rest[len(string(runes[:skip])):])
 	}
-	return cmp.Or(PreviewOf(n.text.String()), n.Title)
+	return cmp.Or(PreviewOf(n.text), n.Title)
 }

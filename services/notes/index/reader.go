@@ -35,8 +35,8 @@ type Folder struct {
 	Inner   []string `json:"inner"`
 }
 
-// Place is what the index needs to know of a folder.
-type Place struct {
+// FolderFacts is what the index needs to know of a folder.
+type FolderFacts struct {
 	Depth int
 	Trash bool
 }
@@ -131,6 +131,6 @@ type Reader struct {
 	// Singles leaves out the notes that are gone.
 	Singles   func(context.Context, []string) ([]Single, error)
 	Standings func(context.Context, StandingRequest) ([]*Standing, error)
-	// Places describes each folder, by its id.
-	Places func(Tree) (map[string]Place, error)
+	// Folders describes each folder, by its id.
+	Folders func(Tree) (map[string]FolderFacts, error)
 }

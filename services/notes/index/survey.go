@@ -33,9 +33,9 @@ func (x *Index) survey(ctx context.Context, request SurveyRequest) error {
 		const scriptStart = 140 * time.Millisecond
 		x.column.Learn(rowsIn(found.Dates), had-osa.Remaining(ctx)-scriptStart)
 	}
-	var folders map[string]Place
+	var folders map[string]FolderFacts
 	if found.Tree != nil {
-		if folders, err = x.read.Places(*found.Tree); err != nil {
+		if folders, err = x.read.Folders(*found.Tree); err != nil {
 			return err
 		}
 	}
@@ -51,7 +51,7 @@ func rowsIn(column string) int {
 	return strings.Count(column, ",") + 1
 }
 
-func (x *Index) takeSurvey(request SurveyRequest, found Survey, folders map[string]Place, began time.Time, serial int) {
+func (x *Index) takeSurvey(request SurveyRequest, found Survey, folders map[string]FolderFacts, began time.Time, serial int) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	x.started = true
@@ -80,12 +80,11 @@ func (x *Index) takeSurvey(request SurveyRequest, found Survey, folders map[stri
 	}
 	if request.First {
 		x.readInBulk(func(string) bool { return true })
-		x.beginSkim()
 	}
 	x.planNext()
 }
 
-func (x *Index) takeFolders(tree Tree, folders map[string]Place) {
+func (x *Index) takeFolders(tree Tree, folders map[string]FolderFacts) {
 	for id, folder := range x.places {
 		if x.folders[folder].Trash != folders[folder].Trash {
 			x.touch(id)
@@ -127,7 +126,6 @@ func (x *Index) takeMembers(members map[string][]string, serial int) {
 
 // takeRows wants the notes that differ. Rows that a sync shifted look changed, and are read like the others.
 func (x *Index) takeRows(rows *Rows, serial int) {
-	x.skimming = false
 	x.nameless = 0
 	failed := map[int]bool{}
 	for _, row := range rows.Failed {
@@ -191,10 +189,6 @@ func (x *Index) takeRow(rows *Rows, row int) {
 		return
 	}
 	x.want(id).header = &h
-	if d := x.drafts[id]; d != nil && x.firstDates[h.Modified] {
-		x.complete(d, h)
-	}
-	delete(x.drafts, id)
 }
 
 // wantAsOf forgets a header that is older than the note.

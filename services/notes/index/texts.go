@@ -16,7 +16,7 @@ const (
 	textsTimeInBackground = 700 * time.Millisecond
 )
 
-// readTexts reads the next few folders. Each is folded and packed while Notes gives the next.
+// readTexts reads the next few folders. Each is folded while Notes gives the next.
 func (x *Index) readTexts(ctx context.Context) error {
 	x.mu.Lock()
 	request := TextsRequest{Stretches: slices.Clone(x.stretches), Careful: x.careful, MostMS: textsTimeForCall.Milliseconds()}
@@ -36,7 +36,7 @@ func (x *Index) readTexts(ctx context.Context) error {
 			return // the script has started over
 		}
 		left = stretchesAfter(left, found)
-		x.takeTexts(found, draftsOf(found, reading{began, clock.Now()}, request.Careful), serial)
+		x.takeTexts(found, reading{began, clock.Now()}, request.Careful, serial)
 	})
 }
 
@@ -48,18 +48,8 @@ func stretchesAfter(stretches []Stretch, found Texts) []Stretch {
 	return append([]Stretch{*found.Rest}, stretches[1:]...)
 }
 
-func draftsOf(found Texts, read reading, proven bool) []*draft {
-	drafts := make([]*draft, len(found.Texts))
-	for row, text := range found.Texts {
-		if text != nil {
-			drafts[row] = newDraft(found.IDs[row], *text, read, proven)
-		}
-	}
-	return drafts
-}
-
-// takeTexts takes the answer for the first of the stretches.
-func (x *Index) takeTexts(found Texts, drafts []*draft, serial int) {
+// takeTexts takes the answer for the first of the stretches. linedUp says that its rows are proven to.
+func (x *Index) takeTexts(found Texts, read reading, linedUp bool, serial int) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	folder := x.stretches[0].Folder
@@ -70,35 +60,26 @@ func (x *Index) takeTexts(found Texts, drafts []*draft, serial int) {
 	if found.Gone {
 		x.expireFolders()
 	}
-	x.skimming = x.skimming && !found.Failed && !slices.Contains(drafts, nil)
 	for _, id := range found.IDs {
 		if id != "" && x.toldAt[id] <= serial {
 			x.place(id, x.deeper(x.places[id], folder))
 		}
 	}
-	for row, d := range drafts {
+	for row, text := range found.Texts {
 		id := found.IDs[row]
 		w := x.wanted[id]
-		isDescribed := w != nil && w.header != nil
-		switch {
-		case id == "" || x.toldAt[id] > serial:
-		case isDescribed && w.header.Locked:
-			x.complete(&draft{}, *w.header)
-		case d == nil:
-		case isDescribed:
-			x.complete(d, *w.header)
-		case x.detailsDue && x.notes[id] == nil:
-			x.drafts[id] = d
+		if w == nil || w.header == nil || x.toldAt[id] > serial {
+			continue
+		}
+		if w.header.Locked {
+			text = new("")
+		}
+		if text != nil && (linedUp || w.header.fits(*text)) {
+			x.put(newNote(*w.header, *text), read)
+			delete(x.wanted, id)
 		}
 	}
 	x.planNext()
-}
-
-func (x *Index) complete(d *draft, h Header) {
-	if n := d.complete(h); n != nil {
-		x.put(n, d.reading)
-		delete(x.wanted, h.ID)
-	}
 }
 
 // readWanted reads the next few of the wanted notes.
@@ -150,7 +131,6 @@ func (x *Index) takeSingle(s Single, read reading) {
 		x.touch(s.ID)
 	} else {
 		n := s.Note()
-		x.checkSkim(s, n)
 		x.put(n, read)
 		if n.mayHaveTables {
 			x.again[s.ID] = true

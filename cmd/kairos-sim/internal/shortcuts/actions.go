@@ -137,13 +137,16 @@ func (r *runner) write(change func()) error {
 	switch fault {
 	case "none", "die-after", "hang-after":
 		change()
+	case "pause-after":
+		change()
+		r.Mac.Put(key, "paused")
 	case "land-late":
 		r.Mac.Later(r.Limit+time.Minute, change)
 	case "quit":
 		r.Mac.Put("running.notes", "false")
 	}
 	switch fault {
-	case "none", "ignore":
+	case "none", "ignore", "pause-after":
 		return nil
 	case "hold":
 		return errHeld

@@ -44,7 +44,7 @@ func Install(m *mac.Mac, programs map[string]mac.Program, opener *tools.Opener, 
 	m.Define("shortcuts.sign", "works", "flaky", "fails")
 	m.Define("shortcuts.consent", "granted", "denied", "stall")
 	m.DefineDoubt("shortcuts.if", "exact", "ignores-case")
-	m.Define("shortcuts.fault", "none", "die-before", "die-after", "hang-before", "hang-after", "land-late", "ignore", "hold", "broken")
+	m.Define("shortcuts.fault", "none", "die-before", "die-after", "hang-before", "hang-after", "land-late", "ignore", "hold", "pause-after", "paused", "broken")
 	programs["shortcuts"] = l.program
 	opener.Handlers[".shortcut"] = l.open
 	return l
@@ -168,6 +168,9 @@ func (l *Library) run(p *mac.Process, name, in, out string) error {
 		return err
 	}
 	output, err := l.interpret(p, name, string(input))
+	for l.isPaused() && p.Killed.Err() == nil {
+		time.Sleep(10 * time.Millisecond)
+	}
 	if errors.Is(err, errHeld) {
 		l.Held.Store(true)
 		<-p.Killed.Done()
@@ -181,6 +184,13 @@ func (l *Library) run(p *mac.Process, name, in, out string) error {
 		return nil
 	}
 	return os.WriteFile(p.Abs(out), []byte(output), 0o644)
+}
+
+// isPaused holds a run that has written, until shortcuts.fault is set anew.
+func (l *Library) isPaused() bool {
+	l.mac.Lock()
+	defer l.mac.Unlock()
+	return l.mac.Switch("shortcuts.fault") == "paused"
 }
 
 func (l *Library) interpret(p *mac.Process, name, input string) (string, error) {

@@ -1,0 +1,229 @@
+package index_test
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"kairos/services/notes/index"
+	"kairos/shared/fault"
+	"kairos/shared/refresh"
+	"kairos/shared/storage/diskindex"
+)
+
+// library answers an index as Notes' scripts do, and counts how.
+type library struct {
+	notes   map[string]*index.Single
+	path    string
+	onDisk  bool
+	singles int
+	// columnOf changes the texts of a folder on their way.
+	columnOf func(texts []*string)
+	err      error
+}
+
+func newLibrary(t *testing.T, count int) *library {
+	l := &library{notes: map[string]*index.Single{}, path: filepath.Join(t.TempDir(), "notes.db"), columnOf: func([]*string) {}}
+	for i := range count {
+		l.write(fmt.Sprint("n", i), fmt.Sprintf("Note %d.\nplain", i))
+	}
+	return l
+}
+
+func (l *library) write(id, text string) {
+	n := l.notes[id]
+	if n == nil {
+		n = &index.Single{Header: index.Header{ID: id}, Folder: "work"}
+		l.notes[id] = n
+	}
+	n.Title, _, _ = strings.Cut(text, "\n")
+	n.Text = text
+	n.Modified++
+}
+
+func (l *library) in(folder string) (ids []string) {
+	for _, id := range slices.Sorted(maps.Keys(l.notes)) {
+		if folder == "" || l.notes[id].Folder == folder {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+func (l *library) survey(_ context.Context, request index.SurveyRequest) (index.Survey, error) {
+	rows := &index.Rows{IDs: l.in("")}
+	var dates []string
+	for _, id := range rows.IDs {
+		n := l.notes[id]
+		dates = append(dates, fmt.Sprint(n.Modified))
+		rows.Modified = append(rows.Modified, n.Modified)
+		rows.Locked = append(rows.Locked, n.Locked)
+		if request.Details {
+			rows.Titles = append(rows.Titles, n.Title)
+			rows.Created = append(rows.Created, n.Created)
+			rows.Shared = append(rows.Shared, n.Shared)
+		}
+	}
+	found := index.Survey{Dates: strings.Join(dates, ",")}
+	if request.Folders {
+		found.Tree = &index.Tree{}
+		found.Members = map[string][]string{"work": l.in("work"), "trash": l.in("trash")}
+	}
+	if !request.First {
+		found.Rows = rows
+	}
+	return found, l.err
+}
+
+func (l *library) texts(_ context.Context, request index.TextsRequest, take func(index.Texts)) error {
+	for _, stretch := range request.Stretches {
+		found := index.Texts{Stretch: stretch, IDs: l.in(stretch.Folder)}
+		for _, id := range found.IDs {
+			found.Texts = append(found.Texts, &l.notes[id].Text)
+		}
+		if !request.Careful && len(found.Texts) > 0 {
+			l.columnOf(found.Texts)
+		}
+		take(found)
+		take(found) // as when a script starts over
+	}
+	return nil
+}
+
+func (l *library) index() *index.Index {
+	return index.New(index.Reader{
+		Survey: l.survey, Texts: l.texts,
+		Singles: func(_ context.Context, ids []string) (singles []index.Single, _ error) {
+			for _, id := range ids {
+				if n := l.notes[id]; n != nil {
+					singles = append(singles, *n)
+					l.singles++
+				}
+			}
+			return singles, nil
+		},
+		Standings: func(_ context.Context, request index.StandingRequest) (all []*index.Standing, _ error) {
+			for _, id := range request.IDs {
+				all = append(all, &index.Standing{Locked: l.notes[id].Locked, Folder: l.notes[id].Folder})
+			}
+			return all, nil
+		},
+		Folders: func(index.Tree) (map[string]index.FolderFacts, error) {
+			return map[string]index.FolderFacts{"work": {}, "trash": {Trash: true}}, nil
+		},
+	}, diskindex.New(l.path, index.DiskVersion, func() bool { return l.onDisk }))
+}
+
+// wantHeldBy fails unless the index has every note as the library does.
+func (l *library) wantHeldBy(t *testing.T, x *index.Index, fresh bool) {
+	t.Helper()
+	held, err := x.Current(refresh.With(t.Context(), refresh.Demands{Fresh: fresh}))
+	if err != nil || held.Behind != nil || len(held.Notes) != len(l.notes) {
+		t.Fatalf("got %+v, %v", held, err)
+	}
+	for _, n := range held.Notes {
+		want := l.notes[n.ID]
+		_, text, _ := strings.Cut(want.Text, "\n")
+		if want.Locked {
+			text = ""
+		}
+		if n.Header != want.Header || n.Folder != want.Folder || n.Preview() != text {
+			t.Errorf("got %+v, want %+v", n, want)
+		}
+	}
+}
+
+func TestTheIndexFollowsTheLibrary(t *testing.T) {
+	l := newLibrary(t, 100)
+	x := l.index()
+	for _, c := range []struct {
+		name    string
+		change  func()
+		singles int
+	}{
+		{"a first load reads columns", func() {}, 0},
+		{"an edit is read by itself", func() { l.write("n1", "Other\nedited") }, 1},
+		{"a new note", func() { l.write("new", "New\ntext") }, 1},
+		{"a lock takes the text away", func() { l.notes["n2"].Locked = true }, 1},
+		{"unlocking brings it back", func() { l.notes["n2"].Locked = false }, 1},
+		{"a move reads nothing", func() { l.notes["n3"].Folder = "trash" }, 0},
+		{"a note that is gone", func() { delete(l.notes, "n4") }, 0},
+		{"a sync of many reads columns", func() {
+			for _, id := range l.in("")[:60] {
+				l.write(id, "Synced "+id+".\nagain")
+			}
+		}, 0},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			l.singles = 0
+			c.change()
+			l.wantHeldBy(t, x, true)
+			if l.singles != c.singles {
+				t.Errorf("it read %d notes one by one", l.singles)
+			}
+		})
+	}
+	t.Run("the worker's own write shows at once", func(t *testing.T) {
+		l.write("n5", "Own\nwrite")
+		x.Wrote("n5")
+		l.wantHeldBy(t, x, false)
+	})
+	t.Run("a check finds a note that was locked", func(t *testing.T) {
+		l.notes["n6"].Locked = true
+		later := time.Now().Add(time.Minute)
+		if changed, err := x.Check(t.Context(), []string{"n7"}, true, later); changed || err != nil {
+			t.Errorf("another note: %v, %v", changed, err)
+		}
+		if changed, err := x.Check(t.Context(), []string{"n6"}, true, later); !changed || err != nil {
+			t.Errorf("got %v, %v", changed, err)
+		}
+		l.wantHeldBy(t, x, false)
+	})
+}
+
+func TestAColumnThatCannotBeTrusted(t *testing.T) {
+	for name, spoil := range map[string]func([]*string){
+		"its rows have shifted": func(texts []*string) { slices.Reverse(texts) },
+		"a text is withheld":    func(texts []*string) { texts[3] = nil },
+	} {
+		t.Run(name, func(t *testing.T) {
+			l := newLibrary(t, 100)
+			l.columnOf = spoil
+			l.wantHeldBy(t, l.index(), false)
+		})
+	}
+}
+
+func TestAFailureIsNeverAnEmptyLibrary(t *testing.T) {
+	l := newLibrary(t, 3)
+	l.err = fault.New(fault.Unavailable, "Notes failed.")
+	x := l.index()
+	if _, err := x.Current(t.Context()); !fault.Is(err, fault.Unavailable) {
+		t.Errorf("got %v", err)
+	}
+	l.err = nil
+	l.wantHeldBy(t, x, false)
+	l.err = fault.New(fault.Unavailable, "Notes failed.")
+	x.Expire()
+	if held, err := x.Current(t.Context()); err != nil || held.Behind == nil || len(held.Notes) != 3 {
+		t.Errorf("got %+v, %v", held, err)
+	}
+}
+
+func TestARestartReadsOnlyWhatChangedOrWasNotStored(t *testing.T) {
+	l := newLibrary(t, 100)
+	l.onDisk = true
+	l.notes["n1"].Folder = "trash"
+	l.wantHeldBy(t, l.index(), false)
+	l.write("n2", "Edited\nmeanwhile")
+	l.singles = 0
+	l.wantHeldBy(t, l.index(), false)
+	if l.singles != 2 {
+		t.Errorf("it read %d notes", l.singles)
+	}
+}
