@@ -8,7 +8,7 @@ DOUBTS ?= 100
 CHAOS_DOUBTS ?= $(shell date +%s)
 BUILD_SIMULATOR = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w'
 
-.PHONY: build generate test lint build-demo demo play views chaos doubts bench fuzz dist clean
+.PHONY: build generate test quick lint build-demo demo play views chaos doubts bench fuzz dist clean
 
 build:
 	cmd/build.sh bin
@@ -25,6 +25,11 @@ generate:
 test:
 	KAIROS_TEST_RUN=$$$$-$$(date +%s) go test -count=1 -vet=off -p 3 -parallel 4 -timeout 30m $(TESTFLAGS) \
 	  ./services/notes ./cmd/kairos ./services/mail ./cmd/kairos/internal/e2e ./services/menu ./services/front ./...
+
+# For the edit loop: everything that needs no simulated Mac, and one day's work on one.
+quick:
+	go test -vet=off -short ./...
+	go test -count=1 -vet=off ./cmd/kairos/internal/e2e -run UnderDoubts -doubts 1
 
 lint:
 	go vet ./...
@@ -57,6 +62,7 @@ doubts:
 	go test -count=1 -timeout 3h ./cmd/kairos/internal/e2e -run 'UnderDoubts' -doubts $(DOUBTS) -first-doubts $(SEED)
 
 bench:
+	@go test -p 1 -vet=off $$(grep -rl --include='*_test.go' BenchmarkLinear . | xargs -n 1 dirname | sort -u) -run '^$$' -bench Linear -benchtime 1x
 	@npm install --prefix bin/peer --silent --no-audit --no-fund --ignore-scripts mcp-server-apple-events@1.5.0
 	@go test -count=1 -timeout 1h ./cmd/kairos/internal/e2e -run '^$$' -bench Table -benchtime 1x
 

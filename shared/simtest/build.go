@@ -61,6 +61,9 @@ var builds sync.Map
 // sim keeps them away from real apps on a Mac too.
 func (f Flavour) Build(tb testing.TB) string {
 	tb.Helper()
+	if testing.Short() {
+		tb.Skip("make quick builds no programs")
+	}
 	if f.Name == "" {
 		f = Plain
 	}

@@ -3,6 +3,7 @@ package simtest
 import (
 	"runtime"
 	"runtime/debug"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -12,6 +13,9 @@ import (
 // makes an input of n pieces, and returns the work on it.
 func Linear(b *testing.B, prepare func(n int) func()) {
 	b.Helper()
+	if !strings.HasPrefix(b.Name(), "BenchmarkLinear") {
+		b.Fatal("make bench runs such a guard only if its name starts with BenchmarkLinear")
+	}
 	const pieces = 4000
 	small := prepare(pieces)
 	large := prepare(4 * pieces)

@@ -72,7 +72,7 @@ func TestWhatIsPastALimitIsRefusedAndStillReadable(t *testing.T) {
 	}
 }
 
-func BenchmarkAwkwardMarkdown(b *testing.B) {
+func BenchmarkLinearAwkwardMarkdown(b *testing.B) {
 	for _, piece := range awkward {
 		b.Run(fmt.Sprintf("%q", piece), func(b *testing.B) {
 			simtest.Linear(b, func(n int) func() {
@@ -83,7 +83,7 @@ func BenchmarkAwkwardMarkdown(b *testing.B) {
 	}
 }
 
-func BenchmarkFromHTML(b *testing.B) {
+func BenchmarkLinearFromHTML(b *testing.B) {
 	simtest.Linear(b, func(n int) func() {
 		body := strings.Repeat("<div><b>One</b> two</div><ul><li>a</li></ul><table><tr><td>1</td><td>2</td></tr></table>", n/4)
 		return func() {

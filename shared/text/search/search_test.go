@@ -89,7 +89,7 @@ func FuzzParse(f *testing.F) {
 	})
 }
 
-func BenchmarkParse(b *testing.B) {
+func BenchmarkLinearParse(b *testing.B) {
 	simtest.Linear(b, func(n int) func() {
 		typed := strings.Repeat(`"open 'x -y OR from: z `, n/4)
 		return func() { Parse(typed, mailOperators...) }

@@ -190,7 +190,7 @@ func FuzzWord(f *testing.F) {
 	f.Fuzz(func(t *testing.T, body string) { wantTextOrRefusal(t, word(body)) })
 }
 
-func BenchmarkRead(b *testing.B) {
+func BenchmarkLinearRead(b *testing.B) {
 	for name, file := range map[string]func(int) string{
 		"docx":       func(n int) string { return word(strings.Repeat(clause+cells, n/4)) },
 		"ics":        func(n int) string { return calendar(strings.Repeat(event, n)) },

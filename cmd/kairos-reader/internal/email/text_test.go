@@ -84,7 +84,7 @@ func TestPartsAreLimited(t *testing.T) {
 	}
 }
 
-func BenchmarkParse(b *testing.B) {
+func BenchmarkLinearParse(b *testing.B) {
 	for name, source := range map[string]func(int) string{
 		"flowed": func(n int) string {
 			return "Content-Type: text/plain; format=flowed\n\n" + strings.Repeat("some words that flow \n", 5*n)

@@ -59,7 +59,7 @@ func FuzzConvert(f *testing.F) {
 	})
 }
 
-func BenchmarkConvert(b *testing.B) {
+func BenchmarkLinearConvert(b *testing.B) {
 	for _, name := range []string{"links", "spans", "numbers", "a class"} {
 		b.Run(name, func(b *testing.B) {
 			simtest.Linear(b, func(n int) func() {
