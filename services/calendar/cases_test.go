@@ -175,7 +175,7 @@ func allEvents(claude *simtest.Client, query args) (events []simtest.JSON) {
 
 func TestALargeWeekCostsOneProcessAndALargeReadIsKeptAMoment(t *testing.T) {
 	t.Parallel()
-	mac := simtest.Start(t, simtest.Setup{Apps: "calendar,reminders", Generate: "large", SlowClock: true})
+	mac := simtest.Start(t, simtest.Setup{NoBackground: true, Apps: "calendar,reminders", Generate: "large", SlowClock: true})
 	claude, found := mac.Client(), 0
 	week := mac.Within("calendar: a week's events", 300*time.Millisecond, func() { found = claude.Call("calendar_read", nil).Int("total") })
 	overdue := mac.Within("reminders: the overdue ones", time.Second, func() { found = min(found, claude.Call("reminders_read", args{"due": "overdue"}).Int("total")) })
@@ -209,7 +209,7 @@ func TestALargeWeekCostsOneProcessAndALargeReadIsKeptAMoment(t *testing.T) {
 }
 
 func BenchmarkLargeWeek(b *testing.B) {
-	claude := simtest.Start(b, simtest.Setup{Apps: "calendar", Generate: "large"}).Client()
+	claude := simtest.Start(b, simtest.Setup{NoBackground: true, Apps: "calendar", Generate: "large"}).Client()
 	for b.Loop() {
 		claude.Call("calendar_read", nil)
 	}

@@ -8,7 +8,7 @@ import (
 
 func TestALargeBookIsKeptCurrent(t *testing.T) {
 	t.Parallel()
-	mac := simtest.Start(t, simtest.Setup{Apps: "contacts", Generate: "large", SlowClock: true, Background: true, Switches: map[string]string{"running.contacts": "false"}})
+	mac := simtest.Start(t, simtest.Setup{Apps: "contacts", Generate: "large", SlowClock: true, Switches: map[string]string{"running.contacts": "false"}})
 	claude := mac.Client()
 	add := func(first string, lines ...string) {
 		mac.Add(simtest.Files{"contacts/" + first + ".vcf": simtest.Card(first, "Quillfeather", lines...)})
@@ -110,7 +110,7 @@ func TestACardThatLeftAGrantedGroupIsHiddenAtOnce(t *testing.T) {
 	}
 	files := ines("Choir")
 	files["contacts/otto.vcf"] = simtest.Card("Otto", "Berg", "CATEGORIES:Choir")
-	mac := simtest.Start(t, simtest.Setup{Apps: "contacts", Background: true, Files: files})
+	mac := simtest.Start(t, simtest.Setup{Apps: "contacts", Files: files})
 	mac.Kairos("connection", "add", "choir")
 	mac.Kairos("connection", "grant", "choir", "contacts", "Choir", "read")
 	limited := mac.Connect("choir")

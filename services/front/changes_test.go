@@ -14,7 +14,7 @@ import (
 func TestWhatChangedInCalendarAndReminders(t *testing.T) {
 	t.Parallel()
 	const longAgo = "CREATED:20270101T090000Z|LAST-MODIFIED:20270101T090000Z"
-	mac := simtest.Start(t, simtest.Setup{Apps: "calendar,reminders", Now: "2027-03-09T09:00:00+01:00", Background: true, Files: simtest.Files{
+	mac := simtest.Start(t, simtest.Setup{Apps: "calendar,reminders", Now: "2027-03-09T09:00:00+01:00", Files: simtest.Files{
 		"calendars/iCloud/Work.ics": simtest.Events(
 			"review|Review|20270310T100000|"+longAgo, "retreat|Retreat|20270320T100000|"+longAgo, "lunch|Lunch|20270311T120000|"+longAgo,
 			"standup|Standup|20270301T093000|RRULE:FREQ=DAILY|"+longAgo, "late|Late idea|20270312T100000|CREATED:20270308T200000Z|LAST-MODIFIED:20270308T200000Z"),

@@ -132,7 +132,7 @@ func (r *routine) step() {
 
 func TestEveryChangeOfOthersIsToldOnceOrNamed(t *testing.T) {
 	t.Parallel()
-	for seed, setup := range []simtest.Setup{{}, {Background: true}, {Background: true, Flags: []string{"--write", "all", "--index", "disk"}}} {
+	for seed, setup := range []simtest.Setup{{NoBackground: true}, {}, {Flags: []string{"--write", "all", "--index", "disk"}}} {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			const longAgo = "|CREATED:20270101T090000Z|LAST-MODIFIED:20270101T090000Z"

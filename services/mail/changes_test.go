@@ -59,7 +59,7 @@ func TestAQuestionByMarksRenewsThem(t *testing.T) {
 	for i := range 3000 {
 		world[fmt.Sprintf("mail/iCloud/INBOX/%d.eml", i)] = eml(fmt.Sprint(i), 9-i, fmt.Sprint("Note ", i), "Hello", "Status: RO")
 	}
-	mac := simtest.Start(t, simtest.Setup{Apps: "mail", Files: world, Now: now, Background: true, SlowClock: true})
+	mac := simtest.Start(t, simtest.Setup{Apps: "mail", Files: world, Now: now, SlowClock: true})
 	claude := mac.Client()
 	flag := func(position int) {
 		mac.Script(fmt.Sprintf(`Application("Mail").accounts[0].mailboxes.byName("INBOX").messages[%d].flaggedStatus = true`, position))

@@ -36,7 +36,7 @@ func TestRandomChangesLeaveTheAnswersOfAFreshWorker(t *testing.T) {
 	for i := range inInbox {
 		world[fmt.Sprintf("mail/iCloud/INBOX/%d.eml", i)] = eml(fmt.Sprint(i), 9-i, fmt.Sprint("Note ", i), "Hello", fmt.Sprintf("From: sender%d@example.com", i%50), "Status: RO")
 	}
-	mac := simtest.Start(t, simtest.Setup{Apps: "mail", Files: world, Now: now, Background: true, Flags: []string{"--index", "disk"}})
+	mac := simtest.Start(t, simtest.Setup{Apps: "mail", Files: world, Now: now, Flags: []string{"--index", "disk"}})
 	claude := mac.Client()
 	random := rand.New(rand.NewPCG(16, 17))
 	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }

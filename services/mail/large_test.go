@@ -11,7 +11,7 @@ import (
 )
 
 func startLarge(tb testing.TB) (*simtest.Mac, *simtest.Client) {
-	mac := simtest.Start(tb, simtest.Setup{Apps: "mail", Generate: "large", SlowClock: true})
+	mac := simtest.Start(tb, simtest.Setup{NoBackground: true, Apps: "mail", Generate: "large", SlowClock: true})
 	return mac, mac.Client()
 }
 
@@ -143,7 +143,7 @@ func BenchmarkLargeWorldAfterAPause(b *testing.B) {
 func afterAPause(t testing.TB, world simtest.Setup, loading string) {
 	mac := simtest.Start(t, simtest.Setup{
 		Apps: "mail", Files: world.Files, Generate: world.Generate, Now: world.Now,
-		SlowClock: true, Background: true, Flags: []string{"--index", "disk"},
+		SlowClock: true, Flags: []string{"--index", "disk"},
 	})
 	claude := mac.Client()
 	arrived := 0

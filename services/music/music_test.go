@@ -53,7 +53,7 @@ func TestMusic(t *testing.T) {
 
 func TestALargeLibraryIsKeptLongerThanItTakesToRead(t *testing.T) {
 	t.Parallel()
-	mac := simtest.Start(t, simtest.Setup{Apps: "music", Generate: "large", SlowClock: true})
+	mac := simtest.Start(t, simtest.Setup{NoBackground: true, Apps: "music", Generate: "large", SlowClock: true})
 	claude := mac.Client()
 	claude.Call("music_top", nil)
 	for _, wait := range []struct {

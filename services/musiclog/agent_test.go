@@ -105,7 +105,7 @@ func TestTheHistoryOfKairosForNodeIsImportedOnce(t *testing.T) {
 
 func TestASnapshotOfTheLargeLibraryTakes20SimulatedSeconds(t *testing.T) {
 	t.Parallel()
-	mac := simtest.Start(t, simtest.Setup{Apps: "music", Generate: "large"})
+	mac := simtest.Start(t, simtest.Setup{NoBackground: true, Apps: "music", Generate: "large"})
 	mac.Within("play log: a snapshot", 20*time.Second, func() {
 		simtest.Parse(t, mac.Kairos("music-log", "snapshot", "--force", "--json")).Want("tracks", 20_000)
 	})

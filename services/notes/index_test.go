@@ -108,7 +108,7 @@ func TestRandomChangesLeaveTheAnswersOfAFreshWorker(t *testing.T) {
 	for i := range count {
 		notes = append(notes, path(i), fmt.Sprintf("Note %d\nplain", i))
 	}
-	mac, claude := start(t, simtest.Setup{Background: true, Flags: onDisk, Files: world("", notes...), Switches: map[string]string{"notes.nesting": "all"}})
+	mac, claude := start(t, simtest.Setup{Flags: onDisk, Files: world("", notes...), Switches: map[string]string{"notes.nesting": "all"}})
 	answers := func() string {
 		list := claude.Call("notes_list", args{"limit": 60, "include_deleted": true}).Want("incomplete", "")
 		found := claude.Call("notes_search", args{"query": "zebra OR okapi", "limit": 30}).Want("incomplete", "")
@@ -159,7 +159,7 @@ func TestRandomChangesLeaveTheAnswersOfAFreshWorker(t *testing.T) {
 }
 
 func TestReadingANoteTakesItsFolderFromTheIndex(t *testing.T) {
-	mac, claude := start(t, simtest.Setup{SlowClock: true, Files: world("", "Work/a", "Plan\nA", "Work/b", "Memo\nB")})
+	mac, claude := start(t, simtest.Setup{NoBackground: true, SlowClock: true, Files: world("", "Work/a", "Plan\nA", "Work/b", "Memo\nB")})
 	id := claude.Call("notes_search", args{"query": "plan"}).Text("notes.0.id")
 	readsIn := func(t *testing.T, id, folder string) {
 		claude.For(t).Call("notes_read", args{"id": id}).Want("folder", folder)

@@ -9,7 +9,7 @@ import (
 	"kairos/shared/simtest"
 )
 
-var large = simtest.Setup{Apps: "notes", Generate: "large", SlowClock: true}
+var large = simtest.Setup{NoBackground: true, Apps: "notes", Generate: "large", SlowClock: true}
 
 func TestTheLargeWorld(t *testing.T) {
 	t.Parallel()

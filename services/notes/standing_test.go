@@ -14,7 +14,7 @@ func TestARowIsShownAsItsNoteStandsNow(t *testing.T) {
 	for i := range 6000 {
 		notes = append(notes, fmt.Sprintf("Notes/%d", i), fmt.Sprintf("Note %d\nplain", i))
 	}
-	mac, claude := start(t, simtest.Setup{Background: true, SlowClock: true, Files: world("", notes...), Switches: map[string]string{"notes.locked-text": "readable"}})
+	mac, claude := start(t, simtest.Setup{SlowClock: true, Files: world("", notes...), Switches: map[string]string{"notes.locked-text": "readable"}})
 	limited := mac.limitedTo("work", "Work")
 	limited.Call("notes_list", nil).Want("total", 3)
 	change := func(file, setting string) {

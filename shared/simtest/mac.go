@@ -39,8 +39,8 @@ type Setup struct {
 	Apps string
 	// Flags are the installer's; without any, it is --write all.
 	Flags []string
-	// Background leaves background work on. Without it, what a test counts is what its calls cost.
-	Background bool
+	// NoBackground switches background work off, so that what a test counts is what its calls cost.
+	NoBackground bool
 	// SlowClock keeps the time that the test itself takes from ageing what agents remember.
 	// It is for tests that count the cost of a call.
 	SlowClock bool
@@ -112,8 +112,7 @@ func Start(tb testing.TB, setup Setup) *Mac {
 	if flags == nil {
 		flags = []string{"--write", "all"}
 	}
-	// The first release has no background work, and so no flag for it.
-	if !setup.Background && setup.Flavour.Commit == "" {
+	if setup.NoBackground {
 		flags = append([]string{"--background", "off"}, flags...)
 	}
 	m.Kairos(append([]string{"install", "--yes", "--apps", cmp.Or(setup.Apps, "all")}, flags...)...)

@@ -185,7 +185,7 @@ func memory(b *testing.B, t *table) {
 
 	for target, apps := range map[string][]string{"": {"calendar", "reminders"}, fmt.Sprint(mostMB, " MB"): access.Apps} {
 		b.Run(strconv.Itoa(len(apps)), func(b *testing.B) {
-			mac := simtest.Start(b, simtest.Setup{Generate: "demo", Apps: strings.Join(apps, ","), Background: true})
+			mac := simtest.Start(b, simtest.Setup{Generate: "demo", Apps: strings.Join(apps, ",")})
 			pids := agentPIDs(mac, apps...)
 			what := fmt.Sprintf("%d apps: ", len(apps))
 			nanoseconds := func() float64 { return sum(pids, "task/*/schedstat", `^(\d+)`) }
@@ -235,7 +235,7 @@ func growth(b *testing.B, t *table) {
 
 // acrossApps compares a cross-app call with the same call narrowed to its slowest app.
 func acrossApps(b *testing.B, t *table) {
-	mac := simtest.Start(b, simtest.Setup{Generate: "large"})
+	mac := simtest.Start(b, simtest.Setup{NoBackground: true, Generate: "large"})
 	for _, call := range []struct {
 		what, tool string
 		inTurn     []string

@@ -159,7 +159,7 @@ func (m *largeMac) measure(t *table, q question) {
 }
 
 func afterAPause(b *testing.B, t *table) {
-	mac := simtest.Start(b, simtest.Setup{Generate: "large", Background: true})
+	mac := simtest.Start(b, simtest.Setup{Generate: "large"})
 	m := &largeMac{Mac: mac, claude: mac.Client()}
 	m.claude.Call("kairos_day", nil)
 	for i := range 5 {
@@ -186,7 +186,7 @@ func afterAPause(b *testing.B, t *table) {
 // cold asks workers that were just started, and that do no background work.
 func cold(b *testing.B, t *table) {
 	type args = simtest.Args
-	mac := simtest.Start(b, simtest.Setup{Generate: "large", Apps: "mail,notes,contacts"})
+	mac := simtest.Start(b, simtest.Setup{NoBackground: true, Generate: "large", Apps: "mail,notes,contacts"})
 	m := &largeMac{Mac: mac, claude: mac.Client()}
 	m.Kairos("restart")
 	for _, q := range []question{

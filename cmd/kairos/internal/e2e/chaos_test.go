@@ -66,7 +66,7 @@ func startChaos(t *testing.T, flavour simtest.Flavour, kills int) *chaos {
 	files["world.json"] = `{"music":{"playlists":[` + strings.Join(playlists, ",") + `]}}`
 	t.Logf("-seed %d -chaos-doubts %d", *seed, *chaosDoubts)
 	c.Mac = simtest.Start(t, simtest.Setup{
-		Files: files, Now: "2027-03-02T08:00:00+01:00", Flavour: flavour, Doubts: *chaosDoubts, Background: true,
+		Files: files, Now: "2027-03-02T08:00:00+01:00", Flavour: flavour, Doubts: *chaosDoubts,
 		Flags: []string{"--write", "all", "--music-log", "on", "--index", "disk"},
 	})
 	c.openRemote()

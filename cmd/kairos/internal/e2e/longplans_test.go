@@ -93,7 +93,7 @@ func TestLongPlansInRealTime(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			mac := simtest.Start(t, simtest.Setup{Generate: "large", Apps: row.app})
+			mac := simtest.Start(t, simtest.Setup{NoBackground: true, Generate: "large", Apps: row.app})
 			claude := mac.Client("KAIROS_MAX_RESULT_CHARS=100000")
 			steps := row.steps(claude)
 			mac.Set("sleep", "true")
