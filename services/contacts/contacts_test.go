@@ -42,14 +42,14 @@ func TestSearchAndScope(t *testing.T) {
 	agent.Call("contacts_search", nil).Want("contacts.*.name", "Amara Okafor|Ines Carvalho|Jürgen Weiß")
 
 	for _, c := range [][3]string{{"true", "false", "true"}, {"false", "false", "false"}, {"false", "true", "true"}} {
-		mac.Set("clock", "+6m")
 		mac.Set("running.contacts", c[0])
 		mac.Set("contacts.unsaved", c[1])
+		mac.Set("clock", "+31m")
 		claude.Call("contacts_search", nil).Want("total", 4)
 		mac.Dump().Want("contacts.running", c[2])
 	}
-	mac.Set("clock", "+2d")
 	mac.Set("contacts.shift", "always")
+	mac.Kairos("restart", "contacts")
 	claude.Fail(fault.Conflict, "contacts_search", nil)
 	mac.Set("permission.contacts", "denied")
 	claude.Fail(fault.PermissionNeeded, "contacts_birthdays", nil)
@@ -61,7 +61,7 @@ func TestAFailedReadCostsOnlyItsPart(t *testing.T) {
 	claude := mac.Client()
 	with := func(t *testing.T, key, value string) *simtest.Client {
 		mac.Set(key, value)
-		mac.Set("clock", "+2d")
+		mac.Kairos("restart", "contacts")
 		return claude.For(t)
 	}
 	t.Run("one card's property", func(t *testing.T) {

@@ -75,9 +75,10 @@ func (m *memory) current(ctx context.Context, oldest time.Duration) (addressBook
 	m.mu.Lock()
 	canDoWithout := demands.Background && !demands.Fresh && clock.Recent(m.readAt, oldest)
 	closed := m.closed
+	lacksNothing := len(m.book.failed) == 0
 	m.mu.Unlock()
 	needed := m.pieces
-	if demands.Background || demands.Fresh {
+	if lacksNothing && (demands.Background || demands.Fresh) {
 		// No call waits for the daily reading of all cards, where the background can do it.
 		needed = func() []refresh.Piece { all := m.pieces(); return all[len(all)-1:] }
 	}

@@ -34,6 +34,7 @@ func TestSearchAsPeopleTypeIt(t *testing.T) {
 		claude.For(t).Call("notes_search", args{"query": "shed", "fresh": true}).Want("total", 1)
 	})
 	t.Run("tables that are not read yet are counted", func(t *testing.T) {
+		mac.Kairos("install", "--yes", "--background", "off") // which would read them between the calls
 		var many []string
 		for i := range 100 {
 			many = append(many, fmt.Sprintf("Notes/t%d", i), fmt.Sprintf("Plan %d\n| Room |\n| - |\n| Attic |", i))
@@ -52,7 +53,7 @@ func TestTheIndexOnDisk(t *testing.T) {
 	for i := range 60 {
 		notes = append(notes, fmt.Sprintf("Work/%d", i), fmt.Sprintf("Receipt %d\nPaid", i))
 	}
-	mac, claude := start(t, simtest.Setup{Flags: onDisk, Files: world("", append(notes,
+	mac, claude := start(t, simtest.Setup{NoBackground: true, Flags: onDisk, Files: world("", append(notes,
 		"Notes/a", "Doorway\nThe code is 4711", "Notes/b", "Diaryland\nsecret", "Notes/c", "Scrapheap\nold")...)})
 	file := mac.Home.Index("notes")
 	search := func(t *testing.T, query string, total int) {

@@ -81,7 +81,11 @@ func answerFrom[A any](ctx context.Context, s *service, call worker.Call, args f
 
 // scopeOf names, with a query, also the texts that a search would miss.
 func (s *service) scopeOf(ctx context.Context, call worker.Call, args filterArgs, query search.Query) (scope, error) {
-	library, err := s.index.Current(ctx)
+	load := s.index.Current
+	if query != nil {
+		load = s.index.ForSearch
+	}
+	library, err := load(ctx)
 	if err != nil {
 		return scope{}, err
 	}

@@ -104,13 +104,16 @@ func (c *catchUp) renew(ctx context.Context, piece Piece) {
 		c.giveUp(piece)
 		return
 	}
-	waited, finished, err := await(ctx, c.start(ctx, piece), limit)
+	r := c.start(ctx, piece)
+	waited, finished, err := await(ctx, r, limit)
 	if canDoWithout {
 		c.patience -= waited
 	}
 	switch {
 	case !finished:
 		c.giveUp(piece)
+	case err != nil && r.unasked && !osa.IsInBackground(ctx):
+		// The background opens no app and raises no prompt, so the call tries for itself.
 	case err != nil:
 		c.passed[piece.Name] = true
 		c.lags = append(c.lags, Lag{piece.Name, piece.ReadAt, err})

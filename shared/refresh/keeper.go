@@ -52,9 +52,11 @@ func NewKeeper(source Source) *Keeper {
 type renewal struct {
 	began time.Time
 	cost  time.Duration
-	done  chan struct{}
-	took  time.Duration
-	err   error
+	// unasked says that the background began it.
+	unasked bool
+	done    chan struct{}
+	took    time.Duration
+	err     error
 }
 
 // renewalLimit is longer than any call, so that a read that is too slow for one is kept for the next.
@@ -67,7 +69,7 @@ func (k *Keeper) start(ctx context.Context, piece Piece) *renewal {
 	if running := k.renewals[piece.Name]; running != nil {
 		return running
 	}
-	r := &renewal{began: clock.Now(), cost: k.costLocked(piece), done: make(chan struct{})}
+	r := &renewal{began: clock.Now(), cost: k.costLocked(piece), unasked: osa.IsInBackground(ctx), done: make(chan struct{})}
 	k.renewals[piece.Name] = r
 	own, cancel := context.WithTimeout(osa.WithScriptTracking(context.WithoutCancel(ctx)), renewalLimit)
 	go func() {

@@ -117,6 +117,15 @@ func (x *Index) Current(ctx context.Context) (*Snapshot, error) {
 	return x.snapshot(x.ensure(ctx))
 }
 
+// ForSearch is Current, with the words of some tables that were not read yet.
+func (x *Index) ForSearch(ctx context.Context) (*Snapshot, error) {
+	lags := x.ensure(ctx)
+	if lags == nil {
+		x.readSomeTables(ctx)
+	}
+	return x.snapshot(lags)
+}
+
 // YoungTree gives the folders, or none if a list would have to look at them again.
 func (x *Index) YoungTree() Tree {
 	x.mu.Lock()

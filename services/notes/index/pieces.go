@@ -166,7 +166,7 @@ func (x *Index) backgroundPieces() []refresh.Piece {
 // ensure brings the index up to date for a call.
 func (x *Index) ensure(ctx context.Context) []refresh.Lag {
 	demands := refresh.DemandsOf(ctx)
-	lags := x.Keeper.Ensure(ctx, func() []refresh.Piece {
+	return x.Keeper.Ensure(ctx, func() []refresh.Piece {
 		x.mu.Lock()
 		defer x.mu.Unlock()
 		if !x.started {
@@ -183,21 +183,16 @@ func (x *Index) ensure(ctx context.Context) []refresh.Lag {
 		// A look for changes can take longer than it stays young, and must not starve the reading.
 		return append(x.readingPieces(), pieces...)
 	})
-	if lags == nil {
-		x.readSomeTables(ctx, demands)
-	}
-	return lags
 }
 
-// readSomeTables gives a call one script's worth, or all if it asks for fresh. A search names what is left.
-func (x *Index) readSomeTables(ctx context.Context, demands refresh.Demands) {
+// readSomeTables gives a search one script's worth, or all if it asks for fresh. A search names what is left.
+func (x *Index) readSomeTables(ctx context.Context) {
 	isFirst := true
 	x.Keeper.Ensure(ctx, func() []refresh.Piece {
 		x.mu.Lock()
 		defer x.mu.Unlock()
 		ids := x.withUnreadTables()
-		isForBackground := demands.Background && len(ids) == FewNotes
-		hasItsTurn := demands.Fresh || (isFirst && !isForBackground)
+		hasItsTurn := isFirst || refresh.DemandsOf(ctx).Fresh
 		isFirst = false
 		if ids == nil || !hasItsTurn {
 			return nil

@@ -109,7 +109,7 @@ func TestAnHoursSleepAndAChangeOfZone(t *testing.T) {
 	mac.Add(simtest.Files{"contacts/a.vcf": simtest.Card("Ada", "Berg")})
 	mac.Set("clock", "+1h")
 	mac.Set("zone", "Asia/Tokyo")
-	claude.Fail(fault.InvalidInput, "calendar_update", simtest.Confirmed(move, preview)).Mentions("message", "expired")
+	claude.Call("calendar_update", simtest.Confirmed(move, preview)).Want("changed", false).Mentions("changes.0.to", "2027-03-11 09:00")
 	claude.Call("contacts_search", nil).Want("total", 1)
 	claude.Call("calendar_read", args{"date": "today"}).Want("time_zone", "Asia/Tokyo", "events.0.start", "Wed 2027-03-10 07:30")
 	claude.Call("kairos_activity", nil).Mentions("changes.0.time", "Wed 2027-03-10 07:0")
