@@ -2,10 +2,13 @@ package mail
 
 import (
 	"context"
+	"math"
 	"slices"
 	"strings"
 	"time"
 
+	"kairos/services/mail/index"
+	"kairos/services/mail/message"
 	"kairos/shared/api/across"
 	"kairos/shared/api/result"
 	"kairos/shared/text/fold"
@@ -15,7 +18,7 @@ import (
 
 // searchAcross is Mail's part of kairos_search. All matches are ranked by what the index holds,
 // and Mail is asked for the headers of only the best.
-func (s *service) searchAcross(ctx context.Context, call worker.Call, question across.SearchQuestion) (across.SearchAnswer, error) {
+func (s *Finder) searchAcross(ctx context.Context, call worker.Call, question across.SearchQuestion) (across.SearchAnswer, error) {
 	args := searchArgs{Query: question.Query, Limit: question.Most}
 	best, err := s.runSearch(ctx, call, searchRequest{Args: args, Span: question.Window, RankedBy: &question})
 	if err != nil {
@@ -24,7 +27,7 @@ func (s *service) searchAcross(ctx context.Context, call worker.Call, question a
 	var candidates []across.Candidate
 	subjects := map[string]string{}
 	for i, shown := range best.Messages {
-		candidate := best.rows[i].candidate()
+		candidate := candidateOf(best.rows[i])
 		candidate.ID = shown.ID
 		candidate.Show = func() across.Shown {
 			return across.Shown{Date: shown.Date, Details: []string{shown.From}, FromOthers: shown.FromOthers}
@@ -44,11 +47,11 @@ func (s *service) searchAcross(ctx context.Context, call worker.Call, question a
 	return answer, nil
 }
 
-// candidate describes the row as far as the index knows it. Its ID sorts as the whole id does.
-func (r *row) candidate() across.Candidate {
-	candidate := across.Candidate{ID: r.idPrefix(), Title: r.facts.Subject.Search(), Show: func() across.Shown { return across.Shown{} }}
-	if r.date != 0 {
-		candidate.When = time.Unix(r.date, 0)
+// candidateOf describes the row as far as the index knows it. Its ID sorts as the whole id does.
+func candidateOf(r *row) across.Candidate {
+	candidate := across.Candidate{ID: r.idPrefix(), Title: r.Subject.Search(), Show: func() across.Shown { return across.Shown{} }}
+	if r.Date != 0 {
+		candidate.When = time.Unix(r.Date, 0)
 	}
 	return candidate
 }
@@ -58,7 +61,7 @@ func bestFirst(hits []*row, question across.SearchQuestion, now time.Time) []*ro
 	var candidates []across.Candidate
 	byID := map[string]*row{}
 	for _, r := range hits {
-		if candidate := r.candidate(); question.Admits(candidate.When) {
+		if candidate := candidateOf(r); question.Admits(candidate.When) {
 			candidates = append(candidates, candidate)
 			byID[candidate.ID] = r
 		}
@@ -73,13 +76,13 @@ func bestFirst(hits []*row, question across.SearchQuestion, now time.Time) []*ro
 
 // person is Mail's part of kairos_context. Mail to the person is looked for only among what was
 // sent, since recipients are slow to read.
-func (s *service) person(ctx context.Context, call worker.Call, person across.Person) (across.PersonAnswer, error) {
+func (s *Finder) person(ctx context.Context, call worker.Call, person across.Person) (across.PersonAnswer, error) {
 	request := searchRequest{Args: searchArgs{Limit: result.ItemsOfPerson}, Span: across.PersonWindow(call.Now), Person: &person}
 	newest, err := s.runSearch(ctx, call, request)
 	if err != nil {
 		return across.PersonAnswer{}, err
 	}
-	return across.PersonAnswer{Parts: result.PersonParts{Mail: newest.view.inBrief(newest.rows)}, Coverage: newest.coverage()}, nil
+	return across.PersonAnswer{Parts: result.PersonParts{Mail: inBrief(newest.view, newest.rows)}, Coverage: newest.coverage()}, nil
 }
 
 // isAmongParties looks for the person in a row's sender or recipients, where no line holds
@@ -98,11 +101,39 @@ func (a searchAnswer) coverage() across.Coverage {
 	return across.Coverage{AsOf: a.AsOf, Incomplete: a.Incomplete}
 }
 
-func (v view) inBrief(rows []*row) []result.BriefMessage {
+func inBrief(v view, rows []*row) []result.BriefMessage {
 	brief := []result.BriefMessage{}
 	for _, r := range rows {
-		m := v.show(r)
+		m := show(v, r)
 		brief = append(brief, result.BriefMessage{ID: m.ID, Date: m.Date, From: m.From, To: m.To, Subject: m.Subject, Unread: m.Unread, Flagged: m.Flagged, Origin: m.Origin})
 	}
 	return brief
+}
+
+// exchangeTime is how long a draft waits to learn its sender.
+const exchangeTime = 15 * time.Second
+
+// lastExchange is the newest message from or to the first of the recipients who has any, or nil.
+func (s *Finder) lastExchange(ctx context.Context, v view, recipients []message.Address) (*row, error) {
+	const mostAsked = 5
+	ctx, cancel := index.WithTimeLimit(ctx, exchangeTime)
+	defer cancel()
+	boxes := keep(v.boxes(), func(b *mailbox) bool { return isUsuallySearched(b) && b.role != roleDrafts })
+	others := keep(recipients, func(to message.Address) bool { return !v.isMine(to) })
+	for _, to := range others[:min(len(others), mostAsked)] {
+		person := across.Person{Addresses: []string{to.Address}}
+		m, err := s.matching(ctx, v, query{boxes: boxes, since: beginningOfTime, until: math.MaxInt64, person: &person})
+		if err != nil {
+			return nil, err
+		}
+		if m.hits == nil {
+			continue
+		}
+		last := m.hits[0]
+		if err := s.fetch(ctx, v, m.hits[:1], index.Headers, gaps{}); err != nil || last.head == nil {
+			return nil, err
+		}
+		return last, nil
+	}
+	return nil, nil
 }

@@ -2,7 +2,6 @@ package mail
 
 import (
 	"context"
-	"os"
 	"strconv"
 
 	"kairos/services/mail/message"
@@ -17,77 +16,6 @@ import (
 	"kairos/shared/worker"
 )
 
-type attachmentJob struct {
-	rowAddress
-	Name string `json:"name"`
-	// Namesake counts the earlier files with the same name.
-	Namesake int    `json:"namesake"`
-	Path     string `json:"path"`
-}
-
-// attachmentScript changes nothing in Mail.
-var attachmentScript = reading[attachmentJob, struct{}]("attachment")
-
-// extract puts one of a message's files on the stage: from its source, or through Mail
-// where that is too large or the file in it is damaged.
-func (s *service) extract(ctx context.Context, r *row, c content, index int, stage files.Stage) (string, error) {
-	file := c.Attachments[index]
-	if file.NotArrived {
-		return "", errNotArrived
-	}
-	path, err := stage.Path(file.Name)
-	if err != nil {
-		return "", err
-	}
-	if file.Data != nil {
-		return path, os.WriteFile(path, file.Data, 0o600)
-	}
-	_, err = ask(ctx, s, attachmentScript, attachmentJob{r.address(), file.Name, len(namesakes(c.Attachments[:index], file.Name)), path})
-	if err != nil && !fault.Is(err, fault.Internal) {
-		return "", err
-	}
-	info, statErr := os.Stat(path)
-	if err != nil || statErr != nil || !c.isWholeFile(file, int(info.Size())) {
-		return "", fault.New(fault.NotApplied, "Mail did not hand over the whole attachment %s; it may not be downloaded.", safetext.Quote(file.Name)).
-			WithFix("Open the message in Mail while online, and call again. kairos_open shows it there.")
-	}
-	return path, nil
-}
-
-// isWholeFile judges the size of a file that Mail saved.
-func (c content) isWholeFile(file message.Attachment, written int) bool {
-	if c.source != "" {
-		return written > 0 || file.Size == 0 // the source has shown that all is there
-	}
-	// Mail's figure may be that of the file in base64, with its line ends.
-	const leastShare, mostShare = 0.72, 0.76
-	share := float64(written) / float64(max(file.Size, 1))
-	fitsBase64 := leastShare < share && share < mostShare
-	return written >= file.Size || fitsBase64
-}
-
-func namesakes(all []message.Attachment, name string) (positions []int) {
-	for i, file := range all {
-		if files.CleanName(file.Name) == files.CleanName(name) {
-			positions = append(positions, i)
-		}
-	}
-	return positions
-}
-
-// inSource finds a file of Mail's list in the source of a large message, which alone proves it whole.
-func (s *service) inSource(ctx context.Context, r *row, listed content, index int) (content, int, error) {
-	if listed.source != "" {
-		return listed, index, nil
-	}
-	c, err := s.wholeContent(ctx, r, mostFileSourceBytes)
-	name := listed.Attachments[index].Name
-	if found := namesakes(c.Attachments, name); len(found) == len(namesakes(listed.Attachments, name)) {
-		return c, found[len(namesakes(listed.Attachments[:index], name))], err
-	}
-	return listed, index, err
-}
-
 type saveArgs struct {
 	ID         string `json:"id" is:"required"`
 	Attachment string `json:"attachment" is:"required" help:"Its name, or its position from 1"`
@@ -101,11 +29,11 @@ type saving struct {
 	files.Saving
 }
 
-func (s *service) saveAttachmentTool() worker.Tool {
+func (s Reader) saveAttachmentTool() worker.Tool {
 	return worker.Write[result.AttachmentSaved](tool.Def{
 		Name: "mail_save_attachment", Title: "Save an attachment", Effect: tool.Saves, Actions: []access.Action{access.Read},
 		Description: "Save a message's attachment into the attachment folder. Never overwrites.", Example: `{"id":"ID","attachment":"invoice.pdf"}`,
-	}, locked(s, s.planSave))
+	}, s.planSave)
 }
 
 func findAttachment(wanted string, all []message.Attachment) (int, error) {
@@ -118,8 +46,8 @@ func findAttachment(wanted string, all []message.Attachment) (int, error) {
 	})
 }
 
-func (s *service) planSave(ctx context.Context, call worker.Call, args saveArgs) (none change.Plan, err error) {
-	v, err := s.view(ctx, call, freshFor)
+func (s Reader) planSave(ctx context.Context, call worker.Call, args saveArgs) (none change.Plan, err error) {
+	v, err := s.view(ctx, call)
 	if err != nil {
 		return none, err
 	}
@@ -141,19 +69,19 @@ func (s *service) planSave(ctx context.Context, call worker.Call, args saveArgs)
 	name := c.Attachments[index].Name
 	return s.saveOperation().Plan(change.Plan{Outline: change.Outline{
 		Action: "save", Summary: "Save the attachment " + safetext.Quote(name) + " of " + safetext.Quote(r.head.Subject), FromOthers: true,
-		Needs: []access.Need{need(access.Read, r.box)}, NoUndo: "Kairos does not remove files; delete it from the attachment folder yourself.",
+		Needs: []access.Need{rightTo(access.Read, r.box)}, NoUndo: "Kairos does not remove files; delete it from the attachment folder yourself.",
 	}}, saving{Message: refOf(r), Index: index, Name: name, Saving: files.Saving{Folder: files.Folder(call.Files)}}), nil
 }
 
-func (s *service) saveOperation() worker.Operation[saving, string] {
-	return worker.Operation[saving, string]{Name: "save-attachment", Apply: applying(s, s.save), Settle: settleSave}
+func (s Reader) saveOperation() worker.Operation[saving, string] {
+	return worker.Operation[saving, string]{Name: "save-attachment", Apply: applying(s.store, s.save), Settle: settleSave}
 }
 
 func (d saving) outcome(path string) worker.Outcome[string] {
 	return worker.Outcome[string]{After: path, Created: []string{path}, Result: result.AttachmentSaved{Path: path, Size: d.Size, Origin: tool.Others(true, "path")}}
 }
 
-func (s *service) save(ctx context.Context, v view, run worker.Run[saving]) (none worker.Outcome[string], err error) {
+func (s Reader) save(ctx context.Context, v view, run worker.Run[saving]) (none worker.Outcome[string], err error) {
 	d := run.Data
 	r, err := s.findAgain(ctx, v, d.Message)
 	if err != nil {

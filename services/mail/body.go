@@ -1,11 +1,17 @@
 package mail
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"strings"
+	"time"
 
+	"kairos/services/mail/index"
 	"kairos/services/mail/message"
 	"kairos/shared/fault"
+	"kairos/shared/macos/osa"
+	"kairos/shared/reader"
 )
 
 const (
@@ -14,15 +20,17 @@ const (
 	// mostFileSourceBytes takes its place when files are saved, carried over or counted.
 	mostFileSourceBytes = 40 << 20
 	mostBatchChars      = 2 << 20
+	// slowBody is what one body can take that Mail has yet to download.
+	slowBody = 3 * time.Second
 )
 
 // rowAddress is how a script finds a message.
 type rowAddress struct {
-	Place place `json:"place"`
-	Row   int   `json:"row"`
+	BoxID index.BoxID `json:"place"`
+	Row   int         `json:"row"`
 }
 
-func (r *row) address() rowAddress { return rowAddress{r.box.place, r.id} }
+func (r *row) address() rowAddress { return rowAddress{r.box.ID, r.ID} }
 
 type bodiesJob struct {
 	Messages []rowAddress `json:"messages"`
@@ -41,21 +49,51 @@ type fetchedBody struct {
 	Attachments []message.Attachment `json:"attachments"`
 }
 
-var bodiesScript = reading[bodiesJob, []fetchedBody]("bodies")
+var bodiesScript = osa.Read[bodiesJob, []fetchedBody]("bodies", library, osa.From(&scripts, "bodies"))
 
-func bodiesOf(rows []*row, sourceBytes int) bodiesJob {
+// bodies reads the first few of the messages: their sources up to a size, or with 0 Mail's own text.
+func (s *store) bodies(ctx context.Context, refs []index.Ref, sourceBytes int) ([]fetchedBody, error) {
 	job := bodiesJob{SourceBytes: sourceBytes, MostChars: mostBatchChars}
-	for _, r := range rows {
-		job.Messages = append(job.Messages, r.address())
+	for _, ref := range refs {
+		job.Messages = append(job.Messages, rowAddress{ref.BoxID, ref.ID})
 	}
-	return job
+	return bodiesScript.Run(ctx, s.app, job)
+}
+
+func (s *store) texts(ctx context.Context, refs []index.Ref) ([]*string, error) {
+	bodies, err := s.bodies(ctx, refs, 0)
+	texts := make([]*string, len(bodies))
+	for i, body := range bodies {
+		if body.Content != nil {
+			texts[i] = new(body.text())
+		}
+	}
+	return texts, err
+}
+
+// fileNames reads the sources, since Mail's own list omits files with names beyond ASCII.
+func (s *store) fileNames(ctx context.Context, refs []index.Ref) ([]*[]string, error) {
+	bodies, err := s.bodies(ctx, refs, mostSourceBytes)
+	names := make([]*[]string, len(bodies))
+	for i, body := range bodies {
+		c, err := s.parse(ctx, rowOf(&mailbox{ID: refs[i].BoxID}, refs[i].Row), body)
+		if err != nil || c.fragment {
+			continue
+		}
+		listed := []string{}
+		for _, file := range c.Attachments {
+			listed = append(listed, file.Name)
+		}
+		names[i] = &listed
+	}
+	return names, err
 }
 
 func (f fetchedBody) text() string {
 	if f.Content == nil {
 		return ""
 	}
-	return message.Tidy(*f.Content)
+	return reader.Tidy(*f.Content)
 }
 
 // showsAnything is false while Mail is still downloading the message.
@@ -112,14 +150,14 @@ func (f fetchedBody) fromSource(ctx context.Context) (content, error) {
 func (f fetchedBody) fromMail() content {
 	c := content{Body: message.Body{Text: f.text()}, byMail: true, fragment: !f.showsAnything()}
 	for _, listed := range f.Attachments {
-		listed.Type = message.TypeOf(listed.Name)
+		listed.Type = reader.TypeOf(listed.Name)
 		c.Attachments = append(c.Attachments, listed)
 	}
 	return c
 }
 
 // parse asks Mail for its own text where the source does not give one.
-func (s *service) parse(ctx context.Context, r *row, f fetchedBody) (c content, err error) {
+func (s *store) parse(ctx context.Context, r *row, f fetchedBody) (c content, err error) {
 	switch {
 	case f.Source != "":
 		if c, err = f.fromSource(ctx); err != nil {
@@ -143,8 +181,8 @@ func (s *service) parse(ctx context.Context, r *row, f fetchedBody) (c content, 
 	return c, nil
 }
 
-func (s *service) ownText(ctx context.Context, r *row) (string, error) {
-	bodies, err := ask(ctx, s, bodiesScript, bodiesOf([]*row{r}, 0))
+func (s *store) ownText(ctx context.Context, r *row) (string, error) {
+	bodies, err := s.bodies(ctx, []index.Ref{r.ref()}, 0)
 	if err != nil {
 		return "", err
 	}
@@ -155,8 +193,8 @@ func (s *service) ownText(ctx context.Context, r *row) (string, error) {
 }
 
 // content reads as much of a message as has arrived.
-func (s *service) content(ctx context.Context, r *row, sourceBytes int) (content, error) {
-	bodies, err := ask(ctx, s, bodiesScript, bodiesOf([]*row{r}, sourceBytes))
+func (s *store) content(ctx context.Context, r *row, sourceBytes int) (content, error) {
+	bodies, err := s.bodies(ctx, []index.Ref{r.ref()}, sourceBytes)
 	if err != nil {
 		return content{}, err
 	}
@@ -164,7 +202,7 @@ func (s *service) content(ctx context.Context, r *row, sourceBytes int) (content
 }
 
 // wholeContent is for what copies from a message, and so refuses a fragment.
-func (s *service) wholeContent(ctx context.Context, r *row, sourceBytes int) (content, error) {
+func (s *store) wholeContent(ctx context.Context, r *row, sourceBytes int) (content, error) {
 	c, err := s.content(ctx, r, sourceBytes)
 	if err == nil && c.fragment {
 		err = errNotArrived
@@ -173,4 +211,21 @@ func (s *service) wholeContent(ctx context.Context, r *row, sourceBytes int) (co
 		err = errTooIntricate
 	}
 	return c, err
+}
+
+// headerText is a message's headers as they were sent.
+func (s *store) headerText(ctx context.Context, r *row) (string, error) {
+	answers, err := fieldsScript.Run(ctx, s.app, []index.Job{{BoxID: r.box.ID, Fields: index.Headers.Names(), IDs: []int{r.ID}}})
+	if err != nil {
+		return "", err
+	}
+	if answers[0] == nil || len(answers[0].Headers) == 0 {
+		return "", errStale
+	}
+	return strings.ReplaceAll(message.HeaderText(answers[0].Headers[0]), "\r\n", "\n"), nil
+}
+
+// hasOthersText reports what in the user's own message may be someone else's.
+func (c content) hasOthersText() bool {
+	return len(c.Attachments) > 0 || c.Enclosed != "" || message.Quotes(cmp.Or(c.WithHidden, c.Text))
 }

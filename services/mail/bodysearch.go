@@ -4,15 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"kairos/services/mail/index"
 	"kairos/services/mail/message"
 	"kairos/shared/api/result"
 	"kairos/shared/api/wire"
-	"kairos/shared/dates"
 	"kairos/shared/macos/osa"
 	"kairos/shared/text/fold"
 	"kairos/shared/text/safetext"
@@ -24,8 +23,6 @@ const (
 	snippetChars = 200
 	bodyBatch    = 25
 	mostScans    = 8
-	// slowBody is what one body can take that Mail has yet to download.
-	slowBody = 3 * time.Second
 
 	whyWithheld = "Mail does not give the text; it may not be downloaded. Ask again while Mail is online."
 )
@@ -37,14 +34,24 @@ type bodyScan struct {
 	snippets map[int]string
 }
 
-func (s *service) scanFor(q query) (scan *bodyScan, isNew bool) {
+// scanFor gives a call its own copy of the scan for a query's words.
+func (s *Finder) scanFor(q query) (scan *bodyScan, isNew bool) {
+	s.scansMu.Lock()
+	defer s.scansMu.Unlock()
 	words := fmt.Sprint(q.body)
-	if at := slices.IndexFunc(s.scans, func(scan *bodyScan) bool { return scan.words == words }); at >= 0 {
-		return s.scans[at], false
+	at := slices.IndexFunc(s.scans, func(scan *bodyScan) bool { return scan.words == words })
+	if at < 0 {
+		return &bodyScan{words, map[int]string{}}, true
 	}
-	scan = &bodyScan{words, map[int]string{}}
+	return &bodyScan{words, maps.Clone(s.scans[at].snippets)}, false
+}
+
+// keepScan takes a scan that is no longer written to.
+func (s *Finder) keepScan(scan *bodyScan) {
+	s.scansMu.Lock()
+	defer s.scansMu.Unlock()
+	s.scans = slices.DeleteFunc(s.scans, func(other *bodyScan) bool { return other.words == scan.words })
 	s.scans = append(s.scans[max(0, len(s.scans)+1-mostScans):], scan)
-	return scan, true
 }
 
 // bodySearch is one call's search of the texts.
@@ -56,11 +63,11 @@ type bodySearch struct {
 }
 
 func (b bodySearch) isUnread(r *row) bool {
-	_, read := b.snippets[r.id]
-	return !read && !b.indexed.Covers(r.facts) && !b.withheld[r]
+	_, read := b.snippets[r.ID]
+	return !read && !b.indexed.Covers(r.Row) && !b.withheld[r]
 }
 
-func (b bodySearch) isHit(r *row) bool { return b.indexed.Found(r.facts) || b.snippets[r.id] != "" }
+func (b bodySearch) isHit(r *row) bool { return b.indexed.Found(r.Row) || b.snippets[r.ID] != "" }
 
 // reach is how many of the newest candidates have all been dealt with.
 func (b bodySearch) reach(candidates []*row) int {
@@ -72,13 +79,14 @@ func (b bodySearch) reach(candidates []*row) int {
 
 // searchBodies asks the index on disk, and reads the other candidates, newest first, until the
 // page is full or the time is up.
-func (s *service) searchBodies(ctx context.Context, v view, q query, candidates []*row, response *result.MailSearch) (hits []*row, snippet func(*row) string, err error) {
+func (s *Finder) searchBodies(ctx context.Context, v view, q query, candidates []*row, response *result.MailSearch) (hits []*row, snippet func(*row) string, err error) {
 	ctx, cancel := reservingTime(ctx, pageTime)
 	defer cancel()
 	scan, isNew := s.scanFor(q)
+	defer s.keepScan(scan)
 	b := bodySearch{scan, s.index.SearchTexts(q.body), map[*row]bool{}}
 	isFull := func() bool { return len(keep(candidates[:b.reach(candidates)], b.isHit)) >= q.offset+q.limit }
-	indexed := len(keep(candidates, func(r *row) bool { return b.indexed.Covers(r.facts) }))
+	indexed := len(keep(candidates, func(r *row) bool { return b.indexed.Covers(r.Row) }))
 	for err == nil && !isFull() && osa.Remaining(ctx) >= slowBody {
 		unread := keep(candidates, b.isUnread)
 		// What the index knows is told at once. Asking again reads on.
@@ -87,26 +95,25 @@ func (s *service) searchBodies(ctx context.Context, v view, q query, candidates 
 			break
 		}
 		wire.Progress(ctx, fmt.Sprintf("Searched the text of %d of %d messages.", len(candidates)-len(unread), len(candidates)))
-		refs := refsOf(unread[:min(bodyBatch, len(unread))])
 		var texts []*string
-		s.unlocked(func() { texts, err = s.index.ReadTexts(ctx, refs) })
+		texts, err = s.index.ReadTexts(ctx, refsOf(unread[:min(bodyBatch, len(unread))]))
 		for i, text := range texts {
 			if text == nil {
 				b.withheld[unread[i]] = true
 			} else {
-				b.snippets[unread[i].id] = passage(*text, q.body)
+				b.snippets[unread[i].ID] = passage(*text, q.body)
 			}
 		}
 	}
-	if err != nil && !isPartial(err) {
+	if err != nil && !index.IsPartial(err) {
 		return nil, nil, err
 	}
 	b.report(v, candidates, indexed, isFull(), response)
 	snippet = func(r *row) string {
-		if b.snippets[r.id] == "" {
-			return passage(s.index.StoredText(r.facts), q.body)
+		if b.snippets[r.ID] == "" {
+			return passage(s.index.StoredText(r.Row), q.body)
 		}
-		return b.snippets[r.id]
+		return b.snippets[r.ID]
 	}
 	return keep(candidates, b.isHit), snippet, nil
 }
@@ -120,7 +127,7 @@ func (b bodySearch) report(v view, candidates []*row, indexed int, isFull bool, 
 	covered := &result.MailBodiesSearched{Searched: len(candidates) - unread - len(b.withheld), Of: len(candidates), Indexed: indexed}
 	response.Searched.Bodies = covered
 	if reach := b.reach(candidates); reach > 0 {
-		covered.BackTo = dates.Time(time.Unix(candidates[reach-1].date, 0).In(v.now.Location()))
+		covered.BackTo = v.date(candidates[reach-1].Date)
 	}
 	why := "The time ran out. Ask again to go on from there, or narrow the search."
 	if indexed > 0 {
@@ -151,16 +158,16 @@ func passage(text string, words search.Query) string {
 }
 
 // openingSnippets gives the start of each message's own text, for as many as there is time.
-func (s *service) openingSnippets(ctx context.Context, rows []*row, response *result.MailSearch) (func(*row) string, error) {
+func (s *Finder) openingSnippets(ctx context.Context, rows []*row, response *result.MailSearch) (func(*row) string, error) {
 	snippets := map[*row]string{}
 	withheld := 0
 	for len(rows) > 0 {
 		var bodies []fetchedBody
 		var err error
 		if osa.Remaining(ctx) > slowBody {
-			bodies, err = ask(ctx, s, bodiesScript, bodiesOf(rows, 0))
+			bodies, err = s.bodies(ctx, refsOf(rows), 0)
 		}
-		if err != nil && !isPartial(err) {
+		if err != nil && !index.IsPartial(err) {
 			return nil, err
 		}
 		if len(bodies) == 0 {

@@ -55,7 +55,7 @@ func (a arrivals) isNews(r *index.Row) bool {
 
 // changes is Mail's part of kairos_changes: the mail that came, wherever it was filed. A mailbox
 // is told whole or not at all. One that is left out keeps its bookmark, and the others move on.
-func (s *service) changes(ctx context.Context, call worker.Call, question across.ChangesQuestion) (answer across.ChangesAnswer, err error) {
+func (s *Finder) changes(ctx context.Context, call worker.Call, question across.ChangesQuestion) (answer across.ChangesAnswer, err error) {
 	v, boxes, err := s.searchedBoxes(ctx, call, searchArgs{})
 	if err != nil {
 		return answer, err
@@ -70,7 +70,7 @@ func (s *service) changes(ctx context.Context, call worker.Call, question across
 	var came []*row
 	var late []tool.Gap
 	for _, box := range boxes {
-		contents := snapshot.Boxes[box.place]
+		contents := snapshot.Boxes[box.ID]
 		a := arrivals{question.For(bookmarkKey(box)), box, contents.Listed}
 		missed.add(contents.Err, box)
 		news := keep(contents.Rows, a.isNews)
@@ -98,7 +98,7 @@ func (s *service) changes(ctx context.Context, call worker.Call, question across
 	}
 	answer.AsOf = dates.Time(asOf.In(v.now.Location()))
 	answer.Incomplete = slices.Concat(v.unlisted(""), missed.list(v, boxes), late)
-	v.tellArrivals(came, snapshot.At, &answer)
+	tellArrivals(v, came, snapshot.At, &answer)
 	return answer, nil
 }
 
@@ -106,10 +106,10 @@ func earlier(a, b time.Time) time.Time { return slices.MinFunc([]time.Time{a, b}
 
 // loadArrivals reads the Message-IDs of recent mail, by which a move is told from an arrival, and
 // then the newest arrivals. Those before the date tooOld are too many to read.
-func (s *service) loadArrivals(ctx context.Context, v view, boxes []*mailbox, question across.ChangesQuestion) (snapshot index.Snapshot, tooOld int64, err error) {
+func (s *Finder) loadArrivals(ctx context.Context, v view, boxes []*mailbox, question across.ChangesQuestion) (snapshot index.Snapshot, tooOld int64, err error) {
 	var needs []index.Need
 	for _, box := range boxes {
-		need := s.need(box, false, index.Step{Fields: index.Date})
+		need := s.need(box, false, index.Pass{Fields: index.Date})
 		need.Since = beginningOfTime // only in a mailbox that is known whole do arrivals show
 		needs = append(needs, need)
 	}
@@ -119,7 +119,7 @@ func (s *service) loadArrivals(ctx context.Context, v view, boxes []*mailbox, qu
 	var all []arrivals
 	var newsDates []int64
 	for _, box := range boxes {
-		contents := snapshot.Boxes[box.place]
+		contents := snapshot.Boxes[box.ID]
 		a := arrivals{question.For(bookmarkKey(box)), box, contents.Listed}
 		all = append(all, a)
 		for _, r := range keep(contents.Rows, a.isNews) {
@@ -132,29 +132,29 @@ func (s *service) loadArrivals(ctx context.Context, v view, boxes []*mailbox, qu
 	for i, a := range all {
 		isShown := func(r *index.Row) bool { return a.isNews(r) && r.Date >= tooOld }
 		mayMove := func(r *index.Row) bool { return a.isRecent(r) && r.Date >= v.now.Add(-latestArrival).Unix() }
-		needs[i].Steps = append(needs[i].Steps, index.Step{Fields: index.MessageID, Pick: mayMove}, index.Step{Fields: index.Shown, Pick: isShown})
+		needs[i].Passes = append(needs[i].Passes, index.Pass{Fields: index.MessageID, Pick: mayMove}, index.Pass{Fields: index.Shown, Pick: isShown})
 	}
 	snapshot, err = s.load(ctx, v, needs)
 	return snapshot, tooOld, err
 }
 
-func (v view) tellArrivals(came []*row, now time.Time, answer *across.ChangesAnswer) {
+func tellArrivals(v view, came []*row, now time.Time, answer *across.ChangesAnswer) {
 	slices.SortFunc(came, newestFirst)
 	for _, r := range came {
-		r.head = r.facts.Heading()
+		r.head = r.Heading()
 	}
 	came = keep(withoutLabelTwins(came), func(r *row) bool { return r.box.role != roleAll || !v.isFromMe(r.head) })
-	shown, _ := tool.Select(keep(came, func(r *row) bool { return r.has(index.Shown) }), 0, mostChanges)
+	shown, _ := tool.Select(keep(came, func(r *row) bool { return r.Has(index.Shown) }), 0, mostChanges)
 	if len(shown) < len(came) {
 		answer.Incomplete = append(answer.Incomplete, tool.Gap{What: count(len(came)-len(shown), "older message"), Why: "Too much mail came. mail_search lists it."})
 	}
 	for _, r := range shown {
 		at := now
-		if r.date != 0 {
-			at = time.Unix(r.date, 0)
+		if r.Date != 0 {
+			at = time.Unix(r.Date, 0)
 		}
 		answer.Changes = append(answer.Changes, across.Change{
-			At: at, Item: r.fingerprint(), ByDate: r.facts.Noticed == 0, Trace: across.ByOthers(),
+			At: at, Item: r.fingerprint(), ByDate: r.Noticed == 0, Trace: across.ByOthers(),
 			Row: result.Change{Kind: result.Received, ID: r.publicID(), Title: r.head.Subject, From: message.Join(r.head.From), Origin: tool.Others(true, "title", "from")},
 		})
 	}

@@ -18,7 +18,7 @@ const (
 )
 
 // day is Mail's part of kairos_day: flagged mail and unread mail from people. Bulk mail is only counted.
-func (s *service) day(ctx context.Context, call worker.Call, question across.DayQuestion) (day across.DayAnswer, err error) {
+func (s *Finder) day(ctx context.Context, call worker.Call, question across.DayQuestion) (day across.DayAnswer, err error) {
 	span := question.Days
 	// For today or later, what waits now matters, whenever it came.
 	if span.Until.After(call.Now) {
@@ -36,7 +36,7 @@ func (s *service) day(ctx context.Context, call worker.Call, question across.Day
 	}
 	day.Incomplete = append(v.unlisted(""), m.incomplete...)
 	unsorted := func() []*row {
-		return keep(m.hits, func(r *row) bool { return !r.flagged && r.head == nil && !r.deleted })
+		return keep(m.hits, func(r *row) bool { return !r.Flagged && r.head == nil && !r.Deleted })
 	}
 	next, _ := tool.Select(unsorted(), 0, mostSorted)
 	if err := s.fetch(ctx, v, next, index.Headers, gaps{}); err != nil {
@@ -53,7 +53,7 @@ func (s *service) day(ctx context.Context, call worker.Call, question across.Day
 	day.AsOf = s.asOf(v, m, page)
 	mail := &day.Parts.Mail
 	mail.Bulk = bulk
-	mail.Messages = v.inBrief(page)
+	mail.Messages = inBrief(v, page)
 	for i := range mail.Messages {
 		mail.Messages[i].To = nil
 	}
@@ -72,12 +72,12 @@ func mostPressingFirst(hits []*row) (pressing []*row, bulk int) {
 	var flaggedUnread, flaggedRead, personal []*row
 	for _, r := range hits {
 		switch {
-		case r.deleted:
-		case r.flagged && !r.read:
+		case r.Deleted:
+		case r.Flagged && !r.Read:
 			flaggedUnread = append(flaggedUnread, r)
-		case r.flagged:
+		case r.Flagged:
 			flaggedRead = append(flaggedRead, r)
-		case r.facts.Head != nil && r.facts.Head.Bulk:
+		case r.Head != nil && r.Head.Bulk:
 			bulk++
 		default:
 			personal = append(personal, r)
@@ -90,7 +90,7 @@ func mostPressingFirst(hits []*row) (pressing []*row, bulk int) {
 // totalUnread counts the inboxes as mail_unread does, from the check that the call has made.
 func totalUnread(boxes []*mailbox, snapshot index.Snapshot) (total int, known bool) {
 	for _, box := range keep(boxes, func(b *mailbox) bool { return b.role == roleInbox }) {
-		contents := snapshot.Boxes[box.place]
+		contents := snapshot.Boxes[box.ID]
 		isCounted := contents.Whole && !slices.ContainsFunc(contents.Rows, func(r *index.Row) bool { return !r.Deleted && !r.Has(index.Read) })
 		trustsMail := contents.Unread >= 0 && !box.isExchangeInbox()
 		switch {

@@ -6,12 +6,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"kairos/services/mail/message"
 	"kairos/shared/api/change"
 	"kairos/shared/api/result"
-	"kairos/shared/dates"
 	"kairos/shared/fault"
 	"kairos/shared/policy/access"
 	"kairos/shared/storage/files"
@@ -21,6 +19,12 @@ import (
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
+
+// Drafter saves drafts.
+type Drafter struct {
+	*store
+	Finder *Finder
+}
 
 type draftArgs struct {
 	To          []string `json:"to" max:"200" help:"In a reply, added to Mail's own"`
@@ -39,13 +43,13 @@ type draftArgs struct {
 	Open        bool     `json:"open" help:"Leave the window up for the user to press Send"`
 }
 
-func (s *service) draftTool() worker.Tool {
+func (s Drafter) draftTool() worker.Tool {
 	return worker.Write[result.DraftSaved](tool.Def{
 		Name: "mail_create_draft", Title: "Save a draft", Effect: tool.Adds, Actions: []access.Action{access.Create}, MayPreview: true,
 		Description:   "Save a new message, reply or forward in Drafts. It is never sent: only the user can send it. Tell the user of any warnings.",
 		Example:       `{"to":["ines@example.com"],"subject":"Friday","body":"Friday works."}`,
 		MakesTestItem: true,
-	}, locked(s, s.planDraft))
+	}, s.planDraft)
 }
 
 func (args draftArgs) check() error {
@@ -98,7 +102,7 @@ type draftPlan struct {
 	original, old *row
 }
 
-func (s *service) planDraft(ctx context.Context, call worker.Call, args draftArgs) (none change.Plan, err error) {
+func (s Drafter) planDraft(ctx context.Context, call worker.Call, args draftArgs) (none change.Plan, err error) {
 	if err := args.check(); err != nil {
 		return none, err
 	}
@@ -107,7 +111,7 @@ func (s *service) planDraft(ctx context.Context, call worker.Call, args draftArg
 	if args.Body != nil {
 		p.data.Body = new(strings.ReplaceAll(*args.Body, "\r\n", "\n"))
 	}
-	for _, planPart := range []func(context.Context, *service, worker.Call) error{p.planRecipients, p.planFiles, p.planOriginal, p.planReplacement, p.planSender, p.planSignature} {
+	for _, planPart := range []func(context.Context, Drafter, worker.Call) error{p.planRecipients, p.planFiles, p.planOriginal, p.planReplacement, p.planSender, p.planSignature} {
 		if err := planPart(ctx, s, call); err != nil {
 			return none, err
 		}
@@ -115,7 +119,7 @@ func (s *service) planDraft(ctx context.Context, call worker.Call, args draftArg
 	return s.draftOperation().Plan(p.finish(), p.data), nil
 }
 
-func (p *draftPlan) planRecipients(context.Context, *service, worker.Call) (err error) {
+func (p *draftPlan) planRecipients(context.Context, Drafter, worker.Call) (err error) {
 	if p.data.To, err = parseRecipients("to", p.args.To); err != nil {
 		return err
 	}
@@ -126,7 +130,7 @@ func (p *draftPlan) planRecipients(context.Context, *service, worker.Call) (err 
 	return err
 }
 
-func (p *draftPlan) planFiles(_ context.Context, _ *service, call worker.Call) error {
+func (p *draftPlan) planFiles(_ context.Context, _ Drafter, call worker.Call) error {
 	for _, name := range p.args.Attachments {
 		file, err := files.Folder(call.Files).Find(name)
 		if err != nil {
@@ -138,8 +142,8 @@ func (p *draftPlan) planFiles(_ context.Context, _ *service, call worker.Call) e
 }
 
 // planOriginal writes the quotation itself: Mail's own cannot be read, and a body replaces it.
-func (p *draftPlan) planOriginal(ctx context.Context, s *service, call worker.Call) (err error) {
-	if p.view, err = s.view(ctx, call, 0); err != nil {
+func (p *draftPlan) planOriginal(ctx context.Context, s Drafter, call worker.Call) (err error) {
+	if p.view, err = s.presentView(ctx, call); err != nil {
 		return err
 	}
 	id := p.args.ReplyToID + p.args.ForwardID
@@ -151,8 +155,8 @@ func (p *draftPlan) planOriginal(ctx context.Context, s *service, call worker.Ca
 	}
 	r := p.original
 	p.data.Original = new(refOf(r))
-	p.plan.FromOthers = p.view.hasOthersText(r)
-	p.plan.Needs = withNeeds(p.plan.Needs, need(access.Read, r.box))
+	p.plan.FromOthers = r.hasOthersText(p.view)
+	p.plan.Needs = withNeeds(p.plan.Needs, rightTo(access.Read, r.box))
 	if hasLineBreak(r.head.Subject) && p.data.Subject == "" {
 		prefix := "Re: "
 		if p.data.Forwards {
@@ -171,8 +175,8 @@ func (p *draftPlan) planOriginal(ctx context.Context, s *service, call worker.Ca
 	return nil
 }
 
-func (v view) quotation(r *row, text string, forwards bool) string {
-	date := dates.Time(time.Unix(r.date, 0).In(v.now.Location()))
+func quotation(v view, r *row, text string, forwards bool) string {
+	date := v.date(r.Date)
 	from := oneLine(message.Join(r.head.From))
 	if forwards {
 		return fmt.Sprintf("Begin forwarded message:\n\nFrom: %s\nSubject: %s\nDate: %s\nTo: %s\n\n%s", from, oneLine(r.head.Subject), date, oneLine(message.Join(r.head.To)), text)
@@ -180,7 +184,7 @@ func (v view) quotation(r *row, text string, forwards bool) string {
 	return fmt.Sprintf("On %s, %s wrote:\n\n> %s", date, from, strings.ReplaceAll(text, "\n", "\n> "))
 }
 
-func (p *draftPlan) planReplacement(ctx context.Context, s *service, _ worker.Call) (err error) {
+func (p *draftPlan) planReplacement(ctx context.Context, s Drafter, _ worker.Call) (err error) {
 	if p.args.Replaces == "" {
 		return nil
 	}
@@ -200,7 +204,7 @@ func (p *draftPlan) planReplacement(ctx context.Context, s *service, _ worker.Ca
 	if err != nil {
 		return err
 	}
-	d.Replaced = &filing{Steps: []step{{ID: p.args.Replaces, Before: refOf(old), To: &trash.place, Removes: true}}}
+	d.Replaced = &filing{Moves: []move{{ID: p.args.Replaces, Before: refOf(old), To: &trash.ID, Removes: true}}}
 	d.KeepsFiles = len(p.args.Attachments) == 0 && !d.Forwards
 	for list, had := range map[*[]message.Address][]message.Address{&d.To: old.head.To, &d.Cc: old.head.Cc, &d.Bcc: old.head.Bcc} {
 		if *list == nil {
@@ -212,11 +216,11 @@ func (p *draftPlan) planReplacement(ctx context.Context, s *service, _ worker.Ca
 		d.Body = &c.Text
 		d.Quotes = false
 	}
-	p.plan.FromOthers = p.plan.FromOthers || p.view.hasOthersText(old) || c.hasOthersText()
+	p.plan.FromOthers = p.plan.FromOthers || old.hasOthersText(p.view) || c.hasOthersText()
 	p.plan.Preview = true
 	p.plan.Removes = 1
 	p.plan.Items = []string{refOf(old).item()}
-	p.plan.Needs = withNeeds(p.plan.Needs, need(access.Delete, old.box))
+	p.plan.Needs = withNeeds(p.plan.Needs, rightTo(access.Delete, old.box))
 	p.plan.Warnings = []string{"The old draft goes to the Trash. The new one is plain text."}
 	if c.source == "" && d.KeepsFiles {
 		p.plan.Warnings = append(p.plan.Warnings, "Only the files that Mail lists are carried over, and it can omit some.")
@@ -228,11 +232,11 @@ func (p *draftPlan) planReplacement(ctx context.Context, s *service, _ worker.Ca
 	return nil
 }
 
-func (p *draftPlan) planSignature(ctx context.Context, s *service, call worker.Call) error {
+func (p *draftPlan) planSignature(ctx context.Context, s Drafter, call worker.Call) error {
 	if p.args.Signature == "" {
 		return nil
 	}
-	all, err := s.settings(ctx, call, false)
+	all, err := Manager{store: s.store}.settings(ctx, call, false)
 	if err != nil {
 		return err
 	}

@@ -82,16 +82,16 @@ type draftCommand struct {
 	subjectEnding string
 }
 
-func (s *service) draftOperation() worker.Operation[drafting, drafted] {
+func (s Drafter) draftOperation() worker.Operation[drafting, drafted] {
 	return worker.Operation[drafting, drafted]{
-		Name: "draft", Apply: applying(s, s.draft), Settle: settling(s, s.settleDraft),
-		Undo: locked(s, func(ctx context.Context, call worker.Call, done worker.Done[drafting, drafted]) (change.Plan, error) {
-			all := []undoStep{{now: done.After.Draft}}
+		Name: "draft", Apply: applying(s.store, s.draft), Settle: settling(s.store, s.settleDraft),
+		Undo: func(ctx context.Context, call worker.Call, done worker.Done[drafting, drafted]) (change.Plan, error) {
+			all := []reversal{{now: done.After.Draft}}
 			if done.Data.Replaced != nil {
-				all = append(all, done.Data.Replaced.undoSteps(done.After.Replaced)...)
+				all = append(all, done.Data.Replaced.reversals(done.After.Replaced)...)
 			}
-			return s.planUndo(ctx, call, all, done.After.Replaced.At, done.Renames)
-		}),
+			return s.filer().planUndo(ctx, call, all, done.After.Replaced.At, done.Renames)
+		},
 	}
 }
 
@@ -103,7 +103,7 @@ func (d drafting) draftBoxes(v view) []*mailbox {
 }
 
 // commandFor stages the files and completes the body.
-func (s *service) commandFor(ctx context.Context, v view, d *drafting, stage files.Stage) (command draftCommand, err error) {
+func (s Drafter) commandFor(ctx context.Context, v view, d *drafting, stage files.Stage) (command draftCommand, err error) {
 	command = draftCommand{composition: d.composition, subjectEnding: d.Subject}
 	if d.Signature != nil {
 		command.Signature = d.Signature.Name
@@ -114,7 +114,7 @@ func (s *service) commandFor(ctx context.Context, v view, d *drafting, stage fil
 	if d.Replaced != nil && err == nil {
 		var r *row
 		var c content
-		if r, c, err = s.findWithContent(ctx, v, d.Replaced.Steps[0].Before, d.KeepsFiles); err == nil {
+		if r, c, err = s.findWithContent(ctx, v, d.Replaced.Moves[0].Before, d.KeepsFiles); err == nil {
 			err = s.carryAttachments(ctx, r, c, &command, stage)
 		}
 	}
@@ -130,7 +130,7 @@ func (s *service) commandFor(ctx context.Context, v view, d *drafting, stage fil
 }
 
 // findWithContent finds a message again, and reads it if its content is needed.
-func (s *service) findWithContent(ctx context.Context, v view, at messageRef, needed bool) (r *row, c content, err error) {
+func (s Drafter) findWithContent(ctx context.Context, v view, at messageRef, needed bool) (r *row, c content, err error) {
 	if r, err = s.findAgain(ctx, v, at); err == nil && needed {
 		c, err = s.wholeContent(ctx, r, mostFileSourceBytes)
 	}
@@ -139,7 +139,7 @@ func (s *service) findWithContent(ctx context.Context, v view, at messageRef, ne
 
 // addOriginal quotes what is answered or forwarded. In a forward without a body Mail does that
 // itself, and only the files to expect are noted.
-func (s *service) addOriginal(ctx context.Context, v view, d *drafting, command *draftCommand, stage files.Stage) error {
+func (s Drafter) addOriginal(ctx context.Context, v view, d *drafting, command *draftCommand, stage files.Stage) error {
 	r, c, err := s.findWithContent(ctx, v, *d.Original, d.Quotes || d.Forwards)
 	switch {
 	case errors.Is(err, errNotArrived) && !d.Forwards:
@@ -156,7 +156,7 @@ func (s *service) addOriginal(ctx context.Context, v view, d *drafting, command 
 		}
 		return nil
 	}
-	command.Body = new(d.written() + "\n\n" + v.quotation(r, c.Text, d.Forwards))
+	command.Body = new(d.written() + "\n\n" + quotation(v, r, c.Text, d.Forwards))
 	d.Quoted = digestOf(comparableText(*command.Body))
 	if !d.Forwards {
 		return nil
@@ -164,7 +164,7 @@ func (s *service) addOriginal(ctx context.Context, v view, d *drafting, command 
 	return s.carryAttachments(ctx, r, c, command, stage)
 }
 
-func (s *service) carryAttachments(ctx context.Context, r *row, c content, command *draftCommand, stage files.Stage) error {
+func (s Drafter) carryAttachments(ctx context.Context, r *row, c content, command *draftCommand, stage files.Stage) error {
 	for i := range c.Attachments {
 		path, err := s.extract(ctx, r, c, i, stage)
 		if err != nil {
@@ -175,7 +175,7 @@ func (s *service) carryAttachments(ctx context.Context, r *row, c content, comma
 	return nil
 }
 
-func (s *service) draft(ctx context.Context, v view, run worker.Run[drafting]) (none worker.Outcome[drafted], err error) {
+func (s Drafter) draft(ctx context.Context, v view, run worker.Run[drafting]) (none worker.Outcome[drafted], err error) {
 	d := run.Data
 	checkpoint := func() error { return run.Checkpoint(ctx, d) }
 	stage, err := files.NewStage()
@@ -191,11 +191,12 @@ func (s *service) draft(ctx context.Context, v view, run worker.Run[drafting]) (
 	if boxes == nil {
 		return none, fault.New(fault.Unsupported, "Mail shows no Drafts mailbox for this account, so a draft could not be read back.").WithFix("Save one draft in Mail by hand, and call again.")
 	}
-	if err := s.listIDs(ctx, boxes); err != nil {
+	listed, err := s.listIDs(ctx, boxes)
+	if err != nil {
 		return none, err
 	}
 	d.Begun = true
-	d.Highest = highestID(boxes)
+	d.Highest = listed.highest()
 	if err := checkpoint(); err != nil {
 		return none, err
 	}
@@ -208,7 +209,7 @@ func (s *service) draft(ctx context.Context, v view, run worker.Run[drafting]) (
 	}
 	var moveResults []moveResult
 	if d.Replaced != nil && saved.missing == nil {
-		moveResults, err = s.moveAndMark(ctx, v, d.Replaced, checkpoint)
+		moveResults, err = s.filer().moveAndMark(ctx, v, d.Replaced, checkpoint)
 		// An old draft that has changed meanwhile stays, and the result says so.
 		if err != nil && !fault.Is(err, fault.Conflict) {
 			return none, err
@@ -221,7 +222,7 @@ func (d drafting) outcome(v view, saved savedDraft, moveResults []moveResult) wo
 	const shownChars = 4000
 	outcome := worker.Outcome[drafted]{After: drafted{Draft: refOf(saved.row)}, Created: []string{refOf(saved.row).item()}}
 	outcome.NoUndo = whyItStays(saved.row.box)
-	response := result.DraftSaved{Clock: tool.ClockAt(v.now), Missing: saved.missing, Draft: v.showWhole(saved.row, saved.content, readArgs{MaxChars: shownChars})}
+	response := result.DraftSaved{Clock: tool.ClockAt(v.now), Missing: saved.missing, Draft: showWhole(v, saved.row, saved.content, readArgs{MaxChars: shownChars})}
 	if d.Original != nil {
 		response.Draft.Origin = othersText(true)
 	}
@@ -241,7 +242,7 @@ func (d drafting) outcome(v view, saved savedDraft, moveResults []moveResult) wo
 		moved := d.Replaced.outcome(v, moveResults)
 		outcome.After.Replaced = moved.After
 		outcome.Renamed = moved.Renamed
-		response.Replaced = new(v.show(moveResults[0].row))
+		response.Replaced = new(show(v, moveResults[0].row))
 	} else if d.Replaced != nil {
 		outcome.NotRemoved = 1
 		response.Warnings = append(response.Warnings, "The old draft was not moved to the Trash.")
@@ -250,7 +251,7 @@ func (d drafting) outcome(v view, saved savedDraft, moveResults []moveResult) wo
 	return outcome
 }
 
-func (s *service) settleDraft(ctx context.Context, v view, run worker.Run[drafting]) (_ change.Verdict, none worker.Outcome[drafted], _ error) {
+func (s Drafter) settleDraft(ctx context.Context, v view, run worker.Run[drafting]) (_ change.Verdict, none worker.Outcome[drafted], _ error) {
 	d := run.Data
 	if !d.Begun {
 		return change.NotLanded, none, nil
@@ -262,10 +263,12 @@ func (s *service) settleDraft(ctx context.Context, v view, run worker.Run[drafti
 	}
 	var moveResults []moveResult
 	if d.Replaced != nil && d.Replaced.Begun {
-		moveResults, err = s.readBackMoves(ctx, v, *d.Replaced, run.CreatedByOtherChanges)
+		moveResults, err = s.filer().readBackMoves(ctx, v, *d.Replaced, run.CreatedByOtherChanges)
 		if err == nil && !moveResults[0].Arrived {
 			err = worker.AwaitLateWrite(&d.FirstChecked, run.Now, func() error { return run.Checkpoint(ctx, d) })
 		}
 	}
 	return change.Landed, d.outcome(v, *saved, moveResults), err
 }
+
+func (s Drafter) filer() Filer { return Filer{store: s.store} }

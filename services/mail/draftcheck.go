@@ -22,19 +22,17 @@ type savedDraft struct {
 }
 
 // readBack finds the new draft, or nil. The user may be saving drafts too, so it must look like ours.
-func (s *service) readBack(ctx context.Context, v view, d drafting, taken []string) (best *savedDraft, err error) {
+func (s Drafter) readBack(ctx context.Context, v view, d drafting, taken []string) (best *savedDraft, err error) {
 	boxes := d.draftBoxes(v)
-	if err := s.listIDs(ctx, boxes); err != nil {
+	listed, err := s.listIDs(ctx, boxes)
+	if err != nil {
 		return nil, err
 	}
-	var rows []*row
-	for _, box := range boxes {
-		rows = append(rows, keep(box.rows, func(r *row) bool { return r.id > d.Highest && !slices.Contains(taken, itemOf(box.place, r.id)) })...)
-	}
-	if err := s.reread(ctx, rows...); err != nil {
+	rows, err := s.readListed(ctx, listed, boxes, func(box *mailbox, id int) bool { return id > d.Highest && !slices.Contains(taken, itemOf(box.ID, id)) })
+	if err != nil {
 		return nil, err
 	}
-	slices.SortFunc(rows, func(a, b *row) int { return b.id - a.id }) // a later save replaces an earlier one
+	slices.SortFunc(rows, func(a, b *row) int { return b.ID - a.ID }) // a later save replaces an earlier one
 	for _, r := range keep(rows, d.resembles) {
 		c, err := s.content(ctx, r, mostFileSourceBytes)
 		if err != nil {
@@ -50,7 +48,7 @@ func (s *service) readBack(ctx context.Context, v view, d drafting, taken []stri
 
 func (d drafting) resembles(r *row) bool {
 	switch {
-	case r.deleted:
+	case r.Deleted:
 		return false
 	case d.Original != nil && !d.Forwards && d.Original.MessageID != "":
 		return slices.Contains(r.head.Parents, d.Original.MessageID)

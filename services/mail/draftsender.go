@@ -3,14 +3,10 @@ package mail
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 	"strings"
-	"time"
 
-	"kairos/services/mail/index"
 	"kairos/services/mail/message"
-	"kairos/shared/api/across"
 	"kairos/shared/fault"
 	"kairos/shared/policy/access"
 	"kairos/shared/text/safetext"
@@ -22,8 +18,8 @@ func senderOf(owner *account, address string) string {
 }
 
 // planSender always names a sender: given none or a foreign one, Mail takes its default without a word.
-func (p *draftPlan) planSender(ctx context.Context, s *service, _ worker.Call) error {
-	senders := view{keep(p.view.accounts, func(a *account) bool { return a.Enabled && len(a.Addresses) > 0 }), p.view.now}
+func (p *draftPlan) planSender(ctx context.Context, s Drafter, _ worker.Call) error {
+	senders := view{accounts: keep(p.view.accounts, func(a *account) bool { return a.Enabled && len(a.Addresses) > 0 })}
 	if senders.accounts == nil {
 		return fault.New(fault.NotFound, "There is no account that a draft could be from.").WithFix("Add or enable one in Mail > Settings > Accounts.")
 	}
@@ -32,7 +28,7 @@ func (p *draftPlan) planSender(ctx context.Context, s *service, _ worker.Call) e
 	models := keep([]*row{p.old, p.original}, isPresent)
 	hasChoice := len(senders.accounts) > 1 || len(senders.accounts[0].Addresses) > 1
 	if models == nil && p.args.From == "" && hasChoice {
-		last, err := s.lastExchange(ctx, p.view, slices.Concat(p.data.To, p.data.Cc, p.data.Bcc))
+		last, err := s.Finder.lastExchange(ctx, p.view, slices.Concat(p.data.To, p.data.Cc, p.data.Bcc))
 		if err != nil {
 			return err
 		}
@@ -51,10 +47,10 @@ func (p *draftPlan) planSender(ctx context.Context, s *service, _ worker.Call) e
 		senders.accounts = slices.Insert(slices.Delete(senders.accounts, at, at+1), 0, home)
 		wanted = append(keep(wanted, func(a message.Address) bool { return home.address(a.Address) != "" }), message.Address{Address: home.Addresses[0]})
 	}
-	wanted = append(wanted, message.Address{Address: s.layout.primary}, message.Address{Address: senders.accounts[0].Addresses[0]})
+	wanted = append(wanted, message.Address{Address: p.view.layout.primary}, message.Address{Address: senders.accounts[0].Addresses[0]})
 	if p.args.From != "" {
 		var err error
-		if wanted, err = senders.givenSender(p.args.From); err != nil {
+		if wanted, err = givenSender(senders, p.args.From); err != nil {
 			return err
 		}
 	}
@@ -64,7 +60,7 @@ func (p *draftPlan) planSender(ctx context.Context, s *service, _ worker.Call) e
 	p.data.From = owner.address(chosen.Address)
 	p.data.Sender = senderOf(owner, p.data.From)
 	// Mail finds the account by the sender, so the draft can land in any account that has the same.
-	for _, twin := range s.layout.accounts {
+	for _, twin := range p.view.layout.accounts {
 		if twin.Enabled && twin.address(p.data.From) != "" && twin.FullName == owner.FullName {
 			p.plan.Needs = withNeeds(p.plan.Needs, access.Need{Action: access.Create, Collection: twin.collection()})
 		}
@@ -72,36 +68,8 @@ func (p *draftPlan) planSender(ctx context.Context, s *service, _ worker.Call) e
 	return nil
 }
 
-// exchangeTime is how long a draft waits to learn its sender.
-const exchangeTime = 15 * time.Second
-
-// lastExchange is the newest message from or to the first of the recipients who has any, or nil.
-func (s *service) lastExchange(ctx context.Context, v view, recipients []message.Address) (*row, error) {
-	const mostAsked = 5
-	ctx, cancel := index.WithTimeLimit(ctx, exchangeTime)
-	defer cancel()
-	boxes := keep(v.boxes(), func(b *mailbox) bool { return isUsuallySearched(b) && b.role != roleDrafts })
-	others := keep(recipients, func(to message.Address) bool { return !v.isMine(to) })
-	for _, to := range others[:min(len(others), mostAsked)] {
-		person := across.Person{Addresses: []string{to.Address}}
-		m, err := s.matching(ctx, v, query{boxes: boxes, since: beginningOfTime, until: math.MaxInt64, person: &person})
-		if err != nil {
-			return nil, err
-		}
-		if m.hits == nil {
-			continue
-		}
-		last := m.hits[0]
-		if err := s.fetch(ctx, v, m.hits[:1], index.Headers, gaps{}); err != nil || last.head == nil {
-			return nil, err
-		}
-		return last, nil
-	}
-	return nil, nil
-}
-
 // givenSender takes one of the accounts' addresses, or the name of an account.
-func (v view) givenSender(from string) ([]message.Address, error) {
+func givenSender(v view, from string) ([]message.Address, error) {
 	if list, err := message.ParseAddresses(from); err == nil && len(list) == 1 && !hasLineBreak(from) && len(v.owners(list[0].Address)) > 0 {
 		return list, nil
 	}

@@ -19,26 +19,24 @@ type finishing struct {
 	Open  bool     `json:"open"`
 }
 
-func windowSource(name string) osa.Source { return osa.From(&scripts, "mailboxes", "windows", name) }
-
 var (
-	listWindowsScript = osa.Read[struct{}, []int]("list-windows", windowSource("list-windows"))
+	listWindowsScript = osa.Read[struct{}, []int]("list-windows", library, osa.From(&scripts, "windows", "list-windows"))
 	// draftScript gives the id of a window that it left for finishScript.
-	draftScript  = osa.Write[draftCommand, *int]("draft", windowSource("draft"))
-	finishScript = osa.Write[finishing, struct{}]("finish-draft", windowSource("finish-draft"))
+	draftScript  = osa.Write[draftCommand, *int]("draft", library, osa.From(&scripts, "windows", "draft"))
+	finishScript = osa.Write[finishing, struct{}]("finish-draft", library, osa.From(&scripts, "windows", "finish-draft"))
 )
 
 // compose saves the draft and reads it back. It gives nil if the draft does not show.
-func (s *service) compose(ctx context.Context, v view, d drafting, command draftCommand) (*savedDraft, error) {
-	earlier, err := ask(ctx, s, listWindowsScript, struct{}{})
+func (s Drafter) compose(ctx context.Context, v view, d drafting, command draftCommand) (*savedDraft, error) {
+	earlier, err := listWindowsScript.Run(ctx, s.app, struct{}{})
 	if err != nil {
 		return nil, err
 	}
 	window := finishing{Earlier: earlier, Subject: command.subjectEnding}
-	window.ID, err = ask(ctx, s, draftScript, command)
+	window.ID, err = draftScript.Run(ctx, s.app, command)
 	s.invalidate(d.draftBoxes(v)...)
 	if fault.Is(err, fault.Internal) {
-		_, _ = ask(ctx, s, finishScript, window) // a script that crashed left its window open; the crash is the error to tell
+		_, _ = finishScript.Run(ctx, s.app, window) // a script that crashed left its window open; the crash is the error to tell
 	}
 	if err != nil {
 		return nil, err
@@ -52,7 +50,7 @@ func (s *service) compose(ctx context.Context, v view, d drafting, command draft
 
 // finishForward adds the original's files that the saved draft lacks. Only that draft tells
 // whether Mail kept its own copies.
-func (s *service) finishForward(ctx context.Context, v view, d drafting, command draftCommand, window finishing, saved *savedDraft, readErr error) (*savedDraft, error) {
+func (s Drafter) finishForward(ctx context.Context, v view, d drafting, command draftCommand, window finishing, saved *savedDraft, readErr error) (*savedDraft, error) {
 	window.Open = d.Open
 	if saved != nil && !saved.content.fragment {
 		spare := countFiles(saved.content.Attachments)
@@ -67,7 +65,7 @@ func (s *service) finishForward(ctx context.Context, v view, d drafting, command
 			}
 		}
 	}
-	_, err := ask(ctx, s, finishScript, window)
+	_, err := finishScript.Run(ctx, s.app, window)
 	if readErr != nil || window.Files == nil {
 		return saved, readErr
 	}
@@ -77,7 +75,7 @@ func (s *service) finishForward(ctx context.Context, v view, d drafting, command
 	}
 	whole, err := s.readBack(ctx, v, d, nil)
 	if whole != nil {
-		whole.hasTwin = whole.row.id != saved.row.id && !saved.row.deleted
+		whole.hasTwin = whole.row.ID != saved.row.ID && !saved.row.Deleted
 	}
 	return whole, err
 }

@@ -3,9 +3,6 @@ package mail
 import (
 	"slices"
 
-	"kairos/services/mail/index"
-	"kairos/shared/fault"
-	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
 )
 
@@ -34,12 +31,6 @@ func (g gaps) list(v view, boxes []*mailbox) (listed []tool.Gap) {
 		}
 	}
 	return listed
-}
-
-func isPartial(err error) bool { return index.IsPartial(err) }
-
-func tooSlowAbout(box *mailbox) error {
-	return fault.New(fault.Timeout, "Mail did not answer in time about the mailbox %s.", safetext.Quote(box.name()))
 }
 
 // unlisted names the accounts of which Mail did not give every mailbox. An empty name stands for all.

@@ -27,10 +27,10 @@ func (r *row) fingerprint() string {
 func (r *row) publicID() string { return fmt.Sprintf("%s%.8s", r.idPrefix(), r.fingerprint()) }
 
 // idPrefix is the part of the id that is known without reading the message's headers.
-func (r *row) idPrefix() string { return fmt.Sprintf("m%d-%s-", r.id, r.box.key) }
+func (r *row) idPrefix() string { return fmt.Sprintf("m%d-%s-", r.ID, r.box.key) }
 
 // itemOf names a message in the journal, the same under each of its Gmail labels.
-func itemOf(where place, id int) string { return where.Account + "/" + strconv.Itoa(id) }
+func itemOf(where index.BoxID, id int) string { return where.Account + "/" + strconv.Itoa(id) }
 
 var (
 	idForm = lazy.Regexp(`^m(\d{1,15})-([\w-]{8})-([\w-]{8})$`)
@@ -57,14 +57,14 @@ type resolvedID struct {
 
 // isStale reports that the message is gone, or that its row now holds another.
 func (f resolvedID) isStale() bool {
-	if f.row.deleted {
+	if f.row.Deleted {
 		return true
 	}
 	return idForm().MatchString(f.id) && f.row.publicID() != f.id
 }
 
 // resolve reads the messages that ids and links name. To change a message, its link must name just one.
-func (s *service) resolve(ctx context.Context, v view, ids []string, toChange bool) ([]resolvedID, error) {
+func (s *store) resolve(ctx context.Context, v view, ids []string, toChange bool) ([]resolvedID, error) {
 	all := make([]resolvedID, len(ids))
 	var rows []*row
 	for i, id := range ids {
@@ -82,7 +82,7 @@ func (s *service) resolve(ctx context.Context, v view, ids []string, toChange bo
 			f.err = fault.New(fault.NotFound, "%s is not the id or link of a message.", safetext.Quote(id)).WithFix("Use an id or a link from mail_search.")
 		default:
 			if box := v.find(func(b *mailbox) bool { return b.key == boxKey }); box != nil {
-				f.row = &row{box: box, id: number}
+				f.row = unreadRow(box, number)
 			} else {
 				f.err = errStale
 			}
@@ -103,7 +103,7 @@ func (s *service) resolve(ctx context.Context, v view, ids []string, toChange bo
 	return all, nil
 }
 
-func (s *service) resolveOne(ctx context.Context, v view, id string, toChange bool) (*row, error) {
+func (s *store) resolveOne(ctx context.Context, v view, id string, toChange bool) (*row, error) {
 	all, err := s.resolve(ctx, v, []string{id}, toChange)
 	if err != nil {
 		return nil, err
@@ -121,16 +121,14 @@ func linkTarget(link string) (messageID string, ok bool) {
 	return messageID, messageID != ""
 }
 
-func isEnabledAndDistinct(b *mailbox) bool { return b.account.Enabled && holdsDistinctMail(b) }
-
 // findByLink finds the message with a Message-ID, outside the Trash if it is in both.
-func (s *service) findByLink(ctx context.Context, v view, messageID string, toChange bool) (*row, error) {
+func (s *store) findByLink(ctx context.Context, v view, messageID string, toChange bool) (*row, error) {
 	boxes := keep(v.boxes(), isEnabledAndDistinct)
 	missed := gaps{}
 	matches := func(r *index.Row) bool { return r.MessageID == messageID && !r.Deleted }
 	live := func(rows []*row) ([]*row, error) {
 		err := s.reread(ctx, rows...)
-		rows = withoutLabelTwins(keep(rows, func(r *row) bool { return !r.deleted }))
+		rows = withoutLabelTwins(keep(rows, func(r *row) bool { return !r.Deleted }))
 		if kept := keep(rows, func(r *row) bool { return !r.box.isTrashOrJunk }); kept != nil {
 			rows = kept
 		}
@@ -141,11 +139,11 @@ func (s *service) findByLink(ctx context.Context, v view, messageID string, toCh
 	if !toChange {
 		var needs []index.Need
 		for _, box := range boxes {
-			needs = append(needs, index.Need{Place: box.place})
+			needs = append(needs, index.Need{BoxID: box.ID})
 		}
 		known := s.index.Peek(index.Want{Needs: needs})
 		for _, box := range boxes {
-			for _, facts := range keep(known.Boxes[box.place].Rows, matches) {
+			for _, facts := range keep(known.Boxes[box.ID].Rows, matches) {
 				rows = append(rows, rowOf(box, facts))
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"kairos/services/mail/index"
 	"kairos/services/mail/message"
 	"kairos/shared/text/rawjson"
 )
@@ -14,9 +15,9 @@ func FuzzID(f *testing.F) {
 	f.Add(uint32(12), "INBOX", "a@example.com")
 	f.Add(uint32(0), "", "m999999999999999-abcd-fgh--2345678")
 	f.Fuzz(func(t *testing.T, id uint32, path, text string) {
-		r := row{id: int(id), box: &mailbox{key: rawjson.Hash(place{Path: path})[:8]}, head: &message.Head{MessageID: text}}
+		r := row{Row: &index.Row{ID: int(id)}, box: &mailbox{key: rawjson.Hash(index.BoxID{Path: path})[:8]}, head: &message.Head{MessageID: text}}
 		number, boxKey, ok := parseID(r.publicID())
-		if _, isLink := linkTarget(r.publicID()); !ok || isLink || number != r.id || boxKey != r.box.key {
+		if _, isLink := linkTarget(r.publicID()); !ok || isLink || number != r.ID || boxKey != r.box.key {
 			t.Errorf("%q is read as row %d of %q", r.publicID(), number, boxKey)
 		}
 		if number, boxKey, ok := parseID(text); ok && (number < 0 || len(boxKey) != 8 || !strings.Contains(text, "-"+boxKey+"-")) {

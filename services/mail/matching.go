@@ -25,12 +25,12 @@ type matches struct {
 }
 
 // matching loads what the query needs, and judges the messages.
-func (s *service) matching(ctx context.Context, v view, q query) (matches, error) {
+func (s *Finder) matching(ctx context.Context, v view, q query) (matches, error) {
 	var needs []index.Need
 	for _, box := range q.boxes {
-		need := s.need(box, q.named, q.in(box).steps()...)
-		if q.named && !s.index.IsLarge(box.place) {
-			need.Steps = append(need.Steps, index.Step{Fields: index.Marks, Pick: q.in(box).admits})
+		need := s.need(box, q.named, q.in(box).passes()...)
+		if q.named && !s.index.IsLarge(box.ID) {
+			need.Passes = append(need.Passes, index.Pass{Fields: index.Marks, Pick: q.in(box).admits})
 		}
 		need.ByMarks = q.in(box).marks()
 		need.Since = q.since
@@ -44,11 +44,11 @@ func (s *service) matching(ctx context.Context, v view, q query) (matches, error
 	m := matches{snapshot: snapshot, checked: snapshot.At, searched: result.MailSearched{Accounts: []string{}}}
 	missed := gaps{}
 	for _, box := range q.boxes {
-		contents := snapshot.Boxes[box.place]
+		contents := snapshot.Boxes[box.ID]
 		m.judge(v, q, box, contents)
 		if errors.Is(contents.Err, index.ErrOldMarks) {
 			m.incomplete = append(m.incomplete, tool.GapOf("the latest flags and read marks in "+v.path(box), contents.Err))
-		} else if contents.Step < 0 {
+		} else if contents.Pass < 0 {
 			missed.add(contents.Err, box)
 		}
 		if contents.Err != nil && (errors.Is(contents.Err, index.ErrNotLoaded) || len(contents.Rows) == 0) {
@@ -95,9 +95,9 @@ func (m *matches) judge(v view, q query, box *mailbox, contents index.Contents) 
 		}
 	}
 	switch {
-	case contents.Step >= 0 && unread > 0:
+	case contents.Pass >= 0 && unread > 0:
 		m.incomplete = append(m.incomplete, tool.GapOf(count(unread, "message")+" in "+v.path(box), contents.Err))
-	case contents.Step >= 0:
+	case contents.Pass >= 0:
 		m.incomplete = append(m.incomplete, tool.GapOf("whether messages have left "+v.path(box), contents.Err))
 	}
 	if withheld > 0 {
@@ -106,12 +106,12 @@ func (m *matches) judge(v view, q query, box *mailbox, contents index.Contents) 
 }
 
 // asOf is the time of the oldest thing that an answer rests on: its matches, and the marks that it shows.
-func (s *service) asOf(v view, m matches, shown []*row) string {
+func (s *Finder) asOf(v view, m matches, shown []*row) string {
 	oldest := m.checked
 	for _, box := range boxesOf(shown) {
-		contents := s.index.Peek(index.Want{Needs: []index.Need{{Place: box.place, CheckOnly: true}}}).Boxes[box.place]
+		contents := s.index.Peek(index.Want{Needs: []index.Need{{BoxID: box.ID, CheckOnly: true}}}).Boxes[box.ID]
 		for _, r := range keep(shown, func(r *row) bool { return r.box == box }) {
-			oldest = earlier(oldest, contents.ReadAt(r.facts, index.Marks))
+			oldest = earlier(oldest, contents.ReadAt(r.Row, index.Marks))
 		}
 	}
 	return dates.Time(oldest.In(v.now.Location()))

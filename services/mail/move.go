@@ -17,6 +17,9 @@ import (
 	"kairos/shared/worker"
 )
 
+// Filer moves, copies and marks messages.
+type Filer struct{ *store }
+
 type idsArgs struct {
 	IDs []string `json:"ids" is:"required" min:"1" max:"50" help:"1 to 50"`
 }
@@ -51,19 +54,19 @@ func filingDef(name, title, description, example string, effect tool.Effect, act
 	return tool.Def{Name: name, Title: title, Description: description, Example: example, Effect: effect, Actions: actions, Previews: true}
 }
 
-func (s *service) trashTool() worker.Tool {
+func (s Filer) trashTool() worker.Tool {
 	return worker.Write[result.MailFiled](filingDef("mail_trash", "Move messages to the Trash", "Move messages to their account's Trash; nothing is deleted. Previews first.", `{"ids":["ID"]}`, tool.Removes, access.Delete),
-		locked(s, func(ctx context.Context, call worker.Call, args idsArgs) (change.Plan, error) {
+		func(ctx context.Context, call worker.Call, args idsArgs) (change.Plan, error) {
 			return s.planFiling(ctx, call, "trash", args.IDs, func(v view, r *row) (requestedChange, error) {
 				trash, err := v.mailboxWithRole(r.box.account, roleTrash)
 				return requestedChange{to: trash}, err
 			})
-		}))
+		})
 }
 
-func (s *service) archiveTool() worker.Tool {
+func (s Filer) archiveTool() worker.Tool {
 	return worker.Write[result.MailFiled](filingDef("mail_archive", "Archive messages", "Move messages to their account's Archive. They get new ids. Previews first.", `{"ids":["ID"],"read":true}`, tool.Changes, access.Edit),
-		locked(s, func(ctx context.Context, call worker.Call, args archiveArgs) (change.Plan, error) {
+		func(ctx context.Context, call worker.Call, args archiveArgs) (change.Plan, error) {
 			return s.planFiling(ctx, call, "archive", args.IDs, func(v view, r *row) (requestedChange, error) {
 				archive, err := v.mailboxWithRole(r.box.account, roleArchive)
 				if r.box.account.gmail && fault.Is(err, fault.NotFound) {
@@ -71,27 +74,27 @@ func (s *service) archiveTool() worker.Tool {
 				}
 				return requestedChange{to: archive, read: args.Read}, err
 			})
-		}))
+		})
 }
 
-func (s *service) moveTool() worker.Tool {
+func (s Filer) moveTool() worker.Tool {
 	return worker.Write[result.MailFiled](filingDef("mail_move", "Move or copy messages", "Move or copy messages to a mailbox. They get new ids. Previews first.", `{"ids":["ID"],"mailbox":"iCloud/Receipts"}`, tool.Removes, access.Edit, access.Create, access.Delete),
-		locked(s, func(ctx context.Context, call worker.Call, args moveArgs) (change.Plan, error) {
+		func(ctx context.Context, call worker.Call, args moveArgs) (change.Plan, error) {
 			action := "move"
 			if args.Copy {
 				action = "copy"
 			}
 			return s.planFiling(ctx, call, action, args.IDs, func(v view, r *row) (requestedChange, error) {
-				boxes := slices.Concat(v.boxes(), s.comingMailboxes(ctx))
+				boxes := slices.Concat(v.boxes(), v.comingMailboxes(ctx))
 				to, err := v.mailbox(args.Mailbox, keep(boxes, func(b *mailbox) bool { return b.account.Enabled }))
 				return requestedChange{to: to, copy: args.Copy, read: args.Read}, err
 			})
-		}))
+		})
 }
 
-func (s *service) markTool() worker.Tool {
+func (s Filer) markTool() worker.Tool {
 	return worker.Write[result.MailFiled](filingDef("mail_mark", "Mark messages", "Mark messages read or unread, and set or clear their flags. Previews first.", `{"ids":["ID"],"flagged":true}`, tool.Changes, access.Edit),
-		locked(s, func(ctx context.Context, call worker.Call, args markArgs) (change.Plan, error) {
+		func(ctx context.Context, call worker.Call, args markArgs) (change.Plan, error) {
 			unflags := args.Flagged != nil && !*args.Flagged
 			asksNothing := args.Read == nil && args.Flagged == nil && args.Color == ""
 			contradicts := unflags && args.Color != ""
@@ -105,17 +108,17 @@ func (s *service) markTool() worker.Tool {
 					requested.flag = new(noFlag)
 				case args.Color != "":
 					requested.flag = new(slices.Index(colors, args.Color))
-				case args.Flagged != nil && !r.flagged:
+				case args.Flagged != nil && !r.Flagged:
 					requested.flag = new(0)
 				}
 				return requested, nil
 			})
-		}))
+		})
 }
 
 // planFiling goes on without the messages that it can do nothing with, unless that is all of them.
-func (s *service) planFiling(ctx context.Context, call worker.Call, action string, ids []string, want func(view, *row) (requestedChange, error)) (change.Plan, error) {
-	v, err := s.view(ctx, call, 0)
+func (s Filer) planFiling(ctx context.Context, call worker.Call, action string, ids []string, want func(view, *row) (requestedChange, error)) (change.Plan, error) {
+	v, err := s.presentView(ctx, call)
 	if err != nil {
 		return change.Plan{}, err
 	}
@@ -158,9 +161,11 @@ type filingPlan struct {
 	restored int
 }
 
+var errOutgoing = fault.New(fault.NotAllowed, "Kairos keeps out of the Outbox and of scheduled mail, since Mail sends what is there.").WithFix("Do this in Mail. kairos_open shows it there.")
+
 func (p *filingPlan) add(id string, r *row, requested requestedChange) error {
-	st := step{ID: id, Before: refOf(r)}
-	if slices.ContainsFunc(p.data.Steps, func(other step) bool { return other.Before.item() == st.Before.item() }) {
+	mv := move{ID: id, Before: refOf(r)}
+	if slices.ContainsFunc(p.data.Moves, func(other move) bool { return other.Before.item() == mv.Before.item() }) {
 		return nil
 	}
 	toOutgoing := requested.to != nil && requested.to.isOutgoing
@@ -177,37 +182,37 @@ func (p *filingPlan) add(id string, r *row, requested requestedChange) error {
 		}
 	}
 	if requested.to != nil && requested.to != r.box {
-		st.To = &requested.to.place
-		st.Copy = requested.copy
-		p.plan.UsesComing = p.plan.UsesComing || p.view.at(requested.to.place) == nil
-		st.Removes = requested.to.isTrashOrJunk
+		mv.To = &requested.to.ID
+		mv.Copy = requested.copy
+		p.plan.UsesComing = p.plan.UsesComing || p.view.at(requested.to.ID) == nil
+		mv.Removes = requested.to.isTrashOrJunk
 		note(p.view.path(r.box), p.view.path(requested.to), "to "+safetext.Line(p.view.path(requested.to), 80))
 		p.plan.Needs = withNeeds(p.plan.Needs, moveNeeds(r.box, requested)...)
 		p.warn(r, requested)
 	}
-	if requested.read != nil && *requested.read != r.read {
-		st.Read = requested.read
-		note(readWord(r.read), readWord(*requested.read), "as "+readWord(*requested.read))
+	if requested.read != nil && *requested.read != r.Read {
+		mv.Read = requested.read
+		note(readWord(r.Read), readWord(*requested.read), "as "+readWord(*requested.read))
 	}
-	if requested.flag != nil && *requested.flag != st.Before.Flag {
-		st.Flag = requested.flag
-		note(flagWord(st.Before.Flag), flagWord(*requested.flag), "with "+flagWord(*requested.flag))
+	if requested.flag != nil && *requested.flag != mv.Before.Flag {
+		mv.Flag = requested.flag
+		note(flagWord(mv.Before.Flag), flagWord(*requested.flag), "with "+flagWord(*requested.flag))
 	}
-	if st.marks() {
-		p.plan.Needs = withNeeds(p.plan.Needs, need(access.Edit, r.box))
+	if mv.marks() {
+		p.plan.Needs = withNeeds(p.plan.Needs, rightTo(access.Edit, r.box))
 	}
-	p.plan.Needs = withNeeds(p.plan.Needs, need(access.Read, r.box))
-	if !st.isIdle() {
+	p.plan.Needs = withNeeds(p.plan.Needs, rightTo(access.Read, r.box))
+	if !mv.isIdle() {
 		label := safetext.Quote(r.head.Subject) + " from " + safetext.Line(message.Join(r.head.From), 80)
 		p.plan.Changes = append(p.plan.Changes, change.Field{Field: label, From: strings.Join(from, ", "), To: strings.Join(to, ", ")})
-		p.plan.Items = append(p.plan.Items, st.Before.item())
+		p.plan.Items = append(p.plan.Items, mv.Before.item())
 		p.plan.Units = append(p.plan.Units, id)
-		p.plan.FromOthers = p.plan.FromOthers || p.view.hasOthersText(r)
+		p.plan.FromOthers = p.plan.FromOthers || r.hasOthersText(p.view)
 	}
-	if st.Removes {
+	if mv.Removes {
 		p.plan.Removes++
 	}
-	p.data.Steps = append(p.data.Steps, st)
+	p.data.Moves = append(p.data.Moves, mv)
 	p.rows = append(p.rows, r)
 	return nil
 }
@@ -215,12 +220,12 @@ func (p *filingPlan) add(id string, r *row, requested requestedChange) error {
 func moveNeeds(from *mailbox, requested requestedChange) []access.Need {
 	var needs []access.Need
 	if requested.to.isTrashOrJunk {
-		needs = append(needs, need(access.Delete, from))
+		needs = append(needs, rightTo(access.Delete, from))
 	} else if !requested.copy {
-		needs = append(needs, need(access.Edit, from))
+		needs = append(needs, rightTo(access.Edit, from))
 	}
 	if requested.copy || requested.to.account != from.account {
-		needs = append(needs, need(access.Create, requested.to))
+		needs = append(needs, rightTo(access.Create, requested.to))
 	}
 	return needs
 }
@@ -276,7 +281,7 @@ func (p *filingPlan) finish(action string) change.Plan {
 		response := result.MailFiled{Clock: tool.ClockAt(p.view.now), Tally: result.Tally{Succeeded: len(p.rows)}}
 		response.Fail(p.data.Failed...)
 		for _, r := range p.rows {
-			response.Messages = append(response.Messages, p.view.show(r))
+			response.Messages = append(response.Messages, show(p.view, r))
 		}
 		plan.Unchanged = rawjson.Of(response)
 		return plan
@@ -289,7 +294,7 @@ func (p *filingPlan) finish(action string) change.Plan {
 	if action == "copy" || action == "mark" {
 		verb = access.Title(action) + " "
 	}
-	if !slices.ContainsFunc(p.data.Steps, func(st step) bool { return st.To != nil }) {
+	if !slices.ContainsFunc(p.data.Moves, func(mv move) bool { return mv.To != nil }) {
 		verb = "Mark "
 	}
 	plan.Summary = verb + what + " " + strings.Join(p.phrases, ", ")

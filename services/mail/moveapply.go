@@ -7,38 +7,40 @@ import (
 	"slices"
 	"time"
 
+	"kairos/services/mail/index"
 	"kairos/shared/api/change"
 	"kairos/shared/api/result"
 	"kairos/shared/fault"
 	"kairos/shared/macos/clock"
+	"kairos/shared/macos/osa"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
 
-// step is what is to happen to one message. A nil field stays as it is.
-type step struct {
+// move is what is to happen to one message: where it goes, and its marks. A nil field stays as it is.
+type move struct {
 	// ID is the message's id as the caller gave it.
-	ID     string     `json:"id"`
-	Before messageRef `json:"before"`
-	To     *place     `json:"to,omitempty"`
-	Copy   bool       `json:"copy,omitempty"`
-	Read   *bool      `json:"read,omitempty"`
-	Flag   *int       `json:"flag,omitempty"`
-	// Removes says that the step counts toward the removal limit.
+	ID     string       `json:"id"`
+	Before messageRef   `json:"before"`
+	To     *index.BoxID `json:"to,omitempty"`
+	Copy   bool         `json:"copy,omitempty"`
+	Read   *bool        `json:"read,omitempty"`
+	Flag   *int         `json:"flag,omitempty"`
+	// Removes says that the move counts toward the removal limit.
 	Removes bool `json:"removes,omitempty"`
 	// Labelled says that Gmail showed this very row in To already.
 	Labelled bool `json:"labelled,omitempty"`
 }
 
-func (st step) isMove() bool { return st.To != nil && !st.Copy }
+func (mv move) isMove() bool { return mv.To != nil && !mv.Copy }
 
-func (st step) marks() bool { return st.Read != nil || st.Flag != nil }
+func (mv move) marks() bool { return mv.Read != nil || mv.Flag != nil }
 
-func (st step) isIdle() bool { return st.To == nil && !st.marks() }
+func (mv move) isIdle() bool { return mv.To == nil && !mv.marks() }
 
 // filing is the journal's record of moving, copying or marking messages.
 type filing struct {
-	Steps []step `json:"steps"`
+	Moves []move `json:"steps"`
 	// Failed are the ids that planning could do nothing with.
 	Failed []result.MessageFailure `json:"failed,omitempty"`
 	// Begun and Highest are stored before the first write. Rows above Highest are new in their mailbox.
@@ -47,7 +49,7 @@ type filing struct {
 	FirstChecked time.Time `json:"first_look,omitzero"`
 }
 
-// filed is the state after a filing, with an entry for each step.
+// filed is the state after a filing, with an entry for each move.
 type filed struct {
 	At       time.Time    `json:"at"`
 	Messages []moveResult `json:"messages"`
@@ -58,28 +60,28 @@ func (f filing) outcome(v view, moveResults []moveResult) worker.Outcome[filed] 
 	response := result.MailFiled{Clock: tool.ClockAt(v.now), Messages: []result.Message{}}
 	response.Fail(f.Failed...)
 	for i, m := range moveResults {
-		st := f.Steps[i]
-		reason := m.shortfall(st)
+		mv := f.Moves[i]
+		reason := m.shortfall(mv)
 		if reason != "" {
-			response.Fail(result.MessageFailure{ID: st.ID, Reason: reason})
+			response.Fail(result.MessageFailure{ID: mv.ID, Reason: reason})
 		} else {
 			response.Succeeded++
 		}
 		if reason == "" || m.moved() {
-			response.Messages = append(response.Messages, v.show(m.row))
+			response.Messages = append(response.Messages, show(v, m.row))
 		}
-		if isAdded := m.Arrived && (st.Copy || m.Stayed); isAdded && m.changedAnything(st) {
+		if isAdded := m.Arrived && (mv.Copy || m.Stayed); isAdded && m.changedAnything(mv) {
 			outcome.NoUndo = cmp.Or(outcome.NoUndo, whyItStays(m.row.box))
 		}
 		switch {
-		case !m.Arrived && st.Removes && m.Now != nil:
+		case !m.Arrived && mv.Removes && m.Now != nil:
 			outcome.NotRemoved++
-		case !m.Arrived || m.Now.item() == st.Before.item():
+		case !m.Arrived || m.Now.item() == mv.Before.item():
 			// The message has the id that it had.
-		case st.Copy || m.Stayed:
+		case mv.Copy || m.Stayed:
 			outcome.Created = append(outcome.Created, m.Now.item())
 		default:
-			outcome.Renamed[st.Before.item()] = m.Now.item()
+			outcome.Renamed[mv.Before.item()] = m.Now.item()
 		}
 	}
 	outcome.Result = response
@@ -89,19 +91,19 @@ func (f filing) outcome(v view, moveResults []moveResult) worker.Outcome[filed] 
 // scriptCommand tells the script what to do with one message.
 type scriptCommand struct {
 	rowAddress
-	MessageID string `json:"message_id"`
-	To        *place `json:"to"`
-	Copy      bool   `json:"copy"`
-	Read      *bool  `json:"read"`
-	Flag      *int   `json:"flag"`
+	MessageID string       `json:"message_id"`
+	To        *index.BoxID `json:"to"`
+	Copy      bool         `json:"copy"`
+	Read      *bool        `json:"read"`
+	Flag      *int         `json:"flag"`
 }
 
-var filingScript = writing[[]scriptCommand]("filing")
+var filingScript = osa.Write[[]scriptCommand, struct{}]("filing", library, osa.From(&scripts, "filing"))
 
-func (s *service) filingOperation() worker.Operation[filing, filed] {
+func (s Filer) filingOperation() worker.Operation[filing, filed] {
 	return worker.Operation[filing, filed]{
 		Name: "filing",
-		Apply: applying(s, func(ctx context.Context, v view, run worker.Run[filing]) (none worker.Outcome[filed], err error) {
+		Apply: applying(s.store, func(ctx context.Context, v view, run worker.Run[filing]) (none worker.Outcome[filed], err error) {
 			f := run.Data
 			moveResults, err := s.moveAndMark(ctx, v, &f, func() error { return run.Checkpoint(ctx, f) })
 			if err != nil {
@@ -116,14 +118,14 @@ func (s *service) filingOperation() worker.Operation[filing, filed] {
 			}
 			return f.outcome(v, moveResults), nil
 		}),
-		Settle: settling(s, s.settleFiling),
-		Undo:   locked(s, s.undoFiling),
+		Settle: settling(s.store, s.settleFiling),
+		Undo:   s.undoFiling,
 		Slice:  s.sliceFiling,
 	}
 }
 
 // sliceFiling gives the first part also the messages that need nothing, and those that were left out.
-func (s *service) sliceFiling(plan change.Plan, whole filing, from, to int) change.Plan {
+func (s Filer) sliceFiling(plan change.Plan, whole filing, from, to int) change.Plan {
 	plan.Summary += fmt.Sprintf(" (messages %d to %d)", from+1, to)
 	plan.Units = plan.Units[from:to]
 	plan.Items = plan.Items[from:to]
@@ -132,13 +134,13 @@ func (s *service) sliceFiling(plan change.Plan, whole filing, from, to int) chan
 	if from == 0 {
 		part.Failed = whole.Failed
 	}
-	for _, st := range whole.Steps {
-		isExtra := from == 0 && st.isIdle()
-		if !isExtra && !slices.Contains(plan.Items, st.Before.item()) {
+	for _, mv := range whole.Moves {
+		isExtra := from == 0 && mv.isIdle()
+		if !isExtra && !slices.Contains(plan.Items, mv.Before.item()) {
 			continue
 		}
-		part.Steps = append(part.Steps, st)
-		if st.Removes {
+		part.Moves = append(part.Moves, mv)
+		if mv.Removes {
 			plan.Removes++
 		}
 	}
@@ -156,14 +158,14 @@ type filingProgress struct {
 func (f filing) progress(moveResults []moveResult) filingProgress {
 	progress := filingProgress{allDone: true}
 	for i, m := range moveResults {
-		st := f.Steps[i]
-		if m.changedAnything(st) {
+		mv := f.Moves[i]
+		if m.changedAnything(mv) {
 			progress.anyChanged = true
 		}
-		if m.Now == nil && st.To != nil {
+		if m.Now == nil && mv.To != nil {
 			progress.anyMissing = true
 		}
-		if m.shortfall(st) != "" {
+		if m.shortfall(mv) != "" {
 			progress.allDone = false
 		}
 	}
@@ -171,51 +173,47 @@ func (f filing) progress(moveResults []moveResult) filingProgress {
 }
 
 func (f filing) refs() (refs []messageRef) {
-	for _, st := range f.Steps {
-		refs = append(refs, st.Before)
+	for _, mv := range f.Moves {
+		refs = append(refs, mv.Before)
 	}
 	return refs
 }
 
 func (f filing) destinations(v view) (boxes []*mailbox) {
-	for _, st := range f.Steps {
-		if st.To != nil && v.at(*st.To) != nil && !slices.Contains(boxes, v.at(*st.To)) {
-			boxes = append(boxes, v.at(*st.To))
+	for _, mv := range f.Moves {
+		if mv.To != nil && v.at(*mv.To) != nil && !slices.Contains(boxes, v.at(*mv.To)) {
+			boxes = append(boxes, v.at(*mv.To))
 		}
 	}
 	return boxes
 }
 
-func (b *mailbox) lists(id int) bool {
-	return slices.ContainsFunc(b.rows, func(r *row) bool { return r.id == id })
-}
-
 // prepare checks the messages against the plan. It records what the destinations hold, so that
 // the messages that arrive can be told from those.
-func (s *service) prepare(ctx context.Context, v view, f *filing) error {
+func (s Filer) prepare(ctx context.Context, v view, f *filing) error {
 	rows, err := s.find(ctx, v, f.refs())
 	if err != nil {
 		return err
 	}
-	destinations := f.destinations(v)
-	if err := s.listIDs(ctx, destinations); err != nil {
+	listed, err := s.listIDs(ctx, f.destinations(v))
+	if err != nil {
 		return err
 	}
-	for i, st := range f.Steps {
-		messageChanged := rows[i] == nil || refOf(rows[i]) != st.Before
-		destinationGone := st.To != nil && v.at(*st.To) == nil
+	for i, mv := range f.Moves {
+		messageChanged := rows[i] == nil || refOf(rows[i]) != mv.Before
+		destinationGone := mv.To != nil && v.at(*mv.To) == nil
 		if messageChanged || destinationGone {
 			return fault.New(fault.Conflict, "A message or its mailbox changed in the meantime.").WithFix("Search again, and repeat the call with the new ids.")
 		}
-		f.Steps[i].Labelled = st.To != nil && v.at(*st.To).lists(st.Before.Row)
+		f.Moves[i].Labelled = mv.To != nil && listed.has(v.at(*mv.To), mv.Before.Row)
 	}
 	f.Begun = true
-	f.Highest = highestID(destinations)
+	f.Highest = listed.highest()
 	return nil
 }
 
 // moveAndMark moves first and marks afterwards, so that a move that did nothing leaves no mark behind.
-func (s *service) moveAndMark(ctx context.Context, v view, f *filing, checkpoint func() error) ([]moveResult, error) {
+func (s Filer) moveAndMark(ctx context.Context, v view, f *filing, checkpoint func() error) ([]moveResult, error) {
 	if err := s.prepare(ctx, v, f); err != nil {
 		return nil, err
 	}
@@ -223,18 +221,18 @@ func (s *service) moveAndMark(ctx context.Context, v view, f *filing, checkpoint
 		return nil, err
 	}
 	var moves, marking []scriptCommand
-	moveResults := make([]moveResult, len(f.Steps))
-	for i, st := range f.Steps {
-		moveResults[i].Now = &st.Before
-		if st.To != nil {
-			moves = append(moves, scriptCommand{rowAddress: st.Before.rowAddress, MessageID: st.Before.MessageID, To: st.To, Copy: st.Copy})
+	moveResults := make([]moveResult, len(f.Moves))
+	for i, mv := range f.Moves {
+		moveResults[i].Now = &mv.Before
+		if mv.To != nil {
+			moves = append(moves, scriptCommand{rowAddress: mv.Before.rowAddress, MessageID: mv.Before.MessageID, To: mv.To, Copy: mv.Copy})
 		}
 	}
 	carryOut := func(commands []scriptCommand) (err error) {
 		if commands == nil {
 			return nil
 		}
-		if _, err = ask(ctx, s, filingScript, commands); err != nil {
+		if _, err = filingScript.Run(ctx, s.app, commands); err != nil {
 			s.invalidate(v.boxes()...)
 			return err
 		}
@@ -244,17 +242,17 @@ func (s *service) moveAndMark(ctx context.Context, v view, f *filing, checkpoint
 	if err := carryOut(moves); err != nil {
 		return nil, err
 	}
-	for i, st := range f.Steps {
-		if moveResults[i].isInPlace(st) && st.marks() {
+	for i, mv := range f.Moves {
+		if moveResults[i].isInPlace(mv) && mv.marks() {
 			now := moveResults[i].Now
-			marking = append(marking, scriptCommand{rowAddress: now.rowAddress, MessageID: now.MessageID, Read: st.Read, Flag: st.Flag})
+			marking = append(marking, scriptCommand{rowAddress: now.rowAddress, MessageID: now.MessageID, Read: mv.Read, Flag: mv.Flag})
 		}
 	}
 	err := carryOut(marking)
 	return moveResults, err
 }
 
-func (s *service) settleFiling(ctx context.Context, v view, run worker.Run[filing]) (_ change.Verdict, none worker.Outcome[filed], _ error) {
+func (s Filer) settleFiling(ctx context.Context, v view, run worker.Run[filing]) (_ change.Verdict, none worker.Outcome[filed], _ error) {
 	f := run.Data
 	if !f.Begun {
 		return change.NotLanded, none, nil
@@ -272,11 +270,4 @@ func (s *service) settleFiling(ctx context.Context, v view, run worker.Run[filin
 		err = worker.AwaitLateWrite(&f.FirstChecked, run.Now, func() error { return run.Checkpoint(ctx, f) })
 	}
 	return change.Landed, f.outcome(v, moveResults), err
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

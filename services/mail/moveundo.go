@@ -35,43 +35,43 @@ func whyItStays(in *mailbox) string {
 	return ""
 }
 
-// undoStep is one message of an undo.
-type undoStep struct {
+// reversal is one message of an undo.
+type reversal struct {
 	now messageRef
-	// before is the step to take back. Without one, the message is Kairos' own and goes to the Trash.
-	before *step
+	// before is the move to take back. Without one, the message is Kairos' own and goes to the Trash.
+	before *move
 	moved  bool
 	// original is the message that this one is a copy of.
 	original *messageRef
 }
 
-func (f filing) undoSteps(after filed) (all []undoStep) {
+func (f filing) reversals(after filed) (all []reversal) {
 	for i, m := range after.Messages {
-		switch st := f.Steps[i]; {
-		case !m.changedAnything(st):
+		switch mv := f.Moves[i]; {
+		case !m.changedAnything(mv):
 			// There is nothing to take back.
-		case m.Arrived && (st.Copy || m.Stayed):
-			all = append(all, undoStep{now: *m.Now, original: &st.Before})
+		case m.Arrived && (mv.Copy || m.Stayed):
+			all = append(all, reversal{now: *m.Now, original: &mv.Before})
 		default:
-			all = append(all, undoStep{now: *m.Now, before: &st, moved: m.Arrived})
+			all = append(all, reversal{now: *m.Now, before: &mv, moved: m.Arrived})
 		}
 	}
 	return all
 }
 
-func (s *service) undoFiling(ctx context.Context, call worker.Call, done worker.Done[filing, filed]) (change.Plan, error) {
-	return s.planUndo(ctx, call, done.Data.undoSteps(done.After), done.After.At, done.Renames)
+func (s Filer) undoFiling(ctx context.Context, call worker.Call, done worker.Done[filing, filed]) (change.Plan, error) {
+	return s.planUndo(ctx, call, done.Data.reversals(done.After), done.After.At, done.Renames)
 }
 
-func (s *service) planUndo(ctx context.Context, call worker.Call, all []undoStep, at time.Time, renames change.Renames) (none change.Plan, err error) {
+func (s Filer) planUndo(ctx context.Context, call worker.Call, all []reversal, at time.Time, renames change.Renames) (none change.Plan, err error) {
 	ready := at.Add(waitAfterMove)
-	movesBack := slices.ContainsFunc(all, func(in undoStep) bool { return in.moved })
+	movesBack := slices.ContainsFunc(all, func(in reversal) bool { return in.moved })
 	tooSoon := movesBack && call.Now.Sub(at).Abs() < waitAfterMove
 	if tooSoon && !call.CanWait {
 		return none, fault.New(fault.Conflict, "The move is less than a minute old, and moving back now could leave a duplicate on the server.").
 			WithFix("Try again in %d seconds, at %s.", int(ready.Sub(call.Now).Seconds())+1, dates.Time(ready.Add(time.Minute-1).Truncate(time.Minute).In(call.Now.Location())))
 	}
-	v, err := s.view(ctx, call, 0)
+	v, err := s.presentView(ctx, call)
 	if err != nil {
 		return none, err
 	}
@@ -92,7 +92,7 @@ func (s *service) planUndo(ctx context.Context, call worker.Call, all []undoStep
 	}
 	p := filingPlan{view: v}
 	for i, in := range all {
-		if rows[i] == nil || rows[i].deleted {
+		if rows[i] == nil || rows[i].Deleted {
 			return none, errChangedSince
 		}
 		requested, err := in.requestedChange(v, rows[i])
@@ -103,7 +103,7 @@ func (s *service) planUndo(ctx context.Context, call worker.Call, all []undoStep
 			return none, err
 		}
 		// Trashing what Kairos itself made does not count toward the removal limit.
-		last := &p.data.Steps[len(p.data.Steps)-1]
+		last := &p.data.Moves[len(p.data.Moves)-1]
 		if in.before == nil && last.Removes {
 			last.Removes = false
 			p.plan.Removes--
@@ -122,29 +122,29 @@ func (s *service) planUndo(ctx context.Context, call worker.Call, all []undoStep
 	return s.filingOperation().Plan(plan, p.data), nil
 }
 
-func (in undoStep) requestedChange(v view, r *row) (requested requestedChange, err error) {
-	st := in.before
-	if st == nil && r.box.account.gmail && r.box.role != roleDrafts {
+func (in reversal) requestedChange(v view, r *row) (requested requestedChange, err error) {
+	mv := in.before
+	if mv == nil && r.box.account.gmail && r.box.role != roleDrafts {
 		return requested, fault.New(fault.Unsupported, "On Gmail this only added a label, and moving that to the Trash would take the message with it.").WithFix("Remove the label in Gmail.")
 	}
-	if st == nil {
+	if mv == nil {
 		requested.to, err = v.mailboxWithRole(r.box.account, roleTrash)
 		return requested, err
 	}
 	now := refOf(r)
-	readChangedSince := st.Read != nil && now.Read != in.now.Read
-	flagChangedSince := st.Flag != nil && now.Flag != in.now.Flag
+	readChangedSince := mv.Read != nil && now.Read != in.now.Read
+	flagChangedSince := mv.Flag != nil && now.Flag != in.now.Flag
 	if readChangedSince || flagChangedSince {
 		return requested, errChangedSince
 	}
-	if st.Read != nil {
-		requested.read = &st.Before.Read
+	if mv.Read != nil {
+		requested.read = &mv.Before.Read
 	}
-	if st.Flag != nil {
-		requested.flag = &st.Before.Flag
+	if mv.Flag != nil {
+		requested.flag = &mv.Before.Flag
 	}
 	if in.moved {
-		if requested.to = v.at(st.Before.Place); requested.to == nil {
+		if requested.to = v.at(mv.Before.BoxID); requested.to == nil {
 			return requested, fault.New(fault.Conflict, "The mailbox that a message came from is gone.").WithFix("Use mail_move.")
 		}
 	}

@@ -74,7 +74,7 @@ func inField(name, text string) search.Query {
 // addressMarks lets an address as Kairos prints it match, whatever marks Mail sets around its parts.
 var addressMarks = strings.NewReplacer("<", " ", ">", " ", `"`, " ", "“", " ", "”", " ", ",", " ")
 
-// filter is a query for one mailbox. It is used without the lock, so it holds no mailbox.
+// filter is a query for one mailbox.
 type filter struct {
 	query
 	isOwnMail, isSent bool
@@ -85,7 +85,7 @@ func (q query) in(box *mailbox) *filter {
 }
 
 // fieldsOf tells what decides a term. Words are looked for in the recipients too where the sender is the user.
-func (f *filter) fieldsOf(term search.Term) field {
+func (f *filter) fieldsOf(term search.Term) index.Field {
 	switch term.Field {
 	case "from":
 		return index.Sender
@@ -119,7 +119,7 @@ func (f *filter) found(term search.Term, r *index.Row) bool {
 }
 
 // partyField is where the person is looked for.
-func (f *filter) partyField() field {
+func (f *filter) partyField() index.Field {
 	if f.isSent {
 		return index.Recipients
 	}
@@ -127,7 +127,7 @@ func (f *filter) partyField() field {
 }
 
 // fields are all that it takes to judge a message.
-func (f *filter) fields() field {
+func (f *filter) fields() index.Field {
 	fields := index.Date | index.Deleted
 	for _, term := range slices.Concat(f.terms...) {
 		fields |= f.fieldsOf(term)
@@ -150,30 +150,30 @@ func (f *filter) fields() field {
 	return fields
 }
 
-// steps read the cheap fields of all messages, and the dear ones of those that are left.
-func (f *filter) steps() []index.Step {
+// passes read the cheap fields of all messages, and the dear ones of those that are left.
+func (f *filter) passes() []index.Pass {
 	fields := f.fields()
 	// The words choose whose dates are read. That also gets round a message without a date, which fails the column.
 	first := fields & (index.Sender | index.Subject)
 	if first == 0 {
 		first = fields & (index.Date | index.Marks)
 	}
-	steps := []index.Step{{Fields: first}}
+	passes := []index.Pass{{Fields: first}}
 	const dear = index.Headers | index.Files
-	for _, later := range []field{index.Date, ^(dear | index.Date), index.Headers, index.Files} {
-		step := index.Step{Fields: later & fields &^ first, Pick: f.admits}
-		if step.Fields&f.marks() != 0 {
-			step.Pick = f.admitsButForMarks // an old mark must not keep itself from being renewed
+	for _, later := range []index.Field{index.Date, ^(dear | index.Date), index.Headers, index.Files} {
+		pass := index.Pass{Fields: later & fields &^ first, Pick: f.admits}
+		if pass.Fields&f.marks() != 0 {
+			pass.Pick = f.admitsButForMarks // an old mark must not keep itself from being renewed
 		}
-		if step.Fields != 0 {
-			steps = append(steps, step)
+		if pass.Fields != 0 {
+			passes = append(passes, pass)
 		}
 	}
-	return steps
+	return passes
 }
 
 // marks are those that the query filters by.
-func (f *filter) marks() (marks field) {
+func (f *filter) marks() (marks index.Field) {
 	for _, term := range slices.Concat(f.terms...) {
 		marks |= f.fieldsOf(term) & index.Marks
 	}
@@ -185,7 +185,7 @@ func (f *filter) admits(r *index.Row) bool { return f.admitsBy(r, r.Known) }
 
 func (f *filter) admitsButForMarks(r *index.Row) bool { return f.admitsBy(r, r.Known&^index.Marks) }
 
-func (f *filter) admitsBy(r *index.Row, known field) bool {
+func (f *filter) admitsBy(r *index.Row, known index.Field) bool {
 	known &^= r.Withheld
 	if r.Deleted || (r.Date != 0 && (r.Date < f.since || r.Date >= f.until)) {
 		return false

@@ -22,8 +22,8 @@ type attached struct {
 }
 
 // readAttachment holds Mail only to fetch the file, so that a slow one delays no other call.
-func (s *service) readAttachment(ctx context.Context, call worker.Call, args readArgs) (result.MailRead, error) {
-	found, err := locked(s, s.fetchAttachment)(ctx, call, args)
+func (s Reader) readAttachment(ctx context.Context, call worker.Call, args readArgs) (result.MailRead, error) {
+	found, err := s.fetchAttachment(ctx, call, args)
 	if err != nil {
 		return result.MailRead{}, err
 	}
@@ -42,8 +42,8 @@ func (s *service) readAttachment(ctx context.Context, call worker.Call, args rea
 	return response, nil
 }
 
-func (s *service) fetchAttachment(ctx context.Context, call worker.Call, args readArgs) (found attached, err error) {
-	v, err := s.view(ctx, call, freshFor)
+func (s Reader) fetchAttachment(ctx context.Context, call worker.Call, args readArgs) (found attached, err error) {
+	v, err := s.view(ctx, call)
 	if err != nil {
 		return found, err
 	}
@@ -58,7 +58,7 @@ func (s *service) fetchAttachment(ctx context.Context, call worker.Call, args re
 	if len(c.Attachments) == 0 {
 		return found, errNoAttachments
 	}
-	index, err := c.findToRead(args.Attachment)
+	index, err := findToRead(c, args.Attachment)
 	if err != nil {
 		return found, err
 	}
@@ -67,8 +67,8 @@ func (s *service) fetchAttachment(ctx context.Context, call worker.Call, args re
 	if err := reader.CheckSize(listed.Size * 3 / 4); err != nil {
 		return found, err
 	}
-	found.message = v.showHead(r)
-	found.message.Attachments = c.listed()
+	found.message = showHead(v, r)
+	found.message.Attachments = filesOf(c)
 	found.file = reader.File{Name: listed.Name, Type: listed.Type, Charset: listed.Charset, Data: listed.Data}
 	if listed.Data == nil {
 		found.file.Data, err = reader.Fetch(func(stage files.Stage) (string, error) { return s.extract(ctx, r, c, index, stage) })
@@ -77,7 +77,7 @@ func (s *service) fetchAttachment(ctx context.Context, call worker.Call, args re
 }
 
 // findToRead also takes a part of a name, such as "pdf", since a search does not list the names.
-func (c content) findToRead(wanted string) (int, error) {
+func findToRead(c content, wanted string) (int, error) {
 	index, err := findAttachment(wanted, c.Attachments)
 	if !fault.Is(err, fault.NotFound) || strings.Trim(wanted, "0123456789") == "" {
 		return index, err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 	"time"
 
 	"kairos/services/mail/index"
@@ -15,6 +16,16 @@ import (
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
+
+// Finder answers the questions that search the index.
+type Finder struct {
+	*store
+	scansMu sync.Mutex
+	scans   []*bodyScan
+}
+
+// newFinder touches nothing.
+func newFinder(s *store) *Finder { return &Finder{store: s} }
 
 type searchArgs struct {
 	Query        string `json:"query" is:"search" operators:"from:,to:,subject:,is:unread,is:read,is:flagged" help:"Words in subject or sender"`
@@ -57,18 +68,14 @@ type searchAnswer struct {
 	hits int
 }
 
-func (s *service) searchTool() worker.Tool {
+func (s *Finder) searchTool() worker.Tool {
 	return worker.Read(tool.Def{
 		Name: "mail_search", Title: "Search mail", FromMemory: true, Example: `{"from":"ines","since":"2026-01-01"}`,
 		Description: "Messages, newest first; without filters, the latest. Covers only 30 days unless since is given. If the result has incomplete, call again: it goes on from there.",
-	}, locked(s, s.search))
+	}, s.search)
 }
 
-const (
-	usualDays = 30
-	// pageTime is kept back from loading, to read the messages that are shown.
-	pageTime = 7 * time.Second
-)
+const usualDays = 30
 
 func searchRange(args searchArgs, now time.Time) (dates.Range, error) {
 	span, err := dates.ParseRange(args.Since, args.Until, now)
@@ -80,7 +87,7 @@ func searchRange(args searchArgs, now time.Time) (dates.Range, error) {
 	return span, err
 }
 
-func (s *service) search(ctx context.Context, call worker.Call, args searchArgs) (result.MailSearch, error) {
+func (s *Finder) search(ctx context.Context, call worker.Call, args searchArgs) (result.MailSearch, error) {
 	span, err := searchRange(args, call.Now)
 	if err != nil {
 		return result.MailSearch{}, err
@@ -92,13 +99,11 @@ func (s *service) search(ctx context.Context, call worker.Call, args searchArgs)
 	return answer.MailSearch, err
 }
 
-func isUsuallySearched(b *mailbox) bool { return isEnabledAndDistinct(b) && !b.isTrashOrJunk }
-
 // searchedBoxes looks at Mail again before it refuses a name, since the mailbox may be new.
-func (s *service) searchedBoxes(ctx context.Context, call worker.Call, args searchArgs) (v view, boxes []*mailbox, err error) {
+func (s *Finder) searchedBoxes(ctx context.Context, call worker.Call, args searchArgs) (v view, boxes []*mailbox, err error) {
 	isSearched := func(b *mailbox) bool { return holdsDistinctMail(b) && (args.IncludeTrash || !b.isTrashOrJunk) }
-	for _, maxAge := range []time.Duration{freshFor, 0} {
-		if v, err = s.view(ctx, call, maxAge); err != nil {
+	for _, look := range []func(context.Context, worker.Call) (view, error){s.view, s.presentView} {
+		if v, err = look(ctx, call); err != nil {
 			return v, nil, err
 		}
 		boxes, err = v.choose(args.Account, args.Mailbox, isSearched)
@@ -109,7 +114,7 @@ func (s *service) searchedBoxes(ctx context.Context, call worker.Call, args sear
 	return v, boxes, err
 }
 
-func (s *service) runSearch(ctx context.Context, call worker.Call, request searchRequest) (answer searchAnswer, err error) {
+func (s *Finder) runSearch(ctx context.Context, call worker.Call, request searchRequest) (answer searchAnswer, err error) {
 	v, boxes, err := s.searchedBoxes(ctx, call, request.Args)
 	if err != nil {
 		return answer, err
@@ -135,7 +140,7 @@ func (s *service) runSearch(ctx context.Context, call worker.Call, request searc
 }
 
 // present searches the bodies, if that is asked, and shows a page of what is left.
-func (s *service) present(ctx context.Context, v view, q query, request searchRequest, hits []*row, answer *searchAnswer) (err error) {
+func (s *Finder) present(ctx context.Context, v view, q query, request searchRequest, hits []*row, answer *searchAnswer) (err error) {
 	response := &answer.MailSearch
 	var snippet func(*row) string
 	if len(q.body) > 0 {
@@ -165,7 +170,7 @@ func (s *service) present(ctx context.Context, v view, q query, request searchRe
 	}
 	response.HasMore = response.HasMore || total > q.offset+len(page)
 	for _, r := range page {
-		shown := v.show(r)
+		shown := show(v, r)
 		if snippet != nil {
 			shown.Snippet = snippet(r)
 			shown.Origin = othersText(true) // a few words do not show whether the user wrote or quoted them
@@ -176,7 +181,7 @@ func (s *service) present(ctx context.Context, v view, q query, request searchRe
 }
 
 // page completes the hits that are to be shown, and moves others up for those that no longer match.
-func (s *service) page(ctx context.Context, v view, q query, hits []*row, incomplete *[]tool.Gap) (page []*row, total int, err error) {
+func (s *Finder) page(ctx context.Context, v view, q query, hits []*row, incomplete *[]tool.Gap) (page []*row, total int, err error) {
 	checked := map[*row]bool{}
 	for {
 		page, _ = tool.Select(hits, q.offset, q.limit)
@@ -190,9 +195,9 @@ func (s *service) page(ctx context.Context, v view, q query, hits []*row, incomp
 		for _, r := range unchecked {
 			checked[r] = true
 		}
-		hits = withoutLabelTwins(keep(hits, func(r *row) bool { return !checked[r] || (!r.deleted && q.in(r.box).admits(r.facts)) }))
+		hits = withoutLabelTwins(keep(hits, func(r *row) bool { return !checked[r] || (!r.Deleted && q.in(r.box).admits(r.Row)) }))
 	}
-	if at := slices.IndexFunc(page, func(r *row) bool { return !r.has(index.Shown) }); at >= 0 {
+	if at := slices.IndexFunc(page, func(r *row) bool { return !r.Has(index.Shown) }); at >= 0 {
 		page = page[:at]
 		*incomplete = append(*incomplete, tool.GapOf("the rest of this page", index.ErrNotLoaded))
 	}
@@ -200,14 +205,14 @@ func (s *service) page(ctx context.Context, v view, q query, hits []*row, incomp
 }
 
 // prepareToShow reads the headers too where that is quick, since they tell bulk mail.
-func (s *service) prepareToShow(ctx context.Context, v view, rows []*row) error {
+func (s *Finder) prepareToShow(ctx context.Context, v view, rows []*row) error {
 	fields := index.Shown
-	if s.index.IsSmall() || !slices.ContainsFunc(rows, func(r *row) bool { return s.index.IsLarge(r.box.place) }) {
+	if s.index.IsSmall() || !slices.ContainsFunc(rows, func(r *row) bool { return s.index.IsLarge(r.box.ID) }) {
 		fields |= index.Headers | index.Answered
 	}
 	err := s.fetch(ctx, v, rows, fields, gaps{})
 	for _, r := range rows {
-		r.head = r.facts.Heading()
+		r.head = r.Heading()
 	}
 	return err
 }

@@ -5,16 +5,14 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"kairos/services/mail/index"
 	"kairos/shared/api/result"
-	"kairos/shared/dates"
 	"kairos/shared/tool"
 )
 
 // groupBySender counts the hits for each address, the most frequent first.
-func (s *service) groupBySender(ctx context.Context, v view, q query, hits []*row, response *result.MailSearch) error {
+func (s *Finder) groupBySender(ctx context.Context, v view, q query, hits []*row, response *result.MailSearch) error {
 	type group struct {
 		newest           *row
 		messages, unread int
@@ -22,14 +20,14 @@ func (s *service) groupBySender(ctx context.Context, v view, q query, hits []*ro
 	var groups []*group
 	byAddress := map[string]*group{}
 	for _, r := range hits {
-		from := r.facts.From()
+		from := r.From()
 		key := strings.ToLower(cmp.Or(from.Address, from.Name))
 		if byAddress[key] == nil {
 			byAddress[key] = &group{newest: r}
 			groups = append(groups, byAddress[key])
 		}
 		byAddress[key].messages++
-		if !r.read {
+		if !r.Read {
 			byAddress[key].unread++
 		}
 	}
@@ -49,10 +47,10 @@ func (s *service) groupBySender(ctx context.Context, v view, q query, hits []*ro
 	response.Senders = []result.MailSender{}
 	for _, g := range page {
 		shown := result.MailSender{
-			From: g.newest.facts.From().String(), Count: g.messages, Unread: g.unread,
-			Latest: dates.Time(time.Unix(g.newest.date, 0).In(v.now.Location())), Origin: tool.Others(!g.newest.box.holdsOwnMail() || !v.isMine(g.newest.facts.From()), "from", "unsubscribe"),
+			From: g.newest.From().String(), Count: g.messages, Unread: g.unread,
+			Latest: v.date(g.newest.Date), Origin: tool.Others(!g.newest.box.holdsOwnMail() || !v.isMine(g.newest.From()), "from", "unsubscribe"),
 		}
-		if head := g.newest.facts.Head; head != nil {
+		if head := g.newest.Head; head != nil {
 			shown.Bulk = &head.Bulk
 			shown.Unsubscribe = head.Unsubscribe
 		}

@@ -8,11 +8,13 @@ import (
 	"kairos/shared/api/change"
 	"kairos/shared/api/result"
 	"kairos/shared/fault"
+	"kairos/shared/macos/osa"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/names"
 	"kairos/shared/text/fold"
 	"kairos/shared/text/rawjson"
 	"kairos/shared/text/safetext"
+	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
 
@@ -24,13 +26,13 @@ type signing struct {
 	Want   *string `json:"want"`
 }
 
-var signatureScript = writing[signing]("signature")
+var signatureScript = osa.Write[signing, struct{}]("signature", library, osa.From(&scripts, "signature"))
 
 func findSignature(name string, all []result.MailSignature) (result.MailSignature, error) {
 	return names.Find("signature", name, all, func(s result.MailSignature) access.Collection { return access.Collection{Name: s.Name, Path: s.Name} })
 }
 
-func (s *service) planSignature(ctx context.Context, call worker.Call, args manageArgs) (change.Plan, error) {
+func (s Manager) planSignature(ctx context.Context, call worker.Call, args manageArgs) (change.Plan, error) {
 	all, err := s.settings(ctx, call, false)
 	if err != nil {
 		return change.Plan{}, err
@@ -45,7 +47,7 @@ func (s *service) planSignature(ctx context.Context, call worker.Call, args mana
 	return s.signaturePlan(signing{args.Name, nil, args.Content}), nil
 }
 
-func (s *service) signaturePlan(d signing) change.Plan {
+func (s Manager) signaturePlan(d signing) change.Plan {
 	plan := change.Plan{Items: []string{"signature:" + d.Name}, State: rawjson.Hash(d.Before)}
 	field := change.Field{Field: "content"}
 	right := access.Edit
@@ -91,8 +93,8 @@ func sameText(a, b *string) bool {
 	return slices.Equal(strings.Fields(*a), strings.Fields(*b))
 }
 
-func (s *service) signatureNow(ctx context.Context, name string) (*string, error) {
-	all, err := ask(ctx, s, settingsScript, false)
+func (s Manager) signatureNow(ctx context.Context, name string) (*string, error) {
+	all, err := settingsScript.Run(ctx, s.app, false)
 	if at := slices.IndexFunc(all.Signatures, func(known result.MailSignature) bool { return known.Name == name }); at >= 0 {
 		return &all.Signatures[at].Content, nil
 	}
@@ -102,7 +104,7 @@ func (s *service) signatureNow(ctx context.Context, name string) (*string, error
 	return nil, err
 }
 
-func (s *service) readBackSignature(ctx context.Context, _ view, run worker.Run[signing]) (_ change.Verdict, none worker.Outcome[*string], _ error) {
+func (s Manager) readBackSignature(ctx context.Context, _ view, run worker.Run[signing]) (_ change.Verdict, none worker.Outcome[*string], _ error) {
 	d := run.Data
 	now, err := s.signatureNow(ctx, d.Name)
 	switch {
@@ -116,11 +118,11 @@ func (s *service) readBackSignature(ctx context.Context, _ view, run worker.Run[
 	return change.Unclear, none, nil
 }
 
-func (s *service) signatureOperation() worker.Operation[signing, *string] {
+func (s Manager) signatureOperation() worker.Operation[signing, *string] {
 	return worker.Operation[signing, *string]{
-		Name: "signature", Settle: settling(s, s.readBackSignature),
-		Apply: applying(s, func(ctx context.Context, v view, run worker.Run[signing]) (none worker.Outcome[*string], err error) {
-			if _, err := ask(ctx, s, signatureScript, run.Data); err != nil {
+		Name: "signature", Settle: settling(s.store, s.readBackSignature),
+		Apply: applying(s.store, func(ctx context.Context, v view, run worker.Run[signing]) (none worker.Outcome[*string], err error) {
+			if _, err := signatureScript.Run(ctx, s.app, run.Data); err != nil {
 				return none, err
 			}
 			switch verdict, outcome, err := s.readBackSignature(ctx, v, run); {
@@ -131,7 +133,7 @@ func (s *service) signatureOperation() worker.Operation[signing, *string] {
 			}
 			return none, fault.New(fault.OutcomeUnknown, "Mail stored something else than was asked.")
 		}),
-		Undo: locked(s, func(ctx context.Context, _ worker.Call, done worker.Done[signing, *string]) (change.Plan, error) {
+		Undo: func(ctx context.Context, _ worker.Call, done worker.Done[signing, *string]) (change.Plan, error) {
 			now, err := s.signatureNow(ctx, done.Data.Name)
 			if err == nil && !sameText(now, done.After) {
 				err = fault.New(fault.Conflict, "The signature was changed since, so an undo would lose that.").WithFix("Use mail_manage.")
@@ -142,6 +144,34 @@ func (s *service) signatureOperation() worker.Operation[signing, *string] {
 			plan := s.signaturePlan(signing{done.Data.Name, now, done.Data.Before})
 			plan.Removes = 0 // at most Kairos' own unchanged creation goes
 			return plan, nil
-		}),
+		},
 	}
+}
+
+// settingsScript takes whether to read the rules.
+var settingsScript = osa.Read[bool, struct {
+	result.MailSettings
+	Withheld []string `json:"withheld"`
+}]("settings", library, osa.From(&scripts, "settings"))
+
+var errNeedsAll = fault.New(fault.NotAllowed, "Signatures and rules belong to no account, so they need access to all of Mail.")
+
+func (s Manager) settings(ctx context.Context, call worker.Call, withRules bool) (result.MailSettings, error) {
+	if !call.Rights.SeesAll(app) {
+		return result.MailSettings{}, errNeedsAll
+	}
+	given, err := settingsScript.Run(ctx, s.app, withRules)
+	for _, kind := range given.Withheld {
+		given.Incomplete = append(given.Incomplete, tool.Gap{What: "some " + kind, Why: "Mail does not give them. Look in Mail > Settings."})
+	}
+	return given.MailSettings, err
+}
+
+func (s Manager) settingsTool() worker.Tool {
+	return worker.Read(tool.Def{
+		Name: "mail_settings", Title: "List signatures and rules", Example: `{}`,
+		Description: "Mail's signatures and rules.",
+	}, func(ctx context.Context, call worker.Call, _ struct{}) (result.MailSettings, error) {
+		return s.settings(ctx, call, true)
+	})
 }

@@ -27,7 +27,7 @@ const (
 
 // readThread lists the conversation. Mail knows no threads, and reply headers cost an event
 // a message, so subjects choose whose headers are read, and the headers decide.
-func (s *service) readThread(ctx context.Context, v view, r *row, args readArgs, response *result.MailRead) error {
+func (s Reader) readThread(ctx context.Context, v view, r *row, args readArgs, response *result.MailRead) error {
 	boxes := keep(v.boxes(), func(b *mailbox) bool { return b == r.box || isUsuallySearched(b) })
 	missed := gaps{}
 	loading, cancel := reservingTime(ctx, pageTime)
@@ -37,7 +37,7 @@ func (s *service) readThread(ctx context.Context, v view, r *row, args readArgs,
 		return err
 	}
 	candidates, skipped := likelyRelatives(all, r)
-	if err := s.fetch(loading, v, candidates, fieldHeaders, missed); err != nil {
+	if err := s.fetch(loading, v, candidates, index.Headers, missed); err != nil {
 		return err
 	}
 	thread := relatives(r, candidates)
@@ -67,13 +67,13 @@ func likelyRelatives(all []*row, r *row) (candidates []*row, skipped int) {
 	topic := message.Topic(fold.Text(r.head.Subject))
 	var replies, namesakes, reworded, renamed []*row
 	for _, other := range all {
-		subject := other.facts.Subject.Search()
+		subject := other.Subject.Search()
 		mentions := strings.Contains(subject, topic)
 		isReply := mentions && subject != topic && message.Topic(subject) == topic
 		switch {
 		case isReply:
 			replies = append(replies, other)
-		case other.date != 0 && other.date < r.date-longBefore:
+		case other.Date != 0 && other.Date < r.Date-longBefore:
 			// If it is a parent, its Message-ID finds it.
 		case subject == topic:
 			namesakes = append(namesakes, other)
@@ -84,7 +84,7 @@ func likelyRelatives(all []*row, r *row) (candidates []*row, skipped int) {
 		}
 	}
 	nearest := func(rows []*row, most int) []*row {
-		distance := func(other *row) int { return max(other.id-r.id, r.id-other.id) }
+		distance := func(other *row) int { return max(other.ID-r.ID, r.ID-other.ID) }
 		slices.SortFunc(rows, func(a, b *row) int { return cmp.Compare(distance(a), distance(b)) })
 		return rows[:min(most, len(rows))]
 	}
@@ -97,7 +97,7 @@ func likelyRelatives(all []*row, r *row) (candidates []*row, skipped int) {
 func relatives(r *row, candidates []*row) []*row {
 	idsIn := func(m *row) []string { return append(slices.Clone(m.head.Parents), m.head.MessageID) }
 	mentioning := map[string][]*row{}
-	for _, other := range keep(candidates, func(other *row) bool { return other.head != nil && !other.deleted }) {
+	for _, other := range keep(candidates, func(other *row) bool { return other.head != nil && !other.Deleted }) {
 		for _, id := range idsIn(other) {
 			mentioning[id] = append(mentioning[id], other)
 		}
@@ -130,7 +130,7 @@ func absentParents(thread []*row) map[string]bool {
 func inOrder(thread []*row) []*row {
 	seen := map[string]bool{}
 	thread = keep(thread, func(r *row) bool {
-		if r.deleted || !r.has(shownFields) || seen[r.fingerprint()] {
+		if r.Deleted || !r.Has(shownFields) || seen[r.fingerprint()] {
 			return false
 		}
 		seen[r.fingerprint()] = true
@@ -140,20 +140,20 @@ func inOrder(thread []*row) []*row {
 	return thread
 }
 
-func (s *service) showThread(ctx context.Context, v view, thread []*row, args readArgs, response *result.MailRead) error {
+func (s Reader) showThread(ctx context.Context, v view, thread []*row, args readArgs, response *result.MailRead) error {
 	for len(thread) > 0 && osa.Remaining(ctx) > slowBody {
-		bodies, err := ask(ctx, s, bodiesScript, bodiesOf(thread, mostSourceBytes))
-		if isPartial(err) {
+		bodies, err := s.bodies(ctx, refsOf(thread), mostSourceBytes)
+		if index.IsPartial(err) {
 			break
 		}
 		if err != nil {
 			return err
 		}
 		for i, body := range bodies {
-			shown := v.showHead(thread[i])
+			shown := showHead(v, thread[i])
 			if c, err := s.parse(ctx, thread[i], body); err == nil {
-				shown = v.showWhole(thread[i], c, args)
-				response.Incomplete = append(response.Incomplete, c.gaps(shown.ID)...)
+				shown = showWhole(v, thread[i], c, args)
+				response.Incomplete = append(response.Incomplete, gapsOf(c, shown.ID)...)
 			} else {
 				response.Incomplete = append(response.Incomplete, tool.GapOf("the text of "+shown.ID, err))
 			}
@@ -162,7 +162,7 @@ func (s *service) showThread(ctx context.Context, v view, thread []*row, args re
 		thread = thread[len(bodies):]
 	}
 	for _, r := range thread {
-		response.Messages = append(response.Messages, v.showHead(r))
+		response.Messages = append(response.Messages, showHead(v, r))
 	}
 	if len(thread) > 0 {
 		response.Incomplete = append(response.Incomplete, tool.Gap{What: fmt.Sprintf("the text of the last %d messages", len(thread)), Why: "Mail took too long. Ask again, or read them one by one."})

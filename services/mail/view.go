@@ -9,6 +9,9 @@ import (
 	"strings"
 	"time"
 
+	"kairos/services/mail/index"
+	"kairos/services/mail/message"
+	"kairos/shared/dates"
 	"kairos/shared/fault"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/names"
@@ -19,30 +22,23 @@ import (
 
 // view is Mail as one connection sees it. Everything that a call can reach comes from here.
 type view struct {
+	// layout also has what the connection may not see.
+	layout   *layout
 	accounts []*account
 	now      time.Time
 }
 
-// view shows the layout as it is now or, with freshFor, as a read may have it.
-func (s *service) view(ctx context.Context, call worker.Call, maxAge time.Duration) (view, error) {
-	renew := s.ensureLayout
-	if maxAge == 0 {
-		renew = s.loadLayout
-	}
-	if err := renew(ctx); err != nil {
-		return view{}, err
-	}
-	hidden := func(a *account) bool {
+// viewFor shows the accounts that a call may see.
+func (l *layout) viewFor(call worker.Call) view {
+	return view{l, keep(l.accounts, func(a *account) bool {
 		isEmptyLocalStore := a.isLocal() && a.boxes == nil && !a.Unlisted
-		return !call.Rights.Sees(app, a.collection()) || isEmptyLocalStore
-	}
-	return view{slices.DeleteFunc(slices.Clone(s.layout.accounts), hidden), call.Now}, nil
+		return call.Rights.Sees(app, a.collection()) && !isEmptyLocalStore
+	}), call.Now}
 }
 
-// viewOfAll is the view for carrying out a plan, whose rights the front has checked.
-func (s *service) viewOfAll(ctx context.Context, now time.Time) (view, error) {
-	err := s.loadLayout(ctx)
-	return view{s.layout.accounts, now}, err
+// date is a message's date as results show it.
+func (v view) date(seconds int64) string {
+	return dates.Time(time.Unix(seconds, 0).In(v.now.Location()))
 }
 
 // accountName is a name that tools accept. Where two accounts share one, the start of the id is added.
@@ -54,9 +50,9 @@ func (v view) accountName(a *account) string {
 }
 
 func (v view) path(box *mailbox) string {
-	at := v.accountName(box.account) + "/" + box.place.Path
-	if box.place.Twin > 0 {
-		at += fmt.Sprintf(" (%d)", box.place.Twin+1)
+	at := v.accountName(box.account) + "/" + box.ID.Path
+	if box.ID.Twin > 0 {
+		at += fmt.Sprintf(" (%d)", box.ID.Twin+1)
 	}
 	return at
 }
@@ -76,8 +72,8 @@ func (v view) find(match func(*mailbox) bool) *mailbox {
 	return nil
 }
 
-func (v view) at(where place) *mailbox {
-	return v.find(func(b *mailbox) bool { return b.place == where })
+func (v view) at(where index.BoxID) *mailbox {
+	return v.find(func(b *mailbox) bool { return b.ID == where })
 }
 
 // account finds one by name, id or address.
@@ -110,9 +106,9 @@ func (v view) mailbox(wanted string, boxes []*mailbox) (*mailbox, error) {
 	var found *mailbox
 	var first error
 	for _, nameOf := range []func(*mailbox) string{
-		func(b *mailbox) string { return b.place.Path },
-		func(b *mailbox) string { return path.Base(b.place.Path) },
-		func(b *mailbox) string { return cmp.Or(b.role, b.place.Path) },
+		func(b *mailbox) string { return b.ID.Path },
+		func(b *mailbox) string { return path.Base(b.ID.Path) },
+		func(b *mailbox) string { return cmp.Or(b.role, b.ID.Path) },
 	} {
 		var err error
 		found, err = names.Find("mailbox", wanted, boxes, func(b *mailbox) access.Collection {
@@ -154,4 +150,55 @@ func (v view) choose(accountName, mailboxName string, usual func(*mailbox) bool)
 // holdsDistinctMail leaves out Gmail's labels, whose messages are all in All Mail.
 func holdsDistinctMail(b *mailbox) bool {
 	return b.role != "" || b.isTrashOrJunk || !b.account.gmail || len(b.account.withRole(roleAll)) == 0
+}
+
+func isEnabledAndDistinct(b *mailbox) bool { return b.account.Enabled && holdsDistinctMail(b) }
+
+// isUsuallySearched reports that a search covers the mailbox unasked.
+func isUsuallySearched(b *mailbox) bool { return isEnabledAndDistinct(b) && !b.isTrashOrJunk }
+
+func (v view) isMine(address message.Address) bool { return len(v.owners(address.Address)) > 0 }
+
+func (v view) isFromMe(head *message.Head) bool { return slices.ContainsFunc(head.From, v.isMine) }
+
+// mailboxWithRole is an account's mailbox with a role that it must have exactly once.
+func (v view) mailboxWithRole(owner *account, role string) (*mailbox, error) {
+	boxes := owner.withRole(role)
+	title := fault.Term(access.Title(role))
+	if len(boxes) == 1 {
+		return boxes[0], nil
+	}
+	failure := fault.New(fault.NotFound, "The account %s has no %s mailbox.", safetext.Quote(v.accountName(owner)), title)
+	if len(boxes) > 1 {
+		failure = fault.New(fault.Ambiguous, "The account %s has more than one %s mailbox.", safetext.Quote(v.accountName(owner)), title)
+	}
+	for _, box := range boxes {
+		failure.Candidates = append(failure.Candidates, v.path(box))
+	}
+	return nil, failure.WithFix("Use mail_move, with a path from mail_mailboxes.")
+}
+
+func idsOf(boxes []*mailbox) (boxIDs []index.BoxID) {
+	for _, box := range boxes {
+		boxIDs = append(boxIDs, box.ID)
+	}
+	return boxIDs
+}
+
+// comingMailbox is one that an earlier step of the batch creates.
+type comingMailbox struct {
+	BoxID         index.BoxID `json:"place"`
+	InTrashOrJunk bool        `json:"in_trash_or_junk,omitempty"`
+}
+
+// comingMailboxes are those that earlier steps of the batch create.
+func (v view) comingMailboxes(ctx context.Context) (boxes []*mailbox) {
+	for _, coming := range worker.Coming[comingMailbox](ctx) {
+		for _, owner := range v.layout.accounts {
+			if owner.ID == coming.BoxID.Account {
+				boxes = append(boxes, &mailbox{account: owner, ID: coming.BoxID, isTrashOrJunk: coming.InTrashOrJunk})
+			}
+		}
+	}
+	return boxes
 }

@@ -28,7 +28,7 @@ func (q *query) keepWaitingSide() {
 
 // keepWaiting leaves the hits that are the last word of their conversation. Mail's own mark is
 // not enough, since a reply from another device need not set it.
-func (s *service) keepWaiting(ctx context.Context, v view, q query, m *matches) error {
+func (s *Finder) keepWaiting(ctx context.Context, v view, q query, m *matches) error {
 	boxes := keep(v.boxes(), isUsuallySearched)
 	later, err := s.matching(ctx, v, query{boxes: boxes, since: q.since, until: math.MaxInt64, bulk: new(false)})
 	if err != nil {
@@ -43,22 +43,18 @@ func (s *service) keepWaiting(ctx context.Context, v view, q query, m *matches) 
 	// Drafts are left out only now, so that their twins in Gmail's All Mail go with them.
 	talks := newConversations(keep(later.hits, func(r *row) bool { return r.box.role != roleDrafts }))
 	m.hits = keep(m.hits, func(r *row) bool {
-		if talks.isFollowed(r) || r.facts.Head.Bulk {
+		if talks.isFollowed(r) || r.Head.Bulk {
 			return false
 		}
 		if q.waiting == waitingForThem {
-			return !v.isOnlyToMe(r.head)
+			return !isOnlyToMe(v, r.head)
 		}
-		return !r.facts.Answered && !v.isFromMe(r.head)
+		return !r.Answered && !v.isFromMe(r.head)
 	})
 	return nil
 }
 
-func (v view) isMine(address message.Address) bool { return len(v.owners(address.Address)) > 0 }
-
-func (v view) isFromMe(head *message.Head) bool { return slices.ContainsFunc(head.From, v.isMine) }
-
-func (v view) isOnlyToMe(head *message.Head) bool {
+func isOnlyToMe(v view, head *message.Head) bool {
 	return len(keep(slices.Concat(head.To, head.Cc, head.Bcc), func(to message.Address) bool { return !v.isMine(to) })) == 0
 }
 
@@ -76,7 +72,7 @@ func newConversations(rows []*row) conversations {
 		for _, parent := range r.head.Parents {
 			c.followers[parent] = append(c.followers[parent], r)
 		}
-		subject := r.facts.Subject.Search()
+		subject := r.Subject.Search()
 		if topic := message.Topic(subject); r.head.Parents == nil && topic != subject {
 			c.unthreaded[topic] = append(c.unthreaded[topic], r)
 		}
@@ -88,8 +84,8 @@ func (c conversations) isFollowed(r *row) bool {
 	if slices.ContainsFunc(c.followers[r.head.MessageID], func(later *row) bool { return !passesOn(later, r) }) {
 		return true
 	}
-	return slices.ContainsFunc(c.unthreaded[message.Topic(r.facts.Subject.Search())], func(reply *row) bool {
-		return reply.date > r.date && shareAddress(reply.head.To, r.head.From) && shareAddress(reply.head.From, slices.Concat(r.head.To, r.head.Cc))
+	return slices.ContainsFunc(c.unthreaded[message.Topic(r.Subject.Search())], func(reply *row) bool {
+		return reply.Date > r.Date && shareAddress(reply.head.To, r.head.From) && shareAddress(reply.head.From, slices.Concat(r.head.To, r.head.Cc))
 	})
 }
 

@@ -9,7 +9,6 @@ import (
 	"kairos/shared/api/change"
 	"kairos/shared/fault"
 	"kairos/shared/policy/access"
-	"kairos/shared/text/safetext"
 	"kairos/shared/worker"
 )
 
@@ -26,28 +25,28 @@ type messageRef struct {
 const noFlag = -1
 
 func refOf(r *row) messageRef {
-	at := messageRef{rowAddress: r.address(), MessageID: r.messageID, Fingerprint: r.fingerprint(), Read: r.read, Flag: noFlag}
-	if r.flagged {
-		at.Flag = max(0, int(r.facts.Flag))
+	at := messageRef{rowAddress: r.address(), MessageID: r.MessageID, Fingerprint: r.fingerprint(), Read: r.Read, Flag: noFlag}
+	if r.Flagged {
+		at.Flag = max(0, int(r.Flag))
 	}
 	return at
 }
 
-func (at messageRef) item() string { return itemOf(at.Place, at.Row) }
+func (at messageRef) item() string { return itemOf(at.BoxID, at.Row) }
 
 // find reads the messages that the journal refers to. It has nil for each that is no longer there.
-func (s *service) find(ctx context.Context, v view, refs []messageRef) ([]*row, error) {
+func (s *store) find(ctx context.Context, v view, refs []messageRef) ([]*row, error) {
 	rows := make([]*row, len(refs))
 	for i, at := range refs {
-		if box := v.at(at.Place); box != nil {
-			rows[i] = &row{box: box, id: at.Row}
+		if box := v.at(at.BoxID); box != nil {
+			rows[i] = unreadRow(box, at.Row)
 		}
 	}
 	if err := s.reread(ctx, keep(rows, isPresent)...); err != nil {
 		return nil, err
 	}
 	for i, r := range rows {
-		if r != nil && (r.deleted || r.fingerprint() != refs[i].Fingerprint) {
+		if r != nil && (r.Deleted || r.fingerprint() != refs[i].Fingerprint) {
 			rows[i] = nil
 		}
 	}
@@ -57,7 +56,7 @@ func (s *service) find(ctx context.Context, v view, refs []messageRef) ([]*row, 
 func isPresent(r *row) bool { return r != nil }
 
 // findAgain finds a message again that a plan saw.
-func (s *service) findAgain(ctx context.Context, v view, at messageRef) (*row, error) {
+func (s *store) findAgain(ctx context.Context, v view, at messageRef) (*row, error) {
 	rows, err := s.find(ctx, v, []messageRef{at})
 	if err != nil {
 		return nil, err
@@ -68,37 +67,50 @@ func (s *service) findAgain(ctx context.Context, v view, at messageRef) (*row, e
 	return rows[0], nil
 }
 
+// listing holds the ids of some mailboxes' messages.
+type listing map[*mailbox][]int
+
 // listIDs reads the mailboxes' ids as they are now.
-func (s *service) listIDs(ctx context.Context, boxes []*mailbox) (err error) {
+func (s *store) listIDs(ctx context.Context, boxes []*mailbox) (listing, error) {
 	if len(boxes) == 0 {
-		return nil
+		return nil, nil
 	}
-	places := placesOf(boxes)
-	var lists [][]int
-	s.unlocked(func() { lists, err = s.index.ListNow(ctx, places) })
+	lists, err := s.index.ListNow(ctx, idsOf(boxes))
 	if errors.Is(err, index.ErrNotLoaded) {
-		return tooSlowAbout(boxes[0])
+		return nil, tooSlowAbout(boxes[0])
 	}
+	listed := listing{}
 	for i, ids := range lists {
-		boxes[i].rows = make([]*row, len(ids))
-		for at, id := range ids {
-			boxes[i].rows[at] = &row{box: boxes[i], id: id}
-		}
+		listed[boxes[i]] = ids
 	}
-	return err
+	return listed, err
 }
 
-// highestID divides old rows from new: Mail numbers them in one rising sequence.
-func highestID(boxes []*mailbox) (highest int) {
-	for _, box := range boxes {
-		for _, r := range box.rows {
-			highest = max(highest, r.id)
-		}
+// has reports whether the mailbox lists the id.
+func (l listing) has(box *mailbox, id int) bool { return slices.Contains(l[box], id) }
+
+// highest divides old messages from new: Mail numbers them in one rising sequence.
+func (l listing) highest() (highest int) {
+	for _, ids := range l {
+		highest = slices.Max(append([]int{highest}, ids...))
 	}
 	return highest
 }
 
-func need(action access.Action, in *mailbox) access.Need {
+// readListed reads the messages of these mailboxes that are wanted.
+func (s *store) readListed(ctx context.Context, listed listing, boxes []*mailbox, isWanted func(*mailbox, int) bool) (rows []*row, err error) {
+	for _, box := range boxes {
+		for _, id := range listed[box] {
+			if isWanted(box, id) {
+				rows = append(rows, unreadRow(box, id))
+			}
+		}
+	}
+	return rows, s.reread(ctx, rows...)
+}
+
+// rightTo is the right that an action on a mailbox takes.
+func rightTo(action access.Action, in *mailbox) access.Need {
 	return access.Need{Action: action, Collection: in.account.collection()}
 }
 
@@ -113,28 +125,9 @@ func withNeeds(needs []access.Need, more ...access.Need) []access.Need {
 	return needs
 }
 
-// mailboxWithRole is an account's mailbox with a role that it must have exactly once.
-func (v view) mailboxWithRole(owner *account, role string) (*mailbox, error) {
-	boxes := owner.withRole(role)
-	title := fault.Term(access.Title(role))
-	if len(boxes) == 1 {
-		return boxes[0], nil
-	}
-	failure := fault.New(fault.NotFound, "The account %s has no %s mailbox.", safetext.Quote(v.accountName(owner)), title)
-	if len(boxes) > 1 {
-		failure = fault.New(fault.Ambiguous, "The account %s has more than one %s mailbox.", safetext.Quote(v.accountName(owner)), title)
-	}
-	for _, box := range boxes {
-		failure.Candidates = append(failure.Candidates, v.path(box))
-	}
-	return nil, failure.WithFix("Use mail_move, with a path from mail_mailboxes.")
-}
-
-// applying gives an Apply the lock and the present layout.
-func applying[D, A any](s *service, apply func(context.Context, view, worker.Run[D]) (worker.Outcome[A], error)) func(context.Context, worker.Run[D]) (worker.Outcome[A], error) {
+// applying gives an Apply the present layout.
+func applying[D, A any](s *store, apply func(context.Context, view, worker.Run[D]) (worker.Outcome[A], error)) func(context.Context, worker.Run[D]) (worker.Outcome[A], error) {
 	return func(ctx context.Context, run worker.Run[D]) (none worker.Outcome[A], err error) {
-		s.mu.Lock()
-		defer s.mu.Unlock()
 		v, err := s.viewOfAll(ctx, run.Now)
 		if err != nil {
 			return none, err
@@ -143,11 +136,9 @@ func applying[D, A any](s *service, apply func(context.Context, view, worker.Run
 	}
 }
 
-// settling gives a Settle the lock and the present layout.
-func settling[D, A any](s *service, settle func(context.Context, view, worker.Run[D]) (change.Verdict, worker.Outcome[A], error)) func(context.Context, worker.Run[D]) (change.Verdict, worker.Outcome[A], error) {
+// settling gives a Settle the present layout.
+func settling[D, A any](s *store, settle func(context.Context, view, worker.Run[D]) (change.Verdict, worker.Outcome[A], error)) func(context.Context, worker.Run[D]) (change.Verdict, worker.Outcome[A], error) {
 	return func(ctx context.Context, run worker.Run[D]) (_ change.Verdict, none worker.Outcome[A], err error) {
-		s.mu.Lock()
-		defer s.mu.Unlock()
 		v, err := s.viewOfAll(ctx, run.Now)
 		if err != nil {
 			return "", none, err

@@ -43,7 +43,7 @@ func (k *Keeper) Run(ctx context.Context, wanted func(context.Context) Want) {
 	k.Wake()
 	alarm.Wait(ctx, time.Time{}, k.wake) // a simulated Mac learns of the alarm before any work
 	for ctx.Err() == nil {
-		alarm.Wait(ctx, b.step(ctx), k.wake)
+		alarm.Wait(ctx, b.renewNext(ctx), k.wake)
 	}
 }
 
@@ -70,8 +70,8 @@ type failure struct {
 	onlyInBackground bool
 }
 
-// step renews at most one piece, and returns when to look again: zero for when it is woken.
-func (b *background) step(ctx context.Context) time.Time {
+// renewNext renews at most one piece, and returns when to look again: zero for when it is woken.
+func (b *background) renewNext(ctx context.Context) time.Time {
 	b.mu.Lock()
 	calls, lastCall, owed := b.calls, b.lastCall, b.owed
 	b.mu.Unlock()

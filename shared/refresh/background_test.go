@@ -51,10 +51,10 @@ func TestTheBackgroundRestsAfterALargeRead(t *testing.T) {
 				wanted:   func(context.Context) Want { return Wanted },
 				failures: map[string]failure{},
 			}
-			b.step(t.Context())
+			b.renewNext(t.Context())
 			b.restBegan = clock.Now().Add(-c.later)
 			b.longRestBegan = b.restBegan
-			b.step(t.Context())
+			b.renewNext(t.Context())
 			if isRead := slices.Contains(app.renewed, c.second); isRead != c.isRead {
 				t.Errorf("%s after a read of %s, it has read %v", c.later, c.first, app.renewed)
 			}

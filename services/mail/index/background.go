@@ -34,7 +34,7 @@ func (x *Index) alarmForMarks(want Want) []refresh.Piece {
 	p := x.planner(want)
 	var notYetDue []time.Time
 	for _, need := range want.Needs {
-		if readAt := x.box(need.Place).oldestMarks(); !p.isDue(readAt, refresh.Usual) {
+		if readAt := x.box(need.BoxID).oldestMarks(); !p.isDue(readAt, refresh.Usual) {
 			notYetDue = append(notYetDue, readAt)
 		}
 	}
@@ -58,7 +58,7 @@ func (x *Index) Everything(bodies time.Time) Want {
 	if asked&Marks != 0 {
 		asked |= Marks // read apart, each would need the ids again at every renewal
 	}
-	steps := []Step{
+	passes := []Pass{
 		{Fields: cmp.Or(asked, Date|Sender|Subject)},
 		{Fields: Date | Sender | Subject},
 		{Fields: Marks},
@@ -72,12 +72,12 @@ func (x *Index) Everything(bodies time.Time) Want {
 		if m.Inbox {
 			return 1 << 30
 		}
-		return x.box(m.Place).asked
+		return x.box(m.BoxID).asked
 	}
 	slices.SortStableFunc(mailboxes, func(a, b Mailbox) int { return cmp.Compare(weight(b), weight(a)) })
 	want := Want{Began: now, Bodies: bodies}
 	for _, m := range mailboxes {
-		want.Needs = append(want.Needs, Need{Place: m.Place, Life: refresh.Usual, Steps: steps})
+		want.Needs = append(want.Needs, Need{BoxID: m.BoxID, Life: refresh.Usual, Passes: passes})
 	}
 	return want
 }
@@ -114,7 +114,7 @@ func (x *Index) Progress(want Want) Progress {
 		}
 	}
 	for _, need := range want.Needs {
-		if p.obstacle(x.box(need.Place)) != nil {
+		if p.obstacle(x.box(need.BoxID)) != nil {
 			progress.Skipped++
 		}
 	}

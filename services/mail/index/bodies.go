@@ -43,7 +43,7 @@ func (p planner) eachBody(visit func(*box, *Row)) {
 	}
 	since := p.Bodies.Unix()
 	for _, need := range p.Needs {
-		b := p.box(need.Place)
+		b := p.box(need.BoxID)
 		if p.obstacle(b) != nil {
 			continue
 		}

@@ -16,7 +16,7 @@ const (
 
 // state is what is known of a mailbox besides its rows. It is kept on disk with them.
 type state struct {
-	Place Place
+	BoxID BoxID
 	// Count and Unread are Mail's own figures, or -1. Newest is the first id.
 	Count, Unread, Newest int
 	// Listed is when all ids were first known. Until then rows holds the newest at most.

@@ -21,7 +21,7 @@ type disk struct {
 	// mu is taken before the index's lock, which is not held while the file is used.
 	mu         sync.Mutex
 	generation int
-	saved      map[Place]savedBox
+	saved      map[BoxID]savedBox
 }
 
 type savedBox struct {
@@ -31,9 +31,9 @@ type savedBox struct {
 
 const chunkIDs = 4096
 
-func stateKey(at Place) string            { return "state " + rawjson.Hash(at) }
-func orderKey(at Place) string            { return "order " + rawjson.Hash(at) }
-func chunkKey(at Place, chunk int) string { return fmt.Sprint("rows ", rawjson.Hash(at), " ", chunk) }
+func stateKey(at BoxID) string            { return "state " + rawjson.Hash(at) }
+func orderKey(at BoxID) string            { return "order " + rawjson.Hash(at) }
+func chunkKey(at BoxID, chunk int) string { return fmt.Sprint("rows ", rawjson.Hash(at), " ", chunk) }
 
 func chunks(rows []*Row) map[int][]*Row {
 	all := map[int][]*Row{}
@@ -59,7 +59,7 @@ func (x *Index) syncDisk() {
 
 func (x *Index) restore() {
 	file := x.disk.file()
-	x.disk.saved = map[Place]savedBox{}
+	x.disk.saved = map[BoxID]savedBox{}
 	var found bodies
 	if x.disk.generation != 0 {
 		found = bodies{stored: map[bodyKey]bool{}, withheld: map[bodyKey]time.Time{}}
@@ -90,7 +90,7 @@ func (x *Index) loadBoxes() {
 			continue
 		}
 		if saved, isWhole := loadBox(file, key); isWhole {
-			x.disk.saved[saved.state.Place] = saved
+			x.disk.saved[saved.state.BoxID] = saved
 			continue
 		}
 		for _, other := range keys {
@@ -106,7 +106,7 @@ func (x *Index) loadBoxes() {
 
 func loadBox(file *diskindex.Index, key string) (saved savedBox, isWhole bool) {
 	var ids []int
-	if json.Unmarshal(file.Load(key), &saved.state) != nil || json.Unmarshal(file.Load(orderKey(saved.state.Place)), &ids) != nil {
+	if json.Unmarshal(file.Load(key), &saved.state) != nil || json.Unmarshal(file.Load(orderKey(saved.state.BoxID)), &ids) != nil {
 		return saved, false
 	}
 	shared := texts{}
@@ -114,7 +114,7 @@ func loadBox(file *diskindex.Index, key string) (saved savedBox, isWhole bool) {
 	for _, id := range ids {
 		if byID[id] == nil {
 			var rows []*Row
-			if json.Unmarshal(file.Load(chunkKey(saved.state.Place, id/chunkIDs)), &rows) != nil {
+			if json.Unmarshal(file.Load(chunkKey(saved.state.BoxID, id/chunkIDs)), &rows) != nil {
 				return saved, false
 			}
 			for _, r := range rows {
@@ -135,7 +135,7 @@ func loadBox(file *diskindex.Index, key string) (saved savedBox, isWhole bool) {
 }
 
 func (x *Index) save() {
-	present := map[Place]savedBox{}
+	present := map[BoxID]savedBox{}
 	x.mu.Lock()
 	for at, b := range x.boxes {
 		if b.isListed() {
@@ -174,7 +174,7 @@ func (x *Index) save() {
 }
 
 // addRows adds the records that differ. Of a deleted message only the id is kept.
-func addRows(records map[string][]byte, at Place, was, now []*Row) {
+func addRows(records map[string][]byte, at BoxID, was, now []*Row) {
 	old := chunks(was)
 	for chunk, rows := range chunks(now) {
 		if !slices.Equal(rows, old[chunk]) {

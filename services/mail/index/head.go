@@ -29,35 +29,23 @@ var (
 // ParseHead reads the headers at the start of text.
 func ParseHead(text string) *Head {
 	head := &Head{Head: message.ParseHead(text)}
-	values := headerValues(text)
+	values := message.ReadHeader(text)
 	keyword := func(name string) string {
-		word, _, _ := strings.Cut(values[name], ";")
+		word, _, _ := strings.Cut(values.Get(name), ";")
 		return strings.ToLower(strings.TrimSpace(word))
 	}
-	isList := cmp.Or(values["list-id"], values["list-unsubscribe"], values["list-post"]) != ""
+	isList := cmp.Or(values.Get("list-id"), values.Get("list-unsubscribe"), values.Get("list-post")) != ""
 	isMarkedBulk := slices.Contains([]string{"bulk", "list", "junk", "auto_reply"}, keyword("precedence"))
-	isAutomatic := cmp.Or(keyword("auto-submitted"), "no") != "no" || keyword("return-path") == "<>" || values["x-autoreply"] != ""
+	isAutomatic := cmp.Or(keyword("auto-submitted"), "no") != "no" || keyword("return-path") == "<>" || values.Get("x-autoreply") != ""
 	isUnread := slices.ContainsFunc(head.From, func(from message.Address) bool { return automaticSender().MatchString(from.Address) })
 	head.Bulk = isList || isMarkedBulk || isAutomatic || isUnread
 
-	if link := unsubscribeLink().FindStringSubmatch(strings.Join(strings.Fields(values["list-unsubscribe"]), "")); link != nil {
+	if link := unsubscribeLink().FindStringSubmatch(strings.Join(strings.Fields(values.Get("list-unsubscribe")), "")); link != nil {
 		head.Unsubscribe = strings.Clone(link[1])
 	}
 	mediaType := keyword("content-type")
-	isFile := keyword("content-disposition") == "attachment" || strings.Contains(strings.ToLower(values["content-type"]+values["content-disposition"]), "name")
+	isFile := keyword("content-disposition") == "attachment" || strings.Contains(strings.ToLower(values.Get("content-type")+values.Get("content-disposition")), "name")
 	head.Mixed = mediaType == "multipart/mixed"
 	head.Plain = (mediaType == "text/plain" || mediaType == "text/html") && !isFile
 	return head
-}
-
-// headerValues gives each header's unfolded value, by its name in lower case.
-func headerValues(text string) map[string]string {
-	unfolded := strings.NewReplacer("\n ", " ", "\n\t", " ").Replace(strings.ReplaceAll(text, "\r\n", "\n"))
-	unfolded, _, _ = strings.Cut(unfolded, "\n\n")
-	values := map[string]string{}
-	for line := range strings.Lines(unfolded) {
-		name, value, _ := strings.Cut(line, ":")
-		values[strings.ToLower(name)] = strings.TrimSpace(value)
-	}
-	return values
 }

@@ -29,7 +29,7 @@ type Index struct {
 
 	mu        sync.Mutex
 	mailboxes []Mailbox
-	boxes     map[Place]*box
+	boxes     map[BoxID]*box
 	accounts  map[string]*account
 	// asked holds the columns that calls have needed. The background loads those first.
 	asked Field
@@ -40,7 +40,7 @@ type Index struct {
 
 // Mailbox is one that Mail lists.
 type Mailbox struct {
-	Place Place
+	BoxID BoxID
 	// Inbox is loaded first. Drafts is likely to be small.
 	Inbox, Drafts bool
 	// Usual is set for those that a search covers unasked, which the background keeps current.
@@ -54,14 +54,14 @@ type account struct {
 }
 
 // Version is that of the records on disk.
-const Version = 1
+const Version = 2
 
 // New touches nothing.
 func New(mail Mail, file func() *diskindex.Index) *Index {
 	return &Index{
 		mail: mail, turn: turn.NewQueue(1), disk: disk{file: sync.OnceValue(file)},
 		column: refresh.Price{Guess: 100 * time.Microsecond}, position: refresh.Price{Guess: time.Microsecond}, body: refresh.Price{Guess: 500 * time.Millisecond},
-		boxes: map[Place]*box{}, accounts: map[string]*account{}, departed: map[string]int64{},
+		boxes: map[BoxID]*box{}, accounts: map[string]*account{}, departed: map[string]int64{},
 	}
 }
 
@@ -72,16 +72,16 @@ func (x *Index) SetMailboxes(mailboxes []Mailbox, unlisted []string) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	x.mailboxes = mailboxes
-	listed := map[Place]bool{}
+	listed := map[BoxID]bool{}
 	for _, m := range mailboxes {
-		listed[m.Place] = true
+		listed[m.BoxID] = true
 	}
-	maps.DeleteFunc(x.boxes, func(at Place, _ *box) bool { return !listed[at] && !slices.Contains(unlisted, at.Account) })
+	maps.DeleteFunc(x.boxes, func(at BoxID, _ *box) bool { return !listed[at] && !slices.Contains(unlisted, at.Account) })
 }
 
-func (x *Index) box(at Place) *box {
+func (x *Index) box(at BoxID) *box {
 	if x.boxes[at] == nil {
-		x.boxes[at] = &box{state: state{Place: at, Count: -1, Unread: -1}}
+		x.boxes[at] = &box{state: state{BoxID: at, Count: -1, Unread: -1}}
 	}
 	return x.boxes[at]
 }
@@ -94,7 +94,7 @@ func (x *Index) account(id string) *account {
 }
 
 // IsLarge reports whether the mailbox is known to be one whose columns take long.
-func (x *Index) IsLarge(at Place) bool {
+func (x *Index) IsLarge(at BoxID) bool {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	return x.box(at).isLarge()

@@ -14,10 +14,10 @@ import (
 func (x *Index) ReadNow(ctx context.Context, refs []Ref, fields Field) (map[Ref]*Row, error) {
 	var jobs []Job
 	for _, ref := range refs {
-		at := slices.IndexFunc(jobs, func(job Job) bool { return job.Place == ref.Place })
+		at := slices.IndexFunc(jobs, func(job Job) bool { return job.BoxID == ref.BoxID })
 		if at < 0 {
 			at = len(jobs)
-			jobs = append(jobs, Job{Place: ref.Place, Fields: fields.Names()})
+			jobs = append(jobs, Job{BoxID: ref.BoxID, Fields: fields.Names()})
 		}
 		jobs[at].IDs = append(jobs[at].IDs, ref.ID)
 	}
@@ -37,13 +37,13 @@ func (x *Index) ReadNow(ctx context.Context, refs []Ref, fields Field) (map[Ref]
 		if values.Unreadable {
 			return nil, ErrUnreadable
 		}
-		b := x.box(jobs[i].Place)
+		b := x.box(jobs[i].BoxID)
 		before := b.rows
 		x.mergeRows(b, fields, values, began)
 		x.afterMerge(b, before)
 		for _, ref := range refs {
 			switch at := slices.Index(values.IDs, ref.ID); {
-			case ref.Place != b.Place:
+			case ref.BoxID != b.BoxID:
 			case at >= 0:
 				read[ref] = &Row{ID: ref.ID}
 				values.fillRow(read[ref], at, values.columns(fields))
@@ -57,10 +57,10 @@ func (x *Index) ReadNow(ctx context.Context, refs []Ref, fields Field) (map[Ref]
 }
 
 // ListNow reads the mailboxes' ids as they are.
-func (x *Index) ListNow(ctx context.Context, places []Place) ([][]int, error) {
+func (x *Index) ListNow(ctx context.Context, boxIDs []BoxID) ([][]int, error) {
 	var jobs []Job
-	for _, at := range places {
-		jobs = append(jobs, Job{Place: at, Fields: []string{}})
+	for _, at := range boxIDs {
+		jobs = append(jobs, Job{BoxID: at, Fields: []string{}})
 	}
 	began := clock.Now()
 	answers, err := x.mail.Fields(ctx, jobs)
@@ -78,7 +78,7 @@ func (x *Index) ListNow(ctx context.Context, places []Place) ([][]int, error) {
 		if values.Unreadable {
 			return nil, ErrUnreadable
 		}
-		b := x.box(places[i])
+		b := x.box(boxIDs[i])
 		before := b.rows
 		x.mergeColumns(b, 0, values, began)
 		x.afterMerge(b, before)
@@ -88,11 +88,11 @@ func (x *Index) ListNow(ctx context.Context, places []Place) ([][]int, error) {
 }
 
 // Touch has the next call check these mailboxes, however young their last check is.
-func (x *Index) Touch(places ...Place) {
+func (x *Index) Touch(boxIDs ...BoxID) {
 	now := clock.Now()
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	for _, at := range places {
+	for _, at := range boxIDs {
 		b := x.box(at)
 		b.touched = now
 		if !b.isLarge() {

@@ -34,7 +34,7 @@ func IsPartial(err error) bool {
 // Snapshot is what the index held at one moment.
 type Snapshot struct {
 	At    time.Time
-	Boxes map[Place]Contents
+	Boxes map[BoxID]Contents
 }
 
 // Contents is one mailbox of a snapshot.
@@ -50,8 +50,8 @@ type Contents struct {
 	Listed, Checked time.Time
 	// Err says why the need is not met. The rows may serve in part all the same.
 	Err error
-	// Step is the first step whose fields some rows lack, or -1 if the rows themselves are in doubt.
-	Step int
+	// Pass is the first pass whose fields some rows lack, or -1 if the rows themselves are in doubt.
+	Pass int
 
 	columns [len(fieldNames)]time.Time
 }
@@ -101,10 +101,10 @@ func (x *Index) noteAsked(want Want) {
 	defer x.mu.Unlock()
 	for _, need := range want.Needs {
 		if need.Life <= refresh.Brief {
-			x.box(need.Place).asked++
+			x.box(need.BoxID).asked++
 		}
-		if len(need.Steps) > 0 && need.Steps[0].Pick == nil {
-			x.asked |= need.Steps[0].Fields &^ noColumn
+		if len(need.Passes) > 0 && need.Passes[0].Pick == nil {
+			x.asked |= need.Passes[0].Fields &^ noColumn
 		}
 	}
 }
@@ -114,22 +114,22 @@ func (x *Index) Peek(want Want) Snapshot {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	p := x.planner(want)
-	snapshot := Snapshot{At: p.now, Boxes: map[Place]Contents{}}
+	snapshot := Snapshot{At: p.now, Boxes: map[BoxID]Contents{}}
 	for _, need := range want.Needs {
-		b := x.box(need.Place)
+		b := x.box(need.BoxID)
 		c := Contents{
 			Rows: b.rows, Whole: b.isListed(), Covers: b.covers(Need{Since: need.Since}),
-			Unread: b.Unread, Listed: b.Listed, Checked: b.Checked, Err: p.obstacle(b), Step: -1, columns: b.Columns,
+			Unread: b.Unread, Listed: b.Listed, Checked: b.Checked, Err: p.obstacle(b), Pass: -1, columns: b.Columns,
 		}
 		for _, t := range p.tasksFor(b, need) {
 			if err := p.lag(t); err != nil && c.Err == nil {
 				c.Err = err
 				if t.readAt.IsZero() && b.covers(need) {
-					c.Step = t.step
+					c.Pass = t.pass
 				}
 			}
 		}
-		snapshot.Boxes[need.Place] = c
+		snapshot.Boxes[need.BoxID] = c
 	}
 	return snapshot
 }
@@ -187,13 +187,13 @@ type batch []task
 func batches(tasks []task) (all []batch) {
 	type key struct {
 		kind             kind
-		step             int
+		pass             int
 		account          string
 		due, isNew, rows bool
 	}
 	open := map[key]int{}
 	for _, t := range tasks {
-		k := key{t.kind, t.step, t.box.Place.Account, t.due, t.readAt.IsZero(), t.rows != nil}
+		k := key{t.kind, t.pass, t.box.BoxID.Account, t.due, t.readAt.IsZero(), t.rows != nil}
 		at, found := open[k]
 		if found && t.kind != topKind && all[at].cost()+t.cost <= shortRead {
 			all[at] = append(all[at], t)
@@ -214,5 +214,5 @@ func (b batch) cost() (total time.Duration) {
 
 func (b batch) name() string {
 	t := b[0]
-	return fmt.Sprint(t.box.Place, t.kind, t.step, t.fields.Names(), t.rows != nil, t.readAt.IsZero())
+	return fmt.Sprint(t.box.BoxID, t.kind, t.pass, t.fields.Names(), t.rows != nil, t.readAt.IsZero())
 }

@@ -22,13 +22,13 @@ type Mail struct {
 
 // Ref is a message with its mailbox.
 type Ref struct {
-	Place Place
+	BoxID BoxID
 	*Row
 }
 
 // ProbeJob counts a mailbox, and reads up to Most ids from its top until the rest is as it was.
 type ProbeJob struct {
-	Place Place  `json:"place"`
+	BoxID BoxID  `json:"place"`
 	Most  int    `json:"most"`
 	Known []Tail `json:"known"`
 }
@@ -55,7 +55,7 @@ type Probed struct {
 
 // TopJob reads the newest ids down to Since, but no more than Most. With Whole, none unless they reach it.
 type TopJob struct {
-	Place Place `json:"place"`
+	BoxID BoxID `json:"place"`
 	Most  int   `json:"most"`
 	Since int64 `json:"since"`
 	Whole bool  `json:"whole"`
@@ -69,19 +69,15 @@ type Top struct {
 
 // Job reads whole columns, or with IDs those rows, stopping after MostMS if that is set.
 type Job struct {
-	Place  Place    `json:"place"`
+	BoxID  BoxID    `json:"place"`
 	Fields []string `json:"fields"`
 	IDs    []int    `json:"ids,omitempty"`
 	MostMS int64    `json:"most_ms,omitempty"`
-	// Uncounted says that no probe has seen the mailbox, so its first id is read before the columns.
-	Uncounted bool `json:"uncounted,omitempty"`
 }
 
 // Values answers a Job. A column that Mail refused is nil.
 type Values struct {
 	IDs []int `json:"ids"`
-	// Newest is the first id from before the columns, for an Uncounted job.
-	Newest *int `json:"newest"`
 	// MS is what the id column took, or else all the rows.
 	MS         int          `json:"ms"`
 	Gone       []int        `json:"gone"`
@@ -97,7 +93,7 @@ type Values struct {
 	Flag       []int8       `json:"flag"`
 	Deleted    []bool       `json:"deleted"`
 	Answered   []bool       `json:"answered"`
-	Home       []*Place     `json:"home"`
+	Home       []*BoxID     `json:"home"`
 	Failures   []RowFailure `json:"failures"`
 	Unreadable bool         `json:"unreadable"`
 	// Unread comes with the column Read. It is Mail's count of that moment, or -1.

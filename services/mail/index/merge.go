@@ -82,7 +82,7 @@ func (x *Index) afterMerge(b *box, before []*Row) {
 	b.lostRow = false
 	now := clock.Now()
 	for at, other := range x.boxes {
-		if other != b && (at.Account == b.Place.Account || at.Account == "") {
+		if other != b && (at.Account == b.BoxID.Account || at.Account == "") {
 			other.touched = now
 		}
 	}
@@ -190,9 +190,6 @@ func (x *Index) mergeColumns(b *box, fields Field, values *Values, began time.Ti
 		x.column.Learn(len(ids), time.Duration(values.MS)*time.Millisecond)
 	}
 	isSteady := len(ids) == b.Count && first(ids) == b.Newest
-	if values.Newest != nil {
-		isSteady = first(ids) == *values.Newest
-	}
 	if b.isListed() && !b.Changed {
 		// If rows only came, or only left, a column's length shows that it was read after that.
 		before := b.ids()

@@ -11,7 +11,7 @@ import (
 
 // Need is what a caller needs of one mailbox.
 type Need struct {
-	Place Place
+	BoxID BoxID
 	// Life is how old the check of the mailbox may be.
 	Life time.Duration
 	// The rows since Since suffice and, if Newest is not 0, so many from the top.
@@ -21,12 +21,12 @@ type Need struct {
 	ByMarks Field
 	// CheckOnly needs no rows, only Mail's figures.
 	CheckOnly bool
-	// Steps are taken in order, so that each can pick by the fields of those before it.
-	Steps []Step
+	// Passes are taken in order, so that each can pick by the fields of those before it.
+	Passes []Pass
 }
 
-// Step asks for fields of the rows that Pick chooses, or of all. Pick must depend on the row alone.
-type Step struct {
+// Pass asks for fields of the rows that Pick chooses, or of all. Pick must depend on the row alone.
+type Pass struct {
 	Fields Field
 	Pick   func(*Row) bool
 }
@@ -60,8 +60,8 @@ const (
 type task struct {
 	kind kind
 	box  *box
-	// step is the position of the need's step that it serves, or -1 for the check.
-	step   int
+	// pass is the position of the need's pass that it serves, or -1 for the check.
+	pass   int
 	fields Field
 	// rows is nil for columns.
 	rows []*Row
@@ -81,8 +81,6 @@ const (
 	longestRead = 26 * time.Second
 	// shortRead is the same for reads that can be cut anywhere.
 	shortRead = 3 * time.Second
-	// firstRead is how long a script goes on to further mailboxes of unknown size.
-	firstRead = 15 * time.Second
 	// mayBeFew is the longest span whose messages may be quicker to read one by one than in columns.
 	mayBeFew = 14 * 24 * time.Hour
 	// stallBackoff is how long an account that stalled is left out of questions to several.
@@ -103,7 +101,7 @@ func (x *Index) planner(want Want) planner {
 	if want.inBackground {
 		p.Began = p.now
 	}
-	p.several = slices.ContainsFunc(want.Needs, func(n Need) bool { return n.Place.Account != want.Needs[0].Place.Account })
+	p.several = slices.ContainsFunc(want.Needs, func(n Need) bool { return n.BoxID.Account != want.Needs[0].BoxID.Account })
 	return p
 }
 
@@ -129,7 +127,7 @@ func (p planner) obstacle(b *box) error {
 	if p.inBackground {
 		retry = refresh.Long
 	}
-	stalled := p.account(b.Place.Account).stalled
+	stalled := p.account(b.BoxID.Account).stalled
 	switch {
 	case p.several && !stalled.After(p.now) && p.now.Sub(stalled) < stallBackoff:
 		return ErrStalled
@@ -139,14 +137,14 @@ func (p planner) obstacle(b *box) error {
 	return nil
 }
 
-// tasks lists checks first, and then the steps in their order.
+// tasks lists checks first, and then the passes in their order.
 func (p planner) tasks() (all []task) {
 	for _, need := range p.Needs {
-		if b := p.box(need.Place); p.obstacle(b) == nil {
+		if b := p.box(need.BoxID); p.obstacle(b) == nil {
 			all = append(all, p.tasksFor(b, need)...)
 		}
 	}
-	slices.SortStableFunc(all, func(a, b task) int { return cmp.Or(cmp.Compare(a.step, b.step), cmp.Compare(a.kind, b.kind)) })
+	slices.SortStableFunc(all, func(a, b task) int { return cmp.Or(cmp.Compare(a.pass, b.pass), cmp.Compare(a.kind, b.kind)) })
 	return append(all, p.textTasks()...)
 }
 
@@ -159,12 +157,12 @@ func (p planner) tasksFor(b *box, need Need) []task {
 	if !b.covers(need) {
 		return append(tasks, p.listing(b, need))
 	}
-	for i, step := range need.Steps {
-		t, found := p.stepTask(b, need, step)
+	for i, pass := range need.Passes {
+		t, found := p.passTask(b, need, pass)
 		if !found {
 			continue
 		}
-		t.step = i
+		t.pass = i
 		tasks = append(tasks, t)
 		if t.readAt.IsZero() {
 			break
@@ -175,18 +173,15 @@ func (p planner) tasksFor(b *box, need Need) []task {
 
 // check finds out whether the mailbox still has the same rows.
 func (p planner) check(b *box, need Need) task {
-	t := task{kind: probeKind, box: b, step: -1, readAt: b.Checked, life: need.Life}
+	t := task{kind: probeKind, box: b, pass: -1, readAt: b.Checked, life: need.Life}
 	wasTouched := b.touched.After(b.Checked) && !b.touched.After(p.now)
 	if wasTouched && !b.Changed {
 		t.readAt = time.Time{}
 	}
 	t.due = b.Changed || p.isDue(t.readAt, t.life)
 	switch {
-	case b.Count < 0 && p.several && !p.account(b.Place.Account).answers:
+	case b.Count < 0 && p.several && !p.account(b.BoxID.Account).answers:
 		t.kind = contactKind
-	case b.Count < 0 && p.needsOneColumn(need):
-		t.kind = fieldsKind
-		t.fields = need.Steps[0].Fields
 	case b.Changed:
 		t.kind = fieldsKind
 		t.readAt = longAgo
@@ -201,30 +196,15 @@ func (p planner) check(b *box, need Need) task {
 	return t
 }
 
-// needsOneColumn reports that the need starts with one column of text whatever the mailbox's
-// size, so that counting it first would only cost time.
-func (p planner) needsOneColumn(need Need) bool {
-	if p.inBackground || len(need.Steps) == 0 || p.topMayDo(need) {
-		return false
-	}
-	first := need.Steps[0]
-	return first.Pick == nil && (first.Fields == Sender || first.Fields == Subject)
-}
-
-// topMayDo reports that the need may be about so few messages that they are best read by position.
-func (p planner) topMayDo(need Need) bool {
-	return need.Newest > 0 || need.Since > p.now.Add(-mayBeFew).Unix()
-}
-
 // dueMarks are the columns that the check of a small mailbox takes along, to save a script. A
 // call about many mailboxes waits only for those that it needs of every message.
 func (p planner) dueMarks(b *box, need Need) (due Field) {
 	wanted := changing
 	if !p.inBackground && need.Life > refresh.Brief {
 		wanted = 0
-		for _, step := range need.Steps {
-			if step.Pick == nil {
-				wanted |= step.Fields & changing
+		for _, pass := range need.Passes {
+			if pass.Pick == nil {
+				wanted |= pass.Fields & changing
 			}
 		}
 	}
@@ -252,7 +232,7 @@ func (x *Index) positionTime(b *box) time.Duration { return eventTime + x.positi
 // listing learns the ids: of a large mailbox's top where that may do, else all.
 func (p planner) listing(b *box, need Need) task {
 	affordable := int(p.columnTime(b) / p.positionTime(b))
-	job := TopJob{Place: b.Place, Most: need.Newest + 2*b.leftovers(), Since: need.Since}
+	job := TopJob{BoxID: b.BoxID, Most: need.Newest + 2*b.leftovers(), Since: need.Since}
 	if need.Newest == 0 || job.Most > affordable {
 		job.Most = affordable
 		job.Whole = true
@@ -262,8 +242,8 @@ func (p planner) listing(b *box, need Need) task {
 		return task{kind: topKind, box: b, top: job, cost: time.Duration(job.Most) * p.positionTime(b), due: true}
 	}
 	var fields Field
-	if len(need.Steps) > 0 && need.Steps[0].Pick == nil {
-		fields = need.Steps[0].Fields &^ (noColumn | b.refused)
+	if len(need.Passes) > 0 && need.Passes[0].Pick == nil {
+		fields = need.Passes[0].Fields &^ (noColumn | b.refused)
 	}
 	return p.columnTask(b, fields)
 }

@@ -15,8 +15,8 @@ import (
 // loadedInbox has just been checked. All its columns were read some time ago.
 func loadedInbox(messages int, columnsAge time.Duration) (*Index, *box) {
 	x := New(Mail{}, nil)
-	x.mailboxes = []Mailbox{{Place: Place{Path: "INBOX"}, Inbox: true, Usual: true}}
-	b := x.box(x.mailboxes[0].Place)
+	x.mailboxes = []Mailbox{{BoxID: BoxID{Path: "INBOX"}, Inbox: true, Usual: true}}
+	b := x.box(x.mailboxes[0].BoxID)
 	b.Count = messages
 	b.Checked = clock.Now()
 	b.Listed = b.Checked.Add(-columnsAge)

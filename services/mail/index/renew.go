@@ -35,8 +35,6 @@ func (x *Index) renew(ctx context.Context, want Want, name string) error {
 
 	if tasks.cost() > shortRead {
 		wire.Progress(ctx, fmt.Sprintf("Reading a mailbox of %d messages.", count))
-	} else if count < 0 && tasks[0].kind == fieldsKind {
-		wire.Progress(ctx, "Reading mailboxes for the first time.")
 	}
 	if isLimited {
 		var cancel context.CancelFunc
@@ -49,7 +47,7 @@ func (x *Index) renew(ctx context.Context, want Want, name string) error {
 	defer x.syncDisk()
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	owner := x.account(tasks[0].box.Place.Account)
+	owner := x.account(tasks[0].box.BoxID.Account)
 	if err != nil {
 		// Only a script that used up its time has hung: Mail may also be resting from another's.
 		if isLimited && fault.Is(err, fault.Timeout) && osa.Remaining(ctx) < time.Second {
@@ -82,7 +80,7 @@ func WithTimeLimit(ctx context.Context, limit time.Duration) (context.Context, c
 func (p planner) timeLimit(tasks batch) (limit time.Duration, isLimited bool) {
 	const firstContact = 5 * time.Second
 	hasUnknownSize := slices.ContainsFunc(tasks, func(t task) bool { return t.kind != contactKind && t.box.Count < 0 })
-	if !p.several || tasks[0].step >= 0 || hasUnknownSize || tasks.cost() > shortRead {
+	if !p.several || tasks[0].pass >= 0 || hasUnknownSize || tasks.cost() > shortRead {
 		return 0, false
 	}
 	limit = firstContact + 4*tasks.cost()
@@ -100,7 +98,7 @@ type script func(context.Context) (merge func(task int, began time.Time) bool, e
 func (x *Index) script(tasks batch) script {
 	switch tasks[0].kind {
 	case contactKind:
-		return x.contactScript(tasks[0].box.Place)
+		return x.contactScript(tasks[0].box.BoxID)
 	case probeKind:
 		return x.probeScript(tasks)
 	case topKind:
@@ -115,14 +113,14 @@ func (x *Index) script(tasks batch) script {
 }
 
 // contactScript only counts a mailbox that is likely to be small.
-func (x *Index) contactScript(at Place) script {
+func (x *Index) contactScript(at BoxID) script {
 	for _, m := range x.mailboxes {
-		if m.Drafts && m.Place.Account == at.Account {
-			at = m.Place
+		if m.Drafts && m.BoxID.Account == at.Account {
+			at = m.BoxID
 		}
 	}
 	return func(ctx context.Context) (func(int, time.Time) bool, error) {
-		_, err := x.mail.Probe(ctx, []ProbeJob{{Place: at, Known: []Tail{}}})
+		_, err := x.mail.Probe(ctx, []ProbeJob{{BoxID: at, Known: []Tail{}}})
 		return func(int, time.Time) bool { return true }, err
 	}
 }
@@ -151,7 +149,7 @@ func (x *Index) probeScript(tasks batch) script {
 // probeJob reads ids by position for at most half of what their column costs.
 func (x *Index) probeJob(b *box) ProbeJob {
 	const mostKnown = 100
-	job := ProbeJob{Place: b.Place, Most: 1, Known: []Tail{}}
+	job := ProbeJob{BoxID: b.BoxID, Most: 1, Known: []Tail{}}
 	if len(b.rows) > 0 {
 		job.Most = min(max(int(x.columnTime(b)/x.positionTime(b)/2), 2), mostKnown/2)
 	}
@@ -179,10 +177,7 @@ func (x *Index) fieldsScript(tasks batch) script {
 	const mostRows = 300
 	var jobs []Job
 	for _, t := range tasks {
-		job := Job{Place: t.box.Place, Fields: t.fields.Names(), MostMS: shortRead.Milliseconds(), Uncounted: t.box.Count < 0}
-		if job.Uncounted {
-			job.MostMS = firstRead.Milliseconds()
-		}
+		job := Job{BoxID: t.box.BoxID, Fields: t.fields.Names(), MostMS: shortRead.Milliseconds()}
 		for _, r := range t.rows[:min(len(t.rows), mostRows)] {
 			job.IDs = append(job.IDs, r.ID)
 		}
@@ -213,7 +208,7 @@ func (x *Index) fewBodies(t task) (refs []Ref) {
 	const most = 25
 	count := min(max(int(shortRead/x.body.Of(1)), 1), most, len(t.rows))
 	for _, r := range t.rows[:count] {
-		refs = append(refs, Ref{t.box.Place, r})
+		refs = append(refs, Ref{t.box.BoxID, r})
 	}
 	return refs
 }

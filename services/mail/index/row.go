@@ -9,8 +9,8 @@ import (
 	"kairos/shared/text/fold"
 )
 
-// Place identifies a mailbox for scripts and in the journal. Twin tells namesakes apart.
-type Place struct {
+// BoxID identifies a mailbox for scripts and in the journal. Twin tells namesakes apart.
+type BoxID struct {
 	Account string `json:"account"`
 	Path    string `json:"path"`
 	Twin    int    `json:"twin,omitempty"`
@@ -123,7 +123,7 @@ type Row struct {
 	// Files are the names of the attachments.
 	Files *[]string `json:"a,omitzero"`
 	// Home is the mailbox that the message names as its own.
-	Home *Place `json:"-"`
+	Home *BoxID `json:"-"`
 	// Noticed is when it first showed in a mailbox that was known, in Unix nanoseconds.
 	Noticed int64 `json:"n,omitzero"`
 	// marksAt is when its marks were last read apart from their columns.

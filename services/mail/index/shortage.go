@@ -7,7 +7,7 @@ import (
 	"kairos/shared/refresh"
 )
 
-// shortage is what some rows lack of a step's fields.
+// shortage is what some rows lack of a pass's fields.
 type shortage struct {
 	rows []*Row
 	// missing was never read, and stale too long ago.
@@ -15,19 +15,19 @@ type shortage struct {
 }
 
 // onlyMissing leaves out what is merely stale.
-func (s shortage) onlyMissing(step Step) shortage {
-	lacksNothing := func(r *Row) bool { return r.Has(step.Fields) }
+func (s shortage) onlyMissing(pass Pass) shortage {
+	lacksNothing := func(r *Row) bool { return r.Has(pass.Fields) }
 	return shortage{rows: slices.DeleteFunc(slices.Clone(s.rows), lacksNothing), missing: s.missing}
 }
 
-func (p planner) shortage(b *box, need Need, step Step) (s shortage) {
+func (p planner) shortage(b *box, need Need, pass Pass) (s shortage) {
 	type limit struct {
 		field     Field
 		deep, top int64
 	}
 	// A row's own reading counts only where its column is too old.
 	var limits []limit
-	for _, field := range (step.Fields & changing).each() {
+	for _, field := range (pass.Fields & changing).each() {
 		life := b.markLife(field, need)
 		readAt := b.Columns[field.number()]
 		l := limit{field: field}
@@ -40,7 +40,7 @@ func (p planner) shortage(b *box, need Need, step Step) (s shortage) {
 		limits = append(limits, l)
 	}
 	for at, r := range b.rows {
-		missing := r.Lacks(step.Fields)
+		missing := r.Lacks(pass.Fields)
 		var stale Field
 		for _, l := range limits {
 			oldest := l.deep
@@ -51,7 +51,7 @@ func (p planner) shortage(b *box, need Need, step Step) (s shortage) {
 				stale |= l.field &^ missing
 			}
 		}
-		if missing|stale != 0 && !r.Deleted && (step.Pick == nil || step.Pick(r)) {
+		if missing|stale != 0 && !r.Deleted && (pass.Pick == nil || pass.Pick(r)) {
 			s.rows = append(s.rows, r)
 			s.missing |= missing
 			s.stale |= stale
@@ -60,19 +60,19 @@ func (p planner) shortage(b *box, need Need, step Step) (s shortage) {
 	return s
 }
 
-// stepTask is the next read for what the rows lack of a step.
-func (p planner) stepTask(b *box, need Need, step Step) (t task, found bool) {
+// passTask is the next read for what the rows lack of a pass.
+func (p planner) passTask(b *box, need Need, pass Pass) (t task, found bool) {
 	if p.inBackground && b.isLarge() {
-		step.Fields &^= b.refused
+		pass.Fields &^= b.refused
 	}
-	s := p.shortage(b, need, step)
+	s := p.shortage(b, need, pass)
 	if s.rows == nil {
 		return t, false
 	}
 	t = p.cheapestTask(b, need, s)
 	if isInColumns := t.rows == nil; isInColumns && s.missing != 0 && s.stale != 0 {
 		// Else one new message would have the dates and senders of all read again with the marks.
-		if newRows := p.cheapestTask(b, need, s.onlyMissing(step)); newRows.rows != nil {
+		if newRows := p.cheapestTask(b, need, s.onlyMissing(pass)); newRows.rows != nil {
 			return newRows, true
 		}
 	}

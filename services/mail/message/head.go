@@ -63,7 +63,7 @@ var bracketed = lazy.Regexp(`<([^<>\s]+)>`)
 
 // ParseHead reads the headers at the start of text, as far as they can be read.
 func ParseHead(text string) Head {
-	header := readHeader(HeaderText(text))
+	header := ReadHeader(HeaderText(text))
 	head := Head{
 		MessageID: strings.Trim(header.Get("Message-Id"), "<> "), Subject: decodeWords(header.Get("Subject")),
 		From: addresses(header.Values("From")), To: addresses(header.Values("To")), Cc: addresses(header.Values("Cc")),

@@ -13,9 +13,9 @@ import (
 	"kairos/shared/text/lazy"
 )
 
-// readHeader is more tolerant than net/textproto, which gives up at the first odd line. A line
+// ReadHeader is more tolerant than net/textproto, which gives up at the first odd line. A line
 // without a colon continues the one before, and one with an impossible name is skipped.
-func readHeader(text string) textproto.MIMEHeader {
+func ReadHeader(text string) textproto.MIMEHeader {
 	header := textproto.MIMEHeader{}
 	name := ""
 	var pieces []string

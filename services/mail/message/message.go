@@ -24,9 +24,3 @@ func (s Source) Parse(ctx context.Context) (Body, error) {
 func (s Source) Bytes() reader.Source {
 	return reader.Source{Data: []byte(s.raw), Decoded: s.decoded}
 }
-
-// Tidy unifies line ends, and drops attachment placeholders and runs of empty lines.
-func Tidy(text string) string { return reader.Tidy(text) }
-
-// TypeOf guesses a media type from a file's name.
-func TypeOf(name string) string { return reader.TypeOf(name) }

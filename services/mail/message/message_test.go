@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"kairos/services/mail/message"
+	"kairos/shared/reader"
 	"kairos/shared/simtest"
 )
 
@@ -132,7 +133,7 @@ func FuzzStrip(f *testing.F) {
 		f.Add("Hello\n" + strings.Repeat(line, 3))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		whole := message.Tidy(text)
+		whole := reader.Tidy(text)
 		visible, left := message.Strip(text, "Re: Crew")
 		if strings.TrimSpace(visible) == "" && strings.TrimSpace(whole) != "" {
 			t.Fatalf("nothing is left of %q", text)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"kairos/shared/reader"
 	"kairos/shared/text/lazy"
 )
 
@@ -24,7 +25,7 @@ var (
 // Written is what the author wrote in a message, and names what it left out. Only a message
 // that is surely a reply loses anything: what it quotes is then a repetition.
 func Written(text string, head *Head) (visible string, left []string) {
-	text = Tidy(text)
+	text = reader.Tidy(text)
 	if !isReply(text, head) {
 		return text, nil
 	}
@@ -34,11 +35,11 @@ func Written(text string, head *Head) (visible string, left []string) {
 // WrittenTwice is Written for a message whose plain version opens otherwise. If that is a reply,
 // so is the text, and what the author wrote in each is kept.
 func WrittenTwice(text, plain string, head *Head) (visible string, left []string) {
-	if plain == "" || !isReply(Tidy(plain), head) {
+	if plain == "" || !isReply(reader.Tidy(plain), head) {
 		return Written(text, head)
 	}
-	visible, left = strip(Tidy(text))
-	if other, _ := strip(Tidy(plain)); !strings.Contains(visible, other) {
+	visible, left = strip(reader.Tidy(text))
+	if other, _ := strip(reader.Tidy(plain)); !strings.Contains(visible, other) {
 		visible += "\n\n" + other
 	}
 	return visible, left

@@ -1,6 +1,7 @@
 package message
 
 import (
+	"kairos/shared/reader"
 	"slices"
 	"strings"
 	"unicode"
@@ -68,7 +69,7 @@ func strip(text string) (visible string, left []string) {
 			kept = append(kept, line)
 		}
 	}
-	if visible = Tidy(strings.Join(kept, "\n")); visible == "" {
+	if visible = reader.Tidy(strings.Join(kept, "\n")); visible == "" {
 		return text, nil
 	}
 	return visible, s.left

@@ -53,11 +53,10 @@ function idsByPosition(messages) {
 }
 
 // The ids come last: the caller compares them with those that it had, to notice shifted rows.
-function columns({ place, fields, uncounted }) {
+function columns({ place, fields }) {
   const mailbox = mailboxAt(place);
   const { messages } = mailbox;
   const values = {};
-  if (uncounted) values.newest = lenient(() => Number(messages[0].id()), 0);
   for (const field of fields) {
     const column = lenient(() => readers[field](messages, true));
     values[field] = Array.isArray(column) ? column : null;
@@ -100,9 +99,6 @@ function rows({ place, fields, ids, most_ms }) {
 }
 
 function main(jobs) {
-  const began = Date.now();
   const read = (job) => (job.ids ? rows(job) : columns(job));
-  // Mailboxes of unknown size may be large, and a script cannot be interrupted.
-  const hasTime = (job) => timeLeft() > 0 && !(job.uncounted && Date.now() - began > job.most_ms);
-  return jobs.map((job) => (hasTime(job) ? lenient(() => read(job), { unreadable: true }) : null));
+  return jobs.map((job) => (timeLeft() > 0 ? lenient(() => read(job), { unreadable: true }) : null));
 }
