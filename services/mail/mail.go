@@ -1,12 +1,18 @@
-// Package mail is the Mail worker. It searches header columns that it keeps in memory, since
-// Mail's own filters freeze it and its index needs Full Disk Access.
+// Package mail is the Mail worker. It only puts together the packages below it, one for each job.
 package mail
 
 import (
 	"context"
 	"time"
 
+	"kairos/services/mail/draft"
+	"kairos/services/mail/filing"
+	"kairos/services/mail/finding"
 	"kairos/services/mail/index"
+	"kairos/services/mail/mailbox"
+	"kairos/services/mail/manage"
+	"kairos/services/mail/reading"
+	"kairos/services/mail/store"
 	"kairos/shared/api/wire"
 	"kairos/shared/worker"
 	"kairos/shared/worker/probe"
@@ -14,15 +20,15 @@ import (
 
 // New describes the worker.
 func New() worker.Service {
-	s := newStore()
-	finder := newFinder(s)
-	read := Reader{store: s}
-	file := Filer{store: s}
-	manager := Manager{store: s}
-	drafter := Drafter{store: s, Finder: finder}
-	trials := probe.Trials{App: app, Script: "mail", Queue: s.app}
+	s := store.New()
+	finder := finding.New(s)
+	read := reading.Reader{Store: s}
+	file := filing.Filer{Store: s}
+	manager := manage.Manager{Store: s}
+	drafter := draft.Drafter{Store: s, Finder: finder}
+	trials := probe.Trials{App: mailbox.App, Script: "mail", Queue: s.App}
 	return worker.Service{
-		Name: app, App: app,
+		Name: mailbox.App, App: mailbox.App,
 		Limits: []string{
 			"Kairos never sends or deletes mail: it saves drafts, and moves messages to the Trash.",
 			"Mail must be running; Kairos does not open it.",
@@ -32,18 +38,18 @@ func New() worker.Service {
 			"A move can be undone after a minute. Creating a mailbox cannot be undone, and rules are read only.",
 		},
 		Tools: []worker.Tool{
-			manager.mailboxesTool(), manager.unreadTool(), finder.searchTool(), read.readTool(), read.saveAttachmentTool(), manager.settingsTool(),
-			drafter.draftTool(), file.trashTool(), file.archiveTool(), file.moveTool(), file.markTool(), manager.manageTool(), trials.Tool(),
+			manager.MailboxesTool(), manager.UnreadTool(), finder.SearchTool(), read.ReadTool(), read.SaveAttachmentTool(), manager.SettingsTool(),
+			drafter.DraftTool(), file.TrashTool(), file.ArchiveTool(), file.MoveTool(), file.MarkTool(), manager.ManageTool(), trials.Tool(),
 		},
 		Operations: []worker.AnyOperation{
-			file.filingOperation(), drafter.draftOperation(), read.saveOperation(), manager.signatureOperation(), manager.mailboxOperation(), trials.Operation(),
+			file.FilingOperation(), drafter.DraftOperation(), read.SaveOperation(), manager.SignatureOperation(), manager.MailboxOperation(), trials.Operation(),
 		},
-		Across:      worker.Across{Day: finder.day, Search: finder.searchAcross, Person: finder.person, Changes: finder.changes, Open: read.showInApp},
-		Keeper:      s.keeper,
-		Collections: manager.collections, Check: manager.check, Permit: manager.permit,
+		Across:      worker.Across{Day: finder.Day, Search: finder.SearchAcross, Person: finder.Person, Changes: finder.Changes, Open: read.ShowInApp},
+		Keeper:      s.Keeper,
+		Collections: manager.Collections, Check: manager.Check, Permit: manager.Permit,
 		Start: func(ctx context.Context, host worker.Host) error {
-			OpIndex.Handle(host.Server, s.indexNow)
-			return probe.Serve("mail", s.app)(ctx, host)
+			OpIndex.Handle(host.Server, s.IndexNow)
+			return probe.Serve("mail", s.App)(ctx, host)
 		},
 	}
 }

@@ -65,7 +65,7 @@ func wantPlaces(mac *simtest.Mac, subject, want string) {
 
 func TestNoScriptCanSendOrDestroy(t *testing.T) {
 	forbidden := regexp.MustCompile(`(?i)\b(send|redirect|bounce|delete|whose|performMailAction\w*|doShellScript|eval|activate|launch)\s*\(|\.(send|redirect|bounce|delete)\b|deletedStatus\s*=[^=]|\.messages\(\)|(mail|draft|message)\[["'` + "`]")
-	paths, _ := filepath.Glob("scripts/*.js")
+	paths, _ := filepath.Glob("*/scripts/*.js")
 	if len(paths) < 10 {
 		t.Fatalf("found only %v", paths)
 	}

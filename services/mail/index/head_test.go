@@ -38,7 +38,7 @@ func FuzzParseHead(f *testing.F) {
 	})
 }
 
-func BenchmarkParseHead(b *testing.B) {
+func BenchmarkLinearParseHead(b *testing.B) {
 	simtest.Linear(b, func(n int) func() {
 		text := "List-Unsubscribe: " + strings.Repeat("<mailto:a@example.net>,\n ", n) + "\n" + strings.Repeat("Received: by a\n", n)
 		return func() { ParseHead(text) }

@@ -78,3 +78,6 @@ func ParseHead(text string) Head {
 	}
 	return head
 }
+
+// HasLineBreak reports text that could start a header of its own.
+func HasLineBreak(text string) bool { return strings.ContainsAny(text, "\r\n\v\f\u0085\u2028\u2029") }

@@ -33,7 +33,7 @@ func FuzzHead(f *testing.F) {
 	})
 }
 
-func BenchmarkHead(b *testing.B) {
+func BenchmarkLinearHead(b *testing.B) {
 	simtest.Linear(b, func(n int) func() {
 		text := "To: " + strings.Repeat("A <a@example.com>;\n ", n)
 		return func() { message.ParseHead(text) }

@@ -153,7 +153,7 @@ func FuzzStrip(f *testing.F) {
 	})
 }
 
-func BenchmarkStrip(b *testing.B) {
+func BenchmarkLinearStrip(b *testing.B) {
 	for i, line := range hardLines {
 		b.Run(fmt.Sprint("shape", i), func(b *testing.B) {
 			simtest.Linear(b, func(n int) func() {

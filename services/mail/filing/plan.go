@@ -1,0 +1,306 @@
+// Package filing moves, copies and marks messages, and takes that back.
+package filing
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"kairos/services/mail/list"
+	"kairos/services/mail/mailbox"
+	"kairos/services/mail/message"
+	"kairos/services/mail/store"
+	"kairos/shared/api/change"
+	"kairos/shared/api/result"
+	"kairos/shared/fault"
+	"kairos/shared/policy/access"
+	"kairos/shared/text/rawjson"
+	"kairos/shared/text/safetext"
+	"kairos/shared/tool"
+	"kairos/shared/worker"
+)
+
+// Filer moves, copies and marks messages.
+type Filer struct{ *store.Store }
+
+type idsArgs struct {
+	IDs []string `json:"ids" is:"required" min:"1" max:"50" help:"1 to 50"`
+}
+
+type archiveArgs struct {
+	idsArgs
+	Read *bool `json:"read" help:"Also mark read or unread"`
+}
+
+type moveArgs struct {
+	archiveArgs
+	Mailbox string `json:"mailbox" is:"required" help:"Name or path"`
+	Copy    bool   `json:"copy"`
+}
+
+type markArgs struct {
+	idsArgs
+	Read    *bool  `json:"read"`
+	Flagged *bool  `json:"flagged"`
+	Color   string `json:"color" enum:"red,orange,yellow,green,blue,purple,grey" help:"Of the flag"`
+}
+
+// requestedChange is what a tool wants for one message.
+type requestedChange struct {
+	to   *mailbox.Mailbox
+	copy bool
+	read *bool
+	flag *int
+}
+
+func filingDef(name, title, description, example string, effect tool.Effect, actions ...access.Action) tool.Def {
+	return tool.Def{Name: name, Title: title, Description: description, Example: example, Effect: effect, Actions: actions, Previews: true}
+}
+
+func (s Filer) TrashTool() worker.Tool {
+	return worker.Write[result.MailFiled](filingDef("mail_trash", "Move messages to the Trash", "Move messages to their account's Trash; nothing is deleted. Previews first.", `{"ids":["ID"]}`, tool.Removes, access.Delete),
+		func(ctx context.Context, call worker.Call, args idsArgs) (change.Plan, error) {
+			return s.planFiling(ctx, call, "trash", args.IDs, func(v mailbox.View, r *store.Message) (requestedChange, error) {
+				trash, err := v.MailboxWithRole(r.Box.Account, mailbox.RoleTrash)
+				return requestedChange{to: trash}, err
+			})
+		})
+}
+
+func (s Filer) ArchiveTool() worker.Tool {
+	return worker.Write[result.MailFiled](filingDef("mail_archive", "Archive messages", "Move messages to their account's Archive. They get new ids. Previews first.", `{"ids":["ID"],"read":true}`, tool.Changes, access.Edit),
+		func(ctx context.Context, call worker.Call, args archiveArgs) (change.Plan, error) {
+			return s.planFiling(ctx, call, "archive", args.IDs, func(v mailbox.View, r *store.Message) (requestedChange, error) {
+				archive, err := v.MailboxWithRole(r.Box.Account, mailbox.RoleArchive)
+				if r.Box.Account.Gmail && fault.Is(err, fault.NotFound) {
+					err = fault.New(fault.NotFound, "Gmail has no Archive mailbox, and a script cannot archive there.").WithFix(worksOnGmail)
+				}
+				return requestedChange{to: archive, read: args.Read}, err
+			})
+		})
+}
+
+func (s Filer) MoveTool() worker.Tool {
+	return worker.Write[result.MailFiled](filingDef("mail_move", "Move or copy messages", "Move or copy messages to a mailbox. They get new ids. Previews first.", `{"ids":["ID"],"mailbox":"iCloud/Receipts"}`, tool.Removes, access.Edit, access.Create, access.Delete),
+		func(ctx context.Context, call worker.Call, args moveArgs) (change.Plan, error) {
+			action := "move"
+			if args.Copy {
+				action = "copy"
+			}
+			return s.planFiling(ctx, call, action, args.IDs, func(v mailbox.View, r *store.Message) (requestedChange, error) {
+				boxes := slices.Concat(v.Boxes(), v.ComingMailboxes(ctx))
+				to, err := v.Mailbox(args.Mailbox, list.Keep(boxes, func(b *mailbox.Mailbox) bool { return b.Account.Enabled }))
+				return requestedChange{to: to, copy: args.Copy, read: args.Read}, err
+			})
+		})
+}
+
+func (s Filer) MarkTool() worker.Tool {
+	return worker.Write[result.MailFiled](filingDef("mail_mark", "Mark messages", "Mark messages read or unread, and set or clear their flags. Previews first.", `{"ids":["ID"],"flagged":true}`, tool.Changes, access.Edit),
+		func(ctx context.Context, call worker.Call, args markArgs) (change.Plan, error) {
+			unflags := args.Flagged != nil && !*args.Flagged
+			asksNothing := args.Read == nil && args.Flagged == nil && args.Color == ""
+			contradicts := unflags && args.Color != ""
+			if asksNothing || contradicts {
+				return change.Plan{}, fault.New(fault.InvalidInput, "Give read, flagged or color, and no color with flagged false.")
+			}
+			return s.planFiling(ctx, call, "mark", args.IDs, func(_ mailbox.View, r *store.Message) (requestedChange, error) {
+				requested := requestedChange{read: args.Read}
+				switch {
+				case unflags:
+					requested.flag = new(store.NoFlag)
+				case args.Color != "":
+					requested.flag = new(slices.Index(store.Colors, args.Color))
+				case args.Flagged != nil && !r.Flagged:
+					requested.flag = new(0)
+				}
+				return requested, nil
+			})
+		})
+}
+
+// planFiling goes on without the messages that it can do nothing with, unless that is all of them.
+func (s Filer) planFiling(ctx context.Context, call worker.Call, action string, ids []string, want func(mailbox.View, *store.Message) (requestedChange, error)) (change.Plan, error) {
+	v, err := s.PresentView(ctx, call)
+	if err != nil {
+		return change.Plan{}, err
+	}
+	all, err := s.Resolve(ctx, v, ids, true)
+	if err != nil {
+		return change.Plan{}, err
+	}
+	p := filingPlan{view: v}
+	var first error
+	for _, f := range all {
+		var requested requestedChange
+		if f.Err == nil {
+			requested, f.Err = want(v, f.Row)
+		}
+		if f.Err == nil {
+			f.Err = p.add(f.Id, f.Row, requested)
+		}
+		if f.Err != nil {
+			reason := tool.GapOf(f.Id, f.Err).Why
+			first = cmp.Or(first, f.Err)
+			p.data.Failed = append(p.data.Failed, result.MessageFailure{ID: f.Id, Reason: reason})
+			p.plan.Warnings = append(p.plan.Warnings, safetext.Line(f.Id, 100)+" is left out. "+reason)
+		}
+	}
+	if p.rows == nil {
+		return change.Plan{}, first
+	}
+	return s.FilingOperation().Plan(p.finish(action), p.data), nil
+}
+
+// filingPlan grows by one message at a time.
+type filingPlan struct {
+	view mailbox.View
+	plan change.Plan
+	data Change
+	rows []*store.Message
+	// phrases are the summary's phrases, such as "as read", each once.
+	phrases []string
+	// restored counts the messages that leave a Trash or Junk mailbox.
+	restored int
+}
+
+var errOutgoing = fault.New(fault.NotAllowed, "Kairos keeps out of the Outbox and of scheduled mail, since Mail sends what is there.").WithFix("Do this in Mail. kairos_open shows it there.")
+
+func (p *filingPlan) add(id string, r *store.Message, requested requestedChange) error {
+	mv := Move{ID: id, Before: store.RefOf(r)}
+	if slices.ContainsFunc(p.data.Moves, func(other Move) bool { return other.Before.Item() == mv.Before.Item() }) {
+		return nil
+	}
+	toOutgoing := requested.to != nil && requested.to.IsOutgoing
+	if r.Box.IsOutgoing || toOutgoing {
+		return errOutgoing
+	}
+	from := []string{}
+	to := []string{}
+	note := func(before, after, phrase string) {
+		from = append(from, before)
+		to = append(to, after)
+		if !slices.Contains(p.phrases, phrase) {
+			p.phrases = append(p.phrases, phrase)
+		}
+	}
+	if requested.to != nil && requested.to != r.Box {
+		mv.To = &requested.to.ID
+		mv.Copy = requested.copy
+		p.plan.UsesComing = p.plan.UsesComing || p.view.At(requested.to.ID) == nil
+		mv.Removes = requested.to.IsTrashOrJunk
+		note(p.view.Path(r.Box), p.view.Path(requested.to), "to "+safetext.Line(p.view.Path(requested.to), 80))
+		p.plan.Needs = store.WithNeeds(p.plan.Needs, moveNeeds(r.Box, requested)...)
+		p.warn(r, requested)
+	}
+	if requested.read != nil && *requested.read != r.Read {
+		mv.Read = requested.read
+		note(readWord(r.Read), readWord(*requested.read), "as "+readWord(*requested.read))
+	}
+	if requested.flag != nil && *requested.flag != mv.Before.Flag {
+		mv.Flag = requested.flag
+		note(flagWord(mv.Before.Flag), flagWord(*requested.flag), "with "+flagWord(*requested.flag))
+	}
+	if mv.marks() {
+		p.plan.Needs = store.WithNeeds(p.plan.Needs, store.RightTo(access.Edit, r.Box))
+	}
+	p.plan.Needs = store.WithNeeds(p.plan.Needs, store.RightTo(access.Read, r.Box))
+	if !mv.isIdle() {
+		label := safetext.Quote(r.Header.Subject) + " from " + safetext.Line(message.Join(r.Header.From), 80)
+		p.plan.Changes = append(p.plan.Changes, change.Field{Field: label, From: strings.Join(from, ", "), To: strings.Join(to, ", ")})
+		p.plan.Items = append(p.plan.Items, mv.Before.Item())
+		p.plan.Units = append(p.plan.Units, id)
+		p.plan.FromOthers = p.plan.FromOthers || r.HasOthersText(p.view)
+	}
+	if mv.Removes {
+		p.plan.Removes++
+	}
+	p.data.Moves = append(p.data.Moves, mv)
+	p.rows = append(p.rows, r)
+	return nil
+}
+
+func moveNeeds(from *mailbox.Mailbox, requested requestedChange) []access.Need {
+	var needs []access.Need
+	if requested.to.IsTrashOrJunk {
+		needs = append(needs, store.RightTo(access.Delete, from))
+	} else if !requested.copy {
+		needs = append(needs, store.RightTo(access.Edit, from))
+	}
+	if requested.copy || requested.to.Account != from.Account {
+		needs = append(needs, store.RightTo(access.Create, requested.to))
+	}
+	return needs
+}
+
+const worksOnGmail = "What works there: mail_mark, mail_trash, and mail_move with copy to add a label. The user can archive in Mail. kairos_open shows it there."
+
+func (p *filingPlan) warn(r *store.Message, requested requestedChange) {
+	const emptied = "Mail or the server may empty the Trash and Junk by itself; undo cannot bring a message back after that."
+	const unlabelled = "Gmail drops a message's other labels in the Trash, and undo does not bring those back."
+	for warning, applies := range map[string]bool{emptied: requested.to.IsTrashOrJunk, unlabelled: requested.to.IsTrashOrJunk && r.Box.Account.Gmail} {
+		if applies && !slices.Contains(p.plan.Warnings, warning) {
+			p.plan.Warnings = append(p.plan.Warnings, warning)
+		}
+	}
+	const stays = "On Gmail a move by script often does nothing, or only adds the label and leaves the message where it is. " + worksOnGmail
+	relabels := r.Box.Account.Gmail && requested.to.Account == r.Box.Account && !requested.to.IsTrashOrJunk && !r.Box.IsTrashOrJunk
+	if relabels && !requested.copy && !slices.Contains(p.plan.Warnings, stays) {
+		p.plan.Warnings = append(p.plan.Warnings, stays)
+	}
+	if requested.copy {
+		p.plan.NoUndo = cmp.Or(p.plan.NoUndo, WhyItStays(requested.to))
+	} else {
+		p.plan.UndoWait = WaitAfterMove
+	}
+	if !requested.copy && r.Box.IsTrashOrJunk {
+		p.restored++
+	}
+	if p.restored > change.RemovalsPerHour {
+		p.plan.NoUndo = "Putting them back would remove more items than Kairos does in an hour."
+	}
+}
+
+func readWord(read bool) string {
+	if read {
+		return "read"
+	}
+	return "unread"
+}
+
+func flagWord(flag int) string {
+	if flag < 0 || flag >= len(store.Colors) {
+		return "no flag"
+	}
+	return store.Colors[flag] + " flag"
+}
+
+func (p *filingPlan) finish(action string) change.Plan {
+	plan := p.plan
+	slices.Sort(plan.Warnings)
+	plan.Action = action
+	plan.State = rawjson.Hash(p.data)
+	if plan.Changes == nil {
+		response := result.MailFiled{Clock: tool.ClockAt(p.view.Now), Tally: result.Tally{Succeeded: len(p.rows)}}
+		response.Fail(p.data.Failed...)
+		for _, r := range p.rows {
+			response.Messages = append(response.Messages, store.Show(p.view, r))
+		}
+		plan.Unchanged = rawjson.Of(response)
+		return plan
+	}
+	what := list.Count(len(plan.Changes), "message")
+	if len(plan.Changes) == 1 {
+		what = plan.Changes[0].Field
+	}
+	verb := "Move "
+	if action == "copy" || action == "mark" {
+		verb = access.Title(action) + " "
+	}
+	if !slices.ContainsFunc(p.data.Moves, func(mv Move) bool { return mv.To != nil }) {
+		verb = "Mark "
+	}
+	plan.Summary = verb + what + " " + strings.Join(p.phrases, ", ")
+	return plan
+}

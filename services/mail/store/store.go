@@ -1,0 +1,113 @@
+// Package store reads messages, from the index or from Mail itself, and finds them by their ids.
+package store
+
+import (
+	"context"
+	"embed"
+	"sync/atomic"
+	"time"
+
+	"kairos/services/mail/index"
+	"kairos/services/mail/mailbox"
+	"kairos/shared/api/wire"
+	"kairos/shared/macos/osa"
+	"kairos/shared/refresh"
+	"kairos/shared/storage/diskindex"
+	"kairos/shared/worker"
+)
+
+//go:embed scripts/*.js
+var scripts embed.FS
+
+var (
+	probeScript  = osa.Read[[]index.ProbeJob, []*index.Probed]("probe", mailbox.Library, osa.From(&scripts, "probe"))
+	topScript    = osa.Read[index.TopJob, index.Top]("top", mailbox.Library, osa.From(&scripts, "top"))
+	fieldsScript = osa.Read[[]index.Job, []*index.Values]("fields", mailbox.Library, osa.From(&scripts, "fields"))
+)
+
+// Store is what the worker knows of Mail, and its way to ask for more. It is safe for concurrent use.
+type Store struct {
+	App    *osa.App
+	Index  *index.Index
+	Keeper *refresh.Keeper
+	layout atomic.Pointer[mailbox.Layout]
+}
+
+// New touches nothing.
+func New() *Store {
+	s := &Store{App: osa.NewApp("Mail", "com.apple.mail")}
+	s.layout.Store(&mailbox.Layout{})
+	s.Index = index.New(index.Mail{
+		Probe: runner(s, probeScript), Top: runner(s, topScript), Fields: runner(s, fieldsScript),
+		Texts: s.texts, Files: s.fileNames, AwaitRest: s.awaitRest,
+	}, func() *diskindex.Index { return worker.DiskIndex(mailbox.App, index.Version) })
+	s.Keeper = refresh.NewKeeper(refresh.Source{Pieces: s.pieces, Describe: s.Index.Describe})
+	return s
+}
+
+func runner[In, Out any](s *Store, script osa.Script[In, Out]) func(context.Context, In) (Out, error) {
+	return func(ctx context.Context, in In) (Out, error) { return script.Run(ctx, s.App, in) }
+}
+
+// awaitRest is only for calls: the background comes back by itself.
+func (s *Store) awaitRest(ctx context.Context) {
+	if s.App.Resting() > 0 && !osa.IsInBackground(ctx) {
+		wire.Progress(ctx, "An account does not answer. Waiting for Mail to recover.")
+		s.App.AwaitRest(ctx)
+	}
+}
+
+// layoutPiece is the list of accounts and mailboxes.
+func (s *Store) layoutPiece(life time.Duration) refresh.Piece {
+	return refresh.Piece{Name: "the list of mailboxes", ReadAt: s.layout.Load().ReadAt, Life: life, Renew: s.loadLayout}
+}
+
+func (s *Store) loadLayout(ctx context.Context) error {
+	read, err := mailbox.ReadLayout(ctx, s.App)
+	if err == nil {
+		s.Index.SetMailboxes(read.ForIndex())
+		s.layout.Store(read)
+	}
+	return err
+}
+
+// View shows Mail to a read, with a list of mailboxes that may be as old as usualLife allows.
+func (s *Store) View(ctx context.Context, call worker.Call) (mailbox.View, error) {
+	err := s.ensureLayout(ctx)
+	return s.layout.Load().ViewFor(call), err
+}
+
+// PresentView asks Mail for its mailboxes first.
+func (s *Store) PresentView(ctx context.Context, call worker.Call) (mailbox.View, error) {
+	err := s.loadLayout(ctx)
+	return s.layout.Load().ViewFor(call), err
+}
+
+// ViewOfAll is the view for carrying out a plan, whose rights the front has checked.
+func (s *Store) ViewOfAll(ctx context.Context, now time.Time) (mailbox.View, error) {
+	err := s.loadLayout(ctx)
+	present := s.layout.Load()
+	return mailbox.View{Layout: present, Accounts: present.Accounts, Now: now}, err
+}
+
+func (s *Store) pieces() []refresh.Piece {
+	return append([]refresh.Piece{s.layoutPiece(refresh.Usual)}, s.Index.Pieces()...)
+}
+
+// usualLife is how old a call lets the rest be, besides the inboxes and a mailbox that it names.
+func (s *Store) usualLife() time.Duration {
+	if s.Index.IsSmall() {
+		return refresh.Brief
+	}
+	return refresh.Usual
+}
+
+// ensureLayout does with an older list while Mail is only slow.
+func (s *Store) ensureLayout(ctx context.Context) error {
+	for _, lag := range s.Keeper.Ensure(ctx, func() []refresh.Piece { return []refresh.Piece{s.layoutPiece(s.usualLife())} }) {
+		if lag.ReadAt.IsZero() || !index.IsPartial(lag.Err) {
+			return lag.Err
+		}
+	}
+	return nil
+}
