@@ -46,7 +46,11 @@ func New() worker.Service {
 		},
 		Across:      worker.Across{Day: finder.Day, Search: finder.SearchAcross, Person: finder.Person, Changes: finder.Changes, Open: read.ShowInApp},
 		Keeper:      s.Keeper,
-		Collections: manager.Collections, Check: manager.Check, Permit: manager.Permit,
+		Collections: manager.Collections, Check: manager.Check,
+		Permit: func(ctx context.Context) error {
+			_, err := manager.Collections(ctx)
+			return err
+		},
 		Start: func(ctx context.Context, host worker.Host) error {
 			OpIndex.Handle(host.Server, s.IndexNow)
 			return probe.Serve("mail", s.App)(ctx, host)

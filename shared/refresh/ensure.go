@@ -121,7 +121,7 @@ func (c *catchUp) renew(ctx context.Context, piece Piece) {
 }
 
 func (c *catchUp) wouldWaitInVain(piece Piece, limit time.Duration) bool {
-	return piece.Cost > min(limit, cmp.Or(piece.MostWait, limit)) || c.BusyFor() > briefWait
+	return piece.Cost > min(limit, cmp.Or(piece.MostWait, limit)) || c.busyFor() > briefWait
 }
 
 func (c *catchUp) giveUp(piece Piece) {

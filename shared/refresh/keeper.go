@@ -1,6 +1,7 @@
 package refresh
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -96,18 +97,13 @@ func guarded(ctx context.Context, renew func(context.Context) error) (err error)
 }
 
 func (k *Keeper) costLocked(piece Piece) time.Duration {
-	if piece.Cost != 0 {
-		return piece.Cost
-	}
-	return k.lastCost[piece.Name]
+	return cmp.Or(piece.Cost, k.lastCost[piece.Name])
 }
 
-// BusyFor is how much longer the reads under way are expected to keep the app busy. A call
-// can use it to leave out a script that it can do without.
-func (k *Keeper) BusyFor() time.Duration {
+// busyFor is how much longer the reads under way are expected to keep the app busy.
+func (k *Keeper) busyFor() (longest time.Duration) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	var longest time.Duration
 	for _, r := range k.renewals {
 		longest = max(longest, r.cost-clock.Now().Sub(r.began))
 	}

@@ -44,10 +44,7 @@ type Piece struct {
 
 // olderThan reports that the piece was never read, or too long ago.
 func (p Piece) olderThan(life time.Duration) bool {
-	if p.ReadAt.IsZero() {
-		return true
-	}
-	return p.Life != 0 && !clock.Recent(p.ReadAt, life)
+	return p.ReadAt.IsZero() || (p.Life != 0 && !clock.Recent(p.ReadAt, life))
 }
 
 // RenewalAge is the age at which the background renews what has this life. The rest of the life

@@ -1,6 +1,7 @@
 package refresh
 
 import (
+	"cmp"
 	"sync"
 	"time"
 )
@@ -19,10 +20,7 @@ type Price struct {
 func (p *Price) Of(items int) time.Duration {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.measured == 0 {
-		return p.Guess * time.Duration(items)
-	}
-	return p.measured * time.Duration(items)
+	return cmp.Or(p.measured, p.Guess) * time.Duration(items)
 }
 
 // Learn takes in a read's time, without that of starting its script. Each counts as much as
@@ -36,9 +34,5 @@ func (p *Price) Learn(items int, took time.Duration) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	each := max(took/time.Duration(items), 1)
-	if p.measured == 0 {
-		p.measured = each
-		return
-	}
-	p.measured = (p.measured + each) / 2
+	p.measured = (cmp.Or(p.measured, each) + each) / 2
 }

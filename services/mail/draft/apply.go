@@ -18,6 +18,7 @@ import (
 	"kairos/shared/api/change"
 	"kairos/shared/api/result"
 	"kairos/shared/fault"
+	"kairos/shared/reader"
 	"kairos/shared/storage/files"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
@@ -119,7 +120,7 @@ func (s Drafter) commandFor(ctx context.Context, v mailbox.View, d *drafting, st
 	if d.Replaced != nil && err == nil {
 		var r *store.Message
 		var c store.Content
-		if r, c, err = s.findWithContent(ctx, v, d.Replaced.Moves[0].Before, d.KeepsFiles); err == nil {
+		if r, c, err = s.FindWithContent(ctx, v, d.Replaced.Moves[0].Before, sourceBytes(d.KeepsFiles)); err == nil {
 			err = s.carryAttachments(ctx, r, c, &command, stage)
 		}
 	}
@@ -134,18 +135,18 @@ func (s Drafter) commandFor(ctx context.Context, v mailbox.View, d *drafting, st
 	return command, err
 }
 
-// findWithContent finds a message again, and reads it if its content is needed.
-func (s Drafter) findWithContent(ctx context.Context, v mailbox.View, at store.Ref, needed bool) (r *store.Message, c store.Content, err error) {
-	if r, err = s.FindAgain(ctx, v, at); err == nil && needed {
-		c, err = s.WholeContent(ctx, r, store.MostFileSourceBytes)
+// sourceBytes is how much of a message a draft reads: nothing, unless it copies from it.
+func sourceBytes(copies bool) int {
+	if copies {
+		return store.MostFileSourceBytes
 	}
-	return r, c, err
+	return 0
 }
 
 // addOriginal quotes what is answered or forwarded. In a forward without a body Mail does that
 // itself, and only the files to expect are noted.
 func (s Drafter) addOriginal(ctx context.Context, v mailbox.View, d *drafting, command *draftCommand, stage files.Stage) error {
-	r, c, err := s.findWithContent(ctx, v, *d.Original, d.Quotes || d.Forwards)
+	r, c, err := s.FindWithContent(ctx, v, *d.Original, sourceBytes(d.Quotes || d.Forwards))
 	switch {
 	case errors.Is(err, store.ErrNotArrived) && !d.Forwards:
 		return fault.New(fault.Unavailable, "The message has not arrived whole, so it cannot be quoted.").WithFix("Open it in Mail while online and call again, or set quote to false. kairos_open shows it there.")
@@ -156,7 +157,7 @@ func (s Drafter) addOriginal(ctx context.Context, v mailbox.View, d *drafting, c
 	}
 	command.subjectEnding = cmp.Or(d.Subject, message.Topic(r.Header.Subject))
 	if !d.Quotes {
-		for _, file := range list.Keep(c.Attachments, func(file message.Attachment) bool { return !file.Unnamed }) {
+		for _, file := range list.Keep(c.Attachments, func(file reader.Attachment) bool { return !file.Unnamed }) {
 			d.FileNames = append(d.FileNames, files.CleanName(file.Name))
 		}
 		return nil
@@ -196,7 +197,7 @@ func (s Drafter) draft(ctx context.Context, v mailbox.View, run worker.Run[draft
 	if boxes == nil {
 		return none, fault.New(fault.Unsupported, "Mail shows no Drafts mailbox for this account, so a draft could not be read back.").WithFix("Save one draft in Mail by hand, and call again.")
 	}
-	listed, err := s.ListIDs(ctx, boxes)
+	listed, err := s.Index.ListNow(ctx, mailbox.IDs(boxes))
 	if err != nil {
 		return none, err
 	}
@@ -240,7 +241,7 @@ func (d drafting) outcome(v mailbox.View, saved savedDraft, moveResults []filing
 	if saved.hasTwin {
 		response.Warnings = append(response.Warnings, "Drafts also shows an earlier version, which lacks files. The user can remove it.")
 	}
-	if holdsTooMany(saved.content.Attachments, d.FileNames) {
+	if slices.Max(spareFiles(saved.content.Attachments, d.FileNames)) > 0 {
 		response.Warnings = append(response.Warnings, "Mail attached a file more often than asked. The user has to remove the spare one before sending.")
 	}
 	if d.Replaced != nil && moveResults != nil && moveResults[0].Arrived {

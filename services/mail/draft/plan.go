@@ -211,9 +211,9 @@ func (p *draftPlan) planReplacement(ctx context.Context, s Drafter, _ worker.Cal
 	}
 	d.Replaced = &filing.Change{Moves: []filing.Move{{ID: p.args.Replaces, Before: store.RefOf(old), To: &trash.ID, Removes: true}}}
 	d.KeepsFiles = len(p.args.Attachments) == 0 && !d.Forwards
-	for list, had := range map[*[]message.Address][]message.Address{&d.To: old.Header.To, &d.Cc: old.Header.Cc, &d.Bcc: old.Header.Bcc} {
-		if *list == nil {
-			*list = list.Keep(had, func(a message.Address) bool { return a.Address != "" && !message.HasLineBreak(a.String()) })
+	for kind, had := range map[*[]message.Address][]message.Address{&d.To: old.Header.To, &d.Cc: old.Header.Cc, &d.Bcc: old.Header.Bcc} {
+		if *kind == nil {
+			*kind = list.Keep(had, func(a message.Address) bool { return a.Address != "" && !message.HasLineBreak(a.String()) })
 		}
 	}
 	d.Subject = cmp.Or(d.Subject, oneLine(old.Header.Subject))

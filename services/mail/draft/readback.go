@@ -10,6 +10,7 @@ import (
 	"kairos/services/mail/mailbox"
 	"kairos/services/mail/message"
 	"kairos/services/mail/store"
+	"kairos/shared/reader"
 	"kairos/shared/storage/files"
 	"kairos/shared/text/fold"
 	"kairos/shared/text/lazy"
@@ -27,7 +28,7 @@ type savedDraft struct {
 // readBack finds the new draft, or nil. The user may be saving drafts too, so it must look like ours.
 func (s Drafter) readBack(ctx context.Context, v mailbox.View, d drafting, taken []string) (best *savedDraft, err error) {
 	boxes := d.draftBoxes(v)
-	listed, err := s.ListIDs(ctx, boxes)
+	listed, err := s.Index.ListNow(ctx, mailbox.IDs(boxes))
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +99,7 @@ func fileKey(name string) string {
 	return madeUpName().ReplaceAllString(fold.Text(files.CleanName(name)), "attachment")
 }
 
-func countFiles(all []message.Attachment) map[string]int {
+func countFiles(all []reader.Attachment) map[string]int {
 	counts := map[string]int{}
 	for _, file := range all {
 		counts[fileKey(file.Name)]++
@@ -106,8 +107,8 @@ func countFiles(all []message.Attachment) map[string]int {
 	return counts
 }
 
-// spareFiles gives, for each wanted name, the number of files with it less the number wanted.
-func spareFiles(have []message.Attachment, wanted []string) (spare []int) {
+// spareFiles gives, for each wanted name, the number of files with it less the number wanted, and then a 0.
+func spareFiles(have []reader.Attachment, wanted []string) (spare []int) {
 	counts := countFiles(have)
 	for _, name := range wanted {
 		counts[fileKey(name)]--
@@ -115,15 +116,7 @@ func spareFiles(have []message.Attachment, wanted []string) (spare []int) {
 	for _, name := range wanted {
 		spare = append(spare, counts[fileKey(name)])
 	}
-	return spare
-}
-
-func holdsFiles(have []message.Attachment, wanted []string) bool {
-	return !slices.ContainsFunc(spareFiles(have, wanted), func(spare int) bool { return spare < 0 })
-}
-
-func holdsTooMany(have []message.Attachment, wanted []string) bool {
-	return slices.ContainsFunc(spareFiles(have, wanted), func(spare int) bool { return spare > 0 })
+	return append(spare, 0)
 }
 
 func (d drafting) missing(head *message.Head, c store.Content) (missing []string) {
@@ -140,7 +133,7 @@ func (d drafting) missing(head *message.Head, c store.Content) (missing []string
 		{"body", hasBody},
 		{"quotation", !hasBody || d.Quoted.opens(text)},
 		{"signature", d.Signature == nil || strings.Contains(text, comparableText(d.Signature.Content))},
-		{"attachments", holdsFiles(c.Attachments, d.FileNames)},
+		{"attachments", slices.Min(spareFiles(c.Attachments, d.FileNames)) >= 0},
 	} {
 		if !check.holds {
 			missing = append(missing, check.name)

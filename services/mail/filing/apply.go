@@ -165,15 +165,9 @@ func (f Change) progress(moveResults []Result) filingProgress {
 	progress := filingProgress{allDone: true}
 	for i, m := range moveResults {
 		mv := f.Moves[i]
-		if m.changedAnything(mv) {
-			progress.anyChanged = true
-		}
-		if m.Now == nil && mv.To != nil {
-			progress.anyMissing = true
-		}
-		if m.shortfall(mv) != "" {
-			progress.allDone = false
-		}
+		progress.anyChanged = progress.anyChanged || m.changedAnything(mv)
+		progress.anyMissing = progress.anyMissing || (m.Now == nil && mv.To != nil)
+		progress.allDone = progress.allDone && m.shortfall(mv) == ""
 	}
 	return progress
 }
@@ -201,7 +195,7 @@ func (s Filer) prepare(ctx context.Context, v mailbox.View, f *Change) error {
 	if err != nil {
 		return err
 	}
-	listed, err := s.ListIDs(ctx, f.destinations(v))
+	listed, err := s.Index.ListNow(ctx, mailbox.IDs(f.destinations(v)))
 	if err != nil {
 		return err
 	}
@@ -211,7 +205,7 @@ func (s Filer) prepare(ctx context.Context, v mailbox.View, f *Change) error {
 		if messageChanged || destinationGone {
 			return fault.New(fault.Conflict, "A message or its mailbox changed in the meantime.").WithFix("Search again, and repeat the call with the new ids.")
 		}
-		f.Moves[i].Labelled = mv.To != nil && listed.Has(v.At(*mv.To), mv.Before.Row)
+		f.Moves[i].Labelled = mv.To != nil && listed.Has(*mv.To, mv.Before.Row)
 	}
 	f.Begun = true
 	f.Highest = listed.Highest()

@@ -138,13 +138,13 @@ func (s Filer) planFiling(ctx context.Context, call worker.Call, action string, 
 			requested, f.Err = want(v, f.Row)
 		}
 		if f.Err == nil {
-			f.Err = p.add(f.Id, f.Row, requested)
+			f.Err = p.add(f.ID, f.Row, requested)
 		}
 		if f.Err != nil {
-			reason := tool.GapOf(f.Id, f.Err).Why
+			reason := tool.GapOf(f.ID, f.Err).Why
 			first = cmp.Or(first, f.Err)
-			p.data.Failed = append(p.data.Failed, result.MessageFailure{ID: f.Id, Reason: reason})
-			p.plan.Warnings = append(p.plan.Warnings, safetext.Line(f.Id, 100)+" is left out. "+reason)
+			p.data.Failed = append(p.data.Failed, result.MessageFailure{ID: f.ID, Reason: reason})
+			p.plan.Warnings = append(p.plan.Warnings, safetext.Line(f.ID, 100)+" is left out. "+reason)
 		}
 	}
 	if p.rows == nil {
@@ -239,15 +239,14 @@ const worksOnGmail = "What works there: mail_mark, mail_trash, and mail_move wit
 func (p *filingPlan) warn(r *store.Message, requested requestedChange) {
 	const emptied = "Mail or the server may empty the Trash and Junk by itself; undo cannot bring a message back after that."
 	const unlabelled = "Gmail drops a message's other labels in the Trash, and undo does not bring those back."
-	for warning, applies := range map[string]bool{emptied: requested.to.IsTrashOrJunk, unlabelled: requested.to.IsTrashOrJunk && r.Box.Account.Gmail} {
+	const stays = "On Gmail a move by script often does nothing, or only adds the label and leaves the message where it is. " + worksOnGmail
+	relabels := r.Box.Account.Gmail && requested.to.Account == r.Box.Account && !requested.to.IsTrashOrJunk && !r.Box.IsTrashOrJunk
+	for warning, applies := range map[string]bool{
+		emptied: requested.to.IsTrashOrJunk, unlabelled: requested.to.IsTrashOrJunk && r.Box.Account.Gmail, stays: relabels && !requested.copy,
+	} {
 		if applies && !slices.Contains(p.plan.Warnings, warning) {
 			p.plan.Warnings = append(p.plan.Warnings, warning)
 		}
-	}
-	const stays = "On Gmail a move by script often does nothing, or only adds the label and leaves the message where it is. " + worksOnGmail
-	relabels := r.Box.Account.Gmail && requested.to.Account == r.Box.Account && !requested.to.IsTrashOrJunk && !r.Box.IsTrashOrJunk
-	if relabels && !requested.copy && !slices.Contains(p.plan.Warnings, stays) {
-		p.plan.Warnings = append(p.plan.Warnings, stays)
 	}
 	if requested.copy {
 		p.plan.NoUndo = cmp.Or(p.plan.NoUndo, WhyItStays(requested.to))

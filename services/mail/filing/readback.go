@@ -80,7 +80,7 @@ func (s Filer) ReadBackMoves(ctx context.Context, v mailbox.View, f Change, take
 		}
 	}
 	s.Invalidate(destinations...)
-	listed, err := s.ListIDs(ctx, touched)
+	listed, err := s.Index.ListNow(ctx, mailbox.IDs(touched))
 	if err != nil {
 		return nil, err
 	}
@@ -95,7 +95,7 @@ func (s Filer) ReadBackMoves(ctx context.Context, v mailbox.View, f Change, take
 	moveResults := make([]Result, len(f.Moves))
 	for i, mv := range f.Moves {
 		m := Result{Row: originals[i]}
-		if m.Row != nil && mv.isMove() && !listed.Has(m.Row.Box, m.Row.ID) {
+		if m.Row != nil && mv.isMove() && !listed.Has(m.Row.Box.ID, m.Row.ID) {
 			m.Row = nil
 		}
 		isArrival := func(r *store.Message) bool {

@@ -52,7 +52,7 @@ func (s *Finder) SearchAcross(ctx context.Context, call worker.Call, question ac
 
 // candidateOf describes the row as far as the index knows it. Its ID sorts as the whole id does.
 func candidateOf(r *store.Message) across.Candidate {
-	candidate := across.Candidate{ID: r.IdPrefix(), Title: r.Subject.Search(), Show: func() across.Shown { return across.Shown{} }}
+	candidate := across.Candidate{ID: r.IDPrefix(), Title: r.Subject.Search(), Show: func() across.Shown { return across.Shown{} }}
 	if r.Date != 0 {
 		candidate.When = time.Unix(r.Date, 0)
 	}

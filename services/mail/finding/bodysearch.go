@@ -166,30 +166,18 @@ func passage(text string, words search.Query) string {
 func (s *Finder) openingSnippets(ctx context.Context, rows []*store.Message, response *result.MailSearch) (func(*store.Message) string, error) {
 	snippets := map[*store.Message]string{}
 	withheld := 0
-	for len(rows) > 0 {
-		var bodies []store.FetchedBody
-		var err error
-		if osa.Remaining(ctx) > store.SlowBody {
-			bodies, err = s.Bodies(ctx, store.IndexRefs(rows), 0)
+	rest, err := s.EachBody(ctx, rows, 0, func(r *store.Message, body store.FetchedBody) {
+		if body.Content == nil {
+			withheld++
 		}
-		if err != nil && !index.IsPartial(err) {
-			return nil, err
-		}
-		if len(bodies) == 0 {
-			response.Incomplete = append(response.Incomplete, tool.Gap{What: "the snippets of " + list.Count(len(rows), "message"), Why: "Mail took too long. Ask again, or read them with mail_read."})
-			break
-		}
-		for i, body := range bodies {
-			if body.Content == nil {
-				withheld++
-			}
-			visible, _ := message.Strip(body.Text(), rows[i].Header.Subject)
-			snippets[rows[i]] = safetext.Line(visible, snippetChars)
-		}
-		rows = rows[len(bodies):]
+		visible, _ := message.Written(body.Text(), r.Header)
+		snippets[r] = safetext.Line(visible, snippetChars)
+	})
+	if len(rest) > 0 {
+		response.Incomplete = append(response.Incomplete, tool.Gap{What: "the snippets of " + list.Count(len(rest), "message"), Why: "Mail took too long. Ask again, or read them with mail_read."})
 	}
 	if withheld > 0 {
 		response.Incomplete = append(response.Incomplete, tool.Gap{What: "the snippets of " + list.Count(withheld, "message"), Why: whyWithheld})
 	}
-	return func(r *store.Message) string { return snippets[r] }, nil
+	return func(r *store.Message) string { return snippets[r] }, err
 }

@@ -111,11 +111,8 @@ func (m *matches) judge(v mailbox.View, q query, box *mailbox.Mailbox, contents 
 // asOf is the time of the oldest thing that an answer rests on: its matches, and the marks that it shows.
 func (s *Finder) asOf(v mailbox.View, m matches, shown []*store.Message) string {
 	oldest := m.checked
-	for _, box := range store.BoxesOf(shown) {
-		contents := s.Index.Peek(index.Want{Needs: []index.Need{{BoxID: box.ID, CheckOnly: true}}}).Boxes[box.ID]
-		for _, r := range list.Keep(shown, func(r *store.Message) bool { return r.Box == box }) {
-			oldest = earlier(oldest, contents.ReadAt(r.Row, index.Marks))
-		}
+	for _, r := range shown {
+		oldest = earlier(oldest, s.Index.Held(r.Box.ID).ReadAt(r.Row, index.Marks))
 	}
 	return dates.Time(oldest.In(v.Now.Location()))
 }

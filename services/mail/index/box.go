@@ -44,10 +44,10 @@ type box struct {
 	lostRow bool
 	// refused holds the fields that Mail does not give as a column.
 	refused Field
-	// shifts counts the columns in a row that were read in vain, since the rows moved meanwhile.
-	shifts   int
-	failure  error
-	failedAt time.Time
+	// discardedReads counts the last reads of columns that were thrown away because mail arrived or left during them.
+	discardedReads int
+	failure        error
+	failedAt       time.Time
 	// rowPrice is what one property of one message took last.
 	rowPrice time.Duration
 	// asked counts the calls that named it.
@@ -62,7 +62,7 @@ func (b *box) isListed() bool { return !b.Listed.IsZero() }
 func (b *box) fail(err error, now time.Time) {
 	b.failure = err
 	b.failedAt = now
-	b.shifts = 0
+	b.discardedReads = 0
 }
 
 // markLife is how old a field that changes may get.

@@ -1,90 +1,111 @@
 package index
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"slices"
+	"time"
 
+	"kairos/shared/fault"
 	"kairos/shared/macos/clock"
 )
 
 // Writes look at Mail itself. What they see there is taken into the index too.
 
-// ReadNow reads messages as they are, by their ids. Those that are gone come back as Deleted.
-// The answer is shorter than the question if the time ran out.
-func (x *Index) ReadNow(ctx context.Context, refs []Ref, fields Field) (map[Ref]*Row, error) {
-	var jobs []Job
-	for _, ref := range refs {
-		at := slices.IndexFunc(jobs, func(job Job) bool { return job.BoxID == ref.BoxID })
-		if at < 0 {
-			at = len(jobs)
-			jobs = append(jobs, Job{BoxID: ref.BoxID, Fields: fields.Names()})
-		}
-		jobs[at].IDs = append(jobs[at].IDs, ref.ID)
+// readNow runs jobs, and has merge take in each answer under the lock.
+func (x *Index) readNow(ctx context.Context, jobs []Job, merge func(*box, *Values, time.Time)) error {
+	if len(jobs) == 0 {
+		return nil
 	}
 	began := clock.Now()
 	answers, err := x.mail.Fields(ctx, jobs)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer x.syncDisk()
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	read := map[Ref]*Row{}
 	for i, values := range answers {
-		if values == nil {
-			continue
+		if values != nil && values.Unreadable {
+			return ErrUnreadable
 		}
-		if values.Unreadable {
-			return nil, ErrUnreadable
-		}
-		b := x.box(jobs[i].BoxID)
-		before := b.rows
-		x.mergeRows(b, fields, values, began)
-		x.afterMerge(b, before)
-		for _, ref := range refs {
-			switch at := slices.Index(values.IDs, ref.ID); {
-			case ref.BoxID != b.BoxID:
-			case at >= 0:
-				read[ref] = &Row{ID: ref.ID}
-				values.fillRow(read[ref], at, values.columns(fields))
-				x.noteUnlisted(b, read[ref])
-			case slices.Contains(values.Gone, ref.ID):
-				read[ref] = &Row{ID: ref.ID, Deleted: true}
-			}
+		if values != nil {
+			b := x.box(jobs[i].BoxID)
+			before := b.rows
+			merge(b, values, began)
+			x.afterMerge(b, before)
 		}
 	}
-	return read, nil
+	return nil
 }
 
+// ReadNow reads messages as they are, by their ids, with Deleted for those that are gone.
+func (x *Index) ReadNow(ctx context.Context, refs []Ref, fields Field) ([]*Row, error) {
+	rows := make([]*Row, len(refs))
+	for slices.Contains(rows, nil) {
+		var jobs []Job
+		for i, ref := range refs {
+			if rows[i] != nil {
+				continue
+			}
+			if last := len(jobs) - 1; last < 0 || jobs[last].BoxID != ref.BoxID {
+				jobs = append(jobs, Job{BoxID: ref.BoxID, Fields: fields.Names()})
+			}
+			jobs[len(jobs)-1].IDs = append(jobs[len(jobs)-1].IDs, ref.ID)
+		}
+		had := slices.Clone(rows)
+		err := x.readNow(ctx, jobs, func(b *box, values *Values, began time.Time) {
+			x.mergeRows(b, fields, values, began)
+			for i, ref := range refs {
+				switch at := slices.Index(values.IDs, ref.ID); {
+				case ref.BoxID != b.BoxID:
+				case at >= 0:
+					rows[i] = &Row{ID: ref.ID}
+					values.fillRow(rows[i], at, values.columns(fields))
+					if !b.isListed() {
+						x.departed[rows[i].MessageID] = 0 // so that it is no news where a write moves it
+					}
+				case slices.Contains(values.Gone, ref.ID):
+					rows[i] = &Row{ID: ref.ID, Deleted: true}
+				}
+			}
+		})
+		if err != nil || slices.Equal(had, rows) {
+			return nil, cmp.Or[error](err, errTooSlow)
+		}
+	}
+	return rows, nil
+}
+
+var errTooSlow = fault.New(fault.Timeout, "Mail did not answer in time.").WithFix("Ask again in a moment.")
+
+// Listing holds the ids of some mailboxes' messages.
+type Listing map[BoxID][]int
+
 // ListNow reads the mailboxes' ids as they are.
-func (x *Index) ListNow(ctx context.Context, boxIDs []BoxID) ([][]int, error) {
+func (x *Index) ListNow(ctx context.Context, boxIDs []BoxID) (Listing, error) {
 	var jobs []Job
 	for _, at := range boxIDs {
 		jobs = append(jobs, Job{BoxID: at, Fields: []string{}})
 	}
-	began := clock.Now()
-	answers, err := x.mail.Fields(ctx, jobs)
-	if err != nil {
-		return nil, err
-	}
-	defer x.syncDisk()
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	var lists [][]int
-	for i, values := range answers {
-		if values == nil {
-			return nil, ErrNotLoaded
-		}
-		if values.Unreadable {
-			return nil, ErrUnreadable
-		}
-		b := x.box(boxIDs[i])
-		before := b.rows
+	listed := Listing{}
+	err := x.readNow(ctx, jobs, func(b *box, values *Values, began time.Time) {
 		x.mergeColumns(b, 0, values, began)
-		x.afterMerge(b, before)
-		lists = append(lists, values.IDs)
+		listed[b.BoxID] = values.IDs
+	})
+	if err == nil && len(listed) < len(boxIDs) {
+		err = errTooSlow
 	}
-	return lists, nil
+	return listed, err
+}
+
+// Has reports whether the mailbox lists the id.
+func (l Listing) Has(at BoxID, id int) bool { return slices.Contains(l[at], id) }
+
+// Highest divides old messages from new: Mail numbers them in one rising sequence.
+func (l Listing) Highest() int {
+	return slices.Max(append(slices.Concat(slices.Collect(maps.Values(l))...), 0))
 }
 
 // Touch has the next call check these mailboxes, however young their last check is.
@@ -98,12 +119,5 @@ func (x *Index) Touch(boxIDs ...BoxID) {
 		if !b.isLarge() {
 			b.edit(func(_ int, r *Row) { r.Known &^= Marks })
 		}
-	}
-}
-
-// noteUnlisted remembers a message of a mailbox that is not loaded, so that it is no news where a write moves it.
-func (x *Index) noteUnlisted(b *box, r *Row) {
-	if !b.isListed() {
-		x.departed[r.MessageID] = 0
 	}
 }

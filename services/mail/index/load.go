@@ -134,6 +134,11 @@ func (x *Index) Peek(want Want) Snapshot {
 	return snapshot
 }
 
+// Held gives what there is of one mailbox, however old.
+func (x *Index) Held(at BoxID) Contents {
+	return x.Peek(Want{Needs: []Need{{BoxID: at, CheckOnly: true}}}).Boxes[at]
+}
+
 // lag is what a result must say about a task that was left undone.
 func (p planner) lag(t task) error {
 	switch {

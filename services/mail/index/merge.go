@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -52,12 +53,8 @@ func (x *Index) setAllIDs(b *box, ids []int, began time.Time) {
 	b.Changed = false
 }
 
-func first(ids []int) int {
-	if len(ids) == 0 {
-		return 0
-	}
-	return ids[0]
-}
+// first is the id on top, or 0.
+func first(ids []int) int { return cmp.Or(ids...) }
 
 // noteDeparture has the other mailboxes checked, so that a moved message is not missing from all.
 func (x *Index) noteDeparture(from *box, was *Row) {
@@ -180,8 +177,8 @@ func (x *Index) mergeTop(b *box, job TopJob, top Top) {
 	}
 }
 
-// mostShifts bounds the reading of a mailbox whose rows keep moving.
-const mostShifts = 5
+// mostDiscardedReads bounds the reading of a mailbox whose rows keep moving.
+const mostDiscardedReads = 5
 
 // mergeColumns trusts the columns only if the ids after them fit those from before them.
 func (x *Index) mergeColumns(b *box, fields Field, values *Values, began time.Time) {
@@ -198,7 +195,7 @@ func (x *Index) mergeColumns(b *box, fields Field, values *Values, began time.Ti
 	// A row that leaves can fail a column which Mail gives otherwise.
 	lostRows := len(ids) < len(b.rows)
 	x.setAllIDs(b, ids, began)
-	b.shifts++
+	b.discardedReads++
 	var whole []column
 	for _, c := range values.columns(fields) {
 		switch {
@@ -211,9 +208,9 @@ func (x *Index) mergeColumns(b *box, fields Field, values *Values, began time.Ti
 		}
 	}
 	if fields == 0 || len(whole) > 0 {
-		b.shifts = 0
+		b.discardedReads = 0
 	}
-	if b.shifts >= mostShifts {
+	if b.discardedReads >= mostDiscardedReads {
 		b.fail(errShifting, began)
 	}
 	b.edit(func(at int, r *Row) {

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"encoding/json"
 	"math/bits"
 	"strings"
@@ -9,7 +10,7 @@ import (
 	"kairos/shared/text/fold"
 )
 
-// BoxID identifies a mailbox for scripts and in the journal. Twin tells namesakes apart.
+// BoxID identifies a mailbox, also for scripts and in the journal. Twin tells namesakes apart.
 type BoxID struct {
 	Account string `json:"account"`
 	Path    string `json:"path"`
@@ -95,19 +96,11 @@ func (t *Text) MarshalJSON() ([]byte, error) { return json.Marshal(t.Raw) }
 func (t *Text) UnmarshalJSON(data []byte) error { return json.Unmarshal(data, &t.Raw) }
 
 // Search is the folded text, or empty for one that is not known.
-func (t *Text) Search() string {
-	if t == nil {
-		return ""
-	}
-	return t.Folded
-}
+func (t *Text) Search() string { return cmp.Or(t, &noText).Folded }
 
-func (t *Text) raw() string {
-	if t == nil {
-		return ""
-	}
-	return t.Raw
-}
+func (t *Text) raw() string { return cmp.Or(t, &noText).Raw }
+
+var noText Text
 
 // Row is a message as far as it is known. One that the index has handed out never changes.
 type Row struct {

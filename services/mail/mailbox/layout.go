@@ -70,8 +70,6 @@ type Mailbox struct {
 	Unread     int
 }
 
-func (b *Mailbox) Name() string { return b.Account.Name + "/" + b.ID.Path }
-
 // MostCounted is the size up to which a mailbox's messages are counted one by one.
 const MostCounted = 5000
 

@@ -66,9 +66,10 @@ func (v View) Boxes() (all []*Mailbox) {
 }
 
 func (v View) Find(match func(*Mailbox) bool) *Mailbox {
-	all := v.Boxes()
-	if at := slices.IndexFunc(all, match); at >= 0 {
-		return all[at]
+	for _, box := range v.Boxes() {
+		if match(box) {
+			return box
+		}
 	}
 	return nil
 }

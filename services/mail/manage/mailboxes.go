@@ -147,11 +147,6 @@ func (s Manager) Collections(ctx context.Context) (all []access.Collection, err 
 	return all, err
 }
 
-func (s Manager) Permit(ctx context.Context) error {
-	_, err := s.Collections(ctx)
-	return err
-}
-
 func (s Manager) Check(ctx context.Context) []health.Check {
 	accounts, err := s.Collections(ctx)
 	checks := []health.Check{health.Of(mailbox.App, "permission", "Kairos may control Mail.", err)}

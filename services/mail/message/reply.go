@@ -45,11 +45,6 @@ func WrittenTwice(text, plain string, head *Head) (visible string, left []string
 	return visible, left
 }
 
-// Strip is Written for a message of which only the subject is known.
-func Strip(text, subject string) (visible string, left []string) {
-	return Written(text, &Head{Subject: subject})
-}
-
 // isReply does not trust the reply headers alone, since forwards have them too.
 func isReply(text string, head *Head) bool {
 	switch {

@@ -1,6 +1,9 @@
+// Package message reads a message's headers, and tells what its author wrote from what is
+// quoted. kairos-reader parses the rest.
 package message
 
 import (
+	"kairos/shared/reader"
 	"strings"
 	"unicode/utf8"
 
@@ -49,3 +52,6 @@ func (s Source) String() string {
 
 // HeaderText is for headers, which Mail may hand over as bytes or as text.
 func HeaderText(text string) string { return NewSource(text, 0).String() }
+
+// Bytes is the source as kairos-reader takes it.
+func (s Source) Bytes() reader.Source { return reader.Source{Data: []byte(s.raw), Decoded: s.decoded} }

@@ -11,80 +11,59 @@ import (
 	"kairos/shared/storage/files"
 	"kairos/shared/text/fold"
 	"kairos/shared/tool"
-	"kairos/shared/worker"
 )
 
-var errNoAttachments = fault.New(fault.NotFound, "This message has no attachments.").WithFix("mail_read lists a message's attachments.")
-
-// attached is a file with the message that it came in.
-type attached struct {
-	message result.MessageWithBody
-	file    reader.File
+// chooseFile reads a message's list of files, and has find pick one.
+func (s Reader) chooseFile(ctx context.Context, r *store.Message, sourceBytes int, wanted string, find func(string, []reader.Attachment) (int, error)) (store.Content, int, error) {
+	c, err := s.WholeContent(ctx, r, sourceBytes)
+	if err == nil && len(c.Attachments) == 0 {
+		err = fault.New(fault.NotFound, "This message has no attachments.").WithFix("mail_read lists a message's attachments.")
+	}
+	if err != nil {
+		return c, 0, err
+	}
+	index, err := find(wanted, c.Attachments)
+	return c, index, err
 }
 
-// readAttachment holds Mail only to fetch the file, so that a slow one delays no other call.
-func (s Reader) readAttachment(ctx context.Context, call worker.Call, args Args) (result.MailRead, error) {
-	found, err := s.fetchAttachment(ctx, call, args)
+func (s Reader) readAttachment(ctx context.Context, r *store.Message, args Args, response *result.MailRead) error {
+	c, index, err := s.chooseFile(ctx, r, store.MostFileSourceBytes, args.Attachment, findToRead)
 	if err != nil {
-		return result.MailRead{}, err
+		return err
 	}
-	reading, err := reader.Read(ctx, found.file)
+	listed := c.Attachments[index]
+	file := reader.File{Name: listed.Name, Type: listed.Type, Charset: listed.Charset, Data: listed.Data}
+	// Mail's own figure may be that of the file in base64.
+	if err = reader.CheckSize(listed.Size * 3 / 4); err == nil && file.Data == nil {
+		file.Data, err = reader.Fetch(func(stage files.Stage) (string, error) { return s.Extract(ctx, r, c, index, stage) })
+	}
 	if err != nil {
-		return result.MailRead{}, err
+		return err
+	}
+	reading, err := reader.Read(ctx, file)
+	if err != nil {
+		return err
 	}
 	part := reader.PartOf(reading.Text, args.Offset, args.MaxChars)
-	response := result.MailRead{Clock: tool.ClockAt(call.Now), MessageWithBody: found.message, Incomplete: reading.Missing}
-	response.AttachmentRead = reading.Shown(found.file, part, args.Offset == 0)
+	response.Attachments = filesOf(c)
+	response.Incomplete = reading.Missing
+	response.AttachmentRead = reading.Shown(file, part, args.Offset == 0)
 	response.Removed = reading.Removed
 	response.Note = reading.Note()
 	setPart(&response.MessageWithBody, part, reading.Text)
 	// Even in the user's own mail a file is as a rule someone else's.
 	response.Origin = tool.Others(true, append(response.UntrustedFields, reader.UntrustedFields()...)...)
-	return response, nil
-}
-
-func (s Reader) fetchAttachment(ctx context.Context, call worker.Call, args Args) (found attached, err error) {
-	v, err := s.View(ctx, call)
-	if err != nil {
-		return found, err
-	}
-	r, err := s.ResolveOne(ctx, v, args.ID, false)
-	if err != nil {
-		return found, err
-	}
-	c, err := s.WholeContent(ctx, r, store.MostFileSourceBytes)
-	if err != nil {
-		return found, err
-	}
-	if len(c.Attachments) == 0 {
-		return found, errNoAttachments
-	}
-	index, err := findToRead(c, args.Attachment)
-	if err != nil {
-		return found, err
-	}
-	listed := c.Attachments[index]
-	// Mail's own figure may be that of the file in base64.
-	if err := reader.CheckSize(listed.Size * 3 / 4); err != nil {
-		return found, err
-	}
-	found.message = showHead(v, r)
-	found.message.Attachments = filesOf(c)
-	found.file = reader.File{Name: listed.Name, Type: listed.Type, Charset: listed.Charset, Data: listed.Data}
-	if listed.Data == nil {
-		found.file.Data, err = reader.Fetch(func(stage files.Stage) (string, error) { return s.Extract(ctx, r, c, index, stage) })
-	}
-	return found, err
+	return nil
 }
 
 // findToRead also takes a part of a name, such as "pdf", since a search does not list the names.
-func findToRead(c store.Content, wanted string) (int, error) {
-	index, err := findAttachment(wanted, c.Attachments)
+func findToRead(wanted string, all []reader.Attachment) (int, error) {
+	index, err := findAttachment(wanted, all)
 	if !fault.Is(err, fault.NotFound) || strings.Trim(wanted, "0123456789") == "" {
 		return index, err
 	}
 	var matches []int
-	for i, file := range c.Attachments {
+	for i, file := range all {
 		if strings.Contains(fold.Text(file.Name), fold.Text(wanted)) {
 			matches = append(matches, i)
 		}

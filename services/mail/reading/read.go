@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"kairos/services/mail/mailbox"
 	"kairos/services/mail/store"
 	"kairos/shared/api/result"
 	"kairos/shared/fault"
@@ -16,6 +17,7 @@ import (
 // Reader reads messages, threads and attachments.
 type Reader struct{ *store.Store }
 
+// Args are those of mail_read.
 type Args struct {
 	ID            string   `json:"id" help:"Or its link"`
 	IDs           []string `json:"ids" max:"25" help:"Several at once"`
@@ -50,30 +52,32 @@ func (a Args) check() error {
 	return nil
 }
 
-func (s Reader) read(ctx context.Context, call worker.Call, args Args) (result.MailRead, error) {
-	switch err := args.check(); {
-	case err != nil:
-		return result.MailRead{}, err
-	case args.Attachment != "":
-		return s.readAttachment(ctx, call, args)
-	case len(args.IDs) > 0:
-		return s.readMany(ctx, call, args)
-	}
-	return s.readOne(ctx, call, args)
-}
-
-func (s Reader) readOne(ctx context.Context, call worker.Call, args Args) (result.MailRead, error) {
-	response := result.MailRead{Clock: tool.ClockAt(call.Now)}
+// find gives the message that a call names, and the view that it is in.
+func (s Reader) find(ctx context.Context, call worker.Call, id string) (mailbox.View, *store.Message, error) {
 	v, err := s.View(ctx, call)
 	if err != nil {
+		return v, nil, err
+	}
+	r, err := s.ResolveOne(ctx, v, id, false)
+	return v, r, err
+}
+
+func (s Reader) read(ctx context.Context, call worker.Call, args Args) (result.MailRead, error) {
+	response := result.MailRead{Clock: tool.ClockAt(call.Now)}
+	if err := args.check(); err != nil {
 		return response, err
 	}
-	r, err := s.ResolveOne(ctx, v, args.ID, false)
+	if len(args.IDs) > 0 {
+		return response, s.readMany(ctx, call, args, &response)
+	}
+	v, r, err := s.find(ctx, call, args.ID)
 	if err != nil {
 		return response, err
 	}
 	response.MessageWithBody = showHead(v, r)
 	switch {
+	case args.Attachment != "":
+		return response, s.readAttachment(ctx, r, args, &response)
 	case args.Thread:
 		return response, s.readThread(ctx, v, r, args, &response)
 	case args.Format == "headers":
@@ -91,11 +95,10 @@ func (s Reader) readOne(ctx context.Context, call worker.Call, args Args) (resul
 }
 
 // readMany shows the messages in the order asked. One that is gone costs only its own place.
-func (s Reader) readMany(ctx context.Context, call worker.Call, args Args) (result.MailRead, error) {
-	response := result.MailRead{Clock: tool.ClockAt(call.Now)}
+func (s Reader) readMany(ctx context.Context, call worker.Call, args Args, response *result.MailRead) error {
 	v, err := s.View(ctx, call)
 	if err != nil {
-		return response, err
+		return err
 	}
 	ids := args.IDs
 	if args.ID != "" {
@@ -103,7 +106,7 @@ func (s Reader) readMany(ctx context.Context, call worker.Call, args Args) (resu
 	}
 	all, err := s.Resolve(ctx, v, ids, false)
 	if err != nil {
-		return response, err
+		return err
 	}
 	var rows []*store.Message
 	for i, one := range all {
@@ -115,19 +118,16 @@ func (s Reader) readMany(ctx context.Context, call worker.Call, args Args) (resu
 		}
 	}
 	if rows == nil {
-		return response, all[0].Err
+		return all[0].Err
 	}
 	// The fields that every result of mail_read has are those of the first message.
 	response.MessageWithBody = showHead(v, rows[0])
-	return response, s.showThread(ctx, v, rows, args, &response)
+	return s.showThread(ctx, v, rows, args, response)
 }
 
+// ShowInApp is Mail's part of kairos_open.
 func (s Reader) ShowInApp(ctx context.Context, call worker.Call, id string) (result.Opened, error) {
-	v, err := s.View(ctx, call)
-	if err != nil {
-		return result.Opened{}, err
-	}
-	r, err := s.ResolveOne(ctx, v, id, false)
+	v, r, err := s.find(ctx, call, id)
 	if err != nil {
 		return result.Opened{}, err
 	}

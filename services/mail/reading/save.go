@@ -5,13 +5,13 @@ import (
 	"strconv"
 
 	"kairos/services/mail/mailbox"
-	"kairos/services/mail/message"
 	"kairos/services/mail/store"
 	"kairos/shared/api/change"
 	"kairos/shared/api/result"
 	"kairos/shared/fault"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/names"
+	"kairos/shared/reader"
 	"kairos/shared/storage/files"
 	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
@@ -38,7 +38,7 @@ func (s Reader) SaveAttachmentTool() worker.Tool {
 	}, s.planSave)
 }
 
-func findAttachment(wanted string, all []message.Attachment) (int, error) {
+func findAttachment(wanted string, all []reader.Attachment) (int, error) {
 	positions := make([]int, len(all))
 	for i := range positions {
 		positions[i] = i
@@ -49,22 +49,11 @@ func findAttachment(wanted string, all []message.Attachment) (int, error) {
 }
 
 func (s Reader) planSave(ctx context.Context, call worker.Call, args saveArgs) (none change.Plan, err error) {
-	v, err := s.View(ctx, call)
+	_, r, err := s.find(ctx, call, args.ID)
 	if err != nil {
 		return none, err
 	}
-	r, err := s.ResolveOne(ctx, v, args.ID, false)
-	if err != nil {
-		return none, err
-	}
-	c, err := s.WholeContent(ctx, r, store.MostSourceBytes)
-	if err != nil {
-		return none, err
-	}
-	if len(c.Attachments) == 0 {
-		return none, errNoAttachments
-	}
-	index, err := findAttachment(args.Attachment, c.Attachments)
+	c, index, err := s.chooseFile(ctx, r, store.MostSourceBytes, args.Attachment, findAttachment)
 	if err != nil {
 		return none, err
 	}
@@ -85,11 +74,7 @@ func (d saving) outcome(path string) worker.Outcome[string] {
 
 func (s Reader) save(ctx context.Context, v mailbox.View, run worker.Run[saving]) (none worker.Outcome[string], err error) {
 	d := run.Data
-	r, err := s.FindAgain(ctx, v, d.Message)
-	if err != nil {
-		return none, err
-	}
-	c, err := s.WholeContent(ctx, r, store.MostSourceBytes)
+	r, c, err := s.FindWithContent(ctx, v, d.Message, store.MostSourceBytes)
 	if err != nil {
 		return none, err
 	}

@@ -14,7 +14,6 @@ import (
 	"kairos/services/mail/message"
 	"kairos/services/mail/store"
 	"kairos/shared/api/result"
-	"kairos/shared/macos/osa"
 	"kairos/shared/text/fold"
 	"kairos/shared/tool"
 )
@@ -144,31 +143,21 @@ func inOrder(thread []*store.Message) []*store.Message {
 }
 
 func (s Reader) showThread(ctx context.Context, v mailbox.View, thread []*store.Message, args Args, response *result.MailRead) error {
-	for len(thread) > 0 && osa.Remaining(ctx) > store.SlowBody {
-		bodies, err := s.Bodies(ctx, store.IndexRefs(thread), store.MostSourceBytes)
-		if index.IsPartial(err) {
-			break
+	thread, err := s.EachBody(ctx, thread, store.MostSourceBytes, func(r *store.Message, body store.FetchedBody) {
+		shown := showHead(v, r)
+		if c, err := s.Parse(ctx, r, body); err == nil {
+			shown = ShowWhole(v, r, c, args)
+			response.Incomplete = append(response.Incomplete, gapsOf(c, shown.ID)...)
+		} else {
+			response.Incomplete = append(response.Incomplete, tool.GapOf("the text of "+shown.ID, err))
 		}
-		if err != nil {
-			return err
-		}
-		for i, body := range bodies {
-			shown := showHead(v, thread[i])
-			if c, err := s.Parse(ctx, thread[i], body); err == nil {
-				shown = ShowWhole(v, thread[i], c, args)
-				response.Incomplete = append(response.Incomplete, gapsOf(c, shown.ID)...)
-			} else {
-				response.Incomplete = append(response.Incomplete, tool.GapOf("the text of "+shown.ID, err))
-			}
-			response.Messages = append(response.Messages, shown)
-		}
-		thread = thread[len(bodies):]
-	}
+		response.Messages = append(response.Messages, shown)
+	})
 	for _, r := range thread {
 		response.Messages = append(response.Messages, showHead(v, r))
 	}
 	if len(thread) > 0 {
 		response.Incomplete = append(response.Incomplete, tool.Gap{What: fmt.Sprintf("the text of the last %d messages", len(thread)), Why: "Mail took too long. Ask again, or read them one by one."})
 	}
-	return nil
+	return err
 }

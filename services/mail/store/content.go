@@ -43,17 +43,17 @@ type bodiesJob struct {
 // FetchedBody is a message as the script read it. Fits says that Source has the stated Size.
 // Otherwise Content and Attachments hold Mail's own text and list of files.
 type FetchedBody struct {
-	Size        int                  `json:"size"`
-	Source      string               `json:"source"`
-	Fits        bool                 `json:"fits"`
-	Content     *string              `json:"content"`
-	Attachments []message.Attachment `json:"attachments"`
+	Size        int                 `json:"size"`
+	Source      string              `json:"source"`
+	Fits        bool                `json:"fits"`
+	Content     *string             `json:"content"`
+	Attachments []reader.Attachment `json:"attachments"`
 }
 
 var bodiesScript = osa.Read[bodiesJob, []FetchedBody]("bodies", mailbox.Library, osa.From(&scripts, "bodies"))
 
-// Bodies reads the first few of the messages: their sources up to a size, or with 0 Mail's own text.
-func (s *Store) Bodies(ctx context.Context, refs []index.Ref, sourceBytes int) ([]FetchedBody, error) {
+// bodies reads the first few of the messages: their sources up to a size, or with 0 Mail's own text.
+func (s *Store) bodies(ctx context.Context, refs []index.Ref, sourceBytes int) ([]FetchedBody, error) {
 	job := bodiesJob{SourceBytes: sourceBytes, MostChars: mostBatchChars}
 	for _, ref := range refs {
 		job.Messages = append(job.Messages, Address{ref.BoxID, ref.ID})
@@ -62,7 +62,7 @@ func (s *Store) Bodies(ctx context.Context, refs []index.Ref, sourceBytes int) (
 }
 
 func (s *Store) texts(ctx context.Context, refs []index.Ref) ([]*string, error) {
-	bodies, err := s.Bodies(ctx, refs, 0)
+	bodies, err := s.bodies(ctx, refs, 0)
 	texts := make([]*string, len(bodies))
 	for i, body := range bodies {
 		if body.Content != nil {
@@ -74,7 +74,7 @@ func (s *Store) texts(ctx context.Context, refs []index.Ref) ([]*string, error) 
 
 // fileNames reads the sources, since Mail's own list omits files with names beyond ASCII.
 func (s *Store) fileNames(ctx context.Context, refs []index.Ref) ([]*[]string, error) {
-	bodies, err := s.Bodies(ctx, refs, MostSourceBytes)
+	bodies, err := s.bodies(ctx, refs, MostSourceBytes)
 	names := make([]*[]string, len(bodies))
 	for i, body := range bodies {
 		c, err := s.Parse(ctx, MessageOf(&mailbox.Mailbox{ID: refs[i].BoxID}, refs[i].Row), body)
@@ -102,7 +102,7 @@ func (f FetchedBody) showsAnything() bool { return f.Text() != "" || len(f.Attac
 
 // Content is a message's text and files.
 type Content struct {
-	message.Body
+	reader.Body
 	// Source is empty where Mail gave none.
 	Source string
 	// ByMail says that the text is Mail's own, which lacks the addresses of links.
@@ -113,7 +113,7 @@ type Content struct {
 
 // LacksAny reports that the message, or a file of it, has not arrived.
 func (c Content) LacksAny() bool {
-	return c.Fragment || slices.ContainsFunc(c.Attachments, func(file message.Attachment) bool { return file.NotArrived })
+	return c.Fragment || slices.ContainsFunc(c.Attachments, func(file reader.Attachment) bool { return file.NotArrived })
 }
 
 const fixDownload = "Open it in Mail while online, and call again. kairos_open shows it there."
@@ -128,12 +128,12 @@ var (
 // the size differently, so the message's structure and whether Mail shows it count too.
 func (f FetchedBody) fromSource(ctx context.Context) (Content, error) {
 	source := message.NewSource(f.Source, f.Size)
-	body, err := source.Parse(ctx)
+	body, err := reader.ParseMessage(ctx, source.Bytes())
 	if err != nil {
 		return Content{}, err
 	}
 	c := Content{Body: body, Source: source.String()}
-	hasEmptyFile := slices.ContainsFunc(c.Attachments, func(file message.Attachment) bool { return file.Size == 0 && !file.NotArrived })
+	hasEmptyFile := slices.ContainsFunc(c.Attachments, func(file reader.Attachment) bool { return file.Size == 0 && !file.NotArrived })
 	hasStatedSize := f.Fits || source.Fits()
 	endsProperly := c.Closed && (source.Reaches() || !hasEmptyFile)
 	isLongEnoughAndShown := source.Reaches() && f.showsAnything()
@@ -149,7 +149,7 @@ func (f FetchedBody) fromSource(ctx context.Context) (Content, error) {
 }
 
 func (f FetchedBody) fromMail() Content {
-	c := Content{Body: message.Body{Text: f.Text()}, ByMail: true, Fragment: !f.showsAnything()}
+	c := Content{Body: reader.Body{Text: f.Text()}, ByMail: true, Fragment: !f.showsAnything()}
 	for _, listed := range f.Attachments {
 		listed.Type = reader.TypeOf(listed.Name)
 		c.Attachments = append(c.Attachments, listed)
@@ -183,7 +183,7 @@ func (s *Store) Parse(ctx context.Context, r *Message, f FetchedBody) (c Content
 }
 
 func (s *Store) ownText(ctx context.Context, r *Message) (string, error) {
-	bodies, err := s.Bodies(ctx, []index.Ref{r.IndexRef()}, 0)
+	bodies, err := s.bodies(ctx, []index.Ref{r.IndexRef()}, 0)
 	if err != nil {
 		return "", err
 	}
@@ -195,7 +195,7 @@ func (s *Store) ownText(ctx context.Context, r *Message) (string, error) {
 
 // Content reads as much of a message as has arrived.
 func (s *Store) Content(ctx context.Context, r *Message, sourceBytes int) (Content, error) {
-	bodies, err := s.Bodies(ctx, []index.Ref{r.IndexRef()}, sourceBytes)
+	bodies, err := s.bodies(ctx, []index.Ref{r.IndexRef()}, sourceBytes)
 	if err != nil {
 		return Content{}, err
 	}
@@ -229,4 +229,20 @@ func (s *Store) HeaderText(ctx context.Context, r *Message) (string, error) {
 // HasOthersText reports what in the user's own message may be someone else's.
 func (c Content) HasOthersText() bool {
 	return len(c.Attachments) > 0 || c.Enclosed != "" || message.Quotes(cmp.Or(c.WithHidden, c.Text))
+}
+
+// EachBody reads as many of the messages as there is time for, and gives the rest.
+func (s *Store) EachBody(ctx context.Context, rows []*Message, sourceBytes int, take func(*Message, FetchedBody)) (rest []*Message, err error) {
+	for err == nil && len(rows) > 0 && osa.Remaining(ctx) > SlowBody {
+		var bodies []FetchedBody
+		bodies, err = s.bodies(ctx, IndexRefs(rows), sourceBytes)
+		for i, body := range bodies {
+			take(rows[i], body)
+		}
+		rows = rows[len(bodies):]
+	}
+	if index.IsPartial(err) {
+		err = nil
+	}
+	return rows, err
 }

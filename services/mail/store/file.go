@@ -5,9 +5,9 @@ import (
 	"os"
 
 	"kairos/services/mail/mailbox"
-	"kairos/services/mail/message"
 	"kairos/shared/fault"
 	"kairos/shared/macos/osa"
+	"kairos/shared/reader"
 	"kairos/shared/storage/files"
 	"kairos/shared/text/safetext"
 )
@@ -50,7 +50,7 @@ func (s *Store) Extract(ctx context.Context, r *Message, c Content, index int, s
 }
 
 // isWholeFile judges the size of a file that Mail saved.
-func (c Content) isWholeFile(file message.Attachment, written int) bool {
+func (c Content) isWholeFile(file reader.Attachment, written int) bool {
 	if c.Source != "" {
 		return written > 0 || file.Size == 0 // the source has shown that all is there
 	}
@@ -61,7 +61,7 @@ func (c Content) isWholeFile(file message.Attachment, written int) bool {
 	return written >= file.Size || fitsBase64
 }
 
-func namesakes(all []message.Attachment, name string) (positions []int) {
+func namesakes(all []reader.Attachment, name string) (positions []int) {
 	for i, file := range all {
 		if files.CleanName(file.Name) == files.CleanName(name) {
 			positions = append(positions, i)

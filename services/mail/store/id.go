@@ -26,10 +26,10 @@ func (r *Message) Fingerprint() string {
 }
 
 // PublicID holds all that is needed to find the message, and to notice that the row is another one's.
-func (r *Message) PublicID() string { return fmt.Sprintf("%s%.8s", r.IdPrefix(), r.Fingerprint()) }
+func (r *Message) PublicID() string { return fmt.Sprintf("%s%.8s", r.IDPrefix(), r.Fingerprint()) }
 
-// IdPrefix is the part of the id that is known without reading the message's headers.
-func (r *Message) IdPrefix() string { return fmt.Sprintf("m%d-%s-", r.ID, r.Box.Key) }
+// IDPrefix is the part of the id that is known without reading the message's headers.
+func (r *Message) IDPrefix() string { return fmt.Sprintf("m%d-%s-", r.ID, r.Box.Key) }
 
 // ItemOf names a message in the journal, the same under each of its Gmail labels.
 func ItemOf(where index.BoxID, id int) string { return where.Account + "/" + strconv.Itoa(id) }
@@ -50,28 +50,20 @@ func parseID(id string) (number int, boxKey string, ok bool) {
 	return number, parts[2], err == nil
 }
 
-// resolvedID is what became of one id.
-type resolvedID struct {
-	Id  string
+// Resolved is what became of one id.
+type Resolved struct {
+	ID  string
 	Row *Message
 	Err error
 }
 
-// isStale reports that the message is gone, or that its row now holds another.
-func (f resolvedID) isStale() bool {
-	if f.Row.Deleted {
-		return true
-	}
-	return idForm().MatchString(f.Id) && f.Row.PublicID() != f.Id
-}
-
 // Resolve reads the messages that ids and links name. To change a message, its link must name just one.
-func (s *Store) Resolve(ctx context.Context, v mailbox.View, ids []string, toChange bool) ([]resolvedID, error) {
-	all := make([]resolvedID, len(ids))
+func (s *Store) Resolve(ctx context.Context, v mailbox.View, ids []string, toChange bool) ([]Resolved, error) {
+	all := make([]Resolved, len(ids))
 	var rows []*Message
 	for i, id := range ids {
 		f := &all[i]
-		f.Id = id
+		f.ID = id
 		number, boxKey, isID := parseID(id)
 		switch messageID, isLink := linkTarget(id); {
 		case isLink:
@@ -97,7 +89,8 @@ func (s *Store) Resolve(ctx context.Context, v mailbox.View, ids []string, toCha
 		return nil, err
 	}
 	for i, f := range all {
-		if f.Row != nil && f.isStale() {
+		holdsAnother := func() bool { return idForm().MatchString(f.ID) && f.Row.PublicID() != f.ID }
+		if f.Row != nil && (f.Row.Deleted || holdsAnother()) {
 			all[i].Row = nil
 			all[i].Err = errStale
 		}
@@ -105,6 +98,7 @@ func (s *Store) Resolve(ctx context.Context, v mailbox.View, ids []string, toCha
 	return all, nil
 }
 
+// ResolveOne is Resolve for one id or link.
 func (s *Store) ResolveOne(ctx context.Context, v mailbox.View, id string, toChange bool) (*Message, error) {
 	all, err := s.Resolve(ctx, v, []string{id}, toChange)
 	if err != nil {
@@ -129,7 +123,7 @@ func (s *Store) findByLink(ctx context.Context, v mailbox.View, messageID string
 	missed := mailbox.Gaps{}
 	matches := func(r *index.Row) bool { return r.MessageID == messageID && !r.Deleted }
 	live := func(rows []*Message) ([]*Message, error) {
-		err := s.reread(ctx, rows...)
+		err := s.reread(ctx, fullFields, rows)
 		rows = WithoutLabelTwins(list.Keep(rows, func(r *Message) bool { return !r.Deleted }))
 		if kept := list.Keep(rows, func(r *Message) bool { return !r.Box.IsTrashOrJunk }); kept != nil {
 			rows = kept
@@ -139,13 +133,8 @@ func (s *Store) findByLink(ctx context.Context, v mailbox.View, messageID string
 	var rows []*Message
 	var err error
 	if !toChange {
-		var needs []index.Need
 		for _, box := range boxes {
-			needs = append(needs, index.Need{BoxID: box.ID})
-		}
-		known := s.Index.Peek(index.Want{Needs: needs})
-		for _, box := range boxes {
-			for _, facts := range list.Keep(known.Boxes[box.ID].Rows, matches) {
+			for _, facts := range list.Keep(s.Index.Held(box.ID).Rows, matches) {
 				rows = append(rows, MessageOf(box, facts))
 			}
 		}

@@ -46,6 +46,7 @@ func (s *Store) EveryRow(ctx context.Context, v mailbox.View, boxes []*mailbox.M
 	return rows, err
 }
 
+// BeginningOfTime is before every date, in epoch seconds.
 const BeginningOfTime = -1 << 40
 
 // among picks these rows, by their ids.
@@ -107,6 +108,7 @@ func ReservingTime(ctx context.Context, spare time.Duration) (context.Context, c
 // indexRound is how long a round works, so that the command can show progress and be interrupted.
 const indexRound = 8 * time.Second
 
+// IndexNow does one round of `kairos index`.
 func (s *Store) IndexNow(ctx context.Context, since time.Time) (index.Progress, error) {
 	if progress := s.Index.Progress(index.Want{}); !progress.OnDisk {
 		return progress, nil

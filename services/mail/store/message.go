@@ -9,8 +9,6 @@ import (
 	"kairos/services/mail/list"
 	"kairos/services/mail/mailbox"
 	"kairos/services/mail/message"
-	"kairos/shared/fault"
-	"kairos/shared/text/safetext"
 )
 
 const (
@@ -36,7 +34,7 @@ func MessageOf(box *mailbox.Mailbox, facts *index.Row) *Message {
 	return r
 }
 
-// unread is a message of which only the id is known.
+// MessageWithID is a message of which only the id is known.
 func MessageWithID(box *mailbox.Mailbox, id int) *Message { return MessageOf(box, &index.Row{ID: id}) }
 
 // markGone leaves the index's own row as it is.
@@ -54,33 +52,13 @@ func IndexRefs(rows []*Message) (refs []index.Ref) {
 	return refs
 }
 
-// readNow reads fields from Mail itself. Messages that are gone come back as deleted.
-func (s *Store) readNow(ctx context.Context, rows []*Message, fields index.Field) error {
-	for len(rows) > 0 {
-		refs := IndexRefs(rows)
-		read, err := s.Index.ReadNow(ctx, refs, fields)
-		if err != nil {
-			return err
-		}
-		if len(read) == 0 {
-			return tooSlowAbout(rows[0].Box)
-		}
-		var rest []*Message
-		for i, r := range rows {
-			if facts := read[refs[i]]; facts != nil {
-				*r = *MessageOf(r.Box, facts)
-			} else {
-				rest = append(rest, r)
-			}
-		}
-		rows = rest
+// reread reads messages from Mail itself. Those that are gone come back as deleted.
+func (s *Store) reread(ctx context.Context, fields index.Field, rows []*Message) error {
+	read, err := s.Index.ReadNow(ctx, IndexRefs(rows), fields)
+	for i, facts := range read {
+		*rows[i] = *MessageOf(rows[i].Box, facts)
 	}
-	return nil
-}
-
-// reread reads messages as they are now.
-func (s *Store) reread(ctx context.Context, rows ...*Message) error {
-	return s.readNow(ctx, rows, fullFields)
+	return err
 }
 
 func BoxesOf(rows []*Message) (boxes []*mailbox.Mailbox) {
@@ -106,29 +84,20 @@ func WithoutLabelTwins(rows []*Message) []*Message {
 	}
 	chosen := map[key]*Message{}
 	lost := map[*Message]bool{}
-	for _, keyOf := range []func(*Message) key{
-		func(r *Message) key { return key{account: r.Box.Account, id: r.ID} },
-		func(r *Message) key {
-			if r.Header == nil || r.Header.MessageID == "" {
-				return key{account: r.Box.Account, id: r.ID}
-			}
-			return key{account: r.Box.Account, messageID: r.Header.MessageID}
-		},
-	} {
-		for _, r := range rows {
-			if !r.Box.Account.Gmail || r.Box.IsTrashOrJunk || lost[r] {
-				continue
-			}
-			switch rival := chosen[keyOf(r)]; {
-			case rival == nil || rival == r:
-				chosen[keyOf(r)] = r
-			case rival.Box.Role == mailbox.RoleAll:
-				chosen[keyOf(r)] = r
-				lost[rival] = true
-			default:
-				lost[r] = true
-			}
+	compete := func(r *Message, k key) {
+		if rival := chosen[k]; rival != nil && rival != r && rival.Box.Role != mailbox.RoleAll {
+			lost[r] = true
+			return
 		}
+		lost[chosen[k]] = chosen[k] != r
+		chosen[k] = r
+	}
+	labelled := list.Keep(rows, func(r *Message) bool { return r.Box.Account.Gmail && !r.Box.IsTrashOrJunk })
+	for _, r := range labelled {
+		compete(r, key{account: r.Box.Account, id: r.ID})
+	}
+	for _, r := range list.Keep(labelled, func(r *Message) bool { return !lost[r] && r.Header != nil && r.Header.MessageID != "" }) {
+		compete(r, key{account: r.Box.Account, messageID: r.Header.MessageID})
 	}
 	return slices.DeleteFunc(rows, func(r *Message) bool { return lost[r] })
 }
@@ -136,7 +105,7 @@ func WithoutLabelTwins(rows []*Message) []*Message {
 // RereadInPlace rereads messages, and marks those as deleted that are not in their row's mailbox.
 // That takes a check of its own, since Mail finds a message by its id through any mailbox.
 func (s *Store) RereadInPlace(ctx context.Context, v mailbox.View, rows []*Message, toChange bool) error {
-	if err := s.readNow(ctx, rows, fullFields|index.Home); err != nil {
+	if err := s.reread(ctx, fullFields|index.Home, rows); err != nil {
 		return err
 	}
 	// Where a message names another mailbox, or none, the ids of this one decide.
@@ -145,9 +114,9 @@ func (s *Store) RereadInPlace(ctx context.Context, v mailbox.View, rows []*Messa
 		harmless := !toChange && r.livesInAllMail(v) && s.Index.IsLarge(r.Box.ID)
 		return !r.Deleted && !harmless && (r.Home == nil || *r.Home != r.Box.ID)
 	})
-	listed, err := s.ListIDs(ctx, BoxesOf(uncertain))
+	listed, err := s.Index.ListNow(ctx, mailbox.IDs(BoxesOf(uncertain)))
 	for _, r := range uncertain {
-		if !listed.Has(r.Box, r.ID) {
+		if !listed.Has(r.Box.ID, r.ID) {
 			r.markGone()
 		}
 	}
@@ -155,13 +124,6 @@ func (s *Store) RereadInPlace(ctx context.Context, v mailbox.View, rows []*Messa
 }
 
 func (r *Message) livesInAllMail(v mailbox.View) bool {
-	if r.Home == nil {
-		return false
-	}
-	home := v.At(*r.Home)
+	home := v.Find(func(b *mailbox.Mailbox) bool { return r.Home != nil && b.ID == *r.Home })
 	return home != nil && home.Role == mailbox.RoleAll && home.Account == r.Box.Account
-}
-
-func tooSlowAbout(box *mailbox.Mailbox) error {
-	return fault.New(fault.Timeout, "Mail did not answer in time about the mailbox %s.", safetext.Quote(box.Name()))
 }

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"kairos/services/mail/index"
@@ -20,7 +19,7 @@ type Ref struct {
 	MessageID   string `json:"message_id"`
 	Fingerprint string `json:"fingerprint"`
 	Read        bool   `json:"read"`
-	// Flag is the colour's index, or noFlag.
+	// Flag is the colour's index, or NoFlag.
 	Flag int `json:"flag"`
 }
 
@@ -44,7 +43,7 @@ func (s *Store) Find(ctx context.Context, v mailbox.View, refs []Ref) ([]*Messag
 			rows[i] = MessageWithID(box, at.Row)
 		}
 	}
-	if err := s.reread(ctx, list.Keep(rows, IsPresent)...); err != nil {
+	if err := s.reread(ctx, fullFields, list.Keep(rows, IsPresent)); err != nil {
 		return nil, err
 	}
 	for i, r := range rows {
@@ -57,58 +56,30 @@ func (s *Store) Find(ctx context.Context, v mailbox.View, refs []Ref) ([]*Messag
 
 func IsPresent(r *Message) bool { return r != nil }
 
-// FindAgain finds a message again that a plan saw.
-func (s *Store) FindAgain(ctx context.Context, v mailbox.View, at Ref) (*Message, error) {
+// FindWithContent finds a message again that a plan saw, and reads it whole unless sourceBytes is 0.
+func (s *Store) FindWithContent(ctx context.Context, v mailbox.View, at Ref, sourceBytes int) (r *Message, c Content, err error) {
 	rows, err := s.Find(ctx, v, []Ref{at})
-	if err != nil {
-		return nil, err
+	switch {
+	case err != nil:
+		return nil, c, err
+	case rows[0] == nil:
+		return nil, c, fault.New(fault.Conflict, "The message has moved or is gone.").WithFix("Search for it again.")
+	case sourceBytes > 0:
+		c, err = s.WholeContent(ctx, rows[0], sourceBytes)
 	}
-	if rows[0] == nil {
-		return nil, fault.New(fault.Conflict, "The message has moved or is gone.").WithFix("Search for it again.")
-	}
-	return rows[0], nil
-}
-
-// listing holds the ids of some mailboxes' messages.
-type listing map[*mailbox.Mailbox][]int
-
-// ListIDs reads the mailboxes' ids as they are now.
-func (s *Store) ListIDs(ctx context.Context, boxes []*mailbox.Mailbox) (listing, error) {
-	if len(boxes) == 0 {
-		return nil, nil
-	}
-	lists, err := s.Index.ListNow(ctx, mailbox.IDs(boxes))
-	if errors.Is(err, index.ErrNotLoaded) {
-		return nil, tooSlowAbout(boxes[0])
-	}
-	listed := listing{}
-	for i, ids := range lists {
-		listed[boxes[i]] = ids
-	}
-	return listed, err
-}
-
-// Has reports whether the mailbox lists the id.
-func (l listing) Has(box *mailbox.Mailbox, id int) bool { return slices.Contains(l[box], id) }
-
-// Highest divides old messages from new: Mail numbers them in one rising sequence.
-func (l listing) Highest() (highest int) {
-	for _, ids := range l {
-		highest = slices.Max(append([]int{highest}, ids...))
-	}
-	return highest
+	return rows[0], c, err
 }
 
 // ReadListed reads the messages of these mailboxes that are wanted.
-func (s *Store) ReadListed(ctx context.Context, listed listing, boxes []*mailbox.Mailbox, isWanted func(*mailbox.Mailbox, int) bool) (rows []*Message, err error) {
+func (s *Store) ReadListed(ctx context.Context, listed index.Listing, boxes []*mailbox.Mailbox, isWanted func(*mailbox.Mailbox, int) bool) (rows []*Message, err error) {
 	for _, box := range boxes {
-		for _, id := range listed[box] {
+		for _, id := range listed[box.ID] {
 			if isWanted(box, id) {
 				rows = append(rows, MessageWithID(box, id))
 			}
 		}
 	}
-	return rows, s.reread(ctx, rows...)
+	return rows, s.reread(ctx, fullFields, rows)
 }
 
 // RightTo is the right that an action on a mailbox takes.
