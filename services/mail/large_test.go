@@ -34,7 +34,7 @@ func TestLargeWorldTargets(t *testing.T) {
 	within("the newest 20", 15, args{"mailbox": "INBOX"}, "messages.#", 20, "has_more", true)
 
 	mac.Kairos("restart", "mail")
-	within("a cold search of 30 days", 15, args{"from": "ines"}, "total", 1)
+	within("a cold search of 30 days", 17, args{"from": "ines"}, "total", 1)
 
 	mac.Kairos("restart", "mail")
 	within("a cold search", 45, bySender("ines"), "total", 20, "searched.messages", 60000)

@@ -27,7 +27,7 @@ func TestHistoryAndSignaturesGo(t *testing.T) {
 		"-- \nInes\nHarbour Office",
 		"Sent from my iPhone", "Von meinem iPad gesendet", "—\nSent from Mailbox", "Get Outlook for Android<https://example.com/app>",
 	} {
-		if visible, left := message.Strip("New\n\n"+tail, "Re: Crew"); visible != "New" || left == nil {
+		if visible, left := message.Written("New\n\n"+tail, &message.Head{Subject: "Re: Crew"}); visible != "New" || left == nil {
 			t.Errorf("%q leaves %q and names %q", tail, visible, left)
 		}
 	}
@@ -44,12 +44,12 @@ func TestWhatOnlyLooksLikeHistoryStays(t *testing.T) {
 		"FYI\n\n> Begin forwarded message:\n>\n> From: Ines <ines@example.com>\n> Text",
 		"> Nothing but a quotation",
 	} {
-		if visible, left := message.Strip(text, "Re: Crew"); visible != text || left != nil {
+		if visible, left := message.Written(text, &message.Head{Subject: "Re: Crew"}); visible != text || left != nil {
 			t.Errorf("%q became %q", text, visible)
 		}
 	}
 	forward := "FYI\n\nFrom: Ines <ines@example.com>\nSent: Tuesday\nTo: Me\nSubject: Crew\n\nText"
-	if visible, _ := message.Strip(forward, "WG: Crew"); visible != forward {
+	if visible, _ := message.Written(forward, &message.Head{Subject: "WG: Crew"}); visible != forward {
 		t.Errorf("a forward became %q", visible)
 	}
 }
@@ -134,7 +134,7 @@ func FuzzStrip(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		whole := reader.Tidy(text)
-		visible, left := message.Strip(text, "Re: Crew")
+		visible, left := message.Written(text, &message.Head{Subject: "Re: Crew"})
 		if strings.TrimSpace(visible) == "" && strings.TrimSpace(whole) != "" {
 			t.Fatalf("nothing is left of %q", text)
 		}
@@ -158,7 +158,7 @@ func BenchmarkLinearStrip(b *testing.B) {
 		b.Run(fmt.Sprint("shape", i), func(b *testing.B) {
 			simtest.Linear(b, func(n int) func() {
 				text := strings.Repeat(line, n)
-				return func() { message.Strip(text, "Re: Crew") }
+				return func() { message.Written(text, &message.Head{Subject: "Re: Crew"}) }
 			})
 		})
 	}
