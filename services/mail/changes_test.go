@@ -38,8 +38,10 @@ func TestEachArrivalIsToldOnceOrNamed(t *testing.T) {
 		since(t).Want("changes.*.title", "Ahead")
 	})
 	t.Run("a restart repeats nothing, and names mail that synced in late", func(t *testing.T) {
-		mac.Kairos("restart", "mail")
+		start := mac.Stop("mail")
 		arrive("Late", "10 Mar 2027 11:40 +0000")
+		start()
+		mac.Eventually("Mail answers", func() bool { return !claude.Try("mail_unread", nil).Has("error") })
 		since(t).Want("total", 0).Mentions("incomplete.*.what", "synced in late")
 	})
 	t.Run("while Kairos watches, late mail is told", func(t *testing.T) {

@@ -95,7 +95,7 @@ func (c *catchUp) readDuringCall(piece Piece) bool {
 }
 
 func (c *catchUp) renew(ctx context.Context, piece Piece) {
-	canDoWithout := c.Background && !c.Fresh && !piece.ReadAt.IsZero()
+	canDoWithout := c.Background && !c.Fresh && !piece.ReadAt.IsZero() && !c.isStarved(piece)
 	limit := osa.Remaining(ctx) - answerTime
 	if canDoWithout {
 		limit = min(limit, c.patience)
@@ -120,6 +120,15 @@ func (c *catchUp) renew(ctx context.Context, piece Piece) {
 	}
 }
 
+// isStarved reports that calls keep going without a piece. They follow each other too closely
+// for the background, so this one waits for it.
+func (c *catchUp) isStarved(piece Piece) bool {
+	const mostMisses = 2
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.misses[piece.Name] >= mostMisses
+}
+
 func (c *catchUp) wouldWaitInVain(piece Piece, limit time.Duration) bool {
 	return piece.Cost > min(limit, cmp.Or(piece.MostWait, limit)) || c.busyFor() > briefWait
 }
@@ -132,6 +141,9 @@ func (c *catchUp) giveUp(piece Piece) {
 		c.lags = append(c.lags, Lag{piece.Name, piece.ReadAt, errLoading})
 	case c.Fresh || piece.olderThan(max(piece.Life, Usual)):
 		c.lags = append(c.lags, Lag{piece.Name, piece.ReadAt, errCatchingUp})
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.misses[piece.Name]++
 	}
 }
 

@@ -32,6 +32,8 @@ type Keeper struct {
 	renewals map[string]*renewal
 	// lastCost is how long each piece's last renewal took.
 	lastCost map[string]time.Duration
+	// misses counts the calls that named a piece as a lag since its last renewal.
+	misses map[string]int
 	// calls counts those in hand, and lastCall is when the last one ended.
 	calls    int
 	lastCall time.Time
@@ -45,6 +47,7 @@ func NewKeeper(source Source) *Keeper {
 		source:   source,
 		wake:     make(chan struct{}, 1),
 		renewals: map[string]*renewal{},
+		misses:   map[string]int{},
 		lastCost: map[string]time.Duration{},
 	}
 }
@@ -81,6 +84,7 @@ func (k *Keeper) start(ctx context.Context, piece Piece) *renewal {
 		k.mu.Lock()
 		defer k.mu.Unlock()
 		delete(k.renewals, piece.Name)
+		delete(k.misses, piece.Name)
 		k.lastCost[piece.Name] = r.took
 	}()
 	return r

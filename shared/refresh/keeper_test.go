@@ -88,6 +88,14 @@ func TestWhatACallWaitsFor(t *testing.T) {
 }
 
 func TestARenewal(t *testing.T) {
+	t.Run("that two calls in a row went without is waited for by the third", func(t *testing.T) {
+		s := newShelf(time.Hour, time.Minute)
+		for i, want := range []int{1, 1, 0} {
+			if lags := s.call(t.Context(), Demands{Background: true}); len(lags) != want {
+				t.Errorf("call %d lags by %v", i+1, lags)
+			}
+		}
+	})
 	t.Run("that fails is tried once, and named with the older reading", func(t *testing.T) {
 		s := newShelf(time.Hour, 0)
 		broken := errors.New("broken")
