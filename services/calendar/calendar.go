@@ -10,6 +10,7 @@ import (
 	"kairos/shared/eventkit"
 	"kairos/shared/policy/access"
 	"kairos/shared/tool"
+	"kairos/shared/tool/catalog"
 	"kairos/shared/worker"
 	"kairos/shared/worker/probe"
 )
@@ -35,9 +36,12 @@ func New() worker.Service {
 			"A deleted occurrence comes back from an undo as a separate event.",
 			"Only an empty calendar is deleted.",
 		},
-		Tools:       []worker.Tool{s.calendarsTool(), s.readTool(), s.freeTool(), s.createTool(), s.updateTool(), s.deleteTool(), s.manageTool(), trials.Tool()},
-		Operations:  []worker.AnyOperation{s.writeEvent(), s.store.Manage(), trials.Operation()},
-		Across:      worker.Across{Day: s.day, Search: s.search, Person: s.meetingsWith, Meeting: s.meeting, Changes: s.changes, Open: s.open},
+		Tools:      []worker.Tool{s.calendarsTool(), s.readTool(), s.freeTool(), s.createTool(), s.updateTool(), s.deleteTool(), s.manageTool(), trials.Tool()},
+		Operations: []worker.AnyOperation{s.writeEvent(), s.store.Manage(), trials.Operation()},
+		Across: worker.Across{
+			Day: s.day, Search: s.search, Person: s.meetingsWith, Meeting: s.meeting, Changes: s.changes, Open: s.open,
+			IDs: catalog.IDs{Others: true}, // EventKit promises no form
+		},
 		Keeper:      s.watch.Keeper,
 		Collections: s.store.Collections, Check: s.store.Check, Permit: s.store.Permit, Start: s.store.ServeSelfTest,
 	}

@@ -11,6 +11,7 @@ import (
 	"kairos/shared/macos/osa"
 	"kairos/shared/policy/access"
 	"kairos/shared/refresh"
+	"kairos/shared/tool/catalog"
 	"kairos/shared/worker"
 	"kairos/shared/worker/probe"
 )
@@ -39,10 +40,13 @@ func New() worker.Service {
 		},
 		Tools:      []worker.Tool{s.searchTool(), s.birthdaysTool(), s.createTool(), s.updateTool()},
 		Operations: []worker.AnyOperation{s.writeCard()},
-		Across:     worker.Across{Day: s.day, Search: s.searchAcross, Identify: s.identify, Open: s.open},
-		Keeper:     s.memory.keeper,
-		Start:      probe.Serve(app, s.contacts),
-		Permit:     func(ctx context.Context) error { return try(ctx, true) },
+		Across: worker.Across{
+			Day: s.day, Search: s.searchAcross, Identify: s.identify, Open: s.open,
+			IDs: catalog.IDs{Pattern: `:ABPerson$`},
+		},
+		Keeper: s.memory.keeper,
+		Start:  probe.Serve(app, s.contacts),
+		Permit: func(ctx context.Context) error { return try(ctx, true) },
 		Check: func(ctx context.Context) []health.Check {
 			return []health.Check{health.Of(app, "permission", "Kairos may control Contacts.", try(ctx, false))}
 		},

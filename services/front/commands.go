@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"kairos/services/front/caller"
+	"kairos/services/front/dialog"
 	"kairos/shared/api/change"
 	"kairos/shared/api/front"
 	"kairos/shared/api/health"
@@ -39,17 +41,8 @@ func (f *service) handleCommands(server *wire.Server) {
 	})
 }
 
-func appOf(agent string) string {
-	for _, known := range catalog.Agents() {
-		if known.Name == agent {
-			return known.App
-		}
-	}
-	return ""
-}
-
 // identifyForCommand lets granting, installing and the activity go on during a pause, but only from the terminal.
-func (f *service) identifyForCommand(ctx context.Context) (*caller, error) {
+func (f *service) identifyForCommand(ctx context.Context) (*caller.Caller, error) {
 	c, err := f.identify(ctx, connections.Environment{})
 	if err == nil && c.Name != connections.Terminal {
 		err = c.Paused
@@ -64,7 +57,7 @@ func relay[In, Out any](ctx context.Context, f *service, agent string, op wire.O
 	if err != nil {
 		return none, err
 	}
-	if !c.Rights.SeesAll(appOf(agent)) {
+	if !c.Rights.SeesAll(catalog.AgentNamed(agent).App) {
 		return none, fault.New(fault.NotAllowed, "%s is switched off, or the connection %s may not read all of it.", agent, c.Name).
 			WithFix("Switch it on with `kairos install --apps LIST`, or see `kairos connection show %s`.", c.Name)
 	}
@@ -90,11 +83,11 @@ func (f *service) status(ctx context.Context, request front.StatusRequest) ([]fr
 	reports := make([]front.AgentStatus, len(known))
 	var all sync.WaitGroup
 	for i, name := range known {
-		mayRead := c.Paused == nil && c.Rights.Any(appOf(name), access.Read)
+		mayRead := c.Paused == nil && c.Rights.Any(catalog.AgentNamed(name).App, access.Read)
 		checks := request.Checks && (name == wire.Journal || name == wire.Menu || mayRead)
 		all.Go(func() {
 			reports[i] = f.agentStatus(ctx, name, checks)
-			if request.Knowledge && reports[i].Presence != nil && c.Rights.SeesAll(appOf(name)) {
+			if request.Knowledge && reports[i].Presence != nil && c.Rights.SeesAll(catalog.AgentNamed(name).App) {
 				reports[i].Knowledge, _ = worker.OpKnowledge.Ask(ctx, f.conn, name, wire.Nothing{}) // the status stands without it
 			}
 		})
@@ -120,4 +113,17 @@ func (f *service) agentStatus(ctx context.Context, name string, checks bool) fro
 		}
 	}
 	return report
+}
+
+// tryDialog shows the self-test a dialog that decides nothing, and gives the button that was clicked, if any.
+func (f *service) tryDialog(ctx context.Context, _ wire.Nothing) (string, error) {
+	c, err := f.identify(ctx, connections.Environment{})
+	if err != nil {
+		return "", err
+	}
+	if !c.Rights.SelfTest {
+		return "", fault.New(fault.NotAllowed, "Only the self-test may try the dialog.")
+	}
+	const text = "This is Kairos' self-test, trying its dialog. Click either button: nothing depends on it."
+	return f.dialogs.Ask(ctx, text, "Nobody answered the self-test's dialog.", dialog.LeastTime)
 }

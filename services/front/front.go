@@ -1,5 +1,5 @@
-// Package front is the agent through which every call passes. It owns the policy: rights,
-// previews, the marking of other people's text, and paging.
+// Package front is the agent through which every call passes. It decides who may call, and hands
+// a write to plan, a question about several apps to crossapp, and every result to shape.
 package front
 
 import (
@@ -8,6 +8,10 @@ import (
 	"sync"
 	"time"
 
+	"kairos/services/front/caller"
+	"kairos/services/front/dialog"
+	"kairos/services/front/plan"
+	"kairos/services/front/shape"
 	"kairos/shared/api/change"
 	"kairos/shared/api/front"
 	"kairos/shared/api/wire"
@@ -16,7 +20,6 @@ import (
 	"kairos/shared/macos/paths"
 	"kairos/shared/policy/connections"
 	"kairos/shared/policy/keys"
-	"kairos/shared/refresh"
 	"kairos/shared/tool"
 	"kairos/shared/tool/catalog"
 	"kairos/shared/worker"
@@ -25,13 +28,10 @@ import (
 type service struct {
 	home     paths.Home
 	conn     *wire.Conn
-	dialogs  *dialogs
-	own      []ownTool
+	dialogs  *dialog.Dialogs
+	planner  *plan.Planner
+	own      []caller.Tool
 	presence presence
-	costs    costs
-	shelf    shelf
-	// changesAnswers holds a *keptAnswer by the connection's public key.
-	changesAnswers sync.Map
 
 	mu       sync.Mutex
 	inFlight map[string]int
@@ -44,10 +44,9 @@ func Serve(ctx context.Context, home paths.Home) error {
 		return err
 	}
 	defer conn.Close()
-	f := &service{home: home, conn: conn, dialogs: newDialogs(), own: ownTools(), inFlight: map[string]int{}}
-
-	f.shelf.dir = home.Data("plans") // users call a job a plan
-	f.shelf.tidy()
+	f := &service{home: home, conn: conn, dialogs: dialog.New(), inFlight: map[string]int{}}
+	f.planner = plan.NewPlanner(home, f.dialogs)
+	f.own = ownTools(f.planner)
 	f.presence.visitors = map[string]visitor{}
 
 	// An earlier front's unclaimed changes would block their items. If the journal is down
@@ -65,34 +64,12 @@ func Serve(ctx context.Context, home paths.Home) error {
 	return server.Serve(ctx)
 }
 
-// caller is one connection's view of Kairos during one call.
-type caller struct {
-	*service
-	connections.Policy
-	env connections.Environment
-	// allowedOnce holds the rights that the user gave in a dialog for this call alone.
-	allowedOnce []missingRight
-	// fresh is the call's argument of that name.
-	fresh bool
-	// despitePause is set for the user's own `kairos undo`.
-	despitePause bool
-
-	// askedAt is the moment from which a write's relative dates count: that of its preview, if it had one.
-	askedAt time.Time
-	// fingerprint is that of the write's arguments, and activityID the id that its preview has set aside.
-	fingerprint, activityID string
-	// renewing says that what the user agreed to has expired, so the write must be previewed anew.
-	renewing bool
-	// wroteOne says that the call made a single write.
-	wroteOne bool
-}
-
 // identify reads afresh the rights of the connection that sent the request.
-func (f *service) identify(ctx context.Context, env connections.Environment) (*caller, error) {
+func (f *service) identify(ctx context.Context, env connections.Environment) (*caller.Caller, error) {
 	var publicKey string
 	publicKey, env.Remote = actingKey(ctx)
 	policy, err := connections.PolicyOf(f.home, publicKey, env)
-	return &caller{service: f, Policy: policy, env: env}, err
+	return &caller.Caller{Policy: policy, Home: f.home, Conn: f.conn, Env: env}, err
 }
 
 // mostInFlight keeps one connection from filling the workers' queues.
@@ -117,9 +94,6 @@ func (f *service) countCall(callerID string) (done func(), err error) {
 	}, nil
 }
 
-// answerTime is kept back from the client's deadline, to learn and tell how a write stands.
-const answerTime = 1500 * time.Millisecond
-
 // serveCall answers one call of a tool.
 func (f *service) serveCall(ctx context.Context, request front.Request) (json.RawMessage, error) {
 	// Remote calls are counted apart, so that they cannot keep local ones out.
@@ -130,72 +104,50 @@ func (f *service) serveCall(ctx context.Context, request front.Request) (json.Ra
 	}
 	defer done()
 	deadline, _ := ctx.Deadline()
-	ctx, cancel := context.WithTimeout(ctx, min(time.Until(deadline), front.CallTime)-answerTime)
+	ctx, cancel := context.WithTimeout(ctx, min(time.Until(deadline), front.CallTime)-caller.AnswerTime)
 	defer cancel()
 
 	c, err := f.identify(ctx, request.Environment)
 	if err != nil {
 		def, _ := catalog.Find(request.Tool)
 		c.Name = "unknown" // it was removed, or the files that would name it are invalid
-		c.recordRefusal(ctx, def, tool.Arguments{}, err)
+		c.RecordRefusal(ctx, def, tool.Arguments{}, err)
 		return nil, err
 	}
-	c.despitePause = request.ByUser && request.Tool == undoName && c.Name == connections.Terminal && !c.env.Remote
-	def, args, err := c.prepare(request.Tool, request.Arguments)
+	c.DespitePause = request.ByUser && request.Tool == plan.UndoTool && c.Name == connections.Terminal && !c.Env.Remote
+	def, args, err := c.Prepare(request.Tool, request.Arguments)
 	var result json.RawMessage
 	if err == nil {
-		c.fresh = args.Fresh
-		result, err = c.run(ctx, def, args)
-		c.notePresence(noProcess, clock.Now())
+		c.Fresh = args.Fresh
+		result, err = f.run(ctx, c, def, args)
+		f.notePresence(c, noProcess, clock.Now())
 	}
-	c.leaveSigns(err)
+	leaveSigns(c, err)
 	if err != nil {
 		// A write that reached the journal is told there, with its real outcome.
 		if wire.Cancelled(ctx) && fault.From(err).ActivityID == "" {
 			err = wire.ErrCancelled
 		}
-		c.recordRefusal(ctx, def, args, err)
-		return nil, cleanError(err)
+		c.RecordRefusal(ctx, def, args, err)
+		return nil, shape.CleanError(err)
 	}
-	result = cleanResult(result)
 	if def.Effect != tool.Reads {
-		return shortenToFit(result, c.MaxResultChars), nil
+		return shape.Shorten(shape.Clean(result), c.MaxResultChars), nil
 	}
-	return withPicture(withSearchHint(result, def, args), request.TakesPictures, func(rest json.RawMessage) (json.RawMessage, error) {
-		return pageOf(rest, def.Name, args, c.MaxResultChars)
-	})
+	return shape.Read(result, def, args, c.MaxResultChars, request.TakesPictures)
 }
 
-// prepare checks that the connection may use the tool now, and normalises the arguments.
-func (c *caller) prepare(name string, raw json.RawMessage) (tool.Def, tool.Arguments, error) {
-	def, err := catalog.Find(name)
-	if err != nil {
-		return def, tool.Arguments{}, err
+func (f *service) run(ctx context.Context, c *caller.Caller, def tool.Def, args tool.Arguments) (json.RawMessage, error) {
+	if def.Effect != tool.Reads {
+		return f.planner.Write(ctx, c, def, args)
 	}
-	if c.Paused != nil && !c.despitePause {
-		return def, tool.Arguments{}, c.Paused
+	if def.App != tool.Own {
+		return worker.OpRead.Ask(ctx, c.Conn, def.Agent, worker.Request{Call: c.WorkerCall(), Tool: def.Name, Arguments: args.JSON})
 	}
-	if !def.OfferedTo(c.Rights, c.AskForRights) {
-		return def, tool.Arguments{}, c.notOffered(def)
+	for _, t := range f.own {
+		if t.Def.Name == def.Name && t.Read != nil {
+			return t.Read(ctx, c, args)
+		}
 	}
-	args, err := def.Normalise(raw)
-	return def, args, err
-}
-
-func (c *caller) run(ctx context.Context, def tool.Def, args tool.Arguments) (json.RawMessage, error) {
-	switch {
-	case def.Effect != tool.Reads:
-		return c.write(ctx, def, args)
-	case def.App == tool.Own:
-		return c.runOwn(ctx, def, args)
-	}
-	return worker.OpRead.Ask(ctx, c.conn, def.Agent, c.request(def, args))
-}
-
-func (c *caller) workerCall() worker.Call {
-	return worker.Call{Connection: c.Name, Rights: c.Rights, Files: c.Files, Demands: refresh.Demands{Fresh: c.fresh, Background: c.Background}}
-}
-
-func (c *caller) request(def tool.Def, args tool.Arguments) worker.Request {
-	return worker.Request{Call: c.workerCall(), Tool: def.Name, Arguments: args.JSON}
+	return nil, fault.New(fault.Unsupported, "%s is answered by the client, not by the front.", fault.Term(def.Name))
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"slices"
 
+	"kairos/services/front/caller"
 	"kairos/shared/api/result"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/config"
@@ -13,11 +14,11 @@ import (
 	"kairos/shared/version"
 )
 
-func helpTool() ownTool {
-	return ownReadTool(tool.Def{
+func helpTool() caller.Tool {
+	return caller.ReadTool(tool.Def{
 		Name: "kairos_help", Title: "What Kairos can do", Example: `{}`,
 		Description: "What this connection can do in each app, with an example for each tool, and the limits. Use when asked what you can do on this Mac, or after not_allowed.",
-	}, (*caller).help)
+	}, help)
 }
 
 var confirmHelp = map[config.Confirm]string{
@@ -26,18 +27,18 @@ var confirmHelp = map[config.Confirm]string{
 	config.ConfirmDialog: "Every change waits for the user's click in a dialog on the Mac.",
 }
 
-func (c *caller) help(context.Context, struct{}) (result.Help, error) {
+func help(_ context.Context, c *caller.Caller, _ struct{}) (result.Help, error) {
 	answer := result.Help{
 		Version: version.Number, Connection: c.Name, Changes: confirmHelp[c.Confirm], Files: c.Files,
 		Dates: "2027-03-09, 2027-03-09 18:00, 2027-03-09T18:00+01:00, 9 March, today, tomorrow 09:00, Friday, now, in 2 hours, 3 days ago; in ranges also last week or March. A bare until includes that day.",
 	}
 	for _, app := range append(slices.Clone(access.Apps), tool.Own) {
-		answer.Apps = append(answer.Apps, c.helpFor(app))
+		answer.Apps = append(answer.Apps, helpFor(c, app))
 	}
 	return answer, nil
 }
 
-func (c *caller) helpFor(app string) result.AppHelp {
+func helpFor(c *caller.Caller, app string) result.AppHelp {
 	help := result.AppHelp{App: app}
 	if app != tool.Own && !c.Rights.Any(app, access.Read) {
 		help.Note = "Not available to this connection."

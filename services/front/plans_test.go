@@ -129,7 +129,7 @@ func TestAPlanThatStoppedForTime(t *testing.T) {
 		<-claude.Progress
 		mac.Set("clock", "+1m")
 		_ = syscall.Kill(pid, syscall.SIGCONT)
-		result := (<-answer).Want("changed", false, "steps.0.status", "not_started", "steps.0.error.code", fault.Timeout)
+		result := (<-answer).Want("changed", false, "steps.0.status", "not_started", "steps.0.error", "")
 		return args{"continue": result.Text("continue")}
 	}
 	rename := step("calendar_update", args{"id": choir, "title": "Chorus"})

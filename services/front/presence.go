@@ -8,6 +8,7 @@ import (
 	"syscall"
 	"time"
 
+	"kairos/services/front/caller"
 	"kairos/shared/api/front"
 	"kairos/shared/api/wire"
 	"kairos/shared/macos/clock"
@@ -83,28 +84,28 @@ func (p *presence) present() []visitor {
 func (f *service) attend(ctx context.Context, attendance front.Attendance) (wire.Nothing, error) {
 	c, err := f.identify(ctx, attendance.Environment)
 	if err == nil && attendance.PID > 0 {
-		c.notePresence(attendance.PID, time.Now())
-		c.leaveSignOfAttendance()
+		f.notePresence(c, attendance.PID, time.Now())
+		leaveSignOfAttendance(c)
 	}
 	return wire.Nothing{}, err
 }
 
-func (c *caller) notePresence(pid int, seen time.Time) {
+func (f *service) notePresence(c *caller.Caller, pid int, seen time.Time) {
 	if !c.Background || c.Rights.SelfTest {
 		return
 	}
-	if !c.presence.note(visitor{publicKey: c.PublicKey, env: c.env, pid: pid, seen: seen}) {
+	if !f.presence.note(visitor{publicKey: c.PublicKey, env: c.Env, pid: pid, seen: seen}) {
 		return
 	}
 	for _, agent := range catalog.Workers(c.Rights.Apps) {
 		// A worker that is down asks by itself when it starts.
-		go func() { _, _ = worker.OpWake.Ask(context.Background(), c.conn, agent, wire.Nothing{}) }()
+		go func() { _, _ = worker.OpWake.Ask(context.Background(), c.Conn, agent, wire.Nothing{}) }()
 	}
 }
 
 // wanted tells a worker whether a client that is present may read its app, by the files as they are now.
 func (f *service) wanted(ctx context.Context, _ wire.Nothing) (refresh.Want, error) {
-	app := appOf(wire.Caller(ctx))
+	app := catalog.AgentNamed(wire.Caller(ctx)).App
 	want := refresh.Unwanted
 	for _, v := range f.presence.present() {
 		policy, err := connections.PolicyOf(f.home, v.publicKey, v.env)

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"kairos/services/front/caller"
+	"kairos/services/front/dialog"
 	"kairos/shared/api/front"
 	"kairos/shared/api/wire"
 	"kairos/shared/fault"
@@ -47,22 +49,15 @@ func (f *service) askToPair(ctx context.Context, pairing front.Pairing) (none wi
 	if err != nil {
 		return none, err
 	}
-	if err := f.dialogs.takeTurn(ctx); err != nil {
-		return none, err
-	}
-	defer f.dialogs.turn.Release()
-	clicked, err := dialogScript.Run(ctx, f.dialogs.app, dialog{
-		Text: c.pairingText(pairing), Buttons: []string{deny, allow}, Seconds: dialogSeconds(ctx),
-		Notice: "A remote client was not paired, because nobody answered.",
-	})
-	if err == nil && clicked != allow {
+	clicked, err := f.dialogs.Ask(ctx, pairingText(c, pairing), "A remote client was not paired, because nobody answered.", dialog.LongestTime)
+	if err == nil && clicked != dialog.Allow {
 		err = fault.New(fault.NotAllowed, "The user did not allow the pairing.")
 	}
 	return none, err
 }
 
 // pairingText names the host by itself, since a long address can hide it.
-func (c *caller) pairingText(pairing front.Pairing) string {
+func pairingText(c *caller.Caller, pairing front.Pairing) string {
 	host := "an unknown site"
 	if address, err := url.Parse(pairing.Redirect); err == nil {
 		host = address.Host

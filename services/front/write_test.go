@@ -58,7 +58,7 @@ func TestAConfirmationIsBoundAndSingleUse(t *testing.T) {
 	preview = claude.Call("calendar_update", rename)
 	mac.Set("clock", "+11m")
 	claude.Call("calendar_update", simtest.Confirmed(rename, preview)).Want("changed", false, "changes.0.to", "Chorus").Mentions("note", "expired")
-	mac.Set("clock", "+24h")
+	mac.Set("clock", "+25h")
 	claude.Fail(fault.InvalidInput, "calendar_update", simtest.Confirmed(rename, preview))
 
 	preview = claude.Call("calendar_update", rename)

@@ -40,7 +40,7 @@ func (t tx) andNotTooOld(condition string) (string, error) {
 // prune erases what was too old already on the last few days of use.
 func (t tx) prune() error {
 	today := t.now.UnixMilli() / day.Milliseconds()
-	err := t.exec(`DELETE FROM days WHERE day > ?1; INSERT OR IGNORE INTO days VALUES (?1); DELETE FROM confirmations WHERE time < ?2`, today, t.ago(day))
+	err := t.exec(`DELETE FROM days WHERE day > ?1; INSERT OR IGNORE INTO days VALUES (?1)`, today)
 	if err != nil {
 		return err
 	}

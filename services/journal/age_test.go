@@ -118,9 +118,9 @@ func TestListing(t *testing.T) {
 				f.pass(time.Minute)
 			}
 		}
-		test := batch(inFolder("t", access.TestName))
+		test := inFolder("t", access.TestName)
 		test.Connection = access.TestConnection
-		f.must(f.beginBatch(test))
+		f.must(f.begin(test))
 		all := reading(access.All)
 		for want, filter := range map[string]change.Filter{
 			"c3 c2 c1 c0 of 4, 1": {Rights: all, Limit: 9},
@@ -152,7 +152,7 @@ func BenchmarkListingAPageOf20000(b *testing.B) {
 	}
 	in(func(t tx) (err error) {
 		for i := 0; i < 20_000 && err == nil; i++ {
-			err = t.begin(batch(inFolder(fmt.Sprint(i), fmt.Sprint(i%10))))
+			err = t.begin(inFolder(fmt.Sprint(i), fmt.Sprint(i%10)))
 		}
 		return errors.Join(err, t.exec(`UPDATE changes SET stage = 'done'`))
 	})

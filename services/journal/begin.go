@@ -29,11 +29,11 @@ func (t tx) recall(key change.IdempotencyKey) (change.Entry, error) {
 	return found[0], err
 }
 
-// checkBatch refuses a batch that may not begin now. It stores nothing.
-func (t tx) checkBatch(batch change.Batch) error {
+// check refuses steps that may not begin now. It stores nothing.
+func (t tx) check(steps []change.Step) error {
 	removes := 0
-	for _, step := range batch.Steps {
-		if err := t.checkStep(batch.Connection, step); err != nil {
+	for _, step := range steps {
+		if err := t.checkStep(step); err != nil {
 			return err
 		}
 		removes += step.Plan.Removes
@@ -41,8 +41,8 @@ func (t tx) checkBatch(batch change.Batch) error {
 	return t.checkRemovalLimit(removes)
 }
 
-func (t tx) checkStep(connection string, step change.Step) error {
-	if err := t.checkKeyUnused(change.IdempotencyKey{Connection: connection, Tool: step.Tool, Text: step.Key}); err != nil {
+func (t tx) checkStep(step change.Step) error {
+	if err := t.checkKeyUnused(step.IdempotencyKey()); err != nil {
 		return err
 	}
 	for _, item := range step.Plan.Items {
@@ -85,46 +85,24 @@ func (t tx) checkUndoable(id string) error {
 	return fault.New(fault.Conflict, "The change cannot be undone. %s", found[0].WhyNoUndo)
 }
 
-// redeemAndCheck checks a batch, and uses up its confirmation.
-func (t tx) redeemAndCheck(batch change.Batch) error {
-	if batch.Confirmation != "" {
-		if err := t.redeem(batch.Confirmation, batch.Binding); err != nil {
-			return err
-		}
-	}
-	return t.checkBatch(batch)
-}
-
-// begin records the steps of a batch as planned.
-func (t tx) begin(batch change.Batch) error {
-	if err := t.redeemAndCheck(batch); err != nil {
+// begin records a step as planned.
+func (t tx) begin(step change.Step) error {
+	if err := t.check([]change.Step{step}); err != nil {
 		return err
 	}
-	for _, step := range batch.Steps {
-		// A change that is made alone belongs to no batch.
-		batchID := batch.ID
-		if batchID == step.ID {
-			batchID = ""
-		}
-		// The lines of a preview show later what an undo would do. Those of units would be a copy of mail.
-		if step.Plan.Units != nil {
-			step.Plan.Changes = nil
-		}
-		// The column plan_id holds the batch's id, and plan the step's Plan.
-		var seq int64
-		err := t.QueryRow(`INSERT INTO changes (id, plan_id, time, connection, app, agent, tool, key, arguments, stage, removes, undoes, outline, plan)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'planned', ?, ?, ?, ?) RETURNING seq`,
-			step.ID, batchID, t.now.UnixMilli(), batch.Connection, step.App, step.Agent, step.Tool,
-			keyHash(change.IdempotencyKey{Connection: batch.Connection, Tool: step.Tool, Text: step.Key}), step.ArgumentsHash,
-			step.Plan.Removes, step.Undoes, string(rawjson.Of(step.Plan.Outline)), string(rawjson.Of(step.Plan))).Scan(&seq)
-		if err != nil {
-			return err
-		}
-		if err := t.addItems(seq, step.App, step.Plan.Items, false); err != nil {
-			return err
-		}
+	// The lines of a preview show later what an undo would do. Those of units would be a copy of mail.
+	if step.Plan.Units != nil {
+		step.Plan.Changes = nil
 	}
-	return nil
+	var seq int64
+	err := t.QueryRow(`INSERT INTO changes (id, plan_id, time, connection, app, agent, tool, key, arguments, stage, removes, undoes, outline, plan)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'planned', ?, ?, ?, ?) RETURNING seq`,
+		step.ID, step.PlanID, t.now.UnixMilli(), step.Connection, step.App, step.Agent, step.Tool, keyHash(step.IdempotencyKey()), step.ArgumentsHash,
+		step.Plan.Removes, step.Undoes, string(rawjson.Of(step.Plan.Outline)), string(rawjson.Of(step.Plan))).Scan(&seq)
+	if err != nil {
+		return err
+	}
+	return t.addItems(seq, step.App, step.Plan.Items, false)
 }
 
 // addItems records the items that a change touches, or that it created.

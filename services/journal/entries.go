@@ -12,7 +12,7 @@ import (
 )
 
 // laterChange is SQL for the id of a later change to one of the same items, which must be undone
-// first. An undo does not count, since it put the item back. Nor does a step of the same batch,
+// first. An undo does not count, since it put the item back. Nor does a step of the same plan,
 // which touched another occurrence.
 const laterChange = `coalesce((SELECT later.id FROM items mine
 	JOIN items theirs ON theirs.app = mine.app AND theirs.item = mine.item AND theirs.change > mine.change
@@ -45,7 +45,7 @@ func scanEntry(rows *sql.Rows, e *change.Entry) error {
 	var millis int64
 	var outline []byte
 	var row rowState
-	err := rows.Scan(&e.Serial, &e.Running, &e.ID, &e.BatchID, &millis, &e.Connection, &e.App, &e.Agent, &e.Tool, &e.ArgumentsHash, &row.stage, &e.Reason,
+	err := rows.Scan(&e.Serial, &e.Running, &e.ID, &e.PlanID, &millis, &e.Connection, &e.App, &e.Agent, &e.Tool, &e.ArgumentsHash, &row.stage, &e.Reason,
 		&row.undoes, &e.UndoneBy, &outline, &row.laterChange, &row.openUndo, &e.Backup)
 	if err != nil {
 		return err
@@ -95,7 +95,7 @@ func (row rowState) whyNoUndo(e *change.Entry) string {
 	return ""
 }
 
-// fetch returns a change, or the steps of a batch, with what is needed to undo each.
+// fetch returns a change, or the steps of a plan, with what is needed to undo each.
 func (t tx) fetch(id string) ([]change.Entry, error) {
 	condition, err := t.andNotTooOld(`id = ?1 OR plan_id = ?1`)
 	if err != nil {

@@ -1,5 +1,5 @@
 // Package journal is the agent that records every change, and with it enforces idempotency
-// keys, confirmations and the removal limit.
+// keys and the removal limit.
 //
 // A change goes through these stages:
 //
@@ -66,15 +66,13 @@ func Serve(ctx context.Context, home paths.Home) error {
 
 	server := wire.NewServer(conn)
 	handle(j, server, change.Recall, tx.recall)
-	handle(j, server, change.IssueConfirmation, tx.issueConfirmation)
 	handle(j, server, change.Abandon, tx.abandon)
 	handle(j, server, change.Fetch, tx.fetch)
 	handle(j, server, change.List, tx.list)
 	handle(j, server, change.ListWritten, tx.listWritten)
 	handle(j, server, change.FetchUnsettled, tx.fetchUnsettled)
-	handleAction(j, server, change.CheckBatch, tx.checkBatch)
+	handleAction(j, server, change.Check, tx.check)
 	handleAction(j, server, change.RecordRefusal, tx.recordRefusal)
-	handleAction(j, server, change.RedeemAndCheck, tx.redeemAndCheck)
 	change.Claim.Handle(server, func(ctx context.Context, id string) (wire.Nothing, error) {
 		return wire.Nothing{}, unlessHeld(home, func() error {
 			return j.transact(ctx, func(t tx) error { return t.claim(id) })
@@ -82,12 +80,12 @@ func Serve(ctx context.Context, home paths.Home) error {
 	})
 	handleAction(j, server, change.Checkpoint, tx.checkpoint)
 	handleAction(j, server, change.Finish, tx.finish)
-	handleAction(j, server, change.Begin, func(t tx, batch change.Batch) error {
+	handleAction(j, server, change.Begin, func(t tx, step change.Step) error {
 		select {
 		case j.changeBegun <- struct{}{}:
 		default:
 		}
-		return t.begin(batch)
+		return t.begin(step)
 	})
 	worker.OpCheck.Handle(server, j.check)
 	go j.settleForever(ctx)

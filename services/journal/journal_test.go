@@ -52,7 +52,7 @@ func query[In, Out any](f *fixture, operation func(tx, In) (Out, error), in In) 
 }
 
 func step(id string, items ...string) change.Step {
-	return change.Step{ID: id, App: "notes", Agent: "notes", Tool: "notes_edit", Plan: change.Plan{Items: items}}
+	return change.Step{ID: id, Connection: "claude", App: "notes", Agent: "notes", Tool: "notes_edit", Plan: change.Plan{Items: items}}
 }
 
 func keyed(id string) change.Step {
@@ -73,19 +73,16 @@ func undo(id, of string, items ...string) change.Step {
 	return s
 }
 
-func batch(steps ...change.Step) change.Batch {
-	b := change.Batch{ID: steps[0].ID, Connection: "claude", Steps: steps, Binding: change.Binding{Call: "call", State: "state"}}
-	if len(steps) > 1 {
-		b.ID = "batch"
-	}
-	return b
+// begin checks the steps together, as the front does those of a plan, and begins each.
+func (f *fixture) begin(steps ...change.Step) error {
+	return f.try(func(t tx) error {
+		err := t.check(steps)
+		for i := 0; i < len(steps) && err == nil; i++ {
+			err = t.begin(steps[i])
+		}
+		return err
+	})
 }
-
-func (f *fixture) beginBatch(b change.Batch) error {
-	return f.try(func(t tx) error { return t.begin(b) })
-}
-
-func (f *fixture) begin(steps ...change.Step) error { return f.beginBatch(batch(steps...)) }
 
 func (f *fixture) claim(id string) error { return f.try(func(t tx) error { return t.claim(id) }) }
 
@@ -204,7 +201,7 @@ func TestStages(t *testing.T) {
 		f.finish("b", change.Outcome{})
 		f.wantStage("b", "failed")
 	})
-	run(t, "a batch with one blocked step records none", func(f *fixture) {
+	run(t, "a plan with one blocked step records none", func(f *fixture) {
 		f.start(step("a", "note"))
 		f.wantError(f.begin(step("b", "other"), step("c", "note")), fault.Conflict, "(a)")
 		f.wantStage("b", "")
@@ -259,9 +256,9 @@ func TestIdempotencyKeys(t *testing.T) {
 	})
 	run(t, "another connection has its own keys", func(f *fixture) {
 		f.do(keyed("a"))
-		other := batch(keyed("b"))
+		other := keyed("b")
 		other.Connection = "cursor"
-		f.must(f.beginBatch(other))
+		f.must(f.begin(other))
 	})
 	run(t, "a failure frees the key", func(f *fixture) {
 		f.start(keyed("a"))
@@ -275,46 +272,13 @@ func TestIdempotencyKeys(t *testing.T) {
 	})
 }
 
-func TestConfirmations(t *testing.T) {
-	offered := func(f *fixture) change.Batch {
-		b := batch(step("a"))
-		b.Confirmation = query(f, tx.issueConfirmation, b)
-		return b
-	}
-	run(t, "works once", func(f *fixture) {
-		b := offered(f)
-		f.wantStage("a", "")
-		f.pass(change.ConfirmationLife)
-		f.must(f.beginBatch(b))
-		f.wantError(f.beginBatch(b), fault.InvalidInput, "used already")
-	})
-	for _, c := range []struct {
-		name    string
-		spoil   func(*fixture, *change.Batch)
-		code    fault.Code
-		mention string
-	}{
-		{"is for one call", func(_ *fixture, b *change.Batch) { b.Binding.Call = "other" }, fault.InvalidInput, "other arguments"},
-		{"is for one state", func(_ *fixture, b *change.Batch) { b.Binding.State = "other" }, fault.Conflict, "changed since"},
-		{"expires", func(f *fixture, _ *change.Batch) { f.pass(change.ConfirmationLife + time.Second) }, fault.InvalidInput, "expired"},
-		{"expires when the clock is set back", func(f *fixture, _ *change.Batch) { f.pass(-time.Hour) }, fault.InvalidInput, "expired"},
-	} {
-		run(t, c.name, func(f *fixture) {
-			b := offered(f)
-			c.spoil(f, &b)
-			f.wantError(f.beginBatch(b), c.code, c.mention)
-			f.wantStage("a", "")
-		})
-	}
-}
-
 func TestTheRemovalLimit(t *testing.T) {
 	const limit = change.RemovalsPerHour
 	wantFull := func(f *fixture) {
 		f.Helper()
 		f.wantError(f.begin(removal("one more", 1)), fault.LimitReached, "in an hour")
 	}
-	run(t, "a batch counts as a whole", func(f *fixture) {
+	run(t, "a plan counts as a whole", func(f *fixture) {
 		f.wantError(f.begin(removal("a", limit), removal("b", 1)), fault.LimitReached, "would remove 21")
 	})
 	run(t, "it frees after an hour", func(f *fixture) {
@@ -381,10 +345,13 @@ func TestUndo(t *testing.T) {
 		f.fail("u", fault.Conflict)
 		f.wantEntry("a", change.StatusDone, "")
 	})
-	run(t, "steps of one batch do not block each other", func(f *fixture) {
-		f.must(f.begin(step("a", "series"), step("b", "series")))
-		f.finish("a", change.Outcome{})
-		f.finish("b", change.Outcome{})
+	run(t, "steps of one plan do not block each other", func(f *fixture) {
+		steps := []change.Step{step("a", "series"), step("b", "series")}
+		f.must(f.try(func(t tx) error { return t.check(steps) }))
+		for _, s := range steps {
+			s.PlanID = "plan"
+			f.do(s)
+		}
 		f.wantEntry("a", change.StatusDone, "")
 	})
 	run(t, "an item is followed to its new id", func(f *fixture) {

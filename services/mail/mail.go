@@ -14,6 +14,7 @@ import (
 	"kairos/services/mail/reading"
 	"kairos/services/mail/store"
 	"kairos/shared/api/wire"
+	"kairos/shared/tool/catalog"
 	"kairos/shared/worker"
 	"kairos/shared/worker/probe"
 )
@@ -44,7 +45,11 @@ func New() worker.Service {
 		Operations: []worker.AnyOperation{
 			file.FilingOperation(), drafter.DraftOperation(), read.SaveOperation(), manager.SignatureOperation(), manager.MailboxOperation(), trials.Operation(),
 		},
-		Across:      worker.Across{Day: finder.Day, Search: finder.SearchAcross, Person: finder.Person, Changes: finder.Changes, Open: read.ShowInApp},
+		Across: worker.Across{
+			Day: finder.Day, Search: finder.SearchAcross, Person: finder.Person, Changes: finder.Changes, Open: read.ShowInApp,
+			IDs: catalog.IDs{Pattern: `^(m\d+-[\w-]{8}-[\w-]{8}$|(?i:message):)`},
+		},
+		WriteTime:   4 * time.Second,
 		Keeper:      s.Keeper,
 		Collections: manager.Collections, Check: manager.Check,
 		Permit: func(ctx context.Context) error {

@@ -190,8 +190,8 @@ func (s state) undoItems(entry change.Entry) []item {
 		return append([]item{{Title: "Undo"}}, paragraph(entry.WhyNoUndo)...)
 	}
 	items := []item{button("Undo", command{Verb: undo, Of: entry.ID})}
-	if entry.BatchID != "" {
-		items = append(items, button("Undo Its Whole Plan", command{Verb: undo, Of: entry.BatchID}))
+	if entry.PlanID != "" {
+		items = append(items, button("Undo Its Whole Plan", command{Verb: undo, Of: entry.PlanID}))
 	}
 	return items
 }

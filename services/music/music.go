@@ -15,6 +15,7 @@ import (
 	"kairos/shared/fault"
 	"kairos/shared/macos/osa"
 	"kairos/shared/tool"
+	"kairos/shared/tool/catalog"
 	"kairos/shared/worker"
 	"kairos/shared/worker/probe"
 )
@@ -83,9 +84,12 @@ func New() worker.Service {
 		},
 		Tools:      []worker.Tool{s.nowTool(), s.playedTool(), s.topTool(), s.searchTool(), s.playlistsTool(), s.controlTool(), s.playlistTool()},
 		Operations: []worker.AnyOperation{s.controlling(), s.writePlaylist()},
-		Across:     worker.Across{Day: s.day, Search: s.searchAcross, Open: s.open},
-		Keeper:     s.memory.keeper,
-		Permit:     permit,
+		Across: worker.Across{
+			Day: s.day, Search: s.searchAcross, Open: s.open,
+			IDs: catalog.IDs{Pattern: `^[0-9A-F]{16}$`, Others: true},
+		},
+		Keeper: s.memory.keeper,
+		Permit: permit,
 		Check: func(ctx context.Context) []health.Check {
 			return []health.Check{health.Of("music", "permission", "Kairos may control Music.", permit(ctx))}
 		},

@@ -5,12 +5,14 @@ import (
 	"context"
 	"runtime/debug"
 	"sync"
+	"time"
 
 	"kairos/services/notes/index"
 	"kairos/services/notes/shortcuts"
 	"kairos/shared/macos/osa"
 	"kairos/shared/macos/paths"
 	"kairos/shared/policy/access"
+	"kairos/shared/tool/catalog"
 	"kairos/shared/worker"
 	"kairos/shared/worker/probe"
 )
@@ -48,7 +50,11 @@ func New() worker.Service {
 		Operations: []worker.AnyOperation{
 			s.creating(), s.appending(), s.rewriting(), s.overwriting(), s.moving(), s.trashing(), s.attaching(), s.saving(), s.managing(), s.makingTestFolder(),
 		},
-		Across:      worker.Across{Day: s.day, Search: s.searchAcross, Person: s.person, Changes: s.changes, Open: s.showInApp},
+		Across: worker.Across{
+			Day: s.day, Search: s.searchAcross, Person: s.person, Changes: s.changes, Open: s.showInApp,
+			IDs: catalog.IDs{Pattern: `^x-coredata://`},
+		},
+		WriteTime:   5 * time.Second,
 		Keeper:      s.index.Keeper,
 		Collections: s.collections, Check: s.check, Permit: s.permit,
 		Start: func(ctx context.Context, host worker.Host) error {

@@ -9,6 +9,7 @@ import (
 	"kairos/shared/eventkit"
 	"kairos/shared/policy/access"
 	"kairos/shared/tool"
+	"kairos/shared/tool/catalog"
 	"kairos/shared/worker"
 )
 
@@ -30,9 +31,12 @@ func New() worker.Service {
 			"Only the next open instance of a repeating reminder exists, and deleting it ends the series.",
 			"Only an empty list is deleted; completed reminders count.",
 		},
-		Tools:       []worker.Tool{s.listsTool(), s.readTool(), s.createTool(), s.updateTool(), s.completeTool(), s.deleteTool(), s.manageTool()},
-		Operations:  []worker.AnyOperation{s.writeReminder(), s.store.Manage()},
-		Across:      worker.Across{Day: s.day, Search: s.search, Person: s.mentioning, Changes: s.changes, Open: s.open},
+		Tools:      []worker.Tool{s.listsTool(), s.readTool(), s.createTool(), s.updateTool(), s.completeTool(), s.deleteTool(), s.manageTool()},
+		Operations: []worker.AnyOperation{s.writeReminder(), s.store.Manage()},
+		Across: worker.Across{
+			Day: s.day, Search: s.search, Person: s.mentioning, Changes: s.changes, Open: s.open,
+			IDs: catalog.IDs{Others: true}, // EventKit promises no form
+		},
 		Keeper:      s.watch.Keeper,
 		Collections: s.store.Collections, Check: s.store.Check, Permit: s.store.Permit, Start: s.store.ServeSelfTest,
 	}

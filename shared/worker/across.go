@@ -9,6 +9,7 @@ import (
 	"kairos/shared/api/wire"
 	"kairos/shared/macos/osa"
 	"kairos/shared/refresh"
+	"kairos/shared/tool/catalog"
 )
 
 // Across holds a service's answers to the cross-app tools. One that is nil is not asked for.
@@ -23,6 +24,8 @@ type Across struct {
 	Meeting  func(context.Context, Call, string) (across.MeetingAnswer, error)
 	// Open shows the item with an id in the app. It fails with not_found for one that the call cannot see.
 	Open func(context.Context, Call, string) (result.Opened, error)
+	// IDs says which ids Open is asked for.
+	IDs catalog.IDs
 }
 
 // Question is one of the cross-app tools' questions, with who asks it.

@@ -7,7 +7,7 @@ import (
 
 type comingKey struct{}
 
-// Coming lists the collections that earlier steps of a batch will have created, while a later
+// Coming lists the collections that earlier steps of a plan will have created, while a later
 // step is planned. C is the type that the worker puts into change.Plan.NewCollection.
 func Coming[C any](ctx context.Context) (all []C) {
 	made, _ := ctx.Value(comingKey{}).([]json.RawMessage)

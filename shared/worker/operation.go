@@ -78,22 +78,16 @@ func (o Operation[D, A]) Plan(plan change.Plan, data D) change.Plan {
 	return plan
 }
 
-// AnyOperation is an Operation of any types.
-type AnyOperation interface{ untyped() untypedOperation }
-
-// untypedOperation takes and gives JSON. As methods of AnyOperation, its functions would each be
-// in the program three times for every operation.
-type untypedOperation struct {
-	name   string
-	apply  func(context.Context, Run[json.RawMessage]) (change.Outcome, error)
-	settle func(context.Context, Run[json.RawMessage]) (change.Verdict, change.Outcome, error)
-	undo   func(context.Context, Call, change.Done) (change.Plan, error)
-	slice  func(SliceRequest) (change.Plan, error)
+// AnyOperation is an Operation of any types, which takes and gives JSON.
+type AnyOperation interface {
+	name() string
+	apply(context.Context, Run[json.RawMessage]) (change.Outcome, error)
+	settle(context.Context, Run[json.RawMessage]) (change.Verdict, change.Outcome, error)
+	undo(context.Context, Call, change.Done) (change.Plan, error)
+	slice(SliceRequest) (change.Plan, error)
 }
 
-func (o Operation[D, A]) untyped() untypedOperation {
-	return untypedOperation{name: o.Name, apply: o.apply, settle: o.settle, undo: o.undo, slice: o.slice}
-}
+func (o Operation[D, A]) name() string { return o.Name }
 
 func (Operation[D, A]) decode(raw Run[json.RawMessage]) (Run[D], error) {
 	run := Run[D]{Call: raw.Call, CreatedByOtherChanges: raw.CreatedByOtherChanges, checkpoint: raw.checkpoint}
@@ -144,11 +138,11 @@ func (o Operation[D, A]) slice(r SliceRequest) (change.Plan, error) {
 	return o.Slice(r.Plan, data, r.From, r.To), nil
 }
 
-func (s Service) operation(name string) (untypedOperation, error) {
-	for _, typed := range s.Operations {
-		if operation := typed.untyped(); operation.name == name {
+func (s Service) operation(name string) (AnyOperation, error) {
+	for _, operation := range s.Operations {
+		if operation.name() == name {
 			return operation, nil
 		}
 	}
-	return untypedOperation{}, fault.New(fault.Internal, "The agent has no operation %q.", name)
+	return nil, fault.New(fault.Internal, "The agent has no operation %q.", name)
 }

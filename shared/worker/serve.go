@@ -36,7 +36,7 @@ type Request struct {
 	Call      Call            `json:"call"`
 	Tool      string          `json:"tool"`
 	Arguments json.RawMessage `json:"arguments"`
-	// Coming holds the NewCollection of each earlier step of a batch.
+	// Coming holds the NewCollection of each earlier step of a plan.
 	Coming []json.RawMessage `json:"coming,omitempty"`
 	// AskedAt is the Now of a plan, so that "in 2 hours" means at the confirmation what it meant at the preview.
 	AskedAt time.Time `json:"asked_at,omitzero"`

@@ -27,6 +27,8 @@ type Service struct {
 	Tools      []Tool
 	Operations []AnyOperation
 	Across     Across
+	// WriteTime is about how long a write of one item takes, if that is over a second. Long plans go by it until one is timed.
+	WriteTime time.Duration
 	// Keeper keeps what the worker knows of its app current. It is nil for one that keeps nothing.
 	Keeper *refresh.Keeper
 	// Collections lists all that rights can be granted on. It is nil if the app has none.
@@ -56,7 +58,7 @@ type Call struct {
 	Files string `json:"files"`
 	// Demands say how fresh an answer from memory must be. The Keeper finds them in the context.
 	Demands refresh.Demands `json:"demands"`
-	// CanWait is set for an undo within a job, where the front holds the write back until the
+	// CanWait is set for an undo within a plan of several, where the front holds the write back until the
 	// plan's NotBefore. Without it the write starts at once, so a worker refuses one that is too early.
 	CanWait bool `json:"can_wait,omitempty"`
 	// Now is in the Mac's zone.
@@ -98,7 +100,7 @@ func typed[A, R any](run func(context.Context, Call, A) (R, error)) func(context
 
 // Catalog is the service's entry in the catalogue.
 func (s Service) Catalog() catalog.Agent {
-	entry := catalog.Agent{Name: s.Name, App: s.App, Limits: s.Limits}
+	entry := catalog.Agent{Name: s.Name, App: s.App, Limits: s.Limits, IDs: s.Across.IDs, WriteTime: s.WriteTime}
 	for _, t := range s.Tools {
 		t.Def.App = s.App
 		t.Def.Agent = s.Name

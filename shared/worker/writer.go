@@ -70,7 +70,7 @@ func (w *writer) apply(ctx context.Context, request ApplyRequest) (json.RawMessa
 	return outcome.Result, nil
 }
 
-func applyRecovering(ctx context.Context, operation untypedOperation, run Run[json.RawMessage]) (outcome change.Outcome, err error) {
+func applyRecovering(ctx context.Context, operation AnyOperation, run Run[json.RawMessage]) (outcome change.Outcome, err error) {
 	defer wire.Recover(&err)
 	return operation.apply(ctx, run)
 }

@@ -13,24 +13,19 @@ import (
 const (
 	// Recall finds the change that was made with an idempotency key. A new key gives an Entry without an ID.
 	Recall wire.Op[IdempotencyKey, Entry] = "recall"
-	// CheckBatch runs Begin's checks and stores nothing.
-	CheckBatch wire.Op[Batch, wire.Nothing] = "check-batch"
-	// IssueConfirmation runs Begin's checks and gives the token for a preview.
-	IssueConfirmation wire.Op[Batch, string] = "offer"
-	// RedeemAndCheck runs Begin's checks and uses up the confirmation, for a batch whose steps begin one by one.
-	RedeemAndCheck wire.Op[Batch, wire.Nothing] = "admit"
-	// Begin checks keys, confirmation, blocked items and the removal limit, and records the
-	// intent, in one transaction.
-	Begin wire.Op[Batch, wire.Nothing] = "begin"
+	// Check runs Begin's checks on the steps of a plan together, and stores nothing.
+	Check wire.Op[[]Step, wire.Nothing] = "check-steps"
+	// Begin checks the key, blocked items and the removal limit, and records the intent, in one transaction.
+	Begin wire.Op[Step, wire.Nothing] = "begin"
 	// Abandon fails those of these changes that no worker has claimed, and returns them all.
 	// Without ids it fails every unclaimed change.
 	Abandon wire.Op[[]string, []Entry] = "abandon"
-	// Fetch returns a change, or the steps of a batch, with what undo needs.
+	// Fetch returns a change, or the steps of a plan, with what undo needs.
 	Fetch         wire.Op[string, []Entry]       = "fetch"
 	List          wire.Op[Filter, Listing]       = "list"
-	RecordRefusal wire.Op[Refusal, wire.Nothing] = "refuse"
+	RecordRefusal wire.Op[Refusal, wire.Nothing] = "record-refusal"
 	// ListWritten lists the items that were written in one app since a time, oldest first.
-	ListWritten wire.Op[Filter, []WrittenItem] = "touched"
+	ListWritten wire.Op[Filter, []WrittenItem] = "list-written"
 )
 
 // The journal's operations for the workers.
@@ -42,7 +37,7 @@ const (
 	Checkpoint wire.Op[CheckpointData, wire.Nothing] = "checkpoint"
 	Finish     wire.Op[Ending, wire.Nothing]         = "finish"
 	// FetchUnsettled returns a change that is still unsettled, and fails for any other.
-	FetchUnsettled wire.Op[string, Unsettled] = "reopen"
+	FetchUnsettled wire.Op[string, Unsettled] = "fetch-unsettled"
 )
 
 // Settle asks a worker to look at the app about an unsettled change. One that landed is
@@ -68,33 +63,25 @@ type IdempotencyKey struct {
 	Text       string `json:"text"`
 }
 
-// Step is a plan on its way into the journal.
+// Step is a write on its way into the journal.
 type Step struct {
-	ID    string `json:"id"`
-	App   string `json:"app"`
-	Agent string `json:"agent"`
-	Tool  string `json:"tool"`
-	Key   string `json:"key,omitempty"`
+	ID string `json:"id"`
+	// PlanID is empty for a single write.
+	PlanID     string `json:"plan_id,omitempty"`
+	Connection string `json:"connection"`
+	App        string `json:"app"`
+	Agent      string `json:"agent"`
+	Tool       string `json:"tool"`
+	Key        string `json:"key,omitempty"`
 	// ArgumentsHash tells whether a call that repeats Key has other arguments.
-	ArgumentsHash string `json:"arguments,omitempty"`
+	ArgumentsHash string `json:"arguments_hash,omitempty"`
 	Undoes        string `json:"undoes,omitempty"`
 	Plan          Plan   `json:"plan"`
 }
 
-// Binding is what a confirmation is good for: hashes of the call, and of its items as previewed.
-type Binding struct {
-	Call  string `json:"call"`
-	State string `json:"state"`
-}
-
-// Batch is the steps of one call.
-type Batch struct {
-	// ID is that of the only step, or the batch's own.
-	ID           string  `json:"id"`
-	Connection   string  `json:"connection"`
-	Steps        []Step  `json:"steps"`
-	Binding      Binding `json:"binding"`
-	Confirmation string  `json:"confirmation,omitempty"`
+// IdempotencyKey is the step's key with its scope.
+func (s Step) IdempotencyKey() IdempotencyKey {
+	return IdempotencyKey{Connection: s.Connection, Tool: s.Tool, Text: s.Key}
 }
 
 // CheckpointData is what a worker stores between the scripts of one change, in case it is interrupted.
@@ -128,14 +115,14 @@ const (
 // Entry is a change as the journal holds it.
 type Entry struct {
 	ID string `json:"id"`
-	// BatchID is the id of its batch, unless it was made alone.
-	BatchID       string    `json:"plan_id,omitempty"`
+	// PlanID is the id of its plan, unless it was made alone.
+	PlanID        string    `json:"plan_id,omitempty"`
 	Time          time.Time `json:"time"`
 	Connection    string    `json:"connection"`
 	App           string    `json:"app"`
 	Agent         string    `json:"agent"`
 	Tool          string    `json:"tool"`
-	ArgumentsHash string    `json:"arguments,omitempty"`
+	ArgumentsHash string    `json:"arguments_hash,omitempty"`
 	Outline       Outline   `json:"outline"`
 	Status        Status    `json:"status"`
 	// Reason says why it failed, is unknown or was refused.
@@ -144,14 +131,14 @@ type Entry struct {
 	// Backup is set while the outcome is unknown, if a file holds the item as it was. Reason names it too.
 	Backup string `json:"backup,omitempty"`
 	// WhyNoUndo is empty when nothing in the journal stands in the way of an undo.
-	WhyNoUndo string `json:"why_not,omitempty"`
+	WhyNoUndo string `json:"why_no_undo,omitempty"`
 	// BlockedBy is the later change that must be undone first, if that is why.
 	BlockedBy string `json:"blocked_by,omitempty"`
 	// Serial rises with each change, whatever the clock does.
 	Serial int64 `json:"serial,omitempty"`
 	// Running says that the outcome is unknown only because the write is still under way.
 	Running bool `json:"running,omitempty"`
-	// Result is kept only under a key or in a batch, and comes with Recall and Abandon. Done comes only with Fetch.
+	// Result is kept only under a key or in a plan, and comes with Recall and Abandon. Done comes only with Fetch.
 	Result json.RawMessage `json:"result,omitempty"`
 	Done   *Done           `json:"done,omitempty"`
 }
@@ -193,7 +180,7 @@ type WrittenItem struct {
 	// Created says that the change made the item, or brought it back.
 	Created bool `json:"created,omitempty"`
 	// MayBeRemoved says that the change may have removed the item, or replaced its id.
-	MayBeRemoved bool `json:"removes,omitempty"`
+	MayBeRemoved bool `json:"may_be_removed,omitempty"`
 }
 
 // Refusal is a call that Kairos turned down. It holds no content.

@@ -64,7 +64,7 @@ type Plan struct {
 	// Items identifies the existing items that it touches, the same way for every tool of
 	// the app. Changes to the same item block each other's undo.
 	Items []string `json:"items,omitempty"`
-	// Occurrence is set for a change to only one occurrence of a series. Steps of one batch can
+	// Occurrence is set for a change to only one occurrence of a series. Steps of one plan can
 	// share an item if their occurrences differ.
 	Occurrence string `json:"part,omitempty"`
 	// State fingerprints those items as they are now (see rawjson.Hash). A confirmation is
@@ -80,11 +80,11 @@ type Plan struct {
 	// Units holds the ids of the items, such as messages, by which a large plan can be divided.
 	Units []string `json:"units,omitempty"`
 	// NewCollection is the worker's own description of the collection that the plan creates. Later
-	// steps of the batch are planned with it.
+	// steps of the plan are planned with it.
 	NewCollection json.RawMessage `json:"makes,omitempty"`
 	// UsesComing says that it names a collection that an earlier step creates, where Needs does not show that.
 	UsesComing bool `json:"uses_coming,omitempty"`
-	// NotBefore is when an undo within a batch may start. It is less than MaxWriteDelay ahead.
+	// NotBefore is when an undo within a plan may start. It is less than MaxWriteDelay ahead.
 	NotBefore time.Time `json:"not_before,omitzero"`
 
 	// Operation and Data are the worker's own: what to run, the state before, the intent, and
@@ -95,7 +95,7 @@ type Plan struct {
 
 const comingPrefix = "coming:"
 
-// ComingID stands in for the id of a collection that an earlier step of the batch will create.
+// ComingID stands in for the id of a collection that an earlier step of the plan will create.
 func ComingID(path string) string { return comingPrefix + path }
 
 // IsComing reports whether the collection has such an id.
@@ -147,7 +147,7 @@ const (
 type Unsettled struct {
 	Plan Plan `json:"plan"`
 	// CreatedByOtherChanges lists the items that other changes created meanwhile, so that none is taken for this one's.
-	CreatedByOtherChanges []string `json:"taken,omitempty"`
+	CreatedByOtherChanges []string `json:"created_by_other_changes,omitempty"`
 }
 
 // Done is a finished change that is to be undone.

@@ -47,7 +47,7 @@ type Attendance struct {
 // Operations for Kairos' own commands. Those that name an app need all of it.
 const (
 	// Status pings the agents, and has those of the request's apps check themselves.
-	Status wire.Op[StatusRequest, []AgentStatus] = "survey"
+	Status wire.Op[StatusRequest, []AgentStatus] = "status"
 	// History is the activity log; it holds refusals for a connection without limits.
 	History     wire.Op[change.Filter, change.Listing] = "history"
 	Collections wire.Op[string, []access.Collection]   = "collections"

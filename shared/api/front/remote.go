@@ -10,7 +10,7 @@ import (
 // connection that is open for remote use.
 const (
 	RemoteCall   wire.Op[Remotely[Request], json.RawMessage]     = "remote-call"
-	RemoteStatus wire.Op[Remotely[StatusRequest], []AgentStatus] = "remote-survey"
+	RemoteStatus wire.Op[Remotely[StatusRequest], []AgentStatus] = "remote-status"
 	// RemotePair shows a dialog, and fails with not_allowed unless the user agrees.
 	RemotePair wire.Op[Remotely[Pairing], wire.Nothing] = "remote-pair"
 )

@@ -1,6 +1,8 @@
 package result
 
 import (
+	"reflect"
+
 	"kairos/shared/dates"
 	"kairos/shared/tool"
 )
@@ -78,6 +80,26 @@ type DayMusic struct {
 	// TotalPlays comes from the play log. Without one, Tracks are those last played in the range.
 	TotalPlays int          `json:"total_plays,omitempty"`
 	Tracks     []BriefTrack `json:"tracks,omitzero"`
+}
+
+// Add takes in the parts that one app filled.
+func (d *DayParts) Add(more DayParts) {
+	fill(d, more, "LeftOut")
+	for part, count := range more.LeftOut {
+		d.LeaveOut(part, count)
+	}
+}
+
+// Add takes in the parts that one app filled.
+func (p *PersonParts) Add(more PersonParts) { fill(p, more, "") }
+
+// fill copies the fields that are set in more, but for one, so that a new part needs no code here.
+func fill[T any](whole *T, more T, except string) {
+	for field, value := range reflect.ValueOf(more).Fields() {
+		if !value.IsZero() && field.Name != except {
+			reflect.ValueOf(whole).Elem().FieldByIndex(field.Index).Set(value)
+		}
+	}
 }
 
 // WholeShare is the most events that a day shows.

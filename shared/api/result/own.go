@@ -21,7 +21,7 @@ type Activity struct {
 // ActivityEntry is a change as kairos_activity and `kairos activity --json` give it.
 type ActivityEntry struct {
 	ID         string        `json:"id"`
-	BatchID    string        `json:"plan_id,omitempty"`
+	PlanID     string        `json:"plan_id,omitempty"`
 	Time       string        `json:"time"`
 	Connection string        `json:"connection"`
 	Remote     bool          `json:"remote,omitempty"`
@@ -40,7 +40,7 @@ type ActivityEntry struct {
 func ActivityEntryOf(e change.Entry, zone *time.Location) ActivityEntry {
 	return ActivityEntry{
 		ID:         e.ID,
-		BatchID:    e.BatchID,
+		PlanID:     e.PlanID,
 		Time:       dates.Time(e.Time.In(zone)),
 		Connection: e.Connection,
 		Remote:     e.Outline.Remote,

@@ -1,6 +1,7 @@
 package result
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 
@@ -48,11 +49,15 @@ func (p Preview) After(earlier Preview) Preview {
 	return p
 }
 
+// NothingToDo is the preview of a step whose key is known, or whose item is as asked.
+const NothingToDo = "Nothing to do: this is done already."
+
 // StepPreview describes one change.
 type StepPreview struct {
 	// Step is its number in a plan, from 1. A step that is larger than a part comes in several.
 	Step     int            `json:"step,omitempty"`
 	Tool     string         `json:"tool,omitempty"`
+	App      string         `json:"-"`
 	Preview  string         `json:"preview"`
 	Changes  []change.Field `json:"changes"`
 	Warnings []string       `json:"warnings,omitempty"`
@@ -66,7 +71,26 @@ type Applied struct {
 	Receipt
 }
 
-// Standing is how a batch as a whole stands.
+// Tallied is the result of a write that has units, as far as the front joins those of its parts.
+type Tallied struct {
+	tool.Clock
+	Messages []json.RawMessage `json:"messages"`
+	Tally
+	// Changed is all that it has of a receipt: no one entry stands for all the parts, which are undone with their plan.
+	Changed bool `json:"changed"`
+}
+
+// Plus adds a later part's result.
+func (t Tallied) Plus(more Tallied) Tallied {
+	t.Clock = cmp.Or(more.Clock, t.Clock)
+	t.Messages = append(append([]json.RawMessage{}, t.Messages...), more.Messages...)
+	t.Succeeded += more.Succeeded
+	t.Fail(more.Failed...)
+	t.Changed = t.Changed || more.Changed
+	return t
+}
+
+// Standing is how a plan as a whole stands.
 type Standing struct {
 	// Failures counts the steps, and the items within steps, that failed or whose outcome is unknown.
 	Failures int `json:"failures,omitempty"`
@@ -94,7 +118,7 @@ type Undone struct {
 	Receipt
 }
 
-// LeftChange is a step of a batch that stands after the batch's undo.
+// LeftChange is a step of a plan that stands after the plan's undo.
 type LeftChange struct {
 	ID      string `json:"id"`
 	Summary string `json:"summary"`

@@ -29,7 +29,7 @@ const (
 
 type pending struct {
 	answer   chan *nats.Msg
-	progress chan string
+	progress chan Report
 }
 
 // Ask sends a request to an agent and waits for the answer. It fails with unavailable when
@@ -53,7 +53,7 @@ func (c *Conn) ask(ctx context.Context, agent, operation string, body []byte) ([
 	defer cancel()
 
 	reply := c.replies + strconv.FormatUint(c.serial.Add(1), 36)
-	wait := &pending{answer: make(chan *nats.Msg, 1), progress: make(chan string, 8)}
+	wait := &pending{answer: make(chan *nats.Msg, 1), progress: make(chan Report, 8)}
 	c.waiting.Store(reply, wait)
 	defer c.waiting.Delete(reply)
 	send := func(operation string, body []byte) error {
@@ -81,8 +81,8 @@ func (c *Conn) ask(ctx context.Context, agent, operation string, body []byte) ([
 				err = unanswered{err}
 			}
 			return answer, err
-		case text := <-wait.progress:
-			Progress(ctx, text)
+		case report := <-wait.progress:
+			report.send(ctx)
 		case <-check.C:
 			checked = true
 			if err := send(operationStillWorking, nil); err != nil {
@@ -106,10 +106,11 @@ func (c *Conn) deliver(msg *nats.Msg) {
 		return
 	}
 	wait := found.(*pending)
-	if msg.Header.Get(headerKind) == kindProgress {
-		sendOrDrop(wait.progress, string(msg.Data))
-	} else {
+	var report Report
+	if msg.Header.Get(headerKind) != kindProgress {
 		sendOrDrop(wait.answer, msg)
+	} else if json.Unmarshal(msg.Data, &report) == nil {
+		sendOrDrop(wait.progress, report)
 	}
 }
 
@@ -153,28 +154,28 @@ func down(agent string) error {
 
 type progressKey struct{}
 
-// OnProgress has report called with the progress of the requests made under the new context.
-func OnProgress(ctx context.Context, report func(text string)) context.Context {
-	return context.WithValue(ctx, progressKey{}, report)
+// Report says how far a slow call has come. Step and Steps are set while a plan runs.
+type Report struct {
+	Text  string `json:"text"`
+	Step  int    `json:"step,omitempty"`
+	Steps int    `json:"steps,omitempty"`
+}
+
+// OnProgress has receive called with the progress of the requests made under the new context.
+func OnProgress(ctx context.Context, receive func(Report)) context.Context {
+	return context.WithValue(ctx, progressKey{}, receive)
 }
 
 // Progress tells the caller, and through it the MCP client, how far a slow call has come.
-func Progress(ctx context.Context, text string) {
-	if report, ok := ctx.Value(progressKey{}).(func(string)); ok {
-		report(text)
+func Progress(ctx context.Context, text string) { Report{Text: text}.send(ctx) }
+
+// ProgressAt is Progress for the step of a plan that starts now.
+func ProgressAt(ctx context.Context, step, steps int) {
+	Report{fmt.Sprintf("Step %d of %d", step, steps), step, steps}.send(ctx)
+}
+
+func (r Report) send(ctx context.Context) {
+	if receive, ok := ctx.Value(progressKey{}).(func(Report)); ok {
+		receive(r)
 	}
-}
-
-// stepOf is plain text on the bus, since a client of an earlier release shows it as it is.
-const stepOf = "Step %d of %d"
-
-// ProgressAt is Progress with a total.
-func ProgressAt(ctx context.Context, step, total int) {
-	Progress(ctx, fmt.Sprintf(stepOf, step, total))
-}
-
-// StepOf reads what ProgressAt reported. For other progress, total is 0.
-func StepOf(text string) (step, total int) {
-	_, _ = fmt.Sscanf(text, stepOf, &step, &total)
-	return step, total
 }

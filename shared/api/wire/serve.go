@@ -140,7 +140,7 @@ func (s *Server) receive(msg *nats.Msg) {
 }
 
 func (s *Server) answer(ctx context.Context, operation string, msg *nats.Msg) {
-	ctx = OnProgress(ctx, func(text string) { _ = s.send(msg.Reply, kindProgress, []byte(text)) })
+	ctx = OnProgress(ctx, func(report Report) { _ = s.send(msg.Reply, kindProgress, rawjson.Of(report)) })
 	body, err := s.run(ctx, operation, msg)
 	if err == nil {
 		if err = s.send(msg.Reply, "", body); !errors.Is(err, nats.ErrMaxPayload) {

@@ -62,6 +62,6 @@ const (
 	kindLost     = "lost"
 
 	// A waiting caller sends these, with the reply subject of the request that they are about.
-	operationStillWorking = "holds"
+	operationStillWorking = "still-working"
 	operationCancel       = "cancel"
 )

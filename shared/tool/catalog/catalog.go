@@ -5,9 +5,11 @@ package catalog
 import (
 	"embed"
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"kairos/shared/fault"
 	"kairos/shared/policy/access"
@@ -24,6 +26,22 @@ type Agent struct {
 	Tools  []tool.Def `json:"tools"`
 	// Answers names the operations with which the agent serves the cross-app tools.
 	Answers []string `json:"answers,omitempty"`
+	IDs     IDs      `json:"ids,omitzero"`
+	// WriteTime is about how long a write of one item takes, if that is over a second.
+	WriteTime time.Duration `json:"write_time,omitempty"`
+}
+
+// IDs is the shape of an app's ids, by which kairos_open finds the app.
+type IDs struct {
+	// Pattern is a regular expression that no other app's ids match.
+	Pattern string `json:"pattern,omitempty"`
+	// Others says that an id that matches no app's pattern may be this app's too.
+	Others bool `json:"others,omitempty"`
+}
+
+// Fits reports whether the id matches the pattern.
+func (ids IDs) Fits(id string) bool {
+	return ids.Pattern != "" && regexp.MustCompile(ids.Pattern).MatchString(id)
 }
 
 //go:embed tools/*.json
@@ -72,6 +90,16 @@ func Find(name string) (tool.Def, error) {
 	}
 	return tool.Def{}, fault.New(fault.InvalidInput, "There is no tool called %s.", safetext.Quote(name)).
 		WithFix("kairos_help and `kairos tools` list the tools.")
+}
+
+// AgentNamed gives the zero Agent for a name that serves no tools.
+func AgentNamed(name string) Agent {
+	for _, agent := range Agents() {
+		if agent.Name == name {
+			return agent
+		}
+	}
+	return Agent{}
 }
 
 // Workers names the agents that these apps need, beside the bus, the front and the journal.

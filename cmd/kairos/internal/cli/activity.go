@@ -148,8 +148,8 @@ func printEntry(e result.ActivityEntry, lastDay *string) {
 	if e.FromOthers {
 		what += " (holds others' text)"
 	}
-	if e.BatchID != "" {
-		what += " (plan " + e.BatchID + ")"
+	if e.PlanID != "" {
+		what += " (plan " + e.PlanID + ")"
 	}
 	if e.Reason != "" {
 		what = strings.TrimSpace(what) + ": " + e.Reason

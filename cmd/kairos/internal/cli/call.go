@@ -58,9 +58,9 @@ func (c callCmd) Run(s session) error {
 	return err
 }
 
-// stoppedAt is the error of the step at which a batch or its undo stopped, if it did.
+// stoppedAt is the error of the step at which a plan or its undo stopped, if it did.
 func stoppedAt(raw json.RawMessage) error {
-	// The result of a batch's undo holds that of the batch that took it back.
+	// The result of a plan's undo holds that of the plan that took it back.
 	var undone result.Undone
 	if json.Unmarshal(raw, &undone) == nil && undone.Result != nil {
 		raw = undone.Result

@@ -117,5 +117,5 @@ func newestChange(s session, terminal *client.Client) (string, error) {
 	if at < 0 {
 		return "", fault.New(fault.NotFound, "There is no change to undo.").WithFix("`kairos activity` lists what Kairos did.")
 	}
-	return cmp.Or(entries[at].BatchID, entries[at].ID), nil
+	return cmp.Or(entries[at].PlanID, entries[at].ID), nil
 }

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -67,10 +68,9 @@ var (
 	vCardNames  = regexp.MustCompile(`(?m)^X-AB.*|^[A-Z]+:`)
 )
 
-// dumpedItems flattens the apps' state, by kind and id.
-func dumpedItems(dump simtest.JSON) map[string]dumpedItem {
+// dumpedItems flattens the apps' state, by kind and id. names gathers the first name that each id had.
+func dumpedItems(dump simtest.JSON, names map[string]string) map[string]dumpedItem {
 	items := map[string]dumpedItem{}
-	names := map[string]string{}
 	for _, kind := range strings.Fields("calendar.calendars reminders.lists music.tracks calendar.events reminders.reminders contacts.people notes.notes mail.messages mail.signatures music.playlists") {
 		for _, raw := range dump.Items(kind) {
 			item := dumpedItem{kind: kind, fields: map[string]string{}}
@@ -81,7 +81,7 @@ func dumpedItems(dump simtest.JSON) map[string]dumpedItem {
 				}
 			}
 			id := string(object.Get("id"))
-			names[strings.Trim(id, `"`)] = item.name
+			names[strings.Trim(id, `"`)] = cmp.Or(names[strings.Trim(id, `"`)], item.name)
 			for _, field := range object {
 				if !slices.Contains(bookkeeping, field.Name) {
 					item.fields[field.Name] = readable(field, object, names)
@@ -150,7 +150,8 @@ func readable(field rawjson.Field, item rawjson.Object, names map[string]string)
 
 // unshown lists what differs between two dumps and is not in the text that was shown.
 func unshown(beforeDump, afterDump simtest.JSON, shown string) (hidden []string) {
-	before, after := dumpedItems(beforeDump), dumpedItems(afterDump)
+	names := map[string]string{}
+	before, after := dumpedItems(beforeDump, names), dumpedItems(afterDump, names)
 	for id, was := range before {
 		if _, stays := after[id]; !stays && !strings.Contains(shown, was.name) {
 			hidden = append(hidden, fmt.Sprintf("that %s %q went", was.kind, was.name))
@@ -167,7 +168,7 @@ func unshown(beforeDump, afterDump simtest.JSON, shown string) (hidden []string)
 			if origin.kind != is.kind || !strings.Contains(shown, origin.name) {
 				continue
 			}
-			if left := unshownFields(withoutDates(origin), is, shown); len(left) < len(least) {
+			if left := unshownFields(asOriginOf(is, origin), is, shown); len(left) < len(least) {
 				least = left
 			}
 		}
@@ -176,9 +177,13 @@ func unshown(beforeDump, afterDump simtest.JSON, shown string) (hidden []string)
 	return hidden
 }
 
-// withoutDates is an item as the origin of another, which does not take its dates from it.
-func withoutDates(origin dumpedItem) dumpedItem {
+// asOriginOf leaves out what a new item does not take from its origin: its days, and for one occurrence the series' rule.
+func asOriginOf(item, origin dumpedItem) dumpedItem {
 	origin.fields = maps.Clone(origin.fields)
+	if item.fields["rules"] == "" {
+		delete(origin.fields, "rules")
+		delete(origin.fields, "excluded")
+	}
 	for _, name := range []string{"start", "end", "due"} {
 		origin.fields[name] = regexp.MustCompile(`\d{4}-\d\d-\d\d`).ReplaceAllString(origin.fields[name], "")
 	}

@@ -13,14 +13,14 @@ type progressCounter struct {
 }
 
 // next counts a plan's finished steps. Any other message adds too little to pass a step.
-func (p *progressCounter) next(text string) (done, total float64) {
+func (p *progressCounter) next(report wire.Report) (done, total float64) {
 	const nudge = 1.0 / 1024
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.done += nudge
-	if step, steps := wire.StepOf(text); steps > 0 {
-		p.done = max(p.done, float64(step-1))
-		p.total = float64(steps)
+	if report.Steps > 0 {
+		p.done = max(p.done, float64(report.Step-1))
+		p.total = float64(report.Steps)
 	}
 	return p.done, p.total
 }

@@ -1,17 +1,24 @@
 package mcpserver
 
-import "testing"
+import (
+	"testing"
+
+	"kairos/shared/api/wire"
+)
 
 func TestProgressRisesAndHasTheStepsTotal(t *testing.T) {
 	var counter progressCounter
 	last := 0.0
 	for _, want := range []struct {
-		text         string
+		report       wire.Report
 		steps, total int
-	}{{"Waiting for the user.", 0, 0}, {"Step 1 of 3", 0, 3}, {"Step 3 of 3", 2, 3}, {"Reading a mailbox.", 2, 3}, {"Step 3 of 3", 2, 3}} {
-		done, total := counter.next(want.text)
+	}{
+		{wire.Report{Text: "Waiting for the user."}, 0, 0}, {wire.Report{Step: 1, Steps: 3}, 0, 3}, {wire.Report{Step: 3, Steps: 3}, 2, 3},
+		{wire.Report{Text: "Reading a mailbox."}, 2, 3}, {wire.Report{Step: 3, Steps: 3}, 2, 3},
+	} {
+		done, total := counter.next(want.report)
 		if done <= last || int(done) != want.steps || int(total) != want.total {
-			t.Errorf("%q gives %v of %v after %v", want.text, done, total, last)
+			t.Errorf("%+v gives %v of %v after %v", want.report, done, total, last)
 		}
 		last = done
 	}

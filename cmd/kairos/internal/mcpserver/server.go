@@ -103,12 +103,12 @@ func keepListsPrivate(_ context.Context, request mcp.Request, cache *mcp.Cacheab
 func (b Backend) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	if token := request.Params.GetProgressToken(); token != nil {
 		var progress progressCounter
-		ctx = wire.OnProgress(ctx, func(text string) {
+		ctx = wire.OnProgress(ctx, func(report wire.Report) {
 			if ctx.Err() != nil {
 				return // nothing more is sent about a cancelled call
 			}
-			done, total := progress.next(text)
-			_ = request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Message: text, Progress: done, Total: total})
+			done, total := progress.next(report)
+			_ = request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Message: report.Text, Progress: done, Total: total})
 		})
 	}
 	answer, err := b.callRecovering(ctx, request.Params)

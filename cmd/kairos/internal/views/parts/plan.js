@@ -54,7 +54,6 @@ function announce(heading, ...rest) {
 function headline(result) {
   const steps = result.steps ?? [];
   const done = steps.filter((step) => step.status === "done").length;
-  if (result.repeated && !result.steps) return "This plan was carried out before";
   if (result.continue && !result.activity_id) return "The plan is still being checked";
   if (!result.changed && done === steps.length) return "Nothing needed to change";
   return `${done} of ${counted(steps.length, "step")} done`;
@@ -69,7 +68,7 @@ function showOutcome(previews, result) {
     result.activity_id && element("p", { class: "quiet" }, "To take it back, ask to undo ", text(result.activity_id), "."));
 }
 
-// wholePreview fetches all the parts of a preview, given any one. It gives an error if one is missing.
+// wholePreview fetches all the parts of a preview, given any one. If the plan is past its preview, it gives that result.
 async function wholePreview(given) {
   if (!given.parts) return given;
   const warnings = [];
@@ -77,7 +76,7 @@ async function wholePreview(given) {
   let part = { continue: given.first_part };
   while (part.continue) {
     part = await host.call("kairos_apply", { continue: part.continue });
-    if (part.error) return part;
+    if (!part.preview) return part;
     warnings.push(...part.warnings ?? []);
     for (const step of part.steps ?? []) {
       const begun = steps.at(-1);
@@ -99,8 +98,7 @@ async function carryOut(preview) {
   }
   let soFar;
   while (result.continue && !result.preview) {
-    // The step at which a call's time ran out carries an error for older programs.
-    soFar = result.steps.map((step) => ({ ...step, error: undefined }));
+    soFar = result.steps;
     announce("Working…", drawSteps(preview.steps, soFar));
     result = await host.call("kairos_apply", { continue: result.continue });
   }
@@ -117,7 +115,7 @@ async function carryOut(preview) {
 
 async function showPreview(part) {
   const preview = await wholePreview(part);
-  if (preview.error) return show(errorNotice(preview.error));
+  if (!preview.preview) return draw(preview);
   const approve = element("button", {}, "Approve");
   approve.addEventListener("click", () => {
     approve.setAttribute("aria-disabled", "true");
@@ -135,8 +133,10 @@ async function showPreview(part) {
     approve);
 }
 
-host.start((result) => {
+function draw(result) {
   if (result.error) show(errorNotice(result.error));
   else if (result.preview) showPreview(result);
   else showOutcome(undefined, result);
-});
+}
+
+host.start(draw);

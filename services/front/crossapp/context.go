@@ -1,0 +1,161 @@
+package crossapp
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/mail"
+	"slices"
+	"strings"
+
+	"kairos/services/front/caller"
+	"kairos/services/front/shape"
+	"kairos/shared/api/across"
+	"kairos/shared/api/result"
+	"kairos/shared/fault"
+	"kairos/shared/macos/clock"
+	"kairos/shared/tool"
+	"kairos/shared/tool/catalog"
+	"kairos/shared/worker"
+)
+
+type contextArgs struct {
+	Person  string `json:"person" help:"A name or an address"`
+	EventID string `json:"event_id" help:"Instead: everyone in this event"`
+}
+
+const mostPeople = 10
+
+func contextTool() caller.Tool {
+	return caller.ReadTool(tool.Def{
+		Name: "kairos_context", Title: "Prepare for a person or meeting", FromMemory: true, Example: `{"person":"Ines"}`,
+		Description: "For a person, or each attendee of an event: their card, the last and next meeting, recent mail, notes and open reminders.",
+	}, prepare)
+}
+
+func prepare(ctx context.Context, c *caller.Caller, args contextArgs) (result.Context, error) {
+	if (args.Person == "") == (args.EventID == "") {
+		return result.Context{}, fault.New(fault.InvalidInput, "kairos_context needs either person or event_id.").WithFix(`For example: {"person":"Ines"}`)
+	}
+	found := result.Context{Clock: tool.ClockAt(clock.Now())}
+	workers := newFanOut(ctx, c)
+	var cards []result.BriefContact
+	if args.Person != "" {
+		card, err := workers.cardOf(partyOf(args.Person))
+		if err != nil {
+			return found, err
+		}
+		cards = append(cards, card)
+	} else {
+		meeting, err := workers.meeting(args.EventID)
+		if err != nil {
+			return found, err
+		}
+		found.Event = &meeting.Event
+		cards = workers.cardsOf(meeting)
+	}
+	found.People = workers.people(cards)
+	found.Coverage = workers.coverage()
+	for most := result.ItemsOfPerson; most > 0; most-- {
+		for i := range found.People {
+			found.People[i].Shorten(most)
+		}
+		if shape.SizeOf(found) <= c.MaxResultChars {
+			break
+		}
+	}
+	return found, nil
+}
+
+func partyOf(nameOrAddress string) across.Party {
+	if parsed, err := mail.ParseAddress(nameOrAddress); err == nil {
+		return across.Party{Name: parsed.Name, Address: parsed.Address}
+	}
+	return across.Party{Name: nameOrAddress}
+}
+
+// cardOf gives the party's card, or else one without an id. It fails only for a name that
+// fits several people, and then gives that card too.
+func (f *fanOut) cardOf(party across.Party) (result.BriefContact, error) {
+	address := strings.ToLower(party.Address)
+	stranger := result.BriefContact{Name: cmp.Or(party.Name, address)}
+	if address != "" {
+		stranger.Emails = []result.BriefEmail{{Address: address}}
+	}
+	for _, sent := range askAll(f, worker.OpIdentify, party) {
+		if _, err := sent.wait(); fault.Is(err, fault.Ambiguous) {
+			return stranger, err
+		}
+		if card := sent.answerOrGap().Card; card != nil {
+			return *card, nil
+		}
+	}
+	return stranger, nil
+}
+
+func (f *fanOut) meeting(id string) (across.MeetingAnswer, error) {
+	sent := askAll(f, worker.OpMeeting, id)
+	if len(sent) == 0 {
+		agent := catalog.Answering(string(worker.OpMeeting))[0]
+		return across.MeetingAnswer{}, f.NotOffered(tool.Def{Name: "event_id", App: agent.App, Effect: tool.Reads})
+	}
+	return sent[0].wait()
+}
+
+// cardsOf identifies the people of a meeting, each once.
+func (f *fanOut) cardsOf(meeting across.MeetingAnswer) []result.BriefContact {
+	var cards []result.BriefContact
+	seen := map[string]bool{}
+	for _, party := range meeting.Invited {
+		key := strings.ToLower(cmp.Or(party.Address, party.Name))
+		if key == "" || seen[key] {
+			continue
+		}
+		seen[key] = true
+		if len(cards) == mostPeople {
+			f.addGap(tool.Gap{What: "people", Why: fmt.Sprintf("Only the first %d attendees are looked up. Ask for others with person.", mostPeople)})
+			break
+		}
+		// An invitation's name alone is too weak to tie someone to a card.
+		card := result.BriefContact{Name: party.Name}
+		if party.Address != "" {
+			card, _ = f.cardOf(party)
+		}
+		if card.ID == "" {
+			card.Origin = tool.Others(meeting.Event.FromOthers, "name", "emails")
+		}
+		for _, address := range personOf(card).Addresses {
+			seen[address] = true
+		}
+		cards = append(cards, card)
+	}
+	return cards
+}
+
+func personOf(card result.BriefContact) across.Person {
+	person := across.Person{Name: strings.TrimSpace(card.Name), Nickname: card.Nickname}
+	for _, email := range card.Emails {
+		if address := strings.ToLower(email.Address); !slices.Contains(person.Addresses, address) {
+			person.Addresses = append(person.Addresses, address)
+		}
+	}
+	return person
+}
+
+// people asks all apps about all cards at once.
+func (f *fanOut) people(cards []result.BriefContact) []result.Person {
+	sent := make([][]*pending[across.PersonAnswer], len(cards))
+	for i, card := range cards {
+		if person := personOf(card); person.Name != "" {
+			sent[i] = askAll(f, worker.OpPerson, person)
+		}
+	}
+	people := make([]result.Person, len(cards))
+	for i, card := range cards {
+		people[i].Contact = card
+		for _, answer := range sent[i] {
+			people[i].Add(answer.answerOrGap().Parts)
+		}
+	}
+	return people
+}

@@ -1,0 +1,191 @@
+package plan
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"kairos/services/front/preview"
+	"kairos/shared/api/change"
+	"kairos/shared/api/result"
+	"kairos/shared/api/wire"
+	"kairos/shared/fault"
+	"kairos/shared/macos/clock"
+	"kairos/shared/policy/access"
+	"kairos/shared/text/rawjson"
+	"kairos/shared/tool"
+	"kairos/shared/worker"
+)
+
+// checkAll checks the steps, the apps side by side. It returns false if time ran out first.
+func (c *call) checkAll(ctx context.Context, timeLeft *budget) bool {
+	byAgent := map[string][]*Step{}
+	for _, s := range c.plan.Steps {
+		byAgent[s.Agent] = append(byAgent[s.Agent], s)
+	}
+	var all sync.WaitGroup
+	for _, steps := range byAgent {
+		all.Go(func() { c.checkInOrder(ctx, steps, timeLeft) })
+	}
+	all.Wait()
+	return !slices.ContainsFunc(c.plan.Steps, func(s *Step) bool { return s.Status == unchecked })
+}
+
+// checkInOrder checks at least one step, so that every call gets further.
+func (c *call) checkInOrder(ctx context.Context, steps []*Step, timeLeft *budget) {
+	var slowest time.Duration
+	var outage error
+	for i, s := range steps {
+		if s.Status != unchecked {
+			continue
+		}
+		isFirst := slowest == 0
+		if !isFirst && !timeLeft.covers(slowest) {
+			return
+		}
+		err := outage
+		if err == nil {
+			wire.Progress(ctx, fmt.Sprintf("Checking step %d of %d in %s", i+1, len(steps), s.Agent))
+			watch := clock.Start()
+			err = c.check(ctx, s, steps[:i])
+			slowest = max(slowest, watch.Elapsed())
+		}
+		if !isFirst && fault.Is(err, fault.Timeout) && !timeLeft.covers(slowest) {
+			return
+		}
+		timeLeft.madeProgress.Store(true)
+		if err != nil {
+			s.refuse(notStarted, err)
+		}
+		if isOutage(err) {
+			outage = err
+		}
+	}
+}
+
+// refuse ends a step that failed its check. That of an undo is only left out.
+func (s *Step) refuse(as status, err error) {
+	s.Status, s.Error = as, fault.From(err)
+	if s.Original != nil {
+		s.Status = left
+	}
+}
+
+// isOutage reports whether the other steps in the same app would fail in the same way.
+func isOutage(err error) bool {
+	return err != nil && slices.Contains([]fault.Code{fault.Timeout, fault.Cancelled, fault.AppNotRunning, fault.PermissionNeeded}, fault.From(err).Code)
+}
+
+// check asks the worker what a step would change after the earlier ones in its app, and checks the rights for that.
+func (c *call) check(ctx context.Context, s *Step, earlier []*Step) (err error) {
+	s.Connection = c.Name
+	earlier = slices.DeleteFunc(slices.Clone(earlier), func(other *Step) bool { return !other.isPending() })
+	if s.Original != nil {
+		err = c.checkUndo(ctx, s, earlier)
+	} else {
+		err = c.checkWrite(ctx, s, earlier)
+	}
+	if err != nil || s.Status == done {
+		return err
+	}
+	s.Plan.Changes = preview.Excerpts(s.Plan.Changes)
+	_, err = c.authorise(s)
+	return err
+}
+
+func (c *call) checkWrite(ctx context.Context, s *Step, earlier []*Step) error {
+	def, err := c.Offered(s.Tool)
+	if err != nil {
+		return err
+	}
+	if s.Key != "" {
+		first, err := change.Recall.Ask(ctx, c.Conn, wire.Journal, s.IdempotencyKey())
+		if err != nil {
+			return err
+		}
+		if first.ID != "" {
+			return c.repeat(def, s, first)
+		}
+	}
+	request := worker.Request{Call: c.WorkerCall(), Tool: s.Tool, Arguments: s.Arguments, AskedAt: c.plan.AskedAt}
+	for _, other := range earlier {
+		if made := other.Plan.NewCollection; made != nil {
+			request.Coming = append(request.Coming, made)
+		}
+	}
+	if s.Plan, err = worker.OpPlan.Ask(ctx, c.Conn, s.Agent, request); err != nil {
+		return err
+	}
+	s.Needs = s.Plan.Needs
+	switch {
+	case s.Plan.Unchanged != nil:
+		s.Status, s.Result = done, rawjson.Merge(s.Plan.Unchanged, result.Receipt{Note: "It is already as asked, so nothing was written."})
+	case s.Plan.UsesComing || slices.ContainsFunc(s.Needs, func(need access.Need) bool { return change.IsComing(need.Collection) }):
+		s.Status = provisional
+	default:
+		s.Status = checked
+	}
+	return nil
+}
+
+// repeat gives a step the result of the change that first used its key.
+func (c *call) repeat(def tool.Def, s *Step, first change.Entry) (err error) {
+	var receipt result.Receipt
+	if first.ArgumentsHash != s.ArgumentsHash {
+		receipt.Warning = "This key was first used with other arguments. That result is returned, and nothing new was written."
+	}
+	if s.Result, err = c.resultAgain(def, first, "key", receipt); err == nil {
+		s.Status = done
+	}
+	return err
+}
+
+// collides reports that two steps cannot be in one plan.
+func (s *Step) collides(other *Step) bool {
+	otherOccurrence := s.Plan.Occurrence != "" && other.Plan.Occurrence != "" && s.Plan.Occurrence != other.Plan.Occurrence
+	shares := s.App == other.App && slices.ContainsFunc(s.Plan.Items, func(item string) bool { return slices.Contains(other.Plan.Items, item) })
+	sameKey := s.Key != "" && s.Key == other.Key && s.Tool == other.Tool
+	return (shares && !otherOccurrence) || sameKey
+}
+
+// refusal names every step that is wrong. Its code and its fix are those of the first.
+func (p *Plan) refusal() error {
+	if p.Undoes != nil {
+		return p.nothingToUndo()
+	}
+	var refusal fault.Error
+	var numbers, messages, reasons []string
+	for i, s := range p.Steps {
+		cause := s.Error
+		if other := slices.IndexFunc(p.Steps[:i], s.collides); cause == nil && other >= 0 {
+			cause = fault.New(fault.InvalidInput, "It touches the same item, or has the same key, as step %d.", other+1).
+				WithFix("Join the two into one step, or make the second in a later call.")
+		}
+		if cause == nil {
+			continue
+		}
+		if numbers == nil {
+			refusal = *cause
+		}
+		refusal.Steps = append(refusal.Steps, fault.AtStep{Step: i + 1, Code: cause.Code, Message: cause.Message, Fix: cause.Fix})
+		numbers = append(numbers, strconv.Itoa(i+1))
+		messages = append(messages, fmt.Sprintf("Step %d: %s", i+1, cause.Message))
+		reasons = append(reasons, fmt.Sprintf("Step %d: %s", i+1, cause.Reason))
+	}
+	switch len(numbers) {
+	case 0:
+		return nil
+	case 1:
+		refusal.Message = messages[0] + " Nothing was changed."
+		refusal.Reason = reasons[0] + " Nothing was changed."
+	default:
+		head := "Nothing was changed, because of steps " + strings.Join(numbers, ", ") + ". "
+		refusal.Message = head + strings.Join(messages, " ")
+		refusal.Reason = head + reasons[0]
+	}
+	return &refusal
+}

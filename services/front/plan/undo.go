@@ -1,0 +1,133 @@
+package plan
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"kairos/shared/api/change"
+	"kairos/shared/api/result"
+	"kairos/shared/api/wire"
+	"kairos/shared/fault"
+	"kairos/shared/text/safetext"
+	"kairos/shared/tool"
+	"kairos/shared/worker"
+)
+
+// listUndoSteps gives an undo one step for each change that it was given, and for each step of a plan, newest first.
+func (c *call) listUndoSteps(ctx context.Context) error {
+	p := c.plan
+	entries, err := c.fetchAll(ctx, p.Undoes...)
+	if err != nil {
+		return err
+	}
+	if !p.Single && len(p.Undoes) == 1 && entries[0].ID == p.Undoes[0] {
+		p.ID, p.Single = newID("c"), true
+	}
+	p.Steps = nil
+	for _, entry := range entries {
+		// Steps that failed or were undone are left out, unless the call names them by their own id.
+		isInEffect := entry.Status != change.StatusFailed && entry.UndoneBy == ""
+		if isInEffect || slices.Contains(p.Undoes, entry.ID) {
+			entry.Done = nil
+			p.Steps = append(p.Steps, &Step{Step: change.Step{App: entry.App, Agent: entry.Agent, Tool: UndoTool}, Original: &entry})
+		}
+	}
+	return nil
+}
+
+// fetchAll returns the changes, and the steps of the plans, newest first and each once.
+func (c *call) fetchAll(ctx context.Context, ids ...string) (all []change.Entry, err error) {
+	var missing []string
+	for _, id := range ids {
+		entries, err := change.Fetch.Ask(ctx, c.Conn, wire.Journal, id)
+		if err != nil {
+			return nil, err
+		}
+		entries = slices.DeleteFunc(entries, func(e change.Entry) bool { return !c.Rights.SeesEach(e.App, e.Outline.Needs) })
+		if len(entries) == 0 {
+			missing = append(missing, safetext.Quote(id))
+		}
+		all = append(all, entries...)
+	}
+	if missing != nil {
+		return nil, fault.New(fault.NotFound, "There is no change %s in the last 90 days.", strings.Join(missing, " or ")).
+			WithFix("kairos_activity lists the changes with their ids.")
+	}
+	slices.SortFunc(all, func(a, b change.Entry) int { return cmp.Compare(b.Serial, a.Serial) })
+	return slices.CompactFunc(all, func(a, b change.Entry) bool { return a.ID == b.ID }), nil
+}
+
+// checkUndo checks one step of an undo. Some cannot be checked until earlier steps are done, such as
+// removing a list that they empty. Those are provisional, and shown as the reverse of what they did.
+func (c *call) checkUndo(ctx context.Context, s *Step, earlier []*Step) error {
+	entries, err := c.fetchAll(ctx, s.Original.ID)
+	if err != nil {
+		return err
+	}
+	entry := entries[0]
+	if s.Plan, err = c.inverseOf(ctx, entry); err == nil {
+		s.Status, s.Undoes, s.Needs = checked, entry.ID, s.Plan.Needs
+		// A connection that may create may take its own creation back, without the right to delete.
+		if entry.Connection == c.Name && s.Plan.Removes == 0 {
+			s.Needs = entry.Outline.Needs
+		}
+		return nil
+	}
+	clearsTheWay := func(other *Step) bool {
+		return entry.Done.Plan.NewCollection != nil || other.Original.ID == entry.BlockedBy
+	}
+	if entry.Done == nil || !slices.ContainsFunc(earlier, clearsTheWay) {
+		return err
+	}
+	s.Status, s.Undoes, s.Needs = provisional, "", entry.Outline.Needs
+	s.Plan = change.Plan{Outline: entry.Outline}
+	s.Plan.Summary = "Undo " + entry.ID + ", once the steps before have cleared the way. It was: " + entry.Outline.Summary
+	s.Plan.Removes = 0
+	for _, made := range entry.Done.Plan.Changes {
+		made.From, made.To = made.To, made.From
+		s.Plan.Changes = append(s.Plan.Changes, made)
+	}
+	return nil
+}
+
+// inverseOf asks the worker for the write that takes a change back.
+func (c *call) inverseOf(ctx context.Context, entry change.Entry) (change.Plan, error) {
+	if entry.WhyNoUndo != "" {
+		code := fault.Conflict
+		if entry.WhyNoUndo == entry.Outline.NoUndo {
+			code = fault.Unsupported
+		}
+		return change.Plan{}, fault.New(code, "The change %s cannot be undone. %s", fault.Term(entry.ID), fault.Term(entry.WhyNoUndo)).
+			WithFix("kairos_activity shows which changes can be undone.")
+	}
+	request := worker.UndoRequest{Call: c.WorkerCall(), Done: *entry.Done}
+	request.Call.CanWait = !c.plan.Single
+	inverse, err := worker.OpPlanUndo.Ask(ctx, c.Conn, entry.Agent, request)
+	if err != nil {
+		return change.Plan{}, err
+	}
+	inverse.Action = "undo"
+	inverse.Units = nil // the journal takes a change back whole
+	inverse.Summary = "Undo " + entry.ID + ": " + inverse.Summary
+	inverse.FromOthers = inverse.FromOthers || entry.Outline.FromOthers
+	return inverse, nil
+}
+
+// nothingToUndo refuses an undo whose every step is left.
+func (p *Plan) nothingToUndo() error {
+	if slices.ContainsFunc(p.Steps, func(s *Step) bool { return s.Status != left }) {
+		return nil
+	}
+	why := "Its steps changed nothing, or were undone already."
+	if p.Steps != nil {
+		why = p.Steps[0].Error.Message
+	}
+	return fault.New(fault.Conflict, "Nothing of this plan can be undone. %s", why).WithFix("kairos_activity shows how each step stands.")
+}
+
+func (s *Step) leftBecause(why string) result.LeftChange {
+	outline := s.Original.Outline
+	return result.LeftChange{ID: s.Original.ID, Summary: outline.Summary, Why: safetext.Line(why, 300), Origin: tool.Others(outline.FromOthers, "summary", "why")}
+}
