@@ -15,3 +15,6 @@ CREATE INDEX IF NOT EXISTS changes_of_self_test ON changes (time) WHERE connecti
 
 ALTER TABLE refusals ADD COLUMN remote INTEGER NOT NULL DEFAULT 0;
 UPDATE refusals SET remote = 1, code = replace(code, ', remote', '') WHERE code LIKE '%, remote';
+
+-- The front keeps confirmations with their plans. These held for ten minutes.
+DROP TABLE confirmations;
