@@ -8,6 +8,7 @@ import (
 	"kairos/shared/api/change"
 	"kairos/shared/api/result"
 	"kairos/shared/eventkit"
+	"kairos/shared/macos/osa"
 	"kairos/shared/policy/access"
 	"kairos/shared/tool"
 	"kairos/shared/tool/catalog"
@@ -27,7 +28,7 @@ func New() worker.Service {
 	s.watch = eventkit.NewWatch(s.store, "event", watchScript, func(ctx context.Context, before, after reading, found []difference) ([]difference, error) {
 		return refineDifferences(ctx, s.store.App, before, after, found)
 	})
-	trials := probe.Trials{App: "calendar", Script: "eventkit", Queue: s.store.App}
+	trials := probe.Trials{App: "calendar", Probes: eventkit.Probes, Trials: osa.From(&scripts, "trials"), Queue: s.store.App}
 	return worker.Service{
 		Name: "calendar", App: "calendar",
 		Limits: []string{

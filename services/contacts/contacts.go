@@ -45,7 +45,7 @@ func New() worker.Service {
 			IDs: catalog.IDs{Pattern: `:ABPerson$`},
 		},
 		Keeper: s.memory.keeper,
-		Start:  probe.Serve(app, s.contacts),
+		Start:  probe.Serve(s.contacts, osa.From(&scripts, "probes")),
 		Permit: func(ctx context.Context) error { return try(ctx, true) },
 		Check: func(ctx context.Context) []health.Check {
 			return []health.Check{health.Of(app, "permission", "Kairos may control Contacts.", try(ctx, false))}

@@ -14,6 +14,7 @@ import (
 	"kairos/services/mail/reading"
 	"kairos/services/mail/store"
 	"kairos/shared/api/wire"
+	"kairos/shared/macos/osa"
 	"kairos/shared/tool/catalog"
 	"kairos/shared/worker"
 	"kairos/shared/worker/probe"
@@ -27,7 +28,7 @@ func New() worker.Service {
 	file := filing.Filer{Store: s}
 	manager := manage.Manager{Store: s}
 	drafter := draft.Drafter{Store: s, Finder: finder}
-	trials := probe.Trials{App: mailbox.App, Script: "mail", Queue: s.App}
+	trials := probe.Trials{App: mailbox.App, Probes: osa.From(&scripts, "probes"), Trials: osa.From(&scripts, "trials"), Queue: s.App}
 	return worker.Service{
 		Name: mailbox.App, App: mailbox.App,
 		Limits: []string{
@@ -58,7 +59,7 @@ func New() worker.Service {
 		},
 		Start: func(ctx context.Context, host worker.Host) error {
 			OpIndex.Handle(host.Server, s.IndexNow)
-			return probe.Serve("mail", s.App)(ctx, host)
+			return probe.Serve(s.App, trials.Probes)(ctx, host)
 		},
 	}
 }

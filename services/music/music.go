@@ -97,7 +97,7 @@ func New() worker.Service {
 			music.Read.Handle(host.Server, func(ctx context.Context, _ wire.Nothing) ([]music.Track, error) {
 				return s.memory.readForLog(osa.WithScriptTracking(ctx))
 			})
-			return probe.Serve("music", s.music)(ctx, host)
+			return probe.Serve(s.music, osa.From(&scripts, "probes"))(ctx, host)
 		},
 	}
 }

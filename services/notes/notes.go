@@ -61,8 +61,8 @@ func New() worker.Service {
 			// The heap is nearly all text, which is cheap to collect and need not be allowed to double.
 			debug.SetGCPercent(20)
 			s.home = host.Home
-			probe.OpFind.Handle(host.Server, s.probeFind)
-			return probe.Serve(app, s.app)(ctx, host)
+			opFind.Handle(host.Server, s.probeFind)
+			return probe.Serve(s.app, osa.From(&scripts, "probes"))(ctx, host)
 		},
 	}
 }

@@ -20,23 +20,29 @@ package agents
 
 import (
 %s	"kairos/shared/worker"
+	"kairos/shared/worker/probe"
 )
 
 // workers makes the agents that serve an app's tools, by name. An agent makes only itself.
 var workers = map[string]func() worker.Service{
 %s}
+
+// SelfTests holds each app's part of the self-test, which its first worker brings.
+var SelfTests = map[string]probe.Suite{
+%s}
 `
 
 func main() {
-	var imports, entries strings.Builder
+	var imports, entries, selfTests strings.Builder
 	for _, app := range access.Table {
+		fmt.Fprintf(&selfTests, "%q: %s.SelfTest,\n", app.Name, strings.ReplaceAll(app.Workers[0], "-", ""))
 		for _, name := range app.Workers {
 			folder := strings.ReplaceAll(name, "-", "")
 			fmt.Fprintf(&imports, "%q\n", "kairos/services/"+folder)
 			fmt.Fprintf(&entries, "%q: %s.New,\n", name, folder)
 		}
 	}
-	source, err := format.Source(fmt.Appendf(nil, template, imports.String(), entries.String()))
+	source, err := format.Source(fmt.Appendf(nil, template, imports.String(), entries.String(), selfTests.String()))
 	if err != nil {
 		log.Fatal(err)
 	}

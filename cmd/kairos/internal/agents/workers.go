@@ -11,6 +11,7 @@ import (
 	"kairos/services/notes"
 	"kairos/services/reminders"
 	"kairos/shared/worker"
+	"kairos/shared/worker/probe"
 )
 
 // workers makes the agents that serve an app's tools, by name. An agent makes only itself.
@@ -22,4 +23,14 @@ var workers = map[string]func() worker.Service{
 	"mail":      mail.New,
 	"music":     music.New,
 	"music-log": musiclog.New,
+}
+
+// SelfTests holds each app's part of the self-test, which its first worker brings.
+var SelfTests = map[string]probe.Suite{
+	"calendar":  calendar.SelfTest,
+	"reminders": reminders.SelfTest,
+	"contacts":  contacts.SelfTest,
+	"notes":     notes.SelfTest,
+	"mail":      mail.SelfTest,
+	"music":     music.SelfTest,
 }

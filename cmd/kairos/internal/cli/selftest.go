@@ -7,10 +7,12 @@ import (
 	"strings"
 	"syscall"
 
+	"kairos/cmd/kairos/internal/agents"
 	"kairos/cmd/kairos/internal/ask"
 	"kairos/cmd/kairos/internal/screen"
 	"kairos/cmd/kairos/internal/selftest"
 	"kairos/shared/fault"
+	"kairos/shared/worker/probe"
 )
 
 type selftestCmd struct {
@@ -40,9 +42,9 @@ func (c selftestCmd) Run(s session) error {
 	ctx, stop := signal.NotifyContext(s, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	width := screen.Width(os.Stdout)
-	report, err := selftest.Run(ctx, s.home, func(finding selftest.Finding) {
+	report, err := selftest.Run(ctx, s.home, agents.SelfTests, func(finding probe.Finding) {
 		if !c.JSON {
-			fmt.Print(finding.Line(width))
+			fmt.Print(selftest.Line(finding, width))
 		}
 	})
 	if err != nil {
