@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"kairos/shared/tool"
+
 	"kairos/shared/api/across"
 	"kairos/shared/api/result"
 	"kairos/shared/text/search"
@@ -89,4 +91,16 @@ func (in scope) coverage() across.Coverage {
 
 func inBrief(n result.Note) result.BriefNote {
 	return result.BriefNote{ID: n.ID, Title: n.Title, Folder: n.Folder, Modified: n.Modified, Snippet: n.Snippet, Origin: n.Origin}
+}
+
+var showScript = reading[string, nothing]("show")
+
+func (s *service) showInApp(ctx context.Context, call worker.Call, id string) (result.Opened, error) {
+	n, err := s.open(ctx, call, id)
+	if err != nil {
+		return result.Opened{}, err
+	}
+	shown := n.details(call.Now)
+	_, err = showScript.Run(ctx, s.app, n.ID)
+	return result.Opened{ID: n.ID, Title: shown.Title, Origin: tool.Others(shown.FromOthers, "title")}, err
 }

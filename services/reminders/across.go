@@ -3,8 +3,11 @@ package reminders
 import (
 	"cmp"
 	"context"
+	"net/url"
 	"slices"
 	"time"
+
+	"kairos/shared/macos/osa"
 
 	"golang.org/x/sync/errgroup"
 
@@ -171,4 +174,14 @@ func (s service) mentioning(ctx context.Context, call worker.Call, who across.Pe
 		found = append(found, brief)
 	}
 	return across.PersonAnswer{Parts: result.PersonParts{Reminders: found}, Coverage: coverage}, nil
+}
+
+func (s service) open(ctx context.Context, call worker.Call, id string) (result.Opened, error) {
+	v, err := s.fetch(ctx, call, "", query{ID: id})
+	if err != nil {
+		return result.Opened{}, err
+	}
+	shown := v.resultOf(*v.byID)
+	opened := result.Opened{ID: shown.ID, Title: shown.Title, Origin: tool.Others(shown.FromOthers, "title")}
+	return opened, osa.ShowLink(ctx, "com.apple.reminders", "x-apple-reminderkit://REMCDReminder/"+url.PathEscape(shown.ID))
 }

@@ -58,11 +58,12 @@ func (c callCmd) Run(s session) error {
 	return err
 }
 
-// stoppedAt is the error of the step at which a plan or its undo stopped, if it did.
+// stoppedAt is the error of the step at which a plan or its undo stopped, or says that it is unfinished.
 func stoppedAt(raw json.RawMessage) error {
 	// The result of a plan's undo holds that of the plan that took it back.
 	var undone result.Undone
-	if json.Unmarshal(raw, &undone) == nil && undone.Result != nil {
+	_ = json.Unmarshal(raw, &undone) // any answer of the two tools has its continue there
+	if undone.Result != nil {
 		raw = undone.Result
 	}
 	var applied result.Applied
@@ -71,6 +72,9 @@ func stoppedAt(raw json.RawMessage) error {
 		if cause := step.Error; cause != nil {
 			return &fault.Error{Code: cause.Code, Message: cause.Message, Fix: cause.Fix, Candidates: cause.Candidates, ActivityID: cause.ActivityID}
 		}
+	}
+	if undone.Continue != "" {
+		return fault.New(fault.Timeout, "The plan is not finished.").WithFix("Call again with only continue.")
 	}
 	return nil
 }
