@@ -8,12 +8,11 @@ import (
 	"strings"
 	"time"
 
-	"kairos/shared/macos/osa"
-
 	"kairos/shared/api/across"
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/eventkit"
+	"kairos/shared/macos/osa"
 	"kairos/shared/text/excerpt"
 	"kairos/shared/text/search"
 	"kairos/shared/tool"

@@ -75,7 +75,7 @@ func (s service) manageTool() worker.Tool {
 		Actions:     []access.Action{access.Create, access.Edit, access.Delete},
 		Description: "Create or rename a calendar, or delete an empty one. Previews first.", Example: `{"action":"create","name":"Travel"}`,
 		MakesTestItem: true,
-	}, func(ctx context.Context, call worker.Call, args manageArgs) (change.Plan, error) {
+	}, func(ctx context.Context, call worker.Call, args manageArgs) (change.Intent, error) {
 		return s.store.PlanManage(ctx, call, args.ManageArgs, args.Calendar)
 	})
 }

@@ -42,13 +42,13 @@ func (s service) conflictsOfMove(ctx context.Context, call worker.Call, zones ca
 	return v.neighbours(moved).Conflicts, err
 }
 
-func warnOfConflicts(plan *change.Plan, conflicts []result.Event) {
+func warnOfConflicts(intent *change.Intent, conflicts []result.Event) {
 	const mostNamed = 5
 	for _, e := range conflicts[:min(len(conflicts), mostNamed)] {
-		plan.Warnings = append(plan.Warnings, fmt.Sprintf("It clashes with %s in %s, from %s to %s.", safetext.Quote(e.Title), safetext.Line(e.Calendar, 80), e.Start, e.End))
-		plan.FromOthers = plan.FromOthers || e.FromOthers
+		intent.Warnings = append(intent.Warnings, fmt.Sprintf("It clashes with %s in %s, from %s to %s.", safetext.Quote(e.Title), safetext.Line(e.Calendar, 80), e.Start, e.End))
+		intent.FromOthers = intent.FromOthers || e.FromOthers
 	}
 	if len(conflicts) > mostNamed {
-		plan.Warnings = append(plan.Warnings, "It clashes with more events than these.")
+		intent.Warnings = append(intent.Warnings, "It clashes with more events than these.")
 	}
 }

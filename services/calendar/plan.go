@@ -96,49 +96,49 @@ func (c eventChange) kind() (action string, right access.Action) {
 var previewFields = []string{"title", "calendar", "start", "end", "time_zone", "location", "geo", "notes", "url", "availability", "alerts", "repeat", "repeat_text"}
 
 // plan applies the guards to a change and describes it. Every write comes through here.
-func (s service) plan(ctx context.Context, v visibleData, c eventChange) (change.Plan, error) {
+func (s service) plan(ctx context.Context, v visibleData, c eventChange) (change.Intent, error) {
 	action, right := c.kind()
-	plan := change.Plan{Outline: change.Outline{Action: action}, State: rawjson.Hash(c.Before)}
+	intent := change.Intent{Outline: change.Outline{Action: action}, State: rawjson.Hash(c.Before)}
 	var from fields
 	var shownBefore, shownAfter *result.Event
 	var err error
 	if c.Before != nil {
 		from = c.presentFields(v.mac)
 		if c.Calendar, err = v.Writable(from.CalendarID); err != nil {
-			return plan, err
+			return intent, err
 		}
 		shownBefore = new(c.previewOf(v.callZones, from, v.mac))
-		plan.Needs = append(plan.Needs, access.Need{Action: right, Collection: c.Calendar.Collection()})
+		intent.Needs = append(intent.Needs, access.Need{Action: right, Collection: c.Calendar.Collection()})
 	}
 	if c.Want == nil {
-		plan.Removes = 1
+		intent.Removes = 1
 	} else {
 		if c.Calendar, err = v.Writable(c.Want.CalendarID); err != nil {
-			return plan, err
+			return intent, err
 		}
 		shownAfter = new(c.previewOf(v.callZones, c.Want.fields, v.now.Location()))
 		if c.Before == nil || c.Want.CalendarID != from.CalendarID {
-			plan.Needs = append(plan.Needs, access.Need{Action: right, Collection: c.Calendar.Collection()})
+			intent.Needs = append(intent.Needs, access.Need{Action: right, Collection: c.Calendar.Collection()})
 		}
 	}
 	if c.Before != nil {
 		if err := c.guard(v.series); err != nil {
-			return plan, err
+			return intent, err
 		}
-		c.describeExisting(&plan, v, from)
+		c.describeExisting(&intent, v, from)
 	}
 	conflicts := slices.Clone(c.Neighbours.Conflicts)
 	for i := range conflicts {
 		c.nameZone(&conflicts[i], v.callZones, v.now.Location())
 	}
-	warnOfConflicts(&plan, conflicts)
-	plan.Summary = c.summary(cmp.Or(shownBefore, shownAfter))
-	plan.Changes = eventkit.Changes(shownBefore, shownAfter, previewFields...)
+	warnOfConflicts(&intent, conflicts)
+	intent.Summary = c.summary(cmp.Or(shownBefore, shownAfter))
+	intent.Changes = eventkit.Changes(shownBefore, shownAfter, previewFields...)
 	if c.Before == nil {
-		plan.Changes = append(plan.Changes, c.exceptionsPreview(v.callZones, *shownAfter)...)
+		intent.Changes = append(intent.Changes, c.exceptionsPreview(v.callZones, *shownAfter)...)
 	}
 	c.Lookalikes, err = s.findLookalikes(ctx, v, c)
-	return s.writeEvent().Plan(plan, c), err
+	return s.writeEvent().Plan(intent, c), err
 }
 
 // previewOf shows one side of the change on the clocks of a zone: the Mac's before, and the call's after.
@@ -176,26 +176,26 @@ func (c eventChange) nameZone(shown *result.Event, zones callZones, zone *time.L
 	}
 }
 
-// describeExisting adds to the plan what concerns the event that is changed or deleted, which has the fields from.
-func (c eventChange) describeExisting(plan *change.Plan, v visibleData, from fields) {
-	plan.Items = []string{c.Anchor.ID}
-	plan.Warnings = c.warnings(v.series)
+// describeExisting adds to the intent what concerns the event that is changed or deleted, which has the fields from.
+func (c eventChange) describeExisting(intent *change.Intent, v visibleData, from fields) {
+	intent.Items = []string{c.Anchor.ID}
+	intent.Warnings = c.warnings(v.series)
 	if c.Span == spanThis {
-		plan.Occurrence = c.Day.UTC().Format(time.DateOnly)
+		intent.Occurrence = c.Day.UTC().Format(time.DateOnly)
 	}
 	if c.Span == spanFuture && v.series.earliest().Detached {
-		plan.NoUndo = "The series' first occurrence was changed on its own, so its rule cannot be written back."
+		intent.NoUndo = "The series' first occurrence was changed on its own, so its rule cannot be written back."
 	}
 	if c.Want == nil {
 		return
 	}
 	if from.same(c.Want.fields, v.mac) && c.LaterPart == nil {
-		plan.Unchanged = rawjson.Of(result.EventWrite{Clock: v.clock(), Updated: c.NamedOccurrence})
+		intent.Unchanged = rawjson.Of(result.EventWrite{Clock: v.clock(), Updated: c.NamedOccurrence})
 	}
 	// A shorter rule deletes occurrences, so it needs the right to delete.
 	if from.Rules.Shortens(from.When.localStart(v.mac), c.Want.Rules, c.Want.When.localStart(v.mac)) {
-		plan.Removes = 1
-		plan.Needs = append(plan.Needs, access.Need{Action: access.Delete, Collection: plan.Needs[0].Collection})
+		intent.Removes = 1
+		intent.Needs = append(intent.Needs, access.Need{Action: access.Delete, Collection: intent.Needs[0].Collection})
 	}
 }
 

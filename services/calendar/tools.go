@@ -46,16 +46,16 @@ func (s service) deleteTool() worker.Tool {
 		Name: "calendar_delete", Title: "Delete an event", Effect: tool.Removes, Actions: []access.Action{access.Delete}, Previews: true,
 		Description: "Delete an event without attendees. In a series, span picks this occurrence, it and later ones, or all. Previews first.",
 		Example:     `{"id":"ID","span":"future"}`,
-	}, func(ctx context.Context, call worker.Call, args deleteArgs) (change.Plan, error) {
+	}, func(ctx context.Context, call worker.Call, args deleteArgs) (change.Intent, error) {
 		v, e, err := s.fetchOne(ctx, call, macZones(call.Now), args.ID)
 		if err != nil {
-			return change.Plan{}, err
+			return change.Intent{}, err
 		}
 		return s.plan(ctx, v, v.changeOf(e, args.Span))
 	})
 }
 
-func (s service) planCreate(ctx context.Context, call worker.Call, given createArgs) (none change.Plan, err error) {
+func (s service) planCreate(ctx context.Context, call worker.Call, given createArgs) (none change.Intent, err error) {
 	args := updateArgs{Title: given.Title, Start: given.Start, fieldArgs: given.fieldArgs}
 	zones, err := newCallZones(call.Now, args.TimeZone)
 	if err != nil {
@@ -103,7 +103,7 @@ func (v visibleData) changeOf(e event, span string) eventChange {
 	return c
 }
 
-func (s service) planUpdate(ctx context.Context, call worker.Call, args updateArgs) (none change.Plan, err error) {
+func (s service) planUpdate(ctx context.Context, call worker.Call, args updateArgs) (none change.Intent, err error) {
 	zones, err := newCallZones(call.Now, args.TimeZone)
 	if err = cmp.Or(err, eventkit.CheckClear(args, args.Clear)); err != nil {
 		return none, err

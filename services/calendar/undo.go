@@ -37,7 +37,7 @@ func (st *eventState) follow(renames change.Renames) {
 	}
 }
 
-func (s service) undo(ctx context.Context, call worker.Call, done worker.Done[eventChange, stateAfter]) (none change.Plan, err error) {
+func (s service) undo(ctx context.Context, call worker.Call, done worker.Done[eventChange, stateAfter]) (none change.Intent, err error) {
 	did := done.Data
 	after := done.After
 	zones := macZones(call.Now)
@@ -70,23 +70,23 @@ func (s service) undo(ctx context.Context, call worker.Call, done worker.Done[ev
 		}
 		c.LaterPart = &seriesQuery{after.Item.ID, after.Item.momentInSeries()}
 	}
-	plan, err := s.plan(ctx, v, c)
+	intent, err := s.plan(ctx, v, c)
 	if fault.Is(err, fault.Unsupported) {
 		return none, fault.From(err).WithFix("Change the series back in Calendar. kairos_open shows it there.")
 	}
 	if c.Want != nil || did.FormerID == "" {
 		// This undo removes at most what Kairos itself added, which counts as no removal.
-		plan.Removes = 0
-		plan.Warnings = nil
+		intent.Removes = 0
+		intent.Warnings = nil
 	}
 	if c.Want == nil && c.Before.Modified != target.Modified {
-		plan.Warnings = append(plan.Warnings, "The event was modified since it was created, though it reads the same. An attachment or travel time that was added goes with it.")
+		intent.Warnings = append(intent.Warnings, "The event was modified since it was created, though it reads the same. An attachment or travel time that was added goes with it.")
 	}
 	if c.LaterPart != nil {
-		plan.Items = append(plan.Items, c.LaterPart.ID)
-		plan.NoUndo = "It joins two series. Make the first change again instead."
+		intent.Items = append(intent.Items, c.LaterPart.ID)
+		intent.NoUndo = "It joins two series. Make the first change again instead."
 	}
-	return plan, err
+	return intent, err
 }
 
 // unchangedSince begins a change to what an earlier one left, and refuses if that differs now.

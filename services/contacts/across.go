@@ -8,12 +8,11 @@ import (
 	"strings"
 	"time"
 
-	"kairos/shared/macos/osa"
-
 	"kairos/shared/api/across"
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
+	"kairos/shared/macos/osa"
 	"kairos/shared/text/fold"
 	"kairos/shared/text/safetext"
 	"kairos/shared/worker"

@@ -46,22 +46,22 @@ func (s service) readForPlan(ctx context.Context, call worker.Call, id string) (
 	return read, read.book.seenWith(call.Rights).groups, err
 }
 
-func (s service) planCreate(ctx context.Context, call worker.Call, args createArgs) (change.Plan, error) {
+func (s service) planCreate(ctx context.Context, call worker.Call, args createArgs) (change.Intent, error) {
 	if args.FirstName+args.LastName+args.Organization == "" {
-		return change.Plan{}, errNameless
+		return change.Intent{}, errNameless
 	}
 	_, groups, err := s.readForPlan(ctx, call, "")
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	want, err := updateArgs{createArgs: args}.edited(record{}, groups, call.Now)
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	want.Company = want.FirstName+want.LastName == ""
 	book, _, err := s.visible(ctx, call, forPerson)
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	c := cardChange{Want: &want, Groups: groups, Duplicates: book.duplicatesOf(want), Gaps: book.gaps("ids", "name", "phones", "emails", "addresses")}
 	needs := needsIn(access.Create, groups, want.Groups)
@@ -96,31 +96,31 @@ func (b addressBook) duplicatesOf(want record) (found []result.DuplicateContact)
 	return found
 }
 
-func (s service) planUpdate(ctx context.Context, call worker.Call, args updateArgs) (change.Plan, error) {
+func (s service) planUpdate(ctx context.Context, call worker.Call, args updateArgs) (change.Intent, error) {
 	read, groups, err := s.readForPlan(ctx, call, args.ID)
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	seen := read.book.seenWith(call.Rights).cards
 	if len(seen) == 0 {
-		return change.Plan{}, errNoCard
+		return change.Intent{}, errNoCard
 	}
 	before := *read.record
 	want, err := args.edited(before, groups, call.Now)
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	if want.FirstName+want.LastName+want.Organization == "" && len(args.Clear) > 0 {
-		return change.Plan{}, errNameless
+		return change.Intent{}, errNameless
 	}
 	changedGroups := append(without(want.Groups, before.Groups), without(before.Groups, want.Groups)...)
 	needs := append(needsIn(access.Edit, groups, changedGroups), needToEdit(seen[0], read.book.cards[0].groups, call.Rights))
 	c := cardChange{Before: &before, Want: &want, Groups: groups}
-	plan := s.plan(c, needs)
+	intent := s.plan(c, needs)
 	if before.same(want) {
-		plan.Unchanged = rawjson.Of(c.outcome(read).Result)
+		intent.Unchanged = rawjson.Of(c.outcome(read).Result)
 	}
-	return plan, nil
+	return intent, nil
 }
 
 // ungrouped stands for the cards in no group, which only a grant on all covers. It has the
@@ -162,29 +162,29 @@ func needToEdit(seen card, allGroups []access.Collection, rights access.Rights) 
 	return need
 }
 
-func (s service) plan(c cardChange, needs []access.Need) change.Plan {
+func (s service) plan(c cardChange, needs []access.Need) change.Intent {
 	from := cmp.Or(c.Before, &record{})
-	plan := change.Plan{
+	intent := change.Intent{
 		Outline: change.Outline{Needs: needs}, State: rawjson.Hash(c.Before),
 		Changes: from.changesTo(*cmp.Or(c.Want, &record{}), c.Groups), Warnings: c.warnings(),
 	}
 	title := safetext.Quote(cmp.Or(c.Before, c.Want).title())
 	switch {
 	case c.Before == nil:
-		plan.Action = "create"
-		plan.Summary = "Create the card " + title
+		intent.Action = "create"
+		intent.Summary = "Create the card " + title
 	case c.Want == nil:
 		// Only Kairos' own unchanged creation goes, so it does not count as a removal.
-		plan.Action = "delete"
-		plan.Summary = "Remove the card " + title
+		intent.Action = "delete"
+		intent.Summary = "Remove the card " + title
 	default:
-		plan.Action = "update"
-		plan.Summary = "Change the card " + title
+		intent.Action = "update"
+		intent.Summary = "Change the card " + title
 	}
 	if c.Before != nil {
-		plan.Items = []string{c.Before.ID}
+		intent.Items = []string{c.Before.ID}
 	}
-	return s.writeCard().Plan(plan, c)
+	return s.writeCard().Plan(intent, c)
 }
 
 func (c cardChange) warnings() (warnings []string) {
@@ -207,17 +207,17 @@ func (c cardChange) warnings() (warnings []string) {
 var errChangedSince = fault.New(fault.Conflict, "The card was changed or deleted since.").WithFix("Change it in Contacts. kairos_open shows it there.")
 
 // undo takes the rights of the change itself, which may have moved the card out of the call's sight.
-func (s service) undo(ctx context.Context, call worker.Call, done worker.Done[cardChange, *record]) (change.Plan, error) {
+func (s service) undo(ctx context.Context, call worker.Call, done worker.Done[cardChange, *record]) (change.Intent, error) {
 	read, groups, err := s.readForPlan(ctx, call, done.After.ID)
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	c := cardChange{Before: read.record, Want: done.Data.Before, Groups: groups}
 	switch {
 	case read.record == nil || !read.record.same(*done.After):
-		return change.Plan{}, errChangedSince
+		return change.Intent{}, errChangedSince
 	case c.Want == nil && read.record.OtherFieldsHash != done.After.OtherFieldsHash:
-		return change.Plan{}, errChangedSince
+		return change.Intent{}, errChangedSince
 	}
 	return s.plan(c, done.Outline.Needs), nil
 }

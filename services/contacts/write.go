@@ -84,7 +84,7 @@ func (s service) apply(ctx context.Context, run worker.Run[cardChange]) (outcome
 	return done, fault.New(fault.OutcomeUnknown, "Contacts holds something else than was asked.")
 }
 
-// editOf refuses if Contacts is not as the plan found it.
+// editOf refuses if Contacts is not as planning found it.
 func (c cardChange) editOf(present cardReading) (edit, error) {
 	switch {
 	case present.unsaved:

@@ -100,7 +100,7 @@ func TestAClockSetBackBlocksNothingForLong(t *testing.T) {
 
 func inFolder(id, folder string) change.Step {
 	s := step(id)
-	s.Plan.Needs = []access.Need{{Action: access.Edit, Collection: access.Collection{ID: folder, Name: folder, Path: "Å <b>/" + folder}}}
+	s.Intent.Needs = []access.Need{{Action: access.Edit, Collection: access.Collection{ID: folder, Name: folder, Path: "Å <b>/" + folder}}}
 	return s
 }
 

@@ -36,7 +36,7 @@ func (t tx) check(steps []change.Step) error {
 		if err := t.checkStep(step); err != nil {
 			return err
 		}
-		removes += step.Plan.Removes
+		removes += step.Intent.Removes
 	}
 	return t.checkRemovalLimit(removes)
 }
@@ -45,7 +45,7 @@ func (t tx) checkStep(step change.Step) error {
 	if err := t.checkKeyUnused(step.IdempotencyKey()); err != nil {
 		return err
 	}
-	for _, item := range step.Plan.Items {
+	for _, item := range step.Intent.Items {
 		if err := t.checkNoOpenChange(step.App, item); err != nil {
 			return err
 		}
@@ -91,18 +91,18 @@ func (t tx) begin(step change.Step) error {
 		return err
 	}
 	// The lines of a preview show later what an undo would do. Those of units would be a copy of mail.
-	if step.Plan.Units != nil {
-		step.Plan.Changes = nil
+	if step.Intent.Units != nil {
+		step.Intent.Changes = nil
 	}
 	var seq int64
 	err := t.QueryRow(`INSERT INTO changes (id, plan_id, time, connection, app, agent, tool, key, arguments, stage, removes, undoes, outline, plan)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'planned', ?, ?, ?, ?) RETURNING seq`,
 		step.ID, step.PlanID, t.now.UnixMilli(), step.Connection, step.App, step.Agent, step.Tool, keyHash(step.IdempotencyKey()), step.ArgumentsHash,
-		step.Plan.Removes, step.Undoes, string(rawjson.Of(step.Plan.Outline)), string(rawjson.Of(step.Plan))).Scan(&seq)
+		step.Intent.Removes, step.Undoes, string(rawjson.Of(step.Intent.Outline)), string(rawjson.Of(step.Intent))).Scan(&seq)
 	if err != nil {
 		return err
 	}
-	return t.addItems(seq, step.App, step.Plan.Items, false)
+	return t.addItems(seq, step.App, step.Intent.Items, false)
 }
 
 // addItems records the items that a change touches, or that it created.

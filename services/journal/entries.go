@@ -117,15 +117,15 @@ func (t tx) fetch(id string) ([]change.Entry, error) {
 	return entries, nil
 }
 
-// undoData reads a change's plan, its state after, and the ids that have been replaced since.
+// undoData reads a change's intent, its state after, and the ids that have been replaced since.
 func (t tx) undoData(entry change.Entry) (*change.Done, error) {
 	var seq int64
-	var plan []byte
+	var intent []byte
 	done := &change.Done{}
-	if err := t.QueryRow(`SELECT seq, plan, after FROM changes WHERE id = ?`, entry.ID).Scan(&seq, &plan, (*[]byte)(&done.After)); err != nil {
+	if err := t.QueryRow(`SELECT seq, plan, after FROM changes WHERE id = ?`, entry.ID).Scan(&seq, &intent, (*[]byte)(&done.After)); err != nil {
 		return nil, err
 	}
-	if err := json.Unmarshal(plan, &done.Plan); err != nil {
+	if err := json.Unmarshal(intent, &done.Intent); err != nil {
 		return nil, err
 	}
 	var err error

@@ -52,7 +52,7 @@ func query[In, Out any](f *fixture, operation func(tx, In) (Out, error), in In) 
 }
 
 func step(id string, items ...string) change.Step {
-	return change.Step{ID: id, Connection: "claude", App: "notes", Agent: "notes", Tool: "notes_edit", Plan: change.Plan{Items: items}}
+	return change.Step{ID: id, Connection: "claude", App: "notes", Agent: "notes", Tool: "notes_edit", Intent: change.Intent{Items: items}}
 }
 
 func keyed(id string) change.Step {
@@ -63,7 +63,7 @@ func keyed(id string) change.Step {
 
 func removal(id string, count int) change.Step {
 	s := step(id)
-	s.Plan.Removes = count
+	s.Intent.Removes = count
 	return s
 }
 
@@ -222,7 +222,7 @@ func TestSettling(t *testing.T) {
 	})
 	run(t, "an undecided change frees its item and keeps its key", func(f *fixture) {
 		unclear := keyed("a")
-		unclear.Plan.Items = []string{"note"}
+		unclear.Intent.Items = []string{"note"}
 		f.start(unclear)
 		f.check("a", change.Unclear)
 		f.pass(change.MaxWriteDelay)
@@ -239,8 +239,8 @@ func TestSettling(t *testing.T) {
 		f.start(step("b"))
 		f.finish("b", change.Outcome{Created: []string{"twin"}})
 		open := query(f, tx.fetchUnsettled, "a")
-		if string(open.Plan.Data) != `{"part":2}` || strings.Join(open.CreatedByOtherChanges, ",") != "twin" {
-			f.Errorf("got %s and %v", open.Plan.Data, open.CreatedByOtherChanges)
+		if string(open.Intent.Data) != `{"part":2}` || strings.Join(open.CreatedByOtherChanges, ",") != "twin" {
+			f.Errorf("got %s and %v", open.Intent.Data, open.CreatedByOtherChanges)
 		}
 	})
 }

@@ -166,17 +166,17 @@ func (t tx) recordVerdict(started startedChange, verdict change.Verdict, askedAt
 // fetchUnsettled gives a worker what it needs to look in the app for a started change.
 func (t tx) fetchUnsettled(id string) (change.Unsettled, error) {
 	var open change.Unsettled
-	var plan []byte
+	var intent []byte
 	var app string
 	var seq, claimed int64
-	err := t.QueryRow(`SELECT seq, plan, app, time FROM changes WHERE id = ? AND stage = 'started'`, id).Scan(&seq, &plan, &app, &claimed)
+	err := t.QueryRow(`SELECT seq, plan, app, time FROM changes WHERE id = ? AND stage = 'started'`, id).Scan(&seq, &intent, &app, &claimed)
 	if errors.Is(err, sql.ErrNoRows) {
 		return open, fault.New(fault.NotFound, "The change is settled already.")
 	}
 	if err != nil {
 		return open, err
 	}
-	if err := json.Unmarshal(plan, &open.Plan); err != nil {
+	if err := json.Unmarshal(intent, &open.Intent); err != nil {
 		return open, err
 	}
 	// Items that other changes created cannot be this one's. The search starts before the claim,

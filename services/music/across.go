@@ -4,12 +4,11 @@ import (
 	"context"
 	"time"
 
-	"kairos/shared/macos/osa"
-
 	"kairos/shared/api/across"
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
+	"kairos/shared/macos/osa"
 	"kairos/shared/worker"
 )
 

@@ -29,9 +29,9 @@ func (s service) controlTool() worker.Tool {
 	return worker.Write[result.NowPlaying](tool.Def{
 		Name: "music_control", Title: "Control playback", Effect: tool.Changes, Keyed: true, Actions: []access.Action{access.Edit},
 		Description: "Play, pause, skip or set Music's volume, at once.", Example: `{"action":"play","playlist":"Road trip"}`,
-	}, func(ctx context.Context, call worker.Call, args controlArgs) (change.Plan, error) {
-		plan, err := s.planControl(ctx, call, args)
-		return plan, asWriteError(err)
+	}, func(ctx context.Context, call worker.Call, args controlArgs) (change.Intent, error) {
+		intent, err := s.planControl(ctx, call, args)
+		return intent, asWriteError(err)
 	})
 }
 
@@ -86,27 +86,27 @@ func (args *controlArgs) check() error {
 	return nil
 }
 
-func (s service) planControl(ctx context.Context, call worker.Call, args controlArgs) (change.Plan, error) {
+func (s service) planControl(ctx context.Context, call worker.Call, args controlArgs) (change.Intent, error) {
 	if err := args.check(); err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	now, err := s.ask(ctx, question{Want: "now", Open: args.OpenIfClosed})
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	c := command{Action: args.Action, Volume: args.Volume, Before: now.playerState()}
 	if c.skips() && c.Before.State == "stopped" {
-		return change.Plan{}, fault.New(fault.Conflict, "Nothing is playing, so there is nothing to skip.").WithFix("Play a track or a playlist.")
+		return change.Intent{}, fault.New(fault.Conflict, "Nothing is playing, so there is nothing to skip.").WithFix("Play a track or a playlist.")
 	}
 	item, err := s.findItem(ctx, args, &c)
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
-	plan := s.planCommand(call.Rights, c, item)
+	intent := s.planCommand(call.Rights, c, item)
 	if !c.changesTrack() && c.isMet(c.Before) {
-		plan.Unchanged = rawjson.Of(now.player(result.MusicStatus{Running: true}, call.Now))
+		intent.Unchanged = rawjson.Of(now.player(result.MusicStatus{Running: true}, call.Now))
 	}
-	return plan, nil
+	return intent, nil
 }
 
 // findItem puts what is to be played into the command, and describes it.
@@ -132,7 +132,7 @@ func (s service) findItem(ctx context.Context, args controlArgs, c *command) (st
 	return "Music", nil
 }
 
-func (s service) planCommand(rights access.Rights, c command, item string) change.Plan {
+func (s service) planCommand(rights access.Rights, c command, item string) change.Intent {
 	var parts []string
 	switch c.Action {
 	case "play":
@@ -150,14 +150,14 @@ func (s service) planCommand(rights access.Rights, c command, item string) chang
 		// The name lets the self-test try the volume, and nothing that starts or stops sound.
 		need.Collection.Name = access.TestName
 	}
-	plan := change.Plan{Outline: change.Outline{Action: "control", Summary: strings.Join(parts, ". "), Needs: []access.Need{need}}}
+	intent := change.Intent{Outline: change.Outline{Action: "control", Summary: strings.Join(parts, ". "), Needs: []access.Need{need}}}
 	if c.Volume != nil && c.Before.Volume != nil {
-		plan.Changes = []change.Field{{Field: "volume", From: fmt.Sprint(*c.Before.Volume), To: fmt.Sprint(*c.Volume)}}
+		intent.Changes = []change.Field{{Field: "volume", From: fmt.Sprint(*c.Before.Volume), To: fmt.Sprint(*c.Volume)}}
 	}
 	if c.changesTrack() {
-		plan.NoUndo = "Music does not tell scripts what was up next."
+		intent.NoUndo = "Music does not tell scripts what was up next."
 	}
-	return s.controlling().Plan(plan, c)
+	return s.controlling().Plan(intent, c)
 }
 
 var controlScript = osa.Write[command, struct{}]("control", osa.Columns, osa.From(&scripts, "find", "control"))
@@ -238,10 +238,10 @@ func (s service) settleControl(ctx context.Context, run worker.Run[command]) (ch
 	return change.Unclear, controlOutcome{}, nil
 }
 
-func (s service) undoControl(ctx context.Context, call worker.Call, done worker.Done[command, playerState]) (change.Plan, error) {
+func (s service) undoControl(ctx context.Context, call worker.Call, done worker.Done[command, playerState]) (change.Intent, error) {
 	now, err := s.ask(ctx, question{Want: "now"})
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	was := done.Data.Before
 	c := command{Before: now.playerState()}
@@ -257,7 +257,7 @@ func (s service) undoControl(ctx context.Context, call worker.Call, done worker.
 	volumeMoved := c.Volume != nil && !c.Before.hasVolume(done.After.Volume)
 	stateMoved := c.Action != "" && c.Before.isPlaying() != done.After.isPlaying()
 	if volumeMoved || stateMoved || (c.Action == "" && c.Volume == nil) {
-		return change.Plan{}, fault.New(fault.Conflict, "The player was changed since.").WithFix("music_now shows it, and music_control sets it.")
+		return change.Intent{}, fault.New(fault.Conflict, "The player was changed since.").WithFix("music_now shows it, and music_control sets it.")
 	}
 	return s.planCommand(call.Rights, c, "Music"), nil
 }

@@ -34,9 +34,9 @@ func (s service) playlistTool() worker.Tool {
 		Actions:     []access.Action{access.Create, access.Edit},
 		Description: "Create a playlist of library tracks, add to one, remove from one or rename it. The last two preview first. Songs stay in the library.",
 		Example:     `{"action":"create","name":"Favourites","tracks":["ID"]}`,
-	}, func(ctx context.Context, call worker.Call, args playlistArgs) (change.Plan, error) {
-		plan, err := s.planPlaylist(ctx, args)
-		return plan, asWriteError(err)
+	}, func(ctx context.Context, call worker.Call, args playlistArgs) (change.Intent, error) {
+		intent, err := s.planPlaylist(ctx, args)
+		return intent, asWriteError(err)
 	})
 }
 
@@ -53,18 +53,18 @@ func (args playlistArgs) check() error {
 	return nil
 }
 
-func (s service) planPlaylist(ctx context.Context, args playlistArgs) (change.Plan, error) {
+func (s service) planPlaylist(ctx context.Context, args playlistArgs) (change.Intent, error) {
 	if err := args.check(); err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	c, entries, err := s.startChange(ctx, args)
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	var all library
 	if len(args.Tracks) > 0 {
 		if all, _, err = s.memory.current(ctx, false); err != nil {
-			return change.Plan{}, err
+			return change.Intent{}, err
 		}
 	}
 	if args.Action == "remove" {
@@ -72,17 +72,17 @@ func (s service) planPlaylist(ctx context.Context, args playlistArgs) (change.Pl
 	}
 	added, err := tracksNamed(args.Tracks, all.tracks, "the library")
 	if err != nil {
-		return change.Plan{}, withGaps(err, all.gaps)
+		return change.Intent{}, withGaps(err, all.gaps)
 	}
 	fresh := without(idsOf(added), c.Want.Tracks)
 	c.Want.Tracks = append(c.Want.Tracks, fresh...)
 	c.AlreadyThere = len(added) - len(fresh)
-	plan := s.plan(c, added)
-	plan.Preview = args.Action == "rename"
+	intent := s.plan(c, added)
+	intent.Preview = args.Action == "rename"
 	if c.Want.same(c.Before) {
-		plan.Unchanged = rawjson.Of(c.outcome(c.Before).Result)
+		intent.Unchanged = rawjson.Of(c.outcome(c.Before).Result)
 	}
-	return plan, nil
+	return intent, nil
 }
 
 // startChange gives the change as far as the playlist's name, and the tracks that it holds now.
@@ -129,28 +129,28 @@ func (s service) editablePlaylist(ctx context.Context, listed answer, name strin
 // mostReordered bounds the tracks that an undo adds anew to restore the order. Scripts cannot move a track.
 const mostReordered = 300
 
-func (s service) planRemoval(c playlistChange, named []string, entries []music.Track, all library) (change.Plan, error) {
+func (s service) planRemoval(c playlistChange, named []string, entries []music.Track, all library) (change.Intent, error) {
 	removed, err := tracksNamed(named, entries, "the playlist")
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	c.Want.Tracks = without(c.Before.Tracks, idsOf(removed))
 	inLibrary := idsOf(all.tracks)
 	restored := c.Want.editTo(*c.Before).Append
 	c.ReturnsLast = len(restored) > mostReordered || len(without(restored, inLibrary)) > 0
-	plan := s.plan(c, removed)
-	plan.Preview = true
+	intent := s.plan(c, removed)
+	intent.Preview = true
 	switch {
 	case len(without(idsOf(removed), inLibrary)) > 0:
-		plan.NoUndo = "A song that is not in the library cannot be added again by script."
+		intent.NoUndo = "A song that is not in the library cannot be added again by script."
 	case c.ReturnsLast:
-		plan.Warnings = []string{"Undo brings the tracks back at the end of the playlist."}
+		intent.Warnings = []string{"Undo brings the tracks back at the end of the playlist."}
 	}
-	return plan, nil
+	return intent, nil
 }
 
 // plan describes a change. known holds tracks by which it can name those that come or go.
-func (s service) plan(c playlistChange, known []music.Track) change.Plan {
+func (s service) plan(c playlistChange, known []music.Track) change.Intent {
 	from := cmp.Or(c.Before, &contents{})
 	to := cmp.Or(c.Want, &contents{})
 	added := without(to.Tracks, from.Tracks)
@@ -158,35 +158,35 @@ func (s service) plan(c playlistChange, known []music.Track) change.Plan {
 	name := cmp.Or(from.Name, to.Name)
 	// Rights hold for all of Music. The name confines the self-test to its own playlist.
 	need := access.Need{Action: access.Edit, Collection: access.Collection{Name: name}}
-	plan := change.Plan{Outline: change.Outline{Action: "update"}, State: rawjson.Hash(c.Before)}
+	intent := change.Intent{Outline: change.Outline{Action: "update"}, State: rawjson.Hash(c.Before)}
 	title := "the playlist " + safetext.Quote(name)
 	switch {
 	case c.Before == nil:
 		need.Action = access.Create
-		plan.Action = "create"
-		plan.Summary = "Create " + title + " with " + counted(added)
+		intent.Action = "create"
+		intent.Summary = "Create " + title + " with " + counted(added)
 	case c.Want == nil:
 		// Only Kairos' own unchanged creation goes, so it does not count as a removal.
-		plan.Action = "delete"
-		plan.Summary = "Remove " + title + "; its songs stay in the library"
+		intent.Action = "delete"
+		intent.Summary = "Remove " + title + "; its songs stay in the library"
 	case from.Name != to.Name:
-		plan.Summary = "Rename " + title + " to " + safetext.Quote(to.Name)
+		intent.Summary = "Rename " + title + " to " + safetext.Quote(to.Name)
 	case len(removed) > 0:
-		plan.Summary = "Take " + counted(removed) + " out of " + title + "; the library keeps its songs"
+		intent.Summary = "Take " + counted(removed) + " out of " + title + "; the library keeps its songs"
 	default:
-		plan.Summary = "Add " + counted(added) + " to " + title
+		intent.Summary = "Add " + counted(added) + " to " + title
 	}
-	plan.Needs = []access.Need{need}
+	intent.Needs = []access.Need{need}
 	if c.Before != nil {
-		plan.Items = []string{c.Before.ID}
+		intent.Items = []string{c.Before.ID}
 	}
 	if from.Name != to.Name {
-		plan.Changes = append(plan.Changes, change.Field{Field: "name", From: from.Name, To: to.Name})
+		intent.Changes = append(intent.Changes, change.Field{Field: "name", From: from.Name, To: to.Name})
 	}
 	if len(added)+len(removed) > 0 {
-		plan.Changes = append(plan.Changes, change.Field{Field: "tracks", From: describeTracks(removed, known), To: describeTracks(added, known)})
+		intent.Changes = append(intent.Changes, change.Field{Field: "tracks", From: describeTracks(removed, known), To: describeTracks(added, known)})
 	}
-	return s.writePlaylist().Plan(plan, c)
+	return s.writePlaylist().Plan(intent, c)
 }
 
 func counted(tracks []string) string {
@@ -215,17 +215,17 @@ func without(ids, others []string) []string {
 	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return unwanted[id] })
 }
 
-func (s service) undoPlaylist(ctx context.Context, _ worker.Call, done worker.Done[playlistChange, *contents]) (change.Plan, error) {
+func (s service) undoPlaylist(ctx context.Context, _ worker.Call, done worker.Done[playlistChange, *contents]) (change.Intent, error) {
 	present, err := s.readPlaylist(ctx, done.After.ID, 0)
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	c := playlistChange{Before: present, Want: done.Data.Before}
 	switch {
 	case c.Before.same(done.Data.Before):
-		return change.Plan{}, fault.New(fault.Conflict, "The playlist is as it was before: iCloud or someone else has taken the change back.").WithFix("There is nothing to undo.")
+		return change.Intent{}, fault.New(fault.Conflict, "The playlist is as it was before: iCloud or someone else has taken the change back.").WithFix("There is nothing to undo.")
 	case !c.Before.same(done.After):
-		return change.Plan{}, errChangedSince
+		return change.Intent{}, errChangedSince
 	case done.Data.ReturnsLast:
 		c.Want.Tracks = slices.Concat(c.Before.Tracks, without(c.Want.Tracks, c.Before.Tracks))
 	}

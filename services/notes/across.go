@@ -5,11 +5,10 @@ import (
 	"slices"
 	"time"
 
-	"kairos/shared/tool"
-
 	"kairos/shared/api/across"
 	"kairos/shared/api/result"
 	"kairos/shared/text/search"
+	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
 

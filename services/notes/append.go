@@ -44,44 +44,44 @@ func (s *service) appendTool() worker.Tool {
 	}, s.planAppend)
 }
 
-func (s *service) planAppend(ctx context.Context, call worker.Call, args appendArgs) (change.Plan, error) {
+func (s *service) planAppend(ctx context.Context, call worker.Call, args appendArgs) (change.Intent, error) {
 	losses, err := lossesOf(args.Markdown)
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	added := document.FromMarkdown(args.Markdown)
 	if added.Gist() == "" {
-		return change.Plan{}, fault.New(fault.InvalidInput, "markdown has no text to append.")
+		return change.Intent{}, fault.New(fault.InvalidInput, "markdown has no text to append.")
 	}
 	n, err := s.openWritable(ctx, call, args.ID)
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
-	plan := n.plan("append", access.Edit, "Append to", "")
-	plan.Changes = []change.Field{{Field: "appended", To: added.Markdown()}}
-	if err := args.checkShared(&plan, n.Shared); err != nil {
-		return plan, err
+	intent := n.plan("append", access.Edit, "Append to", "")
+	intent.Changes = []change.Field{{Field: "appended", To: added.Markdown()}}
+	if err := args.checkShared(&intent, n.Shared); err != nil {
+		return intent, err
 	}
 	// The first line of an empty note becomes its title.
 	if n.askerIsLimited() && n.content.Gist() == "" {
 		if err := s.guesses.mark(n.ID); err != nil {
-			return plan, err
+			return intent, err
 		}
 	}
 	if why := s.whyNoMarkdown(ctx, n.tree, n.in, shortcuts.Append); why != nil {
-		return s.planScriptedAppend(plan, n, added, why, losses)
+		return s.planScriptedAppend(intent, n, added, why, losses)
 	}
 	// Apply looks for namesakes again, but nobody should be asked to agree in vain.
 	target, err := s.target(ctx, n)
 	if err != nil {
-		return plan, err
+		return intent, err
 	}
 	added, downgraded := forAppend(added, n.tree)
 	gist := n.content.Gist()
 	downgraded = append(downgraded, losses...)
-	plan.NoUndo = s.whyAppendStays(ctx, n, target, added)
-	plan.Warnings = append(plan.Warnings, downgraded...)
-	return s.appending().Plan(plan, addition{n.noteRef(), added.Markdown(), downgraded, len(n.content), len(gist), rawjson.Hash(gist), len(n.Attachments)}), nil
+	intent.NoUndo = s.whyAppendStays(ctx, n, target, added)
+	intent.Warnings = append(intent.Warnings, downgraded...)
+	return s.appending().Plan(intent, addition{n.noteRef(), added.Markdown(), downgraded, len(n.content), len(gist), rawjson.Hash(gist), len(n.Attachments)}), nil
 }
 
 // whyAppendStays says why the undo would be refused, or is empty if it would not.
@@ -178,17 +178,17 @@ func judgeAppend(_ context.Context, run worker.Run[addition], n note) (change.Ve
 	return change.Unclear, outcome{}, nil
 }
 
-func (s *service) undoAppend(ctx context.Context, call worker.Call, done worker.Done[addition, state]) (change.Plan, error) {
+func (s *service) undoAppend(ctx context.Context, call worker.Call, done worker.Done[addition, state]) (change.Intent, error) {
 	n, now, err := s.rebuildableAsLeft(ctx, call, done.After)
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	before := now[:min(done.Data.Lines, len(now))]
 	if rawjson.Hash(before.Gist()) != done.Data.GistHash {
-		return change.Plan{}, fault.New(fault.Unsupported, "Notes joined the appended text to the text before.").WithFix("Remove it with notes_edit.")
+		return change.Intent{}, fault.New(fault.Unsupported, "Notes joined the appended text to the text before.").WithFix("Remove it with notes_edit.")
 	}
 	if why := whyFormattingStays(before); why != nil {
-		return change.Plan{}, why
+		return change.Intent{}, why
 	}
 	return s.planRewrite(ctx, n, now, before, "Remove the appended text from")
 }

@@ -65,26 +65,26 @@ func (s *service) addAttachmentTool() worker.Tool {
 	return worker.Write[result.AttachmentAdded](tool.Def{
 		Name: "notes_add_attachment", Title: "Attach a file to a note", Effect: tool.Adds, Actions: []access.Action{access.Edit}, MayPreview: true,
 		Description: "Attach a file from this connection's attachment folder (see kairos_help). Cannot be undone.", Example: `{"id":"ID","file":"plan.pdf"}`,
-	}, func(ctx context.Context, call worker.Call, args addAttachmentArgs) (change.Plan, error) {
+	}, func(ctx context.Context, call worker.Call, args addAttachmentArgs) (change.Intent, error) {
 		file, err := files.Folder(call.Files).Find(args.File)
 		if err != nil {
-			return change.Plan{}, err
+			return change.Intent{}, err
 		}
 		n, err := s.openWritable(ctx, call, args.ID)
 		if err != nil {
-			return change.Plan{}, err
+			return change.Intent{}, err
 		}
 		if n.AttachmentsUnknown {
-			return change.Plan{}, errAttachmentsUnknown
+			return change.Intent{}, errAttachmentsUnknown
 		}
-		plan := n.plan("attach", access.Edit, "Attach "+safetext.Quote(file.Name())+" to", "")
-		plan.State = rawjson.Hash(plan.State, file)
-		plan.Changes = []change.Field{{Field: "attachment", To: file.Path}}
-		plan.NoUndo = "A script cannot remove an attachment safely. Delete it in Notes. kairos_open shows it there."
-		if err := args.checkShared(&plan, n.Shared); err != nil {
-			return plan, err
+		intent := n.plan("attach", access.Edit, "Attach "+safetext.Quote(file.Name())+" to", "")
+		intent.State = rawjson.Hash(intent.State, file)
+		intent.Changes = []change.Field{{Field: "attachment", To: file.Path}}
+		intent.NoUndo = "A script cannot remove an attachment safely. Delete it in Notes. kairos_open shows it there."
+		if err := args.checkShared(&intent, n.Shared); err != nil {
+			return intent, err
 		}
-		return s.attaching().Plan(plan, attaching{n.noteRef(), file, n.Attachments}), nil
+		return s.attaching().Plan(intent, attaching{n.noteRef(), file, n.Attachments}), nil
 	})
 }
 
@@ -153,19 +153,19 @@ func (s *service) saveAttachmentTool() worker.Tool {
 	return worker.Write[result.AttachmentSaved](tool.Def{
 		Name: "notes_save_attachment", Title: "Save a note's attachment", Effect: tool.Saves,
 		Description: "Save an attachment into this connection's attachment folder. Never overwrites.", Example: `{"id":"ID","attachment":"plan.pdf"}`,
-	}, func(ctx context.Context, call worker.Call, args saveAttachmentArgs) (change.Plan, error) {
+	}, func(ctx context.Context, call worker.Call, args saveAttachmentArgs) (change.Intent, error) {
 		n, err := s.open(ctx, call, args.ID)
 		if err != nil {
-			return change.Plan{}, err
+			return change.Intent{}, err
 		}
 		a, err := n.findFile(args.Attachment)
 		if err != nil {
-			return change.Plan{}, err
+			return change.Intent{}, err
 		}
-		plan := n.plan("save", access.Read, "Save "+safetext.Quote(a.Name)+" from", "")
-		plan.Items = nil
-		plan.NoUndo = "It only saved a file, which you can delete."
-		return s.saving().Plan(plan, saving{Note: n.ID, Attachment: a, Shared: n.Shared, Saving: files.Saving{Folder: files.Folder(call.Files)}}), nil
+		intent := n.plan("save", access.Read, "Save "+safetext.Quote(a.Name)+" from", "")
+		intent.Items = nil
+		intent.NoUndo = "It only saved a file, which you can delete."
+		return s.saving().Plan(intent, saving{Note: n.ID, Attachment: a, Shared: n.Shared, Saving: files.Saving{Folder: files.Folder(call.Files)}}), nil
 	})
 }
 

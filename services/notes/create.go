@@ -87,25 +87,25 @@ func titled(title, markdown string, former ...string) (document.Document, error)
 	return document.Titled(title, body), nil
 }
 
-func (s *service) planCreate(ctx context.Context, call worker.Call, args createArgs) (change.Plan, error) {
+func (s *service) planCreate(ctx context.Context, call worker.Call, args createArgs) (change.Intent, error) {
 	losses, err := lossesOf(args.Markdown)
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	content, err := titled(args.Title, args.Markdown)
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	t, err := s.readTree(ctx)
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	in, err := t.namedOrDefault(args.Folder, call.Rights)
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	if in.Trash {
-		return change.Plan{}, fault.New(fault.InvalidInput, "A note cannot be created in Recently Deleted.").WithFix("Give another folder.")
+		return change.Intent{}, fault.New(fault.InvalidInput, "A note cannot be created in Recently Deleted.").WithFix("Give another folder.")
 	}
 	via := t.defaultOf(in.AccountID)
 	c := creation{Markdown: content.Markdown(), Folder: in, MacOS: t.macOS, Via: via.ID, TitleIsGuess: !call.Rights.SeesAll(app)}
@@ -124,7 +124,7 @@ func (s *service) planCreate(ctx context.Context, call worker.Call, args createA
 		c.Downgraded = downgrades(content, why)
 	}
 	c.Downgraded = append(c.Downgraded, losses...)
-	plan := change.Plan{
+	intent := change.Intent{
 		Outline: change.Outline{
 			Action: "create", Summary: "Create the note " + safetext.Quote(args.Title) + " in " + safetext.Line(in.Path, 80),
 			Needs: []access.Need{in.need(access.Create)},
@@ -132,12 +132,12 @@ func (s *service) planCreate(ctx context.Context, call worker.Call, args createA
 		Changes: []change.Field{{Field: "markdown", To: c.Markdown}}, Warnings: slices.Clone(c.Downgraded),
 	}
 	if _, why := t.trashVia(in, in.Shared); why != nil {
-		plan.NoUndo = why.Message
+		intent.NoUndo = why.Message
 	}
-	if err := args.checkShared(&plan, in.Shared); err != nil {
-		return plan, err
+	if err := args.checkShared(&intent, in.Shared); err != nil {
+		return intent, err
 	}
-	return s.creating().Plan(plan, c), nil
+	return s.creating().Plan(intent, c), nil
 }
 
 // lossesOf names what Notes has no style for in a caller's Markdown, and refuses what is past the limits.
@@ -284,18 +284,18 @@ func (s *service) finishCreate(ctx context.Context, run worker.Run[creation], n 
 	return change.Landed, response, nil
 }
 
-func (s *service) undoCreate(ctx context.Context, call worker.Call, done worker.Done[creation, state]) (change.Plan, error) {
+func (s *service) undoCreate(ctx context.Context, call worker.Call, done worker.Done[creation, state]) (change.Intent, error) {
 	n, err := s.fetchAsLeft(ctx, call, done.After)
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	if n.Modified != done.After.Modified && done.After.Ticks != "" {
 		content, err := s.withTicks(ctx, n)
 		if err != nil || content.Ticks() != done.After.Ticks {
-			return change.Plan{}, cmp.Or[error](err, errChangedSince)
+			return change.Intent{}, cmp.Or[error](err, errChangedSince)
 		}
 	}
-	plan, err := s.planTrash(n)
-	plan.Removes = 0 // only Kairos' own unchanged creation goes
-	return plan, err
+	intent, err := s.planTrash(n)
+	intent.Removes = 0 // only Kairos' own unchanged creation goes
+	return intent, err
 }

@@ -112,29 +112,29 @@ func folderChanged(f folder) result.FolderChanged {
 	return result.FolderChanged{ID: f.ID, Name: f.Name, Path: f.Path, Shared: f.Shared, Origin: tool.Others(f.Shared, "name", "path")}
 }
 
-func (s *service) undoManage(ctx context.Context, call worker.Call, done worker.Done[folderChange, folder]) (change.Plan, error) {
+func (s *service) undoManage(ctx context.Context, call worker.Call, done worker.Done[folderChange, folder]) (change.Intent, error) {
 	read, err := listingScript.Run(ctx, s.app, listingRequest{Members: true})
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	t, err := s.treeOf(*read.Tree)
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	f, exists := t.byID[done.After.ID]
 	if !exists || f.Name != done.After.Name {
-		return change.Plan{}, fault.New(fault.Conflict, "The folder was renamed or deleted since.").WithFix("Look at notes_folders.")
+		return change.Intent{}, fault.New(fault.Conflict, "The folder was renamed or deleted since.").WithFix("Look at notes_folders.")
 	}
 	if done.Data.ID != "" {
 		return s.planRename(t, call.Rights, f, done.Data.Was, sharedArg{AllowShared: true})
 	}
 	notes, isListed := read.Members[f.ID]
 	if !isListed || len(notes) > 0 || len(t.inside(f.AccountID, f.ID)) > 0 || f.Shared {
-		return change.Plan{}, fault.New(fault.Conflict, "The folder holds notes or folders, or is shared now, and Kairos removes only an empty one.").
+		return change.Intent{}, fault.New(fault.Conflict, "The folder holds notes or folders, or is shared now, and Kairos removes only an empty one.").
 			WithFix("Undo or move what was put there first.")
 	}
 	// Only Kairos' own empty creation goes, so it does not count as a removal.
-	plan := f.plan("delete", access.Delete, "Remove the empty folder "+safetext.Quote(f.Path))
-	plan.Changes = []change.Field{{Field: "name", From: f.Name}}
-	return s.managing().Plan(plan, folderChange{ID: f.ID, Was: f.Name, Account: f.AccountID}), nil
+	intent := f.plan("delete", access.Delete, "Remove the empty folder "+safetext.Quote(f.Path))
+	intent.Changes = []change.Field{{Field: "name", From: f.Name}}
+	return s.managing().Plan(intent, folderChange{ID: f.ID, Was: f.Name, Account: f.AccountID}), nil
 }

@@ -33,24 +33,24 @@ func (s *service) manageTool() worker.Tool {
 	}, s.planManage)
 }
 
-func (s *service) planManage(ctx context.Context, call worker.Call, args manageArgs) (change.Plan, error) {
+func (s *service) planManage(ctx context.Context, call worker.Call, args manageArgs) (change.Intent, error) {
 	name := strings.TrimSpace(args.Name)
 	if name == "" || strings.ContainsFunc(name, unicode.IsControl) {
-		return change.Plan{}, fault.New(fault.InvalidInput, "name must be one line of text.")
+		return change.Intent{}, fault.New(fault.InvalidInput, "name must be one line of text.")
 	}
 	t, err := s.readTree(ctx)
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	if args.Action == "create_folder" {
 		return s.planNewFolder(t, call.Rights, args, name)
 	}
 	if args.Folder == "" {
-		return change.Plan{}, fault.New(fault.InvalidInput, "rename_folder needs folder.").WithFix("notes_folders lists them.")
+		return change.Intent{}, fault.New(fault.InvalidInput, "rename_folder needs folder.").WithFix("notes_folders lists them.")
 	}
 	f, err := t.named(args.Folder, call.Rights)
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	return s.planRename(t, call.Rights, f, name, args.sharedArg)
 }
@@ -105,20 +105,20 @@ func (t tree) checkName(rights access.Rights, c folderChange) error {
 	return nil
 }
 
-func (s *service) planNewFolder(t tree, rights access.Rights, args manageArgs, name string) (change.Plan, error) {
+func (s *service) planNewFolder(t tree, rights access.Rights, args manageArgs, name string) (change.Intent, error) {
 	parent, err := t.parentNamed(args.Folder, rights)
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	c := folderChange{Name: name, Parent: parent.ID, Account: parent.AccountID}
 	if err := t.checkName(rights, c); err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	need := parent.need(access.Create)
 	if parent.ID == "" {
 		need = access.Need{Action: access.Create}
 	}
-	plan := change.Plan{
+	intent := change.Intent{
 		Outline: change.Outline{
 			Action: "create", Summary: "Create the folder " + safetext.Quote(name) + " in " + safetext.Line(parent.Path, 80), Needs: []access.Need{need},
 		},
@@ -126,12 +126,12 @@ func (s *service) planNewFolder(t tree, rights access.Rights, args manageArgs, n
 		NewCollection: rawjson.Of(parent.comingChild(name)),
 	}
 	if parent.Shared || isInMailAccount(t.defaultOf(parent.AccountID).ID) {
-		plan.NoUndo = "A note could arrive in a shared folder or one of a mail account at any moment, and be lost with it. Delete it in Notes."
+		intent.NoUndo = "A note could arrive in a shared folder or one of a mail account at any moment, and be lost with it. Delete it in Notes."
 	}
-	if err := args.checkShared(&plan, parent.Shared); err != nil {
-		return plan, err
+	if err := args.checkShared(&intent, parent.Shared); err != nil {
+		return intent, err
 	}
-	return s.managing().Plan(plan, c), nil
+	return s.managing().Plan(intent, c), nil
 }
 
 // comingChild is a folder as it will be once it is created in this one.
@@ -146,33 +146,33 @@ func (f folder) comingChild(name string) folder {
 	return child
 }
 
-// plan starts the plan of a change to this folder.
-func (f folder) plan(action string, right access.Action, summary string) change.Plan {
-	return change.Plan{
+// plan starts the intent of a change to this folder.
+func (f folder) plan(action string, right access.Action, summary string) change.Intent {
+	return change.Intent{
 		Outline: change.Outline{Action: action, Summary: summary, FromOthers: f.Shared, Needs: []access.Need{f.need(right)}},
 		Items:   []string{f.ID}, State: rawjson.Hash(f),
 	}
 }
 
-func (s *service) planRename(t tree, rights access.Rights, f folder, name string, allow sharedArg) (change.Plan, error) {
+func (s *service) planRename(t tree, rights access.Rights, f folder, name string, allow sharedArg) (change.Intent, error) {
 	if f.Trash || f.Default {
-		return change.Plan{}, fault.New(fault.NotAllowed, "Notes' own folders keep their names.").WithFix("Create another folder, and move the notes there.")
+		return change.Intent{}, fault.New(fault.NotAllowed, "Notes' own folders keep their names.").WithFix("Create another folder, and move the notes there.")
 	}
 	c := folderChange{ID: f.ID, Was: f.Name, Name: name, Parent: f.parentID(), Account: f.AccountID}
-	plan := f.plan("update", access.Edit, "Rename the folder "+safetext.Quote(f.Path)+" to "+safetext.Quote(name))
-	plan.Changes = []change.Field{{Field: "name", From: f.Name, To: name}}
+	intent := f.plan("update", access.Edit, "Rename the folder "+safetext.Quote(f.Path)+" to "+safetext.Quote(name))
+	intent.Changes = []change.Field{{Field: "name", From: f.Name, To: name}}
 	if name == f.Name {
-		plan.Unchanged = rawjson.Of(folderChanged(f))
-		return s.managing().Plan(plan, c), nil
+		intent.Unchanged = rawjson.Of(folderChanged(f))
+		return s.managing().Plan(intent, c), nil
 	}
 	if err := t.checkName(rights, c); err != nil {
-		return plan, err
+		return intent, err
 	}
 	if t.checkName(rights, folderChange{ID: c.ID, Name: c.Was, Parent: c.Parent, Account: c.Account}) != nil {
-		plan.NoUndo = "Another folder has its old name."
+		intent.NoUndo = "Another folder has its old name."
 	}
-	if err := allow.checkShared(&plan, f.Shared); err != nil {
-		return plan, err
+	if err := allow.checkShared(&intent, f.Shared); err != nil {
+		return intent, err
 	}
-	return s.managing().Plan(plan, c), nil
+	return s.managing().Plan(intent, c), nil
 }

@@ -40,14 +40,14 @@ func (s *service) moveTool() worker.Tool {
 	return worker.Write[result.NoteDetails](tool.Def{
 		Name: "notes_move", Title: "Move a note", Effect: tool.Changes, Actions: []access.Action{access.Edit}, MayPreview: true,
 		Description: "Move a note to another folder of its account. This also restores a deleted note.", Example: `{"id":"ID","folder":"iCloud/Work"}`,
-	}, func(ctx context.Context, call worker.Call, args moveArgs) (change.Plan, error) {
+	}, func(ctx context.Context, call worker.Call, args moveArgs) (change.Intent, error) {
 		n, err := s.openAs(ctx, call, fetchRequest{ID: args.ID, AllFolders: true})
 		if err != nil {
-			return change.Plan{}, err
+			return change.Intent{}, err
 		}
 		to, err := n.tree.withComing(ctx).named(args.Folder, call.Rights)
 		if err != nil {
-			return change.Plan{}, err
+			return change.Intent{}, err
 		}
 		if to.Trash {
 			return s.planTrash(n)
@@ -56,26 +56,26 @@ func (s *service) moveTool() worker.Tool {
 	})
 }
 
-func (s *service) planMove(n note, to folder, allow sharedArg) (change.Plan, error) {
+func (s *service) planMove(n note, to folder, allow sharedArg) (change.Intent, error) {
 	if n.in.ID == "" {
-		return change.Plan{}, errNoPlace
+		return change.Intent{}, errNoPlace
 	}
 	if to.AccountID != n.in.AccountID {
-		return change.Plan{}, fault.New(fault.Unsupported, "A script cannot move a note to another account safely.").WithFix("Drag it there in Notes. kairos_open shows it there.")
+		return change.Intent{}, fault.New(fault.Unsupported, "A script cannot move a note to another account safely.").WithFix("Drag it there in Notes. kairos_open shows it there.")
 	}
-	plan := n.plan("move", access.Edit, "Move", " to "+safetext.Line(to.Path, 80))
-	plan.Needs = append(plan.Needs, to.need(access.Edit))
-	plan.Changes = []change.Field{{Field: "folder", From: n.in.Path, To: to.Path}}
+	intent := n.plan("move", access.Edit, "Move", " to "+safetext.Line(to.Path, 80))
+	intent.Needs = append(intent.Needs, to.need(access.Edit))
+	intent.Changes = []change.Field{{Field: "folder", From: n.in.Path, To: to.Path}}
 	if to.ID == n.in.ID {
-		plan.Unchanged = rawjson.Of(n.details(clock.Now()))
-	} else if err := allow.checkShared(&plan, n.Shared || to.Shared); err != nil {
-		return plan, err
+		intent.Unchanged = rawjson.Of(n.details(clock.Now()))
+	} else if err := allow.checkShared(&intent, n.Shared || to.Shared); err != nil {
+		return intent, err
 	}
 	// The undo of a restore would trash the note again.
 	if _, why := n.tree.trashVia(to, n.Shared || to.Shared); why != nil && n.in.Trash {
-		plan.NoUndo = why.Message
+		intent.NoUndo = why.Message
 	}
-	return s.moving().Plan(plan, move{Note: n.noteRef(), From: n.in, To: to, Files: len(n.Attachments)}), nil
+	return s.moving().Plan(intent, move{Note: n.noteRef(), From: n.in, To: to, Files: len(n.Attachments)}), nil
 }
 
 func (s *service) moving() worker.Operation[move, state] {
@@ -129,10 +129,10 @@ func judgeMove(_ context.Context, run worker.Run[move], n note) (change.Verdict,
 	return change.Unclear, outcome{}, nil
 }
 
-func (s *service) undoMove(ctx context.Context, call worker.Call, done worker.Done[move, state]) (change.Plan, error) {
+func (s *service) undoMove(ctx context.Context, call worker.Call, done worker.Done[move, state]) (change.Intent, error) {
 	n, err := s.fetchAsLeft(ctx, call, done.After)
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	if done.Data.From.Trash {
 		return s.planTrash(n)
@@ -140,10 +140,10 @@ func (s *service) undoMove(ctx context.Context, call worker.Call, done worker.Do
 	return s.planMoveBack(n, done.Data.From)
 }
 
-func (s *service) planMoveBack(n note, from folder) (change.Plan, error) {
+func (s *service) planMoveBack(n note, from folder) (change.Intent, error) {
 	back, exists := n.tree.byID[from.ID]
 	if !exists {
-		return change.Plan{}, fault.New(fault.Conflict, "The folder that the note came from is gone.").WithFix("Choose another with notes_move.")
+		return change.Intent{}, fault.New(fault.Conflict, "The folder that the note came from is gone.").WithFix("Choose another with notes_move.")
 	}
 	return s.planMove(n, back, sharedArg{AllowShared: true})
 }

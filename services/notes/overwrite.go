@@ -70,10 +70,10 @@ func (s *service) isAsScriptLeftIt(n note) bool {
 	return revision == n.revision()
 }
 
-func (s *service) planScriptedAppend(plan change.Plan, n note, added document.Document, why *fault.Error, losses []string) (change.Plan, error) {
+func (s *service) planScriptedAppend(intent change.Intent, n note, added document.Document, why *fault.Error, losses []string) (change.Intent, error) {
 	own := s.isAsScriptLeftIt(n)
 	if loss := n.scriptWouldLose(own); loss != "" {
-		return plan, fault.New(fault.Unsupported, "%s Without that, appending rewrites the note, which would lose %s.", fault.Term(why.Message), loss).WithFix("%s", why.Fix)
+		return intent, fault.New(fault.Unsupported, "%s Without that, appending rewrites the note, which would lose %s.", fault.Term(why.Message), loss).WithFix("%s", why.Fix)
 	}
 	o := overwrite{Note: n.noteRef(), Before: document.KeepSpaces(n.html()), Downgraded: append(downgrades(added, why), losses...)}
 	if strings.Contains(n.Body, "<h1") {
@@ -81,13 +81,13 @@ func (s *service) planScriptedAppend(plan change.Plan, n note, added document.Do
 	}
 	added, _ = added.ForScript()
 	o.HTML = o.Before + added.HTML()
-	plan.Warnings = append(plan.Warnings, o.Downgraded...)
+	intent.Warnings = append(intent.Warnings, o.Downgraded...)
 	// The note of a mail account is plain HTML, so it has no formatting that scripts cannot see.
 	if !own && !isInMailAccount(n.ID) {
-		plan.Preview = true
-		plan.Warnings = append(plan.Warnings, unseenFormatting)
+		intent.Preview = true
+		intent.Warnings = append(intent.Warnings, unseenFormatting)
 	}
-	return s.overwriting().Plan(plan, o), nil
+	return s.overwriting().Plan(intent, o), nil
 }
 
 func (s *service) overwriting() worker.Operation[overwrite, state] {
@@ -146,17 +146,17 @@ func (s *service) judgeOverwrite(_ context.Context, run worker.Run[overwrite], n
 	}), nil
 }
 
-func (s *service) undoOverwrite(ctx context.Context, call worker.Call, done worker.Done[overwrite, state]) (change.Plan, error) {
+func (s *service) undoOverwrite(ctx context.Context, call worker.Call, done worker.Done[overwrite, state]) (change.Intent, error) {
 	n, err := s.fetchAsLeft(ctx, call, done.After)
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	if n.scriptWouldLose(s.isAsScriptLeftIt(n) || n.Modified == done.After.Modified) != "" {
-		return change.Plan{}, errChangedSince
+		return change.Intent{}, errChangedSince
 	}
 	before, err := document.FromHTML(done.Data.Before)
-	plan := n.plan("update", access.Edit, "Put back the text of", "")
-	plan.Changes = diff(n.content.Markdown(), before.Markdown())
-	plan.Warnings = []string{unseenFormatting}
-	return s.overwriting().Plan(plan, overwrite{Note: n.noteRef(), Before: done.Data.HTML, HTML: done.Data.Before}), err
+	intent := n.plan("update", access.Edit, "Put back the text of", "")
+	intent.Changes = diff(n.content.Markdown(), before.Markdown())
+	intent.Warnings = []string{unseenFormatting}
+	return s.overwriting().Plan(intent, overwrite{Note: n.noteRef(), Before: done.Data.HTML, HTML: done.Data.Before}), err
 }

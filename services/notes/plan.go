@@ -34,9 +34,9 @@ var (
 				WithFix("Make the change that you want with the other notes tools.")
 )
 
-// plan starts the plan of a change to this note. The summary goes on after the note's title.
-func (n note) plan(action string, right access.Action, before, after string) change.Plan {
-	return change.Plan{
+// plan starts the intent of a change to this note. The summary goes on after the note's title.
+func (n note) plan(action string, right access.Action, before, after string) change.Intent {
+	return change.Intent{
 		Outline: change.Outline{
 			Action: action, Summary: before + " the note " + safetext.Quote(n.Title) + " in " + safetext.Line(n.in.Path, 80) + after,
 			FromOthers: n.Shared, Needs: []access.Need{n.in.need(right)},
@@ -46,7 +46,7 @@ func (n note) plan(action string, right access.Action, before, after string) cha
 }
 
 // checkShared makes a change that other people see need allow_shared and a preview.
-func (a sharedArg) checkShared(plan *change.Plan, shared bool) error {
+func (a sharedArg) checkShared(intent *change.Intent, shared bool) error {
 	if !shared {
 		return nil
 	}
@@ -54,9 +54,9 @@ func (a sharedArg) checkShared(plan *change.Plan, shared bool) error {
 		return fault.New(fault.NotAllowed, "The note or folder is shared, so other people would see this change.").
 			WithFix("Ask the user, then call again with allow_shared.")
 	}
-	plan.Preview = true
-	plan.FromOthers = true
-	plan.Warnings = append(plan.Warnings, "This is shared: other people will see the change.")
+	intent.Preview = true
+	intent.FromOthers = true
+	intent.Warnings = append(intent.Warnings, "This is shared: other people will see the change.")
 	return nil
 }
 
@@ -81,7 +81,7 @@ func (s *service) openWritable(ctx context.Context, call worker.Call, id string)
 	return n, err
 }
 
-// noteRef is the note that a plan is about, as it was then.
+// noteRef is the note that an intent is about, as it was then.
 type noteRef struct {
 	ID       string `json:"id"`
 	Revision string `json:"revision"`

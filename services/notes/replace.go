@@ -155,35 +155,35 @@ func (s *service) rebuildableAsLeft(ctx context.Context, call worker.Call, after
 
 var hasSeconds = lazy.Regexp(`[T ]\d+:\d\d:\d\d`)
 
-func (s *service) planReplace(ctx context.Context, call worker.Call, args replaceArgs) (change.Plan, error) {
+func (s *service) planReplace(ctx context.Context, call worker.Call, args replaceArgs) (change.Intent, error) {
 	expected, err := dates.Parse("expected_modified", args.ExpectedModified, call.Now)
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	losses, err := lossesOf(args.Markdown)
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	if !expected.HasTime {
-		return change.Plan{}, fault.New(fault.InvalidInput, "expected_modified has no time.").WithFix("Give modified_exact from notes_read.")
+		return change.Intent{}, fault.New(fault.InvalidInput, "expected_modified has no time.").WithFix("Give modified_exact from notes_read.")
 	}
 	n, err := s.open(ctx, call, args.ID)
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	modified := time.Unix(n.Modified, 0)
 	if !hasSeconds().MatchString(args.ExpectedModified) {
 		modified = modified.Truncate(time.Minute)
 	}
 	if !modified.Equal(expected.Time.Truncate(time.Second)) {
-		return change.Plan{}, fault.New(fault.Conflict, "The note was changed since it was read.").WithFix("Read it again with notes_read, and work from that text.")
+		return change.Intent{}, fault.New(fault.Conflict, "The note was changed since it was read.").WithFix("Read it again with notes_read, and work from that text.")
 	}
 	now, err := s.contentToChange(ctx, n, args.rebuildArgs)
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	if preview := index.PreviewOf(now[min(1, len(now)):].Text()); excerpt.IsCopied(preview, args.Markdown) {
-		return change.Plan{}, fault.New(fault.InvalidInput, "markdown holds the note's text as a list has cut it, so the rest would be lost.").
+		return change.Intent{}, fault.New(fault.InvalidInput, "markdown holds the note's text as a list has cut it, so the rest would be lost.").
 			WithFix("Get the whole text with notes_read, or use notes_append or notes_edit.")
 	}
 	former := now.Title()
@@ -195,32 +195,32 @@ func (s *service) planReplace(ctx context.Context, call worker.Call, args replac
 	}
 	want, err := titled(args.Title, args.Markdown, former)
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	return s.planRewrite(ctx, n, now, want, "Replace the text of", losses...)
 }
 
-func (s *service) planEdit(ctx context.Context, call worker.Call, args editArgs) (change.Plan, error) {
+func (s *service) planEdit(ctx context.Context, call worker.Call, args editArgs) (change.Intent, error) {
 	n, err := s.open(ctx, call, args.ID)
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	now, err := s.contentToChange(ctx, n, args.rebuildArgs)
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	markdown, old := norm.NFC.String(now.MarkdownToRead()), norm.NFC.String(strings.ReplaceAll(args.Old, "\r\n", "\n"))
 	old = safetext.AsStored(old, markdown)
 	switch first := strings.Index(markdown, old); {
 	case first < 0 || old == "":
-		return change.Plan{}, fault.New(fault.NotFound, "old does not occur in the note's Markdown.").WithFix("Copy it exactly from notes_read, with any backslashes.")
+		return change.Intent{}, fault.New(fault.NotFound, "old does not occur in the note's Markdown.").WithFix("Copy it exactly from notes_read, with any backslashes.")
 	case first != strings.LastIndex(markdown, old):
-		return change.Plan{}, fault.New(fault.Ambiguous, "old occurs more than once in the note's Markdown.").WithFix("Add the text around it until it occurs once.")
+		return change.Intent{}, fault.New(fault.Ambiguous, "old occurs more than once in the note's Markdown.").WithFix("Add the text around it until it occurs once.")
 	}
 	edited := strings.Replace(markdown, old, args.New, 1)
 	losses, err := lossesOf(edited)
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	// What was text already is no loss of this edit.
 	earlier, _ := document.Losses(markdown)
@@ -228,47 +228,47 @@ func (s *service) planEdit(ctx context.Context, call worker.Call, args editArgs)
 	return s.planRewrite(ctx, n, now, document.FromMarkdown(edited), "Edit", losses...)
 }
 
-func (s *service) undoRewrite(ctx context.Context, call worker.Call, done worker.Done[rewrite, state]) (change.Plan, error) {
+func (s *service) undoRewrite(ctx context.Context, call worker.Call, done worker.Done[rewrite, state]) (change.Intent, error) {
 	n, now, err := s.rebuildableAsLeft(ctx, call, done.After)
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	// What the change itself wrote goes with it, but not what the user has formatted since.
 	if why := whyFormattingStays(now); why != nil && n.Modified != done.After.Modified {
-		return change.Plan{}, why
+		return change.Intent{}, why
 	}
 	return s.planRewrite(ctx, n, now, document.FromMarkdown(done.Data.Before), "Put back the text of")
 }
 
-func (s *service) planRewrite(ctx context.Context, n note, now, want document.Document, verb string, losses ...string) (change.Plan, error) {
+func (s *service) planRewrite(ctx context.Context, n note, now, want document.Document, verb string, losses ...string) (change.Intent, error) {
 	want, downgraded := forAppend(want, n.tree)
 	downgraded = append(downgraded, losses...)
 	if want.Gist() == "" {
-		return change.Plan{}, fault.New(fault.InvalidInput, "This would leave the note without any text.").WithFix("To remove the note, use notes_trash.")
+		return change.Intent{}, fault.New(fault.InvalidInput, "This would leave the note without any text.").WithFix("To remove the note, use notes_trash.")
 	}
 	r := rewrite{Note: n.noteRef(), Before: now.Markdown(), BeforeName: n.Title, Want: want.Markdown(), WantName: want.Title(), Downgraded: downgraded}
 	if want.Title() == now.Title() {
 		r.WantName = n.Title // which Notes may have shortened
 	}
 	r.Rationed = n.askerIsLimited()
-	plan := n.plan("update", access.Edit, verb, "")
-	plan.State = rawjson.Hash(plan.State, now.Ticks())
-	plan.Changes = diff(now.MarkdownToRead(), r.Want)
+	intent := n.plan("update", access.Edit, verb, "")
+	intent.State = rawjson.Hash(intent.State, now.Ticks())
+	intent.Changes = diff(now.MarkdownToRead(), r.Want)
 	if r.Want == r.Before {
-		plan.Unchanged = rawjson.Of(n.details(clock.Now()))
-		return s.rewriting().Plan(plan, r), nil
+		intent.Unchanged = rawjson.Of(n.details(clock.Now()))
+		return s.rewriting().Plan(intent, r), nil
 	}
-	plan.Warnings = slices.Concat([]string{"The note is emptied and written again in the standard fonts and sizes, after a backup. " + unseenFormatting}, downgraded)
+	intent.Warnings = slices.Concat([]string{"The note is emptied and written again in the standard fonts and sizes, after a backup. " + unseenFormatting}, downgraded)
 	if unkept := now.Unkept(); unkept != nil {
-		plan.Changes = append(plan.Changes, change.Field{Field: "formatting", From: strings.Join(unkept, ", ")})
-		plan.Warnings = append(plan.Warnings, "The note loses its "+strings.Join(unkept, ", ")+", which undo does not bring back.")
+		intent.Changes = append(intent.Changes, change.Field{Field: "formatting", From: strings.Join(unkept, ", ")})
+		intent.Warnings = append(intent.Warnings, "The note loses its "+strings.Join(unkept, ", ")+", which undo does not bring back.")
 	}
 	if now.Gist() == "" {
-		plan.NoUndo = "The note had no text before. Trash it instead."
+		intent.NoUndo = "The note had no text before. Trash it instead."
 	} else if why := whyNotCarried(want); why != nil {
-		plan.NoUndo = "Taking it back would rebuild the note. " + why.Message
+		intent.NoUndo = "Taking it back would rebuild the note. " + why.Message
 	}
-	return s.rewriting().Plan(plan, r), s.checkPlannedNames(ctx, n, r)
+	return s.rewriting().Plan(intent, r), s.checkPlannedNames(ctx, n, r)
 }
 
 // checkPlannedNames lets no hidden note decide on a new title: only the write itself does, as a guess.

@@ -26,8 +26,8 @@ func (s *service) testFolderTool() worker.Tool {
 		Name: "notes_create_test_folder", Title: "Create the self-test's folder", Description: "For kairos selftest.", Example: `{}`,
 		Effect: tool.Adds, Actions: []access.Action{access.Create}, SelfTest: true,
 		MakesTestItem: true,
-	}, func(context.Context, worker.Call, struct{}) (change.Plan, error) {
-		return s.makingTestFolder().Plan(change.Plan{Outline: change.Outline{
+	}, func(context.Context, worker.Call, struct{}) (change.Intent, error) {
+		return s.makingTestFolder().Plan(change.Intent{Outline: change.Outline{
 			Action: "create", Summary: "Create the folder " + safetext.Quote(access.TestName), Needs: []access.Need{{Action: access.Create}},
 			NoUndo: "Deleting a folder by script could destroy its notes.",
 		}}, testFolder{access.TestName, true}), nil

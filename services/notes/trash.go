@@ -32,10 +32,10 @@ func (s *service) trashTool() worker.Tool {
 	return worker.Write[result.NoteTrashed](tool.Def{
 		Name: "notes_trash", Title: "Trash a note", Effect: tool.Removes, Actions: []access.Action{access.Delete}, MayPreview: true,
 		Description: "Move a note to Recently Deleted, where it stays 30 days. Never deletes for good.", Example: `{"id":"ID"}`,
-	}, func(ctx context.Context, call worker.Call, args noteArgs) (change.Plan, error) {
+	}, func(ctx context.Context, call worker.Call, args noteArgs) (change.Intent, error) {
 		n, err := s.openAs(ctx, call, fetchRequest{ID: args.ID, AllFolders: true})
 		if err != nil {
-			return change.Plan{}, err
+			return change.Intent{}, err
 		}
 		return s.planTrash(n)
 	})
@@ -74,20 +74,20 @@ func (t tree) trashVia(in folder, shared bool) (folder, *fault.Error) {
 	return via, nil
 }
 
-func (s *service) planTrash(n note) (change.Plan, error) {
+func (s *service) planTrash(n note) (change.Intent, error) {
 	via, why := n.tree.trashVia(n.in, n.Shared)
 	switch {
 	case n.in.Trash:
-		return change.Plan{}, fault.New(fault.Conflict, "The note is in Recently Deleted already, and Kairos never deletes a note for good.").WithFix("There is nothing to do.")
+		return change.Intent{}, fault.New(fault.Conflict, "The note is in Recently Deleted already, and Kairos never deletes a note for good.").WithFix("There is nothing to do.")
 	case n.in.ID == "":
-		return change.Plan{}, errNoPlace
+		return change.Intent{}, errNoPlace
 	case why != nil:
-		return change.Plan{}, why
+		return change.Intent{}, why
 	}
-	plan := n.plan("trash", access.Delete, "Move", " to Recently Deleted")
-	plan.Removes = 1
-	plan.Changes = []change.Field{{Field: "folder", From: n.in.Path, To: "Recently Deleted"}}
-	return s.trashing().Plan(plan, trashing{Note: n.noteRef(), From: n.in, Via: via.ID}), nil
+	intent := n.plan("trash", access.Delete, "Move", " to Recently Deleted")
+	intent.Removes = 1
+	intent.Changes = []change.Field{{Field: "folder", From: n.in.Path, To: "Recently Deleted"}}
+	return s.trashing().Plan(intent, trashing{Note: n.noteRef(), From: n.in, Via: via.ID}), nil
 }
 
 func (s *service) trashing() worker.Operation[trashing, state] {
@@ -150,13 +150,13 @@ func (s *service) judgeTrash(ctx context.Context, run worker.Run[trashing], n no
 	return change.Unclear, outcome{}, nil
 }
 
-func (s *service) undoTrash(ctx context.Context, call worker.Call, done worker.Done[trashing, state]) (change.Plan, error) {
+func (s *service) undoTrash(ctx context.Context, call worker.Call, done worker.Done[trashing, state]) (change.Intent, error) {
 	n, err := s.fetchAsLeft(ctx, call, done.After)
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
-	plan, err := s.planMoveBack(n, done.Data.From)
+	intent, err := s.planMoveBack(n, done.Data.From)
 	// Whoever trashed it need not see the trash.
-	plan.Needs = []access.Need{n.tree.byID[done.Data.From.ID].need(access.Edit)}
-	return plan, err
+	intent.Needs = []access.Need{n.tree.byID[done.Data.From.ID].need(access.Edit)}
+	return intent, err
 }

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"kairos/shared/macos/osa"
-
 	"golang.org/x/sync/errgroup"
 
 	"kairos/shared/api/across"
@@ -16,6 +14,7 @@ import (
 	"kairos/shared/api/wire"
 	"kairos/shared/dates"
 	"kairos/shared/eventkit"
+	"kairos/shared/macos/osa"
 	"kairos/shared/text/excerpt"
 	"kairos/shared/text/search"
 	"kairos/shared/tool"

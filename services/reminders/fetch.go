@@ -77,7 +77,7 @@ func (s service) fetch(ctx context.Context, call worker.Call, zone string, q que
 	}
 	var all fetched
 	var asOf string
-	// Only reads ask for lists of reminders. A plan never comes from memory.
+	// Only reads ask for lists of reminders. A write is never planned from memory.
 	if q.Open || q.Completed {
 		all, asOf, err = s.memory.Run(ctx, fetchScript, s.store.App, q)
 	} else {

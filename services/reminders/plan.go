@@ -35,7 +35,7 @@ func (s service) createTool() worker.Tool {
 	return worker.Write[result.ReminderWrite](tool.Def{
 		Name: "reminders_create", Title: "Create a reminder", Effect: tool.Adds, Actions: []access.Action{access.Create},
 		Description: "Create a reminder at once. Reports a possible duplicate.", Example: `{"title":"Call Ines","due":"tomorrow 09:00"}`,
-	}, func(ctx context.Context, call worker.Call, args createArgs) (change.Plan, error) {
+	}, func(ctx context.Context, call worker.Call, args createArgs) (change.Intent, error) {
 		return s.planEdit(ctx, call, updateArgs{Title: args.Title, Due: args.Due, fieldArgs: args.fieldArgs})
 	})
 }
@@ -51,10 +51,10 @@ func (s service) completeTool() worker.Tool {
 	return worker.Write[result.ReminderWrite](tool.Def{
 		Name: "reminders_complete", Title: "Complete a reminder", Effect: tool.Changes, Actions: []access.Action{access.Complete}, Previews: true, Keyed: true,
 		Description: "Complete or reopen. A repeating one moves on to next_due, so call once. Previews first.", Example: `{"id":"ID"}`,
-	}, func(ctx context.Context, call worker.Call, args completeArgs) (change.Plan, error) {
+	}, func(ctx context.Context, call worker.Call, args completeArgs) (change.Intent, error) {
 		v, err := s.fetch(ctx, call, "", query{ID: args.ID})
 		if err != nil {
-			return change.Plan{}, err
+			return change.Intent{}, err
 		}
 		want := v.byID.fields
 		want.Completed = args.Completed
@@ -67,24 +67,24 @@ func (s service) deleteTool() worker.Tool {
 	return worker.Write[result.ReminderWrite](tool.Def{
 		Name: "reminders_delete", Title: "Delete a reminder", Effect: tool.Removes, Actions: []access.Action{access.Delete}, Previews: true,
 		Description: "Delete a reminder, with all its repeats. Previews first.", Example: `{"id":"ID"}`,
-	}, func(ctx context.Context, call worker.Call, args deleteArgs) (change.Plan, error) {
+	}, func(ctx context.Context, call worker.Call, args deleteArgs) (change.Intent, error) {
 		v, err := s.fetch(ctx, call, "", query{ID: args.ID})
 		if err != nil {
-			return change.Plan{}, err
+			return change.Intent{}, err
 		}
 		return s.plan(ctx, v, reminderChange{Before: v.byID})
 	})
 }
 
 // planEdit plans a creation when there is no id.
-func (s service) planEdit(ctx context.Context, call worker.Call, args updateArgs) (change.Plan, error) {
+func (s service) planEdit(ctx context.Context, call worker.Call, args updateArgs) (change.Intent, error) {
 	v, err := s.fetch(ctx, call, args.TimeZone, query{ID: args.ID})
 	if err = cmp.Or(eventkit.CheckClear(args, args.Clear), err); err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	want, err := v.edited(cmp.Or(v.byID, &reminder{}).fields, args)
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	return s.plan(ctx, v, reminderChange{Before: v.byID, Want: &want, Zone: args.TimeZone})
 }
@@ -152,16 +152,16 @@ func (c reminderChange) kind() (action, verb string, right access.Action) {
 }
 
 // plan applies the guards to a change and describes it. Every write comes through here.
-func (s service) plan(ctx context.Context, v visibleData, c reminderChange) (change.Plan, error) {
+func (s service) plan(ctx context.Context, v visibleData, c reminderChange) (change.Intent, error) {
 	action, verb, right := c.kind()
-	plan := change.Plan{Outline: change.Outline{Action: action}, State: rawjson.Hash(c.Before)}
+	intent := change.Intent{Outline: change.Outline{Action: action}, State: rawjson.Hash(c.Before)}
 	sides := [2]*fields{1: c.Want}
 	if c.Before != nil {
 		if err := c.Before.Unreadable.Refusal(); err != nil {
-			return plan, err
+			return intent, err
 		}
 		sides[0] = &c.Before.fields
-		plan.Items = []string{c.Before.ID}
+		intent.Items = []string{c.Before.ID}
 	}
 	if c.writesDates() {
 		c.AskedStart = c.Want.Start
@@ -174,46 +174,46 @@ func (s service) plan(ctx context.Context, v visibleData, c reminderChange) (cha
 		}
 		in, err := v.Writable(side.CalendarID)
 		if err != nil {
-			return plan, err
+			return intent, err
 		}
 		shown[i] = new(v.previewOf(*side, in, i == 0))
 		c.Lists[i] = in
 		// A list that is on both sides needs its right only once.
 		if c.listBefore().ID != c.listAfter().ID {
-			plan.Needs = append(plan.Needs, access.Need{Action: right, Collection: in.Collection()})
+			intent.Needs = append(intent.Needs, access.Need{Action: right, Collection: in.Collection()})
 		}
 	}
 	named := cmp.Or(shown[0], shown[1])
-	plan.Summary = fmt.Sprintf("%s the reminder %s in %s", verb, safetext.Quote(named.Title), safetext.Line(named.List, 80))
+	intent.Summary = fmt.Sprintf("%s the reminder %s in %s", verb, safetext.Quote(named.Title), safetext.Line(named.List, 80))
 	if named.Due != "" {
-		plan.Summary += ", due " + named.Due
+		intent.Summary += ", due " + named.Due
 	}
-	plan.Changes = eventkit.Changes(shown[0], shown[1], previewFields...)
-	plan.Warnings = c.warnings(named)
+	intent.Changes = eventkit.Changes(shown[0], shown[1], previewFields...)
+	intent.Warnings = c.warnings(named)
 	switch from, want := sides[0], sides[1]; {
 	case want == nil:
-		plan.Removes = 1
+		intent.Removes = 1
 	case from != nil && from.same(*want):
-		plan.Unchanged = rawjson.Of(c.outcome(stateAfter{Item: c.Before}, v.now).Result)
+		intent.Unchanged = rawjson.Of(c.outcome(stateAfter{Item: c.Before}, v.now).Result)
 	case from != nil && slices.Contains(from.differences(*want), "rules") && from.Rules.Shortens(from.Due.Local, want.Rules, want.Due.Local):
-		plan.Removes = 1
-		plan.Needs = append(plan.Needs, access.Need{Action: access.Delete, Collection: c.listBefore().Collection()})
+		intent.Removes = 1
+		intent.Needs = append(intent.Needs, access.Need{Action: access.Delete, Collection: c.listBefore().Collection()})
 	}
 	if c.mayGetNewID() {
 		lookalikes, err := fetchScript.Run(ctx, s.store.App, query{Like: titleAndList(*c.Want)})
 		if err != nil {
-			return plan, err
+			return intent, err
 		}
 		for _, lookalike := range lookalikes.Reminders {
 			c.Lookalikes = append(c.Lookalikes, lookalike.ID)
 			if c.Before == nil && c.PossibleDuplicate == nil && !lookalike.Completed && !lookalike.Unreadable.IsWholeItem() {
 				duplicate := v.resultOf(lookalike)
 				c.PossibleDuplicate = &result.Reminder{ID: duplicate.ID, Title: duplicate.Title, List: duplicate.List, Due: duplicate.Due}
-				plan.Warnings = append(plan.Warnings, "The list has an open reminder with this title already.")
+				intent.Warnings = append(intent.Warnings, "The list has an open reminder with this title already.")
 			}
 		}
 	}
-	return s.writeReminder().Plan(plan, c), nil
+	return s.writeReminder().Plan(intent, c), nil
 }
 
 // previewOf shows old times in the Mac's zone, as the user sees them in Reminders, and new ones

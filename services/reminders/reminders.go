@@ -63,7 +63,7 @@ func (s service) manageTool() worker.Tool {
 		Actions:     []access.Action{access.Create, access.Edit, access.Delete},
 		Description: "Create or rename a list, or delete an empty one. Previews first.", Example: `{"action":"create","name":"Packing"}`,
 		MakesTestItem: true,
-	}, func(ctx context.Context, call worker.Call, args manageArgs) (change.Plan, error) {
+	}, func(ctx context.Context, call worker.Call, args manageArgs) (change.Intent, error) {
 		return s.store.PlanManage(ctx, call, args.ManageArgs, args.List)
 	})
 }

@@ -9,7 +9,7 @@ import (
 	"kairos/shared/worker"
 )
 
-func (s service) undo(ctx context.Context, call worker.Call, done worker.Done[reminderChange, stateAfter]) (none change.Plan, err error) {
+func (s service) undo(ctx context.Context, call worker.Call, done worker.Done[reminderChange, stateAfter]) (none change.Intent, err error) {
 	did, after := done.Data, done.After
 	for _, r := range []*reminder{did.Before, after.Item, after.NewInstance} {
 		if r != nil {
@@ -36,21 +36,21 @@ func (s service) undo(ctx context.Context, call worker.Call, done worker.Done[re
 		}
 		c.ExtraInstance = made.byID
 	}
-	plan, err := s.plan(ctx, v, c)
+	intent, err := s.plan(ctx, v, c)
 	if c.Want != nil || did.FormerID == "" {
 		// This undo removes at most what Kairos itself added, which counts as no removal.
-		plan.Removes = 0
-		plan.Warnings = nil
+		intent.Removes = 0
+		intent.Warnings = nil
 	}
 	if c.Want == nil && v.byID.Modified != after.Item.Modified {
-		plan.Warnings = append(plan.Warnings, "The reminder was modified since it was created, though it reads the same. Tags, subtasks or images that were added go with it.")
+		intent.Warnings = append(intent.Warnings, "The reminder was modified since it was created, though it reads the same. Tags, subtasks or images that were added go with it.")
 	}
 	if c.ExtraInstance != nil {
-		plan.Warnings = append(plan.Warnings, "The second instance that completing made, due "+v.text(c.ExtraInstance.Due)+", is removed.")
-		plan.Items = append(plan.Items, c.ExtraInstance.ID)
-		plan.NoUndo = "It joins two instances of a repeating reminder. Complete it again instead."
+		intent.Warnings = append(intent.Warnings, "The second instance that completing made, due "+v.text(c.ExtraInstance.Due)+", is removed.")
+		intent.Items = append(intent.Items, c.ExtraInstance.ID)
+		intent.NoUndo = "It joins two instances of a repeating reminder. Complete it again instead."
 	}
-	return plan, err
+	return intent, err
 }
 
 // unchangedSince finds what a change left, if anything, and refuses if that differs now.

@@ -38,7 +38,7 @@ func (d Difference[T]) At() time.Time {
 	return d.Happened
 }
 
-// Change puts a row together with what the front needs of the difference. item is as in a plan.
+// Change puts a row together with what the front needs of the difference. item is as in an intent.
 func (d Difference[T]) Change(item string, row result.Change) across.Change {
 	return across.Change{Row: row, At: d.At(), Item: item, ByDate: d.Noticed.IsZero(), Trace: d.Trace}
 }

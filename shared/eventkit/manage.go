@@ -32,19 +32,19 @@ type calendarChange struct {
 }
 
 // PlanManage plans a call of either tool. target names an existing calendar or list.
-func (s Store) PlanManage(ctx context.Context, call worker.Call, args ManageArgs, target string) (change.Plan, error) {
+func (s Store) PlanManage(ctx context.Context, call worker.Call, args ManageArgs, target string) (change.Intent, error) {
 	creates := args.Action == "create"
 	deletes := args.Action == "delete"
 	targetFits := creates == (target == "")
 	nameFits := deletes == (args.Name == "")
 	accountFits := creates || args.Account == ""
 	if !targetFits || !nameFits || !accountFits {
-		return change.Plan{}, fault.New(fault.InvalidInput, "The arguments do not fit the action %s.", fault.Term(args.Action)).
+		return change.Intent{}, fault.New(fault.InvalidInput, "The arguments do not fit the action %s.", fault.Term(args.Action)).
 			WithFix("create takes name and account; rename takes %[1]s and name; delete takes %[1]s.", s.noun)
 	}
 	all, err := calendarsScript.Run(ctx, s.App, calendarsQuery{Entity: s.entity})
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	if creates {
 		all.Calendars = WithComing(ctx, all.Calendars)
@@ -63,7 +63,7 @@ func (s Store) PlanManage(ctx context.Context, call worker.Call, args ManageArgs
 		}
 	}
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	return s.planManage(ctx, visible, c)
 }
@@ -91,53 +91,53 @@ func (s Store) inAccount(call worker.Call, visible Calendars, sources []access.C
 	return &Calendar{ListedCalendar: result.ListedCalendar{Name: args.Name, Account: account.Name}, AccountID: account.ID}, err
 }
 
-func (s Store) planManage(ctx context.Context, visible Calendars, c calendarChange) (change.Plan, error) {
-	plan := change.Plan{State: rawjson.Hash(c), Changes: []change.Field{{Field: "name"}}}
+func (s Store) planManage(ctx context.Context, visible Calendars, c calendarChange) (change.Intent, error) {
+	intent := change.Intent{State: rawjson.Hash(c), Changes: []change.Field{{Field: "name"}}}
 	if c.Before != nil {
 		if c.Before.Immutable || !c.Before.Writable {
-			return plan, fault.New(fault.NotAllowed, "The %s %s is read-only.", fault.Term(s.noun), safetext.Quote(c.Before.Path)).WithFix("Change it in the app.")
+			return intent, fault.New(fault.NotAllowed, "The %s %s is read-only.", fault.Term(s.noun), safetext.Quote(c.Before.Path)).WithFix("Change it in the app.")
 		}
-		plan.Items = []string{c.Before.ID}
-		plan.Changes[0].From = c.Before.Name
+		intent.Items = []string{c.Before.ID}
+		intent.Changes[0].From = c.Before.Name
 		if visible.hasNamesake(*c.Before) {
-			plan.NoUndo = "Another " + s.noun + " of the account has the same name, and Kairos gives none a name that is taken."
+			intent.NoUndo = "Another " + s.noun + " of the account has the same name, and Kairos gives none a name that is taken."
 		}
 	}
 	if c.Want != nil {
 		if visible.hasNamesake(*c.Want) {
-			return plan, fault.New(fault.Conflict, "The account has a %s called %s already.", fault.Term(s.noun), safetext.Quote(c.Want.Name)).WithFix("Use that one, or another name.")
+			return intent, fault.New(fault.Conflict, "The account has a %s called %s already.", fault.Term(s.noun), safetext.Quote(c.Want.Name)).WithFix("Use that one, or another name.")
 		}
-		plan.Changes[0].To = c.Want.Name
+		intent.Changes[0].To = c.Want.Name
 	}
 	switch {
 	case c.Before == nil:
-		plan.Action = "create"
-		plan.Needs = []access.Need{{Action: access.Create}}
-		plan.Summary = "Create the " + s.noun + " " + safetext.Quote(c.Want.Name) + " in " + safetext.Line(c.Want.Account, 80)
-		plan.NewCollection = rawjson.Of(visible.asCreated(*c.Want))
+		intent.Action = "create"
+		intent.Needs = []access.Need{{Action: access.Create}}
+		intent.Summary = "Create the " + s.noun + " " + safetext.Quote(c.Want.Name) + " in " + safetext.Line(c.Want.Account, 80)
+		intent.NewCollection = rawjson.Of(visible.asCreated(*c.Want))
 	case c.Want != nil:
-		plan.Action = "rename"
-		plan.Needs = []access.Need{{Action: access.Edit, Collection: c.Before.Collection()}}
-		plan.Summary = "Rename the " + s.noun + " " + safetext.Quote(c.Before.Path) + " to " + safetext.Quote(c.Want.Name)
+		intent.Action = "rename"
+		intent.Needs = []access.Need{{Action: access.Edit, Collection: c.Before.Collection()}}
+		intent.Summary = "Rename the " + s.noun + " " + safetext.Quote(c.Before.Path) + " to " + safetext.Quote(c.Want.Name)
 		if c.Want.Name == c.Before.Name {
-			plan.Unchanged = rawjson.Of(c.Before.ListedCalendar)
+			intent.Unchanged = rawjson.Of(c.Before.ListedCalendar)
 		}
 	default:
-		plan.Action = "delete"
-		plan.Needs = []access.Need{{Action: access.Delete, Collection: c.Before.Collection()}}
-		plan.Removes = 1
-		plan.Summary = "Delete the empty " + s.noun + " " + safetext.Quote(c.Before.Path)
-		plan.Warnings = []string{"Undo brings it back under a new id, without its colour, its sharing and the grants that name it."}
+		intent.Action = "delete"
+		intent.Needs = []access.Need{{Action: access.Delete, Collection: c.Before.Collection()}}
+		intent.Removes = 1
+		intent.Summary = "Delete the empty " + s.noun + " " + safetext.Quote(c.Before.Path)
+		intent.Warnings = []string{"Undo brings it back under a new id, without its colour, its sharing and the grants that name it."}
 		answer, err := calendarsScript.Run(ctx, s.App, calendarsQuery{Entity: s.entity, CheckEmpty: c.Before.ID})
 		if err != nil {
-			return plan, err
+			return intent, err
 		}
 		if !answer.Empty {
-			return plan, fault.New(fault.NotAllowed, "The %s %s is not empty, and Kairos deletes only an empty one.", fault.Term(s.noun), safetext.Quote(c.Before.Path)).
+			return intent, fault.New(fault.NotAllowed, "The %s %s is not empty, and Kairos deletes only an empty one.", fault.Term(s.noun), safetext.Quote(c.Before.Path)).
 				WithFix("Move or delete what it holds, past and completed items too, or delete it in the app.")
 		}
 	}
-	return s.Manage().Plan(plan, c), nil
+	return s.Manage().Plan(intent, c), nil
 }
 
 func (c Calendars) hasNamesake(one Calendar) bool {
@@ -229,10 +229,10 @@ func (s Store) settleManage(ctx context.Context, run worker.Run[calendarChange])
 	return verdict, outcome, err
 }
 
-func (s Store) undoManage(ctx context.Context, call worker.Call, done worker.Done[calendarChange, *Calendar]) (change.Plan, error) {
+func (s Store) undoManage(ctx context.Context, call worker.Call, done worker.Done[calendarChange, *Calendar]) (change.Intent, error) {
 	all, err := s.List(ctx)
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	visible := s.Visible(all, call.Rights)
 	c := calendarChange{Want: done.Data.Before}
@@ -242,13 +242,13 @@ func (s Store) undoManage(ctx context.Context, call worker.Call, done worker.Don
 	if done.After != nil {
 		current, ok := visible.WithID(done.Renames.Current(done.After.ID))
 		if !ok || current.Name != done.After.Name {
-			return change.Plan{}, s.ChangedSince(s.noun)
+			return change.Intent{}, s.ChangedSince(s.noun)
 		}
 		c.Before = &current
 	}
-	plan, err := s.planManage(ctx, visible, c)
+	intent, err := s.planManage(ctx, visible, c)
 	if done.Data.Before == nil && done.Data.Want.ID == "" {
-		plan.Removes = 0
+		intent.Removes = 0
 	}
-	return plan, err
+	return intent, err
 }

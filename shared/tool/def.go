@@ -35,9 +35,9 @@ type Def struct {
 	Example string `json:"example"`
 	Effect  Effect `json:"effect"`
 	// Actions are those of which a connection needs one, somewhere in the app, to be offered
-	// the tool. The plan of each call names the exact rights.
+	// the tool. The intent of each call names the exact rights.
 	Actions []access.Action `json:"actions,omitempty"`
-	// Previews makes every call wait for a confirmation. MayPreview leaves that to the plan.
+	// Previews makes every call wait for a confirmation. MayPreview leaves that to the intent.
 	Previews   bool `json:"previews,omitempty"`
 	MayPreview bool `json:"may_preview,omitempty"`
 	// Keyed adds the key argument to a tool that creates without having the effect Adds.

@@ -9,12 +9,12 @@ import (
 	"kairos/shared/text/rawjson"
 )
 
-// Operation is one kind of change, which tools and undos plan. D is what a plan keeps: the
-// state before and the intent. A is the state after. The journal stores both, with Name, so
+// Operation is one kind of change, which tools and undos plan. D is what an intent keeps: the
+// state before and the one wanted. A is the state after. The journal stores both, with Name, so
 // all three must stay readable in every later release.
 type Operation[D, A any] struct {
 	Name string
-	// Apply refuses with conflict if the item differs from the plan, writes only what
+	// Apply refuses with conflict if the item differs from the intent, writes only what
 	// changes, and reads back. After a write script ran, any error but not_applied, which
 	// says that the app is as it was, makes the outcome unknown.
 	Apply func(context.Context, Run[D]) (Outcome[A], error)
@@ -23,10 +23,10 @@ type Operation[D, A any] struct {
 	// not be asked. No other write runs meanwhile.
 	Settle func(context.Context, Run[D]) (change.Verdict, Outcome[A], error)
 	// Undo plans the inverse, and refuses with conflict if the item changed since. It is nil
-	// where every plan sets NoUndo.
-	Undo func(context.Context, Call, Done[D, A]) (change.Plan, error)
-	// Slice narrows a plan to some of its Units, without asking the app. It is nil where plans have none.
-	Slice func(plan change.Plan, data D, from, to int) change.Plan
+	// where every intent sets NoUndo.
+	Undo func(context.Context, Call, Done[D, A]) (change.Intent, error)
+	// Slice narrows an intent to some of its Units, without asking the app. It is nil where intents have none.
+	Slice func(intent change.Intent, data D, from, to int) change.Intent
 }
 
 // Run is a change in progress.
@@ -71,11 +71,11 @@ type Done[D, A any] struct {
 	Renames change.Renames
 }
 
-// Plan completes a plan, so that this operation carries it out with data.
-func (o Operation[D, A]) Plan(plan change.Plan, data D) change.Plan {
-	plan.Operation = o.Name
-	plan.Data = rawjson.Of(data)
-	return plan
+// Plan completes an intent, so that this operation carries it out with data.
+func (o Operation[D, A]) Plan(intent change.Intent, data D) change.Intent {
+	intent.Operation = o.Name
+	intent.Data = rawjson.Of(data)
+	return intent
 }
 
 // AnyOperation is an Operation of any types, which takes and gives JSON.
@@ -83,8 +83,8 @@ type AnyOperation interface {
 	name() string
 	apply(context.Context, Run[json.RawMessage]) (change.Outcome, error)
 	settle(context.Context, Run[json.RawMessage]) (change.Verdict, change.Outcome, error)
-	undo(context.Context, Call, change.Done) (change.Plan, error)
-	slice(SliceRequest) (change.Plan, error)
+	undo(context.Context, Call, change.Done) (change.Intent, error)
+	slice(SliceRequest) (change.Intent, error)
 }
 
 func (o Operation[D, A]) name() string { return o.Name }
@@ -116,26 +116,26 @@ func (o Operation[D, A]) settle(ctx context.Context, raw Run[json.RawMessage]) (
 	return verdict, outcome.encode(), err
 }
 
-func (o Operation[D, A]) undo(ctx context.Context, call Call, raw change.Done) (change.Plan, error) {
+func (o Operation[D, A]) undo(ctx context.Context, call Call, raw change.Done) (change.Intent, error) {
 	if o.Undo == nil {
-		return change.Plan{}, fault.New(fault.Unsupported, "This kind of change cannot be undone.")
+		return change.Intent{}, fault.New(fault.Unsupported, "This kind of change cannot be undone.")
 	}
-	done := Done[D, A]{Outline: raw.Plan.Outline, Renames: raw.Renames}
-	if err := json.Unmarshal(raw.Plan.Data, &done.Data); err != nil {
-		return change.Plan{}, err
+	done := Done[D, A]{Outline: raw.Intent.Outline, Renames: raw.Renames}
+	if err := json.Unmarshal(raw.Intent.Data, &done.Data); err != nil {
+		return change.Intent{}, err
 	}
 	if err := json.Unmarshal(raw.After, &done.After); err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	return o.Undo(ctx, call, done)
 }
 
-func (o Operation[D, A]) slice(r SliceRequest) (change.Plan, error) {
+func (o Operation[D, A]) slice(r SliceRequest) (change.Intent, error) {
 	var data D
-	if err := json.Unmarshal(r.Plan.Data, &data); err != nil {
-		return change.Plan{}, err
+	if err := json.Unmarshal(r.Intent.Data, &data); err != nil {
+		return change.Intent{}, err
 	}
-	return o.Slice(r.Plan, data, r.From, r.To), nil
+	return o.Slice(r.Intent, data, r.From, r.To), nil
 }
 
 func (s Service) operation(name string) (AnyOperation, error) {

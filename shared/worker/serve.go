@@ -21,9 +21,9 @@ import (
 // What the front asks of a worker.
 const (
 	OpRead        wire.Op[Request, json.RawMessage]          = "read"
-	OpPlan        wire.Op[Request, change.Plan]              = "plan"
-	OpPlanUndo    wire.Op[UndoRequest, change.Plan]          = "plan-undo"
-	OpSlice       wire.Op[SliceRequest, change.Plan]         = "slice"
+	OpPlan        wire.Op[Request, change.Intent]            = "plan"
+	OpPlanUndo    wire.Op[UndoRequest, change.Intent]        = "plan-undo"
+	OpSlice       wire.Op[SliceRequest, change.Intent]       = "slice"
 	OpApply       wire.Op[ApplyRequest, json.RawMessage]     = "apply"
 	OpCollections wire.Op[wire.Nothing, []access.Collection] = "collections"
 	OpCheck       wire.Op[wire.Nothing, []health.Check]      = "check"
@@ -38,15 +38,15 @@ type Request struct {
 	Arguments json.RawMessage `json:"arguments"`
 	// Coming holds the NewCollection of each earlier step of a plan.
 	Coming []json.RawMessage `json:"coming,omitempty"`
-	// AskedAt is the Now of a plan, so that "in 2 hours" means at the confirmation what it meant at the preview.
+	// AskedAt is the Now of planning, so that "in 2 hours" means at the confirmation what it meant at the preview.
 	AskedAt time.Time `json:"asked_at,omitzero"`
 }
 
-// SliceRequest asks for the part of a plan that holds Units[From:To].
+// SliceRequest asks for the part of an intent that holds Units[From:To].
 type SliceRequest struct {
-	Plan change.Plan `json:"plan"`
-	From int         `json:"from"`
-	To   int         `json:"to"`
+	Intent change.Intent `json:"plan"`
+	From   int           `json:"from"`
+	To     int           `json:"to"`
 }
 
 // UndoRequest asks for the inverse of a change.
@@ -55,11 +55,11 @@ type UndoRequest struct {
 	Done change.Done `json:"done"`
 }
 
-// ApplyRequest carries out a plan that the journal has recorded under ID.
+// ApplyRequest carries out an intent that the journal has recorded under ID.
 type ApplyRequest struct {
-	Call Call        `json:"call"`
-	ID   string      `json:"id"`
-	Plan change.Plan `json:"plan"`
+	Call   Call          `json:"call"`
+	ID     string        `json:"id"`
+	Intent change.Intent `json:"plan"`
 }
 
 // Serve runs the service as an agent until ctx ends.
@@ -79,24 +79,24 @@ func (s Service) Serve(ctx context.Context, home paths.Home) error {
 		}
 		return nil, errUnknownTool
 	})
-	handle(server, OpPlan, func(ctx context.Context, r Request) (change.Plan, error) {
+	handle(server, OpPlan, func(ctx context.Context, r Request) (change.Intent, error) {
 		if t := s.tool(r.Tool); t.plan != nil {
 			r.Call.Now = r.AskedAt.In(clock.Now().Location())
 			return t.plan(context.WithValue(ctx, comingKey{}, r.Coming), r.Call, r.Arguments)
 		}
-		return change.Plan{}, errUnknownTool
+		return change.Intent{}, errUnknownTool
 	})
-	handle(server, OpPlanUndo, func(ctx context.Context, r UndoRequest) (change.Plan, error) {
-		operation, err := s.operation(r.Done.Plan.Operation)
+	handle(server, OpPlanUndo, func(ctx context.Context, r UndoRequest) (change.Intent, error) {
+		operation, err := s.operation(r.Done.Intent.Operation)
 		if err != nil {
-			return change.Plan{}, err
+			return change.Intent{}, err
 		}
 		return operation.undo(ctx, r.Call.withNow(), r.Done)
 	})
-	OpSlice.Handle(server, func(_ context.Context, r SliceRequest) (change.Plan, error) {
-		operation, err := s.operation(r.Plan.Operation)
+	OpSlice.Handle(server, func(_ context.Context, r SliceRequest) (change.Intent, error) {
+		operation, err := s.operation(r.Intent.Operation)
 		if err != nil {
-			return change.Plan{}, err
+			return change.Intent{}, err
 		}
 		return operation.slice(r)
 	})

@@ -59,7 +59,7 @@ type Call struct {
 	// Demands say how fresh an answer from memory must be. The Keeper finds them in the context.
 	Demands refresh.Demands `json:"demands"`
 	// CanWait is set for an undo within a plan of several, where the front holds the write back until the
-	// plan's NotBefore. Without it the write starts at once, so a worker refuses one that is too early.
+	// intent's NotBefore. Without it the write starts at once, so a worker refuses one that is too early.
 	CanWait bool `json:"can_wait,omitempty"`
 	// Now is in the Mac's zone.
 	Now time.Time `json:"-"`
@@ -69,7 +69,7 @@ type Call struct {
 type Tool struct {
 	Def  tool.Def
 	read func(context.Context, Call, json.RawMessage) (json.RawMessage, error)
-	plan func(context.Context, Call, json.RawMessage) (change.Plan, error)
+	plan func(context.Context, Call, json.RawMessage) (change.Intent, error)
 }
 
 // Read makes a tool that changes nothing, from its argument struct A and result struct R.
@@ -83,7 +83,7 @@ func Read[A, R any](def tool.Def, read func(context.Context, Call, A) (R, error)
 
 // Write makes a tool that takes the write path. It only plans: see Operation.Plan. R is the
 // result that the planned operations give, and is named at the call: Write[result.Draft](...).
-func Write[R, A any](def tool.Def, plan func(context.Context, Call, A) (change.Plan, error)) Tool {
+func Write[R, A any](def tool.Def, plan func(context.Context, Call, A) (change.Intent, error)) Tool {
 	return Tool{Def: tool.For[A, R](def), plan: typed(plan)}
 }
 

@@ -35,7 +35,7 @@ func (w *writer) takeTurn(ctx context.Context) (context.Context, func(), error) 
 
 // apply claims a change in the journal, writes it, and has the journal record how it ended.
 func (w *writer) apply(ctx context.Context, request ApplyRequest) (json.RawMessage, error) {
-	operation, err := w.service.operation(request.Plan.Operation)
+	operation, err := w.service.operation(request.Intent.Operation)
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +48,7 @@ func (w *writer) apply(ctx context.Context, request ApplyRequest) (json.RawMessa
 	var outcome change.Outcome
 	// A claim whose answer was lost may have been recorded, so it too is finished below.
 	if _, err = change.Claim.Ask(ctx, w.conn, wire.Journal, request.ID); err == nil {
-		outcome, err = applyRecovering(writeCtx, operation, w.newRun(request.ID, request.Call, request.Plan))
+		outcome, err = applyRecovering(writeCtx, operation, w.newRun(request.ID, request.Call, request.Intent))
 	}
 	ending := change.Ending{ID: request.ID, Outcome: outcome}
 	if err != nil {
@@ -88,11 +88,11 @@ func (w *writer) settle(ctx context.Context, id string) (change.Verdict, error) 
 	if err != nil {
 		return "", err
 	}
-	operation, err := w.service.operation(unsettled.Plan.Operation)
+	operation, err := w.service.operation(unsettled.Intent.Operation)
 	if err != nil {
 		return "", err
 	}
-	run := w.newRun(id, Call{}, unsettled.Plan)
+	run := w.newRun(id, Call{}, unsettled.Intent)
 	run.CreatedByOtherChanges = unsettled.CreatedByOtherChanges
 	verdict, outcome, err := operation.settle(writeCtx, run)
 	if err == nil && verdict == change.Landed {
@@ -102,8 +102,8 @@ func (w *writer) settle(ctx context.Context, id string) (change.Verdict, error) 
 	return verdict, err
 }
 
-func (w *writer) newRun(id string, call Call, plan change.Plan) Run[json.RawMessage] {
-	return Run[json.RawMessage]{Call: call.withNow(), Data: plan.Data, checkpoint: func(ctx context.Context, progress change.CheckpointData) error {
+func (w *writer) newRun(id string, call Call, intent change.Intent) Run[json.RawMessage] {
+	return Run[json.RawMessage]{Call: call.withNow(), Data: intent.Data, checkpoint: func(ctx context.Context, progress change.CheckpointData) error {
 		progress.ID = id
 		return tellJournal(ctx, w.conn, change.Checkpoint, progress)
 	}}

@@ -69,7 +69,7 @@ func (c *call) activityEntry(e change.Entry, zone *time.Location) result.Activit
 // another's change takes is known only once it is planned, so there any right to write counts.
 func (c *call) whyNoRightToUndo(e change.Entry) string {
 	if e.Connection == c.Name {
-		if _, err := c.authorise(&Step{Step: change.Step{App: e.App, Plan: change.Plan{Outline: e.Outline}}, Needs: e.Outline.Needs}); err != nil {
+		if _, err := c.authorise(&Step{Step: change.Step{App: e.App, Intent: change.Intent{Outline: e.Outline}}, Needs: e.Outline.Needs}); err != nil {
 			return "This connection no longer has the rights for it."
 		}
 		return ""

@@ -34,8 +34,8 @@ func (c *call) agree(ctx context.Context) (json.RawMessage, error) {
 	previews := def.Previews
 	for _, s := range pending {
 		entries = append(entries, s.Step)
-		shown = rawjson.Hash(shown, s.Plan.Items, s.Plan.State, s.Plan.Summary, s.Plan.Changes, s.Plan.Removes, s.Plan.NoUndo)
-		previews = previews || s.Plan.Preview
+		shown = rawjson.Hash(shown, s.Intent.Items, s.Intent.State, s.Intent.Summary, s.Intent.Changes, s.Intent.Removes, s.Intent.NoUndo)
+		previews = previews || s.Intent.Preview
 	}
 	byDialog := c.Confirm == config.ConfirmDialog && def.Writes()
 	byPreview := !byDialog && (p.State == renewing || (p.State == checking && previews && c.Confirm == config.ConfirmOn))
@@ -73,14 +73,14 @@ func (s *Step) preview() result.StepPreview {
 		return result.StepPreview{Preview: result.NothingToDo, Changes: []change.Field{}}
 	}
 	shown := result.StepPreview{
-		Preview: s.Plan.Summary, Changes: s.Plan.Changes, Warnings: s.Plan.Warnings,
-		Origin: tool.Others(s.Plan.FromOthers, "preview", "changes", "warnings"),
+		Preview: s.Intent.Summary, Changes: s.Intent.Changes, Warnings: s.Intent.Warnings,
+		Origin: tool.Others(s.Intent.FromOthers, "preview", "changes", "warnings"),
 	}
-	if s.Plan.NoUndo != "" && s.Original == nil {
-		shown.Warnings = append(slices.Clone(shown.Warnings), "This cannot be undone. "+s.Plan.NoUndo)
+	if s.Intent.NoUndo != "" && s.Original == nil {
+		shown.Warnings = append(slices.Clone(shown.Warnings), "This cannot be undone. "+s.Intent.NoUndo)
 	}
 	// A step with units has one change for each.
-	if made := len(s.Plan.Units) - len(s.unitsLeft()); made > 0 {
+	if made := len(s.Intent.Units) - len(s.unitsLeft()); made > 0 {
 		shown.Preview += fmt.Sprintf(" (the first %d are done)", made)
 		shown.Changes = shown.Changes[min(made, len(shown.Changes)):]
 	}
@@ -106,7 +106,7 @@ func (c *call) preview() result.Preview {
 		one.Step, one.Tool, one.App = number, s.Tool, s.App
 		shown.Steps = append(shown.Steps, one)
 		if s.isPending() {
-			shown.Removes += s.Plan.Removes
+			shown.Removes += s.Intent.Removes
 		}
 	}
 	if p.Single {

@@ -211,7 +211,7 @@ func (c *call) end() {
 	c.plan.State = ended
 	for _, s := range c.plan.Steps {
 		s.Arguments = nil
-		s.Plan = change.Plan{Outline: s.Plan.Outline}
+		s.Intent = change.Intent{Outline: s.Intent.Outline}
 	}
 	if !c.plan.ShelvedAt.IsZero() && c.shelf.put(c.plan) != nil {
 		c.shelf.remove(c.plan.ID) // it must not go on

@@ -92,7 +92,7 @@ func (c *call) check(ctx context.Context, s *Step, earlier []*Step) (err error) 
 	if err != nil || s.Status == done {
 		return err
 	}
-	s.Plan.Changes = preview.Excerpts(s.Plan.Changes)
+	s.Intent.Changes = preview.Excerpts(s.Intent.Changes)
 	_, err = c.authorise(s)
 	return err
 }
@@ -113,18 +113,18 @@ func (c *call) checkWrite(ctx context.Context, s *Step, earlier []*Step) error {
 	}
 	request := worker.Request{Call: c.WorkerCall(), Tool: s.Tool, Arguments: s.Arguments, AskedAt: c.plan.AskedAt}
 	for _, other := range earlier {
-		if made := other.Plan.NewCollection; made != nil {
+		if made := other.Intent.NewCollection; made != nil {
 			request.Coming = append(request.Coming, made)
 		}
 	}
-	if s.Plan, err = worker.OpPlan.Ask(ctx, c.Conn, s.Agent, request); err != nil {
+	if s.Intent, err = worker.OpPlan.Ask(ctx, c.Conn, s.Agent, request); err != nil {
 		return err
 	}
-	s.Needs = s.Plan.Needs
+	s.Needs = s.Intent.Needs
 	switch {
-	case s.Plan.Unchanged != nil:
-		s.Status, s.Result = done, rawjson.Merge(s.Plan.Unchanged, result.Receipt{Note: "It is already as asked, so nothing was written."})
-	case s.Plan.UsesComing || slices.ContainsFunc(s.Needs, func(need access.Need) bool { return change.IsComing(need.Collection) }):
+	case s.Intent.Unchanged != nil:
+		s.Status, s.Result = done, rawjson.Merge(s.Intent.Unchanged, result.Receipt{Note: "It is already as asked, so nothing was written."})
+	case s.Intent.UsesComing || slices.ContainsFunc(s.Needs, func(need access.Need) bool { return change.IsComing(need.Collection) }):
 		s.Status = provisional
 	default:
 		s.Status = checked
@@ -146,8 +146,8 @@ func (c *call) repeat(def tool.Def, s *Step, first change.Entry) (err error) {
 
 // collides reports that two steps cannot be in one plan.
 func (s *Step) collides(other *Step) bool {
-	otherOccurrence := s.Plan.Occurrence != "" && other.Plan.Occurrence != "" && s.Plan.Occurrence != other.Plan.Occurrence
-	shares := s.App == other.App && slices.ContainsFunc(s.Plan.Items, func(item string) bool { return slices.Contains(other.Plan.Items, item) })
+	otherOccurrence := s.Intent.Occurrence != "" && other.Intent.Occurrence != "" && s.Intent.Occurrence != other.Intent.Occurrence
+	shares := s.App == other.App && slices.ContainsFunc(s.Intent.Items, func(item string) bool { return slices.Contains(other.Intent.Items, item) })
 	sameKey := s.Key != "" && s.Key == other.Key && s.Tool == other.Tool
 	return (shares && !otherOccurrence) || sameKey
 }

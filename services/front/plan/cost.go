@@ -29,11 +29,11 @@ type costs struct {
 	perUnit map[string]time.Duration
 }
 
-func kindOf(s change.Step) string { return s.Agent + " " + s.Plan.Operation }
+func kindOf(s change.Step) string { return s.Agent + " " + s.Intent.Operation }
 
 func weight(s change.Step, units int) int {
 	if s.Undoes != "" {
-		units = len(s.Plan.Items)
+		units = len(s.Intent.Items)
 	}
 	return overheadUnits + max(1, units)
 }
@@ -48,7 +48,7 @@ func (c *costs) record(s change.Step, took time.Duration) {
 	if c.perUnit == nil {
 		c.perUnit = map[string]time.Duration{}
 	}
-	measured := took / time.Duration(weight(s, len(s.Plan.Units)))
+	measured := took / time.Duration(weight(s, len(s.Intent.Units)))
 	c.perUnit[kindOf(s)] = max(measured, (measured+c.perUnit[kindOf(s)])/2)
 }
 

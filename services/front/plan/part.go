@@ -16,7 +16,7 @@ import (
 
 // begin has the journal check a part and record its intent.
 func (c *call) begin(ctx context.Context, entry change.Step) error {
-	entry.Plan.Remote = c.Env.Remote
+	entry.Intent.Remote = c.Env.Remote
 	_, err := change.Begin.Ask(ctx, c.Conn, wire.Journal, entry)
 	if err != nil {
 		c.abandon(ctx, entry.ID) // only the answer may have been lost
@@ -26,9 +26,9 @@ func (c *call) begin(ctx context.Context, entry change.Step) error {
 
 // apply has the worker carry out a part that the journal has begun.
 func (c *call) apply(ctx context.Context, entry change.Step) (json.RawMessage, error) {
-	entry.Plan.Changes = nil
+	entry.Intent.Changes = nil
 	watch := clock.Start()
-	returned, err := worker.OpApply.Ask(ctx, c.Conn, entry.Agent, worker.ApplyRequest{Call: c.WorkerCall(), ID: entry.ID, Plan: entry.Plan})
+	returned, err := worker.OpApply.Ask(ctx, c.Conn, entry.Agent, worker.ApplyRequest{Call: c.WorkerCall(), ID: entry.ID, Intent: entry.Intent})
 	if err == nil {
 		c.costs.record(entry, watch.Elapsed())
 		return rawjson.Merge(returned, result.Receipt{Changed: true, ActivityID: entry.ID}), nil

@@ -143,7 +143,7 @@ func (s *Step) hasChanged() bool {
 
 // unitsLeft are those that no part has covered yet.
 func (s *Step) unitsLeft() []string {
-	units := s.Plan.Units
+	units := s.Intent.Units
 	for _, part := range s.Made {
 		units = units[part.Units:]
 	}
@@ -153,7 +153,7 @@ func (s *Step) unitsLeft() []string {
 // forgetCheck drops what the worker made of a step that has not begun, which can hold the text of its item.
 func (s *Step) forgetCheck() {
 	if s.Made == nil && (s.Arguments != nil || s.Original != nil) {
-		s.Plan = change.Plan{Outline: change.Outline{Needs: s.Plan.Needs}}
+		s.Intent = change.Intent{Outline: change.Outline{Needs: s.Intent.Needs}}
 		s.Status, s.Result, s.Error = unchecked, nil, nil
 	}
 }

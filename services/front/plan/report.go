@@ -82,7 +82,7 @@ func (c *call) outcomeOf(s *Step) result.StepOutcome {
 
 // isHidden reports that the right to see a step's items has gone since an earlier call.
 func (c *call) isHidden(s *Step) bool {
-	return s.Plan.Needs != nil && !c.Rights.SeesEach(s.App, s.Plan.Needs)
+	return s.Intent.Needs != nil && !c.Rights.SeesEach(s.App, s.Intent.Needs)
 }
 
 // failures counts the step's failed items, or else the step itself.

@@ -39,7 +39,7 @@ func (right missingRight) refusal(connection string) error {
 // authorise refuses steps that the connection may not make. lacking holds the rights that a dialog must grant first.
 func (c *call) authorise(steps ...*Step) (lacking []missingRight, err error) {
 	for _, s := range steps {
-		if !c.Rights.SeesEach(s.App, s.Plan.Needs) {
+		if !c.Rights.SeesEach(s.App, s.Intent.Needs) {
 			return nil, fault.New(fault.NotAllowed, "This needs access to more of %s than this connection has.", fault.Term(access.Title(s.App)))
 		}
 		if c.Rights.SelfTest && !c.withinSelfTest(s) {
@@ -69,10 +69,10 @@ func (c *call) mayAsk(right missingRight) bool {
 func (c *call) withinSelfTest(s *Step) bool {
 	outside := func(need access.Need) bool { return need.Collection.Name != access.TestName }
 	def, _ := catalog.Find(s.Tool)
-	onlyAdds := len(s.Plan.Items) == 0 && s.Plan.Removes == 0
-	makes := def.MakesTestItem && onlyAdds && strings.Contains(s.Plan.Summary, safetext.Quote(access.TestName))
+	onlyAdds := len(s.Intent.Items) == 0 && s.Intent.Removes == 0
+	makes := def.MakesTestItem && onlyAdds && strings.Contains(s.Intent.Summary, safetext.Quote(access.TestName))
 	undoesOwn := s.Original != nil && s.Original.Connection == c.Name
-	return makes || undoesOwn || !slices.ContainsFunc(s.Plan.Needs, outside)
+	return makes || undoesOwn || !slices.ContainsFunc(s.Intent.Needs, outside)
 }
 
 // stillAllowed reads the rights again after a wait: a pause or a revoke meanwhile counts.

@@ -35,7 +35,7 @@ func (c *call) advanceStep(ctx context.Context, s *Step, timeLeft *budget) bool 
 	if s.Running != nil {
 		return c.awaitRunningPart(ctx, s, timeLeft)
 	}
-	if !timeLeft.waitUntil(s.Plan.NotBefore) {
+	if !timeLeft.waitUntil(s.Intent.NotBefore) {
 		return false
 	}
 	units, fits := c.costs.partThatFits(s, timeLeft)
@@ -72,8 +72,8 @@ func (c *call) advanceStep(ctx context.Context, s *Step, timeLeft *budget) bool 
 func (c *call) checkAgain(ctx context.Context, s *Step) bool {
 	fresh := *s
 	err := c.check(ctx, &fresh, nil)
-	shown := func(p change.Plan) string { return rawjson.Hash(p.Summary, p.Changes, p.Removes) }
-	differs := shown(fresh.Plan) != shown(s.Plan) || (fresh.Plan.NoUndo != "" && s.Plan.NoUndo == "")
+	shown := func(p change.Intent) string { return rawjson.Hash(p.Summary, p.Changes, p.Removes) }
+	differs := shown(fresh.Intent) != shown(s.Intent) || (fresh.Intent.NoUndo != "" && s.Intent.NoUndo == "")
 	switch {
 	case err != nil && ctx.Err() != nil:
 		return false
@@ -95,9 +95,9 @@ func (c *call) beginPart(ctx context.Context, s *Step, units int) (entry change.
 	entry = s.Step
 	entry.ID, entry.PlanID = newID("c"), c.plan.ID
 	s.Running = &Part{ID: entry.ID, Units: units}
-	if all := len(s.Plan.Units); units < all {
+	if all := len(s.Intent.Units); units < all {
 		from := all - len(s.unitsLeft())
-		entry.Plan, err = worker.OpSlice.Ask(ctx, c.Conn, s.Agent, worker.SliceRequest{Plan: s.Plan, From: from, To: from + units})
+		entry.Intent, err = worker.OpSlice.Ask(ctx, c.Conn, s.Agent, worker.SliceRequest{Intent: s.Intent, From: from, To: from + units})
 	}
 	// A plan that a later call may ask about must show this part, even if this call's answer is lost.
 	if err == nil && (!c.plan.ShelvedAt.IsZero() || c.costs.ofPlan(c.plan) > longPlan) {

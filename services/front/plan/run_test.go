@@ -24,7 +24,7 @@ func TestTheEndsOfPartsAddUp(t *testing.T) {
 		"an interruption makes it unknown": {[]error{nil, nil, errorOf("c-1", fault.OutcomeUnknown, "It died.")}, "unknown 2 [c]"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			divided := Step{Step: change.Step{Plan: change.Plan{Units: []string{"a", "b", "c"}}}}
+			divided := Step{Step: change.Step{Intent: change.Intent{Units: []string{"a", "b", "c"}}}}
 			for _, err := range row.ends {
 				divided.Running = &Part{Units: 1}
 				divided.endPart(rawjson.Of(result.Tally{Succeeded: 1}), failed, err)

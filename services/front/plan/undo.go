@@ -67,46 +67,46 @@ func (c *call) checkUndo(ctx context.Context, s *Step, earlier []*Step) error {
 		return err
 	}
 	entry := entries[0]
-	if s.Plan, err = c.inverseOf(ctx, entry); err == nil {
-		s.Status, s.Undoes, s.Needs = checked, entry.ID, s.Plan.Needs
+	if s.Intent, err = c.inverseOf(ctx, entry); err == nil {
+		s.Status, s.Undoes, s.Needs = checked, entry.ID, s.Intent.Needs
 		// A connection that may create may take its own creation back, without the right to delete.
-		if entry.Connection == c.Name && s.Plan.Removes == 0 {
+		if entry.Connection == c.Name && s.Intent.Removes == 0 {
 			s.Needs = entry.Outline.Needs
 		}
 		return nil
 	}
 	clearsTheWay := func(other *Step) bool {
-		return entry.Done.Plan.NewCollection != nil || other.Original.ID == entry.BlockedBy
+		return entry.Done.Intent.NewCollection != nil || other.Original.ID == entry.BlockedBy
 	}
 	if entry.Done == nil || !slices.ContainsFunc(earlier, clearsTheWay) {
 		return err
 	}
 	s.Status, s.Undoes, s.Needs = provisional, "", entry.Outline.Needs
-	s.Plan = change.Plan{Outline: entry.Outline}
-	s.Plan.Summary = "Undo " + entry.ID + ", once the steps before have cleared the way. It was: " + entry.Outline.Summary
-	s.Plan.Removes = 0
-	for _, made := range entry.Done.Plan.Changes {
+	s.Intent = change.Intent{Outline: entry.Outline}
+	s.Intent.Summary = "Undo " + entry.ID + ", once the steps before have cleared the way. It was: " + entry.Outline.Summary
+	s.Intent.Removes = 0
+	for _, made := range entry.Done.Intent.Changes {
 		made.From, made.To = made.To, made.From
-		s.Plan.Changes = append(s.Plan.Changes, made)
+		s.Intent.Changes = append(s.Intent.Changes, made)
 	}
 	return nil
 }
 
 // inverseOf asks the worker for the write that takes a change back.
-func (c *call) inverseOf(ctx context.Context, entry change.Entry) (change.Plan, error) {
+func (c *call) inverseOf(ctx context.Context, entry change.Entry) (change.Intent, error) {
 	if entry.WhyNoUndo != "" {
 		code := fault.Conflict
 		if entry.WhyNoUndo == entry.Outline.NoUndo {
 			code = fault.Unsupported
 		}
-		return change.Plan{}, fault.New(code, "The change %s cannot be undone. %s", fault.Term(entry.ID), fault.Term(entry.WhyNoUndo)).
+		return change.Intent{}, fault.New(code, "The change %s cannot be undone. %s", fault.Term(entry.ID), fault.Term(entry.WhyNoUndo)).
 			WithFix("kairos_activity shows which changes can be undone.")
 	}
 	request := worker.UndoRequest{Call: c.WorkerCall(), Done: *entry.Done}
 	request.Call.CanWait = !c.plan.Single
 	inverse, err := worker.OpPlanUndo.Ask(ctx, c.Conn, entry.Agent, request)
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	inverse.Action = "undo"
 	inverse.Units = nil // the journal takes a change back whole

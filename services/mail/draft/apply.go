@@ -91,7 +91,7 @@ type draftCommand struct {
 func (s Drafter) DraftOperation() worker.Operation[drafting, drafted] {
 	return worker.Operation[drafting, drafted]{
 		Name: "draft", Apply: store.Applying(s.Store, s.draft), Settle: store.Settling(s.Store, s.settleDraft),
-		Undo: func(ctx context.Context, call worker.Call, done worker.Done[drafting, drafted]) (change.Plan, error) {
+		Undo: func(ctx context.Context, call worker.Call, done worker.Done[drafting, drafted]) (change.Intent, error) {
 			all := []filing.Reversal{{Now: done.After.Draft}}
 			if done.Data.Replaced != nil {
 				all = append(all, done.Data.Replaced.Reversals(done.After.Replaced)...)

@@ -99,15 +99,15 @@ func parseRecipients(name string, given []string) (all []message.Address, err er
 
 // draftPlan is a draft being planned.
 type draftPlan struct {
-	view mailbox.View
-	args draftArgs
-	data drafting
-	plan change.Plan
+	view   mailbox.View
+	args   draftArgs
+	data   drafting
+	intent change.Intent
 	// original is what is answered or forwarded; old is the draft that is replaced.
 	original, old *store.Message
 }
 
-func (s Drafter) planDraft(ctx context.Context, call worker.Call, args draftArgs) (none change.Plan, err error) {
+func (s Drafter) planDraft(ctx context.Context, call worker.Call, args draftArgs) (none change.Intent, err error) {
 	if err := args.check(); err != nil {
 		return none, err
 	}
@@ -160,8 +160,8 @@ func (p *draftPlan) planOriginal(ctx context.Context, s Drafter, call worker.Cal
 	}
 	r := p.original
 	p.data.Original = new(store.RefOf(r))
-	p.plan.FromOthers = r.HasOthersText(p.view)
-	p.plan.Needs = store.WithNeeds(p.plan.Needs, store.RightTo(access.Read, r.Box))
+	p.intent.FromOthers = r.HasOthersText(p.view)
+	p.intent.Needs = store.WithNeeds(p.intent.Needs, store.RightTo(access.Read, r.Box))
 	if message.HasLineBreak(r.Header.Subject) && p.data.Subject == "" {
 		prefix := "Re: "
 		if p.data.Forwards {
@@ -221,19 +221,19 @@ func (p *draftPlan) planReplacement(ctx context.Context, s Drafter, _ worker.Cal
 		d.Body = &c.Text
 		d.Quotes = false
 	}
-	p.plan.FromOthers = p.plan.FromOthers || old.HasOthersText(p.view) || c.HasOthersText()
-	p.plan.Preview = true
-	p.plan.Removes = 1
-	p.plan.Items = []string{store.RefOf(old).Item()}
-	p.plan.Needs = store.WithNeeds(p.plan.Needs, store.RightTo(access.Delete, old.Box))
-	p.plan.Warnings = []string{"The old draft goes to the Trash. The new one is plain text."}
+	p.intent.FromOthers = p.intent.FromOthers || old.HasOthersText(p.view) || c.HasOthersText()
+	p.intent.Preview = true
+	p.intent.Removes = 1
+	p.intent.Items = []string{store.RefOf(old).Item()}
+	p.intent.Needs = store.WithNeeds(p.intent.Needs, store.RightTo(access.Delete, old.Box))
+	p.intent.Warnings = []string{"The old draft goes to the Trash. The new one is plain text."}
 	if c.Source == "" && d.KeepsFiles {
-		p.plan.Warnings = append(p.plan.Warnings, "Only the files that Mail lists are carried over, and it can omit some.")
+		p.intent.Warnings = append(p.intent.Warnings, "Only the files that Mail lists are carried over, and it can omit some.")
 	}
 	if old.Header.Parents != nil && p.original == nil {
-		p.plan.Warnings = append(p.plan.Warnings, "The old draft is a reply. Without reply_to_id the new one leaves its thread.")
+		p.intent.Warnings = append(p.intent.Warnings, "The old draft is a reply. Without reply_to_id the new one leaves its thread.")
 	}
-	p.plan.Changes = p.fields(old.Header, c)
+	p.intent.Changes = p.fields(old.Header, c)
 	return nil
 }
 
@@ -298,11 +298,11 @@ func (p *draftPlan) fieldsFromOriginal() (fields []change.Field) {
 	return fields
 }
 
-func (p *draftPlan) finish() change.Plan {
-	plan := p.plan
+func (p *draftPlan) finish() change.Intent {
+	intent := p.intent
 	d := p.data
-	plan.Action = "create"
-	plan.State = rawjson.Hash(d)
+	intent.Action = "create"
+	intent.State = rawjson.Hash(d)
 	what := "draft " + safetext.Quote(d.Subject)
 	switch {
 	case d.Forwards:
@@ -313,13 +313,13 @@ func (p *draftPlan) finish() change.Plan {
 	if d.To != nil {
 		what += " for " + safetext.Line(message.Join(d.To), 120)
 	}
-	plan.Summary = "Save a " + what + ", from " + d.From
+	intent.Summary = "Save a " + what + ", from " + d.From
 	if p.old != nil {
-		plan.Action = "replace"
-		plan.UndoWait = filing.WaitAfterMove
-		plan.Summary = "Replace the draft " + safetext.Quote(p.old.Header.Subject) + " with a " + what + ", from " + d.From
+		intent.Action = "replace"
+		intent.UndoWait = filing.WaitAfterMove
+		intent.Summary = "Replace the draft " + safetext.Quote(p.old.Header.Subject) + " with a " + what + ", from " + d.From
 	} else {
-		plan.Changes = append(p.fields(&message.Head{}, store.Content{}), p.fieldsFromOriginal()...)
+		intent.Changes = append(p.fields(&message.Head{}, store.Content{}), p.fieldsFromOriginal()...)
 	}
-	return plan
+	return intent
 }

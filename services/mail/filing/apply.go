@@ -131,26 +131,26 @@ func (s Filer) FilingOperation() worker.Operation[Change, Done] {
 }
 
 // sliceFiling gives the first part also the messages that need nothing, and those that were left out.
-func (s Filer) sliceFiling(plan change.Plan, whole Change, from, to int) change.Plan {
-	plan.Summary += fmt.Sprintf(" (messages %d to %d)", from+1, to)
-	plan.Units = plan.Units[from:to]
-	plan.Items = plan.Items[from:to]
-	plan.Removes = 0
+func (s Filer) sliceFiling(intent change.Intent, whole Change, from, to int) change.Intent {
+	intent.Summary += fmt.Sprintf(" (messages %d to %d)", from+1, to)
+	intent.Units = intent.Units[from:to]
+	intent.Items = intent.Items[from:to]
+	intent.Removes = 0
 	var part Change
 	if from == 0 {
 		part.Failed = whole.Failed
 	}
 	for _, mv := range whole.Moves {
 		isExtra := from == 0 && mv.isIdle()
-		if !isExtra && !slices.Contains(plan.Items, mv.Before.Item()) {
+		if !isExtra && !slices.Contains(intent.Items, mv.Before.Item()) {
 			continue
 		}
 		part.Moves = append(part.Moves, mv)
 		if mv.Removes {
-			plan.Removes++
+			intent.Removes++
 		}
 	}
-	return s.FilingOperation().Plan(plan, part)
+	return s.FilingOperation().Plan(intent, part)
 }
 
 // filingProgress sums up what became of a filing's messages.
@@ -188,7 +188,7 @@ func (f Change) destinations(v mailbox.View) (boxes []*mailbox.Mailbox) {
 	return boxes
 }
 
-// prepare checks the messages against the plan. It records what the destinations hold, so that
+// prepare checks the messages against the intent. It records what the destinations hold, so that
 // the messages that arrive can be told from those.
 func (s Filer) prepare(ctx context.Context, v mailbox.View, f *Change) error {
 	rows, err := s.Find(ctx, v, f.refs())

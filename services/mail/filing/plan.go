@@ -60,7 +60,7 @@ func filingDef(name, title, description, example string, effect tool.Effect, act
 
 func (s Filer) TrashTool() worker.Tool {
 	return worker.Write[result.MailFiled](filingDef("mail_trash", "Move messages to the Trash", "Move messages to their account's Trash; nothing is deleted. Previews first.", `{"ids":["ID"]}`, tool.Removes, access.Delete),
-		func(ctx context.Context, call worker.Call, args idsArgs) (change.Plan, error) {
+		func(ctx context.Context, call worker.Call, args idsArgs) (change.Intent, error) {
 			return s.planFiling(ctx, call, "trash", args.IDs, func(v mailbox.View, r *store.Message) (requestedChange, error) {
 				trash, err := v.MailboxWithRole(r.Box.Account, mailbox.RoleTrash)
 				return requestedChange{to: trash}, err
@@ -70,7 +70,7 @@ func (s Filer) TrashTool() worker.Tool {
 
 func (s Filer) ArchiveTool() worker.Tool {
 	return worker.Write[result.MailFiled](filingDef("mail_archive", "Archive messages", "Move messages to their account's Archive. They get new ids. Previews first.", `{"ids":["ID"],"read":true}`, tool.Changes, access.Edit),
-		func(ctx context.Context, call worker.Call, args archiveArgs) (change.Plan, error) {
+		func(ctx context.Context, call worker.Call, args archiveArgs) (change.Intent, error) {
 			return s.planFiling(ctx, call, "archive", args.IDs, func(v mailbox.View, r *store.Message) (requestedChange, error) {
 				archive, err := v.MailboxWithRole(r.Box.Account, mailbox.RoleArchive)
 				if r.Box.Account.Gmail && fault.Is(err, fault.NotFound) {
@@ -83,7 +83,7 @@ func (s Filer) ArchiveTool() worker.Tool {
 
 func (s Filer) MoveTool() worker.Tool {
 	return worker.Write[result.MailFiled](filingDef("mail_move", "Move or copy messages", "Move or copy messages to a mailbox. They get new ids. Previews first.", `{"ids":["ID"],"mailbox":"iCloud/Receipts"}`, tool.Removes, access.Edit, access.Create, access.Delete),
-		func(ctx context.Context, call worker.Call, args moveArgs) (change.Plan, error) {
+		func(ctx context.Context, call worker.Call, args moveArgs) (change.Intent, error) {
 			action := "move"
 			if args.Copy {
 				action = "copy"
@@ -98,12 +98,12 @@ func (s Filer) MoveTool() worker.Tool {
 
 func (s Filer) MarkTool() worker.Tool {
 	return worker.Write[result.MailFiled](filingDef("mail_mark", "Mark messages", "Mark messages read or unread, and set or clear their flags. Previews first.", `{"ids":["ID"],"flagged":true}`, tool.Changes, access.Edit),
-		func(ctx context.Context, call worker.Call, args markArgs) (change.Plan, error) {
+		func(ctx context.Context, call worker.Call, args markArgs) (change.Intent, error) {
 			unflags := args.Flagged != nil && !*args.Flagged
 			asksNothing := args.Read == nil && args.Flagged == nil && args.Color == ""
 			contradicts := unflags && args.Color != ""
 			if asksNothing || contradicts {
-				return change.Plan{}, fault.New(fault.InvalidInput, "Give read, flagged or color, and no color with flagged false.")
+				return change.Intent{}, fault.New(fault.InvalidInput, "Give read, flagged or color, and no color with flagged false.")
 			}
 			return s.planFiling(ctx, call, "mark", args.IDs, func(_ mailbox.View, r *store.Message) (requestedChange, error) {
 				requested := requestedChange{read: args.Read}
@@ -121,14 +121,14 @@ func (s Filer) MarkTool() worker.Tool {
 }
 
 // planFiling goes on without the messages that it can do nothing with, unless that is all of them.
-func (s Filer) planFiling(ctx context.Context, call worker.Call, action string, ids []string, want func(mailbox.View, *store.Message) (requestedChange, error)) (change.Plan, error) {
+func (s Filer) planFiling(ctx context.Context, call worker.Call, action string, ids []string, want func(mailbox.View, *store.Message) (requestedChange, error)) (change.Intent, error) {
 	v, err := s.PresentView(ctx, call)
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	all, err := s.Resolve(ctx, v, ids, true)
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	p := filingPlan{view: v}
 	var first error
@@ -144,21 +144,21 @@ func (s Filer) planFiling(ctx context.Context, call worker.Call, action string, 
 			reason := tool.GapOf(f.ID, f.Err).Why
 			first = cmp.Or(first, f.Err)
 			p.data.Failed = append(p.data.Failed, result.MessageFailure{ID: f.ID, Reason: reason})
-			p.plan.Warnings = append(p.plan.Warnings, safetext.Line(f.ID, 100)+" is left out. "+reason)
+			p.intent.Warnings = append(p.intent.Warnings, safetext.Line(f.ID, 100)+" is left out. "+reason)
 		}
 	}
 	if p.rows == nil {
-		return change.Plan{}, first
+		return change.Intent{}, first
 	}
 	return s.FilingOperation().Plan(p.finish(action), p.data), nil
 }
 
 // filingPlan grows by one message at a time.
 type filingPlan struct {
-	view mailbox.View
-	plan change.Plan
-	data Change
-	rows []*store.Message
+	view   mailbox.View
+	intent change.Intent
+	data   Change
+	rows   []*store.Message
 	// phrases are the summary's phrases, such as "as read", each once.
 	phrases []string
 	// restored counts the messages that leave a Trash or Junk mailbox.
@@ -188,10 +188,10 @@ func (p *filingPlan) add(id string, r *store.Message, requested requestedChange)
 	if requested.to != nil && requested.to != r.Box {
 		mv.To = &requested.to.ID
 		mv.Copy = requested.copy
-		p.plan.UsesComing = p.plan.UsesComing || p.view.At(requested.to.ID) == nil
+		p.intent.UsesComing = p.intent.UsesComing || p.view.At(requested.to.ID) == nil
 		mv.Removes = requested.to.IsTrashOrJunk
 		note(p.view.Path(r.Box), p.view.Path(requested.to), "to "+safetext.Line(p.view.Path(requested.to), 80))
-		p.plan.Needs = store.WithNeeds(p.plan.Needs, moveNeeds(r.Box, requested)...)
+		p.intent.Needs = store.WithNeeds(p.intent.Needs, moveNeeds(r.Box, requested)...)
 		p.warn(r, requested)
 	}
 	if requested.read != nil && *requested.read != r.Read {
@@ -203,18 +203,18 @@ func (p *filingPlan) add(id string, r *store.Message, requested requestedChange)
 		note(flagWord(mv.Before.Flag), flagWord(*requested.flag), "with "+flagWord(*requested.flag))
 	}
 	if mv.marks() {
-		p.plan.Needs = store.WithNeeds(p.plan.Needs, store.RightTo(access.Edit, r.Box))
+		p.intent.Needs = store.WithNeeds(p.intent.Needs, store.RightTo(access.Edit, r.Box))
 	}
-	p.plan.Needs = store.WithNeeds(p.plan.Needs, store.RightTo(access.Read, r.Box))
+	p.intent.Needs = store.WithNeeds(p.intent.Needs, store.RightTo(access.Read, r.Box))
 	if !mv.isIdle() {
 		label := safetext.Quote(r.Header.Subject) + " from " + safetext.Line(message.Join(r.Header.From), 80)
-		p.plan.Changes = append(p.plan.Changes, change.Field{Field: label, From: strings.Join(from, ", "), To: strings.Join(to, ", ")})
-		p.plan.Items = append(p.plan.Items, mv.Before.Item())
-		p.plan.Units = append(p.plan.Units, id)
-		p.plan.FromOthers = p.plan.FromOthers || r.HasOthersText(p.view)
+		p.intent.Changes = append(p.intent.Changes, change.Field{Field: label, From: strings.Join(from, ", "), To: strings.Join(to, ", ")})
+		p.intent.Items = append(p.intent.Items, mv.Before.Item())
+		p.intent.Units = append(p.intent.Units, id)
+		p.intent.FromOthers = p.intent.FromOthers || r.HasOthersText(p.view)
 	}
 	if mv.Removes {
-		p.plan.Removes++
+		p.intent.Removes++
 	}
 	p.data.Moves = append(p.data.Moves, mv)
 	p.rows = append(p.rows, r)
@@ -244,20 +244,20 @@ func (p *filingPlan) warn(r *store.Message, requested requestedChange) {
 	for warning, applies := range map[string]bool{
 		emptied: requested.to.IsTrashOrJunk, unlabelled: requested.to.IsTrashOrJunk && r.Box.Account.Gmail, stays: relabels && !requested.copy,
 	} {
-		if applies && !slices.Contains(p.plan.Warnings, warning) {
-			p.plan.Warnings = append(p.plan.Warnings, warning)
+		if applies && !slices.Contains(p.intent.Warnings, warning) {
+			p.intent.Warnings = append(p.intent.Warnings, warning)
 		}
 	}
 	if requested.copy {
-		p.plan.NoUndo = cmp.Or(p.plan.NoUndo, WhyItStays(requested.to))
+		p.intent.NoUndo = cmp.Or(p.intent.NoUndo, WhyItStays(requested.to))
 	} else {
-		p.plan.UndoWait = WaitAfterMove
+		p.intent.UndoWait = WaitAfterMove
 	}
 	if !requested.copy && r.Box.IsTrashOrJunk {
 		p.restored++
 	}
 	if p.restored > change.RemovalsPerHour {
-		p.plan.NoUndo = "Putting them back would remove more items than Kairos does in an hour."
+		p.intent.NoUndo = "Putting them back would remove more items than Kairos does in an hour."
 	}
 }
 
@@ -275,23 +275,23 @@ func flagWord(flag int) string {
 	return store.Colors[flag] + " flag"
 }
 
-func (p *filingPlan) finish(action string) change.Plan {
-	plan := p.plan
-	slices.Sort(plan.Warnings)
-	plan.Action = action
-	plan.State = rawjson.Hash(p.data)
-	if plan.Changes == nil {
+func (p *filingPlan) finish(action string) change.Intent {
+	intent := p.intent
+	slices.Sort(intent.Warnings)
+	intent.Action = action
+	intent.State = rawjson.Hash(p.data)
+	if intent.Changes == nil {
 		response := result.MailFiled{Clock: tool.ClockAt(p.view.Now), Tally: result.Tally{Succeeded: len(p.rows)}}
 		response.Fail(p.data.Failed...)
 		for _, r := range p.rows {
 			response.Messages = append(response.Messages, store.Show(p.view, r))
 		}
-		plan.Unchanged = rawjson.Of(response)
-		return plan
+		intent.Unchanged = rawjson.Of(response)
+		return intent
 	}
-	what := list.Count(len(plan.Changes), "message")
-	if len(plan.Changes) == 1 {
-		what = plan.Changes[0].Field
+	what := list.Count(len(intent.Changes), "message")
+	if len(intent.Changes) == 1 {
+		what = intent.Changes[0].Field
 	}
 	verb := "Move "
 	if action == "copy" || action == "mark" {
@@ -300,6 +300,6 @@ func (p *filingPlan) finish(action string) change.Plan {
 	if !slices.ContainsFunc(p.data.Moves, func(mv Move) bool { return mv.To != nil }) {
 		verb = "Mark "
 	}
-	plan.Summary = verb + what + " " + strings.Join(p.phrases, ", ")
-	return plan
+	intent.Summary = verb + what + " " + strings.Join(p.phrases, ", ")
+	return intent
 }

@@ -62,11 +62,11 @@ func (f Change) Reversals(after Done) (all []Reversal) {
 	return all
 }
 
-func (s Filer) undoFiling(ctx context.Context, call worker.Call, done worker.Done[Change, Done]) (change.Plan, error) {
+func (s Filer) undoFiling(ctx context.Context, call worker.Call, done worker.Done[Change, Done]) (change.Intent, error) {
 	return s.PlanUndo(ctx, call, done.Data.Reversals(done.After), done.After.At, done.Renames)
 }
 
-func (s Filer) PlanUndo(ctx context.Context, call worker.Call, all []Reversal, at time.Time, renames change.Renames) (none change.Plan, err error) {
+func (s Filer) PlanUndo(ctx context.Context, call worker.Call, all []Reversal, at time.Time, renames change.Renames) (none change.Intent, err error) {
 	ready := at.Add(WaitAfterMove)
 	movesBack := slices.ContainsFunc(all, func(in Reversal) bool { return in.moved })
 	tooSoon := movesBack && call.Now.Sub(at).Abs() < WaitAfterMove
@@ -109,20 +109,20 @@ func (s Filer) PlanUndo(ctx context.Context, call worker.Call, all []Reversal, a
 		last := &p.data.Moves[len(p.data.Moves)-1]
 		if in.before == nil && last.Removes {
 			last.Removes = false
-			p.plan.Removes--
+			p.intent.Removes--
 		}
 	}
 	if slices.Contains(rows[len(refs):], nil) {
 		return none, errOnlyCopy
 	}
-	plan := p.finish("move")
-	if plan.Unchanged != nil {
+	intent := p.finish("move")
+	if intent.Unchanged != nil {
 		return none, fault.New(fault.Conflict, "The messages are in the Trash already, so there is nothing to undo.").WithFix("Nothing needs doing.")
 	}
 	if tooSoon {
-		plan.NotBefore = ready
+		intent.NotBefore = ready
 	}
-	return s.FilingOperation().Plan(plan, p.data), nil
+	return s.FilingOperation().Plan(intent, p.data), nil
 }
 
 func (in Reversal) requestedChange(v mailbox.View, r *store.Message) (requested requestedChange, err error) {

@@ -42,18 +42,18 @@ func (s Manager) ManageTool() worker.Tool {
 	return worker.Write[result.MailManaged](tool.Def{
 		Name: "mail_manage", Title: "Manage mailboxes and signatures", Effect: tool.Removes, Actions: []access.Action{access.Create, access.Edit, access.Delete}, Previews: true, Keyed: true,
 		Description: "Create a mailbox (cannot be undone), or create, change or delete a signature. Previews first.", Example: `{"action":"create_mailbox","account":"iCloud","name":"Receipts"}`,
-	}, func(ctx context.Context, call worker.Call, args manageArgs) (change.Plan, error) {
+	}, func(ctx context.Context, call worker.Call, args manageArgs) (change.Intent, error) {
 		isMailbox := args.Action == "create_mailbox"
 		takesContent := args.Action == "create_signature" || args.Action == "update_signature"
 		switch {
 		case message.HasLineBreak(args.Name):
-			return change.Plan{}, fault.New(fault.InvalidInput, "The name must be one line.")
+			return change.Intent{}, fault.New(fault.InvalidInput, "The name must be one line.")
 		case takesContent != (args.Content != nil):
-			return change.Plan{}, fault.New(fault.InvalidInput, "create_signature and update_signature need content, and the other actions take none.")
+			return change.Intent{}, fault.New(fault.InvalidInput, "create_signature and update_signature need content, and the other actions take none.")
 		case isMailbox:
 			return s.planMailbox(ctx, call, args)
 		case args.Account != "":
-			return change.Plan{}, fault.New(fault.InvalidInput, "Scripts cannot tie a signature to an account.").WithFix("Leave out account.")
+			return change.Intent{}, fault.New(fault.InvalidInput, "Scripts cannot tie a signature to an account.").WithFix("Leave out account.")
 		}
 		return s.planSignature(ctx, call, args)
 	})
@@ -83,7 +83,7 @@ func accountForMailbox(v mailbox.View, name string) (*mailbox.Account, error) {
 	return owner, err
 }
 
-func (s Manager) planMailbox(ctx context.Context, call worker.Call, args manageArgs) (none change.Plan, err error) {
+func (s Manager) planMailbox(ctx context.Context, call worker.Call, args manageArgs) (none change.Intent, err error) {
 	v, err := s.PresentView(ctx, call)
 	if err != nil {
 		return none, err
@@ -120,7 +120,7 @@ func (s Manager) planMailbox(ctx context.Context, call worker.Call, args manageA
 		return none, fault.New(fault.Conflict, "The mailbox %s exists already.", safetext.Quote(v.Path(boxes[at]))).WithFix("Use it, or choose another name.")
 	}
 	coming.BoxID = d.BoxID
-	return s.MailboxOperation().Plan(change.Plan{
+	return s.MailboxOperation().Plan(change.Intent{
 		Outline: change.Outline{
 			Action: "create", Summary: "Create the mailbox " + safetext.Quote(d.BoxID.Path) + " in " + safetext.Line(v.AccountName(owner), 80),
 			Needs: []access.Need{{Action: access.Create, Collection: owner.Collection()}}, NoUndo: "Mail does not let scripts remove a mailbox.",

@@ -34,47 +34,47 @@ func FindSignature(name string, all []result.MailSignature) (result.MailSignatur
 	return names.Find("signature", name, all, func(s result.MailSignature) access.Collection { return access.Collection{Name: s.Name, Path: s.Name} })
 }
 
-func (s Manager) planSignature(ctx context.Context, call worker.Call, args manageArgs) (change.Plan, error) {
+func (s Manager) planSignature(ctx context.Context, call worker.Call, args manageArgs) (change.Intent, error) {
 	all, err := s.Settings(ctx, call, false)
 	if err != nil {
-		return change.Plan{}, err
+		return change.Intent{}, err
 	}
 	if args.Action != "create_signature" {
 		known, err := FindSignature(args.Name, all.Signatures)
 		return s.signaturePlan(signing{known.Name, &known.Content, args.Content}), err
 	}
 	if slices.ContainsFunc(all.Signatures, func(known result.MailSignature) bool { return fold.Name(known.Name) == fold.Name(args.Name) }) {
-		return change.Plan{}, fault.New(fault.Conflict, "A signature %s exists already.", safetext.Quote(args.Name)).WithFix("Use update_signature, or choose another name.")
+		return change.Intent{}, fault.New(fault.Conflict, "A signature %s exists already.", safetext.Quote(args.Name)).WithFix("Use update_signature, or choose another name.")
 	}
 	return s.signaturePlan(signing{args.Name, nil, args.Content}), nil
 }
 
-func (s Manager) signaturePlan(d signing) change.Plan {
-	plan := change.Plan{Items: []string{"signature:" + d.Name}, State: rawjson.Hash(d.Before)}
+func (s Manager) signaturePlan(d signing) change.Intent {
+	intent := change.Intent{Items: []string{"signature:" + d.Name}, State: rawjson.Hash(d.Before)}
 	field := change.Field{Field: "content"}
 	right := access.Edit
-	plan.Action = "update"
+	intent.Action = "update"
 	if d.Before == nil {
-		plan.Action = "create"
+		intent.Action = "create"
 		right = access.Create
 	} else {
 		field.From = *d.Before
-		plan.Warnings = []string{"Scripts see a signature as plain text: undo brings back no formatting, pictures or ties to accounts."}
+		intent.Warnings = []string{"Scripts see a signature as plain text: undo brings back no formatting, pictures or ties to accounts."}
 	}
 	if d.Want == nil {
-		plan.Action = "delete"
+		intent.Action = "delete"
 		right = access.Delete
-		plan.Removes = 1
+		intent.Removes = 1
 	} else {
 		field.To = *d.Want
 	}
 	if d.Before != nil && d.Want != nil && *d.Before == *d.Want {
-		plan.Unchanged = rawjson.Of(d.outcome(d.Want).Result)
+		intent.Unchanged = rawjson.Of(d.outcome(d.Want).Result)
 	}
-	plan.Summary = access.Title(plan.Action) + " the signature " + safetext.Quote(d.Name)
-	plan.Needs = []access.Need{{Action: right}}
-	plan.Changes = []change.Field{field}
-	return s.SignatureOperation().Plan(plan, d)
+	intent.Summary = access.Title(intent.Action) + " the signature " + safetext.Quote(d.Name)
+	intent.Needs = []access.Need{{Action: right}}
+	intent.Changes = []change.Field{field}
+	return s.SignatureOperation().Plan(intent, d)
 }
 
 func (d signing) outcome(now *string) worker.Outcome[*string] {
@@ -135,17 +135,17 @@ func (s Manager) SignatureOperation() worker.Operation[signing, *string] {
 			}
 			return none, fault.New(fault.OutcomeUnknown, "Mail stored something else than was asked.")
 		}),
-		Undo: func(ctx context.Context, _ worker.Call, done worker.Done[signing, *string]) (change.Plan, error) {
+		Undo: func(ctx context.Context, _ worker.Call, done worker.Done[signing, *string]) (change.Intent, error) {
 			now, err := s.signatureNow(ctx, done.Data.Name)
 			if err == nil && !sameText(now, done.After) {
 				err = fault.New(fault.Conflict, "The signature was changed since, so an undo would lose that.").WithFix("Use mail_manage.")
 			}
 			if err != nil {
-				return change.Plan{}, err
+				return change.Intent{}, err
 			}
-			plan := s.signaturePlan(signing{done.Data.Name, now, done.Data.Before})
-			plan.Removes = 0 // at most Kairos' own unchanged creation goes
-			return plan, nil
+			intent := s.signaturePlan(signing{done.Data.Name, now, done.Data.Before})
+			intent.Removes = 0 // at most Kairos' own unchanged creation goes
+			return intent, nil
 		},
 	}
 }

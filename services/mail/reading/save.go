@@ -48,7 +48,7 @@ func findAttachment(wanted string, all []reader.Attachment) (int, error) {
 	})
 }
 
-func (s Reader) planSave(ctx context.Context, call worker.Call, args saveArgs) (none change.Plan, err error) {
+func (s Reader) planSave(ctx context.Context, call worker.Call, args saveArgs) (none change.Intent, err error) {
 	_, r, err := s.find(ctx, call, args.ID)
 	if err != nil {
 		return none, err
@@ -58,7 +58,7 @@ func (s Reader) planSave(ctx context.Context, call worker.Call, args saveArgs) (
 		return none, err
 	}
 	name := c.Attachments[index].Name
-	return s.SaveOperation().Plan(change.Plan{Outline: change.Outline{
+	return s.SaveOperation().Plan(change.Intent{Outline: change.Outline{
 		Action: "save", Summary: "Save the attachment " + safetext.Quote(name) + " of " + safetext.Quote(r.Header.Subject), FromOthers: true,
 		Needs: []access.Need{store.RightTo(access.Read, r.Box)}, NoUndo: "Kairos does not remove files; delete it from the attachment folder yourself.",
 	}}, saving{Message: store.RefOf(r), Index: index, Name: name, Saving: files.Saving{Folder: files.Folder(call.Files)}}), nil

@@ -83,7 +83,7 @@ func (s *Store) PresentView(ctx context.Context, call worker.Call) (mailbox.View
 	return s.layout.Load().ViewFor(call), err
 }
 
-// ViewOfAll is the view for carrying out a plan, whose rights the front has checked.
+// ViewOfAll is the view for carrying out an intent, whose rights the front has checked.
 func (s *Store) ViewOfAll(ctx context.Context, now time.Time) (mailbox.View, error) {
 	err := s.loadLayout(ctx)
 	present := s.layout.Load()

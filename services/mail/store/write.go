@@ -56,7 +56,7 @@ func (s *Store) Find(ctx context.Context, v mailbox.View, refs []Ref) ([]*Messag
 
 func IsPresent(r *Message) bool { return r != nil }
 
-// FindWithContent finds a message again that a plan saw, and reads it whole unless sourceBytes is 0.
+// FindWithContent finds a message again that planning saw, and reads it whole unless sourceBytes is 0.
 func (s *Store) FindWithContent(ctx context.Context, v mailbox.View, at Ref, sourceBytes int) (r *Message, c Content, err error) {
 	rows, err := s.Find(ctx, v, []Ref{at})
 	switch {

@@ -85,7 +85,7 @@ type Change struct {
 	Row result.Change `json:"row"`
 	// At is when it happened, or else when it was noticed.
 	At time.Time `json:"at"`
-	// Item names it as change.Plan.Items does.
+	// Item names it as change.Intent.Items does.
 	Item string `json:"item"`
 	// ByDate says that only its date makes it news, so that the last answer may have told it.
 	ByDate bool `json:"by_date,omitempty"`

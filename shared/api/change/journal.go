@@ -33,7 +33,7 @@ const (
 	// Claim marks a change as started. It fails for one that was abandoned, so that "never
 	// claimed" is proof that nothing was written.
 	Claim wire.Op[string, wire.Nothing] = "claim"
-	// Checkpoint replaces a started change's Plan.Data.
+	// Checkpoint replaces a started change's Intent.Data.
 	Checkpoint wire.Op[CheckpointData, wire.Nothing] = "checkpoint"
 	Finish     wire.Op[Ending, wire.Nothing]         = "finish"
 	// FetchUnsettled returns a change that is still unsettled, and fails for any other.
@@ -76,7 +76,7 @@ type Step struct {
 	// ArgumentsHash tells whether a call that repeats Key has other arguments.
 	ArgumentsHash string `json:"arguments_hash,omitempty"`
 	Undoes        string `json:"undoes,omitempty"`
-	Plan          Plan   `json:"plan"`
+	Intent        Intent `json:"plan"`
 }
 
 // IdempotencyKey is the step's key with its scope.

@@ -44,7 +44,7 @@ func members(path string, of reflect.Type, within ...reflect.Type) (lines []stri
 
 // The journal holds each operation's data for 90 days, to settle and undo it after an upgrade too.
 func TestTheJournalsOperationsOnlyGainMembers(t *testing.T) {
-	present := members("plan", reflect.TypeFor[change.Plan]())
+	present := members("plan", reflect.TypeFor[change.Intent]())
 	for _, service := range agents.Workers() {
 		for _, operator := range service.Operations {
 			operation := reflect.ValueOf(operator)

@@ -1,5 +1,5 @@
 // Package change is the write path as the front, the journal and the workers speak of it.
-// The journal stores Plan and Outcome, so their JSON may gain fields but never lose one.
+// The journal stores Intent and Outcome, so their JSON may gain fields but never lose one.
 package change
 
 import (
@@ -58,8 +58,8 @@ func (f Field) Label() string {
 	return f.Field
 }
 
-// Plan is one intended change. Making it changes nothing.
-type Plan struct {
+// Intent is one write as a worker has planned it. Planning changes nothing.
+type Intent struct {
 	Outline
 	// Items identifies the existing items that it touches, the same way for every tool of
 	// the app. Changes to the same item block each other's undo.
@@ -77,9 +77,9 @@ type Plan struct {
 	Preview bool `json:"preview,omitempty"`
 	// Unchanged, when set, is the whole result: things are as asked already.
 	Unchanged json.RawMessage `json:"unchanged,omitempty"`
-	// Units holds the ids of the items, such as messages, by which a large plan can be divided.
+	// Units holds the ids of the items, such as messages, by which a large write can be divided.
 	Units []string `json:"units,omitempty"`
-	// NewCollection is the worker's own description of the collection that the plan creates. Later
+	// NewCollection is the worker's own description of the collection that it creates. Later
 	// steps of the plan are planned with it.
 	NewCollection json.RawMessage `json:"makes,omitempty"`
 	// UsesComing says that it names a collection that an earlier step creates, where Needs does not show that.
@@ -107,7 +107,7 @@ type Outcome struct {
 	Result json.RawMessage `json:"result,omitempty"`
 	// After is the worker's own record of the state after, for undo.
 	After json.RawMessage `json:"after,omitempty"`
-	// Created identifies the items that it made, in the terms of Plan.Items.
+	// Created identifies the items that it made, in the terms of Intent.Items.
 	Created []string `json:"created,omitempty"`
 	// Renamed maps old ids to new ones, for an item or collection that moved or came back.
 	Renamed map[string]string `json:"renamed,omitempty"`
@@ -145,14 +145,14 @@ const (
 
 // Unsettled is a change whose outcome is unknown.
 type Unsettled struct {
-	Plan Plan `json:"plan"`
+	Intent Intent `json:"plan"`
 	// CreatedByOtherChanges lists the items that other changes created meanwhile, so that none is taken for this one's.
 	CreatedByOtherChanges []string `json:"created_by_other_changes,omitempty"`
 }
 
 // Done is a finished change that is to be undone.
 type Done struct {
-	Plan    Plan            `json:"plan"`
+	Intent  Intent          `json:"plan"`
 	After   json.RawMessage `json:"after"`
 	Renames Renames         `json:"renames,omitempty"`
 }
