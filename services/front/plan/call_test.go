@@ -208,7 +208,8 @@ func TestTheStatesOfAPlan(t *testing.T) {
 		if len(rest.Steps) != 1 || rest.Steps[0].Preview != "Change item1" {
 			f.Errorf("the rest is %+v", rest)
 		}
-		f.confirm(rest)
+		// The write before took a minute, so this one is not started after the checks.
+		f.apply(`{"continue":%q}`, f.confirm(rest).Continue)
 		f.want(rest, ended, "slow b")
 	})
 	for name, span := range map[string]time.Duration{"after 10 minutes": change.ConfirmationLife + time.Second, "when the clock is set back": -time.Hour} {
