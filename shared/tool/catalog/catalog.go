@@ -1,9 +1,9 @@
 // Package catalog lists every tool without linking or asking the agents that serve them.
-// `make generate` writes tools/ from the services' declarations.
+// `make generate` writes tools.json from the services' declarations.
 package catalog
 
 import (
-	"embed"
+	_ "embed"
 	"encoding/json"
 	"regexp"
 	"slices"
@@ -44,18 +44,13 @@ func (ids IDs) Fits(id string) bool {
 	return ids.Pattern != "" && regexp.MustCompile(ids.Pattern).MatchString(id)
 }
 
-//go:embed tools/*.json
-var files embed.FS
+//go:embed tools.json
+var generated []byte
 
 // Agents lists the agents that serve tools, in the order of the apps, with the front last.
-var Agents = sync.OnceValue(func() []Agent {
-	entries, _ := files.ReadDir("tools")
-	agents := make([]Agent, len(entries))
-	for i, entry := range entries {
-		data, _ := files.ReadFile("tools/" + entry.Name())
-		if err := json.Unmarshal(data, &agents[i]); err != nil {
-			panic("catalog: " + entry.Name() + ": " + err.Error())
-		}
+var Agents = sync.OnceValue(func() (agents []Agent) {
+	if err := json.Unmarshal(generated, &agents); err != nil {
+		panic("catalog: " + err.Error())
 	}
 	apps := append(slices.Clone(access.Apps), tool.Own)
 	slices.SortFunc(agents, func(a, b Agent) int {

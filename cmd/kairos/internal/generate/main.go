@@ -42,18 +42,16 @@ func generate() error {
 // generated gives the content of each file by its path.
 func generated() (map[string]string, error) {
 	all := agents.Catalog()
+	catalogue, err := json.MarshalIndent(all, "", " ")
 	files := map[string]string{
-		snapshotFile:           strings.Join(snapshot(all), "\n") + "\n",
-		"docs/tools/common.md": commonReference(),
+		snapshotFile:                     strings.Join(snapshot(all), "\n") + "\n",
+		"docs/tools/common.md":           commonReference(),
+		"shared/tool/catalog/tools.json": string(catalogue) + "\n",
 	}
 	for _, agent := range all {
-		data, err := json.MarshalIndent(agent, "", " ")
-		if err != nil {
-			return nil, err
+		if page := strings.Replace(agent.Name, wire.Front, tool.Own, 1); len(agent.Tools) > 0 {
+			files["docs/tools/"+page+".md"] = reference(page, agent)
 		}
-		files["shared/tool/catalog/tools/"+agent.Name+".json"] = string(data) + "\n"
-		page := strings.Replace(agent.Name, wire.Front, tool.Own, 1)
-		files["docs/tools/"+page+".md"] = reference(page, agent)
 	}
-	return files, nil
+	return files, err
 }
