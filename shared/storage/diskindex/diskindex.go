@@ -1,4 +1,5 @@
-// Package diskindex keeps a worker's index in SQLite, for people who chose index = "disk".
+// Package diskindex keeps a worker's index in SQLite: in a file for people who chose index = "disk".
+// For the others its documents are in memory, and it keeps no records.
 //
 // It is a cache. A file that is damaged or of another version is deleted, and the worker reads
 // the app again. So no method fails: what cannot be stored is simply not there later.
@@ -22,9 +23,15 @@ import (
 // they are stored. secure-delete takes a deleted text's trigrams out of the file at once.
 const schema = `
 CREATE TABLE records (key TEXT PRIMARY KEY, value BLOB NOT NULL);
+CREATE TABLE documents (key TEXT PRIMARY KEY, facts BLOB);
+CREATE TABLE parts (id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL, name TEXT NOT NULL, digest INTEGER NOT NULL, text BLOB NOT NULL);
+CREATE INDEX parts_by_key ON parts (key);
 CREATE TABLE text_keys (id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE);
 CREATE VIRTUAL TABLE texts USING fts5(folded, tokenize = 'trigram case_sensitive 1', detail = none);
 INSERT INTO texts (texts, rank) VALUES ('secure-delete', 1);`
+
+// schemaVersion is added to the worker's own version, and raised by 100 with each change of the schema.
+const schemaVersion = 100
 
 // Index is one worker's file. It holds records, which the worker encodes itself, and texts to search.
 type Index struct {
@@ -34,7 +41,11 @@ type Index struct {
 
 	mu   sync.Mutex
 	pool *sql.DB
-	// file is the one that pool has open.
+	// documents is nil until they are first asked for.
+	documents map[string]*Document
+	// isHandedOut says that a caller holds that map, so that a change needs a copy.
+	isHandedOut bool
+	// file is the one that pool has open. It is nil for a pool in memory.
 	file       os.FileInfo
 	generation int
 }
@@ -49,7 +60,7 @@ func New(path string, version int, enabled func() bool) *Index {
 func (x *Index) Generation() int {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	if !x.ready() {
+	if !x.ready() || x.file == nil {
 		return 0
 	}
 	return x.generation
@@ -60,29 +71,33 @@ func Remove(path string) error {
 	return errors.Join(os.RemoveAll(path), os.RemoveAll(path+"-journal"))
 }
 
-// ready opens or deletes the file, as the settings say now.
+// ready opens the index where the settings say now, and deletes the file if that is in memory.
 func (x *Index) ready() bool {
-	if !x.enabled() {
+	onDisk := x.enabled()
+	if x.pool != nil && x.isWhereItBelongs(onDisk) {
+		return true
+	}
+	if x.pool != nil || !onDisk {
 		x.discard()
-		return false
 	}
-	if x.pool != nil {
-		present, err := os.Stat(x.path)
-		if err == nil && os.SameFile(present, x.file) {
-			return true
-		}
-		x.discard() // macOS and people clear the folder of caches
-	}
-	if x.open() == nil {
+	if x.open(onDisk) == nil {
 		return true
 	}
 	x.discard()
-	if err := x.open(); err != nil {
-		slog.Warn("the index cannot be kept on disk", "error", err)
+	if err := x.open(onDisk); err != nil {
+		slog.Warn("the index cannot be kept", "error", err)
 		x.discard()
 		return false
 	}
 	return true
+}
+
+func (x *Index) isWhereItBelongs(onDisk bool) bool {
+	if !onDisk || x.file == nil {
+		return !onDisk && x.file == nil
+	}
+	present, err := os.Stat(x.path) // macOS and people clear the folder of caches
+	return err == nil && os.SameFile(present, x.file)
 }
 
 func (x *Index) discard() {
@@ -90,17 +105,22 @@ func (x *Index) discard() {
 		_ = x.pool.Close()
 		x.pool = nil
 	}
+	x.file = nil
+	x.documents = nil
 	_ = Remove(x.path)
 }
 
-func (x *Index) open() error {
-	if err := os.MkdirAll(filepath.Dir(x.path), 0o700); err != nil {
-		return err
+func (x *Index) open(onDisk bool) (err error) {
+	source := ":memory:?_pragma=temp_store(memory)"
+	if onDisk {
+		if err := os.MkdirAll(filepath.Dir(x.path), 0o700); err != nil {
+			return err
+		}
+		// A rollback journal, since a write-ahead log would keep deleted text around.
+		const options = "_pragma=secure_delete(1)&_pragma=synchronous(normal)&_pragma=busy_timeout(5000)"
+		source = (&url.URL{Scheme: "file", Path: x.path, RawQuery: options}).String()
 	}
-	// A rollback journal, since a write-ahead log would keep deleted text around.
-	const options = "_pragma=secure_delete(1)&_pragma=synchronous(normal)&_pragma=busy_timeout(5000)"
-	var err error
-	if x.pool, err = sql.Open("sqlite", (&url.URL{Scheme: "file", Path: x.path, RawQuery: options}).String()); err != nil {
+	if x.pool, err = sql.Open("sqlite", source); err != nil {
 		return err
 	}
 	x.pool.SetMaxOpenConns(1)
@@ -109,24 +129,27 @@ func (x *Index) open() error {
 		return err
 	}
 	// The schema cannot be made in a file of another version, which is thereby refused.
-	if version != x.version {
-		if _, err := x.pool.Exec(fmt.Sprintf("BEGIN; %s PRAGMA user_version = %d; COMMIT", schema, x.version)); err != nil {
+	if version != x.version+schemaVersion {
+		if _, err := x.pool.Exec(fmt.Sprintf("BEGIN; %s PRAGMA user_version = %d; COMMIT", schema, x.version+schemaVersion)); err != nil {
 			return err
 		}
 	}
 	x.generation++
-	x.file, err = os.Stat(x.path)
+	if onDisk {
+		x.file, err = os.Stat(x.path)
+	}
 	return err
 }
 
-// do runs work in one transaction, and reports whether it succeeded. After a failure the file
+// do runs work on the file in one transaction, and reports whether it succeeded. After a failure the file
 // is deleted, since it may still hold what was to be taken out.
 func (x *Index) do(work func(*sql.Tx) error) bool {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	if !x.ready() {
-		return false
-	}
+	return x.ready() && x.file != nil && x.transact(work)
+}
+
+func (x *Index) transact(work func(*sql.Tx) error) bool {
 	tx, err := x.pool.Begin()
 	if err == nil {
 		if err = work(tx); err == nil {
