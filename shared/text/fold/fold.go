@@ -27,6 +27,8 @@ func Text(text string) string {
 		switch {
 		case r < utf8.RuneSelf:
 			folded.WriteByte(byte(r))
+		case unicode.IsDigit(r):
+			folded.WriteByte(asciiDigit(r))
 		case isAccent(r) || unicode.In(r, unicode.Cf, unicode.Variation_Selector):
 		case SpelledOut[r] != "":
 			folded.WriteString(SpelledOut[r])
@@ -35,6 +37,35 @@ func Text(text string) string {
 		}
 	}
 	return norm.NFC.String(folded.String())
+}
+
+// Offset gives the offset in text that an offset in its folded form stands for.
+func Offset(text string, folded int) int {
+	at := 0
+	for _, step := range []int{256, 1} {
+		for at < len(text) {
+			end := min(at+step, len(text))
+			for end < len(text) && !utf8.RuneStart(text[end]) {
+				end++
+			}
+			length := len(Text(text[at:end]))
+			if length > folded {
+				break
+			}
+			folded -= length
+			at = end
+		}
+	}
+	return at
+}
+
+// asciiDigit reads a digit of any script. Unicode has each script's ten in a row.
+func asciiDigit(r rune) byte {
+	zero := r
+	for unicode.IsDigit(zero - 1) {
+		zero--
+	}
+	return '0' + byte((r-zero)%10)
 }
 
 // isAccent leaves out the marks of Japanese, Thai and Indic scripts, which make other words.
