@@ -14,7 +14,6 @@ import (
 	"kairos/shared/eventkit"
 	"kairos/shared/macos/osa"
 	"kairos/shared/text/excerpt"
-	"kairos/shared/text/search"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -134,47 +133,7 @@ func (v visibleData) clash(earlier, later event) result.DayClash {
 	}
 }
 
-func (s service) search(ctx context.Context, call worker.Call, question across.SearchQuestion) (across.SearchAnswer, error) {
-	words := search.Parse(question.Query)
-	v, coverage, err := s.eventsToSearch(ctx, call, question.Window, eventkit.PrefilterFor(words))
-	if err != nil {
-		return across.SearchAnswer{}, err
-	}
-	matching := slices.DeleteFunc(v.events, func(e event) bool { return !words.Matches(e.texts()...) })
-	var candidates []across.Candidate
-	for _, e := range v.oncePerSeries(matching) {
-		show := func() across.Shown {
-			shown := v.resultOf(e)
-			return across.Shown{Date: shown.Start, Details: []string{shown.Calendar, shown.Location, shown.Notes}, FromOthers: shown.FromOthers}
-		}
-		candidates = append(candidates, across.Candidate{ID: e.publicID(v.mac), Title: e.Title, When: v.span(e.When).Since, Show: show})
-	}
-	answer := question.Rank(candidates, call.Now)
-	answer.Coverage = coverage
-	return answer, nil
-}
-
 func (zones callZones) hasStarted(e event) bool { return zones.span(e.When).Since.Before(zones.now) }
-
-// oncePerSeries keeps, of sorted events, a series' next occurrence or else its last.
-func (zones callZones) oncePerSeries(events []event) (kept []event) {
-	type series struct{ id, title string }
-	indexOf := map[series]int{}
-	for _, e := range events {
-		key := series{e.ID, e.Title}
-		at, seen := indexOf[key]
-		switch {
-		case !e.isRecurring():
-			kept = append(kept, e)
-		case !seen:
-			indexOf[key] = len(kept)
-			kept = append(kept, e)
-		case zones.hasStarted(kept[at]):
-			kept[at] = e
-		}
-	}
-	return kept
-}
 
 // meetingsWith finds the last and the next meeting with someone.
 func (s service) meetingsWith(ctx context.Context, call worker.Call, who across.Person) (across.PersonAnswer, error) {

@@ -10,6 +10,7 @@ import (
 	"kairos/shared/eventkit"
 	"kairos/shared/macos/osa"
 	"kairos/shared/policy/access"
+	"kairos/shared/text/rank"
 	"kairos/shared/tool"
 	"kairos/shared/tool/catalog"
 	"kairos/shared/worker"
@@ -20,11 +21,12 @@ type service struct {
 	store  eventkit.Store
 	memory *eventkit.Memory[query, fetched]
 	watch  *eventkit.Watch[event]
+	words  *rank.Index
 }
 
 // New describes the worker.
 func New() worker.Service {
-	s := service{store: eventkit.Events(), memory: &eventkit.Memory[query, fetched]{}}
+	s := service{store: eventkit.Events(), memory: &eventkit.Memory[query, fetched]{}, words: &rank.Index{}}
 	s.watch = eventkit.NewWatch(s.store, "event", watchScript, func(ctx context.Context, before, after reading, found []difference) ([]difference, error) {
 		return refineDifferences(ctx, s.store.App, before, after, found)
 	})

@@ -50,7 +50,7 @@ func (zones callZones) resultIn(e event, in eventkit.Calendar) result.Event {
 		ID: e.publicID(zones.mac), Title: e.Title, Calendar: in.Path, AllDay: e.When.AllDay, Start: start.String(), End: end.String(),
 		Location: e.Place.Title, Geo: e.Place.Geo(), Notes: e.Notes, URL: e.URL, Alerts: eventkit.Alerts(e.Alarms, zones.now.Location()),
 		Availability: wordAt(availabilities, e.Availability), Status: wordAt(statuses, e.Status), MyResponse: e.myResponse(), TimeZone: e.When.Zone,
-		Origin: tool.Others(!in.Writable || e.organizedByOther(), "title", "location", "notes", "url", "organizer", "attendees"),
+		Origin: tool.Others(!in.Writable || e.organizedByOther(), "title", "location", "notes", "url", "organizer", "attendees", "snippet"),
 	}
 	if len(e.Rules) > 0 {
 		shown.Repeat = e.Rules.Shown(e.When.localStart(zones.mac))

@@ -19,7 +19,7 @@ type readArgs struct {
 	Since    string `json:"since" help:"Default: today"`
 	Until    string `json:"until" help:"Inclusive. Default: a week on"`
 	Calendar string `json:"calendar" help:"Name, path or id"`
-	Search   string `json:"search" is:"search" help:"Words in title, location, notes or people; only within the range"`
+	Search   string `json:"search" is:"search" help:"Words in title, location, notes or people. Without dates: the next and last match"`
 	ID       string `json:"id" help:"One event, in full"`
 	TimeZone string `json:"time_zone" help:"IANA name"`
 	Limit    int    `json:"limit" default:"300" max:"5000"`
@@ -57,23 +57,19 @@ func (s service) read(ctx context.Context, call worker.Call, args readArgs) (res
 	if err != nil {
 		return result.Events{}, err
 	}
-	words := search.Parse(args.Search)
-	q := withMargin(span)
-	q.Prefilter = eventkit.PrefilterFor(words)
-	v, asOf, err := s.fetchRange(ctx, call, zones, q)
+	if len(search.Parse(args.Search)) > 0 {
+		return s.readMatching(ctx, call, zones, span, args)
+	}
+	v, asOf, err := s.fetchRange(ctx, call, zones, withMargin(span))
 	if err == nil && args.Calendar != "" {
 		err = v.keepOnly(args.Calendar)
 	}
 	if err != nil {
 		return result.Events{}, err
 	}
-	events := slices.DeleteFunc(v.events, func(e event) bool { return !zones.overlaps(e.When, span) })
-	// What could not be read might have matched, so it is counted before the search.
-	gaps := v.gaps(events)
-	events = slices.DeleteFunc(events, func(e event) bool { return !words.Matches(e.texts()...) })
-	zones.sort(events)
-	page, selection := tool.Select(events, args.Offset, args.Limit)
-	answer := result.Events{Clock: tool.ClockAt(zones.now), Range: span.Shown(), Count: len(page), Selection: selection, Events: []result.Event{}, AsOf: asOf, Incomplete: gaps}
+	v.keepWithin(span)
+	page, selection := tool.Select(v.events, args.Offset, args.Limit)
+	answer := result.Events{Clock: tool.ClockAt(zones.now), Range: span.Shown(), Count: len(page), Selection: selection, Events: []result.Event{}, AsOf: asOf, Incomplete: v.gaps(v.events)}
 	for _, e := range page {
 		answer.Events = append(answer.Events, shortened(v.resultOf(e)))
 	}
@@ -121,15 +117,6 @@ func (v *visibleData) keepOnly(calendars ...string) error {
 	v.events = slices.DeleteFunc(v.events, func(e event) bool { return !kept[e.CalendarID] })
 	v.unreadable = slices.DeleteFunc(v.unreadable, func(e event) bool { return e.CalendarID != "" && !kept[e.CalendarID] })
 	return nil
-}
-
-// texts are what a search looks at, as in fetch.js.
-func (e event) texts() []string {
-	texts := []string{e.Title, e.Place.Title, e.Notes}
-	for _, who := range e.people() {
-		texts = append(texts, who.Name, who.address())
-	}
-	return texts
 }
 
 func (zones callZones) sort(events []event) {

@@ -88,7 +88,7 @@ func TestAReadBackGoesByMeaning(t *testing.T) {
 		mac.Set("eventkit.throws", "alarms")
 		claude.Call("reminders_read", args{"search": "call"}).Want("count", 1).Mentions("incomplete.0.what", "alerts")
 		mac.Set("eventkit.throws", "priority")
-		claude.Call("reminders_read", args{"search": "call"}).Want("count", 0, "incomplete.0.what", "1 reminder")
+		claude.Call("reminders_read", args{"search": "call"}).Want("count", 0, "incomplete.0.what", "4 reminders") // any might be near
 		mac.Set("eventkit.throws", "isAllDay")
 		claude.Call("calendar_read", day).Want("events.*.title", "Gig", "incomplete", "")
 		mac.Set("eventkit.throws", "setRecurrenceRules")

@@ -32,6 +32,8 @@ type groupList struct {
 		Members  []string
 	}
 	Failed bool
+	// Me is the id of the user's own card, if there is one.
+	Me string
 }
 
 type labelledColumn struct{ Labels, Values [][]string }
@@ -41,6 +43,8 @@ type addressBook struct {
 	cards  []card
 	groups []access.Collection
 	failed []string
+	// me is the id of the user's own card.
+	me string
 	// staleGaps says why it may be out of date, or holds only some cards.
 	staleGaps []tool.Gap
 }
@@ -51,8 +55,8 @@ type card struct {
 	groups []access.Collection
 	stamp  int64
 	// These are folded once, for searching.
-	name, spellings, text string
-	numbers               []phoneNumber
+	name, spellings, text, note string
+	numbers                     []phoneNumber
 }
 
 // lastUnknownYear covers 1604, which Contacts stores for a birthday without a year.
@@ -87,7 +91,7 @@ var errChanged = fault.New(fault.Conflict, "Contacts changed while it was read."
 
 // bookOf sorts the cards, which it takes over, and puts them into their groups.
 func bookOf(cards []card, groups groupList, failed []string) addressBook {
-	book := addressBook{cards: cards}
+	book := addressBook{cards: cards, me: groups.Me}
 	book.failed = slices.DeleteFunc(slices.Clone(failed), func(column string) bool { return column == "groups" || column == "stamps" })
 	if groups.Failed {
 		book.failed = append(book.failed, "groups")
@@ -120,6 +124,7 @@ func (c columns) card(row int) card {
 	searched := []string{contact.Name, contact.Nickname, contact.Organization, contact.JobTitle, contact.Department}
 	searched = slices.Concat(searched, c.Emails.Values[row], c.Addresses.Values[row])
 	one := card{Contact: contact, stamp: c.Stamps[row], name: fold.Name(contact.Name), text: fold.Text(strings.Join(searched, "\n"))}
+	one.note = fold.Text(contact.Note)
 	one.spellings = otherSpellings(contact.Name, c.PhoneticLastName[row]+" "+c.PhoneticFirstName[row], c.MaidenName[row])
 	for _, phone := range contact.Phones {
 		one.numbers = append(one.numbers, parseNumber(phone.Number))

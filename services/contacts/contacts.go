@@ -86,7 +86,7 @@ func (b addressBook) seenWith(rights access.Rights) addressBook {
 	hidden := func(group access.Collection) bool { return !rights.Sees(app, group) }
 	revoked := func(group access.Collection) bool { return rights.Revoked(app, access.Read, group) }
 	seesUngrouped := !hidden(ungrouped(""))
-	seen := addressBook{groups: slices.DeleteFunc(slices.Clone(b.groups), hidden), failed: b.failed, staleGaps: b.staleGaps}
+	seen := addressBook{groups: slices.DeleteFunc(slices.Clone(b.groups), hidden), failed: b.failed, me: b.me, staleGaps: b.staleGaps}
 	for _, c := range b.cards {
 		groups := slices.DeleteFunc(slices.Clone(c.groups), hidden)
 		if (len(groups) > 0 || seesUngrouped) && !slices.ContainsFunc(c.groups, revoked) {

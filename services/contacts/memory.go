@@ -11,6 +11,7 @@ import (
 	"kairos/shared/macos/clock"
 	"kairos/shared/macos/osa"
 	"kairos/shared/refresh"
+	"kairos/shared/text/rank"
 	"kairos/shared/worker"
 )
 
@@ -25,6 +26,7 @@ const (
 type memory struct {
 	contacts *osa.App
 	keeper   *refresh.Keeper
+	words    rank.Index
 
 	mu   sync.Mutex
 	book addressBook

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
@@ -11,6 +12,7 @@ import (
 	"kairos/shared/policy/names"
 	"kairos/shared/text/excerpt"
 	"kairos/shared/text/fold"
+	"kairos/shared/text/rank"
 	"kairos/shared/text/search"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
@@ -20,7 +22,7 @@ import (
 const noteInList = 500
 
 type searchArgs struct {
-	Query  string `json:"query" is:"search" help:"Name, firm, address, phone number in any format, or id. None lists all"`
+	Query  string `json:"query" is:"search" help:"Name, firm, address, note, phone number in any format, id, or \"my mother\". None lists all"`
 	Group  string `json:"group"`
 	Limit  int    `json:"limit" default:"25" max:"1000"`
 	Offset int    `json:"offset"`
@@ -34,7 +36,7 @@ func (s service) searchTool() worker.Tool {
 }
 
 func (s service) search(ctx context.Context, call worker.Call, args searchArgs) (result.Contacts, error) {
-	all, cards, asOf, err := s.lookUp(ctx, call, func(book addressBook) []card { return book.matching(args.Query) })
+	all, matches, asOf, err := s.lookUp(ctx, call, func(book addressBook) []card { return book.matchingAnywhere(args.Query) })
 	if err != nil {
 		return result.Contacts{}, err
 	}
@@ -43,22 +45,93 @@ func (s service) search(ctx context.Context, call worker.Call, args searchArgs) 
 		if err != nil {
 			return result.Contacts{}, err
 		}
-		isWanted := func(g access.Collection) bool { return g.ID == group.ID }
-		cards = slices.DeleteFunc(cards, func(c card) bool { return !slices.ContainsFunc(c.groups, isWanted) })
+		isOutside := func(c card) bool {
+			return !slices.ContainsFunc(c.groups, func(g access.Collection) bool { return g.ID == group.ID })
+		}
+		matches = slices.DeleteFunc(matches, isOutside)
+		all.cards = slices.DeleteFunc(slices.Clone(all.cards), isOutside)
 	}
-	page, selection := tool.Select(cards, args.Offset, args.Limit)
-	found := result.Contacts{Selection: selection, Contacts: []result.Contact{}, AsOf: dates.Time(asOf), Incomplete: all.gaps()}
+	page, selection := tool.Select(matches, args.Offset, args.Limit)
+	answer := result.Contacts{Selection: selection, Contacts: []result.Contact{}, AsOf: dates.Time(asOf), Incomplete: all.gaps()}
 	const mostWithWholeNotes = 5
-	for _, c := range page {
+	show := func(c card, place rank.Place) result.Contact {
 		for _, group := range c.groups {
 			c.Groups = append(c.Groups, group.Name)
 		}
-		if found.Total > mostWithWholeNotes {
+		if answer.Total > mostWithWholeNotes || !slices.ContainsFunc(page, func(match card) bool { return match.ID == c.ID }) {
 			c.Note, c.NoteCut = excerpt.Cut(c.Note, noteInList)
 		}
-		found.Contacts = append(found.Contacts, c.Contact)
+		c.Place = place.ForWholeRow(!c.NoteCut)
+		return c.Contact
 	}
-	return found, nil
+	// A full page has no room for what is near, so only its own cards are looked at again.
+	list := page
+	if answer.Total < rank.Rows && args.Offset == 0 {
+		list = all.after(matches)
+	}
+	found := s.rank(list, answer.Total, args.Query, call.Now)
+	for number, c := range page {
+		answer.Contacts = append(answer.Contacts, show(c, found.Place(number)))
+	}
+	answer.Near = rank.Shown(found, list, found.Near, show)
+	return answer, nil
+}
+
+// after lists the given cards, and then all others.
+func (b addressBook) after(first []card) []card {
+	isFirst := map[string]bool{}
+	for _, c := range first {
+		isFirst[c.ID] = true
+	}
+	return append(slices.Clone(first), slices.DeleteFunc(slices.Clone(b.cards), func(c card) bool { return isFirst[c.ID] })...)
+}
+
+// rank takes so many cards at the start of the list as matches, and finds what is near among the others.
+func (s service) rank(list []card, matches int, query string, now time.Time) *rank.Found {
+	return s.memory.words.Search(rank.Items{Count: len(list), Describe: func(number int, item *rank.Item) {
+		list[number].addTexts(item)
+		item.Rule = rank.NearOnly
+		if number < matches {
+			item.Rule = rank.Match
+		}
+	}}, rank.Question{Query: parseQuery(query), Typed: query, Now: now})
+}
+
+func (c *card) addTexts(item *rank.Item) {
+	item.Add(rank.Title, "name", c.Name)
+	item.Add(rank.Title, "nickname", c.Nickname)
+	item.Add(rank.People, "name", c.spellings)
+	item.Add(rank.People, "organization", c.Organization)
+	item.Add(rank.Detail, "job_title", c.JobTitle)
+	item.Add(rank.Detail, "department", c.Department)
+	for _, phone := range c.Phones {
+		item.Add(rank.Detail, "phones", phone.Number)
+	}
+	for _, email := range c.Emails {
+		item.Add(rank.Detail, "emails", email.Address)
+	}
+	for _, address := range c.Addresses {
+		item.Add(rank.Detail, "addresses", address.Address)
+	}
+	item.Add(rank.Text, "note", c.Note)
+}
+
+// matchingAnywhere lists the user's relatives of that kind, then what matching gives, and then the cards that match with their note.
+func (b addressBook) matchingAnywhere(query string) []card {
+	relatives, _ := b.relatives(query)
+	found := slices.Concat(relatives, b.matching(query))
+	words := parseQuery(query)
+	for _, c := range b.cards {
+		if c.note != "" && words.MatchesFolded(c.name, c.spellings, c.text, c.note) {
+			found = append(found, c)
+		}
+	}
+	seen := map[string]bool{}
+	return slices.DeleteFunc(found, func(c card) bool {
+		isRepeated := seen[c.ID]
+		seen[c.ID] = true
+		return isRepeated
+	})
 }
 
 // matching lists the cards that match by name, id or number, and then those that match elsewhere.

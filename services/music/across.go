@@ -2,9 +2,11 @@ package music
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"kairos/shared/api/across"
+	"kairos/shared/api/music"
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
@@ -31,7 +33,7 @@ func (s service) day(ctx context.Context, call worker.Call, question across.DayQ
 		return across.DayAnswer{}, err
 	}
 	parts := result.DayParts{Music: result.DayMusic{Tracks: []result.BriefTrack{}}}
-	played := all.selected("", byLastPlayIn(question.Days))
+	played := all.selected(byLastPlayIn(question.Days))
 	for _, t := range result.KeepFirst(&parts, "music", played, result.TracksOfDay) {
 		// Plays are left out: all-time counts say nothing of this day.
 		brief := result.BriefTrack{ID: t.ID, Name: t.Name, Artist: t.Artist, Album: t.Album, LastPlayed: show(t, call.Now).LastPlayed}
@@ -45,21 +47,11 @@ func (s service) searchAcross(ctx context.Context, call worker.Call, question ac
 	if err != nil {
 		return across.SearchAnswer{}, err
 	}
-	var candidates []across.Candidate
-	for _, t := range all.selected(question.Query, byPlays) {
-		var lastPlayed time.Time
-		if t.LastPlayed != 0 {
-			lastPlayed = time.Unix(t.LastPlayed, 0)
-		}
-		if !question.Admits(lastPlayed) {
-			continue
-		}
-		describe := func() across.Shown {
-			return across.Shown{Date: show(t, call.Now).LastPlayed, Details: []string{t.Artist, t.Album}}
-		}
-		candidates = append(candidates, across.Candidate{ID: t.ID, Title: t.Name, When: lastPlayed, Show: describe})
-	}
-	answer := question.Rank(candidates, call.Now)
+	tracks := slices.DeleteFunc(slices.Clone(all.tracks), func(t music.Track) bool { return !question.Admits(lastPlayOf(t)) })
+	answer := question.Answer(s.search(tracks, question.Query, call.Now), func(number int) across.Shown {
+		t := show(tracks[number], call.Now)
+		return across.Shown{ID: t.ID, Title: t.Name, Date: t.LastPlayed, Details: []string{t.Artist, t.Album}}
+	})
 	answer.Coverage = coverage
 	return answer, nil
 }

@@ -17,8 +17,8 @@ type filterArgs struct {
 	Year  string `json:"year" help:"1994, 1990s or 1990-1995"`
 }
 
-// narrow leaves out of a ranking the tracks of other genres and years. Rock finds Indie Rock too.
-func (f filterArgs) narrow(rank ranking) (ranking, error) {
+// narrow leaves out of a ordering the tracks of other genres and years. Rock finds Indie Rock too.
+func (f filterArgs) narrow(order ordering) (ordering, error) {
 	first, last, err := parseYears(f.Year)
 	genre := fold.NewQuery(strings.ReplaceAll(f.Genre, "-", " "))
 	return func(t music.Track) int64 {
@@ -26,7 +26,7 @@ func (f filterArgs) narrow(rank ranking) (ranking, error) {
 		if !inYears || !genre.Matches(t.Genre) {
 			return -1
 		}
-		return rank(t)
+		return order(t)
 	}, err
 }
 

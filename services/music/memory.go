@@ -12,7 +12,7 @@ import (
 	"kairos/shared/macos/clock"
 	"kairos/shared/macos/osa"
 	"kairos/shared/refresh"
-	"kairos/shared/text/fold"
+	"kairos/shared/text/rank"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -28,24 +28,16 @@ const (
 type library struct {
 	tracks []music.Track
 	gaps   []tool.Gap
-	// texts holds what a search looks at in each track, folded.
-	texts func() []string
 }
 
-func libraryOf(read answer) library {
-	return library{read.Tracks, read.gaps("tracks"), sync.OnceValue(func() (texts []string) {
-		for _, t := range read.Tracks {
-			texts = append(texts, fold.Text(t.Name+"\n"+t.Artist+"\n"+t.Album))
-		}
-		return texts
-	})}
-}
+func libraryOf(read answer) library { return library{read.Tracks, read.gaps("tracks")} }
 
 // memory holds the library. Plays change with each song, and nothing tells which rows did
 // without reading their columns, so it is renewed whole.
 type memory struct {
 	music  *osa.App
 	keeper *refresh.Keeper
+	words  rank.Index
 	// reading counts the reads of the library that are under way.
 	reading atomic.Int32
 

@@ -10,7 +10,7 @@ import (
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
-	"kairos/shared/text/search"
+	"kairos/shared/text/rank"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -39,21 +39,36 @@ func (a listArgs) page(tracks []music.Track, now time.Time) ([]result.Track, too
 }
 
 // list answers with a page of the tracks that selected gives.
-func (s service) list(ctx context.Context, call worker.Call, args listArgs, query string, rank ranking) (result.Tracks, error) {
+func (s service) list(ctx context.Context, call worker.Call, args listArgs, query string, order ordering) (result.Tracks, error) {
 	all, asOf, err := s.memory.current(ctx, args.OpenIfClosed)
 	status, err := statusOf(err)
 	found := result.Tracks{MusicStatus: status, Clock: tool.ClockAt(call.Now), Tracks: []result.Track{}}
 	if err != nil || !status.Running {
 		return found, err
 	}
-	found.Tracks, found.Selection = args.page(all.selected(query, rank), call.Now)
+	tracks := all.selected(order)
+	if query == "" {
+		found.Tracks, found.Selection = args.page(tracks, call.Now)
+	} else {
+		matching := s.search(tracks, query, call.Now)
+		slices.Sort(matching.Matches) // in the order of tracks
+		withPlace := func(t music.Track, place rank.Place) result.Track {
+			shown := show(t, call.Now)
+			shown.Place = place
+			return shown
+		}
+		var page []int
+		page, found.Selection = tool.Select(matching.Matches, args.Offset, args.Limit)
+		found.Tracks = rank.Shown(matching, tracks, page, withPlace)
+		found.Near = rank.Shown(matching, tracks, matching.NearFor(args.Offset), withPlace)
+	}
 	found.AsOf = dates.Time(asOf.In(call.Now.Location()))
 	found.Incomplete = all.gaps
 	return found, nil
 }
 
-// ranking gives a higher number to a track that comes earlier, and a negative one to leave it out.
-type ranking func(music.Track) int64
+// ordering gives a higher number to a track that comes earlier, and a negative one to leave it out.
+type ordering func(music.Track) int64
 
 func byPlays(t music.Track) int64 { return int64(t.Plays) }
 
@@ -61,7 +76,7 @@ func byPlays(t music.Track) int64 { return int64(t.Plays) }
 func byPlaysIfPlayed(t music.Track) int64 { return byPlays(t) - 1 }
 
 // byLastPlayIn leaves out the tracks that were last played outside the range, or never.
-func byLastPlayIn(span dates.Range) ranking {
+func byLastPlayIn(span dates.Range) ordering {
 	return func(t music.Track) int64 {
 		if t.LastPlayed == 0 || !span.Contains(time.Unix(t.LastPlayed, 0)) {
 			return -1
@@ -70,17 +85,32 @@ func byLastPlayIn(span dates.Range) ranking {
 	}
 }
 
-// selected lists the tracks with the search's words or id, highest rank first.
-func (l library) selected(query string, rank ranking) (kept []music.Track) {
-	words := search.Parse(query)
-	for i, t := range l.tracks {
-		matches := len(words) == 0 || t.ID == query || words.MatchesFolded(l.texts()[i])
-		if matches && rank(t) >= 0 {
-			kept = append(kept, t)
+// search finds tracks by their words or their id.
+func (s service) search(tracks []music.Track, query string, now time.Time) *rank.Found {
+	return s.memory.words.Search(rank.ItemsOf(tracks, func(t music.Track, item *rank.Item) {
+		item.Add(rank.Title, "name", t.Name)
+		item.Add(rank.People, "artist", t.Artist)
+		item.Add(rank.People, "album", t.Album)
+		item.When = lastPlayOf(t)
+		if t.ID == query {
+			item.Rule = rank.Match
 		}
+	}), rank.Ask(query, now))
+}
+
+// lastPlayOf is zero for a track that was never played.
+func lastPlayOf(t music.Track) time.Time {
+	if t.LastPlayed == 0 {
+		return time.Time{}
 	}
+	return time.Unix(t.LastPlayed, 0)
+}
+
+// selected lists the tracks that the ordering keeps, highest first.
+func (l library) selected(order ordering) []music.Track {
+	kept := slices.DeleteFunc(slices.Clone(l.tracks), func(t music.Track) bool { return order(t) < 0 })
 	slices.SortFunc(kept, func(a, b music.Track) int {
-		return cmp.Or(cmp.Compare(rank(b), rank(a)), cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID))
+		return cmp.Or(cmp.Compare(order(b), order(a)), cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID))
 	})
 	return kept
 }
@@ -115,11 +145,11 @@ func (s service) topTool() worker.Tool {
 	return worker.Read(tool.Def{
 		Name: "music_top", Title: "Most played ever", FromMemory: true, Example: `{"limit":10}`, Description: "Tracks by all-time plays. For a period use music_history_top.",
 	}, func(ctx context.Context, call worker.Call, args topArgs) (result.Tracks, error) {
-		rank, err := args.narrow(byPlaysIfPlayed)
+		order, err := args.narrow(byPlaysIfPlayed)
 		if err != nil {
 			return result.Tracks{}, err
 		}
-		return s.list(ctx, call, args.listArgs, "", rank)
+		return s.list(ctx, call, args.listArgs, "", order)
 	})
 }
 
@@ -136,10 +166,10 @@ func (s service) searchTool() worker.Tool {
 		if args.Query+args.Genre+args.Year == "" {
 			return result.Tracks{}, fault.New(fault.InvalidInput, "music_search needs query, genre or year.")
 		}
-		rank, err := args.narrow(byPlays)
+		order, err := args.narrow(byPlays)
 		if err != nil {
 			return result.Tracks{}, err
 		}
-		return s.list(ctx, call, args.listArgs, args.Query, rank)
+		return s.list(ctx, call, args.listArgs, args.Query, order)
 	})
 }

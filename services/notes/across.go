@@ -5,8 +5,10 @@ import (
 	"slices"
 	"time"
 
+	"kairos/services/notes/index"
 	"kairos/shared/api/across"
 	"kairos/shared/api/result"
+	"kairos/shared/text/rank"
 	"kairos/shared/text/search"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
@@ -34,22 +36,17 @@ func (s *service) searchAcross(ctx context.Context, call worker.Call, question a
 	if len(query) == 0 {
 		return across.SearchAnswer{}, errNoWords
 	}
-	return answerFrom(ctx, s, call, filterArgs{}, query, func(in scope) across.SearchAnswer { return in.searchAcross(question, query) })
+	return answerFrom(ctx, s, call, filterArgs{}, query, func(in scope) across.SearchAnswer { return in.searchAcross(question) })
 }
 
-func (in scope) searchAcross(question across.SearchQuestion, query search.Query) across.SearchAnswer {
-	var candidates []across.Candidate
-	for _, e := range in.holding(query) {
-		modified := time.Unix(e.Modified, 0)
-		if !question.Admits(modified) {
-			continue
-		}
-		candidates = append(candidates, across.Candidate{ID: e.ID, Title: e.Title, When: modified, Show: func() across.Shown {
-			shown := in.showWithSnippet(e, query)
-			return across.Shown{Date: shown.Modified, Details: []string{shown.Snippet}, FromOthers: shown.FromOthers}
-		}})
-	}
-	answer := question.Rank(candidates, in.now)
+func (in scope) searchAcross(question across.SearchQuestion) across.SearchAnswer {
+	notes := in.where(func(n *index.Note) bool { return question.Admits(time.Unix(n.Modified, 0)) })
+	found := in.search(notes, rank.Ask(question.Query, in.now))
+	answer := question.Answer(found, func(number int) across.Shown {
+		n := in.showAt(notes[number], found.Place(number))
+		return across.Shown{ID: n.ID, Title: n.Title, Date: n.Modified, FromOthers: n.FromOthers}
+	})
+	answer.NotSearched = in.notSearched(notes)
 	answer.Coverage = in.coverage()
 	return answer
 }
@@ -60,6 +57,7 @@ func (s *service) person(ctx context.Context, call worker.Call, person across.Pe
 }
 
 func (in scope) about(person across.Person) across.PersonAnswer {
+	notes := in.all()
 	found := []result.BriefNote{}
 	// The index finds parts of words too, so isAbout has the last word.
 	collect := func(name string, isAbout func(texts ...string) bool) {
@@ -67,13 +65,15 @@ func (in scope) about(person across.Person) across.PersonAnswer {
 		if len(query) == 0 {
 			return
 		}
-		for _, e := range in.holding(query) {
+		matching := in.search(notes, rank.Question{Query: query, Now: in.now})
+		for _, number := range matching.Matches {
+			e := notes[number]
 			if len(found) == result.ItemsOfPerson {
 				return
 			}
 			isListed := slices.ContainsFunc(found, func(listed result.BriefNote) bool { return listed.ID == e.ID })
-			if !isListed && isAbout(e.Folded()) {
-				found = append(found, inBrief(in.showWithSnippet(e, query)))
+			if !isListed && isAbout(e.Title, e.Text()) {
+				found = append(found, inBrief(in.showAt(e, matching.Place(number))))
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"kairos/services/notes/index"
 	"kairos/shared/api/result"
 	"kairos/shared/reader"
 	"kairos/shared/storage/files"
@@ -35,4 +36,16 @@ func (s *service) readAttachment(ctx context.Context, call worker.Call, n note, 
 	// Even in the user's own note a file is as a rule someone else's.
 	response.Origin = tool.Others(true, append(response.UntrustedFields, reader.UntrustedFields()...)...)
 	return response, nil
+}
+
+// fileText is what the index keeps of an attachment.
+func (s *service) fileText(ctx context.Context, noteID string, file index.File) (string, error) {
+	data, err := reader.Fetch(func(stage files.Stage) (string, error) {
+		return s.extract(ctx, saving{Note: noteID, Attachment: attachment{ID: file.ID, Name: file.Name}}, stage)
+	})
+	if err != nil {
+		return "", err
+	}
+	reading, err := reader.Read(ctx, reader.File{Name: file.Name, Data: data})
+	return reading.Text, err
 }

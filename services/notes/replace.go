@@ -9,7 +9,6 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"kairos/services/notes/document"
-	"kairos/services/notes/index"
 	"kairos/services/notes/shortcuts"
 	"kairos/shared/api/change"
 	"kairos/shared/api/result"
@@ -182,7 +181,7 @@ func (s *service) planReplace(ctx context.Context, call worker.Call, args replac
 	if err != nil {
 		return change.Intent{}, err
 	}
-	if preview := index.PreviewOf(now[min(1, len(now)):].Text()); excerpt.IsCopied(preview, args.Markdown) {
+	if preview := excerpt.Opening(now[min(1, len(now)):].Text()); excerpt.IsCopied(preview, args.Markdown) {
 		return change.Intent{}, fault.New(fault.InvalidInput, "markdown holds the note's text as a list has cut it, so the rest would be lost.").
 			WithFix("Get the whole text with notes_read, or use notes_append or notes_edit.")
 	}

@@ -1,9 +1,9 @@
 package notes
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
@@ -11,6 +11,8 @@ import (
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
+	"kairos/shared/text/excerpt"
+	"kairos/shared/text/rank"
 	"kairos/shared/text/search"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
@@ -35,11 +37,10 @@ type searchArgs struct {
 	filterArgs
 }
 
-type scorer func(*index.Note) int
-
 // scope is the part of the index that one call may see, and has asked for.
 type scope struct {
 	library *index.Snapshot
+	words   *rank.Index
 	tree    tree
 	// folders says, by id, whose notes are in scope.
 	folders    map[string]bool
@@ -105,7 +106,7 @@ func (s *service) scopeOf(ctx context.Context, call worker.Call, args filterArgs
 		wantsDeleted := args.IncludeDeleted || only.Trash
 		return f.visible(call.Rights) && isAskedFor && (!f.Trash || wantsDeleted)
 	}
-	in := scope{library: library, tree: t, folders: map[string]bool{}, now: call.Now, shown: new([]string)}
+	in := scope{library: library, words: &s.index.Words, tree: t, folders: map[string]bool{}, now: call.Now, shown: new([]string)}
 	for _, f := range append(slices.Clone(t.folders), folder{}) {
 		in.folders[f.ID] = inScope(f) && !unread.mayHide(f, t, call.Rights)
 	}
@@ -123,7 +124,7 @@ func (s *service) scopeOf(ctx context.Context, call worker.Call, args filterArgs
 func (in scope) unreadTables() (gaps []tool.Gap) {
 	if count := len(in.where((*index.Note).MayHaveTables)); count > 0 {
 		gaps = append(gaps, tool.Gap{
-			What: fmt.Sprintf("words in the tables of up to %d notes", count),
+			What: fmt.Sprintf("words in the tables and files of up to %d notes", count),
 			Why:  "Tables are read note by note, and these are not read yet. Ask again, or with fresh: true.",
 		})
 	}
@@ -140,31 +141,30 @@ func (in scope) where(keep func(*index.Note) bool) (notes []*index.Note) {
 	return notes
 }
 
-// best lists the notes that score above 0, best and then newest first.
-func (in scope) best(score scorer) []*index.Note {
-	byScore := map[int][]*index.Note{}
-	for i := range in.library.Notes {
-		e := &in.library.Notes[i]
-		if !in.folders[e.Folder] {
-			continue
-		}
-		if points := score(e); points > 0 {
-			byScore[points] = append(byScore[points], e)
-		}
-	}
-	var hits []*index.Note
-	for _, points := range slices.Backward(slices.Sorted(maps.Keys(byScore))) {
-		hits = append(hits, byScore[points]...)
-	}
-	return hits
-}
-
 func (in scope) modifiedIn(span dates.Range) []*index.Note {
 	return in.where(func(e *index.Note) bool { return span.Contains(time.Unix(e.Modified, 0)) })
 }
 
-func (in scope) holding(query search.Query) []*index.Note {
-	return in.best(func(n *index.Note) int { return n.Score(query) })
+func (in scope) all() []*index.Note { return in.where(func(*index.Note) bool { return true }) }
+
+func (in scope) search(notes []*index.Note, question rank.Question) *rank.Found {
+	return in.words.Search(rank.ItemsOf(notes, in.library.Describe), question)
+}
+
+// notSearched says what a search of these notes leaves out.
+func (in scope) notSearched(notes []*index.Note) (all []string) {
+	files := in.library.CountFiles(notes)
+	locked := slices.DeleteFunc(slices.Clone(notes), func(n *index.Note) bool { return !n.Locked })
+	add := func(count int, format string) {
+		if count > 0 {
+			all = append(all, fmt.Sprintf(format, count))
+		}
+	}
+	add(files.Unread, "notes' attachments that are not read yet (%d); ask again later, or with fresh: true")
+	add(files.Unreadable, "notes' attachments that Kairos cannot read (%d)")
+	add(files.Cut, "the ends of notes' very long attachments (%d); notes_read gives them")
+	add(len(locked), "the text of locked notes (%d)")
+	return all
 }
 
 func (in scope) show(e *index.Note) result.Note {
@@ -172,25 +172,19 @@ func (in scope) show(e *index.Note) result.Note {
 	return show(e.Header, in.tree.byID[e.Folder], in.now)
 }
 
-func (in scope) showWithPreview(e *index.Note) result.Note {
+func (in scope) showAt(e *index.Note, place rank.Place) result.Note {
 	shown := in.show(e)
-	shown.Preview = e.Preview()
-	return shown
-}
-
-func (in scope) showWithSnippet(e *index.Note, query search.Query) result.Note {
-	shown := in.show(e)
-	shown.Snippet = e.Snippet(query)
-	return shown
-}
-
-func (in scope) page(hits []*index.Note, offset, limit int, show func(*index.Note) result.Note) result.NoteList {
-	page, selection := tool.Select(hits, offset, limit)
-	list := result.NoteList{Clock: tool.ClockAt(in.now), AsOf: in.asOf, Incomplete: in.incomplete, Selection: selection, Notes: []result.Note{}}
-	for _, e := range page {
-		list.Notes = append(list.Notes, show(e))
+	shown.Place = place
+	shown.Snippet = cmp.Or(place.Snippet, e.Title)
+	// Even in the user's own note a file is as a rule someone else's.
+	if !shown.FromOthers {
+		shown.Origin = tool.Others(slices.Contains(place.MatchedIn, "attachment"), "snippet")
 	}
-	return list
+	return shown
+}
+
+func (in scope) list(selection tool.Selection) result.NoteList {
+	return result.NoteList{Clock: tool.ClockAt(in.now), AsOf: in.asOf, Incomplete: in.incomplete, Selection: selection, Notes: []result.Note{}}
 }
 
 func (s *service) listTool() worker.Tool {
@@ -203,7 +197,14 @@ func (s *service) listTool() worker.Tool {
 			return result.NoteList{}, err
 		}
 		return answerFrom(ctx, s, call, args.filterArgs, nil, func(in scope) result.NoteList {
-			return in.page(in.modifiedIn(span), args.Offset, args.Limit, in.showWithPreview)
+			page, selection := tool.Select(in.modifiedIn(span), args.Offset, args.Limit)
+			list := in.list(selection)
+			for _, n := range page {
+				shown := in.show(n)
+				shown.Preview = excerpt.Opening(n.Text())
+				list.Notes = append(list.Notes, shown)
+			}
+			return list
 		})
 	})
 }
@@ -213,15 +214,21 @@ var errNoWords = fault.New(fault.InvalidInput, "The query has no words.").WithFi
 func (s *service) searchTool() worker.Tool {
 	return worker.Read(tool.Def{
 		Name: "notes_search", Title: "Search notes", FromMemory: true, Example: `{"query":"lease deposit"}`,
-		Description: "Notes that hold every word in title or text, best first. Locked notes match by title only.",
+		Description: "Notes that hold every word in title, text or attachments, best first; near has those that lack some. A whole question works.",
 	}, func(ctx context.Context, call worker.Call, args searchArgs) (result.NoteList, error) {
 		query := search.Parse(args.Query)
 		if len(query) == 0 {
 			return result.NoteList{}, errNoWords
 		}
 		return answerFrom(ctx, s, call, args.filterArgs, query, func(in scope) result.NoteList {
-			show := func(e *index.Note) result.Note { return in.showWithSnippet(e, query) }
-			return in.page(in.holding(query), args.Offset, args.Limit, show)
+			notes := in.all()
+			found := in.search(notes, rank.Ask(args.Query, call.Now))
+			page, selection := tool.Select(found.Matches, args.Offset, args.Limit)
+			list := in.list(selection)
+			list.Notes = rank.Shown(found, notes, page, in.showAt)
+			list.Near = rank.Shown(found, notes, found.NearFor(args.Offset), in.showAt)
+			list.NotSearched = in.notSearched(notes)
+			return list
 		})
 	})
 }

@@ -61,7 +61,7 @@ func (s *service) target(ctx context.Context, n note) (shortcuts.Target, error) 
 		folded := fold.Text(phrase)
 		matches := findMatcher(folded)
 		mayMatch := func(other *index.Note) bool {
-			title, text := other.Folded()
+			title, text := fold.Text(other.Title), fold.Text(other.Text())
 			// The text of a locked note is unknown, so it could hold any phrase.
 			isLockedNamesake := other.Locked && title == fold.Text(n.Title)
 			return isLockedNamesake || matches(title+"\n"+text)

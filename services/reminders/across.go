@@ -16,7 +16,7 @@ import (
 	"kairos/shared/eventkit"
 	"kairos/shared/macos/osa"
 	"kairos/shared/text/excerpt"
-	"kairos/shared/text/search"
+	"kairos/shared/text/rank"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -111,22 +111,23 @@ func (s service) day(ctx context.Context, call worker.Call, question across.DayQ
 }
 
 func (s service) search(ctx context.Context, call worker.Call, question across.SearchQuestion) (across.SearchAnswer, error) {
-	words := search.Parse(question.Query)
-	v, coverage, err := s.remindersToSearch(ctx, call, query{Open: true, Completed: true, Prefilter: eventkit.PrefilterFor(words)})
+	v, coverage, err := s.remindersToSearch(ctx, call, query{Open: true, Completed: true})
 	if err != nil {
 		return across.SearchAnswer{}, err
 	}
-	var candidates []across.Candidate
-	for _, r := range v.reminders {
-		when := v.dateOf(r)
-		if question.Admits(when) && words.Matches(r.texts()...) {
-			show := func() across.Shown { return v.hit(r) }
-			candidates = append(candidates, across.Candidate{ID: r.ID, Title: r.Title, When: when, Show: show})
-		}
-	}
-	answer := question.Rank(candidates, call.Now)
+	list := slices.DeleteFunc(v.reminders, func(r reminder) bool { return !question.Admits(v.dateOf(r)) })
+	found := s.words.Search(rank.ItemsOf(list, v.describe), rank.Ask(question.Query, call.Now))
+	answer := question.Answer(found, func(number int) across.Shown { return v.hit(list[number]) })
 	answer.Coverage = coverage
 	return answer, nil
+}
+
+// describe gives what a search looks at, as in fetch.js.
+func (zones callZones) describe(r reminder, item *rank.Item) {
+	item.Add(rank.Title, "title", r.Title)
+	item.Add(rank.Text, "notes", r.Notes)
+	item.Add(rank.Detail, "location", r.place().Title)
+	item.When = zones.dateOf(r)
 }
 
 // dateOf is when the reminder was completed, or else is due. It is zero for neither.
@@ -146,7 +147,7 @@ func (v visibleData) hit(r reminder) across.Shown {
 	if r.Completed {
 		state = "completed"
 	}
-	return across.Shown{Date: cmp.Or(brief.CompletedAt, brief.Due), Details: []string{brief.List, state, r.Notes}, FromOthers: brief.FromOthers}
+	return across.Shown{ID: r.ID, Title: r.Title, Date: cmp.Or(brief.CompletedAt, brief.Due), Details: []string{brief.List, state}, FromOthers: brief.FromOthers}
 }
 
 // mentioning finds the open reminders about someone: first those with the whole name.

@@ -11,7 +11,7 @@ import (
 	"kairos/shared/dates"
 	"kairos/shared/eventkit"
 	"kairos/shared/text/excerpt"
-	"kairos/shared/text/search"
+	"kairos/shared/text/rank"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -54,9 +54,7 @@ func (s service) read(ctx context.Context, call worker.Call, args readArgs) (res
 	if err = cmp.Or(badRange, err); err != nil {
 		return result.Reminders{}, err
 	}
-	words := search.Parse(args.Search)
 	q.DueWithin = withMargin(cmp.Or(span, dueRange(args.Due, call.Now)))
-	q.Prefilter = eventkit.PrefilterFor(words)
 	v, err := s.fetch(ctx, call, "", q)
 	var only eventkit.Calendar
 	if err == nil && args.List != "" {
@@ -84,18 +82,36 @@ func (s service) read(ctx context.Context, call worker.Call, args readArgs) (res
 		if r.Unreadable.IsWholeItem() || completedTooEarly {
 			return true
 		}
-		return !v.isDue(r.fields, args.Due) || !v.dueIn(r.Due, span) || !words.Matches(r.texts()...)
+		return !v.isDue(r.fields, args.Due) || !v.dueIn(r.Due, span)
 	})
 	v.sort(found)
-	found, answer.Selection = tool.Select(found, args.Offset, args.Limit)
-	for _, r := range found {
-		shown := v.resultOf(r)
-		shown.Notes, shown.NotesCut = excerpt.Cut(r.Notes, eventkit.NotesInList)
-		answer.Reminders = append(answer.Reminders, shown)
+	if asked := rank.Ask(args.Search, call.Now); len(asked.Query) > 0 {
+		matching := s.words.Search(rank.ItemsOf(found, v.describe), asked)
+		slices.Sort(matching.Matches) // by due date
+		var page []int
+		page, answer.Selection = tool.Select(matching.Matches, args.Offset, args.Limit)
+		answer.Reminders = rank.Shown(matching, found, page, v.listed)
+		answer.Near = rank.Shown(matching, found, matching.NearFor(args.Offset), v.listed)
+		if args.Completed+args.CompletedSince == "" {
+			answer.NotSearched = []string{"completed reminders; add completed: true"}
+		}
+	} else {
+		found, answer.Selection = tool.Select(found, args.Offset, args.Limit)
+		for _, r := range found {
+			answer.Reminders = append(answer.Reminders, v.listed(r, rank.Place{}))
+		}
 	}
-	answer.Count = len(found)
+	answer.Count = len(answer.Reminders)
 	answer.Incomplete = unreadable.Gaps("reminder")
 	return answer, nil
+}
+
+// listed is the reminder as a list shows it.
+func (v visibleData) listed(r reminder, place rank.Place) result.Reminder {
+	shown := v.resultOf(r)
+	shown.Notes, shown.NotesCut = excerpt.Cut(r.Notes, eventkit.NotesInList)
+	shown.Place = place.ForWholeRow(!shown.NotesCut)
+	return shown
 }
 
 // dueRange is the time that a value of the argument due is about, or the open range.
@@ -141,15 +157,12 @@ func (zones callZones) dueIn(due date, span dates.Range) bool {
 
 func (zones callZones) sort(reminders []reminder) {
 	slices.SortFunc(reminders, func(a, b reminder) int {
-		return cmp.Or(slices.Compare(zones.rank(a), zones.rank(b)), cmp.Compare(a.Title, b.Title), cmp.Compare(a.ID, b.ID))
+		return cmp.Or(slices.Compare(zones.sortKey(a), zones.sortKey(b)), cmp.Compare(a.Title, b.Title), cmp.Compare(a.ID, b.ID))
 	})
 }
 
-// texts are what a search looks at, as in fetch.js.
-func (r reminder) texts() []string { return []string{r.Title, r.Notes, r.place().Title} }
-
-// rank puts open reminders first, by due date and priority, and then completed ones, the latest first.
-func (zones callZones) rank(r reminder) []int64 {
+// sortKey puts open reminders first, by due date and priority, and then completed ones, the latest first.
+func (zones callZones) sortKey(r reminder) []int64 {
 	switch priority := int64(cmp.Or(r.Priority, 10)); {
 	case r.Completed:
 		return []int64{math.MaxInt64, -r.CompletedAt}

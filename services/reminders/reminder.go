@@ -121,7 +121,7 @@ func (zones callZones) resultIn(r reminder, in eventkit.Calendar) result.Reminde
 		ID: r.ID, Title: r.Title, List: in.Path, Due: zones.text(r.Due), Start: zones.text(r.Start), TimeZone: r.Due.Zone, Overdue: zones.overdue(r.fields),
 		Completed: r.Completed, Priority: r.priority(), Notes: r.Notes, URL: r.URL,
 		Repeat: r.Rules.Shown(r.Due.Local), Alerts: eventkit.Alerts(r.Alarms, zones.now.Location()), Location: r.place().Title, Geo: r.place().Geo(),
-		Origin: tool.Others(!in.Writable, "title", "notes", "url", "location"),
+		Origin: tool.Others(!in.Writable, "title", "notes", "url", "location", "snippet"),
 	}
 	if r.Due.isSet() {
 		shown.AllDay = new(!r.Due.HasTime)

@@ -8,6 +8,7 @@ import (
 	"kairos/shared/api/result"
 	"kairos/shared/eventkit"
 	"kairos/shared/policy/access"
+	"kairos/shared/text/rank"
 	"kairos/shared/tool"
 	"kairos/shared/tool/catalog"
 	"kairos/shared/worker"
@@ -17,11 +18,12 @@ type service struct {
 	store  eventkit.Store
 	memory *eventkit.Memory[query, fetched]
 	watch  *eventkit.Watch[reminder]
+	words  *rank.Index
 }
 
 // New describes the worker.
 func New() worker.Service {
-	s := service{store: eventkit.Reminders(), memory: &eventkit.Memory[query, fetched]{}}
+	s := service{store: eventkit.Reminders(), memory: &eventkit.Memory[query, fetched]{}, words: &rank.Index{}}
 	s.watch = eventkit.NewWatch(s.store, "reminder", watchScript, nil)
 	return worker.Service{
 		Name: "reminders", App: "reminders",

@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// manyItems take EventKit about half a second. Smaller reads are always made anew.
-	manyItems  = 1000
+	// ManyItems take EventKit about half a second. Smaller reads are always made anew.
+	ManyItems  = 1000
 	memoryLife = 10 * time.Second
 )
 
@@ -25,7 +25,7 @@ type Counted struct {
 	Seen int `json:"seen"`
 }
 
-func (c Counted) isLarge() bool { return c.Seen >= manyItems }
+func (c Counted) isLarge() bool { return c.Seen >= ManyItems }
 
 type sized interface{ isLarge() bool }
 

@@ -1,6 +1,7 @@
 package eventkit
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -19,7 +20,8 @@ type Prefilter struct {
 
 // PrefilterFor is nil for a query that requires no word.
 func PrefilterFor(query search.Query) *Prefilter {
-	words := query.Required()
+	// A script does not fold the digits of other scripts.
+	words := slices.DeleteFunc(query.Required(), func(word string) bool { return strings.ContainsFunc(word, unicode.IsDigit) })
 	if len(words) == 0 {
 		return nil
 	}

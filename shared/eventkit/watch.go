@@ -130,7 +130,7 @@ func (w *Watch[T]) describe() string {
 }
 
 // IsLarge reports that asking EventKit for everything would keep a call waiting.
-func (w *Watch[T]) IsLarge() bool { return len(w.held().Items) >= manyItems }
+func (w *Watch[T]) IsLarge() bool { return len(w.held().Items) >= ManyItems }
 
 // Current gives the reading. That of a small store is made anew.
 func (w *Watch[T]) Current(ctx context.Context) (Reading[T], []tool.Gap, error) {

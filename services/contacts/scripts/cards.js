@@ -1,5 +1,5 @@
 /* exported main */
-/* global refuse, justOpened, orFailed, readColumn, asText, asFlag, asNumber, asSeconds, closeUnlessInUse, editableCard */
+/* global refuse, justOpened, orFailed, orMissing, readColumn, asText, asFlag, asNumber, asSeconds, closeUnlessInUse, editableCard */
 
 // A birthday arrives as an instant, at a time of day that nobody has confirmed. Only noon
 // in UTC can be read two ways, east of UTC+12; there one card's own text decides.
@@ -39,7 +39,7 @@ function groupsOf(app) {
     const group = app.groups.byId(id);
     return { id, name: part(() => asText(group.name())), members: part(() => group.people.id()) };
   });
-  return { list, failed };
+  return { list, failed, me: orFailed(() => orMissing(() => app.myCard()?.id(), ""), "") };
 }
 
 // Reads a property of all cards in one event, or of the cards with these ids one by one.

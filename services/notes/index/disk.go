@@ -10,7 +10,6 @@ import (
 
 	"kairos/shared/macos/clock"
 	"kairos/shared/storage/diskindex"
-	"kairos/shared/text/fold"
 )
 
 // DiskVersion is raised whenever stored changes its meaning.
@@ -39,6 +38,7 @@ type stored struct {
 	Header        Header
 	Text          string
 	MayHaveTables bool
+	Files         []File
 }
 
 // restore loads the notes before the first survey, which then finds what has changed since.
@@ -61,8 +61,7 @@ func (x *Index) restore() {
 			continue
 		}
 		for _, s := range shelf {
-			n := &Note{Header: s.Header, foldedTitle: fold.Text(s.Header.Title), mayHaveTables: s.MayHaveTables}
-			n.setText(s.Text)
+			n := &Note{Header: s.Header, text: s.Text, files: s.Files, mayHaveTables: s.MayHaveTables}
 			notes[n.ID] = n
 		}
 	}
@@ -73,6 +72,7 @@ func (x *Index) restore() {
 
 // store saves the shelves that have changed.
 func (x *Index) store() {
+	x.dropUnusedFiles()
 	x.disk.mu.Lock()
 	defer x.disk.mu.Unlock()
 	generation := x.disk.file.Generation()
@@ -122,7 +122,7 @@ func (x *Index) takeUnsaved(all bool) map[int][]stored {
 		folder, isPlaced := x.folders[x.places[id]]
 		mayBeKept := !n.Locked && isPlaced && !folder.Trash && !x.again[id]
 		if isSaved && mayBeKept {
-			contents[number] = append(shelf, stored{n.Header, n.text, n.mayHaveTables})
+			contents[number] = append(shelf, stored{n.Header, n.text, n.mayHaveTables, n.files})
 		}
 	}
 	return contents

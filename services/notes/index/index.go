@@ -17,6 +17,7 @@ import (
 	"kairos/shared/macos/clock"
 	"kairos/shared/refresh"
 	"kairos/shared/storage/diskindex"
+	"kairos/shared/text/rank"
 )
 
 // FewNotes are read one by one.
@@ -25,8 +26,10 @@ const FewNotes = 40
 // Index is safe for concurrent use.
 type Index struct {
 	Keeper *refresh.Keeper
-	read   Reader
-	disk   disk
+	// Words is for searching the notes.
+	Words rank.Index
+	read  Reader
+	disk  disk
 	// column is the price of a note in any column but the text.
 	column refresh.Price
 
@@ -56,6 +59,10 @@ type Index struct {
 	serial        int
 	toldAt        map[string]int
 	foldersToldAt int
+
+	files files
+	// learnt says that Words has met the notes of the first load.
+	learnt bool
 
 	// sorted is nil after any change.
 	sorted []Note
@@ -107,21 +114,30 @@ type Snapshot struct {
 	// each note whose text it failed to give.
 	UnreadFolders, UnreadNotes []string
 
-	edits edits
+	edits     edits
+	documents map[string]*diskindex.Document
 }
 
 var errUnread = fault.New(fault.Timeout, "Kairos has not read them all yet. It keeps what it has read.").WithFix("Ask again.")
 
 // Current gives the library, as current as the call should wait for.
 func (x *Index) Current(ctx context.Context) (*Snapshot, error) {
-	return x.snapshot(x.ensure(ctx))
+	lags := x.ensure(ctx)
+	x.mu.Lock()
+	areFew := len(x.withUnreadTables()) < FewNotes
+	x.mu.Unlock()
+	if lags == nil && (areFew || !refresh.DemandsOf(ctx).Background) {
+		x.readSomeTables(ctx) // a list's previews show them
+	}
+	return x.snapshot(lags)
 }
 
-// ForSearch is Current, with the words of some tables that were not read yet.
+// ForSearch is Current, with the words of some tables and files that were not read yet.
 func (x *Index) ForSearch(ctx context.Context) (*Snapshot, error) {
 	lags := x.ensure(ctx)
 	if lags == nil {
 		x.readSomeTables(ctx)
+		x.readSomeFiles(ctx)
 	}
 	return x.snapshot(lags)
 }
@@ -142,9 +158,10 @@ func (x *Index) YoungTree() Tree {
 
 func (x *Index) snapshot(lags []refresh.Lag) (*Snapshot, error) {
 	x.store()
+	documents := x.disk.file.Documents()
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	s := &Snapshot{Tree: x.tree, AsOf: x.currentAt, TakenAt: clock.Now(), LoadedAt: x.loadedAt, edits: x.edits, UnreadFolders: slices.Clone(x.unreadFolders)}
+	s := &Snapshot{documents: documents, Tree: x.tree, AsOf: x.currentAt, TakenAt: clock.Now(), LoadedAt: x.loadedAt, edits: x.edits, UnreadFolders: slices.Clone(x.unreadFolders)}
 	for _, lag := range lags {
 		hasNothing := !x.started || (len(x.notes) == 0 && !fault.Is(lag.Err, fault.Timeout))
 		if hasNothing || fault.Is(lag.Err, fault.PermissionNeeded) {
@@ -221,6 +238,7 @@ func (x *Index) lock(n *Note) {
 
 func (x *Index) touch(id string) {
 	x.sorted = nil
+	x.files.mayBeUnused = true
 	x.disk.unsaved[shelfOf(id)] = true
 }
 

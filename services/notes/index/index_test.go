@@ -132,7 +132,7 @@ func (l *library) wantHeldBy(t *testing.T, x *index.Index, fresh bool) {
 		if want.Locked {
 			text = ""
 		}
-		if n.Header != want.Header || n.Folder != want.Folder || n.Preview() != text {
+		if n.Header != want.Header || n.Folder != want.Folder || n.Text() != text {
 			t.Errorf("got %+v, want %+v", n, want)
 		}
 	}

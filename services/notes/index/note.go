@@ -3,8 +3,6 @@ package index
 import (
 	"strings"
 	"time"
-
-	"kairos/shared/text/fold"
 )
 
 // objectMark stands for a table or an attachment in a note's text.
@@ -18,40 +16,38 @@ type Note struct {
 	// Noticed is when the index found it changed. It is zero for what the first load brought.
 	Noticed time.Time
 
-	text, foldedText, foldedTitle string
+	text string
+	// files are known once its body was read.
+	files []File
 	// mayHaveTables says that it holds objects, and that its body was not read for tables yet.
 	mayHaveTables bool
 }
 
 func newNote(h Header, text string) *Note {
 	first, rest, _ := strings.Cut(text, "\n")
-	n := &Note{Header: h, foldedTitle: fold.Text(h.Title), mayHaveTables: !h.Locked && strings.Contains(text, objectMark)}
+	n := &Note{Header: h, mayHaveTables: !h.Locked && strings.Contains(text, objectMark)}
 	if h.Locked {
 		text = ""
 	} else if strings.TrimSpace(first) == h.Title {
 		text = rest
 	}
-	n.setText(strings.ReplaceAll(text, objectMark, ""))
+	n.text = strings.Clone(strings.ReplaceAll(text, objectMark, ""))
 	return n
-}
-
-func (n *Note) setText(text string) {
-	n.text = strings.Clone(text)
-	n.foldedText = fold.Text(n.text)
 }
 
 // Note gives the note with the words of its tables after its text.
 func (s Single) Note() *Note {
 	n := newNote(s.Header, s.Text+s.TableText)
 	n.Folder = s.Folder
+	n.files = s.Files
 	n.mayHaveTables = s.TablesUnread || s.Lacks == "tables"
 	return n
 }
 
-// Folded gives the title and the text as they are searched.
-func (n *Note) Folded() (title, text string) { return n.foldedTitle, n.foldedText }
+// Text is all but the title.
+func (n *Note) Text() string { return n.text }
 
-// MayHaveTables reports that words in its tables, if it has any, are not known.
+// MayHaveTables reports that its tables and files, if it has any, are not known.
 func (n *Note) MayHaveTables() bool { return n.mayHaveTables }
 
 // fits reports whether a text from a column is by all signs this note's. Reading the ids twice

@@ -154,11 +154,18 @@ func (x *Index) tablesPiece(ids []string) refresh.Piece {
 }
 
 func (x *Index) backgroundPieces() []refresh.Piece {
+	unread := x.unreadFiles()
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	pieces := append(x.readingPieces(), x.surveyPiece(x.started && x.isSmall()))
 	if ids := x.withUnreadTables(); ids != nil {
 		pieces = append(pieces, x.tablesPiece(ids))
+	}
+	if x.loaded && !x.learnt {
+		pieces = append(pieces, refresh.Piece{Name: "the words", Renew: x.learnWords})
+	}
+	if len(unread) > 0 {
+		pieces = append(pieces, x.filePiece(unread[0]))
 	}
 	return pieces
 }
@@ -185,7 +192,7 @@ func (x *Index) ensure(ctx context.Context) []refresh.Lag {
 	})
 }
 
-// readSomeTables gives a search one script's worth, or all if it asks for fresh. A search names what is left.
+// readSomeTables gives a call one script's worth, or all if it asks for fresh. A search names what is left.
 func (x *Index) readSomeTables(ctx context.Context) {
 	isFirst := true
 	x.Keeper.Ensure(ctx, func() []refresh.Piece {

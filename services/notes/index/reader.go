@@ -116,6 +116,7 @@ type Single struct {
 	Text   string `json:"text"`
 	// Tables is the HTML of its tables, whose words Text lacks.
 	Tables string `json:"tables"`
+	Files  []File `json:"files"`
 	// TableText is those words, unless TablesUnread says that the HTML could not be parsed.
 	TableText    string `json:"-"`
 	TablesUnread bool   `json:"-"`
@@ -131,6 +132,8 @@ type Reader struct {
 	// Singles leaves out the notes that are gone.
 	Singles   func(context.Context, []string) ([]Single, error)
 	Standings func(context.Context, StandingRequest) ([]*Standing, error)
+	// FileText fails with the code unsupported for a file that can never be read.
+	FileText func(ctx context.Context, noteID string, file File) (string, error)
 	// Folders describes each folder, by its id.
 	Folders func(Tree) (map[string]FolderFacts, error)
 }

@@ -1,5 +1,5 @@
 /* exported main */
-/* global Notes, describe, bodyOf, folderOf, idsIn, orMissing, orFailed, asText */
+/* global Notes, describe, bodyOf, folderOf, idsIn, orMissing, orFailed, asText, asSeconds, columns */
 
 const members = new Map();
 
@@ -8,10 +8,21 @@ function membersOf(folder) {
   return members.get(folder);
 }
 
-// The text has only a mark where a table is.
+// A table is listed as an attachment without a name, and a link as one with an address.
+function filesOf(note) {
+  const read = columns(note.attachments, ["name", "URL"]);
+  const rows = read.id.map((id, row) => row).filter((row) => read.name[row] && !read.URL[row]);
+  const dates = rows.length ? orFailed(() => note.attachments.modificationDate().map(asSeconds), []) : [];
+  return rows.map((row) => ({ id: read.id[row], name: read.name[row], modified: dates[row] || 0 }));
+}
+
+// The text has only a mark where a table or a file is.
 function tablesOf(note, text) {
   if (!text.includes("\uFFFC")) return {};
-  return orFailed(() => ({ tables: (bodyOf(note).match(/<table[\s\S]*?<\/table>/g) || []).join("") }), { lacks: "tables" });
+  const tables = () => (bodyOf(note).match(/<table[\s\S]*?<\/table>/g) || []).join("");
+  const read = orFailed(() => ({ tables: tables() }), { lacks: "tables" });
+  const files = orFailed(() => filesOf(note), null);
+  return files ? { ...read, files } : { ...read, lacks: "tables" };
 }
 
 // A locked note is readable while the user has it open, so the flag decides.

@@ -49,33 +49,6 @@ type DayAnswer struct {
 	Coverage
 }
 
-// SearchQuestion asks for an app's best matches.
-type SearchQuestion struct {
-	Query string `json:"query"`
-	// Asked is the caller's range, whose ends may be open. If it has one, items without a date do not match.
-	Asked dates.Range `json:"asked"`
-	// Window is Asked with both ends closed, for apps that cannot search all time.
-	Window dates.Range `json:"window"`
-	// Most is how many matches the front needs, to show the page that was asked for.
-	Most int `json:"most"`
-}
-
-// In moves the question's times into the Mac's zone, which the bus does not carry.
-func (q SearchQuestion) In(zone *time.Location) SearchQuestion {
-	q.Asked = q.Asked.In(zone)
-	q.Window = q.Window.In(zone)
-	return q
-}
-
-// SearchAnswer holds the best matches in order. Rank makes one.
-type SearchAnswer struct {
-	Matches []Match `json:"matches"`
-	Total   int     `json:"total"`
-	// NotSearched names what this app never looks through for the question, and the tool that does.
-	NotSearched []string `json:"not_searched,omitempty"`
-	Coverage
-}
-
 // PersonAnswer holds the app's own parts of a person.
 type PersonAnswer struct {
 	Parts result.PersonParts `json:"parts"`
@@ -86,15 +59,31 @@ type PersonAnswer struct {
 type Party struct {
 	Name    string `json:"name,omitempty"`
 	Address string `json:"address,omitempty"`
+	// LeastFit is how well a card must fit the name to be taken.
+	LeastFit Fit `json:"least_fit,omitempty"`
 }
 
 // IdentifyAnswer holds the card of a party: by the address if it has one, else by the name.
 // A name that fits several people is the error ambiguous.
 type IdentifyAnswer struct {
-	// Card is nil if nobody fits.
+	// Card is nil if nobody fits. Near then names the cards that come closest.
 	Card *result.BriefContact `json:"card,omitempty"`
+	Near []string             `json:"near,omitempty"`
 	Coverage
 }
+
+// Fit says how well a card fits the name that it was found by. A closer fit is greater.
+type Fit int
+
+// The fits.
+const (
+	// Loosely is by a part of a word, or by the firm.
+	Loosely Fit = iota
+	// ByWords is by whole words of the name, such as the first name.
+	ByWords
+	// Wholly is by the address, the whole name, the nickname, or a relation on the user's own card.
+	Wholly
+)
 
 // MeetingAnswer is the event with an id, and everyone in it but the user, the organizer last.
 type MeetingAnswer struct {

@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"kairos/shared/dates"
+	"kairos/shared/text/rank"
 	"kairos/shared/tool"
 )
 
@@ -146,20 +147,21 @@ type Search struct {
 	tool.Clock
 	tool.Selection
 	Results []Hit `json:"results"`
-	// Searched is the range of events and mail.
+	Near    []Hit `json:"near,omitempty"`
+	// Searched is the range of events.
 	Searched dates.ShownRange `json:"searched"`
-	// NotSearched says where else the words may be, when nothing was found.
+	// NotSearched says where else the words may be.
 	NotSearched []string `json:"not_searched,omitempty"`
 	Coverage
 }
 
 // Hit is a match in any app.
 type Hit struct {
-	App     string `json:"app"`
-	ID      string `json:"id"`
-	Title   string `json:"title"`
-	Date    string `json:"date,omitempty"`
-	Snippet string `json:"snippet,omitempty"`
+	App   string `json:"app"`
+	ID    string `json:"id"`
+	Title string `json:"title"`
+	Date  string `json:"date,omitempty"`
+	rank.Place
 	tool.Origin
 }
 

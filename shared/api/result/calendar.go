@@ -2,6 +2,7 @@ package result
 
 import (
 	"kairos/shared/dates"
+	"kairos/shared/text/rank"
 	"kairos/shared/tool"
 )
 
@@ -17,9 +18,12 @@ type Events struct {
 	Range dates.ShownRange `json:"range,omitzero"`
 	Count int              `json:"count"`
 	tool.Selection
-	Events     []Event    `json:"events"`
-	AsOf       string     `json:"as_of,omitempty"`
-	Incomplete []tool.Gap `json:"incomplete,omitempty"`
+	Events []Event `json:"events"`
+	Near   []Event `json:"near,omitempty"`
+	// OtherMatches counts those that a search without dates leaves out, since they are neither the next nor the last.
+	OtherMatches int        `json:"other_matches,omitempty"`
+	AsOf         string     `json:"as_of,omitempty"`
+	Incomplete   []tool.Gap `json:"incomplete,omitempty"`
 }
 
 // Event is a single event, or one occurrence of a series.
@@ -45,6 +49,7 @@ type Event struct {
 	MoreAttendees int    `json:"more_attendees,omitempty"`
 	MyResponse    string `json:"my_response,omitempty"`
 	TimeZone      string `json:"time_zone,omitempty"`
+	rank.Place
 	tool.Origin
 }
 

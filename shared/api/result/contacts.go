@@ -1,11 +1,15 @@
 package result
 
-import "kairos/shared/tool"
+import (
+	"kairos/shared/text/rank"
+	"kairos/shared/tool"
+)
 
 // Contacts is the result of contacts_search.
 type Contacts struct {
 	tool.Selection
 	Contacts   []Contact  `json:"contacts"`
+	Near       []Contact  `json:"near,omitempty"`
 	AsOf       string     `json:"as_of"`
 	Incomplete []tool.Gap `json:"incomplete,omitempty"`
 }
@@ -27,6 +31,7 @@ type Contact struct {
 	Note         string          `json:"note,omitempty"`
 	NoteCut      bool            `json:"note_cut,omitempty"`
 	Groups       []string        `json:"groups,omitempty"`
+	rank.Place
 }
 
 // ContactDetail has a label and one of the other fields.

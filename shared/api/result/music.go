@@ -2,6 +2,7 @@ package result
 
 import (
 	"kairos/shared/dates"
+	"kairos/shared/text/rank"
 	"kairos/shared/tool"
 )
 
@@ -30,6 +31,7 @@ type Tracks struct {
 	Range dates.ShownRange `json:"range,omitzero"`
 	tool.Selection
 	Tracks []Track `json:"tracks"`
+	Near   []Track `json:"near,omitempty"`
 	AsOf   string  `json:"as_of,omitempty"`
 }
 
@@ -43,6 +45,7 @@ type Track struct {
 	Year       int    `json:"year,omitempty"`
 	Plays      int    `json:"plays"`
 	LastPlayed string `json:"last_played,omitempty"`
+	rank.Place
 }
 
 // Playlists is the result of music_playlists: all playlists, or one with its tracks.

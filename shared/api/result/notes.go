@@ -1,6 +1,9 @@
 package result
 
-import "kairos/shared/tool"
+import (
+	"kairos/shared/text/rank"
+	"kairos/shared/tool"
+)
 
 // Note is a note as lists show it, without its text.
 type Note struct {
@@ -14,7 +17,7 @@ type Note struct {
 	Shared   bool   `json:"shared"`
 	Deleted  bool   `json:"deleted"`
 	Preview  string `json:"preview,omitempty"`
-	Snippet  string `json:"snippet,omitempty"`
+	rank.Place
 	tool.Origin
 }
 
@@ -24,7 +27,9 @@ type NoteList struct {
 	AsOf       string     `json:"as_of"`
 	Incomplete []tool.Gap `json:"incomplete,omitempty"`
 	tool.Selection
-	Notes []Note `json:"notes"`
+	Notes       []Note   `json:"notes"`
+	Near        []Note   `json:"near,omitempty"`
+	NotSearched []string `json:"not_searched,omitempty"`
 }
 
 // NoteDetails is the result of the tools that create, change or move a note.

@@ -1,6 +1,9 @@
 package result
 
-import "kairos/shared/tool"
+import (
+	"kairos/shared/text/rank"
+	"kairos/shared/tool"
+)
 
 // ReminderLists is the result of reminders_lists.
 type ReminderLists struct {
@@ -12,9 +15,11 @@ type Reminders struct {
 	tool.Clock
 	Count int `json:"count"`
 	tool.Selection
-	Reminders  []Reminder `json:"reminders"`
-	AsOf       string     `json:"as_of,omitempty"`
-	Incomplete []tool.Gap `json:"incomplete,omitempty"`
+	Reminders   []Reminder `json:"reminders"`
+	Near        []Reminder `json:"near,omitempty"`
+	NotSearched []string   `json:"not_searched,omitempty"`
+	AsOf        string     `json:"as_of,omitempty"`
+	Incomplete  []tool.Gap `json:"incomplete,omitempty"`
 }
 
 // Reminder is one reminder. Of a repeating one, only the next open instance exists.
@@ -38,6 +43,7 @@ type Reminder struct {
 	Alerts   []string `json:"alerts,omitempty"`
 	Location string   `json:"location,omitempty"`
 	Geo      string   `json:"geo,omitempty"`
+	rank.Place
 	tool.Origin
 }
 

@@ -15,6 +15,8 @@ const (
 	Title Kind = iota
 	// People is a sender, an artist, or who is invited.
 	People
+	// Detail is a short text that the row may not show, such as an address.
+	Detail
 	Text
 	// File is the text of an attachment.
 	File

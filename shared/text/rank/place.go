@@ -17,6 +17,14 @@ type Place struct {
 	Missing []string `json:"missing,omitempty"`
 }
 
+// ForWholeRow drops the snippet if the row shows all of its item anyway.
+func (p Place) ForWholeRow(isWhole bool) Place {
+	if isWhole {
+		p.Snippet = ""
+	}
+	return p
+}
+
 // spelling says that a word of a text stands for the question's word with this number.
 type spelling struct {
 	word  int
@@ -130,6 +138,9 @@ func (f *Found) pairUp(first, second mark, previous map[int]int, together []floa
 
 // Place reads the item's texts, so it is for the rows that are shown.
 func (f *Found) Place(number int) (place Place) {
+	if len(f.query) == 0 {
+		return place
+	}
 	if slices.Contains(f.Near, number) {
 		place.Missing = missingFrom(number, f.query, f.words)
 	}
@@ -141,7 +152,7 @@ func (f *Found) Place(number int) (place Place) {
 			place.MatchedIn = append(place.MatchedIn, part.In)
 		}
 		isFirstText := place.Snippet == "" && best == 0 && part.Kind == Text
-		if part.Kind >= Text && (worth > best || isFirstText) {
+		if part.Kind >= Detail && (worth > best || isFirstText) {
 			best = worth
 			place.Snippet = excerpt.Around(text, fold.Offset(text, at))
 			if part.Label != "" {

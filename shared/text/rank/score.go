@@ -13,7 +13,7 @@ const (
 	lengthPenalty = 0.7
 )
 
-var weights = [kinds]float32{Title: 2.5, People: 2, Text: 1, File: 0.8}
+var weights = [kinds]float32{Title: 2.5, People: 2, Detail: 1, Text: 1, File: 0.8}
 
 const (
 	// fillerShare is how much of its rarity a filler keeps.

@@ -92,11 +92,19 @@ func (f *Found) ordered(c *corpus, numbers []int) []int {
 // Score is higher for the better of two items, also if they are of different apps.
 func (f *Found) Score(number int) float64 { return float64(f.scores[number]) }
 
-// Pick gives the elements of the searched list with these numbers.
-func Pick[T any](list []T, numbers []int) []T {
-	picked := make([]T, len(numbers))
+// Shown makes the rows for the items with these numbers. list is what was searched.
+func Shown[T, Row any](f *Found, list []T, numbers []int, show func(T, Place) Row) []Row {
+	rows := make([]Row, len(numbers))
 	for i, number := range numbers {
-		picked[i] = list[number]
+		rows[i] = show(list[number], f.Place(number))
 	}
-	return picked
+	return rows
+}
+
+// NearFor is Near on the first page, and empty on the others.
+func (f *Found) NearFor(offset int) []int {
+	if offset > 0 {
+		return nil
+	}
+	return f.Near
 }

@@ -12,6 +12,8 @@ import (
 
 // App is the address book.
 type App struct {
+	// me is the name of the user's own card.
+	me     string
 	mac    *mac.Mac
 	people []*person
 	groups []*group
@@ -124,9 +126,27 @@ var appClass = &jxa.Class{
 		"name": jxa.Get(func(*App) string { return "Contacts" }), "version": jxa.Get(func(*App) string { return "14.0" }),
 		"unsaved":   jxa.Get(func(a *App) bool { return a.mac.On("contacts.unsaved") || len(a.rollbacks) > 0 }),
 		"selection": {Get: func(_ *jxa.Event, o jxa.Object) (any, error) { return o.(*App).selection, nil }, Set: selectPeople},
+		"myCard":    {Get: myCard, Set: setMyCard},
 		"frontmost": jxa.Get(func(a *App) bool { return a.mac.On("contacts.frontmost") }),
 	},
 	Elements: map[string]jxa.Elements{"people": jxa.List((*App).list), "groups": jxa.List(func(a *App) []*group { return a.groups })},
+}
+
+func myCard(_ *jxa.Event, o jxa.Object) (any, error) {
+	a := o.(*App)
+	if at := slices.IndexFunc(a.people, func(p *person) bool { return p.Name == a.me }); at >= 0 && a.me != "" {
+		return a.people[at], nil
+	}
+	return nil, nil
+}
+
+func setMyCard(_ *jxa.Event, o jxa.Object, value any) error {
+	p, isPerson := value.(*person)
+	if !isPerson {
+		return jxa.ErrCoercion
+	}
+	o.(*App).me = p.Name
+	return nil
 }
 
 func selectPeople(e *jxa.Event, o jxa.Object, value any) error {

@@ -20,6 +20,12 @@ const noYear = 1604
 
 // Load implements mac.App. A card's CATEGORIES are its groups.
 func (a *App) Load(world mac.World) error {
+	settings := struct {
+		Me *string `json:"me"`
+	}{&a.me}
+	if err := world.Section("contacts", &settings); err != nil {
+		return err
+	}
 	known := map[string]*person{}
 	for _, p := range a.people {
 		known[p.ID] = p
