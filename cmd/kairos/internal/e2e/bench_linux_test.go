@@ -124,7 +124,7 @@ func BenchmarkTable(b *testing.B) {
 	for _, part := range []struct {
 		name string
 		run  func(*testing.B, *table)
-	}{{"peer", againstThePeer}, {"memory", memory}, {"cold", cold}, {"pause", afterAPause}, {"scale", growth}, {"across", acrossApps}, {"apps", appsOwn}} {
+	}{{"peer", againstThePeer}, {"memory", memory}, {"cold", cold}, {"pause", afterAPause}, {"scale", growth}, {"across", acrossApps}, {"recall", recall}, {"apps", appsOwn}} {
 		b.Run(part.name, func(b *testing.B) { part.run(b, t) })
 	}
 	out := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
