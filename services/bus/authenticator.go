@@ -49,6 +49,9 @@ func permissions(owner keys.Owner, public string) *server.Permissions {
 		publish = append(publish, wire.Requests(owner.Name, agent))
 	}
 	publish = append(publish, wire.Request(owner.Name, wire.Front, wire.Wanted))
+	if owner.Name == "mail" {
+		publish = append(publish, wire.Request(owner.Name, wire.Front, wire.Identify))
+	}
 	for _, caller := range answers {
 		publish = append(publish, wire.Inbox(caller))
 	}

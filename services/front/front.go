@@ -9,9 +9,11 @@ import (
 	"time"
 
 	"kairos/services/front/caller"
+	"kairos/services/front/crossapp"
 	"kairos/services/front/dialog"
 	"kairos/services/front/plan"
 	"kairos/services/front/shape"
+	"kairos/shared/api/across"
 	"kairos/shared/api/change"
 	"kairos/shared/api/front"
 	"kairos/shared/api/wire"
@@ -59,6 +61,9 @@ func Serve(ctx context.Context, home paths.Home) error {
 	front.Call.Handle(server, f.serveCall)
 	front.Attend.Handle(server, f.attend)
 	worker.OpWanted.Handle(server, f.wanted)
+	worker.OpIdentify.Handle(server, func(ctx context.Context, question worker.Question[across.Party]) (across.IdentifyAnswer, error) {
+		return crossapp.Identify(ctx, conn, question)
+	})
 	f.handleCommands(server)
 	f.handleRemote(server)
 	return server.Serve(ctx)

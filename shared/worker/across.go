@@ -7,8 +7,10 @@ import (
 	"kairos/shared/api/across"
 	"kairos/shared/api/result"
 	"kairos/shared/api/wire"
+	"kairos/shared/fault"
 	"kairos/shared/macos/osa"
 	"kairos/shared/refresh"
+	"kairos/shared/tool"
 	"kairos/shared/tool/catalog"
 )
 
@@ -40,10 +42,26 @@ const (
 	OpSearch   wire.Op[Question[across.SearchQuestion], across.SearchAnswer]   = "search"
 	OpPerson   wire.Op[Question[across.Person], across.PersonAnswer]           = "person"
 	OpChanges  wire.Op[Question[across.ChangesQuestion], across.ChangesAnswer] = "changes"
-	OpIdentify wire.Op[Question[across.Party], across.IdentifyAnswer]          = "identify"
+	OpIdentify wire.Op[Question[across.Party], across.IdentifyAnswer]          = wire.Identify
 	OpMeeting  wire.Op[Question[string], across.MeetingAnswer]                 = "meeting"
 	OpOpen     wire.Op[Question[string], result.Opened]                        = "open"
 )
+
+type connKey struct{}
+
+// Identify finds someone's card for a worker that has none, in a tool's read or plan, with the rights of the call. There
+// is no card if the connection may not read Contacts. Any failure but ambiguous is a gap.
+func (c Call) Identify(ctx context.Context, party across.Party) (across.IdentifyAnswer, error) {
+	conn, _ := ctx.Value(connKey{}).(*wire.Conn)
+	ctx, cancel := context.WithTimeout(ctx, 2*across.Patience)
+	defer cancel()
+	answer, err := OpIdentify.Ask(ctx, conn, wire.Front, Question[across.Party]{c, party})
+	if err != nil && !fault.Is(err, fault.Ambiguous) {
+		answer.Incomplete = []tool.Gap{tool.GapOf("the addresses on this person's card", err)}
+		return answer, nil
+	}
+	return answer, err
+}
 
 // answerer is one question that a service answers.
 type answerer struct {

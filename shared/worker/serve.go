@@ -75,13 +75,14 @@ func (s Service) Serve(ctx context.Context, home paths.Home) error {
 
 	handle(server, OpRead, func(ctx context.Context, r Request) (json.RawMessage, error) {
 		if t := s.tool(r.Tool); t.read != nil {
-			return t.read(refresh.With(ctx, r.Call.Demands), r.Call.withNow(), r.Arguments)
+			return t.read(refresh.With(context.WithValue(ctx, connKey{}, conn), r.Call.Demands), r.Call.withNow(), r.Arguments)
 		}
 		return nil, errUnknownTool
 	})
 	handle(server, OpPlan, func(ctx context.Context, r Request) (change.Intent, error) {
 		if t := s.tool(r.Tool); t.plan != nil {
 			r.Call.Now = r.AskedAt.In(clock.Now().Location())
+			ctx = context.WithValue(ctx, connKey{}, conn)
 			return t.plan(context.WithValue(ctx, comingKey{}, r.Coming), r.Call, r.Arguments)
 		}
 		return change.Intent{}, errUnknownTool

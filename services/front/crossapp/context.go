@@ -12,15 +12,18 @@ import (
 	"kairos/services/front/shape"
 	"kairos/shared/api/across"
 	"kairos/shared/api/result"
+	"kairos/shared/api/wire"
 	"kairos/shared/fault"
 	"kairos/shared/macos/clock"
+	"kairos/shared/policy/access"
+	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
 	"kairos/shared/tool/catalog"
 	"kairos/shared/worker"
 )
 
 type contextArgs struct {
-	Person  string `json:"person" help:"A name or an address"`
+	Person  string `json:"person" help:"A name, an address, or \"my mother\""`
 	EventID string `json:"event_id" help:"Instead: everyone in this event"`
 }
 
@@ -40,12 +43,14 @@ func prepare(ctx context.Context, c *caller.Caller, args contextArgs) (result.Co
 	found := result.Context{Clock: tool.ClockAt(clock.Now())}
 	workers := newFanOut(ctx, c)
 	var cards []result.BriefContact
+	var near []string
 	if args.Person != "" {
-		card, err := workers.cardOf(partyOf(args.Person))
+		identified, err := workers.identify(partyOf(args.Person))
 		if err != nil {
 			return found, err
 		}
-		cards = append(cards, card)
+		near = identified.Near
+		cards = append(cards, *cmp.Or(identified.Card, strangerOf(partyOf(args.Person))))
 	} else {
 		meeting, err := workers.meeting(args.EventID)
 		if err != nil {
@@ -56,6 +61,9 @@ func prepare(ctx context.Context, c *caller.Caller, args contextArgs) (result.Co
 	}
 	found.People = workers.people(cards)
 	found.Coverage = workers.coverage()
+	if args.Person != "" && isNobody(found.People[0]) {
+		return found, nobody(args.Person, near, found.Incomplete)
+	}
 	for most := result.ItemsOfPerson; most > 0; most-- {
 		for i := range found.People {
 			found.People[i].Shorten(most)
@@ -74,23 +82,56 @@ func partyOf(nameOrAddress string) across.Party {
 	return across.Party{Name: nameOrAddress}
 }
 
-// cardOf gives the party's card, or else one without an id. It fails only for a name that
-// fits several people, and then gives that card too.
-func (f *fanOut) cardOf(party across.Party) (result.BriefContact, error) {
+// isNobody reports that a name is on no card, and in no mail or meeting. A word in a note makes no person.
+func isNobody(p result.Person) bool {
+	return p.Contact.ID == "" && len(p.Contact.Emails) == 0 && len(p.Mail) == 0 && p.LastMeeting == nil && p.NextMeeting == nil
+}
+
+func nobody(name string, near []string, gaps []tool.Gap) error {
+	refusal := fault.New(fault.NotFound, "No card, mail or meeting has someone called %s.", safetext.Quote(name))
+	for _, gap := range gaps {
+		refusal.Message += " Not looked at: " + gap.What + ". " + gap.Why
+	}
+	refusal.Candidates = near
+	if len(near) == 0 {
+		return refusal.WithFix("kairos_search looks for the word in notes, reminders and the text of mail.")
+	}
+	return refusal.WithFix("These cards come near: %s. kairos_search looks for the word everywhere.", strings.Join(near, ", "))
+}
+
+// strangerOf is the card, without an id, of someone who has none.
+func strangerOf(party across.Party) *result.BriefContact {
 	address := strings.ToLower(party.Address)
-	stranger := result.BriefContact{Name: cmp.Or(party.Name, address)}
+	stranger := &result.BriefContact{Name: cmp.Or(party.Name, address)}
 	if address != "" {
 		stranger.Emails = []result.BriefEmail{{Address: address}}
 	}
-	for _, sent := range askAll(f, worker.OpIdentify, party) {
-		if _, err := sent.wait(); fault.Is(err, fault.Ambiguous) {
-			return stranger, err
-		}
-		if card := sent.answerOrGap().Card; card != nil {
-			return *card, nil
-		}
+	return stranger
+}
+
+// identify fails only for a name that fits several people. Any other failure is a gap.
+func (f *fanOut) identify(party across.Party) (across.IdentifyAnswer, error) {
+	sent := askAll(f, worker.OpIdentify, party)
+	if len(sent) == 0 {
+		return across.IdentifyAnswer{}, nil
 	}
-	return stranger, nil
+	if _, err := sent[0].wait(); fault.Is(err, fault.Ambiguous) {
+		return across.IdentifyAnswer{}, err
+	}
+	return sent[0].answerOrGap(), nil
+}
+
+// Identify passes a worker's question on to the app that has the cards, if the call may read that.
+func Identify(ctx context.Context, conn *wire.Conn, question worker.Question[across.Party]) (across.IdentifyAnswer, error) {
+	// The question names its own rights, so a connection must not put it.
+	if catalog.AgentNamed(wire.Caller(ctx)).App == "" {
+		return across.IdentifyAnswer{}, fault.New(fault.NotAllowed, "Only an app's agent may ask this.")
+	}
+	agent := catalog.Answering(string(worker.OpIdentify))[0]
+	if !question.Call.Rights.Any(agent.App, access.Read) {
+		return across.IdentifyAnswer{}, nil
+	}
+	return worker.OpIdentify.Ask(ctx, conn, agent.Name, question)
 }
 
 func (f *fanOut) meeting(id string) (across.MeetingAnswer, error) {
@@ -119,7 +160,8 @@ func (f *fanOut) cardsOf(meeting across.MeetingAnswer) []result.BriefContact {
 		// An invitation's name alone is too weak to tie someone to a card.
 		card := result.BriefContact{Name: party.Name}
 		if party.Address != "" {
-			card, _ = f.cardOf(party)
+			identified, _ := f.identify(party)
+			card = *cmp.Or(identified.Card, strangerOf(party))
 		}
 		if card.ID == "" {
 			card.Origin = tool.Others(meeting.Event.FromOthers, "name", "emails")

@@ -11,6 +11,7 @@ import (
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/macos/clock"
+	"kairos/shared/text/rank"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -18,7 +19,7 @@ import (
 type searchArgs struct {
 	Query  string   `json:"query" is:"required,search"`
 	Apps   []string `json:"apps" enum:"$apps"`
-	Since  string   `json:"since" help:"Default for events and mail: a year back"`
+	Since  string   `json:"since" help:"Default: all time"`
 	Until  string   `json:"until"`
 	Limit  int      `json:"limit" default:"25" max:"200"`
 	Offset int      `json:"offset"`
@@ -27,7 +28,7 @@ type searchArgs struct {
 func searchTool() caller.Tool {
 	return caller.ReadTool(tool.Def{
 		Name: "kairos_search", Title: "Search all apps", FromMemory: true, Example: `{"query":"lease"}`,
-		Description: "One query over all apps, best first, when you do not know where something is. Ids work in each app's tools. Mail bodies are not searched: use mail_search with body.",
+		Description: "Find anything in all apps, with the text of mail and attachments, best first. A whole question works: results hold every word, near has the best of the rest. Ids work in each app's tools.",
 	}, search)
 }
 
@@ -41,29 +42,42 @@ func search(ctx context.Context, c *caller.Caller, args searchArgs) (result.Sear
 	apps := workers.appsOrAll(args.Apps)
 	// Each app ranks all its matches, so its best Offset+Limit hold all that the page can need.
 	question := across.SearchQuestion{Query: args.Query, Asked: asked, Window: searchWindow(asked, now), Most: args.Offset + args.Limit}
-	found := result.Search{Clock: tool.ClockAt(now), Searched: question.Window.Shown(), Results: []result.Hit{}}
-	var matches []across.Match
-	var notSearched []string
+	found := result.Search{Clock: tool.ClockAt(now), Searched: question.Window.Shown()}
+	var matches, near []across.Match
 	for _, sent := range askApps(workers, apps, worker.OpSearch, question) {
 		answer := sent.answerOrGap()
 		found.Total += answer.Total
-		notSearched = append(notSearched, answer.NotSearched...)
-		for _, match := range answer.Matches {
-			match.Hit.App = sent.app
-			matches = append(matches, match)
+		found.NotSearched = append(found.NotSearched, answer.NotSearched...)
+		if !answer.Searched.Since.IsZero() {
+			found.Searched = answer.Searched.In(now.Location()).Shown()
 		}
+		matches = append(matches, ofApp(sent.app, answer.Matches)...)
+		near = append(near, ofApp(sent.app, answer.Near)...)
 	}
-	slices.SortFunc(matches, across.Compare)
-	shown, _ := tool.Select(matches, args.Offset, args.Limit)
-	for _, match := range shown {
-		found.Results = append(found.Results, match.Hit)
-	}
-	if found.Total == 0 {
-		found.NotSearched = notSearched
+	found.Results = best(matches, args.Offset, args.Limit)
+	if args.Offset == 0 {
+		found.Near = best(near, 0, max(rank.Rows-found.Total, 0))
 	}
 	found.HasMore = found.Total > question.Most
 	found.Coverage = workers.coverage()
 	return found, nil
+}
+
+func ofApp(app string, matches []across.Match) []across.Match {
+	for i := range matches {
+		matches[i].Hit.App = app
+	}
+	return matches
+}
+
+func best(matches []across.Match, offset, limit int) []result.Hit {
+	slices.SortFunc(matches, across.Compare)
+	page, _ := tool.Select(matches, offset, limit)
+	hits := []result.Hit{}
+	for _, match := range page {
+		hits = append(hits, match.Hit)
+	}
+	return hits
 }
 
 // searchWindow closes an open end a year beyond now, or beyond the other end if that is further.

@@ -20,8 +20,11 @@ const (
 	Menu   = "menu"
 )
 
-// Wanted is the one operation of the front that workers may ask for. See worker.OpWanted.
-const Wanted = "wanted"
+// The operations of the front that agents may ask for. See worker.OpWanted and worker.Call.Identify.
+const (
+	Wanted   = "wanted"
+	Identify = "identify"
+)
 
 // Request matches one operation that caller asks of agent.
 func Request(caller, agent, operation string) string { return subject(caller, agent, operation) }
