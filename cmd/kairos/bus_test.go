@@ -182,4 +182,18 @@ func TestAClientsKeyReachesOnlyTheFront(t *testing.T) {
 	_, err = inbox.NextMsg(time.Minute)
 	must(t, err)
 	mac.Client().Call("calendar_read", choirDay).Want("events.*.title", "Honest|Choir")
+
+	// What workers ask the front names its own rights.
+	must(t, conn.PublishMsg(&nats.Msg{
+		Subject: "ask." + guest + ".front.identify", Reply: "inbox." + guest + ".x.2", Data: []byte(`{"call":{},"body":{"name":"Ines"}}`),
+		Header: nats.Header{"Protocol": {"2"}, "Deadline": {fmt.Sprint(time.Now().Add(time.Minute).UnixMilli())}},
+	}))
+	for {
+		answer, err := inbox.NextMsg(time.Minute)
+		must(t, err)
+		if answer.Subject == "inbox."+guest+".x.2" {
+			wantText(t, string(answer.Data), "not_allowed")
+			return
+		}
+	}
 }

@@ -144,9 +144,14 @@ func (b addressBook) matching(query string) []card {
 	}
 	// The groups of a long number must not match one by one, in a postcode or an address.
 	isLongNumber := len(number.digits) >= 7
+	// The zero of 017 is no part of a number's digits, and leaves too few to find it by.
+	isPrefix := len(phrase) == 3 && phrase[0] == '0'
+	startsSo := func(phone result.ContactDetail) bool {
+		return strings.HasPrefix(strings.TrimLeft(fold.Text(phone.Number), "("), phrase)
+	}
 	var best, others []card
 	for _, c := range b.cards {
-		hasNumber := slices.ContainsFunc(c.numbers, number.finds)
+		hasNumber := slices.ContainsFunc(c.numbers, number.finds) || (isPrefix && slices.ContainsFunc(c.Phones, startsSo))
 		switch {
 		case words.MatchesFolded(c.name, c.spellings) && words.MatchesFolded(c.name, c.spellings, c.text), c.ID == query, hasNumber:
 			best = append(best, c)
