@@ -1,6 +1,7 @@
 package preview
 
 import (
+	"strings"
 	"unicode/utf8"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -34,7 +35,7 @@ func Excerpts(fields []change.Field) []change.Field {
 // differences gives one field for each run of edits that lie close together. An ellipsis stands for unchanged text.
 func differences(field change.Field) (found []change.Field) {
 	from, to := field.From, field.To
-	edits := udiff.Strings(from, to)
+	edits := editsOf(from, to)
 	growth := 0 // by the edits so far, in bytes
 	counted, characters := 0, 0
 	for len(edits) > 0 {
@@ -52,6 +53,28 @@ func differences(field change.Field) (found []change.Field) {
 		found = append(found, change.Field{Field: field.Field, At: characters + 1, From: excerpt(from, start, end), To: excerpt(to, newStart, end+growth)})
 	}
 	return found
+}
+
+// editsOf turns from into to. The library gives up after about a hundred changed characters, and makes
+// one edit of all between. So a long text is first split at a passage that both have once.
+func editsOf(from, to string) []udiff.Edit {
+	const passage, tries = 3 * surroundings, 16
+	for try := 0; try < tries && from != to && len(from) > 2*passage; try++ {
+		// The middle is tried first, and then places all over the text.
+		start := runeStart(from, (len(from)-passage)*(1+(tries/2+7*try)%tries)/(tries+1))
+		end := runeStart(from, start+passage)
+		shared := from[start:end]
+		if strings.Count(from, shared) != 1 || strings.Count(to, shared) != 1 {
+			continue
+		}
+		before, after, _ := strings.Cut(to, shared)
+		edits := editsOf(from[:start], before)
+		for _, edit := range editsOf(from[end:], after) {
+			edits = append(edits, udiff.Edit{Start: end + edit.Start, End: end + edit.End, New: edit.New})
+		}
+		return edits
+	}
+	return udiff.Strings(from, to)
 }
 
 // runeStart moves an offset into the text, and back to the start of a character.

@@ -43,6 +43,21 @@ func TestTheExcerptsOfALongTextRebuildIt(t *testing.T) {
 	}
 }
 
+func TestManyScatteredEditsAreEachShownAlone(t *testing.T) {
+	var from, to strings.Builder
+	for i := range 6000 {
+		fmt.Fprintf(&from, "This is line %d. ", i)
+		fmt.Fprintf(&to, "This is line %d. ", i)
+		if i%200 == 100 {
+			to.WriteString("A wholly new sentence goes here. ")
+		}
+	}
+	shown := Excerpts([]change.Field{{Field: "notes", From: from.String(), To: to.String()}})
+	if size := shape.SizeOf(shown); len(shown) != 30 || size > 10_000 {
+		t.Errorf("30 edits take %d excerpts and %d characters", len(shown), size)
+	}
+}
+
 func TestAChangeOfInvisibleCharactersIsSpelledOut(t *testing.T) {
 	got := Excerpts([]change.Field{{Field: "title", From: "Tea", To: "T\u200bea"}})
 	if want := (change.Field{Field: "title", From: "Tea", To: "T⟨invisible character⟩ea"}); got[0] != want {
