@@ -53,6 +53,9 @@ func TestALongPlanContinues(t *testing.T) {
 	}
 	filedAtFirst := countIn(mac, "Receipts")
 	claude.Call("kairos_apply", yes).Want("repeated", true, "activity_id", first.Text("activity_id"), "continue", first.Text("continue"))
+	if out, status := mac.Try("call", "--connection", "claude", "kairos_apply", fmt.Sprintf(`{"confirmation":%q}`, yes["confirmation"])); status != 12 {
+		t.Errorf("an unfinished plan exits with %d: %.300s", status, out)
+	}
 	if filed := countIn(mac, "Receipts"); filed != filedAtFirst {
 		t.Errorf("a used confirmation filed %d more", filed-filedAtFirst)
 	}
