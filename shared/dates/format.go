@@ -2,6 +2,7 @@ package dates
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
@@ -68,6 +69,16 @@ func parseRange(since, until string, now time.Time, lean leaning) (Range, error)
 		span.Until, _ = parseEnd("until", until, span.Since, ahead)
 	}
 	return span, span.Check()
+}
+
+// EndOfPeriodOrToday closes a range whose since alone is given and names a week, a month or a
+// year. It runs to today, or to the end of the period if that is later. For any other since it is zero.
+func EndOfPeriodOrToday(since string, now time.Time) time.Time {
+	_, after, isPeriod := (dayReader{today: civil(now), lean: ahead}).period(tidied(since))
+	if !isPeriod {
+		return time.Time{}
+	}
+	return slices.MaxFunc([]time.Time{firstMoment(after, now.Location()), DayStart(now, 1)}, time.Time.Compare)
 }
 
 // parseEnd gives the moment after the day, week or month that is named, or the time.

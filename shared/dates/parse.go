@@ -45,12 +45,45 @@ func ParseExact(name, text string, now time.Time) (Moment, error) {
 	return parse(name, text, now, ahead, true)
 }
 
+// ParseExactOn is ParseExact where a bare time, such as 10:00, is on the day of a known moment.
+func ParseExactOn(name, text string, now, day time.Time) (Moment, error) {
+	tidy := tidied(text)
+	if parts := timeSpelling().FindStringSubmatch(tidy); parts != nil && parts[1]+parts[2] == "" && parts[4]+parts[6] != "" && !day.IsZero() {
+		text = day.In(now.Location()).Format(time.DateOnly) + " " + tidy
+	}
+	return ParseExact(name, text, now)
+}
+
+// partOfDay matches "tonight at 9", "tomorrow morning 8:30" and "this evening".
+var partOfDay = lazy.Regexp(`^(?:tonight|(.+) (morning|afternoon|evening|night))(?:,? (?:at )?(\d\d?)(:\d\d)? ?([ap]m)?)?$`)
+
+// withoutPartOfDay says a time without such words. An evening without an hour begins at seven.
+func withoutPartOfDay(text string) string {
+	parts := partOfDay().FindStringSubmatch(text)
+	if parts == nil {
+		return text
+	}
+	day := cmp.Or(map[string]string{"": "today", "this": "today", "last": "yesterday"}[parts[1]], parts[1])
+	part, hour := cmp.Or(parts[2], "evening"), number(parts[3])
+	switch {
+	case parts[3] == "" && (part == "evening" || part == "night"):
+		return day + " 19:00"
+	case parts[3] == "" || (part != "morning" && part != "afternoon" && (hour == 12 || hour < 5 || parts[5] == "am")):
+		return text // it has no hour, or one after midnight, whose day is unclear
+	case parts[5] != "" || hour > 12:
+		return day + " " + parts[3] + parts[4] + parts[5]
+	case part == "morning":
+		return day + " " + parts[3] + parts[4] + "am"
+	}
+	return day + " " + parts[3] + parts[4] + "pm"
+}
+
 func tidied(text string) string {
 	tidy := strings.NewReplacer("a.m.", "am", "p.m.", "pm").Replace(strings.ToLower(safetext.Line(text, 100)))
 	if before, isNoon := strings.CutSuffix(" "+tidy, " noon"); isNoon {
 		return strings.TrimSpace(before + " 12:00")
 	}
-	return timeFirst().ReplaceAllString(tidy, "$2 $1")
+	return withoutPartOfDay(timeFirst().ReplaceAllString(tidy, "$2 $1"))
 }
 
 func refusal(name, text, why string) *fault.Error {
@@ -87,11 +120,20 @@ func parse(name, text string, now time.Time, lean leaning, exact bool) (Moment, 
 	}
 	hour, minute, second, half, offset := parts[3], parts[4], parts[5], parts[6], parts[7]
 	sinceMidnight, ok := timeOfDay(number(hour), number(minute), number(second), half)
+	wall := day.Add(sinceMidnight)
 	bareHour := minute == "" && half == ""
+	// 3:00 can be either, while 03:00 is as Kairos prints the morning.
+	mayBeAfternoon := ok && len(hour) == 1 && hour != "0" && half+offset == ""
+	hasPassedToday := day.Equal(civil(now)) && wall.Format(time.TimeOnly) < now.Format(time.TimeOnly)
+	if mayBeAfternoon && (bareHour || (exact && hasPassedToday)) {
+		both := []string{Time(wall), Time(wall.Add(12 * time.Hour))}
+		refused := refusal(name, text, "could be either time of day").WithFix("Use %s or %s.", both[0], both[1])
+		refused.Candidates = both
+		return Moment{}, refused
+	}
 	if !ok || bareHour {
 		return refuse("does not hold a time of day")
 	}
-	wall := day.Add(sinceMidnight)
 	if offset != "" {
 		east, ok := offsetEast(offset)
 		if !ok {

@@ -1,16 +1,22 @@
 package dates
 
 import (
+	"cmp"
+	"math"
+	"strconv"
 	"strings"
 	"time"
 
 	"kairos/shared/text/lazy"
+	"kairos/shared/text/safetext"
 )
 
 var (
 	distance     = lazy.Regexp(`^(?:in (.+)|(.+) from now|(.+) (ago))$`)
-	calendarStep = lazy.Regexp(`^(\d{1,3}|an?|one) ?(d|day|w|week|month|year)s?$`)
-	clockStep    = lazy.Regexp(`^(?:(\d{1,4}|an?|one) ?(?:h|hrs?|hours?))?(?: and)? ?(?:(\d{1,5}|a) ?(m|mins?|minutes?)?)?$`)
+	fromDay      = lazy.Regexp(`^(\S+ ?(?:day|week|month|year)s?) (?:from|after) (.+)$`)
+	dayOfMonth   = lazy.Regexp(`^(?:the (\d\d?)|(?:the )?(\d\d?)(?:st|nd|rd|th))$`)
+	calendarStep = lazy.Regexp(`^(\d{1,3}|an?|one|two|three|four|five|six) ?(d|day|w|week|month|year)s?$`)
+	clockStep    = lazy.Regexp(`^(?:(\d{1,4}|an?|one|two|three|four|five|six) ?(?:h|hrs?|hours?))?(?: and)? ?(?:(\d{1,5}|a) ?(m|mins?|minutes?)?)?$`)
 	namedPeriod  = lazy.Regexp(`^(this|next|last) (week|weekend|month|year)$`)
 	wholeMonth   = lazy.Regexp(`^` + monthWord + `(?:,? (\d{4}))?$`)
 	wholeYear    = lazy.Regexp(`^(?:(\d{4})-(0[1-9]|1[0-2])|((?:19|20)\d\d))$`)
@@ -29,10 +35,8 @@ func distanceOf(text string) (amount string, sign int) {
 }
 
 func count(word string) int {
-	if word == "a" || word == "an" || word == "one" {
-		return 1
-	}
-	return number(word)
+	spelled := map[string]int{"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
+	return cmp.Or(spelled[word], number(word))
 }
 
 // fromNow reads "now", and distances in hours and minutes.
@@ -56,6 +60,17 @@ func (r dayReader) relative(text string) (time.Time, bool) {
 	if days, isWord := words[strings.TrimPrefix(text, "the ")]; isWord {
 		return r.today.AddDate(0, 0, days), true
 	}
+	if parts := fromDay().FindStringSubmatch(text); parts != nil && parts[2] != "now" {
+		from := r
+		var err error
+		if from.today, err = r.day(parts[2]); err != nil {
+			return r.today, false
+		}
+		return from.relative("in " + parts[1])
+	}
+	if parts := dayOfMonth().FindStringSubmatch(text); parts != nil {
+		return r.nearest(number(parts[1] + parts[2]))
+	}
 	amount, sign := distanceOf(text)
 	parts := calendarStep().FindStringSubmatch(amount)
 	if parts == nil {
@@ -71,6 +86,43 @@ func (r dayReader) relative(text string) (time.Time, bool) {
 		return monthsOn(r.today, n), true
 	}
 	return monthsOn(r.today, 12*n), true
+}
+
+// nearest is the next or the last day with this number, from today on.
+func (r dayReader) nearest(dayOfMonth int) (time.Time, bool) {
+	const longestWait = 62
+	step := map[leaning]int{back: -1, ahead: 1}[r.lean]
+	for days := range longestWait {
+		if day := r.today.AddDate(0, 0, step*days); day.Day() == dayOfMonth {
+			return day, true
+		}
+	}
+	return r.today, false
+}
+
+// Duration is a length of time. Days are those of the calendar, which a clock change does not alter.
+type Duration struct{ Days, Minutes int }
+
+var durationSpelling = lazy.Regexp(`^(?:(\d+)|(\d+[.,]\d+) ?(?:h|hrs?|hours?)|(\d\d?):([0-5]\d))$`)
+
+// ParseDuration reads 90, 90m, 1h30, 1.5 hours or 3 days.
+func ParseDuration(name, text string) (Duration, error) {
+	var found Duration
+	tidy := strings.ToLower(safetext.Line(text, 100))
+	anyDay := time.Date(2001, 1, 1, 0, 0, 0, 0, time.UTC)
+	if parts := durationSpelling().FindStringSubmatch(tidy); parts != nil {
+		hours, _ := strconv.ParseFloat(strings.Replace(parts[2], ",", ".", 1), 64)
+		found.Minutes = number(parts[1]) + int(math.Round(60*hours)) + 60*number(parts[3]) + number(parts[4])
+	} else if end, ok := fromNow("in "+tidy, anyDay); ok {
+		found.Minutes = int(end.Sub(anyDay).Minutes())
+	} else if parts := calendarStep().FindStringSubmatch(tidy); parts != nil {
+		found.Days = count(parts[1]) * map[byte]int{'d': 1, 'w': 7}[parts[2][0]]
+	}
+	const mostMinutes = 366 * 24 * 60
+	if found == (Duration{}) || found.Minutes > mostMinutes {
+		return found, refusal(name, text, "is not a length of time").WithFix("Write it as 45m, 1h30, 2 hours or 3 days.")
+	}
+	return found, nil
 }
 
 // monthsOn stays within a shorter month.

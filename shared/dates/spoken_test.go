@@ -15,7 +15,10 @@ func TestDatesAsPeopleSayThem(t *testing.T) {
 		"Friday": "Fri 2027-03-12", "on monday at 9am": "Mon 2027-03-15 09:00", "Tuesday": "Tue 2027-03-09", "last Tuesday": "Tue 2027-03-02", "Friday next week": "Fri 2027-03-19",
 		"9am tomorrow": "Wed 2027-03-10 09:00", "tomorrow at noon": "Wed 2027-03-10 12:00", "now": "Tue 2027-03-09 13:00", "in 2 hours": "Tue 2027-03-09 15:00",
 		"in 1h30": "Tue 2027-03-09 14:30", "in half an hour": "Tue 2027-03-09 13:30", "20 minutes ago": "Tue 2027-03-09 12:40", "in 3 days at 8:00": "Fri 2027-03-12 08:00",
-		"in a month": "Fri 2027-04-09",
+		"in a month": "Fri 2027-04-09", "tonight at 9pm": "Tue 2027-03-09 21:00", "tonight at 9": "Tue 2027-03-09 21:00", "tonight": "Tue 2027-03-09 19:00",
+		"9pm tonight": "Tue 2027-03-09 21:00", "tomorrow morning at 8:30": "Wed 2027-03-10 08:30", "Friday afternoon at 3": "Fri 2027-03-12 15:00",
+		"the 20th": "Sat 2027-03-20", "on the 3rd at 10:00": "Sat 2027-04-03 10:00", "Saturday the 20th": "Sat 2027-03-20", "2 weeks from today": "Tue 2027-03-23",
+		"two weeks from Friday 10:00": "Fri 2027-03-26 10:00", "a week from tomorrow": "Wed 2027-03-17", "today 03:00": "Tue 2027-03-09 03:00", "tomorrow 3:00": "Wed 2027-03-10 03:00",
 	} {
 		t.Run(text, func(t *testing.T) {
 			if moment, err := ParseExact("due", text, nowIn("Europe/Berlin")); err != nil || moment.String() != want {
@@ -28,6 +31,7 @@ func TestDatesAsPeopleSayThem(t *testing.T) {
 func TestWhatHasMoreThanOneMeaningIsRefused(t *testing.T) {
 	for text, want := range map[string]string{
 		"next Friday": "Fri 2027-03-12 or Fri 2027-03-19", "next friday 10:00": "Fri 2027-03-12 or Fri 2027-03-19", "04/03/2027": "Thu 2027-03-04 or Sat 2027-04-03",
+		"today at 3:30": "Tue 2027-03-09 03:30 or Tue 2027-03-09 15:30", "tonight at 1": "not a date", "the 32nd": "not a date",
 		"next week": "more than one day", "10:00": "lacks its day", "31 April 2027": "not a day", "Feb 30": "not a day", "tomorrow 9": "time of day", "in 2": "not a date", "25/03/27": "not a date",
 	} {
 		t.Run(text, func(t *testing.T) {
@@ -72,6 +76,19 @@ func TestZonesAsPeopleSayThem(t *testing.T) {
 			there, err := InZone(nowIn("Asia/Tokyo"), name)
 			if (err != nil) != (want == "") || (err == nil && there.Location().String() != want) {
 				t.Errorf("it gives %s, %v", there.Location(), err)
+			}
+		})
+	}
+}
+
+func TestDurations(t *testing.T) {
+	for text, want := range map[string]Duration{
+		"90": {0, 90}, "45m": {0, 45}, "1h30": {0, 90}, "1:30": {0, 90}, "1.5 hours": {0, 90}, "Two hours": {0, 120}, "half an hour": {0, 30},
+		"3 days": {3, 0}, "a week": {7, 0}, "soon": {}, "0": {}, "1 month": {},
+	} {
+		t.Run(text, func(t *testing.T) {
+			if got, err := ParseDuration("duration", text); got != want || (err != nil) != (want == Duration{}) {
+				t.Errorf("it gives %v, %v", got, err)
 			}
 		})
 	}
