@@ -56,12 +56,18 @@ func (v *visibleData) keepWithin(span dates.Range) {
 	v.sort(v.events)
 }
 
+// during is a copy with the events that overlap the span.
+func (v visibleData) during(span dates.Range) visibleData {
+	v.events = slices.DeleteFunc(slices.Clone(v.events), func(e event) bool { return !span.Until.After(span.Since) || !v.overlaps(e.When, span) })
+	return v
+}
+
 // brief leaves out what calendar_read can add.
 func (v visibleData) brief(e event) result.BriefEvent {
 	whole := v.resultOf(e)
 	brief := result.BriefEvent{
 		ID: whole.ID, Title: whole.Title, Calendar: whole.Calendar, AllDay: whole.AllDay, Start: whole.Start, End: whole.End,
-		Location: whole.Location, Recurring: whole.Recurring, MyResponse: whole.MyResponse, Origin: whole.Origin,
+		Location: whole.Location, JoinURL: whole.JoinURL, OthersCalendar: whole.OthersCalendar, Recurring: whole.Recurring, MyResponse: whole.MyResponse, Origin: whole.Origin,
 	}
 	if whole.Availability == "free" {
 		brief.Availability = whole.Availability
@@ -73,9 +79,30 @@ func (v visibleData) brief(e event) result.BriefEvent {
 }
 
 func (s service) day(ctx context.Context, call worker.Call, question across.DayQuestion) (across.DayAnswer, error) {
-	v, coverage, err := s.eventsIn(ctx, call, question.Days, nil)
+	ahead := question.Ahead(call.Now)
+	// An all-day event lies a day apart in the zone that was asked for.
+	v, coverage, err := s.eventsIn(ctx, call, dates.Range{Since: dates.DayStart(question.Days.Since, -1), Until: dates.DayStart(ahead.Until, 1)}, nil)
 	if err != nil {
 		return across.DayAnswer{}, err
+	}
+	v.now = question.Now(call.Now)
+	v.sort(v.events)
+	parts := result.DayParts{Events: []result.BriefEvent{}, Free: []result.DaySlot{}}
+	inAllCalendars := len(v.during(question.Days).events)
+	if len(question.Calendars) > 0 {
+		if err := v.keepOnly(question.Calendars...); err != nil {
+			return across.DayAnswer{}, err
+		}
+	}
+	later := v.during(ahead)
+	v = v.during(question.Days)
+	parts.LeaveOut("events_in_other_calendars", inAllCalendars-len(v.events))
+	coverage.Incomplete = v.gaps(v.events)
+	invitations := v.invitations()
+	for _, e := range later.invitations() {
+		if !slices.ContainsFunc(invitations, func(shown event) bool { return shown.ID == e.ID }) {
+			parts.Ahead.Invitations = append(parts.Ahead.Invitations, v.brief(e))
+		}
 	}
 	// Someone who asks about one Saturday wants its free time too.
 	isOneDay := dates.DaysBetween(question.Days.Since, question.Days.Until) == 1
@@ -83,11 +110,10 @@ func (s service) day(ctx context.Context, call worker.Call, question across.DayQ
 	if err != nil {
 		return across.DayAnswer{}, err
 	}
-	parts := result.DayParts{Events: []result.BriefEvent{}, Free: []result.DaySlot{}}
 	for _, e := range result.KeepFirst(&parts, "events", v.events, result.WholeShare) {
 		parts.Events = append(parts.Events, v.brief(e))
 	}
-	for _, e := range result.KeepFirst(&parts, "invitations", v.invitations(), result.WholeShare/4) {
+	for _, e := range result.KeepFirst(&parts, "invitations", invitations, result.WholeShare/4) {
 		parts.Invitations = append(parts.Invitations, v.brief(e))
 	}
 	if !isOneDay {

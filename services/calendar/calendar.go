@@ -46,7 +46,7 @@ func New() worker.Service {
 			IDs: catalog.IDs{Others: true}, // EventKit promises no form
 		},
 		Keeper:      s.watch.Keeper,
-		Collections: s.store.Collections, Check: s.store.Check, Permit: s.store.Permit, Start: s.store.ServeSelfTest,
+		Collections: s.store.Collections, Check: s.check, Permit: s.store.Permit, Start: s.store.ServeSelfTest,
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 
 type fieldArgs struct {
 	End      string  `json:"end" help:"For all-day, the last day"`
+	Duration string  `json:"duration" help:"Instead of end: 45m, 2h, 3 days"`
 	Calendar string  `json:"calendar" help:"Name, path or id"`
 	TimeZone string  `json:"time_zone" help:"IANA name, of the event and the given times"`
 	Location *string `json:"location" is:"text"`
@@ -22,9 +23,10 @@ type fieldArgs struct {
 }
 
 type updateArgs struct {
-	ID    string `json:"id" is:"required"`
-	Title string `json:"title"`
-	Start string `json:"start" help:"Of this occurrence, whatever the span. Keeps the length"`
+	ID       string `json:"id" is:"required"`
+	Title    string `json:"title"`
+	Start    string `json:"start" help:"Of this occurrence, whatever the span. Keeps the length"`
+	KeepTime bool   `json:"keep_time" help:"With a day as start: keep its time"`
 	fieldArgs
 	eventkit.AppendArg
 	Clear []string `json:"clear" enum:"location,geo,notes,url,alerts,repeat,time_zone,availability"`

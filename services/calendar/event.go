@@ -22,6 +22,8 @@ type event struct {
 	Attendees  []person            `json:"attendees,omitempty"`
 	Unreadable eventkit.Unreadable `json:"unread,omitempty"`
 	fields     `json:"fields"`
+	// isOthers says that its calendar is among the setting others_calendars.
+	isOthers bool
 }
 
 type person struct {

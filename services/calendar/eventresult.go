@@ -48,9 +48,9 @@ func (zones callZones) resultIn(e event, in eventkit.Calendar) result.Event {
 	start, end := zones.bounds(e.When)
 	shown := result.Event{
 		ID: e.publicID(zones.mac), Title: e.Title, Calendar: in.Path, AllDay: e.When.AllDay, Start: start.String(), End: end.String(),
-		Location: e.Place.Title, Geo: e.Place.Geo(), Notes: e.Notes, URL: e.URL, Alerts: eventkit.Alerts(e.Alarms, zones.now.Location()),
+		Location: e.Place.Title, Geo: e.Place.Geo(), Notes: e.Notes, URL: e.URL, JoinURL: e.joinURL(), OthersCalendar: e.isOthers, Alerts: eventkit.Alerts(e.Alarms, zones.now.Location()),
 		Availability: wordAt(availabilities, e.Availability), Status: wordAt(statuses, e.Status), MyResponse: e.myResponse(), TimeZone: e.When.Zone,
-		Origin: tool.Others(!in.Writable || e.organizedByOther(), "title", "location", "notes", "url", "organizer", "attendees", "snippet"),
+		Origin: tool.Others(!in.Writable || e.organizedByOther(), "title", "location", "notes", "url", "join_url", "organizer", "attendees", "snippet"),
 	}
 	if len(e.Rules) > 0 {
 		shown.Repeat = e.Rules.Shown(e.When.localStart(zones.mac))

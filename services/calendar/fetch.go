@@ -59,6 +59,8 @@ type visibleData struct {
 	series *seriesSnapshot
 	// unreadable are the events that could not be read at all.
 	unreadable []event
+	// others holds the ids of the calendars that the setting others_calendars names.
+	others map[string]bool
 }
 
 // fetch reads events, and drops those that the call may not see.
@@ -76,6 +78,7 @@ func (s service) fetchRange(ctx context.Context, call worker.Call, zones callZon
 
 func (s service) visibleOf(ctx context.Context, call worker.Call, zones callZones, all fetched) visibleData {
 	v := visibleData{Calendars: s.store.Visible(eventkit.WithComing(ctx, all.Calendars), call.Rights), callZones: zones}
+	v.others, _ = othersAmong(all.Calendars)
 	hidden := func(e event) bool {
 		_, visible := v.WithID(e.CalendarID)
 		return !visible
@@ -85,6 +88,7 @@ func (s service) visibleOf(ctx context.Context, call worker.Call, zones callZone
 		case e.Unreadable.IsWholeItem() && (e.CalendarID == "" || !hidden(e)):
 			v.unreadable = append(v.unreadable, e)
 		case !hidden(e):
+			e.isOthers = v.others[e.CalendarID]
 			v.events = append(v.events, e)
 		}
 	}

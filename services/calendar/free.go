@@ -38,7 +38,7 @@ func (s service) freeTool() worker.Tool {
 // blocks reports whether the event takes the user's time. Where a calendar has no
 // availability, as with birthdays and holidays, all-day events are taken as free.
 func (e event) blocks() bool {
-	if !e.happens() || wordAt(availabilities, e.Availability) == "free" {
+	if e.isOthers || !e.happens() || wordAt(availabilities, e.Availability) == "free" {
 		return false
 	}
 	if e.When.AllDay {
@@ -66,6 +66,10 @@ func (s service) free(ctx context.Context, call worker.Call, args freeArgs) (non
 	v, asOf, err := s.fetchRange(ctx, call, zones, withMargin(span))
 	if err == nil && len(args.Calendars) > 0 {
 		err = v.keepOnly(args.Calendars...)
+		// Whoever names another's calendar asks for that person's free time.
+		for i := range v.events {
+			v.events[i].isOthers = false
+		}
 	}
 	if err != nil {
 		return none, err

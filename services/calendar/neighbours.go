@@ -8,6 +8,7 @@ import (
 
 	"kairos/shared/api/change"
 	"kairos/shared/api/result"
+	"kairos/shared/dates"
 	"kairos/shared/eventkit"
 	"kairos/shared/text/fold"
 	"kairos/shared/text/safetext"
@@ -22,7 +23,7 @@ func (v visibleData) neighbours(want fields) (found result.Neighbours) {
 	v.sort(v.events)
 	for _, e := range v.events {
 		overlaps := v.overlaps(e.When, taken)
-		if overlaps && e.blocks() && (event{fields: want}).blocks() && len(found.Conflicts) < mostConflicts {
+		if overlaps && e.blocks() && (event{fields: want, isOthers: v.others[want.CalendarID]}).blocks() && len(found.Conflicts) < mostConflicts {
 			found.Conflicts = append(found.Conflicts, mention(v.resultOf(e)))
 		}
 		if (overlaps || day(e.When) == day(want.When)) && fold.Name(e.Title) == fold.Name(want.Title) {
@@ -30,6 +31,40 @@ func (v visibleData) neighbours(want fields) (found result.Neighbours) {
 		}
 	}
 	return found
+}
+
+// conflictsOfLaterDates lists what a new series clashes with on the ten dates after its first.
+func (s service) conflictsOfLaterDates(ctx context.Context, call worker.Call, zones callZones, want fields) (conflicts []result.Event, err error) {
+	const laterDates, mostEach, shortSeries = 10, 3, 100 * eventkit.Day
+	if len(want.Rules) == 0 || !(event{fields: want}).blocks() {
+		return nil, nil
+	}
+	first := want.When.localStart(zones.mac)
+	starts := want.Rules.Dates(first, first+shortSeries)
+	if len(starts) <= laterDates {
+		starts = want.Rules.Dates(first, first+(laterDates+1)*366*eventkit.Day)
+	}
+	starts = starts[1:min(len(starts), 1+laterDates)]
+	spanOn := func(start eventkit.LocalTime) dates.Range {
+		return zones.span(want.onDay(start.Midnight(), zones.mac).When)
+	}
+	var v visibleData
+	var read dates.Range
+	for i, start := range starts {
+		// Dates that lie close together are read at once.
+		if spanOn(start).Until.After(read.Until) {
+			read = spanOn(start)
+			if last := starts[len(starts)-1]; last-starts[i] <= shortSeries {
+				read.Until = spanOn(last).Until
+			}
+			if v, err = s.fetch(ctx, call, zones, withMargin(read)); err != nil {
+				return nil, err
+			}
+		}
+		found := v.neighbours(want.onDay(start.Midnight(), zones.mac)).Conflicts
+		conflicts = append(conflicts, found[:min(len(found), mostEach)]...)
+	}
+	return conflicts, nil
 }
 
 // conflictsOfMove lists what the occurrence e would clash with, once it has the fields moved.

@@ -222,7 +222,8 @@ var errClocksSkip = fault.New(fault.Unsupported, "The clocks skip the series' ti
 
 func (c eventChange) guard(snapshot *seriesSnapshot) error {
 	if slices.ContainsFunc(snapshot.described(), func(e *event) bool { return e.othersInvolved() }) {
-		return fault.New(fault.NotAllowed, "This event has attendees, and a change could notify them.").WithFix("Change it in Calendar. kairos_open shows it there.")
+		return fault.New(fault.NotAllowed, "This event has attendees, and a change could notify them.").
+			WithFix("What works instead: reminders_create for that time, mail_create_draft to the organizer or the attendees, or kairos_open, to change it in Calendar.")
 	}
 	for _, e := range snapshot.described() {
 		if err := e.Unreadable.Refusal(); err != nil {
@@ -292,6 +293,7 @@ func (c eventChange) warnings(snapshot *seriesSnapshot) []string {
 		"It is the series' first occurrence. With some accounts, Kairos can then neither change the whole series nor undo earlier changes to it.")
 	add(c.Want != nil && c.Span == spanFuture, "The series is split in two, and the later part gets new ids.")
 	add(c.Want != nil && c.Want.CalendarID != c.Before.CalendarID, "A move to another account can lose attachments and travel time, which undo cannot bring back.")
+	add(c.Want != nil && stays.When.AllDay && !c.Before.When.AllDay, "It becomes an all-day event, and loses its time. To move it to that day at the same time, add keep_time.")
 	// All-day events start out free, which nobody may have chosen.
 	becomesTimed := c.Want != nil && c.Before.When.AllDay && !stays.When.AllDay
 	add(becomesTimed && wordAt(availabilities, stays.Availability) == "free", `It stays marked free, so it blocks no time. Give "availability": "busy" if it should.`)

@@ -17,7 +17,7 @@ import (
 type readArgs struct {
 	Date     string `json:"date" help:"One day, instead of since and until"`
 	Since    string `json:"since" help:"Default: today"`
-	Until    string `json:"until" help:"Inclusive. Default: a week on"`
+	Until    string `json:"until" help:"Inclusive. Default: a week on; after a period, today"`
 	Calendar string `json:"calendar" help:"Name, path or id"`
 	Search   string `json:"search" is:"search" help:"Words in title, location, notes or people. Without dates: the next and last match"`
 	ID       string `json:"id" help:"One event, in full"`
@@ -37,7 +37,7 @@ func (s service) readTool() worker.Tool {
 func (zones callZones) parseRange(since, until string, mostYears int) (dates.Range, error) {
 	span, err := dates.ParseRangeAhead(cmp.Or(since, "today"), until, zones.now)
 	if span.Until.IsZero() {
-		span.Until = dates.DayStart(span.Since, 7)
+		span.Until = cmp.Or(dates.EndOfPeriodOrToday(since, zones.now), dates.DayStart(span.Since, 7))
 	}
 	if err == nil && span.Until.After(span.Since.AddDate(mostYears, 0, 1)) {
 		err = fault.New(fault.InvalidInput, "The range is longer than the limit of %d years.", mostYears).WithFix("Ask for it in parts.")

@@ -13,7 +13,7 @@ import (
 // invitations lists the events that are not over and await the user's answer, a series once.
 func (v visibleData) invitations() []event {
 	return v.oncePerSeries(slices.DeleteFunc(slices.Clone(v.events), func(e event) bool {
-		return e.myResponse() != "pending" || !e.organizedByOther() || !e.happens() || !v.span(e.When).Until.After(v.now)
+		return e.isOthers || e.myResponse() != "pending" || !e.organizedByOther() || !e.happens() || !v.span(e.When).Until.After(v.now)
 	}))
 }
 

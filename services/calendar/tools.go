@@ -62,7 +62,7 @@ func (s service) planCreate(ctx context.Context, call worker.Call, given createA
 		return none, err
 	}
 	var want fields
-	if want.When, err = zones.withTimes(when{}, args.Start, args.End, args.TimeZone, false); err != nil {
+	if want.When, err = zones.withTimes(when{}, args); err != nil {
 		return none, err
 	}
 	// A day that is only marked leaves its time free.
@@ -79,7 +79,13 @@ func (s service) planCreate(ctx context.Context, call worker.Call, given createA
 	if want.Rules, err = v.rules(want, want, args); err != nil {
 		return none, err
 	}
-	return s.plan(ctx, v, eventChange{Span: spanAll, Want: &eventState{fields: want}, Zone: args.TimeZone, Neighbours: v.neighbours(want), AsksAvailability: args.Availability != ""})
+	neighbours := v.neighbours(want)
+	later, err := s.conflictsOfLaterDates(ctx, call, zones, want)
+	if err != nil {
+		return none, err
+	}
+	neighbours.Conflicts = append(neighbours.Conflicts, later...)
+	return s.plan(ctx, v, eventChange{Span: spanAll, Want: &eventState{fields: want}, Zone: args.TimeZone, Neighbours: neighbours, AsksAvailability: args.Availability != ""})
 }
 
 // changeOf gives the deletion of an occurrence or its span. Setting Want turns that into an update.
@@ -126,7 +132,7 @@ func (s service) planUpdate(ctx context.Context, call worker.Call, args updateAr
 	if c.Span != spanThis && e.Occurrence != 0 {
 		own = from.onDay(c.Day.Midnight(), zones.mac).When
 	}
-	if want.When, err = zones.withTimes(own, args.Start, args.End, args.TimeZone, args.clears("time_zone")); err != nil {
+	if want.When, err = zones.withTimes(own, args); err != nil {
 		return none, err
 	}
 	if want.When != own {

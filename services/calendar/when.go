@@ -84,15 +84,16 @@ func (zones callZones) overlaps(w when, span dates.Range) bool {
 	return span.Contains(taken.Since) || runsIntoIt
 }
 
-// withTimes applies the arguments start, end and time_zone. The zero when is a new event's.
-func (zones callZones) withTimes(w when, newStart, newEnd, newZone string, floats bool) (when, error) {
-	if newStart+newEnd+newZone == "" && !floats {
+// withTimes applies the arguments start, end, duration and time_zone. The zero when is a new event's.
+func (zones callZones) withTimes(w when, args updateArgs) (when, error) {
+	floats := args.clears("time_zone")
+	if args.Start+args.End+args.Duration+args.TimeZone == "" && !floats {
 		return w, nil
 	}
 	start, end := zones.bounds(w)
 	zone := w.Zone
-	if newStart != "" {
-		to, err := dates.ParseExact("start", newStart, zones.now)
+	if args.Start != "" {
+		to, err := zones.newStart(w, args)
 		switch {
 		case err != nil:
 			return w, err
@@ -109,13 +110,11 @@ func (zones callZones) withTimes(w when, newStart, newEnd, newZone string, float
 		}
 		start = to
 	}
-	if newEnd != "" {
-		var err error
-		if end, err = dates.ParseExact("end", newEnd, zones.now); err != nil {
-			return w, err
-		}
+	end, err := zones.newEnd(start, end, args)
+	if err != nil {
+		return w, err
 	}
-	if newZone != "" {
+	if args.TimeZone != "" {
 		zone = zones.now.Location().String()
 	}
 	switch {
@@ -129,6 +128,54 @@ func (zones callZones) withTimes(w when, newStart, newEnd, newZone string, float
 		return zones.floating(start.Time, end.Time), nil
 	}
 	return when{Start: start.Time.Unix(), End: end.Time.Unix(), Zone: zone}, nil
+}
+
+// newStart takes a bare time as on the event's own day.
+func (zones callZones) newStart(w when, args updateArgs) (dates.Moment, error) {
+	if w == (when{}) {
+		return dates.ParseExact("start", args.Start, zones.now)
+	}
+	present, _ := zones.bounds(w)
+	start, err := dates.ParseExactOn("start", args.Start, zones.now, present.Time)
+	if err == nil && args.KeepTime && present.HasTime && !start.HasTime {
+		return dates.ParseExactOn("start", present.Time.Format(time.TimeOnly), zones.now, start.Time)
+	}
+	return start, err
+}
+
+// newEnd takes a bare time as on the day of the start or, for an evening, in the night after it.
+func (zones callZones) newEnd(start, present dates.Moment, args updateArgs) (dates.Moment, error) {
+	switch {
+	case args.End != "" && args.Duration != "":
+		return present, fault.New(fault.InvalidInput, "end and duration are both given.").WithFix("Leave one of the two out.")
+	case args.Duration != "":
+		return endAfter(start, args.Duration)
+	case args.End == "":
+		return present, nil
+	}
+	end, err := dates.ParseExactOn("end", args.End, zones.now, start.Time)
+	if err != nil || !end.Time.Before(start.Time) {
+		return end, err
+	}
+	const longestNight = 12 * time.Hour
+	nextDay, err := dates.ParseExactOn("end", args.End, zones.now, dates.DayStart(start.Time, 1))
+	if err == nil && nextDay.Time.Sub(start.Time) < longestNight {
+		return nextDay, nil
+	}
+	return end, nil
+}
+
+func endAfter(start dates.Moment, duration string) (dates.Moment, error) {
+	length, err := dates.ParseDuration("duration", duration)
+	switch {
+	case err != nil:
+		return start, err
+	case start.HasTime:
+		return dates.Moment{Time: start.Time.AddDate(0, 0, length.Days).Add(time.Duration(length.Minutes) * time.Minute), HasTime: true}, nil
+	case length.Minutes > 0:
+		return start, fault.New(fault.InvalidInput, "The start (%s) has no time, so the duration must be whole days.", start).WithFix("Give a start with its time.")
+	}
+	return dates.Moment{Time: dates.DayStart(start.Time, length.Days-1)}, nil
 }
 
 func (zones callZones) floating(start, end time.Time) when {

@@ -20,10 +20,15 @@ func (s service) day(ctx context.Context, call worker.Call, question across.DayQ
 	if err != nil {
 		return across.DayAnswer{}, err
 	}
-	parts := result.DayParts{Birthdays: []result.BriefBirthday{}}
-	for _, b := range all.birthdaysIn(question.Days, call.Now) {
-		parts.Birthdays = append(parts.Birthdays, result.BriefBirthday{ID: b.ID, Name: b.Name, Date: b.Date, DaysUntil: b.DaysUntil, Turning: b.Turning})
+	in := func(days dates.Range) []result.BriefBirthday {
+		found := []result.BriefBirthday{}
+		for _, b := range all.birthdaysIn(days, question.Now(call.Now)) {
+			found = append(found, result.BriefBirthday{ID: b.ID, Name: b.Name, Date: b.Date, DaysUntil: b.DaysUntil, Turning: b.Turning})
+		}
+		return found
 	}
+	parts := result.DayParts{Birthdays: in(question.Days)}
+	parts.Ahead.Birthdays = append(parts.Ahead.Birthdays, in(question.Ahead(call.Now))...)
 	parts.Shorten(result.WholeShare)
 	return across.DayAnswer{Parts: parts, Coverage: across.Coverage{AsOf: dates.Time(asOf), Incomplete: all.birthdayGaps()}}, nil
 }

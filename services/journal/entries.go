@@ -13,12 +13,12 @@ import (
 
 // laterChange is SQL for the id of a later change to one of the same items, which must be undone
 // first. An undo does not count, since it put the item back. Nor does a step of the same plan,
-// which touched another occurrence.
+// or a change to another occurrence of the series.
 const laterChange = `coalesce((SELECT later.id FROM items mine
 	JOIN items theirs ON theirs.app = mine.app AND theirs.item = mine.item AND theirs.change > mine.change
 	JOIN changes later ON later.seq = theirs.change
 	WHERE mine.change = changes.seq AND later.stage IN ('planned', 'started', 'done') AND later.undone_by = '' AND later.undoes = ''
-		AND (later.plan_id = '' OR later.plan_id <> changes.plan_id)
+		AND (later.plan_id = '' OR later.plan_id <> changes.plan_id) AND coalesce(later.plan ->> '$.part' = changes.plan ->> '$.part', true)
 	ORDER BY later.seq DESC LIMIT 1), '')`
 
 // openUndo is SQL for the id of the change's undo, while that is open. Without it a deletion could

@@ -36,7 +36,7 @@ func (s service) day(ctx context.Context, call worker.Call, question across.DayQ
 	played := all.selected(byLastPlayIn(question.Days))
 	for _, t := range result.KeepFirst(&parts, "music", played, result.TracksOfDay) {
 		// Plays are left out: all-time counts say nothing of this day.
-		brief := result.BriefTrack{ID: t.ID, Name: t.Name, Artist: t.Artist, Album: t.Album, LastPlayed: show(t, call.Now).LastPlayed}
+		brief := result.BriefTrack{ID: t.ID, Name: t.Name, Artist: t.Artist, Album: t.Album, LastPlayed: show(t, question.Now(call.Now)).LastPlayed}
 		parts.Music.Tracks = append(parts.Music.Tracks, brief)
 	}
 	return across.DayAnswer{Parts: parts, Coverage: coverage}, nil

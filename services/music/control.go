@@ -21,6 +21,9 @@ type controlArgs struct {
 	Action   string `json:"action" enum:"play,pause,next,previous"`
 	Track    string `json:"track" help:"To play: id or name"`
 	Playlist string `json:"playlist" help:"To play: id or name"`
+	Artist   string `json:"artist"`
+	Album    string `json:"album"`
+	Genre    string `json:"genre"`
 	Volume   *int   `json:"volume" max:"100" help:"0 to 100"`
 	openArg
 }
@@ -73,14 +76,14 @@ func (c command) skips() bool { return c.Action == "next" || c.Action == "previo
 func (c command) changesTrack() bool { return c.skips() || c.Track != "" || c.Playlist != "" }
 
 func (args *controlArgs) check() error {
-	namesItem := args.Track != "" || args.Playlist != ""
+	namesItem := args.Track+args.Playlist+args.Artist+args.Album+args.Genre != ""
 	if namesItem && args.Action == "" {
 		args.Action = "play"
 	}
 	switch {
 	case args.Action == "" && args.Volume == nil:
 		return fault.New(fault.InvalidInput, "music_control needs action or volume.")
-	case namesItem && args.Action != "play", args.Track != "" && args.Playlist != "":
+	case namesItem && args.Action != "play", args.Track+args.Artist+args.Album+args.Genre != "" && args.Playlist != "":
 		return fault.New(fault.InvalidInput, "Only play takes a track or a playlist, and only one of the two.")
 	}
 	return nil
@@ -112,12 +115,12 @@ func (s service) planControl(ctx context.Context, call worker.Call, args control
 // findItem puts what is to be played into the command, and describes it.
 func (s service) findItem(ctx context.Context, args controlArgs, c *command) (string, error) {
 	switch {
-	case args.Track != "":
+	case args.Track+args.Artist+args.Album+args.Genre != "":
 		all, _, err := s.memory.current(ctx, false)
 		if err != nil {
 			return "", err
 		}
-		t, err := trackNamed(args.Track, all.tracks, "the library")
+		t, err := args.trackAmong(all.tracks)
 		c.Track = t.ID
 		return describeTrack(t), withGaps(err, all.gaps)
 	case args.Playlist != "":

@@ -196,3 +196,14 @@ func TestATrackIsNeverPickedByAPartOfItsName(t *testing.T) {
 		})
 	}
 }
+
+func TestPlayingAGenreSaysWhatToDo(t *testing.T) {
+	t.Parallel()
+	mac := writableMac(t)
+	before := playlists(mac)
+	mac.Client().Fail(fault.Unsupported, "music_control", args{"genre": "rock"}).Want("candidates", "T2|T4|T6|T8|T10|T12").Mentions("fix", "music_playlist")
+	mac.Client().Call("music_control", args{"genre": "rock", "track": "Song 4"}).Want("track.name", "Song 4")
+	if after := playlists(mac); after != before {
+		t.Errorf("it left %s", after)
+	}
+}

@@ -13,6 +13,7 @@ func (s *service) day(ctx context.Context, call worker.Call, question across.Day
 	if s.log.wasNeverUsed() {
 		return across.DayAnswer{Passes: true}, nil
 	}
+	call.Now = question.Now(call.Now)
 	shown := question.Days.Shown()
 	top, err := s.top(ctx, call, topArgs{rangeArgs: rangeArgs{Since: shown.Since, Until: shown.Until}, GroupBy: "track", Limit: result.TracksOfDay})
 	if err != nil {

@@ -22,6 +22,7 @@ func (s *service) day(ctx context.Context, call worker.Call, question across.Day
 		return across.DayAnswer{}, nil
 	}
 	return answerFrom(ctx, s, call, filterArgs{}, nil, func(in scope) across.DayAnswer {
+		in.now = question.Now(in.now)
 		day := across.DayAnswer{Parts: result.DayParts{Notes: []result.BriefNote{}}, Coverage: in.coverage()}
 		for _, e := range result.KeepFirst(&day.Parts, "notes", in.modifiedIn(question.Days), notesOfDay) {
 			day.Parts.Notes = append(day.Parts.Notes, inBrief(in.show(e)))

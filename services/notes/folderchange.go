@@ -3,6 +3,7 @@ package notes
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"kairos/shared/api/change"
 	"kairos/shared/api/result"
@@ -20,6 +21,9 @@ type folderChange struct {
 	ID   string `json:"id,omitempty"`
 	Was  string `json:"was,omitempty"`
 	Name string `json:"name,omitempty"`
+	// Inner names further folders, each within the one before. To a removal, Nested gives their ids.
+	Inner  []string `json:"inner,omitempty"`
+	Nested []string `json:"nested,omitempty"`
 	// Parent is empty at the top of the account.
 	Parent  string `json:"parent,omitempty"`
 	Account string `json:"account"`
@@ -105,7 +109,25 @@ func judgeNewFolder(t tree, c folderChange, taken []string) (change.Verdict, fol
 	case len(made) > 1:
 		return change.Unclear, folderOutcome{}
 	}
-	return change.Landed, folderOutcome{Result: folderChanged(made[0]), After: made[0], Created: []string{made[0].ID}}
+	chain := append(made, t.chainIn(made[0], c.Inner)...)
+	if len(chain) <= len(c.Inner) {
+		return change.Unclear, folderOutcome{}
+	}
+	return change.Landed, folderOutcome{Result: folderChanged(chain[len(chain)-1]), After: made[0], Created: idsOf(chain)}
+}
+
+// chainIn finds the folders with these names, each within the one before, as far as they exist.
+func (t tree) chainIn(outer folder, names []string) (chain []folder) {
+	for _, name := range names {
+		inside := t.inside(outer.AccountID, outer.ID)
+		at := slices.IndexFunc(inside, func(f folder) bool { return fold.Text(f.Name) == fold.Text(name) })
+		if at < 0 {
+			break
+		}
+		outer = inside[at]
+		chain = append(chain, outer)
+	}
+	return chain
 }
 
 func folderChanged(f folder) result.FolderChanged {
@@ -128,13 +150,18 @@ func (s *service) undoManage(ctx context.Context, call worker.Call, done worker.
 	if done.Data.ID != "" {
 		return s.planRename(t, call.Rights, f, done.Data.Was, sharedArg{AllowShared: true})
 	}
-	notes, isListed := read.Members[f.ID]
-	if !isListed || len(notes) > 0 || len(t.inside(f.AccountID, f.ID)) > 0 || f.Shared {
+	nested := idsOf(t.chainIn(f, done.Data.Inner))
+	isInUse := func(other folder) bool {
+		notes, isListed := read.Members[other.ID]
+		isOwn := other.ID == f.ID || slices.Contains(nested, other.ID)
+		return other.within(f) && (!isOwn || !isListed || len(notes) > 0 || other.Shared)
+	}
+	if slices.ContainsFunc(t.folders, isInUse) {
 		return change.Intent{}, fault.New(fault.Conflict, "The folder holds notes or folders, or is shared now, and Kairos removes only an empty one.").
 			WithFix("Undo or move what was put there first.")
 	}
 	// Only Kairos' own empty creation goes, so it does not count as a removal.
 	intent := f.plan("delete", access.Delete, "Remove the empty folder "+safetext.Quote(f.Path))
-	intent.Changes = []change.Field{{Field: "name", From: f.Name}}
-	return s.managing().Plan(intent, folderChange{ID: f.ID, Was: f.Name, Account: f.AccountID}), nil
+	intent.Changes = []change.Field{{Field: "name", From: strings.Join(append([]string{f.Name}, done.Data.Inner...), "/")}}
+	return s.managing().Plan(intent, folderChange{ID: f.ID, Was: f.Name, Account: f.AccountID, Nested: nested}), nil
 }

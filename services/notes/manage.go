@@ -20,7 +20,7 @@ import (
 
 type manageArgs struct {
 	Action string `json:"action" is:"required" enum:"create_folder,rename_folder"`
-	Name   string `json:"name" is:"required" help:"The new name"`
+	Name   string `json:"name" is:"required" help:"The new name; Parent/Child makes both"`
 	Folder string `json:"folder" help:"The one to rename, or the folder or account to create in"`
 	sharedArg
 }
@@ -63,15 +63,16 @@ func accountAsFolder(f folder) folder {
 // parentNamed finds the folder or the account to create in. Without a name it is the default account.
 func (t tree) parentNamed(name string, rights access.Rights) (folder, error) {
 	places := t.where(func(f folder) bool { return f.visible(rights) && !f.Trash })
-	if rights.SeesAll(app) {
-		for _, f := range t.folders {
-			top := accountAsFolder(f)
-			if name == "" && f.AccountID == t.defaultAccount {
-				return top, nil
-			}
-			if !slices.ContainsFunc(places, func(other folder) bool { return other.ID == "" && other.AccountID == f.AccountID }) {
-				places = append(places, top)
-			}
+	for _, f := range t.folders {
+		top := accountAsFolder(f)
+		if !top.visible(rights) {
+			continue
+		}
+		if name == "" && f.AccountID == t.defaultAccount {
+			return top, nil
+		}
+		if !slices.ContainsFunc(places, func(other folder) bool { return other.ID == "" && other.AccountID == f.AccountID }) {
+			places = append(places, top)
 		}
 	}
 	if name == "" {
@@ -110,20 +111,26 @@ func (s *service) planNewFolder(t tree, rights access.Rights, args manageArgs, n
 	if err != nil {
 		return change.Intent{}, err
 	}
-	c := folderChange{Name: name, Parent: parent.ID, Account: parent.AccountID}
+	parent, missing, err := t.walk(parent, name, rights)
+	if err != nil {
+		return change.Intent{}, err
+	}
+	name = strings.Join(missing, "/")
+	c := folderChange{Name: missing[0], Inner: missing[1:], Parent: parent.ID, Account: parent.AccountID}
+	coming := parent
+	for _, part := range missing {
+		coming = coming.comingChild(part)
+	}
 	if err := t.checkName(rights, c); err != nil {
 		return change.Intent{}, err
 	}
 	need := parent.need(access.Create)
-	if parent.ID == "" {
-		need = access.Need{Action: access.Create}
-	}
 	intent := change.Intent{
 		Outline: change.Outline{
 			Action: "create", Summary: "Create the folder " + safetext.Quote(name) + " in " + safetext.Line(parent.Path, 80), Needs: []access.Need{need},
 		},
 		Changes:       []change.Field{{Field: "name", To: name}},
-		NewCollection: rawjson.Of(parent.comingChild(name)),
+		NewCollection: rawjson.Of(coming),
 	}
 	if parent.Shared || isInMailAccount(t.defaultOf(parent.AccountID).ID) {
 		intent.NoUndo = "A note could arrive in a shared folder or one of a mail account at any moment, and be lost with it. Delete it in Notes."
@@ -132,6 +139,30 @@ func (s *service) planNewFolder(t tree, rights access.Rights, args manageArgs, n
 		return intent, err
 	}
 	return s.managing().Plan(intent, c), nil
+}
+
+// walk follows a path such as Tax/2026 through the folders that exist, and gives the names that are left to make.
+func (t tree) walk(from folder, path string, rights access.Rights) (parent folder, missing []string, err error) {
+	for part := range strings.SplitSeq(path, "/") {
+		missing = append(missing, strings.TrimSpace(part))
+	}
+	if slices.Contains(missing, "") {
+		return from, nil, fault.New(fault.InvalidInput, "name has nothing on one side of a slash.").WithFix("Write it as Parent/Child.")
+	}
+	if len(missing) > 1 && from.ID == "" && fold.Text(missing[0]) == fold.Text(from.Account) {
+		missing = missing[1:]
+	}
+	for parent = from; len(missing) > 1; missing = missing[1:] {
+		inside := t.inside(parent.AccountID, parent.ID)
+		at := slices.IndexFunc(inside, func(f folder) bool {
+			return f.visible(rights) && !f.Trash && fold.Text(f.Name) == fold.Text(missing[0])
+		})
+		if at < 0 {
+			break
+		}
+		parent = inside[at]
+	}
+	return parent, missing, nil
 }
 
 // comingChild is a folder as it will be once it is created in this one.

@@ -61,3 +61,27 @@ func TestManagingFolders(t *testing.T) {
 		mac.awaitStatus(claude.Fail(fault.OutcomeUnknown, "notes_manage", rename("Late", "Later")), "failed")
 	})
 }
+
+func TestAPathMakesItsParentsToo(t *testing.T) {
+	mac, claude := start(t, simtest.Setup{Files: world("", "Work/a", "Plan\nA")})
+	before := mac.Dump().Text("notes.folders")
+	for name, path := range map[string]string{"Tax/2026/Q1": "iCloud/Tax/2026/Q1", "work / Old": "iCloud/Work/Old", "iCloud/Trips": "iCloud/Trips"} {
+		t.Run(name, func(t *testing.T) {
+			claude.For(t).Undo(claude.For(t).Do("notes_manage", args{"action": "create_folder", "name": name}).Want("path", path))
+			if after := mac.Dump().Text("notes.folders"); after != before {
+				t.Errorf("the undo left %s", after)
+			}
+		})
+	}
+}
+
+func TestAGrantCanNameAnAccount(t *testing.T) {
+	mac, _ := start(t, simtest.Setup{Files: world("", "Work/a", "Plan\nA", "Work/Deep/b", "Memo\nB", "/Gmail/Notes/c", "From mail\nC")})
+	limited := mac.limitedTo("icloud", "iCloud")
+	limited.Call("notes_list", nil).Want("total", 2)
+	limited.Do("notes_manage", args{"action": "create_folder", "name": "New"})
+	limited.Call("notes_create", args{"title": "Later", "folder": "New"})
+	mac.Kairos("connection", "revoke", "claude", "notes", "iCloud", "all")
+	mac.claude.Call("notes_list", nil).Want("notes.*.title", "From mail")
+	mac.claude.Call("kairos_activity", nil).Want("changes.#", 0)
+}

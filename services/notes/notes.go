@@ -4,6 +4,7 @@ package notes
 import (
 	"context"
 	"runtime/debug"
+	"slices"
 	"sync"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"kairos/shared/macos/osa"
 	"kairos/shared/macos/paths"
 	"kairos/shared/policy/access"
+	"kairos/shared/text/fold"
 	"kairos/shared/tool/catalog"
 	"kairos/shared/worker"
 	"kairos/shared/worker/probe"
@@ -73,6 +75,14 @@ func (s *service) collections(ctx context.Context) ([]access.Collection, error) 
 	for _, f := range t.folders {
 		if !f.Trash {
 			all = append(all, f.Collection)
+		}
+		// A folder that has its account's name keeps it, and the account is then named with a slash after it.
+		account := f.account()
+		if len(t.where(func(other folder) bool { return fold.Name(other.Name) == fold.Name(f.Account) })) > 0 {
+			account = access.Collection{ID: account.ID, Path: account.Path + "/"}
+		}
+		if !slices.ContainsFunc(all, func(c access.Collection) bool { return c.ID == account.ID }) {
+			all = append(all, account)
 		}
 	}
 	return all, err

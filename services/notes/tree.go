@@ -52,7 +52,18 @@ func (f folder) scope() access.Collection {
 	if f.Trash {
 		return access.Collection{}
 	}
-	return f.Collection
+	scope := f.Collection
+	if f.AccountID != "" && f.ID != "" {
+		scope.Within = append(slices.Clone(scope.Within), f.account())
+	} else if f.AccountID != "" {
+		scope = f.account()
+	}
+	return scope
+}
+
+// account is what a grant on the folder's whole account names.
+func (f folder) account() access.Collection {
+	return access.Collection{ID: f.AccountID, Name: f.Account, Path: f.Account}
 }
 
 // visible is the one place where the read scope is applied.

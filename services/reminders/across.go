@@ -89,6 +89,8 @@ func (s service) day(ctx context.Context, call worker.Call, question across.DayQ
 		return across.DayAnswer{}, err
 	}
 
+	open.now = question.Now(call.Now)
+	completed.now = open.now
 	found := result.DayReminders{Due: []result.BriefReminder{}, Overdue: []result.BriefReminder{}, Completed: []result.BriefReminder{}}
 	for _, r := range open.reminders {
 		switch {

@@ -77,7 +77,11 @@ func (zones callZones) withDate(name, text string, present date, args updateArgs
 	zone := zones.zone(present)
 	if text != "" {
 		var err error
-		if at, err = dates.ParseExact(name, text, zones.now); err != nil {
+		var day time.Time
+		if present.isSet() {
+			day = at.Time
+		}
+		if at, err = dates.ParseExactOn(name, text, zones.now, day); err != nil {
 			return present, err
 		}
 	}

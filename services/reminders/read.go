@@ -5,19 +5,22 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/eventkit"
+	"kairos/shared/fault"
 	"kairos/shared/text/excerpt"
 	"kairos/shared/text/rank"
+	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
 
 type readArgs struct {
-	Due            string `json:"due" enum:"overdue,today,tomorrow,next7,no-date,dated,any"`
+	Due            string `json:"due" help:"overdue, next7, no-date, dated, any, or a day or period: today, this week"`
 	Since          string `json:"since" help:"Due from"`
 	Until          string `json:"until" help:"Due until, inclusive"`
 	List           string `json:"list" help:"Name, path or id"`
@@ -49,12 +52,14 @@ func (args readArgs) query(call worker.Call) (query, error) {
 }
 
 func (s service) read(ctx context.Context, call worker.Call, args readArgs) (result.Reminders, error) {
+	args.Due = strings.ToLower(args.Due)
 	span, badRange := dates.ParseRangeAhead(args.Since, args.Until, call.Now)
+	due, badDue := dueRange(args.Due, call.Now)
 	q, err := args.query(call)
-	if err = cmp.Or(badRange, err); err != nil {
+	if err = cmp.Or(badRange, badDue, err); err != nil {
 		return result.Reminders{}, err
 	}
-	q.DueWithin = withMargin(cmp.Or(span, dueRange(args.Due, call.Now)))
+	q.DueWithin = withMargin(cmp.Or(span, due))
 	v, err := s.fetch(ctx, call, "", q)
 	var only eventkit.Calendar
 	if err == nil && args.List != "" {
@@ -82,7 +87,7 @@ func (s service) read(ctx context.Context, call worker.Call, args readArgs) (res
 		if r.Unreadable.IsWholeItem() || completedTooEarly {
 			return true
 		}
-		return !v.isDue(r.fields, args.Due) || !v.dueIn(r.Due, span)
+		return !v.isDue(r.fields, args.Due, due) || !v.dueIn(r.Due, span)
 	})
 	v.sort(found)
 	if asked := rank.Ask(args.Search, call.Now); len(asked.Query) > 0 {
@@ -115,31 +120,31 @@ func (v visibleData) listed(r reminder, place rank.Place) result.Reminder {
 }
 
 // dueRange is the time that a value of the argument due is about, or the open range.
-func dueRange(filter string, now time.Time) dates.Range {
-	days := func(from, to int) dates.Range {
-		return dates.Range{Since: dates.DayStart(now, from), Until: dates.DayStart(now, to)}
-	}
+func dueRange(filter string, now time.Time) (dates.Range, error) {
 	switch filter {
+	case "", "any", "no-date", "dated":
+		return dates.Range{}, nil
 	case "overdue":
-		return dates.Range{Until: now}
-	case "today":
-		return days(0, 1)
-	case "tomorrow":
-		return days(1, 2)
+		return dates.Range{Until: now}, nil
 	case "next7":
-		return days(0, 7)
+		return dates.Range{Since: dates.DayStart(now, 0), Until: dates.DayStart(now, 7)}, nil
 	}
-	return dates.Range{}
+	days, err := dates.ParseDays(filter, "", now)
+	if err != nil && len(fault.From(err).Candidates) == 0 {
+		err = fault.New(fault.InvalidInput, "due: %s is no day or period.", safetext.Quote(filter)).
+			WithFix("Use overdue, today, tomorrow, next7, no-date, dated, any, a day, or a period such as this week.")
+	}
+	return days, err
 }
 
-func (zones callZones) isDue(f fields, filter string) bool {
+func (zones callZones) isDue(f fields, filter string, within dates.Range) bool {
 	switch filter {
 	case "overdue":
 		return zones.overdue(f)
 	case "no-date", "dated":
 		return f.Due.isSet() == (filter == "dated")
 	}
-	return zones.dueIn(f.Due, dueRange(filter, zones.now))
+	return zones.dueIn(f.Due, within)
 }
 
 // dueIn counts a day if any of it lies in the range.

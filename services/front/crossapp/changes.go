@@ -123,7 +123,7 @@ func changes(ctx context.Context, c *caller.Caller, args changesArgs) (result.Ch
 		one.Row.Time = dates.Time(one.At.In(now.Location()))
 		found.Changes = append(found.Changes, one.Row)
 	}
-	found.Coverage = workers.coverage()
+	found.Coverage = workers.coverage(now.Location())
 	return found, nil
 }
 

@@ -60,7 +60,7 @@ func prepare(ctx context.Context, c *caller.Caller, args contextArgs) (result.Co
 		cards = workers.cardsOf(meeting)
 	}
 	found.People = workers.people(cards)
-	found.Coverage = workers.coverage()
+	found.Coverage = workers.coverage(clock.Now().Location())
 	if args.Person != "" && isNobody(found.People[0]) {
 		return found, nobody(args.Person, near, found.Incomplete)
 	}

@@ -17,8 +17,10 @@ import (
 )
 
 type dayArgs struct {
-	Date  string `json:"date" default:"today" help:"A day, or: last week, March"`
-	Until string `json:"until" help:"The last day of a range"`
+	Date      string   `json:"date" default:"today" help:"A day, or: last week, March"`
+	Until     string   `json:"until" help:"The last day of a range"`
+	Calendars []string `json:"calendars" help:"Default: all"`
+	TimeZone  string   `json:"time_zone" help:"IANA name"`
 }
 
 const longestRange = 92
@@ -26,23 +28,29 @@ const longestRange = 92
 func dayTool() caller.Tool {
 	return caller.ReadTool(tool.Def{
 		Name: "kairos_day", Title: "The day at a glance", FromMemory: true, View: "day", Example: `{"date":"tomorrow"}`,
-		Description: "One call for a briefing or a review of a day or range, past or future: events, clashes, free time, unanswered invitations, hours by calendar, reminders, birthdays, unread mail, edited notes and music. left_out counts what the apps' own tools can add.",
+		Description: "One call for a briefing or a review of a day or range, past or future: events, clashes, free time, unanswered invitations, hours by calendar, reminders, birthdays, unread mail, edited notes and music; ahead has the next week's birthdays and invitations. left_out counts what the apps' own tools can add.",
 	}, day)
 }
 
 func day(ctx context.Context, c *caller.Caller, args dayArgs) (result.Day, error) {
-	now := clock.Now()
+	now, err := dates.InZone(clock.Now(), args.TimeZone)
+	if err != nil {
+		return result.Day{}, err
+	}
 	days, err := daysOf(args, now)
 	if err != nil {
 		return result.Day{}, err
 	}
 	day := result.Day{Clock: tool.ClockAt(now), Range: days.Shown()}
 	workers := newFanOut(ctx, c)
-	sent := askAll(workers, worker.OpDay, across.DayQuestion{Days: days})
+	sent := askAll(workers, worker.OpDay, across.DayQuestion{Days: days, Zone: args.TimeZone, Calendars: args.Calendars})
 	for _, answer := range oneForEachApp(sent) {
+		if _, err := answer.wait(); len(args.Calendars) > 0 && (fault.Is(err, fault.NotFound) || fault.Is(err, fault.Ambiguous)) {
+			return day, err
+		}
 		day.Add(answer.answerOrGap().Parts)
 	}
-	day.Coverage = workers.coverage()
+	day.Coverage = workers.coverage(now.Location())
 	for share := 160; share > 0 && shape.SizeOf(day) > c.MaxResultChars; share = share * 3 / 4 {
 		day.Shorten(share)
 	}

@@ -148,12 +148,12 @@ func (f *fanOut) noteAge(app string, asOf time.Time) {
 }
 
 // coverage keeps the list of gaps short, whole apps first: each app's own tools tell the rest.
-func (f *fanOut) coverage() result.Coverage {
+func (f *fanOut) coverage(zone *time.Location) result.Coverage {
 	const mostGaps = 12
 	slices.SortStableFunc(f.gaps, func(a, b tool.Gap) int { return cmp.Compare(len(a.What), len(b.What)) })
 	all := result.Coverage{AsOf: map[string]string{}, Incomplete: f.gaps}
 	for app, asOf := range f.asOf {
-		all.AsOf[app] = dates.Time(asOf)
+		all.AsOf[app] = dates.Time(asOf.In(zone))
 	}
 	if len(f.gaps) > mostGaps {
 		all.Incomplete = append(f.gaps[:mostGaps:mostGaps], tool.Gap{What: "more", Why: "The apps' own tools name the rest."})

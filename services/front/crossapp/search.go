@@ -59,7 +59,7 @@ func search(ctx context.Context, c *caller.Caller, args searchArgs) (result.Sear
 		found.Near = best(near, 0, max(rank.Rows-found.Total, 0))
 	}
 	found.HasMore = found.Total > question.Most
-	found.Coverage = workers.coverage()
+	found.Coverage = workers.coverage(now.Location())
 	return found, nil
 }
 

@@ -34,11 +34,27 @@ func (c Coverage) Covered() Coverage { return c }
 // DayQuestion asks what an app holds for some whole days.
 type DayQuestion struct {
 	Days dates.Range `json:"days"`
+	// Zone, if set, is that of the days and of the answer's times. Calendars, if set, are the only ones asked about.
+	Zone      string   `json:"zone,omitempty"`
+	Calendars []string `json:"calendars,omitempty"`
 }
 
-// In moves the question's times into the Mac's zone, which the bus does not carry.
-func (q DayQuestion) In(zone *time.Location) DayQuestion {
-	return DayQuestion{Days: q.Days.In(zone)}
+// In moves the question's times into its own zone or else the Mac's, which the bus does not carry.
+func (q DayQuestion) In(mac *time.Location) DayQuestion {
+	there, _ := dates.InZone(q.Days.Since.In(mac), q.Zone) // the front has checked it
+	q.Days = q.Days.In(there.Location())
+	return q
+}
+
+// Now is the present in the zone of the answer.
+func (q DayQuestion) Now(now time.Time) time.Time { return now.In(q.Days.Since.Location()) }
+
+// Ahead is the seven days after those asked for. It is empty if those are over.
+func (q DayQuestion) Ahead(now time.Time) dates.Range {
+	if !q.Days.Until.After(now) {
+		return dates.Range{Since: q.Days.Until, Until: q.Days.Until}
+	}
+	return dates.Range{Since: q.Days.Until, Until: dates.DayStart(q.Days.Until, 7)}
 }
 
 // DayAnswer holds the app's own parts of the day.

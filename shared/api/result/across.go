@@ -2,6 +2,7 @@ package result
 
 import (
 	"reflect"
+	"slices"
 
 	"kairos/shared/dates"
 	"kairos/shared/text/rank"
@@ -37,8 +38,15 @@ type DayParts struct {
 	Mail        DayMail         `json:"mail,omitzero"`
 	Notes       []BriefNote     `json:"notes,omitzero"`
 	Music       DayMusic        `json:"music,omitzero"`
+	Ahead       DayAhead        `json:"ahead,omitzero"`
 	// LeftOut counts what did not fit, by the names that Shorten uses.
 	LeftOut map[string]int `json:"left_out,omitempty"`
+}
+
+// DayAhead is what needs attention in the seven days after the range, unless that is past.
+type DayAhead struct {
+	Birthdays   []BriefBirthday `json:"birthdays,omitempty"`
+	Invitations []BriefEvent    `json:"invitations,omitempty"`
 }
 
 // DaySlot is a stretch of time.
@@ -85,19 +93,20 @@ type DayMusic struct {
 
 // Add takes in the parts that one app filled.
 func (d *DayParts) Add(more DayParts) {
-	fill(d, more, "LeftOut")
+	fill(d, more, "LeftOut", "Ahead")
+	fill(&d.Ahead, more.Ahead)
 	for part, count := range more.LeftOut {
 		d.LeaveOut(part, count)
 	}
 }
 
 // Add takes in the parts that one app filled.
-func (p *PersonParts) Add(more PersonParts) { fill(p, more, "") }
+func (p *PersonParts) Add(more PersonParts) { fill(p, more) }
 
-// fill copies the fields that are set in more, but for one, so that a new part needs no code here.
-func fill[T any](whole *T, more T, except string) {
+// fill copies the fields that are set in more, but for some, so that a new part needs no code here.
+func fill[T any](whole *T, more T, except ...string) {
 	for field, value := range reflect.ValueOf(more).Fields() {
-		if !value.IsZero() && field.Name != except {
+		if !value.IsZero() && !slices.Contains(except, field.Name) {
 			reflect.ValueOf(whole).Elem().FieldByIndex(field.Index).Set(value)
 		}
 	}
@@ -116,6 +125,8 @@ func (d *DayParts) Shorten(share int) {
 	d.Reminders.Overdue = KeepFirst(d, "reminders_overdue", d.Reminders.Overdue, share/4)
 	d.Reminders.Completed = KeepFirst(d, "reminders_completed", d.Reminders.Completed, share/4)
 	d.Birthdays = KeepFirst(d, "birthdays", d.Birthdays, share/4)
+	d.Ahead.Birthdays = KeepFirst(d, "ahead_birthdays", d.Ahead.Birthdays, share/8)
+	d.Ahead.Invitations = KeepFirst(d, "ahead_invitations", d.Ahead.Invitations, share/8)
 	d.Mail.Messages = KeepFirst(d, "mail", d.Mail.Messages, share/4)
 	d.Notes = KeepFirst(d, "notes", d.Notes, share/4)
 	d.Music.Tracks = KeepFirst(d, "music", d.Music.Tracks, share/8)

@@ -6,13 +6,15 @@ import "kairos/shared/tool"
 
 // BriefEvent is an event without its attendees and alerts.
 type BriefEvent struct {
-	ID       string `json:"id"`
-	Title    string `json:"title"`
-	Calendar string `json:"calendar"`
-	AllDay   bool   `json:"all_day,omitempty"`
-	Start    string `json:"start"`
-	End      string `json:"end"`
-	Location string `json:"location,omitempty"`
+	ID             string `json:"id"`
+	Title          string `json:"title"`
+	Calendar       string `json:"calendar"`
+	AllDay         bool   `json:"all_day,omitempty"`
+	Start          string `json:"start"`
+	End            string `json:"end"`
+	Location       string `json:"location,omitempty"`
+	JoinURL        string `json:"join_url,omitempty"`
+	OthersCalendar bool   `json:"others_calendar,omitempty"`
 	// Notes are given only for the event that kairos_context was asked about.
 	Notes     string `json:"notes,omitempty"`
 	NotesCut  bool   `json:"notes_cut,omitempty"`

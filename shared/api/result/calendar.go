@@ -39,6 +39,9 @@ type Event struct {
 	Notes    string `json:"notes,omitempty"`
 	NotesCut bool   `json:"notes_cut,omitempty"`
 	URL      string `json:"url,omitempty"`
+	JoinURL  string `json:"join_url,omitempty"`
+	// OthersCalendar says that it is someone else's, and so blocks no time.
+	OthersCalendar bool `json:"others_calendar,omitempty"`
 	Repeat
 	Alerts       []string   `json:"alerts,omitempty"`
 	Availability string     `json:"availability,omitempty"`

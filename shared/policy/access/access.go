@@ -3,6 +3,7 @@ package access
 
 import (
 	"slices"
+	"strings"
 
 	"kairos/shared/text/fold"
 )
@@ -90,7 +91,9 @@ func (r Rights) May(app string, action Action, in Collection) bool {
 func (r Rights) Revoked(app string, action Action, in Collection) bool {
 	return anyRule(r.Revokes, app, action, func(rule Rule) bool {
 		return rule.ID == All || in.ID == "" || in.is(func(c Collection) bool {
-			return c.ID == rule.ID || fold.Text(c.Path) == fold.Text(rule.Path)
+			// The journal's older entries name no account but in their path.
+			isBelow := rule.Path != "" && strings.HasPrefix(fold.Text(c.Path), strings.TrimSuffix(fold.Text(rule.Path), "/")+"/")
+			return c.ID == rule.ID || fold.Text(c.Path) == fold.Text(rule.Path) || isBelow
 		})
 	})
 }

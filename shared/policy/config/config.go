@@ -59,6 +59,7 @@ type Settings struct {
 	NotesTrashNames []string `toml:"notes_trash_names" comment:"More names of Notes' Recently Deleted folder, if Kairos does not know yours."`
 	Background      bool     `toml:"background,commented" comment:"Keep what Kairos knows of the apps current while a client is in use."`
 	Index           Index    `toml:"index,commented" comment:"memory: keep nothing of Mail and Notes on disk. disk: keep an index, with texts, in ~/Library/Caches/Kairos."`
+	OthersCalendars []string `toml:"others_calendars,commented" comment:"Calendars of other people: shown, but they block no time and clash with nothing."`
 	Views           bool     `toml:"views,commented" comment:"Draw days, plans and the listening history in clients that can."`
 }
 
@@ -66,7 +67,7 @@ type Settings struct {
 func Default() Settings {
 	return Settings{
 		Version: Format, Apps: slices.Clone(access.Apps), Write: []string{}, Confirm: ConfirmOn,
-		MaxResultChars: 20_000, Files: "~/Kairos Files", NotesTrashNames: []string{},
+		MaxResultChars: 20_000, Files: "~/Kairos Files", NotesTrashNames: []string{}, OthersCalendars: []string{},
 		Background: true, Index: IndexMemory, Views: true,
 	}
 }
