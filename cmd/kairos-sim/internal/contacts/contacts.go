@@ -127,7 +127,7 @@ var appClass = &jxa.Class{
 		"unsaved":   jxa.Get(func(a *App) bool { return a.mac.On("contacts.unsaved") || len(a.rollbacks) > 0 }),
 		"selection": {Get: func(_ *jxa.Event, o jxa.Object) (any, error) { return o.(*App).selection, nil }, Set: selectPeople},
 		"myCard":    {Get: myCard, Set: setMyCard},
-		"frontmost": jxa.Get(func(a *App) bool { return a.mac.On("contacts.frontmost") }),
+		"frontmost": jxa.Get(func(a *App) bool { return a.mac.IsInFront("contacts") }),
 	},
 	Elements: map[string]jxa.Elements{"people": jxa.List((*App).list), "groups": jxa.List(func(a *App) []*group { return a.groups })},
 }

@@ -58,7 +58,7 @@ func Assemble(o Options) (*Machine, error) {
 	m.Opener = tools.NewOpener(m.launchd.Open)
 	m.Programs = map[string]mac.Program{
 		"osascript": m.Host.Osascript, "launchctl": m.launchd.Launchctl, "codesign": m.signer.Codesign,
-		"open": m.Opener.Open, "tccutil": tools.Tccutil, "sw_vers": tools.SwVers,
+		"open": m.Opener.Open, "tccutil": tools.Tccutil, "lsregister": tools.Lsregister, "sw_vers": tools.SwVers,
 	}
 	for _, app := range installed {
 		m.apps = append(m.apps, app.start(m))

@@ -16,6 +16,11 @@ func (s *Script) defineApplication() {
 			if strings.EqualFold(name, app.Name) || strings.EqualFold(name, app.BundleID) || strings.HasSuffix(name, "/"+app.Name+".app") {
 				return s.proxy(&specifier{app: app, object: app.Root}).(*goja.Object)
 			}
+			if call.Argument(0).Export() == int64(processID(app.Key)) {
+				process := *app
+				process.byProcess = true
+				return s.proxy(&specifier{app: &process, object: app.Root}).(*goja.Object)
+			}
 		}
 		s.throw(errors.New("Application can't be found.")) //nolint:staticcheck // Apple's words
 		return nil
@@ -60,6 +65,7 @@ func (s *Script) send(app *Application, handle func(*Event) (any, error)) goja.V
 		} else {
 			result, err = handle(&Event{Script: s})
 		}
+		s.letUserQuit(app)
 	})
 	if err != nil {
 		s.throw(err)
@@ -67,8 +73,24 @@ func (s *Script) send(app *Application, handle func(*Event) (any, error)) goja.V
 	return s.toJS(app, result)
 }
 
+// letUserQuit leaves nothing lingering, which would spare the script the launch by its next event.
+func (s *Script) letUserQuit(app *Application) {
+	if !s.Mac.On("quit-during-read." + app.Key) {
+		return
+	}
+	s.Mac.Put("quit-during-read."+app.Key, "false")
+	s.Mac.Put("running."+app.Key, "false")
+	if app.Quit != nil {
+		app.Quit()
+	}
+}
+
 func (s *Script) launchByEvent(app *Application) error {
-	if app.StaysClosed != nil && app.StaysClosed() && !s.Mac.On("running."+app.Key) {
+	if s.IsLingering(app.Key) {
+		return ErrQuit
+	}
+	staysClosed := app.byProcess || (app.StaysClosed != nil && app.StaysClosed())
+	if staysClosed && !s.Mac.On("running."+app.Key) {
 		return ErrNotRunning
 	}
 	s.launch(app)

@@ -315,15 +315,3 @@ func (runLoop) RunUntilDate(s *Script, until time.Time) afterUnlock {
 		return nil
 	}
 }
-
-type runningClass struct{}
-
-func (runningClass) Kinds() []string { return []string{"+NSRunningApplication"} }
-func (c runningClass) RunningApplicationsWithBundleIdentifier(s *Script, id string) []Bridged {
-	for _, app := range s.host.Applications {
-		if app.BundleID == id && s.Mac.On("running."+app.Key) {
-			return []Bridged{c}
-		}
-	}
-	return []Bridged{}
-}

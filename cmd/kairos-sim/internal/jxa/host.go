@@ -50,6 +50,9 @@ type Script struct {
 	numericBooleans bool
 	throws          string
 
+	// lastWords is what a framework prints as the process ends.
+	lastWords string
+
 	// The rest is for a script that runs as an application.
 	isAccessory bool
 	clicks      chan *menuItem
@@ -101,6 +104,7 @@ func (h *Host) Osascript(p *mac.Process) (status int) {
 	s := &Script{Process: p, host: h, vm: goja.New(), symbols: map[string]any{}, specifiers: map[*goja.Object]*specifier{}}
 	defer context.AfterFunc(p.Killed, func() { s.vm.Interrupt("killed") })()
 	defer s.removeStatusItems()
+	defer func() { p.Stdout.WriteString(s.lastWords) }()
 	defer func() {
 		if cause := recover(); cause != nil {
 			ended, ok := cause.(exit)

@@ -112,6 +112,9 @@ type Application struct {
 	Quit func()
 	// StaysClosed, if set, says that no event launches the app, nor does launch.
 	StaysClosed func() bool
+
+	// byProcess says that a script named it by a process id, which no event can launch.
+	byProcess bool
 }
 
 func (a *Application) hasElements(plural string) bool {

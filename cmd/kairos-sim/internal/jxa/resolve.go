@@ -81,6 +81,10 @@ func (e *Event) each(value any, cost time.Duration, do func(Object) (any, error)
 
 func (e *Event) member(o Object, sp *specifier) (any, error) {
 	if elements, ok := o.Class().Elements[sp.name]; ok {
+		// A harsh nested column costs three plain ones, of which the usual prices have about two rows.
+		if price := o.Class().HarshColumn; e.Bulk && price != nil && e.Mac.Harsh() {
+			e.Spend(max(0, 3*price(sp.name)-2*columnCost))
+		}
 		objects, err := elements.List(e, o)
 		items := make(many, len(objects))
 		for i, object := range objects {

@@ -35,7 +35,7 @@ func (s *Script) standardMember(sp *specifier, name string) goja.Value {
 	switch name {
 	case "running":
 		return s.vm.ToValue(func() (running bool) {
-			s.locked(func() { running = s.Mac.On("running." + app.Key) })
+			s.locked(func() { running = s.HasProcess(app.Key) })
 			return running
 		})
 	case "id":
@@ -62,7 +62,7 @@ func (s *Script) quit(app *Application) {
 	s.locked(func() {
 		s.Mac.Stats.AppleEvents++
 		s.Spend(eventCost)
-		s.Mac.Put("running."+app.Key, "false")
+		s.Quit(app.Key)
 		if app.Quit != nil {
 			app.Quit()
 		}

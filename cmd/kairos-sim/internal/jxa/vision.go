@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"image/jpeg"
 	"image/png"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -97,7 +98,9 @@ func (imageHandler) Kinds() []string { return []string{"VNImageRequestHandler"} 
 
 // PerformRequestsError reads only ASCII, unless the request is accurate and detects the language.
 func (h imageHandler) PerformRequestsError(s *Script, requests []*textRequest, failure *ErrorOut) bool {
-	s.Spend(time.Second)
+	if !s.startVision(requests) {
+		return failure.Fail("com.apple.Vision", 9, "Could not create inference context")
+	}
 	_, shown, _ := strings.Cut(string(h), scanMark)
 	if strings.Contains(shown, "SimFail") {
 		return failure.Fail("com.apple.Vision", 9, "Could not create inference context")
@@ -111,6 +114,30 @@ func (h imageHandler) PerformRequestsError(s *Script, requests []*textRequest, f
 			}
 		}
 	}
+	return true
+}
+
+const visionNotice = "Unable to find a valid E5 in provided path"
+
+// startVision pays for the requests, and reports whether their models could be loaded.
+func (s *Script) startVision(requests []*textRequest) bool {
+	const fast, accurate, compiling = 30 * time.Millisecond, time.Second, 90 * time.Second
+	if s.Mac.On("vision.noise") && s.lastWords == "" {
+		s.Stdout.WriteString(visionNotice)
+		s.lastWords = visionNotice
+	}
+	if !slices.ContainsFunc(requests, func(r *textRequest) bool { return !r.fast }) {
+		s.Spend(fast)
+		return true
+	}
+	if s.Mac.Switch("vision.accurate") == "fails" {
+		return false
+	}
+	if s.Mac.Harsh() && !s.Mac.VisionIsWarm {
+		s.Spend(compiling - accurate)
+	}
+	s.Spend(accurate)
+	s.Mac.VisionIsWarm = s.Mac.VisionIsWarm || (s.Mac.Harsh() && !s.Overdue())
 	return true
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sys/unix"
 	"howett.net/plist"
 
 	"kairos/cmd/kairos-sim/internal/mac"
@@ -19,6 +20,7 @@ func (l *Launchd) Launchctl(p *mac.Process) int {
 	linger, _ := time.ParseDuration(l.mac.Switch("launchd.bootout"))
 	refused := l.mac.Switch("launchd.refuse")
 	gui := l.mac.On("launchd.gui")
+	onDemand := l.mac.Switch("launchd.spawn") == "on-demand"
 	if len(p.Args) == 3 && p.Args[0] == "bootstrap" && refused != "none" && strings.HasSuffix(p.Args[2], "/"+refused+".plist") {
 		// Once, and with a status that no retry helps.
 		l.mac.Put("launchd.refuse", "none")
@@ -65,7 +67,7 @@ func (l *Launchd) Launchctl(p *mac.Process) int {
 	case j == nil:
 		return p.Fail(113, "Bad request.\nCould not find service %q in domain for user gui: %d", label, os.Getuid())
 	case verb == "print":
-		j.print(p, words[1])
+		j.print(p, words[1], onDemand)
 	case j.pid == 0 || slices.Contains(p.Args, "-k"):
 		l.terminate(j, secondsOr(j.ExitTimeOut, 5))
 		select {
@@ -89,9 +91,21 @@ func (l *Launchd) bootstrap(p *mac.Process, path string) int {
 	if err != nil || file.Mode()&0o022 != 0 || j.Label == "" || len(j.ProgramArguments) == 0 || l.jobs[j.Label] != nil || l.disabled[j.Label] || l.down {
 		return p.Fail(5, "Bootstrap failed: 5: Input/output error\nTry re-running the command as root for richer errors.")
 	}
+	const refusesQuarantine = 27
+	if l.mac.Version >= refusesQuarantine && isQuarantined(path) {
+		return p.Fail(5, "Bootstrap failed: 5: Input/output error")
+	}
 	l.jobs[j.Label] = j
 	go l.supervise(j)
 	return 0
+}
+
+// isQuarantined knows the mark's name on a Mac, and the one that Linux allows.
+func isQuarantined(path string) bool {
+	return slices.ContainsFunc([]string{"com.apple.quarantine", "user.com.apple.quarantine"}, func(name string) bool {
+		_, err := unix.Getxattr(path, name, nil)
+		return err == nil
+	})
 }
 
 func (l *Launchd) list(p *mac.Process) int {
@@ -122,19 +136,22 @@ func (l *Launchd) printDisabled(p *mac.Process) {
 	fmt.Fprintln(&p.Stdout, "}")
 }
 
-func (j *job) print(p *mac.Process, target string) {
+func (j *job) print(p *mac.Process, target string, onDemand bool) {
 	state := "not running"
 	switch {
 	case j.leaving:
 		state = "SIGTERMed"
 	case j.pid != 0:
 		state = "running"
-	case j.restarts():
+	case j.restarts() && !onDemand:
 		state = "spawn scheduled"
 	}
 	fmt.Fprintf(&p.Stdout, "%s = {\n\tpath = %s\n\tstate = %s\n\truns = %d\n", target, j.path, state, j.runs)
 	if j.pid != 0 {
 		fmt.Fprintf(&p.Stdout, "\tpid = %d\n", j.pid)
+	}
+	if onDemand && j.pid == 0 && !j.leaving && j.restarts() {
+		fmt.Fprintln(&p.Stdout, "\tpended nondemand spawn = speculative")
 	}
 	switch {
 	case j.last == nil:

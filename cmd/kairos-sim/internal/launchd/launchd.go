@@ -55,6 +55,7 @@ func New(m *mac.Mac) *Launchd {
 	m.Define("launchd.refuse", "none")
 	m.Define("launchd.stuck", "false", "true")
 	m.Define("launchd.gui", "true", "false")
+	m.DefineDoubt("launchd.spawn", "always", "on-demand")
 	return &Launchd{mac: m, jobs: map[string]*job{}, disabled: map[string]bool{}, opened: map[int]string{}}
 }
 
@@ -72,6 +73,15 @@ func (j *job) restarts() bool {
 	return j.KeepAlive == true
 }
 
+// pendingLook is how soon a job that waits is started once the mode has ended.
+const pendingLook = 200 * time.Millisecond
+
+func (l *Launchd) startsOnlyOnDemand() bool {
+	l.mac.Lock()
+	defer l.mac.Unlock()
+	return l.mac.Switch("launchd.spawn") == "on-demand"
+}
+
 func (l *Launchd) supervise(j *job) {
 	defer close(j.gone)
 	var earliest time.Time
@@ -85,6 +95,10 @@ func (l *Launchd) supervise(j *job) {
 			return
 		case <-j.kick:
 		case <-due:
+			if l.startsOnlyOnDemand() {
+				earliest = time.Now().Add(pendingLook)
+				continue
+			}
 		}
 		earliest = time.Now().Add(secondsOr(j.ThrottleInterval, 10))
 		l.runOnce(j)
@@ -126,6 +140,11 @@ func (l *Launchd) runOnce(j *job) {
 		return
 	}
 	j.pid = cmd.Process.Pid
+	// A kickstart that came while it was being started has had its wish.
+	select {
+	case <-j.kick:
+	default:
+	}
 	l.mu.Unlock()
 
 	_ = cmd.Wait()

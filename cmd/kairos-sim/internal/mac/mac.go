@@ -47,6 +47,10 @@ type Mac struct {
 	Shown []string
 	// OpenDialogs counts those that are on the screen now.
 	OpenDialogs int
+	// VisionIsWarm says that an accurate request has ended, and so left its compiled models behind.
+	VisionIsWarm bool
+	// Registered holds the ids of the bundles that LaunchServices knows.
+	Registered []string
 	// Waits counts the runs of `kairos-sim wait` that are under way.
 	Waits int
 
@@ -62,6 +66,8 @@ type Mac struct {
 	later     []deferred
 	published []byte
 	worked    map[string]time.Duration
+	// quitAt is when a script last quit each app.
+	quitAt map[string]time.Time
 }
 
 type deferred struct {
@@ -81,6 +87,7 @@ var Apps = []string{"calendar", "reminders", "contacts", "notes", "mail", "music
 // New makes a Mac on which every permission is granted and every app runs.
 func New(dir, home string, version int, zone *time.Location) *Mac {
 	m := &Mac{Dir: dir, Home: home, Version: version, zone: zone, switches: map[string]*option{}, busy: map[string]time.Time{}}
+	m.quitAt = map[string]time.Time{}
 	m.worked = map[string]time.Duration{}
 	m.Stats.BusyMS = map[string]int64{}
 	for _, app := range Apps {
@@ -90,6 +97,8 @@ func New(dir, home string, version int, zone *time.Location) *Mac {
 		// Each fault strikes the app's next write once: before it, after it, or by dropping it.
 		m.Define("fault."+app, "none", "die-before", "die-after", "hang-before", "hang-after", "land-late", "ignore", "quit")
 		m.Define("stall."+app, "false", "true")
+		m.Define("frontmost."+app, "false", "true")
+		m.Define("quit-during-read."+app, "false", "true")
 	}
 	m.Define("prompt", "allow", "deny", "ignore", "only-when-opened")
 	m.Define("dialog", "ignore", "allow", "deny", "allow-longer", "late", "hold", "no-gui")
@@ -97,6 +106,9 @@ func New(dir, home string, version int, zone *time.Location) *Mac {
 	m.Define("sleep", "false", "true")
 	m.Define("pace", "real", "slow")
 	m.Define("prices", "fair", "harsh")
+	m.Define("power", "normal", "low")
+	m.DefineDoubt("vision.accurate", "works", "fails")
+	m.DefineDoubt("vision.noise", "false", "true")
 	return m
 }
 
@@ -142,6 +154,7 @@ func (m *Mac) Set(key, value string) error {
 		}
 		if app, ok := strings.CutPrefix(key, "running."); ok {
 			delete(m.busy, app)
+			delete(m.quitAt, app)
 		}
 	}
 	return m.PublishClock()

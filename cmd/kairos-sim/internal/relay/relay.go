@@ -15,7 +15,7 @@ import (
 )
 
 // Programs are the macOS programs that the simulator stands in for.
-var Programs = []string{"osascript", "shortcuts", "launchctl", "codesign", "open", "tccutil", "sw_vers"}
+var Programs = []string{"osascript", "shortcuts", "launchctl", "codesign", "open", "tccutil", "lsregister", "sw_vers"}
 
 // Socket is where the machine in a folder listens.
 func Socket(dir string) string { return filepath.Join(dir, "sim.sock") }

@@ -32,6 +32,9 @@ func openLink(p *mac.Process, bundleID, link string) int {
 		if err != nil {
 			break
 		}
+		if p.IsLingering(known.app) {
+			return failDying(p)
+		}
 		// A closed Contacts only opens.
 		if wasClosed := start(p, known.app); !wasClosed || known.app != "contacts" {
 			p.Mac.Show(known.app, item)

@@ -1,4 +1,4 @@
-// Package tools holds the small programs: codesign, open, tccutil and sw_vers.
+// Package tools holds the small programs: codesign, lsregister, open, tccutil and sw_vers.
 package tools
 
 import (
@@ -37,11 +37,32 @@ func Tccutil(p *mac.Process) int {
 	}
 	p.Mac.Lock()
 	defer p.Mac.Unlock()
+	if len(p.Args) > 2 && !slices.Contains(p.Mac.Registered, p.Args[2]) {
+		return p.Fail(64, "tccutil: No such bundle identifier %q: The operation couldn’t be completed. (OSStatus error -10814.)", p.Args[2])
+	}
 	if len(p.Args) == 2 {
 		p.Mac.Stats.Destroyed++
 	}
 	for _, app := range services[p.Args[1]] {
 		p.Mac.Put("permission."+app, "unasked")
+	}
+	return 0
+}
+
+// Lsregister is the program.
+func Lsregister(p *mac.Process) int {
+	if len(p.Args) != 2 || (p.Args[0] != "-f" && p.Args[0] != "-u") {
+		return p.Fail(1, "lsregister: only -f and -u with one bundle are simulated")
+	}
+	id := mac.BundleInfo(p.Abs(p.Args[1]), "CFBundleIdentifier")
+	if id == "" {
+		return p.Fail(1, "failed to scan %s: -10811", p.Args[1])
+	}
+	p.Mac.Lock()
+	defer p.Mac.Unlock()
+	p.Mac.Registered = slices.DeleteFunc(p.Mac.Registered, func(known string) bool { return known == id })
+	if p.Args[0] == "-f" {
+		p.Mac.Registered = append(p.Mac.Registered, id)
 	}
 	return 0
 }
@@ -95,8 +116,15 @@ func (o *Opener) openApp(p *mac.Process, bundleID string) int {
 	}
 	p.Mac.Lock()
 	defer p.Mac.Unlock()
+	if p.IsLingering(app) {
+		return failDying(p)
+	}
 	start(p, app)
 	return 0
+}
+
+func failDying(p *mac.Process) int {
+	return p.Fail(1, "_LSOpenURLsWithCompletionHandler() failed with error -600.")
 }
 
 // start launches an app, with the Mac locked.
