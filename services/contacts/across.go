@@ -91,5 +91,8 @@ func (s service) open(ctx context.Context, call worker.Call, id string) (result.
 		}
 	}
 	name, err := showScript.Run(ctx, s.contacts, id)
+	if err == nil {
+		s.contacts.HandOver()
+	}
 	return result.Opened{ID: id, Title: name}, err
 }

@@ -45,7 +45,10 @@ func New() worker.Service {
 			IDs: catalog.IDs{Pattern: `:ABPerson$`},
 		},
 		Keeper: s.memory.keeper,
-		Start:  probe.Serve(s.contacts, osa.From(&scripts, "probes")),
+		Start: func(ctx context.Context, host worker.Host) error {
+			go s.contacts.CloseWhenUnused(ctx, closeScript)
+			return probe.Serve(s.contacts, osa.From(&scripts, "probes"))(ctx, host)
+		},
 		Permit: func(ctx context.Context) error { return try(ctx, true) },
 		Check: func(ctx context.Context) []health.Check {
 			return []health.Check{health.Of(app, "permission", "Kairos may control Contacts.", try(ctx, false))}

@@ -46,6 +46,8 @@ func TestSearchAndScope(t *testing.T) {
 		mac.Set("contacts.unsaved", c[1])
 		mac.Set("clock", "+31m")
 		claude.Call("contacts_search", nil).Want("total", 4)
+		mac.Dump().Want("contacts.running", true)
+		mac.Wait("2m")
 		mac.Dump().Want("contacts.running", c[2])
 	}
 	mac.Set("contacts.shift", "always")
@@ -83,6 +85,7 @@ func TestAFailedReadCostsOnlyItsPart(t *testing.T) {
 	t.Run("a closed app that no event launches", func(t *testing.T) {
 		mac.Set("running.contacts", "false")
 		with(t, "contacts.launch", "refused").Call("contacts_search", nil).Want("total", 4, "incomplete", "")
+		mac.Wait("2m")
 		mac.Dump().Want("contacts.running", false)
 	})
 }

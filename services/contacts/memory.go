@@ -38,7 +38,7 @@ type memory struct {
 
 func newMemory(contacts *osa.App) *memory {
 	m := &memory{contacts: contacts}
-	m.keeper = refresh.NewKeeper(refresh.Source{Pieces: m.pieces, Describe: m.describe})
+	m.keeper = refresh.NewKeeper(refresh.Source{Pieces: m.pieces, Describe: m.describe, Count: contacts.Counter("people")})
 	return m
 }
 
@@ -97,7 +97,7 @@ func (m *memory) current(ctx context.Context, oldest time.Duration) (addressBook
 		closed = slices.ContainsFunc(lags, func(lag refresh.Lag) bool { return fault.Is(lag.Err, fault.AppNotRunning) })
 	}
 	if canDoWithout && closed {
-		m.keeper.Behind(m.pieces)
+		m.keeper.BehindOpening(m.pieces)
 		lags = nil
 	}
 	if canDoWithout && len(lags) > 0 && fault.Is(lags[0].Err, fault.PermissionNeeded) {
@@ -179,9 +179,9 @@ func (m *memory) readChanged(ctx context.Context) error {
 	}
 	kept, changedIDs, isCertain := old.compare(listed.Cards)
 	if !isCertain || len(changedIDs) > len(listed.Cards.IDs)/cardsPerEvent {
-		return m.readWhole(ctx, listed.next("all", nil), began)
+		return m.readWhole(ctx, cardsQuery{Want: "all", MayOpen: true}, began)
 	}
-	read, err := cardsScript.Run(ctx, m.contacts, listed.next("some", changedIDs))
+	read, err := cardsScript.Run(ctx, m.contacts, cardsQuery{Want: "some", IDs: changedIDs, MayOpen: true})
 	if err != nil {
 		return err
 	}

@@ -19,17 +19,19 @@ func TestALargeBookIsKeptCurrent(t *testing.T) {
 	}
 
 	t.Run("a closed Contacts is not opened unasked", func(t *testing.T) {
+		mac.Set("running.contacts", "false") // the installer has opened it
 		if cost := mac.Cost(func() { mac.Wait("10m") }); cost.AppleEvents > 0 {
 			t.Errorf("the background sent %d Apple Events", cost.AppleEvents)
 		}
 	})
-	t.Run("the first search reads all cards, and closes Contacts again", func(t *testing.T) {
+	t.Run("the first search reads all cards, and Contacts closes a minute later", func(t *testing.T) {
 		found, _ := search(t, "Ines")
 		found.Want("total", 1, "incomplete", "")
+		mac.Dump().Want("contacts.running", true)
+		mac.Wait("2m")
 		mac.Dump().Want("contacts.running", false)
 	})
 	t.Run("the second asks Contacts nothing", func(t *testing.T) {
-		mac.Wait("2m")
 		found, cost := search(t, "")
 		found.Want("total", 10_000, "incomplete", "")
 		if cost.AppleEvents > 0 {

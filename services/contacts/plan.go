@@ -39,7 +39,7 @@ var (
 
 // readForPlan gives the card, if it has an id, and the groups that the call sees.
 func (s service) readForPlan(ctx context.Context, call worker.Call, id string) (cardReading, []access.Collection, error) {
-	read, err := s.readCard(ctx, id, cardsQuery{})
+	read, err := s.readCard(ctx, id)
 	if err == nil && read.unsaved {
 		err = errUnsaved
 	}

@@ -114,23 +114,20 @@ type cardReading struct {
 	record *record
 	book   addressBook
 	groups groupList
-	// opened says that Kairos opened Contacts, and unsaved that what was read may not be stored.
-	opened, unsaved bool
+	// unsaved says that what was read may not be stored.
+	unsaved bool
 }
 
 var errUnreadable = fault.New(fault.Unavailable, "Contacts failed to give all of the card and its groups, so it is not changed.").
 	WithFix("Restart Contacts and call again. kairos_open shows the card there.")
 
-// readCard reads one card and the groups, or only the groups if id is empty. Of asked, only LeaveOpen and CloseAfter are used.
-func (s service) readCard(ctx context.Context, id string, asked cardsQuery) (cardReading, error) {
-	asked.Want = "one"
-	asked.IDs = []string{id}
-	asked.MayOpen = true
-	answered, err := cardsScript.Run(ctx, s.contacts, asked)
+// readCard reads one card and the groups, or only the groups if id is empty.
+func (s service) readCard(ctx context.Context, id string) (cardReading, error) {
+	answered, err := cardsScript.Run(ctx, s.contacts, cardsQuery{Want: "one", IDs: []string{id}, MayOpen: true})
 	if err != nil {
 		return cardReading{}, err
 	}
-	read := cardReading{groups: answered.Groups, opened: answered.Opened, unsaved: answered.Unsaved}
+	read := cardReading{groups: answered.Groups, unsaved: answered.Unsaved}
 	cards, err := answered.Cards.cards()
 	read.book = bookOf(cards, answered.Groups, answered.Cards.Failed)
 	if err != nil || len(read.book.failed) > 0 {

@@ -9,7 +9,10 @@ import (
 //go:embed scripts/*.js
 var scripts embed.FS
 
-var cardsScript = osa.Read[cardsQuery, cardsAnswer]("cards", osa.Columns, osa.From(&scripts, "close", "editable", "cards"))
+var (
+	cardsScript = osa.Read[cardsQuery, cardsAnswer]("cards", osa.Columns, osa.From(&scripts, "editable", "cards"))
+	closeScript = osa.Read[struct{}, struct{}]("close", osa.From(&scripts, "close"))
+)
 
 // cardsQuery is the input of cards.js.
 type cardsQuery struct {
@@ -22,11 +25,8 @@ type cardsQuery struct {
 	Known checksum `json:"known"`
 	Since int64    `json:"since,omitempty"`
 	Name  namePart `json:"name,omitzero"`
-	// LeaveOpen leaves Contacts open for a write.
-	LeaveOpen bool `json:"stay,omitempty"`
-	// MayOpen allows opening Contacts while the script runs. CloseAfter says that an earlier script opened it.
-	MayOpen    bool `json:"open"`
-	CloseAfter bool `json:"close,omitempty"`
+	// MayOpen allows opening Contacts.
+	MayOpen bool `json:"open"`
 }
 
 // namePart is the one property by which namesakes are found: the last name, or else the first, or the firm.
@@ -49,9 +49,6 @@ type cardsAnswer struct {
 	Cards     columns
 	Groups    groupList
 	Unchanged bool
-	// More says that Cards has only stamps, and that Contacts was left open for the rest.
-	More   bool
-	Opened bool
 
 	Editable *editable
 	Made     []string
@@ -59,11 +56,6 @@ type cardsAnswer struct {
 	Namesakes *[]string
 	// Unsaved says that what was read may not be stored.
 	Unsaved bool
-}
-
-// next is the question that follows an answer with More.
-func (a cardsAnswer) next(want string, ids []string) cardsQuery {
-	return cardsQuery{Want: want, IDs: ids, MayOpen: true, CloseAfter: a.Opened}
 }
 
 // checksum changes whenever a card is added, changed or removed.

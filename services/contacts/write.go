@@ -43,7 +43,7 @@ func (s service) writeCard() worker.Operation[cardChange, *record] {
 
 func (s service) apply(ctx context.Context, run worker.Run[cardChange]) (outcome, error) {
 	c := run.Data
-	present, err := s.readCard(ctx, cmp.Or(c.Before, &record{}).ID, cardsQuery{LeaveOpen: true})
+	present, err := s.readCard(ctx, cmp.Or(c.Before, &record{}).ID)
 	if err != nil {
 		return outcome{}, err
 	}
@@ -52,7 +52,7 @@ func (s service) apply(ctx context.Context, run worker.Run[cardChange]) (outcome
 		return outcome{}, err
 	}
 	if c.Before == nil {
-		named, err := cardsScript.Run(ctx, s.contacts, cardsQuery{Want: "namesakes", Name: c.Want.namePart(), MayOpen: true, LeaveOpen: true})
+		named, err := cardsScript.Run(ctx, s.contacts, cardsQuery{Want: "namesakes", Name: c.Want.namePart(), MayOpen: true})
 		if err != nil {
 			return outcome{}, err
 		}
@@ -66,7 +66,7 @@ func (s service) apply(ctx context.Context, run worker.Run[cardChange]) (outcome
 	if err != nil {
 		return outcome{}, err
 	}
-	stored, err := s.readCard(ctx, id, cardsQuery{CloseAfter: present.opened})
+	stored, err := s.readCard(ctx, id)
 	if err == nil && c.Before == nil && stored.record == nil {
 		// Saving may have given the card another id.
 		stored, err = s.findCreated(ctx, run)
@@ -107,7 +107,7 @@ func (s service) settle(ctx context.Context, run worker.Run[cardChange]) (change
 	var err error
 	switch c := run.Data; {
 	case c.Before != nil:
-		stored, err = s.readCard(ctx, c.Before.ID, cardsQuery{})
+		stored, err = s.readCard(ctx, c.Before.ID)
 	case c.Started != 0:
 		stored, err = s.findCreated(ctx, run)
 	}
@@ -133,7 +133,7 @@ func (s service) findCreated(ctx context.Context, run worker.Run[cardChange]) (c
 		if slices.ContainsFunc(c.Duplicates, func(other result.DuplicateContact) bool { return other.ID == id }) {
 			continue
 		}
-		read, err := s.readCard(ctx, id, cardsQuery{})
+		read, err := s.readCard(ctx, id)
 		if err != nil {
 			return read, err
 		}

@@ -120,6 +120,7 @@ func TestWritingCards(t *testing.T) {
 		mac.Set("contacts.launch", "refused")
 		mac.Set("running.contacts", "false")
 		claude.Undo(claude.Do("contacts_update", args{"id": ines, "clear": "job_title"}).Want("updated.job_title", ""))
+		mac.Wait("2m")
 		mac.Dump().Want("contacts.running", false)
 		mac.Set("running.contacts", "true")
 	})

@@ -177,8 +177,8 @@ func afterAPause(t testing.TB, world simtest.Setup, loading string) {
 		mac.Wait("3m")
 	}
 	busy = mac.Stats().BusyMS["mail"] - busy
-	simtest.Figure(t, "mail: busy in an hour with 20 arrivals", "180 s", "%d s simulated", busy/1000)
-	if busy > 180_000 {
+	simtest.Figure(t, "mail: busy in an hour with 20 arrivals", "90 s", "%d s simulated", busy/1000)
+	if busy > 90_000 {
 		t.Errorf("an hour keeps Mail busy for %d ms", busy)
 	}
 	mac.Script(`const mail = Application("Mail"), boxes = mail.accounts[0].mailboxes;

@@ -52,6 +52,7 @@ func newMemory(app *osa.App) *memory {
 	m.keeper = refresh.NewKeeper(refresh.Source{
 		Pieces:   func() []refresh.Piece { return []refresh.Piece{m.piece()} },
 		Describe: m.describe,
+		Count:    app.Counter("libraryPlaylists", 0, "tracks"),
 	})
 	return m
 }

@@ -19,6 +19,7 @@ var (
 // newIndex gives the index its way to Notes.
 func (s *service) newIndex() *index.Index {
 	return index.New(index.Reader{
+		Count: s.app.Counter("notes"),
 		Survey: func(ctx context.Context, request index.SurveyRequest) (index.Survey, error) {
 			return surveyScript.Run(ctx, s.app, request)
 		},

@@ -34,10 +34,14 @@ type Store struct {
 }
 
 // Events is the store of the Calendar worker.
-func Events() Store { return Store{osa.NewFramework("Calendar"), 0, "calendar", "calendar"} }
+func Events() Store {
+	return Store{osa.NewFrameworkOf("Calendar", "com.apple.iCal"), 0, "calendar", "calendar"}
+}
 
 // Reminders is the store of the Reminders worker.
-func Reminders() Store { return Store{osa.NewFramework("Reminders"), 1, "reminders", "list"} }
+func Reminders() Store {
+	return Store{osa.NewFrameworkOf("Reminders", "com.apple.reminders"), 1, "reminders", "list"}
+}
 
 // Calendar is a calendar or a reminder list.
 type Calendar struct {

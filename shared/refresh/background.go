@@ -50,6 +50,7 @@ func (k *Keeper) Run(ctx context.Context, wanted func(context.Context) Want) {
 // background is the state of Run.
 type background struct {
 	*Keeper
+	manners
 	wanted func(context.Context) Want
 	// restBegan and rest hold all work back, after a large read or while the app is closed.
 	restBegan time.Time
@@ -99,38 +100,45 @@ func (b *background) renewNext(ctx context.Context) time.Time {
 		return clock.Now().Add(retryTime)
 	case Wanted:
 	}
-	if !asked {
+	if !asked || !owed.mayOpen {
 		ctx = osa.InBackground(ctx)
 	}
-	b.renew(ctx, *piece)
+	isCheck := b.isInUse()
+	if !isCheck {
+		ctx = osa.GivingWay(ctx)
+	}
+	b.renew(ctx, *piece, isCheck)
 	return clock.Now()
 }
 
 // choose gives the piece to renew now, and whether a call asked for it. Without one, it gives
 // the time at which the next is due.
-func (b *background) choose(owed func() []Piece) (piece *Piece, due time.Time, asked bool) {
-	if owed != nil {
-		pieces := owed()
+func (b *background) choose(work owed) (piece *Piece, due time.Time, asked bool) {
+	if work.pieces != nil {
+		pieces := work.pieces()
 		// What a call wants checked every few seconds is not owed again and again.
 		next := slices.IndexFunc(pieces, func(p Piece) bool {
-			mayTry := !b.heldBack(p) || b.failures[p.Name].onlyInBackground
+			mayTry := !b.heldBack(p) || (work.mayOpen && b.failures[p.Name].onlyInBackground)
 			return mayTry && p.olderThan(max(p.Life, Usual))
 		})
-		if next >= 0 {
+		if next < 0 {
+			b.setOwed(owed{})
+		} else if b.mayRenew(pieces[next]) {
+			b.setOwed(owed{pieces: work.pieces})
 			return &pieces[next], due, true
 		}
-		b.mu.Lock()
-		b.owed = nil
-		b.mu.Unlock()
 	}
-	for _, p := range b.source.Pieces() {
+	if b.isInUse() {
+		due = b.gaveWayAt.Add(inUseFor)
+	}
+	for _, p := range b.pieces() {
 		at := p.ReadAt.Add(RenewalAge(p.Life))
 		switch {
 		case b.heldBack(p):
 			at = b.failures[p.Name].at.Add(b.failures[p.Name].wait)
-		case p.olderThan(RenewalAge(p.Life)):
+		case p.olderThan(RenewalAge(p.Life)) && b.mayRenew(p):
 			return &p, due, false
-		case p.Life == 0:
+		case p.olderThan(RenewalAge(p.Life)), p.Life == 0:
 			continue
 		}
 		if due.IsZero() || at.Before(due) {
@@ -138,6 +146,12 @@ func (b *background) choose(owed func() []Piece) (piece *Piece, due time.Time, a
 		}
 	}
 	return nil, due, false
+}
+
+func (b *background) setOwed(work owed) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.owed = work
 }
 
 func (b *background) mayBeLong(piece Piece) bool {
@@ -152,12 +166,20 @@ func (b *background) heldBack(piece Piece) bool {
 	return clock.Recent(last.at, last.wait)
 }
 
-func (b *background) renew(ctx context.Context, piece Piece) {
+func (b *background) renew(ctx context.Context, piece Piece, isCheck bool) {
 	r := b.start(ctx, piece)
 	select {
 	case <-r.done:
 	case <-ctx.Done():
 		return
+	}
+	if r.gaveWay {
+		b.gaveWayAt = clock.Now()
+		return
+	}
+	if isCheck {
+		b.checkedAt = clock.Now()
+		b.checkRest = quickShare * r.took
 	}
 	b.worked = true
 	b.restBegan = clock.Now()

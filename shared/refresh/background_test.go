@@ -51,6 +51,7 @@ func TestTheBackgroundRestsAfterALargeRead(t *testing.T) {
 				wanted:   func(context.Context) Want { return Wanted },
 				failures: map[string]failure{},
 			}
+			b.NoteAsked()
 			b.renewNext(t.Context())
 			b.restBegan = clock.Now().Add(-c.later)
 			b.longRestBegan = b.restBegan

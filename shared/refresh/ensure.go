@@ -55,11 +55,15 @@ func (k *Keeper) Ensure(ctx context.Context, needed func() []Piece) []Lag {
 	return c.lags
 }
 
-// Behind has the background renew these pieces as soon as the call has ended. Since a call
-// asked for them, their app may be opened for it.
-func (k *Keeper) Behind(needed func() []Piece) {
+// Behind has the background renew these pieces as soon as the call has ended.
+func (k *Keeper) Behind(needed func() []Piece) { k.owe(owed{pieces: needed}) }
+
+// BehindOpening is Behind for a call that found its app closed. The app is opened for the first piece.
+func (k *Keeper) BehindOpening(needed func() []Piece) { k.owe(owed{pieces: needed, mayOpen: true}) }
+
+func (k *Keeper) owe(work owed) {
 	k.mu.Lock()
-	k.owed = needed
+	k.owed = work
 	k.mu.Unlock()
 	k.Wake()
 }
@@ -112,8 +116,8 @@ func (c *catchUp) renew(ctx context.Context, piece Piece) {
 	switch {
 	case !finished:
 		c.giveUp(piece)
-	case err != nil && r.unasked && !osa.IsInBackground(ctx):
-		// The background opens no app and raises no prompt, so the call tries for itself.
+	case r.gaveWay, err != nil && r.unasked && !osa.IsInBackground(ctx):
+		// The background gives way, opens no app and raises no prompt, so the call tries for itself.
 	case err != nil:
 		c.passed[piece.Name] = true
 		c.lags = append(c.lags, Lag{piece.Name, piece.ReadAt, err})

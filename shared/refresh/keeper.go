@@ -13,7 +13,7 @@ import (
 	"kairos/shared/macos/osa"
 )
 
-// Source is a worker's knowledge, as the Keeper sees it. Both functions must be quick.
+// Source is a worker's knowledge, as the Keeper sees it. Pieces and Describe must be quick.
 type Source struct {
 	// Pieces lists what the background is to keep current, the most useful first. It is asked
 	// again after each renewal, which may bring new pieces to light.
@@ -21,6 +21,8 @@ type Source struct {
 	// Describe says what is loaded, in counts and without content: "10,000 cards". It is
 	// empty for nothing.
 	Describe func() string
+	// Count, if set, counts the app's items with one event. That tells whether a first read may be long.
+	Count func(context.Context) (int, error)
 }
 
 // Keeper renews one worker's pieces. A piece is read by one renewal at a time, which all share.
@@ -38,7 +40,16 @@ type Keeper struct {
 	calls    int
 	lastCall time.Time
 	// owed lists what a call went without. The background sees to it first.
-	owed func() []Piece
+	owed owed
+	// wasAsked says that a call has been about the app.
+	wasAsked bool
+}
+
+// owed is work that the background does for a call.
+type owed struct {
+	pieces func() []Piece
+	// mayOpen holds for the first piece only, so that an app which the user quits stays closed.
+	mayOpen bool
 }
 
 // NewKeeper touches nothing: see Run.
@@ -52,7 +63,7 @@ func NewKeeper(source Source) *Keeper {
 	}
 }
 
-// renewal is a read under way. took and err may be read once done is closed.
+// renewal is a read under way. What follows done may be read once done is closed.
 type renewal struct {
 	began time.Time
 	cost  time.Duration
@@ -61,6 +72,8 @@ type renewal struct {
 	done    chan struct{}
 	took    time.Duration
 	err     error
+	// gaveWay says that it stopped since the app is in use.
+	gaveWay bool
 }
 
 // renewalLimit is longer than any call, so that a read that is too slow for one is kept for the next.
@@ -81,11 +94,17 @@ func (k *Keeper) start(ctx context.Context, piece Piece) *renewal {
 		defer cancel()
 		r.err = guarded(own, piece.Renew)
 		r.took = renewalLimit - osa.Remaining(own)
+		r.gaveWay = osa.GaveWay(own)
 		k.mu.Lock()
 		defer k.mu.Unlock()
 		delete(k.renewals, piece.Name)
-		delete(k.misses, piece.Name)
-		k.lastCost[piece.Name] = r.took
+		if !r.gaveWay {
+			delete(k.misses, piece.Name)
+		}
+		// One that was cut short says nothing of its price.
+		if r.err == nil {
+			k.lastCost[piece.Name] = r.took
+		}
 	}()
 	return r
 }
@@ -126,6 +145,13 @@ func (k *Keeper) Calling() (ended func()) {
 		k.mu.Unlock()
 		k.Wake()
 	}
+}
+
+// NoteAsked lets the background begin long reads: a call has been about the app.
+func (k *Keeper) NoteAsked() {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.wasAsked = true
 }
 
 // Wake has the background look again at whether there is something to do.

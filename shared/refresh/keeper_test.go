@@ -159,7 +159,7 @@ func TestTheBackground(t *testing.T) {
 			t.Errorf("it has read %d times, and looks again at %v", s.reads.Load(), next)
 		}
 	})
-	t.Run("may open the app only for what a call went without", func(t *testing.T) {
+	t.Run("may open the app only for a call that found it closed", func(t *testing.T) {
 		for _, wasAsked := range []bool{true, false} {
 			s := newShelf(time.Hour, time.Minute)
 			var mayOpen bool
@@ -167,8 +167,10 @@ func TestTheBackground(t *testing.T) {
 				mayOpen = !osa.IsInBackground(ctx)
 				return nil
 			}
+			s.NoteAsked()
+			s.call(t.Context(), Demands{Background: true})
 			if wasAsked {
-				s.call(t.Context(), Demands{Background: true})
+				s.BehindOpening(s.pieces)
 			}
 			if s.background(Wanted).renewNext(t.Context()); s.reads.Load() != 1 || mayOpen != wasAsked {
 				t.Errorf("asked: %v; it reads %d times, and may open the app: %v", wasAsked, s.reads.Load(), mayOpen)

@@ -33,6 +33,8 @@ type Piece struct {
 	Life time.Duration
 	// Cost is how long Renew is expected to take, where that is known. See Price.
 	Cost time.Duration
+	// MayBeLong marks a piece whose events can take seconds on a slow Mac, whatever Cost says.
+	MayBeLong bool
 	// MostWait, if set, is the highest Cost that a call waits for while there is an older reading.
 	MostWait time.Duration
 	// Renew reads it, stores it and sets ReadAt. It should run one script, since calls cannot

@@ -28,8 +28,7 @@ func (s Service) serveBackground(ctx context.Context, conn *wire.Conn, server *w
 		OpKnowledge.Handle(server, func(context.Context, wire.Nothing) (*health.Knowledge, error) { return nil, nil })
 		return
 	}
-	// What the front asks only to see how things stand does not hold the background back.
-	server.Around(s.Keeper.Calling, string(OpWake), string(OpKnowledge), string(wire.Ping))
+	server.Around(s.tellKeeper)
 	OpWake.Handle(server, func(_ context.Context, none wire.Nothing) (wire.Nothing, error) {
 		s.Keeper.Wake()
 		return none, nil
@@ -45,4 +44,16 @@ func (s Service) serveBackground(ctx context.Context, conn *wire.Conn, server *w
 		}
 		return want
 	})
+}
+
+func (s Service) tellKeeper(operation string) (ended func()) {
+	switch operation {
+	case string(OpWake), string(OpKnowledge), string(wire.Ping):
+		return func() {} // these only see how things stand
+	case string(OpCheck), string(OpPermit):
+		// Health and the installer ask nothing about the app's content.
+	default:
+		s.Keeper.NoteAsked()
+	}
+	return s.Keeper.Calling()
 }

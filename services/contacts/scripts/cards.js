@@ -1,5 +1,5 @@
 /* exported main */
-/* global refuse, justOpened, orFailed, orMissing, readColumn, asText, asFlag, asNumber, asSeconds, closeUnlessInUse, editableCard */
+/* global refuse, scriptedApp, orFailed, orMissing, readColumn, asText, asFlag, asNumber, asSeconds, editableCard */
 
 // A birthday arrives as an instant, at a time of day that nobody has confirmed. Only noon
 // in UTC can be read two ways, east of UTC+12; there one card's own text decides.
@@ -112,7 +112,7 @@ function stampsIfChanged(app, known) {
   const sum = stamps.reduce((total, stamp) => (total + stamp) % 2 ** 48, 0);
   const isSame = stamps.length === known.count && sum === known.sum && !stamps.includes(0);
   if (isSame) return { unchanged: true, groups: groupsOf(app) };
-  return { cards: aligned(app, (column) => ({ stamps: readStamps(column) })), more: true };
+  return { cards: aligned(app, (column) => ({ stamps: readStamps(column) })) };
 }
 
 function oneCard(app, id) {
@@ -159,17 +159,8 @@ function answer(app, { want, ids, known, since, name }) {
   }
 }
 
-// An answer with more leaves Contacts open for the script that follows, which is told to close it.
 function main(question) {
-  const app = Application("com.apple.AddressBook");
-  const wasClosed = justOpened || !app.running();
-  if (wasClosed && !question.open) refuse("app_not_running", "Contacts is closed, so its permission was not checked.", "Kairos opens it when it is needed.");
-  const opened = wasClosed || Boolean(question.close);
-  let found = {};
-  try {
-    found = answer(app, question);
-    return { ...found, opened };
-  } finally {
-    if (opened && !found.more && !question.stay) closeUnlessInUse(app);
-  }
+  const app = scriptedApp("com.apple.AddressBook");
+  if (!question.open && !app.running()) refuse("app_not_running", "Contacts is closed, so its permission was not checked.", "Kairos opens it when it is needed.");
+  return answer(app, question);
 }

@@ -1,10 +1,8 @@
-/* exported closeUnlessInUse */
+/* exported main */
+/* global runningApp, quitAndWait */
 
-function closeUnlessInUse(app) {
-  try {
-    if (!app.unsaved() && !app.frontmost()) app.quit();
-  } catch (error) {
-    // Without the permission nothing can be asked, and the first error is the one to tell.
-    if (error.errorNumber === undefined) throw error;
-  }
+function main() {
+  const bundleId = "com.apple.AddressBook";
+  const app = runningApp(bundleId);
+  if (!app.unsaved() && !app.frontmost()) quitAndWait(app, bundleId);
 }

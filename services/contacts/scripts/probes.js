@@ -14,8 +14,7 @@ function seeBirthday() {
 }
 
 probes.set("app", () => {
-  const wasClosed = seeLaunch("contacts.launch", Contacts, () => Contacts.groups.length);
+  seeLaunch("contacts.launch", Contacts, () => Contacts.groups.length);
   fails(seeBirthday);
   fails(() => priceColumn("a column, for each card", Contacts.people, "name"));
-  if (wasClosed && !Contacts.unsaved() && !Contacts.frontmost()) Contacts.quit();
 });

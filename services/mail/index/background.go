@@ -1,8 +1,6 @@
 package index
 
 import (
-	"cmp"
-	"context"
 	"slices"
 	"time"
 
@@ -23,26 +21,7 @@ func (x *Index) Pieces() []refresh.Piece {
 	x.syncDisk()
 	want := x.Everything(clock.Now().AddDate(0, 0, -BodyDays-1))
 	want.inBackground = true
-	return append(x.pieces(want), x.alarmForMarks(want)...)
-}
-
-// alarmForMarks is a piece that only wakes the background when the next marks fall due. Until then
-// they have no task, and their mailbox's check may have been put off by one that read only ids.
-func (x *Index) alarmForMarks(want Want) []refresh.Piece {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	p := x.planner(want)
-	var notYetDue []time.Time
-	for _, need := range want.Needs {
-		if readAt := x.box(need.BoxID).oldestMarks(); !p.isDue(readAt, refresh.Usual) {
-			notYetDue = append(notYetDue, readAt)
-		}
-	}
-	if notYetDue == nil {
-		return nil
-	}
-	nothing := func(context.Context) error { return nil }
-	return []refresh.Piece{{Name: "marks", ReadAt: slices.MinFunc(notYetDue, time.Time.Compare), Life: refresh.Usual, Renew: nothing}}
+	return x.pieces(want)
 }
 
 // Everything is all that the index can hold of the usual mailboxes, with the texts since a time.
@@ -54,30 +33,26 @@ func (x *Index) Everything(bodies time.Time) Want {
 	isRecent := func(r *Row) bool { return r.Date >= since }
 	// Reading a file's name can download the message, so only the likely ones are read unasked.
 	mayHaveFiles := func(r *Row) bool { return isRecent(r) && r.Head != nil && r.Head.Mixed && !r.Head.Bulk }
-	asked := x.asked &^ Answered
-	if asked&Marks != 0 {
-		asked |= Marks // read apart, each would need the ids again at every renewal
-	}
 	passes := []Pass{
-		{Fields: cmp.Or(asked, Date|Sender|Subject)},
 		{Fields: Date | Sender | Subject},
 		{Fields: Marks},
 		{Fields: Headers, Pick: isRecent},
 		{Fields: MessageID | Answered},
-		{Fields: To | Recipients},
 		{Fields: Files, Pick: mayHaveFiles},
 	}
-	mailboxes := slices.DeleteFunc(slices.Clone(x.mailboxes), func(m Mailbox) bool { return !m.Usual })
-	weight := func(m Mailbox) int {
-		if m.Inbox {
-			return 1 << 30
-		}
-		return x.box(m.BoxID).asked
-	}
-	slices.SortStableFunc(mailboxes, func(a, b Mailbox) int { return cmp.Compare(weight(b), weight(a)) })
+	// Recipients are nested columns, which nobody has timed on a large mailbox.
+	ownPasses := append(slices.Clone(passes), Pass{Fields: To | Recipients})
 	want := Want{Began: now, Bodies: bodies}
-	for _, m := range mailboxes {
-		want.Needs = append(want.Needs, Need{BoxID: m.BoxID, Life: refresh.Usual, Passes: passes})
+	for _, m := range x.mailboxes {
+		need := Need{BoxID: m.BoxID, Life: refresh.Usual, Passes: passes}
+		if m.Sent || m.Drafts {
+			need.Passes = ownPasses
+		}
+		if m.Inbox {
+			want.Needs = slices.Insert(want.Needs, 0, need)
+		} else if m.Usual {
+			want.Needs = append(want.Needs, need)
+		}
 	}
 	return want
 }

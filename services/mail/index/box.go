@@ -3,16 +3,10 @@ package index
 import (
 	"slices"
 	"time"
-
-	"kairos/shared/refresh"
 )
 
-const (
-	// largeMailbox is the size from which a check does not read the columns.
-	largeMailbox = 1000
-	// topRows of a large mailbox have their marks renewed as often as those of a small one.
-	topRows = 10
-)
+// largeMailbox is the size from which a check does not read the columns.
+const largeMailbox = 1000
 
 // state is what is known of a mailbox besides its rows. It is kept on disk with them.
 type state struct {
@@ -35,9 +29,8 @@ type box struct {
 	state
 	// rows are in Mail's order, newest first. The slice is replaced, never changed.
 	rows []*Row
-	// reaches, if set, says that the rows of an unlisted mailbox are all that are no older.
-	reaches  *int64
-	triedTop TopJob
+	// walked is how many of an unlisted mailbox's newest ids were last asked for.
+	walked int
 	// touched is when something happened that the last check may not have seen.
 	touched time.Time
 	// lostRow is set while a merge has seen a message leave.
@@ -50,8 +43,10 @@ type box struct {
 	failedAt       time.Time
 	// rowPrice is what one property of one message took last.
 	rowPrice time.Duration
-	// asked counts the calls that named it.
-	asked int
+	// activeAt is when it last changed or a call named it, and listedUnread its count in the list of mailboxes.
+	activeAt     time.Time
+	listedUnread *int
+	isNeverIdle  bool
 	// unreadCheck is how far Mail's unread count has been compared with the rows.
 	unreadCheck unreadCheck
 }
@@ -65,44 +60,9 @@ func (b *box) fail(err error, now time.Time) {
 	b.discardedReads = 0
 }
 
-// markLife is how old a field that changes may get.
-func (b *box) markLife(field Field, need Need) time.Duration {
-	switch {
-	case b.isLarge() && field == Answered:
-		return 4 * refresh.Long // a reply also shows in Sent
-	case b.isLarge() && field&need.ByMarks != 0:
-		return refresh.Usual
-	case b.isLarge():
-		return refresh.Long
-	case field == Answered && need.Life > refresh.Brief:
-		return refresh.Long
-	}
-	return need.Life
-}
-
-// oldestMarks is the earliest reading among the marks that are renewed every few minutes, or zero.
-func (b *box) oldestMarks() (oldest time.Time) {
-	rows := b.rows
-	if b.isLarge() {
-		rows = rows[:min(len(rows), topRows)]
-	}
-	for _, field := range Marks.each() {
-		for _, r := range rows {
-			readAt := b.Columns[field.number()]
-			if own := time.Unix(0, r.marksAt); own.After(readAt) {
-				readAt = own
-			}
-			if !r.Deleted && (oldest.IsZero() || readAt.Before(oldest)) {
-				oldest = readAt
-			}
-		}
-	}
-	return oldest
-}
-
 // covers reports that the rows hold all that the need is about.
 func (b *box) covers(need Need) bool {
-	if b.isListed() || (b.reaches != nil && *b.reaches <= need.Since) {
+	if b.isListed() {
 		return true
 	}
 	return need.Newest > 0 && len(b.rows)-b.leftovers() >= need.Newest

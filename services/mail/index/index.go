@@ -1,7 +1,7 @@
 // Package index is what the Mail worker knows of the messages. Mail's own filters freeze it and
 // its index needs Full Disk Access, so whole columns are read once and then kept current.
 //
-// A caller says what it needs, and Load reads what is missing or too old, the cheapest way.
+// A caller says what it needs, and Load reads what is missing or too old, in a fixed order.
 // The index owns its lock and never holds it while a script runs. Rows are replaced, never
 // changed, so callers read them without any lock.
 package index
@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"kairos/shared/macos/clock"
 	"kairos/shared/refresh"
 	"kairos/shared/storage/diskindex"
 	"kairos/shared/turn"
@@ -23,16 +24,14 @@ type Index struct {
 	mail Mail
 	// turn is held from planning a script until its answer is merged, so nothing is read twice.
 	turn turn.Queue
-	// column and position are for each message of the mailbox, body for each message read.
-	column, position, body refresh.Price
-	disk                   disk
+	// column is for each message of the mailbox, body for each message read. They are for estimates only.
+	column, body refresh.Price
+	disk         disk
 
 	mu        sync.Mutex
 	mailboxes []Mailbox
 	boxes     map[BoxID]*box
 	accounts  map[string]*account
-	// asked holds the columns that calls have needed. The background loads those first.
-	asked Field
 	// departed remembers Noticed by Message-ID, so that a moved message is not taken for new mail.
 	departed map[string]int64
 	bodies   bodies
@@ -41,8 +40,10 @@ type Index struct {
 // Mailbox is one that Mail lists.
 type Mailbox struct {
 	BoxID BoxID
-	// Inbox is loaded first. Drafts is likely to be small.
-	Inbox, Drafts bool
+	// Inbox is loaded first. Drafts is likely to be small. Sent and Drafts are known by their recipients.
+	Inbox, Sent, Drafts bool
+	// Unread is Mail's count, or -1.
+	Unread int
 	// Usual is set for those that a search covers unasked, which the background keeps current.
 	Usual bool
 }
@@ -60,7 +61,7 @@ const Version = 2
 func New(mail Mail, file func() *diskindex.Index) *Index {
 	return &Index{
 		mail: mail, turn: turn.NewQueue(1), disk: disk{file: sync.OnceValue(file)},
-		column: refresh.Price{Guess: 100 * time.Microsecond}, position: refresh.Price{Guess: time.Microsecond}, body: refresh.Price{Guess: 500 * time.Millisecond},
+		column: refresh.Price{Guess: 100 * time.Microsecond}, body: refresh.Price{Guess: 500 * time.Millisecond},
 		boxes: map[BoxID]*box{}, accounts: map[string]*account{}, departed: map[string]int64{},
 	}
 }
@@ -72,9 +73,11 @@ func (x *Index) SetMailboxes(mailboxes []Mailbox, unlisted []string) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	x.mailboxes = mailboxes
+	now := clock.Now()
 	listed := map[BoxID]bool{}
 	for _, m := range mailboxes {
 		listed[m.BoxID] = true
+		x.box(m.BoxID).noteListed(m, now)
 	}
 	maps.DeleteFunc(x.boxes, func(at BoxID, _ *box) bool { return !listed[at] && !slices.Contains(unlisted, at.Account) })
 }
@@ -107,7 +110,7 @@ func (x *Index) IsSmall() bool {
 	defer x.mu.Unlock()
 	messages := 0
 	for _, b := range x.boxes {
-		messages += b.Count
+		messages += max(b.Count, 0)
 	}
 	return len(x.mailboxes) <= fewMailboxes && messages < largeMailbox
 }

@@ -60,7 +60,7 @@ func newOffice(t *testing.T, letters int, onDisk bool) *office {
 
 func (o *office) restart() {
 	file := diskindex.New(filepath.Join(o.dir, "mail.db"), index.Version, func() bool { return o.onDisk })
-	o.index = index.New(index.Mail{Probe: o.probe, Top: o.top, Fields: o.fields, AwaitRest: func(context.Context) {}}, func() *diskindex.Index { return file })
+	o.index = index.New(index.Mail{Probe: o.probe, Fields: o.fields, AwaitRest: func(context.Context) {}}, func() *diskindex.Index { return file })
 	o.index.SetMailboxes([]index.Mailbox{{BoxID: inbox, Inbox: true, Usual: true}, {BoxID: archive, Usual: true}}, nil)
 	o.keeper = refresh.NewKeeper(refresh.Source{Pieces: o.index.Pieces, Describe: o.index.Describe})
 }
@@ -102,14 +102,6 @@ func (o *office) probe(_ context.Context, jobs []index.ProbeJob) (answers []*ind
 		answers = append(answers, answer)
 	}
 	return answers, o.broken
-}
-
-func (o *office) top(_ context.Context, job index.TopJob) (index.Top, error) {
-	o.scripts++
-	if job.Whole {
-		return index.Top{}, o.broken
-	}
-	return index.Top{IDs: o.ids(job.BoxID)[:job.Most]}, o.broken
 }
 
 func (o *office) fields(_ context.Context, jobs []index.Job) (answers []*index.Values, _ error) {
@@ -242,7 +234,7 @@ func TestTheIndexAsksNoMoreThanItMust(t *testing.T) {
 		ctx, cancel := context.WithTimeout(osa.WithScriptTracking(t.Context()), time.Minute)
 		defer cancel()
 		o.keeper.Ensure(ctx, o.index.Pieces)
-		if held := o.index.Held(inbox); len(held.Rows) != 1200 || slices.ContainsFunc(held.Rows, func(r *index.Row) bool { return !r.Has(index.Shown) }) {
+		if held := o.index.Held(inbox); len(held.Rows) != 1200 || slices.ContainsFunc(held.Rows, func(r *index.Row) bool { return !r.Has(index.Shown &^ index.To) }) {
 			t.Errorf("it holds %s, not all of them whole", o.index.Describe())
 		}
 	})

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"kairos/shared/fault"
+	"kairos/shared/macos/clock"
 	"kairos/shared/refresh"
 )
 
@@ -18,7 +19,7 @@ var (
 
 	errBehind = fault.New(fault.Timeout, "Kairos is still catching up with Mail, so recent changes may be missing.").WithFix("Ask again in a moment, or with fresh: true.")
 	// ErrOldMarks is for marks that would take too long to renew within a call.
-	ErrOldMarks = fault.New(fault.Timeout, "They are over five minutes old, and Kairos is renewing them behind this call.").WithFix("Ask again in a moment, or with fresh: true.")
+	ErrOldMarks = fault.New(fault.Timeout, "They are over five minutes old, and Kairos renews them behind this call, unless Mail is in use.").WithFix("Ask again in a moment, or with fresh: true.")
 
 	errShifting = fault.New(fault.Timeout, "The mailbox kept changing while it was read.").WithFix("Ask again in a moment.")
 
@@ -42,7 +43,7 @@ type Contents struct {
 	// Rows are newest first, and are all there are if Whole is set.
 	Rows  []*Row
 	Whole bool
-	// Covers says that Rows reach back to the need's Since.
+	// Covers is Whole.
 	Covers bool
 	// Unread is Mail's own figure at the last check of a large mailbox, or -1.
 	Unread int
@@ -72,7 +73,7 @@ func (c Contents) ReadAt(r *Row, fields Field) time.Time {
 // It fails only if Mail as a whole cannot be asked.
 func (x *Index) Load(ctx context.Context, keeper *refresh.Keeper, want Want) (Snapshot, error) {
 	x.syncDisk()
-	x.noteAsked(want)
+	x.noteNeeded(want)
 	var fatal atomic.Pointer[error]
 	keeper.Ensure(ctx, func() []refresh.Piece {
 		if fatal.Load() != nil {
@@ -96,16 +97,12 @@ func (x *Index) Load(ctx context.Context, keeper *refresh.Keeper, want Want) (Sn
 	return x.Peek(want), nil
 }
 
-func (x *Index) noteAsked(want Want) {
+func (x *Index) noteNeeded(want Want) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
+	now := clock.Now()
 	for _, need := range want.Needs {
-		if need.Life <= refresh.Brief {
-			x.box(need.BoxID).asked++
-		}
-		if len(need.Passes) > 0 && need.Passes[0].Pick == nil {
-			x.asked |= need.Passes[0].Fields &^ noColumn
-		}
+		x.box(need.BoxID).noteNeeded(need, now)
 	}
 }
 
@@ -118,7 +115,7 @@ func (x *Index) Peek(want Want) Snapshot {
 	for _, need := range want.Needs {
 		b := x.box(need.BoxID)
 		c := Contents{
-			Rows: b.rows, Whole: b.isListed(), Covers: b.covers(Need{Since: need.Since}),
+			Rows: b.rows, Whole: b.isListed(), Covers: b.isListed(),
 			Unread: b.Unread, Listed: b.Listed, Checked: b.Checked, Err: p.obstacle(b), Pass: -1, columns: b.Columns,
 		}
 		for _, t := range p.tasksFor(b, need) {
@@ -154,14 +151,18 @@ func (p planner) lag(t task) error {
 	return errBehind
 }
 
-// marksWait is how long a question that filters by marks waits for their renewal.
-const marksWait = 2 * time.Second
-
 // pieces joins the tasks that one script can do.
 func (x *Index) pieces(want Want) (pieces []refresh.Piece) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	for _, batch := range batches(x.planner(want).tasks()) {
+	all := x.planner(want).batches()
+	var smallMarks time.Duration
+	for _, batch := range all {
+		if batch[0].isForMarks && !batch[0].box.isLarge() {
+			smallMarks += batch.cost()
+		}
+	}
+	for _, batch := range all {
 		if !want.inBackground && !batch[0].due {
 			continue // the Keeper would count its age from now, and not from the call's start
 		}
@@ -179,6 +180,11 @@ func (x *Index) pieces(want Want) (pieces []refresh.Piece) {
 			piece.MostWait = marksWait
 			piece.Cost = batch.cost()
 		}
+		// The question waits for the marks of all small mailboxes, or of none.
+		if batch[0].isForMarks && !batch[0].box.isLarge() {
+			piece.Cost = smallMarks
+		}
+		piece.MayBeLong = batch[0].box.isLarge() || batch[0].kind >= filesKind
 		piece.Name = batch.name()
 		piece.Renew = func(ctx context.Context) error { return x.renew(ctx, want, piece.Name) }
 		pieces = append(pieces, piece)
@@ -189,18 +195,25 @@ func (x *Index) pieces(want Want) (pieces []refresh.Piece) {
 // batch is tasks of one kind and account.
 type batch []task
 
-func batches(tasks []task) (all []batch) {
+func (p planner) batches() (all []batch) {
 	type key struct {
 		kind             kind
 		pass             int
 		account          string
 		due, isNew, rows bool
+		// In the background a batch falls due as a whole, and a large mailbox must not hold small ones back.
+		life                time.Duration
+		isLarge, isForMarks bool
 	}
 	open := map[key]int{}
-	for _, t := range tasks {
-		k := key{t.kind, t.pass, t.box.BoxID.Account, t.due, t.readAt.IsZero(), t.rows != nil}
+	for _, t := range p.tasks() {
+		k := key{kind: t.kind, pass: t.pass, account: t.box.BoxID.Account, due: t.due, isNew: t.readAt.IsZero(), rows: t.rows != nil, isForMarks: t.isForMarks}
+		if p.inBackground || t.isForMarks {
+			k.life = t.life
+			k.isLarge = t.box.isLarge()
+		}
 		at, found := open[k]
-		if found && t.kind != topKind && all[at].cost()+t.cost <= shortRead {
+		if found && all[at].cost()+t.cost <= shortRead {
 			all[at] = append(all[at], t)
 			continue
 		}

@@ -11,7 +11,6 @@ import (
 // Mail is how the index reaches the app. Each function but the last runs one script.
 type Mail struct {
 	Probe  func(context.Context, []ProbeJob) ([]*Probed, error)
-	Top    func(context.Context, TopJob) (Top, error)
 	Fields func(context.Context, []Job) ([]*Values, error)
 	// Texts and Files answer for the first few messages, with nil for one that Mail does not give.
 	Texts func(context.Context, []Ref) ([]*string, error)
@@ -31,6 +30,8 @@ type ProbeJob struct {
 	BoxID BoxID  `json:"place"`
 	Most  int    `json:"most"`
 	Known []Tail `json:"known"`
+	// Oldest, if set, is the id of the last row. Finding it in its place spares the counting.
+	Oldest int `json:"oldest,omitempty"`
 }
 
 // Tail is a row near the top, and how many there are from it to the end: in all, and without leftovers.
@@ -49,22 +50,6 @@ type Probed struct {
 	Joins  int   `json:"joins"`
 	// Purged says that the leftover rows are gone.
 	Purged bool `json:"purged"`
-	// PositionMS is what reading one id by its position took.
-	PositionMS int `json:"position_ms"`
-}
-
-// TopJob reads the newest ids down to Since, but no more than Most. With Whole, none unless they reach it.
-type TopJob struct {
-	BoxID BoxID `json:"place"`
-	Most  int   `json:"most"`
-	Since int64 `json:"since"`
-	Whole bool  `json:"whole"`
-}
-
-// Top answers a TopJob.
-type Top struct {
-	IDs     []int `json:"ids"`
-	Reaches bool  `json:"reaches"`
 }
 
 // Job reads whole columns, or with IDs those rows, stopping after MostMS if that is set.

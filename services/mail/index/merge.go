@@ -21,7 +21,8 @@ func (x *Index) setIDs(b *box, ids []int) {
 	}
 	var noticed int64
 	if b.isListed() {
-		noticed = clock.Now().UnixNano()
+		b.activeAt = clock.Now()
+		noticed = b.activeAt.UnixNano()
 	}
 	rows := make([]*Row, len(ids))
 	for i, id := range ids {
@@ -126,9 +127,6 @@ func (x *Index) followMoves(b *box, before []*Row) {
 }
 
 func (x *Index) mergeProbe(b *box, job ProbeJob, now Probed, began time.Time) {
-	if now.Count >= largeMailbox {
-		x.position.Learn(now.Count, time.Duration(now.PositionMS)*time.Millisecond)
-	}
 	ids := now.Top
 	joins := -1
 	if now.Joins >= 0 {
@@ -150,10 +148,14 @@ func (x *Index) mergeProbe(b *box, job ProbeJob, now Probed, began time.Time) {
 		b.Changed = true
 	case isSteady && joins >= 0:
 		x.setIDs(b, ids)
+	case isSteady && len(job.Known) == 0:
+		x.setIDs(b, ids)
+		b.walked = job.Most
+	case len(job.Known) == 0:
+		b.walked = job.Most
 	default:
 		b.rows = nil
-		b.reaches = nil
-		b.triedTop = TopJob{}
+		b.walked = 0
 	}
 	if !b.Changed {
 		b.Checked = began
@@ -164,26 +166,13 @@ func (x *Index) mergeProbe(b *box, job ProbeJob, now Probed, began time.Time) {
 	b.unreadCheck = unreadIsNew
 }
 
-func (x *Index) mergeTop(b *box, job TopJob, top Top) {
-	b.triedTop = job
-	if len(top.IDs) <= len(b.rows) && !top.Reaches || b.isListed() {
-		return
-	}
-	if len(top.IDs) > len(b.rows) {
-		x.setIDs(b, top.IDs)
-	}
-	if top.Reaches {
-		b.reaches = &job.Since
-	}
-}
-
 // mostDiscardedReads bounds the reading of a mailbox whose rows keep moving.
 const mostDiscardedReads = 5
 
 // mergeColumns trusts the columns only if the ids after them fit those from before them.
 func (x *Index) mergeColumns(b *box, fields Field, values *Values, began time.Time) {
 	ids := values.IDs
-	if len(ids) >= largeMailbox {
+	if len(ids) > mostListed {
 		x.column.Learn(len(ids), time.Duration(values.MS)*time.Millisecond)
 	}
 	isSteady := len(ids) == b.Count && first(ids) == b.Newest

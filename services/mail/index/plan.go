@@ -14,7 +14,7 @@ type Need struct {
 	BoxID BoxID
 	// Life is how old the check of the mailbox may be.
 	Life time.Duration
-	// The rows since Since suffice and, if Newest is not 0, so many from the top.
+	// The marks of rows before Since do not matter. If Newest is not 0, so many rows from the top suffice.
 	Since  int64
 	Newest int
 	// ByMarks are the marks that the question filters by. They may be five minutes old in any mailbox.
@@ -49,8 +49,8 @@ type kind int
 // The kinds of script, in the order in which they run.
 const (
 	contactKind kind = iota
+	countKind
 	probeKind
-	topKind
 	fieldsKind
 	filesKind
 	textsKind
@@ -65,13 +65,14 @@ type task struct {
 	fields Field
 	// rows is nil for columns.
 	rows []*Row
-	top  TopJob
+	// walk is how many of the newest ids a probe is to read, where the rows are not listed.
+	walk int
 	// readAt is zero if there is nothing older to answer from.
 	readAt time.Time
 	life   time.Duration
 	cost   time.Duration
 	due    bool
-	// isForMarks says that it renews marks of a large mailbox only since a question filters by them.
+	// isForMarks says that it renews marks only since a question filters by them.
 	isForMarks bool
 }
 
@@ -80,20 +81,29 @@ const (
 	// longestRead is what one script of columns should take at most, since nothing can interrupt it.
 	longestRead = 26 * time.Second
 	// shortRead is the same for reads that can be cut anywhere.
-	shortRead = 3 * time.Second
-	// mayBeFew is the longest span whose messages may be quicker to read one by one than in columns.
-	mayBeFew = 14 * 24 * time.Hour
+	shortRead = 2 * time.Second
+	// mostWalked is how many ids are read by position. Each costs in proportion to the mailbox.
+	mostWalked = 50
+	// mostListed is the size up to which a check reads the ids, which costs no more than counting.
+	mostListed = 300
 	// stallBackoff is how long an account that stalled is left out of questions to several.
 	stallBackoff = 2 * time.Minute
 )
 
-// planner works out the tasks for a want. It needs the lock.
+// planner works out the tasks for a want. It needs the lock. Macs differ too much in what Mail
+// finds slow to choose by price, so every mailbox is read in one order:
+//
+//  1. Count it, and read ids from the top until the known ones begin. If they do not, read all ids.
+//  2. Read what a few rows lack by their ids.
+//  3. Read what many lack as whole columns.
 type planner struct {
 	*Index
 	Want
 	now time.Time
 	// several says that an account must not keep the others waiting.
 	several bool
+	// smallAreFew says that the marks of all small mailboxes can be read in a moment.
+	smallAreFew bool
 }
 
 func (x *Index) planner(want Want) planner {
@@ -102,6 +112,7 @@ func (x *Index) planner(want Want) planner {
 		p.Began = p.now
 	}
 	p.several = slices.ContainsFunc(want.Needs, func(n Need) bool { return n.BoxID.Account != want.Needs[0].BoxID.Account })
+	p.smallAreFew = x.smallMarksTime() <= marksWait
 	return p
 }
 
@@ -137,15 +148,22 @@ func (p planner) obstacle(b *box) error {
 	return nil
 }
 
-// tasks lists checks first, and then the passes in their order.
-func (p planner) tasks() (all []task) {
+// tasks lists checks first, and then the passes in their order. Idle mailboxes come last.
+func (p planner) tasks() []task {
+	var busy, idle []task
 	for _, need := range p.Needs {
-		if b := p.box(need.BoxID); p.obstacle(b) == nil {
-			all = append(all, p.tasksFor(b, need)...)
+		switch b := p.box(need.BoxID); {
+		case p.obstacle(b) != nil:
+		case p.isIdle(b):
+			idle = append(idle, p.tasksFor(b, need)...)
+		default:
+			busy = append(busy, p.tasksFor(b, need)...)
 		}
 	}
-	slices.SortStableFunc(all, func(a, b task) int { return cmp.Or(cmp.Compare(a.pass, b.pass), cmp.Compare(a.kind, b.kind)) })
-	return append(all, p.textTasks()...)
+	inOrder := func(a, b task) int { return cmp.Or(cmp.Compare(a.pass, b.pass), cmp.Compare(a.kind, b.kind)) }
+	slices.SortStableFunc(busy, inOrder)
+	slices.SortStableFunc(idle, inOrder)
+	return slices.Concat(busy, idle, p.textTasks())
 }
 
 func (p planner) tasksFor(b *box, need Need) []task {
@@ -156,6 +174,9 @@ func (p planner) tasksFor(b *box, need Need) []task {
 	}
 	if !b.covers(need) {
 		return append(tasks, p.listing(b, need))
+	}
+	if p.inBackground && b.isLarge() {
+		tasks = append(tasks, p.marksTasks(b)...)
 	}
 	for i, pass := range need.Passes {
 		t, found := p.passTask(b, need, pass)
@@ -174,72 +195,46 @@ func (p planner) tasksFor(b *box, need Need) []task {
 // check finds out whether the mailbox still has the same rows.
 func (p planner) check(b *box, need Need) task {
 	t := task{kind: probeKind, box: b, pass: -1, readAt: b.Checked, life: need.Life}
-	wasTouched := b.touched.After(b.Checked) && !b.touched.After(p.now)
-	if wasTouched && !b.Changed {
+	isIdle := need.Life > refresh.Brief && p.isIdle(b)
+	wasTouched := b.touched.After(b.Checked) && !b.touched.After(p.now) && !b.Changed
+	switch {
+	case wasTouched && isIdle && p.inBackground:
+		t.life = touchedIdleLife
+	case wasTouched:
 		t.readAt = time.Time{}
+	case isIdle:
+		t.life = longLife
 	}
 	t.due = b.Changed || p.isDue(t.readAt, t.life)
+	marks := p.marksWithCheck(b, need)
 	switch {
 	case b.Count < 0 && p.several && !p.account(b.BoxID.Account).answers:
 		t.kind = contactKind
+	case b.Count < 0 && p.inBackground:
+		t.kind = countKind // until its size is known, anything else may take seconds
+		t.cost = eventTime
 	case b.Changed:
 		t.kind = fieldsKind
 		t.readAt = longAgo
 		t.cost = p.columnTime(b)
-	case b.isListed() && !b.isLarge():
+	case b.Count >= 0 && (b.Count <= mostListed || marks != 0):
 		t.kind = fieldsKind
-		t.fields = p.dueMarks(b, need)
-		t.cost = p.columnTime(b) * time.Duration(t.fields.reads()+1)
+		t.fields = marks
+		t.cost = p.columnTime(b) * time.Duration(marks.reads()+1)
 	default:
-		t.cost = p.columnTime(b)/10 + p.positionTime(b) + 2*eventTime
+		t.cost = 2*eventTime + p.columnTime(b)/10
 	}
 	return t
 }
 
-// dueMarks are the columns that the check of a small mailbox takes along, to save a script. A
-// call about many mailboxes waits only for those that it needs of every message.
-func (p planner) dueMarks(b *box, need Need) (due Field) {
-	wanted := changing
-	if !p.inBackground && need.Life > refresh.Brief {
-		wanted = 0
-		for _, pass := range need.Passes {
-			if pass.Pick == nil {
-				wanted |= pass.Fields & changing
-			}
-		}
-	}
-	for _, field := range (wanted &^ b.refused).each() {
-		wasRead := b.Count > 0 && !b.Columns[field.number()].IsZero()
-		if wasRead && p.takesAlong(b, field, b.markLife(field, need), need.Life) {
-			due |= field
-		}
-	}
-	return due
-}
-
-// takesAlong reports that a column is due or, in the background, will be before the next read
-// of its mailbox. Read by itself then, it would need the ids again.
-func (p planner) takesAlong(b *box, field Field, life, untilNextRead time.Duration) bool {
-	if p.inBackground && life > untilNextRead {
-		life -= untilNextRead
-	}
-	return p.isDue(b.Columns[field.number()], life)
-}
-
-func (x *Index) columnTime(b *box) time.Duration   { return eventTime + x.column.Of(max(b.Count, 0)) }
-func (x *Index) positionTime(b *box) time.Duration { return eventTime + x.position.Of(max(b.Count, 0)) }
+// columnTime is an estimate, for what a call waits for and what goes into one script.
+func (x *Index) columnTime(b *box) time.Duration { return eventTime + x.column.Of(max(b.Count, 0)) }
 
 // listing learns the ids: of a large mailbox's top where that may do, else all.
 func (p planner) listing(b *box, need Need) task {
-	affordable := int(p.columnTime(b) / p.positionTime(b))
-	job := TopJob{BoxID: b.BoxID, Most: need.Newest + 2*b.leftovers(), Since: need.Since}
-	if need.Newest == 0 || job.Most > affordable {
-		job.Most = affordable
-		job.Whole = true
-	}
-	mayDo := !job.Whole || need.Since > p.now.Add(-mayBeFew).Unix()
-	if b.isLarge() && mayDo && job.Most < b.Count && job != b.triedTop {
-		return task{kind: topKind, box: b, top: job, cost: time.Duration(job.Most) * p.positionTime(b), due: true}
+	walk := need.Newest + 2*b.leftovers()
+	if b.isLarge() && need.Newest > 0 && walk <= mostWalked && walk > b.walked {
+		return task{kind: probeKind, box: b, walk: walk, cost: shortRead, due: true}
 	}
 	var fields Field
 	if len(need.Passes) > 0 && need.Passes[0].Pick == nil {
@@ -259,4 +254,10 @@ func (p planner) columnTask(b *box, fields Field) task {
 		}
 	}
 	return t
+}
+
+// rowsTask reads messages by their ids.
+func (p planner) rowsTask(b *box, rows []*Row, fields Field) task {
+	cost := max(b.rowPrice, eventTime) * time.Duration(len(rows)*fields.reads())
+	return task{kind: fieldsKind, box: b, fields: fields, rows: rows, cost: cost, due: true}
 }

@@ -2,90 +2,117 @@ package index
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"testing"
 	"time"
 
 	"kairos/shared/macos/clock"
 	"kairos/shared/refresh"
-	"kairos/shared/storage/diskindex"
 )
 
-// loadedInbox has just been checked. All its columns were read some time ago.
-func loadedInbox(messages int, columnsAge time.Duration) (*Index, *box) {
+// loaded has an inbox, Sent and so many folders, all of one size and just checked. Their columns were read some time ago.
+func loaded(folders, messages int, columnsAge time.Duration) *Index {
 	x := New(Mail{}, nil)
-	x.mailboxes = []Mailbox{{BoxID: BoxID{Path: "INBOX"}, Inbox: true, Usual: true}}
-	b := x.box(x.mailboxes[0].BoxID)
-	b.Count = messages
-	b.Checked = clock.Now()
-	b.Listed = b.Checked.Add(-columnsAge)
-	for i := range b.Columns {
-		b.Columns[i] = b.Listed
+	x.mailboxes = []Mailbox{{BoxID: BoxID{Path: "INBOX"}, Inbox: true, Usual: true}, {BoxID: BoxID{Path: "Sent"}, Sent: true, Usual: true}}
+	for i := range folders {
+		x.mailboxes = append(x.mailboxes, Mailbox{BoxID: BoxID{Path: fmt.Sprint(i)}, Usual: true})
 	}
-	for id := range messages {
-		b.rows = append(b.rows, &Row{ID: id + 1, MessageID: fmt.Sprint(id, "@example.com"), Known: ^Field(0)})
+	for _, m := range x.mailboxes {
+		b := x.box(m.BoxID)
+		b.noteListed(m, clock.Now())
+		b.Count = messages
+		b.Checked = clock.Now()
+		b.Listed = b.Checked.Add(-columnsAge)
+		for i := range b.Columns {
+			b.Columns[i] = b.Listed
+		}
+		for id := range messages {
+			b.rows = append(b.rows, &Row{ID: id + 1, MessageID: fmt.Sprint(id, "@example.com"), Known: ^Field(0)})
+		}
 	}
-	return x, b
+	return x
 }
 
-// nextBackgroundRead is the first task that is due.
-func nextBackgroundRead(t *testing.T, x *Index) task {
-	t.Helper()
+func (x *Index) at(path string) *box { return x.box(BoxID{Path: path}) }
+
+// dueInBackground describes the reads that are due, as "MAILBOX ROWS FIELDS". Columns have 0 rows.
+func dueInBackground(x *Index) (due []string) {
 	want := x.Everything(time.Time{})
 	want.inBackground = true
-	tasks := x.planner(want).tasks()
-	at := slices.IndexFunc(tasks, func(t task) bool { return t.due })
-	if at < 0 {
-		t.Fatal("nothing is due")
+	for _, t := range x.planner(want).tasks() {
+		if t.due {
+			due = append(due, fmt.Sprint(t.box.BoxID.Path, " ", len(t.rows), " ", t.fields.Names()))
+		}
 	}
-	return tasks[at]
+	return due
 }
 
-func TestTheBackgroundReadsNoColumnTwice(t *testing.T) {
-	t.Run("marks that a call asked for are renewed with the others", func(t *testing.T) {
-		x, _ := loadedInbox(5000, refresh.Long)
-		x.asked = Date | Sender | Read | Flagged
-		if next := nextBackgroundRead(t, x); next.fields != Marks || next.rows != nil {
-			t.Errorf("it reads %v of %d rows, want the marks' columns", next.fields.Names(), len(next.rows))
+func TestWhatTheBackgroundReads(t *testing.T) {
+	forget := func(b *box, rows int, fields Field) {
+		for i, r := range b.rows[:rows] {
+			b.rows[i] = &Row{ID: r.ID, MessageID: r.MessageID, Known: r.Known &^ fields}
 		}
-	})
-	t.Run("a new message is read by itself while the marks are due", func(t *testing.T) {
-		x, b := loadedInbox(5000, refresh.Long)
-		x.asked = Date | Sender | Read | Flagged
-		b.rows[0] = &Row{ID: 9000}
-		if next := nextBackgroundRead(t, x); len(next.rows) != 1 || next.rows[0].ID != 9000 {
-			t.Errorf("it reads %v of %d rows, want the new one", next.fields.Names(), len(next.rows))
+	}
+	age := func(x *Index, span time.Duration) {
+		for _, b := range x.boxes {
+			b.Checked = b.Checked.Add(-span)
 		}
-	})
-	t.Run("a small mailbox's check takes along what falls due before the next", func(t *testing.T) {
-		x, b := loadedInbox(100, refresh.RenewalAge(refresh.Long)-time.Minute)
-		b.Checked = b.Checked.Add(-refresh.Usual)
-		if next := nextBackgroundRead(t, x); next.fields != Marks|Answered {
-			t.Errorf("it reads %v, want the marks and answered", next.fields.Names())
-		}
-	})
-}
-
-func TestTheBackgroundWakesForMarksThatAreOlderThanTheCheck(t *testing.T) {
-	switchedOff := diskindex.New(filepath.Join(t.TempDir(), "mail.db"), 1, func() bool { return false })
-	for name, row := range map[string]struct {
-		messages            int
-		columnsAge, rowsAge time.Duration
+	}
+	for name, c := range map[string]struct {
+		folders, messages int
+		columnsAge        time.Duration
+		change            func(*Index)
+		want              []string
 	}{
-		"a small mailbox's columns":  {100, 3 * time.Minute, time.Hour},
-		"a large mailbox's top rows": {5000, 20 * time.Minute, 3 * time.Minute},
+		"nothing while all is young": {0, 5000, 0, func(*Index) {}, nil},
+		"a few rows by their ids":    {0, 5000, 0, func(x *Index) { forget(x.at("INBOX"), 30, Date) }, []string{"INBOX 30 [date]"}},
+		"many as a column":           {0, 5000, 0, func(x *Index) { forget(x.at("INBOX"), 300, Date) }, []string{"INBOX 0 [date]"}},
+		"recipients only in Sent": {0, 5000, 0, func(x *Index) {
+			forget(x.at("INBOX"), 5000, To|Recipients)
+			forget(x.at("Sent"), 5000, To|Recipients)
+		}, []string{"Sent 0 [recipients to]"}},
+		"the marks of a large mailbox's top every few minutes": {0, 5000, refresh.Usual, func(x *Index) { x.mailboxes = x.mailboxes[:1] },
+			[]string{"INBOX 10 [read flagged deleted answered]"}},
+		"its columns of marks every half hour": {0, 5000, refresh.Long + time.Second, func(x *Index) { x.mailboxes = x.mailboxes[:1] },
+			[]string{"INBOX 0 [read flagged deleted]", "INBOX 10 [read flagged deleted answered]"}},
+		"the marks of a few small mailboxes with their check": {0, 100, refresh.Usual, func(x *Index) { age(x, refresh.Usual) },
+			[]string{"INBOX 0 [read flagged deleted]", "Sent 0 [read flagged deleted]"}},
+		"no idle mailbox every few minutes": {100, 10, refresh.Usual, func(x *Index) { age(x, refresh.Usual) }, []string{"INBOX 0 []", "Sent 0 []"}},
+		"an idle one whose unread count has changed": {100, 10, 0, func(x *Index) {
+			age(x, time.Second)
+			x.at("7").noteListed(Mailbox{Unread: 1}, clock.Now())
+		}, []string{"7 0 [read]"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			x, b := loadedInbox(row.messages, row.columnsAge)
-			x.disk.file = func() *diskindex.Index { return switchedOff }
-			for _, r := range b.rows[:topRows] {
-				r.marksAt = b.Checked.Add(-row.rowsAge).UnixNano()
-			}
-			next := slices.MinFunc(x.Pieces(), func(a, b refresh.Piece) int { return a.ReadAt.Compare(b.ReadAt) })
-			if age := b.Checked.Sub(next.ReadAt); age != 3*time.Minute || next.Life != refresh.Usual {
-				t.Errorf("the next piece is %v old and may get %v, want 3 and 5 minutes", age, next.Life)
+			x := loaded(c.folders, c.messages, c.columnsAge)
+			c.change(x)
+			if got := dueInBackground(x); !slices.Equal(got, c.want) {
+				t.Errorf("it reads %q, want %q", got, c.want)
 			}
 		})
 	}
+	t.Run("every idle mailbox each half hour, and sooner after a message has left another", func(t *testing.T) {
+		x := loaded(100, 10, 0)
+		age(x, touchedIdleLife)
+		if due := len(dueInBackground(x)); due != 2 {
+			t.Errorf("%d reads are due without a sign", due)
+		}
+		x.at("INBOX").lostRow = true
+		x.afterMerge(x.at("INBOX"), nil)
+		if due := len(dueInBackground(x)); due != 102 {
+			t.Errorf("%d reads are due after a message left", due)
+		}
+		x = loaded(100, 10, 0)
+		if age(x, refresh.Long+time.Second); len(dueInBackground(x)) != 102 {
+			t.Errorf("after half an hour it reads %q", dueInBackground(x))
+		}
+	})
+}
+
+// loadedInbox is loaded, with the inbox alone.
+func loadedInbox(messages int, columnsAge time.Duration) (*Index, *box) {
+	x := loaded(0, messages, columnsAge)
+	x.mailboxes = x.mailboxes[:1]
+	delete(x.boxes, BoxID{Path: "Sent"})
+	return x, x.at("INBOX")
 }

@@ -21,7 +21,7 @@ func (x *Index) renew(ctx context.Context, want Want, name string) error {
 	x.mail.AwaitRest(ctx)
 	x.mu.Lock()
 	p := x.planner(want)
-	all := batches(p.tasks())
+	all := p.batches()
 	at := slices.IndexFunc(all, func(b batch) bool { return b.name() == name })
 	if at < 0 {
 		x.mu.Unlock()
@@ -86,7 +86,7 @@ func (p planner) timeLimit(tasks batch) (limit time.Duration, isLimited bool) {
 	limit = firstContact + 4*tasks.cost()
 	for _, t := range tasks {
 		const slowestPosition = 60 * time.Microsecond
-		limit += 100*time.Millisecond + 2*slowestPosition*time.Duration(max(t.box.Count, 0))
+		limit += 100*time.Millisecond + 3*slowestPosition*time.Duration(max(t.box.Count, 0))
 	}
 	return limit, true
 }
@@ -99,10 +99,8 @@ func (x *Index) script(tasks batch) script {
 	switch tasks[0].kind {
 	case contactKind:
 		return x.contactScript(tasks[0].box.BoxID)
-	case probeKind:
+	case countKind, probeKind:
 		return x.probeScript(tasks)
-	case topKind:
-		return x.topScript(tasks[0])
 	case filesKind:
 		return x.filesScript(tasks[0])
 	case textsKind:
@@ -128,7 +126,7 @@ func (x *Index) contactScript(at BoxID) script {
 func (x *Index) probeScript(tasks batch) script {
 	var jobs []ProbeJob
 	for _, t := range tasks {
-		jobs = append(jobs, x.probeJob(t.box))
+		jobs = append(jobs, probeJob(t))
 	}
 	return func(ctx context.Context) (func(int, time.Time) bool, error) {
 		answers, err := x.mail.Probe(ctx, jobs)
@@ -138,6 +136,8 @@ func (x *Index) probeScript(tasks batch) script {
 				return false
 			case answer.Count < 0:
 				tasks[i].box.fail(ErrUnreadable, began)
+			case jobs[i].Most == 0:
+				tasks[i].box.Count = answer.Count
 			default:
 				x.mergeProbe(tasks[i].box, jobs[i], *answer, began)
 			}
@@ -146,13 +146,17 @@ func (x *Index) probeScript(tasks batch) script {
 	}
 }
 
-// probeJob reads ids by position for at most half of what their column costs.
-func (x *Index) probeJob(b *box) ProbeJob {
-	const mostKnown = 100
-	job := ProbeJob{BoxID: b.BoxID, Most: 1, Known: []Tail{}}
-	if len(b.rows) > 0 {
-		job.Most = min(max(int(x.columnTime(b)/x.positionTime(b)/2), 2), mostKnown/2)
+func probeJob(t task) ProbeJob {
+	const mostKnown = 2 * mostWalked
+	b := t.box
+	job := ProbeJob{BoxID: b.BoxID, Most: max(t.walk, 1), Known: []Tail{}}
+	if t.kind == countKind {
+		job.Most = 0
 	}
+	if t.walk > 0 || len(b.rows) == 0 {
+		return job
+	}
+	job.Most = mostWalked
 	leftovers := b.leftovers()
 	for i, r := range b.rows[:min(len(b.rows), mostKnown)] {
 		job.Known = append(job.Known, Tail{ID: r.ID, Rows: b.Count - i, Live: b.Count - i - leftovers})
@@ -160,17 +164,10 @@ func (x *Index) probeJob(b *box) ProbeJob {
 			leftovers--
 		}
 	}
-	return job
-}
-
-func (x *Index) topScript(t task) script {
-	return func(ctx context.Context) (func(int, time.Time) bool, error) {
-		top, err := x.mail.Top(ctx, t.top)
-		return func(int, time.Time) bool {
-			x.mergeTop(t.box, t.top, top)
-			return true
-		}, err
+	if b.isLarge() && b.isListed() {
+		job.Oldest = b.rows[len(b.rows)-1].ID
 	}
+	return job
 }
 
 func (x *Index) fieldsScript(tasks batch) script {

@@ -14,31 +14,8 @@ type shortage struct {
 	missing, stale Field
 }
 
-// onlyMissing leaves out what is merely stale.
-func (s shortage) onlyMissing(pass Pass) shortage {
-	lacksNothing := func(r *Row) bool { return r.Has(pass.Fields) }
-	return shortage{rows: slices.DeleteFunc(slices.Clone(s.rows), lacksNothing), missing: s.missing}
-}
-
 func (p planner) shortage(b *box, need Need, pass Pass) (s shortage) {
-	type limit struct {
-		field     Field
-		deep, top int64
-	}
-	// A row's own reading counts only where its column is too old.
-	var limits []limit
-	for _, field := range (pass.Fields & changing).each() {
-		life := b.markLife(field, need)
-		readAt := b.Columns[field.number()]
-		l := limit{field: field}
-		if p.isDue(readAt, life) {
-			l.deep = p.oldest(life).UnixNano()
-		}
-		if topLife := min(life, refresh.Usual); field != Answered && p.isDue(readAt, topLife) {
-			l.top = p.oldest(topLife).UnixNano()
-		}
-		limits = append(limits, l)
-	}
+	limits := p.staleLimits(b, need, pass)
 	for at, r := range b.rows {
 		missing := r.Lacks(pass.Fields)
 		var stale Field
@@ -47,17 +24,54 @@ func (p planner) shortage(b *box, need Need, pass Pass) (s shortage) {
 			if at < topRows {
 				oldest = max(l.deep, l.top)
 			}
-			if r.marksAt < oldest {
+			if r.marksAt < oldest && (r.Date == 0 || r.Date >= need.Since) {
 				stale |= l.field &^ missing
 			}
 		}
 		if missing|stale != 0 && !r.Deleted && (pass.Pick == nil || pass.Pick(r)) {
-			s.rows = append(s.rows, r)
-			s.missing |= missing
-			s.stale |= stale
+			s.add(r, missing, stale)
 		}
 	}
 	return s
+}
+
+// add puts what is missing before what is stale, or one new message would have the dates and
+// senders of all read again with the marks.
+func (s *shortage) add(r *Row, missing, stale Field) {
+	if missing != 0 && s.missing == 0 {
+		*s = shortage{}
+	}
+	if missing != 0 || s.missing == 0 {
+		s.rows = append(s.rows, r)
+		s.missing |= missing
+		s.stale |= stale
+	}
+}
+
+// staleLimit is how old a row's own reading of a field may be, where the field's column is too old.
+type staleLimit struct {
+	field     Field
+	deep, top int64
+}
+
+// staleLimits are none for the background, which renews marks by tasks of their own.
+func (p planner) staleLimits(b *box, need Need, pass Pass) (limits []staleLimit) {
+	if p.inBackground {
+		return nil
+	}
+	for _, field := range (pass.Fields & changing).each() {
+		life := p.markLife(b, field, need)
+		readAt := b.Columns[field.number()]
+		l := staleLimit{field: field}
+		if p.isDue(readAt, life) {
+			l.deep = p.oldest(life).UnixNano()
+		}
+		if b.isLarge() && !p.isIdle(b) && field != Answered && p.isDue(readAt, refresh.Usual) {
+			l.top = p.oldest(refresh.Usual).UnixNano()
+		}
+		limits = append(limits, l)
+	}
+	return limits
 }
 
 // passTask is the next read for what the rows lack of a pass.
@@ -69,61 +83,53 @@ func (p planner) passTask(b *box, need Need, pass Pass) (t task, found bool) {
 	if s.rows == nil {
 		return t, false
 	}
-	t = p.cheapestTask(b, need, s)
-	if isInColumns := t.rows == nil; isInColumns && s.missing != 0 && s.stale != 0 {
-		// Else one new message would have the dates and senders of all read again with the marks.
-		if newRows := p.cheapestTask(b, need, s.onlyMissing(pass)); newRows.rows != nil {
-			return newRows, true
-		}
-	}
-	return t, true
-}
-
-// cheapestTask chooses between whole columns, and message by message.
-func (p planner) cheapestTask(b *box, need Need, s shortage) (t task) {
 	fields := s.missing | s.stale
-	rowPrice := max(b.rowPrice, eventTime)
 	inColumns := fields &^ (noColumn | b.refused)
 	if fields&Headers != 0 {
 		inColumns &^= inHeaders
 	}
-	byColumns := p.columnTime(b) * time.Duration(inColumns.reads()+1)
-	byRows := rowPrice * time.Duration(len(s.rows)*rowFields(inColumns, nil).reads())
+	if pass.Pick != nil {
+		inColumns &^= To // showing some messages is no reason to read the recipients of all
+	}
+	isDoubt := s.stale == 0 && fields&^(Read|Deleted) == 0 && b.unreadCheck == unreadIsDoubted
 	switch {
-	case b.isListed() && inColumns != 0 && byColumns < byRows:
-		t = p.columnTask(b, inColumns|p.answeredIfSoonDue(b, inColumns))
+	case b.isListed() && inColumns != 0 && !b.areFew(s.rows):
+		t = p.columnTask(b, inColumns)
 	case fields == Files:
 		t = task{kind: filesKind, box: b, rows: s.rows, cost: p.body.Of(len(s.rows)), due: true}
+	case isDoubt:
+		t = p.rowsTask(b, s.rows, fields)
 	default:
-		t = task{kind: fieldsKind, box: b, fields: rowFields(fields&^Files, s.rows), rows: s.rows, due: true}
-		if isDoubt := s.stale == 0 && fields&^(Read|Deleted) == 0 && b.unreadCheck == unreadIsDoubted; isDoubt {
-			t.fields = fields
-		}
-		t.cost = rowPrice * time.Duration(len(s.rows)*t.fields.reads())
+		t = p.rowsTask(b, s.rows, rowFields(fields&^Files, s.rows))
 	}
 	if s.missing == 0 {
-		// Read marks of the last five minutes are not worth a word in a result.
-		t.life = refresh.Brief
-		t.readAt = p.Began.Add(-refresh.Brief)
-		for _, field := range s.stale.each() {
-			if !b.Columns[field.number()].After(p.now.Add(-max(b.markLife(field, need), refresh.Usual))) {
-				t.readAt = longAgo
-			}
-		}
-		t.isForMarks = b.isLarge() && s.stale&need.ByMarks != 0
+		p.markAsRenewal(&t, need, s.stale)
 	}
-	return t
+	return t, true
 }
 
-// answeredIfSoonDue lets the background take that column along with a large mailbox's other marks.
-func (p planner) answeredIfSoonDue(b *box, reading Field) Field {
-	if !p.inBackground || !b.isLarge() || reading&Marks != Marks {
-		return 0
+// areFew reports that the rows are to be read by their ids.
+func (b *box) areFew(rows []*Row) bool {
+	const few, oneIn = 5, 150
+	// Some Macs find an id only by going through its mailbox.
+	const slowLookUp = 250 * time.Millisecond
+	if len(rows) >= len(b.rows) {
+		return false
 	}
-	if !p.takesAlong(b, Answered, b.markLife(Answered, Need{}), refresh.Long) {
-		return 0
+	return len(rows) <= few || (len(rows) <= len(b.rows)/oneIn && b.rowPrice < slowLookUp)
+}
+
+// markAsRenewal says of a task that there are older marks to answer from.
+func (p planner) markAsRenewal(t *task, need Need, stale Field) {
+	// Read marks of the last five minutes are not worth a word in a result.
+	t.life = refresh.Brief
+	t.readAt = p.Began.Add(-refresh.Brief)
+	for _, field := range stale.each() {
+		if !t.box.Columns[field.number()].After(p.now.Add(-max(p.markLife(t.box, field, need), refresh.Usual))) {
+			t.readAt = longAgo
+		}
 	}
-	return Answered &^ b.refused
+	t.isForMarks = stale&need.ByMarks != 0 && (t.box.isLarge() || need.Life > refresh.Brief)
 }
 
 // rowFields is what to read of single messages, to have these fields.

@@ -88,9 +88,11 @@ type Layout struct {
 	// Primary is the address that Mail sends from by default.
 	Primary string
 	ReadAt  time.Time
+
+	pathsReadAt time.Time
 }
 
-var layoutScript = osa.Read[struct{}, struct {
+var layoutScript = osa.Read[map[string][]string, struct {
 	Accounts []*Account `json:"accounts"`
 	Roles    []struct {
 		index.BoxID
@@ -99,10 +101,19 @@ var layoutScript = osa.Read[struct{}, struct {
 	Primary string `json:"primary"`
 }]("layout", Library, osa.From(&scripts, "layout"))
 
-// ReadLayout asks Mail.
-func ReadLayout(ctx context.Context, mail *osa.App) (*Layout, error) {
+// pathsLife is how long the names of an account's many mailboxes vouch for their paths, which take seconds to read.
+const pathsLife = 2 * time.Hour
+
+// ReadLayout asks Mail. earlier may be nil, to have every path read.
+func ReadLayout(ctx context.Context, mail *osa.App, earlier *Layout) (*Layout, error) {
 	asked := clock.Now()
-	given, err := layoutScript.Run(ctx, mail, struct{}{})
+	pathsReadAt := asked
+	known := map[string][]string{}
+	if earlier != nil && clock.Recent(earlier.pathsReadAt, pathsLife) {
+		pathsReadAt = earlier.pathsReadAt
+		known = earlier.paths()
+	}
+	given, err := layoutScript.Run(ctx, mail, known)
 	if err != nil {
 		return nil, err
 	}
@@ -113,7 +124,17 @@ func ReadLayout(ctx context.Context, mail *osa.App) (*Layout, error) {
 	for _, a := range given.Accounts {
 		a.makeMailboxes(roles)
 	}
-	return &Layout{given.Accounts, given.Primary, asked}, nil
+	return &Layout{given.Accounts, given.Primary, asked, pathsReadAt}, nil
+}
+
+func (l *Layout) paths() map[string][]string {
+	byAccount := map[string][]string{}
+	for _, a := range l.Accounts {
+		for _, box := range a.Boxes {
+			byAccount[a.ID] = append(byAccount[a.ID], box.ID.Path)
+		}
+	}
+	return byAccount
 }
 
 // ForIndex lists the mailboxes of the enabled accounts, and the accounts of which Mail withheld some.
@@ -123,7 +144,10 @@ func (l *Layout) ForIndex() (mailboxes []index.Mailbox, unlisted []string) {
 			unlisted = append(unlisted, a.ID)
 		}
 		for _, box := range a.Boxes {
-			mailboxes = append(mailboxes, index.Mailbox{BoxID: box.ID, Inbox: box.Role == RoleInbox, Drafts: box.Role == RoleDrafts, Usual: IsUsuallySearched(box)})
+			mailboxes = append(mailboxes, index.Mailbox{
+				BoxID: box.ID, Inbox: box.Role == RoleInbox, Sent: box.Role == RoleSent, Drafts: box.Role == RoleDrafts,
+				Unread: box.Unread, Usual: IsUsuallySearched(box),
+			})
 		}
 	}
 	return mailboxes, unlisted

@@ -1,13 +1,14 @@
 package mailbox
 
 import (
-	"kairos/services/mail/index"
-	"kairos/services/mail/list"
-	"kairos/shared/text/fold"
 	"maps"
 	"path"
 	"slices"
 	"strings"
+
+	"kairos/services/mail/index"
+	"kairos/services/mail/list"
+	"kairos/shared/text/fold"
 )
 
 // The roles of mailboxes. Mail tells all but the last two, which only names show.

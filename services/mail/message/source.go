@@ -3,9 +3,10 @@
 package message
 
 import (
-	"kairos/shared/reader"
 	"strings"
 	"unicode/utf8"
+
+	"kairos/shared/reader"
 
 	"golang.org/x/text/encoding/charmap"
 )

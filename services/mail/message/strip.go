@@ -1,11 +1,12 @@
 package message
 
 import (
-	"kairos/shared/reader"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"kairos/shared/reader"
 )
 
 // What Strip can leave out.

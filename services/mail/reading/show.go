@@ -2,13 +2,14 @@ package reading
 
 import (
 	"cmp"
+	"strings"
+
 	"kairos/services/mail/mailbox"
 	"kairos/services/mail/message"
 	"kairos/services/mail/store"
 	"kairos/shared/api/result"
 	"kairos/shared/reader"
 	"kairos/shared/tool"
-	"strings"
 )
 
 func gapsOf(c store.Content, id string) []tool.Gap {

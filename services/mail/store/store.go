@@ -21,7 +21,6 @@ var scripts embed.FS
 
 var (
 	probeScript  = osa.Read[[]index.ProbeJob, []*index.Probed]("probe", mailbox.Library, osa.From(&scripts, "probe"))
-	topScript    = osa.Read[index.TopJob, index.Top]("top", mailbox.Library, osa.From(&scripts, "top"))
 	fieldsScript = osa.Read[[]index.Job, []*index.Values]("fields", mailbox.Library, osa.From(&scripts, "fields"))
 )
 
@@ -38,7 +37,7 @@ func New() *Store {
 	s := &Store{App: osa.NewApp("Mail", "com.apple.mail")}
 	s.layout.Store(&mailbox.Layout{})
 	s.Index = index.New(index.Mail{
-		Probe: runner(s, probeScript), Top: runner(s, topScript), Fields: runner(s, fieldsScript),
+		Probe: runner(s, probeScript), Fields: runner(s, fieldsScript),
 		Texts: s.texts, Files: s.fileNames, AwaitRest: s.awaitRest,
 	}, func() *diskindex.Index { return worker.DiskIndex(mailbox.App, index.Version) })
 	s.Keeper = refresh.NewKeeper(refresh.Source{Pieces: s.pieces, Describe: s.Index.Describe})
@@ -59,11 +58,13 @@ func (s *Store) awaitRest(ctx context.Context) {
 
 // layoutPiece is the list of accounts and mailboxes.
 func (s *Store) layoutPiece(life time.Duration) refresh.Piece {
-	return refresh.Piece{Name: "the list of mailboxes", ReadAt: s.layout.Load().ReadAt, Life: life, Renew: s.loadLayout}
+	return refresh.Piece{Name: "the list of mailboxes", ReadAt: s.layout.Load().ReadAt, Life: life, Renew: func(ctx context.Context) error {
+		return s.loadLayout(ctx, s.layout.Load())
+	}}
 }
 
-func (s *Store) loadLayout(ctx context.Context) error {
-	read, err := mailbox.ReadLayout(ctx, s.App)
+func (s *Store) loadLayout(ctx context.Context, earlier *mailbox.Layout) error {
+	read, err := mailbox.ReadLayout(ctx, s.App, earlier)
 	if err == nil {
 		s.Index.SetMailboxes(read.ForIndex())
 		s.layout.Store(read)
@@ -79,13 +80,13 @@ func (s *Store) View(ctx context.Context, call worker.Call) (mailbox.View, error
 
 // PresentView asks Mail for its mailboxes first.
 func (s *Store) PresentView(ctx context.Context, call worker.Call) (mailbox.View, error) {
-	err := s.loadLayout(ctx)
+	err := s.loadLayout(ctx, nil)
 	return s.layout.Load().ViewFor(call), err
 }
 
 // ViewOfAll is the view for carrying out an intent, whose rights the front has checked.
 func (s *Store) ViewOfAll(ctx context.Context, now time.Time) (mailbox.View, error) {
-	err := s.loadLayout(ctx)
+	err := s.loadLayout(ctx, nil)
 	present := s.layout.Load()
 	return mailbox.View{Layout: present, Accounts: present.Accounts, Now: now}, err
 }

@@ -86,7 +86,7 @@ func New(read Reader, file *diskindex.Index) *Index {
 		failures: failures{unreadNotes: map[string]bool{}},
 	}
 	x.edits.since = clock.Now()
-	x.Keeper = refresh.NewKeeper(refresh.Source{Pieces: x.backgroundPieces, Describe: x.describe})
+	x.Keeper = refresh.NewKeeper(refresh.Source{Pieces: x.backgroundPieces, Describe: x.describe, Count: read.Count})
 	return x
 }
 

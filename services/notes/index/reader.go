@@ -126,6 +126,8 @@ type Single struct {
 
 // Reader is how the index reaches Notes. Each function with a context runs one script.
 type Reader struct {
+	// Count counts the notes.
+	Count  func(context.Context) (int, error)
 	Survey func(context.Context, SurveyRequest) (Survey, error)
 	// Texts hands over each stretch as soon as it is read.
 	Texts func(context.Context, TextsRequest, func(Texts)) error

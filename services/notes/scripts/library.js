@@ -1,7 +1,7 @@
 /* exported Notes, partialColumns, columns, idsIn, readTree, readMembers, treeAround, idOf, describe, bodyOf, attachmentsOf, folderOf, asPlanned */
-/* global refuse, orMissing, orFailed, readColumn, asText, asFlag, asSeconds */
+/* global scriptedApp, refuse, orMissing, orFailed, readColumn, asText, asFlag, asSeconds */
 
-const Notes = Application("com.apple.Notes");
+const Notes = scriptedApp("com.apple.Notes");
 
 const KINDS = {
   name: asText,

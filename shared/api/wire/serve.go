@@ -8,7 +8,6 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -39,9 +38,8 @@ type Server struct {
 	handlers   map[string]func(context.Context, []byte) ([]byte, error)
 	inProgress sync.Map // reply subject -> context.CancelCauseFunc
 	running    sync.RWMutex
-	// begin and exempt are set by Around.
-	begin  func() (end func())
-	exempt []string
+	// begin is set by Around.
+	begin func(operation string) (end func())
 }
 
 // NewServer prepares to serve the agent that conn belongs to.
@@ -74,11 +72,8 @@ func (op Op[In, Out]) Handle(s *Server, handler func(context.Context, In) (Out, 
 	}
 }
 
-// Around has begin called before each request but the exempt operations', and its result after.
-func (s *Server) Around(begin func() (end func()), exempt ...string) {
-	s.begin = begin
-	s.exempt = exempt
-}
+// Around has begin called before each request, and its result after.
+func (s *Server) Around(begin func(operation string) (end func())) { s.begin = begin }
 
 type callerKey struct{}
 
@@ -165,8 +160,8 @@ func (s *Server) run(ctx context.Context, operation string, msg *nats.Msg) (body
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	if s.begin != nil && !slices.Contains(s.exempt, operation) {
-		defer s.begin()()
+	if s.begin != nil {
+		defer s.begin(operation)()
 	}
 	return handler(ctx, msg.Data)
 }

@@ -2,6 +2,7 @@ package osa
 
 import (
 	"context"
+	"io/fs"
 	"os"
 	"strings"
 
@@ -20,6 +21,26 @@ func InBackground(ctx context.Context) context.Context {
 // IsInBackground reports whether the context is that of such work.
 func IsInBackground(ctx context.Context) bool { return ctx.Value(backgroundKey{}) != nil }
 
+type givesWayKey struct{}
+
+// GivingWay has scripts stop, also between their events, while the user is working in their app
+// or the Mac is in Low Power Mode.
+func GivingWay(ctx context.Context) context.Context {
+	return context.WithValue(ctx, givesWayKey{}, true)
+}
+
+func givesWay(ctx context.Context) bool { return ctx.Value(givesWayKey{}) != nil }
+
+// GaveWay reports that a script has stopped for that reason, since WithScriptTracking.
+func GaveWay(ctx context.Context) bool { return meterOf(ctx).gaveWay.Load() }
+
+var countScript = Read[[]any, int]("count", From(&scripts, "count"))
+
+// Counter counts the elements at a path of names and positions, with one event. It opens no app.
+func (a *App) Counter(path ...any) func(context.Context) (int, error) {
+	return func(ctx context.Context) (int, error) { return countScript.Run(ctx, a, path) }
+}
+
 var errNotKnownToBePermitted = fault.New(fault.PermissionNeeded, "No call has reached the app yet, so macOS might ask for permission.")
 
 // A script cannot learn whether an Apple Event would raise a prompt. So background work waits
@@ -28,9 +49,17 @@ func (a *App) permittedFile() string {
 	return paths.Current().Data("run", strings.ToLower(a.name)+".permitted")
 }
 
+// ForgetPermissions is for a bundle that was built anew, which macOS may take for another app.
+func ForgetPermissions(home paths.Home) {
+	marks, _ := fs.Glob(os.DirFS(home.Data("run")), "*.permitted")
+	for _, mark := range marks {
+		_ = os.Remove(home.Data("run", mark)) // one that stays costs a prompt that nobody asked for
+	}
+}
+
 // mightPrompt is false for a framework, whose scripts read its status first.
 func (a *App) mightPrompt() bool {
-	if a.bundleID == "" {
+	if a.isFramework {
 		return false
 	}
 	_, err := os.Stat(a.permittedFile())

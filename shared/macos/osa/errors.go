@@ -14,6 +14,7 @@ import (
 
 // Apple Event errors are told apart by number, since their words follow the system's language.
 const (
+	errGaveWay      = -128
 	errNotRunning   = -600
 	errQuit         = -609
 	errTimedOut     = -1712
@@ -33,6 +34,16 @@ type scriptError struct {
 // closed reports that the script found the app closed, before sending it anything.
 func (a answer) closed() bool {
 	return a.Error != nil && a.Error.Number == errNotRunning && a.Error.Message == "closed"
+}
+
+// gaveWay reports that background work stopped, since the app is in use.
+func (a answer) gaveWay() bool {
+	return a.Error != nil && a.Error.Number == errGaveWay && a.Error.Message == "in use"
+}
+
+// lost reports that the app was not there for an event. It is false for a script that chose to leave it closed.
+func (a answer) lost(number int) bool {
+	return a.Error != nil && a.Error.Number == number && !a.closed()
 }
 
 var errorNumber = lazy.Regexp(`\((-\d+)\)$`)
@@ -69,6 +80,9 @@ func (a *App) explain(script string, result answer, err error) *fault.Error {
 			refusal.Fix = refused.Fix
 		}
 		return refusal
+	}
+	if result.gaveWay() {
+		return fault.New(fault.Unavailable, "%s is in use, so background work waits.", fault.Term(a.name))
 	}
 	switch number := result.Error.Number; number {
 	case errNotPermitted:

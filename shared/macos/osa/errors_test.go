@@ -39,7 +39,7 @@ func fakeOsascript(t *testing.T, shell string) context.Context {
 }
 
 func throws(number, message string) string {
-	return `echo '{"error":{"number":` + number + `,"message":"` + message + `"}}'`
+	return `echo 'kairos-answer:{"error":{"number":` + number + `,"message":"` + message + `"}}'`
 }
 
 func TestScriptErrors(t *testing.T) {
@@ -50,7 +50,7 @@ func TestScriptErrors(t *testing.T) {
 		// mayHaveWritten is false only where the error proves that nothing changed.
 		mayHaveWritten bool
 	}{
-		{"the script's own refusal", `echo '{"refused":{"code":"conflict","message":"It changed."}}'`, fault.Conflict, "It changed.", false},
+		{"the script's own refusal", `echo 'kairos-answer:{"refused":{"code":"conflict","message":"It changed."}}'`, fault.Conflict, "It changed.", false},
 		{"a denied permission, in any language", throws("-1743", "Keine Berechtigung"), fault.PermissionNeeded, "denies Kairos control of Notes", false},
 		{"a permission that was never asked for", throws("-1744", ""), fault.PermissionNeeded, "did not ask", false},
 		{"an app that the script found closed", throws("-600", "closed"), fault.AppNotRunning, "Notes is not running", false},
@@ -94,11 +94,11 @@ func TestWhatFollowsFromAnError(t *testing.T) {
 	})
 	t.Run("a refusal does not clear an earlier write of the call", func(t *testing.T) {
 		app := osa.NewApp("Notes", "com.apple.Notes")
-		ctx := fakeOsascript(t, `echo '{"result":"saved"}'`)
+		ctx := fakeOsascript(t, `echo 'kairos-answer:{"result":"saved"}'`)
 		if got, err := writeScript.Run(ctx, app, struct{}{}); got != "saved" {
 			t.Fatalf("got %q, %v", got, err)
 		}
-		fakeOsascript(t, `echo '{"refused":{"code":"conflict","message":"It changed."}}'`)
+		fakeOsascript(t, `echo 'kairos-answer:{"refused":{"code":"conflict","message":"It changed."}}'`)
 		_, err := writeScript.Run(ctx, app, struct{}{})
 		if !fault.Is(err, fault.Conflict) || !osa.WriteStarted(ctx) {
 			t.Errorf("got %v, and WriteStarted is %v", err, osa.WriteStarted(ctx))
@@ -114,7 +114,7 @@ func TestWhatFollowsFromAnError(t *testing.T) {
 		}
 	})
 	t.Run("a write with too little time is not started", func(t *testing.T) {
-		ctx, cancel := context.WithTimeout(fakeOsascript(t, `echo '{"result":"saved"}'`), 100*time.Millisecond)
+		ctx, cancel := context.WithTimeout(fakeOsascript(t, `echo 'kairos-answer:{"result":"saved"}'`), 100*time.Millisecond)
 		defer cancel()
 		_, err := writeScript.Run(ctx, osa.NewApp("Notes", "com.apple.Notes"), struct{}{})
 		if !fault.Is(err, fault.Timeout) || osa.WriteStarted(ctx) {

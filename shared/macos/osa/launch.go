@@ -16,9 +16,19 @@ func NewOpenableApp(name, bundleID string) *App {
 	return app
 }
 
-// needsOpening is false for a script that chose to leave the app closed.
-func (a *App) needsOpening(result answer) bool {
-	return a.openable && result.Error != nil && result.Error.Number == errNotRunning && !result.closed()
+// tryAgainIfGone runs a read once more if its app was quitting, and once more if it has to be opened.
+func (s script) tryAgainIfGone(ctx context.Context, app *App, asked request, out any, first answer, err error) (answer, error) {
+	last := first
+	if last.lost(errQuit) {
+		again := asked
+		again.AfterQuit = true
+		last, err = s.exec(ctx, max(Remaining(ctx), leastTime), again, out)
+	}
+	if app.openable && last.lost(errNotRunning) && app.open(ctx) == nil {
+		asked.Opened = true
+		last, err = s.exec(ctx, max(Remaining(ctx), leastTime), asked, out)
+	}
+	return last, err
 }
 
 // open launches the app hidden and in the background.

@@ -11,6 +11,7 @@ type meter struct {
 	// unseenTime is what SpendBudget has taken, in nanoseconds.
 	unseenTime    atomic.Int64
 	startedWrites atomic.Int64
+	gaveWay       atomic.Bool
 }
 
 type meterKey struct{}

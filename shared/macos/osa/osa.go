@@ -5,7 +5,6 @@ package osa
 import (
 	"context"
 	_ "embed"
-	"encoding/json"
 	"errors"
 	"log/slog"
 	"sync/atomic"
@@ -61,6 +60,9 @@ type App struct {
 	rest      time.Duration
 	restUntil atomic.Int64
 	writes    atomic.Int64
+	// isFramework says that its scripts send the app no events.
+	isFramework bool
+	loan        loan
 }
 
 // Writes changes whenever a write script starts or ends.
@@ -73,7 +75,16 @@ func NewApp(name, bundleID string) *App {
 }
 
 // NewFramework makes the queue for scripts that send no Apple Events, and can overlap.
-func NewFramework(name string) *App { return &App{name: name, turns: turn.NewQueue(4)} }
+func NewFramework(name string) *App {
+	return &App{name: name, isFramework: true, turns: turn.NewQueue(4)}
+}
+
+// NewFrameworkOf is NewFramework for one that holds an app's data. Background work gives way to that app.
+func NewFrameworkOf(name, bundleID string) *App {
+	app := NewFramework(name)
+	app.bundleID = bundleID
+	return app
+}
 
 // Run waits for the app's turn and runs the script in the time that ctx leaves.
 func (s Script[In, Out]) Run(ctx context.Context, app *App, in In) (Out, error) {
@@ -95,13 +106,14 @@ func (s script) run(ctx context.Context, app *App, in, out any) error {
 	if limit < leastTime || ctx.Err() != nil {
 		return app.timedOut()
 	}
-	asked := request{Input: in}
+	asked := request{Input: in, App: app.bundleID, GivesWay: givesWay(ctx)}
 	if IsInBackground(ctx) {
 		if app.mightPrompt() {
 			return errNotKnownToBePermitted
 		}
-		asked.OnlyIfRunning = app.bundleID
+		asked.OnlyIfRunning = !app.isFramework
 	}
+	asked.MayLaunch = app.openable && !asked.OnlyIfRunning
 	unmark := func() {}
 	if s.writes {
 		unmark = MarkWriteStarted(ctx)
@@ -109,8 +121,12 @@ func (s script) run(ctx context.Context, app *App, in, out any) error {
 		defer app.writes.Add(1)
 	}
 	answer, err := s.exec(ctx, limit, asked, out)
-	if !s.writes && !IsInBackground(ctx) && app.needsOpening(answer) && app.open(ctx) == nil {
-		answer, err = s.exec(ctx, max(Remaining(ctx), leastTime), request{Input: in, Opened: app.bundleID}, out)
+	if !s.writes && !IsInBackground(ctx) && !app.isFramework {
+		answer, err = s.tryAgainIfGone(ctx, app, asked, out, answer, err)
+		app.loan.note(answer.Launched)
+	}
+	if answer.gaveWay() {
+		meterOf(ctx).gaveWay.Store(true)
 	}
 	if err == nil && answer.Refused == nil && answer.Error == nil {
 		app.notePermitted()
@@ -138,10 +154,15 @@ const leastTime = 500 * time.Millisecond
 type request struct {
 	Input    any   `json:"input"`
 	BudgetMS int64 `json:"budget_ms"`
-	// Opened is the bundle id of an app that was just opened for this script.
-	Opened string `json:"opened,omitempty"`
-	// OnlyIfRunning is the bundle id of an app that the script must not open.
-	OnlyIfRunning string `json:"only_if_running,omitempty"`
+	// App is the bundle id that the rest is about.
+	App string `json:"app,omitempty"`
+	// AfterQuit waits for the app's process to end, and Opened for the one that was just opened.
+	AfterQuit bool `json:"after_quit,omitempty"`
+	Opened    bool `json:"opened,omitempty"`
+	// OnlyIfRunning forbids opening the app. MayLaunch asks whether the script did.
+	OnlyIfRunning bool `json:"only_if_running,omitempty"`
+	MayLaunch     bool `json:"may_launch,omitempty"`
+	GivesWay      bool `json:"gives_way,omitempty"`
 }
 
 type answer struct {
@@ -150,6 +171,8 @@ type answer struct {
 	Refused   *fault.Error `json:"refused"`
 	Error     *scriptError `json:"error"`
 	ElapsedMS int64        `json:"elapsed_ms"`
+	// Launched says that the app was opened for this script.
+	Launched bool `json:"launched"`
 }
 
 var errNotStarted = errors.New("osascript could not be started")
@@ -168,12 +191,11 @@ func (s script) exec(ctx context.Context, limit time.Duration, asked request, ou
 	}
 	asked.BudgetMS = (limit - min(limit/5, 4*time.Second)).Milliseconds()
 	began := time.Now()
-	stdout, err := s.output(run, rawjson.Of(asked), "-l", "JavaScript", "-e", source)
 	result := answer{Result: out}
+	err = s.output(run, rawjson.Of(asked), source, &result)
 	failure, ran := errors.AsType[*program.Failure](err)
 	switch {
-	case err == nil:
-		err = json.Unmarshal(stdout, &result)
+	case err == nil || errors.Is(err, errUnreadableOutput):
 	case run.Err() != nil:
 		result.Error = &scriptError{Number: errTimedOut}
 		err = nil
@@ -188,7 +210,7 @@ func (s script) exec(ctx context.Context, limit time.Duration, asked request, ou
 		took = limit
 	}
 	Record(s.name, max(took, time.Since(began)))
-	if result.Error != nil && !result.closed() {
+	if result.Error != nil && !result.closed() && !result.gaveWay() {
 		recordError(s.name, result.Error)
 	}
 	SpendBudget(ctx, took-time.Since(began))

@@ -5,6 +5,9 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
+	"fmt"
+	"sync/atomic"
 
 	"kairos/shared/macos/program"
 )
@@ -18,36 +21,61 @@ func ReadInParts[In, Part any](name string, sources ...Source) Stream[In, Part] 
 	return Stream[In, Part]{script{name: name, sources: append([]Source{From(&scripts, "parts")}, sources...)}}
 }
 
+// StoppedOnCancel is like that of a Script.
+func (s Stream[In, Part]) StoppedOnCancel() Stream[In, Part] {
+	s.stoppable = true
+	return s
+}
+
 // Run is like that of a Script. Parts can have come before an error, and they come again from
 // the first if the app had to be opened midway.
 func (s Stream[In, Part]) Run(ctx context.Context, app *App, in In, take func(Part)) error {
 	s.takePart = func(line []byte) error {
-		var sent struct {
-			Part Part `json:"part"`
-		}
-		err := json.Unmarshal(line, &sent)
+		var part Part
+		err := json.Unmarshal(line, &part)
 		if err == nil {
-			take(sent.Part)
+			take(part)
 		}
 		return err
 	}
 	return s.run(ctx, app, in, nil)
 }
 
-// output runs osascript, and gives the answer without the parts.
-func (s script) output(ctx context.Context, stdin []byte, args ...string) ([]byte, error) {
-	if s.takePart == nil {
-		return program.Osascript.Output(ctx, stdin, args...)
-	}
-	var answer []byte
+// The starts of the lines that a script writes, as in prelude.js.
+var (
+	answerFrame = []byte("kairos-answer:")
+	partFrame   = []byte("kairos-part:")
+)
+
+var sawStrayOutput atomic.Bool
+
+// SawStrayOutput reports whether anything but a script has printed on its output, in this process.
+func SawStrayOutput() bool { return sawStrayOutput.Load() }
+
+// output runs osascript, hands over any parts, and decodes the answer.
+func (s script) output(ctx context.Context, stdin []byte, source string, result *answer) error {
+	badAnswer := errNoAnswer
 	var badPart error
 	err := program.Osascript.Lines(ctx, stdin, func(line []byte) {
-		if !bytes.HasPrefix(line, []byte(`{"part":`)) {
-			answer = append(answer, line...)
-		} else if badPart == nil {
-			badPart = s.takePart(line)
+		if text, isAnswer := bytes.CutPrefix(line, answerFrame); isAnswer {
+			badAnswer = json.Unmarshal(text, result)
+		} else if text, isPart := bytes.CutPrefix(line, partFrame); isPart && s.takePart != nil {
+			// After a bad part, the later ones would leave a hole.
+			if badPart == nil {
+				badPart = s.takePart(text)
+			}
+		} else if len(line) > 0 {
+			sawStrayOutput.Store(true)
 		}
-	}, args...)
+	}, "-l", "JavaScript", "-e", source)
 	// A script that is killed leaves half a part, which is not the cause.
-	return answer, cmp.Or(err, badPart)
+	if bad := cmp.Or(badPart, badAnswer); err == nil && bad != nil {
+		return fmt.Errorf("%w: %w", errUnreadableOutput, bad)
+	}
+	return err
 }
+
+var (
+	errUnreadableOutput = errors.New("its output cannot be read")
+	errNoAnswer         = errors.New("it holds no answer")
+)

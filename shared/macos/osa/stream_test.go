@@ -11,16 +11,17 @@ import (
 )
 
 func TestAStream(t *testing.T) {
-	const two = `echo '{"part":"a"}'; echo '{"part":"b"}'; `
+	const two = `echo 'kairos-part:"a"'; echo 'kairos-part:"b"'; `
 	for _, c := range []struct {
 		name, shell, parts string
 		code               fault.Code
 	}{
-		{"gives its parts in order", two + `echo '{}'`, "ab", ""},
-		{"has no limit on a part", `printf '{"part":"%200000s"}\n{}\n' a`, strings.Repeat(" ", 199_999) + "a", ""},
+		{"gives its parts in order", two + `echo 'kairos-answer:{}'`, "ab", ""},
+		{"ignores what else is printed", `printf 'notice\n\n'; ` + two + `printf 'notice\nkairos-answer:{}\nnotice'`, "ab", ""},
+		{"has no limit on a part", `printf 'kairos-part:"%200000s"\nkairos-answer:{}\n' a`, strings.Repeat(" ", 199_999) + "a", ""},
 		{"keeps what came before an error", two + throws("-1712", ""), "ab", fault.Timeout},
-		{"drops half a part", two + `printf '{"part":"c'; kill -KILL $$`, "ab", fault.Internal},
-		{"ends at a part of another type", `echo '{"part":1}'; ` + two + `echo '{}'`, "", fault.Internal},
+		{"drops half a part", two + `printf 'kairos-part:"c'; kill -KILL $$`, "ab", fault.Internal},
+		{"ends at a part of another type", `echo 'kairos-part:1'; ` + two + `echo 'kairos-answer:{}'`, "", fault.Internal},
 		{"fails without an answer", two, "ab", fault.Internal},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -1,5 +1,5 @@
 /* exported main */
-/* global mailApp, lenient, asText, asNumber, isFalse, listMailboxes, pathOf */
+/* global mailApp, lenient, asText, asNumber, isFalse, listMailboxes, pathOf, namesOfMailboxes, withTwins, manyMailboxes */
 
 const unified = { inbox: "inbox", sent: "sentMailbox", drafts: "draftsMailbox", trash: "trashMailbox", junk: "junkMailbox", outbox: "outbox" };
 
@@ -15,13 +15,21 @@ function roles(mail) {
   return found;
 }
 
-function mailboxes(account, owner) {
-  const { entries, unlisted } = listMailboxes(account);
+// The known paths stand if many mailboxes still have their names, in the same order.
+function entriesIfSame(account, paths) {
+  if (!(paths?.length > manyMailboxes)) return null;
+  const names = namesOfMailboxes(account);
+  const isSame = names.length === paths.length && paths.every((path, i) => path.split("/").pop() === names[i]);
+  return isSame ? { entries: withTwins(paths.map((path, position) => ({ path, position }))), unlisted: false } : null;
+}
+
+function mailboxes(account, owner, known) {
+  const { entries, unlisted } = entriesIfSame(account, known[account]) ?? listMailboxes(account);
   const unread = entries.length ? lenient(() => owner.mailboxes.unreadCount(), []) : [];
   return { unlisted, mailboxes: entries.map(({ path, twin, position }) => ({ path, twin, unread: asNumber(unread[position] ?? -1) })) };
 }
 
-function describe(account, id) {
+function describe(account, id, known) {
   return {
     id,
     name: asText(lenient(() => account.name(), id)),
@@ -29,14 +37,14 @@ function describe(account, id) {
     addresses: [lenient(() => account.emailAddresses(), [])].flat().filter(Boolean).map(String),
     full_name: asText(lenient(() => account.fullName())),
     type: asText(lenient(() => account.accountType(), "unknown")),
-    ...mailboxes(id, account),
+    ...mailboxes(id, account, known),
   };
 }
 
-function main() {
+function main(known) {
   const mail = mailApp();
   const ids = lenient(() => mail.accounts.id()) ?? mail.accounts().map((account) => account.id());
-  const accounts = ids.map((id) => describe(mail.accounts.byId(id), String(id)));
-  accounts.push({ id: "", name: "On My Mac", enabled: true, ...mailboxes("", mail) });
+  const accounts = ids.map((id) => describe(mail.accounts.byId(id), String(id), known));
+  accounts.push({ id: "", name: "On My Mac", enabled: true, ...mailboxes("", mail, known) });
   return { accounts, roles: roles(mail), primary: asText(lenient(() => mail.primaryEmail())) };
 }

@@ -1,5 +1,5 @@
-/* exported mailApp, isAboutMail, lenient, asText, asNumber, isTrue, isFalse, listMailboxes, pathOf, mailboxAt, messageAt, messageToRead, hasMessageId, unreadIfLarge */
-/* global runningApp */
+/* exported namesOfMailboxes, withTwins, manyMailboxes, mailApp, isAboutMail, lenient, asText, asNumber, isTrue, isFalse, listMailboxes, pathOf, mailboxAt, messageAt, messageToRead, hasMessageId, unreadIfLarge */
+/* global runningApp, giveWay */
 
 let application = null;
 
@@ -7,13 +7,14 @@ function mailApp() {
   return (application ??= runningApp("com.apple.mail"));
 }
 
-// Mail is closed, busy or forbidden.
+// Mail is in use, closed, busy or forbidden.
 function isAboutMail(error) {
-  return [-600, -609, -1712, -1713, -1743, -1744, -10810].includes(Number(error.errorNumber));
+  return [-128, -600, -609, -1712, -1713, -1743, -1744, -10810].includes(Number(error.errorNumber));
 }
 
 // Any read can fail by itself, with any number. Errors about Mail as a whole are never swallowed.
 function lenient(read, otherwise = null) {
+  giveWay();
   try {
     return read() ?? otherwise;
   } catch (error) {
@@ -53,27 +54,68 @@ function references(all) {
   return lenient(() => all()) ?? lenient(() => Array.from({ length: all.length }, (_, i) => all[i]));
 }
 
+function ownerOf(account) {
+  return account ? mailApp().accounts.byId(account) : mailApp();
+}
+
+// Numbers the mailboxes that have the same path.
+function withTwins(entries) {
+  const seen = new Map();
+  return entries.map((entry) => {
+    seen.set(entry.path, (seen.get(entry.path) ?? -1) + 1);
+    return { ...entry, twin: seen.get(entry.path) };
+  });
+}
+
 // Mailboxes have no id and byName picks among namesakes, so references come from the flat
 // list. The account "" stands for the local ones. `unlisted` says that Mail withheld some.
 function listMailboxes(account) {
   if (!listings.has(account)) {
-    const owner = account ? mailApp().accounts.byId(account) : mailApp();
-    const all = references(owner.mailboxes);
-    const seen = new Map();
-    const entries = (all ?? []).flatMap((mailbox, position) => {
-      const path = lenient(() => pathOf(mailbox));
-      seen.set(path, (seen.get(path) ?? -1) + 1);
-      return path ? [{ mailbox, position, path, twin: seen.get(path) }] : [];
-    });
-    listings.set(account, { entries, unlisted: entries.length !== all?.length });
+    const all = references(ownerOf(account).mailboxes);
+    const entries = (all ?? []).map((mailbox, position) => ({ mailbox, position, path: lenient(() => pathOf(mailbox)) })).filter(({ path }) => path);
+    listings.set(account, { entries: withTwins(entries), unlisted: entries.length !== all?.length });
   }
   return listings.get(account);
 }
 
+const manyMailboxes = 50;
+
+function namesOfMailboxes(account) {
+  return lenient(() => ownerOf(account).mailboxes.name().map(String), []);
+}
+
+const uniques = new Map();
+
+// Empty for an account with few mailboxes, whose flat list is as quick.
+function uniqueNames(account) {
+  if (!uniques.has(account)) {
+    const names = namesOfMailboxes(account);
+    const uses = new Map();
+    for (const name of names) uses.set(name.toLowerCase(), (uses.get(name.toLowerCase()) ?? 0) + 1);
+    uniques.set(account, new Set(names.filter((name) => names.length > manyMailboxes && uses.get(name.toLowerCase()) === 1)));
+  }
+  return uniques.get(account);
+}
+
+// Whether byName takes the path of a nested mailbox on this Mac.
+let takesPaths = null;
+
+// The flat list of hundreds of mailboxes takes seconds. One whose name no other has needs none.
+function mailboxByPath({ account, path, twin }) {
+  if (twin || listings.has(account)) return null;
+  const name = path.split("/").pop();
+  if (!uniqueNames(account).has(name)) return null;
+  const mailbox = ownerOf(account).mailboxes.byName(path);
+  if (name === path) return mailbox;
+  takesPaths ??= asText(lenient(() => mailbox.name())) === name;
+  return takesPaths ? mailbox : null;
+}
+
 function mailboxAt(place) {
-  const entry = listMailboxes(place.account).entries.find((e) => e.path === place.path && e.twin === (place.twin ?? 0));
-  if (!entry) throw { errorNumber: -1728, message: "no such mailbox" };
-  return entry.mailbox;
+  const isIt = ({ path, twin }) => path === place.path && twin === (place.twin ?? 0);
+  const mailbox = mailboxByPath(place) ?? listMailboxes(place.account).entries.find(isIt)?.mailbox;
+  if (!mailbox) throw { errorNumber: -1728, message: "no such mailbox" };
+  return mailbox;
 }
 
 function messageAt(place, row) {

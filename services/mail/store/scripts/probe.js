@@ -1,27 +1,47 @@
 /* exported main */
-/* global lenient, mailboxAt, timeLeft, unreadIfLarge */
+/* global lenient, isFalse, mailboxAt, timeLeft, unreadIfLarge */
+
+// A position costs in proportion to the mailbox, and on some Macs seconds.
+const mostWalkMs = 2000;
+const leastWalked = 3;
+const quickPositionMs = 100;
 
 // Most changes are near the top. So ids are read by position until one is known and has as many
 // rows below it as before, with or without the leftover ones. That saves the id column.
-function walk(messages, count, { known, most }) {
-  const found = { top: [], joins: -1 };
-  while (found.top.length < Math.min(count, most) && (found.top.length === 0 || timeLeft() > 0)) {
-    const began = Date.now();
-    const id = lenient(() => Number(messages[found.top.length].id()));
-    found.position_ms = Date.now() - began;
+function walk(idAt, count, { known, most }) {
+  const top = [];
+  const ends = Date.now() + Math.min(mostWalkMs, timeLeft());
+  const hasTime = () => top.length === 0 || Date.now() < ends || (top.length < leastWalked && timeLeft() > 0);
+  while (top.length < Math.min(count, most) && hasTime()) {
+    const id = idAt(top.length);
     if (id === null) break;
-    const rest = count - found.top.length;
+    const rest = count - top.length;
     const joins = known.findIndex((tail) => tail.id === id && (tail.rows === rest || tail.live === rest));
-    if (joins >= 0) return { ...found, joins, purged: known[joins].rows !== rest };
-    found.top.push(id);
+    if (joins >= 0) return { top, joins, purged: known[joins].rows !== rest };
+    top.push(id);
   }
-  return found;
+  return { top, joins: -1 };
+}
+
+// Counting a large mailbox is slow. The count stands if its first and its last row are where they were.
+function sameCount(messages, idAt, { known, oldest }) {
+  if (!oldest) return null;
+  const began = Date.now();
+  if (idAt(0) !== known[0].id || Date.now() - began > quickPositionMs) return null;
+  const { rows } = known[0];
+  return idAt(rows - 1) === oldest && isFalse(lenient(() => messages[rows].exists())) ? rows : null;
 }
 
 function probe(job) {
   const mailbox = mailboxAt(job.place);
-  const count = Number(mailbox.messages.length);
-  return { count, unread: unreadIfLarge(mailbox, count), ...walk(mailbox.messages, count, job) };
+  const { messages } = mailbox;
+  const ids = new Map();
+  const idAt = (position) => {
+    if (!ids.has(position)) ids.set(position, lenient(() => Number(messages[position].id())));
+    return ids.get(position);
+  };
+  const count = sameCount(messages, idAt, job) ?? Number(messages.length);
+  return { count, unread: unreadIfLarge(mailbox, count), ...walk(idAt, count, job) };
 }
 
 function main(jobs) {

@@ -1,11 +1,12 @@
 /* exported orFailed, readColumn, asText, asFlag, asNumber, asSeconds */
-/* global timeLeft */
+/* global timeLeft, giveWay */
 
 // These concern the whole app, so reading less would not help.
-const FATAL_ERRORS = [-600, -609, -1712, -1743, -1744];
+const FATAL_ERRORS = [-128, -600, -609, -1712, -1743, -1744];
 
 // For a read whose failure the caller makes up for, or names in its answer.
 function orFailed(read, failed) {
+  giveWay();
   try {
     return read();
   } catch (error) {

@@ -1,9 +1,8 @@
 /* exported sendPart */
+/* global framed */
 
-// Hands the worker a part of the result at once, as one line.
+// Hands the worker a part of the result at once.
 function sendPart(part) {
   const utf8 = 4;
-  const write = (text) => $.NSFileHandle.fileHandleWithStandardOutput.writeData($(text).dataUsingEncoding(utf8));
-  write(JSON.stringify({ part }));
-  write("\n");
+  $.NSFileHandle.fileHandleWithStandardOutput.writeData($(framed("part", part)).dataUsingEncoding(utf8));
 }
