@@ -83,3 +83,28 @@ func TestReadingAttachmentsAndSeveralMessages(t *testing.T) {
 		client.For(t).Call("mail_read", args{"id": idOf(client, "Nested")}).Mentions("note", "Mail's own").Mentions("incomplete.0.why", "nested")
 	})
 }
+
+func TestRecognitionThatFailsOrIsCold(t *testing.T) {
+	const rent = "The rent rises to 950 from the first of May."
+	world := files{}
+	for _, name := range []string{"a.pdf", "b.pdf", "c.pdf"} {
+		world["mail/iCloud/INBOX/"+name+".eml"] = withFile(name, 9, name, name, simtest.PDF(rent, "", "scan:Signed "+name))
+	}
+	mac, client := start(t, world)
+	isFast := func(name string) bool {
+		read := client.Call("mail_read", args{"id": idOf(client, name), "attachment": "1"})
+		read.Want("text", "[Page 1]\n"+rent+"\n\n[Page 3]\nSigned "+name, "incomplete", "")
+		return strings.Contains(read.Text("note"), "fast level")
+	}
+	mac.Set("vision.noise", "true")
+	mac.Set("vision.accurate", "fails")
+	if !isFast("a.pdf") {
+		t.Error("the fast level is not named where the accurate one fails")
+	}
+	mac.Set("vision.accurate", "works")
+	mac.Set("prices", "harsh")
+	if !isFast("b.pdf") {
+		t.Error("a cold Vision was waited for")
+	}
+	mac.Eventually("Vision is warm", func() bool { return !isFast("c.pdf") || !isFast("b.pdf") })
+}

@@ -9,16 +9,17 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"kairos/shared/fault"
 	"kairos/shared/macos/osa"
-	"kairos/shared/tool"
 )
 
 const (
 	mostPages        = 300
 	mostScannedPages = 20
-	// mostScriptTime leaves room for Vision, which takes about a second a page.
+	// mostStampChars allows for a line of real text, such as a number, that a scanner stamps on a page.
+	mostStampChars = 40
 	mostScriptTime = 35 * time.Second
 )
 
@@ -28,25 +29,19 @@ var scripts embed.FS
 type job struct {
 	Data      []byte `json:"data"`
 	MostPages int    `json:"most_pages,omitempty"`
-	MostScans int    `json:"most_scans,omitempty"`
 }
 
 type pdf struct {
 	// State is locked or damaged if there is nothing to read.
-	State string `json:"state"`
-	Count int    `json:"count"`
-	Pages []struct {
-		Text       string `json:"text"`
-		Recognized bool   `json:"recognized"`
-		Unread     bool   `json:"unread"`
-	} `json:"pages"`
+	State string   `json:"state"`
+	Count int      `json:"count"`
+	Pages []string `json:"pages"`
 }
 
 var (
-	framework       = sync.OnceValue(func() *osa.App { return osa.NewFramework("The Mac's file reader") })
-	pdfScript       = osa.Read[job, pdf]("pdf", osa.From(&scripts, "vision", "pdf")).StoppedOnCancel()
-	recognizeScript = osa.Read[job, *string]("recognize", osa.From(&scripts, "vision", "recognize")).StoppedOnCancel()
-	jpegScript      = osa.Read[job, []byte]("jpeg", osa.From(&scripts, "vision", "jpeg")).StoppedOnCancel()
+	framework  = sync.OnceValue(func() *osa.App { return osa.NewFramework("The Mac's file reader") })
+	pdfScript  = osa.Read[job, pdf]("pdf", osa.From(&scripts, "bytes", "pdf")).StoppedOnCancel()
+	jpegScript = osa.Read[job, []byte]("jpeg", osa.From(&scripts, "bytes", "jpeg")).StoppedOnCancel()
 )
 
 func run[Out any](ctx context.Context, script osa.Script[job, Out], in job) (Out, error) {
@@ -59,8 +54,25 @@ func run[Out any](ctx context.Context, script osa.Script[job, Out], in job) (Out
 	return out, err
 }
 
-func readPDF(ctx context.Context, data []byte) (Reading, error) {
-	document, err := run(ctx, pdfScript, job{data, mostPages, mostScannedPages})
+func looksScanned(text string) bool { return utf8.RuneCountInString(text) <= mostStampChars }
+
+// scannedPages recognizes the first pages that have no text of their own.
+func scannedPages(ctx context.Context, file File, document pdf) map[int]scan {
+	var pages []int
+	for i, text := range document.Pages {
+		if looksScanned(text) && len(pages) < mostScannedPages {
+			pages = append(pages, i)
+		}
+	}
+	if pages == nil || file.SkipRecognition {
+		return nil
+	}
+	return recognize(ctx, scanJob{Data: file.Data, IsPDF: true, Pages: pages})
+}
+
+// readPDF takes the PDF's own text first, in a process of its own, so that no failure of Vision costs it.
+func readPDF(ctx context.Context, file File) (Reading, error) {
+	document, err := run(ctx, pdfScript, job{file.Data, mostPages})
 	switch {
 	case err != nil:
 		return Reading{}, err
@@ -73,19 +85,25 @@ func readPDF(ctx context.Context, data []byte) (Reading, error) {
 	var texts, recognized, unread []string
 	size := 0
 	pagesRead := 0
-	for _, page := range document.Pages {
-		if size += len(page.Text); size > MostTextBytes {
+	level := ""
+	scans := scannedPages(ctx, file, document)
+	for i, text := range document.Pages {
+		if size += len(text); size > MostTextBytes {
 			break
 		}
 		pagesRead++
 		number := strconv.Itoa(pagesRead)
-		switch {
-		case page.Unread:
+		switch seen, isRead := scans[i]; {
+		case !isRead && looksScanned(text):
 			unread = append(unread, number)
-		case page.Recognized:
+		case len(seen.Text) > len(text):
+			text = seen.Text
 			recognized = append(recognized, number)
+			if seen.Fast {
+				level = fastNote
+			}
 		}
-		text := Tidy(page.Text)
+		text = Tidy(text)
 		if text != "" && document.Count > 1 {
 			text = "[Page " + number + "]\n" + text
 		}
@@ -93,7 +111,7 @@ func readPDF(ctx context.Context, data []byte) (Reading, error) {
 	}
 	reading.Text = Tidy(strings.Join(texts, "\n\n"))
 	if recognized != nil {
-		reading.Notes = []string{"Read by text recognition, which can misread: page " + strings.Join(recognized, ", ") + "."}
+		reading.Notes = []string{"Read by text recognition, which can misread: page " + strings.Join(recognized, ", ") + "." + level}
 	}
 	if unread != nil {
 		why := fmt.Sprintf("Text recognition failed, ran out of time, or reached its limit of %d pages. Save the attachment to see them.", mostScannedPages)
@@ -104,22 +122,6 @@ func readPDF(ctx context.Context, data []byte) (Reading, error) {
 		reading.Missing = append(reading.Missing, Gap{What: fmt.Sprintf("pages %d to %d", pagesRead+1, document.Count), Why: why})
 	}
 	return reading, nil
-}
-
-// withRecognizedText serves callers that cannot look at a picture.
-func withRecognizedText(ctx context.Context, reading Reading, picture []byte) Reading {
-	text, err := run(ctx, recognizeScript, job{Data: picture})
-	if err == nil && text == nil {
-		err = unreadable("Text recognition failed.")
-	}
-	if err != nil {
-		reading.Missing = append(reading.Missing, tool.GapOf("any text in the picture", err))
-		return reading
-	}
-	if reading.Text = Tidy(*text); reading.Text != "" {
-		reading.Notes = append(reading.Notes, "The text comes from text recognition, which can misread.")
-	}
-	return reading
 }
 
 // isHEIF recognises an iPhone's photos and their kin, which only macOS can decode.

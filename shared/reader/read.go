@@ -33,7 +33,7 @@ func Read(ctx context.Context, file File) (Reading, error) {
 		return known.reading, nil
 	}
 	reading, err := read(ctx, file)
-	if err == nil && reading.Picture == nil {
+	if err == nil && reading.Picture == nil && !file.SkipRecognition {
 		kept := &remembered{key, reading}
 		last.Store(kept)
 		time.AfterFunc(keptFor, func() { last.CompareAndSwap(kept, nil) })
@@ -43,7 +43,7 @@ func Read(ctx context.Context, file File) (Reading, error) {
 
 func read(ctx context.Context, file File) (Reading, error) {
 	if isPDF(file) {
-		return readPDF(ctx, file.Data)
+		return readPDF(ctx, file)
 	}
 	if isHEIF(file.Data) {
 		converted, err := toJPEG(ctx, file.Data)

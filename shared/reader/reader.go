@@ -92,6 +92,8 @@ type File struct {
 	Type    string `json:"type,omitempty"`
 	Charset string `json:"charset,omitempty"`
 	Data    []byte `json:"data"`
+	// SkipRecognition leaves a PDF's scanned pages unread, and names them in Missing.
+	SkipRecognition bool `json:"-"`
 }
 
 // Reading is what a file says.
