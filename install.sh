@@ -11,10 +11,21 @@ bin_is_current() {
     [ -z "$(cd "$here" && find cmd launchd services shared go.mod -type f ! -name '*_test.go' -newer bin/kairos | head -n 1)" ]
 }
 
+# Some Macs kill a program that has only the linker's signature, and run it once it is signed again.
+install_from() {
+  local folder=$1 status=0
+  shift
+  "$folder/kairos" version >/dev/null 2>&1 || status=$?
+  if [ "$status" = 137 ]; then
+    codesign --force --sign - "$folder/kairos"
+  fi
+  exec "$folder/kairos" install "$@"
+}
+
 if holds_programs "$here"; then
   # macOS would not start a downloaded program that Apple has not notarised.
   /usr/bin/xattr -d com.apple.quarantine "$here/kairos" "$here/kairos-bus" "$here/kairos-reader" 2>/dev/null || true
-  exec "$here/kairos" install "$@"
+  install_from "$here" "$@"
 fi
 if ! bin_is_current; then
   if ! command -v go >/dev/null; then
@@ -27,4 +38,4 @@ if ! bin_is_current; then
   "$here/cmd/build.sh" bin
   touch "$here/bin/kairos"
 fi
-exec "$here/bin/kairos" install "$@"
+install_from "$here/bin" "$@"

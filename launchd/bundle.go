@@ -95,6 +95,21 @@ func (b Bundle) Verify(ctx context.Context) error {
 	return err
 }
 
+// Register makes the bundle known to LaunchServices, where tccutil and System Settings look it up.
+// A failure is no fault: macOS finds the bundle by itself after a while.
+func (b Bundle) Register(ctx context.Context) {
+	_, _ = program.Lsregister.Output(ctx, nil, "-f", string(b))
+}
+
+// ResetPermissions needs the bundle to be there still.
+func (b Bundle) ResetPermissions(ctx context.Context) error {
+	b.Register(ctx)
+	// Without the id it would reset every app.
+	_, err := program.Tccutil.Output(ctx, nil, "reset", "All", BundleID)
+	_, _ = program.Lsregister.Output(ctx, nil, "-u", string(b)) // macOS drops a missing bundle in time
+	return err
+}
+
 // Build makes and signs a new bundle from the programs in a folder. Copying their bytes
 // leaves a download's quarantine mark behind.
 func (b Bundle) Build(ctx context.Context, folder, stamp, identity string) error {

@@ -5,13 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"kairos/shared/fault"
 	"kairos/shared/macos/paths"
 	"kairos/shared/macos/program"
+	"kairos/shared/storage/files"
 )
 
 // launchctl's exit statuses.
@@ -60,7 +64,7 @@ func Loaded(ctx context.Context) (map[Agent]State, error) {
 // Unload stops agents and waits until they are gone: bootout returns before that.
 func Unload(ctx context.Context, agents ...Agent) error {
 	for _, agent := range agents {
-		if _, err := agent.control(ctx, "bootout"); err != nil && program.Status(err) != noSuchProcess && program.Status(err) != stillLeaving {
+		if _, err := agent.control(ctx, "bootout"); err != nil && !slices.Contains([]int{noSuchProcess, stillLeaving, notLoaded}, program.Status(err)) {
 			return err
 		}
 	}
@@ -85,12 +89,16 @@ func Unload(ctx context.Context, agents ...Agent) error {
 
 // Load starts an agent from its plist.
 func (a Agent) Load(ctx context.Context, home paths.Home) error {
+	// macOS 27 refuses a plist with the mark, which a restored backup can bring. Most have none to remove.
+	_ = unix.Removexattr(a.PlistPath(home), files.QuarantineMark())
 	if _, err := a.control(ctx, "enable"); err != nil {
 		return err
 	}
 	for giveUp := time.Now().Add(15 * time.Second); ; time.Sleep(5 * pollEvery) {
 		_, err := program.Launchctl.Output(ctx, nil, "bootstrap", domain(), a.PlistPath(home))
 		switch status := program.Status(err); {
+		case err == nil:
+			return a.start(ctx, home)
 		case status == noGUILogin:
 			return fault.New(fault.Unavailable, "launchd did not load %s, because nobody is logged in at the Mac's screen.", a.Label()).
 				WithFix("Run this in Terminal on the Mac itself, not over ssh.")

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"kairos/launchd"
 	"kairos/services/front/caller"
 	"kairos/services/front/crossapp"
 	"kairos/services/front/dialog"
@@ -46,7 +47,8 @@ func Serve(ctx context.Context, home paths.Home) error {
 		return err
 	}
 	defer conn.Close()
-	f := &service{home: home, conn: conn, dialogs: dialog.New(), inFlight: map[string]int{}}
+	conn.Revive = launchd.Reviver(home)
+	f := &service{home: home, conn: conn, dialogs: dialog.New(home), inFlight: map[string]int{}}
 	f.planner = plan.NewPlanner(home, f.dialogs)
 	f.own = ownTools(f.planner)
 	f.presence.visitors = map[string]visitor{}

@@ -8,6 +8,7 @@ import (
 	"kairos/shared/api/result"
 	"kairos/shared/fault"
 	"kairos/shared/policy/connections"
+	"kairos/shared/storage/signs"
 	"kairos/shared/text/rawjson"
 )
 
@@ -52,6 +53,7 @@ func (s *service) takeClicks(ctx context.Context) {
 		if json.Unmarshal([]byte(line), &clicked) != nil {
 			continue
 		}
+		signs.Unanswered.Remove(s.home)
 		s.tell(notice{})
 		switch clicked.Verb {
 		case pause, resume:

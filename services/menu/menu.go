@@ -138,6 +138,9 @@ func (s *service) look(ctx context.Context) state {
 	s.mu.Lock()
 	now := state{status: s.status, time: clock.Now(), seen: map[string]time.Time{}}
 	s.mu.Unlock()
+	if at := signs.Unanswered.LeftAt(s.home); now.notice.text == "" && at.After(dates.DayStart(now.time, 0)) {
+		now.notice.text = "At " + now.when(at) + " nobody answered a dialog of Kairos, so what it asked for was not done."
+	}
 	now.remoteAddress = s.kairos.RemoteAddress()
 	now.history, now.historyErr = s.kairos.History(ctx, change.Filter{Since: dates.DayStart(now.time, -7), Limit: mostEntries})
 	file, err := connections.Load(s.home)

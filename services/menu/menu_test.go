@@ -86,6 +86,13 @@ func TestTheMenu(t *testing.T) {
 		mac.Click("Dismiss")
 		shows(mac, "[hourglass]")
 	})
+	step("a dialog that nobody answered is told of", func(_ *testing.T, mac *simtest.Mac, claude *simtest.Client) {
+		mac.Set("dialog", "ignore")
+		claude.Fail(fault.NotAllowed, "calendar_delete", args{"id": claude.Call("calendar_read", today).Text("events.0.id")})
+		shows(mac, "[exclamationmark.bubble]", "nobody answered a dialog")
+		mac.Click("Dismiss")
+		shows(mac, "[hourglass]")
+	})
 	step("a problem comes with its fix, and goes with it", func(_ *testing.T, mac *simtest.Mac, claude *simtest.Client) {
 		mac.Set("permission.calendar", "denied")
 		claude.Fail(fault.PermissionNeeded, "calendar_read", today)

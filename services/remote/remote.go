@@ -20,6 +20,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/time/rate"
 
+	"kairos/launchd"
 	"kairos/shared/api/front"
 	"kairos/shared/api/wire"
 	"kairos/shared/macos/paths"
@@ -52,6 +53,7 @@ func Serve(ctx context.Context, home paths.Home, newServer NewServer) error {
 		return err
 	}
 	defer conn.Close()
+	conn.Revive = launchd.Reviver(home)
 	listener, err := files.Listen(home.RemoteSocket())
 	if err != nil {
 		return fmt.Errorf("remote access has no socket: %w", err)

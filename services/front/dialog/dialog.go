@@ -13,6 +13,8 @@ import (
 	"kairos/shared/fault"
 	"kairos/shared/macos/clock"
 	"kairos/shared/macos/osa"
+	"kairos/shared/macos/paths"
+	"kairos/shared/storage/signs"
 	"kairos/shared/text/rawjson"
 	"kairos/shared/turn"
 )
@@ -27,7 +29,7 @@ type window struct {
 	Text    string   `json:"text"`
 	Buttons []string `json:"buttons"`
 	Seconds int      `json:"seconds"`
-	// Notice is posted when nobody answers. It can show on a locked screen, so it holds no content.
+	// Notice is posted when nobody answers, if macOS allows. It can show on a locked screen, so it holds no content.
 	Notice string `json:"notice"`
 }
 
@@ -51,6 +53,7 @@ const (
 
 // Dialogs shows one dialog at a time. What it remembers ends with the front, which errs on the side of asking.
 type Dialogs struct {
+	home paths.Home
 	app  *osa.App
 	turn turn.Queue
 	// trusted holds when each connection was given allowAWhile, and asked when each right was last asked for.
@@ -63,7 +66,18 @@ type Dialogs struct {
 }
 
 // New shows nothing yet.
-func New() *Dialogs { return &Dialogs{app: osa.NewFramework("The dialog"), turn: turn.NewQueue(1)} }
+func New(home paths.Home) *Dialogs {
+	return &Dialogs{home: home, app: osa.NewFramework("The dialog"), turn: turn.NewQueue(1)}
+}
+
+// show gives the button that was clicked, if any.
+func (d *Dialogs) show(ctx context.Context, w window) (string, error) {
+	clicked, err := script.Run(ctx, d.app, w)
+	if err == nil && clicked == "" {
+		signs.Unanswered.Leave(d.home)
+	}
+	return clicked, err
+}
 
 // Change is what a connection wants to do.
 type Change struct {
@@ -92,7 +106,7 @@ func (d *Dialogs) Ask(ctx context.Context, text, noticeIfUnanswered string, most
 		return "", err
 	}
 	defer d.turn.Release()
-	return script.Run(ctx, d.app, window{text, []string{deny, Allow}, seconds(ctx, most), noticeIfUnanswered})
+	return d.show(ctx, window{text, []string{deny, Allow}, seconds(ctx, most), noticeIfUnanswered})
 }
 
 // Allow succeeds only after a click that allows the change, or within trustPeriod of allowAWhile.
@@ -149,7 +163,7 @@ func (d *Dialogs) showPages(ctx context.Context, c Change) (clicked string, err 
 				d.asked.Store(rawjson.Hash(c.PublicKey, right), clock.Now())
 			}
 		}
-		if clicked, err = script.Run(ctx, d.app, shown); clicked != nextPage {
+		if clicked, err = d.show(ctx, shown); clicked != nextPage {
 			break
 		}
 	}

@@ -90,7 +90,7 @@ func (f *fixture) app() worker.Service {
 	return worker.Service{Name: "reminders", App: "reminders", Tools: []worker.Tool{update}, Operations: []worker.AnyOperation{operation}}
 }
 
-func (f *fixture) restart() { f.planner = NewPlanner(f.bus.Home, dialog.New()) }
+func (f *fixture) restart() { f.planner = NewPlanner(f.bus.Home, dialog.New(f.bus.Home)) }
 
 func (f *fixture) must(err error) {
 	f.Helper()

@@ -72,7 +72,8 @@ function readInput(input) {
 
 function report(item) {
   const command = ObjC.unwrap(item.representedObject);
-  if (command) say($.NSFileHandle.fileHandleWithStandardOutput, command);
+  // A framework may have printed part of a line.
+  if (command) say($.NSFileHandle.fileHandleWithStandardOutput, "\n" + command);
 }
 
 function run() {

@@ -25,6 +25,8 @@ const (
 	defaultWait = 10 * time.Second
 	// checkEvery is how often a waiting caller asks whether the agent still holds its request.
 	checkEvery = 250 * time.Millisecond
+	// startTime is how long a request waits for an agent that is being started.
+	startTime = 3 * time.Second
 )
 
 type pending struct {
@@ -37,11 +39,28 @@ type pending struct {
 // says that the request was not carried out.
 func (op Op[In, Out]) Ask(ctx context.Context, c *Conn, agent string, in In) (Out, error) {
 	var out Out
-	answer, err := c.ask(ctx, agent, string(op), rawjson.Of(in))
+	answer, err := c.askRevived(ctx, agent, string(op), rawjson.Of(in))
 	if err != nil {
 		return out, err
 	}
 	return out, json.Unmarshal(answer, &out)
+}
+
+// askRevived waits a little for an agent that is being started. It repeats only a request that nobody received.
+func (c *Conn) askRevived(ctx context.Context, agent, operation string, body []byte) ([]byte, error) {
+	answer, err := c.ask(ctx, agent, operation, body)
+	if missedAgent(err) == "" || c.Revive == nil || !c.Revive(ctx, missedAgent(err)) {
+		return answer, err
+	}
+	for giveUp := time.Now().Add(startTime); missedAgent(err) != "" && time.Now().Before(giveUp); {
+		select {
+		case <-ctx.Done():
+			return nil, err
+		case <-time.After(startTime / 100):
+		}
+		answer, err = c.ask(ctx, agent, operation, body)
+	}
+	return answer, err
 }
 
 func (c *Conn) ask(ctx context.Context, agent, operation string, body []byte) ([]byte, error) {
@@ -148,8 +167,23 @@ func Unanswered(err error) bool {
 	return ok
 }
 
+type notRunning struct {
+	error
+	agent string
+}
+
+func (n notRunning) Unwrap() error { return n.error }
+
+// missedAgent names the agent for lack of which a request was never delivered, if any.
+func missedAgent(err error) string {
+	if missing, ok := errors.AsType[notRunning](err); ok && !Unanswered(err) {
+		return missing.agent
+	}
+	return ""
+}
+
 func down(agent string) error {
-	return fault.New(fault.Unavailable, "The agent kairos.%s is not running.", fault.Term(agent))
+	return notRunning{fault.New(fault.Unavailable, "The agent kairos.%s is not running.", fault.Term(agent)), agent}
 }
 
 type progressKey struct{}

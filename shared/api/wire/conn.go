@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"context"
 	"crypto/rand"
 	"errors"
 	"log/slog"
@@ -20,6 +21,8 @@ import (
 type Conn struct {
 	// Caller is the name under which this process asks.
 	Caller string
+	// Revive, if set, is called when an agent is not running. It reports whether that is about to run.
+	Revive func(ctx context.Context, agent string) bool
 
 	nats    *nats.Conn
 	replies string

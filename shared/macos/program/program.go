@@ -29,6 +29,8 @@ const (
 	Open      Program = "/usr/bin/open"
 	Tccutil   Program = "/usr/bin/tccutil"
 	SwVers    Program = "/usr/bin/sw_vers"
+
+	Lsregister Program = "/System/Library/Frameworks/CoreServices.framework/Frameworks/LaunchServices.framework/Support/lsregister"
 )
 
 // Kairos' own programs lie beside the running one.

@@ -23,6 +23,9 @@ const (
 	Permission Sign = "permission"
 )
 
+// Unanswered says that a dialog closed without an answer. macOS may have dropped the notification of that.
+const Unanswered Sign = "unanswered"
+
 // Seen says that a connection called.
 func Seen(connection string) Sign { return Sign("seen-" + connection) }
 

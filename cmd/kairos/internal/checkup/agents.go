@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"time"
 
 	"kairos/cmd/kairos/internal/client"
 	"kairos/launchd"
@@ -12,6 +13,7 @@ import (
 	"kairos/shared/api/health"
 	"kairos/shared/api/wire"
 	"kairos/shared/policy/connections"
+	"kairos/shared/tool"
 )
 
 // AgentState is how one agent stands with launchd and on the bus.
@@ -30,9 +32,9 @@ type AgentState struct {
 
 // AgentStates asks launchd about the agents, and the front to ping them.
 func AgentStates(ctx context.Context, c *client.Client, agents []launchd.Agent, checks bool) ([]AgentState, error) {
-	loaded, err := launchd.Loaded(ctx)
 	// Without the front no agent answers, which the states then show.
 	reports, _ := c.Status(ctx, front.StatusRequest{Agents: launchd.Names(agents), Checks: checks, Knowledge: !checks})
+	loaded, err := launchd.Loaded(ctx)
 	states := make([]AgentState, len(agents))
 	for i, agent := range agents {
 		job, known := loaded[agent]
@@ -51,6 +53,9 @@ func AgentStates(ctx context.Context, c *client.Client, agents []launchd.Agent, 
 // checkAgents gives a check for each agent, followed by the checks that the agents made themselves.
 func checkAgents(ctx context.Context, c *client.Client, apps []string, installed string, asksApps bool) []health.Check {
 	all := launchd.Wanted(c.Home, apps)
+	if started := launchd.StartStopped(ctx, c.Home); started != nil {
+		_ = c.AwaitAgents(ctx, launchd.Names(started), 3*time.Second) // the checks below name those that stay silent
+	}
 	states, err := AgentStates(ctx, c, all, asksApps)
 	if err != nil {
 		return []health.Check{ownCheck("agents", "", err)}
@@ -77,6 +82,13 @@ func checkAgents(ctx context.Context, c *client.Client, apps []string, installed
 		}
 		checks = append(checks, finding)
 		agentsOwn = append(agentsOwn, states[i].checks...)
+	}
+	if launchd.StartsOnlyOnDemand(ctx, c.Home) {
+		checks = append(checks, health.Check{
+			App: tool.Own, Check: "launchd", Status: health.Warning,
+			Detail: "macOS starts programs only on demand, as it does while a system update waits. Kairos starts its agents itself, but only while a client is connected, so the play log can have gaps.",
+			Fix:    "Install the waiting update, or restart the Mac.",
+		})
 	}
 	return append(checks, agentsOwn...)
 }

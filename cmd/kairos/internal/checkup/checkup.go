@@ -1,5 +1,5 @@
 // Package checkup is `kairos health` and kairos_health. It runs in the client, so that it
-// answers while the bus is down, and it changes nothing.
+// answers while the bus is down, and it changes nothing but to start agents that have stopped.
 package checkup
 
 import (

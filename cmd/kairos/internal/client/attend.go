@@ -5,7 +5,9 @@ import (
 	"os"
 	"time"
 
+	"kairos/launchd"
 	"kairos/shared/api/front"
+	"kairos/shared/macos/clock"
 	"kairos/shared/policy/connections"
 )
 
@@ -16,12 +18,26 @@ func (c *Client) Attend(ctx context.Context) {
 	if err != nil {
 		return
 	}
+	go c.keepAgentsRunning(ctx)
 	for {
 		_, _ = Ask(ctx, c, front.Attend, front.Attendance{PID: os.Getpid(), Environment: env})
 		select {
 		case <-ctx.Done():
 			return
 		case <-time.After(front.AttendEvery):
+		}
+	}
+}
+
+// keepAgentsRunning stands in for a launchd that starts jobs only on demand. A call starts the
+// agents that it needs, but nobody calls the play log.
+func (c *Client) keepAgentsRunning(ctx context.Context) {
+	const every = 10 * time.Minute
+	var alarm clock.Alarm
+	for looked := (time.Time{}); ctx.Err() == nil; alarm.Wait(ctx, looked.Add(every), nil) {
+		if !clock.Recent(looked, every) {
+			looked = clock.Now()
+			launchd.StartStopped(ctx, c.Home)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"kairos/launchd"
 	"kairos/shared/api/front"
 	"kairos/shared/api/wire"
 	"kairos/shared/fault"
@@ -83,7 +84,9 @@ func (c *Client) link() (*wire.Conn, error) {
 		c.conn.Close()
 	}
 	var err error
-	c.conn, err = wire.Dial(c.Home, connections.Owner(c.Name))
+	if c.conn, err = wire.Dial(c.Home, connections.Owner(c.Name)); err == nil {
+		c.conn.Revive = launchd.Reviver(c.Home)
+	}
 	return c.conn, err
 }
 

@@ -218,7 +218,7 @@ func (m *largeMac) measureAnHour(t *table) {
 	for _, app := range access.Apps {
 		busy = append(busy, fmt.Sprintf("%s %d s", app, cost.BusyMS[app]/1000))
 	}
-	t.add("busy in an hour with 20 arrivals", "Mail 180 s, others 60 s", "%s", strings.Join(busy, ", "))
+	t.add("busy in an hour with 20 arrivals", "Mail 90 s, others 60 s", "%s", strings.Join(busy, ", "))
 	m.addPeakMemory(t, "with the index in memory")
 }
 

@@ -17,6 +17,7 @@ import (
 	"kairos/cmd/kairos/internal/client"
 	"kairos/cmd/kairos/internal/connect"
 	"kairos/launchd"
+	"kairos/shared/macos/osa"
 	"kairos/shared/policy/connections"
 	"kairos/shared/storage/files"
 	"kairos/shared/version"
@@ -45,7 +46,7 @@ func (in *installer) steps(w work) []step {
 		undo:  func(ctx context.Context) error { return launchd.Reload(ctx, in.home, w.stop...) },
 	})
 	add(w.access, in.connectionsStep())
-	add(w.rebuild, swapStep(in.home.Bundle(), fresh, former))
+	add(w.rebuild, in.replaceBundleStep(fresh, former))
 	add(len(w.files) > 0, in.filesStep(w.files))
 	add(w.start != nil, in.startStep(w.start))
 	add(w.link, in.linkStep())
@@ -116,6 +117,21 @@ func (in *installer) setUpKeysAndConnections() error {
 		}
 		return err
 	})
+}
+
+func (in *installer) replaceBundleStep(fresh, former string) step {
+	replace := swapStep(in.home.Bundle(), fresh, former)
+	swap := replace.do
+	replace.do = func(ctx context.Context) error {
+		if err := swap(ctx); err != nil {
+			return err
+		}
+		launchd.Bundle(in.home.Bundle()).Register(ctx)
+		// macOS may ask anew for another build, and background work must not be what makes it ask.
+		osa.ForgetPermissions(in.home)
+		return nil
+	}
+	return replace
 }
 
 func swapStep(bundle, fresh, former string) step {

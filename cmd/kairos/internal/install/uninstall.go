@@ -12,8 +12,8 @@ import (
 	"kairos/services/journal"
 	"kairos/shared/api/change"
 	"kairos/shared/fault"
+	"kairos/shared/macos/osa"
 	"kairos/shared/macos/paths"
-	"kairos/shared/macos/program"
 )
 
 // Uninstall removes all that it can and reports the rest. Attachments are the user's files
@@ -33,11 +33,10 @@ func Uninstall(ctx context.Context, home paths.Home, purge, force bool) error {
 	}
 	screen.Println("Stopped and removed the agents.")
 	left = errors.Join(left, removeEntries(home), clientconfig.GatherCopies(home))
-	// tccutil needs the bundle to be there still. Without the id it would reset every app.
-	if launchd.Bundle(home.Bundle()).Version() != "" {
-		_, err := program.Tccutil.Output(ctx, nil, "reset", "All", launchd.BundleID)
-		left = errors.Join(left, err)
+	if bundle := launchd.Bundle(home.Bundle()); bundle.Version() != "" {
+		left = errors.Join(left, bundle.ResetPermissions(ctx))
 	}
+	osa.ForgetPermissions(home)
 	if target, _ := os.Readlink(home.Link()); target == home.Binary(launchd.MainProgram) {
 		left = errors.Join(left, os.Remove(home.Link()))
 	}

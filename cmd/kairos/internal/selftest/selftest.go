@@ -8,16 +8,20 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"kairos/cmd/kairos/internal/client"
+	"kairos/launchd"
 	"kairos/shared/api/front"
 	"kairos/shared/api/wire"
 	"kairos/shared/fault"
+	"kairos/shared/macos/osa"
 	"kairos/shared/macos/paths"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/config"
 	"kairos/shared/policy/connections"
+	"kairos/shared/reader"
 	"kairos/shared/tool"
 	"kairos/shared/worker/probe"
 )
@@ -67,6 +71,8 @@ func Run(ctx context.Context, home paths.Home, suites map[string]probe.Suite, pr
 		}
 	}
 	testOf(tool.Own).Check("a dialog can be shown", func() string { return tryDialog(ctx, kairos, report.Behaviour) })
+	testOf(tool.Own).Check("launchd keeps the agents running", func() string { return tellLaunchd(ctx, home, report.Behaviour) })
+	testOf(tool.Own).Check("text can be recognized", func() string { return tryRecognition(ctx, report.Behaviour) })
 	for _, app := range access.Apps {
 		maps.Copy(report.Behaviour.NotTried, suites[app].Doubts)
 	}
@@ -101,4 +107,28 @@ func tryDialog(ctx context.Context, kairos *client.Client, behaviour probe.Behav
 	}
 	behaviour.Set("dialog", strings.ToLower(clicked))
 	return clicked + " was clicked."
+}
+
+// tellLaunchd goes by the last start of an agent, since stopping one could interrupt a client.
+func tellLaunchd(ctx context.Context, home paths.Home, behaviour probe.Behaviour) string {
+	if launchd.StartsOnlyOnDemand(ctx, home) {
+		behaviour.Set("launchd.spawn", "on-demand")
+		return "It starts them only on demand, so Kairos asks for each."
+	}
+	behaviour.Set("launchd.spawn", "always")
+	return ""
+}
+
+func tryRecognition(ctx context.Context, behaviour probe.Behaviour) string {
+	accurate := reader.TryRecognition(ctx, false)
+	behaviour.Set("vision.noise", strconv.FormatBool(osa.SawStrayOutput()))
+	if accurate {
+		behaviour.Set("vision.accurate", "works")
+		return ""
+	}
+	behaviour.Set("vision.accurate", "fails")
+	if !reader.TryRecognition(ctx, true) {
+		probe.Stop(probe.Failed, "Neither level of Vision works.")
+	}
+	return "Only the fast level works."
 }
