@@ -16,9 +16,9 @@ func TestHiddenCharactersReachTheModelFromNoApp(t *testing.T) {
 	const hidden = "\u202e\U000E0041\u200b"
 	const planted = "Plan" + hidden + "ted 👩\u200d💻 می\u200cخواهم"
 	const clean = "Planted 👩\u200d💻 می\u200cخواهم"
-	mac := simtest.Start(t, simtest.Setup{Now: "2027-03-09T09:00:00+01:00", Files: simtest.Files{
+	mac := simtest.Start(t, simtest.Setup{Now: "2027-03-09T09:00:00+01:00", Settings: "reminder_extras = true", Files: simtest.Files{
 		"calendars/iCloud/Ho" + hidden + "me.ics": simtest.Events("e|" + planted + "|20270309T180000|DESCRIPTION:" + planted),
-		"reminders/iCloud/Tasks.ics":              simtest.Reminders("r|" + planted + "|20270309T180000"),
+		"reminders/iCloud/Tasks.ics":              simtest.Reminders("r|" + planted + "|20270309T180000|CATEGORIES:ta" + hidden + "g"),
 		"contacts/a.vcf":                          simtest.Card(planted, "Berg"),
 		"notes/iCloud/Notes/a.md":                 "# " + planted + "\n\nRent is" + hidden + " due",
 		"mail/iCloud/Sent/a.eml":                  simtest.Message("a", "me@example.com", planted, "9 Mar 2027 08:00 +0100", planted),
@@ -35,7 +35,7 @@ func TestHiddenCharactersReachTheModelFromNoApp(t *testing.T) {
 		check(claude.Call(tool, args{"query": "planted"}), clean)
 	}
 	check(claude.Call("mail_search", args{"mailbox": "Sent"}), clean)
-	check(claude.Call("reminders_read", nil), clean)
+	check(claude.Call("reminders_read", nil), clean, `"tag"`)
 	check(claude.Call("kairos_day", nil), clean)
 	check(claude.Fail(fault.NotFound, "calendar_read", args{"calendar": "Work"}), "Home")
 	id := check(claude.Call("calendar_read", args{"calendar": "Home"}), clean).Text("events.0.id")

@@ -30,7 +30,7 @@ var SelfTest = probe.Suite{Run: selfTest, Doubts: map[string]string{
 
 func selfTest(t *probe.Test) {
 	t.Check("whether a map pin's coordinates can be read", func() string { return tryCoordinates(t) })
-	id := eventkit.TestCollection(t, "calendar_calendars", "calendar_manage")
+	id := eventkit.TestCollection(t, "calendar_calendars", "calendar_manage", "")
 	if id == "" {
 		return
 	}

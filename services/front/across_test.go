@@ -47,7 +47,7 @@ func TestABriefingTakesOneCallAndAMeetingTwo(t *testing.T) {
 	claude.Call("kairos_day", args{"date": "2026-03-08", "until": "2026-03-10"}).Want("birthdays.0.turning", 36, "events.#", 0)
 
 	found := claude.Call("kairos_search", args{"query": "lease"}).Want("total", 5, "results.0.title", "Lease").Get("results")
-	claude.Call("kairos_search", args{"query": "lease", "since": "today", "until": "today", "limit": 1}).Want("total", 2, "not_searched", "")
+	claude.Call("kairos_search", args{"query": "lease", "since": "today", "until": "today", "limit": 1}).Want("total", 2)
 	claude.Call("kairos_search", args{"query": "hello"}).Want("total", 0).Mentions("not_searched", "mail_search with body")
 	meeting := found.Where("app", "calendar").Want("title", "Lease review", "from_others", true)
 	claude.Call("kairos_context", args{"event_id": meeting.Text("id")}).Want(

@@ -20,12 +20,12 @@ const secret = "Zq7wk4xj"
 
 func TestWhatAConnectionMayNotReadDoesNotExistForAnyTool(t *testing.T) {
 	t.Parallel()
-	mac := simtest.Start(t, simtest.Setup{Now: "2027-03-09T12:00:00+01:00", Flags: []string{"--write", "all", "--confirm", "off"}, Files: simtest.Files{
+	mac := simtest.Start(t, simtest.Setup{Now: "2027-03-09T12:00:00+01:00", Flags: []string{"--write", "all", "--confirm", "off"}, Settings: "reminder_extras = true", Files: simtest.Files{
 		"calendars/Acme/Open.ics": simtest.Events("o|Plan open|20270309T090000"),
 		"calendars/Acme/AZq7wk4xj.ics": simtest.Events("h|Plan Zq7wk4xj|20270309T130000|LOCATION:Zq7wk4xj|ATTENDEE;CN=Plan Zq7wk4xj:mailto:plan@example.com", "i|Plan again Zq7wk4xj|20270310T090000",
 			"j|Invited Zq7wk4xj|20270309T160000|ORGANIZER;CN=Zq7wk4xj:mailto:zq7wk4xj@example.com|ATTENDEE;PARTSTAT=NEEDS-ACTION:mailto:me@example.com"),
 		"reminders/Acme/Open.ics":          simtest.Reminders("o|Plan open|20270309T090000"),
-		"reminders/Acme/AZq7wk4xj.ics":     simtest.Reminders("h|Plan Zq7wk4xj|20270309T090000"),
+		"reminders/Acme/AZq7wk4xj.ics":     simtest.Reminders("h|Plan Zq7wk4xj|20270309T090000|X-FLAGGED:1|CATEGORIES:Plan,Zq7wk4xj"),
 		"contacts/all.vcf":                 simtest.Card("Plan", "Open", "CATEGORIES:Open") + simtest.Card("Plan", secret, "BDAY:1990-03-09", "EMAIL:plan@example.com", "TEL:+1 617 555 0100", "CATEGORIES:AZq7wk4xj"),
 		"notes/iCloud/Open/a.md":           "Plan open\nPlan",
 		"notes/iCloud/AZq7wk4xj/Deep/b.md": "Plan open Zq7wk4xj\nPlan Zq7wk4xj", "notes/iCloud/Recently Deleted/c.md": "Plan gone Zq7wk4xj\nZq7wk4xj",
@@ -95,6 +95,8 @@ func TestWhatAConnectionMayNotReadDoesNotExistForAnyTool(t *testing.T) {
 		limited.Undo(limited.Call("calendar_update", args{"id": openEvent, "start": "2027-03-09 13:00"}).Want("conflicts", ""))
 		limited.Call("kairos_day", args{"date": "this week"}).Want("hours.*.calendar", "Acme/Open", "invitations", "")
 		limited.Fail(fault.NotFound, "contacts_update", args{"id": openCard, "add_group": "A" + secret})
+		limited.Fail(fault.NotFound, "reminders_create", args{"title": "Under", "parent": ids["reminders"][0]})
+		limited.Call("reminders_read", args{"tag": "plan"}).Want("total", 0, "incomplete", "")
 		shown := mac.Dump().Text("shown")
 		for _, found := range ids {
 			for _, id := range found {

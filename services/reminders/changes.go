@@ -27,6 +27,14 @@ func writesOf(c reminderChange, after stateAfter) []eventkit.Write[reminder] {
 	if c.ExtraInstance != nil {
 		writes = append(writes, eventkit.Write[reminder]{Found: c.ExtraInstance})
 	}
+	if c.Want == nil {
+		for _, subtask := range pointersTo(c.Subtasks) {
+			writes = append(writes, eventkit.Write[reminder]{Found: subtask})
+		}
+	}
+	for _, subtask := range pointersTo(after.Subtasks) {
+		writes = append(writes, eventkit.Write[reminder]{Left: subtask})
+	}
 	if after.NewInstance != nil {
 		writes = append(writes, eventkit.Write[reminder]{Left: after.NewInstance})
 	}

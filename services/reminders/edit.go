@@ -19,6 +19,7 @@ type fieldArgs struct {
 	Repeat   string   `json:"repeat" help:"RRULE; needs due"`
 	Location string   `json:"location" help:"Name of geo"`
 	Geo      string   `json:"geo" help:"latitude,longitude[,radius_m]"`
+	markArgs
 }
 
 type updateArgs struct {
@@ -28,7 +29,7 @@ type updateArgs struct {
 	KeepTime bool   `json:"keep_time" help:"With a day as due: keep its time and alerts"`
 	fieldArgs
 	eventkit.AppendArg
-	Clear []string `json:"clear" enum:"due,start,notes,url,priority,alerts,repeat,location"`
+	Clear []string `json:"clear" enum:"due,start,notes,url,priority,alerts,repeat,location,tags"`
 }
 
 func (args updateArgs) clears(field string) bool { return slices.Contains(args.Clear, field) }

@@ -32,6 +32,8 @@ type query struct {
 	// DueWithin and Prefilter let the script skip reminders that a read would leave out, since reading all fields is slow.
 	DueWithin *[2]int64           `json:"due_within,omitempty"`
 	Prefilter *eventkit.Prefilter `json:"prefilter,omitempty"`
+	// List asks for all reminders of one list.
+	List string `json:"list,omitempty"`
 	// Like asks for the reminders with its title in its list.
 	Like *eventkit.Item `json:"like,omitempty"`
 }
@@ -92,6 +94,7 @@ func (s service) fetch(ctx context.Context, call worker.Call, zone string, q que
 		return v, errNoReminder
 	}
 	v.byID = s.withCoordinates(ctx, all.ByID)
+	_ = s.readExtras(ctx, v.byID) // whoever needs them finds them nil
 	return v, nil
 }
 

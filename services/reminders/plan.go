@@ -17,8 +17,9 @@ import (
 )
 
 type createArgs struct {
-	Title string `json:"title" is:"required"`
-	Due   string `json:"due" help:"A day, or a time, which also alerts"`
+	Title  string `json:"title" is:"required"`
+	Due    string `json:"due" help:"A day, or a time, which also alerts"`
+	Parent string `json:"parent" help:"Id; makes a subtask"`
 	fieldArgs
 }
 
@@ -36,7 +37,11 @@ func (s service) createTool() worker.Tool {
 		Name: "reminders_create", Title: "Create a reminder", Effect: tool.Adds, Actions: []access.Action{access.Create},
 		Description: "Create a reminder at once. Reports a possible duplicate.", Example: `{"title":"Call Ines","due":"tomorrow 09:00"}`,
 	}, func(ctx context.Context, call worker.Call, args createArgs) (change.Intent, error) {
-		return s.planEdit(ctx, call, updateArgs{Title: args.Title, Due: args.Due, fieldArgs: args.fieldArgs})
+		asEdit := updateArgs{Title: args.Title, Due: args.Due, fieldArgs: args.fieldArgs}
+		if args.Parent != "" {
+			return s.planSubtask(ctx, call, asEdit, args.Parent)
+		}
+		return s.planEdit(ctx, call, asEdit)
 	})
 }
 
@@ -82,11 +87,20 @@ func (s service) planEdit(ctx context.Context, call worker.Call, args updateArgs
 	if err = cmp.Or(eventkit.CheckClear(args, args.Clear), err); err != nil {
 		return change.Intent{}, err
 	}
+	return s.planEdited(ctx, v, args, parent{})
+}
+
+// planEdited plans the arguments for v.byID, or for a new reminder, which may go under a parent.
+func (s service) planEdited(ctx context.Context, v visibleData, args updateArgs, under parent) (change.Intent, error) {
 	want, err := v.edited(cmp.Or(v.byID, &reminder{}).fields, args)
 	if err != nil {
 		return change.Intent{}, err
 	}
-	return s.plan(ctx, v, reminderChange{Before: v.byID, Want: &want, Zone: args.TimeZone})
+	wantExtras, err := s.wantedExtras(ctx, v.byID, args, under)
+	if err != nil {
+		return change.Intent{}, err
+	}
+	return s.plan(ctx, v, reminderChange{Before: v.byID, Want: &want, WantExtras: wantExtras, Zone: args.TimeZone})
 }
 
 // reminderChange creates, changes or deletes one reminder. The journal stores it, so the JSON
@@ -95,6 +109,11 @@ type reminderChange struct {
 	// Before is nil for a creation, and Want for a deletion.
 	Before *reminder `json:"before,omitempty"`
 	Want   *fields   `json:"want,omitempty"`
+	// WantExtras is nil unless the change sets the flag, the tags or the parent.
+	WantExtras *extras `json:"want_extras,omitempty"`
+	// Subtasks go with a deletion, and come back with its undo.
+	Subtasks        []reminder `json:"subtasks,omitempty"`
+	SubtasksUnknown bool       `json:"-"`
 	// SetsCompletion says that the change completes or reopens.
 	SetsCompletion bool `json:"ticks,omitempty"`
 	// ExtraInstance is the other instance that a completion made, which its undo deletes.
@@ -154,7 +173,11 @@ func (c reminderChange) kind() (action, verb string, right access.Action) {
 // plan applies the guards to a change and describes it. Every write comes through here.
 func (s service) plan(ctx context.Context, v visibleData, c reminderChange) (change.Intent, error) {
 	action, verb, right := c.kind()
-	intent := change.Intent{Outline: change.Outline{Action: action}, State: rawjson.Hash(c.Before)}
+	if err := s.addSubtasks(ctx, &c); err != nil {
+		return change.Intent{}, err
+	}
+	intent := change.Intent{Outline: change.Outline{Action: action}, State: rawjson.Hash(c.Before, c.Subtasks)}
+	sideExtras := [2]extras{c.extrasBefore(), c.extrasAfter().orNone()}
 	sides := [2]*fields{1: c.Want}
 	if c.Before != nil {
 		if err := c.Before.Unreadable.Refusal(); err != nil {
@@ -177,6 +200,7 @@ func (s service) plan(ctx context.Context, v visibleData, c reminderChange) (cha
 			return intent, err
 		}
 		shown[i] = new(v.previewOf(*side, in, i == 0))
+		sideExtras[i].showIn(shown[i])
 		c.Lists[i] = in
 		// A list that is on both sides needs its right only once.
 		if c.listBefore().ID != c.listAfter().ID {
@@ -188,17 +212,18 @@ func (s service) plan(ctx context.Context, v visibleData, c reminderChange) (cha
 	if named.Due != "" {
 		intent.Summary += ", due " + named.Due
 	}
-	intent.Changes = eventkit.Changes(shown[0], shown[1], previewFields...)
+	intent.Changes = eventkit.Changes(shown[0], shown[1], slices.Concat(previewFields, extrasFields)...)
 	intent.Warnings = c.warnings(named)
 	switch from, want := sides[0], sides[1]; {
 	case want == nil:
 		intent.Removes = 1
-	case from != nil && from.same(*want):
+	case from != nil && from.same(*want) && !c.changesMarks():
 		intent.Unchanged = rawjson.Of(c.outcome(stateAfter{Item: c.Before}, v.now).Result)
 	case from != nil && slices.Contains(from.differences(*want), "rules") && from.Rules.Shortens(from.Due.Local, want.Rules, want.Due.Local):
 		intent.Removes = 1
 		intent.Needs = append(intent.Needs, access.Need{Action: access.Delete, Collection: c.listBefore().Collection()})
 	}
+	c.describeSubtasks(&intent, v.callZones)
 	if c.mayGetNewID() {
 		lookalikes, err := fetchScript.Run(ctx, s.store.App, query{Like: titleAndList(*c.Want)})
 		if err != nil {
@@ -246,7 +271,9 @@ func (c reminderChange) warnings(shown *result.Reminder) (warnings []string) {
 		}
 	}
 	add(c.Want == nil && shown.Recurring, "This deletes all its future repeats too.")
-	add(c.Want == nil, "Undo cannot bring back what EventKit hides from Kairos: "+hiddenByEventKit+".")
+	knowsExtras := c.Before.Extras != nil && !c.SubtasksUnknown
+	add(c.Want == nil && !knowsExtras, "Undo cannot bring back what EventKit hides from Kairos: "+hiddenByEventKit+".")
+	add(c.Want == nil && knowsExtras, "Undo cannot bring back images or its section.")
 	add(c.Want != nil && c.listBefore().AccountID != c.listAfter().AccountID, "A move to another account can lose "+hiddenByEventKit+", which undo cannot bring back.")
 	if c.Want != nil && c.Want.Due.isSet() && !c.Want.Due.same(c.Before.Due) {
 		add(c.Before.Due.HasTime && !c.Want.Due.HasTime, "Its time of day goes, and the alert at that time with it. keep_time: true moves it to that day with its time and alerts.")

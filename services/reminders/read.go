@@ -27,15 +27,16 @@ type readArgs struct {
 	Search         string `json:"search" is:"search" help:"Words in title or notes"`
 	Completed      string `json:"completed" enum:"false,true,only" help:"true gives both. Default: false"`
 	CompletedSince string `json:"completed_since"`
-	ID             string `json:"id" help:"One, in full"`
-	Limit          int    `json:"limit" default:"200" max:"5000"`
-	Offset         int    `json:"offset"`
+	markFilter
+	ID     string `json:"id" help:"One, in full"`
+	Limit  int    `json:"limit" default:"200" max:"5000"`
+	Offset int    `json:"offset"`
 }
 
 func (s service) readTool() worker.Tool {
 	return worker.Read(tool.Def{
 		Name: "reminders_read", Title: "Read reminders", Example: `{"due":"overdue"}`,
-		Description: "Reminders by due date, open ones unless asked. today leaves out earlier days. Tags, subtasks and flags are out of reach.",
+		Description: "Reminders by due date, open ones unless asked. today leaves out earlier days. Flags, tags and subtasks only if the user switched them on.",
 	}, s.read)
 }
 
@@ -76,6 +77,7 @@ func (s service) read(ctx context.Context, call worker.Call, args readArgs) (res
 		answer.Total = 1
 		answer.Reminders = []result.Reminder{v.resultOf(*v.byID)}
 		answer.Incomplete = append(unreadable.Gaps("reminder"), eventkit.CoordinatesGap(v.byID.places())...)
+		answer.Incomplete = append(answer.Incomplete, extrasGap(v.byID)...)
 		return answer, nil
 	}
 	found := slices.DeleteFunc(v.reminders, func(r reminder) bool {
@@ -89,25 +91,37 @@ func (s service) read(ctx context.Context, call worker.Call, args readArgs) (res
 		}
 		return !v.isDue(r.fields, args.Due, due) || !v.dueIn(r.Due, span)
 	})
+	found, unfiltered, err := s.narrowed(ctx, found, args.markFilter)
+	if err != nil {
+		return result.Reminders{}, err
+	}
 	v.sort(found)
+	var unmarked []tool.Gap
 	if asked := rank.Ask(args.Search, call.Now); len(asked.Query) > 0 {
 		matching := s.words.Search(rank.ItemsOf(found, v.describe), asked)
 		slices.Sort(matching.Matches) // by due date
 		var page []int
 		page, answer.Selection = tool.Select(matching.Matches, args.Offset, args.Limit)
+		near := matching.NearFor(args.Offset)
+		unmarked = s.completeExtras(ctx, found, slices.Concat(page, near))
 		answer.Reminders = rank.Shown(matching, found, page, v.listed)
-		answer.Near = rank.Shown(matching, found, matching.NearFor(args.Offset), v.listed)
+		answer.Near = rank.Shown(matching, found, near, v.listed)
 		if args.Completed+args.CompletedSince == "" {
 			answer.NotSearched = []string{"completed reminders; add completed: true"}
 		}
 	} else {
-		found, answer.Selection = tool.Select(found, args.Offset, args.Limit)
-		for _, r := range found {
-			answer.Reminders = append(answer.Reminders, v.listed(r, rank.Place{}))
+		rows := make([]int, len(found))
+		for row := range rows {
+			rows[row] = row
+		}
+		rows, answer.Selection = tool.Select(rows, args.Offset, args.Limit)
+		unmarked = s.completeExtras(ctx, found, rows)
+		for _, row := range rows {
+			answer.Reminders = append(answer.Reminders, v.listed(found[row], rank.Place{}))
 		}
 	}
 	answer.Count = len(answer.Reminders)
-	answer.Incomplete = unreadable.Gaps("reminder")
+	answer.Incomplete = slices.Concat(unreadable.Gaps("reminder"), unfiltered, unmarked)
 	return answer, nil
 }
 

@@ -12,7 +12,11 @@ import (
 
 // reminder is a reminder as the scripts return it.
 type reminder struct {
-	ID         string              `json:"id"`
+	ID string `json:"id"`
+	// UID is the external identifier, by which ReminderKit knows it.
+	UID string `json:"uid,omitempty"`
+	// Extras is nil unless they were read.
+	Extras     *extras             `json:"extras,omitempty"`
 	Modified   int64               `json:"modified,omitempty"`
 	Unreadable eventkit.Unreadable `json:"unread,omitempty"`
 	fields     `json:"fields"`
@@ -121,8 +125,9 @@ func (zones callZones) resultIn(r reminder, in eventkit.Calendar) result.Reminde
 		ID: r.ID, Title: r.Title, List: in.Path, Due: zones.text(r.Due), Start: zones.text(r.Start), TimeZone: r.Due.Zone, Overdue: zones.overdue(r.fields),
 		Completed: r.Completed, Priority: r.priority(), Notes: r.Notes, URL: r.URL,
 		Repeat: r.Rules.Shown(r.Due.Local), Alerts: eventkit.Alerts(r.Alarms, zones.now.Location()), Location: r.place().Title, Geo: r.place().Geo(),
-		Origin: tool.Others(!in.Writable, "title", "notes", "url", "location", "snippet"),
+		Origin: tool.Others(!in.Writable, "title", "notes", "url", "location", "snippet", "tags", "parent_title"),
 	}
+	r.Extras.orNone().showIn(&shown)
 	if r.Due.isSet() {
 		shown.AllDay = new(!r.Due.HasTime)
 	}

@@ -7,6 +7,7 @@ import (
 	"kairos/shared/api/change"
 	"kairos/shared/api/result"
 	"kairos/shared/eventkit"
+	"kairos/shared/macos/osa"
 	"kairos/shared/policy/access"
 	"kairos/shared/text/rank"
 	"kairos/shared/tool"
@@ -15,7 +16,9 @@ import (
 )
 
 type service struct {
-	store  eventkit.Store
+	store eventkit.Store
+	// kit is the app as reads of extras see it: if they hang, the others need not rest.
+	kit    *osa.App
 	memory *eventkit.Memory[query, fetched]
 	watch  *eventkit.Watch[reminder]
 	words  *rank.Index
@@ -23,12 +26,12 @@ type service struct {
 
 // New describes the worker.
 func New() worker.Service {
-	s := service{store: eventkit.Reminders(), memory: &eventkit.Memory[query, fetched]{}, words: &rank.Index{}}
+	s := service{store: eventkit.Reminders(), kit: eventkit.Reminders().App, memory: &eventkit.Memory[query, fetched]{}, words: &rank.Index{}}
 	s.watch = eventkit.NewWatch(s.store, "reminder", watchScript, nil)
 	return worker.Service{
 		Name: "reminders", App: "reminders",
 		Limits: []string{
-			"Tags, subtasks, flags, sections and images have no public API: Kairos cannot read, write or restore them, and does not imitate them.",
+			"Flags, tags and subtasks need `kairos install --reminder-extras on`. Sections and images are out of reach, and an existing reminder cannot be given a parent.",
 			"EventKit does not tell whether a list is shared, and cannot move a reminder to or from a shared list.",
 			"Only the next open instance of a repeating reminder exists, and deleting it ends the series.",
 			"Only an empty list is deleted; completed reminders count.",

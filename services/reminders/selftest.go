@@ -2,18 +2,58 @@ package reminders
 
 import (
 	"slices"
+	"strings"
 
 	"kairos/shared/api/result"
 	"kairos/shared/eventkit"
+	"kairos/shared/fault"
 	"kairos/shared/policy/access"
 	"kairos/shared/worker/probe"
 )
 
 // SelfTest is what `kairos selftest` tries in this app.
-var SelfTest = probe.Suite{Run: selfTest}
+var SelfTest = probe.Suite{Run: selfTest, Doubts: map[string]string{"reminderkit": "Reminders' extras are switched off, or their check gave no answer."}}
+
+// ExtrasTest is the part that decides whether the extras may be switched on.
+var ExtrasTest = probe.Suite{Run: func(t *probe.Test) {
+	if testList(t) != "" {
+		checkExtras(t)
+	}
+}}
+
+// testList prefers iCloud, since other accounts have no flags, tags or subtasks.
+func testList(t *probe.Test) (id string) {
+	return eventkit.TestCollection(t, "reminders_lists", "reminders_manage", "iCloud")
+}
+
+func checkExtras(t *probe.Test) {
+	t.Check("a flag, tags and a subtask are written, and come back after a deletion", func() string {
+		raw, err := t.Try("reminders_create", `{"list":%q,"title":"Parent","flagged":true,"tags":["KairosTest"]}`, access.TestName)
+		switch {
+		case fault.Is(err, fault.Unsupported):
+			t.Behaviour.Set("reminderkit", "missing")
+		case fault.Is(err, fault.Unavailable):
+			t.Behaviour.Set("reminderkit", "crash")
+		}
+		made := probe.As[result.ReminderWrite](t.Record("reminders_create", raw, err)).Created
+		probe.Want("the flag", made.Flagged, true)
+		probe.Want("the tags", strings.Join(made.Tags, ","), "KairosTest")
+		t.Behaviour.Set("reminderkit", "present")
+		subtask := probe.As[result.ReminderWrite](t.Call("reminders_create", `{"parent":%q,"title":"Subtask","flagged":true}`, made.ID)).Created
+		probe.Want("the subtask's parent", subtask.Parent, made.ID)
+		bare := probe.As[result.ReminderWrite](t.Call("reminders_update", `{"id":%q,"clear":["tags"]}`, made.ID)).Updated
+		probe.Want("the tags that are left", len(bare.Tags), 0)
+		beforeDeleting := t.Made()
+		probe.Want("the subtasks that go along", len(probe.As[result.ReminderWrite](t.Call("reminders_delete", `{"id":%q}`, made.ID)).Subtasks), 1)
+		t.TakeBack(beforeDeleting)
+		flagged := probe.As[result.Reminders](t.Call("reminders_read", `{"list":%q,"flagged":true}`, access.TestName)).Reminders
+		probe.Want("the flagged reminders that came back", len(flagged), 2)
+		return ""
+	})
+}
 
 func selfTest(t *probe.Test) {
-	id := eventkit.TestCollection(t, "reminders_lists", "reminders_manage")
+	id := testList(t)
 	if id == "" {
 		return
 	}
@@ -34,6 +74,9 @@ func selfTest(t *probe.Test) {
 		t.Call("reminders_complete", `{"id":%q}`, made.ID)
 		return ""
 	})
+	if extrasAreOn() {
+		checkExtras(t)
+	}
 	t.Shows("a reminder", func() string {
 		return probe.As[result.ReminderWrite](t.Call("reminders_create", `{"list":%q,"title":"Shown"}`, access.TestName)).Created.ID
 	})

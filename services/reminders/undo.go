@@ -36,13 +36,16 @@ func (s service) undo(ctx context.Context, call worker.Call, done worker.Done[re
 		}
 		c.ExtraInstance = made.byID
 	}
+	if err := s.undoExtras(ctx, &c, did, after, done.Renames.Current); err != nil {
+		return none, err
+	}
 	intent, err := s.plan(ctx, v, c)
 	if c.Want != nil || did.FormerID == "" {
 		// This undo removes at most what Kairos itself added, which counts as no removal.
-		intent.Removes = 0
+		intent.Removes = max(0, intent.Removes-1) // subtasks that were added since
 		intent.Warnings = nil
 	}
-	if c.Want == nil && v.byID.Modified != after.Item.Modified {
+	if c.Want == nil && v.byID.Extras == nil && v.byID.Modified != after.Item.Modified {
 		intent.Warnings = append(intent.Warnings, "The reminder was modified since it was created, though it reads the same. Tags, subtasks or images that were added go with it.")
 	}
 	if c.ExtraInstance != nil {

@@ -30,6 +30,8 @@ type itemWrite struct {
 type stateAfter struct {
 	Item        *reminder `json:"item,omitempty"`
 	NewInstance *reminder `json:"spawn,omitempty"`
+	// Subtasks are those that came back with Item.
+	Subtasks []reminder `json:"subtasks,omitempty"`
 }
 
 type outcome = worker.Outcome[stateAfter]
@@ -84,7 +86,13 @@ func (c reminderChange) judge(current *reminder, zones callZones) change.Verdict
 
 func (s service) apply(ctx context.Context, run worker.Run[reminderChange]) (outcome, error) {
 	c, zones := run.Data, macZones(run.Now)
-	current, err := s.write(ctx, c.Before, c.Want)
+	var current *reminder
+	var err error
+	if c.makesSubtask() {
+		current, err = s.createSubtask(ctx, c.WantExtras.Parent, *c.Want)
+	} else {
+		current, err = s.write(ctx, c.Before, c.Want)
+	}
 	if err != nil {
 		return outcome{}, err
 	}
@@ -149,6 +157,9 @@ func (s service) afterMainWrite(ctx context.Context, run worker.Run[reminderChan
 			return outcome{}, err
 		}
 	}
+	if err := s.finishExtras(ctx, c, &after); err != nil {
+		return outcome{}, err
+	}
 	return c.outcome(after, run.Now), nil
 }
 
@@ -182,6 +193,9 @@ func (s service) settle(ctx context.Context, run worker.Run[reminderChange]) (ch
 				current = s.withCoordinates(ctx, &r)
 			}
 		}
+	}
+	if err == nil && current != nil && c.makesSubtask() {
+		current, err = s.finishSubtask(ctx, c, current)
 	}
 	verdict := c.judge(current, zones)
 	if err != nil || verdict != change.Landed {
@@ -217,11 +231,12 @@ func (c reminderChange) outcome(after stateAfter, now time.Time) outcome {
 		done.Renamed = eventkit.Renamed(c.Before.ID, item.ID)
 	}
 	if item != nil && !c.completesRepeating() {
-		written.Adjusted = c.adjusted(item.fields, zones)
+		written.Adjusted = append(c.adjusted(item.fields, zones), c.adjustedExtras(item.Extras)...)
 	}
 	if after.NewInstance != nil {
 		done.Created = []string{after.NewInstance.ID}
 	}
+	c.reportSubtasks(&done, &written, zones)
 	done.Result = written
 	return done
 }

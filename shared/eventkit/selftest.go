@@ -34,8 +34,8 @@ func (s Store) ServeSelfTest(ctx context.Context, host worker.Host) error {
 func TestDay(offset int) string { return dates.Day(dates.DayStart(clock.Now(), 400+offset)) }
 
 // TestCollection makes the test's calendar or list, unless an earlier run left it, and gives its id.
-// Without one, the checks that need it are skipped.
-func TestCollection(t *probe.Test, list, manage string) (id string) {
+// Without one, the checks that need it are skipped. It goes into the preferred account, if there is such a one.
+func TestCollection(t *probe.Test, list, manage, preferred string) (id string) {
 	var existing []result.ListedCalendar
 	find := func() {
 		raw := t.Call(list, `{}`)
@@ -55,7 +55,7 @@ func TestCollection(t *probe.Test, list, manage string) (id string) {
 			return "It was there already."
 		}
 		defer find()
-		return createTestCollection(t, manage, existing)
+		return createTestCollection(t, manage, preferred, existing)
 	})
 	if !created {
 		t.Skip("the checks in “"+access.TestName+"”", "It could not be made.")
@@ -65,11 +65,14 @@ func TestCollection(t *probe.Test, list, manage string) (id string) {
 }
 
 // createTestCollection goes on to the other accounts if EventKit refuses the default one.
-func createTestCollection(t *probe.Test, manage string, existing []result.ListedCalendar) string {
+func createTestCollection(t *probe.Test, manage, preferred string, existing []result.ListedCalendar) string {
 	refused := func(err error) bool {
 		return fault.Is(err, fault.NotApplied) && strings.Contains(err.Error(), "ErrorDomain")
 	}
-	made, err := t.Try(manage, `{"action":"create","name":%q}`, access.TestName)
+	if !slices.ContainsFunc(existing, func(c result.ListedCalendar) bool { return c.Account == preferred }) {
+		preferred = ""
+	}
+	made, err := t.Try(manage, `{"action":"create","name":%q,"account":%q}`, access.TestName, preferred)
 	detail := ""
 	tried := map[string]bool{}
 	for _, other := range existing {

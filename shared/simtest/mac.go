@@ -39,6 +39,8 @@ type Setup struct {
 	Apps string
 	// Flags are the installer's; without any, it is --write all.
 	Flags []string
+	// Settings are lines for the settings file, added after installing.
+	Settings string
 	// NoBackground switches background work off, so that what a test counts is what its calls cost.
 	NoBackground bool
 	// SlowClock keeps the time that the test itself takes from ageing what agents remember.
@@ -116,6 +118,9 @@ func Start(tb testing.TB, setup Setup) *Mac {
 		flags = append([]string{"--background", "off"}, flags...)
 	}
 	m.Kairos(append([]string{"install", "--yes", "--apps", cmp.Or(setup.Apps, "all")}, flags...)...)
+	if setup.Settings != "" {
+		m.WriteFile(m.Home.Settings(), m.ReadFile(m.Home.Settings())+"\n"+setup.Settings+"\n")
+	}
 	return m
 }
 

@@ -21,9 +21,9 @@ function words(title) {
 }
 
 // Open reminders are never searched by date: whether that omits undated ones is undocumented.
-function main({ id, open, completed, completed_since, due_within, prefilter, like }) {
+function main({ id, open, completed, completed_since, due_within, prefilter, like, list: listId }) {
   const store = openStore(REMINDERS);
-  const list = like ? store.calendarWithIdentifier(like.calendar_id) : null;
+  const list = like || listId ? store.calendarWithIdentifier(listId || like.calendar_id) : null;
   const since = completed_since ? dateAt(completed_since) : $();
   const predicates = [];
   if (open) predicates.push(store.predicateForIncompleteRemindersWithDueDateStartingEndingCalendars($(), $(), $()));

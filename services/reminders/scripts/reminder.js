@@ -19,6 +19,7 @@ function describeReminder(reminder) {
   const due = describeDate(reminder.dueDateComponents, false);
   return {
     id: text(reminder.calendarItemIdentifier),
+    uid: text(reminder.calendarItemExternalIdentifier),
     modified: seconds(reminder.lastModifiedDate),
     fields: Object.assign(describeItem(reminder, zoneNamed(due?.zone), unread), {
       due,

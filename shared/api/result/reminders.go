@@ -43,6 +43,11 @@ type Reminder struct {
 	Alerts   []string `json:"alerts,omitempty"`
 	Location string   `json:"location,omitempty"`
 	Geo      string   `json:"geo,omitempty"`
+	// The next four need the setting reminder_extras.
+	Flagged     bool     `json:"flagged,omitempty"`
+	Tags        []string `json:"tags,omitempty"`
+	Parent      string   `json:"parent,omitempty"`
+	ParentTitle string   `json:"parent_title,omitempty"`
 	rank.Place
 	tool.Origin
 }
@@ -58,6 +63,8 @@ type ReminderWrite struct {
 	NextDue  string       `json:"next_due,omitempty"`
 	NextID   string       `json:"next_id,omitempty"`
 	Adjusted []Adjustment `json:"adjusted,omitempty"`
+	// Subtasks were deleted with the reminder, or came back with it.
+	Subtasks []Reminder `json:"subtasks,omitempty" about:"other items"`
 	// PossibleDuplicate is an open reminder in the list with the title of a new one.
 	PossibleDuplicate *Reminder `json:"possible_duplicate,omitempty" about:"other items"`
 }

@@ -60,6 +60,7 @@ type Settings struct {
 	Background      bool     `toml:"background,commented" comment:"Keep what Kairos knows of the apps current while a client is in use."`
 	Index           Index    `toml:"index,commented" comment:"memory: keep nothing of Mail and Notes on disk. disk: keep an index, with texts, in ~/Library/Caches/Kairos."`
 	OthersCalendars []string `toml:"others_calendars,commented" comment:"Calendars of other people: shown, but they block no time and clash with nothing."`
+	ReminderExtras  bool     `toml:"reminder_extras,commented" comment:"Flags, tags and subtasks, through a private framework. Set it with: kairos install --reminder-extras on"`
 	Views           bool     `toml:"views,commented" comment:"Draw days, plans and the listening history in clients that can."`
 }
 

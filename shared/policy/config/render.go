@@ -30,6 +30,7 @@ func (s Settings) Render(existing []byte) (edited []byte, err error) {
 		{"confirm", before.Confirm, s.Confirm},
 		{"music_log", before.MusicLog, s.MusicLog},
 		{"background", before.Background, s.Background},
+		{"reminder_extras", before.ReminderExtras, s.ReminderExtras},
 		{"index", before.Index, s.Index},
 		{"max_result_chars", before.MaxResultChars, s.MaxResultChars},
 	} {

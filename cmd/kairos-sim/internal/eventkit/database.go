@@ -75,10 +75,12 @@ func Install(m *mac.Mac, host *jxa.Host) *Database {
 	m.DefineDoubt("eventkit.status", "live", "stale")
 	m.DefineDoubt("eventkit.booleans", "boolean", "number")
 	m.DefineDoubt("eventkit.original_start", "readable", "missing")
+	m.DefineDoubt("reminderkit", "present", "missing", "crash")
 	// Faults: a selector that throws, and an account that rewrites what it is given.
 	m.Define("eventkit.throws", "none", "attendees", "alarms", "startDate", "priority", "isAllDay", "setRecurrenceRules")
 	m.Define("eventkit.account", "faithful", "respelling", "lossy")
 	host.Frameworks["EventKit"] = func(*jxa.Script) map[string]any { return db.symbols() }
+	host.PrivateFrameworks = map[string]jxa.PrivateFramework{reminderKitPath: db.reminderKit}
 	return db
 }
 

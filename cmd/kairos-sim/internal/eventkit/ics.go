@@ -153,6 +153,10 @@ func (r *icsReader) reminder(c *ical.Component) *reminderRecord {
 	record := &reminderRecord{Due: r.date(c, "DUE"), Start: r.date(c, "DTSTART"), CompletedAt: r.instant(c, "COMPLETED").UTC()}
 	record.itemRecord = r.item(c, r.db.moment(record.Due).Location())
 	record.Completed = text(c, "STATUS") == "COMPLETED" || !record.CompletedAt.IsZero()
+	record.extrasRecord = extrasRecord{Flagged: text(c, "X-FLAGGED") == "1", ParentUID: text(c, "RELATED-TO")}
+	if tags := text(c, "CATEGORIES"); tags != "" {
+		record.Tags = slices.Sorted(strings.SplitSeq(tags, ","))
+	}
 	record.Priority, _ = strconv.Atoi(text(c, "PRIORITY"))
 	if record.Start != nil {
 		record.Start.HasTime = true

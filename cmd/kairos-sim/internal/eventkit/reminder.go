@@ -10,6 +10,7 @@ import (
 
 type reminderRecord struct {
 	itemRecord
+	extrasRecord
 	Due         *dateData `json:"due,omitempty"`
 	Start       *dateData `json:"start,omitempty"`
 	Priority    int       `json:"priority,omitempty"`
@@ -228,6 +229,10 @@ func (s *store) SaveReminderCommitError(script *jxa.Script, r *reminder, commit 
 	r.record.Modified = db.mac.Now().UTC()
 	if stored == nil || db.calendar(from).source != db.calendar(r.record.CalendarID).source {
 		db.renew(&r.record)
+		r.record.extrasRecord = extrasRecord{knownFrom: script.Now().Add(reminderKitLag)}
+	}
+	if from != r.record.CalendarID {
+		r.record.ParentUID = ""
 	}
 	record := r.record
 	return s.write(script, reminders, commit, func() {
@@ -293,8 +298,9 @@ func (s *store) RemoveReminderCommitError(script *jxa.Script, r *reminder, commi
 	if code := s.refusal(reminders, r.record.CalendarID); code != 0 {
 		return fail(out, code), nil
 	}
-	id := r.record.ID
+	gone := r.record
 	return s.write(script, reminders, commit, func() {
-		s.db.reminders = slices.DeleteFunc(s.db.reminders, func(stored *reminderRecord) bool { return stored.ID == id })
+		// Its subtasks go with it.
+		s.db.reminders = slices.DeleteFunc(s.db.reminders, func(stored *reminderRecord) bool { return stored.ID == gone.ID || stored.ParentUID == gone.UID })
 	}), nil
 }

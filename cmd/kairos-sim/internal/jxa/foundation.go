@@ -18,7 +18,7 @@ func foundation() map[string]any {
 		"NSString": stringClass{}, "NSNumber": numberClass{}, "NSDate": dateClass{},
 		"NSArray": arrayClass{}, "NSMutableArray": arrayClass{}, "NSURL": urlClass{}, "NSTimeZone": zoneClass{},
 		"NSFileHandle": fileClass{}, "NSRunLoop": runLoop{}, "NSRunningApplication": runningClass{}, "NSProcessInfo": processInfoClass{},
-		"NSData": dataClass{}, "NSDictionary": dictionaryClass{}, "NSBitmapImageRep": bitmapClass{},
+		"NSBundle": bundleClass{}, "NSData": dataClass{}, "NSDictionary": dictionaryClass{}, "NSBitmapImageRep": bitmapClass{},
 		"NSDateComponents": componentsClass{}, "NSCalendar": calendarClass{}, "NSCalendarIdentifierGregorian": gregorian,
 		"NSDateFormatter": formatterClass{"NSDateFormatter"}, "NSISO8601DateFormatter": formatterClass{"NSISO8601DateFormatter"}, "NSLocale": locale{},
 		"NSCalendarUnitYear": float64(unitYear), "NSCalendarUnitMonth": float64(unitMonth), "NSCalendarUnitDay": float64(unitDay),

@@ -22,6 +22,8 @@ type Host struct {
 	Applications []*Application
 	// Frameworks gives the classes and constants that ObjC.import adds to $, by framework.
 	Frameworks map[string]func(*Script) map[string]any
+	// PrivateFrameworks are loaded through NSBundle, by their paths.
+	PrivateFrameworks map[string]PrivateFramework
 
 	compiled sync.Map // source -> *goja.Program
 	// statusItems are in the menu bar now. The Mac's lock guards them.
@@ -30,6 +32,7 @@ type Host struct {
 
 // Script is one run of osascript.
 type Script struct {
+	loadedClasses map[string]Bridged
 	*mac.Process
 	// WaitsInVain says that only another process can end this one's wait. Its run loop then takes
 	// some real time, or the virtual clock would pass its deadline before any other could start.

@@ -79,6 +79,9 @@ func (s *Script) defineObjC() {
 	s.set(global, "Ref", func() goja.Value { return s.vm.NewDynamicObject(&wrapper{script: s, isRef: true}) })
 	s.set(global, "$", s.vm.NewProxy(target, &goja.ProxyTrapConfig{
 		Get: func(_ *goja.Object, name string, _ goja.Value) goja.Value {
+			if name == "NSClassFromString" {
+				return s.vm.ToValue(s.classFromString)
+			}
 			if symbol, ok := s.symbols[name]; ok {
 				return s.fromObjC(reflect.ValueOf(symbol))
 			}

@@ -12,18 +12,19 @@ import (
 )
 
 type installCmd struct {
-	Write      *string `placeholder:"LIST" help:"The apps that may be changed: ${writable_apps}, all or none."`
-	Apps       string  `placeholder:"LIST" help:"The apps to switch on: ${apps} or all."`
-	Confirm    string  `placeholder:"on|off|dialog" help:"Preview changes first, act at once, or ask in a macOS dialog."`
-	MusicLog   string  `placeholder:"on|off" help:"Keep a listening history."`
-	Background string  `placeholder:"on|off" help:"Keep answers ready while a client is in use."`
-	Index      string  `placeholder:"memory|disk" help:"Where the index of Mail and Notes is kept."`
-	Menu       string  `placeholder:"on|off" help:"Show Kairos in the menu bar."`
-	Config     string  `placeholder:"FILE" type:"path" help:"Claude's configuration, if it is not in its usual place."`
-	Sign       string  `placeholder:"IDENTITY" help:"Sign with this certificate, so that permissions survive upgrades."`
-	DryRun     bool    `help:"Say what would be done, and change nothing."`
-	Force      bool    `help:"Switch an app off although a change in it is not settled."`
-	Yes        bool    `short:"y" help:"Ask nothing: earlier answers stand, and the rest is read only."`
+	Write          *string `placeholder:"LIST" help:"The apps that may be changed: ${writable_apps}, all or none."`
+	Apps           string  `placeholder:"LIST" help:"The apps to switch on: ${apps} or all."`
+	Confirm        string  `placeholder:"on|off|dialog" help:"Preview changes first, act at once, or ask in a macOS dialog."`
+	MusicLog       string  `placeholder:"on|off" help:"Keep a listening history."`
+	Background     string  `placeholder:"on|off" help:"Keep answers ready while a client is in use."`
+	Index          string  `placeholder:"memory|disk" help:"Where the index of Mail and Notes is kept."`
+	Menu           string  `placeholder:"on|off" help:"Show Kairos in the menu bar."`
+	ReminderExtras string  `placeholder:"on|off" help:"Flags, tags and subtasks, through a private framework. They are tried in a test list first."`
+	Config         string  `placeholder:"FILE" type:"path" help:"Claude's configuration, if it is not in its usual place."`
+	Sign           string  `placeholder:"IDENTITY" help:"Sign with this certificate, so that permissions survive upgrades."`
+	DryRun         bool    `help:"Say what would be done, and change nothing."`
+	Force          bool    `help:"Switch an app off although a change in it is not settled."`
+	Yes            bool    `short:"y" help:"Ask nothing: earlier answers stand, and the rest is read only."`
 }
 
 func (installCmd) Help() string {
@@ -42,7 +43,7 @@ func (c installCmd) Run(s session) error {
 		return err
 	}
 	options := install.Options{
-		Apps: c.Apps, Confirm: c.Confirm, MusicLog: c.MusicLog, Background: c.Background, Index: c.Index, Menu: c.Menu,
+		Apps: c.Apps, Confirm: c.Confirm, MusicLog: c.MusicLog, Background: c.Background, Index: c.Index, Menu: c.Menu, ReminderExtras: c.ReminderExtras,
 		Config: c.Config, Sign: c.Sign, DryRun: c.DryRun, Force: c.Force,
 	}
 	if c.Write != nil {

@@ -36,6 +36,8 @@ type chaos struct {
 	wrongBy     int
 	switchedOff string
 	switches    int
+	// parent is the reminder that gets subtasks.
+	parent string
 	// cutShort names the changes that were unsettled when their app was switched off.
 	cutShort []string
 	// targets holds, by tool, the ids of items that no write has had yet.
@@ -62,17 +64,19 @@ func startChaos(t *testing.T, flavour simtest.Flavour, kills int) *chaos {
 		files[fmt.Sprintf("mail/Home/INBOX/%d.eml", i)] = simtest.Message(fmt.Sprint("m", i), "ada@example.com", doomed(), "1 Mar 2027 08:00 +0100", "Text")
 	}
 	files["calendars/iCloud/Home.ics"] = simtest.Events(events...)
-	files["reminders/iCloud/Tasks.ics"] = simtest.Reminders(reminders...)
+	files["reminders/iCloud/Tasks.ics"] = simtest.Reminders(append(reminders, "parent|Parent|20270310T090000")...)
 	files["world.json"] = `{"music":{"playlists":[` + strings.Join(playlists, ",") + `]}}`
 	t.Logf("-seed %d -chaos-doubts %d", *seed, *chaosDoubts)
 	c.Mac = simtest.Start(t, simtest.Setup{
 		Files: files, Now: "2027-03-02T08:00:00+01:00", Flavour: flavour, Doubts: *chaosDoubts,
+		Settings: "reminder_extras = true", Switches: map[string]string{"reminderkit": "present"},
 		Flags: []string{"--write", "all", "--music-log", "on", "--index", "disk"},
 	})
 	c.openRemote()
 	c.hurryRestarts()
 
 	claude := c.Client("KAIROS_MAX_RESULT_CHARS=100000")
+	c.parent = claude.Call("reminders_read", args{"search": "Parent"}).Text("reminders.0.id")
 	for tool, source := range map[string][4]string{
 		"calendar_delete": {"calendar_read", "search", "Doomed", "events"}, "calendar_update": {"calendar_read", "search", "Kept", "events"},
 		"reminders_delete": {"reminders_read", "search", "Doomed", "reminders"}, "reminders_update": {"reminders_read", "search", "Kept", "reminders"},
@@ -116,7 +120,9 @@ func (c *chaos) write(random *rand.Rand) (string, args) {
 		switch tool {
 		case "calendar_create":
 			return tool, args{"title": text, "start": time.Date(2028, 1, 1+int(c.serial.Load()), 0, 0, 0, 0, time.UTC).Format(time.DateOnly), "key": text}
-		case "reminders_create", "notes_create":
+		case "reminders_create":
+			return tool, args{"title": text, "key": text, "notes": "To be flagged", "flagged": true, "parent": []string{"", c.parent}[random.IntN(2)]}
+		case "notes_create":
 			return tool, args{"title": text, "key": text}
 		case "calendar_update", "reminders_update":
 			return tool, args{"id": id, "title": text}

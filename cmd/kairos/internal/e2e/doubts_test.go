@@ -109,7 +109,7 @@ func selfTestReportsTheDoubts(t *testing.T, mac *simtest.Mac, doubts simtest.JSO
 			t.Errorf("the self-test does not know the doubt %s", name)
 		}
 	}
-	mostNotTried := 13
+	mostNotTried := 14
 	if macOS < 26 {
 		mostNotTried++ // no link can be written there
 	}

@@ -65,11 +65,13 @@ func (b undoBench) writes() map[string]func() args {
 		"calendar_update": func() args {
 			return args{"id": b.event(), "title": "Other", "start": b.pick("", day()), "span": span()}
 		},
-		"calendar_delete":  func() args { return args{"id": b.event(), "span": span()} },
-		"calendar_manage":  func() args { return b.manage("calendar") },
-		"reminders_create": func() args { return args{"title": "New", "due": b.pick("", day())} },
+		"calendar_delete": func() args { return args{"id": b.event(), "span": span()} },
+		"calendar_manage": func() args { return b.manage("calendar") },
+		"reminders_create": func() args {
+			return args{"title": "New", "due": b.pick("", day()), "tags": b.pick("", "home"), "parent": b.pick("", b.reminder())}
+		},
 		"reminders_update": func() args {
-			return args{"id": b.reminder(), "due": day(), "keep_time": b.pick("true", "false"), "list": b.pick("", "Spare")}
+			return args{"id": b.reminder(), "due": day(), "keep_time": b.pick("true", "false"), "list": b.pick("", "Spare"), "flagged": b.pick("true", "false"), "tags": b.pick("", "work")}
 		},
 		"reminders_complete": func() args { return args{"id": b.reminder()} },
 		"reminders_delete":   func() args { return args{"id": b.reminder()} },
@@ -106,9 +108,11 @@ func TestAPromisedUndoWorksInEveryApp(t *testing.T) {
 	for _, path := range []string{"Home/Kept", "Home/Archive", "Home/Deleted Messages", "Gmail/INBOX", "Gmail/Travel"} {
 		files["mail/"+path+"/1.eml"] = simtest.Message(strings.ReplaceAll(path, " ", ""), "bo@example.net", path, "8 Mar 2027 08:00 +0100", "Text")
 	}
+	files["reminders/iCloud/Trip.ics"] = simtest.Reminders("trip|Trip|20270309T170000|CATEGORIES:far", "visa|Visa|20270309T170000|RELATED-TO:trip|X-FLAGGED:1")
 	files["world.json"] = `{"mail":{"accounts":{"Gmail":{"gmail":true}}},"music":{"playing":"A","playlists":[{"name":"Road","tracks":["A"]},{"name":"Spare"}]}}`
 	mac := simtest.Start(t, simtest.Setup{
-		Files: files, Now: "2027-03-09T09:00:00Z", Flags: []string{"--write", "all", "--confirm", "off"}, Switches: map[string]string{"mail.gmail-move": "labels"},
+		Settings: "reminder_extras = true",
+		Files:    files, Now: "2027-03-09T09:00:00Z", Flags: []string{"--write", "all", "--confirm", "off"}, Switches: map[string]string{"mail.gmail-move": "labels"},
 	})
 	b := undoBench{mac.Client(), rand.New(rand.NewPCG(*seed, 18))}
 	writes := b.writes()

@@ -66,6 +66,7 @@ func (in *installer) applyFlags() (err error) {
 	return cmp.Or(
 		setSwitch(&s.MusicLog, "--music-log", in.MusicLog),
 		setSwitch(&s.Background, "--background", in.Background),
+		in.applyExtrasFlag(),
 		setSwitch(&in.withMenu, "--menu", in.Menu))
 }
 

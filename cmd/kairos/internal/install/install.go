@@ -24,7 +24,7 @@ import (
 // Options are the installer's flags. An empty one keeps the earlier answer.
 type Options struct {
 	Write, Apps, Confirm, MusicLog, Config, Sign string
-	Background, Index, Menu                      string
+	Background, Index, Menu, ReminderExtras      string
 	// ByExtension adds no entry to a client, since the extension serves Claude.
 	ByExtension bool
 	DryRun      bool
@@ -46,6 +46,8 @@ type installer struct {
 	before []choice
 	// withMenu and withClaude are answers that the settings do not hold.
 	withMenu, withClaude bool
+	// triesExtras says that Reminders' extras are to be switched on, if this Mac passes their test.
+	triesExtras bool
 	// clients are the others that the person wants connected.
 	clients []connect.Setup
 }
@@ -69,6 +71,9 @@ func Run(ctx context.Context, home paths.Home, source string, options Options, p
 		}
 		for _, setup := range in.clients {
 			screen.Println("  - Connect", setup.Client.Title)
+		}
+		if in.triesExtras {
+			screen.Println("  - Try Reminders' extras in a test list, and switch them on if they work")
 		}
 		screen.Println("  - Ask macOS for the permissions that are missing, add missing shortcuts, and check the result")
 		return nil
@@ -102,8 +107,9 @@ func Run(ctx context.Context, home paths.Home, source string, options Options, p
 		screen.Println("Warning: an old copy of a client's file is left, and may hold tokens:", err)
 	}
 	in.finish(ctx, work)
+	err = in.tryReminderExtras(ctx)
 	in.printLastLines(work)
-	return nil
+	return err
 }
 
 // prepare finds everything that would stop the installation before anything is changed.

@@ -29,7 +29,37 @@ import (
 const connection = access.TestConnection
 
 // Run tests the enabled apps, calling progress with each finding. Ending ctx stops it early; it still cleans up.
-func Run(ctx context.Context, home paths.Home, suites map[string]probe.Suite, progress func(probe.Finding)) (report *Report, err error) {
+func Run(ctx context.Context, home paths.Home, suites map[string]probe.Suite, progress func(probe.Finding)) (*Report, error) {
+	return asTestConnection(ctx, home, progress, func(r run) {
+		r.testOf(tool.Own, probe.Suite{}).Check("a dialog can be shown", func() string { return tryDialog(ctx, r.kairos, r.report.Behaviour) })
+		for _, app := range access.Apps {
+			maps.Copy(r.report.Behaviour.NotTried, suites[app].Doubts)
+		}
+		for _, app := range access.Apps {
+			if test := r.testOf(app, suites[app]); slices.Contains(r.apps, app) {
+				r.report.addTimings(app, test.Finish())
+			} else {
+				test.Skip("everything", "The app is switched off.")
+			}
+		}
+	})
+}
+
+// RunSuite runs one suite and nothing else.
+func RunSuite(ctx context.Context, home paths.Home, app string, suite probe.Suite) (*Report, error) {
+	return asTestConnection(ctx, home, func(probe.Finding) {}, func(r run) { r.testOf(app, suite).Finish() })
+}
+
+// run is what checks work with.
+type run struct {
+	kairos *client.Client
+	report *Report
+	apps   []string
+	testOf func(app string, suite probe.Suite) *probe.Test
+}
+
+// asTestConnection gives check a connection that lasts as long as it does.
+func asTestConnection(ctx context.Context, home paths.Home, progress func(probe.Finding), check func(run)) (report *Report, err error) {
 	settings, err := config.Load(home)
 	if err != nil {
 		return nil, err
@@ -57,9 +87,9 @@ func Run(ctx context.Context, home paths.Home, suites map[string]probe.Suite, pr
 	defer kairos.Close()
 	report = newReport(ctx, progress)
 	toTheEnd := context.WithoutCancel(ctx)
-	testOf := func(app string) *probe.Test {
+	testOf := func(app string, suite probe.Suite) *probe.Test {
 		return &probe.Test{
-			Suite: suites[app], Log: &report.Log, Ctx: ctx, App: app, Files: settings.FilesOf(home, connection),
+			Suite: suite, Log: &report.Log, Ctx: ctx, App: app, Files: settings.FilesOf(home, connection),
 			Tool: func(name string, arguments json.RawMessage) (json.RawMessage, error) {
 				return kairos.Call(toTheEnd, name, arguments)
 			},
@@ -70,19 +100,7 @@ func Run(ctx context.Context, home paths.Home, suites map[string]probe.Suite, pr
 			},
 		}
 	}
-	testOf(tool.Own).Check("a dialog can be shown", func() string { return tryDialog(ctx, kairos, report.Behaviour) })
-	testOf(tool.Own).Check("launchd keeps the agents running", func() string { return tellLaunchd(ctx, home, report.Behaviour) })
-	testOf(tool.Own).Check("text can be recognized", func() string { return tryRecognition(ctx, report.Behaviour) })
-	for _, app := range access.Apps {
-		maps.Copy(report.Behaviour.NotTried, suites[app].Doubts)
-	}
-	for _, app := range access.Apps {
-		if slices.Contains(settings.Apps, app) {
-			report.addTimings(app, testOf(app).Finish())
-		} else {
-			testOf(app).Skip("everything", "The app is switched off.")
-		}
-	}
+	check(run{kairos, report, settings.Apps, testOf})
 	if ctx.Err() != nil {
 		report.Add(probe.Finding{App: tool.Own, Check: "the test runs to its end", Status: probe.Failed, Detail: "It was interrupted."})
 	}
