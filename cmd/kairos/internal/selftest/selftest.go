@@ -31,7 +31,10 @@ const connection = access.TestConnection
 // Run tests the enabled apps, calling progress with each finding. Ending ctx stops it early; it still cleans up.
 func Run(ctx context.Context, home paths.Home, suites map[string]probe.Suite, progress func(probe.Finding)) (*Report, error) {
 	return asTestConnection(ctx, home, progress, func(r run) {
-		r.testOf(tool.Own, probe.Suite{}).Check("a dialog can be shown", func() string { return tryDialog(ctx, r.kairos, r.report.Behaviour) })
+		own := r.testOf(tool.Own, probe.Suite{})
+		own.Check("a dialog can be shown", func() string { return tryDialog(ctx, r.kairos, r.report.Behaviour) })
+		own.Check("launchd keeps the agents running", func() string { return tellLaunchd(ctx, home, r.report.Behaviour) })
+		own.Check("text can be recognized", func() string { return tryRecognition(ctx, r.report.Behaviour) })
 		for _, app := range access.Apps {
 			maps.Copy(r.report.Behaviour.NotTried, suites[app].Doubts)
 		}
