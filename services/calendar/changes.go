@@ -209,7 +209,10 @@ func (zones callZones) nextOf(differences []difference) difference {
 func (zones callZones) row(kind string, d difference, occurrences int) across.Change {
 	latest := d.Latest()
 	shown := zones.resultIn(latest.Item, latest.In)
-	row := result.Change{Kind: kind, ID: shown.ID, Title: shown.Title, Start: shown.Start, Origin: tool.Others(shown.FromOthers, "title")}
+	row := result.Change{Kind: kind, ID: shown.ID, Title: shown.Title, Start: shown.Start, Origin: tool.Others(shown.FromOthers, "title", "from")}
+	if shown.Organizer != nil && latest.Item.organizedByOther() {
+		row.From = cmp.Or(shown.Organizer.Name, shown.Organizer.Address)
+	}
 	if kind == result.Moved {
 		row.OldStart = zones.resultIn(d.Before.Item, d.Before.In).Start
 	}

@@ -30,7 +30,7 @@ func TestWhatAConnectionMayNotReadDoesNotExistForAnyTool(t *testing.T) {
 		"notes/iCloud/Open/a.md":           "Plan open\nPlan",
 		"notes/iCloud/AZq7wk4xj/Deep/b.md": "Plan open Zq7wk4xj\nPlan Zq7wk4xj", "notes/iCloud/Recently Deleted/c.md": "Plan gone Zq7wk4xj\nZq7wk4xj",
 		"mail/Open/INBOX/a.eml":      simtest.Message("a", "Plan <plan@example.com>", "Plan open", "9 Mar 2027 08:00 +0100", "Plan"),
-		"mail/AZq7wk4xj/INBOX/b.eml": "In-Reply-To: <a@example.com>\n" + simtest.Message("b", "Plan Zq7wk4xj <plan@example.com>", "Re: Plan open", "9 Mar 2027 09:00 +0100", "Plan Zq7wk4xj"),
+		"mail/AZq7wk4xj/INBOX/b.eml": "In-Reply-To: <a@example.com>\n" + simtest.Message("b", "Plan Zq7wk4xj <plan@example.com>", "Re: Plan open", "9 Mar 2027 09:00 +0100", "Plan Zq7wk4xj gooseberry"),
 		"mail/On My Mac/Local/c.eml": simtest.Message("c", "plan@example.com", "Plan Zq7wk4xj", "9 Mar 2027 09:00 +0100", "Plan"),
 		"music/library.json":         `[{"id":"A1","name":"Plan Zq7wk4xj","plays":1,"last_played":"2027-03-09T08:00:00Z"}]`,
 		"world.json":                 `{"mail":{"signatures":[{"name":"Zq7wk4xj","content":"Zq7wk4xj"}],"rules":[{"name":"Zq7wk4xj"}]},"music":{"playlists":[{"name":"Plan Zq7wk4xj","tracks":["A1"]}]}}`,
@@ -120,6 +120,11 @@ func TestWhatAConnectionMayNotReadDoesNotExistForAnyTool(t *testing.T) {
 		}
 		limited.Call("kairos_search", args{"query": "plan", "apps": "contacts,mail"}).Want("total", 2+limited.Call("mail_search", args{"query": "plan"}).Int("total")-1)
 		limited.Call("mail_unread", nil).Want("total_unread", 1)
+		// The index of texts holds the hidden message, which neither matches, comes near nor is counted.
+		claude.Call("mail_search", args{"body": "gooseberry"}).Want("total", 1)
+		limited.Call("mail_search", args{"body": "gooseberry"}).Want("total", 0, "near", "", "searched.bodies.of", limited.Call("mail_search", args{"query": "plan"}).Int("total"))
+		limited.Call("mail_search", args{"query": "goosebery"}).Want("total", 0, "near", "")
+		limited.Call("kairos_search", args{"query": "plan gooseberries", "apps": "mail"}).Want("total", 0, "near.0.missing", "gooseberries")
 		limited.Call("calendar_free", args{"since": "2027-03-09 12:30", "until": "2027-03-09 14:30"}).Want("busy.#", 0)
 	}
 }

@@ -34,7 +34,7 @@ func TestLargeWorldTargets(t *testing.T) {
 	within("the newest 20", 15, args{"mailbox": "INBOX"}, "messages.#", 20, "has_more", true)
 
 	mac.Kairos("restart", "mail")
-	within("a cold search of 30 days", 17, args{"from": "ines"}, "total", 1)
+	within("a cold search of 30 days", 17, args{"from": "ines", "since": "30 days ago"}, "total", 1)
 
 	mac.Kairos("restart", "mail")
 	within("a cold search", 45, bySender("ines"), "total", 20, "searched.messages", 60000)
@@ -163,6 +163,7 @@ func afterAPause(t testing.TB, world simtest.Setup, loading string) {
 		return found
 	}
 	claude.Call("mail_unread", nil)
+	mac.Kairos("index")
 	mac.Wait(loading)
 	t.Log(mac.Kairos("status"))
 	next := claude.Call("kairos_changes", args{"since": "today"}).Text("next")
@@ -205,4 +206,37 @@ func afterAPause(t testing.TB, world simtest.Setup, loading string) {
 	mac.Kairos("restart", "mail")
 	mac.Set("clock", "+6m")
 	within("after a restart", 8, "mail_search", bySender("ines"), "total", 20)
+}
+
+// BenchmarkTextsOfTheLargeWorld fills the index of texts in both places, which takes some minutes.
+func BenchmarkTextsOfTheLargeWorld(b *testing.B) {
+	for _, where := range []string{"memory", "disk"} {
+		b.Run(where, func(b *testing.B) {
+			mac := simtest.Start(b, simtest.Setup{Apps: "mail", Generate: "large", SlowClock: true, Flags: []string{"--index", where}})
+			claude := mac.Client()
+			indexed := simtest.Parse(b, mac.Kairos("index", "--json")).Int("indexed")
+			mac.Wait("40m")
+			mac.Set("sleep", "true")
+			for _, question := range []struct {
+				what, tool string
+				given      args
+			}{
+				{"kairos_search", "kairos_search", args{"query": "reference for the regatta"}},
+				{"kairos_search with only near matches", "kairos_search", args{"query": "Where is the insurence refrence for my holiday?"}},
+				{"a search by body", "mail_search", args{"body": "reference pottery"}},
+				{"a year's bulk mail by sender", "mail_search", args{"group_by": "sender", "bulk": true, "since": "365 days ago"}},
+				{"a search by attachment", "mail_search", args{"attachment": "itinerary"}},
+			} {
+				began := time.Now()
+				found := claude.Call(question.tool, question.given)
+				took := time.Since(began)
+				simtest.Figure(b, fmt.Sprintf("mail: %s, %d texts in %s", question.what, indexed, where), "2 s", "%.2f s", took.Seconds())
+				if found.Has("incomplete") {
+					b.Errorf("%s is not whole: %s", question.what, found.Text("incomplete.*.what"))
+				}
+			}
+			simtest.Figure(b, fmt.Sprintf("mail: peak memory, %d texts in %s", indexed, where), "200 MB", "%d MB", mac.Memory("mail", "VmHWM")>>20)
+			b.SkipNow() // It logs its own figures, and is not to be repeated.
+		})
+	}
 }

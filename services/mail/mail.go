@@ -8,11 +8,11 @@ import (
 	"kairos/services/mail/draft"
 	"kairos/services/mail/filing"
 	"kairos/services/mail/finding"
-	"kairos/services/mail/index"
 	"kairos/services/mail/mailbox"
 	"kairos/services/mail/manage"
 	"kairos/services/mail/reading"
 	"kairos/services/mail/store"
+	"kairos/services/mail/texts"
 	"kairos/shared/api/wire"
 	"kairos/shared/macos/osa"
 	"kairos/shared/tool/catalog"
@@ -23,7 +23,8 @@ import (
 // New describes the worker.
 func New() worker.Service {
 	s := store.New()
-	finder := finding.New(s)
+	library := texts.New(s)
+	finder := finding.New(s, library)
 	read := reading.Reader{Store: s}
 	file := filing.Filer{Store: s}
 	manager := manage.Manager{Store: s}
@@ -35,7 +36,7 @@ func New() worker.Service {
 			"Kairos never sends or deletes mail: it saves drafts, and moves messages to the Trash.",
 			"Mail must be running; Kairos does not open it.",
 			"The first search of a large mailbox can take most of a minute. If the result has incomplete, ask again.",
-			"A body search reads the messages that are not in the index on disk one by one, so narrow it with other filters.",
+			"The text of mail is indexed in the background, and not_searched says how much is left. A body search reads the rest one by one, so narrow it with other filters.",
 			"Drafts are plain text, and Mail marks a scripted body as a quotation.",
 			"A move can be undone after a minute. Creating a mailbox cannot be undone, and rules are read only.",
 		},
@@ -44,7 +45,8 @@ func New() worker.Service {
 			drafter.DraftTool(), file.TrashTool(), file.ArchiveTool(), file.MoveTool(), file.MarkTool(), manager.ManageTool(), trials.Tool(),
 		},
 		Operations: []worker.AnyOperation{
-			file.FilingOperation(), drafter.DraftOperation(), read.SaveOperation(), manager.SignatureOperation(), manager.MailboxOperation(), trials.Operation(),
+			file.FilingOperation(), drafter.DraftOperation(), drafter.UnsavedOperation(),
+			read.SaveOperation(), manager.SignatureOperation(), manager.MailboxOperation(), trials.Operation(),
 		},
 		Across: worker.Across{
 			Day: finder.Day, Search: finder.SearchAcross, Person: finder.Person, Changes: finder.Changes, Open: read.ShowInApp,
@@ -58,11 +60,11 @@ func New() worker.Service {
 			return err
 		},
 		Start: func(ctx context.Context, host worker.Host) error {
-			OpIndex.Handle(host.Server, s.IndexNow)
+			OpIndex.Handle(host.Server, library.IndexNow)
 			return probe.Serve(s.App, trials.Probes)(ctx, host)
 		},
 	}
 }
 
 // OpIndex is one round of `kairos index`. Its input is how far back bodies are to be indexed.
-const OpIndex wire.Op[time.Time, index.Progress] = "command-index"
+const OpIndex wire.Op[time.Time, texts.Progress] = "command-index"

@@ -68,7 +68,8 @@ func TestSearchFilters(t *testing.T) {
 		{args{"to": "Amara Okafor <amara@example.com>"}, "Café Straße"},
 		{args{"to": "books@example.org", "mailbox": "sent"}, "Invoice"},
 		{args{"query": "haruto"}, "Invoice"},
-		{args{"subject": "lease"}, ""},
+		{args{"subject": "lease"}, "Old lease"},
+		{args{"subject": "lease", "since": "2027-01-01"}, ""},
 		{args{"subject": "lease", "since": "2026-01-01"}, "Old lease"},
 		{args{"until": "2026-12-15"}, "Old lease"},
 		{args{"subject": "binned"}, ""},
@@ -193,7 +194,7 @@ func TestABodySearchContinues(t *testing.T) {
 
 func TestABodyThatMailWithholdsIsNoMiss(t *testing.T) {
 	_, claude := start(t, files{
-		"mail/iCloud/INBOX/a.eml": eml("a", 9, "Withheld", "A heron.", "X-Sim-Broken: content"),
+		"mail/iCloud/INBOX/a.eml": eml("a", 9, "Withheld", "A heron.", "X-Sim-Arrived: 0"),
 		"mail/iCloud/INBOX/b.eml": eml("b", 8, "Given", "A heron."),
 		"mail/iCloud/INBOX/c.eml": eml("c", 7, "Blank", ""),
 	})

@@ -97,8 +97,8 @@ func TestTheIndexOnDisk(t *testing.T) {
 	claude := mac.Client()
 	search := args{"body": "turcode", "since": "2026-01-01"}
 
-	simtest.Parse(t, mac.Kairos("index", "--json")).Want("indexed", 1, "bodies", 1)
-	simtest.Parse(t, mac.Kairos("index", "--json", "--since", "2026-01-01")).Want("indexed", 2)
+	simtest.Parse(t, mac.Kairos("index", "--json", "--since", "2027-01-01")).Want("indexed", 1, "bodies", 1)
+	simtest.Parse(t, mac.Kairos("index", "--json")).Want("indexed", 2)
 	mac.Kairos("restart", "mail")
 	claude.Call("mail_search", search).
 		Want("messages.*.snippet", "The Türcode is 4711, Xylophone.|The old Türcode.", "searched.bodies.indexed", 2, "incomplete", "")

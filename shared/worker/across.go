@@ -49,7 +49,7 @@ const (
 
 type connKey struct{}
 
-// Identify finds someone's card for a worker that has none, in a tool's read or plan, with the rights of the call. There
+// Identify finds someone's card for a worker that has none, in a read, a plan or a cross-app question, with the rights of the call. There
 // is no card if the connection may not read Contacts. Any failure but ambiguous is a gap.
 func (c Call) Identify(ctx context.Context, party across.Party) (across.IdentifyAnswer, error) {
 	conn, _ := ctx.Value(connKey{}).(*wire.Conn)
@@ -66,7 +66,7 @@ func (c Call) Identify(ctx context.Context, party across.Party) (across.Identify
 // answerer is one question that a service answers.
 type answerer struct {
 	operation string
-	serve     func(*wire.Server)
+	serve     func(*wire.Server, *wire.Conn)
 }
 
 func (a Across) answerers() []answerer {
@@ -88,14 +88,14 @@ func addAnswerer[Q, A any](all []answerer, op wire.Op[Question[Q], A], answer fu
 	if answer == nil {
 		return all
 	}
-	serve := func(server *wire.Server) {
+	serve := func(server *wire.Server, conn *wire.Conn) {
 		handle(server, op, func(ctx context.Context, question Question[Q]) (A, error) {
 			call := question.Call.withNow()
 			if body, ok := any(question.Body).(timed[Q]); ok {
 				question.Body = body.In(call.Now.Location())
 			}
 			timeAtStart := osa.Remaining(ctx)
-			found, err := answer(refresh.With(ctx, call.Demands), call, question.Body)
+			found, err := answer(refresh.With(context.WithValue(ctx, connKey{}, conn), call.Demands), call, question.Body)
 			// The front has given up by now. Its timer does not see simulated time, so it is told.
 			if err == nil && timeAtStart-osa.Remaining(ctx) > across.Patience {
 				return found, across.ErrSlow

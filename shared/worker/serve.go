@@ -102,7 +102,7 @@ func (s Service) Serve(ctx context.Context, home paths.Home) error {
 		return operation.slice(r)
 	})
 	for _, answerer := range s.Across.answerers() {
-		answerer.serve(server)
+		answerer.serve(server, conn)
 	}
 	OpTimings.Handle(server, func(context.Context, wire.Nothing) ([]osa.Timing, error) { return osa.Timings(), nil })
 	OpApply.Handle(server, writes.apply)

@@ -16,6 +16,7 @@ import (
 	"kairos/shared/api/result"
 	"kairos/shared/api/wire"
 	"kairos/shared/dates"
+	"kairos/shared/fault"
 	"kairos/shared/macos/clock"
 	"kairos/shared/text/rawjson"
 	"kairos/shared/tool"
@@ -26,6 +27,8 @@ import (
 type changesArgs struct {
 	Since string   `json:"since" is:"required" help:"A time, or next of an earlier answer"`
 	Apps  []string `json:"apps" enum:"$apps"`
+	From  string   `json:"from" help:"Only mail from them"`
+	Bulk  *bool    `json:"bulk" help:"false: leave out lists and automatic mail"`
 }
 
 const (
@@ -95,14 +98,22 @@ func changes(ctx context.Context, c *caller.Caller, args changesArgs) (result.Ch
 		if !tells && len(args.Apps) > 0 {
 			workers.addGap(tool.Gap{What: app, Why: "Kairos does not follow the changes of this app."})
 		}
-		sent = append(sent, askApps(workers, []string{app}, worker.OpChanges, marks.of(app).ChangesQuestion)...)
+		question := marks.of(app).ChangesQuestion
+		question.From = args.From
+		question.Bulk = args.Bulk
+		sent = append(sent, askApps(workers, []string{app}, worker.OpChanges, question)...)
 	}
 	var all []across.Change
+	var people []result.PersonTaken
 	for _, one := range sent {
+		if _, err := one.wait(); fault.Is(err, fault.Ambiguous) {
+			return result.Changes{}, err
+		}
 		answer := one.answerOrGap()
 		mark := marks.of(one.app)
 		news := slices.DeleteFunc(workers.withoutOwn(one.app, mark.Bookmark, answer), mark.wasTold)
-		all = append(all, news...)
+		people = append(people, answer.People...)
+		all = append(all, slices.DeleteFunc(slices.Clone(news), args.leavesOut)...)
 		if mark.Told.After(clock.Now()) {
 			workers.addGap(tool.Gap{What: one.app + ": changes since the last answer", Why: "The Mac's clock was set back. The app's own tools list them."})
 		}
@@ -115,7 +126,7 @@ func changes(ctx context.Context, c *caller.Caller, args changesArgs) (result.Ch
 		return cmp.Or(b.At.Compare(a.At), cmp.Compare(a.Row.App, b.Row.App), cmp.Compare(a.Row.ID, b.Row.ID))
 	})
 	all = withLastEdits(all)
-	found := result.Changes{Clock: tool.ClockAt(now), Next: marks.String(), Total: len(all), Changes: []result.Change{}}
+	found := result.Changes{Clock: tool.ClockAt(now), Next: marks.String(), Total: len(all), Changes: []result.Change{}, People: people}
 	if len(all) > mostChanges {
 		workers.addGap(tool.Gap{What: "the changes before " + dates.Time(all[mostChanges-1].At.In(now.Location())), Why: "There are too many. Use the apps' own tools for that time."})
 	}
@@ -125,6 +136,13 @@ func changes(ctx context.Context, c *caller.Caller, args changesArgs) (result.Ch
 	}
 	found.Coverage = workers.coverage(now.Location())
 	return found, nil
+}
+
+// leavesOut is for changes that have no sender, where only a sender's or only bulk mail is asked
+// for. They stay if the call names its apps. The worker that has senders applies the filters itself.
+func (args changesArgs) leavesOut(one across.Change) bool {
+	asksOnlyForMail := args.From != "" || (args.Bulk != nil && *args.Bulk)
+	return asksOnlyForMail && len(args.Apps) == 0 && one.Row.Kind != result.Received
 }
 
 // withLastEdits keeps one row for an item that was edited several times. The newest comes first.
@@ -168,7 +186,7 @@ func (f *fanOut) withoutOwn(app string, mark across.Bookmark, answer across.Chan
 	}
 	for _, one := range answer.Changes {
 		one.Row.App = app
-		if authorOf(one, byItem[one.Item]) != f.Name {
+		if one.Row.By = authorOf(one, byItem[one.Item]); one.Row.By != f.Name {
 			others = append(others, one)
 		}
 	}

@@ -48,6 +48,8 @@ type drafting struct {
 	Signature   *result.MailSignature `json:"signature,omitempty"`
 	Folder      string                `json:"folder"`
 	Files       []files.File          `json:"files,omitempty"`
+	// People are the cards that recipients were taken from.
+	People []result.PersonTaken `json:"people,omitempty"`
 	// Quotes has the original's text added below Body.
 	Quotes bool `json:"quotes,omitempty"`
 
@@ -228,12 +230,15 @@ func (d drafting) outcome(v mailbox.View, saved savedDraft, moveResults []filing
 	const shownChars = 4000
 	outcome := worker.Outcome[drafted]{After: drafted{Draft: store.RefOf(saved.row)}, Created: []string{store.RefOf(saved.row).Item()}}
 	outcome.NoUndo = filing.WhyItStays(saved.row.Box)
-	response := result.DraftSaved{Clock: tool.ClockAt(v.Now), Missing: saved.missing, Draft: reading.ShowWhole(v, saved.row, saved.content, reading.Args{MaxChars: shownChars})}
+	response := result.DraftSaved{Clock: tool.ClockAt(v.Now), Missing: saved.missing, People: d.People, Draft: reading.ShowWhole(v, saved.row, saved.content, reading.Args{MaxChars: shownChars})}
 	if d.Original != nil {
 		response.Draft.Origin = store.OthersText(true)
 	}
 	if saved.missing != nil {
 		response.Warnings = append(response.Warnings, "Mail saved the draft without this, as given: "+strings.Join(saved.missing, ", ")+". The user has to add it in Mail before sending.")
+	}
+	if d.written() != "" {
+		response.Note = "Mail marks a script's text as a quotation, and an iPhone shows it so to the recipient. With save: false it does not."
 	}
 	if d.FromGuessed {
 		response.Warnings = append(response.Warnings, "Kairos knows of no mail with these recipients, so the draft is from Mail's default address, "+d.From+". Give from for another account.")

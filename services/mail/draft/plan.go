@@ -15,6 +15,7 @@ import (
 	"kairos/services/mail/manage"
 	"kairos/services/mail/message"
 	"kairos/services/mail/store"
+	"kairos/shared/api/across"
 	"kairos/shared/api/change"
 	"kairos/shared/api/result"
 	"kairos/shared/fault"
@@ -34,7 +35,7 @@ type Drafter struct {
 }
 
 type draftArgs struct {
-	To          []string `json:"to" max:"200" help:"In a reply, added to Mail's own"`
+	To          []string `json:"to" max:"200" help:"Addresses or cards' names. In a reply, added to Mail's own"`
 	Cc          []string `json:"cc" max:"200"`
 	Bcc         []string `json:"bcc" max:"200"`
 	Subject     string   `json:"subject"`
@@ -48,6 +49,7 @@ type draftArgs struct {
 	ForwardID   string   `json:"forward_id"`
 	Replaces    string   `json:"replaces" help:"Id of a draft: it fills what is not given, then goes to the Trash. Previews first"`
 	Open        bool     `json:"open" help:"Leave the window up for the user to press Send"`
+	Save        bool     `json:"save" default:"true" help:"false: only open Mail's own window, whose text is not sent as a quotation"`
 }
 
 func (s Drafter) DraftTool() worker.Tool {
@@ -70,7 +72,7 @@ func (args draftArgs) check() error {
 	case args.Body == nil && len(args.To)+len(args.Cc)+len(args.Bcc)+len(args.Attachments) == 0 && args.Subject+args.ReplyToID+args.ForwardID+args.Replaces == "":
 		return fault.New(fault.InvalidInput, "The draft would be empty.").WithFix("Give to, subject or body.")
 	}
-	return nil
+	return args.checkUnsaved()
 }
 
 // oneLine keeps text of other people's, or of Mail's settings, from starting a header.
@@ -79,8 +81,17 @@ func oneLine(text string) string { return strings.Join(strings.Fields(text), " "
 // nameWithComma finds a name such as Lind, Bo that lacks its quotation marks.
 var nameWithComma = lazy.Regexp(`(^|,)\s*([^,:<>@"\\]+(?:,[^,:<>@"\\]*[^,:<>@"\\\s])+)\s*<`)
 
-func parseRecipients(name string, given []string) (all []message.Address, err error) {
+// parseRecipients takes addresses and, by a whole name, nickname or relation, all of a card's.
+func (p *draftPlan) parseRecipients(ctx context.Context, call worker.Call, name string, given []string) (all []message.Address, err error) {
 	for _, text := range given {
+		if !strings.Contains(text, "@") && !message.HasLineBreak(text) && strings.TrimSpace(text) != "" {
+			ofCard, err := p.addressesOf(ctx, call, name, strings.TrimSpace(text))
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, ofCard...)
+			continue
+		}
 		list, err := message.ParseAddresses(strings.TrimRight(text, ",; "))
 		if err != nil {
 			list, err = message.ParseAddresses(strings.ReplaceAll(text, ";", ","))
@@ -94,6 +105,28 @@ func parseRecipients(name string, given []string) (all []message.Address, err er
 		}
 		all = append(all, list...)
 	}
+	return all, nil
+}
+
+func (p *draftPlan) addressesOf(ctx context.Context, call worker.Call, field, name string) (all []message.Address, err error) {
+	taken, answer, err := finding.CardOf(ctx, call, across.Party{Name: name, LeastFit: across.Wholly})
+	switch {
+	case err != nil:
+		return nil, err
+	case taken == nil:
+		refusal := fault.New(fault.InvalidInput, "%s in %s is neither an address nor the whole name of a card that this connection can read.", safetext.Quote(name), fault.Term(field))
+		refusal.Candidates = answer.Near
+		return nil, refusal.WithFix("Write ines@example.com, or a card's whole name or nickname; contacts_search finds both.")
+	}
+	for _, address := range taken.Addresses {
+		if parsed, err := message.ParseAddresses(address); err == nil && len(parsed) == 1 {
+			all = append(all, message.Address{Name: oneLine(taken.Name), Address: parsed[0].Address})
+		}
+	}
+	if all == nil {
+		return nil, fault.New(fault.NotFound, "The card of %s has no e-mail address.", safetext.Quote(taken.Name)).WithFix("Give the address itself.")
+	}
+	p.data.People = append(p.data.People, *taken)
 	return all, nil
 }
 
@@ -116,22 +149,29 @@ func (s Drafter) planDraft(ctx context.Context, call worker.Call, args draftArgs
 	if args.Body != nil {
 		p.data.Body = new(strings.ReplaceAll(*args.Body, "\r\n", "\n"))
 	}
-	for _, planPart := range []func(context.Context, Drafter, worker.Call) error{p.planRecipients, p.planFiles, p.planOriginal, p.planReplacement, p.planSender, p.planSignature} {
+	parts := []func(context.Context, Drafter, worker.Call) error{p.planRecipients, p.planFiles, p.planOriginal}
+	if args.Save {
+		parts = append(parts, p.planReplacement, p.planSender, p.planSignature)
+	}
+	for _, planPart := range parts {
 		if err := planPart(ctx, s, call); err != nil {
 			return none, err
 		}
 	}
+	if !args.Save {
+		return s.planUnsaved(p)
+	}
 	return s.DraftOperation().Plan(p.finish(), p.data), nil
 }
 
-func (p *draftPlan) planRecipients(context.Context, Drafter, worker.Call) (err error) {
-	if p.data.To, err = parseRecipients("to", p.args.To); err != nil {
+func (p *draftPlan) planRecipients(ctx context.Context, _ Drafter, call worker.Call) (err error) {
+	if p.data.To, err = p.parseRecipients(ctx, call, "to", p.args.To); err != nil {
 		return err
 	}
-	if p.data.Cc, err = parseRecipients("cc", p.args.Cc); err != nil {
+	if p.data.Cc, err = p.parseRecipients(ctx, call, "cc", p.args.Cc); err != nil {
 		return err
 	}
-	p.data.Bcc, err = parseRecipients("bcc", p.args.Bcc)
+	p.data.Bcc, err = p.parseRecipients(ctx, call, "bcc", p.args.Bcc)
 	return err
 }
 
@@ -187,54 +227,6 @@ func quotation(v mailbox.View, r *store.Message, text string, forwards bool) str
 		return fmt.Sprintf("Begin forwarded message:\n\nFrom: %s\nSubject: %s\nDate: %s\nTo: %s\n\n%s", from, oneLine(r.Header.Subject), date, oneLine(message.Join(r.Header.To)), text)
 	}
 	return fmt.Sprintf("On %s, %s wrote:\n\n> %s", date, from, strings.ReplaceAll(text, "\n", "\n> "))
-}
-
-func (p *draftPlan) planReplacement(ctx context.Context, s Drafter, _ worker.Call) (err error) {
-	if p.args.Replaces == "" {
-		return nil
-	}
-	if p.old, err = s.ResolveOne(ctx, p.view, p.args.Replaces, true); err != nil {
-		return err
-	}
-	old := p.old
-	d := &p.data
-	if old.Box.Role != mailbox.RoleDrafts {
-		return fault.New(fault.InvalidInput, "Only a message in Drafts can be replaced.").WithFix("Search with mailbox drafts for its id.")
-	}
-	trash, err := p.view.MailboxWithRole(old.Box.Account, mailbox.RoleTrash)
-	if err != nil {
-		return err
-	}
-	c, err := s.WholeContent(ctx, old, store.MostFileSourceBytes)
-	if err != nil {
-		return err
-	}
-	d.Replaced = &filing.Change{Moves: []filing.Move{{ID: p.args.Replaces, Before: store.RefOf(old), To: &trash.ID, Removes: true}}}
-	d.KeepsFiles = len(p.args.Attachments) == 0 && !d.Forwards
-	for kind, had := range map[*[]message.Address][]message.Address{&d.To: old.Header.To, &d.Cc: old.Header.Cc, &d.Bcc: old.Header.Bcc} {
-		if *kind == nil {
-			*kind = list.Keep(had, func(a message.Address) bool { return a.Address != "" && !message.HasLineBreak(a.String()) })
-		}
-	}
-	d.Subject = cmp.Or(d.Subject, oneLine(old.Header.Subject))
-	if p.args.Body == nil && !d.Forwards {
-		d.Body = &c.Text
-		d.Quotes = false
-	}
-	p.intent.FromOthers = p.intent.FromOthers || old.HasOthersText(p.view) || c.HasOthersText()
-	p.intent.Preview = true
-	p.intent.Removes = 1
-	p.intent.Items = []string{store.RefOf(old).Item()}
-	p.intent.Needs = store.WithNeeds(p.intent.Needs, store.RightTo(access.Delete, old.Box))
-	p.intent.Warnings = []string{"The old draft goes to the Trash. The new one is plain text."}
-	if c.Source == "" && d.KeepsFiles {
-		p.intent.Warnings = append(p.intent.Warnings, "Only the files that Mail lists are carried over, and it can omit some.")
-	}
-	if old.Header.Parents != nil && p.original == nil {
-		p.intent.Warnings = append(p.intent.Warnings, "The old draft is a reply. Without reply_to_id the new one leaves its thread.")
-	}
-	p.intent.Changes = p.fields(old.Header, c)
-	return nil
 }
 
 func (p *draftPlan) planSignature(ctx context.Context, s Drafter, call worker.Call) error {

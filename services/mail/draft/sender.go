@@ -16,6 +16,8 @@ import (
 	"kairos/shared/worker"
 )
 
+var errNoSender = fault.New(fault.NotFound, "There is no account that a draft could be from.").WithFix("Add or enable one in Mail > Settings > Accounts.")
+
 func senderOf(owner *mailbox.Account, address string) string {
 	return message.Address{Name: oneLine(owner.FullName), Address: address}.String()
 }
@@ -24,7 +26,7 @@ func senderOf(owner *mailbox.Account, address string) string {
 func (p *draftPlan) planSender(ctx context.Context, s Drafter, _ worker.Call) error {
 	senders := mailbox.View{Accounts: list.Keep(p.view.Accounts, func(a *mailbox.Account) bool { return a.Enabled && len(a.Addresses) > 0 })}
 	if senders.Accounts == nil {
-		return fault.New(fault.NotFound, "There is no account that a draft could be from.").WithFix("Add or enable one in Mail > Settings > Accounts.")
+		return errNoSender
 	}
 	var home *mailbox.Account
 	var wanted []message.Address

@@ -14,78 +14,72 @@ import (
 	"kairos/services/mail/store"
 	"kairos/shared/api/across"
 	"kairos/shared/api/result"
+	"kairos/shared/dates"
 	"kairos/shared/text/fold"
-	"kairos/shared/text/safetext"
+	"kairos/shared/text/rank"
 	"kairos/shared/worker"
 )
 
-// SearchAcross is Mail's part of kairos_search. All matches are ranked by what the index holds,
-// and Mail is asked for the headers of only the best.
-func (s *Finder) SearchAcross(ctx context.Context, call worker.Call, question across.SearchQuestion) (across.SearchAnswer, error) {
+// SearchAcross is Mail's part of kairos_search: subjects, senders, texts and files. What lies in
+// Trash or Junk can only come near.
+func (s *Finder) SearchAcross(ctx context.Context, call worker.Call, question across.SearchQuestion) (answer across.SearchAnswer, err error) {
 	args := searchArgs{Query: question.Query, Limit: question.Most}
-	best, err := s.runSearch(ctx, call, searchRequest{Args: args, Span: question.Window, RankedBy: &question})
+	v, boxes, err := s.searchedBoxes(ctx, call, args)
 	if err != nil {
-		return across.SearchAnswer{}, err
+		return answer, err
 	}
-	var candidates []across.Candidate
-	subjects := map[string]string{}
-	for i, shown := range best.Messages {
-		candidate := candidateOf(best.rows[i])
-		candidate.ID = shown.ID
-		candidate.Show = func() across.Shown {
-			return across.Shown{Date: shown.Date, Details: []string{shown.From}, FromOthers: shown.FromOthers}
+	q := newQuery(args, question.Asked, boxes)
+	loose := q.loosened(v, "")
+	m, err := s.candidates(ctx, v, loose, true)
+	if err != nil {
+		return answer, err
+	}
+	ranked := s.rank(v, q, m.hits, func(number int) rank.Rule {
+		if m.hits[number].Box.IsTrashOrJunk {
+			return rank.NearOnly
 		}
-		candidates = append(candidates, candidate)
-		subjects[shown.ID] = shown.Subject
+		return rank.ByWords
+	})
+	incomplete := append(v.Unlisted(""), m.incomplete...)
+	best, total, err := s.page(ctx, v, loose, ranked.messages(ranked.Matches), &incomplete)
+	if err != nil {
+		return answer, err
 	}
-	answer := question.Rank(candidates, call.Now)
-	// The scores rest on the index's folded subjects, as in bestFirst, so that the two orders agree.
-	for i := range answer.Matches {
-		hit := &answer.Matches[i].Hit
-		hit.Title = safetext.Shorten(subjects[hit.ID], 200)
+	loose.limit = rank.Rows
+	near, _, err := s.page(ctx, v, loose, ranked.messages(ranked.Near), &incomplete)
+	if err != nil {
+		return answer, err
 	}
-	answer.Total = best.hits
-	answer.NotSearched = []string{"the text of mail; use mail_search with body"}
-	answer.Coverage = best.coverage()
+	ranked.Matches = ranked.numbers(best)
+	ranked.Near = ranked.numbers(near)
+	answer = question.Answer(ranked.Found, func(number int) across.Shown {
+		row := store.Show(v, m.hits[number])
+		return across.Shown{ID: row.ID, Title: row.Subject, Date: row.Date, Details: []string{row.From}, FromOthers: row.FromOthers || ranked.entries[number] != nil}
+	})
+	answer.Total = total
+	answer.NotSearched = s.notSearched(m.hits, true)
+	answer.Coverage = across.Coverage{AsOf: s.asOf(v, m, nil), Incomplete: incomplete}
 	return answer, nil
-}
-
-// candidateOf describes the row as far as the index knows it. Its ID sorts as the whole id does.
-func candidateOf(r *store.Message) across.Candidate {
-	candidate := across.Candidate{ID: r.IDPrefix(), Title: r.Subject.Search(), Show: func() across.Shown { return across.Shown{} }}
-	if r.Date != 0 {
-		candidate.When = time.Unix(r.Date, 0)
-	}
-	return candidate
-}
-
-// bestFirst puts all hits in the order of kairos_search.
-func bestFirst(hits []*store.Message, question across.SearchQuestion, now time.Time) []*store.Message {
-	var candidates []across.Candidate
-	byID := map[string]*store.Message{}
-	for _, r := range hits {
-		if candidate := candidateOf(r); question.Admits(candidate.When) {
-			candidates = append(candidates, candidate)
-			byID[candidate.ID] = r
-		}
-	}
-	question.Most = len(candidates)
-	var ranked []*store.Message
-	for _, match := range question.Rank(candidates, now).Matches {
-		ranked = append(ranked, byID[match.Hit.ID])
-	}
-	return ranked
 }
 
 // Person is Mail's part of kairos_context. Mail to the person is looked for only among what was
 // sent, since recipients are slow to read.
-func (s *Finder) Person(ctx context.Context, call worker.Call, person across.Person) (across.PersonAnswer, error) {
-	request := searchRequest{Args: searchArgs{Limit: result.ItemsOfPerson}, Span: across.PersonWindow(call.Now), Person: &person}
-	newest, err := s.runSearch(ctx, call, request)
+func (s *Finder) Person(ctx context.Context, call worker.Call, person across.Person) (answer across.PersonAnswer, err error) {
+	v, boxes, err := s.searchedBoxes(ctx, call, searchArgs{})
 	if err != nil {
-		return across.PersonAnswer{}, err
+		return answer, err
 	}
-	return across.PersonAnswer{Parts: result.PersonParts{Mail: inBrief(newest.view, newest.rows)}, Coverage: newest.coverage()}, nil
+	q := newQuery(searchArgs{Limit: result.ItemsOfPerson}, dates.Range{}, boxes)
+	q.person = &person
+	m, err := s.matching(ctx, v, q)
+	if err != nil {
+		return answer, err
+	}
+	answer.Incomplete = append(v.Unlisted(""), m.incomplete...)
+	newest, _, err := s.page(ctx, v, q, m.hits, &answer.Incomplete)
+	answer.Parts.Mail = inBrief(v, newest)
+	answer.AsOf = s.asOf(v, m, newest)
+	return answer, err
 }
 
 // isAmongParties looks for the person in a row's sender or recipients, where no line holds
@@ -98,10 +92,6 @@ func isAmongParties(person across.Person, parties string) bool {
 		address = fold.Text(address)
 		return strings.Contains(parties, address) && slices.Contains(strings.Fields(addressMarks.Replace(parties)), address)
 	})
-}
-
-func (a searchAnswer) coverage() across.Coverage {
-	return across.Coverage{AsOf: a.AsOf, Incomplete: a.Incomplete}
 }
 
 func inBrief(v mailbox.View, rows []*store.Message) []result.BriefMessage {

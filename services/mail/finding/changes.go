@@ -63,6 +63,13 @@ func (s *Finder) Changes(ctx context.Context, call worker.Call, question across.
 	if err != nil {
 		return answer, err
 	}
+	args := searchArgs{From: question.From, Bulk: question.Bulk}
+	q := newQuery(args, dates.Range{}, boxes)
+	var taken result.MailSearch
+	if err := q.takePeople(ctx, call, args, &taken); err != nil {
+		return answer, err
+	}
+	answer.People = taken.People
 	snapshot, tooOld, err := s.loadArrivals(ctx, v, boxes, question)
 	if err != nil {
 		return answer, err
@@ -77,7 +84,7 @@ func (s *Finder) Changes(ctx context.Context, call worker.Call, question across.
 		a := arrivals{question.For(bookmarkKey(box)), box, contents.Listed}
 		missed.Add(contents.Err, box)
 		news := list.Keep(contents.Rows, a.isNews)
-		isUnread := func(r *index.Row) bool { return !r.Has(index.Shown) && (r.Date >= tooOld || !r.Has(index.Date)) }
+		isUnread := func(r *index.Row) bool { return !r.Has(shownOf(question)) && (r.Date >= tooOld || !r.Has(index.Date)) }
 		if !contents.Whole || slices.ContainsFunc(news, isUnread) {
 			missed.Add(index.ErrNotLoaded, box)
 			answer.Next.Lagging[bookmarkKey(box)] = a.Bookmark
@@ -89,7 +96,7 @@ func (s *Finder) Changes(ctx context.Context, call worker.Call, question across.
 		} else {
 			answer.Next.Lagging[bookmarkKey(box)] = across.Bookmark{Since: contents.Checked, Told: snapshot.At}
 		}
-		for _, facts := range news {
+		for _, facts := range list.Keep(news, q.in(box).admits) {
 			came = append(came, store.MessageOf(box, facts))
 		}
 		mayBeLate := func(r *index.Row) bool {
@@ -100,9 +107,17 @@ func (s *Finder) Changes(ctx context.Context, call worker.Call, question across.
 		}
 	}
 	answer.AsOf = dates.Time(asOf.In(v.Now.Location()))
-	answer.Incomplete = slices.Concat(v.Unlisted(""), missed.List(v, boxes), late)
+	answer.Incomplete = slices.Concat(v.Unlisted(""), missed.List(v, boxes), late, taken.Incomplete)
 	tellArrivals(v, came, snapshot.At, &answer)
 	return answer, nil
+}
+
+// shownOf is what is read of each arrival.
+func shownOf(question across.ChangesQuestion) index.Field {
+	if question.Bulk != nil {
+		return index.Shown | index.Headers
+	}
+	return index.Shown
 }
 
 func earlier(a, b time.Time) time.Time { return slices.MinFunc([]time.Time{a, b}, time.Time.Compare) }
@@ -135,7 +150,7 @@ func (s *Finder) loadArrivals(ctx context.Context, v mailbox.View, boxes []*mail
 	for i, a := range all {
 		isShown := func(r *index.Row) bool { return a.isNews(r) && r.Date >= tooOld }
 		mayMove := func(r *index.Row) bool { return a.isRecent(r) && r.Date >= v.Now.Add(-latestArrival).Unix() }
-		needs[i].Passes = append(needs[i].Passes, index.Pass{Fields: index.MessageID, Pick: mayMove}, index.Pass{Fields: index.Shown, Pick: isShown})
+		needs[i].Passes = append(needs[i].Passes, index.Pass{Fields: index.MessageID, Pick: mayMove}, index.Pass{Fields: shownOf(question), Pick: isShown})
 	}
 	snapshot, err = s.Load(ctx, v, needs)
 	return snapshot, tooOld, err
@@ -156,9 +171,13 @@ func tellArrivals(v mailbox.View, came []*store.Message, now time.Time, answer *
 		if r.Date != 0 {
 			at = time.Unix(r.Date, 0)
 		}
+		var bulk *bool
+		if r.Head != nil {
+			bulk = &r.Head.Bulk
+		}
 		answer.Changes = append(answer.Changes, across.Change{
 			At: at, Item: r.Fingerprint(), ByDate: r.Noticed == 0, Trace: across.ByOthers(),
-			Row: result.Change{Kind: result.Received, ID: r.PublicID(), Title: r.Header.Subject, From: message.Join(r.Header.From), Origin: tool.Others(true, "title", "from")},
+			Row: result.Change{Kind: result.Received, ID: r.PublicID(), Title: r.Header.Subject, From: message.Join(r.Header.From), Bulk: bulk, Origin: tool.Others(true, "title", "from")},
 		})
 	}
 }

@@ -22,22 +22,27 @@ const (
 
 // Day is Mail's part of kairos_day: flagged mail and unread mail from people. Bulk mail is only counted.
 func (s *Finder) Day(ctx context.Context, call worker.Call, question across.DayQuestion) (day across.DayAnswer, err error) {
+	call.Now = question.Now(call.Now)
 	span := question.Days
-	// For today or later, what waits now matters, whenever it came.
+	listedSince := span.Since
+	// For today or later, what waits now matters, whenever it came. What is old is only counted.
 	if span.Until.After(call.Now) {
-		span = dates.Range{Since: dates.DayStart(call.Now, -usualDays)}
+		span = dates.Range{}
+		listedSince = dates.DayStart(call.Now, -listingDays)
 	}
-	request := searchRequest{Args: searchArgs{Query: "is:unread OR is:flagged", Limit: messagesOfDay}, Span: span}
-	v, boxes, err := s.searchedBoxes(ctx, call, request.Args)
+	args := searchArgs{Query: "is:unread OR is:flagged", Limit: messagesOfDay}
+	v, boxes, err := s.searchedBoxes(ctx, call, args)
 	if err != nil {
 		return day, err
 	}
-	q := newQuery(request, boxes)
+	q := newQuery(args, span, boxes)
 	m, err := s.matching(ctx, v, q)
 	if err != nil {
 		return day, err
 	}
 	day.Incomplete = append(v.Unlisted(""), m.incomplete...)
+	waiting := len(m.hits)
+	m.hits = list.Keep(m.hits, func(r *store.Message) bool { return r.Date == 0 || r.Date >= listedSince.Unix() })
 	unsorted := func() []*store.Message {
 		return list.Keep(m.hits, func(r *store.Message) bool { return !r.Flagged && r.Header == nil && !r.Deleted })
 	}
@@ -60,7 +65,7 @@ func (s *Finder) Day(ctx context.Context, call worker.Call, question across.DayQ
 	for i := range mail.Messages {
 		mail.Messages[i].To = nil
 	}
-	day.Parts.LeaveOut("mail", total-len(page))
+	day.Parts.LeaveOut("mail", total-len(page)+waiting-len(m.hits))
 	day.Incomplete = append(day.Incomplete, v.WithoutInbox()...)
 	if unread, known := totalUnread(boxes, m.snapshot); known {
 		mail.TotalUnread = &unread

@@ -30,8 +30,11 @@ type matches struct {
 // matching loads what the query needs, and judges the messages.
 func (s *Finder) matching(ctx context.Context, v mailbox.View, q query) (matches, error) {
 	var needs []index.Need
+	filters := map[*mailbox.Mailbox]*filter{}
 	for _, box := range q.boxes {
-		need := s.Need(box, q.named, q.in(box).passes()...)
+		filters[box] = q.in(box)
+		filters[box].isLarge = s.Index.IsLarge(box.ID)
+		need := s.Need(box, q.named, filters[box].passes()...)
 		if q.named && !s.Index.IsLarge(box.ID) {
 			need.Passes = append(need.Passes, index.Pass{Fields: index.Marks, Pick: q.in(box).admits})
 		}
@@ -46,11 +49,12 @@ func (s *Finder) matching(ctx context.Context, v mailbox.View, q query) (matches
 	}
 	m := matches{snapshot: snapshot, checked: snapshot.At, searched: result.MailSearched{Accounts: []string{}}}
 	missed := mailbox.Gaps{}
+	var withOldMarks []string
 	for _, box := range q.boxes {
 		contents := snapshot.Boxes[box.ID]
-		m.judge(v, q, box, contents)
+		m.judge(v, filters[box], box, contents)
 		if errors.Is(contents.Err, index.ErrOldMarks) {
-			m.incomplete = append(m.incomplete, tool.GapOf("the latest flags and read marks in "+v.Path(box), contents.Err))
+			withOldMarks = append(withOldMarks, v.Path(box))
 		} else if contents.Pass < 0 {
 			missed.Add(contents.Err, box)
 		}
@@ -64,6 +68,12 @@ func (s *Finder) matching(ctx context.Context, v mailbox.View, q query) (matches
 		m.searched.Messages += len(contents.Rows)
 		m.isPartial = m.isPartial || !contents.Covers
 	}
+	if len(withOldMarks) > 1 {
+		withOldMarks[0] += " and " + list.Count(len(withOldMarks)-1, "other")
+	}
+	if withOldMarks != nil {
+		m.incomplete = append(m.incomplete, tool.GapOf("the latest flags and read marks in "+withOldMarks[0], index.ErrOldMarks))
+	}
 	m.incomplete = append(missed.List(v, q.boxes), m.incomplete...)
 	slices.SortStableFunc(m.hits, store.NewestFirst)
 	m.hits = store.WithoutLabelTwins(m.hits)
@@ -73,8 +83,7 @@ func (s *Finder) matching(ctx context.Context, v mailbox.View, q query) (matches
 const whyUnjudged = "Mail does not give what this search asks about. They may not be downloaded, or Mailbox > Rebuild in Mail may help."
 
 // judge adds a mailbox's hits, and counts the messages that could not be checked.
-func (m *matches) judge(v mailbox.View, q query, box *mailbox.Mailbox, contents index.Contents) {
-	f := q.in(box)
+func (m *matches) judge(v mailbox.View, f *filter, box *mailbox.Mailbox, contents index.Contents) {
 	needed := f.fields()
 	// A message that is shown is checked for being a leftover anyway.
 	decisive := needed &^ (index.Date | index.Deleted | index.Answered)

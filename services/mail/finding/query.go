@@ -4,11 +4,12 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"kairos/services/mail/index"
 	"kairos/services/mail/mailbox"
 	"kairos/shared/api/across"
-	"kairos/shared/text/fold"
+	"kairos/shared/dates"
 	"kairos/shared/text/search"
 )
 
@@ -31,15 +32,19 @@ type query struct {
 	wantsAll, wantsSender bool
 	// person, if set, must be the sender or, in a Sent mailbox, a recipient.
 	person *across.Person
+	// cards holds the people that some terms of from and to stand for, by the term's text.
+	cards map[string]across.Person
+	// typed is the words as they were given. isRanked says that every message's are looked at.
+	typed    string
+	isRanked bool
 }
 
-func newQuery(request searchRequest, boxes []*mailbox.Mailbox) query {
-	args := request.Args
+func newQuery(args searchArgs, span dates.Range, boxes []*mailbox.Mailbox) query {
 	q := query{
-		boxes: boxes, named: args.Mailbox != "", since: request.Span.Since.Unix(), until: math.MaxInt64,
+		boxes: boxes, named: args.Mailbox != "", since: span.Since.Unix(), until: math.MaxInt64,
 		body: search.Parse(args.Body), attachment: search.Parse(args.Attachment), bulk: args.Bulk, waiting: args.Waiting,
-		offset: args.Offset, limit: args.Limit, person: request.Person,
-		wantsAll: args.GroupBy != "" || request.RankedBy != nil, wantsSender: args.GroupBy != "",
+		offset: args.Offset, limit: args.Limit, typed: args.Query + " " + args.Body,
+		wantsAll: args.GroupBy != "" || args.Sort == bestFirst, wantsSender: args.GroupBy != "",
 	}
 	q.terms = slices.Concat(search.Parse(args.Query, operators...), inField("subject", args.Subject),
 		inField("from", addressMarks.Replace(args.From)), inField("to", addressMarks.Replace(args.To)))
@@ -56,8 +61,8 @@ func newQuery(request searchRequest, boxes []*mailbox.Mailbox) query {
 	if args.FlaggedOnly {
 		q.terms = append(q.terms, inField("is", "flagged")...)
 	}
-	if !request.Span.Until.IsZero() {
-		q.until = request.Span.Until.Unix()
+	if !span.Until.IsZero() {
+		q.until = span.Until.Unix()
 	}
 	return q
 }
@@ -79,10 +84,12 @@ var addressMarks = strings.NewReplacer("<", " ", ">", " ", `"`, " ", "“", " ",
 type filter struct {
 	query
 	isOwnMail, isSent bool
+	// isLarge is set only while loading.
+	isLarge bool
 }
 
 func (q query) in(box *mailbox.Mailbox) *filter {
-	return &filter{q, box.HoldsOwnMail(), box.Role == mailbox.RoleSent}
+	return &filter{query: q, isOwnMail: box.HoldsOwnMail(), isSent: box.Role == mailbox.RoleSent}
 }
 
 // fieldsOf tells what decides a term. Words are looked for in the recipients too where the sender is the user.
@@ -114,6 +121,11 @@ func (f *filter) found(term search.Term, r *index.Row) bool {
 	case index.Read:
 		return r.Read == (term.Text == "read")
 	}
+	if person, isCard := f.cards[term.Text]; isCard && fields == index.Sender {
+		return isAmongParties(person, r.Sender.Search())
+	} else if isCard {
+		return isAmongParties(person, r.Recipients.Search())
+	}
 	return (fields&index.Sender != 0 && term.In(r.Sender.Search())) ||
 		(fields&index.Subject != 0 && term.In(r.Subject.Search())) ||
 		(fields&index.Recipients != 0 && term.In(r.Recipients.Search()))
@@ -130,6 +142,9 @@ func (f *filter) partyField() index.Field {
 // fields are all that it takes to judge a message.
 func (f *filter) fields() index.Field {
 	fields := index.Date | index.Deleted
+	if f.isRanked && f.isLarge && f.since <= (time.Time{}).Unix() && f.until == math.MaxInt64 {
+		fields = 0 // all dates would take seconds, and add little to the order
+	}
 	for _, term := range slices.Concat(f.terms...) {
 		fields |= f.fieldsOf(term)
 	}
@@ -139,14 +154,17 @@ func (f *filter) fields() index.Field {
 	if f.wantsSender {
 		fields |= index.Sender | index.Read
 	}
-	if f.bulk != nil || f.waiting != "" || f.attachment != nil {
+	if f.isRanked || f.body != nil {
+		fields |= index.Subject
+	}
+	if f.isRanked {
+		fields |= f.fieldsOf(search.Term{})
+	}
+	if f.waiting != "" {
 		fields |= index.Headers
 	}
 	if f.waiting == waitingForMe {
 		fields |= index.Answered
-	}
-	if f.attachment != nil {
-		fields |= index.Files
 	}
 	return fields
 }
@@ -160,8 +178,7 @@ func (f *filter) passes() []index.Pass {
 		first = fields & (index.Date | index.Marks)
 	}
 	passes := []index.Pass{{Fields: first}}
-	const dear = index.Headers | index.Files
-	for _, later := range []index.Field{index.Date, ^(dear | index.Date), index.Headers, index.Files} {
+	for _, later := range []index.Field{index.Date, ^(index.Headers | index.Date), index.Headers} {
 		pass := index.Pass{Fields: later & fields &^ first, Pick: f.admits}
 		if pass.Fields&f.marks() != 0 {
 			pass.Pick = f.admitsButForMarks // an old mark must not keep itself from being renewed
@@ -209,14 +226,7 @@ func (f *filter) admitsBy(r *index.Row, known index.Field) bool {
 			return false
 		}
 	}
-	if f.bulk != nil && known&index.Headers != 0 && r.Head.Bulk != *f.bulk {
-		return false
-	}
-	return f.attachment == nil || known&index.Files == 0 || hasFile(*r.Files, f.attachment)
-}
-
-func hasFile(names []string, words search.Query) bool {
-	return slices.ContainsFunc(names, func(name string) bool { return words.MatchesFolded(fold.Text(name)) })
+	return f.bulk == nil || known&index.Headers == 0 || r.Head.Bulk == *f.bulk
 }
 
 // enough is how many of a mailbox's newest messages answer the query, or 0 if that is unknown.

@@ -12,10 +12,11 @@ import (
 	"kairos/services/mail/list"
 	"kairos/services/mail/mailbox"
 	"kairos/services/mail/store"
-	"kairos/shared/api/across"
+	"kairos/services/mail/texts"
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
+	"kairos/shared/text/rank"
 	"kairos/shared/text/search"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
@@ -24,23 +25,26 @@ import (
 // Finder answers the questions that search the index.
 type Finder struct {
 	*store.Store
-	scansMu sync.Mutex
-	scans   []*bodyScan
+	texts *texts.Library
+
+	mu sync.Mutex
+	// asked holds the words of the last searches that looked inside messages.
+	asked []string
 }
 
 // New touches nothing.
-func New(s *store.Store) *Finder { return &Finder{Store: s} }
+func New(s *store.Store, library *texts.Library) *Finder { return &Finder{Store: s, texts: library} }
 
 type searchArgs struct {
-	Query        string `json:"query" is:"search" operators:"from:,to:,subject:,is:unread,is:read,is:flagged" help:"Words in subject or sender"`
-	From         string `json:"from"`
+	Query        string `json:"query" is:"search" operators:"from:,to:,subject:,is:unread,is:read,is:flagged" help:"In subject or sender; near adds texts"`
+	From         string `json:"from" help:"Address, name, nickname or relation"`
 	To           string `json:"to" help:"Also Cc, Bcc"`
 	Subject      string `json:"subject"`
-	Body         string `json:"body" help:"Can be slow: narrow with other filters"`
+	Body         string `json:"body" help:"Words in text and files"`
 	Attachment   string `json:"attachment" help:"Words of a file's name"`
 	Mailbox      string `json:"mailbox" help:"Name, path or role (inbox, sent)"`
 	Account      string `json:"account"`
-	Since        string `json:"since" help:"Default: 30 days back"`
+	Since        string `json:"since"`
 	Until        string `json:"until" help:"Inclusive"`
 	UnreadOnly   bool   `json:"unread_only"`
 	FlaggedOnly  bool   `json:"flagged_only"`
@@ -48,59 +52,211 @@ type searchArgs struct {
 	Waiting      string `json:"waiting" enum:"me,them" help:"me: a person awaits my answer; them: I wrote last"`
 	GroupBy      string `json:"group_by" enum:"sender" help:"Counts, with unsubscribe addresses"`
 	IncludeTrash bool   `json:"include_trash" help:"And Junk"`
-	Snippets     bool   `json:"snippets" help:"Add the start of each body; slower"`
+	Snippets     bool   `json:"snippets" help:"Add the start of each body"`
+	Sort         string `json:"sort" default:"newest" enum:"newest,best"`
 	Limit        int    `json:"limit" default:"20" max:"200"`
 	Offset       int    `json:"offset" max:"1000000"`
-}
-
-// searchRequest is a search by mail_search or by a cross-app tool.
-type searchRequest struct {
-	Args searchArgs
-	Span dates.Range
-	// Person leaves only mail from or to them.
-	Person *across.Person
-	// RankedBy puts the best match for this question first, in place of the newest message.
-	RankedBy *across.SearchQuestion
-}
-
-// searchAnswer is a result with the rows that it shows.
-type searchAnswer struct {
-	result.MailSearch
-	view mailbox.View
-	rows []*store.Message
-	// hits counts the matches that are known.
-	hits int
 }
 
 func (s *Finder) SearchTool() worker.Tool {
 	return worker.Read(tool.Def{
 		Name: "mail_search", Title: "Search mail", FromMemory: true, Example: `{"from":"ines","since":"2026-01-01"}`,
-		Description: "Messages, newest first; without filters, the latest. Covers only 30 days unless since is given. If the result has incomplete, call again: it goes on from there.",
+		Description: "Messages of all time that match; without filters, the last 30 days. near holds looser matches. If the result has incomplete, call again: it goes on from there.",
 	}, s.search)
 }
 
-const usualDays = 30
+// How far back a search without since reaches, unless it has a filter.
+const listingDays, waitingDays = 30, 183
 
-func searchRange(args searchArgs, now time.Time) (dates.Range, error) {
-	span, err := dates.ParseRange(args.Since, args.Until, now)
-	if args.Since == "" && args.Until == "" {
-		span.Since = dates.DayStart(now, -usualDays)
-	} else if args.Since == "" {
-		span.Since = dates.DayStart(span.Until.Add(-time.Second), -usualDays)
+// searchRange also says what its window leaves out.
+func searchRange(args searchArgs, now time.Time) (span dates.Range, notSearched []string, err error) {
+	span, err = dates.ParseRange(args.Since, args.Until, now)
+	days := listingDays
+	hasFilter := args.Query+args.From+args.To+args.Subject+args.Body+args.Attachment != "" || args.UnreadOnly || args.FlaggedOnly || args.Bulk != nil
+	switch {
+	case args.Since != "" || (hasFilter && args.Waiting == ""):
+		return span, nil, err
+	case args.Waiting != "":
+		days = waitingDays
 	}
-	return span, err
+	if args.Until != "" {
+		now = span.Until.Add(-time.Second)
+	}
+	span.Since = dates.DayStart(now, -days)
+	return span, []string{"mail before " + dates.Day(span.Since) + ": give since"}, err
 }
 
-func (s *Finder) search(ctx context.Context, call worker.Call, args searchArgs) (result.MailSearch, error) {
-	span, err := searchRange(args, call.Now)
+func (s *Finder) search(ctx context.Context, call worker.Call, args searchArgs) (response result.MailSearch, err error) {
+	span, notSearched, err := searchRange(args, call.Now)
 	if err != nil {
-		return result.MailSearch{}, err
+		return response, err
 	}
-	answer, err := s.runSearch(ctx, call, searchRequest{Args: args, Span: span})
-	if answer.hits == 0 {
-		answer.Note = cmp.Or(search.Hint(args.Query, operators...), search.Hint(args.Subject), search.Hint(args.Body))
+	v, boxes, err := s.searchedBoxes(ctx, call, args)
+	if err != nil {
+		return response, err
 	}
-	return answer.MailSearch, err
+	response = result.MailSearch{Clock: tool.ClockAt(call.Now), Range: span.Shown(), NotSearched: notSearched, Incomplete: v.Unlisted(args.Account), Messages: []result.Message{}}
+	c := searchCall{Finder: s, view: v, args: args, query: newQuery(args, span, boxes), response: &response}
+	if err := c.query.takePeople(ctx, call, args, &response); err != nil {
+		return response, err
+	}
+	if err = c.find(ctx); err != nil {
+		return response, err
+	}
+	if args.GroupBy != "" {
+		err = s.groupBySender(ctx, v, c.query, c.hits, &response)
+	} else {
+		err = c.show(ctx)
+	}
+	response.AsOf = s.asOf(v, c.matches, c.shown)
+	c.nameWhatIsLeftOut()
+	if len(c.hits) == 0 {
+		response.Note = cmp.Or(search.Hint(args.Query, operators...), search.Hint(args.Subject), search.Hint(args.Body))
+	}
+	return response, err
+}
+
+// searchCall is one call of mail_search.
+type searchCall struct {
+	*Finder
+	view     mailbox.View
+	args     searchArgs
+	query    query
+	response *result.MailSearch
+
+	matches
+	// lookedInto are the messages whose texts were searched, as far as they are indexed.
+	lookedInto []*store.Message
+	// sawAll says that the search also went through what can only come near.
+	sawAll bool
+	shown  []*store.Message
+}
+
+// find leaves the hits, newest first.
+func (c *searchCall) find(ctx context.Context) (err error) {
+	c.query.keepWaitingSide()
+	loading, cancel := store.ReservingTime(ctx, store.PageTime/2)
+	defer cancel()
+	if c.matches, err = c.matching(loading, c.view, c.query); err == nil && c.query.waiting != "" {
+		err = c.keepWaiting(loading, c.view, c.query, &c.matches)
+	}
+	if err != nil {
+		return err
+	}
+	c.response.Searched = c.searched
+	c.response.HasMore = c.isPartial
+	c.response.Incomplete = append(c.response.Incomplete, c.incomplete...)
+	c.texts.Tidy()
+	if c.query.body != nil {
+		c.lookedInto = c.hits
+	}
+	if c.query.looksInside() {
+		c.hits, err = c.sift(ctx, c.view, c.query, c.hits, c.response)
+	}
+	return err
+}
+
+// rankAll ranks the hits among all messages that the other filters admit, if their order or the
+// room that they leave calls for that. Else it gives no ranking.
+func (c *searchCall) rankAll(ctx context.Context) (ranking, error) {
+	q := c.query
+	hasRoom := len(c.hits) < rank.Rows && q.offset == 0 && q.waiting == "" && !c.response.HasMore
+	if len(q.words().Words()) == 0 || (!hasRoom && c.args.Sort != bestFirst) {
+		return ranking{}, nil
+	}
+	ctx, cancel := store.ReservingTime(ctx, store.PageTime)
+	defer cancel()
+	all, err := c.candidates(ctx, c.view, q.loosened(c.view, c.args.Account), q.body == nil)
+	if err != nil {
+		return ranking{}, err
+	}
+	for _, gap := range list.Keep(all.incomplete, func(gap tool.Gap) bool { return !slices.Contains(c.incomplete, gap) }) {
+		c.response.Incomplete = append(c.response.Incomplete, tool.Gap{What: "near matches among " + gap.What, Why: gap.Why})
+	}
+	c.checked = earlier(c.checked, all.checked)
+	ranked := c.withNear(c.view, q, c.hits, all.hits)
+	c.sawAll = hasRoom
+	if !hasRoom {
+		ranked.Near = nil
+	} else if q.body == nil {
+		c.lookedInto = all.hits
+	}
+	return ranked, nil
+}
+
+const bestFirst = "best"
+
+// show fills in a page of the hits, and what comes near.
+func (c *searchCall) show(ctx context.Context) error {
+	v, q, response := c.view, c.query, c.response
+	ranked, err := c.rankAll(ctx)
+	if err != nil {
+		return err
+	}
+	if ranked.Found != nil && c.args.Sort == bestFirst {
+		c.hits = ranked.messages(ranked.Matches)
+	}
+	page, total, err := c.page(ctx, v, q, c.hits, &response.Incomplete)
+	var openings map[*store.Message]string
+	if err == nil && c.args.Snippets {
+		openings, err = c.openingSnippets(ctx, page, response)
+	}
+	var near []*store.Message
+	if err == nil && ranked.Found != nil {
+		loose := q.loosened(v, c.args.Account)
+		loose.limit = rank.Rows
+		near, _, err = c.page(ctx, v, loose, ranked.messages(ranked.Near), &response.Incomplete)
+	}
+	if err != nil {
+		return err
+	}
+	if !response.HasMore {
+		response.Total = &total
+	}
+	response.HasMore = response.HasMore || total > q.offset+len(page)
+	if ranked.Found == nil && len(q.words()) > 0 {
+		ranked = c.withNear(v, q, page, nil)
+	}
+	c.shown = slices.Concat(page, near)
+	for i, r := range c.shown {
+		if row := c.rowOf(r, ranked, openings); i < len(page) {
+			response.Messages = append(response.Messages, row)
+		} else {
+			response.Near = append(response.Near, row)
+		}
+	}
+	return nil
+}
+
+func (c *searchCall) rowOf(r *store.Message, ranked ranking, openings map[*store.Message]string) result.Message {
+	row := store.Show(c.view, r)
+	if e := c.texts.Of(r.Row); e != nil {
+		row.Bulk = cmp.Or(row.Bulk, &e.Bulk)
+		row.AttachmentCount = new(len(e.Files))
+	}
+	if ranked.Found != nil {
+		row.Place = ranked.Place(slices.Index(ranked.rows, r))
+	}
+	// A passage that matched says more than the opening.
+	if opening, isAsked := openings[r]; isAsked && !slices.Contains(row.MatchedIn, "body") && !slices.Contains(row.MatchedIn, "attachment") {
+		row.Snippet = opening
+	}
+	if row.Snippet != "" {
+		row.Origin = store.OthersText(true) // a few words do not show whether the user wrote or quoted them
+	}
+	return row
+}
+
+func (c *searchCall) nameWhatIsLeftOut() {
+	lines := c.notSearched(c.lookedInto, c.query.body == nil)
+	if c.lookedInto == nil && !c.sawAll && len(c.query.words()) > 0 {
+		lines = append(lines, "texts and files: give body")
+	}
+	all, _ := c.view.Choose(c.args.Account, "", func(b *mailbox.Mailbox) bool { return b.IsTrashOrJunk })
+	if len(all) > 0 && !c.query.named && !c.args.IncludeTrash && (!c.sawAll || c.query.body != nil) && c.query.waiting == "" {
+		lines = append(lines, "Trash and Junk: give include_trash")
+	}
+	c.response.NotSearched = append(c.response.NotSearched, lines...)
 }
 
 // searchedBoxes looks at Mail again before it refuses a name, since the mailbox may be new.
@@ -120,72 +276,6 @@ func (s *Finder) searchedBoxes(ctx context.Context, call worker.Call, args searc
 	return v, boxes, err
 }
 
-func (s *Finder) runSearch(ctx context.Context, call worker.Call, request searchRequest) (answer searchAnswer, err error) {
-	v, boxes, err := s.searchedBoxes(ctx, call, request.Args)
-	if err != nil {
-		return answer, err
-	}
-	q := newQuery(request, boxes)
-	q.keepWaitingSide()
-	loading, cancel := store.ReservingTime(ctx, store.PageTime/2)
-	defer cancel()
-	m, err := s.matching(loading, v, q)
-	if err == nil && q.waiting != "" {
-		err = s.keepWaiting(loading, v, q, &m)
-	}
-	if err != nil {
-		return answer, err
-	}
-	answer.MailSearch = result.MailSearch{
-		Clock: tool.ClockAt(call.Now), Range: request.Span.Shown(),
-		Searched: m.searched, HasMore: m.isPartial, Incomplete: append(v.Unlisted(request.Args.Account), m.incomplete...), Messages: []result.Message{},
-	}
-	err = s.present(ctx, v, q, request, m.hits, &answer)
-	answer.AsOf = s.asOf(v, m, answer.rows)
-	return answer, err
-}
-
-// present searches the bodies, if that is asked, and shows a page of what is left.
-func (s *Finder) present(ctx context.Context, v mailbox.View, q query, request searchRequest, hits []*store.Message, answer *searchAnswer) (err error) {
-	response := &answer.MailSearch
-	var snippet func(*store.Message) string
-	if len(q.body) > 0 {
-		if hits, snippet, err = s.searchBodies(ctx, v, q, hits, response); err != nil {
-			return err
-		}
-	}
-	if request.Args.GroupBy != "" {
-		answer.hits = len(hits)
-		return s.groupBySender(ctx, v, q, hits, response)
-	}
-	if request.RankedBy != nil {
-		hits = bestFirst(hits, *request.RankedBy, v.Now)
-	}
-	page, total, err := s.page(ctx, v, q, hits, &response.Incomplete)
-	if err == nil && request.Args.Snippets && snippet == nil {
-		snippet, err = s.openingSnippets(ctx, page, response)
-	}
-	if err != nil {
-		return err
-	}
-	answer.view = v
-	answer.rows = page
-	answer.hits = total
-	if !response.HasMore {
-		response.Total = &total
-	}
-	response.HasMore = response.HasMore || total > q.offset+len(page)
-	for _, r := range page {
-		shown := store.Show(v, r)
-		if snippet != nil {
-			shown.Snippet = snippet(r)
-			shown.Origin = store.OthersText(true) // a few words do not show whether the user wrote or quoted them
-		}
-		response.Messages = append(response.Messages, shown)
-	}
-	return nil
-}
-
 // page completes the hits that are to be shown, and moves others up for those that no longer match.
 func (s *Finder) page(ctx context.Context, v mailbox.View, q query, hits []*store.Message, incomplete *[]tool.Gap) (page []*store.Message, total int, err error) {
 	checked := map[*store.Message]bool{}
@@ -201,7 +291,7 @@ func (s *Finder) page(ctx context.Context, v mailbox.View, q query, hits []*stor
 		for _, r := range unchecked {
 			checked[r] = true
 		}
-		hits = store.WithoutLabelTwins(list.Keep(hits, func(r *store.Message) bool { return !checked[r] || (!r.Deleted && q.in(r.Box).admits(r.Row)) }))
+		hits = store.WithoutLabelTwins(list.Keep(hits, func(r *store.Message) bool { return !checked[r] || q.in(r.Box).admits(r.Row) }))
 	}
 	if at := slices.IndexFunc(page, func(r *store.Message) bool { return !r.Has(index.Shown) }); at >= 0 {
 		page = page[:at]

@@ -29,11 +29,12 @@ func (q *query) keepWaitingSide() {
 	}
 }
 
-// keepWaiting leaves the hits that are the last word of their conversation. Mail's own mark is
+// keepWaiting leaves the hits that are the last word of their conversation, wherever an answer lies.
+// Mail's own mark is
 // not enough, since a reply from another device need not set it.
 func (s *Finder) keepWaiting(ctx context.Context, v mailbox.View, q query, m *matches) error {
-	boxes := list.Keep(v.Boxes(), mailbox.IsUsuallySearched)
-	later, err := s.matching(ctx, v, query{boxes: boxes, since: q.since, until: math.MaxInt64, bulk: new(false)})
+	boxes := list.Keep(v.Boxes(), mailbox.IsEnabledAndDistinct)
+	later, err := s.matching(ctx, v, query{boxes: boxes, since: q.since, until: math.MaxInt64, waiting: waitingForThem})
 	if err != nil {
 		return err
 	}
@@ -44,7 +45,10 @@ func (s *Finder) keepWaiting(ctx context.Context, v mailbox.View, q query, m *ma
 		}
 	}
 	// Drafts are left out only now, so that their twins in Gmail's All Mail go with them.
-	talks := newConversations(list.Keep(later.hits, func(r *store.Message) bool { return r.Box.Role != mailbox.RoleDrafts }))
+	talks := newConversations(list.Keep(later.hits, func(r *store.Message) bool {
+		mayBeOldDraft := r.Box.IsTrashOrJunk && v.IsFromMe(r.Header)
+		return !r.Head.Automatic && r.Box.Role != mailbox.RoleDrafts && !mayBeOldDraft
+	}))
 	m.hits = list.Keep(m.hits, func(r *store.Message) bool {
 		if talks.isFollowed(r) || r.Head.Bulk {
 			return false

@@ -3,13 +3,10 @@ package index
 import (
 	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
-	"kairos/shared/macos/clock"
 	"kairos/shared/storage/diskindex"
 	"kairos/shared/text/rawjson"
 )
@@ -58,19 +55,12 @@ func (x *Index) syncDisk() {
 }
 
 func (x *Index) restore() {
-	file := x.disk.file()
 	x.disk.saved = map[BoxID]savedBox{}
-	var found bodies
 	if x.disk.generation != 0 {
-		found = bodies{stored: map[bodyKey]bool{}, withheld: map[bodyKey]time.Time{}}
-		for _, key := range file.TextKeys() {
-			found.stored[parseKey(key)] = true
-		}
 		x.loadBoxes()
 	}
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	x.bodies = found
 	for at, saved := range x.disk.saved {
 		if b := x.box(at); b.Count < 0 {
 			b.state = saved.state
@@ -145,13 +135,11 @@ func (x *Index) save() {
 	x.mu.Unlock()
 
 	records := map[string][]byte{}
-	rowsChanged := false
 	for at, was := range x.disk.saved {
 		if _, stays := present[at]; !stays {
 			addRows(records, at, was.rows, nil)
 			records[stateKey(at)] = nil
 			records[orderKey(at)] = nil
-			rowsChanged = true
 		}
 	}
 	for at, now := range present {
@@ -161,16 +149,12 @@ func (x *Index) save() {
 		}
 		if !wasSaved || !slices.Equal(was.rows, now.rows) {
 			addRows(records, at, was.rows, now.rows)
-			rowsChanged = true
 		}
 	}
 	if len(records) > 0 {
 		x.disk.file().Save(records)
 	}
 	x.disk.saved = present
-	if rowsChanged {
-		x.dropTexts()
-	}
 }
 
 // addRows adds the records that differ. Of a deleted message only the id is kept.
@@ -191,56 +175,4 @@ func addRows(records map[string][]byte, at BoxID, was, now []*Row) {
 		records[chunkKey(at, chunk)] = nil
 	}
 	records[orderKey(at)] = rawjson.Of((&box{rows: now}).ids())
-}
-
-// dropTexts deletes the texts of messages that are gone.
-func (x *Index) dropTexts() {
-	x.mu.Lock()
-	gone := maps.Clone(x.bodies.stored)
-	for _, b := range x.boxes {
-		for _, r := range b.rows {
-			if !r.Deleted {
-				delete(gone, keyOf(r))
-			}
-		}
-	}
-	var keys []string
-	records := map[string][]byte{}
-	for key := range gone {
-		delete(x.bodies.stored, key)
-		keys = append(keys, key.String())
-		records[key.record()] = nil
-	}
-	x.mu.Unlock()
-	if keys != nil {
-		x.disk.file().Save(records)
-		x.disk.file().DeleteTexts(keys...)
-	}
-}
-
-func (x *Index) storeTexts(refs []Ref, texts []*string) {
-	x.disk.mu.Lock()
-	defer x.disk.mu.Unlock()
-	if x.disk.generation == 0 {
-		return
-	}
-	searchable := map[string]string{}
-	records := map[string][]byte{}
-	for i, text := range texts {
-		if key := keyOf(refs[i].Row); text != nil {
-			searchable[key.String()] = *text
-			records[key.record()] = []byte(*text + "\n") // an empty value would be NULL
-		}
-	}
-	isStored := x.disk.file().SaveTexts(searchable) && x.disk.file().Save(records)
-	now := clock.Now()
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	for i, text := range texts {
-		if key := keyOf(refs[i].Row); text != nil && isStored {
-			x.bodies.stored[key] = true
-		} else {
-			x.bodies.withheld[key] = now
-		}
-	}
 }

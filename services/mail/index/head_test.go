@@ -9,16 +9,22 @@ import (
 
 func TestBulkMailIsKnownByItsHeaders(t *testing.T) {
 	for headers, want := range map[string]bool{
-		"From: bo@example.net":                               false,
-		"From: bo@example.net\r\nAuto-Submitted: no":         false,
-		"From: bruno.replyman@example.net":                   false,
-		"From: bo@example.net\nSubject: List-Id: what is it": false,
-		"From: bo@example.net\n\nList-Id: in the body":       false,
-		"From: bo@example.net\nLIST-ID:\n <a.example>":       true,
-		"From: bo@example.net\nPrecedence: Bulk":             true,
-		"Auto-Submitted: auto-replied; owner=x":              true,
-		"Return-Path: <>":                                    true,
-		"From: Shop <orders-noreply@example.net>":            true,
+		"From: bo@example.net":                                                                       false,
+		"From: bo@example.net\r\nAuto-Submitted: no":                                                 false,
+		"From: bruno.replyman@example.net":                                                           false,
+		"From: bo@example.net\nSubject: List-Id: what is it":                                         false,
+		"From: bo@example.net\n\nList-Id: in the body":                                               false,
+		"From: bo@example.net\nLIST-ID:\n <a.example>":                                               true,
+		"From: bo@example.net\nPrecedence: Bulk":                                                     true,
+		"Auto-Submitted: auto-replied; owner=x":                                                      true,
+		"From: bo@example.net\nList-Post: <mailto:all@choir.example>":                                false,
+		"From: all@choir.example\nList-Post: <mailto:all@choir.example>":                             true,
+		"From: Bo via Choir <all@choir.example>\nList-Post: <mailto:all@choir.example>":              false,
+		"From: notifications@forge.example\nList-Post: <mailto:a@forge.example>\nIn-Reply-To: <a@b>": true,
+		"Subject: Gelesen: Dach\nIn-Reply-To: <a@b>":                                                 true,
+		"Subject: Read: this book\nContent-Type: text/plain":                                         false,
+		"Return-Path: <>":                         true,
+		"From: Shop <orders-noreply@example.net>": true,
 	} {
 		t.Run(headers, func(t *testing.T) {
 			if got := ParseHead(headers).Bulk; got != want {
@@ -31,8 +37,8 @@ func TestBulkMailIsKnownByItsHeaders(t *testing.T) {
 func FuzzParseHead(f *testing.F) {
 	f.Add("From: \"Lind, Bo\" <bo@example.net>\nList-Unsubscribe: <mailto:a@example.net>\nContent-Type: text/plain")
 	f.Fuzz(func(t *testing.T, text string) {
-		if head := ParseHead(text); head.Plain && head.Mixed {
-			t.Error("a message is both plain and mixed")
+		if head := ParseHead(text); head.Automatic && !head.Bulk {
+			t.Error("automatic mail is taken for a person's")
 		}
 		(&Row{Sender: &Text{Raw: text}, To: &Text{Raw: text}}).Heading()
 	})

@@ -24,9 +24,9 @@ type Index struct {
 	mail Mail
 	// turn is held from planning a script until its answer is merged, so nothing is read twice.
 	turn turn.Queue
-	// column is for each message of the mailbox, body for each message read. They are for estimates only.
-	column, body refresh.Price
-	disk         disk
+	// column is the price for each message of a mailbox. It is for estimates only.
+	column refresh.Price
+	disk   disk
 
 	mu        sync.Mutex
 	mailboxes []Mailbox
@@ -34,7 +34,6 @@ type Index struct {
 	accounts  map[string]*account
 	// departed remembers Noticed by Message-ID, so that a moved message is not taken for new mail.
 	departed map[string]int64
-	bodies   bodies
 }
 
 // Mailbox is one that Mail lists.
@@ -55,14 +54,14 @@ type account struct {
 }
 
 // Version is that of the records on disk.
-const Version = 2
+const Version = 3
 
 // New touches nothing.
 func New(mail Mail, file func() *diskindex.Index) *Index {
 	return &Index{
 		mail: mail, turn: turn.NewQueue(1), disk: disk{file: sync.OnceValue(file)},
-		column: refresh.Price{Guess: 100 * time.Microsecond}, body: refresh.Price{Guess: 500 * time.Millisecond},
-		boxes: map[BoxID]*box{}, accounts: map[string]*account{}, departed: map[string]int64{},
+		column: refresh.Price{Guess: 100 * time.Microsecond},
+		boxes:  map[BoxID]*box{}, accounts: map[string]*account{}, departed: map[string]int64{},
 	}
 }
 
@@ -130,9 +129,5 @@ func (x *Index) Describe() string {
 	if messages == 0 {
 		return ""
 	}
-	text := fmt.Sprintf("%d messages in %d mailboxes", messages, mailboxes)
-	if len(x.bodies.stored) > 0 {
-		text += fmt.Sprintf(", %d bodies", len(x.bodies.stored))
-	}
-	return text
+	return fmt.Sprintf("%d messages in %d mailboxes", messages, mailboxes)
 }

@@ -184,7 +184,7 @@ func (x *Index) pieces(want Want) (pieces []refresh.Piece) {
 		if batch[0].isForMarks && !batch[0].box.isLarge() {
 			piece.Cost = smallMarks
 		}
-		piece.MayBeLong = batch[0].box.isLarge() || batch[0].kind >= filesKind
+		piece.MayBeLong = batch[0].box.isLarge()
 		piece.Name = batch.name()
 		piece.Renew = func(ctx context.Context) error { return x.renew(ctx, want, piece.Name) }
 		pieces = append(pieces, piece)

@@ -12,9 +12,6 @@ import (
 type Mail struct {
 	Probe  func(context.Context, []ProbeJob) ([]*Probed, error)
 	Fields func(context.Context, []Job) ([]*Values, error)
-	// Texts and Files answer for the first few messages, with nil for one that Mail does not give.
-	Texts func(context.Context, []Ref) ([]*string, error)
-	Files func(context.Context, []Ref) ([]*[]string, error)
 	// AwaitRest returns when Mail may be asked again after a timeout.
 	AwaitRest func(context.Context)
 }
@@ -147,10 +144,6 @@ func (v *Values) fillRow(r *Row, at int, columns []column) {
 		return
 	}
 	r.takeFromHead(&r.Head.Head, unknown)
-	if r.Head.Plain {
-		r.Files = &[]string{}
-		r.Known |= Files
-	}
 }
 
 // apply takes from the headers what they can tell, and notes the rest as withheld.

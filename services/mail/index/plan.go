@@ -37,8 +37,6 @@ type Want struct {
 	// Began is when the call did. Ages count from then, so a slow load does not outdate itself.
 	Began time.Time
 	Fresh bool
-	// Bodies, if set, also wants the texts since then in the index on disk.
-	Bodies time.Time
 
 	// inBackground renews early, and leaves out what is dear.
 	inBackground bool
@@ -52,8 +50,6 @@ const (
 	countKind
 	probeKind
 	fieldsKind
-	filesKind
-	textsKind
 )
 
 // task is one read of one mailbox.
@@ -163,7 +159,7 @@ func (p planner) tasks() []task {
 	inOrder := func(a, b task) int { return cmp.Or(cmp.Compare(a.pass, b.pass), cmp.Compare(a.kind, b.kind)) }
 	slices.SortStableFunc(busy, inOrder)
 	slices.SortStableFunc(idle, inOrder)
-	return slices.Concat(busy, idle, p.textTasks())
+	return slices.Concat(busy, idle)
 }
 
 func (p planner) tasksFor(b *box, need Need) []task {

@@ -37,7 +37,7 @@ func (x *Index) at(path string) *box { return x.box(BoxID{Path: path}) }
 
 // dueInBackground describes the reads that are due, as "MAILBOX ROWS FIELDS". Columns have 0 rows.
 func dueInBackground(x *Index) (due []string) {
-	want := x.Everything(time.Time{})
+	want := x.everything()
 	want.inBackground = true
 	for _, t := range x.planner(want).tasks() {
 		if t.due {

@@ -101,10 +101,6 @@ func (x *Index) script(tasks batch) script {
 		return x.contactScript(tasks[0].box.BoxID)
 	case countKind, probeKind:
 		return x.probeScript(tasks)
-	case filesKind:
-		return x.filesScript(tasks[0])
-	case textsKind:
-		return x.textsScript(tasks[0])
 	case fieldsKind:
 	}
 	return x.fieldsScript(tasks)
@@ -196,41 +192,6 @@ func (x *Index) fieldsScript(tasks batch) script {
 				return len(answer.IDs)+len(answer.Gone) > 0
 			}
 			return true
-		}, err
-	}
-}
-
-// fewBodies are as many of the task's messages as can be downloaded in a short read.
-func (x *Index) fewBodies(t task) (refs []Ref) {
-	const most = 25
-	count := min(max(int(shortRead/x.body.Of(1)), 1), most, len(t.rows))
-	for _, r := range t.rows[:count] {
-		refs = append(refs, Ref{t.box.BoxID, r})
-	}
-	return refs
-}
-
-func (x *Index) filesScript(t task) script {
-	refs := x.fewBodies(t)
-	return func(ctx context.Context) (func(int, time.Time) bool, error) {
-		had := osa.Remaining(ctx)
-		answers, err := x.mail.Files(ctx, refs)
-		x.body.Learn(len(answers), had-osa.Remaining(ctx))
-		return func(i int, _ time.Time) bool {
-			if i > 0 {
-				return false
-			}
-			t.box.edit(func(_ int, r *Row) {
-				at := slices.IndexFunc(refs[:len(answers)], func(ref Ref) bool { return ref.ID == r.ID })
-				if at < 0 {
-					return
-				}
-				r.Known |= Files
-				if r.Files = answers[at]; r.Files == nil {
-					r.Withheld |= Files
-				}
-			})
-			return len(answers) > 0
 		}, err
 	}
 }

@@ -35,7 +35,6 @@ const (
 	Home
 	To
 	Answered
-	Files
 )
 
 const (
@@ -47,11 +46,11 @@ const (
 	changing = Marks | Answered
 	// inHeaders can all be had for the price of one.
 	inHeaders = Sender | Subject | Recipients | MessageID | To
-	noColumn  = Headers | Home | Files
+	noColumn  = Headers | Home
 )
 
 // fieldNames are as in fields.js.
-var fieldNames = [...]string{"date", "sender", "subject", "recipients", "message_id", "read", "flagged", "flag", "deleted", "headers", "home", "to", "answered", "files"}
+var fieldNames = [...]string{"date", "sender", "subject", "recipients", "message_id", "read", "flagged", "flag", "deleted", "headers", "home", "to", "answered"}
 
 func (f Field) each() (all []Field) {
 	for rest := f; rest != 0; rest &= rest - 1 {
@@ -98,7 +97,8 @@ func (t *Text) UnmarshalJSON(data []byte) error { return json.Unmarshal(data, &t
 // Search is the folded text, or empty for one that is not known.
 func (t *Text) Search() string { return cmp.Or(t, &noText).Folded }
 
-func (t *Text) raw() string { return cmp.Or(t, &noText).Raw }
+// String is the text as Mail gave it, or empty for one that is not known.
+func (t *Text) String() string { return cmp.Or(t, &noText).Raw }
 
 var noText Text
 
@@ -113,8 +113,6 @@ type Row struct {
 	To         *Text  `json:"t,omitzero"`
 	MessageID  string `json:"m,omitzero"`
 	Head       *Head  `json:"h,omitzero"`
-	// Files are the names of the attachments.
-	Files *[]string `json:"a,omitzero"`
 	// Home is the mailbox that the message names as its own.
 	Home *BoxID `json:"-"`
 	// Noticed is when it first showed in a mailbox that was known, in Unix nanoseconds.
@@ -153,11 +151,11 @@ func (r *Row) Heading() *message.Head {
 	if r.Head != nil {
 		return &r.Head.Head
 	}
-	head := &message.Head{MessageID: r.MessageID, Subject: r.Subject.raw()}
-	if r.Sender.raw() != "" {
+	head := &message.Head{MessageID: r.MessageID, Subject: r.Subject.String()}
+	if r.Sender.String() != "" {
 		head.From = []message.Address{r.From()}
 	}
-	for line := range strings.Lines(r.To.raw()) {
+	for line := range strings.Lines(r.To.String()) {
 		address, name, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
 		head.To = append(head.To, message.Address{Name: name, Address: address})
 	}
@@ -166,7 +164,7 @@ func (r *Row) Heading() *message.Head {
 
 // From takes the sender apart. Mail need not quote a name that has a comma.
 func (r *Row) From() message.Address {
-	sender := strings.TrimSpace(r.Sender.raw())
+	sender := strings.TrimSpace(r.Sender.String())
 	open := strings.LastIndex(sender, "<")
 	switch {
 	case open >= 0 && strings.HasSuffix(sender, ">"):

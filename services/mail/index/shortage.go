@@ -95,12 +95,10 @@ func (p planner) passTask(b *box, need Need, pass Pass) (t task, found bool) {
 	switch {
 	case b.isListed() && inColumns != 0 && !b.areFew(s.rows):
 		t = p.columnTask(b, inColumns)
-	case fields == Files:
-		t = task{kind: filesKind, box: b, rows: s.rows, cost: p.body.Of(len(s.rows)), due: true}
 	case isDoubt:
 		t = p.rowsTask(b, s.rows, fields)
 	default:
-		t = p.rowsTask(b, s.rows, rowFields(fields&^Files, s.rows))
+		t = p.rowsTask(b, s.rows, rowFields(fields, s.rows))
 	}
 	if s.missing == 0 {
 		p.markAsRenewal(&t, need, s.stale)

@@ -146,7 +146,7 @@ func (l *Layout) ForIndex() (mailboxes []index.Mailbox, unlisted []string) {
 		for _, box := range a.Boxes {
 			mailboxes = append(mailboxes, index.Mailbox{
 				BoxID: box.ID, Inbox: box.Role == RoleInbox, Sent: box.Role == RoleSent, Drafts: box.Role == RoleDrafts,
-				Unread: box.Unread, Usual: IsUsuallySearched(box),
+				Unread: box.Unread, Usual: HoldsDistinctMail(box),
 			})
 		}
 	}

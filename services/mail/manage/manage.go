@@ -4,7 +4,6 @@ package manage
 import (
 	"context"
 	"embed"
-	"path"
 	"slices"
 	"strings"
 
@@ -63,7 +62,9 @@ func (s Manager) ManageTool() worker.Tool {
 type newMailbox struct {
 	BoxID  index.BoxID  `json:"place"`
 	Parent *index.BoxID `json:"parent"`
-	Name   string       `json:"name"`
+	// Parents are made first, the outermost first.
+	Parents []newMailbox `json:"parents,omitempty"`
+	Name    string       `json:"name"`
 }
 
 var createMailboxScript = osa.Write[newMailbox, struct{}]("create-mailbox", mailbox.Library, osa.From(&scripts, "create-mailbox"))
@@ -97,25 +98,29 @@ func (s Manager) planMailbox(ctx context.Context, call worker.Call, args manageA
 		return none, err
 	}
 	boxes := slices.Concat(owner.Boxes, list.Keep(v.ComingMailboxes(ctx), func(b *mailbox.Mailbox) bool { return b.Account.ID == owner.ID }))
-	above, name := path.Split(args.Name)
-	d := newMailbox{Name: strings.TrimSpace(name)}
-	if d.Name == "" || strings.Trim(d.Name, ".") == "" {
-		return none, fault.New(fault.InvalidInput, "The mailbox needs a name.")
+	parent, names, err := deepestExisting(v, boxes, args.Name)
+	if err != nil {
+		return none, err
 	}
-	d.BoxID = index.BoxID{Account: owner.ID, Path: d.Name}
 	var coming mailbox.ComingMailbox
-	if above = strings.Trim(above, "/ "); above != "" {
-		parent, err := v.Mailbox(above, boxes)
-		if fault.Is(err, fault.NotFound) {
-			return none, fault.From(err).WithFix("Create it first; that can be an earlier step of the same plan.")
-		}
-		if err != nil {
-			return none, err
-		}
-		d.Parent = &parent.ID
+	var all []newMailbox
+	var changes []change.Field
+	var above *index.BoxID
+	if parent != nil {
+		above = &parent.ID
 		coming.InTrashOrJunk = parent.IsTrashOrJunk
-		d.BoxID.Path = parent.ID.Path + "/" + d.Name
 	}
+	for _, name := range names {
+		one := newMailbox{BoxID: index.BoxID{Account: owner.ID, Path: name}, Parent: above, Name: name}
+		if above != nil {
+			one.BoxID.Path = above.Path + "/" + name
+		}
+		above = &one.BoxID
+		all = append(all, one)
+		changes = append(changes, change.Field{Field: "mailbox", To: v.AccountName(owner) + "/" + one.BoxID.Path})
+	}
+	d := all[len(all)-1]
+	d.Parents = all[:len(all)-1]
 	if at := slices.IndexFunc(boxes, func(b *mailbox.Mailbox) bool { return fold.Text(b.ID.Path) == fold.Text(d.BoxID.Path) }); at >= 0 {
 		return none, fault.New(fault.Conflict, "The mailbox %s exists already.", safetext.Quote(v.Path(boxes[at]))).WithFix("Use it, or choose another name.")
 	}
@@ -125,16 +130,42 @@ func (s Manager) planMailbox(ctx context.Context, call worker.Call, args manageA
 			Action: "create", Summary: "Create the mailbox " + safetext.Quote(d.BoxID.Path) + " in " + safetext.Line(v.AccountName(owner), 80),
 			Needs: []access.Need{{Action: access.Create, Collection: owner.Collection()}}, NoUndo: "Mail does not let scripts remove a mailbox.",
 		},
-		Changes:       []change.Field{{Field: "mailbox", To: v.AccountName(owner) + "/" + d.BoxID.Path}},
+		Changes:       changes,
 		NewCollection: rawjson.Of(coming),
 	}, d), nil
 }
 
+// deepestExisting divides a path into the mailbox that is there, or nil, and the names that are to be made below it.
+func deepestExisting(v mailbox.View, boxes []*mailbox.Mailbox, wanted string) (*mailbox.Mailbox, []string, error) {
+	const mostNew = 5
+	names := strings.Split(strings.TrimLeft(wanted, "/ "), "/")
+	for i := range names {
+		if names[i] = strings.TrimSpace(names[i]); strings.Trim(names[i], ".") == "" {
+			return nil, nil, fault.New(fault.InvalidInput, "The mailbox needs a name.")
+		}
+	}
+	for kept := len(names) - 1; kept >= max(0, len(names)-mostNew); kept-- {
+		if kept == 0 {
+			return nil, names, nil
+		}
+		if parent, err := v.Mailbox(strings.Join(names[:kept], "/"), boxes); !fault.Is(err, fault.NotFound) {
+			return parent, names[kept:], err
+		}
+	}
+	return nil, nil, fault.New(fault.InvalidInput, "That would make more than %d mailboxes, which cannot be removed again.", mostNew).WithFix("Make the outer ones first.")
+}
+
 func (s Manager) MailboxOperation() worker.Operation[newMailbox, index.BoxID] {
 	readBack := func(_ context.Context, v mailbox.View, run worker.Run[newMailbox]) (_ change.Verdict, none worker.Outcome[index.BoxID], _ error) {
-		box := v.Find(func(b *mailbox.Mailbox) bool {
-			return b.ID.Account == run.Data.BoxID.Account && fold.Text(b.ID.Path) == fold.Text(run.Data.BoxID.Path)
-		})
+		find := func(made newMailbox) *mailbox.Mailbox {
+			return v.Find(func(b *mailbox.Mailbox) bool {
+				return b.ID.Account == made.BoxID.Account && fold.Text(b.ID.Path) == fold.Text(made.BoxID.Path)
+			})
+		}
+		box := find(run.Data)
+		if box == nil && len(run.Data.Parents) > 0 && find(run.Data.Parents[0]) != nil {
+			return change.Unclear, none, nil
+		}
 		item := "mailbox:" + run.Data.BoxID.Account + "/" + run.Data.BoxID.Path
 		if box == nil || slices.Contains(run.CreatedByOtherChanges, item) {
 			return change.NotLanded, none, nil
@@ -144,15 +175,25 @@ func (s Manager) MailboxOperation() worker.Operation[newMailbox, index.BoxID] {
 	return worker.Operation[newMailbox, index.BoxID]{
 		Name: "mailbox", Settle: store.Settling(s.Store, readBack),
 		Apply: store.Applying(s.Store, func(ctx context.Context, _ mailbox.View, run worker.Run[newMailbox]) (none worker.Outcome[index.BoxID], err error) {
-			if _, err := createMailboxScript.Run(ctx, s.App, run.Data); err != nil {
+			for _, one := range append(slices.Clone(run.Data.Parents), run.Data) {
+				if _, err = createMailboxScript.Run(ctx, s.App, one); err != nil {
+					break
+				}
+			}
+			// A parent that Mail did not make is not found for the next one. The read-back tells that.
+			if err != nil && !fault.Is(err, fault.NotFound) {
 				return none, err
 			}
 			v, err := s.ViewOfAll(ctx, run.Now)
 			if err != nil {
 				return none, err
 			}
-			if verdict, outcome, _ := readBack(ctx, v, run); verdict == change.Landed {
+			switch verdict, outcome, _ := readBack(ctx, v, run); verdict {
+			case change.Landed:
 				return outcome, nil
+			case change.Unclear:
+				return none, fault.New(fault.OutcomeUnknown, "Mail made a parent, but does not list the mailbox itself; the server may have refused the name.")
+			case change.NotLanded:
 			}
 			return none, fault.New(fault.NotApplied, "Mail accepted the mailbox, but does not list it; the server may have refused the name.").WithFix("Look in Mail, or try another name.")
 		}),

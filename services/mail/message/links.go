@@ -32,3 +32,9 @@ func LinksLast(text string) string {
 	})
 	return text + "\n" + list.String()
 }
+
+// WithShortLinks cuts long addresses, whose ends are codes that nobody searches for.
+func WithShortLinks(text string) string {
+	const kept = 100
+	return longAddress().ReplaceAllStringFunc(text, func(address string) string { return strings.ToValidUTF8(address[:kept], "") + "…" })
+}

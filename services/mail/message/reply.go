@@ -110,3 +110,27 @@ func Quotes(text string) bool {
 	}
 	return false
 }
+
+// IsForward goes by the subject's tag, or by the mark above the forwarded text.
+func IsForward(subject, text string) bool {
+	prefix, _, _ := strings.Cut(strings.ToLower(subject), ":")
+	first, _, _ := strings.Cut(Quotation(text), "\n")
+	return prefix == "fwd" || prefix == "fw" || forwardTag().MatchString(subject) || forwardMark().MatchString(strings.TrimLeft(first, "> "))
+}
+
+// Quotation is the end of a text from where it forwards a message, or only quotes one, with the
+// line that leads up to that. It is empty if there is none.
+func Quotation(text string) string {
+	lines := strings.Split(strings.TrimRight(text, " \n"), "\n")
+	start := len(lines)
+	for start > 0 && (strings.HasPrefix(lines[start-1], ">") || strings.TrimSpace(lines[start-1]) == "") {
+		start--
+	}
+	if start > 0 && start < len(lines) && strings.HasSuffix(strings.TrimSpace(lines[start-1]), ":") {
+		start--
+	}
+	if forward := slices.IndexFunc(lines[:start], func(line string) bool { return forwardMark().MatchString(strings.TrimSpace(line)) }); forward >= 0 {
+		start = forward
+	}
+	return strings.TrimSpace(strings.Join(lines[start:], "\n"))
+}

@@ -28,13 +28,17 @@ const (
 )
 
 // readThread lists the conversation. Mail knows no threads, and reply headers cost an event
-// a message, so subjects choose whose headers are read, and the headers decide.
+// a message, so subjects and senders choose whose headers are read, and the headers decide.
 func (s Reader) readThread(ctx context.Context, v mailbox.View, r *store.Message, args Args, response *result.MailRead) error {
 	boxes := list.Keep(v.Boxes(), func(b *mailbox.Mailbox) bool { return b == r.Box || mailbox.IsUsuallySearched(b) })
 	missed := mailbox.Gaps{}
 	loading, cancel := store.ReservingTime(ctx, store.PageTime)
 	defer cancel()
-	all, err := s.EveryRow(loading, v, boxes, missed, index.Subject, func(*index.Row) bool { return true })
+	fields := index.Subject | index.Sender
+	if s.Index.IsSmall() {
+		fields |= index.Date
+	}
+	all, err := s.EveryRow(loading, v, boxes, missed, fields, func(*index.Row) bool { return true })
 	if err != nil {
 		return err
 	}
@@ -42,7 +46,11 @@ func (s Reader) readThread(ctx context.Context, v mailbox.View, r *store.Message
 	if err := s.Fetch(loading, v, candidates, index.Headers, missed); err != nil {
 		return err
 	}
-	thread := relatives(r, candidates)
+	later, unchecked := laterFromItsPeople(v, all, candidates, relatives(r, candidates))
+	if err := s.Fetch(loading, v, later, index.Headers, missed); err != nil {
+		return err
+	}
+	thread := relatives(r, all)
 	if absent := absentParents(thread); len(absent) > 0 && len(missed) == 0 {
 		// An earlier message may have had another subject.
 		parents, err := s.EveryRow(loading, v, boxes, missed, index.MessageID, func(other *index.Row) bool { return absent[other.MessageID] })
@@ -60,6 +68,9 @@ func (s Reader) readThread(ctx context.Context, v mailbox.View, r *store.Message
 	response.Incomplete = append(v.Unlisted(""), missed.List(v, boxes)...)
 	if skipped > 0 {
 		response.Incomplete = append(response.Incomplete, tool.Gap{What: fmt.Sprintf("%d more messages with this subject", skipped), Why: "Only the nearest were checked. mail_search finds the rest."})
+	}
+	if unchecked > 0 {
+		response.Incomplete = append(response.Incomplete, tool.Gap{What: "answers under another subject among " + list.Count(unchecked, "later message"), Why: "Only the nearest were checked. Ask again to go on."})
 	}
 	return s.showThread(ctx, v, inOrder(thread), args, response)
 }
@@ -93,6 +104,29 @@ func likelyRelatives(all []*store.Message, r *store.Message) (candidates []*stor
 	// A parent among the skipped namesakes is found by its Message-ID; only skipped replies are lost.
 	candidates = slices.Concat(nearest(replies, mostReplies), nearest(namesakes, mostOthers), nearest(reworded, mostOthers), nearest(renamed, mostOthers))
 	return candidates, max(0, len(replies)-mostReplies)
+}
+
+// laterFromItsPeople picks the messages with unknown headers that may answer a thread under any
+// subject: those that came later from someone in it. In little mail it takes every later one.
+func laterFromItsPeople(v mailbox.View, all, checked, thread []*store.Message) (later []*store.Message, unchecked int) {
+	const few, most = 100, 60
+	first := slices.MaxFunc(thread, store.NewestFirst)
+	later = list.Keep(all, func(other *store.Message) bool {
+		isLater := other.Date >= first.Date || (other.Date == 0 && other.ID > first.ID)
+		return isLater && !other.Has(index.Headers) && !slices.Contains(checked, other)
+	})
+	if len(later) <= few {
+		return later, 0
+	}
+	takesPart := map[string]bool{}
+	for _, r := range thread {
+		for _, party := range slices.Concat(r.Header.From, r.Header.To, r.Header.Cc) {
+			takesPart[strings.ToLower(party.Address)] = !v.IsMine(party)
+		}
+	}
+	later = list.Keep(later, func(other *store.Message) bool { return takesPart[strings.ToLower(other.From().Address)] })
+	slices.SortFunc(later, func(a, b *store.Message) int { return store.NewestFirst(b, a) })
+	return later[:min(len(later), most)], max(0, len(later)-most)
 }
 
 // relatives are the candidates that reply headers connect with r, and r.
@@ -143,7 +177,7 @@ func inOrder(thread []*store.Message) []*store.Message {
 }
 
 func (s Reader) showThread(ctx context.Context, v mailbox.View, thread []*store.Message, args Args, response *result.MailRead) error {
-	thread, err := s.EachBody(ctx, thread, store.MostSourceBytes, func(r *store.Message, body store.FetchedBody) {
+	thread, err := s.EachBody(ctx, thread, func(r *store.Message, body store.FetchedBody) {
 		shown := showHead(v, r)
 		if c, err := s.Parse(ctx, r, body); err == nil {
 			shown = ShowWhole(v, r, c, args)

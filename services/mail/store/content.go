@@ -38,6 +38,8 @@ type bodiesJob struct {
 	// SourceBytes is 0 to get only Mail's own plain text.
 	SourceBytes int `json:"source_bytes"`
 	MostChars   int `json:"most_chars"`
+	// MostMS, if set, is after how long the script begins no further message. It then waits for no download.
+	MostMS int64 `json:"most_ms,omitempty"`
 }
 
 // FetchedBody is a message as the script read it. Fits says that Source has the stated Size.
@@ -52,42 +54,17 @@ type FetchedBody struct {
 
 var bodiesScript = osa.Read[bodiesJob, []FetchedBody]("bodies", mailbox.Library, osa.From(&scripts, "bodies"))
 
-// bodies reads the first few of the messages: their sources up to a size, or with 0 Mail's own text.
-func (s *Store) bodies(ctx context.Context, refs []index.Ref, sourceBytes int) ([]FetchedBody, error) {
-	job := bodiesJob{SourceBytes: sourceBytes, MostChars: mostBatchChars}
-	for _, ref := range refs {
-		job.Messages = append(job.Messages, Address{ref.BoxID, ref.ID})
+func (s *Store) fetch(ctx context.Context, rows []*Message, job bodiesJob) ([]FetchedBody, error) {
+	job.MostChars = mostBatchChars
+	for _, r := range rows {
+		job.Messages = append(job.Messages, r.address())
 	}
 	return bodiesScript.Run(ctx, s.App, job)
 }
 
-func (s *Store) texts(ctx context.Context, refs []index.Ref) ([]*string, error) {
-	bodies, err := s.bodies(ctx, refs, 0)
-	texts := make([]*string, len(bodies))
-	for i, body := range bodies {
-		if body.Content != nil {
-			texts[i] = new(body.Text())
-		}
-	}
-	return texts, err
-}
-
-// fileNames reads the sources, since Mail's own list omits files with names beyond ASCII.
-func (s *Store) fileNames(ctx context.Context, refs []index.Ref) ([]*[]string, error) {
-	bodies, err := s.bodies(ctx, refs, MostSourceBytes)
-	names := make([]*[]string, len(bodies))
-	for i, body := range bodies {
-		c, err := s.Parse(ctx, MessageOf(&mailbox.Mailbox{ID: refs[i].BoxID}, refs[i].Row), body)
-		if err != nil || c.Fragment {
-			continue
-		}
-		listed := []string{}
-		for _, file := range c.Attachments {
-			listed = append(listed, file.Name)
-		}
-		names[i] = &listed
-	}
-	return names, err
+// Sources reads the first few of the messages for about so long, and waits for no download.
+func (s *Store) Sources(ctx context.Context, rows []*Message, length time.Duration) ([]FetchedBody, error) {
+	return s.fetch(ctx, rows, bodiesJob{SourceBytes: MostSourceBytes, MostMS: max(length.Milliseconds(), 1)})
 }
 
 func (f FetchedBody) Text() string {
@@ -183,7 +160,7 @@ func (s *Store) Parse(ctx context.Context, r *Message, f FetchedBody) (c Content
 }
 
 func (s *Store) ownText(ctx context.Context, r *Message) (string, error) {
-	bodies, err := s.bodies(ctx, []index.Ref{r.IndexRef()}, 0)
+	bodies, err := s.fetch(ctx, []*Message{r}, bodiesJob{})
 	if err != nil {
 		return "", err
 	}
@@ -195,7 +172,7 @@ func (s *Store) ownText(ctx context.Context, r *Message) (string, error) {
 
 // Content reads as much of a message as has arrived.
 func (s *Store) Content(ctx context.Context, r *Message, sourceBytes int) (Content, error) {
-	bodies, err := s.bodies(ctx, []index.Ref{r.IndexRef()}, sourceBytes)
+	bodies, err := s.fetch(ctx, []*Message{r}, bodiesJob{SourceBytes: sourceBytes})
 	if err != nil {
 		return Content{}, err
 	}
@@ -232,10 +209,10 @@ func (c Content) HasOthersText() bool {
 }
 
 // EachBody reads as many of the messages as there is time for, and gives the rest.
-func (s *Store) EachBody(ctx context.Context, rows []*Message, sourceBytes int, take func(*Message, FetchedBody)) (rest []*Message, err error) {
+func (s *Store) EachBody(ctx context.Context, rows []*Message, take func(*Message, FetchedBody)) (rest []*Message, err error) {
 	for err == nil && len(rows) > 0 && osa.Remaining(ctx) > SlowBody {
 		var bodies []FetchedBody
-		bodies, err = s.bodies(ctx, IndexRefs(rows), sourceBytes)
+		bodies, err = s.fetch(ctx, rows, bodiesJob{SourceBytes: MostSourceBytes})
 		for i, body := range bodies {
 			take(rows[i], body)
 		}

@@ -26,10 +26,9 @@ func (r *Message) Fingerprint() string {
 }
 
 // PublicID holds all that is needed to find the message, and to notice that the row is another one's.
-func (r *Message) PublicID() string { return fmt.Sprintf("%s%.8s", r.IDPrefix(), r.Fingerprint()) }
-
-// IDPrefix is the part of the id that is known without reading the message's headers.
-func (r *Message) IDPrefix() string { return fmt.Sprintf("m%d-%s-", r.ID, r.Box.Key) }
+func (r *Message) PublicID() string {
+	return fmt.Sprintf("m%d-%s-%.8s", r.ID, r.Box.Key, r.Fingerprint())
+}
 
 // ItemOf names a message in the journal, the same under each of its Gmail labels.
 func ItemOf(where index.BoxID, id int) string { return where.Account + "/" + strconv.Itoa(id) }

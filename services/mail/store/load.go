@@ -105,23 +105,5 @@ func ReservingTime(ctx context.Context, spare time.Duration) (context.Context, c
 	return index.WithTimeLimit(ctx, osa.Remaining(ctx)-min(spare, osa.Remaining(ctx)/4))
 }
 
-// indexRound is how long a round works, so that the command can show progress and be interrupted.
-const indexRound = 8 * time.Second
-
-// IndexNow does one round of `kairos index`.
-func (s *Store) IndexNow(ctx context.Context, since time.Time) (index.Progress, error) {
-	if progress := s.Index.Progress(index.Want{}); !progress.OnDisk {
-		return progress, nil
-	}
-	ctx, cancel := index.WithTimeLimit(osa.WithScriptTracking(ctx), indexRound)
-	defer cancel()
-	if err := s.ensureLayout(ctx); err != nil {
-		return index.Progress{}, err
-	}
-	want := s.Index.Everything(since)
-	_, err := s.Index.Load(ctx, s.Keeper, want)
-	return s.Index.Progress(want), err
-}
-
 // PageTime is kept back from loading, to read the messages that are shown.
 const PageTime = 7 * time.Second

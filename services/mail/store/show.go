@@ -41,11 +41,14 @@ func Show(v mailbox.View, r *Message) result.Message {
 	if known&index.Answered != 0 && !r.Box.HoldsOwnMail() {
 		shown.Answered = new(r.Answered)
 	}
-	if known&index.Files != 0 {
-		shown.AttachmentCount = new(len(*r.Files))
+	if known&index.Headers != 0 && r.Head.Plain {
+		shown.AttachmentCount = new(0)
 	}
 	if r.Header.MessageID != "" {
-		shown.Link = "message://" + url.PathEscape("<"+r.Header.MessageID+">")
+		shown.Link = Link(r.Header.MessageID)
 	}
 	return shown
 }
+
+// Link leads to the message with a Message-ID, wherever it lies.
+func Link(messageID string) string { return "message://" + url.PathEscape("<"+messageID+">") }

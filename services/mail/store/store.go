@@ -4,6 +4,8 @@ package store
 import (
 	"context"
 	"embed"
+	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -29,18 +31,22 @@ type Store struct {
 	App    *osa.App
 	Index  *index.Index
 	Keeper *refresh.Keeper
+	// File holds the index of texts, and on disk also the columns.
+	File *diskindex.Index
+	// More is further work for the background, which comes after the store's own. It is set before the worker starts.
+	More   refresh.Source
 	layout atomic.Pointer[mailbox.Layout]
 }
 
 // New touches nothing.
 func New() *Store {
-	s := &Store{App: osa.NewApp("Mail", "com.apple.mail")}
+	s := &Store{App: osa.NewApp("Mail", "com.apple.mail"), File: worker.DiskIndex(mailbox.App, index.Version)}
 	s.layout.Store(&mailbox.Layout{})
 	s.Index = index.New(index.Mail{
 		Probe: runner(s, probeScript), Fields: runner(s, fieldsScript),
-		Texts: s.texts, Files: s.fileNames, AwaitRest: s.awaitRest,
-	}, func() *diskindex.Index { return worker.DiskIndex(mailbox.App, index.Version) })
-	s.Keeper = refresh.NewKeeper(refresh.Source{Pieces: s.pieces, Describe: s.Index.Describe})
+		AwaitRest: s.awaitRest,
+	}, func() *diskindex.Index { return s.File })
+	s.Keeper = refresh.NewKeeper(refresh.Source{Pieces: s.pieces, Describe: s.describe})
 	return s
 }
 
@@ -92,8 +98,15 @@ func (s *Store) ViewOfAll(ctx context.Context, now time.Time) (mailbox.View, err
 }
 
 func (s *Store) pieces() []refresh.Piece {
-	return append([]refresh.Piece{s.layoutPiece(refresh.Usual)}, s.Index.Pieces()...)
+	return slices.Concat([]refresh.Piece{s.layoutPiece(refresh.Usual)}, s.Index.Pieces(), s.More.Pieces())
 }
+
+func (s *Store) describe() string {
+	return strings.Trim(s.Index.Describe()+"; "+s.More.Describe(), "; ")
+}
+
+// Layout is the last that was read. It has no accounts before the first.
+func (s *Store) Layout() *mailbox.Layout { return s.layout.Load() }
 
 // usualLife is how old a call lets the rest be, besides the inboxes and a mailbox that it names.
 func (s *Store) usualLife() time.Duration {

@@ -56,6 +56,9 @@ func (b Bookmark) LateGap(things string, firstLoad time.Time) []tool.Gap {
 // ChangesQuestion asks what changed in an app.
 type ChangesQuestion struct {
 	Bookmark
+	// From and Bulk narrow the mail that is told.
+	From string `json:"from,omitempty"`
+	Bulk *bool  `json:"bulk,omitempty"`
 	// Lagging holds the parts of the app, such as mailboxes, that an earlier answer had to leave
 	// out. The worker chooses their keys, from digits and lower-case letters.
 	Lagging map[string]Bookmark `json:"lagging,omitempty"`
@@ -72,6 +75,8 @@ func (q ChangesQuestion) For(key string) Bookmark {
 // ChangesAnswer holds every change that the question includes, in any order.
 type ChangesAnswer struct {
 	Changes []Change `json:"changes"`
+	// People holds the card that From was taken to mean.
+	People []result.PersonTaken `json:"people,omitempty"`
 	// Next is the question that goes on from here. It is zero if the same is to be asked again.
 	Next ChangesQuestion `json:"next"`
 	// KnowsWritesSince is from when the worker knows how Kairos' writes found their items. An

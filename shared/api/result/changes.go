@@ -6,9 +6,10 @@ import "kairos/shared/tool"
 type Changes struct {
 	tool.Clock
 	// Next is the since of the next call.
-	Next    string   `json:"next"`
-	Total   int      `json:"total"`
-	Changes []Change `json:"changes"`
+	Next    string        `json:"next"`
+	Total   int           `json:"total"`
+	Changes []Change      `json:"changes"`
+	People  []PersonTaken `json:"people,omitempty"`
 	Coverage
 }
 
@@ -31,8 +32,12 @@ type Change struct {
 	Title string `json:"title"`
 	// Time is when it happened, or else when Kairos noticed it.
 	Time string `json:"time"`
-	// From is a message's sender.
+	// From is a message's sender, or the organizer of someone else's event.
 	From string `json:"from,omitempty"`
+	// Bulk is a message's, where it is known.
+	Bulk *bool `json:"bulk,omitempty"`
+	// By is the connection that made the change, if one did.
+	By string `json:"by,omitempty"`
 	// Start is an event's, and OldStart what it was before a move.
 	Start    string `json:"start,omitempty"`
 	OldStart string `json:"old_start,omitempty"`

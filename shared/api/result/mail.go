@@ -2,6 +2,7 @@ package result
 
 import (
 	"kairos/shared/dates"
+	"kairos/shared/text/rank"
 	"kairos/shared/tool"
 )
 
@@ -22,7 +23,7 @@ type Message struct {
 	Answered        *bool  `json:"answered,omitempty"`
 	AttachmentCount *int   `json:"attachment_count,omitempty"`
 	Link            string `json:"link,omitempty"`
-	Snippet         string `json:"snippet,omitempty"`
+	rank.Place
 	tool.Origin
 }
 
@@ -72,9 +73,22 @@ type MailSearch struct {
 	Searched   MailSearched `json:"searched"`
 	Incomplete []tool.Gap   `json:"incomplete,omitempty"`
 	Note       string       `json:"note,omitempty"`
-	Messages   []Message    `json:"messages"`
+	// NotSearched names what the search did not look at, and how to get it searched.
+	NotSearched []string      `json:"not_searched,omitempty"`
+	People      []PersonTaken `json:"people,omitempty"`
+	Messages    []Message     `json:"messages"`
+	// Near holds the best of the messages that do not match, while Messages leaves room.
+	Near []Message `json:"near,omitempty"`
 	// Senders takes the place of Messages with group_by. Total then counts them.
 	Senders []MailSender `json:"senders,omitzero"`
+}
+
+// PersonTaken is the card that a name was taken to mean. The journal stores it with a draft.
+type PersonTaken struct {
+	// For is the name as it was given.
+	For       string   `json:"for"`
+	Name      string   `json:"name"`
+	Addresses []string `json:"addresses"`
 }
 
 // MailSender counts the messages from one address. Bulk and Unsubscribe are those of the latest.
@@ -100,7 +114,7 @@ type MailSearched struct {
 type MailBodiesSearched struct {
 	Searched int `json:"searched"`
 	Of       int `json:"of"`
-	// Indexed counts those of Searched that the index on disk answered for.
+	// Indexed counts those of Searched that the index of texts answered for.
 	Indexed int    `json:"indexed,omitempty"`
 	BackTo  string `json:"back_to,omitempty"`
 }
@@ -180,10 +194,14 @@ type DraftSaved struct {
 	Draft MessageWithBody `json:"draft"`
 	// Sent is always false.
 	Sent bool `json:"sent"`
+	// Unsaved says that only a window was opened. Draft is then what it was given, and has no id.
+	Unsaved bool   `json:"unsaved,omitempty"`
+	Note    string `json:"note,omitempty"`
 	// Missing names what was asked for and is not in the draft as read back.
-	Missing  []string `json:"missing,omitempty"`
-	Warnings []string `json:"warnings,omitempty"`
-	Replaced *Message `json:"replaced,omitempty"`
+	Missing  []string      `json:"missing,omitempty"`
+	Warnings []string      `json:"warnings,omitempty"`
+	Replaced *Message      `json:"replaced,omitempty"`
+	People   []PersonTaken `json:"people,omitempty"`
 }
 
 // MailFiled is the result of mail_move, mail_archive, mail_trash and mail_mark.

@@ -19,21 +19,16 @@ import (
 	codes "modernc.org/sqlite/lib"
 )
 
-// Trigrams find a word inside others, as every search of Kairos does. Texts are folded before
-// they are stored. secure-delete takes a deleted text's trigrams out of the file at once.
 const schema = `
 CREATE TABLE records (key TEXT PRIMARY KEY, value BLOB NOT NULL);
 CREATE TABLE documents (key TEXT PRIMARY KEY, facts BLOB);
 CREATE TABLE parts (id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL, name TEXT NOT NULL, digest INTEGER NOT NULL, text BLOB NOT NULL);
-CREATE INDEX parts_by_key ON parts (key);
-CREATE TABLE text_keys (id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE);
-CREATE VIRTUAL TABLE texts USING fts5(folded, tokenize = 'trigram case_sensitive 1', detail = none);
-INSERT INTO texts (texts, rank) VALUES ('secure-delete', 1);`
+CREATE INDEX parts_by_key ON parts (key);`
 
 // schemaVersion is added to the worker's own version, and raised by 100 with each change of the schema.
-const schemaVersion = 100
+const schemaVersion = 200
 
-// Index is one worker's file. It holds records, which the worker encodes itself, and texts to search.
+// Index is one worker's file. It holds records, which the worker encodes itself, and documents.
 type Index struct {
 	path    string
 	version int

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"testing"
 )
 
@@ -14,30 +12,11 @@ func filled(t *testing.T) (index *Index, path string, enabled *bool) {
 	path = filepath.Join(t.TempDir(), "Kairos", "mail.db")
 	enabled = new(true)
 	index = New(path, 1, func() bool { return *enabled })
-	texts := map[string]string{"door": `The Türcode is "4711" OR so`, "rent": "Rent is due", "zoo": "Xylophone"}
-	if !index.Save(map[string][]byte{"inbox": []byte("rows")}) || !index.SaveTexts(texts) {
+	drafts := []Draft{{Key: "rent", Texts: []NamedText{{Text: "rent is due"}}}, {Key: "zoo", Texts: []NamedText{{Text: "xylophone"}}}}
+	if !index.Save(map[string][]byte{"inbox": []byte("rows")}) || !index.Put(drafts...) {
 		t.Fatal("nothing was stored")
 	}
 	return index, path, enabled
-}
-
-func TestSearch(t *testing.T) {
-	index, _, _ := filled(t)
-	for name, c := range map[string]struct{ words, want string }{
-		"inside a word, without accents": {"urcod", "door"},
-		"every word":                     {"rent 4711", ""},
-		"quotation marks are text":       {`"4711"`, "door"},
-		"a short word narrows nothing":   {"is", "door rent zoo"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			var keys []string
-			whole := index.Search(strings.Fields(c.words), func(key, _ string) { keys = append(keys, key) })
-			slices.Sort(keys)
-			if got := strings.Join(keys, " "); got != c.want || !whole {
-				t.Errorf("got %q, %v", got, whole)
-			}
-		})
-	}
 }
 
 func TestItIsACache(t *testing.T) {
@@ -61,8 +40,8 @@ func TestItIsACache(t *testing.T) {
 			t.Fatal(err)
 		}
 		next := New(path, 1, on)
-		if !next.SaveTexts(map[string]string{"new": "text"}) || len(next.TextKeys()) != 1 {
-			t.Errorf("it holds %v", next.TextKeys())
+		if !next.Put(Draft{Key: "new"}) || len(next.Documents()) != 1 {
+			t.Errorf("it holds %v", next.Documents())
 		}
 	})
 	t.Run("a deleted file is noticed", func(t *testing.T) {
@@ -85,7 +64,7 @@ func TestItIsACache(t *testing.T) {
 	})
 	t.Run("a deleted text leaves the file", func(t *testing.T) {
 		index, path, _ := filled(t)
-		index.DeleteTexts("zoo")
+		index.Delete("zoo")
 		data, err := os.ReadFile(path)
 		if err != nil || bytes.Contains(data, []byte("xyl")) || !bytes.Contains(data, []byte("rent is due")) {
 			t.Errorf("the file is not as it should be: %v", err)

@@ -1,8 +1,10 @@
 package mail
 
 import (
+	"net/url"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"kairos/cmd/kairos-sim/internal/jxa"
@@ -48,6 +50,7 @@ func (a *App) commands() map[string]jxa.Command {
 		"close":           forEach(a.close, "saving", "savingIn"),
 		"reply":           {Parameters: []string{"openingWindow", "replyToAll"}, Writes: true, Run: a.reply},
 		"forward":         {Parameters: []string{"openingWindow"}, Writes: true, Run: a.forward},
+		"mailto":          {Writes: true, Run: a.mailto},
 		"send":            {Run: sends},
 		"bounce":          {Run: sends},
 		"redirect":        {Parameters: []string{"openingWindow"}, Run: sends},
@@ -207,4 +210,28 @@ func (a *App) close(_ *jxa.Event, target any, params jxa.Record) error {
 		return draft.save()
 	}
 	return nil
+}
+
+// mailtoWindow is a compose window that is no outgoing message, so that no script reaches it.
+type mailtoWindow struct {
+	To      string `json:"to"`
+	Cc      string `json:"cc"`
+	Bcc     string `json:"bcc"`
+	Subject string `json:"subject"`
+	Body    string `json:"body"`
+}
+
+// mailto reads its address as RFC 6068 says, where a plus sign is no space.
+func (a *App) mailto(_ *jxa.Event, direct any, _ jxa.Record) (any, error) {
+	text, _ := direct.(string)
+	rest, isMailto := strings.CutPrefix(text, "mailto:")
+	to, query, _ := strings.Cut(rest, "?")
+	fields, err := url.ParseQuery(strings.ReplaceAll("to="+to+"&"+query, "+", "%2B"))
+	if !isMailto || err != nil {
+		return nil, jxa.ErrCoercion
+	}
+	a.mailtoWindows = append(a.mailtoWindows, mailtoWindow{
+		To: fields.Get("to"), Cc: fields.Get("cc"), Bcc: fields.Get("bcc"), Subject: fields.Get("subject"), Body: strings.ReplaceAll(fields.Get("body"), "\r\n", "\n"),
+	})
+	return nil, nil
 }

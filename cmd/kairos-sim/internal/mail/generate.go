@@ -98,6 +98,9 @@ func fill(g mac.Generator, mailbox, prefix string, count int, span time.Duration
 		if mailbox == "Sent Messages" {
 			l.from, l.to = l.to, l.from
 		}
+		if g.Large {
+			l.lengthen(prefix, i)
+		}
 		if err := l.write(g, mailbox, fmt.Sprintf("%s-%d", prefix, i)); err != nil {
 			return err
 		}

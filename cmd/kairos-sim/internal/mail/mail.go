@@ -18,10 +18,11 @@ type App struct {
 	byID   map[int]*message
 	lastID int
 	// outgoing keeps closed messages too, until Mail quits.
-	outgoing   []*outgoing
-	lastWindow int
-	signatures []*signature
-	rules      []*rule
+	outgoing      []*outgoing
+	lastWindow    int
+	mailtoWindows []mailtoWindow
+	signatures    []*signature
+	rules         []*rule
 }
 
 // Install adds the app to the host.

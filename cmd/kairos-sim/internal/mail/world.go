@@ -197,10 +197,12 @@ type dumpedMessage struct {
 type dump struct {
 	Mailboxes []string `json:"mailboxes"`
 	// Messages leaves out the rows that only wait to be cleaned up.
-	Messages   []dumpedMessage `json:"messages"`
-	Windows    []string        `json:"windows"`
-	Signatures []*signature    `json:"signatures"`
-	Rules      []*rule         `json:"rules"`
+	Messages []dumpedMessage `json:"messages"`
+	Windows  []string        `json:"windows"`
+	// MailtoWindows are among Windows too.
+	MailtoWindows []mailtoWindow `json:"mailto_windows"`
+	Signatures    []*signature   `json:"signatures"`
+	Rules         []*rule        `json:"rules"`
 }
 
 // Dump implements mac.App.
@@ -220,6 +222,10 @@ func (a *App) Dump() map[string]any {
 		if !draft.closed {
 			state.Windows = append(state.Windows, draft.subject)
 		}
+	}
+	state.MailtoWindows = a.mailtoWindows
+	for _, window := range a.mailtoWindows {
+		state.Windows = append(state.Windows, window.Subject)
 	}
 	return map[string]any{"mail": state}
 }

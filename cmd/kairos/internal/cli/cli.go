@@ -32,7 +32,7 @@ type commands struct {
 	Tools    toolsCmd    `cmd:"" group:"Use" help:"List the tools, or explain one."`
 	Activity activityCmd `cmd:"" group:"Use" help:"Show changes and refusals by day."`
 	Undo     undoCmd     `cmd:"" group:"Use" help:"Take a change back."`
-	Index    indexCmd    `cmd:"" group:"Use" help:"Put the text of mail into the index on disk now."`
+	Index    indexCmd    `cmd:"" group:"Use" help:"Put the text of mail into the index now."`
 	MusicLog musicLogCmd `cmd:"" group:"Use" help:"Take a snapshot for the play log, or show how it stands."`
 
 	Connect    connectCmd    `cmd:"" group:"Rights" help:"Set up a client, with a connection of its own."`

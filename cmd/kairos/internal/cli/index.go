@@ -12,7 +12,7 @@ import (
 	"kairos/cmd/kairos/internal/client"
 	"kairos/cmd/kairos/internal/screen"
 	"kairos/services/mail"
-	"kairos/services/mail/index"
+	"kairos/services/mail/texts"
 	"kairos/shared/api/front"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
@@ -21,12 +21,12 @@ import (
 )
 
 type indexCmd struct {
-	Since string `placeholder:"DAY" help:"How far back to index. The default is 90 days."`
+	Since string `placeholder:"DAY" help:"How far back to index. The default is all mail."`
 	asJSON
 }
 
 func (c indexCmd) Run(s session) error {
-	since := dates.DayStart(clock.Now(), -index.BodyDays)
+	var since time.Time
 	if c.Since != "" {
 		span, err := dates.ParseRange(c.Since, "", clock.Now())
 		if err != nil {
@@ -49,9 +49,12 @@ func (c indexCmd) Run(s session) error {
 		return err
 	}
 	c.print(progress, func() {
-		screen.Printf("Messages since %s whose text is in the index: %d of %d.\n", dates.Day(since), progress.Indexed, progress.Bodies)
+		screen.Printf("Messages whose text is in the index: %d of %d.\n", progress.Indexed, progress.Messages)
+		if progress.Bodies < progress.Messages {
+			screen.Println("The index is in memory, which holds no more. `kairos install --index disk` makes room for all.")
+		}
 		if progress.Withheld > 0 {
-			screen.Println("Mail does not give the others; they may not be downloaded. Kairos tries them again in two hours.")
+			screen.Println("Mail does not give some; they may not be downloaded. Kairos tries them again in two hours.")
 		}
 		if progress.Skipped > 0 {
 			screen.Printf("Mailboxes that Mail did not give, and that are not counted: %d.\n", progress.Skipped)
@@ -60,7 +63,7 @@ func (c indexCmd) Run(s session) error {
 	return nil
 }
 
-func indexUntilDone(ctx context.Context, terminal *client.Client, since time.Time, bar *progressLine) (progress index.Progress, err error) {
+func indexUntilDone(ctx context.Context, terminal *client.Client, since time.Time, bar *progressLine) (progress texts.Progress, err error) {
 	// One column of a very large mailbox takes many steps that show nothing new.
 	const patience = 10 * time.Minute
 	command := front.AgentCommand{Agent: "mail", Operation: string(mail.OpIndex), Input: rawjson.Of(since)}
@@ -75,8 +78,6 @@ func indexUntilDone(ctx context.Context, terminal *client.Client, since time.Tim
 		switch {
 		case err != nil:
 			return progress, err
-		case !progress.OnDisk:
-			return progress, fault.New(fault.NotAllowed, "Kairos keeps no index on disk.").WithFix("Switch it on with `kairos install --index disk`.")
 		case progress != before:
 			moved = clock.Now()
 			bar.show(describeProgress(progress))
@@ -88,7 +89,7 @@ func indexUntilDone(ctx context.Context, terminal *client.Client, since time.Tim
 	return progress, fault.New(fault.Timeout, "Mail has stopped answering. What was indexed is kept.").WithFix("Look at Mail, and run `kairos index` again.")
 }
 
-func describeProgress(progress index.Progress) string {
+func describeProgress(progress texts.Progress) string {
 	const width = 30
 	if !progress.Headers {
 		return "Reading Mail's headers first"

@@ -15,7 +15,10 @@ func (in *installer) askAboutIndex() error {
 	if in.Index != "" || !hasIndex {
 		return nil
 	}
-	screen.Println("\nAn index on disk finds words in the bodies of mail at once, but keeps the text of your mail and notes in ~/Library/Caches, where any program that you run can read it.")
+	screen.Println("\nKairos searches the text of mail and notes through an index, which it fills in the background.")
+	screen.Println("  In memory: nothing is stored. It holds 10,000 messages, takes up to 200 MB, and is read anew after each restart, for hours in a large mailbox.")
+	screen.Println("  On disk:   it holds all mail and outlasts restarts, but the text lies in ~/Library/Caches, about 3 MB for 1,000 messages, where any program that you run can read it.")
+	screen.Println("With more than 10,000 messages, the disk is recommended.")
 	onDisk, err := in.person.YesNo("Keep the index on disk?", in.settings.Index == config.IndexDisk)
 	in.settings.Index = config.IndexMemory
 	if onDisk {

@@ -45,11 +45,13 @@ function textOnly(message) {
 }
 
 // A body that Mail has yet to download takes seconds. The answer may be shorter than the question.
-function main({ messages, source_bytes, most_chars }) {
+function main({ messages, source_bytes, most_chars, most_ms }) {
+  const began = Date.now();
+  if (most_ms) waitsLeft = 0;
   const bodies = [];
   let chars = 0;
   for (const { place, row } of messages) {
-    if (bodies.length && (timeLeft() < 2000 || chars > most_chars)) break;
+    if (bodies.length && (timeLeft() < 2000 || chars > most_chars || Date.now() - began > (most_ms ?? Infinity))) break;
     const read = (message) => (source_bytes ? whole(message, source_bytes) : textOnly(message));
     const body = lenient(() => read(messageToRead(place, row)), {});
     chars += (body.source ?? body.content ?? "").length;
