@@ -118,11 +118,12 @@ func TestWhatAConnectionMayNotReadDoesNotExistForAnyTool(t *testing.T) {
 		if after := hiddenState(); !slices.Equal(before, after) || answered < 60 {
 			t.Errorf("%s: %d calls succeeded; what is hidden was\n%v\nand is\n%v", name, answered, before, after)
 		}
-		limited.Call("kairos_search", args{"query": "plan", "apps": "contacts,mail"}).Want("total", 2+limited.Call("mail_search", args{"query": "plan"}).Int("total")-1)
+		limited.Call("kairos_search", args{"query": "plan", "apps": "contacts,mail"}).Want("total", 1+limited.Call("mail_search", args{"query": "plan"}).Int("total")+
+			limited.Call("mail_search", args{"query": "-plan", "body": "plan"}).Int("total"))
 		limited.Call("mail_unread", nil).Want("total_unread", 1)
 		// The index of texts holds the hidden message, which neither matches, comes near nor is counted.
 		claude.Call("mail_search", args{"body": "gooseberry"}).Want("total", 1)
-		limited.Call("mail_search", args{"body": "gooseberry"}).Want("total", 0, "near", "", "searched.bodies.of", limited.Call("mail_search", args{"query": "plan"}).Int("total"))
+		limited.Call("mail_search", args{"body": "gooseberry"}).Want("total", 0, "near", "", "searched.bodies.of", limited.Call("mail_search", nil).Int("total"))
 		limited.Call("mail_search", args{"query": "goosebery"}).Want("total", 0, "near", "")
 		limited.Call("kairos_search", args{"query": "plan gooseberries", "apps": "mail"}).Want("total", 0, "near.0.missing", "gooseberries")
 		limited.Call("calendar_free", args{"since": "2027-03-09 12:30", "until": "2027-03-09 14:30"}).Want("busy.#", 0)

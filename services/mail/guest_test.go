@@ -87,6 +87,7 @@ func TestAThousandIdleMailboxes(t *testing.T) {
 	mac := simtest.Start(t, simtest.Setup{Apps: "mail", Files: world, Now: now, SlowClock: true})
 	claude := mac.Client()
 	claude.Call("mail_unread", nil)
+	mac.Kairos("index")
 	mac.Wait("1h")
 
 	busy := busyInAnHour(mac, "new")

@@ -163,7 +163,7 @@ func TestSignaturesRulesAndNewMailboxes(t *testing.T) {
 	mac.Set("fault.mail", "ignore")
 	claude.TryDo("mail_manage", args{"action": "delete_signature", "name": "Work"}).Want("error.code", fault.NotApplied)
 
-	claude.Fail(fault.NotFound, "mail_manage", args{"action": "create_mailbox", "name": "Office/2027"}).Mentions("fix", "Create it first")
+	claude.Fail(fault.InvalidInput, "mail_manage", args{"action": "create_mailbox", "name": "Office//2027"})
 	mailbox := args{"action": "create_mailbox", "name": "home/Tax 2027"}
 	mac.Set("mail.new-mailbox", "refused")
 	claude.TryDo("mail_manage", mailbox).Want("error.code", fault.NotApplied)

@@ -131,6 +131,17 @@ func (x *Index) Peek(want Want) Snapshot {
 	return snapshot
 }
 
+// AllRows gives every mailbox's Rows and Whole, and is quick also for thousands of them.
+func (x *Index) AllRows() map[BoxID]Contents {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	all := make(map[BoxID]Contents, len(x.boxes))
+	for at, b := range x.boxes {
+		all[at] = Contents{Rows: b.rows, Whole: b.isListed()}
+	}
+	return all
+}
+
 // Held gives what there is of one mailbox, however old.
 func (x *Index) Held(at BoxID) Contents {
 	return x.Peek(Want{Needs: []Need{{BoxID: at, CheckOnly: true}}}).Boxes[at]

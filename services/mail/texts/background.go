@@ -228,7 +228,7 @@ func (l *Library) readNext(ctx context.Context, length time.Duration) (err error
 
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if err != nil && !fault.Is(err, fault.AppNotRunning) && !fault.Is(err, fault.PermissionNeeded) {
+	if err != nil && !osa.GaveWay(ctx) && !fault.Is(err, fault.AppNotRunning) && !fault.Is(err, fault.PermissionNeeded) {
 		l.passOver(rows)
 	}
 	*queue = slices.DeleteFunc(slices.Clone(*queue), func(r *store.Message) bool { return slices.Contains(rows[:count], r) })

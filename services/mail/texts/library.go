@@ -154,9 +154,10 @@ type heldBox struct {
 }
 
 func (l *Library) held() (all []heldBox, states []boxState) {
+	everything := l.Index.AllRows()
 	for _, a := range l.Layout().Accounts {
 		for _, box := range a.Boxes {
-			contents := l.Index.Held(box.ID)
+			contents := everything[box.ID]
 			state := boxState{id: box.ID, count: len(contents.Rows), whole: contents.Whole}
 			if state.count > 0 {
 				state.first = &contents.Rows[0]

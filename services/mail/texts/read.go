@@ -66,6 +66,9 @@ func (l *Library) read(ctx context.Context, rows []*store.Message, length time.D
 	count := 0
 	for i, body := range bodies {
 		c, err := l.Parse(ctx, rows[i], body)
+		if osa.GaveWay(ctx) {
+			break
+		}
 		if err == nil && !c.Fragment {
 			drafts = append(drafts, draftOf(ctx, rows[i], c, recognises))
 		} else {

@@ -106,7 +106,7 @@ func (s script) run(ctx context.Context, app *App, in, out any) error {
 	if limit < leastTime || ctx.Err() != nil {
 		return app.timedOut()
 	}
-	asked := request{Input: in, App: app.bundleID, GivesWay: givesWay(ctx)}
+	asked := request{Input: in, App: app.bundleID, GivesWay: givesWay(ctx) && app.bundleID != ""}
 	if IsInBackground(ctx) {
 		if app.mightPrompt() {
 			return errNotKnownToBePermitted
