@@ -36,7 +36,9 @@ func (t tx) check(steps []change.Step) error {
 		if err := t.checkStep(step); err != nil {
 			return err
 		}
-		removes += step.Intent.Removes
+		if !step.OverLimit {
+			removes += step.Intent.Removes
+		}
 	}
 	return t.checkRemovalLimit(removes)
 }

@@ -2,10 +2,12 @@ package journal
 
 import (
 	"database/sql"
+	"slices"
 	"strconv"
 	"time"
 
 	"kairos/shared/api/change"
+	"kairos/shared/fault"
 )
 
 // recordRefusal records a call that was turned down.
@@ -23,6 +25,7 @@ func scanRefusal(rows *sql.Rows, e *change.Entry) error {
 	e.Status = change.StatusRefused
 	e.Outline.Action = e.Tool
 	e.Reason += " (" + code + ")"
+	e.Mistyped = slices.Contains([]fault.Code{fault.InvalidInput, fault.NotFound, fault.Ambiguous}, fault.Code(code))
 	e.WhyNoUndo = "It changed nothing."
 	return err
 }

@@ -23,7 +23,7 @@ type fieldArgs struct {
 }
 
 type updateArgs struct {
-	ID       string `json:"id" is:"required"`
+	targetArgs
 	Title    string `json:"title"`
 	Due      string `json:"due" is:"nullclears" help:"Its alert moves along"`
 	KeepTime bool   `json:"keep_time" help:"With a day as due: keep its time and alerts"`

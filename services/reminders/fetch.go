@@ -5,7 +5,10 @@ import (
 	"context"
 	"embed"
 	"slices"
+	"strings"
 	"time"
+
+	"golang.org/x/text/unicode/norm"
 
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
@@ -25,10 +28,12 @@ var (
 
 // query is the input of fetch.js, and fetched its answer.
 type query struct {
-	ID             string `json:"id,omitempty"`
-	Open           bool   `json:"open,omitempty"`
-	Completed      bool   `json:"completed,omitempty"`
-	CompletedSince int64  `json:"completed_since,omitempty"`
+	ID string `json:"id,omitempty"`
+	// IDs asks for those of these reminders that exist.
+	IDs            []string `json:"ids,omitempty"`
+	Open           bool     `json:"open,omitempty"`
+	Completed      bool     `json:"completed,omitempty"`
+	CompletedSince int64    `json:"completed_since,omitempty"`
 	// DueWithin and Prefilter let the script skip reminders that a read would leave out, since reading all fields is slow.
 	DueWithin *[2]int64           `json:"due_within,omitempty"`
 	Prefilter *eventkit.Prefilter `json:"prefilter,omitempty"`
@@ -36,6 +41,8 @@ type query struct {
 	List string `json:"list,omitempty"`
 	// Like asks for the reminders with its title in its list.
 	Like *eventkit.Item `json:"like,omitempty"`
+	// TitlesIn asks for the ids of a list's reminders, by their titles as the script's words gives them.
+	TitlesIn string `json:"titles_in,omitempty"`
 }
 
 // withMargin takes two days more on both sides, since the script compares the local times of any zone.
@@ -57,6 +64,7 @@ type fetched struct {
 	Calendars []eventkit.Calendar `json:"calendars"`
 	Reminders []reminder          `json:"reminders"`
 	ByID      *reminder           `json:"one"`
+	Titles    map[string][]string `json:"titles"`
 }
 
 // visibleData is the lists and reminders that one call may see, with the zones to show them in.
@@ -83,7 +91,7 @@ func (s service) fetch(ctx context.Context, call worker.Call, zone string, q que
 	if q.Open || q.Completed {
 		all, asOf, err = s.memory.Run(ctx, fetchScript, s.store.App, q)
 	} else {
-		all, err = fetchScript.Run(ctx, s.store.App, q)
+		all, err = s.fetchNow(ctx, q)
 	}
 	v := visibleData{Calendars: s.store.Visible(eventkit.WithComing(ctx, all.Calendars), call.Rights), callZones: zones, asOf: asOf}
 	v.reminders = slices.DeleteFunc(slices.Clone(all.Reminders), v.hides)
@@ -93,9 +101,56 @@ func (s service) fetch(ctx context.Context, call worker.Call, zone string, q que
 	if all.ByID == nil || v.hides(*all.ByID) {
 		return v, errNoReminder
 	}
-	v.byID = s.withCoordinates(ctx, all.ByID)
-	_ = s.readExtras(ctx, v.byID) // whoever needs them finds them nil
+	v.byID = s.withCoordinates(ctx, new(*all.ByID))
+	if v.byID.Extras == nil {
+_ = s.readExtras(ctx, v.byID) // whoever needs them finds them nil
+}
 	return v, nil
+}
+
+// fetchNow reads the lists, and the reminder that the query names. While a plan is checked, it reads the other steps' too.
+func (s service) fetchNow(ctx context.Context, q query) (fetched, error) {
+	ids := worker.Beside(ctx, q.ID)
+	if len(ids) == 1 {
+		return s.fetchOnce(ctx, q)
+	}
+	together, err := s.fetchWithExtras(ctx, query{IDs: ids})
+	one := fetched{Calendars: together.Calendars}
+	if at := slices.IndexFunc(together.Reminders, func(r reminder) bool { return r.ID == q.ID }); at >= 0 {
+		one.ByID = new(together.Reminders[at])
+	} else if err == nil {
+		return s.fetchOnce(ctx, q) // it is gone or unreadable, which only asking for it alone tells apart
+	}
+	return one, err
+}
+
+func (s service) fetchOnce(ctx context.Context, q query) (fetched, error) {
+	return worker.Once(ctx, q, func() (fetched, error) { return fetchScript.Run(ctx, s.store.App, q) })
+}
+
+// fetchWithExtras is fetchOnce with the extras, as far as they can be read.
+func (s service) fetchWithExtras(ctx context.Context, q query) (fetched, error) {
+	return worker.Once(ctx, []any{"with extras", q}, func() (fetched, error) {
+		all, err := fetchScript.Run(ctx, s.store.App, q)
+		_ = s.readExtras(ctx, pointersTo(all.Reminders)...) // whoever needs them finds them nil
+		return all, err
+	})
+}
+
+// lookalikesOf reads the reminders with the same title in the same list. While a plan is checked,
+// the list is gone through only once.
+func (s service) lookalikesOf(ctx context.Context, f fields) ([]reminder, error) {
+	q := query{Like: titleAndList(f)}
+	if worker.InRound(ctx) {
+		list, err := s.fetchOnce(ctx, query{TitlesIn: f.CalendarID})
+		// As words in fetch.js.
+		q = query{IDs: list.Titles[strings.ToLower(strings.Join(strings.Fields(norm.NFC.String(f.Title)), ""))]}
+		if err != nil || q.IDs == nil {
+			return nil, err
+		}
+	}
+	found, err := s.fetchOnce(ctx, q)
+	return found.Reminders, err
 }
 
 // hides reports a reminder in a list that the call may not see. One of which not even the list

@@ -24,12 +24,8 @@ type createArgs struct {
 }
 
 type completeArgs struct {
-	ID        string `json:"id" is:"required"`
-	Completed bool   `json:"completed" default:"true"`
-}
-
-type deleteArgs struct {
-	ID string `json:"id" is:"required"`
+	targetArgs
+	Completed bool `json:"completed" default:"true"`
 }
 
 func (s service) createTool() worker.Tool {
@@ -46,38 +42,47 @@ func (s service) createTool() worker.Tool {
 }
 
 func (s service) updateTool() worker.Tool {
-	return worker.Write[result.ReminderWrite](tool.Def{
-		Name: "reminders_update", Title: "Change a reminder", Effect: tool.Changes, Actions: []access.Action{access.Edit}, Previews: true, Keyed: true,
+	return worker.Write[result.ReminderWrites](tool.Def{
+		Name: "reminders_update", Title: "Change a reminder", Effect: tool.Changes, Actions: []access.Action{access.Edit}, Previews: true, Keyed: true, TakesSelection: true,
 		Description: "Change the given fields. Previews first.", Example: `{"id":"ID","due":"tomorrow"}`,
-	}, s.planEdit)
+	}, func(ctx context.Context, call worker.Call, args updateArgs) (change.Intent, error) {
+		return s.planEach(ctx, call, args.targetArgs, func(ctx context.Context, id string) (change.Intent, error) {
+			args.ID = id
+			return s.planEdit(ctx, call, args)
+		})
+	})
 }
 
 func (s service) completeTool() worker.Tool {
-	return worker.Write[result.ReminderWrite](tool.Def{
-		Name: "reminders_complete", Title: "Complete a reminder", Effect: tool.Changes, Actions: []access.Action{access.Complete}, Previews: true, Keyed: true,
+	return worker.Write[result.ReminderWrites](tool.Def{
+		Name: "reminders_complete", Title: "Complete a reminder", Effect: tool.Changes, Actions: []access.Action{access.Complete}, Previews: true, Keyed: true, TakesSelection: true,
 		Description: "Complete or reopen. A repeating one moves on to next_due, so call once. Previews first.", Example: `{"id":"ID"}`,
 	}, func(ctx context.Context, call worker.Call, args completeArgs) (change.Intent, error) {
-		v, err := s.fetch(ctx, call, "", query{ID: args.ID})
-		if err != nil {
-			return change.Intent{}, err
-		}
-		want := v.byID.fields
-		want.Completed = args.Completed
-		want.CompletedAt = 0
-		return s.plan(ctx, v, reminderChange{Before: v.byID, Want: &want, SetsCompletion: true})
+		return s.planEach(ctx, call, args.targetArgs, func(ctx context.Context, id string) (change.Intent, error) {
+			v, err := s.fetch(ctx, call, "", query{ID: id})
+			if err != nil {
+				return change.Intent{}, err
+			}
+			want := v.byID.fields
+			want.Completed = args.Completed
+			want.CompletedAt = 0
+			return s.plan(ctx, v, reminderChange{Before: v.byID, Want: &want, SetsCompletion: true})
+		})
 	})
 }
 
 func (s service) deleteTool() worker.Tool {
-	return worker.Write[result.ReminderWrite](tool.Def{
-		Name: "reminders_delete", Title: "Delete a reminder", Effect: tool.Removes, Actions: []access.Action{access.Delete}, Previews: true,
+	return worker.Write[result.ReminderWrites](tool.Def{
+		Name: "reminders_delete", Title: "Delete a reminder", Effect: tool.Removes, Actions: []access.Action{access.Delete}, Previews: true, TakesSelection: true,
 		Description: "Delete a reminder, with all its repeats. Previews first.", Example: `{"id":"ID"}`,
-	}, func(ctx context.Context, call worker.Call, args deleteArgs) (change.Intent, error) {
-		v, err := s.fetch(ctx, call, "", query{ID: args.ID})
-		if err != nil {
-			return change.Intent{}, err
-		}
-		return s.plan(ctx, v, reminderChange{Before: v.byID})
+	}, func(ctx context.Context, call worker.Call, args targetArgs) (change.Intent, error) {
+		return s.planEach(ctx, call, args, func(ctx context.Context, id string) (change.Intent, error) {
+			v, err := s.fetch(ctx, call, "", query{ID: id})
+			if err != nil {
+				return change.Intent{}, err
+			}
+			return s.plan(ctx, v, reminderChange{Before: v.byID})
+		})
 	})
 }
 
@@ -225,11 +230,11 @@ func (s service) plan(ctx context.Context, v visibleData, c reminderChange) (cha
 	}
 	c.describeSubtasks(&intent, v.callZones)
 	if c.mayGetNewID() {
-		lookalikes, err := fetchScript.Run(ctx, s.store.App, query{Like: titleAndList(*c.Want)})
+		lookalikes, err := s.lookalikesOf(ctx, *c.Want)
 		if err != nil {
 			return intent, err
 		}
-		for _, lookalike := range lookalikes.Reminders {
+		for _, lookalike := range lookalikes {
 			c.Lookalikes = append(c.Lookalikes, lookalike.ID)
 			if c.Before == nil && c.PossibleDuplicate == nil && !lookalike.Completed && !lookalike.Unreadable.IsWholeItem() {
 				duplicate := v.resultOf(lookalike)

@@ -97,9 +97,14 @@ func (s service) read(ctx context.Context, call worker.Call, args readArgs) (res
 	}
 	v.sort(found)
 	var unmarked []tool.Gap
+	matched := found
 	if asked := rank.Ask(args.Search, call.Now); len(asked.Query) > 0 {
 		matching := s.words.Search(rank.ItemsOf(found, v.describe), asked)
 		slices.Sort(matching.Matches) // by due date
+		matched = nil
+		for _, at := range matching.Matches {
+			matched = append(matched, found[at])
+		}
 		var page []int
 		page, answer.Selection = tool.Select(matching.Matches, args.Offset, args.Limit)
 		near := matching.NearFor(args.Offset)
@@ -120,6 +125,11 @@ func (s service) read(ctx context.Context, call worker.Call, args readArgs) (res
 			answer.Reminders = append(answer.Reminders, v.listed(found[row], rank.Place{}))
 		}
 	}
+	var ids []string
+	for _, r := range matched {
+		ids = append(ids, r.ID)
+	}
+	answer.Handle = call.Select("reminders", ids)
 	answer.Count = len(answer.Reminders)
 	answer.Incomplete = slices.Concat(unreadable.Gaps("reminder"), unfiltered, unmarked)
 	return answer, nil

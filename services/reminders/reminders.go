@@ -37,7 +37,7 @@ func New() worker.Service {
 			"Only an empty list is deleted; completed reminders count.",
 		},
 		Tools:      []worker.Tool{s.listsTool(), s.readTool(), s.createTool(), s.updateTool(), s.completeTool(), s.deleteTool(), s.manageTool()},
-		Operations: []worker.AnyOperation{s.writeReminder(), s.store.Manage()},
+		Operations: []worker.AnyOperation{s.writeReminder(), s.writeMany(), s.store.Manage()},
 		Across: worker.Across{
 			Day: s.day, Search: s.search, Person: s.mentioning, Changes: s.changes, Open: s.open,
 			IDs: catalog.IDs{Others: true}, // EventKit promises no form

@@ -85,10 +85,7 @@ func (s service) finishSubtask(ctx context.Context, c reminderChange, found *rem
 
 // subtasksOf gives a reminder's subtasks, completed ones included.
 func (s service) subtasksOf(ctx context.Context, r *reminder) ([]reminder, error) {
-	list, err := fetchScript.Run(ctx, s.store.App, query{List: r.CalendarID})
-	if err == nil {
-		err = s.readExtras(ctx, pointersTo(list.Reminders)...)
-	}
+	list, err := s.fetchWithExtras(ctx, query{List: r.CalendarID})
 	if err != nil {
 		return nil, err
 	}

@@ -9,14 +9,21 @@ import (
 	"kairos/shared/api/change"
 	"kairos/shared/api/result"
 	"kairos/shared/eventkit"
+	"kairos/shared/fault"
 	"kairos/shared/macos/osa"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
 
-var writeScript = osa.Write[itemWrite, *reminder]("write", eventkit.Library, osa.From(&scripts, "reminder", "write"))
+var writeScript = osa.Write[[]itemWrite, []itemWritten]("write", eventkit.Library, osa.From(&scripts, "reminder", "write"))
 
-// itemWrite is the input of write.js. It saves the fields named in Set, or removes the reminder if Want
+// itemWritten is the reminder as it reads back after an itemWrite, or why that was refused.
+type itemWritten struct {
+	Stored  *reminder    `json:"stored"`
+	Refused *fault.Error `json:"refused"`
+}
+
+// itemWrite is one write of write.js. It saves the fields named in Set, or removes the reminder if Want
 // is nil. Without an id it creates. It is refused unless the reminder still has the fields Expect.
 type itemWrite struct {
 	ID     string   `json:"id,omitempty"`
@@ -41,6 +48,14 @@ func (s service) writeReminder() worker.Operation[reminderChange, stateAfter] {
 }
 
 func (s service) write(ctx context.Context, before *reminder, want *fields) (*reminder, error) {
+	written, err := writeScript.Run(ctx, s.store.App, []itemWrite{writeOf(before, want)})
+	if err != nil {
+		return nil, err
+	}
+	return s.withCoordinates(ctx, written[0].Stored), nil
+}
+
+func writeOf(before *reminder, want *fields) itemWrite {
 	write := itemWrite{Set: slices.Concat(eventkit.ItemFields, reminderFields)}
 	if want != nil {
 		write.Want = new(*want)
@@ -57,8 +72,7 @@ func (s service) write(ctx context.Context, before *reminder, want *fields) (*re
 			write.Set = append(write.Set, "rules")
 		}
 	}
-	current, err := writeScript.Run(ctx, s.store.App, write)
-	return s.withCoordinates(ctx, current), err
+	return write
 }
 
 // judge says whether the change happened, from the reminder as it is now, which is nil if there is none.
@@ -85,7 +99,7 @@ func (c reminderChange) judge(current *reminder, zones callZones) change.Verdict
 }
 
 func (s service) apply(ctx context.Context, run worker.Run[reminderChange]) (outcome, error) {
-	c, zones := run.Data, macZones(run.Now)
+	c := run.Data
 	var current *reminder
 	var err error
 	if c.makesSubtask() {
@@ -96,6 +110,12 @@ func (s service) apply(ctx context.Context, run worker.Run[reminderChange]) (out
 	if err != nil {
 		return outcome{}, err
 	}
+	return s.conclude(ctx, run, current)
+}
+
+// conclude judges a change by the reminder as its write left it, and takes it back or finishes it.
+func (s service) conclude(ctx context.Context, run worker.Run[reminderChange], current *reminder) (outcome, error) {
+	c, zones := run.Data, macZones(run.Now)
 	verdict := c.judge(current, zones)
 	if verdict == change.Unclear && current != nil && !c.completesRepeating() {
 		return outcome{}, s.rollBack(ctx, c, current, zones)

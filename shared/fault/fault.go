@@ -70,8 +70,8 @@ type Error struct {
 type AtStep struct {
 	Step    int    `json:"step"`
 	Code    Code   `json:"code"`
-	Message string `json:"message"`
-	Fix     string `json:"fix"`
+	Message string `json:"message,omitempty"`
+	Fix     string `json:"fix,omitempty"`
 }
 
 // Term is one of Kairos' own words, such as the name of an agent or an argument. Unlike

@@ -117,7 +117,10 @@ func Confirmed(args Args, preview JSON) Args {
 // Finish follows the continue of a plan's result to its end.
 func (c *Client) Finish(tool string, result JSON) JSON {
 	c.Helper()
-	for (tool == "kairos_apply" || tool == "kairos_undo") && result.Has("continue") {
+	if tool != "kairos_undo" {
+		tool = "kairos_apply"
+	}
+	for result.Has("continue") && !result.Has("confirmation") {
 		result = c.Try(tool, Args{"continue": result.Text("continue")})
 	}
 	return result

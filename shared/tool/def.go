@@ -42,6 +42,8 @@ type Def struct {
 	MayPreview bool `json:"may_preview,omitempty"`
 	// Keyed adds the key argument to a tool that creates without having the effect Adds.
 	Keyed bool `json:"keyed,omitempty"`
+	// TakesSelection adds the argument selection, whose ids the worker finds in Call.Selected.
+	TakesSelection bool `json:"takes_selection,omitempty"`
 	// FromMemory adds the fresh argument to a read that may be answered from a worker's memory.
 	FromMemory bool `json:"from_memory,omitempty"`
 	// View names the page that draws the result, in clients that have MCP Apps.
@@ -78,6 +80,12 @@ func complete(def Def, arguments, result reflect.Type) Def {
 	}
 	if def.Effect == Adds || def.Keyed {
 		def.Params = append(def.Params, Param{Name: "key", Type: String, Help: "Any text; a retry with the same key does not write twice"})
+	}
+	if def.TakesSelection {
+		def.Params = append(def.Params, Param{Name: "selection", Type: String, Help: "From a search, in place of ids"})
+	}
+	if def.Effect == Removes {
+		def.Params = append(def.Params, Param{Name: "over_limit", Type: String, Enum: []string{"ask"}})
 	}
 	if def.Previews || def.MayPreview {
 		def.Params = append(def.Params, Param{Name: "confirmation", Type: String, Help: "From the preview, once the user agreed"})

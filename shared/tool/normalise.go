@@ -27,6 +27,9 @@ var ErrTooLarge = fault.New(fault.InvalidInput, "The request is larger than the 
 
 // Arguments are a call's arguments in their one canonical form.
 type Arguments struct {
+	// Selection stays in JSON too. AsksOverLimit is set by the argument over_limit.
+	Selection     string
+	AsksOverLimit bool
 	// JSON is for the tool itself: valid, in declared order and with defaults.
 	JSON json.RawMessage
 	// The front handles these.
@@ -62,8 +65,10 @@ func (d Def) Normalise(raw json.RawMessage) (Arguments, error) {
 			normal = normal.With("clear", rawjson.Of(append(cleared, rawjson.Of(p.Name))))
 		}
 	}
-	args := Arguments{JSON: normal.Without("cursor", "key", "confirmation", "fresh").JSON()}
+	args := Arguments{JSON: normal.Without("cursor", "key", "confirmation", "fresh", "over_limit").JSON()}
 	args.Fresh = string(normal.Get("fresh")) == "true"
+	args.AsksOverLimit = normal.Get("over_limit") != nil
+	args.Selection, _ = rawjson.Text(normal.Get("selection"))
 	args.Cursor, _ = rawjson.Text(normal.Get("cursor"))
 	args.Key, _ = rawjson.Text(normal.Get("key"))
 	args.Confirmation, _ = rawjson.Text(normal.Get("confirmation"))

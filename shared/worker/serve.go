@@ -72,6 +72,7 @@ func (s Service) Serve(ctx context.Context, home paths.Home) error {
 	server := wire.NewServer(conn)
 	s.serveBackground(ctx, conn, server)
 	writes := &writer{service: s, conn: conn, turn: turn.NewQueue(1)}
+	var rounds looks
 
 	handle(server, OpRead, func(ctx context.Context, r Request) (json.RawMessage, error) {
 		if t := s.tool(r.Tool); t.read != nil {
@@ -83,7 +84,7 @@ func (s Service) Serve(ctx context.Context, home paths.Home) error {
 		if t := s.tool(r.Tool); t.plan != nil {
 			r.Call.Now = r.AskedAt.In(clock.Now().Location())
 			ctx = context.WithValue(ctx, connKey{}, conn)
-			return t.plan(context.WithValue(ctx, comingKey{}, r.Coming), r.Call, r.Arguments)
+			return t.plan(context.WithValue(rounds.join(ctx, r.Call.Look), comingKey{}, r.Coming), r.Call, r.Arguments)
 		}
 		return change.Intent{}, errUnknownTool
 	})
@@ -92,7 +93,7 @@ func (s Service) Serve(ctx context.Context, home paths.Home) error {
 		if err != nil {
 			return change.Intent{}, err
 		}
-		return operation.undo(ctx, r.Call.withNow(), r.Done)
+		return operation.undo(rounds.join(ctx, r.Call.Look), r.Call.withNow(), r.Done)
 	})
 	OpSlice.Handle(server, func(_ context.Context, r SliceRequest) (change.Intent, error) {
 		operation, err := s.operation(r.Intent.Operation)

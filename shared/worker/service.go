@@ -13,6 +13,7 @@ import (
 	"kairos/shared/macos/paths"
 	"kairos/shared/policy/access"
 	"kairos/shared/refresh"
+	"kairos/shared/storage/selections"
 	"kairos/shared/text/rawjson"
 	"kairos/shared/tool"
 	"kairos/shared/tool/catalog"
@@ -54,6 +55,12 @@ type Host struct {
 type Call struct {
 	Connection string        `json:"connection"`
 	Rights     access.Rights `json:"rights"`
+	// PublicKey tells the connection from a namesake.
+	PublicKey string `json:"public_key"`
+	// Selected holds the ids behind a write's argument selection.
+	Selected []string `json:"selected,omitempty"`
+	// Look is set while the steps of a plan are planned.
+	Look Look `json:"look,omitzero"`
 	// Files is the connection's attachment folder, which may not exist yet.
 	Files string `json:"files"`
 	// Demands say how fresh an answer from memory must be. The Keeper finds them in the context.
@@ -63,6 +70,11 @@ type Call struct {
 	CanWait bool `json:"can_wait,omitempty"`
 	// Now is in the Mac's zone.
 	Now time.Time `json:"-"`
+}
+
+// Select gives the handle by which a write can name these items of the app, or nothing if there are none.
+func (c Call) Select(app string, ids []string) string {
+	return selections.Of{Home: paths.Current(), PublicKey: c.PublicKey, App: app}.Save(ids)
 }
 
 // Tool is a declaration with its code.

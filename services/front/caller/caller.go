@@ -57,7 +57,7 @@ func (c *Caller) Prepare(name string, raw json.RawMessage) (tool.Def, tool.Argum
 
 // WorkerCall is the caller as a worker sees it.
 func (c *Caller) WorkerCall() worker.Call {
-	return worker.Call{Connection: c.Name, Rights: c.Rights, Files: c.Files, Demands: refresh.Demands{Fresh: c.Fresh, Background: c.Background}}
+	return worker.Call{Connection: c.Name, PublicKey: c.PublicKey, Rights: c.Rights, Files: c.Files, Demands: refresh.Demands{Fresh: c.Fresh, Background: c.Background}}
 }
 
 // Tool is a tool that the front serves itself. Read is nil for one that writes, or that the client answers.

@@ -58,6 +58,8 @@ type Dialogs struct {
 	turn turn.Queue
 	// trusted holds when each connection was given allowAWhile, and asked when each right was last asked for.
 	trusted, asked sync.Map
+	// deniedOverLimit holds, under "", when the user last denied removals past the limit.
+	deniedOverLimit sync.Map
 	// unfinished is a hash of the pages that the user was reading when a call ended, at the index page.
 	// The three belong to whoever has the turn.
 	unfinished string
@@ -85,6 +87,8 @@ type Change struct {
 	Preview               result.Preview
 	// Rights are those that it lacks for that.
 	Rights []Right
+	// OverLimit says that it removes more than a client may alone.
+	OverLimit bool
 }
 
 // Right is an action that the user can grant in a collection.
@@ -94,6 +98,9 @@ type Right struct{ App, Action, CollectionID, Where string }
 func (d *Dialogs) AskedLately(publicKey string, right Right) bool {
 	return within(&d.asked, rawjson.Hash(publicKey, right), time.Hour)
 }
+
+// DeniedOverLimit reports whether the user denied removals past the limit within the last hour, to any connection.
+func (d *Dialogs) DeniedOverLimit() bool { return within(&d.deniedOverLimit, "", time.Hour) }
 
 func within(times *sync.Map, key string, span time.Duration) bool {
 	at, ok := times.Load(key)
@@ -112,7 +119,7 @@ func (d *Dialogs) Ask(ctx context.Context, text, noticeIfUnanswered string, most
 // Allow succeeds only after a click that allows the change, or within trustPeriod of allowAWhile.
 // always says that the user gave its rights for good.
 func (d *Dialogs) Allow(ctx context.Context, c Change) (always bool, err error) {
-	isTrusted := func() bool { return c.Rights == nil && within(&d.trusted, c.PublicKey, trustPeriod) }
+	isTrusted := func() bool { return c.Rights == nil && !c.OverLimit && within(&d.trusted, c.PublicKey, trustPeriod) }
 	if isTrusted() {
 		return false, nil
 	}
@@ -125,6 +132,9 @@ func (d *Dialogs) Allow(ctx context.Context, c Change) (always bool, err error) 
 	}
 	if slices.ContainsFunc(c.Rights, func(right Right) bool { return d.AskedLately(c.PublicKey, right) }) {
 		return false, fault.New(fault.NotAllowed, "This connection lacks a right for this, and the user was just asked for it.")
+	}
+	if c.OverLimit && d.DeniedOverLimit() {
+		return false, fault.New(fault.LimitReached, "The user has just denied removals past the limit, and is not asked again for an hour.")
 	}
 	wire.Progress(ctx, "Waiting for the user to answer a dialog on the Mac.")
 	clicked, err := d.showPages(ctx, c)
@@ -141,6 +151,9 @@ func (d *Dialogs) Allow(ctx context.Context, c Change) (always bool, err error) 
 	case clicked == allowAWhile:
 		d.trusted.Store(c.PublicKey, clock.Now())
 	case clicked != Allow && clicked != allowOnce && clicked != allowAlways:
+		if c.OverLimit {
+			d.deniedOverLimit.Store("", clock.Now())
+		}
 		return false, fault.New(fault.NotAllowed, "The user denied this change in the dialog. Nothing was changed.").WithFix("Do not try again unless the user asks for it.")
 	}
 	return clicked == allowAlways, nil
@@ -161,6 +174,9 @@ func (d *Dialogs) showPages(ctx context.Context, c Change) (clicked string, err 
 			for _, right := range c.Rights {
 				shown.Buttons = []string{notNow, allowOnce, allowAlways}
 				d.asked.Store(rawjson.Hash(c.PublicKey, right), clock.Now())
+			}
+			if c.OverLimit {
+				shown.Buttons = []string{deny, Allow}
 			}
 		}
 		if clicked, err = d.show(ctx, shown); clicked != nextPage {

@@ -35,7 +35,11 @@ func (c Change) pages() []string {
 	if len(shown.Steps) > 1 {
 		head = fmt.Sprintf("The connection “%s” wants to make these %d changes", c.Connection, len(shown.Steps))
 	}
-	pages := paginate(append(lines, closingLines(shown, c.Rights)...))
+	lines = append(lines, closingLines(shown, c.Rights)...)
+	if c.OverLimit {
+		lines = append(lines, "", fmt.Sprintf("It removes %d items, which passes the limit of %d in an hour. Allowing it holds for this list alone.", shown.Removes, change.RemovalsPerHour))
+	}
+	pages := paginate(lines)
 	for i, page := range pages {
 		if len(pages) > 1 {
 			pages[i] = fmt.Sprintf("%s (page %d of %d):\n%s", head, i+1, len(pages), page)

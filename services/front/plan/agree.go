@@ -12,7 +12,6 @@ import (
 	"kairos/services/front/preview"
 	"kairos/shared/api/change"
 	"kairos/shared/api/result"
-	"kairos/shared/api/wire"
 	"kairos/shared/fault"
 	"kairos/shared/policy/config"
 	"kairos/shared/text/rawjson"
@@ -44,8 +43,9 @@ func (c *call) agree(ctx context.Context) (json.RawMessage, error) {
 		return nil, fault.New(fault.Conflict, "The item changed since the preview.").WithFix(again)
 	}
 	// Nobody should be asked about what would be refused anyway, and no plan should stop halfway for it.
-	if byPreview || asks || !p.Single {
-		if _, err := change.Check.Ask(ctx, c.Conn, wire.Journal, entries); err != nil {
+	needsClick := false
+	if byPreview || asks || !p.Single || pending[0].Intent.Removes > 0 {
+		if needsClick, err = c.checkInJournal(ctx, entries); err != nil {
 			return nil, err
 		}
 	}
@@ -53,8 +53,8 @@ func (c *call) agree(ctx context.Context) (json.RawMessage, error) {
 		p.Shown = shown
 		return c.offer(def)
 	}
-	if entries != nil && asks {
-		if err := c.askUser(ctx, lacking); err != nil {
+	if entries != nil && (asks || needsClick) {
+		if err := c.askUser(ctx, lacking, needsClick); err != nil {
 			return nil, err
 		}
 	}
@@ -79,10 +79,11 @@ func (s *Step) preview() result.StepPreview {
 	if s.Intent.NoUndo != "" && s.Original == nil {
 		shown.Warnings = append(slices.Clone(shown.Warnings), "This cannot be undone. "+s.Intent.NoUndo)
 	}
-	// A step with units has one change for each.
 	if made := len(s.Intent.Units) - len(s.unitsLeft()); made > 0 {
 		shown.Preview += fmt.Sprintf(" (the first %d are done)", made)
-		shown.Changes = shown.Changes[min(made, len(shown.Changes)):]
+		if isOneForEach := len(shown.Changes) == len(s.Intent.Units); isOneForEach {
+			shown.Changes = shown.Changes[made:]
+		}
 	}
 	return shown
 }
@@ -109,22 +110,22 @@ func (c *call) preview() result.Preview {
 			shown.Removes += s.Intent.Removes
 		}
 	}
-	if p.Single {
+	shown.Changes = []change.Field{}
+	switch {
+	case p.Single || p.Divided:
 		shown.StepPreview, shown.Steps = shown.Steps[0], nil
 		shown.Step, shown.Tool = 0, ""
-		return shown
-	}
-	shown.Changes = []change.Field{}
-	shown.Preview = fmt.Sprintf("Carry out these %d steps in order, stopping at the first that fails.", len(shown.Steps))
-	if len(shown.Steps) == 1 {
+	case len(shown.Steps) == 1:
 		shown.Preview = "Carry out this step."
+	default:
+		shown.Preview = fmt.Sprintf("Carry out these %d steps in order, stopping at the first that fails.", len(shown.Steps))
 	}
 	if made > 0 {
 		shown.Preview += fmt.Sprintf(" That is the rest of %s. Steps made so far: %d.", p.ID, made)
 	}
-	if estimate := c.costs.ofPlan(p); estimate > longPlan {
+	if estimate := c.costs.ofPlan(p); estimate > longPlan && !p.Single {
 		shown.EstimatedSeconds = int(estimate.Seconds())
-		shown.Warnings = []string{"This plan is long: it may take " + preview.Roughly(estimate) + ". It goes on over several calls, with continue and no new question."}
+		shown.Warnings = append(slices.Clone(shown.Warnings), "This plan is long: it may take "+preview.Roughly(estimate)+". It goes on over several calls, with continue and no new question.")
 	}
 	return shown
 }
@@ -136,10 +137,10 @@ func (c *call) offer(def tool.Def) (json.RawMessage, error) {
 	whole.Confirmation = p.ID + "." + rand.Text()[:8]
 	whole.ExpiresInMinutes = int(change.ConfirmationLife.Minutes())
 	whole.Next = "Nothing is changed yet. Show this to the user; if they agree, repeat the call with confirmation."
-	if def.App == tool.Own {
-		whole.Next = "Nothing is changed yet. Show this to the user; if they agree, call " + p.Tool + " with only confirmation."
+	if c.tool.App == tool.Own {
+		whole.Next = "Nothing is changed yet. Show this to the user; if they agree, call " + c.tool.Name + " with only confirmation."
 	}
-	if p.State == renewing {
+	if p.State == renewing && !p.ShelvedAt.IsZero() {
 		whole.Note = "The earlier preview had expired or was replaced, so this call wrote nothing. This is a new one."
 	}
 	parts := preview.InParts(whole, p.ID, c.MaxResultChars)
@@ -149,7 +150,7 @@ func (c *call) offer(def tool.Def) (json.RawMessage, error) {
 	p.State, p.Confirmations = previewed, append(p.Confirmations, whole.Confirmation)
 	for _, s := range p.Steps {
 		s.forgetCheck()
-		if def.App != tool.Own {
+		if def.App != tool.Own && p.Single {
 			s.Arguments = nil // they come again with the confirmation
 		}
 	}
@@ -172,8 +173,8 @@ func (c *call) previewPart(ctx context.Context, suffix string) (json.RawMessage,
 }
 
 // askUser returns nil only after a click that allows the plan, or while the connection is trusted.
-func (c *call) askUser(ctx context.Context, lacking []missingRight) error {
-	question := dialog.Change{Connection: c.Name, PublicKey: c.PublicKey, Preview: c.preview()}
+func (c *call) askUser(ctx context.Context, lacking []missingRight, overLimit bool) error {
+	question := dialog.Change{Connection: c.Name, PublicKey: c.PublicKey, Preview: c.preview(), OverLimit: overLimit}
 	for _, right := range lacking {
 		question.Rights = append(question.Rights, right.inDialog())
 	}
@@ -184,6 +185,6 @@ func (c *call) askUser(ctx context.Context, lacking []missingRight) error {
 	if err != nil {
 		return err
 	}
-	c.plan.AllowedOnce = lacking
+	c.plan.AllowedOnce, c.plan.OverLimit = lacking, overLimit
 	return c.stillAllowed(c.plan.pending()...)
 }

@@ -18,6 +18,7 @@ import (
 	"kairos/shared/policy/config"
 	"kairos/shared/text/rawjson"
 	"kairos/shared/tool"
+	"kairos/shared/worker"
 )
 
 // Planner holds what all plans share.
@@ -39,13 +40,15 @@ type call struct {
 	*Planner
 	*caller.Caller
 	plan *Plan
+	// tool is the one that was called, which for a continue need not be the plan's.
+	tool tool.Def
 }
 
 const again = "Call again without confirmation, and show the user the new preview."
 
 // Write serves a call of any tool that writes: a new one, a confirmation, or a continue.
 func (p *Planner) Write(ctx context.Context, who *caller.Caller, def tool.Def, args tool.Arguments) (json.RawMessage, error) {
-	c := &call{Planner: p, Caller: who}
+	c := &call{Planner: p, Caller: who, tool: def}
 	asked, continued, err := c.planOf(def, args)
 	if err != nil {
 		return nil, err
@@ -70,17 +73,24 @@ func (p *Planner) Write(ctx context.Context, who *caller.Caller, def tool.Def, a
 	case isContinued:
 		return nil, errNothingToContinue
 	case isKnown && slices.Contains(c.plan.Confirmations, args.Confirmation):
-		if c.plan.Tool != asked.Tool || (isNamed && c.plan.Call != asked.Call) {
+		// A divided write goes on through kairos_apply, which can so come to confirm its rest.
+		isItsTool := c.plan.Tool == asked.Tool || (c.plan.Divided && !isNamed && def.Name != UndoTool)
+		if !isItsTool || (isNamed && c.plan.Call != asked.Call) {
 			return nil, fault.New(fault.InvalidInput, "This confirmation was issued for other arguments.").WithFix(again)
 		}
-		if def.App != tool.Own && c.plan.State == previewed {
+		if def.App != tool.Own && c.plan.State == previewed && c.plan.Steps[0].Made == nil {
+			asked.Steps[0].Selected = c.plan.Steps[0].Selected
 			c.plan.Steps = asked.Steps
 		}
+		c.plan.AsksOverLimit = c.plan.AsksOverLimit || asked.AsksOverLimit
 		return c.confirm(ctx, args.Confirmation)
 	// With the dialog, only the click counts.
 	case args.Confirmation != "" && (c.Confirm != config.ConfirmDialog || !isNamed):
 		return nil, fault.New(fault.InvalidInput, "This confirmation is unknown, is over a day old, or is another connection's.").
 			WithFix("If you sent it before, look at kairos_activity first, so that nothing is made twice. Otherwise call again with all arguments and without confirmation, and show the user the new preview.")
+	case !isNamed && def.Name == UndoTool:
+		c.plan = asked
+		return c.undoLast(ctx)
 	case !isNamed:
 		return nil, fault.New(fault.InvalidInput, "%s needs the argument %s.", fault.Term(def.Name), fault.Term(def.Params[0].Name)).WithFix("For example: %s", def.Example)
 	}
@@ -126,7 +136,7 @@ func (c *call) resume(ctx context.Context) (json.RawMessage, error) {
 	}
 	for _, s := range p.pending() {
 		if s.Running != nil && !c.awaitRunningPart(ctx, s, newBudget(ctx)) {
-			return c.report(result.Receipt{}), nil
+			return c.answer(result.Receipt{})
 		}
 	}
 	if p.State == running && (p.hasStopped() || len(p.pending()) == 0) {
@@ -138,7 +148,7 @@ func (c *call) resume(ctx context.Context) (json.RawMessage, error) {
 // start checks the steps that have not begun from the start, in one of the three states that check.
 func (c *call) start(ctx context.Context, state State) (json.RawMessage, error) {
 	p := c.plan
-	p.State, p.Preview, p.AllowedOnce = state, nil, nil
+	p.State, p.Preview, p.AllowedOnce, p.OverLimit = state, nil, nil, false
 	if state != confirmed {
 		p.AskedAt = clock.Now()
 	}
@@ -159,8 +169,12 @@ func (c *call) start(ctx context.Context, state State) (json.RawMessage, error) 
 // writeSingle is the whole way of one write: check, agree, begin, apply.
 func (c *call) writeSingle(ctx context.Context) (json.RawMessage, error) {
 	p, s := c.plan, c.plan.Steps[0]
-	if err := c.check(ctx, s, nil); err != nil || s.Status == done {
+	if err := c.check(ctx, s, nil, worker.Look{}); err != nil || s.Status == done {
 		return s.Result, err
+	}
+	if len(s.Intent.Units) > mostAtOnce && p.Confirmations == nil {
+		p.ID, p.Single, p.Divided = newID("p"), false, true
+		return c.advance(ctx)
 	}
 	if preview, err := c.agree(ctx); preview != nil || err != nil {
 		return preview, err
@@ -203,14 +217,14 @@ func (c *call) advance(ctx context.Context) (json.RawMessage, error) {
 		}
 		c.end()
 	}
-	return c.report(result.Receipt{}), nil
+	return c.answer(result.Receipt{})
 }
 
 // end leaves on the shelf, if the plan was there, only what its report needs.
 func (c *call) end() {
 	c.plan.State = ended
 	for _, s := range c.plan.Steps {
-		s.Arguments = nil
+		s.Arguments, s.Selected = nil, nil
 		s.Intent = change.Intent{Outline: s.Intent.Outline}
 	}
 	if !c.plan.ShelvedAt.IsZero() && c.shelf.put(c.plan) != nil {

@@ -2,9 +2,10 @@ package plan
 
 import (
 	"context"
+	"crypto/rand"
+	"encoding/json"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -16,6 +17,7 @@ import (
 	"kairos/shared/fault"
 	"kairos/shared/macos/clock"
 	"kairos/shared/policy/access"
+	"kairos/shared/storage/selections"
 	"kairos/shared/text/rawjson"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
@@ -39,6 +41,7 @@ func (c *call) checkAll(ctx context.Context, timeLeft *budget) bool {
 func (c *call) checkInOrder(ctx context.Context, steps []*Step, timeLeft *budget) {
 	var slowest time.Duration
 	var outage error
+	round := lookAt(steps)
 	for i, s := range steps {
 		if s.Status != unchecked {
 			continue
@@ -51,7 +54,7 @@ func (c *call) checkInOrder(ctx context.Context, steps []*Step, timeLeft *budget
 		if err == nil {
 			wire.Progress(ctx, fmt.Sprintf("Checking step %d of %d in %s", i+1, len(steps), s.Agent))
 			watch := clock.Start()
-			err = c.check(ctx, s, steps[:i])
+			err = c.check(ctx, s, steps[:i], round)
 			slowest = max(slowest, watch.Elapsed())
 		}
 		if !isFirst && fault.Is(err, fault.Timeout) && !timeLeft.covers(slowest) {
@@ -65,6 +68,25 @@ func (c *call) checkInOrder(ctx context.Context, steps []*Step, timeLeft *budget
 			outage = err
 		}
 	}
+}
+
+// lookAt lets the worker read the app once for all these steps.
+func lookAt(steps []*Step) (round worker.Look) {
+	if len(steps) == 1 {
+		return round
+	}
+	round.ID = rand.Text()
+	for _, s := range steps {
+		var named struct{ ID string }
+		_ = json.Unmarshal(s.Arguments, &named) // many steps name no item
+		if s.Original != nil {
+			named.ID = s.Original.Outline.Item
+		}
+		if named.ID != "" && s.Status == unchecked {
+			round.Items = append(round.Items, named.ID)
+		}
+	}
+	return round
 }
 
 // refuse ends a step that failed its check. That of an undo is only left out.
@@ -81,13 +103,15 @@ func isOutage(err error) bool {
 }
 
 // check asks the worker what a step would change after the earlier ones in its app, and checks the rights for that.
-func (c *call) check(ctx context.Context, s *Step, earlier []*Step) (err error) {
+func (c *call) check(ctx context.Context, s *Step, earlier []*Step, round worker.Look) (err error) {
 	s.Connection = c.Name
+	asking := c.WorkerCall()
+	asking.Look = round
 	earlier = slices.DeleteFunc(slices.Clone(earlier), func(other *Step) bool { return !other.isPending() })
 	if s.Original != nil {
-		err = c.checkUndo(ctx, s, earlier)
+		err = c.checkUndo(ctx, asking, s, earlier)
 	} else {
-		err = c.checkWrite(ctx, s, earlier)
+		err = c.checkWrite(ctx, asking, s, earlier)
 	}
 	if err != nil || s.Status == done {
 		return err
@@ -97,7 +121,7 @@ func (c *call) check(ctx context.Context, s *Step, earlier []*Step) (err error) 
 	return err
 }
 
-func (c *call) checkWrite(ctx context.Context, s *Step, earlier []*Step) error {
+func (c *call) checkWrite(ctx context.Context, asking worker.Call, s *Step, earlier []*Step) error {
 	def, err := c.Offered(s.Tool)
 	if err != nil {
 		return err
@@ -111,7 +135,13 @@ func (c *call) checkWrite(ctx context.Context, s *Step, earlier []*Step) error {
 			return c.repeat(def, s, first)
 		}
 	}
-	request := worker.Request{Call: c.WorkerCall(), Tool: s.Tool, Arguments: s.Arguments, AskedAt: c.plan.AskedAt}
+	if s.Selection != "" && s.Selected == nil {
+		if s.Selected, err = (selections.Of{Home: c.Home, PublicKey: c.PublicKey, App: s.App}).Load(s.Selection); err != nil {
+			return err
+		}
+	}
+	asking.Selected = s.Selected
+	request := worker.Request{Call: asking, Tool: s.Tool, Arguments: s.Arguments, AskedAt: c.plan.AskedAt}
 	for _, other := range earlier {
 		if made := other.Intent.NewCollection; made != nil {
 			request.Coming = append(request.Coming, made)
@@ -157,8 +187,13 @@ func (p *Plan) refusal() error {
 	if p.Undoes != nil {
 		return p.nothingToUndo()
 	}
+	if p.Divided && p.Steps[0].Error != nil {
+		return p.Steps[0].Error
+	}
 	var refusal fault.Error
-	var numbers, messages, reasons []string
+	var causes []*fault.Error
+	var all []int
+	numbers := map[string][]int{}
 	for i, s := range p.Steps {
 		cause := s.Error
 		if other := slices.IndexFunc(p.Steps[:i], s.collides); cause == nil && other >= 0 {
@@ -168,24 +203,36 @@ func (p *Plan) refusal() error {
 		if cause == nil {
 			continue
 		}
-		if numbers == nil {
+		if all == nil {
 			refusal = *cause
 		}
+		if numbers[cause.Message] == nil {
+			causes = append(causes, cause)
+		}
+		all, numbers[cause.Message] = append(all, i+1), append(numbers[cause.Message], i+1)
 		refusal.Steps = append(refusal.Steps, fault.AtStep{Step: i + 1, Code: cause.Code, Message: cause.Message, Fix: cause.Fix})
-		numbers = append(numbers, strconv.Itoa(i+1))
-		messages = append(messages, fmt.Sprintf("Step %d: %s", i+1, cause.Message))
-		reasons = append(reasons, fmt.Sprintf("Step %d: %s", i+1, cause.Reason))
 	}
-	switch len(numbers) {
-	case 0:
+	if all == nil {
 		return nil
-	case 1:
-		refusal.Message = messages[0] + " Nothing was changed."
-		refusal.Reason = reasons[0] + " Nothing was changed."
-	default:
-		head := "Nothing was changed, because of steps " + strings.Join(numbers, ", ") + ". "
-		refusal.Message = head + strings.Join(messages, " ")
-		refusal.Reason = head + reasons[0]
 	}
+	// A reason that several steps share stands only in the message, and its fix once.
+	for i, at := range refusal.Steps {
+		if same := numbers[at.Message]; len(same) > 1 {
+			refusal.Steps[i].Message = ""
+			if at.Step != same[0] || at.Fix == refusal.Fix {
+				refusal.Steps[i].Fix = ""
+			}
+		}
+	}
+	var messages []string
+	for _, cause := range causes {
+		messages = append(messages, preview.StepsNamed(numbers[cause.Message])+": "+cause.Message)
+	}
+	head, tail := "", " Nothing was changed."
+	if len(causes) > 1 {
+		head, tail = "Nothing was changed, because of steps "+strings.ReplaceAll(strings.Trim(fmt.Sprint(all), "[]"), " ", ", ")+". ", ""
+	}
+	refusal.Message = head + strings.Join(messages, " ") + tail
+	refusal.Reason = head + preview.StepsNamed(numbers[causes[0].Message]) + ": " + causes[0].Reason + tail
 	return &refusal
 }

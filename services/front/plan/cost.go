@@ -16,6 +16,8 @@ const (
 	longestPart = 20 * time.Second
 	// usualWrite is the first guess for a write of one item, in an app that names none.
 	usualWrite = 500 * time.Millisecond
+	// mostAtOnce is how many units a single write has at most, and mostUnits how many a part has.
+	mostAtOnce, mostUnits = 50, 100
 	// leastUnits keeps parts from being mostly overhead.
 	leastUnits = 5
 	// overheadUnits is what a write costs before its first unit, in units.
@@ -75,7 +77,7 @@ func (c *costs) ofPlan(p *Plan) (total time.Duration) {
 func (c *costs) partThatFits(s *Step, timeLeft *budget) (units int, fits bool) {
 	remaining := len(s.unitsLeft())
 	least := min(remaining, leastUnits)
-	for units = remaining; units > least; units-- {
+	for units = min(remaining, mostUnits); units > least; units-- {
 		if cost := c.estimate(s.Step, units); cost <= longestPart && timeLeft.covers(cost) {
 			return units, true
 		}

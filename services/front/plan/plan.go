@@ -46,6 +46,11 @@ type Plan struct {
 	Steps []*Step `json:"steps"`
 	// Single says that it is one write, which answers as its tool does and is never divided.
 	Single bool `json:"single,omitempty"`
+	// Divided says that it is one write of so many items that it is made in parts, and can outlast its call.
+	Divided bool `json:"divided,omitempty"`
+	// AsksOverLimit is the call's over_limit, and OverLimit says that the user has allowed that with a click.
+	AsksOverLimit bool `json:"asks_over_limit,omitempty"`
+	OverLimit     bool `json:"over_limit,omitempty"`
 	// Undoes holds the ids that an undo was given.
 	Undoes []string `json:"undoes,omitempty"`
 
@@ -92,6 +97,9 @@ type Step struct {
 	// Arguments are normalised. The step of an undo has the Original that it takes back instead.
 	Arguments json.RawMessage `json:"arguments,omitempty"`
 	Original  *change.Entry   `json:"original,omitempty"`
+	// Selection is the argument of that name, and Selected its ids, which outlast it.
+	Selection string   `json:"selection,omitempty"`
+	Selected  []string `json:"selected,omitempty"`
 	// Needs are the rights to check. They are the write's own, except that a connection may undo its
 	// own change with the rights that it took to make it.
 	Needs []access.Need `json:"needs"`

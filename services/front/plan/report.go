@@ -17,6 +17,24 @@ import (
 	"kairos/shared/tool/catalog"
 )
 
+// answer is the report. To its own tool, a divided write answers with that tool's result.
+func (c *call) answer(receipt result.Receipt) (json.RawMessage, error) {
+	report := c.report(receipt)
+	if c.tool.App == tool.Own {
+		return report, nil
+	}
+	s := c.plan.Steps[0]
+	if s.Error != nil && !s.hasChanged() {
+		return nil, s.Error
+	}
+	var applied result.Applied
+	err := json.Unmarshal(report, &applied)
+	if s.Error != nil {
+		applied.Warning = "It stopped before its end. " + s.Error.Message
+	}
+	return rawjson.Merge(rawjson.Merge(applied.Steps[0].Result, applied.Standing), applied.Receipt), err
+}
+
 // report tells how every step stands, also those of earlier calls.
 func (c *call) report(receipt result.Receipt) json.RawMessage {
 	p := c.plan
@@ -41,12 +59,16 @@ func (c *call) report(receipt result.Receipt) json.RawMessage {
 			steps = append(steps, outcome)
 		}
 	}
+	continuer := p.Tool
+	if p.Divided {
+		continuer = "kairos_apply"
+	}
 	if p.State != ended {
 		standing.Continue = p.ID
-		standing.Next = "Nothing is changed yet: the steps are still being checked. Call " + p.Tool + " with only continue, within 10 minutes."
+		standing.Next = "Nothing is changed yet: the steps are still being checked. Call " + continuer + " with only continue, within 10 minutes."
 	}
 	if p.State == running {
-		standing.Next = "The plan is not finished. Call " + p.Tool + " with only continue, within 10 minutes. There is no need to ask the user again."
+		standing.Next = "The plan is not finished. Call " + continuer + " with only continue, within 10 minutes. There is no need to ask the user again."
 	}
 	fitSteps(steps, c.MaxResultChars-shape.SizeOf(stay))
 	if p.Undoes == nil {
@@ -129,7 +151,7 @@ func (c *call) reportAgain(ctx context.Context) (json.RawMessage, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.report(repeatedReceipt(made...)), nil
+	return c.answer(repeatedReceipt(made...))
 }
 
 // answerAgain is reportAgain for a single write.

@@ -71,7 +71,7 @@ func (c *call) advanceStep(ctx context.Context, s *Step, timeLeft *budget) bool 
 // checkAgain checks a provisional step now that the ones before it are done. It must be what was agreed to.
 func (c *call) checkAgain(ctx context.Context, s *Step) bool {
 	fresh := *s
-	err := c.check(ctx, &fresh, nil)
+	err := c.check(ctx, &fresh, nil, worker.Look{})
 	shown := func(p change.Intent) string { return rawjson.Hash(p.Summary, p.Changes, p.Removes) }
 	differs := shown(fresh.Intent) != shown(s.Intent) || (fresh.Intent.NoUndo != "" && s.Intent.NoUndo == "")
 	switch {

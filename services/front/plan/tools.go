@@ -22,7 +22,7 @@ type applyArgs struct {
 }
 
 type undoArgs struct {
-	ID  string   `json:"id" help:"The activity_id of a change or a plan"`
+	ID  string   `json:"id" help:"An activity_id. Default: this connection's last"`
 	IDs []string `json:"ids" max:"50" help:"Or several"`
 	continueArg
 }
@@ -53,7 +53,7 @@ func (p *Planner) Tools() []caller.Tool {
 
 // planOf gives the plan that a call's arguments ask for, and its continue if it has one.
 func (c *call) planOf(def tool.Def, args tool.Arguments) (p *Plan, continued string, err error) {
-	p = &Plan{ID: newID("p"), Tool: def.Name, Owner: c.PublicKey}
+	p = &Plan{ID: newID("p"), Tool: def.Name, Owner: c.PublicKey, AsksOverLimit: args.AsksOverLimit}
 	if def.App != tool.Own {
 		p.ID, p.Single, p.Steps, p.Call = newID("c"), true, []*Step{newStep(def, args)}, rawjson.Hash(args.JSON)
 		return p, "", nil
@@ -70,6 +70,7 @@ func (c *call) planOf(def tool.Def, args tool.Arguments) (p *Plan, continued str
 	for _, given := range apply.Steps {
 		def, args, err := c.prepareStep(given.RawMessage)
 		s := newStep(def, args)
+		p.AsksOverLimit = p.AsksOverLimit || args.AsksOverLimit
 		if err != nil {
 			s.Arguments, s.Status, s.Error = nil, notStarted, fault.From(err)
 		}
@@ -80,7 +81,7 @@ func (c *call) planOf(def tool.Def, args tool.Arguments) (p *Plan, continued str
 }
 
 func newStep(def tool.Def, args tool.Arguments) *Step {
-	return &Step{Arguments: args.JSON, Step: change.Step{App: def.App, Agent: def.Agent, Tool: def.Name, Key: args.Key, ArgumentsHash: rawjson.Hash(args.JSON)}}
+	return &Step{Arguments: args.JSON, Selection: args.Selection, Step: change.Step{App: def.App, Agent: def.Agent, Tool: def.Name, Key: args.Key, ArgumentsHash: rawjson.Hash(args.JSON)}}
 }
 
 func (c *call) prepareStep(raw json.RawMessage) (tool.Def, tool.Arguments, error) {

@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -10,10 +11,27 @@ import (
 	"kairos/shared/api/result"
 	"kairos/shared/api/wire"
 	"kairos/shared/fault"
+	"kairos/shared/text/rawjson"
 	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
+
+// undoLast previews the undo of the connection's last change or plan that stands. It never skips
+// one that cannot be undone, and always previews, since the caller has not said which that is.
+func (c *call) undoLast(ctx context.Context) (json.RawMessage, error) {
+	listing, err := change.List.Ask(ctx, c.Conn, wire.Journal, change.Filter{Connection: c.Name, Rights: c.Rights, Limit: 1000})
+	if err != nil {
+		return nil, err
+	}
+	at := slices.IndexFunc(listing.Entries, change.Entry.Stands)
+	if at < 0 {
+		return nil, fault.New(fault.NotFound, "This connection has made no change that stands.").WithFix("kairos_activity lists the changes of all connections, with their ids.")
+	}
+	c.plan.Undoes = []string{cmp.Or(listing.Entries[at].PlanID, listing.Entries[at].ID)}
+	c.plan.Call = rawjson.Hash(c.plan.Undoes, c.plan.Steps)
+	return c.start(ctx, renewing)
+}
 
 // listUndoSteps gives an undo one step for each change that it was given, and for each step of a plan, newest first.
 func (c *call) listUndoSteps(ctx context.Context) error {
@@ -61,13 +79,13 @@ func (c *call) fetchAll(ctx context.Context, ids ...string) (all []change.Entry,
 
 // checkUndo checks one step of an undo. Some cannot be checked until earlier steps are done, such as
 // removing a list that they empty. Those are provisional, and shown as the reverse of what they did.
-func (c *call) checkUndo(ctx context.Context, s *Step, earlier []*Step) error {
+func (c *call) checkUndo(ctx context.Context, asking worker.Call, s *Step, earlier []*Step) error {
 	entries, err := c.fetchAll(ctx, s.Original.ID)
 	if err != nil {
 		return err
 	}
 	entry := entries[0]
-	if s.Intent, err = c.inverseOf(ctx, entry); err == nil {
+	if s.Intent, err = c.inverseOf(ctx, asking, entry); err == nil {
 		s.Status, s.Undoes, s.Needs = checked, entry.ID, s.Intent.Needs
 		// A connection that may create may take its own creation back, without the right to delete.
 		if entry.Connection == c.Name && s.Intent.Removes == 0 {
@@ -93,7 +111,7 @@ func (c *call) checkUndo(ctx context.Context, s *Step, earlier []*Step) error {
 }
 
 // inverseOf asks the worker for the write that takes a change back.
-func (c *call) inverseOf(ctx context.Context, entry change.Entry) (change.Intent, error) {
+func (c *call) inverseOf(ctx context.Context, asking worker.Call, entry change.Entry) (change.Intent, error) {
 	if entry.WhyNoUndo != "" {
 		code := fault.Conflict
 		if entry.WhyNoUndo == entry.Outline.NoUndo {
@@ -102,7 +120,7 @@ func (c *call) inverseOf(ctx context.Context, entry change.Entry) (change.Intent
 		return change.Intent{}, fault.New(code, "The change %s cannot be undone. %s", fault.Term(entry.ID), fault.Term(entry.WhyNoUndo)).
 			WithFix("kairos_activity shows which changes can be undone.")
 	}
-	request := worker.UndoRequest{Call: c.WorkerCall(), Done: *entry.Done}
+	request := worker.UndoRequest{Call: asking, Done: *entry.Done}
 	request.Call.CanWait = !c.plan.Single
 	inverse, err := worker.OpPlanUndo.Ask(ctx, c.Conn, entry.Agent, request)
 	if err != nil {

@@ -30,15 +30,18 @@ func GroupWarnings(shown *result.Preview) {
 			case len(steps) == 1:
 				shown.Steps[i].Warnings = append(shown.Steps[i].Warnings, warning)
 			case steps[0] == s.Step:
-				shown.Warnings = append(shown.Warnings, "Steps "+numberRuns(steps)+": "+warning)
+				shown.Warnings = append(shown.Warnings, StepsNamed(steps)+": "+warning)
 				shown.Origin = tool.Others(shown.FromOthers || s.FromOthers, "warnings")
 			}
 		}
 	}
 }
 
-// numberRuns writes rising numbers as in "1–4, 7".
-func numberRuns(numbers []int) string {
+// StepsNamed writes rising numbers as in "Steps 1–4, 7".
+func StepsNamed(numbers []int) string {
+	if len(numbers) == 1 {
+		return fmt.Sprint("Step ", numbers[0])
+	}
 	var runs []string
 	for len(numbers) > 0 {
 		last := 0
@@ -52,14 +55,12 @@ func numberRuns(numbers []int) string {
 		runs = append(runs, run)
 		numbers = numbers[last+1:]
 	}
-	return strings.Join(runs, ", ")
+	return "Steps " + strings.Join(runs, ", ")
 }
 
 // InParts gives a preview as results of at most limit characters, most often one. The continue of a part is the plan's id with a number.
 func InParts(whole result.Preview, planID string, limit int) []result.Preview {
-	if shape.SizeOf(whole) > limit {
-		GroupWarnings(&whole)
-	}
+	GroupWarnings(&whole)
 	if shape.SizeOf(whole) <= limit {
 		return []result.Preview{whole}
 	}

@@ -16,6 +16,7 @@ import (
 	"kairos/shared/fault"
 	"kairos/shared/macos/clock"
 	"kairos/shared/macos/osa"
+	"kairos/shared/text/rawjson"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -44,12 +45,34 @@ func (mv Move) isIdle() bool { return mv.To == nil && !mv.marks() }
 // Change is the journal's record of moving, copying or marking messages.
 type Change struct {
 	Moves []Move `json:"steps"`
+	// Selected says that a selection named the messages. They are then counted, and not listed.
+	Selected bool `json:"selected,omitempty"`
 	// Failed are the ids that planning could do nothing with.
 	Failed []result.MessageFailure `json:"failed,omitempty"`
 	// Begun and Highest are stored before the first write. Rows above Highest are new in their mailbox.
 	Begun        bool      `json:"begun,omitempty"`
 	Highest      int       `json:"highest,omitempty"`
 	FirstChecked time.Time `json:"first_look,omitzero"`
+}
+
+// state leaves out the marks that the filing does not change: reading a message does not spoil the preview of its move.
+func (f Change) state() string {
+	moves := slices.Clone(f.Moves)
+	for i, mv := range moves {
+		moves[i].Before.Read = mv.Before.Read && mv.Read != nil
+		if mv.Flag == nil {
+			moves[i].Before.Flag = store.NoFlag
+		}
+	}
+	return rawjson.Hash(moves, f.Failed)
+}
+
+// marks are the fields that the filing changes.
+func (f Change) marks() (marks index.Field) {
+	for _, mv := range f.Moves {
+		marks |= marksOf(mv.Read != nil, mv.Flag != nil)
+	}
+	return marks
 }
 
 // Done is the state after a filing, with an entry for each move.
@@ -70,7 +93,7 @@ func (f Change) Outcome(v mailbox.View, moveResults []Result) worker.Outcome[Don
 		} else {
 			response.Succeeded++
 		}
-		if reason == "" || m.moved() {
+		if !f.Selected && (reason == "" || m.moved()) && m.Row != nil {
 			response.Messages = append(response.Messages, store.Show(v, m.Row))
 		}
 		if isAdded := m.Arrived && (mv.Copy || m.Stayed); isAdded && m.changedAnything(mv) {
@@ -99,18 +122,32 @@ type scriptCommand struct {
 	Copy      bool         `json:"copy"`
 	Read      *bool        `json:"read"`
 	Flag      *int         `json:"flag"`
+	// WasRead and WasFlag, if set, are marks that the message must still have.
+	WasRead *bool `json:"was_read"`
+	WasFlag *int  `json:"was_flag"`
+}
+
+// filingOrders is the script's input. It answers with the positions of the commands whose messages
+// have changed. If that is all of them, and nothing was written before, it refuses.
+type filingOrders struct {
+	Commands []scriptCommand `json:"commands"`
+	IsFirst  bool            `json:"is_first"`
 }
 
 //go:embed scripts/*.js
 var scripts embed.FS
 
-var filingScript = osa.Write[[]scriptCommand, struct{}]("filing", mailbox.Library, osa.From(&scripts, "filing"))
+var filingScript = osa.Write[filingOrders, []int]("filing", mailbox.Library, osa.From(&scripts, "filing"))
 
 func (s Filer) FilingOperation() worker.Operation[Change, Done] {
 	return worker.Operation[Change, Done]{
 		Name: "filing",
-		Apply: store.Applying(s.Store, func(ctx context.Context, v mailbox.View, run worker.Run[Change]) (none worker.Outcome[Done], err error) {
+		Apply: func(ctx context.Context, run worker.Run[Change]) (none worker.Outcome[Done], err error) {
 			f := run.Data
+			v, err := s.HeldViewOfAll(ctx, run.Now, f.boxes())
+			if err != nil {
+				return none, err
+			}
 			moveResults, err := s.MoveAndMark(ctx, v, &f, func() error { return run.Checkpoint(ctx, f) })
 			if err != nil {
 				return none, err
@@ -123,7 +160,7 @@ func (s Filer) FilingOperation() worker.Operation[Change, Done] {
 					WithFix("Do it in Mail. On Gmail, scripts often cannot move mail out of the inbox, except to the Trash. kairos_open shows it there.")
 			}
 			return f.Outcome(v, moveResults), nil
-		}),
+		},
 		Settle: store.Settling(s.Store, s.settleFiling),
 		Undo:   s.undoFiling,
 		Slice:  s.sliceFiling,
@@ -136,7 +173,7 @@ func (s Filer) sliceFiling(intent change.Intent, whole Change, from, to int) cha
 	intent.Units = intent.Units[from:to]
 	intent.Items = intent.Items[from:to]
 	intent.Removes = 0
-	var part Change
+	part := Change{Selected: whole.Selected}
 	if from == 0 {
 		part.Failed = whole.Failed
 	}
@@ -179,6 +216,13 @@ func (f Change) refs() (refs []store.Ref) {
 	return refs
 }
 
+func (f Change) boxes() (boxes []index.BoxID) {
+	for _, mv := range f.Moves {
+		boxes = append(boxes, mv.Before.BoxID, *cmp.Or(mv.To, &mv.Before.BoxID))
+	}
+	return boxes
+}
+
 func (f Change) destinations(v mailbox.View) (boxes []*mailbox.Mailbox) {
 	for _, mv := range f.Moves {
 		if mv.To != nil && v.At(*mv.To) != nil && !slices.Contains(boxes, v.At(*mv.To)) {
@@ -188,23 +232,16 @@ func (f Change) destinations(v mailbox.View) (boxes []*mailbox.Mailbox) {
 	return boxes
 }
 
-// prepare checks the messages against the intent. It records what the destinations hold, so that
-// the messages that arrive can be told from those.
+// prepare records what the destinations hold, so that the messages that arrive can be told from those.
 func (s Filer) prepare(ctx context.Context, v mailbox.View, f *Change) error {
-	rows, err := s.Find(ctx, v, f.refs())
-	if err != nil {
-		return err
+	if slices.ContainsFunc(f.boxes(), func(id index.BoxID) bool { return v.At(id) == nil }) {
+		return fault.New(fault.Conflict, "A message or its mailbox changed in the meantime.").WithFix("Search again, and repeat the call with the new ids.")
 	}
 	listed, err := s.Index.ListNow(ctx, mailbox.IDs(f.destinations(v)))
 	if err != nil {
 		return err
 	}
 	for i, mv := range f.Moves {
-		messageChanged := rows[i] == nil || store.RefOf(rows[i]) != mv.Before
-		destinationGone := mv.To != nil && v.At(*mv.To) == nil
-		if messageChanged || destinationGone {
-			return fault.New(fault.Conflict, "A message or its mailbox changed in the meantime.").WithFix("Search again, and repeat the call with the new ids.")
-		}
 		f.Moves[i].Labelled = mv.To != nil && listed.Has(*mv.To, mv.Before.Row)
 	}
 	f.Begun = true
@@ -213,43 +250,92 @@ func (s Filer) prepare(ctx context.Context, v mailbox.View, f *Change) error {
 }
 
 // MoveAndMark moves first and marks afterwards, so that a move that did nothing leaves no mark behind.
+// The script checks each message just before it writes it, and passes over one that has changed.
 func (s Filer) MoveAndMark(ctx context.Context, v mailbox.View, f *Change, checkpoint func() error) ([]Result, error) {
+	glance := s.GlanceAt(f.refs(), !f.Selected)
 	if err := s.prepare(ctx, v, f); err != nil {
 		return nil, err
 	}
 	if err := checkpoint(); err != nil {
 		return nil, err
 	}
-	var moves, marking []scriptCommand
 	moveResults := make([]Result, len(f.Moves))
 	for i, mv := range f.Moves {
 		moveResults[i].Now = &mv.Before
-		if mv.To != nil {
-			moves = append(moves, scriptCommand{Address: mv.Before.Address, MessageID: mv.Before.MessageID, To: mv.To, Copy: mv.Copy})
-		}
 	}
-	carryOut := func(commands []scriptCommand) (err error) {
-		if commands == nil {
+	orders := filingOrders{IsFirst: true}
+	passedOver := map[int]bool{}
+	// carryOut writes the messages for which commandFor gives a command, and reads all back.
+	carryOut := func(commandFor func(Move, Result) *scriptCommand) error {
+		var positions []int
+		orders.Commands = nil
+		for i, mv := range f.Moves {
+			if command := commandFor(mv, moveResults[i]); command != nil && !passedOver[i] {
+				positions, orders.Commands = append(positions, i), append(orders.Commands, *command)
+			}
+		}
+		if positions == nil {
 			return nil
 		}
-		if _, err = filingScript.Run(ctx, s.App, commands); err != nil {
+		changed, err := filingScript.Run(ctx, s.App, orders)
+		if err != nil {
 			s.Invalidate(v.Boxes()...)
 			return err
 		}
-		moveResults, err = s.ReadBackMoves(ctx, v, *f, nil)
-		return err
-	}
-	if err := carryOut(moves); err != nil {
-		return nil, err
-	}
-	for i, mv := range f.Moves {
-		if moveResults[i].isInPlace(mv) && mv.marks() {
-			now := moveResults[i].Now
-			marking = append(marking, scriptCommand{Address: now.Address, MessageID: now.MessageID, Read: mv.Read, Flag: mv.Flag})
+		orders.IsFirst = false
+		for _, at := range changed {
+			// One that has moved has changed, whatever becomes of its marks.
+			passedOver[positions[at]] = !moveResults[positions[at]].Arrived
 		}
+		if moveResults, err = s.readBack(ctx, v, *f, nil, glance); err != nil {
+			return err
+		}
+		for i, isPassedOver := range passedOver {
+			if isPassedOver {
+				moveResults[i] = Result{Now: &f.Moves[i].Before, PassedOver: true}
+			}
+		}
+		return nil
+	}
+	if err := carryOut(moving); err != nil {
+		return nil, err
 	}
 	err := carryOut(marking)
 	return moveResults, err
+}
+
+// commandAt names a message, with the marks that must be as they were since the move changes them.
+func commandAt(mv Move, now store.Ref) *scriptCommand {
+	command := &scriptCommand{Address: now.Address, MessageID: now.MessageID}
+	if mv.Read != nil {
+		command.WasRead = &now.Read
+	}
+	if mv.Flag != nil {
+		command.WasFlag = &now.Flag
+	}
+	return command
+}
+
+func moving(mv Move, _ Result) *scriptCommand {
+	if mv.To == nil {
+		return nil
+	}
+	command := commandAt(mv, mv.Before)
+	command.To, command.Copy = mv.To, mv.Copy
+	return command
+}
+
+func marking(mv Move, m Result) *scriptCommand {
+	if !m.isInPlace(mv) || !mv.marks() {
+		return nil
+	}
+	now := *m.Now
+	if mv.To == nil {
+		now = mv.Before
+	}
+	command := commandAt(mv, now)
+	command.Read, command.Flag = mv.Read, mv.Flag
+	return command
 }
 
 func (s Filer) settleFiling(ctx context.Context, v mailbox.View, run worker.Run[Change]) (_ change.Verdict, none worker.Outcome[Done], _ error) {

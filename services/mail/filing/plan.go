@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"kairos/services/mail/index"
 	"kairos/services/mail/list"
 	"kairos/services/mail/mailbox"
 	"kairos/services/mail/message"
@@ -25,7 +26,7 @@ import (
 type Filer struct{ *store.Store }
 
 type idsArgs struct {
-	IDs []string `json:"ids" is:"required" min:"1" max:"50" help:"1 to 50"`
+	IDs []string `json:"ids" max:"50"`
 }
 
 type archiveArgs struct {
@@ -55,13 +56,13 @@ type requestedChange struct {
 }
 
 func filingDef(name, title, description, example string, effect tool.Effect, actions ...access.Action) tool.Def {
-	return tool.Def{Name: name, Title: title, Description: description, Example: example, Effect: effect, Actions: actions, Previews: true}
+	return tool.Def{Name: name, Title: title, Description: description, Example: example, Effect: effect, Actions: actions, Previews: true, TakesSelection: true}
 }
 
 func (s Filer) TrashTool() worker.Tool {
 	return worker.Write[result.MailFiled](filingDef("mail_trash", "Move messages to the Trash", "Move messages to their account's Trash; nothing is deleted. Previews first.", `{"ids":["ID"]}`, tool.Removes, access.Delete),
 		func(ctx context.Context, call worker.Call, args idsArgs) (change.Intent, error) {
-			return s.planFiling(ctx, call, "trash", args.IDs, func(v mailbox.View, r *store.Message) (requestedChange, error) {
+			return s.planFiling(ctx, call, "trash", args.IDs, 0, func(v mailbox.View, r *store.Message) (requestedChange, error) {
 				trash, err := v.MailboxWithRole(r.Box.Account, mailbox.RoleTrash)
 				return requestedChange{to: trash}, err
 			})
@@ -71,7 +72,7 @@ func (s Filer) TrashTool() worker.Tool {
 func (s Filer) ArchiveTool() worker.Tool {
 	return worker.Write[result.MailFiled](filingDef("mail_archive", "Archive messages", "Move messages to their account's Archive. They get new ids. Previews first.", `{"ids":["ID"],"read":true}`, tool.Changes, access.Edit),
 		func(ctx context.Context, call worker.Call, args archiveArgs) (change.Intent, error) {
-			return s.planFiling(ctx, call, "archive", args.IDs, func(v mailbox.View, r *store.Message) (requestedChange, error) {
+			return s.planFiling(ctx, call, "archive", args.IDs, marksOf(args.Read != nil, false), func(v mailbox.View, r *store.Message) (requestedChange, error) {
 				archive, err := v.MailboxWithRole(r.Box.Account, mailbox.RoleArchive)
 				if r.Box.Account.Gmail && fault.Is(err, fault.NotFound) {
 					err = fault.New(fault.NotFound, "Gmail has no Archive mailbox, and a script cannot archive there.").WithFix(worksOnGmail)
@@ -88,7 +89,7 @@ func (s Filer) MoveTool() worker.Tool {
 			if args.Copy {
 				action = "copy"
 			}
-			return s.planFiling(ctx, call, action, args.IDs, func(v mailbox.View, r *store.Message) (requestedChange, error) {
+			return s.planFiling(ctx, call, action, args.IDs, marksOf(args.Read != nil, false), func(v mailbox.View, r *store.Message) (requestedChange, error) {
 				boxes := slices.Concat(v.Boxes(), v.ComingMailboxes(ctx))
 				to, err := v.Mailbox(args.Mailbox, list.Keep(boxes, func(b *mailbox.Mailbox) bool { return b.Account.Enabled }))
 				return requestedChange{to: to, copy: args.Copy, read: args.Read}, err
@@ -105,7 +106,7 @@ func (s Filer) MarkTool() worker.Tool {
 			if asksNothing || contradicts {
 				return change.Intent{}, fault.New(fault.InvalidInput, "Give read, flagged or color, and no color with flagged false.")
 			}
-			return s.planFiling(ctx, call, "mark", args.IDs, func(_ mailbox.View, r *store.Message) (requestedChange, error) {
+			return s.planFiling(ctx, call, "mark", args.IDs, marksOf(args.Read != nil, args.Flagged != nil || args.Color != ""), func(_ mailbox.View, r *store.Message) (requestedChange, error) {
 				requested := requestedChange{read: args.Read}
 				switch {
 				case unflags:
@@ -120,20 +121,59 @@ func (s Filer) MarkTool() worker.Tool {
 		})
 }
 
-// planFiling goes on without the messages that it can do nothing with, unless that is all of them.
-func (s Filer) planFiling(ctx context.Context, call worker.Call, action string, ids []string, want func(mailbox.View, *store.Message) (requestedChange, error)) (change.Intent, error) {
-	v, err := s.PresentView(ctx, call)
-	if err != nil {
-		return change.Intent{}, err
+// marksOf names the fields that decide about a change to the read mark, or to the flag.
+func marksOf(read, flag bool) (marks index.Field) {
+	if read {
+		marks |= index.Read
 	}
-	all, err := s.Resolve(ctx, v, ids, true)
-	if err != nil {
-		return change.Intent{}, err
+	if flag {
+		marks |= index.Flagged | index.Flag
 	}
-	p := filingPlan{view: v}
-	var first error
+	return marks
+}
+
+// wanting says what a tool wants for one message.
+type wanting func(mailbox.View, *store.Message) (requestedChange, error)
+
+// planFiling goes by the mailboxes as they are held. It asks Mail for them only before it would leave anything out.
+func (s Filer) planFiling(ctx context.Context, call worker.Call, action string, ids []string, marks index.Field, want wanting) (change.Intent, error) {
+	if (len(ids) == 0) == (call.Selected == nil) {
+		return change.Intent{}, fault.New(fault.InvalidInput, "Give either ids or selection.").WithFix("mail_search gives the ids, and a selection of all that it matched.")
+	}
+	var p *filingPlan
+	for _, look := range []func(context.Context, worker.Call) (mailbox.View, error){s.View, s.PresentView} {
+		v, err := look(ctx, call)
+		if err != nil {
+			return change.Intent{}, err
+		}
+		if p, err = s.planEach(ctx, v, ids, call.Selected, marks, want); err != nil {
+			return change.Intent{}, err
+		}
+		if p.firstFailure == nil {
+			break
+		}
+	}
+	if p.rows == nil {
+		return change.Intent{}, p.firstFailure
+	}
+	intent := p.finish(action)
+	return s.FilingOperation().Plan(intent, p.data), nil
+}
+
+// planEach goes on without the messages that it can do nothing with.
+func (s Filer) planEach(ctx context.Context, v mailbox.View, ids, selected []string, marks index.Field, want wanting) (p *filingPlan, err error) {
+	p = newFilingPlan(v, selected != nil)
+	var all []store.Resolved
+	if selected != nil {
+		all, err = s.ResolveSelected(ctx, v, selected, marks)
+	} else {
+		all, err = s.ResolveToWrite(ctx, v, ids, marks)
+	}
 	for _, f := range all {
 		var requested requestedChange
+		if f.Err == nil && selected != nil {
+			f.ID = f.Row.PublicID()
+		}
 		if f.Err == nil {
 			requested, f.Err = want(v, f.Row)
 		}
@@ -141,16 +181,15 @@ func (s Filer) planFiling(ctx context.Context, call worker.Call, action string, 
 			f.Err = p.add(f.ID, f.Row, requested)
 		}
 		if f.Err != nil {
-			reason := tool.GapOf(f.ID, f.Err).Why
-			first = cmp.Or(first, f.Err)
-			p.data.Failed = append(p.data.Failed, result.MessageFailure{ID: f.ID, Reason: reason})
-			p.intent.Warnings = append(p.intent.Warnings, safetext.Line(f.ID, 100)+" is left out. "+reason)
+			p.leaveOut(f.ID, f.Err)
 		}
 	}
-	if p.rows == nil {
-		return change.Intent{}, first
-	}
-	return s.FilingOperation().Plan(p.finish(action), p.data), nil
+	return p, err
+}
+
+func (p *filingPlan) leaveOut(id string, why error) {
+	p.firstFailure = cmp.Or(p.firstFailure, why)
+	p.data.Failed = append(p.data.Failed, result.MessageFailure{ID: id, Reason: tool.GapOf(id, why).Why})
 }
 
 // filingPlan grows by one message at a time.
@@ -159,17 +198,25 @@ type filingPlan struct {
 	intent change.Intent
 	data   Change
 	rows   []*store.Message
+	// changed holds those that something happens to, and items the names of all.
+	changed      []filed
+	items        map[string]bool
+	firstFailure error
 	// phrases are the summary's phrases, such as "as read", each once.
 	phrases []string
 	// restored counts the messages that leave a Trash or Junk mailbox.
 	restored int
 }
 
+func newFilingPlan(v mailbox.View, selected bool) *filingPlan {
+	return &filingPlan{view: v, data: Change{Selected: selected}, items: map[string]bool{}}
+}
+
 var errOutgoing = fault.New(fault.NotAllowed, "Kairos keeps out of the Outbox and of scheduled mail, since Mail sends what is there.").WithFix("Do this in Mail. kairos_open shows it there.")
 
 func (p *filingPlan) add(id string, r *store.Message, requested requestedChange) error {
 	mv := Move{ID: id, Before: store.RefOf(r)}
-	if slices.ContainsFunc(p.data.Moves, func(other Move) bool { return other.Before.Item() == mv.Before.Item() }) {
+	if p.items[mv.Before.Item()] {
 		return nil
 	}
 	toOutgoing := requested.to != nil && requested.to.IsOutgoing
@@ -208,16 +255,17 @@ func (p *filingPlan) add(id string, r *store.Message, requested requestedChange)
 	p.intent.Needs = store.WithNeeds(p.intent.Needs, store.RightTo(access.Read, r.Box))
 	if !mv.isIdle() {
 		label := safetext.Quote(r.Header.Subject) + " from " + safetext.Line(message.Join(r.Header.From), 80)
-		p.intent.Changes = append(p.intent.Changes, change.Field{Field: label, From: strings.Join(from, ", "), To: strings.Join(to, ", ")})
+		p.changed = append(p.changed, filed{r, change.Field{Field: label, From: strings.Join(from, ", "), To: strings.Join(to, ", ")}})
 		p.intent.Items = append(p.intent.Items, mv.Before.Item())
 		p.intent.Units = append(p.intent.Units, id)
-		p.intent.FromOthers = p.intent.FromOthers || r.HasOthersText(p.view)
+		p.intent.FromOthers = p.intent.FromOthers || r.Head == nil || r.HasOthersText(p.view)
 	}
 	if mv.Removes {
 		p.intent.Removes++
 	}
 	p.data.Moves = append(p.data.Moves, mv)
 	p.rows = append(p.rows, r)
+	p.items[mv.Before.Item()] = true
 	return nil
 }
 
@@ -279,18 +327,25 @@ func (p *filingPlan) finish(action string) change.Intent {
 	intent := p.intent
 	slices.Sort(intent.Warnings)
 	intent.Action = action
-	intent.State = rawjson.Hash(p.data)
-	if intent.Changes == nil {
-		response := result.MailFiled{Clock: tool.ClockAt(p.view.Now), Tally: result.Tally{Succeeded: len(p.rows)}}
-		response.Fail(p.data.Failed...)
-		for _, r := range p.rows {
-			response.Messages = append(response.Messages, store.Show(p.view, r))
+	response := result.MailFiled{Clock: tool.ClockAt(p.view.Now), Messages: []result.Message{}, Tally: result.Tally{Succeeded: len(p.rows)}}
+	response.Fail(p.data.Failed...)
+	intent.Warnings = append(intent.Warnings, response.LeftOut()...)
+	intent.State = p.data.state()
+	for _, m := range p.changed {
+		intent.Changes = append(intent.Changes, m.line)
+	}
+	if p.data.Selected {
+		intent.Changes = bySender(p.changed)
+	}
+	if p.changed == nil {
+		for i := 0; i < len(p.rows) && !p.data.Selected; i++ {
+			response.Messages = append(response.Messages, store.Show(p.view, p.rows[i]))
 		}
 		intent.Unchanged = rawjson.Of(response)
 		return intent
 	}
-	what := list.Count(len(intent.Changes), "message")
-	if len(intent.Changes) == 1 {
+	what := list.Count(len(p.changed), "message")
+	if len(p.changed) == 1 {
 		what = intent.Changes[0].Field
 	}
 	verb := "Move "

@@ -16,13 +16,15 @@ type Result struct {
 	// Arrived says that Now is in the destination; Stayed that a move left the original too.
 	Arrived bool `json:"arrived,omitempty"`
 	Stayed  bool `json:"stayed,omitempty"`
+	// PassedOver says that it had changed since it was planned, and so was left alone.
+	PassedOver bool `json:"passed_over,omitempty"`
 
 	Row *store.Message `json:"-"`
 }
 
 // changedAnything reports that the move changed anything.
 func (m Result) changedAnything(mv Move) bool {
-	if m.Now == nil {
+	if m.Now == nil || m.PassedOver {
 		return false
 	}
 	leftSource := !m.Stayed && !mv.Copy
@@ -50,6 +52,8 @@ func (m Result) lacksMarks(mv Move) bool {
 // shortfall says how the move fell short, if it did.
 func (m Result) shortfall(mv Move) string {
 	switch {
+	case m.PassedOver:
+		return "It was moved or marked since the preview, and so was left alone."
 	case m.Now == nil:
 		return "It has left its mailbox, and does not show in another yet. Search for it in a moment."
 	case m.Stayed && m.changedAnything(mv):
@@ -64,7 +68,17 @@ func (m Result) shortfall(mv Move) string {
 
 // ReadBackMoves reads back where each message is. taken lists rows that other changes made.
 func (s Filer) ReadBackMoves(ctx context.Context, v mailbox.View, f Change, taken []string) ([]Result, error) {
-	originals, err := s.Find(ctx, v, f.refs())
+	return s.readBack(ctx, v, f, taken, nil)
+}
+
+// readBack reads the messages whole, or with a glance only what decides.
+func (s Filer) readBack(ctx context.Context, v mailbox.View, f Change, taken []string, glance *store.Glance) (_ []Result, err error) {
+	var originals, arrivals []*store.Message
+	if glance != nil {
+		originals, err = glance.Find(ctx, v, f.refs(), f.marks())
+	} else {
+		originals, err = s.Find(ctx, v, f.refs())
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -84,11 +98,17 @@ func (s Filer) ReadBackMoves(ctx context.Context, v mailbox.View, f Change, take
 	if err != nil {
 		return nil, err
 	}
-	arrivals, err := s.ReadListed(ctx, listed, destinations, func(box *mailbox.Mailbox, id int) bool {
+	mayHaveArrived := func(box *mailbox.Mailbox, id int) bool {
 		relabelled := slices.ContainsFunc(f.Moves, func(mv Move) bool { return mv.Before.Row == id && mv.To != nil && *mv.To == box.ID })
 		isNew := id > f.Highest && !slices.Contains(taken, store.ItemOf(box.ID, id))
 		return relabelled || isNew
-	})
+	}
+	if glance != nil {
+		arrivals = store.Listed(listed, destinations, mayHaveArrived)
+		err = glance.Read(ctx, arrivals, f.marks())
+	} else {
+		arrivals, err = s.ReadListed(ctx, listed, destinations, mayHaveArrived)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -1,13 +1,14 @@
 package filing
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"slices"
 	"strconv"
 	"time"
 
-	"kairos/services/mail/list"
+	"kairos/services/mail/index"
 	"kairos/services/mail/mailbox"
 	"kairos/services/mail/store"
 	"kairos/shared/api/change"
@@ -63,10 +64,16 @@ func (f Change) Reversals(after Done) (all []Reversal) {
 }
 
 func (s Filer) undoFiling(ctx context.Context, call worker.Call, done worker.Done[Change, Done]) (change.Intent, error) {
-	return s.PlanUndo(ctx, call, done.Data.Reversals(done.After), done.After.At, done.Renames)
+	return s.planUndo(ctx, call, done.Data, done.Data.Reversals(done.After), done.After.At, done.Renames)
 }
 
-func (s Filer) PlanUndo(ctx context.Context, call worker.Call, all []Reversal, at time.Time, renames change.Renames) (none change.Intent, err error) {
+// PlanUndo plans the reversals of a change that was made at a time.
+func (s Filer) PlanUndo(ctx context.Context, call worker.Call, all []Reversal, at time.Time, renames change.Renames) (change.Intent, error) {
+	return s.planUndo(ctx, call, Change{}, all, at, renames)
+}
+
+// planUndo refuses if a message has changed since. Of a selection it only leaves that one out.
+func (s Filer) planUndo(ctx context.Context, call worker.Call, did Change, all []Reversal, at time.Time, renames change.Renames) (none change.Intent, err error) {
 	ready := at.Add(WaitAfterMove)
 	movesBack := slices.ContainsFunc(all, func(in Reversal) bool { return in.moved })
 	tooSoon := movesBack && call.Now.Sub(at).Abs() < WaitAfterMove
@@ -74,7 +81,7 @@ func (s Filer) PlanUndo(ctx context.Context, call worker.Call, all []Reversal, a
 		return none, fault.New(fault.Conflict, "The move is less than a minute old, and moving back now could leave a duplicate on the server.").
 			WithFix("Try again in %d seconds, at %s.", int(ready.Sub(call.Now).Seconds())+1, dates.Time(ready.Add(time.Minute-1).Truncate(time.Minute).In(call.Now.Location())))
 	}
-	v, err := s.PresentView(ctx, call)
+	v, err := s.viewWith(ctx, call, did.boxes())
 	if err != nil {
 		return none, err
 	}
@@ -85,22 +92,19 @@ func (s Filer) PlanUndo(ctx context.Context, call worker.Call, all []Reversal, a
 			originals = append(originals, renumbered(*in.original, renames))
 		}
 	}
-	rows, err := s.Find(ctx, v, slices.Concat(refs, originals))
+	rows, err := s.FindInPlace(ctx, v, slices.Concat(refs, originals), did.marks())
 	if err != nil {
 		return none, err
 	}
-	// Under Gmail's labels a message keeps its id when it is moved again.
-	if err := s.RereadInPlace(ctx, v, list.Keep(rows[:len(refs)], func(r *store.Message) bool { return r != nil && r.Box.Account.Gmail }), true); err != nil {
-		return none, err
-	}
-	p := filingPlan{view: v}
+	p := newFilingPlan(v, did.Selected)
 	for i, in := range all {
-		if rows[i] == nil || rows[i].Deleted {
-			return none, errChangedSince
-		}
 		requested, err := in.requestedChange(v, rows[i])
 		if err == nil {
 			err = p.add(rows[i].PublicID(), rows[i], requested)
+		}
+		if err != nil && did.Selected && in.before != nil {
+			p.leaveOut(in.before.ID, err)
+			continue
 		}
 		if err != nil {
 			return none, err
@@ -115,6 +119,9 @@ func (s Filer) PlanUndo(ctx context.Context, call worker.Call, all []Reversal, a
 	if slices.Contains(rows[len(refs):], nil) {
 		return none, errOnlyCopy
 	}
+	if p.rows == nil {
+		return none, cmp.Or[error](p.firstFailure, errChangedSince)
+	}
 	intent := p.finish("move")
 	if intent.Unchanged != nil {
 		return none, fault.New(fault.Conflict, "The messages are in the Trash already, so there is nothing to undo.").WithFix("Nothing needs doing.")
@@ -125,7 +132,19 @@ func (s Filer) PlanUndo(ctx context.Context, call worker.Call, all []Reversal, a
 	return s.FilingOperation().Plan(intent, p.data), nil
 }
 
+// viewWith asks Mail for its mailboxes unless those that are held include all of these.
+func (s Filer) viewWith(ctx context.Context, call worker.Call, boxes []index.BoxID) (mailbox.View, error) {
+	v, err := s.View(ctx, call)
+	if err != nil || (boxes != nil && !slices.ContainsFunc(boxes, func(id index.BoxID) bool { return v.At(id) == nil })) {
+		return v, err
+	}
+	return s.PresentView(ctx, call)
+}
+
 func (in Reversal) requestedChange(v mailbox.View, r *store.Message) (requested requestedChange, err error) {
+	if r == nil {
+		return requested, errChangedSince
+	}
 	mv := in.before
 	if mv == nil && r.Box.Account.Gmail && r.Box.Role != mailbox.RoleDrafts {
 		return requested, fault.New(fault.Unsupported, "On Gmail this only added a label, and moving that to the Trash would take the message with it.").WithFix("Remove the label in Gmail.")

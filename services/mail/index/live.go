@@ -121,3 +121,23 @@ func (x *Index) Touch(boxIDs ...BoxID) {
 		}
 	}
 }
+
+// Forget has these marks of the rows read again when they are next needed.
+func (x *Index) Forget(refs []Ref, marks Field) {
+	ids := map[BoxID]map[int]bool{}
+	for _, ref := range refs {
+		if ids[ref.BoxID] == nil {
+			ids[ref.BoxID] = map[int]bool{}
+		}
+		ids[ref.BoxID][ref.ID] = true
+	}
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	for at, inBox := range ids {
+		x.box(at).edit(func(_ int, r *Row) {
+			if inBox[r.ID] {
+				r.Known &^= marks
+			}
+		})
+	}
+}

@@ -90,6 +90,16 @@ func (s *Store) PresentView(ctx context.Context, call worker.Call) (mailbox.View
 	return s.layout.Load().ViewFor(call), err
 }
 
+// HeldViewOfAll is ViewOfAll without asking Mail, if the layout that is held has all these mailboxes.
+func (s *Store) HeldViewOfAll(ctx context.Context, now time.Time, boxes []index.BoxID) (mailbox.View, error) {
+	held := s.layout.Load()
+	v := mailbox.View{Layout: held, Accounts: held.Accounts, Now: now}
+	if slices.ContainsFunc(boxes, func(id index.BoxID) bool { return v.At(id) == nil }) {
+		return s.ViewOfAll(ctx, now)
+	}
+	return v, nil
+}
+
 // ViewOfAll is the view for carrying out an intent, whose rights the front has checked.
 func (s *Store) ViewOfAll(ctx context.Context, now time.Time) (mailbox.View, error) {
 	err := s.loadLayout(ctx, nil)

@@ -37,13 +37,22 @@ func (at Ref) Item() string { return ItemOf(at.BoxID, at.Row) }
 
 // Find reads the messages that the journal refers to. It has nil for each that is no longer there.
 func (s *Store) Find(ctx context.Context, v mailbox.View, refs []Ref) ([]*Message, error) {
+	return s.find(v, refs, func(rows []*Message) error { return s.reread(ctx, fullFields, rows) })
+}
+
+// Find is Store.Find at a glance.
+func (g *Glance) Find(ctx context.Context, v mailbox.View, refs []Ref, marks index.Field) ([]*Message, error) {
+	return g.find(v, refs, func(rows []*Message) error { return g.Read(ctx, rows, marks) })
+}
+
+func (s *Store) find(v mailbox.View, refs []Ref, read func([]*Message) error) ([]*Message, error) {
 	rows := make([]*Message, len(refs))
 	for i, at := range refs {
 		if box := v.At(at.BoxID); box != nil {
-			rows[i] = MessageWithID(box, at.Row)
+			rows[i] = MessageOf(box, &index.Row{ID: at.Row, MessageID: at.MessageID})
 		}
 	}
-	if err := s.reread(ctx, fullFields, list.Keep(rows, IsPresent)); err != nil {
+	if err := read(list.Keep(rows, IsPresent)); err != nil {
 		return nil, err
 	}
 	for i, r := range rows {
@@ -71,7 +80,13 @@ func (s *Store) FindWithContent(ctx context.Context, v mailbox.View, at Ref, sou
 }
 
 // ReadListed reads the messages of these mailboxes that are wanted.
-func (s *Store) ReadListed(ctx context.Context, listed index.Listing, boxes []*mailbox.Mailbox, isWanted func(*mailbox.Mailbox, int) bool) (rows []*Message, err error) {
+func (s *Store) ReadListed(ctx context.Context, listed index.Listing, boxes []*mailbox.Mailbox, isWanted func(*mailbox.Mailbox, int) bool) ([]*Message, error) {
+	rows := Listed(listed, boxes, isWanted)
+	return rows, s.reread(ctx, fullFields, rows)
+}
+
+// Listed gives the messages of these mailboxes that are wanted, unread.
+func Listed(listed index.Listing, boxes []*mailbox.Mailbox, isWanted func(*mailbox.Mailbox, int) bool) (rows []*Message) {
 	for _, box := range boxes {
 		for _, id := range listed[box.ID] {
 			if isWanted(box, id) {
@@ -79,7 +94,7 @@ func (s *Store) ReadListed(ctx context.Context, listed index.Listing, boxes []*m
 			}
 		}
 	}
-	return rows, s.reread(ctx, fullFields, rows)
+	return rows
 }
 
 // RightTo is the right that an action on a mailbox takes.

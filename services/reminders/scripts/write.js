@@ -40,12 +40,26 @@ function save(store, reminder, want, set) {
   return text(reminder.calendarItemIdentifier);
 }
 
-function main({ id, expect, want, set }) {
-  const store = openStore(REMINDERS);
+function write(store, { id, expect, want, set }) {
   const reminder = id ? reminderById(store, id) : $.EKReminder.reminderWithEventStore(store);
   if (!reminder || (expect && !same(describeReminder(reminder).fields, expect))) refuse("conflict", "The reminder changed meanwhile.");
   if (!want) commit((error) => store.removeReminderCommitError(reminder, true, error));
   const savedId = want ? save(store, reminder, want, set || []) : id;
   const stored = reminderById(store, savedId) || (id && reminderById(store, id));
   return stored ? describeReminder(stored) : null;
+}
+
+// A write that is refused has changed nothing, and does not stop the others.
+function main(writes) {
+  const store = openStore(REMINDERS);
+  const answers = writes.map((one) => {
+    try {
+      return { stored: write(store, one) };
+    } catch (error) {
+      if (!error.refused) throw error;
+      return { refused: error.refused };
+    }
+  });
+  if (answers.length && answers.every((answer) => answer.refused)) throw answers[0];
+  return answers;
 }

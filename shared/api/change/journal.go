@@ -76,7 +76,9 @@ type Step struct {
 	// ArgumentsHash tells whether a call that repeats Key has other arguments.
 	ArgumentsHash string `json:"arguments_hash,omitempty"`
 	Undoes        string `json:"undoes,omitempty"`
-	Intent        Intent `json:"plan"`
+	// OverLimit says that the user has allowed its removals with a click. They still count.
+	OverLimit bool   `json:"over_limit,omitempty"`
+	Intent    Intent `json:"plan"`
 }
 
 // IdempotencyKey is the step's key with its scope.
@@ -134,6 +136,8 @@ type Entry struct {
 	WhyNoUndo string `json:"why_no_undo,omitempty"`
 	// BlockedBy is the later change that must be undone first, if that is why.
 	BlockedBy string `json:"blocked_by,omitempty"`
+	// Mistyped marks the refusal of a call that was only wrong, such as in an argument or an id.
+	Mistyped bool `json:"mistyped,omitempty"`
 	// Serial rises with each change, whatever the clock does.
 	Serial int64 `json:"serial,omitempty"`
 	// Running says that the outcome is unknown only because the write is still under way.
@@ -141,6 +145,11 @@ type Entry struct {
 	// Result is kept only under a key or in a plan, and comes with Recall and Abandon. Done comes only with Fetch.
 	Result json.RawMessage `json:"result,omitempty"`
 	Done   *Done           `json:"done,omitempty"`
+}
+
+// Stands reports a change that was or may have been made, and that neither is an undo nor was undone.
+func (e Entry) Stands() bool {
+	return (e.Status == StatusDone || e.Status == StatusUnknown) && e.UndoneBy == "" && e.Outline.Action != "undo"
 }
 
 // BackupWords tell where the item is kept, after a sentence. They are empty without a backup.

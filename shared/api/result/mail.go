@@ -1,8 +1,14 @@
 package result
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
 	"kairos/shared/dates"
 	"kairos/shared/text/rank"
+	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
 )
 
@@ -65,8 +71,10 @@ type MailRead struct {
 // MailSearch is the result of mail_search.
 type MailSearch struct {
 	tool.Clock
-	AsOf  string           `json:"as_of"`
-	Range dates.ShownRange `json:"range"`
+	// Handle names all matches for a write.
+	Handle string           `json:"selection,omitempty"`
+	AsOf   string           `json:"as_of"`
+	Range  dates.ShownRange `json:"range"`
 	// Total is left out where only the newest messages were looked at.
 	Total      *int         `json:"total,omitempty"`
 	HasMore    bool         `json:"has_more,omitempty"`
@@ -218,16 +226,55 @@ type Tally struct {
 	Failed      []MessageFailure `json:"failed,omitempty"`
 }
 
-// Fail adds failures.
+// Fail adds failures. Those with the same reason stand together, and only the first gives it.
 func (t *Tally) Fail(failures ...MessageFailure) {
-	t.Failed = append(t.Failed, failures...)
+	var reasons []string
+	ids := map[string][]string{}
+	reason := ""
+	for _, failure := range slices.Concat(t.Failed, failures) {
+		if reason = cmp.Or(failure.Reason, reason); ids[reason] == nil {
+			reasons = append(reasons, reason)
+		}
+		ids[reason] = append(ids[reason], failure.ID)
+	}
+	t.Failed = nil
+	for _, reason := range reasons {
+		t.Failed = append(t.Failed, MessageFailure{ID: ids[reason][0], Reason: reason, SameForNext: len(ids[reason]) - 1})
+		for _, id := range ids[reason][1:] {
+			t.Failed = append(t.Failed, MessageFailure{ID: id})
+		}
+	}
 	t.FailedCount = len(t.Failed)
 }
 
-// MessageFailure says why one message was not moved or marked. The journal stores it too.
+// LeftOut words the failures as a preview's warnings, one for each reason.
+func (t Tally) LeftOut() (warnings []string) {
+	const mostNamed = 50
+	for i, failure := range t.Failed {
+		if failure.Reason == "" {
+			continue
+		}
+		var ids []string
+		for _, same := range t.Failed[i:][:1+failure.SameForNext] {
+			ids = append(ids, safetext.Line(same.ID, 100))
+		}
+		which := strings.Join(ids, ", ") + " are"
+		if len(ids) == 1 {
+			which = ids[0] + " is"
+		} else if len(ids) > mostNamed {
+			which = fmt.Sprintf("%d items are", len(ids))
+		}
+		warnings = append(warnings, which+" left out. "+failure.Reason)
+	}
+	return warnings
+}
+
+// MessageFailure says why one item was not written. The journal stores it too.
 type MessageFailure struct {
 	ID     string `json:"id"`
-	Reason string `json:"reason"`
+	Reason string `json:"reason,omitempty"`
+	// SameForNext counts the failures after this one that have its reason.
+	SameForNext int `json:"same_for_next,omitempty"`
 }
 
 // MailManaged is the result of mail_manage. One field is set.

@@ -30,6 +30,7 @@ type ActivityEntry struct {
 	Summary    string        `json:"summary"`
 	Status     change.Status `json:"status"`
 	Reason     string        `json:"reason,omitempty"`
+	Mistyped   bool          `json:"mistyped,omitempty"`
 	CanUndo    bool          `json:"can_undo"`
 	WhyNoUndo  string        `json:"why_not,omitempty"`
 	UndoneBy   string        `json:"undone_by,omitempty"`
@@ -49,6 +50,7 @@ func ActivityEntryOf(e change.Entry, zone *time.Location) ActivityEntry {
 		Summary:    safetext.Visible(e.Outline.Summary),
 		Status:     e.Status,
 		Reason:     e.Reason,
+		Mistyped:   e.Mistyped,
 		CanUndo:    e.WhyNoUndo == "",
 		WhyNoUndo:  e.WhyNoUndo,
 		UndoneBy:   e.UndoneBy,

@@ -15,6 +15,8 @@ type Reminders struct {
 	tool.Clock
 	Count int `json:"count"`
 	tool.Selection
+	// Handle names all matches for a write.
+	Handle      string     `json:"selection,omitempty"`
 	Reminders   []Reminder `json:"reminders"`
 	Near        []Reminder `json:"near,omitempty"`
 	NotSearched []string   `json:"not_searched,omitempty"`
@@ -67,4 +69,10 @@ type ReminderWrite struct {
 	Subtasks []Reminder `json:"subtasks,omitempty" about:"other items"`
 	// PossibleDuplicate is an open reminder in the list with the title of a new one.
 	PossibleDuplicate *Reminder `json:"possible_duplicate,omitempty" about:"other items"`
+}
+
+// ReminderWrites is what the tools that take several reminders return: a ReminderWrite for an id, and else a Tally.
+type ReminderWrites struct {
+	ReminderWrite
+	Tally
 }

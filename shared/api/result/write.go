@@ -74,16 +74,18 @@ type Applied struct {
 // Tallied is the result of a write that has units, as far as the front joins those of its parts.
 type Tallied struct {
 	tool.Clock
-	Messages []json.RawMessage `json:"messages"`
+	Messages []json.RawMessage `json:"messages,omitzero"`
+	Adjusted []Adjustment      `json:"adjusted,omitempty"`
 	Tally
 	// Changed is all that it has of a receipt: no one entry stands for all the parts, which are undone with their plan.
-	Changed bool `json:"changed"`
+	Changed bool `json:"changed,omitempty"`
 }
 
 // Plus adds a later part's result.
 func (t Tallied) Plus(more Tallied) Tallied {
 	t.Clock = cmp.Or(more.Clock, t.Clock)
-	t.Messages = append(append([]json.RawMessage{}, t.Messages...), more.Messages...)
+	t.Messages = append(t.Messages, more.Messages...)
+	t.Adjusted = append(t.Adjusted, more.Adjusted...)
 	t.Succeeded += more.Succeeded
 	t.Fail(more.Failed...)
 	t.Changed = t.Changed || more.Changed

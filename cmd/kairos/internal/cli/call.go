@@ -11,6 +11,7 @@ import (
 	"kairos/shared/api/result"
 	"kairos/shared/fault"
 	"kairos/shared/tool"
+	"kairos/shared/tool/catalog"
 )
 
 type mcpCmd struct {
@@ -51,7 +52,7 @@ func (c callCmd) Run(s session) error {
 	}
 	if err != nil {
 		answer = mcpserver.ErrorJSON(err)
-	} else if c.Tool == "kairos_apply" || c.Tool == "kairos_undo" {
+	} else if def, _ := catalog.Find(c.Tool); def.Writes() {
 		err = stoppedAt(answer)
 	}
 	printJSON(answer)
@@ -62,7 +63,7 @@ func (c callCmd) Run(s session) error {
 func stoppedAt(raw json.RawMessage) error {
 	// The result of a plan's undo holds that of the plan that took it back.
 	var undone result.Undone
-	_ = json.Unmarshal(raw, &undone) // any answer of the two tools has its continue there
+	_ = json.Unmarshal(raw, &undone) // any write has its continue there
 	if undone.Result != nil {
 		raw = undone.Result
 	}
@@ -73,8 +74,10 @@ func stoppedAt(raw json.RawMessage) error {
 			return &fault.Error{Code: cause.Code, Message: cause.Message, Fix: cause.Fix, Candidates: cause.Candidates, ActivityID: cause.ActivityID}
 		}
 	}
-	if undone.Continue != "" {
-		return fault.New(fault.Timeout, "The plan is not finished.").WithFix("Call again with only continue.")
+	var preview result.Preview
+	_ = json.Unmarshal(raw, &preview)
+	if undone.Continue != "" && preview.Confirmation == "" {
+		return fault.New(fault.Timeout, "The plan is not finished.").WithFix("Call again with only continue, through kairos_apply.")
 	}
 	return nil
 }

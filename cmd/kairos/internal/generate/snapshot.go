@@ -24,7 +24,7 @@ type commonResult struct {
 
 var commonResults = []commonResult{
 	{"any-read", "Any read", []reflect.Type{reflect.TypeFor[result.Noted](), reflect.TypeFor[result.Paged](), reflect.TypeFor[result.Shortened]()}},
-	{"any-write", "Every write", []reflect.Type{reflect.TypeFor[result.Receipt](), reflect.TypeFor[result.Shortened]()}},
+	{"any-write", "Every write", []reflect.Type{reflect.TypeFor[result.Receipt](), reflect.TypeFor[result.Standing](), reflect.TypeFor[result.Shortened]()}},
 	{"any-preview", "A preview, in place of the result", []reflect.Type{reflect.TypeFor[result.Preview]()}},
 	{"any-error", "An error, in place of the result", []reflect.Type{reflect.TypeFor[result.Failure]()}},
 }

@@ -1,9 +1,19 @@
 /* exported main */
-/* global mailApp, lenient, isTrue, hasMessageId, mailboxAt, messageAt, timeLeft */
+/* global refuse, mailApp, lenient, isTrue, asNumber, hasMessageId, mailboxAt, messageAt, messageToRead, timeLeft */
 
-function carryOut({ place, row, message_id, to, copy, read, flag }) {
+// A mark that Mail does not give stands in nobody's way.
+function differs(was, read) {
+  return was !== null && (lenient(read) ?? was) !== was;
+}
+
+function isAsPlanned(message, { message_id, was_read, was_flag }) {
+  const flag = () => (isTrue(message.flaggedStatus()) ? Math.max(0, asNumber(message.flagIndex())) : -1);
+  if (isTrue(lenient(() => message.deletedStatus())) || !hasMessageId(message, message_id)) return false;
+  return !differs(was_read, () => isTrue(message.readStatus())) && !differs(was_flag, flag);
+}
+
+function carryOut({ place, row, to, copy, read, flag }) {
   const message = messageAt(place, row);
-  if (isTrue(lenient(() => message.deletedStatus())) || !hasMessageId(message, message_id)) return;
   if (read !== null) message.readStatus = read;
   if (flag !== null) {
     message.flaggedStatus = flag >= 0;
@@ -13,10 +23,17 @@ function carryOut({ place, row, message_id, to, copy, read, flag }) {
   else if (to) mailApp().move(message, { to: mailboxAt(to) });
 }
 
-// It reports nothing: Mail's word counts for little, and the caller reads everything back.
-function main(orders) {
+// It reports only what it left alone: Mail's word counts for little, and the caller reads everything back.
+function main({ commands, is_first }) {
   mailApp();
-  for (const order of orders) {
-    if (timeLeft() > 0) lenient(() => carryOut(order));
+  const changed = [];
+  commands.forEach((command, at) => {
+    if (timeLeft() <= 0) return;
+    if (lenient(() => isAsPlanned(messageToRead(command.place, command.row), command), false)) lenient(() => carryOut(command));
+    else changed.push(at);
+  });
+  if (is_first && changed.length === commands.length) {
+    refuse("conflict", "A message or its mailbox changed in the meantime.", "Search again, and repeat the call with the new ids.");
   }
+  return changed;
 }
