@@ -36,10 +36,10 @@ const march = "2027-03-02T08:00:00+01:00"
 
 func TestALongPlanContinues(t *testing.T) {
 	t.Parallel()
-	mac := simtest.Start(t, simtest.Setup{Apps: "mail", Files: inbox(100), Now: march, Switches: map[string]string{"prices": "harsh"}})
+	mac := simtest.Start(t, simtest.Setup{Apps: "mail", Files: inbox(200), Now: march, Switches: map[string]string{"prices": "harsh"}})
 	claude := mac.Client()
 	steps := []args{step("mail_manage", args{"action": "create_mailbox", "name": "Receipts"})}
-	for ids := range slices.Chunk(receiptIDs(mac, 100), 50) {
+	for ids := range slices.Chunk(receiptIDs(mac, 200), 50) {
 		steps = append(steps, step("mail_move", args{"ids": ids, "mailbox": "receipts"}))
 	}
 	preview := claude.Finish("kairos_apply", claude.Call("kairos_apply", args{"steps": steps}))
@@ -69,15 +69,15 @@ func TestALongPlanContinues(t *testing.T) {
 	mac.Kairos("restart")
 	claude = mac.Client()
 	done := claude.Finish("kairos_apply", claude.Call("kairos_apply", more))
-	done.Want("steps.*.status", allDone(3), "failures", "", "steps.1.result.succeeded", 50, "steps.2.result.succeeded", 50, "activity_id", first.Text("activity_id"))
-	claude.Call("kairos_apply", more).Want("repeated", true, "steps.*.status", allDone(3), "activity_id", first.Text("activity_id"), "continue", "")
-	if filed := countIn(mac, "Receipts"); filed != 100 {
+	done.Want("steps.*.status", allDone(5), "failures", "", "steps.1.result.succeeded", 50, "steps.2.result.succeeded", 50, "activity_id", first.Text("activity_id"))
+	claude.Call("kairos_apply", more).Want("repeated", true, "steps.*.status", allDone(5), "activity_id", first.Text("activity_id"), "continue", "")
+	if filed := countIn(mac, "Receipts"); filed != 200 {
 		t.Errorf("%d are filed", filed)
 	}
 
 	mac.Set("clock", "+1m")
 	claude.Undo(done).Want("left.#", 1).Mentions("left.0.why", "remove a mailbox")
-	if back := countIn(mac, "INBOX"); back != 100 {
+	if back := countIn(mac, "INBOX"); back != 200 {
 		t.Errorf("%d are back", back)
 	}
 
@@ -90,10 +90,10 @@ func TestALongPlanContinues(t *testing.T) {
 
 func TestTheRestOfAnExpiredPlanIsPreviewedAnew(t *testing.T) {
 	t.Parallel()
-	mac := simtest.Start(t, simtest.Setup{Apps: "mail", Files: inbox(100), Now: march, Switches: map[string]string{"prices": "harsh"}})
+	mac := simtest.Start(t, simtest.Setup{Apps: "mail", Files: inbox(200), Now: march, Switches: map[string]string{"prices": "harsh"}})
 	claude := mac.Client()
 	steps := []args{step("mail_manage", args{"action": "create_mailbox", "name": "Receipts"})}
-	for ids := range slices.Chunk(receiptIDs(mac, 100), 50) {
+	for ids := range slices.Chunk(receiptIDs(mac, 200), 50) {
 		steps = append(steps, step("mail_move", args{"ids": ids, "mailbox": "receipts", "copy": true}))
 	}
 	preview := claude.Finish("kairos_apply", claude.Call("kairos_apply", args{"steps": steps}))
@@ -109,12 +109,12 @@ func TestTheRestOfAnExpiredPlanIsPreviewedAnew(t *testing.T) {
 	for _, step := range rest.Items("steps") {
 		shown += step.Int("changes.#")
 	}
-	if now := countIn(mac, "Receipts"); now != filed || shown != 100-filed {
+	if now := countIn(mac, "Receipts"); now != filed || shown != 200-filed {
 		t.Errorf("%d were filed, now %d are, and the preview shows %d more", filed, now, shown)
 	}
 	done := claude.Finish("kairos_apply", claude.Call("kairos_apply", args{"confirmation": rest.Text("confirmation")}))
-	done.Want("steps.*.status", allDone(3), "activity_id", first.Text("activity_id"))
-	if filed := countIn(mac, "Receipts"); filed != 100 {
+	done.Want("steps.*.status", allDone(5), "activity_id", first.Text("activity_id"))
+	if filed := countIn(mac, "Receipts"); filed != 200 {
 		t.Errorf("%d are filed", filed)
 	}
 }

@@ -113,10 +113,10 @@ func (s state) changes() []item {
 		return []item{{Title: "The changes cannot be read now"}}
 	}
 	items := []item{{Title: s.counts()}}
-	for _, entry := range s.history.Entries {
+	for _, row := range change.Fold(s.history.Entries) {
 		// An undo shows as a mark on the change that it took back.
-		if isChange(entry) && entry.Outline.Action != "undo" && len(items) <= mostChanges {
-			items = append(items, s.changeItem(entry))
+		if entry := row.Whole(); isChange(entry) && entry.Outline.Action != "undo" && len(items) <= mostChanges {
+			items = append(items, s.rowItem(row))
 		}
 	}
 	return items
@@ -134,6 +134,7 @@ func (s state) counts() string {
 		}
 		all++
 		switch {
+		case entry.Mistyped:
 		case entry.Status == change.StatusRefused:
 			refused++
 		case !isChange(entry):
@@ -153,6 +154,21 @@ func (s state) counts() string {
 		text += fmt.Sprintf(", %d failed", failed)
 	}
 	return text
+}
+
+// rowItem has a plan's steps below it, oldest first.
+func (s state) rowItem(row change.Row) item {
+	whole := s.changeItem(row.Whole())
+	if len(row) == 1 {
+		return whole
+	}
+	whole.Items[len(whole.Items)-1] = item{} // a plan has no one item to show
+	for _, step := range slices.Backward(row) {
+		if isChange(step) {
+			whole.Items = append(whole.Items, s.changeItem(step))
+		}
+	}
+	return whole
 }
 
 // changeItem starts with the time, so that no title of an item can pose as one of the menu's own.
@@ -189,11 +205,7 @@ func (s state) undoItems(entry change.Entry) []item {
 	if entry.WhyNoUndo != "" {
 		return append([]item{{Title: "Undo"}}, paragraph(entry.WhyNoUndo)...)
 	}
-	items := []item{button("Undo", command{Verb: undo, Of: entry.ID})}
-	if entry.PlanID != "" {
-		items = append(items, button("Undo Its Whole Plan", command{Verb: undo, Of: entry.PlanID}))
-	}
-	return items
+	return []item{button("Undo", command{Verb: undo, Of: entry.ID})}
 }
 
 func (s state) connectionItems() []item {

@@ -103,8 +103,8 @@ func (s service) fetch(ctx context.Context, call worker.Call, zone string, q que
 	}
 	v.byID = s.withCoordinates(ctx, new(*all.ByID))
 	if v.byID.Extras == nil {
-_ = s.readExtras(ctx, v.byID) // whoever needs them finds them nil
-}
+		_ = s.readExtras(ctx, v.byID) // whoever needs them finds them nil
+	}
 	return v, nil
 }
 

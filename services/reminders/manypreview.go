@@ -14,7 +14,7 @@ import (
 // shownChange is one of many changes, with the preview that it would have alone.
 type shownChange struct {
 	reminderChange
-	id string
+	id    string
 	alone change.Intent
 }
 

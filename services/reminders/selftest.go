@@ -77,6 +77,15 @@ func selfTest(t *probe.Test) {
 	if extrasAreOn() {
 		checkExtras(t)
 	}
+	t.Check("a selection of reminders is changed at once", func() string {
+		for _, title := range []string{"Many 1", "Many 2"} {
+			t.Call("reminders_create", `{"list":%q,"title":%q}`, access.TestName, title)
+		}
+		found := probe.As[result.Reminders](t.Call("reminders_read", `{"list":%q,"search":"Many"}`, access.TestName))
+		changed := probe.As[result.Tally](t.Call("reminders_update", `{"selection":%q,"priority":"high"}`, found.Handle))
+		probe.Want("the number that changed", changed.Succeeded, 2)
+		return ""
+	})
 	t.Shows("a reminder", func() string {
 		return probe.As[result.ReminderWrite](t.Call("reminders_create", `{"list":%q,"title":"Shown"}`, access.TestName)).Created.ID
 	})

@@ -93,7 +93,8 @@ func (c *call) outcomeOf(s *Step) result.StepOutcome {
 		}
 	}
 	outcome := result.StepOutcome{Tool: s.Tool, Status: string(shown)}
-	if s.Error != nil {
+	// What the checks find is told when they are over, each reason once.
+	if s.Error != nil && (c.plan.State == running || c.plan.State == ended) {
 		outcome.Error = new(result.ErrorOf(shape.CleanError(s.Error)))
 	}
 	if !c.isHidden(s) {

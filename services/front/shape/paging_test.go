@@ -114,14 +114,14 @@ func FuzzCursor(f *testing.F) {
 
 func TestNoShorteningLosesAStepOrAFailure(t *testing.T) {
 	filed := result.MailFiled{Messages: make([]result.Message, 20), Tally: result.Tally{Succeeded: 20}}
-	filed.Fail(make([]result.MessageFailure, 30)...)
+	filed.Fail(slices.Repeat([]result.MessageFailure{{ID: "m1", Reason: "It stayed."}}, 30)...)
 	var whole result.Applied
 	for range 50 {
 		whole.Steps = append(whole.Steps, result.StepOutcome{Tool: "mail_move", Status: "done", Result: rawjson.Of(filed)})
 	}
 	for _, limit := range []int{60_000, 5000} {
 		short := string(Shorten(rawjson.Of(whole), limit))
-		if strings.Count(short, `"reason"`) != 50*30 || strings.Count(short, `"succeeded":20,"failed_count":30`) != 50 {
+		if strings.Count(short, `"id":"m1"`) != 50*30 || strings.Count(short, "It stayed.") != 50 || strings.Count(short, `"succeeded":20,"failed_count":30`) != 50 {
 			t.Errorf("within %d: %.500s", limit, short)
 		}
 	}

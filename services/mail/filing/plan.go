@@ -140,18 +140,20 @@ func (s Filer) planFiling(ctx context.Context, call worker.Call, action string, 
 	if (len(ids) == 0) == (call.Selected == nil) {
 		return change.Intent{}, fault.New(fault.InvalidInput, "Give either ids or selection.").WithFix("mail_search gives the ids, and a selection of all that it matched.")
 	}
-	var p *filingPlan
-	for _, look := range []func(context.Context, worker.Call) (mailbox.View, error){s.View, s.PresentView} {
-		v, err := look(ctx, call)
-		if err != nil {
-			return change.Intent{}, err
+	v, err := s.View(ctx, call)
+	if err != nil {
+		return change.Intent{}, err
+	}
+	p, err := s.planEach(ctx, v, ids, call.Selected, marks, want)
+	if err == nil && p.firstFailure != nil {
+		var present mailbox.View
+		present, err = worker.Once(ctx, "the mailboxes", func() (mailbox.View, error) { return s.PresentView(ctx, call) })
+		if err == nil && !present.HasSameMailboxes(v) {
+			p, err = s.planEach(ctx, present, ids, call.Selected, marks, want)
 		}
-		if p, err = s.planEach(ctx, v, ids, call.Selected, marks, want); err != nil {
-			return change.Intent{}, err
-		}
-		if p.firstFailure == nil {
-			break
-		}
+	}
+	if err != nil {
+		return change.Intent{}, err
 	}
 	if p.rows == nil {
 		return change.Intent{}, p.firstFailure

@@ -109,6 +109,9 @@ func (s *Finder) search(ctx context.Context, call worker.Call, args searchArgs) 
 		err = c.show(ctx)
 	}
 	response.AsOf = s.asOf(v, c.matches, c.shown)
+	if !c.isPartial {
+		response.Handle = store.Select(call, c.hits)
+	}
 	c.nameWhatIsLeftOut()
 	if len(c.hits) == 0 {
 		response.Note = cmp.Or(search.Hint(args.Query, operators...), search.Hint(args.Subject), search.Hint(args.Body))

@@ -204,3 +204,10 @@ func (v View) ComingMailboxes(ctx context.Context) (boxes []*Mailbox) {
 	}
 	return boxes
 }
+
+// HasSameMailboxes reports that a name or an id would lead to the same mailbox in both views.
+func (v View) HasSameMailboxes(other View) bool {
+	return slices.EqualFunc(v.Boxes(), other.Boxes(), func(a, b *Mailbox) bool {
+		return a.ID == b.ID && a.Role == b.Role && a.Account.Name == b.Account.Name && a.Account.Enabled == b.Account.Enabled
+	})
+}

@@ -23,12 +23,23 @@ const few = 5
 // Its date tells if the row has become another message's.
 func (r *Message) Selector() string { return fmt.Sprintf("%s%d", r.IDPrefix(), r.Date) }
 
+// Select gives the handle for these hits of a search.
+func Select(call worker.Call, hits []*Message) string {
+	var selectors []string
+	for _, r := range hits {
+		if !r.Deleted {
+			selectors = append(selectors, r.Selector())
+		}
+	}
+	return call.Select(mailbox.App, selectors)
+}
+
 var selectorForm = lazy.Regexp(`^m(\d+)-([\w-]{8})-`)
 
 // ResolveToWrite is Resolve for a write. Of many messages it takes from the index what cannot
 // change, and reads only these marks anew: the write itself checks each message again.
 func (s *Store) ResolveToWrite(ctx context.Context, v mailbox.View, ids []string, marks index.Field) ([]Resolved, error) {
-	if len(ids) <= few || slices.ContainsFunc(ids, func(id string) bool { return !idForm().MatchString(id) }) {
+	if (len(ids) <= few && !worker.InRound(ctx)) || slices.ContainsFunc(ids, func(id string) bool { return !idForm().MatchString(id) }) {
 		return s.Resolve(ctx, v, ids, true)
 	}
 	return s.resolveMany(ctx, v, ids, index.Shown|index.Flag, marks, (*Message).PublicID)
@@ -68,7 +79,7 @@ func (s *Store) resolveMany(ctx context.Context, v mailbox.View, ids []string, f
 // FindInPlace is Find for planning an undo. It has nil for a message that has left its mailbox, too.
 func (s *Store) FindInPlace(ctx context.Context, v mailbox.View, refs []Ref, marks index.Field) ([]*Message, error) {
 	return s.find(v, refs, func(rows []*Message) error {
-		if len(rows) > few {
+		if len(rows) > few || worker.InRound(ctx) {
 			return s.lookAtMany(ctx, v, rows, identifying|marks, marks)
 		}
 		// Under Gmail's labels a message keeps its id when it is moved again.

@@ -27,6 +27,7 @@ type activityCmd struct {
 	Connection string `placeholder:"NAME" help:"Only this connection's."`
 	App        string `placeholder:"APP" help:"Only this app's."`
 	Limit      int    `default:"500" help:"The most to show; the newest win."`
+	Steps      bool   `help:"Show each step of a plan in a row of its own."`
 	Follow     bool   `short:"f" help:"Go on showing what happens. With --json, one entry on each line."`
 	asJSON
 }
@@ -84,8 +85,15 @@ func (c activityCmd) Run(s session) error {
 		SelfTest int                    `json:"self_test,omitempty"`
 	}{total, entries, listing.SelfTest}, func() {
 		day := ""
-		for _, entry := range slices.Backward(entries) {
-			printEntry(entry, &day)
+		rows := entries
+		if !c.Steps {
+			rows = nil
+			for _, row := range change.Fold(listing.Entries) {
+				rows = append(rows, result.ActivityEntryOf(row.Whole(), now.Location()))
+			}
+		}
+		for _, row := range slices.Backward(rows) {
+			printEntry(row, &day)
 		}
 		if total == 0 {
 			screen.Println("No changes and no refusals.")
@@ -141,6 +149,9 @@ func printEntry(e result.ActivityEntry, lastDay *string) {
 	if e.Status == change.StatusRefused {
 		what = e.Action + " " + e.Summary
 		id = ""
+	}
+	if e.Mistyped {
+		status = "invalid"
 	}
 	if e.Remote {
 		what += " (remote)"

@@ -107,13 +107,12 @@ func printLeft(out *os.File, changes []result.LeftChange) {
 
 // newestChange does not skip one that cannot be undone: taking back an older one would surprise.
 func newestChange(s session, terminal *client.Client) (string, error) {
-	entries, _, err := history(s, terminal, change.Filter{Limit: 5000})
+	_, listing, err := history(s, terminal, change.Filter{Limit: 5000})
 	if err != nil {
 		return "", err
 	}
-	at := slices.IndexFunc(entries, func(e result.ActivityEntry) bool {
-		return (e.Status == change.StatusDone || e.Status == change.StatusUnknown) && e.UndoneBy == "" && e.Action != "undo"
-	})
+	entries := listing.Entries
+	at := slices.IndexFunc(entries, change.Entry.Stands)
 	if at < 0 {
 		return "", fault.New(fault.NotFound, "There is no change to undo.").WithFix("`kairos activity` lists what Kairos did.")
 	}

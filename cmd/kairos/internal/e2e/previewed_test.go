@@ -115,7 +115,13 @@ func (b previewBench) writes() map[string]func() args {
 			id := b.reminder()
 			fields := b.reminderFields(b.whole("reminders_read", id, "reminders.0.notes"))
 			fields["clear"] = b.pick("notes", "due", "priority")
-			return b.some(args{"id": id}, fields)
+			return b.some(b.oneOf(args{"id": id}, args{"ids": id}), fields)
+		},
+		"reminders_complete": func() args {
+			return b.oneOf(args{"id": b.reminder()}, args{"ids": []string{b.reminder(), b.reminder()}})
+		},
+		"reminders_delete": func() args {
+			return b.oneOf(args{"id": b.reminder()}, args{"ids": []string{b.reminder(), b.reminder()}})
 		},
 		"contacts_create": func() args { return b.some(args{"first_name": b.word()}, b.cardFields(b.text())) },
 		"contacts_update": func() args {

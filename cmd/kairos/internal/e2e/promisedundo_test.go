@@ -38,6 +38,17 @@ func (b undoBench) message() string {
 	return b.any("mail_search", args{"since": "2027-01-01", "include_trash": true}, "messages.*.id")
 }
 
+// reminders names one, several, or a selection.
+func (b undoBench) reminders() args {
+	selection := b.Call("reminders_read", args{"search": b.any("reminders_read", nil, "reminders.*.title")}).Text("selection")
+	return []args{{"id": b.reminder()}, {"ids": []string{b.reminder(), b.reminder()}}, {"selection": selection}}[b.random.IntN(3)]
+}
+
+func (b undoBench) messages() args {
+	selection := b.Call("mail_search", args{"subject": b.any("mail_search", args{"since": "2027-01-01"}, "messages.*.subject")}).Text("selection")
+	return []args{{"ids": b.message()}, {"selection": selection}}[b.random.IntN(2)]
+}
+
 func (b undoBench) manage(noun string) args {
 	name := fmt.Sprint("New ", b.random.IntN(1000))
 	return []args{
@@ -73,8 +84,8 @@ func (b undoBench) writes() map[string]func() args {
 		"reminders_update": func() args {
 			return args{"id": b.reminder(), "due": day(), "keep_time": b.pick("true", "false"), "list": b.pick("", "Spare"), "flagged": b.pick("true", "false"), "tags": b.pick("", "work")}
 		},
-		"reminders_complete": func() args { return args{"id": b.reminder()} },
-		"reminders_delete":   func() args { return args{"id": b.reminder()} },
+		"reminders_complete": b.reminders,
+		"reminders_delete":   b.reminders,
 		"reminders_manage":   func() args { return b.manage("list") },
 		"contacts_create":    func() args { return args{"first_name": "Ada", "add_phone": b.pick("", "work: +49 30 5550100")} },
 		"contacts_update": func() args {
@@ -84,7 +95,7 @@ func (b undoBench) writes() map[string]func() args {
 		"music_control":  func() args { return args{"action": b.pick("", "play", "pause"), "volume": b.random.IntN(101)} },
 		"music_playlist": b.playlist,
 		"mail_mark":      func() args { return args{"ids": b.message(), "flagged": true, "read": b.pick("true", "false")} },
-		"mail_archive":   func() args { return args{"ids": b.message()} },
+		"mail_archive":   b.messages,
 		"mail_trash":     func() args { return args{"ids": b.message()} },
 		"mail_move": func() args {
 			return args{"ids": b.message(), "mailbox": b.pick("Home/Kept", "Home/Deleted Messages", "Gmail/Travel", "Gmail/INBOX"), "copy": b.pick("true", "false")}

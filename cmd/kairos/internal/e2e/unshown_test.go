@@ -22,7 +22,8 @@ func shownText(preview result.Preview) string {
 		fmt.Fprintln(&words, step.Preview, step.Warnings)
 		for _, field := range step.Changes {
 			if !field.Continued {
-				fmt.Fprintf(&values, "\n<%s> ", field.Field)
+				// A line for several reminders ends in the field's name.
+				fmt.Fprintf(&values, "\n%s <%s> ", field.Field, field.Field[strings.LastIndex(field.Field, " ")+1:])
 			}
 			values.WriteString(field.From + field.To)
 		}

@@ -21,7 +21,7 @@ func TestTheListIsSmallAndPlain(t *testing.T) {
 		rights.Grants = append(rights.Grants, access.Rule{App: app, ID: access.All, Actions: access.Actions})
 	}
 	const envelope = 200
-	for limit, write := range map[int][]string{30_000: nil, 48_000: access.WritableApps} {
+	for limit, write := range map[int][]string{30_000: nil, 56_000: access.WritableApps} {
 		rights.Write = write
 		list, _ := json.Marshal(Describe(catalog.Offered(rights, false)))
 		t.Logf("%d of %d bytes", len(list), limit)
