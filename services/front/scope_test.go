@@ -77,6 +77,18 @@ func TestWhatAConnectionMayNotReadDoesNotExistForAnyTool(t *testing.T) {
 	}
 	before := hiddenState()
 
+	// A selection is no right: it was made while all could be seen.
+	mac.Kairos("connection", "add", "early")
+	for app, tools := range map[string][2]string{"reminders": {"reminders_read", "reminders_delete"}, "mail": {"mail_search", "mail_trash"}} {
+		mac.Kairos("connection", "grant", "early", app, "all", "all")
+		early := mac.Connect("early")
+		selection := early.Call(tools[0], args{map[string]string{"reminders": "search", "mail": "from"}[app]: secret}).Text("selection")
+		mac.Kairos("connection", "revoke", "early", app, "A"+secret, "all")
+		if refusal := early.Fail(fault.NotFound, tools[1], args{"selection": selection}); strings.Contains(refusal.String(), secret) {
+			t.Errorf("an old selection shows %s", refusal)
+		}
+	}
+
 	// One connection is granted the open collections, the other all but the hidden ones.
 	for _, name := range []string{"granted", "revoked"} {
 		mac.Kairos("connection", "add", name)
@@ -97,6 +109,9 @@ func TestWhatAConnectionMayNotReadDoesNotExistForAnyTool(t *testing.T) {
 		limited.Fail(fault.NotFound, "contacts_update", args{"id": openCard, "add_group": "A" + secret})
 		limited.Fail(fault.NotFound, "reminders_create", args{"title": "Under", "parent": ids["reminders"][0]})
 		limited.Call("reminders_read", args{"tag": "plan"}).Want("total", 0, "incomplete", "")
+		for write, search := range map[string]string{"reminders_delete": "reminders_read", "mail_trash": "mail_search"} {
+			limited.Fail(fault.InvalidInput, write, args{"selection": claude.Call(search, nil).Text("selection")})
+		}
 		shown := mac.Dump().Text("shown")
 		for _, found := range ids {
 			for _, id := range found {

@@ -48,8 +48,21 @@ func named(group []shownChange) string {
 	return " (" + strings.Join(titles, ", ") + ")"
 }
 
-// changesByList gives the reminders of a list that get the same values together. One that differs from the others stands alone.
+// changesByList gives the reminders of a list that get the same values together. One that differs from the others stands alone,
+// and a few are each shown whole.
 func changesByList(all []shownChange) (fields []change.Field) {
+	const few = 5
+	if len(all) <= few {
+		for _, c := range all {
+			for i, field := range c.alone.Changes {
+				if i == 0 {
+					field.Field = c.alone.Summary + ": " + field.Field
+				}
+				fields = append(fields, field)
+			}
+		}
+		return fields
+	}
 	var groups [][]shownChange
 	at := map[string]int{}
 	for _, c := range all {

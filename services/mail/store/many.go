@@ -21,7 +21,7 @@ const few = 5
 
 // Selector names a message in a selection, for which a search need not have read its Message-ID.
 // Its date tells if the row has become another message's.
-func (r *Message) Selector() string { return fmt.Sprintf("%s%d", r.IDPrefix(), r.Date) }
+func (r *Message) Selector() string { return fmt.Sprintf("m%d-%s-%d", r.ID, r.Box.Key, r.Date) }
 
 // Select gives the handle for these hits of a search.
 func Select(call worker.Call, hits []*Message) string {

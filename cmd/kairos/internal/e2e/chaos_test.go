@@ -117,6 +117,12 @@ func (c *chaos) write(random *rand.Rand) (string, args) {
 				continue
 			}
 		}
+		// ids takes the way of a write to many reminders.
+		if name := []string{"id", "ids"}[random.IntN(2)]; tool == "reminders_update" {
+			return tool, args{name: id, "title": text}
+		} else if tool == "reminders_delete" {
+			return tool, args{name: id}
+		}
 		switch tool {
 		case "calendar_create":
 			return tool, args{"title": text, "start": time.Date(2028, 1, 1+int(c.serial.Load()), 0, 0, 0, 0, time.UTC).Format(time.DateOnly), "key": text}
@@ -124,7 +130,7 @@ func (c *chaos) write(random *rand.Rand) (string, args) {
 			return tool, args{"title": text, "key": text, "notes": "To be flagged", "flagged": true, "parent": []string{"", c.parent}[random.IntN(2)]}
 		case "notes_create":
 			return tool, args{"title": text, "key": text}
-		case "calendar_update", "reminders_update":
+		case "calendar_update":
 			return tool, args{"id": id, "title": text}
 		case "contacts_create":
 			return tool, args{"first_name": text, "add_email": fmt.Sprint(random.Uint32(), "@example.com"), "key": text}
