@@ -15,7 +15,7 @@ import (
 type searchCmd struct {
 	Words []string `arg:"" help:"What to look for. Put -- before a word that starts with a minus."`
 	Apps  string   `placeholder:"LIST" help:"Search only these apps."`
-	Since string   `placeholder:"DATE" help:"Default for events and mail: a year back."`
+	Since string   `placeholder:"DATE" help:"Default: all time."`
 	Until string   `placeholder:"DATE"`
 	Limit int      `default:"15" help:"The most to show, up to 200."`
 	IDs   bool     `name:"ids" help:"Show each item's id, for kairos call."`
@@ -23,7 +23,7 @@ type searchCmd struct {
 }
 
 func (searchCmd) Help() string {
-	return "Examples:\n\n\tkairos search lease\n\tkairos search '\"door code\"' --apps notes,mail"
+	return "Examples:\n\n\tkairos search where is the lease\n\tkairos search '\"door code\"' --apps notes,mail"
 }
 
 type searchArgs struct {
@@ -72,6 +72,7 @@ func searchWhole(s session, args searchArgs) (whole searchAnswer, err error) {
 			whole = part.searchAnswer
 		} else {
 			whole.Results = append(whole.Results, part.Results...)
+			whole.Near = append(whole.Near, part.Near...)
 		}
 		if !part.Paging.HasMore {
 			return whole, nil
@@ -81,23 +82,38 @@ func searchWhole(s session, args searchArgs) (whole searchAnswer, err error) {
 }
 
 func (c searchCmd) printHits(found searchAnswer) {
+	c.printRows(found.Results)
+	switch {
+	case len(found.Results)+len(found.Near) == 0:
+		screen.Println(strings.TrimSpace("Nothing was found. " + safetext.Line(found.Note, 400)))
+	case found.Total > len(found.Results):
+		fmt.Printf("\nThese are the best %d of %d; --limit shows more.\n", len(found.Results), found.Total)
+	case len(found.Results) == 0:
+		screen.Println("Nothing has every word. These come near:")
+	case len(found.Near) > 0:
+		screen.Println("\nThese come near:")
+	}
+	c.printRows(found.Near)
+	screen.Printf("\nEvents were searched from %s to %s.\n", found.Searched.Since, found.Searched.Until)
+	for _, what := range found.NotSearched {
+		screen.Println("Not searched:", safetext.Line(what, 400))
+	}
+	printGaps(found.Incomplete)
+}
+
+func (c searchCmd) printRows(hits []result.Hit) {
 	var rows [][]string
-	for _, hit := range found.Results {
+	for _, hit := range hits {
 		rows = append(rows, []string{access.Title(hit.App), screen.Faint.Of(dayOf(hit.Date)), screen.Bold.Of(title(hit.Title))})
 		if hit.Snippet != "" {
 			rows = append(rows, []string{"", "", safetext.Line(hit.Snippet, 200)})
+		}
+		if hit.Missing != nil {
+			rows = append(rows, []string{"", "", screen.Faint.Of("without: " + safetext.Line(strings.Join(hit.Missing, ", "), 200))})
 		}
 		if c.IDs {
 			rows = append(rows, []string{"", "", screen.Faint.Of(safetext.Line(hit.ID, 1000))})
 		}
 	}
 	screen.PrintTable(rows)
-	switch {
-	case len(found.Results) == 0:
-		screen.Println(strings.TrimSpace("Nothing was found. " + safetext.Line(found.Note, 400)))
-	case found.Total > len(found.Results):
-		fmt.Printf("\nThese are the best %d of %d; --limit shows more.\n", len(found.Results), found.Total)
-	}
-	screen.Printf("\nEvents and mail were searched from %s to %s, mail without its bodies.\n", found.Searched.Since, found.Searched.Until)
-	printGaps(found.Incomplete)
 }
