@@ -1,10 +1,9 @@
-// Command demo installs Kairos into a throw-away simulated Mac and shows a short exchange
+// Command demo installs Kairos into a throw-away simulated Mac and holds a short conversation
 // over MCP. `make demo` builds it beside the programs that it runs.
 package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"log"
@@ -12,12 +11,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"kairos/shared/api/result"
-	"kairos/shared/text/rawjson"
-	"kairos/shared/text/safetext"
 )
 
 func main() {
@@ -47,6 +43,9 @@ func run() (err error) {
 	if err := sim("generate", world, "--size", "demo").Run(); err != nil {
 		return err
 	}
+	if err := addOldMessage(world); err != nil {
+		return err
+	}
 	if err := sim("boot", dir, "--world", world, "--zone", "Europe/Lisbon", "--owner", strconv.Itoa(os.Getpid())).Run(); err != nil {
 		return err
 	}
@@ -60,64 +59,27 @@ func run() (err error) {
 		return err
 	}
 	defer session.Close()
-	talk := &exchange{session: session}
-	talk.show()
+	talk := &conversation{session: session}
+	talk.day()
+	if err := sim("wait", dir, "20m").Run(); err != nil {
+		return err
+	}
+	fmt.Println("\n(Twenty minutes pass, in which Kairos reads the text of the mail.)")
+	talk.search()
+	talk.moveAndUndo()
 	if talk.err == nil {
-		fmt.Println("\nThe event is as it was. The simulated Mac is now shut down and deleted.")
+		fmt.Println("\nThe simulated Mac is now shut down and deleted.")
 	}
 	return talk.err
 }
 
-type arguments struct {
-	ID           string `json:"id,omitempty"`
-	Title        string `json:"title,omitempty"`
-	Start        string `json:"start,omitempty"`
-	Since        string `json:"since,omitempty"`
-	Limit        int    `json:"limit,omitempty"`
-	Confirmation string `json:"confirmation,omitempty"`
-}
-
-// answer is a tool's answer, read in each of the ways that the demo needs.
-type answer struct {
-	write   result.EventWrite
-	receipt result.Receipt
-	preview result.Preview
-}
-
-// exchange stops at its first error.
-type exchange struct {
-	session *mcp.ClientSession
-	err     error
-}
-
-func (e *exchange) show() {
-	e.call("What is coming up?", "calendar_read", arguments{Limit: 2})
-	created := e.call("Put the dentist in for tomorrow at nine.", "calendar_create", arguments{Title: "Dentist", Start: "tomorrow 09:00"}).write.Created
-	if e.err != nil {
-		return
+// addOldMessage gives the search something to find that is half a year old and has no telling subject.
+func addOldMessage(world string) error {
+	inboxes, err := filepath.Glob(filepath.Join(world, "mail", "*", "INBOX"))
+	if err != nil || inboxes == nil {
+		return errors.Join(errors.New("the invented world has no inbox"), err)
 	}
-	move := arguments{ID: created.ID, Start: "tomorrow 16:30"}
-	move.Confirmation = e.call("Move it to half past four.", "calendar_update", move).preview.Confirmation
-	undo := arguments{ID: e.call("Yes, do that.", "calendar_update", move).receipt.ActivityID}
-	undo.Confirmation = e.call("No, put it back.", "kairos_undo", undo).preview.Confirmation
-	e.call("Yes.", "kairos_undo", undo)
-}
-
-func (e *exchange) call(said, tool string, args arguments) (got answer) {
-	if e.err != nil {
-		return got
-	}
-	fmt.Printf("\nYou: %s\n  → %s %s\n", said, tool, rawjson.Of(args))
-	reply, err := e.session.CallTool(context.Background(), &mcp.CallToolParams{Name: tool, Arguments: args})
-	if err != nil {
-		e.err = err
-		return got
-	}
-	text := reply.Content[0].(*mcp.TextContent).Text
-	fmt.Printf("  ← %s\n", safetext.Shorten(text, 700))
-	e.err = errors.Join(json.Unmarshal([]byte(text), &got.write), json.Unmarshal([]byte(text), &got.receipt), json.Unmarshal([]byte(text), &got.preview))
-	if reply.IsError {
-		e.err = errors.New(tool + " failed")
-	}
-	return got
+	message := "From: Ines Carvalho <ines@example.org>\nTo: me@example.com\nSubject: Your stay\nMessage-ID: <stay@example.org>\n" +
+		"Date: " + time.Now().AddDate(0, -6, 0).Format(time.RFC1123Z) + "\n\nWelcome! The code for the front door is 4711.\n"
+	return os.WriteFile(filepath.Join(inboxes[0], "stay.eml"), []byte(message), 0o600)
 }
