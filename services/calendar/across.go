@@ -104,9 +104,8 @@ func (s service) day(ctx context.Context, call worker.Call, question across.DayQ
 			parts.Ahead.Invitations = append(parts.Ahead.Invitations, v.brief(e))
 		}
 	}
-	// Someone who asks about one Saturday wants its free time too.
 	isOneDay := dates.DaysBetween(question.Days.Since, question.Days.Until) == 1
-	open, err := openHours(question.Days, workingHours, isOneDay)
+	open, _, err := freeArgs{Hours: workingHours}.open(question.Days)
 	if err != nil {
 		return across.DayAnswer{}, err
 	}

@@ -4,20 +4,16 @@ import (
 	"context"
 	"slices"
 	"sort"
-	"strconv"
 	"time"
 
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
-	"kairos/shared/eventkit"
-	"kairos/shared/fault"
-	"kairos/shared/text/lazy"
-	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
 
 type freeArgs struct {
+	Date          string   `json:"date" help:"A day or period"`
 	Since         string   `json:"since" help:"Default: now"`
 	Until         string   `json:"until" help:"Inclusive. Default: a week on"`
 	Minutes       int      `json:"minutes" default:"30" min:"1" is:"minutes" help:"Shortest gap"`
@@ -52,14 +48,14 @@ func (s service) free(ctx context.Context, call worker.Call, args freeArgs) (non
 	if err != nil {
 		return none, err
 	}
-	span, err := zones.parseRange(args.Since, args.Until, 5)
+	span, err := zones.parseDays(args.Date, args.Since, args.Until, 5)
 	if err != nil {
 		return none, err
 	}
-	if args.Since == "" {
+	if args.Date+args.Since == "" {
 		span.Since = zones.now.Truncate(time.Minute)
 	}
-	open, err := openHours(span, args.Hours, args.Weekends)
+	open, notSearched, err := args.open(span)
 	if err != nil {
 		return none, err
 	}
@@ -76,7 +72,7 @@ func (s service) free(ctx context.Context, call worker.Call, args freeArgs) (non
 	}
 	buffer := time.Duration(args.BufferMinutes) * time.Minute
 	return result.FreeTime{
-		Clock: zones.clock(), Range: span.Shown(), AsOf: asOf, Incomplete: v.gaps(v.events),
+		Clock: zones.clock(), Range: span.Shown(), NotSearched: notSearched, AsOf: asOf, Incomplete: v.gaps(v.events),
 		Free: periods(without(open, v.busy(span, buffer)), args.Minutes),
 		Busy: v.busyPeriods(span),
 	}, span.Check()
@@ -114,35 +110,6 @@ func (v visibleData) busyPeriods(span dates.Range) []result.Period {
 		}
 	}
 	return shown
-}
-
-var hoursSpelling = lazy.Regexp(`^(\d\d?)(?::([0-5]\d))? ?[-–] ?(\d\d?)(?::([0-5]\d))?$`)
-
-// openHours lists the parts of the range in which time can be free. Hours may pass midnight.
-func openHours(span dates.Range, hours string, weekends bool) ([]dates.Range, error) {
-	var bounds [2]eventkit.LocalTime
-	parts := hoursSpelling().FindStringSubmatch(hours)
-	for i := 0; parts != nil && i < 2; i++ {
-		hour, _ := strconv.Atoi(parts[1+2*i])
-		minute, _ := strconv.Atoi(parts[2+2*i])
-		bounds[i] = eventkit.LocalTime(hour*3600 + minute*60)
-	}
-	if bounds[0] == bounds[1] || bounds[0] >= eventkit.Day || bounds[1] > eventkit.Day {
-		return nil, fault.New(fault.InvalidInput, "hours: %s is not a part of the day.", safetext.Quote(hours)).WithFix("Write it as 09:00-18:00, or 00:00-24:00 for all of it.")
-	}
-	if bounds[1] < bounds[0] {
-		bounds[1] += eventkit.Day
-	}
-	var open []dates.Range
-	zone := span.Since.Location()
-	for day := eventkit.LocalTimeOf(span.Since).Midnight() - eventkit.Day; day <= eventkit.LocalTimeOf(span.Until); day += eventkit.Day {
-		weekday := day.UTC().Weekday()
-		isWeekend := weekday == time.Saturday || weekday == time.Sunday
-		if weekends || !isWeekend {
-			open = append(open, within(dates.Range{Since: (day + bounds[0]).In(zone), Until: (day + bounds[1]).In(zone)}, span))
-		}
-	}
-	return merged(open), nil
 }
 
 // within cuts r to the bounds. It ends up inverted if it lies outside them.

@@ -53,7 +53,7 @@ func (s service) read(ctx context.Context, call worker.Call, args readArgs) (res
 	if args.ID != "" {
 		return s.readOne(ctx, call, zones, args.ID)
 	}
-	span, err := args.span(zones)
+	span, err := zones.parseDays(args.Date, args.Since, args.Until, 201)
 	if err != nil {
 		return result.Events{}, err
 	}
@@ -76,14 +76,15 @@ func (s service) read(ctx context.Context, call worker.Call, args readArgs) (res
 	return answer, nil
 }
 
-func (args readArgs) span(zones callZones) (dates.Range, error) {
-	if args.Date == "" {
-		return zones.parseRange(args.Since, args.Until, 201)
+// parseDays takes either a day or period, or the two ends of a range.
+func (zones callZones) parseDays(date, since, until string, mostYears int) (dates.Range, error) {
+	if date == "" {
+		return zones.parseRange(since, until, mostYears)
 	}
-	if args.Since+args.Until != "" {
+	if since+until != "" {
 		return dates.Range{}, fault.New(fault.InvalidInput, "date cannot be combined with since or until.").WithFix("Give date for one day, or since and until for a range.")
 	}
-	return dates.ParseDays(args.Date, "", zones.now)
+	return dates.ParseDays(date, "", zones.now)
 }
 
 func (s service) readOne(ctx context.Context, call worker.Call, zones callZones, id string) (result.Events, error) {

@@ -61,6 +61,9 @@ func (s service) list(ctx context.Context, call worker.Call, args listArgs, quer
 		page, found.Selection = tool.Select(matching.Matches, args.Offset, args.Limit)
 		found.Tracks = rank.Shown(matching, tracks, page, withPlace)
 		found.Near = rank.Shown(matching, tracks, matching.NearFor(args.Offset), withPlace)
+		if len(page) == 0 {
+			found.NotSearched = []string{"genres and years: give genre or year"}
+		}
 	}
 	found.AsOf = dates.Time(asOf.In(call.Now.Location()))
 	found.Incomplete = all.gaps

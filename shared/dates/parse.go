@@ -63,7 +63,7 @@ func withoutPartOfDay(text string) string {
 	if parts == nil {
 		return text
 	}
-	day := cmp.Or(map[string]string{"": "today", "this": "today", "last": "yesterday"}[parts[1]], parts[1])
+	day := dayBeforePart(parts[1])
 	part, hour := cmp.Or(parts[2], "evening"), number(parts[3])
 	switch {
 	case parts[3] == "" && (part == "evening" || part == "night"):
@@ -76,6 +76,24 @@ func withoutPartOfDay(text string) string {
 		return day + " " + parts[3] + parts[4] + "am"
 	}
 	return day + " " + parts[3] + parts[4] + "pm"
+}
+
+func dayBeforePart(word string) string {
+	return cmp.Or(map[string]string{"": "today", "this": "today", "last": "yesterday"}[word], word)
+}
+
+// withoutBareHalfDay gives a morning or an afternoon an hour for writing. A read takes its whole day, so as to miss nothing.
+func withoutBareHalfDay(text string, exact bool) string {
+	parts := partOfDay().FindStringSubmatch(text)
+	switch {
+	case parts == nil || parts[3] != "":
+		return text
+	case !exact:
+		return dayBeforePart(parts[1])
+	case parts[2] == "morning":
+		return dayBeforePart(parts[1]) + " 09:00"
+	}
+	return dayBeforePart(parts[1]) + " 15:00"
 }
 
 func tidied(text string) string {
@@ -93,7 +111,7 @@ func refusal(name, text, why string) *fault.Error {
 // parse takes a week or a month as its first day when reading, and refuses it when writing.
 func parse(name, text string, now time.Time, lean leaning, exact bool) (Moment, error) {
 	refuse := func(why string) (Moment, error) { return Moment{}, refusal(name, text, why) }
-	tidy := tidied(text)
+	tidy := withoutBareHalfDay(tidied(text), exact)
 	if at, ok := fromNow(tidy, now); ok {
 		return Moment{at, true}, nil
 	}

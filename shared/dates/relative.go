@@ -18,6 +18,9 @@ var (
 	calendarStep = lazy.Regexp(`^(\d{1,3}|an?|one|two|three|four|five|six) ?(d|day|w|week|month|year)s?$`)
 	clockStep    = lazy.Regexp(`^(?:(\d{1,4}|an?|one|two|three|four|five|six) ?(?:h|hrs?|hours?))?(?: and)? ?(?:(\d{1,5}|a) ?(m|mins?|minutes?)?)?$`)
 	namedPeriod  = lazy.Regexp(`^(this|next|last) (week|weekend|month|year)$`)
+	rolling      = lazy.Regexp(`^(?:the )?(?:(last|past|next|coming) (\S+ (?:day|week|month|year)s?)|past (week|month|year))$`)
+	restOfPeriod = lazy.Regexp(`^(?:the )?rest of (?:the|this) (week|month|year)$`)
+	dayInPeriod  = lazy.Regexp(`^(?:the )?(?:(end|last day)|(first|start|beginning)|(\d\d?)(?:st|nd|rd|th)) of (the|this|next|last) (month|year)$`)
 	wholeMonth   = lazy.Regexp(`^` + monthWord + `(?:,? (\d{4}))?$`)
 	wholeYear    = lazy.Regexp(`^(?:(\d{4})-(0[1-9]|1[0-2])|((?:19|20)\d\d))$`)
 )
@@ -70,6 +73,14 @@ func (r dayReader) relative(text string) (time.Time, bool) {
 	}
 	if parts := dayOfMonth().FindStringSubmatch(text); parts != nil {
 		return r.nearest(number(parts[1] + parts[2]))
+	}
+	if parts := dayInPeriod().FindStringSubmatch(text); parts != nil {
+		first, after, _ := r.period(strings.Replace(parts[4], "the", "this", 1) + " " + parts[5])
+		if parts[1] != "" {
+			return after.AddDate(0, 0, -1), true
+		}
+		day := first.AddDate(0, 0, max(1, number(parts[3]))-1)
+		return day, day.Month() == first.Month() && parts[3] != "0"
 	}
 	amount, sign := distanceOf(text)
 	parts := calendarStep().FindStringSubmatch(amount)
@@ -151,6 +162,16 @@ func (r dayReader) period(text string) (first, after time.Time, ok bool) {
 		first = month(number(parts[1]), number(parts[2]))
 		return first, first.AddDate(0, 1, 0), first.Year() >= 1
 	}
+	if parts := rolling().FindStringSubmatch(text); parts != nil {
+		return r.fromToday(cmp.Or(parts[2], "a "+parts[3]), parts[1] == "next" || parts[1] == "coming")
+	}
+	if parts := restOfPeriod().FindStringSubmatch(text); parts != nil {
+		_, after, _ = r.period("this " + parts[1])
+		return r.today, after, true
+	}
+	if strings.TrimPrefix(text, "the ") == "weekend" && r.lean == ahead {
+		text = "this weekend"
+	}
 	parts := namedPeriod().FindStringSubmatch(text)
 	// Next weekend is as unclear as next Friday.
 	if parts == nil || text == "next weekend" {
@@ -168,4 +189,14 @@ func (r dayReader) period(text string) (first, after time.Time, ok bool) {
 		return first, first.AddDate(0, 1, 0), true
 	}
 	return month(r.today.Year()+step, 1), month(r.today.Year()+step+1, 1), true
+}
+
+// fromToday is the period from today to a distance before or after it, with both ends.
+func (r dayReader) fromToday(distance string, isAhead bool) (first, after time.Time, ok bool) {
+	if isAhead {
+		last, ok := r.relative("in " + distance)
+		return r.today, last.AddDate(0, 0, 1), ok
+	}
+	first, ok = r.relative(distance + " ago")
+	return first, r.today.AddDate(0, 0, 1), ok
 }

@@ -18,6 +18,7 @@ func TestDatesAsPeopleSayThem(t *testing.T) {
 		"in a month": "Fri 2027-04-09", "tonight at 9pm": "Tue 2027-03-09 21:00", "tonight at 9": "Tue 2027-03-09 21:00", "tonight": "Tue 2027-03-09 19:00",
 		"9pm tonight": "Tue 2027-03-09 21:00", "tomorrow morning at 8:30": "Wed 2027-03-10 08:30", "Friday afternoon at 3": "Fri 2027-03-12 15:00",
 		"the 20th": "Sat 2027-03-20", "on the 3rd at 10:00": "Sat 2027-04-03 10:00", "Saturday the 20th": "Sat 2027-03-20", "2 weeks from today": "Tue 2027-03-23",
+		"tomorrow morning": "Wed 2027-03-10 09:00", "Friday afternoon": "Fri 2027-03-12 15:00", "end of the month": "Wed 2027-03-31", "the 1st of next month": "Thu 2027-04-01",
 		"two weeks from Friday 10:00": "Fri 2027-03-26 10:00", "a week from tomorrow": "Wed 2027-03-17", "today 03:00": "Tue 2027-03-09 03:00", "tomorrow 3:00": "Wed 2027-03-10 03:00",
 	} {
 		t.Run(text, func(t *testing.T) {
@@ -31,7 +32,7 @@ func TestDatesAsPeopleSayThem(t *testing.T) {
 func TestWhatHasMoreThanOneMeaningIsRefused(t *testing.T) {
 	for text, want := range map[string]string{
 		"next Friday": "Fri 2027-03-12 or Fri 2027-03-19", "next friday 10:00": "Fri 2027-03-12 or Fri 2027-03-19", "04/03/2027": "Thu 2027-03-04 or Sat 2027-04-03",
-		"today at 3:30": "Tue 2027-03-09 03:30 or Tue 2027-03-09 15:30", "tonight at 1": "not a date", "the 32nd": "not a date",
+		"today at 3:30": "Tue 2027-03-09 03:30 or Tue 2027-03-09 15:30", "tonight at 1": "not a date", "the 32nd": "not a date", "the 31st of next month": "not a date",
 		"next week": "more than one day", "10:00": "lacks its day", "31 April 2027": "not a day", "Feb 30": "not a day", "tomorrow 9": "time of day", "in 2": "not a date", "25/03/27": "not a date",
 	} {
 		t.Run(text, func(t *testing.T) {
@@ -46,6 +47,9 @@ func TestRangesAsPeopleSayThem(t *testing.T) {
 	now := nowIn("Europe/Berlin")
 	for _, c := range []struct{ since, until, want string }{
 		{"last week", "last week", "Mon 2027-03-01 to Sun 2027-03-07"},
+		{"last 7 days", "last 7 days", "Tue 2027-03-02 to Tue 2027-03-09"},
+		{"past month", "the next two weeks", "Tue 2027-02-09 to Tue 2027-03-23"},
+		{"this morning", "this afternoon", "Tue 2027-03-09 to Tue 2027-03-09"},
 		{"Friday", "now", "Fri 2027-03-05 to Tue 2027-03-09 13:00"},
 		{"Monday", "Friday", "Mon 2027-03-08 to Fri 2027-03-12"},
 		{"June", "December", "Mon 2026-06-01 to Thu 2026-12-31"},
@@ -58,7 +62,7 @@ func TestRangesAsPeopleSayThem(t *testing.T) {
 			}
 		})
 	}
-	for date, want := range map[string]int{"next week": 7, "March": 31, "Friday": 1, "now": 1, "today 00:00": 1} {
+	for date, want := range map[string]int{"next week": 7, "March": 31, "the weekend": 2, "rest of the week": 6, "Friday": 1, "now": 1, "today 00:00": 1} {
 		t.Run("the days of "+date, func(t *testing.T) {
 			if days, err := ParseDays(date, "", now); err != nil || DaysBetween(days.Since, days.Until) != want {
 				t.Errorf("they are %v, %v", days, err)

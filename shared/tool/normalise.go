@@ -90,7 +90,7 @@ func (d Def) members(raw json.RawMessage) (rawjson.Object, error) {
 	if err != nil || !json.Valid(raw) {
 		return nil, fault.New(fault.InvalidInput, "The arguments are not a JSON object.").WithFix("For example: %s", d.Example)
 	}
-	given = d.withSearchSynonym(given)
+	given = d.withSynonyms(given)
 	var valid []string
 	for _, p := range d.Params {
 		valid = append(valid, p.Name)
@@ -107,9 +107,9 @@ func (d Def) members(raw json.RawMessage) (rawjson.Object, error) {
 	return given, nil
 }
 
-// withSearchSynonym takes query for search, and search for query, since tools differ in the name.
-func (d Def) withSearchSynonym(given rawjson.Object) rawjson.Object {
-	synonyms := map[string]string{"query": "search", "search": "query"}
+// withSynonyms takes the name that another tool has for the same argument.
+func (d Def) withSynonyms(given rawjson.Object) rawjson.Object {
+	synonyms := map[string]string{"query": "search", "search": "query", "name": "query", "duration": "minutes"}
 	declares := func(name string) bool {
 		return slices.ContainsFunc(d.Params, func(p Param) bool { return p.Name == name })
 	}

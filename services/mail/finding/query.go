@@ -14,7 +14,7 @@ import (
 )
 
 // operators are those of mail_search's query, as its tag names them.
-var operators = []string{"from:", "to:", "subject:", "is:unread", "is:read", "is:flagged"}
+var operators = []string{"from:", "to:", "subject:", "is:unread", "is:read", "is:flagged", "has:attachment"}
 
 // query is a search in the terms of the index.
 type query struct {
@@ -48,8 +48,15 @@ func newQuery(args searchArgs, span dates.Range, boxes []*mailbox.Mailbox) query
 	}
 	q.terms = slices.Concat(search.Parse(args.Query, operators...), inField("subject", args.Subject),
 		inField("from", addressMarks.Replace(args.From)), inField("to", addressMarks.Replace(args.To)))
+	if at := slices.IndexFunc(q.terms, isHasAttachment); at >= 0 {
+		q.terms = slices.Delete(q.terms, at, at+1)
+		q.attachment = append(q.attachment, []search.Term{{}}) // every name holds the empty text
+	}
 	for _, group := range q.terms {
 		for i, term := range group {
+			if term.Field == "has" {
+				group[i] = search.Term{Text: "has:attachment", Not: term.Not} // beside OR or a minus it is text
+			}
 			if term.Field == "from" || term.Field == "to" {
 				group[i].Text = strings.Trim(term.Text, "<>")
 			}
@@ -65,6 +72,10 @@ func newQuery(args searchArgs, span dates.Range, boxes []*mailbox.Mailbox) query
 		q.until = span.Until.Unix()
 	}
 	return q
+}
+
+func isHasAttachment(group []search.Term) bool {
+	return slices.Equal(group, []search.Term{{Field: "has", Text: "attachment"}})
 }
 
 func inField(name, text string) search.Query {

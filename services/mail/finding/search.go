@@ -36,7 +36,7 @@ type Finder struct {
 func New(s *store.Store, library *texts.Library) *Finder { return &Finder{Store: s, texts: library} }
 
 type searchArgs struct {
-	Query        string `json:"query" is:"search" operators:"from:,to:,subject:,is:unread,is:read,is:flagged" help:"In subject or sender; near adds texts"`
+	Query        string `json:"query" is:"search" operators:"from:,to:,subject:,is:unread,is:read,is:flagged,has:attachment" help:"In subject or sender; near adds texts"`
 	From         string `json:"from" help:"Address, name, nickname or relation"`
 	To           string `json:"to" help:"Also Cc, Bcc"`
 	Subject      string `json:"subject"`

@@ -67,11 +67,12 @@ type Attendee struct {
 // FreeTime is the result of calendar_free.
 type FreeTime struct {
 	tool.Clock
-	Range      dates.ShownRange `json:"range"`
-	Free       []Period         `json:"free"`
-	Busy       []Period         `json:"busy"`
-	AsOf       string           `json:"as_of,omitempty"`
-	Incomplete []tool.Gap       `json:"incomplete,omitempty"`
+	Range       dates.ShownRange `json:"range"`
+	Free        []Period         `json:"free"`
+	Busy        []Period         `json:"busy"`
+	NotSearched []string         `json:"not_searched,omitempty"`
+	AsOf        string           `json:"as_of,omitempty"`
+	Incomplete  []tool.Gap       `json:"incomplete,omitempty"`
 }
 
 // Period is a stretch of free or busy time.

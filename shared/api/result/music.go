@@ -30,9 +30,10 @@ type Tracks struct {
 	tool.Clock
 	Range dates.ShownRange `json:"range,omitzero"`
 	tool.Selection
-	Tracks []Track `json:"tracks"`
-	Near   []Track `json:"near,omitempty"`
-	AsOf   string  `json:"as_of,omitempty"`
+	Tracks      []Track  `json:"tracks"`
+	Near        []Track  `json:"near,omitempty"`
+	NotSearched []string `json:"not_searched,omitempty"`
+	AsOf        string   `json:"as_of,omitempty"`
 }
 
 // Track is a song in the library.

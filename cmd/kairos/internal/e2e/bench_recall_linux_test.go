@@ -129,8 +129,11 @@ func recall(b *testing.B, t *table) {
 		files["world.json"] = `{"notes":{"notes":{` + strings.Join(dated, ",") + `}}}`
 		mac := simtest.Start(b, simtest.Setup{Apps: app, Files: files, Zone: "UTC", Now: now.Format(time.RFC3339), Flags: []string{}})
 		claude := mac.Client()
-		claude.Call("kairos_search", args{"query": "wing"})
-		mac.Wait("1h")
+		minutes := 0
+		for ; minutes < 300 && claude.Call("kairos_search", args{"query": "wing"}).Has("not_searched"); minutes += 10 {
+			mac.Wait("10m")
+		}
+		t.add("Cranfield as "+app+", until all is searched", "", "%d minutes in the background", minutes)
 		kairos := func(query string) (found []int) {
 			answer := claude.Call("kairos_search", args{"query": query, "limit": 10})
 			for _, row := range append(answer.Items("results"), answer.Items("near")...) {

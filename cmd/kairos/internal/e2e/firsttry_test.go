@@ -29,6 +29,14 @@ func TestTheCalendarAndTheDayAtTheFirstTry(t *testing.T) {
 	run("since a period runs to today", func(claude *simtest.Client) {
 		claude.Call("calendar_read", args{"since": "last month"}).Want("range.until", "Tue 2027-03-09", "events.1.title", "Late")
 	})
+	run("free time on a Saturday, or in an evening", func(claude *simtest.Client) {
+		claude.Call("calendar_free", args{"date": "Saturday", "duration": "1h"}).Want("free.*.start", "Sat 2027-03-13 09:00")
+		claude.Call("calendar_free", args{"since": "Friday 19:00", "until": "Friday 22:00"}).Want("free.*.minutes", 180, "not_searched", "")
+		claude.Call("calendar_free", args{"date": "next week"}).Want("not_searched", "outside 09:00-18:00: give hours|weekends: give weekends")
+		for hours, start := range map[string]string{"afternoon": "12:00", "1-5pm": "13:00", "9am to 1pm": "09:00", "10-4": "10:00"} {
+			claude.Call("calendar_free", args{"date": "Friday", "hours": hours}).Want("free.*.start", "Fri 2027-03-12 "+start)
+		}
+	})
 	run("a day as the start", func(claude *simtest.Client) {
 		claude.Call("calendar_update", args{"id": idOf("Lunch"), "start": "Thursday"}).Mentions("warnings", "all-day", "keep_time")
 		claude.Undo(claude.Do("calendar_update", args{"id": idOf("Lunch"), "start": "Thursday", "keep_time": true}).Want("updated.start", "Thu 2027-03-11 13:00"))
