@@ -34,6 +34,10 @@ func TestMailIsFoundAtTheFirstTry(t *testing.T) {
 			Want("results.0.title", "Welcome", "results.0.matched_in", "body").Mentions("results.0.snippet", "The door code is 4711")
 		claude.For(t).Call("kairos_search", args{"query": "Where is the door code?"}).Want("total", 0, "near.0.title", "Welcome")
 	})
+	t.Run("by having a file", func(t *testing.T) {
+		claude.For(t).Call("mail_search", args{"query": "has:attachment"}).Want("messages.*.subject", "Papers|From the copier")
+		claude.For(t).Call("mail_search", args{"query": "copier has:attachment"}).Want("messages.*.subject", "From the copier")
+	})
 	for name, test := range map[string]struct {
 		search args
 		want   []any

@@ -9,8 +9,8 @@ import (
 // The constants of BM25F: how soon repeats stop counting, how much length counts against a
 // text, and what a match in each kind of part weighs.
 const (
-	saturation    = 1.5
-	lengthPenalty = 0.7
+	saturation    = 2
+	lengthPenalty = 0.6
 )
 
 var weights = [kinds]float32{Title: 2.5, People: 2, Detail: 1, Text: 1, File: 0.8}
@@ -19,7 +19,7 @@ const (
 	// fillerShare is how much of its rarity a filler keeps.
 	fillerShare = 0.1
 	// recencyShare is the most that being new adds to a score.
-	recencyShare = 0.1
+	recencyShare = 0.05
 )
 
 // score gives each item the share of the question that it answers. A share can be compared
