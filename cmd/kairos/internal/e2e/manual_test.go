@@ -16,6 +16,7 @@ var manualWorld = simtest.Files{
 	"contacts/a.vcf":             simtest.Card("Jürgen", "Müller", "TEL;TYPE=CELL:+49 30 5550100"),
 	"notes/iCloud/Notes/Flat.md": "# Flat\n\nWi-Fi: lantern-42\n\nThe door of the cellar sticks.\n",
 	"mail/Home/INBOX/1.eml":      simtest.Message("keys", "Ines Carvalho <ines@example.org>", "Your stay", "12 Nov 2026 10:00 +0100", "The code for the front door is 4711."),
+	"world.json":                 `{"notes":{"notes":{"iCloud/Notes/Flat.md":{"created":"2026-10-03T16:00:00Z","modified":"2027-02-20T09:30:00Z"}}}}`,
 	"music/library.json":         `[{"id":"A1","name":"Tide","artist":"Low Sun","album":"Shore","plays":42},{"id":"B2","name":"Ember","artist":"Kiln","plays":7}]`,
 }
 
