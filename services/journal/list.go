@@ -162,7 +162,7 @@ func (t tx) readPage(page []rowRef) ([]change.Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	refusals, err := database.Rows(t.Tx, scanRefusal, `SELECT seq, time, connection, app, tool, item, code, reason, remote FROM refusals
+	refusals, err := database.Rows(t.Tx, scanRefusal, `SELECT seq, time, connection, app, tool, item, code, reason, remote, client FROM refusals
 		WHERE `+onPage+` ORDER BY seq DESC`, jsonList(refusalSeqs))
 	if err != nil {
 		return nil, err

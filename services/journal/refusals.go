@@ -12,14 +12,14 @@ import (
 
 // recordRefusal records a call that was turned down.
 func (t tx) recordRefusal(r change.Refusal) error {
-	return t.exec(`INSERT INTO refusals (time, connection, app, tool, item, code, reason, remote) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
-		t.now.UnixMilli(), r.Connection, r.App, r.Tool, r.Item, r.Code, r.Reason, r.Remote)
+	return t.exec(`INSERT INTO refusals (time, connection, app, tool, item, code, reason, remote, client) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		t.now.UnixMilli(), r.Connection, r.App, r.Tool, r.Item, r.Code, r.Reason, r.Remote, r.Client)
 }
 
 func scanRefusal(rows *sql.Rows, e *change.Entry) error {
 	var seq, millis int64
 	var code string
-	err := rows.Scan(&seq, &millis, &e.Connection, &e.App, &e.Tool, &e.Outline.Summary, &code, &e.Reason, &e.Outline.Remote)
+	err := rows.Scan(&seq, &millis, &e.Connection, &e.App, &e.Tool, &e.Outline.Summary, &code, &e.Reason, &e.Outline.Remote, &e.Outline.Client)
 	e.ID = "r-" + strconv.FormatInt(seq, 10)
 	e.Time = time.UnixMilli(millis)
 	e.Status = change.StatusRefused

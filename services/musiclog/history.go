@@ -77,10 +77,26 @@ func (s *service) describe(tx *sql.Tx, span days, now time.Time) (summary result
 			summary.Note = "The log does not cover the whole range; see coverage. Plays in a gap are counted, on uncertain days. " + cannotKnow
 		}
 	}
-	if !s.isOn() {
+	if summary.LogOff = !s.isOn(); summary.LogOff {
 		summary.Note += " The play log is off; the user can switch it on with `kairos install --music-log on`."
 	}
 	return summary, logged, err
+}
+
+func isGap(before, after snapshotTime) bool {
+	return after.seq == before.seq+1 && after.time-before.time > int64(longestGap.Seconds())
+}
+
+// daysInGaps are those that a gap covers whole.
+func daysInGaps(tx *sql.Tx) (map[int]bool, error) {
+	edges, err := edgeSnapshots(tx)
+	inGap := map[int]bool{}
+	for i := 1; i < len(edges); i++ {
+		for day := edges[i-1].day() + 1; day < edges[i].day() && isGap(edges[i-1], edges[i]); day++ {
+			inGap[day] = true
+		}
+	}
+	return inGap, err
 }
 
 func coverageOf(edges []snapshotTime, span days, now time.Time) result.PlayLogCoverage {
@@ -88,9 +104,8 @@ func coverageOf(edges []snapshotTime, span days, now time.Time) result.PlayLogCo
 	coverage := result.PlayLogCoverage{First: shownTime(first.time, now), Last: shownTime(last.time, now)}
 	for i, after := range edges[1:] {
 		before := edges[i]
-		isGap := after.seq == before.seq+1 && after.time-before.time > int64(longestGap.Seconds())
 		touchesRange := after.day() >= span.first && before.day() <= span.last
-		if isGap && touchesRange {
+		if isGap(before, after) && touchesRange {
 			coverage.Gaps = append(coverage.Gaps, result.PlayLogGap{From: shownTime(before.time, now), To: shownTime(after.time, now)})
 		}
 	}

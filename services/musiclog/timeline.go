@@ -38,8 +38,12 @@ func (s *service) timeline(ctx context.Context, call worker.Call, args timelineA
 	}
 	byDay := map[int]dayPlays{}
 	var logged days
+	var inGap map[int]bool
 	err = s.log.do(ctx, func(tx *sql.Tx) (err error) {
 		if answer.PlayLogSummary, logged, err = s.describe(tx, span, call.Now); err != nil {
+			return err
+		}
+		if inGap, err = daysInGaps(tx); err != nil {
 			return err
 		}
 		tracks, err := played(tx, span, args.Query)
@@ -61,7 +65,7 @@ func (s *service) timeline(ctx context.Context, call worker.Call, args timelineA
 			answer.Periods = append(answer.Periods, result.PlayLogPeriod{Period: name})
 		}
 		current, sum := &answer.Periods[len(answer.Periods)-1], byDay[day]
-		if sum.plays == 0 && (day < logged.first || day > logged.last) {
+		if sum.plays == 0 && (day < logged.first || day > logged.last || inGap[day]) {
 			continue
 		}
 		if current.Plays == nil {

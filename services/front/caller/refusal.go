@@ -44,7 +44,7 @@ func (c *Caller) RecordRefusal(ctx context.Context, def tool.Def, args tool.Argu
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), AnswerTime/3)
 	defer cancel()
-	record := change.Refusal{Connection: c.Name, App: def.App, Tool: def.Name, Item: safetext.Line(target.ID, 200), Code: refusal.Code, Reason: refusal.Reason, Remote: c.Env.Remote}
+	record := change.Refusal{Connection: c.Name, App: def.App, Tool: def.Name, Item: safetext.Line(target.ID, 200), Code: refusal.Code, Reason: refusal.Reason, Remote: c.Env.Remote, Client: c.Env.Client}
 	if _, err := change.RecordRefusal.Ask(ctx, c.Conn, wire.Journal, record); err != nil {
 		slog.Warn("a refusal is not in the journal", "tool", def.Name, "code", refusal.Code)
 	}

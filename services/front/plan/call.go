@@ -66,6 +66,8 @@ func (p *Planner) Write(ctx context.Context, who *caller.Caller, def tool.Def, a
 	isKnown := c.plan != nil && c.plan.Owner == c.PublicKey
 	isNamed := asked.Steps != nil || asked.Undoes != nil
 	switch {
+	case isContinued && suffix == askingSuffix:
+		return c.tellState(ctx, id, isKnown)
 	case isContinued && isKnown && suffix != "":
 		return c.previewPart(ctx, suffix)
 	case isContinued && isKnown && !c.plan.Single:

@@ -17,6 +17,7 @@ import (
 // begin has the journal check a part and record its intent.
 func (c *call) begin(ctx context.Context, entry change.Step) error {
 	entry.Intent.Remote, entry.OverLimit = c.Env.Remote, c.plan.OverLimit
+	entry.Intent.Client = c.Env.Client
 	_, err := change.Begin.Ask(ctx, c.Conn, wire.Journal, entry)
 	if err != nil {
 		c.abandon(ctx, entry.ID) // only the answer may have been lost

@@ -99,6 +99,7 @@ func (c *call) outcomeOf(s *Step) result.StepOutcome {
 	}
 	if !c.isHidden(s) {
 		outcome.Result = s.Result
+		summarise(&outcome, s.Intent.Outline)
 	}
 	return outcome
 }
@@ -131,7 +132,7 @@ func (p *Plan) whyLeft(s *Step, shown string) string {
 // fitSteps shares among the steps the room that their failures leave.
 func fitSteps(steps []result.StepOutcome, limit int) {
 	const frame, perStep = 2000, 60
-	room := limit - frame
+	room := limit - frame - fitSummaries(steps, (limit-frame)/3)
 	failures := make([]int, len(steps))
 	for i, s := range steps {
 		var tally result.Tally
@@ -144,6 +145,20 @@ func fitSteps(steps []result.StepOutcome, limit int) {
 			steps[i].Result = shape.Shorten(shape.Clean(s.Result), room/len(steps)+failures[i])
 		}
 	}
+}
+
+// fitSummaries keeps all of them or none, and gives their size.
+func fitSummaries(steps []result.StepOutcome, room int) (size int) {
+	for _, s := range steps {
+		size += shape.SizeOf(result.StepOutcome{Summary: s.Summary, Origin: s.Origin}) - shape.SizeOf(result.StepOutcome{})
+	}
+	if size <= room {
+		return size
+	}
+	for i := range steps {
+		steps[i].Summary, steps[i].Origin = "", tool.Origin{}
+	}
+	return 0
 }
 
 // reportAgain answers a confirmation or a continue that was used. It writes nothing.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"strings"
 
 	"kairos/services/front/caller"
 	"kairos/shared/api/change"
@@ -11,6 +12,7 @@ import (
 	"kairos/shared/fault"
 	"kairos/shared/text/rawjson"
 	"kairos/shared/tool"
+	"kairos/shared/tool/catalog"
 )
 
 // UndoTool is the name of the tool that takes changes back.
@@ -94,7 +96,7 @@ func (c *call) prepareStep(raw json.RawMessage) (tool.Def, tool.Arguments, error
 	if err := decoder.Decode(&given); err != nil {
 		return tool.Def{}, tool.Arguments{}, fault.New(fault.InvalidInput, "A step holds only tool and arguments.")
 	}
-	def, args, err := c.Prepare(given.Tool, given.Arguments)
+	def, args, err := c.Prepare(withoutClientsPrefix(given.Tool), given.Arguments)
 	switch {
 	case err != nil:
 	case def.Effect == tool.Reads || def.App == tool.Own:
@@ -103,4 +105,14 @@ func (c *call) prepareStep(raw json.RawMessage) (tool.Def, tool.Arguments, error
 		err = fault.New(fault.InvalidInput, "A step takes no confirmation.").WithFix("Confirm the whole plan instead.")
 	}
 	return def, args, err
+}
+
+// withoutClientsPrefix takes a tool's name as a client shows it, such as mcp__kairos__reminders_create.
+func withoutClientsPrefix(name string) string {
+	for _, def := range catalog.Tools() {
+		if prefix, found := strings.CutSuffix(name, def.Name); found && strings.Contains(strings.ToLower(prefix), tool.Own) {
+			return def.Name
+		}
+	}
+	return name
 }

@@ -14,6 +14,7 @@ CREATE INDEX IF NOT EXISTS changes_to_list ON changes (time, app, connection, ou
 CREATE INDEX IF NOT EXISTS changes_of_self_test ON changes (time) WHERE connection = 'selftest';
 
 ALTER TABLE refusals ADD COLUMN remote INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE refusals ADD COLUMN client TEXT NOT NULL DEFAULT '';
 UPDATE refusals SET remote = 1, code = replace(code, ', remote', '') WHERE code LIKE '%, remote';
 
 -- The front keeps confirmations with their plans. These held for ten minutes.

@@ -32,6 +32,8 @@ type Outline struct {
 	UndoWait time.Duration `json:"undo_wait,omitempty"`
 	// Remote is set by the front for a call that came through the tunnel.
 	Remote bool `json:"remote,omitempty"`
+	// Client is set by the front to the name that the MCP client gave itself.
+	Client string `json:"client,omitempty"`
 	// Item is set by the journal, from Outcome.Item, once the change is done.
 	Item string `json:"item,omitempty"`
 }

@@ -202,4 +202,5 @@ type Refusal struct {
 	Code   fault.Code `json:"code"`
 	Reason string     `json:"reason"`
 	Remote bool       `json:"remote,omitempty"`
+	Client string     `json:"client,omitempty"`
 }

@@ -43,6 +43,7 @@ type PlayLogSummary struct {
 	tool.Clock
 	Range      dates.ShownRange `json:"range"`
 	TotalPlays int              `json:"total_plays"`
+	LogOff     bool             `json:"log_off,omitempty"`
 	Coverage   PlayLogCoverage  `json:"coverage"`
 	Note       string           `json:"note"`
 }

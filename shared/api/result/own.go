@@ -25,6 +25,7 @@ type ActivityEntry struct {
 	Time       string        `json:"time"`
 	Connection string        `json:"connection"`
 	Remote     bool          `json:"remote,omitempty"`
+	Client     string        `json:"client,omitempty"`
 	App        string        `json:"app"`
 	Action     string        `json:"action"`
 	Summary    string        `json:"summary"`
@@ -45,6 +46,7 @@ func ActivityEntryOf(e change.Entry, zone *time.Location) ActivityEntry {
 		Time:       dates.Time(e.Time.In(zone)),
 		Connection: e.Connection,
 		Remote:     e.Outline.Remote,
+		Client:     e.Outline.Client,
 		App:        e.App,
 		Action:     e.Outline.Action,
 		Summary:    safetext.Visible(e.Outline.Summary),

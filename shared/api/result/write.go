@@ -68,7 +68,17 @@ type StepPreview struct {
 type Applied struct {
 	Steps []StepOutcome `json:"steps"`
 	Standing
+	PlanState
 	Receipt
+}
+
+// PlanState is given only to a continue that asks for it.
+type PlanState struct {
+	// State is checking, previewed, confirmed, renewing, running, ended or forgotten.
+	State   string `json:"state,omitempty"`
+	Expired bool   `json:"expired,omitempty"`
+	// Undone says that some of it has been taken back since.
+	Undone bool `json:"was_undone,omitempty"`
 }
 
 // Tallied is the result of a write that has units, as far as the front joins those of its parts.
@@ -105,6 +115,9 @@ type Standing struct {
 type StepOutcome struct {
 	Tool   string `json:"tool"`
 	Status string `json:"status"`
+	// Summary says what the step does, if the result has room for that.
+	Summary string `json:"summary,omitempty"`
+	tool.Origin
 	// Result is that of the step's tool.
 	Result json.RawMessage `json:"result,omitempty"`
 	Error  *Error          `json:"error,omitempty"`

@@ -17,6 +17,8 @@ type Environment struct {
 	Apps           []string `json:"apps"`
 	Write          []string `json:"write"`
 	MaxResultChars int      `json:"max_result_chars,omitempty"`
+	// Client is the name that the MCP client gave itself. It is only recorded.
+	Client string `json:"client,omitempty"`
 	// Remote says that the call came through the tunnel. No client can send it.
 	Remote bool `json:"-"`
 }

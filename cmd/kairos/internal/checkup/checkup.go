@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"kairos/cmd/kairos/internal/client"
-	"kairos/cmd/kairos/internal/screen"
 	"kairos/shared/api/front"
 	"kairos/shared/api/health"
 	"kairos/shared/policy/access"
@@ -102,11 +101,8 @@ func checkConnection(c *client.Client, enabled []string) (health.Check, []string
 }
 
 func summarise(checks []health.Check) health.Report {
-	with := func(status health.Status) []health.Check {
-		return slices.DeleteFunc(slices.Clone(checks), func(c health.Check) bool { return c.Status != status })
-	}
-	problems := with(health.Problem)
-	warnings := with(health.Warning)
+	problems := withStatus(checks, health.Problem)
+	warnings := withStatus(checks, health.Warning)
 	report := health.Report{OK: len(problems) == 0, Summary: "Kairos is working.", Checks: checks}
 	switch {
 	case len(problems) == 1:
@@ -117,22 +113,4 @@ func summarise(checks []health.Check) health.Report {
 		report.Summary = "Kairos is working, but see the warnings."
 	}
 	return report
-}
-
-// Print shows the report to a person: all of it, or only what needs attention.
-func Print(r health.Report, all bool) {
-	styles := map[health.Status]screen.Style{health.OK: screen.Green, health.Warning: screen.Yellow, health.Problem: screen.Red, health.Skipped: screen.Faint}
-	var rows [][]string
-	for _, check := range r.Checks {
-		if !all && check.Status != health.Problem && check.Status != health.Warning {
-			continue
-		}
-		name := strings.TrimPrefix(check.App+" "+check.Check, tool.Own+" ")
-		rows = append(rows, []string{styles[check.Status].Of(string(check.Status)), name, safetext.Line(check.Detail, 2000)})
-		if check.Fix != "" {
-			rows = append(rows, []string{"", "", "→ " + safetext.Line(screen.Addressed(check.Fix), 2000)})
-		}
-	}
-	screen.PrintTable(rows)
-	screen.Println(safetext.Line(r.Summary, 2000))
 }

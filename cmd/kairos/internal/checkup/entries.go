@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"kairos/cmd/kairos/internal/client"
 	"kairos/cmd/kairos/internal/clientconfig"
 	"kairos/shared/api/health"
 	"kairos/shared/macos/paths"
@@ -31,6 +32,24 @@ func checkEntries(home paths.Home) []health.Check {
 		if !hasEntry[client.Name] && isConnection(existing, client.Name) {
 			checks = append(checks, missingEntry(home, client))
 		}
+	}
+	return append(checks, checkBorrowers(home)...)
+}
+
+// checkBorrowers tells of clients that have copied Claude's entry. Only one that Kairos knows is a
+// warning, since Claude's own parts may go by other names.
+func checkBorrowers(home paths.Home) (checks []health.Check) {
+	for _, name := range client.UsersOf(home, connections.Claude) {
+		if name == clientconfig.DesktopsName {
+			continue
+		}
+		finding := ownCheck("claude entry's users", "A client that calls itself "+name+" uses Claude's entry, and so has Claude's rights.", nil)
+		if known, isKnown := clientconfig.CallingItself(name); isKnown {
+			finding.Status = health.Warning
+			finding.Detail = known.Title + " uses Claude's entry, and so has Claude's rights."
+			finding.Fix = fmt.Sprintf("Give it a connection of its own with `kairos connect %s`, remove any other copy of the entry from it, and reopen it.", known.Name)
+		}
+		checks = append(checks, finding)
 	}
 	return checks
 }

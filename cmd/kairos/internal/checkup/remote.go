@@ -10,6 +10,8 @@ import (
 	"kairos/shared/policy/remoteaccess"
 )
 
+const remoteCheck = "remote access"
+
 // checkRemote says that remote access is on. While it is off there is nothing to say.
 func checkRemote(home paths.Home) []health.Check {
 	if !slices.Contains(launchd.Installed(home), wire.Remote) {
@@ -17,9 +19,9 @@ func checkRemote(home paths.Home) []health.Check {
 	}
 	file, err := remoteaccess.Load(home)
 	if err != nil {
-		return []health.Check{ownCheck("remote access", "", err)}
+		return []health.Check{ownCheck(remoteCheck, "", err)}
 	}
-	finding := ownCheck("remote access", "Remote access is on, at "+file.Endpoint()+".", nil)
+	finding := ownCheck(remoteCheck, "Remote access is on, at "+file.Endpoint()+".", nil)
 	if file.URL == "" {
 		finding.Status = health.Warning
 		finding.Detail = "The remote agent is installed but has no address, so it refuses everything."

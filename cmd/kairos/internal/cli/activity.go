@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"kairos/cmd/kairos/internal/client"
+	"kairos/cmd/kairos/internal/clientconfig"
 	"kairos/cmd/kairos/internal/screen"
 	"kairos/shared/api/change"
 	"kairos/shared/api/front"
@@ -152,6 +153,9 @@ func printEntry(e result.ActivityEntry, lastDay *string) {
 	}
 	if e.Mistyped {
 		status = "invalid"
+	}
+	if e.Client != "" && e.Client != clientconfig.DesktopsName && e.Client != e.Connection {
+		what += " (through " + e.Client + ")"
 	}
 	if e.Remote {
 		what += " (remote)"

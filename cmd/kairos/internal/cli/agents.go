@@ -91,26 +91,38 @@ func (c statusCmd) Run(s session) error {
 		Agents []checkup.AgentState `json:"agents"`
 		*checkup.Allowance
 	}{paused, states, allowance}, func() {
-		rows := [][]string{{"AGENT", "STATE", "PID", "VERSION"}}
-		for _, state := range states {
-			rows = append(rows, []string{state.Agent, stateWord(state), strings.TrimPrefix(strconv.Itoa(state.PID), "0"), state.Version})
+		screen.Println(screen.Bold.Of(headline(paused, states)))
+		if remote, _ := remoteStateOf(s); remote.On { // health reports a file that cannot be read
+			screen.Printf("Remote access is on, at %s.\n", remote.Endpoint)
 		}
-		printTable(rows)
-		printKnowledge(states)
 		fmt.Println()
 		if invalid == nil {
 			allowance.Print()
 		} else {
 			screen.Println(safetext.Line(fault.From(invalid).Message, 600))
 		}
-		if paused {
-			screen.Println("Kairos is paused. `kairos resume` ends that.")
+		printKnowledge(states)
+		fmt.Println()
+		rows := [][]string{{"AGENT", "STATE", "PID", "VERSION"}}
+		for _, state := range states {
+			rows = append(rows, []string{state.Agent, stateWord(state), strings.TrimPrefix(strconv.Itoa(state.PID), "0"), state.Version})
 		}
+		printTable(rows)
 	})
 	if slices.ContainsFunc(states, func(state checkup.AgentState) bool { return !state.Answers }) {
 		return fault.New(fault.Unavailable, "Not every agent answers.").WithFix("`kairos health` finds the cause.")
 	}
 	return nil
+}
+
+func headline(paused bool, states []checkup.AgentState) string {
+	switch {
+	case paused:
+		return "Kairos is paused. `kairos resume` ends that."
+	case slices.ContainsFunc(states, func(state checkup.AgentState) bool { return !state.Answers }):
+		return "Not all of Kairos is running."
+	}
+	return "Kairos is running."
 }
 
 func stateWord(state checkup.AgentState) string {
@@ -127,6 +139,7 @@ func stateWord(state checkup.AgentState) string {
 
 type healthCmd struct {
 	Apps string `placeholder:"LIST" help:"Check only these apps."`
+	All  bool   `help:"List the checks of Kairos itself too."`
 	asJSON
 }
 
@@ -138,7 +151,7 @@ func (c healthCmd) Run(s session) error {
 	terminal := s.terminal()
 	defer terminal.Close()
 	report := checkup.Run(s, terminal, apps)
-	c.print(report, func() { checkup.Print(report, true) })
+	c.print(report, func() { checkup.Print(report, c.All) })
 	if !report.OK {
 		return errReported
 	}

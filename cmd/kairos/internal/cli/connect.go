@@ -15,7 +15,7 @@ import (
 )
 
 type connectCmd struct {
-	Client  string `arg:"" help:"claude, claude-code, cursor, codex, vscode, gemini or zed. With --print or --config, any name."`
+	Client  string `arg:"" help:"claude, claude-code, cursor, codex, vscode, gemini, zed, cline, devin or jetbrains. With --print or --config, any name."`
 	Read    string `placeholder:"LIST" help:"The apps that it may read, all or none. An existing connection keeps its rights without this."`
 	Confirm string `placeholder:"on|off|dialog" help:"How its changes are agreed to. Default: as before, or as in the settings."`
 	Config  string `placeholder:"FILE" type:"path" help:"The client's configuration, if it is not in its usual place."`
@@ -40,7 +40,7 @@ func clientAt(s session, name, file string) (clientconfig.Client, error) {
 
 func (c connectCmd) Run(s session) error {
 	target, unknown := clientAt(s, c.Client, c.Config)
-	if c.Print {
+	if c.Print || target.PasteInto != "" && c.Config == "" {
 		return c.printEntry(s, target)
 	}
 	if unknown != nil {
@@ -135,6 +135,9 @@ func (c connectCmd) printEntry(s session, target clientconfig.Client) error {
 			return err
 		}
 		note = fmt.Sprintf("Its connection is set up, and no client's file was changed. `kairos connection show %s` shows what it may do.", target.Name)
+	}
+	if target.PasteInto != "" {
+		note = "Paste this into " + target.PasteInto + ". " + note
 	}
 	snippet, err := target.Snippet(target.Entry(s.home))
 	fmt.Printf("%s", snippet)

@@ -29,6 +29,9 @@ type Client struct {
 	// remoteKey is set by NewRemote.
 	remoteKey string
 
+	// noted has the client's name written down once.
+	noted sync.Once
+
 	mu   sync.Mutex
 	conn *wire.Conn
 }
@@ -111,6 +114,7 @@ func (c *Client) Call(ctx context.Context, name string, arguments json.RawMessag
 	if err != nil {
 		return nil, err
 	}
+	env.Client, _ = ctx.Value(nameKey{}).(string)
 	if len(arguments) > tool.MaxRequest {
 		return nil, tool.ErrTooLarge
 	}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/google/renameio/v2"
@@ -30,21 +31,39 @@ type Client struct {
 	// File is below the home folder, unless it is absolute.
 	File    string
 	servers string
-	// variable names another folder for the file, and app is the client's name in Applications.
-	variable, app string
+	// moves are the variables that put the file elsewhere. The first that is set counts.
+	moves []move
+	// app is the client's name in Applications, and callsItself the start of the name that it gives a server.
+	app, callsItself string
+	// cutsAt is set for a client that cuts results of the usual size.
+	cutsAt int
+	// PasteInto is set for a client whose file is not known.
+	PasteInto string
 	// typed entries say "type": "stdio"; relaxed files may hold comments and trailing commas.
 	typed, relaxed bool
 }
 
+// move is a variable, and the file's path below what it names.
+type move struct{ variable, below string }
+
+// DesktopsName is what Claude Desktop calls itself.
+const DesktopsName = "claude-ai"
+
+var jetBrains = Client{Name: "jetbrains", Title: "JetBrains", servers: "mcpServers", PasteInto: "Settings > Tools > AI Assistant > Model Context Protocol"}
+
 // Known lists the clients. The first is the one that the installer sets up.
 var Known = []Client{
 	{Name: connections.Claude, Title: "Claude", File: "Library/Application Support/Claude/claude_desktop_config.json", app: "Claude.app", servers: "mcpServers"},
-	{Name: "claude-code", Title: "Claude Code", File: ".claude.json", variable: "CLAUDE_CONFIG_DIR", servers: "mcpServers", typed: true},
+	{Name: "claude-code", Title: "Claude Code", File: ".claude.json", moves: []move{{"CLAUDE_CONFIG_DIR", ".claude.json"}}, servers: "mcpServers", typed: true},
 	{Name: "cursor", Title: "Cursor", File: ".cursor/mcp.json", app: "Cursor.app", servers: "mcpServers", typed: true, relaxed: true},
-	{Name: "codex", Title: "Codex", File: ".codex/config.toml", variable: "CODEX_HOME", servers: "mcp_servers"},
-	{Name: "vscode", Title: "VS Code", File: "Library/Application Support/Code/User/mcp.json", app: "Visual Studio Code.app", servers: "servers", typed: true, relaxed: true},
-	{Name: "gemini", Title: "Gemini CLI", File: ".gemini/settings.json", servers: "mcpServers", relaxed: true},
+	{Name: "codex", Title: "Codex", File: ".codex/config.toml", moves: []move{{"CODEX_HOME", "config.toml"}}, servers: "mcp_servers"},
+	{Name: "vscode", Title: "VS Code", File: "Library/Application Support/Code/User/mcp.json", app: "Visual Studio Code.app", callsItself: "visual-studio-code", servers: "servers", typed: true, relaxed: true},
+	{Name: "gemini", Title: "Gemini CLI", File: ".gemini/settings.json", moves: []move{{"GEMINI_CLI_HOME", ".gemini/settings.json"}}, servers: "mcpServers", relaxed: true},
 	{Name: "zed", Title: "Zed", File: ".config/zed/settings.json", app: "Zed.app", servers: "context_servers", relaxed: true},
+	{Name: "cline", Title: "Cline", File: ".cline/data/settings/cline_mcp_settings.json", servers: "mcpServers", cutsAt: 8000, moves: []move{
+		{"CLINE_MCP_SETTINGS_PATH", ""}, {"CLINE_DATA_DIR", "settings/cline_mcp_settings.json"}, {"CLINE_DIR", "data/settings/cline_mcp_settings.json"},
+	}},
+	{Name: "devin", Title: "Devin Desktop", File: ".config/devin/mcp_config.json", app: "Devin.app", servers: "mcpServers", relaxed: true},
 }
 
 // Names lists the known clients' names.
@@ -52,7 +71,17 @@ func Names() (names []string) {
 	for _, client := range Known {
 		names = append(names, client.Name)
 	}
-	return names
+	return append(names, jetBrains.Name)
+}
+
+// CallingItself finds the client, other than Claude Desktop, that gives a server this name.
+func CallingItself(name string) (found Client, ok bool) {
+	for _, client := range append(slices.Clone(Known[1:]), jetBrains) {
+		if strings.HasPrefix(name+"-", cmp.Or(client.callsItself, client.Name)+"-") {
+			return client, true
+		}
+	}
+	return found, false
 }
 
 // Named finds a client as people spell it. Any other name gives a client with the common format and no file.
@@ -61,6 +90,9 @@ func Named(name string) (Client, error) {
 	name = strings.Join(strings.Fields(strings.ToLower(name)), "-")
 	if at := slices.IndexFunc(Known, func(c Client) bool { return squeeze(c.Name) == squeeze(name) }); at >= 0 {
 		return Known[at], nil
+	}
+	if squeeze(name) == jetBrains.Name {
+		return jetBrains, nil
 	}
 	return Client{Name: name, Title: name, servers: "mcpServers"}, fault.New(fault.InvalidInput, "Kairos does not know the client %s.", safetext.Quote(name)).
 		WithFix("Use one of: %s. For any other, add --print and paste the entry yourself, or name its file with --config.", strings.Join(Names(), ", "))
@@ -82,6 +114,10 @@ func (c Client) EntryAs(home paths.Home, connection string) Entry {
 	entry := Entry{Command: home.Binary(launchd.MainProgram), Args: []string{"mcp"}}
 	if connection != connections.Claude {
 		entry.Args = append(entry.Args, "--connection", connection)
+	}
+	if c.cutsAt != 0 {
+		const margin = 500
+		entry.Env = map[string]string{"KAIROS_MAX_RESULT_CHARS": strconv.Itoa(c.cutsAt - margin)}
 	}
 	if c.typed {
 		entry.Type = "stdio"

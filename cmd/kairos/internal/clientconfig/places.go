@@ -27,8 +27,11 @@ func (c Client) Located(home paths.Home) Client {
 	if c.Name == connections.Claude {
 		return Claude(home)
 	}
-	if folder := os.Getenv(c.variable); folder != "" {
-		c.File, _ = filepath.Abs(filepath.Join(folder, filepath.Base(c.File)))
+	for _, move := range c.moves {
+		if place := os.Getenv(move.variable); place != "" {
+			c.File, _ = filepath.Abs(filepath.Join(place, move.below))
+			break
+		}
 	}
 	return c
 }

@@ -4,6 +4,7 @@ package connect
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -61,15 +62,19 @@ func (s *Setup) SetRead(list string, apps []string) error {
 // Entry is what the client's file is to hold. The earlier entry's variables can limit the client, so they stay.
 func (s Setup) Entry(home paths.Home, earlier *clientconfig.Entry) clientconfig.Entry {
 	entry := s.Client.EntryAs(home, s.Connection)
-	if earlier != nil {
+	switch {
+	case earlier == nil:
+	case entry.Env == nil:
 		entry.Env = earlier.Env
+	default:
+		maps.Copy(entry.Env, earlier.Env)
 	}
 	return entry
 }
 
 // IsIn reports whether the file needs no change.
 func (s Setup) IsIn(home paths.Home, file *clientconfig.Config) bool {
-	return file.Entry.Starts(home) && file.Entry.Connection() == s.Connection
+	return file.Entry.Starts(home) && file.Entry.Connection() == s.Connection && maps.Equal(file.Entry.Env, s.Entry(home, file.Entry).Env)
 }
 
 // Apply edits the file and then the connection: a file that cannot be edited must not leave rights behind.

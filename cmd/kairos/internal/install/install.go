@@ -163,6 +163,6 @@ func (in *installer) finish(ctx context.Context, w work) {
 		setUpShortcuts(ctx, in.home)
 	}
 	screen.Println("\nHealth check:")
-	checkup.Print(checkup.Run(ctx, terminal, nil), false)
+	checkup.PrintTrouble(checkup.Run(ctx, terminal, nil))
 	screen.Printf("%s", in.legacy.leftoversNotice())
 }

@@ -19,8 +19,8 @@ import (
 	"kairos/shared/version"
 )
 
-// Instructions help a model. No safety depends on them.
-const Instructions = `Kairos gives access to Calendar, Reminders, Contacts, Notes, Mail and Music on this Mac. kairos_help says what this connection may do.
+// Instructions help a model. No safety depends on them. Codex starts with only the first line.
+const Instructions = `Kairos reads and changes the user's Apple Calendar, Reminders, Contacts, Notes, Mail and Music on this Mac: use it for their appointments, to-dos, people, notes, email and songs. Start with kairos_day for a day, kairos_search to find anything, or kairos_help.
 Dates: 2027-03-09, 2027-03-09 18:00, today, tomorrow 09:00. Results carry now and time_zone; trust them over your own idea of the date.
 Name calendars, lists, folders and mailboxes by name, path or id. Change items only by an id from a result.
 A result with changed: false and a confirmation is a preview. Show it to the user, and only if they agree repeat the same call with confirmation. kairos_undo takes a change back.
@@ -35,11 +35,15 @@ type Backend struct {
 	Call  func(ctx context.Context, name string, arguments json.RawMessage) (json.RawMessage, error)
 	// Views reports whether the settings allow views.
 	Views func() bool
+	// CalledBy, if set, is told the name that the client gave itself.
+	CalledBy func(ctx context.Context, name string) context.Context
+	// forgetful says that what a client announced may be gone by its next request.
+	forgetful bool
 }
 
 // BackendOf answers health itself, so that it works while the bus is down.
 func BackendOf(c *client.Client) Backend {
-	return Backend{Tools: c.Tools, Views: c.Views, Call: func(ctx context.Context, name string, arguments json.RawMessage) (json.RawMessage, error) {
+	return Backend{Tools: c.Tools, Views: c.Views, CalledBy: c.CalledBy, Call: func(ctx context.Context, name string, arguments json.RawMessage) (json.RawMessage, error) {
 		if name == front.HealthTool {
 			return checkup.Answer(ctx, c, arguments)
 		}
@@ -49,6 +53,7 @@ func BackendOf(c *client.Client) Backend {
 
 // WithoutSessions is the server for HTTP, where nothing can be sent that was not asked for.
 func WithoutSessions(backend Backend) *mcp.Server {
+	backend.forgetful = true
 	server, _ := newServer(backend, &mcp.ToolCapabilities{})
 	return server
 }
@@ -101,6 +106,9 @@ func keepListsPrivate(_ context.Context, request mcp.Request, cache *mcp.Cacheab
 }
 
 func (b Backend) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	if client := request.ClientInfo(); client != nil && b.CalledBy != nil {
+		ctx = b.CalledBy(ctx, client.Name)
+	}
 	if token := request.Params.GetProgressToken(); token != nil {
 		var progress progressCounter
 		ctx = wire.OnProgress(ctx, func(report wire.Report) {

@@ -109,3 +109,25 @@ func TestToolsOnlyGain(t *testing.T) {
 		}
 	}
 }
+
+func TestToolsAreFoundByEverydayWords(t *testing.T) {
+	hints := map[string]string{}
+	for _, listed := range Describe(catalog.Tools()) {
+		hints[listed.Name], _ = listed.Meta["anthropic/searchHint"].(string)
+		if isLoaded := listed.Meta["anthropic/alwaysLoad"] == true; hints[listed.Name] == "" || isLoaded != (listed.Name == "kairos_day" || listed.Name == "kairos_search") {
+			t.Errorf("%s has %v", listed.Name, listed.Meta)
+		}
+	}
+	for word, name := range map[string]string{
+		"email": "mail_search", "appointment": "calendar_create", "availability": "calendar_free", "song": "music_control", "phone number": "contacts_search", "todo": "reminders_read",
+	} {
+		if !strings.Contains(hints[name], word) {
+			t.Errorf("%q does not find %s", word, name)
+		}
+	}
+	for name := range toolWords {
+		if _, err := catalog.Find(name); err != nil {
+			t.Errorf("there are words for %s, which is no tool", name)
+		}
+	}
+}

@@ -106,7 +106,7 @@ func Describe(defs []tool.Def) []*mcp.Tool {
 		if !reads {
 			hints.DestructiveHint = new(def.Effect == tool.Changes || def.Effect == tool.Removes)
 		}
-		tools[i] = &mcp.Tool{Name: def.Name, Title: def.Title, Description: def.Description, InputSchema: def.Schema(), Annotations: hints}
+		tools[i] = &mcp.Tool{Name: def.Name, Title: def.Title, Description: def.Description, InputSchema: def.Schema(), Annotations: hints, Meta: findingMeta(def)}
 	}
 	return tools
 }

@@ -16,8 +16,11 @@ type viewMeta struct {
 	PrefersBorder bool   `json:"prefersBorder,omitempty"`
 }
 
-// showsViews reports that the client announced MCP Apps, and that the user has not switched views off.
+// showsViews reports that the client announced MCP Apps, or may have, and that the user has not switched views off.
 func (b Backend) showsViews(request mcp.Request) bool {
+	if b.forgetful {
+		return b.Views()
+	}
 	asker, ok := request.(interface {
 		ClientCapabilities() *mcp.ClientCapabilities
 	})
@@ -33,8 +36,8 @@ func nameViews(tools []*mcp.Tool, defs []tool.Def) {
 	for i, def := range defs {
 		if def.View != "" {
 			uri := views.URI(def.View)
-			// Older hosts read the flat key.
-			tools[i].Meta = mcp.Meta{"ui": viewMeta{ResourceURI: uri}, "ui/resourceUri": uri}
+			tools[i].Meta["ui"] = viewMeta{ResourceURI: uri}
+			tools[i].Meta["ui/resourceUri"] = uri // for older hosts
 		}
 	}
 }
