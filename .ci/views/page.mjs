@@ -13,9 +13,10 @@ window.setTheme = (name) => {
   bridges.forEach((bridge) => bridge.setHostContext({ theme }));
 };
 
-// showTool calls a tool and draws its view. Like Claude Desktop, it passes on only the text.
-window.showTool = async (name, input) => {
-  const [html, { content }] = await Promise.all([ask("view", { name }), ask("call", { name, arguments: input })]);
+// showTool draws a tool's view, and calls the tool unless its result is given. Like Claude Desktop, it passes on only the text.
+window.showTool = async (name, input, result) => {
+  const answer = result ? { content: [{ type: "text", text: JSON.stringify(result) }] } : ask("call", { name, arguments: input });
+  const [html, { content }] = await Promise.all([ask("view", { name }), answer]);
   const frame = document.createElement("iframe");
   frame.sandbox = "allow-scripts";
   frame.title = name;

@@ -29,9 +29,10 @@ const call = async (name, input) => (await client.callTool({ name, arguments: in
 const creating = (...titles) => ({ steps: titles.map((title) => ({ tool: "reminders_create", arguments: { title } })) });
 const countOf = async (title) => (await call("reminders_read", { search: title })).reminders.length;
 
-async function open(tool, input, awaited) {
+// open calls the tool, unless it is given the result, as a chat that is reopened does.
+async function open(tool, input, awaited, result) {
   await page.goto(address);
-  await page.evaluate(([name, args]) => window.showTool(name, args), [tool, input]);
+  await page.evaluate((all) => window.showTool(...all), [tool, input, result]);
   const view = page.frames().at(-1);
   await view.getByText(awaited).first().waitFor();
   await laidOut(view);
@@ -58,11 +59,14 @@ async function check(view, picture) {
   assert.equal(await view.title(), "Kairos");
   assert.equal(await view.locator("main img, main script").count(), 0);
   assert.equal(await view.evaluate(() => document.documentElement.scrollWidth), 320);
-  if (screenshots) {
-    await page.waitForTimeout(500); // the frame takes its new height and is painted
-    await page.locator("iframe").screenshot({ path: join(screenshots, `${picture}.png`) });
+  for (const theme of screenshots ? ["dark", "light"] : []) {
+    await page.evaluate((name) => window.setTheme(name), theme);
+    await page.waitForTimeout(300); // the frame takes its new height and is painted
+    await page.locator("iframe").screenshot({ path: join(screenshots, `${picture}-${theme}.png`) });
   }
-  return view.locator("main").innerText();
+  const text = await view.locator("main").innerText();
+  assert.doesNotMatch(text, /[a-z]_[a-z]|FREQ=|\{"|undefined|NaN/, "it speaks to a person");
+  return text;
 }
 
 // onLaterParts lets a test answer the view's calls for more of a result.
@@ -79,7 +83,8 @@ describe("the day", () => {
     assert.match(text, /09:00–10:00\s+Standup/);
     assert.match(text, /09:30–10:00\s+Clash: Standup and Dentist/);
     assert.match(text, /10:30–16:00\s+Free/);
-    assert.match(text, /23:30–…\s+Night train/);
+    assert.match(text, /23:30–00:30\s+Night train · until 10 Mar/);
+    assert.match(text, /Busy\s+Clash\s+Free\s+Time of asking/);
     assert.match(text, /9 Mar\s+Ines Carvalho · turns 32/);
     assert.match(text, /07:00\s+Keys/);
     assert.match(text, /Edited notes\s+\S+\s+Lease/);
@@ -95,10 +100,10 @@ describe("the day", () => {
     assert.equal(await paper(), "rgb(30, 30, 32)");
     for (let i = 0; i < 3; i++) await pressTab(view);
     await page.keyboard.press("Enter");
-    await view.getByText("…–00:30").waitFor();
+    await view.getByText("from 9 Mar").waitFor();
     const text = await check(view, "week");
     assert.equal(await view.locator("details").count(), 7);
-    assert.match(text, /…–00:30\s+Night train/);
+    assert.match(text, /23:30–00:30\s+Night train · from 9 Mar/);
     assert.match(text, /Invitations to answer\s+11 Mar\s+Offsite · iCloud\/Home/);
     assert.match(text, /Hours by calendar\s+4\.5 h\s+iCloud\/Home · 5 events/);
   });
@@ -107,13 +112,34 @@ describe("the day", () => {
     await check(await open("kairos_day", { date: "2026-01-05" }, "Nothing is planned"), "day-empty");
   });
 
-  it("shows an error with its fix", async () => {
-    assert.match(await check(await open("kairos_day", { until: "2028-01-01" }, "92 days at most"), "day-error"), /Ask for a shorter one/);
+  it("shows an error without its advice to the model", async () => {
+    assert.doesNotMatch(await check(await open("kairos_day", { until: "2028-01-01" }, "92 days at most"), "day-error"), /Ask for a shorter one/);
   });
 
-  it("says what was left out", async () => {
-    await call("calendar_create", { title: "Rehearsal", start: "2027-06-01 08:00", repeat: "FREQ=DAILY;COUNT=60" });
-    await check(await open("kairos_day", { date: "2027-06-01", until: "2027-07-30" }, "Left out for size"), "day-shortened");
+  it("never shows a day that was left out as free, and fetches it", async () => {
+    const view = await open("kairos_day", { date: "2027-06-01", until: "2027-06-30" }, "not shown");
+    const last = view.locator("details").last();
+    assert.match(await last.innerText(), /30 Jun.*not shown/);
+    assert.equal(await last.locator(".free").count(), 0);
+    await last.locator("summary").click();
+    await last.getByText(/16:00–17:00/).waitFor();
+    await check(view, "month");
+  });
+
+  it("keeps a crowded day readable", async () => {
+    assert.equal((await check(await open("kairos_day", { date: "2027-05-04" }, "Clash: 6 events"), "day-crowded")).match(/Clash:/g).length, 1);
+  });
+
+  it("names a clock change, with both times", async () => {
+    const text = await check(await open("kairos_day", { date: "2027-10-31" }, "The clocks go back by 1 hour"), "day-clock-change");
+    assert.match(text, /02:30–02:15\s+Night watch · starts before the clocks change · ends after/);
+    await open("kairos_day", { date: "2027-03-28" }, "The clocks go forward by 1 hour");
+  });
+
+  it("gives an old date its year, and counts the mail that it leaves out", async () => {
+    const text = await check(await open("kairos_day", {}, "14 unread"), "day");
+    assert.match(text, /12 Mar 2026\s+Renew the pass/);
+    assert.match(text, /and \d+ more/);
   });
 });
 
@@ -129,7 +155,7 @@ describe("the listening history", () => {
     await page.keyboard.press("ArrowLeft");
     assert.equal(await view.locator("#reading").innerText(), "7 Mar 2027: 6 plays");
     for (let i = 0; i < 19; i++) await page.keyboard.press("ArrowLeft");
-    assert.match(await view.locator("#reading").innerText(), /^16 Feb 2027: .*gap/);
+    assert.match(await view.locator("#reading").innerText(), /^16 Feb 2027: not logged/);
     await check(view, "history");
   });
 
@@ -152,17 +178,79 @@ describe("the listening history", () => {
   });
 
   it("says when nothing was logged", async () => {
-    await check(await open("music_history_timeline", { since: "2020-01-01", until: "2020-01-09", query: hostile }, "Nothing was logged"), "history-empty");
+    await check(await open("music_history_timeline", { since: "2020-01-01", until: "2020-01-09", query: hostile }, "The log began on 8 Jan 2027"), "history-empty");
+  });
+
+  it("does not show a gap as zero", async () => {
+    const text = await check(await open("music_history_timeline", { since: "2027-02-14", until: "2027-02-18" }, "has a gap from 12 Feb 2027"), "history-gap");
+    assert.match(text, /^Not logged[^]*The play log is off/);
+    assert.doesNotMatch(text, /0 plays/);
   });
 });
 
+const asksForState = (route) => route.request().postDataJSON().arguments.continue?.endsWith(".state");
+
 describe("a plan", () => {
+  it("follows a yes in the chat, also when that is reopened a week later", async () => {
+    const input = creating("Said yes");
+    const preview = await call("kairos_apply", input);
+    const view = await open("kairos_apply", input, "Approve", preview);
+    const { activity_id } = await call("kairos_apply", { confirmation: preview.confirmation });
+    await view.getByText("Already carried out").waitFor();
+    assert.doesNotMatch(await check(await open("kairos_apply", input, "Already carried out", preview), "plan-already"), /Nothing is changed|Approve/);
+    await call("kairos_undo", { confirmation: (await call("kairos_undo", { id: activity_id })).confirmation });
+    set("clock", "+7d");
+    assert.match(await check(await open("kairos_apply", input, "Already carried out", preview), "plan-week-later"), /undone since[^]*Said yes/);
+  });
+
+  it("says that a preview which nobody approved has expired", async () => {
+    const input = creating("Never");
+    const preview = await call("kairos_apply", input);
+    set("clock", "+1h");
+    assert.match(await check(await open("kairos_apply", input, "has expired", preview), "plan-old"), /Nothing was changed[^]*Preview it again/);
+    set("clock", "+2d");
+    await open("kairos_apply", input, "no record that it was carried out", preview);
+  });
+
+  it("speaks to a person", async () => {
+    const choir = { title: "Choir", start: "2027-04-01 18:00", repeat: "FREQ=WEEKLY;COUNT=4", alerts: ["15m"], time_zone: "Europe/London" };
+    const text = await check(await open("kairos_apply", { steps: [{ tool: "calendar_create", arguments: choir }] }, "Approve"), "plan-words");
+    assert.match(text, /15 minutes before[^]*every week/);
+    assert.equal(text.match(/Choir/g).length, 1);
+  });
+
+  it("goes on by itself after a lost answer", async () => {
+    const view = await open("kairos_apply", creating(...Array.from({ length: 41 }, (_, i) => `Lost ${i}`)), "Approve");
+    let lost = 0;
+    await page.route("**/call", async (route) => {
+      if (asksForState(route) || lost++ >= 2) return route.continue();
+      await route.fetch();
+      return route.abort();
+    });
+    await view.getByRole("button").click();
+    await view.getByText("41 of 41 steps done").waitFor({ timeout: 120_000 });
+    await page.unrouteAll();
+    assert.equal((await call("reminders_read", { search: "Lost" })).total, 41);
+  });
+
+  it("can be approved after a pause", async () => {
+    const view = await open("kairos_apply", creating("Paused"), "Approve");
+    execFileSync(kairos, ["pause"]);
+    await view.getByRole("button").click();
+    await view.getByText("Ask Kairos again").waitFor();
+    assert.match(await check(view, "plan-paused"), /paused/);
+    execFileSync(kairos, ["resume"]);
+    await view.getByRole("button").click();
+    await view.getByText("Approve").click();
+    await view.getByText("1 of 1 step done").waitFor();
+  });
+
   it("is carried out once by a double click, and the model is told", async () => {
     const view = await open("kairos_apply", creating("Pack the tent", hostile), "Approve");
     assert.ok((await check(view, "plan")).includes("<img src=x"));
     assert.equal(await countOf("Pack the tent"), 0);
     let calls = 0;
-    page.on("request", () => calls++);
+    page.on("request", (request) => request.postData()?.includes("confirmation") && calls++);
     await view.getByRole("button").dblclick();
     await view.getByText("2 of 2 steps done").waitFor();
     await page.waitForFunction(() => window.toldModel.length === 1);
@@ -187,6 +275,7 @@ describe("a plan", () => {
     ];
     const asked = [];
     await page.route("**/call", (route) => {
+      if (asksForState(route)) return route.continue();
       asked.push(route.request().postDataJSON().arguments);
       return route.fulfill({ json: { content: [{ type: "text", text: JSON.stringify(answers.shift()) }] } });
     });
@@ -198,7 +287,7 @@ describe("a plan", () => {
   });
 
   it("shows why it is invalid", async () => {
-    const view = await open("kairos_apply", { steps: [{ tool: "calendar_create", arguments: {} }] }, "Step 1");
+    const view = await open("kairos_apply", { steps: [{ tool: "calendar_create", arguments: {} }] }, "could not use step 1");
     await check(view, "plan-error");
     assert.equal(await view.getByRole("button").count(), 0);
   });
@@ -206,7 +295,7 @@ describe("a plan", () => {
   it("is previewed anew once it has expired", async () => {
     const view = await open("kairos_apply", creating("Too late"), "Approve");
     set("clock", "+1h");
-    await view.getByRole("button").click();
+    await view.getByText("Preview it again").click();
     await view.getByText("The earlier preview had expired").waitFor();
     await check(view, "plan-expired");
     assert.equal(await countOf("Too late"), 0);
@@ -226,8 +315,13 @@ describe("a plan", () => {
     execFileSync(kairos, ["install", "--yes", "--confirm", "dialog"]);
     set("dialog", "deny");
     await view.getByRole("button").click();
-    await view.getByText("The plan stopped").waitFor();
+    await view.getByText("denied this change").waitFor();
     await check(view, "plan-denied");
     assert.equal(await countOf("Denied"), 0);
+  });
+
+  it("says what was made after a yes in the dialog", async () => {
+    set("dialog", "allow");
+    assert.match(await check(await open("kairos_apply", creating("By dialog"), "1 of 1 step done"), "plan-dialog"), /“By dialog”[^]*Done/);
   });
 });

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
 	"kairos/cmd/kairos/internal/clientconfig"
 	"kairos/shared/fault"
 	"kairos/shared/simtest"
@@ -79,4 +81,45 @@ func connectFollowsALinkAndRefusesWhatItCannotEdit(t *testing.T, mac *simtest.Ma
 	wantText(t, mac.Kairos("connect", "My Agent", "--print"), `"my-agent"`)
 	mac.Kairos("connection", "remove", "cursor")
 	must(t, os.RemoveAll(filepath.Dir(link)))
+}
+
+func TestClientsThatNeedMore(t *testing.T) {
+	mac := startChoir(t, "--write", "calendar")
+	with := func(variable string, args ...string) string {
+		cmd := mac.Command("kairos", args...)
+		cmd.Env = append(cmd.Env, variable)
+		return run(t, cmd)
+	}
+	t.Run("Cline gets results that it does not cut", func(t *testing.T) {
+		with("CLINE_DIR="+mac.Home.Join("elsewhere"), "connect", "cline", "--yes")
+		wantText(t, mac.ReadFile(mac.Home.Join("elsewhere/data/settings/cline_mcp_settings.json")), `"KAIROS_MAX_RESULT_CHARS"`, `"7500"`)
+	})
+	t.Run("Gemini's home is followed", func(t *testing.T) {
+		with("GEMINI_CLI_HOME="+mac.Home.Join("other"), "connect", "gemini", "--yes")
+		wantText(t, mac.ReadFile(mac.Home.Join("other/.gemini/settings.json")), `"gemini"`)
+	})
+	t.Run("JetBrains' entry is printed", func(t *testing.T) {
+		wantText(t, run(t, mac.Command("kairos", "connect", "JetBrains", "--read", "calendar")), `"jetbrains"`, "AI Assistant")
+		mac.Connect("jetbrains").For(t).Call("calendar_read", choirDay).Want("count", 1)
+	})
+	t.Run("a client that has copied Claude's entry is named", func(t *testing.T) {
+		call := func(args ...string) {
+			client := mcp.NewClient(&mcp.Implementation{Name: "Visual Studio Code", Version: "1"}, nil)
+			session, err := client.Connect(t.Context(), &mcp.CommandTransport{Command: mac.Command("kairos", args...)}, nil)
+			must(t, err)
+			defer session.Close()
+			_, err = session.CallTool(t.Context(), &mcp.CallToolParams{Name: "calendar_create", Arguments: simtest.Args{"title": "Swim", "start": "tomorrow"}})
+			must(t, err)
+		}
+		call("mcp")
+		wantText(t, mac.Kairos("health"), "VS Code uses Claude's entry", "kairos connect vscode")
+		mac.Kairos("connect", "vscode", "--yes")
+		call("mcp", "--connection", "vscode")
+		wantNoText(t, mac.Kairos("health"), "uses Claude's entry")
+		simtest.Parse(t, mac.Kairos("activity", "--json")).Want("changes.*.status", "refused|done", "changes.*.client", "visual-studio-code|visual-studio-code")
+	})
+	t.Run("a step names its tool as the client shows it", func(t *testing.T) {
+		step := simtest.Args{"tool": "mcp__kairos__calendar_create", "arguments": simtest.Args{"title": "Vet", "start": "tomorrow"}}
+		mac.Client().For(t).Do("kairos_apply", simtest.Args{"steps": []simtest.Args{step}}).Want("steps.*.status", "done").Mentions("steps.0.summary", "“Vet”")
+	})
 }

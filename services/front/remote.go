@@ -50,7 +50,11 @@ func (f *service) askToPair(ctx context.Context, pairing front.Pairing) (none wi
 		return none, err
 	}
 	clicked, err := f.dialogs.Ask(ctx, pairingText(c, pairing), "A remote client was not paired, because nobody answered.", dialog.LongestTime)
-	if err == nil && clicked != dialog.Allow {
+	switch {
+	case err != nil:
+	case clicked == "":
+		err = fault.New(fault.Timeout, "Nobody answered the dialog.")
+	case clicked != dialog.Allow:
 		err = fault.New(fault.NotAllowed, "The user did not allow the pairing.")
 	}
 	return none, err

@@ -30,6 +30,8 @@ const (
 	show    verb = "show"
 	check   verb = "check"
 	dismiss verb = "dismiss"
+
+	remoteOff verb = "remote-off"
 )
 
 // notice tells how a click went, if it did not simply work. It stands until the next click.
@@ -62,6 +64,8 @@ func (s *service) takeClicks(ctx context.Context) {
 			s.startUndo(ctx, clicked)
 		case show:
 			go s.showItem(ctx, clicked.Of)
+		case remoteOff:
+			go func() { s.tell(noticeOf("Remote access could not be switched off.", s.kairos.SwitchRemoteOff(ctx))) }()
 		case check:
 			s.checkApps()
 		}

@@ -34,7 +34,8 @@ type Kairos struct {
 	// SetPause says onlyHeld for a pause that the disk did not take.
 	SetPause func(context.Context, connections.Pause) (onlyHeld bool, err error)
 	// RemoteAddress is empty while remote access is off.
-	RemoteAddress func() string
+	RemoteAddress   func() string
+	SwitchRemoteOff func(context.Context) error
 }
 
 type service struct {

@@ -110,7 +110,8 @@ func TestTheMenu(t *testing.T) {
 	step("remote access is shown", func(_ *testing.T, mac *simtest.Mac, _ *simtest.Client) {
 		mac.Kairos("remote", "on", "--url", "https://kairos.example.com")
 		shows(mac, "Remote access is on: https://kairos.example.com")
-		mac.Kairos("remote", "off")
+		mac.Click("Switch Remote Access Off")
+		mac.Eventually("its agent is gone", func() bool { return mac.PID("remote") == 0 })
 		mac.Eventually("it is no longer shown", func() bool { return !strings.Contains(mac.Menu(), "Remote") })
 	})
 	step("the counts start anew at midnight, and nothing runs until then", func(t *testing.T, mac *simtest.Mac, _ *simtest.Client) {

@@ -89,7 +89,8 @@ func (s state) head(label string) []item {
 		items = append(items, button("Check Again", command{Verb: check}))
 	}
 	if s.remoteAddress != "" {
-		items = append(items, item{Title: safetext.Line("Remote access is on: "+s.remoteAddress, 2*lineLength)})
+		items = append(items, item{Title: safetext.Line("Remote access is on: "+s.remoteAddress, 3*lineLength)})
+		items = append(items, button("Switch Remote Access Off", command{Verb: remoteOff}))
 	}
 	if s.connections.Paused {
 		return append(items, button("Resume All", command{Verb: resume}))

@@ -8,8 +8,6 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"net/http"
-	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
@@ -56,13 +54,6 @@ func clientWithID(file *remoteaccess.File, id string) (found client, ok bool) {
 	return found, err == nil && json.Unmarshal(data, &found) == nil
 }
 
-// isUsableRedirect wants plain ASCII, so that the dialog shows the address that is really used.
-func isUsableRedirect(text string) bool {
-	address, err := url.Parse(text)
-	isOdd := func(r rune) bool { return r <= ' ' || r > '~' || r == '#' || r == '\\' }
-	return err == nil && remoteaccess.IsProtected(address) && len(text) <= longestRedirect && !strings.ContainsFunc(text, isOdd)
-}
-
 func (s *service) register(w http.ResponseWriter, r *http.Request) {
 	if !s.registrations.Allow() {
 		refuse(w, http.StatusTooManyRequests, "There are too many registrations. Try again in a minute.")
@@ -73,9 +64,9 @@ func (s *service) register(w http.ResponseWriter, r *http.Request) {
 		answer(w, http.StatusBadRequest, oauthError{"invalid_client_metadata", "The body must be a JSON object of up to 16 KB."})
 		return
 	}
-	redirects := asked.RedirectURIs
-	if len(redirects) == 0 || len(redirects) > mostRedirects || slices.ContainsFunc(redirects, func(one string) bool { return !isUsableRedirect(one) }) {
-		answer(w, http.StatusBadRequest, oauthError{"invalid_redirect_uri", "Give one to five addresses with https, or with http on localhost, of up to 300 characters and without a fragment."})
+	redirects := servedRedirects(asked.RedirectURIs)
+	if len(redirects) == 0 {
+		answer(w, http.StatusBadRequest, oauthError{"invalid_redirect_uri", "Give an address with https, or with http on localhost, of up to 300 characters and without a fragment."})
 		return
 	}
 	made := client{Name: cmp.Or(safetext.Line(asked.ClientName, longestName), "A client without a name"), Redirects: redirects, Serial: rand.Text()[:8]}

@@ -10,7 +10,6 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"kairos/shared/api/front"
-	"kairos/shared/macos/clock"
 	"kairos/shared/policy/connections"
 	"kairos/shared/policy/remoteaccess"
 	"kairos/shared/turn"
@@ -72,7 +71,7 @@ func (s *service) verify(_ context.Context, token string, r *http.Request) (*aut
 
 func holderOf(file *remoteaccess.File, token remoteaccess.Hash) *remoteaccess.Opened {
 	isValid := func(signIn remoteaccess.SignIn) bool {
-		return signIn.Access.Is(token) && signIn.Resource == file.Endpoint() && clock.Recent(signIn.Issued, remoteaccess.AccessLife)
+		return signIn.Admits(token) && signIn.Resource == file.Endpoint()
 	}
 	for i, opened := range file.Opened {
 		if opened.Token.Is(token) || slices.ContainsFunc(opened.SignIns, isValid) {

@@ -3,6 +3,7 @@ package remote
 import (
 	"context"
 	"net/http"
+	"slices"
 	"strings"
 
 	"kairos/shared/policy/remoteaccess"
@@ -31,12 +32,18 @@ func (s *service) guard(next http.Handler) http.Handler {
 			refuse(w, http.StatusForbidden, "The Host header is not this server's.")
 			return
 		}
-		if origin := r.Header.Get("Origin"); origin != "" && !strings.EqualFold(origin, file.URL) {
+		if origin := r.Header.Get("Origin"); origin != "" && !strings.EqualFold(origin, file.URL) && !isCloudClient(origin, r) {
 			refuse(w, http.StatusForbidden, "Requests from other sites are refused.")
 			return
 		}
 		next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), fileKey{}, file)))
 	})
+}
+
+// isCloudClient admits the origins that Claude and ChatGPT may send. The sign-in form is posted only by its own page.
+func isCloudClient(origin string, r *http.Request) bool {
+	isForm := r.Method == http.MethodPost && r.URL.Path == signInPath
+	return !isForm && slices.Contains([]string{"https://claude.ai", "https://claude.com", "https://chatgpt.com", "https://chat.openai.com"}, origin)
 }
 
 // hostOf allows for Tailscale, which calls every unix socket localhost and forwards the real name.

@@ -1,6 +1,7 @@
 package remote_test
 
 import (
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/base64"
 	"io"
@@ -50,6 +51,8 @@ type reply struct {
 	status int
 	header http.Header
 	body   string
+	// verifier is set by typeCode.
+	verifier string
 }
 
 // send takes the headers as names and values.
@@ -72,7 +75,7 @@ func (v visitor) send(method, path, body string, headers ...string) reply {
 	if err != nil {
 		v.Fatal(err)
 	}
-	return reply{v, response.StatusCode, response.Header, string(text)}
+	return reply{v, response.StatusCode, response.Header, string(text), ""}
 }
 
 func (r reply) want(status int, parts ...string) reply {
@@ -123,9 +126,22 @@ func (v visitor) pairingCode() string {
 	return simtest.Parse(v.T, v.mac.Kairos("remote", "pair", "phone", "--json")).Text("code")
 }
 
-func (v visitor) typeCode(clientID, code string) reply {
+// typeCode follows the page until it no longer waits for the Mac. Each request has a challenge of its own.
+func (v visitor) typeCode(clientID, code string, replaced ...string) reply {
 	v.Helper()
-	return v.post(page(clientID), url.Values{"code": {code}})
+	serial := rand.Text()
+	challenge := sha256.Sum256([]byte(verifier + serial))
+	address := page(clientID, append(replaced, "code_challenge", base64.RawURLEncoding.EncodeToString(challenge[:]))...)
+	shown := v.post(address, url.Values{"code": {code}})
+	if shown.status == http.StatusSeeOther {
+		address = shown.header.Get("Location")
+		v.mac.Eventually("the page goes on", func() bool {
+			shown = v.send(http.MethodGet, address, "")
+			return !strings.Contains(shown.body, "Waiting for the Mac")
+		})
+	}
+	shown.verifier = verifier + serial
+	return shown
 }
 
 // returned is what the client finds in the address that it is sent back to.
@@ -140,8 +156,9 @@ func (r reply) returned() url.Values {
 
 func (v visitor) authorise(clientID string) url.Values {
 	v.Helper()
-	code := v.typeCode(clientID, v.pairingCode()).returned().Get("code")
-	return url.Values{"grant_type": {"authorization_code"}, "client_id": {clientID}, "code": {code}, "code_verifier": {verifier}, "redirect_uri": {callback}}
+	allowed := v.typeCode(clientID, v.pairingCode())
+	code := allowed.returned().Get("code")
+	return url.Values{"grant_type": {"authorization_code"}, "client_id": {clientID}, "code": {code}, "code_verifier": {allowed.verifier}, "redirect_uri": {callback}}
 }
 
 func (v visitor) signIn(clientID string) reply {

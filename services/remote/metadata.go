@@ -36,7 +36,7 @@ type serverMetadata struct {
 func serveServerMetadata(w http.ResponseWriter, r *http.Request) {
 	base := fileOf(r).URL
 	answer(w, http.StatusOK, serverMetadata{
-		Issuer: base, Authorization: base + "/authorize", Token: base + "/token", Registration: base + "/register",
+		Issuer: base, Authorization: base + signInPath, Token: base + "/token", Registration: base + "/register",
 		ResponseTypes: []string{"code"}, GrantTypes: []string{byCode, byRefresh}, ClientAuthentication: []string{"none"},
 		ChallengeMethods: []string{"S256"}, AnswersWithIssuer: true,
 	})

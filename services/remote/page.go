@@ -5,7 +5,6 @@ import (
 	_ "embed"
 	"html/template"
 	"net/http"
-	"net/url"
 )
 
 var (
@@ -16,16 +15,14 @@ var (
 
 // page is what the sign-in page shows. Nonce lets its own style sheet through.
 type page struct {
-	Form           *form
-	Problem, Nonce string
-}
-
-// form asks for the pairing code, and says who wants it.
-type form struct{ Client, Host string }
-
-func showForm(w http.ResponseWriter, status int, asked authorization, problem string) {
-	returnsTo, _ := url.Parse(asked.redirect) // it parsed when it was registered
-	show(w, status, page{Form: &form{asked.client.Name, returnsTo.Host}, Problem: problem})
+	// Problem is with the request itself, and then all that is shown.
+	Problem string
+	Outcome outcome
+	// Client and Host say who asks, and Typed is the code as it was sent last.
+	Client, Host, Typed string
+	// GiveUp leads back to the client, with a refusal.
+	GiveUp template.URL
+	Nonce  string
 }
 
 func showProblem(w http.ResponseWriter, status int, problem string) {

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"log/slog"
 	"net/http"
 	"sync"
 	"time"
@@ -23,8 +24,10 @@ import (
 	"kairos/launchd"
 	"kairos/shared/api/front"
 	"kairos/shared/api/wire"
+	"kairos/shared/macos/clock"
 	"kairos/shared/macos/paths"
 	"kairos/shared/policy/keys"
+	"kairos/shared/policy/remoteaccess"
 	"kairos/shared/storage/files"
 )
 
@@ -38,16 +41,18 @@ type service struct {
 	sockets   *sockets
 
 	registrations, guesses *rate.Limiter
-	// issuing lets one request at a time trade a code or a refresh token.
-	issuing sync.Mutex
+
+	// pairing guards attempt.
+	pairing sync.Mutex
+	attempt attempt
 
 	mu sync.Mutex
 	// callers are by the connections' public keys.
 	callers map[string]*caller
 }
 
-// Serve runs the agent until ctx ends.
-func Serve(ctx context.Context, home paths.Home, newServer NewServer) error {
+// Serve runs the agent until ctx ends. It calls switchOff when the time for remote access is over.
+func Serve(ctx context.Context, home paths.Home, newServer NewServer, switchOff func(context.Context, paths.Home) error) error {
 	conn, err := wire.Dial(home, keys.Owner{Kind: keys.Agent, Name: wire.Remote})
 	if err != nil {
 		return err
@@ -70,6 +75,7 @@ func Serve(ctx context.Context, home paths.Home, newServer NewServer) error {
 		// Its lines can quote a request.
 		ErrorLog: log.New(io.Discard, "", 0),
 	}
+	go awaitEnd(ctx, home, switchOff)
 	both, ctx := errgroup.WithContext(ctx)
 	both.Go(func() error { return server.Serve(listener) })
 	both.Go(func() error {
@@ -85,7 +91,26 @@ func Serve(ctx context.Context, home paths.Home, newServer NewServer) error {
 	return nil
 }
 
+// awaitEnd only tidies up: requests are refused from that moment anyway.
+func awaitEnd(ctx context.Context, home paths.Home, switchOff func(context.Context, paths.Home) error) {
+	var alarm clock.Alarm
+	for ctx.Err() == nil {
+		file, err := remoteaccess.Load(home)
+		if err != nil || file.Until.IsZero() {
+			alarm.Wait(ctx, time.Time{}, nil)
+			continue
+		}
+		if file.HasEnded() {
+			slog.Info("remote access has ended by itself")
+			_ = switchOff(ctx, home) // it stops this agent, which cuts it short
+			return
+		}
+		alarm.Wait(ctx, file.Until, nil)
+	}
+}
+
 const (
+	signInPath           = "/authorize"
 	resourceMetadataPath = "/.well-known/oauth-protected-resource"
 	serverMetadataPath   = "/.well-known/oauth-authorization-server"
 )
@@ -97,8 +122,8 @@ func (s *service) routes() http.Handler {
 	routes.HandleFunc("GET "+resourceMetadataPath+"/mcp", serveResourceMetadata)
 	routes.HandleFunc("GET "+serverMetadataPath, serveServerMetadata)
 	routes.Handle("POST /register", withSmallBody(s.register))
-	routes.HandleFunc("GET /authorize", s.showSignIn)
-	routes.Handle("POST /authorize", withSmallBody(s.signIn))
+	routes.HandleFunc("GET "+signInPath, s.showSignIn)
+	routes.Handle("POST "+signInPath, withSmallBody(s.signIn))
 	routes.Handle("POST /token", withSmallBody(s.issueTokens))
 	return routes
 }

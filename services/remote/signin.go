@@ -1,23 +1,17 @@
 package remote
 
 import (
-	"context"
 	"crypto/sha256"
-	"log/slog"
+	"html/template"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 
-	"kairos/shared/api/front"
-	"kairos/shared/api/wire"
-	"kairos/shared/fault"
 	"kairos/shared/macos/clock"
 	"kairos/shared/policy/remoteaccess"
+	"kairos/shared/text/safetext"
 )
-
-// mostSignIns of one connection are kept. One more ends the oldest.
-const mostSignIns = 10
 
 // authorization is a client's request to be signed in, as the query of /authorize gives it.
 type authorization struct {
@@ -35,7 +29,7 @@ func parseAuthorization(file *remoteaccess.File, query url.Values) (asked author
 	switch {
 	case !isKnown:
 		return asked, "This client is not registered here. Remove the connector, and add it again."
-	case !slices.Contains(asked.client.Redirects, asked.redirect):
+	case !asked.client.returnsTo(asked.redirect):
 		return asked, "redirect_uri is not exactly one of the addresses that the client registered."
 	case query.Get("response_type") != "code":
 		return asked, "response_type must be code."
@@ -55,18 +49,71 @@ func isOwnResource(file *remoteaccess.File, resources []string) bool {
 	})
 }
 
+// is holds for the same request of the same client.
+func (a authorization) is(other authorization) bool {
+	return a.clientID == other.clientID && a.redirect == other.redirect && a.challenge == other.challenge && a.state == other.state
+}
+
+// wayBack is the client's address with the answer.
+func (a authorization) wayBack(file *remoteaccess.File, answer url.Values) string {
+	answer.Set("iss", file.URL)
+	if a.state != "" {
+		answer.Set("state", a.state)
+	}
+	if strings.Contains(a.redirect, "?") {
+		return a.redirect + "&" + answer.Encode()
+	}
+	return a.redirect + "?" + answer.Encode()
+}
+
+const (
+	// outcomeParameter tells the page of a code that was not taken, so that a stranger's try takes no memory.
+	outcomeParameter = "kairos_outcome"
+	// typedCookie keeps a code out of the address, and so out of the browser's history.
+	typedCookie = "kairos_typed"
+)
+
+// showSignIn tells how the request stands, at each of its pages in a browser's history.
 func (s *service) showSignIn(w http.ResponseWriter, r *http.Request) {
 	asked, problem := parseAuthorization(fileOf(r), r.URL.Query())
 	if problem != "" {
 		showProblem(w, http.StatusBadRequest, problem)
 		return
 	}
-	showForm(w, http.StatusOK, asked, "")
+	attempt := s.attemptOf(asked)
+	// An attempt that has just ended wrote the file after this request read it.
+	file, err := remoteaccess.Load(s.home)
+	if err != nil {
+		failed(w, err)
+		return
+	}
+	returnsTo, _ := url.Parse(asked.redirect) // it parsed when it was registered
+	shown := page{Outcome: attempt.outcome, Client: asked.client.Name, Host: returnsTo.Host}
+	switch signIn, refused := signInOf(file, asked), outcome(r.URL.Query().Get(outcomeParameter)); {
+	case attempt.outcome == waiting:
+	case signIn != nil && !signIn.Issued.IsZero():
+		shown.Outcome = paired
+	case signIn != nil && attempt.outcome == allowed && clock.Recent(signIn.Allowed, remoteaccess.CodeLife):
+		http.Redirect(w, r, asked.wayBack(file, url.Values{"code": {attempt.code}}), http.StatusSeeOther)
+		return
+	case refused == wrongCode || refused == busy:
+		shown.Outcome = refused
+	case attempt.outcome == allowed:
+		shown.Outcome = ranOut
+	case attempt.outcome == denied:
+		refusal := url.Values{"error": {"access_denied"}, "error_description": {"It was not allowed on the Mac."}}
+		shown.GiveUp = template.URL(asked.wayBack(file, refusal)) //nolint:gosec // The address was checked when it was registered.
+	}
+	if typed, err := r.Cookie(typedCookie); err == nil && shown.Outcome != "" && shown.Outcome != denied && shown.Outcome != ranOut {
+		shown.Typed, _ = url.QueryUnescape(typed.Value)
+	}
+	show(w, http.StatusOK, shown)
 }
 
-// signIn takes the form, which is posted to the page's own address.
+// signIn takes the form, and always leads back to its page: a browser can show that again, and a form's answer not.
 func (s *service) signIn(w http.ResponseWriter, r *http.Request) {
-	asked, problem := parseAuthorization(fileOf(r), r.URL.Query())
+	query := r.URL.Query()
+	asked, problem := parseAuthorization(fileOf(r), query)
 	if problem != "" {
 		showProblem(w, http.StatusBadRequest, problem)
 		return
@@ -75,79 +122,19 @@ func (s *service) signIn(w http.ResponseWriter, r *http.Request) {
 		refuse(w, http.StatusTooManyRequests, "There are too many tries. Try again in a minute.")
 		return
 	}
-	publicKey, err := s.redeem(r.PostFormValue("code"))
+	typed := safetext.Line(r.PostFormValue("code"), 40)
+	result, err := s.tryCode(asked, typed)
 	if err != nil {
 		failed(w, err)
 		return
 	}
-	// A stranger does not learn whether a pairing is under way.
-	if publicKey == "" {
-		showForm(w, http.StatusForbidden, asked, "This code is wrong or no longer good. A code lasts five minutes, one use and five misses.")
-		return
+	query.Del(outcomeParameter)
+	if result != waiting {
+		query.Set(outcomeParameter, string(result))
 	}
-	s.sockets.trust(r)
-	back := url.Values{"iss": {fileOf(r).URL}}
-	if asked.state != "" {
-		back.Set("state", asked.state)
-	}
-	code, err := s.askUser(r.Context(), publicKey, asked)
-	slog.Info("pairing ended", "allowed", err == nil)
-	switch {
-	case err == nil:
-		back.Set("code", code)
-	case fault.Is(err, fault.NotAllowed):
-		back.Set("error", "access_denied")
-		back.Set("error_description", "It was not allowed on the Mac.")
-	default:
-		showProblem(w, http.StatusServiceUnavailable, "Kairos could not ask on the Mac. Run kairos health there, and pair again.")
-		return
-	}
-	separator := "?"
-	if strings.Contains(asked.redirect, "?") {
-		separator = "&"
-	}
-	http.Redirect(w, r, asked.redirect+separator+back.Encode(), http.StatusSeeOther)
-}
-
-// redeem uses up the pairing, and gives its connection's key. That is empty for a miss.
-func (s *service) redeem(typed string) (publicKey string, err error) {
-	err = remoteaccess.Update(s.home, func(file *remoteaccess.File) error {
-		pairing := file.Pairing
-		switch {
-		case pairing == nil:
-		case !clock.Recent(pairing.Began, remoteaccess.PairingLife):
-			file.Pairing = nil
-		case pairing.Code.Is(remoteaccess.PairingHash(typed)):
-			publicKey = pairing.PublicKey
-			file.Pairing = nil
-		case pairing.Misses+1 >= remoteaccess.MostMisses:
-			file.Pairing = nil
-		default:
-			pairing.Misses++
-		}
-		return nil
+	http.SetCookie(w, &http.Cookie{ //nolint:gosec // Only a loopback address is without https.
+		Name: typedCookie, Value: url.QueryEscape(typed), Path: signInPath, MaxAge: int(remoteaccess.PairingLife.Seconds()),
+		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: strings.HasPrefix(fileOf(r).URL, "https:"),
 	})
-	return publicKey, err
-}
-
-// askUser gives an authorization code, after a click on the Mac.
-func (s *service) askUser(ctx context.Context, publicKey string, asked authorization) (code string, err error) {
-	ctx, cancel := context.WithTimeout(ctx, front.CallTime)
-	defer cancel()
-	pairing := front.Remotely[front.Pairing]{PublicKey: publicKey, Body: front.Pairing{Client: asked.client.Name, Redirect: asked.redirect}}
-	if _, err := front.RemotePair.Ask(ctx, s.conn, wire.Front, pairing); err != nil {
-		return "", err
-	}
-	code = remoteaccess.NewToken()
-	return code, remoteaccess.Update(s.home, func(file *remoteaccess.File) error {
-		opened := file.WithKey(publicKey)
-		if opened == nil {
-			return fault.New(fault.NotAllowed, "The connection was revoked meanwhile.")
-		}
-		opened.SignIns = append(opened.SignIns[max(0, len(opened.SignIns)+1-mostSignIns):], remoteaccess.SignIn{
-			Client: remoteaccess.HashOf(asked.clientID), ClientName: asked.client.Name, Resource: file.Endpoint(), Allowed: clock.Now(),
-			Code: remoteaccess.HashOf(code), Challenge: asked.challenge, Redirect: asked.redirect,
-		})
-		return nil
-	})
+	http.Redirect(w, r, signInPath+"?"+query.Encode(), http.StatusSeeOther)
 }

@@ -30,8 +30,12 @@ func TestAConnectionWithAToken(t *testing.T) {
 			t.Error("the agent is installed")
 		}
 		refused(t, "is off", "remote", "token", "phone")
-		if out := mac.Kairos("remote", "on", "--url", base); !strings.Contains(out, "--unix-socket '"+mac.Home.RemoteSocket()) {
-			t.Errorf("the tunnel's command is missing from %s", out)
+		file := mac.Home.Data("cloudflared.yml")
+		if out := mac.Kairos("remote", "tunnel"); !strings.Contains(out, "--config '"+file+"' --url") || !strings.Contains(mac.ReadFile(file), `service: "unix:`+mac.Home.RemoteSocket()) {
+			t.Errorf("the quick tunnel's command or file is missing: %s", out)
+		}
+		if out := mac.Kairos("remote", "on", "--url", base); !strings.Contains(out, "--config '"+file+"' run kairos") || !strings.Contains(out, "route dns kairos kairos.test") {
+			t.Errorf("the named tunnel's commands are missing from %s", out)
 		}
 		refused(t, "every right", "remote", "token", "claude")
 		refused(t, "every right", "remote", "pair", "Terminal")
@@ -64,6 +68,10 @@ func TestAConnectionWithAToken(t *testing.T) {
 	})
 	t.Run("health says that it is on", func(t *testing.T) {
 		phone.For(t).Call("kairos_health", nil).Want("ok", true).Mentions("checks.*.detail", "Remote access is on, at "+base+"/mcp", "kairos.remote answers")
+	})
+	t.Run("views are offered to a client that announced none", func(t *testing.T) {
+		visit(t, mac).call(office, `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`).want(http.StatusOK, "ui://kairos/day")
+		visit(t, mac).call(office, `{"jsonrpc":"2.0","id":1,"method":"resources/read","params":{"uri":"ui://kairos/day"}}`).want(http.StatusOK, "host.start(")
 	})
 	t.Run("strangers are refused", func(t *testing.T) { strangersAreRefused(visit(t, mac), office) })
 	t.Run("sockets that are held open starve nobody", func(t *testing.T) {
@@ -120,6 +128,22 @@ func TestAConnectionWithAToken(t *testing.T) {
 	})
 }
 
+func TestRemoteAccessForAWhile(t *testing.T) {
+	mac := start(t)
+	token := mac.RemoteToken("phone")
+	for name, pass := range map[string]func(){"awake": func() { mac.Wait("2m") }, "asleep": func() { mac.Set("clock", "+2m"); mac.Wait("1m") }} {
+		t.Run(name, func(t *testing.T) {
+			simtest.Parse(t, mac.Kairos("remote", "on", "--url", base, "--for", "2h", "--json")).Mentions("until", ":")
+			mac.Wait("119m")
+			visit(t, mac).call(token, readCall).want(http.StatusOK, "Choir")
+			pass()
+			mac.Eventually("the agent is gone", func() bool { return mac.PID("remote") == 0 })
+			simtest.Parse(t, mac.Kairos("remote", "status", "--json")).Want("on", false)
+			simtest.Parse(t, mac.Kairos("health", "--json")).Want("summary", "Kairos is working.")
+		})
+	}
+}
+
 func strangersAreRefused(v visitor, token string) {
 	missing := v.send(http.MethodPost, "/mcp", readCall).want(http.StatusUnauthorized)
 	if got := missing.header.Get("WWW-Authenticate"); !strings.Contains(got, base+"/.well-known/oauth-protected-resource/mcp") {
@@ -130,6 +154,9 @@ func strangersAreRefused(v visitor, token string) {
 	v.call(token, readCall, "Host", "other.test", "X-Forwarded-Host", "kairos.test").want(http.StatusForbidden)
 	v.call(token, readCall, "Host", "localhost", "X-Forwarded-Host", "kairos.test").want(http.StatusOK)
 	v.call(token, readCall, "Origin", "https://other.test").want(http.StatusForbidden)
+	v.call(token, readCall, "Origin", "https://claude.ai").want(http.StatusOK)
+	v.call(token, readCall, "Origin", "https://chatgpt.com").want(http.StatusOK)
+	v.send(http.MethodPost, "/authorize", "", "Origin", "https://claude.ai").want(http.StatusForbidden)
 	v.call(token, readCall, "Origin", "null").want(http.StatusForbidden)
 	v.call(token, readCall, "Padding", strings.Repeat("x", 30_000)).want(http.StatusRequestHeaderFieldsTooLarge)
 	v.send(http.MethodGet, "/", "").want(http.StatusNotFound)

@@ -60,11 +60,8 @@ func (s *service) issueTokens(w http.ResponseWriter, r *http.Request) {
 	s.complete(w, offered)
 }
 
-// complete stores the new tokens before it sends them. What was traded stays good until they
-// have left, so that killing the agent in between costs the client nothing.
+// complete stores the new tokens before it sends them.
 func (s *service) complete(w http.ResponseWriter, offered trade) {
-	s.issuing.Lock()
-	defer s.issuing.Unlock()
 	var issued tokens
 	err := remoteaccess.Update(s.home, func(file *remoteaccess.File) error {
 		opened, at := offered.find(file)
@@ -86,16 +83,6 @@ func (s *service) complete(w http.ResponseWriter, offered trade) {
 		return
 	}
 	answer(w, http.StatusOK, issued)
-	if http.NewResponseController(w).Flush() != nil {
-		return
-	}
-	// If this fails, the old secret is good once more, which is no reason to fail the client.
-	_ = remoteaccess.Update(s.home, func(file *remoteaccess.File) error {
-		if opened, at := offered.find(file); opened != nil {
-			opened.SignIns[at].Unanswered = ""
-		}
-		return nil
-	})
 }
 
 func (t trade) isCode() bool { return t.form.Get("grant_type") == byCode }
@@ -130,7 +117,7 @@ func (t trade) rotate(file *remoteaccess.File, opened *remoteaccess.Opened, at i
 	if !isOwn {
 		return tokens{}
 	}
-	if !t.isValid(signIn) {
+	if !t.use(signIn) {
 		opened.SignIns = slices.Delete(opened.SignIns, at, at+1)
 		slog.Warn("a sign-in ended, because its code or refresh token was reused, unproven or too old")
 		return tokens{}
@@ -141,24 +128,18 @@ func (t trade) rotate(file *remoteaccess.File, opened *remoteaccess.Opened, at i
 	}
 	issued := tokens{Access: remoteaccess.NewToken(), Type: "Bearer", ExpiresIn: int(remoteaccess.AccessLife.Seconds()), Refresh: family + "." + rand.Text() + rand.Text()}
 	signIn.Family = remoteaccess.HashOf(family)
-	signIn.Access = remoteaccess.HashOf(issued.Access)
-	signIn.Refresh = remoteaccess.HashOf(issued.Refresh)
-	signIn.Issued = clock.Now()
-	signIn.Unanswered = remoteaccess.HashOf(t.secret)
+	signIn.Add(remoteaccess.HashOf(issued.Access), remoteaccess.HashOf(issued.Refresh))
 	return issued
 }
 
-func (t trade) isValid(signIn *remoteaccess.SignIn) bool {
-	secret := remoteaccess.HashOf(t.secret)
-	isRetry := signIn.Unanswered.Is(secret)
+// use reports whether the secret is good.
+func (t trade) use(signIn *remoteaccess.SignIn) bool {
 	if !t.isCode() {
-		// A clock that was set back ends no sign-in.
-		return (signIn.Refresh.Is(secret) || isRetry) && clock.Now().Sub(signIn.Issued) < remoteaccess.RefreshLife
+		return signIn.UseRefresh(remoteaccess.HashOf(t.secret))
 	}
 	verifier := sha256.Sum256([]byte(t.form.Get("code_verifier")))
 	isProven := unpadded.EncodeToString(verifier[:]) == signIn.Challenge
 	// OAuth 2.1 lets a client leave the address out here.
 	sameRedirect := !t.form.Has("redirect_uri") || t.form.Get("redirect_uri") == signIn.Redirect
-	isUnused := signIn.Issued.IsZero() || isRetry
-	return isUnused && isProven && sameRedirect && clock.Recent(signIn.Allowed, remoteaccess.CodeLife)
+	return signIn.Issued.IsZero() && isProven && sameRedirect && clock.Recent(signIn.Allowed, remoteaccess.CodeLife)
 }

@@ -11,7 +11,7 @@ import (
 const (
 	RemoteCall   wire.Op[Remotely[Request], json.RawMessage]     = "remote-call"
 	RemoteStatus wire.Op[Remotely[StatusRequest], []AgentStatus] = "remote-status"
-	// RemotePair shows a dialog, and fails with not_allowed unless the user agrees.
+	// RemotePair shows a dialog, and fails with not_allowed after a Deny, and with timeout without an answer.
 	RemotePair wire.Op[Remotely[Pairing], wire.Nothing] = "remote-pair"
 )
 

@@ -15,7 +15,9 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
 
+	"kairos/shared/dates"
 	"kairos/shared/fault"
+	"kairos/shared/macos/clock"
 	"kairos/shared/macos/paths"
 )
 
@@ -27,6 +29,8 @@ type File struct {
 	Version int `json:"version"`
 	// URL is the tunnel's address, without a path. It is empty while remote access is off.
 	URL string `json:"url,omitempty"`
+	// Until, if set, is when remote access ends by itself.
+	Until time.Time `json:"until,omitzero"`
 	// SigningKey signs the clients' ids, so that registering stores nothing. It opens nothing.
 	SigningKey string   `json:"signing_key"`
 	Opened     []Opened `json:"connections"`
@@ -65,12 +69,10 @@ type SignIn struct {
 	Redirect  string `json:"redirect"`
 
 	// Family is the first half of all its refresh tokens, by which an old one is recognised.
-	Family  Hash      `json:"family,omitempty"`
-	Refresh Hash      `json:"refresh,omitempty"`
-	Access  Hash      `json:"access,omitempty"`
-	Issued  time.Time `json:"issued,omitzero"`
-	// Unanswered is the code or refresh token whose answer may not have left, if the agent was killed.
-	Unanswered Hash `json:"unanswered,omitempty"`
+	Family Hash `json:"family,omitempty"`
+	// Tokens are the newest, and Earlier those that may still be good.
+	Tokens
+	Earlier []Tokens `json:"earlier,omitempty"`
 }
 
 // Load reads the file. Without one, remote access is off.
@@ -87,7 +89,21 @@ func Load(home paths.Home) (*File, error) {
 		return nil, fault.New(fault.NotAllowed, "The file %s is damaged, or from a newer Kairos.", home.RemoteAccess()).
 			WithFix("Move it away, run `kairos remote on`, and pair the clients again. Until then every remote call is refused.")
 	}
+	if file.HasEnded() {
+		file.URL = ""
+	}
 	return file, nil
+}
+
+// HasEnded reports that the time for which remote access was switched on is over.
+func (f *File) HasEnded() bool { return !f.Until.IsZero() && !clock.Now().Before(f.Until) }
+
+// Where is the address for people, with its end if it has one.
+func (f *File) Where() string {
+	if f.Until.IsZero() {
+		return f.Endpoint()
+	}
+	return f.Endpoint() + " until " + dates.Time(f.Until.In(clock.Now().Location()))
 }
 
 // Update edits the file under a lock, and leaves it alone when edit fails or changes nothing.

@@ -16,7 +16,10 @@ import (
 const (
 	PairingLife = 5 * time.Minute
 	CodeLife    = 2 * time.Minute
-	AccessLife  = time.Hour
+	// AccessLife is long, since some clients never refresh. A revoke counts at the next request anyway.
+	AccessLife = 24 * time.Hour
+	// ReplacedLife lets an honest client send a refresh token again: calls at once do, and so does one whose answer was lost.
+	ReplacedLife = 10 * time.Minute
 	// RefreshLife counts from the last refresh.
 	RefreshLife = 90 * 24 * time.Hour
 )

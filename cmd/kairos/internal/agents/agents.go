@@ -9,6 +9,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"kairos/cmd/kairos/internal/client"
+	"kairos/cmd/kairos/internal/install"
 	"kairos/cmd/kairos/internal/mcpserver"
 	"kairos/services/front"
 	"kairos/services/journal"
@@ -60,5 +61,5 @@ func Run(name string) error {
 func serveRemote(ctx context.Context, home paths.Home) error {
 	return remote.Serve(ctx, home, func(conn *wire.Conn, name, publicKey string) *mcp.Server {
 		return mcpserver.WithoutSessions(mcpserver.BackendOf(client.NewRemote(home, conn, name, publicKey)))
-	})
+	}, install.SwitchRemoteOff)
 }

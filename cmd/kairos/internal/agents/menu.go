@@ -7,6 +7,7 @@ import (
 
 	"kairos/cmd/kairos/internal/checkup"
 	"kairos/cmd/kairos/internal/client"
+	"kairos/cmd/kairos/internal/install"
 	"kairos/launchd"
 	"kairos/services/menu"
 	"kairos/shared/api/change"
@@ -39,10 +40,11 @@ func serveMenu(ctx context.Context, home paths.Home) error {
 		SetPause: terminal.SetPause,
 		RemoteAddress: func() string {
 			file, err := remoteaccess.Load(home)
-			if err != nil || !slices.Contains(launchd.Installed(home), wire.Remote) {
+			if err != nil || file.URL == "" || !slices.Contains(launchd.Installed(home), wire.Remote) {
 				return ""
 			}
-			return file.URL
+			return file.Where()
 		},
+		SwitchRemoteOff: func(ctx context.Context) error { return install.SwitchRemoteOff(ctx, home) },
 	})
 }

@@ -21,7 +21,7 @@ func checkRemote(home paths.Home) []health.Check {
 	if err != nil {
 		return []health.Check{ownCheck(remoteCheck, "", err)}
 	}
-	finding := ownCheck(remoteCheck, "Remote access is on, at "+file.Endpoint()+".", nil)
+	finding := ownCheck(remoteCheck, "Remote access is on, at "+file.Where()+".", nil)
 	if file.URL == "" {
 		finding.Status = health.Warning
 		finding.Detail = "The remote agent is installed but has no address, so it refuses everything."

@@ -93,7 +93,7 @@ func (c statusCmd) Run(s session) error {
 	}{paused, states, allowance}, func() {
 		screen.Println(screen.Bold.Of(headline(paused, states)))
 		if remote, _ := remoteStateOf(s); remote.On { // health reports a file that cannot be read
-			screen.Printf("Remote access is on, at %s.\n", remote.Endpoint)
+			screen.Printf("%s, at %s.\n", remote.headline(), remote.Endpoint)
 		}
 		fmt.Println()
 		if invalid == nil {

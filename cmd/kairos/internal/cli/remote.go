@@ -2,9 +2,9 @@ package cli
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"kairos/cmd/kairos/internal/install"
 	"kairos/launchd"
@@ -12,14 +12,13 @@ import (
 	"kairos/shared/dates"
 	"kairos/shared/fault"
 	"kairos/shared/macos/clock"
-	"kairos/shared/macos/paths"
-	"kairos/shared/policy/config"
 	"kairos/shared/policy/connections"
 	"kairos/shared/policy/remoteaccess"
 	"kairos/shared/text/safetext"
 )
 
 type remoteCmd struct {
+	Tunnel      tunnelCmd       `cmd:"" help:"Print the commands that start a tunnel, and write its configuration."`
 	On          remoteOnCmd     `cmd:"" help:"Serve MCP on a unix socket, for a tunnel of your own."`
 	Off         remoteOffCmd    `cmd:"" help:"Stop that. Tokens are kept for the next time."`
 	Status      remoteStatusCmd `cmd:"" help:"Show the address and the connections that are open."`
@@ -33,14 +32,16 @@ type remoteCmd struct {
 func (remoteCmd) Help() string {
 	return `Examples:
 
-	kairos remote on --url https://kairos.example.com
+	kairos remote tunnel
+	kairos remote on --url https://kairos.example.com --for 2h
 	kairos connection add phone
 	kairos connection grant phone calendar all read
 	kairos remote pair phone`
 }
 
 type remoteOnCmd struct {
-	URL string `required:"" placeholder:"https://NAME" help:"The tunnel's public address."`
+	URL string        `required:"" placeholder:"https://NAME" help:"The tunnel's public address."`
+	For time.Duration `placeholder:"2h" help:"Switch it off again after so long, as in 90m or 48h."`
 	asJSON
 }
 
@@ -49,73 +50,39 @@ func (c remoteOnCmd) Run(s session) error {
 	if err != nil {
 		return err
 	}
-	if launchd.Installed(s.home) == nil {
-		return config.ErrNotInstalled
+	var until time.Time
+	if c.For < 0 {
+		return fault.New(fault.InvalidInput, "--for takes a length of time, such as 90m or 2h.")
+	} else if c.For > 0 {
+		until = clock.Now().Add(c.For)
 	}
-	if err := paths.CheckSocket(s.home.RemoteSocket()); err != nil {
-		return fault.New(fault.Unsupported, "The home folder's path is too long: %v.", err).WithFix("Use an account with a shorter name.")
-	}
-	if err := install.AddAgent(s, s.home, wire.Remote); err != nil {
+	if err := prepareTunnel(s.home); err != nil {
 		return err
 	}
-	if err := setRemoteURL(s, address); err != nil {
+	if err := install.SwitchRemoteOn(s, s.home, address, until); err != nil {
 		return err
 	}
 	state, err := remoteStateOf(s)
-	c.print(state, func() { printTunnels(state, address) })
-	return err
-}
-
-// setRemoteURL ends the sign-ins of another address, whose tokens were issued for that one.
-func setRemoteURL(s session, address string) error {
-	return remoteaccess.Update(s.home, func(file *remoteaccess.File) error {
-		file.URL = address
-		file.Pairing = nil
-		isForAnother := func(signIn remoteaccess.SignIn) bool { return address != "" && signIn.Resource != file.Endpoint() }
-		for i := range file.Opened {
-			file.Opened[i].SignIns = slices.DeleteFunc(file.Opened[i].SignIns, isForAnother)
-		}
-		return nil
-	})
-}
-
-func printTunnels(state remoteState, address string) {
-	_, host, _ := strings.Cut(address, "://")
-	socket := strings.ReplaceAll(state.Socket, "'", `'\''`)
-	fmt.Printf(`Remote access is on. Kairos opens no port: point a tunnel at its socket.
-The tunnel's operator may see all that passes, and the Mac must be awake.
-
-With a named tunnel of Cloudflare:
-  cloudflared tunnel create kairos
-  cloudflared tunnel route dns kairos %[1]s
-  cloudflared tunnel run --unix-socket '%[2]s' kairos
-
-With Tailscale:
-  sudo tailscale funnel --bg 'unix:%[2]s'
-
-Then give a connection the rights that it needs, and pair it:
+	c.print(state, func() {
+		_, host, _ := strings.Cut(address, "://")
+		fmt.Println(state.headline() + ".")
+		printTunnels(s.home, host)
+		fmt.Printf(`Give a connection the rights that it needs, and pair it:
   kairos connection add phone
   kairos connection grant phone calendar all read
   kairos remote pair phone
 
-The address for the client is %[3]s
-`, host, socket, state.Endpoint)
+The address for the client is %s
+`, state.Endpoint)
+	})
+	return err
 }
 
 type remoteOffCmd struct{ asJSON }
 
 func (c remoteOffCmd) Run(s session) error {
-	// The agent goes first, so that a damaged file cannot keep remote access on.
-	if err := install.RemoveAgent(s, s.home, wire.Remote); err != nil {
+	if err := install.SwitchRemoteOff(s, s.home); err != nil {
 		return err
-	}
-	if err := os.RemoveAll(s.home.RemoteSocket()); err != nil {
-		return err
-	}
-	if file, err := remoteaccess.Load(s.home); err == nil && file.URL != "" {
-		if err := setRemoteURL(s, ""); err != nil {
-			return err
-		}
 	}
 	c.print(remoteState{Connections: []openedState{}}, func() { fmt.Println("Remote access is off. You can stop the tunnel.") })
 	return nil
@@ -124,8 +91,16 @@ func (c remoteOffCmd) Run(s session) error {
 type remoteState struct {
 	On          bool          `json:"on"`
 	Endpoint    string        `json:"endpoint,omitempty"`
+	Until       string        `json:"until,omitempty"`
 	Socket      string        `json:"socket,omitempty"`
 	Connections []openedState `json:"connections"`
+}
+
+func (r remoteState) headline() string {
+	if r.Until == "" {
+		return "Remote access is on"
+	}
+	return "Remote access is on until " + r.Until
 }
 
 type openedState struct {
@@ -149,6 +124,9 @@ func remoteStateOf(s session) (remoteState, error) {
 		state.On = true
 		state.Endpoint = file.Endpoint()
 		state.Socket = s.home.RemoteSocket()
+		if !file.Until.IsZero() {
+			state.Until = dates.Time(file.Until.In(clock.Now().Location()))
+		}
 	}
 	for _, c := range existing.Connections {
 		opened := file.WithKey(c.PublicKey)
@@ -173,7 +151,7 @@ func (c remoteStatusCmd) Run(s session) error {
 	}
 	c.print(state, func() {
 		if state.On {
-			fmt.Printf("Remote access is on.\nAddress: %s\nSocket:  %s\n", state.Endpoint, state.Socket)
+			fmt.Printf("%s.\nAddress: %s\nSocket:  %s\n", state.headline(), state.Endpoint, state.Socket)
 		} else {
 			fmt.Println("Remote access is off. `kairos remote on --url https://NAME` starts it.")
 		}

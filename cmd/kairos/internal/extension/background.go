@@ -82,6 +82,7 @@ func (b *background) launch(ctx context.Context) (wait func() error, err error) 
 func (b *background) backend(claude *client.Client) mcpserver.Backend {
 	usual := mcpserver.BackendOf(claude)
 	return mcpserver.Backend{
+		CalledBy: usual.CalledBy,
 		Tools: func() ([]tool.Def, error) {
 			if b.installingFirst() {
 				return promisedTools(b.write), nil

@@ -30,15 +30,8 @@ func AddAgent(ctx context.Context, home paths.Home, agent launchd.Agent) error {
 		err = terminal.AwaitAgents(ctx, []string{string(agent)}, 15*time.Second)
 	}
 	if err != nil {
-		_ = RemoveAgent(ctx, home, agent) // the first error is the one to tell
+		// The first error is the one to tell.
+		_ = errors.Join(launchd.Unload(ctx, agent), os.RemoveAll(agent.PlistPath(home)), agentKey(agent).Remove(home))
 	}
 	return err
-}
-
-// RemoveAgent stops an optional agent, and removes its plist and its key.
-func RemoveAgent(ctx context.Context, home paths.Home, agent launchd.Agent) error {
-	if err := launchd.Unload(ctx, agent); err != nil {
-		return err
-	}
-	return errors.Join(os.RemoveAll(agent.PlistPath(home)), agentKey(agent).Remove(home))
 }

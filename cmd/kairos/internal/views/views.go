@@ -15,6 +15,9 @@ const (
 //go:embed parts
 var parts embed.FS
 
+// ownParts are the scripts that only one view needs, beside the one with its name.
+var ownParts = map[string][]string{"day": {"calendar.js"}, "plan": {"steps.js"}}
+
 // URI is the address of the view that a tool's declaration names.
 func URI(name string) string { return "ui://kairos/" + name }
 
@@ -22,7 +25,7 @@ func URI(name string) string { return "ui://kairos/" + name }
 func Page(name string) string {
 	return strings.NewReplacer(
 		"/*STYLE*/", read("common.css", name+".css"),
-		"/*SCRIPT*/", read("dom.js", "host.js", "results.js", name+".js"),
+		"/*SCRIPT*/", read("dom.js", "host.js", "results.js")+read(ownParts[name]...)+read(name+".js"),
 	).Replace(read("page.html"))
 }
 

@@ -1,6 +1,7 @@
 package views_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -22,13 +23,31 @@ func startMac(t *testing.T, apps string) *simtest.Mac {
 	}})
 }
 
+// harderDays has a full June, a crowded 4 May, a night in which the clocks change, and much unread mail.
+func harderDays() simtest.Files {
+	files := simtest.Files{"notes/iCloud/Notes/lease.md": "Lease", "reminders/iCloud/Old.ics": simtest.Reminders("p|Renew the pass|20260312T090000")}
+	var events []string
+	for hour := 8; hour <= 16; hour++ {
+		events = append(events, fmt.Sprintf("w%d|Client %[1]d|20270601T%02[1]d0000|RRULE:FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR;COUNT=22", hour))
+	}
+	for i := range 6 {
+		events = append(events, fmt.Sprintf("x%d|Interview %[1]d|20270504T10%[1]d000", i))
+	}
+	files["calendars/iCloud/Work.ics"] = simtest.Events(events...)
+	files["calendars/iCloud/Night.ics"] = "BEGIN:VCALENDAR\nBEGIN:VEVENT\nUID:n\nSUMMARY:Night watch\nDTSTART:20271031T003000Z\nDTEND:20271031T011500Z\nEND:VEVENT\nEND:VCALENDAR\n"
+	for i := range 13 {
+		files[fmt.Sprintf("mail/iCloud/INBOX/%d.eml", i)] = simtest.Message(fmt.Sprint("m", i), "cy@example.net", fmt.Sprint("Question ", i), "8 Mar 2027 07:00 +0100", "Well?")
+	}
+	return files
+}
+
 // KAIROS_SCREENSHOTS names a folder for a picture of each state.
 func TestTheViewsInABrowser(t *testing.T) {
 	t.Parallel()
 	node := simtest.Node(t, 20)
 	chromium := simtest.Chromium(t)
 	mac := startMac(t, "all")
-	mac.Add(simtest.Files{"notes/iCloud/Notes/lease.md": "Lease"})
+	mac.Add(harderDays())
 	script := filepath.Join(simtest.Root(), ".ci/views/test.mjs")
 	cmd := mac.Command(node, script, chromium, mac.Home.Binary("kairos"), filepath.Join(mac.Bin, "kairos-sim"), mac.Dir, os.Getenv("KAIROS_SCREENSHOTS"))
 	if out, err := cmd.CombinedOutput(); err != nil {

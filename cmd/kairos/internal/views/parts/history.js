@@ -40,7 +40,12 @@ function describe(bar) {
   const days = bar.first === bar.last ? date(bar.first) : `${date(bar.first)} to ${date(bar.last)}`;
   if (!bar.logged) return `${days}: not logged`;
   const uncertain = bar.uncertain > 0 ? `, ${bar.uncertain} of them perhaps on another day` : "";
+  if (bar.gap && bar.plays === 0) return `${days}: logged only in part, without a play`;
   return `${days}: ${counted(bar.plays, "play")}${uncertain}${bar.gap ? "; the log has a gap here" : ""}`;
+}
+
+function key(kind, words) {
+  return element("span", {}, element("span", { class: `key ${kind}` }), words);
 }
 
 // The chart is a slider: arrow keys or the pointer choose a bar, which is then put into words.
@@ -68,22 +73,39 @@ function drawChart(bars) {
   };
   choose(bars.length - 1);
   return [
-    element("div", { class: "ends" }, element("span", {}, `Up to ${counted(most, "play")}`), bars.some((bar) => bar.gap) && element("span", {}, element("span", { class: "key gap" }), " Not logged, or only in part")),
+    element("div", { class: "ends" }, `Up to ${counted(most, "play")}`),
     chart,
     element("div", { class: "ends" }, element("span", {}, date(bars[0].first)), element("span", {}, date(bars.at(-1).last))),
+    element("div", { class: "legend" },
+      key("sure", "Plays"),
+      bars.some((bar) => bar.uncertain > 0) && key("uncertain", "Perhaps on another day"),
+      bars.some((bar) => bar.gap) && key("gap", "Not logged, or only in part")),
     reading,
   ];
 }
 
+function whyNotLogged({ coverage, range, log_off }) {
+  if (!coverage.first) return log_off ? "" : "The log has not begun yet.";
+  if (moment(range.until).day <= moment(coverage.first).day) return `The log began on ${date(moment(coverage.first).day)}.`;
+  const gap = coverage.gaps?.[0];
+  if (!gap) return "These days are still to come.";
+  const cause = log_off ? "" : " The Mac was asleep, Music was closed, or the log was off.";
+  return `The log has a gap from ${date(moment(gap.from).day)} to ${date(moment(gap.to).day)}.${cause}`;
+}
+
 function drawHistory(result) {
   const bars = barsOf(result);
-  const logged = bars.some((bar) => bar.logged) || result.paging?.has_more;
+  // No play on days that were seen only in part is no sign of silence.
+  const logged = bars.some((bar) => bar.plays > 0 || !bar.gap) || result.paging?.has_more;
   const query = host.input.query ?? host.input.search;
+  const total = `${counted(result.total_plays, "play")}${bars.some((bar) => bar.gap) ? " logged" : ""}`;
   return [
-    element("h1", {}, logged ? counted(result.total_plays, "play") : "Listening history", query && [" of ", text(query)]),
-    element("p", { class: "quiet" }, `${result.range.since} to ${result.range.until}`),
-    logged ? drawChart(bars) : notice("status", "Nothing was logged on these days."),
-    result.note && element("details", { class: "quiet" }, element("summary", {}, "How plays are counted"), result.note),
+    element("h1", {}, logged ? total : "Not logged", query && [": ", text(query)]),
+    element("p", { class: "quiet" }, `${date(moment(result.range.since).day)} to ${date(moment(result.range.until).day)}`),
+    logged ? drawChart(bars) : notice("status", "What was played on these days is not known. ", whyNotLogged(result)),
+    result.log_off && notice("status", "The play log is off. To switch it on, run ", element("code", {}, "kairos install --music-log on"), " on the Mac."),
+    logged && element("details", { class: "quiet" }, element("summary", {}, "How plays are counted"),
+      "Kairos compares Music's play counts once an hour, so only songs in the library count. Plays during a gap are counted after it, and plays on other devices once they have synced."),
   ];
 }
 

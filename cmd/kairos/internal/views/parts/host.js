@@ -68,8 +68,8 @@ const host = {
   async call(name, args) {
     try {
       return host.read(await host.ask("tools/call", { name, arguments: args }));
-    } catch (cause) {
-      return { error: { code: "no_answer", message: `Kairos did not answer: ${cause.message}` } };
+    } catch {
+      return { error: { code: "no_answer", message: "Kairos did not answer." } };
     }
   },
 

@@ -1,47 +1,26 @@
-/* global element, text, show, notice, counted, host, errorNotice */
+/* global element, show, notice, counted, host, errorNotice, drawSteps, drawWarnings */
 
-const statuses = {
-  done: ["good", "Done"],
-  failed: ["bad", "Failed"],
-  unknown: ["bad", "Outcome unknown"],
-  in_progress: ["quiet", "Under way"],
-  not_started: ["quiet", "Not started"],
+// The result that a view is given may be days old, and the chat may have gone on since. So the
+// view asks Kairos how its plan stands, and draws that.
+const plan = {
+  id: "",
+  // preview is all parts of it, and outcomes are the steps of lastReport.
+  preview: undefined,
+  outcomes: undefined,
+  lastReport: undefined,
+  // isApprovedHere makes this view carry the plan to its end.
+  isApprovedHere: false,
+  // turn counts the clicks, so that an answer from before one is dropped.
+  turn: 0,
 };
 
-function label(change) {
-  if (change.continued) return `${change.field}, continued`;
-  return change.at > 1 ? `${change.field}, from character ${change.at}` : change.field;
-}
+const watchEvery = 4000;
+const mostLostAnswers = 4;
 
-function drawChange(change) {
-  return element("div", { class: "change" },
-    element("span", { class: "quiet" }, text(label(change)), ": "),
-    change.from && [element("del", {}, text(change.from)), " → "],
-    change.to ? element("ins", {}, text(change.to)) : "nothing");
-}
-
-function drawWarnings(warnings) {
-  return (warnings ?? []).map((warning) => element("div", { class: "bad" }, text(warning)));
-}
-
-function drawOutcome(outcome) {
-  const [tone, status] = statuses[outcome.status] ?? ["quiet", outcome.status];
-  const failures = outcome.result?.failed ?? [];
-  return [
-    failures.length > 0 ? element("div", { class: "bad" }, `${status}, but ${counted(failures.length, "item")} failed`) : element("div", { class: tone }, status),
-    outcome.error && element("div", {}, text(outcome.error.message)),
-  ];
-}
-
-// drawSteps lists a plan by its preview, its outcomes, or both.
-function drawSteps(previews, outcomes) {
-  const drawStep = (step, index) => element("li", { "data-number": step.step ?? index + 1 },
-    element("div", {}, text(step.preview ?? step.tool)),
-    (step.changes ?? []).map(drawChange),
-    drawWarnings(step.warnings),
-    outcomes && drawOutcome(outcomes[(step.step ?? index + 1) - 1]));
-  return element("ol", { class: "steps" }, (previews ?? outcomes ?? []).map(drawStep));
-}
+const apply = (args) => host.call("kairos_apply", args);
+const askState = () => apply({ continue: `${plan.id}.state` });
+const wait = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
+const isOver = (result) => result.state === "forgotten" || (!result.error && !result.continue);
 
 // announce moves the focus to what a click has brought about, since its button is gone.
 function announce(heading, ...rest) {
@@ -51,32 +30,139 @@ function announce(heading, ...rest) {
   if (hadFocus) title.focus();
 }
 
-function headline(result) {
-  const steps = result.steps ?? [];
+function button(words, work) {
+  const made = element("button", {}, words);
+  made.addEventListener("click", () => {
+    made.setAttribute("aria-disabled", "true");
+    made.textContent = "Working…";
+    plan.turn++;
+    work();
+  }, { once: true });
+  return made;
+}
+
+function showPreview(trouble) {
+  const { preview } = plan;
+  const warnings = (preview.warnings ?? []).filter((warning) => !warning.startsWith("This plan is long"));
+  // Kairos refuses the same preview again once an item has changed.
+  const isOutdated = trouble?.code === "conflict";
+  show(
+    element("h1", {}, `A plan of ${counted(preview.steps.length, "step")}`),
+    element("p", { class: "quiet" }, preview.steps[0]?.step > 1 ? "These are the steps that are left." : "Nothing is changed yet."),
+    preview.note && notice("status", "The earlier preview had expired, so this is a new one."),
+    drawWarnings(warnings),
+    drawSteps(preview.steps),
+    preview.removes > 0 && notice("status", `It removes ${counted(preview.removes, "item")}.`),
+    preview.estimated_seconds > 0 && notice("status", `It takes about ${counted(Math.ceil(preview.estimated_seconds / 60), "minute")}. Keep this chat open.`),
+    trouble && errorNotice(trouble),
+    isOutdated ? button("Preview it again", () => carryOut({ continue: plan.id })) : button("Approve", () => carryOut({ confirmation: preview.confirmation })));
+}
+
+function headline(result, steps) {
   const done = steps.filter((step) => step.status === "done").length;
-  if (result.continue && !result.activity_id) return "The plan is still being checked";
-  if (!result.changed && done === steps.length) return "Nothing needed to change";
-  return `${done} of ${counted(steps.length, "step")} done`;
+  if (result.continue && !result.activity_id) return "The plan is being checked";
+  if (done < steps.length || result.failures > 0) return `${done} of ${counted(steps.length, "step")} done`;
+  if (!result.changed) return "Nothing needed to change";
+  return plan.preview && !plan.isApprovedHere ? "Already carried out" : `${done} of ${counted(steps.length, "step")} done`;
 }
 
-function showOutcome(previews, result) {
-  announce(headline(result),
+function showOutcome(result, trouble) {
+  const isUnfinished = !isOver(result);
+  const goOn = isUnfinished && (result.activity_id || trouble) && (trouble || !plan.isApprovedHere);
+  announce(headline(result, plan.outcomes),
     result.failures > 0 && notice("alert", `Not everything was done: ${counted(result.failures, "failure")}.`),
-    result.repeated && notice("status", text(result.note)),
-    drawSteps(previews, result.steps),
-    result.continue && notice("status", "The plan goes on in the next call."),
-    result.activity_id && element("p", { class: "quiet" }, "To take it back, ask to undo ", text(result.activity_id), "."));
+    result.was_undone && notice("status", "It has been undone since, in whole or in part."),
+    drawSteps(plan.preview?.steps, plan.outcomes),
+    trouble ? errorNotice(trouble) : isUnfinished && notice("status", result.expired ? "The plan was left unfinished." : "The plan is under way."),
+    goOn && button(result.expired ? "Preview the rest" : "Go on", () => carryOut({ continue: plan.id })),
+    !isUnfinished && result.changed && !result.was_undone && element("p", { class: "quiet" }, "To take it back, ask in the chat to undo it."));
 }
 
-// wholePreview fetches all the parts of a preview, given any one. If the plan is past its preview, it gives that result.
+// showForgotten draws a plan of which Kairos has only what its activity log holds: the steps that began.
+function showForgotten(result) {
+  if (plan.outcomes && isOver(plan.lastReport)) return showOutcome({ ...plan.lastReport, was_undone: result.was_undone });
+  if (result.steps.length === 0) {
+    return announce("This preview has expired", notice("status", "Kairos has no record that it was carried out. Ask in the chat for a new one."), drawSteps(plan.preview?.steps));
+  }
+  const planned = plan.preview?.steps.at(-1).step ?? plan.outcomes?.length ?? 0;
+  const isWhole = result.steps.length >= planned && result.steps.every((step) => step.status === "done");
+  return announce(isWhole ? "Already carried out" : "Carried out in part",
+    result.was_undone && notice("status", "It has been undone since, in whole or in part."),
+    drawSteps(undefined, result.steps),
+    !isWhole && notice("status", "The other steps were not started."));
+}
+
+// showState draws a report of the plan, with what went wrong since, if anything did.
+function showState(result, trouble) {
+  if (result.state === "forgotten") return showForgotten(result);
+  if (result.state === "previewed" && !plan.preview) return announce("The plan was checked", notice("status", "Its preview follows in the chat."));
+  if (result.state === "previewed" && !result.expired) return showPreview(trouble);
+  if (result.state === "previewed") {
+    const began = result.activity_id && result.changed;
+    return announce("This preview has expired", notice("status", began ? "These steps were not started." : "Nothing was changed."), drawSteps(plan.preview.steps),
+      trouble && errorNotice(trouble), button("Preview it again", () => carryOut({ continue: plan.id })));
+  }
+  plan.outcomes = result.steps;
+  plan.lastReport = result;
+  return showOutcome(result, trouble);
+}
+
+// showUnknown draws what was known last, while Kairos does not say how the plan stands.
+function showUnknown(error) {
+  if (plan.lastReport && isOver(plan.lastReport)) return showOutcome(plan.lastReport);
+  return announce(plan.isApprovedHere ? "The plan may have gone further" : "This plan may have been carried out since",
+    errorNotice(error), drawSteps(plan.preview?.steps, plan.outcomes), button("Ask Kairos again", () => watch()));
+}
+
+// watch follows a plan that the chat may confirm or continue, until it is over or has expired.
+async function watch(trouble) {
+  const turn = ++plan.turn;
+  for (let drawn; ; await wait(watchEvery)) {
+    if (drawn && document.hidden) continue;
+    const result = turn === plan.turn && await askState();
+    if (turn !== plan.turn) return;
+    // The chat's own call holds the plan.
+    if (result.error?.code === "conflict") continue;
+    if (result.error) return showUnknown(result.error);
+    if (JSON.stringify(result) !== drawn) showState(result, drawn ? undefined : trouble);
+    drawn = JSON.stringify(result);
+    if (isOver(result) || result.expired || (result.state === "previewed" && !plan.preview)) return;
+  }
+}
+
+// insist sends a confirmation or a continue again if its answer is lost. Kairos makes nothing twice.
+async function insist(args) {
+  for (let lost = 0; ; lost++) {
+    const result = await apply(args);
+    const isLost = ["no_answer", "outcome_unknown", "unavailable", "timeout"].includes(result.error?.code);
+    if (!isLost || lost === mostLostAnswers) return result;
+    await wait(1000 * lost);
+  }
+}
+
+async function carryOut(args) {
+  plan.isApprovedHere = true;
+  let result = await insist(args);
+  while (result.continue && !result.preview) {
+    showState(result);
+    result = await insist({ continue: result.continue });
+  }
+  // A confirmation that has expired gives a new preview.
+  if (result.preview) return takePreview(result);
+  if (result.error) watch(result.error);
+  else showState(result);
+  return host.tellModel(`The user approved the previewed plan in Kairos' view. Do not send it again. Its result: ${JSON.stringify({ steps: plan.outcomes, ...result })}`);
+}
+
+// wholePreview fetches all the parts of a preview, given any one. It gives nothing once the plan is past its preview.
 async function wholePreview(given) {
   if (!given.parts) return given;
   const warnings = [];
   const steps = [];
   let part = { continue: given.first_part };
   while (part.continue) {
-    part = await host.call("kairos_apply", { continue: part.continue });
-    if (!part.preview) return part;
+    part = await apply({ continue: part.continue });
+    if (!part.preview) return undefined;
     warnings.push(...part.warnings ?? []);
     for (const step of part.steps ?? []) {
       const begun = steps.at(-1);
@@ -91,52 +177,26 @@ async function wholePreview(given) {
   return { ...part, warnings, steps };
 }
 
-async function carryOut(preview) {
-  let result = await host.call("kairos_apply", { confirmation: preview.confirmation });
-  if (result.error?.code === "invalid_input") {
-    return announce("This preview has expired", notice("status", text(result.error.message), " Ask for a new one."), drawSteps(preview.steps));
-  }
-  let soFar;
-  while (result.continue && !result.preview) {
-    soFar = result.steps;
-    announce("Working…", drawSteps(preview.steps, soFar));
-    result = await host.call("kairos_apply", { continue: result.continue });
-  }
-  // A confirmation that has expired gives a new preview.
-  if (result.preview) return showPreview(result);
-  if (result.error) {
-    const unanswered = result.error.code === "no_answer";
-    announce(unanswered ? "The plan may have been carried out" : "The plan stopped", errorNotice(result.error), drawSteps(preview.steps, soFar));
-  } else {
-    showOutcome(preview.steps, result);
-  }
-  await host.tellModel(`The user approved the previewed plan in Kairos' view. Do not send it again. Its result: ${JSON.stringify({ steps: soFar, ...result })}`);
+async function takePreview(part) {
+  plan.id = (part.confirmation ?? part.first_part).split(".")[0];
+  plan.isApprovedHere = false;
+  plan.preview = await wholePreview(part);
+  return watch();
 }
 
-async function showPreview(part) {
-  const preview = await wholePreview(part);
-  if (!preview.preview) return draw(preview);
-  const approve = element("button", {}, "Approve");
-  approve.addEventListener("click", () => {
-    approve.setAttribute("aria-disabled", "true");
-    approve.textContent = "Working…";
-    carryOut(preview);
-  }, { once: true });
-  show(
-    element("h1", {}, `A plan of ${counted(preview.steps.length, "step")}`),
-    element("p", { class: "quiet" }, "Nothing is changed yet. ", text(preview.preview)),
-    preview.note && notice("status", text(preview.note)),
-    drawWarnings(preview.warnings),
-    drawSteps(preview.steps),
-    preview.removes > 0 && notice("status", `It removes ${counted(preview.removes, "item")}.`),
-    preview.estimated_seconds > 0 && notice("status", `It takes about ${counted(Math.ceil(preview.estimated_seconds / 60), "minute")}. Keep this chat open.`),
-    approve);
+function showRefusal(error) {
+  // These messages name arguments, and the model has got them to mend.
+  if (error.code !== "invalid_input") return show(errorNotice(error));
+  const steps = (error.steps ?? []).map((step) => step.step);
+  return show(notice("alert", steps.length > 0 ? `Nothing was changed: Kairos could not use step ${steps.join(", ")} as it was sent.` : "Nothing was changed: Kairos could not use this request."));
 }
 
 function draw(result) {
-  if (result.error) show(errorNotice(result.error));
-  else if (result.preview) showPreview(result);
-  else showOutcome(undefined, result);
+  if (result.preview) return takePreview(result);
+  plan.id = (result.activity_id ?? result.continue ?? host.input.confirmation ?? host.input.continue ?? "").split(".")[0];
+  if (result.error) return result.error.code === "no_answer" && plan.id ? watch() : showRefusal(result.error);
+  showState(result);
+  return plan.id && watch();
 }
 
 host.start(draw);

@@ -1,8 +1,11 @@
-/* exported errorNotice, showWhole, moment, dayNumber, dayName */
+/* exported errorNotice, showWhole, moment, dayNumber, dayName, shortDay */
 /* global element, text, show, notice, host */
 
+// Other fixes are advice to the model.
+const fixedByPeople = ["permission_needed"];
+
 function errorNotice(error) {
-  return notice("alert", element("p", {}, text(error.message)), error.fix && element("p", { class: "quiet" }, text(error.fix)));
+  return notice("alert", element("p", {}, text(error.message)), fixedByPeople.includes(error.code) && element("p", { class: "quiet" }, text(error.fix)));
 }
 
 // showWhole draws a read's result, and fetches its other parts if it has any.
@@ -22,7 +25,7 @@ async function showWhole(tool, result, draw) {
     return show(draw(result), notice("alert", element("p", {}, `${soFar} `, text(next.error.message)), retry));
   }
   if (next.paging?.changed || next.paging?.field !== paging.field) {
-    return show(draw(result), notice("alert", `${soFar} This answer has expired, since the data has changed. Ask again for the rest.`));
+    return show(draw(result), notice("alert", `${soFar} This answer has expired, since the data has changed.`));
   }
   return showWhole(tool, { ...next, [paging.field]: [...list, ...next[paging.field]] }, draw);
 }
@@ -30,9 +33,11 @@ async function showWhole(tool, result, draw) {
 const dayInMilliseconds = 86_400_000;
 
 // moment reads "Tue 2027-03-09 15:00" as it stands: the browser may be in another zone than the Mac.
+// Only a time that the clocks show twice has an offset.
 function moment(shown) {
-  const [, day, hours, minutes] = /(\d{4}-\d\d-\d\d)(?: (\d\d):(\d\d))?/.exec(shown);
-  return { day: dayNumber(day), minute: Number(hours ?? 0) * 60 + Number(minutes ?? 0), clock: hours && `${hours}:${minutes}` };
+  const [, day, clock, sign, offset] = /(\d{4}-\d\d-\d\d)(?: (\d\d:\d\d)(?:([+-])(\d\d:\d\d))?)?/.exec(shown);
+  const minutes = (time) => Number(time.slice(0, 2)) * 60 + Number(time.slice(3));
+  return { day: dayNumber(day), minute: minutes(clock ?? "00:00"), clock, offset: offset && Number(`${sign}1`) * minutes(offset) };
 }
 
 function dayNumber(day) {
@@ -41,4 +46,10 @@ function dayNumber(day) {
 
 function dayName(number, format) {
   return new Date(number * dayInMilliseconds).toLocaleDateString("en-GB", { timeZone: "UTC", ...format });
+}
+
+// shortDay has the year only where it is not that of the day beside which it stands.
+function shortDay(number, beside) {
+  const isSameYear = dayName(number, { year: "numeric" }) === dayName(beside, { year: "numeric" });
+  return dayName(number, { day: "numeric", month: "short", year: isSameYear ? undefined : "numeric" });
 }
