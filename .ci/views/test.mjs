@@ -18,7 +18,7 @@ const client = await connect(kairos, ["mcp"], { KAIROS_MAX_RESULT_CHARS: "5000" 
 const address = await serve(client);
 const browser = await chromium.launch({ executablePath: browserPath });
 // The browser's zone is not the Mac's, which must not move a time.
-const context = await browser.newContext({ viewport: { width: 320, height: 1200 }, timezoneId: "Pacific/Auckland" });
+const context = await browser.newContext({ viewport: { width: 320, height: 3000 }, timezoneId: "Pacific/Auckland" });
 const page = await context.newPage();
 const problems = [];
 page.on("pageerror", (error) => problems.push(error.message));
@@ -215,22 +215,25 @@ describe("a plan", () => {
   it("speaks to a person", async () => {
     const choir = { title: "Choir", start: "2027-04-01 18:00", repeat: "FREQ=WEEKLY;COUNT=4", alerts: ["15m"], time_zone: "Europe/London" };
     const text = await check(await open("kairos_apply", { steps: [{ tool: "calendar_create", arguments: choir }] }, "Approve"), "plan-words");
-    assert.match(text, /15 minutes before[^]*every week/);
+    assert.match(text, /every week[^]*15 minutes before/);
     assert.equal(text.match(/Choir/g).length, 1);
   });
 
-  it("goes on by itself after a lost answer", async () => {
-    const view = await open("kairos_apply", creating(...Array.from({ length: 41 }, (_, i) => `Lost ${i}`)), "Approve");
-    let lost = 0;
+  it("goes on by itself when the answer to a long plan's first continue is lost", async () => {
+    const steps = Array.from({ length: 41 }, (_, i) => ({ tool: "notes_create", arguments: { title: `Lost ${i}`, markdown: "- [ ] Text" } }));
+    const view = await open("kairos_apply", { steps }, "Approve");
+    let isLost = false;
     await page.route("**/call", async (route) => {
-      if (asksForState(route) || lost++ >= 2) return route.continue();
+      if (isLost || asksForState(route) || !route.request().postDataJSON().arguments.continue) return route.continue();
+      isLost = true;
       await route.fetch();
       return route.abort();
     });
     await view.getByRole("button").click();
     await view.getByText("41 of 41 steps done").waitFor({ timeout: 120_000 });
     await page.unrouteAll();
-    assert.equal((await call("reminders_read", { search: "Lost" })).total, 41);
+    assert.ok(isLost);
+    assert.equal((await call("notes_search", { query: "Lost" })).total, 41);
   });
 
   it("can be approved after a pause", async () => {

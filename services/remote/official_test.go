@@ -68,7 +68,7 @@ func TestTheOfficialTools(t *testing.T) {
 		suite := exec.Command(node, filepath.Join(ci, "node_modules/.bin/conformance"), "server", "--url", tunnel+"/mcp")
 		suite.Dir = t.TempDir()
 		out, _ := suite.CombinedOutput() // it fails for the scenarios that need its own test tools
-		for _, scenario := range []string{"server-initialize", "ping", "tools-list", "prompts-list", "dns-rebinding-protection"} {
+		for _, scenario := range []string{"server-initialize", "ping", "tools-list", "prompts-list", "resources-list", "dns-rebinding-protection"} {
 			if !strings.Contains(string(out), "✓ "+scenario+": ") {
 				t.Errorf("%s did not pass:\n%s", scenario, out)
 			}

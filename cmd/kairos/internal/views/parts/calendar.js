@@ -35,7 +35,7 @@ function joined(clashes) {
 
 // cutAt is where a list that was shortened stops being whole: it keeps its earliest items.
 function cutAt(result, part) {
-  return result.left_out?.[part] ? moment(result[part].at(-1).start) : { day: Infinity };
+  return result.left_out?.[part] && result[part]?.length > 0 ? moment(result[part].at(-1).start) : { day: Infinity };
 }
 
 function dayOf(result, day) {

@@ -50,7 +50,7 @@ function drawRange(result) {
     element("p", { class: "quiet" }, `${result.time_zone.replaceAll("_", " ")} · as of ${shortDay(now.day, moment(since).day)}, ${now.clock}`, aside(calendars && `only ${calendars}`)),
     gaps.map((gap) => notice("status", "Missing: ", text(gap.what), ". ", text(gap.why))),
     !result.events && notice("status", "The calendar is not shown."),
-    result.events?.length === 0 && others.length === 0 && gaps.length === 0 && notice("status", "Nothing is planned or due."),
+    result.events?.length === 0 && gaps.length === 0 && !leftOut.events_in_other_calendars && notice("status", "Nothing is planned."),
     result.events && drawCalendar(result),
     others,
     unlisted.length > 0 && notice("status", `Not shown: ${unlisted.join(", ")}.`),

@@ -110,7 +110,7 @@ function showState(result, trouble) {
 // showUnknown draws what was known last, while Kairos does not say how the plan stands.
 function showUnknown(error) {
   if (plan.lastReport && isOver(plan.lastReport)) return showOutcome(plan.lastReport);
-  return announce(plan.isApprovedHere ? "The plan may have gone further" : "This plan may have been carried out since",
+  return announce("Kairos cannot say how this plan stands",
     errorNotice(error), drawSteps(plan.preview?.steps, plan.outcomes), button("Ask Kairos again", () => watch()));
 }
 

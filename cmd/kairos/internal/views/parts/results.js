@@ -5,7 +5,7 @@
 const fixedByPeople = ["permission_needed"];
 
 function errorNotice(error) {
-  return notice("alert", element("p", {}, text(error.message)), fixedByPeople.includes(error.code) && element("p", { class: "quiet" }, text(error.fix)));
+  return notice("alert", element("p", {}, text(error.message.replace(/^The user /, "You "))), fixedByPeople.includes(error.code) && element("p", { class: "quiet" }, text(error.fix)));
 }
 
 // showWhole draws a read's result, and fetches its other parts if it has any.

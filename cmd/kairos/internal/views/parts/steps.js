@@ -32,11 +32,12 @@ function drawChange(change) {
     change.to ? element("ins", {}, text(inWords(change.field, change.to))) : "nothing");
 }
 
-// worthALine leaves out a rule that is also given in words, and a new name or date that the step's heading has.
+// worthALine leaves out a rule that is also given in words, and what is new and goes without saying, or stands in the step's heading.
 function worthALine(step, change) {
   if (/(^|, )repeat$/.test(change.field)) return !step.changes.some((other) => other.field === `${change.field}_text`);
-  const isNew = !change.from && /^(title|name|subject|list|calendar|mailbox|start|due)$/.test(change.field);
-  return !(isNew && step.preview.includes(change.to));
+  if (change.from) return true;
+  if (change.field === "completed") return change.to !== "false";
+  return !(/^(title|name|subject|list|calendar|mailbox|start|due|time_zone|repeat_text)$/.test(change.field) && step.preview.includes(change.to));
 }
 
 function drawWarnings(warnings) {
