@@ -107,7 +107,7 @@ func TestCommandsForPeople(t *testing.T) {
 	claude.Fail(fault.InvalidInput, "calendar_create", args{"title": "Secret plan", "start": "next blue moon"})
 
 	activity := mac.Kairos("activity", "--connection", "claude", "--app", "calendar")
-	wantText(t, activity, "done", "ringing", "refused", "calendar_create", "invalid_input")
+	wantText(t, activity, "done", "ringing", "invalid ", "calendar_create", "invalid_input")
 	if strings.ContainsAny(activity, "\x1b\a") || strings.Contains(activity, "Secret") || strings.Contains(activity, "moon") {
 		t.Errorf("activity shows terminal codes or a refusal's content:\n%q", activity)
 	}

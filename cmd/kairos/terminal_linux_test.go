@@ -71,7 +71,7 @@ func TestANewUserAtATerminal(t *testing.T) {
 
 	t.Run("the installer does as it was answered", func(t *testing.T) {
 		wantText(t, mac.ReadFile(mac.Home.Settings()), "apps = ['calendar', 'mail']", "write = ['calendar']", "confirm = 'dialog'", "index = 'disk'")
-		wantText(t, installing, "any program that you run", "waits for your click", "Brief me on today.")
+		wantText(t, installing, "~/Library/Caches", "waits for your click", "Brief me on today.")
 		simtest.Parse(t, mac.Kairos("connection", "list", "--json")).Want("connections.*.name", "claude|terminal|cursor")
 		mac.Connect("cursor").For(t).Fail(fault.NotAllowed, "calendar_read", nil)
 		if mac.PID("menu") == 0 {

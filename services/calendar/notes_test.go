@@ -26,7 +26,7 @@ func TestLongNotesAreNeverLost(t *testing.T) {
 		for _, e := range listed {
 			steps = append(steps, args{"tool": "calendar_update", "arguments": args{"id": e.Text("id"), "notes": e.Text("notes") + "\nRoom 4"}})
 		}
-		claude.For(t).TryDo("kairos_apply", args{"steps": steps}).Want("error.code", fault.InvalidInput).Mentions("error.steps.0.fix", "append_notes", "by its id")
+		claude.For(t).TryDo("kairos_apply", args{"steps": steps}).Want("error.code", fault.InvalidInput).Mentions("error.fix", "append_notes", "by its id")
 		claude.For(t).Call("calendar_read", args{"id": id}).Want("events.0.notes", notes, "events.0.notes_cut", "")
 	})
 	t.Run("so is a new event with one", func(t *testing.T) {

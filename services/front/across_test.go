@@ -48,7 +48,7 @@ func TestABriefingTakesOneCallAndAMeetingTwo(t *testing.T) {
 
 	found := claude.Call("kairos_search", args{"query": "lease"}).Want("total", 5, "results.0.title", "Lease").Get("results")
 	claude.Call("kairos_search", args{"query": "lease", "since": "today", "until": "today", "limit": 1}).Want("total", 2)
-	claude.Call("kairos_search", args{"query": "hello"}).Want("total", 0).Mentions("not_searched", "mail_search with body")
+	claude.Call("kairos_search", args{"query": "hello"}).Want("total", 3, "results.0.matched_in", "body")
 	meeting := found.Where("app", "calendar").Want("title", "Lease review", "from_others", true)
 	claude.Call("kairos_context", args{"event_id": meeting.Text("id")}).Want(
 		"people.*.contact.name", "Ines Carvalho|Kim", "people.0.last_meeting.title", "Kick-off", "people.0.next_meeting.title", "Lease review",
