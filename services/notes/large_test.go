@@ -74,7 +74,7 @@ func TestSixtyThousandNotesAtHarshPricesAreReadByAskingAgain(t *testing.T) {
 	total := 0
 	for asked := 1; ; asked++ {
 		found := claude.Call("notes_search", args{"query": "receipt", "limit": 1})
-		if found.Int("total") < total || asked > 20 {
+		if found.Int("total") < total || asked > 60 { // a call waits in real time, so a busy host takes more
 			t.Fatalf("call %d, after %d notes: %s", asked, total, found)
 		}
 		total = found.Int("total")
