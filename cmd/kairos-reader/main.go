@@ -36,14 +36,24 @@ func answer(request reader.Request) reader.Answer {
 	switch {
 	case request.Source != nil:
 		return reader.Answer{Body: email.Parse(*request.Source)}
+	case request.File != nil && request.List:
+		paths, err := document.List(*request.File)
+		return reader.Answer{Paths: paths, Refusal: refusalOf(err)}
+	case request.File != nil && request.Extract != nil:
+		file, err := document.Extract(*request.File, *request.Extract)
+		return reader.Answer{Reading: reader.Reading{Instead: &file}, Refusal: refusalOf(err)}
 	case request.File != nil:
 		reading, err := document.Read(*request.File)
-		if err != nil {
-			return reader.Answer{Refusal: fault.From(err)}
-		}
-		return reader.Answer{Reading: reading}
+		return reader.Answer{Reading: reading, Refusal: refusalOf(err)}
 	}
 	return reader.Answer{Refusal: reader.Unknown()}
+}
+
+func refusalOf(err error) *fault.Error {
+	if err == nil {
+		return nil
+	}
+	return fault.From(err)
 }
 
 // guard ends the process past its memory, which macOS has no working limit for, and past its

@@ -9,18 +9,20 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode"
 	"unicode/utf8"
 
 	"kairos/shared/fault"
 	"kairos/shared/macos/osa"
+	"kairos/shared/text/lazy"
 )
 
 const (
 	mostPages        = 300
 	mostScannedPages = 20
-	// mostStampChars allows for a line of real text, such as a number, that a scanner stamps on a page.
-	mostStampChars = 40
-	mostScriptTime = 35 * time.Second
+	// A page with so few characters may be a scan: any page, a page of a file with pictures, or under a stamp.
+	mostOnBlankPage, mostOverPicture, mostInStamp = 40, 600, 100
+	mostScriptTime                                = 35 * time.Second
 )
 
 //go:embed scripts/*.js
@@ -54,20 +56,41 @@ func run[Out any](ctx context.Context, script osa.Script[job, Out], in job) (Out
 	return out, err
 }
 
-func looksScanned(text string) bool { return utf8.RuneCountInString(text) <= mostStampChars }
+// pictureSign is in every PDF with a picture, since the dictionary of a stream is never packed.
+var pictureSign = lazy.Regexp(`/Subtype\s*/Image`)
 
-// scannedPages recognizes the first pages that have no text of their own.
+// mostOnScan is how many characters of its own a scanned page of this file can have.
+func mostOnScan(file File) int {
+	if pictureSign().Match(file.Data) {
+		return mostOverPicture
+	}
+	return mostOnBlankPage
+}
+
+// scannedPages recognizes the pages that have little text of their own, those with the least first.
+// A page under a stamp is tried also without a sign of a picture, which can lie inside the page's own code.
 func scannedPages(ctx context.Context, file File, document pdf) map[int]scan {
+	most := max(mostOnScan(file), mostInStamp)
 	var pages []int
 	for i, text := range document.Pages {
-		if looksScanned(text) && len(pages) < mostScannedPages {
+		if utf8.RuneCountInString(text) <= most {
 			pages = append(pages, i)
 		}
 	}
 	if pages == nil || file.SkipRecognition {
 		return nil
 	}
-	return recognize(ctx, scanJob{Data: file.Data, IsPDF: true, Pages: pages})
+	slices.SortStableFunc(pages, func(a, b int) int { return len(document.Pages[a])/mostInStamp - len(document.Pages[b])/mostInStamp })
+	return recognize(ctx, scanJob{Data: file.Data, IsPDF: true, Pages: pages[:min(len(pages), mostScannedPages)]})
+}
+
+// beyond gives the recognized lines that a page's own text lacks. That text is exact, so it stays.
+func beyond(own, recognized string) string {
+	letters := func(text string) string {
+		return strings.Join(strings.FieldsFunc(strings.ToLower(text), func(char rune) bool { return !unicode.IsLetter(char) && !unicode.IsDigit(char) }), "")
+	}
+	known := letters(own)
+	return strings.Join(slices.DeleteFunc(strings.Split(recognized, "\n"), func(line string) bool { return strings.Contains(known, letters(line)) }), "\n")
 }
 
 // readPDF takes the PDF's own text first, in a process of its own, so that no failure of Vision costs it.
@@ -86,6 +109,7 @@ func readPDF(ctx context.Context, file File) (Reading, error) {
 	size := 0
 	pagesRead := 0
 	level := ""
+	most := mostOnScan(file)
 	scans := scannedPages(ctx, file, document)
 	for i, text := range document.Pages {
 		if size += len(text); size > MostTextBytes {
@@ -94,10 +118,10 @@ func readPDF(ctx context.Context, file File) (Reading, error) {
 		pagesRead++
 		number := strconv.Itoa(pagesRead)
 		switch seen, isRead := scans[i]; {
-		case !isRead && looksScanned(text):
+		case !isRead && utf8.RuneCountInString(text) <= most:
 			unread = append(unread, number)
-		case len(seen.Text) > len(text):
-			text = seen.Text
+		case beyond(text, seen.Text) != "":
+			text += "\n" + beyond(text, seen.Text)
 			recognized = append(recognized, number)
 			if seen.Fast {
 				level = fastNote

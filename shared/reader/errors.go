@@ -16,7 +16,12 @@ func Damaged(kind fault.Term) *fault.Error {
 
 // Unknown is the error for a kind of file that Kairos does not read.
 func Unknown() *fault.Error {
-	return unreadable("Kairos cannot read this kind of file. It reads text, CSV, HTML, ics, vcf, eml, docx, xlsx, pptx, PDF and pictures.")
+	return unreadable("Kairos cannot read this kind of file. It reads text, CSV, HTML, RTF, ics, vcf, eml, msg, docx, xlsx, pptx, OpenDocument, PDF, pictures, Wallet passes, zip and winmail.dat.")
+}
+
+// OtherKind is the error for a sound file whose kind Kairos knows, and does not read.
+func OtherKind(kind fault.Term) *fault.Error {
+	return fault.New(fault.Unsupported, "The file is %s, which Kairos cannot read.", kind).WithFix("kairos_open shows the message or note, where the user can open it.")
 }
 
 // PastLimit is the error for a file that has more than most of the unit.

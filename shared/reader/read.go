@@ -5,6 +5,8 @@ import (
 	"context"
 	"crypto/sha256"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -32,7 +34,7 @@ func Read(ctx context.Context, file File) (Reading, error) {
 	if known := last.Load(); known != nil && known.key == key {
 		return known.reading, nil
 	}
-	reading, err := read(ctx, file)
+	reading, err := read(ctx, file, false)
 	if err == nil && reading.Picture == nil && !file.SkipRecognition {
 		kept := &remembered{key, reading}
 		last.Store(kept)
@@ -41,7 +43,7 @@ func Read(ctx context.Context, file File) (Reading, error) {
 	return reading, err
 }
 
-func read(ctx context.Context, file File) (Reading, error) {
+func read(ctx context.Context, file File, isPreview bool) (Reading, error) {
 	if isPDF(file) {
 		return readPDF(ctx, file)
 	}
@@ -53,6 +55,13 @@ func read(ctx context.Context, file File) (Reading, error) {
 		file.Data = converted
 	}
 	answer, err := ask(ctx, MostTime, Request{File: &file})
+	if preview := answer.Reading.Instead; err == nil && preview != nil && !isPreview {
+		preview.SkipRecognition = file.SkipRecognition
+		reading, err := read(ctx, *preview, true)
+		reading.Notes = append(answer.Reading.Notes, reading.Notes...)
+		reading.Missing = append(answer.Reading.Missing, reading.Missing...)
+		return reading, err
+	}
 	if err == nil && answer.Reading.Picture != nil {
 		return withRecognizedText(ctx, answer.Reading, file.Data), nil
 	}
@@ -64,6 +73,26 @@ func isPDF(file File) bool {
 	claims := file.Type == "application/pdf" || strings.HasSuffix(strings.ToLower(file.Name), ".pdf")
 	at := bytes.Index(file.Data[:min(len(file.Data), 1024)], []byte("%PDF-"))
 	return at == 0 || (at > 0 && claims)
+}
+
+// MayHoldFiles reports, by its name, whether a file can be an archive or a message.
+func MayHoldFiles(name string) bool {
+	return slices.Contains([]string{".zip", ".eml", ".msg", ".dat", ".tnef", ".pkpasses", ""}, strings.ToLower(filepath.Ext(name)))
+}
+
+// Inside gives the paths of the files inside an archive or a message, at any depth.
+func Inside(ctx context.Context, file File) ([]string, error) {
+	answer, err := ask(ctx, MostTime, Request{File: &file, List: true})
+	return answer.Paths, err
+}
+
+// Extract gives the file at a position of what Inside lists.
+func Extract(ctx context.Context, file File, position int) (File, error) {
+	answer, err := ask(ctx, MostTime, Request{File: &file, Extract: &position})
+	if err != nil {
+		return File{}, err
+	}
+	return *answer.Reading.Instead, nil
 }
 
 // Fetch gets the bytes of a file that extract puts on a stage, and leaves nothing on disk.

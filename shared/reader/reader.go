@@ -27,16 +27,20 @@ const (
 // HiddenText names, among what was removed, text that a reader would not see.
 const HiddenText = "hidden text"
 
-// Request is one value on the standard input of kairos-reader. One of its fields is set.
+// Request is one value on the standard input of kairos-reader. It has a Source or a File.
 type Request struct {
 	Source *Source `json:"source,omitempty"`
 	File   *File   `json:"file,omitempty"`
+	// List asks for the paths of the files inside File, and Extract for the one at that position among them.
+	List    bool `json:"list,omitempty"`
+	Extract *int `json:"extract,omitempty"`
 }
 
 // Answer is what kairos-reader writes for a Request.
 type Answer struct {
 	Body    Body         `json:"body,omitzero"`
 	Reading Reading      `json:"reading,omitzero"`
+	Paths   []string     `json:"paths,omitempty"`
 	Refusal *fault.Error `json:"refusal,omitempty"`
 }
 
@@ -105,6 +109,8 @@ type Reading struct {
 	Pages    int                    `json:"pages,omitempty"`
 	Removed  []string               `json:"removed,omitempty"`
 	Notes    []string               `json:"notes,omitempty"`
+	// Instead is a file from inside this one, which is to be read in its place.
+	Instead *File `json:"instead,omitempty"`
 	// Missing names the parts of the file that were not read.
 	Missing []Gap `json:"missing,omitempty"`
 }

@@ -48,6 +48,11 @@ func decode(source string) (calendars []*ical.Calendar, err error) {
 
 // Calendar reads an .ics file.
 func Calendar(source string) (reading reader.Reading, err error) {
+	// Mail programs and web servers put lines around it.
+	const ending = "END:VCALENDAR"
+	if first, last := strings.Index(source, "BEGIN:VCALENDAR"), strings.LastIndex(source, ending); first >= 0 && last > first {
+		source = source[first : last+len(ending)]
+	}
 	calendars, err := decode(source)
 	if err != nil {
 		calendars, err = decode(mended(source))
@@ -72,7 +77,7 @@ func Calendar(source string) (reading reader.Reading, err error) {
 			if item.Props.Get(ical.PropExceptionDates) != nil || item.Props.Get(ical.PropRecurrenceDates) != nil || item.Props.Get(ical.PropRecurrenceID) != nil {
 				addNote(&reading, "A series has exceptions, which only the text shows.")
 			}
-			if start, _ := z.momentOf(item, ical.PropDateTimeStart); start.converted && fields.Repeat != "" {
+			if start, _ := z.startOf(item); start.converted != "" && fields.TimeZone == "UTC" && fields.Repeat != "" {
 				addNote(&reading, "A series is in a zone that only the file describes. In UTC its days and summer times can be off, so create it in the organizer's zone.")
 			}
 		}
@@ -128,12 +133,15 @@ func heading(calendar *ical.Calendar, item *ical.Component) string {
 
 func (z zones) fields(event *ical.Component) result.AttachedEvent {
 	fields := result.AttachedEvent{
-		Title: cmp.Or(text(event, ical.PropSummary), "Untitled"), Location: text(event, ical.PropLocation), Notes: text(event, ical.PropDescription),
-		URL: text(event, ical.PropURL), Repeat: text(event, ical.PropRecurrenceRule), Alerts: alerts(event),
+		Title: cmp.Or(strings.Join(strings.Fields(text(event, ical.PropSummary)), " "), "Untitled"), Location: text(event, ical.PropLocation), Notes: notesOf(event),
+		URL: linkOf(event), Repeat: ruleOf(event), Alerts: alerts(event),
 	}
-	start, found := z.momentOf(event, ical.PropDateTimeStart)
+	start, found := z.startOf(event)
 	if !found {
 		return fields
+	}
+	if isMarkedAllDay(event) {
+		start = start.asDay(text(event, ical.PropDateTimeStart))
 	}
 	fields.Start = start.String()
 	// calendar_create refuses an unknown zone, which is better than a wrong time.
@@ -144,7 +152,10 @@ func (z zones) fields(event *ical.Component) result.AttachedEvent {
 		end.at = start.at.Add(span)
 		found = err == nil
 	}
-	if !found {
+	if start.allDay && found {
+		end = end.asDay(text(event, ical.PropDateTimeEnd))
+	}
+	if !found || end.at.Before(start.at) {
 		return fields
 	}
 	last := moment{at: end.at.In(start.at.Location()), allDay: start.allDay}

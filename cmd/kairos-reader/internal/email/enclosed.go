@@ -61,6 +61,9 @@ func Read(data []byte) (reader.Reading, error) {
 		return reader.Reading{}, reader.Damaged("a message")
 	}
 	reading := reader.Reading{Text: r.whole()}
+	if r.Attachments != nil {
+		reading.Notes = []string{"Of its own files only the names are shown. In mail_read, give one as attachment."}
+	}
 	if r.WithHidden != "" || r.HidEnclosed {
 		reading.Removed = []string{reader.HiddenText}
 	}

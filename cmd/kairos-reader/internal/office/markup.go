@@ -1,193 +1,262 @@
 package office
 
 import (
+	"cmp"
+	"encoding/xml"
 	"fmt"
-	"html"
+	"slices"
 	"strconv"
 	"strings"
 
-	"kairos/cmd/kairos-reader/internal/webtext"
+	"kairos/cmd/kairos-reader/internal/symbol"
 	"kairos/shared/reader"
 	"kairos/shared/text/lazy"
 )
 
-// markup rewrites Word's and PowerPoint's XML as HTML, so that tables, links, struck and hidden
-// text read as they do in mail. Both use the same names for paragraphs, runs and tables.
+// markup writes the XML of Word, and of the drawings in PowerPoint and Excel, to a page. They all
+// use the same names for paragraphs, runs and tables.
 type markup struct {
-	strings.Builder
-	targets   map[string]string
-	numbering *numbering
-	// hasPictures also stands for charts and diagrams.
-	hasPictures bool
-	// hasImport is for a text that Word converts only when it opens the file.
-	hasImport bool
+	page
+	archive *archive
+	// targets are those of the part that is being written.
+	targets map[string]string
+	// listMark counts a paragraph, and gives its number or bullet.
+	listMark func(paragraph *node) string
+	styles   styles
+	remarks  remarks
+	// paragraphStyle and font are those of what is being written.
+	paragraphStyle, font string
+	// cellParagraphs counts those with text in the table's cell, and is -1 outside one.
+	cellParagraphs int
+	// diagrams are the parts that have been shown.
+	diagrams map[string]bool
 }
 
-func (a *archive) reading(m *markup) (reader.Reading, error) {
-	text, err := webtext.Convert(m.String())
-	if err != nil || a.damaged {
-		return reader.Reading{}, reader.Damaged("an Office document")
-	}
-	reading := reader.Reading{Text: text.Visible}
-	if text.WithHidden != "" {
-		reading.Removed = []string{reader.HiddenText}
-	}
-	if m.hasPictures {
-		reading.Notes = []string{"Its pictures, charts and diagrams are not shown."}
-	}
-	if m.hasImport {
-		reading.Missing = []reader.Gap{{What: "a text that is embedded in another format", Why: "Only Word converts it. Save the attachment to see it."}}
-	}
-	return reading, nil
+func (a *archive) newMarkup(part string) *markup {
+	return &markup{archive: a, targets: a.targets(part), listMark: func(*node) string { return "" }, cellParagraphs: -1, diagrams: map[string]bool{}}
 }
 
 // linkField is how older documents hold a link.
 var linkField = lazy.Regexp(`HYPERLINK\s+"((?:https?|mailto):[^"]+)"`)
 
-func (m *markup) heading(text string) { m.WriteString("<br><div>[" + text + "]</div>") }
+// showsNothing lists, besides the properties, the elements that hold nothing that a person sees.
+var showsNothing = strings.Fields(`moveFrom extLst lstStyle style xfrm tblGrid tblPrEx delInstrText positionH positionV sizeRelH sizeRelV
+	timing transition bg clrMapOvr custDataLst from to background ClientData shapetype`)
 
 func (m *markup) children(parent *node) {
-	for _, child := range parent.Children {
+	for _, child := range parent.elements() {
 		m.node(child)
 	}
 }
 
-func (m *markup) inside(tag string, n *node) {
-	name, _, _ := strings.Cut(tag, " ")
-	m.WriteString("<" + tag + ">")
-	m.children(n)
-	m.WriteString("</" + name + ">")
-}
+func (m *markup) wrap(tag string, n *node) { m.inside(tag, func() { m.children(n) }) }
 
 func (m *markup) node(n *node) {
-	switch n.XMLName.Local {
-	case "Fallback", "pPr", "rPr", "moveFrom":
+	switch n.name {
 	case "t", "delText":
-		m.WriteString(html.EscapeString(n.Text))
-	case "tab":
-		m.WriteString(" ")
+		m.characters(n.ownText())
+	case "sym":
+		code, _ := strconv.ParseInt(n.attribute("char"), 16, 32)
+		m.symbol(n.attribute("font"), rune(code))
+	case "tab", "ptab":
+		m.text(" ")
 	case "noBreakHyphen":
-		m.WriteString("-")
+		m.text("-")
 	case "br", "cr":
 		m.WriteString("<br>")
-	case "pic", "pict", "chart", "relIds":
-		m.hasPictures = true
-		m.children(n)
-	case "altChunk":
-		m.hasImport = true
-	case "instrText":
-		if match := linkField().FindStringSubmatch(n.Text); match != nil {
-			m.WriteString("(" + html.EscapeString(match[1]) + ") ")
-		}
-	case "checkBox":
-		if n.isOn("checked") || (n.find("checked") == nil && n.isOn("default")) {
-			m.WriteString("[x] ")
-		} else {
-			m.WriteString("[ ] ")
-		}
-	case "footnoteReference", "endnoteReference":
-		m.WriteString("[" + html.EscapeString(n.attribute("id")) + "]")
 	case "p":
-		m.WriteString("<div>" + html.EscapeString(m.numbering.next(n.find("pPr"))))
-		m.children(n)
-		m.WriteString("</div>")
-	case "r":
-		m.inside(m.runTag(n.find("rPr")), n)
+		m.paragraph(n)
+	case "r", "fld":
+		m.run(n)
 	case "del":
-		m.inside("del", n)
+		m.wrap("del", n)
 	case "hyperlink":
-		m.inside(m.linkTag(n), n)
-	case "tbl":
-		m.inside("table", n)
-	case "tr":
-		m.inside("tr", n)
-	case "tc":
-		span, _ := strconv.Atoi(n.value("tcPr", "gridSpan"))
-		m.inside(fmt.Sprintf("td colspan=%d", span), n)
+		m.wrap(linkTag(m.targets[n.attribute("id")]), n)
+	case "instrText", "fldSimple", "fldChar":
+		m.field(n)
+	case "oMath":
+		m.text(m.equation(n))
+	case "ruby":
+		m.children(n.find("rubyBase"))
+		m.text("(" + n.find("rt").words() + ")")
+	case "footnoteReference", "endnoteReference", "commentRangeStart", "commentRangeEnd", "commentReference":
+		m.remark(n)
+	case "tbl", "tr", "tc":
+		m.table(n)
+	case "AlternateContent":
+		m.alternative(n)
+	case "pic", "blip", "imagedata", "chart":
+		m.hasPictures = true
+	case "relIds":
+		m.diagram(m.targets[n.attribute("dm")])
+	case "textpath":
+		m.text(n.attribute("string"))
+	case "altChunk":
+		m.missing = []reader.Gap{{What: "a text that is embedded in another format", Why: "Only Word converts it. Save the attachment to see it."}}
+	case "sp", "graphicFrame", "grpSp":
+		m.wrap(shapeTag(n), n)
+	case "checkBox":
+		m.checkBox(n)
 	default:
+		m.other(n)
+	}
+}
+
+// other shows what an element has inside, and counts one that holds something else.
+func (m *markup) other(n *node) {
+	if strings.HasSuffix(n.name, "Pr") || slices.Contains(showsNothing, n.name) {
+		return
+	}
+	leadsToPart := m.targets[cmp.Or(n.attribute("embed"), n.attribute("id"))] != "" && slices.ContainsFunc(n.attributes, isRelationship)
+	if strings.TrimSpace(n.ownText()) != "" || (leadsToPart && n.name != "fill") {
+		m.passOver(n.name)
+	}
+	m.children(n)
+}
+
+func isRelationship(a xml.Attr) bool {
+	return strings.HasSuffix(a.Name.Space, "relationships") || a.Name.Space == "r"
+}
+
+// alternative takes the newer of two forms of the same thing, unless only the older has text.
+func (m *markup) alternative(n *node) {
+	if older := n.find("Fallback"); n.find("Choice").words() == "" && older.words() != "" {
+		m.children(older)
+		return
+	}
+	m.children(n.find("Choice"))
+}
+
+func shapeTag(shape *node) string {
+	if shapeProperties(shape).find("cNvPr").isSet("hidden") {
+		return "div hidden"
+	}
+	return "div"
+}
+
+// shapeProperties is the element such as nvSpPr that every kind of shape begins with.
+func shapeProperties(shape *node) *node {
+	for _, child := range shape.elements() {
+		if strings.HasPrefix(child.name, "nv") {
+			return child
+		}
+	}
+	return nil
+}
+
+// isPrivate reports a code that only a symbol font gives a meaning.
+func isPrivate(char rune) bool { return char >= 0xF000 && char <= 0xF0FF }
+
+func (m *markup) characters(text string) {
+	m.remarks.noteText(text)
+	isOfSymbols := symbol.IsFont(m.font)
+	for _, char := range text {
+		if isOfSymbols || isPrivate(char) {
+			m.symbol(m.font, char)
+		} else {
+			m.text(string(char))
+		}
+	}
+}
+
+func (m *markup) paragraph(n *node) {
+	outerStyle := m.paragraphStyle
+	m.paragraphStyle = n.value("pPr", "pStyle")
+	defer func() { m.paragraphStyle = outerStyle }()
+	if m.cellParagraphs >= 0 && n.words() != "" {
+		if m.cellParagraphs++; m.cellParagraphs > 1 {
+			m.text(";")
+		}
+	}
+	m.inside("div", func() {
+		// A paragraph whose end is deleted or hidden has no number of its own.
+		if end := n.find("pPr", "rPr"); end.find("del") == nil && !m.styles.isOn(end, m.paragraphStyle, "vanish") {
+			m.text(m.listMark(n))
+		}
+		m.children(n)
+	})
+}
+
+func (m *markup) run(n *node) {
+	own := n.find("rPr")
+	isOn := func(name string) bool { return m.styles.isOn(own, m.paragraphStyle, name) }
+	position := m.styles.property(own, m.paragraphStyle, "vertAlign").attribute("val")
+	baseline := number(own.attribute("baseline"), 0)
+	tag := "span"
+	switch {
+	case isOn("vanish"):
+		tag = "span hidden"
+	case isOn("strike") || isOn("dstrike") || strings.HasSuffix(own.attribute("strike"), "lStrike"):
+		tag = "s"
+	case n.find("footnoteReference") != nil || n.find("endnoteReference") != nil:
+	case position == "superscript" || baseline > 0:
+		tag = "sup"
+	case position == "subscript" || baseline < 0:
+		tag = "sub"
+	case own.find("hlinkClick") != nil:
+		tag = linkTag(m.targets[own.find("hlinkClick").attribute("id")])
+	}
+	m.font = cmp.Or(m.styles.property(own, m.paragraphStyle, "rFonts").attribute("ascii"), own.find("latin").attribute("typeface"))
+	if strings.ContainsFunc(n.find("t").ownText(), isPrivate) && !symbol.IsFont(m.font) {
+		m.font = own.find("sym").attribute("typeface")
+	}
+	m.wrap(tag, n)
+}
+
+// field shows what the result of a field does not: a link's address, and the state of a form's control.
+func (m *markup) field(n *node) {
+	if match := linkField().FindStringSubmatch(n.ownText() + n.attribute("instr")); match != nil {
+		m.text("(" + match[1] + ") ")
+	}
+	if box := n.find("ffData", "checkBox"); box != nil {
+		m.checkBox(box)
+	}
+	if list := n.find("ffData", "ddList"); list != nil {
+		entries := list.all("listEntry")
+		if chosen := number(cmp.Or(list.value("result"), list.value("default")), 0); chosen >= 0 && chosen < len(entries) {
+			m.text(entries[chosen].attribute("val"))
+		}
+	}
+	if n.name == "fldSimple" {
 		m.children(n)
 	}
 }
 
-func (m *markup) linkTag(n *node) string {
-	return `a href="` + html.EscapeString(m.targets[n.attribute("id")]) + `"`
+func (m *markup) checkBox(n *node) {
+	if n.isOn("checked") || (n.find("checked") == nil && n.isOn("default")) {
+		m.text("[x] ")
+	} else {
+		m.text("[ ] ")
+	}
 }
 
-func (m *markup) runTag(style *node) string {
-	baseline, _ := strconv.Atoi(style.attribute("baseline"))
-	switch {
-	case style.isOn("vanish"):
-		return "span hidden"
-	case style.isOn("strike") || style.isOn("dstrike") || strings.HasSuffix(style.attribute("strike"), "lStrike"):
-		return "s"
-	case style.value("vertAlign") == "superscript" || baseline > 0:
-		return "sup"
-	case style.value("vertAlign") == "subscript" || baseline < 0:
-		return "sub"
-	case style.find("hlinkClick") != nil:
-		return m.linkTag(style.find("hlinkClick"))
+func (m *markup) table(n *node) {
+	const mostColumns = 64
+	switch n.name {
+	case "tbl":
+		m.wrap(gridTag, n)
+	case "tr":
+		m.inside("tr", func() {
+			m.WriteString(strings.Repeat("<td></td>", min(max(number(n.value("trPr", "gridBefore"), 0), 0), mostColumns)))
+			m.children(n)
+		})
+	default:
+		outer := m.cellParagraphs
+		m.cellParagraphs = 0
+		m.wrap(fmt.Sprintf("td colspan=%d", number(n.value("tcPr", "gridSpan"), 1)), n)
+		m.cellParagraphs = outer
 	}
-	return "span"
 }
 
-func (a *archive) word(main string) *markup {
-	m := &markup{targets: a.targets(main), numbering: a.numbering(main)}
-	m.children(a.part(main))
-	headings := map[string]string{"header": "Header", "footer": "Footer", "footnotes": "Footnote", "endnotes": "Endnote", "comments": "Comment"}
-	done := map[string]bool{}
-	for _, link := range a.links(main) {
-		if headings[link.kind] == "" || done[link.target] {
-			continue
-		}
-		done[link.target] = true
-		m.targets = a.targets(link.target)
-		part := a.part(link.target)
-		pieces := part.Children
-		if link.kind == "header" || link.kind == "footer" {
-			pieces = []*node{part}
-		}
-		for _, piece := range pieces {
-			if piece.holdsText() {
-				m.heading(html.EscapeString(strings.TrimSpace(headings[link.kind] + " " + piece.attribute("id") + " " + piece.attribute("author"))))
-				m.children(piece)
-			}
+// diagram shows the text of SmartArt, which lies in a part of its own.
+func (m *markup) diagram(part string) {
+	if m.hasPictures = true; m.diagrams[part] {
+		return
+	}
+	m.diagrams[part] = true
+	for _, point := range m.archive.part(part).find("ptLst").all("pt") {
+		if text := point.find("t").words(); text != "" {
+			m.inside("div", func() { m.text("- " + text) })
 		}
 	}
-	return m
-}
-
-func (n *node) holdsText() bool {
-	for _, child := range n.Children {
-		// A field is a page's number.
-		if child.XMLName.Local != "fld" && child.holdsText() {
-			return true
-		}
-	}
-	return n.XMLName.Local == "t" && strings.TrimSpace(n.Text) != ""
-}
-
-func (a *archive) slides(main string) *markup {
-	m := &markup{}
-	slides := a.targets(main)
-	for i, entry := range a.part(main).find("sldIdLst").all("sldId") {
-		name := slides[entry.attribute("id")]
-		slide := a.part(name)
-		heading := fmt.Sprintf("Slide %d", i+1)
-		if slide.attribute("show") == "0" {
-			heading += ", skipped in the show"
-		}
-		m.heading(heading)
-		m.targets = a.targets(name)
-		m.children(slide)
-		for _, link := range a.links(name) {
-			if link.kind != "notesSlide" {
-				continue
-			}
-			if notes := a.part(link.target); notes.holdsText() {
-				m.heading("Speaker's notes")
-				m.children(notes)
-			}
-		}
-	}
-	return m
 }

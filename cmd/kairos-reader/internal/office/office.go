@@ -1,128 +1,111 @@
-// Package office reads docx, xlsx and pptx files, which are zipped XML.
+// Package office reads the documents that are zipped XML: Word's, PowerPoint's and Excel's, and OpenDocument.
 package office
 
 import (
 	"archive/zip"
-	"bytes"
-	"encoding/xml"
+	"io"
+	"net/url"
 	"path"
+	"slices"
 	"strings"
 
 	"kairos/shared/reader"
 )
 
-// Read tells the three kinds apart by what the archive holds.
-func Read(data []byte) (reader.Reading, error) {
-	zipped, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
-	if err != nil {
-		return reader.Reading{}, reader.Damaged("an Office document")
-	}
-	a := &archive{files: map[string]*zip.File{}}
-	// archive/zip refuses to unpack more than a file declares.
-	var unpacked uint64
-	for _, file := range zipped.File {
-		a.files[file.Name] = file
-		if unpacked += min(file.UncompressedSize64, reader.MostUnpackedBytes+1); unpacked > reader.MostUnpackedBytes {
-			return reader.Reading{}, reader.PastLimit(reader.MostUnpackedBytes>>20, "MB unpacked")
-		}
-	}
-	switch main := a.mainPart(); {
-	case strings.HasPrefix(main, "word/"):
+// Is reports whether a zip archive is such a document.
+func Is(zipped *zip.Reader) bool {
+	a := archiveOf(zipped)
+	return a.kind() != ""
+}
+
+// Read tells the kinds apart by what the archive holds. The caller has checked its size unpacked.
+func Read(zipped *zip.Reader, data []byte) (reader.Reading, error) {
+	a := archiveOf(zipped)
+	switch main := a.mainPart(); a.kind() {
+	case "word":
 		return a.reading(a.word(main))
-	case strings.HasPrefix(main, "ppt/"):
+	case "ppt":
 		return a.reading(a.slides(main))
-	case strings.HasPrefix(main, "xl/"):
+	case "xl":
 		return a.sheets(main, data)
 	}
-	return reader.Reading{}, reader.Unknown()
+	return a.openDocument()
 }
 
 type archive struct {
+	// files are by their names in lower case, which is how parts are compared.
 	files map[string]*zip.File
-	// damaged says that a part which the document names could not be read.
-	damaged bool
+	// broken are the parts that the document names and that could not be read to their end.
+	broken []string
+}
+
+func archiveOf(zipped *zip.Reader) *archive {
+	a := &archive{files: map[string]*zip.File{}}
+	for _, file := range zipped.File {
+		a.files[strings.ToLower(strings.ReplaceAll(file.Name, `\`, "/"))] = file
+	}
+	return a
+}
+
+func (a *archive) file(name string) *zip.File { return a.files[strings.ToLower(name)] }
+
+func (a *archive) kind() string {
+	switch folder, _, _ := strings.Cut(strings.ToLower(a.mainPart()), "/"); {
+	case folder == "word" || folder == "ppt" || folder == "xl":
+		return folder
+	case a.file("content.xml") != nil && a.file("META-INF/manifest.xml") != nil:
+		return "open"
+	}
+	return ""
 }
 
 func (a *archive) mainPart() string {
-	for _, link := range a.links("") {
-		if link.kind == "officeDocument" {
-			return link.target
-		}
+	if main := a.linked("", "officeDocument"); main != "" {
+		return main
 	}
 	for _, usual := range []string{"word/document.xml", "ppt/presentation.xml", "xl/workbook.xml"} {
-		if a.files[usual] != nil {
+		if a.file(usual) != nil {
 			return usual
 		}
 	}
 	return ""
 }
 
-// node is an XML element. Its methods take nil for one that is absent.
-type node struct {
-	XMLName    xml.Name
-	Attributes []xml.Attr `xml:",any,attr"`
-	Text       string     `xml:",chardata"`
-	Children   []*node    `xml:",any"`
+func (a *archive) open(name string) (io.ReadCloser, error) {
+	if a.file(name) == nil {
+		return nil, io.ErrUnexpectedEOF
+	}
+	return a.file(name).Open()
 }
 
-func (a *archive) part(name string) *node {
-	var root node
-	if a.files[name] == nil {
-		a.damaged = true
-		return &root
-	}
-	file, err := a.files[name].Open()
-	if err == nil {
-		defer file.Close()
-		err = xml.NewDecoder(file).Decode(&root)
-	}
-	a.damaged = a.damaged || err != nil
-	return &root
-}
-
-// find follows a path of names.
-func (n *node) find(names ...string) *node {
-	if n == nil || len(names) == 0 {
-		return n
-	}
-	for _, child := range n.Children {
-		if child.XMLName.Local == names[0] {
-			return child.find(names[1:]...)
-		}
-	}
-	return nil
-}
-
-func (n *node) all(name string) (found []*node) {
-	if n == nil {
+// part gives nil for the name "", and as much as can be read of a broken part.
+func (a *archive) part(name string) (root *node) {
+	if name == "" {
 		return nil
 	}
-	for _, child := range n.Children {
-		if child.XMLName.Local == name {
-			found = append(found, child)
+	file, err := a.open(name)
+	if err == nil {
+		defer file.Close()
+		decoder := newDecoder(file)
+		start, startErr := nextElement(decoder)
+		if err = startErr; err == nil {
+			root, err = readNode(decoder, start)
 		}
 	}
-	return found
+	if err != nil {
+		a.broken = append(a.broken, name)
+	}
+	return root
 }
 
-// attribute prefers one with a namespace: a slide has both id and r:id.
-func (n *node) attribute(name string) (value string) {
-	if n == nil {
-		return ""
+// gaps names the broken parts.
+func (a *archive) gaps() (gaps []reader.Gap) {
+	const most = 5
+	broken := slices.Compact(slices.Sorted(slices.Values(a.broken)))
+	for _, name := range broken[:min(len(broken), most)] {
+		gaps = append(gaps, reader.Gap{What: "the rest of the part " + path.Base(name), Why: "The file is damaged there. Save the attachment: its own program may mend it."})
 	}
-	for _, a := range n.Attributes {
-		if a.Name.Local == name && (value == "" || a.Name.Space != "") {
-			value = a.Value
-		}
-	}
-	return value
-}
-
-func (n *node) value(names ...string) string { return n.find(names...).attribute("val") }
-
-func (n *node) isOn(name string) bool {
-	value := n.value(name)
-	return n.find(name) != nil && value != "0" && value != "false" && value != "off"
+	return gaps
 }
 
 // link leads from one part to another, or to the web.
@@ -131,19 +114,32 @@ type link struct{ id, kind, target string }
 func (a *archive) links(part string) (links []link) {
 	folder, file := path.Split(part)
 	name := folder + "_rels/" + file + ".rels"
-	if a.files[name] == nil {
+	if a.file(name) == nil {
 		return nil
 	}
-	for _, entry := range a.part(name).Children {
+	for _, entry := range a.part(name).elements() {
 		target := entry.attribute("Target")
 		if fromRoot, isAbsolute := strings.CutPrefix(target, "/"); isAbsolute {
 			target = fromRoot
 		} else if entry.attribute("TargetMode") != "External" {
 			target = path.Join(folder, target)
 		}
+		if unescaped, err := url.PathUnescape(target); err == nil && a.file(unescaped) != nil {
+			target = unescaped
+		}
 		links = append(links, link{entry.attribute("Id"), path.Base(entry.attribute("Type")), target})
 	}
 	return links
+}
+
+// linked is the first part of a kind that a part leads to, or empty.
+func (a *archive) linked(part, kind string) string {
+	for _, link := range a.links(part) {
+		if link.kind == kind && a.file(link.target) != nil {
+			return link.target
+		}
+	}
+	return ""
 }
 
 func (a *archive) targets(part string) map[string]string {

@@ -17,6 +17,9 @@ const (
 	longestCell = 600
 )
 
+// GridAttribute marks a table of which every row holds data, as those of a document do.
+const GridAttribute = "data-grid"
+
 func number(node *html.Node, name string, usual int) int {
 	if n, err := strconv.Atoi(attribute(node, name)); err == nil {
 		return n
@@ -103,7 +106,8 @@ func (p *page) table(table *html.Node, style look) {
 		var covered [mostColumns]int
 		for _, row := range rows {
 			rowStyle := inner.within(row, p.sheet)
-			if p.inCell || rowStyle.gone || !holdsData(row, covered[:], columns) {
+			isOfGrid := hasAttribute(table, GridAttribute) && len(childrenOf(row, atom.Td)) > 1 && holdsWords(row)
+			if p.inCell || rowStyle.gone || (!isOfGrid && !holdsData(row, covered[:], columns)) {
 				p.node(row, inner)
 			} else {
 				p.row(row, rowStyle, covered[:])
