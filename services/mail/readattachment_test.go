@@ -1,10 +1,13 @@
 package mail_test
 
 import (
+	"archive/zip"
 	"bytes"
+	"encoding/base64"
 	"fmt"
 	"image"
 	"image/png"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -107,4 +110,75 @@ func TestRecognitionThatFailsOrIsCold(t *testing.T) {
 		t.Error("a cold Vision was waited for")
 	}
 	mac.Eventually("Vision is warm", func() bool { return !isFast("c.pdf") || !isFast("b.pdf") })
+}
+
+func TestFilesByPatternAndInsideOthers(t *testing.T) {
+	var papers bytes.Buffer
+	archive := zip.NewWriter(&papers)
+	for _, name := range []string{"2026/a.pdf", "2026/b.pdf"} {
+		file, _ := archive.Create(name)
+		_, _ = file.Write([]byte(simtest.PDF("This is the statement of account " + name + " for the whole year.")))
+	}
+	_ = archive.Close()
+	enclosing := func(id, inner string) string {
+		return eml(id, 9, id, "--o\nContent-Type: text/plain\n\nSee below\n--o\nContent-Type: message/rfc822\n\n"+inner+"\n--o--\n", "Content-Type: multipart/mixed; boundary=o")
+	}
+	const stamp = "Received by the front office on the ninth of March, by hand"
+	long := strings.Repeat("0123456789", 80_000) + "end"
+	world := files{
+		"mail/iCloud/INBOX/zip.eml":     withFile("zip", 9, "Papers", "papers.zip", papers.String()),
+		"mail/iCloud/INBOX/none.eml":    eml("none", 9, "Invoice to follow", "Soon"),
+		"mail/iCloud/INBOX/forward.eml": enclosing("Forward", withFile("inner", 8, "Contract", "terms.txt", "30 days")),
+		"mail/iCloud/INBOX/heavy.eml":   enclosing("Heavy", withFile("inner2", 8, "Numbers", "long.txt", long)),
+		"mail/iCloud/INBOX/long.eml":    withFile("long", 9, "Digits", "long.txt", long),
+		"mail/iCloud/INBOX/stamp.eml":   withFile("stamp", 9, "Stamped", "a.pdf", simtest.PDF(stamp+"scan:Signed by Bo")),
+		"mail/iCloud/INBOX/daily.eml":   withFile("daily", 9, "Standup", "a.ics", "BEGIN:VCALENDAR\nBEGIN:VEVENT\nSUMMARY:Standup\nDTSTART:20270209T100000Z\nRRULE:FREQ=DAILY;BYDAY=MO,TU,WE,TH,FR\nEND:VEVENT\nEND:VCALENDAR\n"),
+	}
+	for i := range 36 {
+		world[fmt.Sprintf("mail/iCloud/INBOX/i%d.eml", i)] = withFile(fmt.Sprint("i", i), 9, fmt.Sprint("Invoice ", i), "bill.PDF", simtest.PDF("Thank you for your order. The total comes to 10 euros."))
+	}
+	_, client := start(t, world)
+	read := func(subject, attachment string) args {
+		return args{"id": idOf(client, subject), "attachment": attachment}
+	}
+
+	t.Run("36 invoices in two calls", func(t *testing.T) {
+		ids := strings.Split(client.Call("mail_search", args{"subject": "Invoice", "limit": 50}).Text("messages.*.id"), "|")
+		all := client.For(t).Call("mail_read", args{"ids": ids, "attachment": "*.pdf"}).Mentions("incomplete.*.why", "no attachments").Mentions("messages.0.untrusted_fields", "text")
+		if got := strings.Count(all.Text("messages.*.text"), "10 euros"); got != 36 {
+			t.Errorf("got %d: %s", got, all.Text("incomplete.*.why"))
+		}
+	})
+	t.Run("inside a zip", func(t *testing.T) {
+		client.For(t).Call("mail_read", read("Papers", "*.pdf")).Want("messages.*.attachment.name", "papers.zip/2026/a.pdf|papers.zip/2026/b.pdf")
+		client.For(t).Call("mail_read", read("Papers", "b.pdf")).Mentions("text", "2026/b.pdf")
+		client.For(t).Fail(fault.NotFound, "mail_read", read("Papers", "*.txt"))
+	})
+	t.Run("inside an attached message", func(t *testing.T) {
+		client.For(t).Call("mail_read", read("Forward", "terms.txt")).Want("text", "30 days", "from_others", true)
+	})
+	t.Run("a large file is fetched apart", func(t *testing.T) {
+		asked := read("Digits", "long.txt")
+		asked["offset"] = len(long) - 4
+		client.For(t).Call("mail_read", asked).Want("text", "9end", "attachments.0.size", len(long))
+		asked["id"] = idOf(client, "Heavy")
+		client.For(t).Call("mail_read", asked).Want("text", "9end")
+	})
+	t.Run("a scan under a stamp", func(t *testing.T) {
+		client.For(t).Call("mail_read", read("Stamped", "1")).Mentions("text", stamp, "Signed by Bo")
+	})
+	t.Run("a daily invitation on weekdays", func(t *testing.T) {
+		client.For(t).Call("mail_read", read("Standup", "1")).Want("events.0.repeat", "FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR")
+	})
+}
+
+func BenchmarkASmallFileOfALargeMessage(b *testing.B) {
+	photo := regexp.MustCompile(".{76}").ReplaceAllString(base64.StdEncoding.EncodeToString(bytes.Repeat([]byte("photo"), 19<<20/5)), "$0\n")
+	body := "--o\nContent-Type: text/plain; name=terms.txt\nContent-Disposition: attachment\n\n" + strings.Repeat("Pay in 30 days\n", 1000) +
+		"--o\nContent-Type: image/jpeg; name=a.jpg\nContent-Transfer-Encoding: base64\n\n" + photo + "\n--o--\n"
+	mac := simtest.Start(b, simtest.Setup{Apps: "mail", Files: files{"mail/iCloud/INBOX/a.eml": eml("a", 9, "Photos", body, "Content-Type: multipart/mixed; boundary=o")}})
+	client := mac.Client()
+	client.Call("mail_read", args{"id": idOf(client, "Photos"), "attachment": "terms.txt"}).Mentions("text", "30 days")
+	simtest.Figure(b, "mail: peak memory for a file of 15 KB in a message of 26 MB", "50 MB", "%d MB", mac.Memory("mail", "VmHWM")>>20)
+	b.SkipNow() // It logs its own figure, and is not to be repeated.
 }

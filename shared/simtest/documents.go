@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// PDF makes a document with one line on each page. A line that starts with "scan:" is one that
+// PDF makes a document with one line on each page. What follows "scan:" in a line is what
 // only text recognition sees.
 func PDF(pages ...string) string {
 	objects := []string{"<</Type/Catalog/Pages 2 0 R>>", "", "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>"}
@@ -13,8 +13,8 @@ func PDF(pages ...string) string {
 	for _, line := range pages {
 		drawn := "BT /F1 12 Tf 72 720 Td (" + line + ") Tj ET"
 		extra := ""
-		if scanned, isScan := strings.CutPrefix(line, "scan:"); isScan {
-			drawn = "q Q"
+		if stamp, scanned, isScan := strings.Cut(line, "scan:"); isScan {
+			drawn = strings.Replace(drawn, line, stamp, 1)
 			extra = "/SimScan (" + scanned + ")"
 		}
 		objects = append(objects, fmt.Sprintf("<</Length %d>>\nstream\n%s\nendstream", len(drawn), drawn))

@@ -20,8 +20,8 @@ type Reader struct{ *store.Store }
 // Args are those of mail_read.
 type Args struct {
 	ID            string   `json:"id" help:"Or its link"`
-	IDs           []string `json:"ids" max:"25" help:"Several at once"`
-	Attachment    string   `json:"attachment" help:"Read this file: its name, a part of it (pdf), or its position from 1"`
+	IDs           []string `json:"ids" max:"50" help:"Several at once"`
+	Attachment    string   `json:"attachment" help:"Read this file, also of ids or in a zip: name, *.pdf, or position from 1"`
 	Thread        bool     `json:"thread" help:"The whole conversation, oldest first"`
 	IncludeQuoted bool     `json:"include_quoted" help:"Keep what removed names"`
 	Format        string   `json:"format" default:"text" enum:"text,headers,source"`
@@ -38,7 +38,7 @@ func (s Reader) ReadTool() worker.Tool {
 
 func (a Args) check() error {
 	ways := 0
-	for _, isAsked := range []bool{len(a.IDs) > 0, a.Thread, a.Attachment != "", a.Format != "text"} {
+	for _, isAsked := range []bool{len(a.IDs) > 0 || a.Attachment != "", a.Thread, a.Format != "text"} {
 		if isAsked {
 			ways++
 		}
@@ -47,7 +47,7 @@ func (a Args) check() error {
 	case a.ID == "" && len(a.IDs) == 0:
 		return fault.New(fault.InvalidInput, "id or ids is required.").WithFix("Take an id from mail_search.")
 	case ways > 1:
-		return fault.New(fault.InvalidInput, "ids, thread, attachment and format do not go together.").WithFix("Give only one of them.")
+		return fault.New(fault.InvalidInput, "thread and format go neither together nor with ids or attachment.").WithFix("Give only one of them.")
 	}
 	return nil
 }
@@ -77,7 +77,7 @@ func (s Reader) read(ctx context.Context, call worker.Call, args Args) (result.M
 	response.MessageWithBody = showHead(v, r)
 	switch {
 	case args.Attachment != "":
-		return response, s.readAttachment(ctx, r, args, &response)
+		return response, s.readAttachment(ctx, v, r, args, &response)
 	case args.Thread:
 		return response, s.readThread(ctx, v, r, args, &response)
 	case args.Format == "headers":
@@ -122,6 +122,9 @@ func (s Reader) readMany(ctx context.Context, call worker.Call, args Args, respo
 	}
 	// The fields that every result of mail_read has are those of the first message.
 	response.MessageWithBody = showHead(v, rows[0])
+	if args.Attachment != "" {
+		return s.readAttachments(ctx, v, rows, args, response)
+	}
 	return s.showThread(ctx, v, rows, args, response)
 }
 

@@ -53,7 +53,14 @@ func (s Reader) planSave(ctx context.Context, call worker.Call, args saveArgs) (
 	if err != nil {
 		return none, err
 	}
-	c, index, err := s.chooseFile(ctx, r, store.MostSourceBytes, args.Attachment, findAttachment)
+	c, err := s.WholeContent(ctx, r, store.MostSourceBytes)
+	if err == nil && len(c.Attachments) == 0 {
+		err = errNoAttachments
+	}
+	if err != nil {
+		return none, err
+	}
+	index, err := findAttachment(args.Attachment, c.Attachments)
 	if err != nil {
 		return none, err
 	}

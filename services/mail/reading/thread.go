@@ -185,10 +185,10 @@ func (s Reader) showThread(ctx context.Context, v mailbox.View, thread []*store.
 		} else {
 			response.Incomplete = append(response.Incomplete, tool.GapOf("the text of "+shown.ID, err))
 		}
-		response.Messages = append(response.Messages, shown)
+		response.Messages = append(response.Messages, result.MessageRead{MessageWithBody: shown})
 	})
 	for _, r := range thread {
-		response.Messages = append(response.Messages, showHead(v, r))
+		response.Messages = append(response.Messages, result.MessageRead{MessageWithBody: showHead(v, r)})
 	}
 	if len(thread) > 0 {
 		response.Incomplete = append(response.Incomplete, tool.Gap{What: fmt.Sprintf("the text of the last %d messages", len(thread)), Why: "Mail took too long. Ask again, or read them one by one."})

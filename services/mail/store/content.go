@@ -40,6 +40,10 @@ type bodiesJob struct {
 	MostChars   int `json:"most_chars"`
 	// MostMS, if set, is after how long the script begins no further message. It then waits for no download.
 	MostMS int64 `json:"most_ms,omitempty"`
+	// StubOver, if set, is the length from which a file in the source is replaced by a stub.
+	StubOver int `json:"stub_over,omitempty"`
+	// Stretch, if set, is the only part of the source that is wanted.
+	Stretch []int `json:"stretch,omitempty"`
 }
 
 // FetchedBody is a message as the script read it. Fits says that Source has the stated Size.
@@ -181,7 +185,10 @@ func (s *Store) Content(ctx context.Context, r *Message, sourceBytes int) (Conte
 
 // WholeContent is for what copies from a message, and so refuses a fragment.
 func (s *Store) WholeContent(ctx context.Context, r *Message, sourceBytes int) (Content, error) {
-	c, err := s.Content(ctx, r, sourceBytes)
+	return onlyWhole(s.Content(ctx, r, sourceBytes))
+}
+
+func onlyWhole(c Content, err error) (Content, error) {
 	if err == nil && c.Fragment {
 		err = ErrNotArrived
 	}
@@ -210,9 +217,13 @@ func (c Content) HasOthersText() bool {
 
 // EachBody reads as many of the messages as there is time for, and gives the rest.
 func (s *Store) EachBody(ctx context.Context, rows []*Message, take func(*Message, FetchedBody)) (rest []*Message, err error) {
+	return s.each(ctx, rows, bodiesJob{SourceBytes: MostSourceBytes}, take)
+}
+
+func (s *Store) each(ctx context.Context, rows []*Message, job bodiesJob, take func(*Message, FetchedBody)) (rest []*Message, err error) {
 	for err == nil && len(rows) > 0 && osa.Remaining(ctx) > SlowBody {
 		var bodies []FetchedBody
-		bodies, err = s.fetch(ctx, rows, bodiesJob{SourceBytes: MostSourceBytes})
+		bodies, err = s.fetch(ctx, rows, job)
 		for i, body := range bodies {
 			take(rows[i], body)
 		}

@@ -58,14 +58,19 @@ type MessageAttachment struct {
 	NotArrived bool `json:"not_arrived,omitempty"`
 }
 
+// MessageRead is a message with its text, or with that of one of its files.
+type MessageRead struct {
+	MessageWithBody
+	AttachmentRead
+}
+
 // MailRead is the result of mail_read.
 type MailRead struct {
 	tool.Clock
-	MessageWithBody
-	AttachmentRead
+	MessageRead
 	Incomplete []tool.Gap `json:"incomplete,omitempty"`
-	// Messages is the thread, or the messages of ids.
-	Messages []MessageWithBody `json:"messages,omitempty"`
+	// Messages is the thread, or the messages of ids. With attachment it has a row for each file.
+	Messages []MessageRead `json:"messages,omitempty"`
 }
 
 // MailSearch is the result of mail_search.

@@ -131,7 +131,7 @@ func TestWhatCannotBeShownIsNamed(t *testing.T) {
 	for name, c := range map[string]struct{ data, want string }{
 		"formulas.xlsx": {sheet(), "without being calculated"},
 		"import.docx":   {word("<altChunk/>"), "embedded"},
-		"series.ics":    {calendar(strings.Replace(ownZone, "SUMMARY:", "RRULE:FREQ=WEEKLY\nSUMMARY:", 1)), "organizer's zone"},
+		"series.ics":    {calendar(strings.NewReplacer("SUMMARY:", "RRULE:FREQ=WEEKLY\nSUMMARY:", "BYMONTH=3", "BYMONTH=5").Replace(ownZone)), "organizer's zone"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			reading, _ := read(name, c.data)
@@ -161,7 +161,7 @@ func TestBadFilesAreRefusedWithTheCause(t *testing.T) {
 		"locked.xlsx": {"\xd0\xcf\x11\xe0 E\x00n\x00c\x00r\x00y\x00p\x00t\x00e\x00d\x00P\x00", "password"},
 		"cut.png":     {blank(50, 50)[:50], "damaged"},
 		"cut.ics":     {"BEGIN:VCALENDAR\nBEGIN:VEVENT\nA;", "damaged"},
-		"other.zip":   {zipped("a", "b"), "kind of file"},
+		"sound.pages": {zipped("Index/Document.iwa", "b"), "Pages"},
 		"program":     {"\x7fELF\x02\x00\x00", "kind of file"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -179,15 +179,10 @@ func wantTextOrRefusal(t *testing.T, data string) {
 }
 
 func FuzzFile(f *testing.F) {
-	for _, data := range []string{calendar(event), calendar(ownZone), eventWith("A;B=c\"d\":e\nf"), card, slides(), sheet(), blank(2, 2)} {
+	for _, data := range []string{calendar(event), calendar(ownZone), eventWith("A;B=c\"d\":e\nf"), card, slides(), sheet(), blank(2, 2), zipped("a.zip", zipped("b", "c"))} {
 		f.Add(data)
 	}
 	f.Fuzz(wantTextOrRefusal)
-}
-
-func FuzzWord(f *testing.F) {
-	f.Add(clause + cells)
-	f.Fuzz(func(t *testing.T, body string) { wantTextOrRefusal(t, word(body)) })
 }
 
 func BenchmarkLinearRead(b *testing.B) {

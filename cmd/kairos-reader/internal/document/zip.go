@@ -62,6 +62,12 @@ func (o *opener) readZip(file reader.File) (reader.Reading, error) {
 	case isIWork(zipped) || slices.Contains([]string{".pages", ".numbers", ".key"}, endingOf(file.Name)):
 		return readIWork(zipped)
 	}
+	if o.depth == 0 {
+		// The listing finds a bomb at any depth before a text is unpacked.
+		if _, err := List(file); err != nil {
+			return reader.Reading{}, err
+		}
+	}
 	return o.withMembers(reader.Reading{}, zipMembers(zipped))
 }
 

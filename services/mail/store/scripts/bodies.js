@@ -3,7 +3,9 @@
 
 // Mail counts a line end as one byte or as two.
 function fits(source, size) {
-  return size > 0 && (source.length === size || source.length + source.split("\n").length - 1 === size);
+  let lines = 0;
+  for (let at = source.indexOf("\n"); at >= 0; at = source.indexOf("\n", at + 1)) lines++;
+  return size > 0 && (source.length === size || source.length + lines === size);
 }
 
 // The source holds the attachments too, so a large one is left to Mail. Mail's own view is
@@ -44,8 +46,34 @@ function textOnly(message) {
   return { content: isAwaited(again) ? null : (again.content ?? asText(lenient(() => message.content()))) };
 }
 
+// Puts a stub, which is itself base64, in the place of each large file. It says where the
+// file stands in the source, and how many bytes it has.
+function withStubs(source, mostChars) {
+  const digits = (number) => String(number).padStart(12, "0");
+  const kept = [];
+  let from = 0;
+  for (let at = source.indexOf("\n--"), end; at >= 0; at = end) {
+    end = source.indexOf("\n--", at + 1);
+    if (end - at < mostChars) continue;
+    const head = /^[^]*?\n\r?\n/.exec(source.slice(at, at + 4096))?.[0] ?? "";
+    if (!/^content-transfer-encoding:\s*base64/im.test(head) || !/name\*?\d?\*?=/i.test(head)) continue;
+    const start = at + head.length;
+    let letters = 0;
+    for (let line = start; line < end; ) {
+      const next = source.indexOf("\n", line);
+      let last = next;
+      while (last > line && "\r= ".includes(source[last - 1])) last--;
+      letters += last - line;
+      line = next + 1;
+    }
+    kept.push(source.slice(from, start), "KairosLargeFile0", digits(start), digits(end), digits(Math.floor((letters * 3) / 4)));
+    from = end;
+  }
+  return kept.join("") + source.slice(from);
+}
+
 // A body that Mail has yet to download takes seconds. The answer may be shorter than the question.
-function main({ messages, source_bytes, most_chars, most_ms }) {
+function main({ messages, source_bytes, most_chars, most_ms, stub_over, stretch }) {
   const began = Date.now();
   if (most_ms) waitsLeft = 0;
   const bodies = [];
@@ -54,6 +82,8 @@ function main({ messages, source_bytes, most_chars, most_ms }) {
     if (bodies.length && (timeLeft() < 2000 || chars > most_chars || Date.now() - began > (most_ms ?? Infinity))) break;
     const read = (message) => (source_bytes ? whole(message, source_bytes) : textOnly(message));
     const body = lenient(() => read(messageToRead(place, row)), {});
+    if (body.fits && stub_over) body.source = withStubs(body.source, stub_over);
+    if (body.fits && stretch) body.source = body.source.slice(...stretch);
     chars += (body.source ?? body.content ?? "").length;
     bodies.push(body);
   }
