@@ -9,7 +9,7 @@ import (
 	"kairos/shared/tool"
 )
 
-// The limits that docs/remote.md states.
+// The limits that README.md states.
 const (
 	headerTime      = 5 * time.Second
 	requestTime     = 20 * time.Second

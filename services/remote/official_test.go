@@ -60,7 +60,7 @@ func TestTheOfficialTools(t *testing.T) {
 		}
 	})
 
-	// docs/remote.md says why the other scenarios do not apply.
+	// README.md says why the other scenarios do not apply.
 	t.Run("the conformance suite", func(t *testing.T) {
 		node := simtest.Node(t, 22)
 		tunnel := proxy(t, simtest.Bearer{Next: mac.Tunnel(), Token: mac.RemoteToken("office")})
