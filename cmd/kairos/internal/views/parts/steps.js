@@ -22,7 +22,7 @@ const units = { m: "minute", h: "hour", d: "day", w: "week" };
 function inWords(field, value) {
   if (/(completed|flagged|all_day)$/.test(field)) return { true: "yes", false: "no" }[value] ?? value;
   if (!field.endsWith("alerts")) return value;
-  return value.split(", ").map((alert) => alert.replace(/^(\d+)([mhdw])$/, (_, count, unit) => `${counted(Number(count), units[unit])} before`)).join(", ");
+  return value.split(", ").map((alert) => alert.replace(/^(\d+)([mhdw])$/, (_, count, unit) => (count > 0 ? `${counted(Number(count), units[unit])} before` : "at that time"))).join(", ");
 }
 
 function drawChange(change) {
