@@ -20,6 +20,8 @@ func connectKeepsEachClientsFileAndUninstallRestoresIt(t *testing.T, mac *simtes
 		"codex":       "# mine\nmodel = \"m\"\n\n[mcp_servers.a]\ncommand = \"x\" # why\n",
 		"vscode":      "{\n  \"servers\": {\n    \"a\": {} // why\n  }\n}\n",
 		"gemini":      "{\n  \"theme\": \"dark\",\n  \"mcpServers\": {\n  }\n}\n",
+		"cline":       `{"mcpServers":{"a":{"timeout":60}}}`,
+		"devin":       `{"mcpServers":{"a":{}}}`,
 		"zed":         "// Zed\n{\n  /* mine */\n  \"context_servers\": {\n    \"a\": {}\n  },\n}\n",
 	}
 	for _, target := range clientconfig.Known[1:] {
