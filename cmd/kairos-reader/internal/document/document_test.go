@@ -23,7 +23,11 @@ func zipped(files ...string) string {
 	var data bytes.Buffer
 	archive := zip.NewWriter(&data)
 	for i := 0; i < len(files); i += 2 {
-		file, _ := archive.Create(files[i])
+		header := &zip.FileHeader{Name: files[i]}
+		if len(files[i+1]) > 1<<20 { // packing less would only slow the fuzzers
+			header.Method = zip.Deflate
+		}
+		file, _ := archive.CreateHeader(header)
 		_, _ = file.Write([]byte(files[i+1]))
 	}
 	_ = archive.Close()

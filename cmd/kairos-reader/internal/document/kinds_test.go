@@ -31,7 +31,7 @@ const (
 	spanning = `<tbl><tr><tc><tcPr><gridSpan val="2"/></tcPr><p><r><t>Total</t></r></p></tc><tc><p><r><t>9</t></r></p></tc></tr></tbl>`
 	textEdit = "{\\rtf1\\ansi\\ansicpg1252\\cocoartf2761\n\\cocoatextscaling0\\cocoaplatform0{\\fonttbl\\f0\\fswiss\\fcharset0 Helvetica;}\n{\\colortbl;\\red255\\green255\\blue255;}\n{\\*\\expandedcolortbl;;}\n" +
 		"\\pard\\tx566\\pardirnatural\\partightenfactor0\n\n\\f0\\fs24 \\cf0 Gr\\'fc\\'dfe \\uc0\\u8364 5\\\nBo}"
-	richTable = `{\rtf1\ansi\trowd\intbl a\cell b\cell\row\pard {\v secret}{\field{\*\fldinst HYPERLINK "https://example.com/x"}{\fldrslt Pay}}\par}`
+	richTable = `{\rtf1\ansi\trowd\intbl a\par c\par\cell b\cell\row\pard {\v secret}{\field{\*\fldinst HYPERLINK "https://example.com/x"}{\fldrslt Pay}}\par}`
 	openText  = `<text><h>Lease</h><list><list-item><p>Rent<s/>950<annotation><creator>Bo</creator><p>Too much</p></annotation></p></list-item></list></text>`
 	openSheet = `<spreadsheet><table name="Rent"><table-row><table-cell number-columns-repeated="2"/><table-cell value-type="float" value="-80"><p>80.00</p></table-cell></table-row>` +
 		`<table-row number-rows-repeated="1000000"><table-cell number-columns-repeated="16000"/></table-row></table></spreadsheet>`
@@ -55,7 +55,8 @@ func styledWord(body string) string {
 }
 
 func openDocument(body string) string {
-	return zipped("mimetype", "application/vnd.oasis.opendocument.text", "META-INF/manifest.xml", "<manifest/>", "content.xml", "<document-content><body>"+body+"</body></document-content>")
+	return zipped("mimetype", "application/vnd.oasis.opendocument.text", "META-INF/manifest.xml", "<manifest/>", "content.xml", "<document-content><body>"+body+"</body></document-content>",
+		"F/content.xml", "<math><mfrac><mn>1</mn><mn>2</mn></mfrac><annotation>1 over 2</annotation></math>")
 }
 
 func book(fill func(*excelize.File)) string {
@@ -137,8 +138,10 @@ func TestAFileReadsAsItsProgramShowsIt(t *testing.T) {
 			_ = f.SetRowVisible("Sheet1", 1, false)
 		}), "[Sheet Sheet1]\n[hidden row] Total 900\nTotal 90", ""},
 		"TextEdit.rtf":  {textEdit, "Grüße €5\nBo", ""},
-		"table.rtf":     {richTable, "| a | b |\nPay (https://example.com/x)", "hidden text"},
+		"table.rtf":     {richTable, "| a; c | b |\nPay (https://example.com/x)", "hidden text"},
 		"lease.odt":     {openDocument(openText), "Lease\n- Rent 950 [Comment by Bo: Too much]", ""},
+		"half.odt":      {openDocument(`<text><p>Take <object href="./F"/> tablet</p></text>`), "Take 1/2 tablet", ""},
+		"struck.pptx":   {slidesWith(`<p><r><rPr strike="sngStrike"/><t>900</t></r></p>`), "[Slide 1]\nFirst\n\n[Slide 2]\nLast\n~~900~~", ""},
 		"rent.ods":      {openDocument(openSheet), "[Sheet Rent]\n,,-80.00", ""},
 		"ticket.pkpass": {zipped("pass.json", ticket), "[Wallet pass]\nFrom: Rail\nSEAT: 12A", ""},
 		"papers.zip":    {zipped("a/terms.txt", "30 days", "__MACOSX/x", "", "bill.pdf", "%PDF-"), "[File a/terms.txt]\n30 days\n\n[File bill.pdf]", "bill.pdf"},

@@ -1,6 +1,9 @@
 package office
 
 import (
+	"archive/zip"
+	"path"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -97,4 +100,49 @@ func script(sign, text string) string {
 		return ""
 	}
 	return sign + "(" + text + ")"
+}
+
+// formulas reads those of an OpenDocument, which keeps each as MathML in a folder.
+func (a *archive) formulas(content *node) map[string]string {
+	found := map[string]string{}
+	isRead := map[*zip.File]bool{}
+	for _, object := range content.below("object") {
+		part := path.Join(object.attribute("href"), "content.xml")
+		if file := a.file(part); file != nil && !isRead[file] {
+			isRead[file] = true
+			if root := a.part(part); root != nil && root.name == "math" {
+				found[object.attribute("href")] = mathML(root)
+			}
+		}
+	}
+	return found
+}
+
+func mathML(n *node) string {
+	var parts []string
+	for _, child := range n.elements() {
+		if !strings.HasPrefix(child.name, "annotation") {
+			parts = append(parts, mathML(child))
+		}
+	}
+	filled := append(slices.Clone(parts), "", "", "")
+	switch n.name {
+	case "mfrac":
+		return term(filled[0]) + "/" + term(filled[1])
+	case "msup", "mover":
+		return filled[0] + script("^", filled[1])
+	case "msub", "munder", "msubsup", "munderover":
+		return filled[0] + script("_", filled[1]) + script("^", filled[2])
+	case "msqrt":
+		return "√(" + strings.Join(parts, "") + ")"
+	case "mroot":
+		return term(filled[0]) + "^(1/" + term(filled[1]) + ")"
+	case "mtable":
+		return strings.Join(parts, "; ")
+	case "mtr":
+		return strings.Join(parts, " ")
+	case "mfenced":
+		return "(" + strings.Join(parts, ", ") + ")"
+	}
+	return strings.TrimSpace(n.ownText()) + strings.Join(parts, "")
 }

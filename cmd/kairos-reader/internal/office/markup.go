@@ -186,7 +186,7 @@ func (m *markup) run(n *node) {
 	switch {
 	case isOn("vanish"):
 		tag = "span hidden"
-	case isOn("strike") || isOn("dstrike") || strings.HasSuffix(own.attribute("strike"), "lStrike"):
+	case isOn("strike") || isOn("dstrike") || slices.Contains([]string{"sngStrike", "dblStrike"}, own.attribute("strike")):
 		tag = "s"
 	case n.find("footnoteReference") != nil || n.find("endnoteReference") != nil:
 	case position == "superscript" || baseline > 0:

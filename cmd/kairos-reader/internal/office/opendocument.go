@@ -24,6 +24,8 @@ type openText struct {
 	// mark goes before the next paragraph.
 	mark   string
 	slides int
+	// formulas are in their linear form, by the folder that holds each.
+	formulas map[string]string
 }
 
 func (a *archive) openDocument() (reader.Reading, error) {
@@ -56,6 +58,7 @@ func (a *archive) openDocument() (reader.Reading, error) {
 	if content.find("body") == nil && a.broken == nil {
 		return reader.Reading{}, reader.OtherKind("an OpenDocument formula or database")
 	}
+	o.formulas = a.formulas(content)
 	o.children(content.find("body"))
 	for _, kind := range []string{"Header", "Footer"} {
 		for _, margin := range shared.find("master-styles").below(strings.ToLower(kind)) {
@@ -117,7 +120,12 @@ func (o *openText) node(n *node) {
 	case "control":
 		o.control(o.controls[n.attribute("control")])
 	case "object", "object-ole", "plugin", "applet":
-		o.passOver("embedded object or formula")
+		if formula := o.formulas[n.attribute("href")]; formula != "" {
+			o.text(formula)
+			delete(o.formulas, n.attribute("href")) // it is shown once, however often it is named
+		} else {
+			o.passOver("embedded object or formula")
+		}
 	case "tracked-changes":
 		for range n.below("deletion") {
 			o.passOver("deleted passage")

@@ -137,6 +137,8 @@ type writer struct {
 	out     strings.Builder
 	written look
 	hidSome bool
+	// endsParagraph says that a paragraph ended in the present cell, after its last text.
+	endsParagraph bool
 	// isInRow says that a table's row has begun, and isInCell that its present cell has text.
 	isInRow, isInCell bool
 }
@@ -159,9 +161,12 @@ func (w *writer) write(text string, l look, isInTable bool) {
 	case text == "\n":
 		l = look{}
 	}
+	if isInTable && text == "\n" {
+		w.endsParagraph = w.isInCell
+		return
+	}
 	if isInTable {
 		w.beginCell()
-		text = strings.ReplaceAll(text, "\n", "; ")
 	}
 	w.setLook(l)
 	w.out.WriteString(text)
@@ -175,6 +180,10 @@ func (w *writer) beginCell() {
 	if !w.isInCell {
 		w.out.WriteString(" ")
 	}
+	if w.endsParagraph {
+		w.out.WriteString("; ")
+	}
+	w.endsParagraph = false
 	w.isInRow = true
 	w.isInCell = true
 }
@@ -189,6 +198,7 @@ func (w *writer) endCell(endsRow bool) {
 	default:
 		w.out.WriteString("| |")
 	}
+	w.endsParagraph = false
 	w.isInRow = !endsRow
 	w.isInCell = false
 }
