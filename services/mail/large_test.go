@@ -222,7 +222,7 @@ func BenchmarkTextsOfTheLargeWorld(b *testing.B) {
 				given      args
 			}{
 				{"kairos_search", "kairos_search", args{"query": "reference for the regatta"}},
-				{"kairos_search with only near matches", "kairos_search", args{"query": "Where is the insurence refrence for my holiday?"}},
+				{"kairos_search with only near matches", "kairos_search", args{"query": "Where is the insuranse refrence for my holiday?"}},
 				{"a search by body", "mail_search", args{"body": "reference pottery"}},
 				{"a year's bulk mail by sender", "mail_search", args{"group_by": "sender", "bulk": true, "since": "365 days ago"}},
 				{"a search by attachment", "mail_search", args{"attachment": "itinerary"}},
