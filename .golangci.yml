@@ -8,7 +8,7 @@ linters:
     errcheck:
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
     misspell:
-      ignore-rules: [cancelled]
+      ignore-rules: [cancelled, restaraunt] # the second is the tests' typo
   exclusions:
     presets: [std-error-handling]
 issues:

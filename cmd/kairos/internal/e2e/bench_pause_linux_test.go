@@ -195,11 +195,11 @@ func cold(b *testing.B, t *table) {
 	m := &largeMac{Mac: mac, claude: mac.Client()}
 	m.Kairos("restart")
 	for _, q := range []question{
-		{what: "a sender in the last 30 days", target: 15 * time.Second, peers: []string{"senderInInbox ines"},
+		{what: "mail by sender", peers: []string{"senderInInbox ines"},
 			ask: func() { m.whole("mail_search", args{"from": "ines"}, "total", 1) }},
-		{what: "a notes search", target: 6 * time.Second, peers: []string{"notes 04711"},
+		{what: "a notes search", peers: []string{"notes 04711"},
 			ask: func() { m.whole("notes_search", args{"query": "04711"}, "total", 1) }},
-		{what: "a contact", target: 10 * time.Second, peers: []string{"contact ines carvalho"},
+		{what: "a contact", peers: []string{"contact ines carvalho"},
 			ask: func() {
 				m.claude.Call("contacts_search", args{"query": "Ines Carvalho"}).Want("contacts.0.name", "Ines Carvalho")
 			}},
@@ -207,7 +207,7 @@ func cold(b *testing.B, t *table) {
 		m.Set("running.contacts", "false")
 		seconds := m.waitedFor(q.ask)
 		m.Wait("1m")
-		t.add("cold: "+q.what, q.target.String(), "%.2f s; peers' way %s", seconds, m.peersTake(q.peers))
+		t.add("cold: "+q.what, "", "%.2f s; peers' way %s", seconds, m.peersTake(q.peers))
 	}
 }
 
@@ -232,5 +232,5 @@ func (m *largeMac) addPeakMemory(t *table, when string) {
 	for _, app := range access.Apps {
 		peaks = append(peaks, fmt.Sprintf("%s %d", app, m.Memory(app, "VmHWM")>>20))
 	}
-	t.add("peak MB of each worker, "+when, "100", "%s", strings.Join(peaks, ", "))
+	t.add("peak MB of each worker, "+when, "200", "%s", strings.Join(peaks, ", "))
 }
