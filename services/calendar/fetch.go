@@ -27,6 +27,7 @@ type query struct {
 	Range     *[2]int64           `json:"range,omitempty"`
 	Prefilter *eventkit.Prefilter `json:"prefilter,omitempty"`
 	Series    *seriesQuery        `json:"series,omitempty"`
+	Several   []seriesQuery       `json:"several,omitempty"`
 }
 
 // seriesQuery asks for an event or series. Near is any moment of a series: macOS can fail to find one
@@ -48,6 +49,7 @@ type fetched struct {
 	Calendars []eventkit.Calendar `json:"calendars"`
 	Events    []event             `json:"events"`
 	Series    seriesSnapshot      `json:"series"`
+	Several   []seriesSnapshot    `json:"several"`
 }
 
 // visibleData is the calendars and events that one call may see, with the zones to show them in.
@@ -65,8 +67,39 @@ type visibleData struct {
 
 // fetch reads events, and drops those that the call may not see.
 func (s service) fetch(ctx context.Context, call worker.Call, zones callZones, q query) (visibleData, error) {
-	all, err := fetchScript.Run(ctx, s.store.App, q)
+	all, err := s.fetchNow(ctx, q)
 	return s.visibleOf(ctx, call, zones, all), err
+}
+
+// fetchNow can give more events than were asked for: while a plan is checked, it reads whole
+// stretches of weeks, which serve the other steps too.
+func (s service) fetchNow(ctx context.Context, q query) (fetched, error) {
+	const stretch = 8 * 7 * int64(eventkit.Day)
+	if q.Range != nil && q.Range[0] > 0 && worker.InRound(ctx) {
+		q.Range = &[2]int64{q.Range[0] / stretch * stretch, (q.Range[1]/stretch + 1) * stretch}
+	}
+	all, err := worker.Once(ctx, q, func() (fetched, error) { return fetchScript.Run(ctx, s.store.App, q) })
+	all.Events = slices.Clone(all.Events)
+	return all, err
+}
+
+// fetchSeries reads the event or series that a public id names. While a plan is checked, it reads the other steps' too.
+func (s service) fetchSeries(ctx context.Context, call worker.Call, zones callZones, id string, wanted seriesQuery) (visibleData, error) {
+	var several []seriesQuery
+	for _, other := range worker.Beside(ctx, id) {
+		named := parseID(other, zones.mac)
+		several = append(several, seriesQuery{named.ID, named.Occurrence})
+	}
+	at := slices.Index(several, wanted)
+	if at < 0 || len(several) == 1 {
+		return s.fetch(ctx, call, zones, query{Series: &wanted})
+	}
+	all, err := s.fetchNow(ctx, query{Several: several})
+	if err != nil {
+		return visibleData{}, err
+	}
+	all.Series = all.Several[at]
+	return s.visibleOf(ctx, call, zones, all), nil
 }
 
 // fetchRange is fetch for the tools that only read a range, and may be answered from memory.
@@ -119,8 +152,8 @@ func (s service) withCoordinates(ctx context.Context, snapshot seriesSnapshot, m
 		return nil
 	}
 	snapshot.mac = mac
-	snapshot.Detached = distinct(snapshot.Detached)
-	snapshot.Regular = slices.Compact(snapshot.Regular)
+	snapshot.Detached = distinct(slices.Clone(snapshot.Detached))
+	snapshot.Regular = slices.Compact(slices.Clone(snapshot.Regular))
 	var targets []target
 	pinned := slices.DeleteFunc(snapshot.described(), func(e *event) bool { return !eventkit.AnyLacksCoordinates(e.places()) })
 	for _, e := range pinned {
@@ -140,7 +173,7 @@ var errNoEvent = fault.New(fault.NotFound, "There is no event with this id. It m
 // fetchOne finds the event or occurrence with a public id.
 func (s service) fetchOne(ctx context.Context, call worker.Call, zones callZones, id string) (visibleData, event, error) {
 	wanted := parseID(id, zones.mac)
-	v, err := s.fetch(ctx, call, zones, query{Series: &seriesQuery{wanted.ID, wanted.Occurrence}})
+	v, err := s.fetchSeries(ctx, call, zones, id, seriesQuery{wanted.ID, wanted.Occurrence})
 	if err != nil {
 		return v, event{}, err
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 func (s service) eventsNear(ctx context.Context, zones callZones, w when) ([]event, error) {
-	all, err := fetchScript.Run(ctx, s.store.App, withMargin(zones.span(w)))
+	all, err := s.fetchNow(ctx, withMargin(zones.span(w)))
 	return all.Events, err
 }
 

@@ -98,7 +98,7 @@ func (s service) unchangedSince(ctx context.Context, call worker.Call, zones cal
 	if span == spanThis {
 		v, e, err = s.fetchOne(ctx, call, zones, left.ID)
 	} else {
-		v, err = s.fetch(ctx, call, zones, query{Series: &seriesQuery{left.ID, left.momentInSeries()}})
+		v, err = s.fetchSeries(ctx, call, zones, left.ID, seriesQuery{left.ID, left.momentInSeries()})
 		if v.series != nil {
 			e = *v.series.earliest()
 		}

@@ -14,7 +14,7 @@ function passes(prefilter, event) {
   return mayMatch(prefilter, texts);
 }
 
-function main({ range, prefilter, series }) {
+function main({ range, prefilter, series, several }) {
   const store = openStore(EVENTS);
   const events = range ? eventsBetween(store, range[0], range[1], null) : [];
   return {
@@ -22,5 +22,6 @@ function main({ range, prefilter, series }) {
     seen: events.length,
     events: describeAll(events, (event) => !prefilter || passes(prefilter, event), describeEvent),
     series: series ? readSeries(store, series) : {},
+    several: (several || []).map((one) => readSeries(store, one)),
   };
 }
