@@ -96,7 +96,7 @@ func (s *service) planCreate(ctx context.Context, call worker.Call, args createA
 	if err != nil {
 		return change.Intent{}, err
 	}
-	t, err := s.readTree(ctx)
+	t, err := s.readTreeAs(ctx, listingRequest{Quick: args.Folder == ""})
 	if err != nil {
 		return change.Intent{}, err
 	}
@@ -238,7 +238,7 @@ func (s *service) findCreated(ctx context.Context, run worker.Run[creation], wri
 	}
 	var alike []note
 	for _, id := range ids {
-		n, err := s.getAmongFolders(ctx, id)
+		n, err := s.fetch(ctx, fetchRequest{ID: id, Expected: c.folders()})
 		switch {
 		case err != nil:
 			return "", outcome{}, err

@@ -88,7 +88,7 @@ func (s *service) moving() worker.Operation[move, state] {
 func (s *service) move(ctx context.Context, run worker.Run[move]) (outcome, error) {
 	defer s.index.Wrote(run.Data.Note.ID)
 	m := run.Data
-	n, err := s.fetchAsPlanned(ctx, m.Note)
+	n, err := s.fetchAsPlanned(ctx, m.Note, m.From.ID)
 	if err == nil {
 		n, err = s.moveTo(ctx, n, m.To.ID)
 	}
@@ -130,7 +130,7 @@ func judgeMove(_ context.Context, run worker.Run[move], n note) (change.Verdict,
 }
 
 func (s *service) undoMove(ctx context.Context, call worker.Call, done worker.Done[move, state]) (change.Intent, error) {
-	n, err := s.fetchAsLeft(ctx, call, done.After)
+	n, err := s.fetchAsLeft(ctx, call, done.After, done.Data.From.ID)
 	if err != nil {
 		return change.Intent{}, err
 	}

@@ -39,6 +39,10 @@ type fetchRequest struct {
 	Stale *string `json:"stale,omitempty"`
 	// AllFolders asks for the whole tree. Without it, only the note's own folder and those around it are certain.
 	AllFolders bool `json:"all_folders,omitempty"`
+	// Defaults adds the default folders, which trashVia needs.
+	Defaults bool `json:"defaults,omitempty"`
+	// Expected are folders of the note's account where it was or may be. They are certain too, and are looked into first.
+	Expected []string `json:"expected,omitempty"`
 	// KnownFolders are those around which the tree need not be read.
 	KnownFolders []string `json:"known_folders,omitempty"`
 	knownTree    index.Tree
@@ -114,11 +118,6 @@ func (s *service) fetch(ctx context.Context, request fetchRequest) (note, error)
 
 func (s *service) get(ctx context.Context, id string) (note, error) {
 	return s.fetch(ctx, fetchRequest{ID: id})
-}
-
-// getAmongFolders is get for a change that takes the note from one folder to another.
-func (s *service) getAmongFolders(ctx context.Context, id string) (note, error) {
-	return s.fetch(ctx, fetchRequest{ID: id, AllFolders: true})
 }
 
 // open fetches a note that the connection can see.

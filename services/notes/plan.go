@@ -90,8 +90,8 @@ type noteRef struct {
 func (n note) noteRef() noteRef { return noteRef{n.ID, n.revision()} }
 
 // fetchAsPlanned fetches the note that is about to be written.
-func (s *service) fetchAsPlanned(ctx context.Context, was noteRef) (note, error) {
-	n, err := s.get(ctx, was.ID)
+func (s *service) fetchAsPlanned(ctx context.Context, was noteRef, in ...string) (note, error) {
+	n, err := s.fetch(ctx, fetchRequest{ID: was.ID, Expected: in})
 	isGone := fault.Is(err, fault.NotFound)
 	hasChanged := err == nil && n.revision() != was.Revision
 	if isGone || hasChanged {
@@ -124,8 +124,8 @@ func (n note) outcome(now time.Time, ticks string, edit func(*result.NoteDetails
 }
 
 // fetchAsLeft fetches the note for an undo. The front has checked that the connection sees its folder.
-func (s *service) fetchAsLeft(ctx context.Context, call worker.Call, after state) (note, error) {
-	n, err := s.getAmongFolders(ctx, after.ID)
+func (s *service) fetchAsLeft(ctx context.Context, call worker.Call, after state, backTo ...string) (note, error) {
+	n, err := s.fetch(ctx, fetchRequest{ID: after.ID, Defaults: true, Expected: append(backTo, after.Folder)})
 	n.asker = &call
 	isGone := fault.Is(err, fault.NotFound)
 	hasChanged := err == nil && (n.in.ID != after.Folder || n.state("").Content != after.Content)
@@ -140,7 +140,7 @@ func (s *service) fetchAsLeft(ctx context.Context, call worker.Call, after state
 func settling[D any](s *service, id func(D) string, judge func(context.Context, worker.Run[D], note) (change.Verdict, outcome, error)) func(context.Context, worker.Run[D]) (change.Verdict, outcome, error) {
 	return func(ctx context.Context, run worker.Run[D]) (change.Verdict, outcome, error) {
 		defer s.index.Wrote(id(run.Data))
-		n, err := s.getAmongFolders(ctx, id(run.Data))
+		n, err := s.fetch(ctx, fetchRequest{ID: id(run.Data), AllFolders: true})
 		if fault.Is(err, fault.NotFound) {
 			return change.Unclear, outcome{}, nil
 		}

@@ -14,6 +14,7 @@ import (
 	"kairos/shared/macos/osa"
 	"kairos/shared/refresh"
 	"kairos/shared/text/fold"
+	"kairos/shared/worker"
 )
 
 var pauseScript = reading[int, nothing]("pause")
@@ -117,7 +118,7 @@ func (s *service) whyNoShortcuts(ctx context.Context, t tree, names ...string) *
 	if t.macOS < shortcuts.OldestMacOS {
 		return fault.New(fault.Unsupported, "Kairos' shortcuts need macOS 26 or later.")
 	}
-	installed, err := shortcuts.ReadLibrary(ctx, s.home, t.macOS)
+	installed, err := worker.Once(ctx, "shortcuts", func() (shortcuts.Library, error) { return shortcuts.ReadLibrary(ctx, s.home, t.macOS) })
 	if err != nil {
 		return errNotListed
 	}

@@ -33,7 +33,7 @@ func (s *service) trashTool() worker.Tool {
 		Name: "notes_trash", Title: "Trash a note", Effect: tool.Removes, Actions: []access.Action{access.Delete}, MayPreview: true,
 		Description: "Move a note to Recently Deleted, where it stays 30 days. Never deletes for good.", Example: `{"id":"ID"}`,
 	}, func(ctx context.Context, call worker.Call, args noteArgs) (change.Intent, error) {
-		n, err := s.openAs(ctx, call, fetchRequest{ID: args.ID, AllFolders: true})
+		n, err := s.openAs(ctx, call, fetchRequest{ID: args.ID, Defaults: true})
 		if err != nil {
 			return change.Intent{}, err
 		}
@@ -107,7 +107,7 @@ func (s *service) trash(ctx context.Context, run worker.Run[trashing]) (outcome,
 	if _, err = trashScript.Run(ctx, s.app, moveRequest{n.planned(), t.From.ID, t.Via}); err != nil {
 		return outcome{}, err
 	}
-	if n, err = s.getAmongFolders(ctx, n.ID); err != nil {
+	if n, err = s.fetch(ctx, fetchRequest{ID: n.ID, Defaults: true, Expected: append(n.tree.trashIDs(), t.From.ID)}); err != nil {
 		return outcome{}, err
 	}
 	if n.in.ID == t.From.ID && t.Via != t.From.ID {
@@ -151,7 +151,7 @@ func (s *service) judgeTrash(ctx context.Context, run worker.Run[trashing], n no
 }
 
 func (s *service) undoTrash(ctx context.Context, call worker.Call, done worker.Done[trashing, state]) (change.Intent, error) {
-	n, err := s.fetchAsLeft(ctx, call, done.After)
+	n, err := s.fetchAsLeft(ctx, call, done.After, done.Data.From.ID)
 	if err != nil {
 		return change.Intent{}, err
 	}

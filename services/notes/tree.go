@@ -30,6 +30,8 @@ var trashNames = []string{
 
 type listingRequest struct {
 	Members bool `json:"members"`
+	// Quick spares an event for each folder, but can leave in one that was deleted since Notes started.
+	Quick bool `json:"quick"`
 }
 
 // listingScript reads the folders and, if asked, the ids of their notes.
@@ -103,7 +105,11 @@ type tree struct {
 func (t tree) isTrashName(name string) bool { return t.trashNames[fold.Text(strings.TrimSpace(name))] }
 
 func (s *service) readTree(ctx context.Context) (tree, error) {
-	read, err := listingScript.Run(ctx, s.app, listingRequest{})
+	return s.readTreeAs(ctx, listingRequest{})
+}
+
+func (s *service) readTreeAs(ctx context.Context, request listingRequest) (tree, error) {
+	read, err := worker.Once(ctx, request, func() (index.Survey, error) { return listingScript.Run(ctx, s.app, request) })
 	if err != nil {
 		return tree{}, err
 	}

@@ -1,6 +1,6 @@
 /* exported main */
 /* global readTree, readMembers */
 
-function main({ members }) {
-  return members ? readMembers(readTree(true)) : { tree: readTree() };
+function main({ members, quick }) {
+  return members ? readMembers(readTree(true)) : { tree: readTree(quick) };
 }
