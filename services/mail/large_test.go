@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"kairos/shared/fault"
 	"kairos/shared/simtest"
 )
 
@@ -65,6 +66,25 @@ func TestLargeWorldTargets(t *testing.T) {
 	mac.Set("mail.columns", "slow")
 	claude.Call("mail_search", bySender("ines"))
 	mac.Eventually("asking again completes the search", func() bool { return claude.Call("mail_search", bySender("ines")).Text("total") == "20" })
+}
+
+func TestAMoveIntoALargeMailboxIsReadBackWithoutListingIt(t *testing.T) {
+	t.Parallel()
+	mac, claude := startLarge(t)
+	archive := func() string {
+		id := claude.Call("mail_search", args{"mailbox": "iCloud/INBOX", "limit": 1}).Text("messages.0.id")
+		return claude.Do("mail_archive", args{"ids": id}).Text("messages.0.id")
+	}
+	back := args{"ids": archive(), "mailbox": "iCloud/INBOX"}
+	mac.Set("clock", "+2m")
+
+	// A twin that the index has not seen yet is not taken for the moved message.
+	mac.Add(files{"mail/iCloud/INBOX/twin.eml": "From: bo@example.net\nSubject: Twin\nMessage-ID: <inbox-0@example.com>\n\nHello\n"})
+	mac.Set("mail.move", "ignored")
+	claude.Fail(fault.NotApplied, "mail_move", simtest.Confirmed(back, claude.Call("mail_move", back)))
+
+	mac.Set("mail.move", "leftover")
+	mac.Within("mail: a move into the inbox", 2500*time.Millisecond, func() { claude.Do("mail_move", back).Want("succeeded", 1, "messages.0.mailbox", "INBOX") })
 }
 
 // baseline searches as other servers do: a whose for each mailbox, then a read for each property of each hit.

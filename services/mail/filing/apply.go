@@ -53,6 +53,8 @@ type Change struct {
 	Begun        bool      `json:"begun,omitempty"`
 	Highest      int       `json:"highest,omitempty"`
 	FirstChecked time.Time `json:"first_look,omitzero"`
+	// unlisted is the destination, if it was too large to list before the write.
+	unlisted *index.BoxID
 }
 
 // state leaves out the marks that the filing does not change: reading a message does not spoil the preview of its move.
@@ -237,6 +239,9 @@ func (s Filer) prepare(ctx context.Context, v mailbox.View, f *Change) error {
 	if slices.ContainsFunc(f.boxes(), func(id index.BoxID) bool { return v.At(id) == nil }) {
 		return fault.New(fault.Conflict, "A message or its mailbox changed in the meantime.").WithFix("Search again, and repeat the call with the new ids.")
 	}
+	if isPrepared, err := s.prepareUnlisted(ctx, v, f); isPrepared || err != nil {
+		return err
+	}
 	listed, err := s.Index.ListNow(ctx, mailbox.IDs(f.destinations(v)))
 	if err != nil {
 		return err
@@ -287,7 +292,7 @@ func (s Filer) MoveAndMark(ctx context.Context, v mailbox.View, f *Change, check
 			// One that has moved has changed, whatever becomes of its marks.
 			passedOver[positions[at]] = !moveResults[positions[at]].Arrived
 		}
-		if moveResults, err = s.readBack(ctx, v, *f, nil, glance); err != nil {
+		if moveResults, err = s.readBackQuickly(ctx, v, *f, glance); err != nil {
 			return err
 		}
 		for i, isPassedOver := range passedOver {

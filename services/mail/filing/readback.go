@@ -68,11 +68,11 @@ func (m Result) shortfall(mv Move) string {
 
 // ReadBackMoves reads back where each message is. taken lists rows that other changes made.
 func (s Filer) ReadBackMoves(ctx context.Context, v mailbox.View, f Change, taken []string) ([]Result, error) {
-	return s.readBack(ctx, v, f, taken, nil)
+	return s.readBack(ctx, v, f, taken, nil, nil)
 }
 
-// readBack reads the messages whole, or with a glance only what decides.
-func (s Filer) readBack(ctx context.Context, v mailbox.View, f Change, taken []string, glance *store.Glance) (_ []Result, err error) {
+// readBack reads the messages whole, or with a glance only what decides. newest, if set, stands for the destination's listing.
+func (s Filer) readBack(ctx context.Context, v mailbox.View, f Change, taken []string, glance *store.Glance, newest index.Listing) (_ []Result, err error) {
 	var originals, arrivals []*store.Message
 	if glance != nil {
 		originals, err = glance.Find(ctx, v, f.refs(), f.marks())
@@ -83,7 +83,10 @@ func (s Filer) readBack(ctx context.Context, v mailbox.View, f Change, taken []s
 		return nil, err
 	}
 	destinations := f.destinations(v)
-	touched := slices.Clone(destinations)
+	var touched []*mailbox.Mailbox
+	if newest == nil {
+		touched = slices.Clone(destinations)
+	}
 	for i, mv := range f.Moves {
 		// byId may find a row outside its mailbox, so only the ids show that a message stayed.
 		if r := originals[i]; r != nil && mv.isMove() && !slices.Contains(touched, r.Box) {
@@ -98,6 +101,11 @@ func (s Filer) readBack(ctx context.Context, v mailbox.View, f Change, taken []s
 	if err != nil {
 		return nil, err
 	}
+	for at, ids := range newest {
+		if listed[at] == nil {
+			listed[at] = ids
+		}
+	}
 	mayHaveArrived := func(box *mailbox.Mailbox, id int) bool {
 		relabelled := slices.ContainsFunc(f.Moves, func(mv Move) bool { return mv.Before.Row == id && mv.To != nil && *mv.To == box.ID })
 		isNew := id > f.Highest && !slices.Contains(taken, store.ItemOf(box.ID, id))
@@ -106,6 +114,7 @@ func (s Filer) readBack(ctx context.Context, v mailbox.View, f Change, taken []s
 	if glance != nil {
 		arrivals = store.Listed(listed, destinations, mayHaveArrived)
 		err = glance.Read(ctx, arrivals, f.marks())
+		s.Index.Inherit(store.IndexRefs(arrivals))
 	} else {
 		arrivals, err = s.ReadListed(ctx, listed, destinations, mayHaveArrived)
 	}

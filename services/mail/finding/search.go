@@ -103,13 +103,14 @@ func (s *Finder) search(ctx context.Context, call worker.Call, args searchArgs) 
 	if err = c.find(ctx); err != nil {
 		return response, err
 	}
+	foundAll := !response.HasMore
 	if args.GroupBy != "" {
 		err = s.groupBySender(ctx, v, c.query, c.hits, &response)
 	} else {
 		err = c.show(ctx)
 	}
 	response.AsOf = s.asOf(v, c.matches, c.shown)
-	if !c.isPartial {
+	if foundAll {
 		response.Handle = store.Select(call, c.hits)
 	}
 	c.nameWhatIsLeftOut()

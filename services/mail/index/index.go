@@ -34,6 +34,8 @@ type Index struct {
 	accounts  map[string]*account
 	// departed remembers Noticed by Message-ID, so that a moved message is not taken for new mail.
 	departed map[string]int64
+	// sawID is the last id that a write found without listing its mailbox.
+	sawID int
 }
 
 // Mailbox is one that Mail lists.

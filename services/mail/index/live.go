@@ -100,6 +100,54 @@ func (x *Index) ListNow(ctx context.Context, boxIDs []BoxID) (Listing, error) {
 	return listed, err
 }
 
+// Count is how many messages a mailbox had at its last check, or -1.
+func (x *Index) Count(at BoxID) int {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	return x.box(at).Count
+}
+
+// SawID tells HighestKnown of a message that no row holds yet.
+func (x *Index) SawID(id int) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.sawID = id
+}
+
+// HighestKnown is the highest id that was seen. Its message may be gone.
+func (x *Index) HighestKnown() int {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	highest := x.sawID
+	for _, b := range x.boxes {
+		for _, r := range b.rows {
+			highest = max(highest, r.ID)
+		}
+	}
+	return highest
+}
+
+// Inherit gives the rows of moved messages what was known of them before, as far as it cannot change.
+func (x *Index) Inherit(moved []Ref) {
+	byID := map[int]*Row{}
+	boxIDs := map[BoxID]bool{}
+	for _, ref := range moved {
+		byID[ref.ID], boxIDs[ref.BoxID] = ref.Row, true
+	}
+	defer x.syncDisk()
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	for at := range boxIDs {
+		x.box(at).edit(func(_ int, r *Row) {
+			const lasting = Shown &^ Marks
+			if was := byID[r.ID]; was != nil && was.MessageID == r.MessageID && was.Has(lasting) && was.Withheld&lasting == 0 && !r.Has(lasting) {
+				r.Date, r.Sender, r.Subject, r.To, r.Head = was.Date, was.Sender, was.Subject, was.To, cmp.Or(r.Head, was.Head)
+				r.Known |= was.Known & (lasting | Headers)
+			}
+		})
+	}
+}
+
 // Has reports whether the mailbox lists the id.
 func (l Listing) Has(at BoxID, id int) bool { return slices.Contains(l[at], id) }
 

@@ -71,9 +71,16 @@ function isGone(message) {
   return lenient(() => orMissing(() => message.id(), "gone")) === "gone";
 }
 
+// A message without a flag is not asked for its colour.
+function readFields(message, fields) {
+  const read = {};
+  for (const field of fields) read[field] = field === "flag" && read.flagged === false ? -1 : lenient(() => readers[field](message, false));
+  return Object.values(read);
+}
+
 // Where a property fails, the message's own mailbox has the last word.
 function readRow(place, id, fields) {
-  const readFrom = (message) => ({ message, read: fields.map((field) => lenient(() => readers[field](message, false))) });
+  const readFrom = (message) => ({ message, read: readFields(message, fields) });
   const quick = readFrom(messageToRead(place, id));
   return quick.read.includes(null) ? readFrom(messageAt(place, id)) : quick;
 }
