@@ -73,20 +73,21 @@ func Serve(ctx context.Context, home paths.Home) error {
 	handle(j, server, change.FetchUnsettled, tx.fetchUnsettled)
 	handleAction(j, server, change.Check, tx.check)
 	handleAction(j, server, change.RecordRefusal, tx.recordRefusal)
-	change.Claim.Handle(server, func(ctx context.Context, id string) (wire.Nothing, error) {
-		return wire.Nothing{}, unlessHeld(home, func() error {
-			return j.transact(ctx, func(t tx) error { return t.claim(id) })
-		})
-	})
-	handleAction(j, server, change.Checkpoint, tx.checkpoint)
-	handleAction(j, server, change.Finish, tx.finish)
-	handleAction(j, server, change.Begin, func(t tx, step change.Step) error {
+	// A change that was never claimed has changed nothing, so its beginning can wait for the claim's flush.
+	change.Begin.Handle(server, func(ctx context.Context, step change.Step) (wire.Nothing, error) {
 		select {
 		case j.changeBegun <- struct{}{}:
 		default:
 		}
-		return t.begin(step)
+		return wire.Nothing{}, j.transactUpTo(ctx, database.Unflushed, func(t tx) error { return t.begin(step) })
 	})
+	change.Claim.Handle(server, func(ctx context.Context, id string) (wire.Nothing, error) {
+		return wire.Nothing{}, unlessHeld(home, func() error {
+			return j.transactUpTo(ctx, database.InLog, func(t tx) error { return t.claim(id) })
+		})
+	})
+	handleAction(j, server, change.Checkpoint, tx.checkpoint)
+	handleAction(j, server, change.Finish, tx.finish)
 	worker.OpCheck.Handle(server, j.check)
 	go j.settleForever(ctx)
 	return server.Serve(ctx)
@@ -95,11 +96,15 @@ func Serve(ctx context.Context, home paths.Home) error {
 // transact runs work in one transaction. It tidies the journal first: once an hour, when the clock
 // was set back, and when the file was opened anew.
 func (j *journal) transact(ctx context.Context, work func(tx) error) error {
+	return j.transactUpTo(ctx, database.InFile, work)
+}
+
+func (j *journal) transactUpTo(ctx context.Context, depth database.Depth, work func(tx) error) error {
 	if err := j.retireNamesakes(ctx); err != nil {
 		return err
 	}
 	var tidying bool
-	err := j.db.Do(ctx, func(sqlTx *sql.Tx) error {
+	err := j.db.DoUpTo(ctx, depth, func(sqlTx *sql.Tx) error {
 		t := tx{sqlTx, clock.Now()}
 		before := j.lastUsed
 		j.lastUsed = t.now
@@ -117,7 +122,7 @@ func (j *journal) transact(ctx context.Context, work func(tx) error) error {
 		return err
 	}
 	// Tidying had its own transaction, and its error is dropped: on a full disk it must not keep reads from working.
-	return j.db.Do(ctx, func(sqlTx *sql.Tx) error { return work(tx{sqlTx, clock.Now()}) })
+	return j.db.DoUpTo(ctx, depth, func(sqlTx *sql.Tx) error { return work(tx{sqlTx, clock.Now()}) })
 }
 
 // handle serves an operation in one transaction.

@@ -39,8 +39,13 @@ type DB struct {
 // migration's SQL never changes.
 func New(path string, migrations fs.FS) *DB { return &DB{path: path, migrations: migrations} }
 
-// Do runs work in one transaction, which is durable when Do returns nil.
+// Do runs work in one transaction, which is durable and in the file itself when Do returns nil.
 func (db *DB) Do(ctx context.Context, work func(*sql.Tx) error) error {
+	return db.DoUpTo(ctx, InFile, work)
+}
+
+// DoUpTo is Do for a transaction that others follow at once, and that need not get as far.
+func (db *DB) DoUpTo(ctx context.Context, depth Depth, work func(*sql.Tx) error) error {
 	db.mu.Lock()
 	defer db.mu.Unlock()
 	if err := ctx.Err(); err != nil {
@@ -55,7 +60,10 @@ func (db *DB) Do(ctx context.Context, work func(*sql.Tx) error) error {
 		}
 	}
 	defer db.noteFiles()
-	return db.explain(transact(db.pool, work))
+	if err := transact(db.pool, work); err != nil {
+		return db.explain(err)
+	}
+	return db.flush(depth)
 }
 
 // TryWriting fails if a transaction could not be stored now. It changes nothing.
@@ -122,7 +130,7 @@ func (db *DB) open() error {
 		}
 	}
 	pool, err := db.connect("_txlock=immediate&_pragma=busy_timeout(5000)&_pragma=journal_mode(wal)" +
-		"&_pragma=synchronous(full)&_pragma=fullfsync(1)&_pragma=foreign_keys(1)&_pragma=secure_delete(1)" + keepLogEmpty)
+		"&_pragma=synchronous(normal)&_pragma=fullfsync(1)&_pragma=foreign_keys(1)&_pragma=secure_delete(1)&_pragma=wal_autocheckpoint(0)")
 	if err != nil {
 		return err
 	}
@@ -133,7 +141,7 @@ func (db *DB) open() error {
 	}
 	db.pool = pool
 	db.openings.Add(1)
-	return nil
+	return db.flush(InFile)
 }
 
 // Look runs work on a database that another process may be using, and writes nothing.
@@ -195,8 +203,7 @@ func (db *DB) explain(err error) error {
 		return fault.New(fault.Unavailable, "%s is damaged. Kairos has left it as it is.", db.path).
 			WithFix("Restore it from a backup, or move it away with its -wal and -shm files to start an empty one. Then run `kairos restart`.")
 	case code == codes.SQLITE_FULL || code == codes.SQLITE_IOERR || code == codes.SQLITE_CANTOPEN || code == codes.SQLITE_READONLY:
-		return fault.New(fault.Unavailable, "%s cannot be written; the disk may be full, or read-only.", db.path).
-			WithFix("Free some disk space, then try again. `kairos health` checks the disk.")
+		return db.errUnwritable()
 	}
 	return err
 }

@@ -6,10 +6,6 @@ import (
 	"path/filepath"
 )
 
-// keepLogEmpty folds each transaction into the file at once. So a copy of the file alone is whole,
-// and the log never holds pages that could be written into a file that was put in its place.
-const keepLogEmpty = "&_pragma=wal_autocheckpoint(1)"
-
 // Openings changes whenever the file is opened anew. What was read from it before is void then.
 func (db *DB) Openings() int64 { return db.openings.Load() }
 
@@ -38,6 +34,9 @@ func (db *DB) hasOwnLog() bool {
 func (db *DB) letGo() {
 	slog.Warn("a database was deleted or replaced, and is opened anew", "file", filepath.Base(db.path))
 	isOwnLog := db.hasOwnLog()
+	if now, err := os.Stat(db.path); isOwnLog && err == nil && db.file != nil && os.SameFile(now, db.file) {
+		_ = os.Truncate(db.path+"-wal", 0) // closing would fold it into what was written over the file
+	}
 	_ = db.pool.Close()
 	db.pool = nil
 	if isOwnLog {

@@ -60,3 +60,32 @@ func TestAFileThatIsTakenAwayIsNoticedBeforeTheNextWrite(t *testing.T) {
 		})
 	}
 }
+
+func TestWhatIsOnlyInTheLogStaysOutOfAFileThatWasWrittenOver(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "words.db")
+	db := New(path, fstest.MapFS{"schema/001.sql": {Data: []byte(`CREATE TABLE words (word TEXT)`)}})
+	defer db.Close()
+	write := func(depth Depth, word string) (all string) {
+		t.Helper()
+		err := db.DoUpTo(t.Context(), depth, func(tx *sql.Tx) error {
+			_, err := tx.Exec(`INSERT INTO words VALUES (?)`, word)
+			return errors.Join(err, tx.QueryRow(`SELECT group_concat(word, ' ') FROM words`).Scan(&all))
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return all
+	}
+	write(Unflushed, "a")
+	write(InLog, "b")
+	write(InFile, "c")
+	backup, _ := os.ReadFile(path)
+	write(InLog, "d")
+	time.Sleep(20 * time.Millisecond)
+	if err := os.WriteFile(path, backup, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if got := write(InFile, "e"); got != "a b c e" {
+		t.Errorf("the file holds %q", got)
+	}
+}
