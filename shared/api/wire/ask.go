@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go"
+	"golang.org/x/sync/semaphore"
 
 	"kairos/shared/fault"
 	"kairos/shared/text/rawjson"
@@ -71,6 +72,12 @@ func (c *Conn) ask(ctx context.Context, agent, operation string, body []byte) ([
 	ctx, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
 
+	release, err := c.makeRoom(ctx, agent, len(body))
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+
 	reply := c.replies + strconv.FormatUint(c.serial.Add(1), 36)
 	wait := &pending{answer: make(chan *nats.Msg, 1), progress: make(chan Report, 8)}
 	c.waiting.Store(reply, wait)
@@ -117,6 +124,20 @@ func (c *Conn) ask(ctx context.Context, agent, operation string, body []byte) ([
 			return nil, unanswered{fault.New(fault.Timeout, "The agent kairos.%s did not answer in time.", fault.Term(agent))}
 		}
 	}
+}
+
+// makeRoom has large requests to one agent take turns. The bus drops an agent for which too much is waiting.
+func (c *Conn) makeRoom(ctx context.Context, agent string, bytes int) (release func(), err error) {
+	const small, room = 64 << 10, MaxPayload / 2
+	if bytes <= small {
+		return func() {}, nil
+	}
+	found, _ := c.rooms.LoadOrStore(agent, semaphore.NewWeighted(room))
+	underWay, weight := found.(*semaphore.Weighted), int64(min(bytes, room))
+	if underWay.Acquire(ctx, weight) != nil {
+		return nil, fault.New(fault.LimitReached, "Too many large requests were under way, and this one was not sent.").WithFix("Wait for their answers before sending more.")
+	}
+	return func() { underWay.Release(weight) }, nil
 }
 
 func (c *Conn) deliver(msg *nats.Msg) {

@@ -28,6 +28,8 @@ type Conn struct {
 	replies string
 	serial  atomic.Uint64
 	waiting sync.Map // reply subject -> *pending
+	// rooms holds a semaphore for each agent, which counts the bytes of the large requests to it.
+	rooms sync.Map
 }
 
 type socketDialer string

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -80,6 +81,20 @@ func TestRequests(t *testing.T) {
 	t.Run("an answer that is too large becomes an error", func(t *testing.T) {
 		_, err := large.Ask(t.Context(), bus.Front, "notes", wire.MaxPayload)
 		wantCode(t, err, fault.LimitReached)
+	})
+	t.Run("a burst of large requests is answered in turns", func(t *testing.T) {
+		text := strings.Repeat("x", 3_800_000)
+		var all sync.WaitGroup
+		for range 24 {
+			all.Go(func() {
+				ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+				defer cancel()
+				if _, err := echo.Ask(ctx, bus.Front, "notes", text); err != nil {
+					t.Error(err)
+				}
+			})
+		}
+		all.Wait()
 	})
 	t.Run("progress arrives with its numbers, and a cancel reaches the handler", func(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
