@@ -35,6 +35,7 @@ type service struct {
 	planner  *plan.Planner
 	own      []caller.Tool
 	presence presence
+	long     longAnswers
 
 	mu       sync.Mutex
 	inFlight map[string]int
@@ -126,7 +127,7 @@ func (f *service) serveCall(ctx context.Context, request front.Request) (json.Ra
 	var result json.RawMessage
 	if err == nil {
 		c.Fresh = args.Fresh
-		result, err = f.run(ctx, c, def, args)
+		result, err = f.run(ctx, c, def, args, request.TakesPictures)
 		f.notePresence(c, noProcess, clock.Now())
 	}
 	leaveSigns(c, err)
@@ -138,16 +139,26 @@ func (f *service) serveCall(ctx context.Context, request front.Request) (json.Ra
 		c.RecordRefusal(ctx, def, args, err)
 		return nil, shape.CleanError(err)
 	}
-	if def.Effect != tool.Reads {
-		return shape.Shorten(shape.Clean(result), c.MaxResultChars), nil
-	}
-	return shape.Read(result, def, args, c.MaxResultChars, request.TakesPictures)
+	return result, nil
 }
 
-func (f *service) run(ctx context.Context, c *caller.Caller, def tool.Def, args tool.Arguments) (json.RawMessage, error) {
+// run gives the result as the client gets it.
+func (f *service) run(ctx context.Context, c *caller.Caller, def tool.Def, args tool.Arguments, takesPictures bool) (json.RawMessage, error) {
 	if def.Effect != tool.Reads {
-		return f.planner.Write(ctx, c, def, args)
+		written, err := f.planner.Write(ctx, c, def, args)
+		if err != nil {
+			return nil, err
+		}
+		return shape.Shorten(shape.Clean(written), c.MaxResultChars), nil
 	}
+	answer, err := f.long.answer(c, def, args, func() (json.RawMessage, error) { return f.read(ctx, c, def, args) })
+	if err != nil {
+		return nil, err
+	}
+	return answer.Part(args.Cursor, takesPictures)
+}
+
+func (f *service) read(ctx context.Context, c *caller.Caller, def tool.Def, args tool.Arguments) (json.RawMessage, error) {
 	if def.App != tool.Own {
 		return worker.OpRead.Ask(ctx, c.Conn, def.Agent, worker.Request{Call: c.WorkerCall(), Tool: def.Name, Arguments: args.JSON})
 	}

@@ -206,6 +206,24 @@ func TestLargeResultsComeInPartsAndOthersTextIsMarked(t *testing.T) {
 	claude.Call("calendar_read", args{"date": "2027-05-01", "cursor": first.Text("paging.cursor")}).Want("paging.changed", true)
 }
 
+func TestFurtherPartsOfALongResultAreNotReadAgain(t *testing.T) {
+	t.Parallel()
+	mac := simtest.Start(t, simtest.Setup{Apps: "notes", NoBackground: true, SlowClock: true, Files: simtest.Files{"notes/iCloud/Notes/Long.md": "# Long\n\n" + strings.Repeat("A line of it.\n\n", 4000)}})
+	claude := mac.Client("KAIROS_MAX_RESULT_CHARS=5000")
+	asked := args{"id": claude.Call("notes_list", nil).Text("notes.0.id")}
+	next := func() {
+		asked["cursor"] = claude.Call("notes_read", asked).Want("paging.has_more", true).Text("paging.cursor")
+	}
+	next()
+	if cost := mac.Cost(func() { next(); next() }); cost.Processes > 0 {
+		t.Errorf("two further parts ran %d scripts", cost.Processes)
+	}
+	mac.Set("clock", "+3m")
+	if mac.Cost(next).Processes == 0 {
+		t.Error("a part came from an answer that is three minutes old")
+	}
+}
+
 func TestAWriteThatLandsLateIsSettledAsDoneAndBlocksItsItemUntilThen(t *testing.T) {
 	mac, claude, choir := start(t, "--write", "all", "--confirm", "off")
 	mac.Set("fault.calendar", "land-late")

@@ -27,7 +27,7 @@ func (p position) inside(item int) position {
 	return position{append([]int{item}, p.items...), p.char}
 }
 
-// cursor holds no state of the front: a position, and hashes of what it is a position in.
+// cursor works without any state of the front: a position, and hashes of what it is a position in.
 type cursor struct {
 	position
 	arguments string

@@ -33,7 +33,7 @@ func TestPartsFitAndAddUpToTheWhole(t *testing.T) {
 		}
 		got := make([]string, len(whole.Items))
 		for args, more := (tool.Arguments{JSON: json.RawMessage(`{}`)}), true; more; {
-			raw, err := pageOf(rawjson.Of(whole), "tool", args, 5000)
+			raw, err := pageOf(rawjson.Of(whole), args, 5000)
 			var part listing
 			if err != nil || json.Unmarshal(raw, &part) != nil || size(raw) > 5000 {
 				t.Fatalf("seed %d: a part of %d characters: %v", seed, size(raw), err)
@@ -75,7 +75,7 @@ func TestAListInsideAListIsCutByItems(t *testing.T) {
 			}
 			args := tool.Arguments{JSON: json.RawMessage(`{}`)}
 			for {
-				raw, err := pageOf(rawjson.Of(whole), "tool", args, 5000)
+				raw, err := pageOf(rawjson.Of(whole), args, 5000)
 				var part listing
 				if err != nil || json.Unmarshal(raw, &part) != nil || size(raw) > 5000 {
 					t.Fatalf("a part of %d characters: %v", size(raw), err)
@@ -106,7 +106,7 @@ func FuzzCursor(f *testing.F) {
 	whole := json.RawMessage(`{"items":[{"text":"short"},{"text":"` + strings.Repeat("long ", 2000) + `"}]}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		args := tool.Arguments{JSON: args.JSON, Cursor: strings.ReplaceAll(text, "@", bound)}
-		if part, err := pageOf(whole, "tool", args, 5000); err == nil && (!json.Valid(part) || size(part) > 5000) {
+		if part, err := pageOf(whole, args, 5000); err == nil && (!json.Valid(part) || size(part) > 5000) {
 			t.Errorf("the cursor %q gives %s", args.Cursor, part)
 		}
 	})
@@ -125,4 +125,12 @@ func TestNoShorteningLosesAStepOrAFailure(t *testing.T) {
 			t.Errorf("within %d: %.500s", limit, short)
 		}
 	}
+}
+
+func pageOf(whole json.RawMessage, args tool.Arguments, limit int) (json.RawMessage, error) {
+	answer, err := NewAnswer(whole, tool.Def{Name: "tool"}, args, limit)
+	if err != nil {
+		return nil, err
+	}
+	return answer.Part(args.Cursor, false)
 }
