@@ -41,12 +41,16 @@ func (x *Index) Learn(items Items) {
 	}
 }
 
+func (p Part) digest() uint64 {
+	if p.Stored != nil {
+		return p.Stored.Digest()
+	}
+	return maphash.String(seed, p.Text)
+}
+
 // idOf indexes the part's text if it is new. It reports false if the text is gone.
 func (x *Index) idOf(part Part) (textID, bool) {
-	digest := maphash.String(seed, part.Text)
-	if part.Stored != nil {
-		digest = part.Stored.Digest()
-	}
+	digest := part.digest()
 	if id, known := x.ids[digest]; known {
 		x.texts[id].lastUsed = x.today
 		return id, true

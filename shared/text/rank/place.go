@@ -50,7 +50,8 @@ func (c *corpus) spellingsOf(words []*word) map[string][]spelling {
 
 func (f *Found) marksIn(folded string) (marks []mark) {
 	position := 0
-	var last token
+	var before []token
+	hasPieces := slices.ContainsFunc(f.words, func(w *word) bool { return len(w.inPieces) > 0 })
 	tokenise(folded, func(t token) {
 		for _, s := range f.spellings[t.text] {
 			marks = append(marks, mark{s, t.at, position})
@@ -58,15 +59,17 @@ func (f *Found) marksIn(folded string) (marks []mark) {
 		if t.joined {
 			return
 		}
+		if hasPieces {
+			before = append(before, t)
+		}
 		for number, w := range f.words {
-			switch {
-			case len(w.inTwo) > 0 && last.text+t.text == w.text:
-				marks = append(marks, mark{spelling{number, worthRespelt}, last.at, position})
+			switch at, isInPieces := endsInPieces(before, w.text); {
+			case isInPieces:
+				marks = append(marks, mark{spelling{number, worthRespelt}, at, position})
 			case len(w.text) < shortestPart && !w.isFiller && len(t.text) > len(w.text) && strings.Contains(t.text, w.text):
 				marks = append(marks, mark{spelling{number, 0}, t.at, position}) // it makes a match, but no score
 			}
 		}
-		last = t
 		position++
 	})
 	return marks

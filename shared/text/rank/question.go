@@ -22,8 +22,8 @@ type word struct {
 	isFiller bool
 	// spellings gives the worth of each word that stands for it: 1 for itself.
 	spellings map[wordID]float32
-	// inTwo holds the texts that have it with a space inside.
-	inTwo []textID
+	// inPieces holds the texts that have it with spaces or punctuation inside.
+	inPieces []textID
 	// rarity is BM25's inverse document frequency, and isIn says which items have it.
 	rarity float32
 	isIn   []bool
@@ -56,6 +56,17 @@ func wordsOf(query search.Query, typed string) (all []*word) {
 		}
 	}
 	return all
+}
+
+// Starts gives the first letters of the query's telling words. Most items that come near hold one.
+func Starts(query search.Query) (starts []string) {
+	const letters = 3
+	for _, w := range wordsOf(query, "") {
+		if chars := []rune(w.text); !w.isFiller {
+			starts = append(starts, string(chars[:min(len(chars), letters)]))
+		}
+	}
+	return starts
 }
 
 // exclusionsOf is the part of the query that also holds for what is only near.

@@ -34,6 +34,9 @@ func TestWhatIsForgiven(t *testing.T) {
 		"passport?": "passport", "wifi": "Wi-Fi", "WiFi": "wi fi", "wi-fi": "wifi", "note-book": "notebook",
 		"1460": "1,460", "1.460": "1460", "DE89370400440532": "DE89 3704 0044 0532", "0171 2345678": "+49 171 234-5678",
 		"restaraunt": "restaurant", "recieve": "receive", "plumer": "plumber", "Mueller": "Müller", "Müller": "Mueller",
+		"buy": "bought", "went": "going", "meeting": "met", "knife": "knives", "luces": "luz", "lápiz": "lápices", "travail": "travaux", "pagar": "pagué",
+		"kündigen": "gekündigt", "abgeholt": "abholen",
+		"acdc": "AC/DC", "BXY123": "B-XY 123", "1Z999AA10123": "1Z 999 AA1 0123", "NL91ABNA0417164300": "NL91 ABNA 0417 1643 00",
 		"東京旅行": "東京への旅行", "서울여행": "서울 여행", "where is the door code": "Door code: 4711",
 	} {
 		t.Run(query, func(t *testing.T) {

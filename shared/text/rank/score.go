@@ -80,7 +80,7 @@ func (c *corpus) count(w *word, counts []float32, isWhole []bool) {
 			isWhole[text] = isWhole[text] || worth >= worthWhole
 		}
 	}
-	for _, text := range w.inTwo {
+	for _, text := range w.inPieces {
 		counts[text] += worthRespelt
 		isWhole[text] = true
 	}

@@ -13,8 +13,6 @@ import (
 	"github.com/blevesearch/snowballstem/german"
 	"github.com/blevesearch/snowballstem/spanish"
 	"github.com/hbollon/go-edlib"
-
-	"kairos/shared/text/search"
 )
 
 // What an occurrence is worth, by how the text spells the word.
@@ -45,8 +43,9 @@ func (c *corpus) spell(words []*word) {
 			continue
 		}
 		c.allowInflected(w)
+		c.allowOtherForms(w)
 		if !c.isCommon(w) {
-			c.allowInTwo(w)
+			c.allowInPieces(w)
 		}
 		if !c.isCommon(w) {
 			c.allowMistyped(w)
@@ -67,7 +66,7 @@ func (c *corpus) allowExactly(w *word, text string, worth float32) {
 // isCommon reports that the word is in more texts than a typo would be.
 func (c *corpus) isCommon(w *word) bool {
 	const enough = 2
-	count := len(w.inTwo)
+	count := len(w.inPieces)
 	for spelling := range w.spellings {
 		count += c.textsWith(spelling, enough)
 	}
@@ -165,6 +164,14 @@ func (c *corpus) allowInflected(w *word) {
 	}
 }
 
+func (c *corpus) allowOtherForms(w *word) {
+	for _, form := range otherForms(w.text) {
+		if id, known := c.words.find(form, false); known {
+			w.allow(id, worthInflected)
+		}
+	}
+}
+
 // startsAlike passes over the e that stands for an umlaut.
 func startsAlike(spelling []byte, start string) bool {
 	for i, char := range spelling {
@@ -192,7 +199,7 @@ func (c *corpus) allowMistyped(w *word) {
 		most = 2
 	}
 	worth := float32(worthMistyped)
-	if len(w.inTwo) > 0 || c.hasAny(w) {
+	if len(w.inPieces) > 0 || c.hasAny(w) {
 		worth = worthInside // the word as typed is there, so it may be meant
 	}
 	typed := byteSet([]byte(w.text))
@@ -225,30 +232,4 @@ func (c *corpus) hasAny(w *word) bool {
 		}
 	}
 	return false
-}
-
-// allowInTwo finds "wi fi" for wifi. The index has no positions, so the texts with both halves are read.
-func (c *corpus) allowInTwo(w *word) {
-	const shortestHalf = 2
-	for cut := shortestHalf; cut <= min(len(w.text), longestJoined)-shortestHalf; cut++ {
-		left, hasLeft := c.words.find(w.text[:cut], false)
-		right, hasRight := c.words.find(w.text[cut:], false)
-		if !hasLeft || !hasRight {
-			continue
-		}
-		halves := make([]uint8, len(c.texts))
-		for _, half := range []wordID{left, right} {
-			for text := range c.words.postings[half].all {
-				halves[text]++
-			}
-		}
-		hasBoth := func(part indexedPart) bool { return halves[part.text] == 2 }
-		numbers := c.where(func(number int) bool { return slices.ContainsFunc(c.partsOf(number), hasBoth) })
-		phrase := search.Query{{{Text: w.text[:cut] + " " + w.text[cut:]}}}
-		for _, number := range numbers[:min(len(numbers), fewItems)] {
-			if parts := c.partsOf(number); c.holds(number, phrase) {
-				w.inTwo = append(w.inTwo, parts[slices.IndexFunc(parts, hasBoth)].text)
-			}
-		}
-	}
 }
