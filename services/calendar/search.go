@@ -40,14 +40,26 @@ func (e event) addTexts(item *rank.Item) {
 	}
 }
 
-// toSearch gives all events of a span, for what comes near. Of a long span it gives only those that may match.
+// toSearch gives all events of a span, for what comes near. Of a long span it gives only those that pass the prefilter.
 func (s service) toSearch(ctx context.Context, call worker.Call, span dates.Range, query search.Query) (searched, error) {
 	var filter *eventkit.Prefilter
 	if span.Until.After(span.Since.AddDate(2, 0, 7)) {
-		filter = eventkit.PrefilterFor(query)
+		filter = s.prefilterFor(query)
 	}
 	v, coverage, err := s.eventsToSearch(ctx, call, span, filter)
 	return searched{v, coverage, span}, err
+}
+
+// prefilterFor passes the events that may match. It also passes those that may come near,
+// except in a large store, where years of them would take many seconds.
+func (s service) prefilterFor(query search.Query) *eventkit.Prefilter {
+	filter := eventkit.PrefilterFor(query)
+	if filter != nil && !s.watch.IsLarge() {
+		for _, start := range rank.Starts(query) {
+			filter.AnyOf = append(filter.AnyOf, fold.Query{start})
+		}
+	}
+	return filter
 }
 
 // widen adds the events before or after the span that may match.
@@ -62,7 +74,7 @@ func (s service) widen(ctx context.Context, call worker.Call, in *searched, quer
 		in.span.Until = latest
 	}
 	for _, span := range spans {
-		v, coverage, err := s.eventsIn(ctx, call, span, eventkit.PrefilterFor(query))
+		v, coverage, err := s.eventsIn(ctx, call, span, s.prefilterFor(query))
 		if err != nil {
 			return err
 		}
