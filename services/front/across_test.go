@@ -44,6 +44,8 @@ func TestABriefingTakesOneCallAndAMeetingTwo(t *testing.T) {
 		Mentions("as_of.music", "Tue 2027-03-09 07:0").Mentions("as_of.contacts", "Tue 2027-03-09 07:0")
 	claude.Call("kairos_day", args{"date": "2028-01-01"}).Want("reminders.due.*.title", "Check deadlines", "reminders.overdue.*.title", "Send Ines the lease")
 	claude.Call("kairos_day", args{"date": "2027-03-05"}).Want("reminders.due.*.title", "Send Ines the lease", "reminders.overdue.#", 0, "reminders.completed.#", 0)
+	claude.Call("kairos_day", args{"date": "2027-03-04"}).Want("reminders.due.#", 0, "reminders.overdue.#", 0)
+	claude.Call("kairos_day", args{"date": "2027-03-06"}).Want("reminders.overdue.*.title", "Send Ines the lease")
 	claude.Call("kairos_day", args{"date": "2026-03-08", "until": "2026-03-10"}).Want("birthdays.0.turning", 36, "events.#", 0)
 
 	found := claude.Call("kairos_search", args{"query": "lease"}).Want("total", 5, "results.0.title", "Lease").Get("results")

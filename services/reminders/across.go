@@ -70,14 +70,12 @@ func (v visibleData) brief(r reminder) result.BriefReminder {
 
 func (s service) day(ctx context.Context, call worker.Call, question across.DayQuestion) (across.DayAnswer, error) {
 	days := question.Days
-	// What is overdue now is listed for a day in the past too.
-	latestDue := slices.MaxFunc([]time.Time{days.Until, dates.DayStart(call.Now, 1)}, time.Time.Compare)
 	var open, completed visibleData
 	var openCoverage, completedCoverage across.Coverage
 	var reads errgroup.Group
 	reads.Go(func() (err error) {
 		defer wire.Recover(&err)
-		open, openCoverage, err = s.sortedReminders(ctx, call, query{Open: true, DueWithin: withMargin(dates.Range{Until: latestDue})})
+		open, openCoverage, err = s.sortedReminders(ctx, call, query{Open: true, DueWithin: withMargin(dates.Range{Until: days.Until})})
 		return err
 	})
 	reads.Go(func() (err error) {
@@ -96,7 +94,7 @@ func (s service) day(ctx context.Context, call worker.Call, question across.DayQ
 		switch {
 		case open.dueIn(r.Due, days):
 			found.Due = append(found.Due, open.brief(r))
-		case open.overdue(r.fields):
+		case open.overdue(r.fields) && open.momentInCallZone(r.Due).Time.Before(days.Since):
 			found.Overdue = append(found.Overdue, open.brief(r))
 		}
 	}
