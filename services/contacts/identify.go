@@ -55,8 +55,8 @@ func (s service) identify(ctx context.Context, call worker.Call, party across.Pa
 // named finds people by a relation, or else by their name.
 func (b addressBook) named(name string) ([]card, across.Fit) {
 	people, fit := closestByName(mergeNamesakes(b.matching(name)), name)
-	if relatives, isRelation := b.relatives(name); isRelation && (fit < across.Wholly || len(people) == 0) {
-		return relatives, across.Wholly
+	if relatives, byRelation := b.relatives(name); relatives != nil && (fit < across.Wholly || len(people) == 0) {
+		return relatives, byRelation
 	}
 	return people, fit
 }
@@ -132,7 +132,7 @@ func distinct(details []result.ContactDetail) (kept []result.ContactDetail) {
 // closestByName keeps those with the closest kind of match: the whole name or nickname, whole
 // words of it, or parts of words. If all matched elsewhere, as by their firm, all are kept.
 func closestByName(people []card, wanted string) ([]card, across.Fit) {
-	words := fold.NewQuery(wanted)
+	words := fold.NewQuery(unpunctuated(wanted))
 	wholeName := fold.Name(wanted)
 	isWholeName := func(name string) bool { return name == wholeName }
 	hasWholeWords := func(name string) bool {
@@ -153,7 +153,7 @@ func ambiguous(name string, people []card) error {
 	failure := fault.New(fault.Ambiguous, "%d people match %s.", len(people), safetext.Quote(name))
 	var described []string
 	for _, c := range people[:min(mostCandidates, len(people))] {
-		candidate := c.ID
+		candidate := cmp.Or(c.ID, c.Name)
 		if len(c.Emails) > 0 {
 			candidate = c.Emails[0].Address
 		}

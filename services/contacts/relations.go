@@ -36,11 +36,12 @@ func kindOf(word string) string {
 }
 
 // relatives gives the cards of those whom the user's own card lists under a label, as in "my mother".
-// isRelation says that it has such a label, also if the person has no card.
-func (b addressBook) relatives(relation string) (people []card, isRelation bool) {
+// One who has no card gets one without an id. fit is the loosest by which a listed name fits its card.
+func (b addressBook) relatives(relation string) (people []card, fit across.Fit) {
+	fit = across.Wholly
 	me := slices.IndexFunc(b.cards, func(c card) bool { return c.ID == b.me })
 	if me < 0 {
-		return nil, false
+		return nil, fit
 	}
 	words := strings.Fields(fold.Name(relation))
 	if len(words) > 1 && slices.Contains(possessives, words[0]) {
@@ -49,17 +50,21 @@ func (b addressBook) relatives(relation string) (people []card, isRelation bool)
 	kind := kindOf(strings.Join(words, " "))
 	for _, labels := range [][]string{{kind}, broader[kind]} {
 		for _, related := range b.cards[me].RelatedNames {
-			if kind == "" || !slices.Contains(labels, kindOf(fold.Name(related.Label))) {
+			if kind == "" || strings.TrimSpace(related.Name) == "" || !slices.Contains(labels, kindOf(fold.Name(related.Label))) {
 				continue
 			}
-			isRelation = true
-			if named, fit := closestByName(mergeNamesakes(b.matching(related.Name)), related.Name); fit >= across.ByWords {
+			if named, byName := closestByName(mergeNamesakes(b.matching(related.Name)), related.Name); byName >= across.ByWords {
 				people = append(people, named...)
+				fit = min(fit, byName)
+			} else {
+				var withoutCard card
+				withoutCard.Name = related.Name
+				people = append(people, withoutCard)
 			}
 		}
-		if isRelation {
+		if people != nil {
 			break
 		}
 	}
-	return people, isRelation
+	return people, fit
 }

@@ -119,6 +119,7 @@ func (c *card) addTexts(item *rank.Item) {
 // matchingAnywhere lists the user's relatives of that kind, then what matching gives, and then the cards that match with their note.
 func (b addressBook) matchingAnywhere(query string) []card {
 	relatives, _ := b.relatives(query)
+	relatives = slices.DeleteFunc(relatives, func(c card) bool { return c.ID == "" })
 	found := slices.Concat(relatives, b.matching(query))
 	words := parseQuery(query)
 	for _, c := range b.cards {

@@ -56,6 +56,9 @@ func TestMailIsFoundAtTheFirstTry(t *testing.T) {
 		"best first":                        {args{"body": "code", "sort": "best"}, []any{"messages.*.subject", "Welcome|Outdoor sale"}},
 		"from a nickname":                   {args{"from": "Mama"}, []any{"messages.*.subject", "Recipe|Sunday", "people.0.name", "Gudrun Berg"}},
 		"from: a nickname":                  {args{"query": "from:mama sunday"}, []any{"messages.*.subject", "Sunday"}},
+		"from one of two":                   {args{"from": "Mama OR nobody"}, []any{"messages.*.subject", "Recipe|Sunday"}},
+		"not from a nickname":               {args{"query": "-from:Mama subject:recipe OR subject:sunday OR subject:choir"}, []any{"messages.*.subject", "Choir"}},
+		"from a name with a comma":          {args{"from": "Berg, Gudrun"}, []any{"messages.*.subject", "Recipe|Sunday"}},
 		"to a card's name":                  {args{"to": "Gudrun Berg"}, []any{"messages.*.subject", "Thanks"}},
 		"from someone without a card":       {args{"from": "Ines", "subject": "choir"}, []any{"total", 1, "people", ""}},
 	} {
@@ -70,6 +73,9 @@ func TestMailIsFoundAtTheFirstTry(t *testing.T) {
 	t.Run("a scan is recognised behind the calls", func(t *testing.T) {
 		mac.Wait("5m")
 		claude.For(t).Call("kairos_search", args{"query": "quokka", "apps": "mail"}).Want("results.*.title", "From the copier", "not_searched", "")
+	})
+	t.Run("an unknown relation is named", func(t *testing.T) {
+		claude.For(t).Call("mail_search", args{"from": "my aunt"}).Want("total", 0).Mentions("note", "my aunt", "no name, nickname or relation")
 	})
 	t.Run("two cards are ambiguous", func(t *testing.T) {
 		claude.For(t).Fail(fault.Ambiguous, "mail_search", args{"from": "Kim"})

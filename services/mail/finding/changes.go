@@ -66,7 +66,7 @@ func (s *Finder) Changes(ctx context.Context, call worker.Call, question across.
 	args := searchArgs{From: question.From, Bulk: question.Bulk}
 	q := newQuery(args, dates.Range{}, boxes)
 	var taken result.MailSearch
-	if err := q.takePeople(ctx, call, args, &taken); err != nil {
+	if _, err := q.takePeople(ctx, call, args, &taken); err != nil {
 		return answer, err
 	}
 	answer.People = taken.People

@@ -7,6 +7,7 @@ import (
 
 	"kairos/shared/api/across"
 	"kairos/shared/api/result"
+	"kairos/shared/text/safetext"
 	"kairos/shared/text/search"
 	"kairos/shared/worker"
 )
@@ -24,48 +25,71 @@ func CardOf(ctx context.Context, call worker.Call, party across.Party) (*result.
 	return taken, answer, nil
 }
 
-// takePeople lets a name in from or to also mean every address of its card.
-func (q *query) takePeople(ctx context.Context, call worker.Call, args searchArgs, response *result.MailSearch) error {
-	q.cards = map[string]across.Person{}
-	take := func(name string, isOfName func(search.Term) bool) error {
-		if name == "" || strings.Contains(name, "@") {
-			return nil
+// mention is a name in from or to, and the terms that were made of it.
+type mention struct {
+	name  string
+	terms []search.Term
+}
+
+func mentionsIn(args searchArgs) (all []mention) {
+	single := slices.Concat(search.Parse(args.Query, operators...)...)
+	for _, given := range [][2]string{{"from", args.From}, {"to", args.To}} {
+		terms := slices.Concat(inField(given[0], addressMarks.Replace(given[1]))...)
+		if slices.ContainsFunc(terms, func(term search.Term) bool { return term.Not }) || strings.Contains(given[1], " OR ") {
+			single = append(single, terms...)
+		} else {
+			all = append(all, mention{strings.TrimSpace(given[1]), terms})
 		}
-		taken, answer, err := CardOf(ctx, call, across.Party{Name: name, LeastFit: across.ByWords})
+	}
+	for _, term := range single {
+		if term.Field == "from" || term.Field == "to" {
+			all = append(all, mention{term.Text, []search.Term{term}})
+		}
+	}
+	return slices.DeleteFunc(all, func(m mention) bool { return m.name == "" || strings.Contains(m.name, "@") })
+}
+
+// takePeople lets a name in from or to also mean every address of its card. It gives the names that are on no card.
+func (q *query) takePeople(ctx context.Context, call worker.Call, args searchArgs, response *result.MailSearch) (unknown []string, err error) {
+	q.cards = map[string]across.Person{}
+	for _, m := range mentionsIn(args) {
+		taken, answer, err := CardOf(ctx, call, across.Party{Name: m.name, LeastFit: across.ByWords})
 		if err != nil {
-			return err
+			return nil, err
 		}
 		if response.Incomplete = append(response.Incomplete, answer.Incomplete...); taken == nil {
-			return nil
+			unknown = append(unknown, m.name)
+			continue
 		}
 		response.People = append(response.People, *taken)
 		// No term that a caller types starts with a space.
-		key := " " + name
+		key := " " + m.name
 		q.cards[key] = across.Person{Name: taken.Name, Addresses: taken.Addresses}
-		for i, group := range q.terms {
-			if at := slices.IndexFunc(group, isOfName); at >= 0 {
-				q.terms[i] = append(group, search.Term{Field: group[at].Field, Text: key})
-			}
-		}
-		return nil
+		q.addCard(key, m.terms)
 	}
-	for _, given := range [][2]string{{"from", args.From}, {"to", args.To}} {
-		terms := slices.Concat(inField(given[0], addressMarks.Replace(given[1]))...)
-		isOneName := !slices.ContainsFunc(terms, func(term search.Term) bool { return term.Not }) && !strings.Contains(given[1], " OR ")
-		if !isOneName {
+	return unknown, nil
+}
+
+// addCard lets the card do for each of the terms. A term with a minus rules out the card as well.
+func (q *query) addCard(key string, terms []search.Term) {
+	for i, group := range q.terms {
+		at := slices.IndexFunc(group, func(term search.Term) bool { return slices.Contains(terms, term) })
+		if at < 0 {
 			continue
 		}
-		if err := take(strings.TrimSpace(given[1]), func(term search.Term) bool { return slices.Contains(terms, term) }); err != nil {
-			return err
+		ofCard := search.Term{Field: group[at].Field, Text: key, Not: group[at].Not}
+		if ofCard.Not {
+			q.terms = append(q.terms, slices.Replace(slices.Clone(group), at, at+1, ofCard))
+		} else {
+			q.terms[i] = append(group, ofCard)
 		}
 	}
-	for _, typed := range slices.Concat(search.Parse(args.Query, operators...)...) {
-		if typed.Not || (typed.Field != "from" && typed.Field != "to") {
-			continue
-		}
-		if err := take(typed.Text, func(term search.Term) bool { return term == typed }); err != nil {
-			return err
-		}
+}
+
+// noCardHint explains an empty answer, which else reads as if the person had never written.
+func noCardHint(unknown []string) string {
+	if unknown == nil {
+		return ""
 	}
-	return nil
+	return safetext.Quote(unknown[0]) + " is no name, nickname or relation of a card that this connection can read, so only the names and addresses in mail were searched."
 }

@@ -97,7 +97,8 @@ func (s *Finder) search(ctx context.Context, call worker.Call, args searchArgs) 
 	}
 	response = result.MailSearch{Clock: tool.ClockAt(call.Now), Range: span.Shown(), NotSearched: notSearched, Incomplete: v.Unlisted(args.Account), Messages: []result.Message{}}
 	c := searchCall{Finder: s, view: v, args: args, query: newQuery(args, span, boxes), response: &response}
-	if err := c.query.takePeople(ctx, call, args, &response); err != nil {
+	unknown, err := c.query.takePeople(ctx, call, args, &response)
+	if err != nil {
 		return response, err
 	}
 	if err = c.find(ctx); err != nil {
@@ -115,7 +116,7 @@ func (s *Finder) search(ctx context.Context, call worker.Call, args searchArgs) 
 	}
 	c.nameWhatIsLeftOut()
 	if len(c.hits) == 0 {
-		response.Note = cmp.Or(search.Hint(args.Query, operators...), search.Hint(args.Subject), search.Hint(args.Body))
+		response.Note = cmp.Or(search.Hint(args.Query, operators...), search.Hint(args.Subject), search.Hint(args.Body), noCardHint(unknown))
 	}
 	return response, err
 }

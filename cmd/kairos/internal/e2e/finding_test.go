@@ -23,12 +23,15 @@ func TestFindingAtTheFirstTry(t *testing.T) {
 		"notes/iCloud/Notes/d.md": "Papers\nSigned",
 		"world.json": `{"contacts":{"me":"Noor Haddad"},"notes":{"notes":{"iCloud/Notes/d.md":{"attachments":[` +
 			`{"name":"lease.pdf","content":` + string(lease) + `},{"name":"tune.mid","content":"MThd\u0000\u0000\u0001"}]}}}}`,
-		"contacts/all.vcf": simtest.Card("Noor", "Haddad", related("_$!<Mother>!$_", "Rania Haddad"), related("_$!<Sister>!$_", "Lina Haddad"), related("_$!<Sister>!$_", "Maya Haddad")) +
+		"contacts/all.vcf": simtest.Card("Noor", "Haddad", related("_$!<Mother>!$_", "Rania Haddad"), related("_$!<Sister>!$_", "Lina Haddad"), related("_$!<Sister>!$_", "Maya Haddad"),
+			related("_$!<Brother>!$_", "Otto Berg"), related("_$!<Brother>!$_", "Sami Haddad"), related("_$!<Spouse>!$_", "Eva Lund"), related("_$!<Manager>!$_", "Kim")) +
+			simtest.Card("Kim", "Holm", "EMAIL:holm@example.com") +
 			simtest.Card("Rania", "Haddad", "NICKNAME:Mama", "EMAIL:rania@example.com") + simtest.Card("Lina", "Haddad") + simtest.Card("Maya", "Haddad") +
 			simtest.Card("Otto", "Berg", "NOTE:Plumber that the landlord sends", "TEL:0171 5550100"),
 		"calendars/iCloud/Home.ics": simtest.Events("a|Dentist|20250110T090000", "b|Dentist|20251110T090000", "c|Dentist|20270423T090000", "d|Dentist|20271020T090000",
 			"e|Wedding of Ada|20290602T140000", "f|Boiler service|20270310T090000"),
 		"reminders/iCloud/Tasks.ics": simtest.Reminders("a|Renew passports|20270320T090000"),
+		"mail/iCloud/INBOX/a.eml":    simtest.Message("a", "Eva Lund <eva@example.com>", "Tonight", "8 Mar 2027 19:00 +0100", "Hello"),
 		"music/library.json":         `[{"id":"A","name":"Harbour Lights","artist":"The Larks"}]`,
 	}})
 	claude := mac.Client()
@@ -70,6 +73,20 @@ func TestFindingAtTheFirstTry(t *testing.T) {
 			claude.Call("kairos_context", args{"person": person}).Want("people.*.contact.name", "Rania Haddad")
 		}
 		claude.Fail(fault.Ambiguous, "kairos_context", args{"person": "my sister"}).Mentions("fix", "Lina", "Maya")
+	})
+	run("a relative without a card still counts", func(claude *simtest.Client) {
+		claude.Fail(fault.Ambiguous, "kairos_context", args{"person": "my brother"}).Mentions("fix", "Otto Berg", "Sami Haddad")
+		claude.Call("mail_search", args{"from": "my wife"}).Want("messages.*.subject", "Tonight", "people.0.name", "Eva Lund")
+		claude.Call("kairos_context", args{"person": "my wife"}).Want("people.0.mail.*.subject", "Tonight")
+		claude.Call("contacts_search", args{"query": "my wife"}).Want("total", 0)
+	})
+	run("a relative's first name picks no recipient", func(claude *simtest.Client) {
+		claude.Call("kairos_context", args{"person": "my boss"}).Want("people.*.contact.name", "Kim Holm")
+		claude.Fail(fault.InvalidInput, "mail_create_draft", args{"to": "my boss", "subject": "Hello"}).Want("candidates.0", "Kim Holm")
+	})
+	run("near reaches as far as the calendar's search", func(claude *simtest.Client) {
+		claude.Call("calendar_read", args{"search": "weddings"}).Want("total", 0, "near.*.title", "Wedding of Ada")
+		claude.Call("kairos_search", args{"query": "When is Ada's weding?"}).Want("near.0.title", "Wedding of Ada")
 	})
 	run("nobody is not an empty card", func(claude *simtest.Client) {
 		claude.Fail(fault.NotFound, "kairos_context", args{"person": "landlord"}).Want("candidates", "Otto Berg")
