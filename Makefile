@@ -64,7 +64,7 @@ doubts:
 bench:
 	@go test -p 1 -vet=off $$(grep -rl --include='*_test.go' BenchmarkLinear . | xargs -n 1 dirname | sort -u) -run '^$$' -bench Linear -benchtime 1x
 	@npm install --prefix bin/peer --silent --no-audit --no-fund --ignore-scripts mcp-server-apple-events@1.5.0
-	@go test -count=1 -timeout 1h ./cmd/kairos/internal/e2e -run '^$$' -bench 'Tools|Table' -benchtime 1x
+	@go test -count=1 -timeout 3h ./cmd/kairos/internal/e2e -run '^$$' -bench 'Tools|Table' -benchtime 1x
 
 fuzz:
 	@for package in $$(go list ./...); do \

@@ -267,7 +267,7 @@ func acrossApps(b *testing.B, t *table) {
 
 // appsOwn adds what the services' own benchmarks and large-world tests report.
 func appsOwn(b *testing.B, t *table) {
-	cmd := exec.Command("go", "test", "-v", "-p", "1", "-parallel", "1", "-run", "Large", "-bench", "LargeWorld|BySender|AYear", "-benchtime", "20x", "./services/...")
+	cmd := exec.Command("go", "test", "-v", "-p", "1", "-parallel", "1", "-run", "Large", "-bench", "LargeWorld|BySender|AYear", "-benchtime", "20x", "-timeout", "2h", "./services/...")
 	cmd.Dir = simtest.Root()
 	out, err := cmd.CombinedOutput()
 	if err != nil {

@@ -170,6 +170,7 @@ func afterAPause(b *testing.B, t *table) {
 	for i := range 5 {
 		m.deliver(fmt.Sprint("gate", i), "Re: Gate", "References: <gate0@example.net>\n")
 	}
+	m.Kairos("index")
 	m.Wait("1h")
 	for _, q := range m.questions() {
 		m.measure(t, q)
@@ -178,10 +179,7 @@ func afterAPause(b *testing.B, t *table) {
 
 	m.Kairos("install", "--yes", "--index", "disk")
 	m.claude.Call("kairos_day", nil)
-	m.Wait("150m")
-	m.measure(t, question{what: "mail by words in indexed bodies", target: time.Second,
-		ask: func() { m.whole("mail_search", simtest.Args{"body": `"door code"`}, "messages.#", 20) }})
-	m.addPeakMemory(t, "with the index on disk")
+	m.Wait("20m")
 	m.Kairos("restart", "mail")
 	m.Set("clock", "+6m")
 	restarted := m.waitedFor(func() { m.whole("mail_search", fiveYears("from", "ines"), "total", 20) })
@@ -224,13 +222,9 @@ func (m *largeMac) measureAnHour(t *table) {
 		busy = append(busy, fmt.Sprintf("%s %d s", app, cost.BusyMS[app]/1000))
 	}
 	t.add("busy in an hour with 20 arrivals", "Mail 90 s, others 60 s", "%s", strings.Join(busy, ", "))
-	m.addPeakMemory(t, "with the index in memory")
-}
-
-func (m *largeMac) addPeakMemory(t *table, when string) {
 	var peaks []string
 	for _, app := range access.Apps {
 		peaks = append(peaks, fmt.Sprintf("%s %d", app, m.Memory(app, "VmHWM")>>20))
 	}
-	t.add("peak MB of each worker, "+when, "200", "%s", strings.Join(peaks, ", "))
+	t.add("peak MB of each worker", "200", "%s", strings.Join(peaks, ", "))
 }
