@@ -79,7 +79,7 @@ func TestNoScriptCanRunCodeOrReachTheNetwork(t *testing.T) {
 
 // layers orders the groups of shared/, as docs/architecture.md shows them, the lowest first.
 var layers = [][]string{
-	{"text", "fault", "turn", "version"},
+	{"text", "fault", "list", "turn", "version"},
 	{"macos", "dates"},
 	{"policy", "storage", "refresh", "simtest"},
 	{"tool"},

@@ -168,7 +168,7 @@ func TestFilesByPatternAndInsideOthers(t *testing.T) {
 		client.For(t).Call("mail_read", read("Stamped", "1")).Mentions("text", stamp, "Signed by Bo")
 	})
 	t.Run("a daily invitation on weekdays", func(t *testing.T) {
-		client.For(t).Call("mail_read", read("Standup", "1")).Want("events.0.repeat", "FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR")
+		client.For(t).Call("mail_read", read("Standup", "1")).Want("events.0.repeat", "FREQ=DAILY;BYDAY=MO,TU,WE,TH,FR")
 	})
 }
 

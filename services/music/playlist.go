@@ -3,7 +3,6 @@ package music
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -12,6 +11,7 @@ import (
 	"kairos/shared/api/music"
 	"kairos/shared/api/result"
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/policy/access"
 	"kairos/shared/text/fold"
 	"kairos/shared/text/rawjson"
@@ -164,7 +164,7 @@ func (s service) plan(c playlistChange, known []music.Track) change.Intent {
 	case c.Before == nil:
 		need.Action = access.Create
 		intent.Action = "create"
-		intent.Summary = "Create " + title + " with " + counted(added)
+		intent.Summary = "Create " + title + " with " + list.Count(len(added), "track")
 	case c.Want == nil:
 		// Only Kairos' own unchanged creation goes, so it does not count as a removal.
 		intent.Action = "delete"
@@ -172,9 +172,9 @@ func (s service) plan(c playlistChange, known []music.Track) change.Intent {
 	case from.Name != to.Name:
 		intent.Summary = "Rename " + title + " to " + safetext.Quote(to.Name)
 	case len(removed) > 0:
-		intent.Summary = "Take " + counted(removed) + " out of " + title + "; the library keeps its songs"
+		intent.Summary = "Take " + list.Count(len(removed), "track") + " out of " + title + "; the library keeps its songs"
 	default:
-		intent.Summary = "Add " + counted(added) + " to " + title
+		intent.Summary = "Add " + list.Count(len(added), "track") + " to " + title
 	}
 	intent.Needs = []access.Need{need}
 	if c.Before != nil {
@@ -187,13 +187,6 @@ func (s service) plan(c playlistChange, known []music.Track) change.Intent {
 		intent.Changes = append(intent.Changes, change.Field{Field: "tracks", From: describeTracks(removed, known), To: describeTracks(added, known)})
 	}
 	return s.writePlaylist().Plan(intent, c)
-}
-
-func counted(tracks []string) string {
-	if len(tracks) == 1 {
-		return "1 track"
-	}
-	return fmt.Sprintf("%d tracks", len(tracks))
 }
 
 func describeTracks(ids []string, known []music.Track) string {

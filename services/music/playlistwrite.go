@@ -10,6 +10,7 @@ import (
 	"kairos/shared/api/music"
 	"kairos/shared/api/result"
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/macos/osa"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
@@ -225,7 +226,7 @@ func (c playlistChange) outcome(now *contents) playlistOutcome {
 	if !now.same(c.Want) {
 		what := "a part of the change"
 		if missing := without(c.Want.Tracks, shown.Tracks); len(missing) > 0 {
-			what = counted(missing)
+			what = list.Count(len(missing), "track")
 		}
 		written.Incomplete = []tool.Gap{{What: what, Why: "Music did not keep that, or iCloud took it back. music_playlists shows the playlist as it is."}}
 	}

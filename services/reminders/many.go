@@ -13,6 +13,7 @@ import (
 	"kairos/shared/api/result"
 	"kairos/shared/eventkit"
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/policy/access"
 	"kairos/shared/text/rawjson"
 	"kairos/shared/tool"
@@ -111,7 +112,7 @@ func (s service) planMany(call worker.Call, ids []string, planAt func(int) (chan
 		return whole, nil
 	}
 	_, verb, _ := shown[0].kind()
-	whole.Summary = verb + " " + countOfReminders(len(shown))
+	whole.Summary = verb + " " + list.Count(len(shown), "reminder")
 	whole.Changes = changesByList(shown)
 	whole.Warnings = append(warningsOnce(shown), data.Planned.LeftOut()...)
 	return s.intentOfMany(whole, data), nil

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"kairos/shared/api/change"
+	"kairos/shared/list"
 	"kairos/shared/text/rawjson"
 	"kairos/shared/text/safetext"
 )
@@ -26,13 +27,6 @@ func (c shownChange) title() string {
 }
 
 func (c shownChange) list() string { return cmp.Or(c.listBefore().Path, c.listAfter().Path) }
-
-func countOfReminders(count int) string {
-	if count == 1 {
-		return "1 reminder"
-	}
-	return fmt.Sprintf("%d reminders", count)
-}
 
 // mostNamed is the size of a group up to which its reminders are named.
 const mostNamed = 50
@@ -138,7 +132,7 @@ func warningsOnce(all []shownChange) (warnings []string) {
 	}
 	for i, warning := range warnings {
 		if group := concerned[warning]; len(group) < len(all) {
-			warnings[i] = countOfReminders(len(group)) + named(group) + ": " + warning
+			warnings[i] = list.Count(len(group), "reminder") + named(group) + ": " + warning
 		}
 	}
 	return warnings

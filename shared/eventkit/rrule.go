@@ -60,6 +60,9 @@ func ParseRule(text string, start LocalTime, zone *time.Location) (Rules, error)
 		}
 		seen[name] = true
 	}
+	if r.Frequency == daily && r.Interval == 1 && len(r.Weekdays) > 0 && len(r.Positions) == 0 {
+		r.Frequency = weekly // the same dates, in the form that EventKit heeds
+	}
 	if r.Frequency == yearly && len(r.Months) > 0 && len(r.Weekdays)+len(r.Weeks)+len(r.YearDays) == 0 && slices.Equal(r.MonthDays, []int{start.UTC().Day()}) {
 		r.MonthDays = nil // the start says the same
 	}

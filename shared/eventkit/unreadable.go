@@ -1,12 +1,12 @@
 package eventkit
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/tool"
 )
 
@@ -40,10 +40,7 @@ func (c UnreadableCounts) Add(u Unreadable) {
 // Gaps are for a result's incomplete. noun is "event" or "reminder".
 func (c UnreadableCounts) Gaps(noun string) (gaps []tool.Gap) {
 	for _, part := range slices.Sorted(maps.Keys(c)) {
-		what := fmt.Sprint(c[part], " ", noun)
-		if c[part] > 1 {
-			what += "s"
-		}
+		what := list.Count(c[part], noun)
 		if part != wholeItem {
 			what = "the " + part + " of " + what
 		}

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"kairos/services/mail/filing"
-	"kairos/services/mail/list"
 	"kairos/services/mail/mailbox"
 	"kairos/services/mail/message"
 	"kairos/services/mail/reading"
@@ -18,6 +17,7 @@ import (
 	"kairos/shared/api/change"
 	"kairos/shared/api/result"
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/reader"
 	"kairos/shared/storage/files"
 	"kairos/shared/tool"

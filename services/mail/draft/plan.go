@@ -10,7 +10,6 @@ import (
 
 	"kairos/services/mail/filing"
 	"kairos/services/mail/finding"
-	"kairos/services/mail/list"
 	"kairos/services/mail/mailbox"
 	"kairos/services/mail/manage"
 	"kairos/services/mail/message"
@@ -19,6 +18,7 @@ import (
 	"kairos/shared/api/change"
 	"kairos/shared/api/result"
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/policy/access"
 	"kairos/shared/storage/files"
 	"kairos/shared/text/lazy"

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"unicode"
 
-	"kairos/services/mail/list"
 	"kairos/services/mail/mailbox"
 	"kairos/services/mail/message"
 	"kairos/services/mail/store"
+	"kairos/shared/list"
 	"kairos/shared/reader"
 	"kairos/shared/storage/files"
 	"kairos/shared/text/fold"

@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"kairos/services/mail/filing"
-	"kairos/services/mail/list"
 	"kairos/services/mail/mailbox"
 	"kairos/services/mail/message"
 	"kairos/services/mail/store"
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/policy/access"
 	"kairos/shared/worker"
 )

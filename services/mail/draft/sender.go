@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"kairos/services/mail/list"
 	"kairos/services/mail/mailbox"
 	"kairos/services/mail/message"
 	"kairos/services/mail/store"
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/policy/access"
 	"kairos/shared/text/safetext"
 	"kairos/shared/worker"

@@ -8,13 +8,13 @@ import (
 	"time"
 
 	"kairos/services/mail/index"
-	"kairos/services/mail/list"
 	"kairos/services/mail/mailbox"
 	"kairos/services/mail/message"
 	"kairos/services/mail/store"
 	"kairos/shared/api/across"
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
+	"kairos/shared/list"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )

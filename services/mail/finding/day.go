@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"kairos/services/mail/index"
-	"kairos/services/mail/list"
 	"kairos/services/mail/mailbox"
 	"kairos/services/mail/store"
 	"kairos/shared/api/across"
 	"kairos/shared/dates"
+	"kairos/shared/list"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )

@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"kairos/services/mail/index"
-	"kairos/services/mail/list"
 	"kairos/services/mail/mailbox"
 	"kairos/services/mail/store"
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
+	"kairos/shared/list"
 	"kairos/shared/tool"
 )
 

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"time"
 
-	"kairos/services/mail/list"
 	"kairos/services/mail/mailbox"
 	"kairos/services/mail/store"
 	"kairos/services/mail/texts"
+	"kairos/shared/list"
 	"kairos/shared/macos/clock"
 	"kairos/shared/refresh"
 	"kairos/shared/text/rank"

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"kairos/services/mail/index"
-	"kairos/services/mail/list"
 	"kairos/services/mail/mailbox"
 	"kairos/services/mail/store"
 	"kairos/shared/api/result"
+	"kairos/shared/list"
 	"kairos/shared/tool"
 )
 

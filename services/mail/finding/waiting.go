@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"kairos/services/mail/list"
 	"kairos/services/mail/mailbox"
 	"kairos/services/mail/message"
 	"kairos/services/mail/store"
+	"kairos/shared/list"
 	"kairos/shared/tool"
 )
 

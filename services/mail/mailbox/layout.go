@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"kairos/services/mail/index"
-	"kairos/services/mail/list"
+	"kairos/shared/list"
 	"kairos/shared/macos/clock"
 	"kairos/shared/macos/osa"
 	"kairos/shared/policy/access"

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"kairos/services/mail/index"
-	"kairos/services/mail/list"
+	"kairos/shared/list"
 	"kairos/shared/text/fold"
 )
 

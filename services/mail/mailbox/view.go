@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"kairos/services/mail/index"
-	"kairos/services/mail/list"
 	"kairos/services/mail/message"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/names"
 	"kairos/shared/text/fold"

@@ -9,11 +9,11 @@ import (
 	"time"
 
 	"kairos/services/mail/index"
-	"kairos/services/mail/list"
 	"kairos/services/mail/mailbox"
 	"kairos/shared/api/health"
 	"kairos/shared/api/result"
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/macos/osa"
 	"kairos/shared/policy/access"
 	"kairos/shared/refresh"

@@ -8,11 +8,11 @@ import (
 	"strings"
 	"time"
 
-	"kairos/services/mail/list"
 	"kairos/services/mail/mailbox"
 	"kairos/services/mail/store"
 	"kairos/shared/api/result"
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/macos/osa"
 	"kairos/shared/reader"
 	"kairos/shared/text/fold"

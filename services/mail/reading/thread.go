@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"kairos/services/mail/index"
-	"kairos/services/mail/list"
 	"kairos/services/mail/mailbox"
 	"kairos/services/mail/message"
 	"kairos/services/mail/store"
 	"kairos/shared/api/result"
+	"kairos/shared/list"
 	"kairos/shared/text/fold"
 	"kairos/shared/tool"
 )

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"kairos/services/mail/index"
-	"kairos/services/mail/list"
 	"kairos/services/mail/mailbox"
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/refresh"
 	"kairos/shared/text/lazy"
 	"kairos/shared/text/rawjson"

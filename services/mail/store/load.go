@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"kairos/services/mail/index"
-	"kairos/services/mail/list"
 	"kairos/services/mail/mailbox"
+	"kairos/shared/list"
 	"kairos/shared/macos/osa"
 	"kairos/shared/refresh"
 )

@@ -8,9 +8,9 @@ import (
 	"strconv"
 
 	"kairos/services/mail/index"
-	"kairos/services/mail/list"
 	"kairos/services/mail/mailbox"
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/text/lazy"
 	"kairos/shared/text/rawjson"
 	"kairos/shared/worker"

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"kairos/services/mail/index"
-	"kairos/services/mail/list"
 	"kairos/services/mail/mailbox"
 	"kairos/services/mail/message"
+	"kairos/shared/list"
 )
 
 const (

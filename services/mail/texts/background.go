@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"kairos/services/mail/index"
-	"kairos/services/mail/list"
 	"kairos/services/mail/mailbox"
 	"kairos/services/mail/store"
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/macos/clock"
 	"kairos/shared/macos/osa"
 	"kairos/shared/refresh"

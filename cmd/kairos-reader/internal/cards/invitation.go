@@ -66,20 +66,9 @@ func isMarkedAllDay(event *ical.Component) bool {
 		})
 }
 
-// ruleOf drops from a rule what says nothing, and writes a daily one with weekdays as the weekly one that it is.
+// ruleOf drops from a rule what says nothing.
 func ruleOf(event *ical.Component) string {
 	parts := strings.FieldsFunc(strings.ToUpper(text(event, ical.PropRecurrenceRule)), func(char rune) bool { return char == ';' })
-	valueOf := func(name string) string {
-		for _, part := range parts {
-			if value, found := strings.CutPrefix(part, name+"="); found {
-				return value
-			}
-		}
-		return ""
-	}
-	if at := slices.Index(parts, "FREQ=DAILY"); at >= 0 && valueOf("BYDAY") != "" && cmp.Or(valueOf("INTERVAL"), "1") == "1" {
-		parts[at] = "FREQ=WEEKLY"
-	}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool {
 		name, value, _ := strings.Cut(part, "=")
 		isTimeOfStart := slices.Contains([]string{"BYHOUR", "BYMINUTE", "BYSECOND"}, name) && !strings.Contains(value, ",")

@@ -163,7 +163,7 @@ func TestInvitationsAsProgramsWriteThem(t *testing.T) {
 		"DTSTART;TZID=Customized Time Zone:20270209T100000":                                     `"start":"2027-02-09 09:00","time_zone":"UTC"`,
 		"DTSTART;TZID=W. Europe Standard Time:20270209T100000":                                  `"start":"2027-02-09 10:00","time_zone":"Europe/Berlin"`,
 		"DTSTART;TZID=Customized Time Zone:20270209T100000\nRRULE:FREQ=WEEKLY":                  `"start":"2027-02-09 10:00","time_zone":"Europe/`,
-		"DTSTART:20270209T100000Z\nRRULE:FREQ=DAILY;BYDAY=MO,TU,WE,TH,FR":                       `"repeat":"FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR"`,
+		"DTSTART:20270209T100000Z\nRRULE:FREQ=DAILY;BYDAY=MO,TU,WE,TH,FR":                       `"repeat":"FREQ=DAILY;BYDAY=MO,TU,WE,TH,FR"`,
 		"DTSTART:20270209T000000\nDTEND:20270210T000000\nX-MICROSOFT-CDO-ALLDAYEVENT:TRUE":      `"start":"2027-02-09"`,
 		"DTSTART:20270209T100000Z\n" + `X-ALT-DESC:<a href="https://example.com/join">Join</a>`: `https://example.com/join`,
 	} {

@@ -37,6 +37,10 @@ func TestTheCalendarAndTheDayAtTheFirstTry(t *testing.T) {
 			claude.Call("calendar_free", args{"date": "Friday", "hours": hours}).Want("free.*.start", "Fri 2027-03-12 "+start)
 		}
 	})
+	run("every weekday, as invitations write it", func(claude *simtest.Client) {
+		claude.Undo(claude.Call("calendar_create", args{"title": "Standup", "start": "Friday 08:00", "repeat": "FREQ=DAILY;BYDAY=MO,TU,WE,TH,FR"}).
+			Want("created.repeat", "FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR", "created.next_dates.0", "Mon 2027-03-15 08:00"))
+	})
 	run("a day as the start", func(claude *simtest.Client) {
 		claude.Call("calendar_update", args{"id": idOf("Lunch"), "start": "Thursday"}).Mentions("warnings", "all-day", "keep_time")
 		claude.Undo(claude.Do("calendar_update", args{"id": idOf("Lunch"), "start": "Thursday", "keep_time": true}).Want("updated.start", "Thu 2027-03-11 13:00"))

@@ -1,4 +1,4 @@
-// Package list has the two helpers for lists that all of Mail uses.
+// Package list filters and counts lists.
 package list
 
 import "fmt"
