@@ -50,6 +50,7 @@ func TestMailIsFoundAtTheFirstTry(t *testing.T) {
 		"words in the subject and the text": {args{"body": "welcome bins"}, []any{"messages.*.matched_in.#", 2}},
 		"a body that only the subject has":  {args{"body": "choir"}, []any{"total", 0, "near.*.subject", "Choir"}},
 		"another form of a word":            {args{"query": "invoices may"}, []any{"total", 0, "near.0.subject", "Invoice 12", "near.0.missing", ""}},
+		"another form of a subject":         {args{"subject": "invoices"}, []any{"total", 0, "near.0.subject", "Invoice 12"}},
 		"a word that is lacking":            {args{"query": "invoice plumber"}, []any{"near.0.missing", "plumber"}},
 		"near keeps to the other filters":   {args{"query": "code", "from": "shop.example"}, []any{"near.*.subject", "Outdoor sale"}},
 		"newest first":                      {args{"body": "code"}, []any{"messages.*.subject", "Outdoor sale|Welcome"}},
@@ -76,6 +77,10 @@ func TestMailIsFoundAtTheFirstTry(t *testing.T) {
 	})
 	t.Run("an unknown relation is named", func(t *testing.T) {
 		claude.For(t).Call("mail_search", args{"from": "my aunt"}).Want("total", 0).Mentions("note", "my aunt", "no name, nickname or relation")
+		claude.For(t).Call("mail_search", args{"from": "Gudrun Bregg"}).Want("total", 0).Mentions("note", "come near: Gudrun Berg")
+	})
+	t.Run("across apps, from: takes a card too", func(t *testing.T) {
+		claude.For(t).Call("kairos_search", args{"query": "from:mama recipe"}).Want("results.*.title", "Recipe")
 	})
 	t.Run("two cards are ambiguous", func(t *testing.T) {
 		claude.For(t).Fail(fault.Ambiguous, "mail_search", args{"from": "Kim"})

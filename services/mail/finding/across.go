@@ -29,6 +29,10 @@ func (s *Finder) SearchAcross(ctx context.Context, call worker.Call, question ac
 		return answer, err
 	}
 	q := newQuery(args, question.Asked, boxes)
+	var taken result.MailSearch
+	if _, err := q.takePeople(ctx, call, args, &taken); err != nil {
+		return answer, err
+	}
 	loose := q.loosened(v, "")
 	m, err := s.candidates(ctx, v, loose, true)
 	if err != nil {
@@ -40,7 +44,7 @@ func (s *Finder) SearchAcross(ctx context.Context, call worker.Call, question ac
 		}
 		return rank.ByWords
 	})
-	incomplete := append(v.Unlisted(""), m.incomplete...)
+	incomplete := slices.Concat(v.Unlisted(""), m.incomplete, taken.Incomplete)
 	best, total, err := s.page(ctx, v, loose, ranked.messages(ranked.Matches), &incomplete)
 	if err != nil {
 		return answer, err

@@ -49,16 +49,16 @@ func mentionsIn(args searchArgs) (all []mention) {
 	return slices.DeleteFunc(all, func(m mention) bool { return m.name == "" || strings.Contains(m.name, "@") })
 }
 
-// takePeople lets a name in from or to also mean every address of its card. It gives the names that are on no card.
-func (q *query) takePeople(ctx context.Context, call worker.Call, args searchArgs, response *result.MailSearch) (unknown []string, err error) {
+// takePeople lets a name in from or to also mean every address of its card. hint is for an empty answer.
+func (q *query) takePeople(ctx context.Context, call worker.Call, args searchArgs, response *result.MailSearch) (hint string, err error) {
 	q.cards = map[string]across.Person{}
 	for _, m := range mentionsIn(args) {
 		taken, answer, err := CardOf(ctx, call, across.Party{Name: m.name, LeastFit: across.ByWords})
 		if err != nil {
-			return nil, err
+			return "", err
 		}
 		if response.Incomplete = append(response.Incomplete, answer.Incomplete...); taken == nil {
-			unknown = append(unknown, m.name)
+			hint = noCardHint(m.name, answer.Near)
 			continue
 		}
 		response.People = append(response.People, *taken)
@@ -67,7 +67,7 @@ func (q *query) takePeople(ctx context.Context, call worker.Call, args searchArg
 		q.cards[key] = across.Person{Name: taken.Name, Addresses: taken.Addresses}
 		q.addCard(key, m.terms)
 	}
-	return unknown, nil
+	return hint, nil
 }
 
 // addCard lets the card do for each of the terms. A term with a minus rules out the card as well.
@@ -87,9 +87,10 @@ func (q *query) addCard(key string, terms []search.Term) {
 }
 
 // noCardHint explains an empty answer, which else reads as if the person had never written.
-func noCardHint(unknown []string) string {
-	if unknown == nil {
-		return ""
+func noCardHint(name string, near []string) string {
+	hint := safetext.Quote(name) + " is no name, nickname or relation of a card that this connection can read, so only the names and addresses in mail were searched."
+	if len(near) > 0 {
+		hint += " These cards come near: " + strings.Join(near, ", ") + "."
 	}
-	return safetext.Quote(unknown[0]) + " is no name, nickname or relation of a card that this connection can read, so only the names and addresses in mail were searched."
+	return hint
 }

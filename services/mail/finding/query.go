@@ -43,7 +43,7 @@ func newQuery(args searchArgs, span dates.Range, boxes []*mailbox.Mailbox) query
 	q := query{
 		boxes: boxes, named: args.Mailbox != "", since: span.Since.Unix(), until: math.MaxInt64,
 		body: search.Parse(args.Body), attachment: search.Parse(args.Attachment), bulk: args.Bulk, waiting: args.Waiting,
-		offset: args.Offset, limit: args.Limit, typed: args.Query + " " + args.Body,
+		offset: args.Offset, limit: args.Limit, typed: args.Query + " " + args.Body + " " + args.Subject,
 		wantsAll: args.GroupBy != "" || args.Sort == bestFirst, wantsSender: args.GroupBy != "",
 	}
 	q.terms = slices.Concat(search.Parse(args.Query, operators...), inField("subject", args.Subject),

@@ -71,6 +71,18 @@ func (q query) loosened(v mailbox.View, account string) query {
 	return q
 }
 
+// loosenSubject makes plain words of those that were sought in the subject, so that something can come near.
+func (q *query) loosenSubject() {
+	isOther := func(term search.Term) bool { return term.Field != "subject" || term.Not }
+	for _, group := range q.terms {
+		if !slices.ContainsFunc(group, isOther) {
+			for i := range group {
+				group[i].Field = ""
+			}
+		}
+	}
+}
+
 // candidates gives all that a loosened query admits, with the texts that are worth waiting for.
 func (s *Finder) candidates(ctx context.Context, v mailbox.View, loose query, readsTexts bool) (matches, error) {
 	m, err := s.matching(ctx, v, loose)

@@ -97,7 +97,7 @@ func (s *Finder) search(ctx context.Context, call worker.Call, args searchArgs) 
 	}
 	response = result.MailSearch{Clock: tool.ClockAt(call.Now), Range: span.Shown(), NotSearched: notSearched, Incomplete: v.Unlisted(args.Account), Messages: []result.Message{}}
 	c := searchCall{Finder: s, view: v, args: args, query: newQuery(args, span, boxes), response: &response}
-	unknown, err := c.query.takePeople(ctx, call, args, &response)
+	peopleHint, err := c.query.takePeople(ctx, call, args, &response)
 	if err != nil {
 		return response, err
 	}
@@ -116,7 +116,7 @@ func (s *Finder) search(ctx context.Context, call worker.Call, args searchArgs) 
 	}
 	c.nameWhatIsLeftOut()
 	if len(c.hits) == 0 {
-		response.Note = cmp.Or(search.Hint(args.Query, operators...), search.Hint(args.Subject), search.Hint(args.Body), noCardHint(unknown))
+		response.Note = cmp.Or(search.Hint(args.Query, operators...), search.Hint(args.Subject), search.Hint(args.Body), peopleHint)
 	}
 	return response, err
 }
@@ -193,6 +193,9 @@ const bestFirst = "best"
 
 // show fills in a page of the hits, and what comes near.
 func (c *searchCall) show(ctx context.Context) error {
+	if len(c.hits) == 0 && len(c.query.words()) == 0 {
+		c.query.loosenSubject()
+	}
 	v, q, response := c.view, c.query, c.response
 	ranked, err := c.rankAll(ctx)
 	if err != nil {
