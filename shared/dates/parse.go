@@ -96,8 +96,12 @@ func withoutBareHalfDay(text string, exact bool) string {
 	return dayBeforePart(parts[1]) + " 15:00"
 }
 
+// dottedTime matches 9.30pm. Without am or pm that could be a date.
+var dottedTime = lazy.Regexp(`(^| )(\d\d?)\.(\d\d ?[ap]m)\b`)
+
 func tidied(text string) string {
 	tidy := strings.NewReplacer("a.m.", "am", "p.m.", "pm").Replace(strings.ToLower(safetext.Line(text, 100)))
+	tidy = dottedTime().ReplaceAllString(tidy, "$1$2:$3")
 	if before, isNoon := strings.CutSuffix(" "+tidy, " noon"); isNoon {
 		return strings.TrimSpace(before + " 12:00")
 	}

@@ -15,8 +15,8 @@ var (
 	distance     = lazy.Regexp(`^(?:in (.+)|(.+) from now|(.+) (ago))$`)
 	fromDay      = lazy.Regexp(`^(\S+ ?(?:day|week|month|year)s?) (?:from|after) (.+)$`)
 	dayOfMonth   = lazy.Regexp(`^(?:the (\d\d?)|(?:the )?(\d\d?)(?:st|nd|rd|th))$`)
-	calendarStep = lazy.Regexp(`^(\d{1,3}|an?|one|two|three|four|five|six) ?(d|day|w|week|month|year)s?$`)
-	clockStep    = lazy.Regexp(`^(?:(\d{1,4}|an?|one|two|three|four|five|six) ?(?:h|hrs?|hours?))?(?: and)? ?(?:(\d{1,5}|a) ?(m|mins?|minutes?)?)?$`)
+	calendarStep = lazy.Regexp(`^(\d{1,3}|an?|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve) ?(d|day|w|week|month|year)s?$`)
+	clockStep    = lazy.Regexp(`^(?:(\d{1,4}|an?|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve) ?(?:h|hrs?|hours?))?(?: and)? ?(?:(\d{1,5}|a) ?(m|mins?|minutes?)?)?$`)
 	namedPeriod  = lazy.Regexp(`^(this|next|last) (week|weekend|month|year)$`)
 	rolling      = lazy.Regexp(`^(?:the )?(?:(last|past|next|coming) (\S+ (?:day|week|month|year)s?)|past (week|month|year))$`)
 	restOfPeriod = lazy.Regexp(`^(?:the )?rest of (?:the|this) (week|month|year)$`)
@@ -38,7 +38,8 @@ func distanceOf(text string) (amount string, sign int) {
 }
 
 func count(word string) int {
-	spelled := map[string]int{"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
+	spelled := map[string]int{"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6,
+		"seven": 7, "eight": 8, "nine": 9, "ten": 10, "eleven": 11, "twelve": 12}
 	return cmp.Or(spelled[word], number(word))
 }
 

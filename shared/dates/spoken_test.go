@@ -19,6 +19,7 @@ func TestDatesAsPeopleSayThem(t *testing.T) {
 		"9pm tonight": "Tue 2027-03-09 21:00", "tomorrow morning at 8:30": "Wed 2027-03-10 08:30", "Friday afternoon at 3": "Fri 2027-03-12 15:00",
 		"the 20th": "Sat 2027-03-20", "on the 3rd at 10:00": "Sat 2027-04-03 10:00", "Saturday the 20th": "Sat 2027-03-20", "2 weeks from today": "Tue 2027-03-23",
 		"tomorrow morning": "Wed 2027-03-10 09:00", "Friday afternoon": "Fri 2027-03-12 15:00", "end of the month": "Wed 2027-03-31", "the 1st of next month": "Thu 2027-04-01",
+		"ten days from now": "Fri 2027-03-19", "in twelve hours": "Wed 2027-03-10 01:00", "tonight 9.30pm": "Tue 2027-03-09 21:30", "9.30 am tomorrow": "Wed 2027-03-10 09:30",
 		"two weeks from Friday 10:00": "Fri 2027-03-26 10:00", "a week from tomorrow": "Wed 2027-03-17", "today 03:00": "Tue 2027-03-09 03:00", "tomorrow 3:00": "Wed 2027-03-10 03:00",
 	} {
 		t.Run(text, func(t *testing.T) {
