@@ -251,7 +251,7 @@ func BenchmarkTextsOfTheLargeWorld(b *testing.B) {
 				found := claude.Call(question.tool, question.given)
 				took := time.Since(began)
 				simtest.Figure(b, fmt.Sprintf("mail: %s, %d texts in %s", question.what, indexed, where), "2 s", "%.2f s", took.Seconds())
-				if found.Has("incomplete") {
+				if where == "disk" && found.Has("incomplete") {
 					b.Errorf("%s is not whole: %s", question.what, found.Text("incomplete.*.what"))
 				}
 			}

@@ -3,6 +3,7 @@ package mail
 
 import (
 	"context"
+	"runtime/debug"
 	"time"
 
 	"kairos/services/mail/draft"
@@ -60,6 +61,8 @@ func New() worker.Service {
 			return err
 		},
 		Start: func(ctx context.Context, host worker.Host) error {
+			// The heap is nearly all the indexes, which stay, and need not be allowed to double.
+			debug.SetGCPercent(25)
 			OpIndex.Handle(host.Server, library.IndexNow)
 			return probe.Serve(s.App, trials.Probes)(ctx, host)
 		},

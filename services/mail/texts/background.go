@@ -56,8 +56,17 @@ const (
 	trashOrJunk
 )
 
+// isBulk needs the lock.
+func (l *Library) isBulk(w wish) (isBulk, known bool) {
+	if isBulk, known = IsBulk(w.Row, w.entry); !known {
+		isBulk, known = l.wasBulk[w.ID]
+	}
+	return isBulk, known
+}
+
 // wishes lists every message once, the most wanted first. It needs the lock.
 func (l *Library) wishes(boxes []heldBox, now time.Time) (all []wish) {
+	all = make([]wish, 0, l.messages)
 	isListed := map[int]bool{}
 	// bulkLead is by how much a sender's known mail is more bulk than not. It stands for their other mail.
 	bulkLead := map[string]int{}
@@ -70,7 +79,7 @@ func (l *Library) wishes(boxes []heldBox, now time.Time) (all []wish) {
 				isListed[r.ID] = true
 			}
 			w := wish{Message: store.MessageOf(held.box, r), entry: l.of(r)}
-			if isBulk, known := IsBulk(r, w.entry); isBulk {
+			if isBulk, known := l.isBulk(w); isBulk {
 				bulkLead[r.Sender.String()]++
 			} else if known {
 				bulkLead[r.Sender.String()]--
@@ -79,7 +88,7 @@ func (l *Library) wishes(boxes []heldBox, now time.Time) (all []wish) {
 		}
 	}
 	for i, w := range all {
-		isBulk, known := IsBulk(w.Row, w.entry)
+		isBulk, known := l.isBulk(w)
 		switch asked, wasAsked := l.askedAt[w.ID]; {
 		case wasAsked && now.Sub(asked).Abs() < time.Hour:
 			all[i].urgency = askedFor
@@ -147,6 +156,7 @@ func (l *Library) plan() {
 		switch {
 		case i >= room && w.entry != nil:
 			evicted[w.ID] = true
+			l.wasBulk[w.ID] = w.entry.Bulk
 		case i >= room:
 		case w.entry == nil:
 			enqueue(&l.unread, w)

@@ -35,6 +35,8 @@ type Library struct {
 	entries map[int]*Entry
 	// withheldAt is when Mail last did not give a message, and askedAt when a call last had it read.
 	withheldAt, askedAt map[int]time.Time
+	// wasBulk is what evicted entries said. Without it, bulk mail would be read and evicted for ever.
+	wasBulk map[int]bool
 	// tidied is the state of the mailboxes that the entries were last held against.
 	tidied []boxState
 	work
@@ -42,7 +44,7 @@ type Library struct {
 
 // New touches nothing. It adds its work to the store's.
 func New(s *store.Store) *Library {
-	l := &Library{Store: s, entries: map[int]*Entry{}, withheldAt: map[int]time.Time{}, askedAt: map[int]time.Time{}}
+	l := &Library{Store: s, entries: map[int]*Entry{}, wasBulk: map[int]bool{}, withheldAt: map[int]time.Time{}, askedAt: map[int]time.Time{}}
 	l.price.Guess = time.Second
 	s.More = refresh.Source{Pieces: l.pieces, Describe: l.describe}
 	return l
