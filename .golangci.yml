@@ -8,7 +8,7 @@ linters:
     errcheck:
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
     misspell:
-      ignore-rules: [cancelled, restaraunt] # the second is the tests' typo
+      ignore-rules: [cancelled, restaraunt, recieve, refrence] # all but the first are the tests' typos
   exclusions:
     presets: [std-error-handling]
 issues:

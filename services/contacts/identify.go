@@ -12,6 +12,7 @@ import (
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/text/fold"
 	"kairos/shared/text/safetext"
 	"kairos/shared/worker"
@@ -43,6 +44,12 @@ func (s service) identify(ctx context.Context, call worker.Call, party across.Pa
 	if len(people) > 1 {
 		return across.IdentifyAnswer{}, ambiguous(party.Name, people)
 	}
+	// Mail to two people of one name would reach a stranger.
+	if len(people) == 1 && party.LeastFit == across.Wholly && party.Address == "" {
+		if apart := all.strangersIn(people[0]); apart != nil {
+			return across.IdentifyAnswer{}, ambiguous(party.Name, apart)
+		}
+	}
 	answer := across.IdentifyAnswer{Coverage: across.Coverage{AsOf: dates.Time(asOf), Incomplete: all.gaps()}}
 	if len(people) == 1 && fit >= party.LeastFit {
 		answer.Card = new(people[0].brief())
@@ -64,11 +71,11 @@ func (b addressBook) named(name string) ([]card, across.Fit) {
 func (s service) namesNear(b addressBook, name string, now time.Time) (near []string) {
 	const most = 5
 	matches := b.matchingAnywhere(name)
-	list := b.after(matches)
-	found := s.rank(list, len(matches), name, now)
+	cards := b.after(matches)
+	found := s.rank(cards, len(matches), name, now)
 	for _, number := range append(found.Matches, found.Near...) {
-		if len(near) < most && !slices.Contains(near, list[number].Name) {
-			near = append(near, list[number].Name)
+		if len(near) < most && !slices.Contains(near, cards[number].Name) {
+			near = append(near, cards[number].Name)
 		}
 	}
 	return near
@@ -114,6 +121,20 @@ func mergeNamesakes(cards []card) (people []card) {
 		person.Organization = cmp.Or(person.Organization, c.Organization)
 	}
 	return people
+}
+
+// strangersIn gives the cards that were merged into a person, if they have nothing but the name in common.
+func (b addressBook) strangersIn(person card) []card {
+	merged := list.Keep(b.cards, func(c card) bool {
+		return c.name == person.name && len(c.Emails) > 0 && len(distinct(slices.Concat(person.Emails, c.Emails))) == len(distinct(person.Emails))
+	})
+	for _, c := range merged {
+		ours, theirs := distinct(slices.Concat(merged[0].Emails, merged[0].Phones)), distinct(slices.Concat(c.Emails, c.Phones))
+		if len(distinct(slices.Concat(ours, theirs))) == len(ours)+len(theirs) {
+			return merged
+		}
+	}
+	return nil
 }
 
 // distinct keeps the first of each address or number, whatever its label.

@@ -25,7 +25,8 @@ func TestMailIsFoundAtTheFirstTry(t *testing.T) {
 		"mail/iCloud/INBOX/work.eml":           eml("work", 5, "Recipe", "Here.", read, "From: gb@work.example"),
 		"mail/iCloud/Sent Messages/thanks.eml": eml("thanks", 6, "Thanks", "Lovely.", read, "From: me@example.com", "To: gb@work.example"),
 		"contacts/all.vcf": simtest.Card("Gudrun", "Berg", "NICKNAME:Mama", "EMAIL:g.berg@home.example", "EMAIL:gb@work.example") +
-			simtest.Card("Kim", "Lind", "EMAIL:kim@example.com") + simtest.Card("Kim", "Holm", "EMAIL:holm@example.com") + simtest.Card("Bo", "Ek"),
+			simtest.Card("Kim", "Lind", "EMAIL:kim@example.com") + simtest.Card("Kim", "Holm", "EMAIL:holm@example.com") + simtest.Card("Bo", "Ek") +
+			simtest.Card("Ann", "Roos", "EMAIL:ann@one.example") + simtest.Card("Ann", "Roos", "EMAIL:ann@two.example"),
 	}})
 	claude := mac.Client()
 
@@ -33,6 +34,9 @@ func TestMailIsFoundAtTheFirstTry(t *testing.T) {
 		claude.For(t).Call("kairos_search", args{"query": "door code"}).
 			Want("results.0.title", "Welcome", "results.0.matched_in", "body").Mentions("results.0.snippet", "The door code is 4711")
 		claude.For(t).Call("kairos_search", args{"query": "Where is the door code?"}).Want("total", 0, "near.0.title", "Welcome")
+	})
+	t.Run("but a draft does not go to two people of one name", func(t *testing.T) {
+		claude.For(t).Fail(fault.Ambiguous, "mail_create_draft", args{"to": "Ann Roos", "subject": "Keys"}).Mentions("candidates", "ann@one.example", "ann@two.example")
 	})
 	t.Run("by having a file", func(t *testing.T) {
 		claude.For(t).Call("mail_search", args{"query": "has:attachment"}).Want("messages.*.subject", "Papers|From the copier")

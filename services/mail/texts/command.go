@@ -74,9 +74,10 @@ const indexRound = 20 * time.Second
 
 // IndexNow does one round of `kairos index`, which does not rest between its reads.
 func (l *Library) IndexNow(ctx context.Context, since time.Time) (Progress, error) {
-	ctx, cancel := index.WithTimeLimit(osa.WithScriptTracking(ctx), indexRound)
+	ctx = osa.WithScriptTracking(ctx)
+	loading, cancel := index.WithTimeLimit(ctx, indexRound)
 	defer cancel()
-	v, err := l.View(ctx, worker.Call{Now: clock.Now()})
+	v, err := l.View(loading, worker.Call{Now: clock.Now()})
 	if err != nil {
 		return Progress{}, err
 	}
@@ -87,7 +88,7 @@ func (l *Library) IndexNow(ctx context.Context, since time.Time) (Progress, erro
 			needs = append(needs, index.Need{BoxID: box.ID, Life: refresh.Long, Since: store.BeginningOfTime, Passes: passes})
 		}
 	}
-	snapshot, err := l.Load(ctx, v, needs)
+	snapshot, err := l.Load(loading, v, needs)
 	if err != nil {
 		return Progress{}, err
 	}
@@ -109,6 +110,9 @@ func (l *Library) IndexNow(ctx context.Context, since time.Time) (Progress, erro
 }
 
 func (l *Library) readWanted(ctx context.Context, since time.Time) error {
+	// It has its own time, or a slow look at the mailboxes would leave none, round after round.
+	ctx, cancel := index.WithTimeLimit(ctx, indexRound)
+	defer cancel()
 	wanted, _ := l.wanted(since)
 	var unread, unrecognised []*store.Message
 	now := clock.Now()

@@ -170,7 +170,9 @@ func afterAPause(b *testing.B, t *table) {
 	for i := range 5 {
 		m.deliver(fmt.Sprint("gate", i), "Re: Gate", "References: <gate0@example.net>\n")
 	}
+	m.Set("pace", "slow")
 	m.Kairos("index")
+	m.Set("pace", "real")
 	m.Wait("1h")
 	for _, q := range m.questions() {
 		m.measure(t, q)
