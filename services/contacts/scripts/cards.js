@@ -132,8 +132,10 @@ function madeSince(app, since) {
   return { made: read.ids.filter((id, row) => read.made[row] >= since) };
 }
 
-// Gives null if the column fails.
+// Gives null if the column fails. The ids are read only if there is a namesake.
 function namesakes(app, { property, text }) {
+  const names = orFailed(() => app.people[property]().map(asText), null);
+  if (names && !names.includes(text)) return { namesakes: [] };
   const read = aligned(app, (column) => readTexts(column, [property]));
   return { namesakes: read.failed.length > 0 ? null : read.ids.filter((id, row) => read[property][row] === text) };
 }
