@@ -140,7 +140,7 @@ func (b *toolBench) calls() []pricedCall {
 		{tool: "mail_save_attachment", must: aScript + 4*anEvent, arguments: func() args {
 			return args{"id": b.Do("mail_create_draft", args{"subject": b.name(), "body": "Here", "attachments": file()}).Text("draft.id"), "attachment": "1"}
 		}},
-		{tool: "music_playlists", arguments: fixed(nil)},
+		{tool: "music_playlists", arguments: fixed(args{})},
 		{tool: "music_control", must: aScript + anEvent, arguments: fixed(args{"volume": 33})},
 		{tool: "music_playlist", must: aScript + 2*anEvent, arguments: func() args {
 			return args{"action": "create", "name": b.name(), "tracks": b.Call("music_top", args{"limit": 1}).Text("tracks.0.id")}
@@ -275,8 +275,11 @@ func BenchmarkTools(b *testing.B) {
 // BenchmarkToolsThroughEachDoor times a read and a write as a person or a program waits for them, beside the scripts' simulated time.
 func BenchmarkToolsThroughEachDoor(b *testing.B) {
 	mac := simtest.Start(b, simtest.Setup{Generate: "demo", NoBackground: true, SlowClock: true})
-	local, remote := mac.Client(), mac.Remote("claude")
-	mac.Kairos("remote", "allow-writes", "claude")
+	mac.Kairos("connection", "add", "phone")
+	mac.Kairos("connection", "grant", "phone", "reminders", "all", "read,create")
+	mac.Kairos("connection", "grant", "phone", "calendar", "all", "read")
+	local, remote := mac.Client(), mac.Remote("phone")
+	mac.Kairos("remote", "allow-writes", "phone")
 	create := args{"title": "Bench"}
 	out := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(out, "THROUGH\tREAL TIME, WITHOUT THE SIMULATED\tSIMULATED")
