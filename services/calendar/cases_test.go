@@ -82,7 +82,7 @@ func TestSeriesPeopleAndRefusals(t *testing.T) {
 	}{
 		{fault.Ambiguous, "calendar", "Calendar"}, {fault.NotAllowed, "calendar", "iCloud/Calendar"}, {fault.InvalidInput, "end", "2027-03-06 10:00"},
 		{fault.InvalidInput, "start", "2027-02-30"}, {fault.InvalidInput, "start", "2027-03-28 02:30"}, {fault.InvalidInput, "repeat", "FREQ=HOURLY"},
-		{fault.InvalidInput, "repeat", "FREQ=DAILY;BYDAY=SA"}, {fault.InvalidInput, "repeat", "FREQ=WEEKLY;BYDAY=MO"}, {fault.InvalidInput, "repeat", "FREQ=WEEKLY;BYMONTH=3"},
+		{fault.InvalidInput, "repeat", "FREQ=DAILY;INTERVAL=2;BYDAY=SA"}, {fault.InvalidInput, "repeat", "FREQ=WEEKLY;BYDAY=MO"}, {fault.InvalidInput, "repeat", "FREQ=WEEKLY;BYMONTH=3"},
 		{fault.InvalidInput, "alerts", "arrive"}, {fault.InvalidInput, "geo", "91,0"}, {fault.Unsupported, "availability", "tentative"}, {fault.NotApplied, "alerts", "1m,2m,3m"},
 	} {
 		create := args{"title": "Bad", "start": "2027-03-06 11:00"}

@@ -110,10 +110,10 @@ func TestLongPlansInRealTime(t *testing.T) {
 
 func TestLongPlansTakeUpAStepThatOutlastsItsCall(t *testing.T) {
 	t.Parallel()
-	mac := simtest.Start(t, simtest.Setup{Apps: "notes", Flags: []string{"--write", "all", "--confirm", "off"}, Files: simtest.Files{"notes/iCloud/Notes/a.md": "Tent"}})
+	mac := simtest.Start(t, simtest.Setup{Apps: "notes", Flags: []string{"--write", "all", "--confirm", "off"}, Files: simtest.Files{"notes/iCloud/Trips/a.md": "Tent"}})
 	mac.Set("sleep", "true")
 	create := func(title string) args {
-		return args{"tool": "notes_create", "arguments": args{"title": title, "markdown": "- [ ] Pegs"}}
+		return args{"tool": "notes_create", "arguments": args{"title": title, "markdown": "- [ ] Pegs", "folder": "Trips"}}
 	}
 	hasty := client.New(mac.Home, "claude")
 	defer hasty.Close()
@@ -126,7 +126,7 @@ func TestLongPlansTakeUpAStepThatOutlastsItsCall(t *testing.T) {
 		}
 		return simtest.ParseResult(t, "kairos_apply", string(answer))
 	}
-	// The first call has time for the checks alone. The second starts a step, whose shortcut outlasts it.
+	// The first call has time for the checks alone. The second starts a step, whose wait before the move outlasts it.
 	checked := within(9*time.Second, args{"steps": []args{create("First"), create("Second")}}).Want("steps.*.status", "not_started|not_started")
 	started := within(2400*time.Millisecond, args{"continue": checked.Text("continue")}).Want("steps.*.status", "in_progress|not_started", "failures", "")
 	mac.Kairos("restart", "front")

@@ -69,8 +69,6 @@ func TestFilesOfFormat1OpenWhole(t *testing.T) {
 // 2.1 added settings, tables and kinds of change to format 1.
 func TestFilesOfRelease21OpenWhole(t *testing.T) {
 	t.Parallel()
-	folder := filepath.Join(simtest.Root(), "testdata/released/format1-2.1")
-	names := []string{"config.toml", "connections.json", "journal.db"}
 	setup := simtest.Setup{Apps: "contacts,notes,music", Now: "2027-03-02T12:00:00Z", Flags: []string{"--write", "all", "--index", "disk"}, Files: simtest.Files{
 		"contacts/all.vcf":        simtest.Card("Bo", "Lind"),
 		"notes/iCloud/Trips/a.md": "Packing\nTent",
@@ -85,16 +83,7 @@ func TestFilesOfRelease21OpenWhole(t *testing.T) {
 		{"tool": "notes_manage", "arguments": args{"action": "rename_folder", "folder": "Trips", "name": "Travel"}},
 		{"tool": "music_playlist", "arguments": args{"action": "rename", "name": "Calm", "new_name": "Evening"}},
 	}})
-	start := mac.Stop("journal")
-	_, missing := os.Stat(folder)
-	for _, name := range names {
-		if missing != nil && *record {
-			mac.WriteFile(filepath.Join(folder, name), mac.ReadFile(mac.Home.Data(name)))
-		}
-		mac.WriteFile(mac.Home.Data(name), mac.ReadFile(filepath.Join(folder, name)))
-	}
-	start()
-	mac.Kairos("install")
+	putRecordedFiles(mac, "format1-2.1")
 
 	claude = mac.Client()
 	changes := claude.Call("kairos_activity", nil).Want("changes.*.app", "music|notes|contacts", "changes.*.can_undo", "true|true|true")
@@ -105,4 +94,53 @@ func TestFilesOfRelease21OpenWhole(t *testing.T) {
 	if _, err := os.Stat(mac.Home.Index("notes")); err != nil {
 		t.Errorf("the setting index was lost: %v", err)
 	}
+}
+
+// putRecordedFiles replaces what a Mac has stored by a release's files. With -record, it first makes those that are missing.
+func putRecordedFiles(mac *simtest.Mac, release string) {
+	folder := filepath.Join(simtest.Root(), "testdata/released", release)
+	start := mac.Stop("journal")
+	_, missing := os.Stat(folder)
+	for _, name := range []string{"config.toml", "connections.json", "journal.db"} {
+		if missing != nil && *record {
+			mac.WriteFile(filepath.Join(folder, name), mac.ReadFile(mac.Home.Data(name)))
+		}
+		mac.WriteFile(mac.Home.Data(name), mac.ReadFile(filepath.Join(folder, name)))
+	}
+	start()
+	mac.Kairos("install")
+}
+
+func TestFilesOfFormat2OpenWhole(t *testing.T) {
+	t.Parallel()
+	mac := simtest.Start(t, simtest.Setup{
+		Apps: "calendar,reminders,notes,mail", Now: "2027-03-02T12:00:00Z", Settings: "reminder_extras = true\nothers_calendars = ['Sam']",
+		Files: simtest.Files{
+			"calendars/iCloud/Sam.ics": simtest.Events("shift|Shift|20270303T090000"),
+			"reminders/iCloud/Tasks.ics": simtest.Reminders("milk|Milk|20270301T090000", "bins|Bins|20270301T100000",
+				"trip|Trip|20270310T090000|CATEGORIES:far", "visa|Visa|20270309T090000|RELATED-TO:trip|X-FLAGGED:1"),
+			"notes/iCloud/Notes/a.md": "Packing\nTent",
+			"mail/Home/INBOX/a.eml":   simtest.Message("a", "shop@example.com", "Sale", "1 Mar 2027 08:00 +0100", "Text"),
+			"mail/Home/INBOX/b.eml":   simtest.Message("b", "shop@example.com", "Last day", "1 Mar 2027 09:00 +0100", "Text"),
+		},
+	})
+	claude := mac.Client()
+	mac.Kairos("connection", "add", "reader")
+	mac.Kairos("connection", "grant", "reader", "notes", "iCloud", "read")
+	// The same changes bring the apps to where the recorded journal left them.
+	claude.Do("reminders_update", args{"selection": claude.Call("reminders_read", args{"due": "overdue"}).Text("selection"), "due": "Monday"})
+	claude.Do("reminders_delete", args{"id": claude.Call("reminders_read", args{"tag": "far"}).Text("reminders.0.id")})
+	claude.Do("mail_mark", args{"selection": claude.Call("mail_search", args{"from": "shop"}).Text("selection"), "flagged": true})
+	claude.Fail(fault.NotFound, "notes_read", args{"id": "x-coredata://none/ICNote/p1"})
+	putRecordedFiles(mac, "format2")
+
+	claude = mac.Client()
+	for _, change := range claude.Call("kairos_activity", nil).Want("changes.*.app", "mail|reminders|reminders").Items("changes") {
+		claude.Do("kairos_undo", args{"id": change.Text("id")})
+	}
+	claude.Call("mail_search", args{"flagged_only": true}).Want("total", 0)
+	claude.Call("reminders_read", args{"due": "overdue"}).Want("reminders.*.title", "Milk|Bins")
+	claude.Call("reminders_read", args{"flagged": true}).Want("reminders.*.title", "Visa", "reminders.0.parent_title", "Trip")
+	claude.Call("calendar_read", nil).Want("events.0.others_calendar", true)
+	mac.Connect("reader").Call("notes_list", nil).Want("notes.*.title", "Packing")
 }
