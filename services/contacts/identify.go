@@ -25,11 +25,15 @@ func (s service) identify(ctx context.Context, call worker.Call, party across.Pa
 	var asOf time.Time
 	var err error
 	fit := across.Wholly
-	if party.Address != "" {
+	switch {
+	case party.Address != "":
 		// Many who are invited have no card, so finding none is no reason to wait for Contacts.
 		all, asOf, err = s.visible(ctx, call, forPerson)
 		people = all.withAddress(party.Address)
-	} else {
+	case party.IsForSearch:
+		all, asOf, err = s.visible(ctx, call, forOverview)
+		people, fit = all.named(party.Name)
+	default:
 		all, people, asOf, err = s.lookUp(ctx, call, func(book addressBook) (named []card) {
 			named, fit = book.named(party.Name)
 			return named

@@ -101,6 +101,14 @@ func TestMailIsFoundAtTheFirstTry(t *testing.T) {
 		mac.Kairos("connection", "grant", "helper", "mail", "all", "read")
 		mac.Connect("helper").For(t).Call("mail_search", args{"from": "Mama"}).Want("total", 0, "people", "")
 	})
+	t.Run("by a card, without waiting for a closed Contacts", func(t *testing.T) {
+		claude.For(t).Call("mail_search", args{"from": "Mama"})
+		mac.Set("running.contacts", "false")
+		mac.Set("stall.contacts", "true")
+		defer mac.Set("stall.contacts", "false")
+		mac.Set("clock", "+40m")
+		claude.For(t).Call("mail_search", args{"from": "Mama"}).Want("total", 2, "incomplete", "")
+	})
 }
 
 func TestTheBackgroundReadsTextsAsAGuest(t *testing.T) {

@@ -53,7 +53,7 @@ func mentionsIn(args searchArgs) (all []mention) {
 func (q *query) takePeople(ctx context.Context, call worker.Call, args searchArgs, response *result.MailSearch) (hint string, err error) {
 	q.cards = map[string]across.Person{}
 	for _, m := range mentionsIn(args) {
-		taken, answer, err := CardOf(ctx, call, across.Party{Name: m.name, LeastFit: across.ByWords})
+		taken, answer, err := CardOf(ctx, call, across.Party{Name: m.name, LeastFit: across.ByWords, IsForSearch: true})
 		if err != nil {
 			return "", err
 		}

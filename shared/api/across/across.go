@@ -77,6 +77,8 @@ type Party struct {
 	Address string `json:"address,omitempty"`
 	// LeastFit is how well a card must fit the name to be taken.
 	LeastFit Fit `json:"least_fit,omitempty"`
+	// IsForSearch says that the card only widens a search, which does not wait for a closed Contacts.
+	IsForSearch bool `json:"is_for_search,omitempty"`
 }
 
 // IdentifyAnswer holds the card of a party: by the address if it has one, else by the name.
