@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"io"
 	"os"
+	"runtime/debug"
 	"strings"
+	"time"
 
 	"kairos/cmd/kairos/internal/client"
 	"kairos/cmd/kairos/internal/mcpserver"
@@ -19,6 +21,9 @@ type mcpCmd struct {
 }
 
 func (c mcpCmd) Run(s session) error {
+	// Starting allocates just enough for one collection, which would be a quarter of the client's wait.
+	usual := debug.SetGCPercent(400)
+	time.AfterFunc(100*time.Millisecond, func() { debug.SetGCPercent(usual) })
 	connection := client.New(s.home, c.Connection)
 	defer connection.Close()
 	connection.TakesPictures = true
