@@ -45,3 +45,9 @@ func (b *budget) waitUntil(when time.Time) bool {
 		}
 	}
 }
+
+// isOutOfTime does not wait for the context's own timer, since a worker with the same deadline can give up just before it.
+func isOutOfTime(ctx context.Context) bool {
+	deadline, hasOne := ctx.Deadline()
+	return ctx.Err() != nil || (hasOne && time.Until(deadline) < pollInterval)
+}

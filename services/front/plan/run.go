@@ -58,7 +58,7 @@ func (c *call) advanceStep(ctx context.Context, s *Step, timeLeft *budget) bool 
 		answer, err = c.apply(ctx, entry)
 	}
 	// The worker outlasts the call, and the next one finds in the journal how it ended.
-	if err != nil && ctx.Err() != nil && !wire.Cancelled(ctx) {
+	if err != nil && isOutOfTime(ctx) && !wire.Cancelled(ctx) {
 		return false
 	}
 	if ending == notStarted {
@@ -75,7 +75,7 @@ func (c *call) checkAgain(ctx context.Context, s *Step) bool {
 	shown := func(p change.Intent) string { return rawjson.Hash(p.Summary, p.Changes, p.Removes) }
 	differs := shown(fresh.Intent) != shown(s.Intent) || (fresh.Intent.NoUndo != "" && s.Intent.NoUndo == "")
 	switch {
-	case err != nil && ctx.Err() != nil:
+	case err != nil && isOutOfTime(ctx):
 		return false
 	case err != nil:
 		s.refuse(failed, err)
