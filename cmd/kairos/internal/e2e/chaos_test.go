@@ -125,7 +125,7 @@ func (c *chaos) write(random *rand.Rand) (string, args) {
 		}
 		switch tool {
 		case "calendar_create":
-			return tool, args{"title": text, "start": time.Date(2028, 1, 1+int(c.serial.Load()), 0, 0, 0, 0, time.UTC).Format(time.DateOnly), "key": text}
+			return tool, args{"title": text, "start": time.Date(2028, 1, 1+int(c.serial.Load()), 0, 0, 0, 0, time.UTC).Format(time.DateOnly), "duration": "2 days", "key": text}
 		case "reminders_create":
 			return tool, args{"title": text, "key": text, "notes": "To be flagged", "flagged": true, "parent": []string{"", c.parent}[random.IntN(2)]}
 		case "notes_create":

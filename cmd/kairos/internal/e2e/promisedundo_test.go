@@ -74,7 +74,7 @@ func (b undoBench) writes() map[string]func() args {
 	return map[string]func() args{
 		"calendar_create": func() args { return args{"title": "New", "start": day(), "repeat": b.pick("", "FREQ=DAILY;COUNT=3")} },
 		"calendar_update": func() args {
-			return args{"id": b.event(), "title": "Other", "start": b.pick("", day()), "span": span()}
+			return args{"id": b.event(), "title": "Other", "start": b.pick("", day()), "span": span(), "keep_time": b.pick("true", "false"), "duration": b.pick("", "2 days")}
 		},
 		"calendar_delete": func() args { return args{"id": b.event(), "span": span()} },
 		"calendar_manage": func() args { return b.manage("calendar") },
