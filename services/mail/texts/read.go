@@ -19,9 +19,6 @@ import (
 	"kairos/shared/text/rawjson"
 )
 
-// mostTextBytes of a text or a file are searched, which is some 100 pages.
-const mostTextBytes = 256 << 10
-
 // Read puts the first few of the messages into the index for a call, in one script of about
 // that length. It gives how many it dealt with; those that Mail withheld have no entry then.
 func (l *Library) Read(ctx context.Context, rows []*store.Message, length time.Duration) (int, error) {
@@ -100,12 +97,12 @@ func draftOf(ctx context.Context, r *store.Message, c store.Content, recognises 
 	}
 	draft := diskindex.Draft{Key: strconv.Itoa(r.ID)}
 	add := func(name, text string) {
-		if text = message.WithShortLinks(text); len(text) > mostTextBytes {
-			text = strings.ToValidUTF8(text[:mostTextBytes], "")
+		text = message.WithShortLinks(text)
+		taken := draft.Add(name, text)
+		facts.Bytes += taken
+		if taken < len(text) {
 			facts.Unread++
 		}
-		facts.Bytes += len(text)
-		draft.Texts = append(draft.Texts, diskindex.NamedText{Name: name, Text: text})
 	}
 	add("", strings.TrimSpace(c.Text+"\n\n"+c.Enclosed))
 	if c.Encrypted || c.Unparsed {

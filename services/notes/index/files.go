@@ -27,9 +27,6 @@ type File struct {
 // key is that of the document with its text. One without a text is a file that cannot be read.
 func (f File) key() string { return f.ID + "@" + strconv.FormatInt(f.Modified, 10) }
 
-// mostFileBytes of a file's text are searched, which is some 100 pages.
-const mostFileBytes = 256 << 10
-
 // isCutFact marks a document whose file has more.
 const isCutFact = "cut"
 
@@ -84,12 +81,8 @@ func (x *Index) readFile(ctx context.Context, f fileOfNote) error {
 		return err
 	}
 	draft := diskindex.Draft{Key: f.key()}
-	if len(text) > mostFileBytes {
-		text = strings.ToValidUTF8(text[:mostFileBytes], "")
+	if err == nil && draft.Add("", text) < len(text) {
 		draft.Facts = []byte(isCutFact)
-	}
-	if err == nil {
-		draft.Texts = []diskindex.NamedText{{Text: text}}
 	}
 	isKept := (err == nil || fault.Is(err, fault.Unsupported)) && x.disk.file.Put(draft)
 	x.mu.Lock()

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"encoding/binary"
 	"maps"
+	"strings"
 
 	"kairos/shared/storage/database"
 )
@@ -46,6 +47,18 @@ type Draft struct {
 
 // NamedText is a text of a Draft. The name can be empty.
 type NamedText struct{ Name, Text string }
+
+// mostTextBytes of a text are kept and searched, which is some 100 pages.
+const mostTextBytes = 256 << 10
+
+// Add appends a text, or the start of a very long one. It gives how many bytes it took.
+func (d *Draft) Add(name, text string) (taken int) {
+	if len(text) > mostTextBytes {
+		text = strings.ToValidUTF8(text[:mostTextBytes], "")
+	}
+	d.Texts = append(d.Texts, NamedText{Name: name, Text: text})
+	return len(text)
+}
 
 // Documents opens the index where the settings say, and gives its documents by their keys.
 // Later changes do not show in the map, and the caller must make none.
