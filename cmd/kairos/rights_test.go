@@ -2,10 +2,10 @@ package main
 
 import (
 	"os"
-	"slices"
 	"strings"
 	"testing"
 
+	"kairos/shared/list"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/connections"
 	"kairos/shared/simtest"
@@ -27,7 +27,7 @@ func TestAnUpgradeWidensNobodysRights(t *testing.T) {
 	wantWritable := func(t *testing.T, connection, want string) {
 		t.Helper()
 		policy, err := connections.PolicyNamed(mac.Home, connection, connections.Environment{})
-		writable := slices.DeleteFunc(slices.Clone(policy.Rights.Apps), func(app string) bool { return !policy.Rights.Any(app, access.Edit) })
+		writable := list.Keep(policy.Rights.Apps, func(app string) bool { return policy.Rights.Any(app, access.Edit) })
 		if got := strings.Join(writable, ","); err != nil || got != want || !policy.Rights.SeesAll("contacts") {
 			t.Errorf("%s may change %q, not %q: %v", connection, got, want, err)
 		}

@@ -79,7 +79,8 @@ func TestNoScriptCanRunCodeOrReachTheNetwork(t *testing.T) {
 
 // layers orders the groups of shared/, as docs/architecture.md shows them, the lowest first.
 var layers = [][]string{
-	{"text", "fault", "list", "turn", "version"},
+	{"list"},
+	{"text", "fault", "turn", "version"},
 	{"macos", "dates"},
 	{"policy", "storage", "refresh", "simtest"},
 	{"tool"},

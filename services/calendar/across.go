@@ -12,6 +12,7 @@ import (
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/eventkit"
+	"kairos/shared/list"
 	"kairos/shared/macos/osa"
 	"kairos/shared/text/excerpt"
 	"kairos/shared/tool"
@@ -58,7 +59,7 @@ func (v *visibleData) keepWithin(span dates.Range) {
 
 // during is a copy with the events that overlap the span.
 func (v visibleData) during(span dates.Range) visibleData {
-	v.events = slices.DeleteFunc(slices.Clone(v.events), func(e event) bool { return !span.Until.After(span.Since) || !v.overlaps(e.When, span) })
+	v.events = list.Keep(v.events, func(e event) bool { return span.Until.After(span.Since) && v.overlaps(e.When, span) })
 	return v
 }
 
@@ -130,7 +131,7 @@ func (s service) day(ctx context.Context, call worker.Call, question across.DayQ
 // clashes pairs the timed events that block the same time. It describes the first pairs and
 // only counts the others, since a thousand events at one time make half a million.
 func (v visibleData) clashes(most int) (first []result.DayClash, total int) {
-	blocking := slices.DeleteFunc(slices.Clone(v.events), func(e event) bool { return e.When.AllDay || !e.blocks() })
+	blocking := list.Keep(v.events, func(e event) bool { return !e.When.AllDay && e.blocks() })
 	starts := make([]time.Time, len(blocking))
 	for i, e := range blocking {
 		starts[i] = v.span(e.When).Since

@@ -6,6 +6,7 @@ import (
 
 	"kairos/shared/api/result"
 	"kairos/shared/eventkit"
+	"kairos/shared/list"
 )
 
 // seriesYears is how long a series' zone must show the same times as the wanted one.
@@ -81,7 +82,7 @@ func (c eventChange) failedFields(current fields, mac *time.Location) []string {
 	if before.When.AllDay != want.When.AllDay {
 		asked := before.differences(want, mac)
 		if !slices.Contains(asked, "alarms") && !c.AsksAlerts {
-			want.Alarms = slices.DeleteFunc(slices.Clone(want.Alarms), eventkit.Alarm.IsRelative)
+			want.Alarms = list.Drop(want.Alarms, eventkit.Alarm.IsRelative)
 			before.Alarms = want.Alarms
 		}
 		if !slices.Contains(asked, "availability") && !c.AsksAvailability {

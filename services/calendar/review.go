@@ -8,12 +8,13 @@ import (
 
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
+	"kairos/shared/list"
 )
 
 // invitations lists the events that are not over and await the user's answer, a series once.
 func (v visibleData) invitations() []event {
-	return v.oncePerSeries(slices.DeleteFunc(slices.Clone(v.events), func(e event) bool {
-		return e.isOthers || e.myResponse() != "pending" || !e.organizedByOther() || !e.happens() || !v.span(e.When).Until.After(v.now)
+	return v.oncePerSeries(list.Keep(v.events, func(e event) bool {
+		return !e.isOthers && e.myResponse() == "pending" && e.organizedByOther() && e.happens() && v.span(e.When).Until.After(v.now)
 	}))
 }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/macos/osa"
 
 	"kairos/shared/api/across"
@@ -81,7 +82,7 @@ var errNoCard = fault.New(fault.NotFound, "There is no card with this id.").With
 func (s service) open(ctx context.Context, call worker.Call, id string) (result.Opened, error) {
 	if !call.Rights.SeesAll(app) {
 		_, found, _, err := s.lookUp(ctx, call, func(book addressBook) []card {
-			return slices.DeleteFunc(slices.Clone(book.cards), func(c card) bool { return c.ID != id })
+			return list.Keep(book.cards, func(c card) bool { return c.ID == id })
 		})
 		if err != nil {
 			return result.Opened{}, err

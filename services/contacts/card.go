@@ -7,6 +7,7 @@ import (
 
 	"kairos/shared/api/result"
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/policy/access"
 	"kairos/shared/text/fold"
 	"kairos/shared/text/lazy"
@@ -92,7 +93,7 @@ var errChanged = fault.New(fault.Conflict, "Contacts changed while it was read."
 // bookOf sorts the cards, which it takes over, and puts them into their groups.
 func bookOf(cards []card, groups groupList, failed []string) addressBook {
 	book := addressBook{cards: cards, me: groups.Me}
-	book.failed = slices.DeleteFunc(slices.Clone(failed), func(column string) bool { return column == "groups" || column == "stamps" })
+	book.failed = list.Drop(failed, func(column string) bool { return column == "groups" || column == "stamps" })
 	if groups.Failed {
 		book.failed = append(book.failed, "groups")
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"kairos/shared/api/health"
+	"kairos/shared/list"
 	"kairos/shared/macos/clock"
 	"kairos/shared/macos/osa"
 	"kairos/shared/policy/access"
@@ -89,9 +90,9 @@ func (b addressBook) seenWith(rights access.Rights) addressBook {
 	hidden := func(group access.Collection) bool { return !rights.Sees(app, group) }
 	revoked := func(group access.Collection) bool { return rights.Revoked(app, access.Read, group) }
 	seesUngrouped := !hidden(ungrouped(""))
-	seen := addressBook{groups: slices.DeleteFunc(slices.Clone(b.groups), hidden), failed: b.failed, me: b.me, staleGaps: b.staleGaps}
+	seen := addressBook{groups: list.Drop(b.groups, hidden), failed: b.failed, me: b.me, staleGaps: b.staleGaps}
 	for _, c := range b.cards {
-		groups := slices.DeleteFunc(slices.Clone(c.groups), hidden)
+		groups := list.Drop(c.groups, hidden)
 		if (len(groups) > 0 || seesUngrouped) && !slices.ContainsFunc(c.groups, revoked) {
 			c.groups = groups
 			seen.cards = append(seen.cards, c)

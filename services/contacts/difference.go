@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"kairos/shared/api/change"
+	"kairos/shared/list"
 	"kairos/shared/policy/access"
 )
 
@@ -90,7 +91,7 @@ func (r record) editTo(want record) edit {
 }
 
 func without(ids, others []string) []string {
-	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return slices.Contains(others, id) })
+	return list.Drop(ids, func(id string) bool { return slices.Contains(others, id) })
 }
 
 // changesTo lists the differences for people. It names only the given groups.

@@ -165,7 +165,7 @@ func closestByName(people []card, wanted string) ([]card, across.Fit) {
 	}
 	hasPartsOfWords := func(name string) bool { return words.MatchesFolded(name) }
 	for i, matches := range []func(name string) bool{isWholeName, hasWholeWords, hasPartsOfWords} {
-		closest := slices.DeleteFunc(slices.Clone(people), func(c card) bool { return !matches(c.name) && !matches(fold.Name(c.Nickname)) })
+		closest := list.Keep(people, func(c card) bool { return matches(c.name) || matches(fold.Name(c.Nickname)) })
 		if len(closest) > 0 {
 			return closest, across.Wholly - across.Fit(i)
 		}

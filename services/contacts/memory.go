@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/macos/clock"
 	"kairos/shared/macos/osa"
 	"kairos/shared/refresh"
@@ -228,6 +229,6 @@ func (m *memory) replace(id string, read cardReading) {
 	if m.readAt.IsZero() {
 		return
 	}
-	others := slices.DeleteFunc(slices.Clone(m.book.cards), func(c card) bool { return c.ID == id })
+	others := list.Drop(m.book.cards, func(c card) bool { return c.ID == id })
 	m.book = bookOf(append(others, read.book.cards...), read.groups, m.book.failed)
 }

@@ -8,6 +8,7 @@ import (
 
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
+	"kairos/shared/list"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/names"
 	"kairos/shared/text/excerpt"
@@ -49,7 +50,7 @@ func (s service) search(ctx context.Context, call worker.Call, args searchArgs) 
 			return !slices.ContainsFunc(c.groups, func(g access.Collection) bool { return g.ID == group.ID })
 		}
 		matches = slices.DeleteFunc(matches, isOutside)
-		all.cards = slices.DeleteFunc(slices.Clone(all.cards), isOutside)
+		all.cards = list.Drop(all.cards, isOutside)
 	}
 	page, selection := tool.Select(matches, args.Offset, args.Limit)
 	answer := result.Contacts{Selection: selection, Contacts: []result.Contact{}, AsOf: dates.Time(asOf), Incomplete: all.gaps()}
@@ -83,7 +84,7 @@ func (b addressBook) after(first []card) []card {
 	for _, c := range first {
 		isFirst[c.ID] = true
 	}
-	return append(slices.Clone(first), slices.DeleteFunc(slices.Clone(b.cards), func(c card) bool { return isFirst[c.ID] })...)
+	return append(slices.Clone(first), list.Drop(b.cards, func(c card) bool { return isFirst[c.ID] })...)
 }
 
 // rank takes so many cards at the start of the list as matches, and finds what is near among the others.

@@ -7,6 +7,7 @@ import (
 
 	"kairos/services/front/caller"
 	"kairos/shared/api/result"
+	"kairos/shared/list"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/config"
 	"kairos/shared/tool"
@@ -57,7 +58,7 @@ func helpFor(c *caller.Caller, app string) result.AppHelp {
 			}
 		}
 	}
-	help.May = slices.DeleteFunc(slices.Clone(access.Actions), func(a access.Action) bool { return !slices.Contains(used, a) || !c.Rights.Any(app, a) })
+	help.May = list.Keep(access.Actions, func(a access.Action) bool { return slices.Contains(used, a) && c.Rights.Any(app, a) })
 	if slices.Contains(access.WritableApps, app) && !slices.Contains(c.Rights.Write, app) {
 		help.Note = "Read only. The user can allow changes with `kairos install --write`."
 	}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"kairos/shared/api/change"
+	"kairos/shared/list"
 	"kairos/shared/policy/access"
 	"kairos/shared/storage/database"
 	"kairos/shared/text/rawjson"
@@ -66,7 +67,7 @@ func (t tx) list(filter change.Filter) (listing change.Listing, err error) {
 
 // visibility completes the arguments of matchesAndVisible, and counts the self-test's changes that they leave out.
 func (t tx) visibility(filter change.Filter, span []any) (args []any, selfTest int, err error) {
-	whole := slices.DeleteFunc(slices.Clone(filter.Rights.Apps), func(app string) bool { return !filter.Rights.SeesAll(app) })
+	whole := list.Drop(filter.Rights.Apps, func(app string) bool { return !filter.Rights.SeesAll(app) })
 	seenNeeds, err := t.visibleNeeds(filter.Rights, span)
 	if err != nil {
 		return nil, 0, err

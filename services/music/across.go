@@ -2,7 +2,6 @@ package music
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"kairos/shared/api/across"
@@ -10,6 +9,7 @@ import (
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/macos/osa"
 	"kairos/shared/worker"
 )
@@ -47,7 +47,7 @@ func (s service) searchAcross(ctx context.Context, call worker.Call, question ac
 	if err != nil {
 		return across.SearchAnswer{}, err
 	}
-	tracks := slices.DeleteFunc(slices.Clone(all.tracks), func(t music.Track) bool { return !question.Admits(lastPlayOf(t)) })
+	tracks := list.Drop(all.tracks, func(t music.Track) bool { return !question.Admits(lastPlayOf(t)) })
 	answer := question.Answer(s.search(tracks, question.Query, call.Now), func(number int) across.Shown {
 		t := show(tracks[number], call.Now)
 		return across.Shown{ID: t.ID, Title: t.Name, Date: t.LastPlayed, Details: []string{t.Artist, t.Album}}

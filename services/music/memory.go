@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"kairos/shared/api/music"
+	"kairos/shared/list"
 	"kairos/shared/macos/clock"
 	"kairos/shared/macos/osa"
 	"kairos/shared/refresh"
@@ -122,7 +123,7 @@ func (m *memory) readForLog(ctx context.Context) (_ []music.Track, err error) {
 	}
 	// To the play log, a count or a date that failed would look like a change.
 	isDoubtful := func(t music.Track) bool { return slices.Contains(read.Doubtful, t.ID) }
-	return slices.DeleteFunc(slices.Clone(read.Tracks), isDoubtful), err
+	return list.Drop(read.Tracks, isDoubtful), err
 }
 
 func (m *memory) read(ctx context.Context, want string) (answer, error) {

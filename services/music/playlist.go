@@ -205,7 +205,7 @@ func without(ids, others []string) []string {
 	for _, id := range others {
 		unwanted[id] = true
 	}
-	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return unwanted[id] })
+	return list.Drop(ids, func(id string) bool { return unwanted[id] })
 }
 
 func (s service) undoPlaylist(ctx context.Context, _ worker.Call, done worker.Done[playlistChange, *contents]) (change.Intent, error) {

@@ -1,10 +1,9 @@
 package music
 
 import (
-	"slices"
-
 	"kairos/shared/api/music"
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/text/fold"
 )
 
@@ -12,7 +11,7 @@ import (
 // only from a playlist, and Kairos makes none unasked.
 func (args controlArgs) trackAmong(library []music.Track) (music.Track, error) {
 	differs := func(wanted, has string) bool { return wanted != "" && fold.Name(wanted) != fold.Name(has) }
-	tracks := slices.DeleteFunc(slices.Clone(library), func(t music.Track) bool {
+	tracks := list.Drop(library, func(t music.Track) bool {
 		return differs(args.Artist, t.Artist) || differs(args.Album, t.Album) || !fold.NewQuery(args.Genre).Matches(t.Genre)
 	})
 	switch {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"kairos/shared/dates"
+	"kairos/shared/list"
 	"kairos/shared/text/safetext"
 )
 
@@ -48,7 +49,7 @@ func (r *recentChanges) note(before, after *contents, at time.Time) {
 func (r *recentChanges) since(start time.Time) []recentChange {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return slices.DeleteFunc(slices.Clone(r.all), func(old recentChange) bool { return old.at.Before(start) })
+	return list.Drop(r.all, func(old recentChange) bool { return old.at.Before(start) })
 }
 
 func (s service) takenBack(ctx context.Context, now time.Time) (notes []string) {

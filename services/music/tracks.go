@@ -10,6 +10,7 @@ import (
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/text/rank"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
@@ -111,7 +112,7 @@ func lastPlayOf(t music.Track) time.Time {
 
 // selected lists the tracks that the ordering keeps, highest first.
 func (l library) selected(order ordering) []music.Track {
-	kept := slices.DeleteFunc(slices.Clone(l.tracks), func(t music.Track) bool { return order(t) < 0 })
+	kept := list.Drop(l.tracks, func(t music.Track) bool { return order(t) < 0 })
 	slices.SortFunc(kept, func(a, b music.Track) int {
 		return cmp.Or(cmp.Compare(order(b), order(a)), cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID))
 	})

@@ -10,6 +10,7 @@ import (
 	"kairos/shared/api/change"
 	"kairos/shared/api/result"
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/names"
 	"kairos/shared/storage/files"
@@ -123,7 +124,7 @@ func judgeAttach(_ context.Context, run worker.Run[attaching], n note) (change.V
 	if n.AttachmentsUnknown {
 		return "", outcome{}, errAttachmentsUnknown
 	}
-	added := slices.DeleteFunc(slices.Clone(n.Attachments), func(a attachment) bool {
+	added := list.Drop(n.Attachments, func(a attachment) bool {
 		return slices.ContainsFunc(run.Data.Known, func(known attachment) bool { return known.ID == a.ID })
 	})
 	at := slices.IndexFunc(added, func(a attachment) bool { return fold.Text(a.Name) == fold.Text(files.CleanName(run.Data.File.Name())) })

@@ -12,6 +12,7 @@ import (
 	"github.com/google/renameio/v2"
 
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/macos/clock"
 	"kairos/shared/macos/paths"
 	"kairos/shared/text/fold"
@@ -100,7 +101,7 @@ func (g *guesses) try(connection, title string, check func() (hit bool, err erro
 	}
 	now := clock.Now()
 	l.Guesses = slices.DeleteFunc(l.Guesses, func(old guess) bool { return now.Sub(old.At).Abs() >= guessLife })
-	own := slices.DeleteFunc(slices.Clone(l.Guesses), func(old guess) bool { return old.Connection != connection })
+	own := list.Keep(l.Guesses, func(old guess) bool { return old.Connection == connection })
 	hash := rawjson.Hash(fold.Text(title))
 	hasPassed := slices.ContainsFunc(own, func(old guess) bool { return old.Hash == hash && !old.Hit })
 	hasEnded := len(own) >= guessesPerDay || slices.ContainsFunc(own, func(old guess) bool { return old.Hit })

@@ -11,6 +11,7 @@ import (
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/text/excerpt"
 	"kairos/shared/text/rank"
 	"kairos/shared/text/search"
@@ -154,7 +155,7 @@ func (in scope) search(notes []*index.Note, question rank.Question) *rank.Found 
 // notSearched says what a search of these notes leaves out.
 func (in scope) notSearched(notes []*index.Note) (all []string) {
 	files := in.library.CountFiles(notes)
-	locked := slices.DeleteFunc(slices.Clone(notes), func(n *index.Note) bool { return !n.Locked })
+	locked := list.Keep(notes, func(n *index.Note) bool { return n.Locked })
 	add := func(count int, format string) {
 		if count > 0 {
 			all = append(all, fmt.Sprintf(format, count))

@@ -9,6 +9,7 @@ import (
 
 	"kairos/services/notes/index"
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/macos/paths"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/config"
@@ -174,7 +175,7 @@ func (s *service) treeOf(raw index.Tree) (tree, error) {
 }
 
 func (t tree) where(keep func(folder) bool) []folder {
-	return slices.DeleteFunc(slices.Clone(t.folders), func(f folder) bool { return !keep(f) })
+	return list.Keep(t.folders, keep)
 }
 
 func (t tree) visible(rights access.Rights) []folder {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"kairos/services/notes/index"
+	"kairos/shared/list"
 	"kairos/shared/policy/access"
 	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
@@ -37,7 +38,7 @@ func (u unreadable) gaps(raw index.Tree, t tree, rights access.Rights, wanted fu
 			add("the notes in " + safetext.Line(f.Path, 80))
 		}
 	}
-	if notes := slices.DeleteFunc(slices.Clone(u.notes), func(in string) bool { return !wanted(t.byID[in]) }); len(notes) > 0 {
+	if notes := list.Keep(u.notes, func(in string) bool { return wanted(t.byID[in]) }); len(notes) > 0 {
 		add(fmt.Sprintf("the text of %d of the notes", len(notes)))
 	}
 	return gaps

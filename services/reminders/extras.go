@@ -10,6 +10,7 @@ import (
 	"kairos/shared/api/result"
 	"kairos/shared/eventkit"
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/macos/clock"
 	"kairos/shared/macos/osa"
 	"kairos/shared/macos/paths"
@@ -68,7 +69,7 @@ func (e extras) hasTag(name string) bool {
 
 // tagsBeyond are the tags that other lacks.
 func (e extras) tagsBeyond(other extras) []string {
-	return slices.DeleteFunc(slices.Clone(e.Tags), other.hasTag)
+	return list.Drop(e.Tags, other.hasTag)
 }
 
 func (e extras) sameMarks(other extras) bool {
@@ -121,7 +122,7 @@ func pointersTo(reminders []reminder) (pointers []*reminder) {
 
 // extrasGap names the reminders whose extras were to be read and were not.
 func extrasGap(reminders ...*reminder) []tool.Gap {
-	unread := slices.DeleteFunc(slices.Clone(reminders), func(r *reminder) bool { return r.Extras != nil })
+	unread := list.Keep(reminders, func(r *reminder) bool { return r.Extras == nil })
 	if len(unread) == 0 || !extrasAreOn() {
 		return nil
 	}

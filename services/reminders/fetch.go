@@ -14,6 +14,7 @@ import (
 	"kairos/shared/dates"
 	"kairos/shared/eventkit"
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/macos/osa"
 	"kairos/shared/worker"
 )
@@ -94,7 +95,7 @@ func (s service) fetch(ctx context.Context, call worker.Call, zone string, q que
 		all, err = s.fetchNow(ctx, q)
 	}
 	v := visibleData{Calendars: s.store.Visible(eventkit.WithComing(ctx, all.Calendars), call.Rights), callZones: zones, asOf: asOf}
-	v.reminders = slices.DeleteFunc(slices.Clone(all.Reminders), v.hides)
+	v.reminders = list.Drop(all.Reminders, v.hides)
 	if err != nil || q.ID == "" {
 		return v, err
 	}

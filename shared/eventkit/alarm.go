@@ -10,6 +10,7 @@ import (
 
 	"kairos/shared/dates"
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/text/lazy"
 	"kairos/shared/text/safetext"
 )
@@ -101,7 +102,7 @@ func ParseAlerts(alerts []string, present []Alarm, now time.Time) (alarms []Alar
 		if slices.ContainsFunc(alarms, alike) {
 			continue
 		}
-		if kept := slices.DeleteFunc(slices.Clone(present), func(a Alarm) bool { return !alike(a) }); len(kept) > 0 {
+		if kept := list.Keep(present, alike); len(kept) > 0 {
 			alarms = append(alarms, kept...)
 		} else {
 			alarms = append(alarms, alarm)

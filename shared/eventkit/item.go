@@ -1,6 +1,10 @@
 package eventkit
 
-import "slices"
+import (
+	"slices"
+
+	"kairos/shared/list"
+)
 
 // Item holds the writable fields that events and reminders share, as the scripts exchange them.
 type Item struct {
@@ -34,7 +38,7 @@ func NamesWhere(names []string, holds ...bool) (picked []string) {
 // Restorable is the item as far as an undo can write it over present, which is empty for a new one,
 // with a sentence for each thing that is lost.
 func (i Item) Restorable(present Item, start LocalTime) (_ Item, lost []string) {
-	i.Alarms = slices.DeleteFunc(slices.Clone(i.Alarms), func(a Alarm) bool {
+	i.Alarms = list.Drop(i.Alarms, func(a Alarm) bool {
 		gone := (a.OpensURL || a.Place.LacksCoordinates()) && !slices.ContainsFunc(present.Alarms, a.same)
 		if gone {
 			lost = append(lost, "Undo cannot bring back an alert that opens a file, or one whose place cannot be read.")

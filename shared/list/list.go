@@ -1,7 +1,10 @@
 // Package list filters and counts lists.
 package list
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // Keep gives the items that are wanted, or nil.
 func Keep[T any](items []T, wanted func(T) bool) (kept []T) {
@@ -11,6 +14,11 @@ func Keep[T any](items []T, wanted func(T) bool) (kept []T) {
 		}
 	}
 	return kept
+}
+
+// Drop gives a copy without the unwanted items. An emptied list is not nil, so JSON shows it as [].
+func Drop[S ~[]T, T any](items S, unwanted func(T) bool) S {
+	return slices.DeleteFunc(slices.Clone(items), unwanted)
 }
 
 // Count is such as "1 message" or "2 messages".

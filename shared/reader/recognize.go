@@ -3,11 +3,11 @@ package reader
 import (
 	"context"
 	"encoding/base64"
-	"slices"
 	"sync"
 	"time"
 
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/macos/clock"
 	"kairos/shared/macos/osa"
 	"kairos/shared/tool"
@@ -54,7 +54,7 @@ func recognize(ctx context.Context, job scanJob) map[int]scan {
 		}
 	}
 	job.Fast = true
-	job.Pages = slices.DeleteFunc(slices.Clone(job.Pages), func(page int) bool { _, isRead := scans[page]; return isRead })
+	job.Pages = list.Drop(job.Pages, func(page int) bool { _, isRead := scans[page]; return isRead })
 	if len(job.Pages) > 0 {
 		_ = try(mostScriptTime) // the caller names the pages that are absent
 	}

@@ -17,6 +17,7 @@ import (
 	"kairos/shared/api/wire"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/macos/clock"
 	"kairos/shared/text/rawjson"
 	"kairos/shared/tool"
@@ -113,7 +114,7 @@ func changes(ctx context.Context, c *caller.Caller, args changesArgs) (result.Ch
 		mark := marks.of(one.app)
 		news := slices.DeleteFunc(workers.withoutOwn(one.app, mark.Bookmark, answer), mark.wasTold)
 		people = append(people, answer.People...)
-		all = append(all, slices.DeleteFunc(slices.Clone(news), args.leavesOut)...)
+		all = append(all, list.Drop(news, args.leavesOut)...)
 		if mark.Told.After(clock.Now()) {
 			workers.addGap(tool.Gap{What: one.app + ": changes since the last answer", Why: "The Mac's clock was set back. The app's own tools list them."})
 		}

@@ -10,6 +10,7 @@ import (
 	"kairos/services/front/preview"
 	"kairos/shared/api/change"
 	"kairos/shared/api/result"
+	"kairos/shared/list"
 	"kairos/shared/policy/access"
 	"kairos/shared/text/safetext"
 )
@@ -26,7 +27,7 @@ func (c Change) pages() []string {
 		lines = stepLines("•", shown.StepPreview)
 	}
 	shown.Warnings = nil
-	shown.Steps = slices.DeleteFunc(slices.Clone(shown.Steps), func(s result.StepPreview) bool { return s.Preview == result.NothingToDo })
+	shown.Steps = list.Drop(shown.Steps, func(s result.StepPreview) bool { return s.Preview == result.NothingToDo })
 	preview.GroupWarnings(&shown)
 	for _, s := range shown.Steps {
 		lines = append(lines, stepLines(fmt.Sprint(s.Step, "."), s)...)

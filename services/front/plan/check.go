@@ -15,6 +15,7 @@ import (
 	"kairos/shared/api/result"
 	"kairos/shared/api/wire"
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/macos/clock"
 	"kairos/shared/policy/access"
 	"kairos/shared/storage/selections"
@@ -107,7 +108,7 @@ func (c *call) check(ctx context.Context, s *Step, earlier []*Step, round worker
 	s.Connection = c.Name
 	asking := c.WorkerCall()
 	asking.Look = round
-	earlier = slices.DeleteFunc(slices.Clone(earlier), func(other *Step) bool { return !other.isPending() })
+	earlier = list.Keep(earlier, (*Step).isPending)
 	if s.Original != nil {
 		err = c.checkUndo(ctx, asking, s, earlier)
 	} else {

@@ -15,6 +15,7 @@ import (
 	"kairos/shared/api/change"
 	"kairos/shared/api/result"
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/macos/clock"
 	"kairos/shared/policy/access"
 )
@@ -131,7 +132,7 @@ func (p *Plan) hasExpired() bool {
 
 // pending lists the steps that are still to be made.
 func (p *Plan) pending() []*Step {
-	return slices.DeleteFunc(slices.Clone(p.Steps), func(s *Step) bool { return !s.isPending() })
+	return list.Keep(p.Steps, (*Step).isPending)
 }
 
 func (p *Plan) hasStopped() bool {

@@ -4,7 +4,6 @@ package mailbox
 import (
 	"context"
 	"embed"
-	"slices"
 	"time"
 
 	"kairos/services/mail/index"
@@ -53,7 +52,7 @@ func (a *Account) Collection() access.Collection {
 }
 
 func (a *Account) WithRole(role string) []*Mailbox {
-	return slices.DeleteFunc(slices.Clone(a.Boxes), func(b *Mailbox) bool { return b.Role != role })
+	return list.Keep(a.Boxes, func(b *Mailbox) bool { return b.Role == role })
 }
 
 // Mailbox is one that Mail listed. Two layouts share none, so only those of one view compare as pointers.

@@ -90,7 +90,7 @@ func (v View) Account(wanted string) (*Account, error) {
 }
 
 func (v View) Owners(address string) []*Account {
-	return slices.DeleteFunc(slices.Clone(v.Accounts), func(a *Account) bool { return a.Address(address) == "" })
+	return list.Keep(v.Accounts, func(a *Account) bool { return a.Address(address) != "" })
 }
 
 // Address is the account's own spelling of one of its addresses, or empty.

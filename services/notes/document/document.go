@@ -9,6 +9,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"kairos/shared/list"
 )
 
 // Kind is the style of a line.
@@ -152,7 +154,7 @@ func (d Document) HasLinks() bool { return d.hasStyle(func(s Style) bool { retur
 
 // hasInlineCode reports whether there is monospaced text outside the lines of code.
 func (d Document) hasInlineCode() bool {
-	prose := slices.DeleteFunc(slices.Clone(d), func(line Line) bool { return line.Kind == Code })
+	prose := list.Drop(d, func(line Line) bool { return line.Kind == Code })
 	return prose.hasStyle(func(s Style) bool { return s.Code })
 }
 

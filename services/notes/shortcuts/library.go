@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"kairos/shared/list"
 	"kairos/shared/macos/paths"
 	"kairos/shared/macos/program"
 )
@@ -58,7 +59,7 @@ func ReadLibrary(ctx context.Context, home paths.Home, macOS int) (Library, erro
 	for line := range strings.Lines(string(out)) {
 		copies[strings.TrimSpace(line)]++
 	}
-	installed := Library{Old: slices.DeleteFunc(slices.Clone(OldNames), func(name string) bool { return copies[name] == 0 })}
+	installed := Library{Old: list.Drop(OldNames, func(name string) bool { return copies[name] == 0 })}
 	for _, name := range Names {
 		madeFor, _ := os.ReadFile(recordPath(home, name))
 		switch {

@@ -2,7 +2,8 @@ package change
 
 import (
 	"fmt"
-	"slices"
+
+	"kairos/shared/list"
 )
 
 // Row is a change or a refusal alone, or the entries of one plan, newest first.
@@ -29,7 +30,7 @@ func (r Row) Whole() Entry {
 		return whole
 	}
 	count := func(holds func(Entry) bool) int {
-		return len(slices.DeleteFunc(slices.Clone(r), func(e Entry) bool { return !holds(e) }))
+		return len(list.Keep(r, holds))
 	}
 	made := count(func(e Entry) bool { return e.Status == StatusDone })
 	undone := count(func(e Entry) bool { return e.UndoneBy != "" })

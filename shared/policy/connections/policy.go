@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/macos/paths"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/config"
@@ -132,5 +133,5 @@ func (f *File) policy(home paths.Home, settings config.Settings, c Connection, e
 }
 
 func narrow(allowed, wanted []string) []string {
-	return slices.DeleteFunc(slices.Clone(allowed), func(app string) bool { return wanted != nil && !slices.Contains(wanted, app) })
+	return list.Drop(allowed, func(app string) bool { return wanted != nil && !slices.Contains(wanted, app) })
 }

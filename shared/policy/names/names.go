@@ -2,10 +2,10 @@
 package names
 
 import (
-	"slices"
 	"strings"
 
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/policy/access"
 	"kairos/shared/text/fold"
 	"kairos/shared/text/safetext"
@@ -29,7 +29,7 @@ func Find[T any](kind, wanted string, items []T, describe func(T) access.Collect
 			return strings.HasSuffix(foldPath(c.Path), "/"+loose) && strings.Contains(loose, "/")
 		},
 	} {
-		found := slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !matches(describe(item)) })
+		found := list.Keep(items, func(item T) bool { return matches(describe(item)) })
 		if len(found) == 1 {
 			return found[0], nil
 		}

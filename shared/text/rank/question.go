@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"kairos/shared/list"
 	"kairos/shared/text/fold"
 	"kairos/shared/text/search"
 )
@@ -71,7 +72,7 @@ func Starts(query search.Query) (starts []string) {
 
 // exclusionsOf is the part of the query that also holds for what is only near.
 func exclusionsOf(query search.Query) search.Query {
-	return slices.DeleteFunc(slices.Clone(query), func(group []search.Term) bool {
+	return list.Drop(query, func(group []search.Term) bool {
 		return slices.ContainsFunc(group, func(term search.Term) bool { return !term.Not })
 	})
 }
@@ -93,7 +94,7 @@ func missingFrom(number int, query search.Query, words []*word) (missing []strin
 			}
 		}
 		typed = slices.Compact(typed)
-		lacking := slices.DeleteFunc(slices.Clone(typed), func(field string) bool { return balance[field] > 0 })
+		lacking := list.Drop(typed, func(field string) bool { return balance[field] > 0 })
 		if len(terms) == 1 || len(lacking) == len(typed) {
 			missing = append(missing, lacking...)
 		}

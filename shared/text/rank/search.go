@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"kairos/shared/list"
 	"kairos/shared/text/search"
 )
 
@@ -45,7 +46,7 @@ func (x *Index) Search(items Items, question Question) *Found {
 	defer x.mu.Unlock()
 	x.forgetIfMostlyUnused(question.Now)
 	c := x.corpusOf(items)
-	query := slices.DeleteFunc(slices.Clone(question.Query), func(group []search.Term) bool {
+	query := list.Drop(question.Query, func(group []search.Term) bool {
 		return slices.ContainsFunc(group, func(term search.Term) bool { return term.Field != "" })
 	})
 	f := &Found{items: items, query: query, words: wordsOf(query, question.Typed)}

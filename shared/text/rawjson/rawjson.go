@@ -9,6 +9,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"kairos/shared/list"
 )
 
 // Of encodes one of Kairos' own values, compactly and with <, > and & as they are.
@@ -82,7 +84,7 @@ func (o Object) With(name string, value json.RawMessage) Object {
 
 // Without returns a copy that lacks these members.
 func (o Object) Without(names ...string) Object {
-	return slices.DeleteFunc(slices.Clone(o), func(f Field) bool { return slices.Contains(names, f.Name) })
+	return list.Drop(o, func(f Field) bool { return slices.Contains(names, f.Name) })
 }
 
 // JSON joins the members again.

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/policy/access"
 	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
@@ -73,7 +74,7 @@ var Tools = sync.OnceValue(func() []tool.Def {
 
 // Offered lists the tools of a connection.
 func Offered(rights access.Rights, asks bool) []tool.Def {
-	return slices.DeleteFunc(slices.Clone(Tools()), func(def tool.Def) bool { return !def.OfferedTo(rights, asks) })
+	return list.Keep(Tools(), func(def tool.Def) bool { return def.OfferedTo(rights, asks) })
 }
 
 // Find looks a tool up by name.
@@ -110,5 +111,5 @@ func Workers(apps []string) []string {
 
 // Answering lists the agents that serve this operation of the cross-app tools, in the order of the apps.
 func Answering(operation string) []Agent {
-	return slices.DeleteFunc(slices.Clone(Agents()), func(agent Agent) bool { return !slices.Contains(agent.Answers, operation) })
+	return list.Keep(Agents(), func(agent Agent) bool { return slices.Contains(agent.Answers, operation) })
 }

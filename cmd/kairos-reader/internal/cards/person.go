@@ -2,12 +2,12 @@ package cards
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/emersion/go-vcard"
 
 	"kairos/shared/api/result"
+	"kairos/shared/list"
 	"kairos/shared/text/lazy"
 )
 
@@ -41,7 +41,7 @@ func pieces(field *vcard.Field, count int) []string {
 
 func joinFilled(separator string, texts ...string) string {
 	isBlank := func(text string) bool { return strings.TrimSpace(text) == "" }
-	return strings.Join(slices.DeleteFunc(slices.Clone(texts), isBlank), separator)
+	return strings.Join(list.Drop(texts, isBlank), separator)
 }
 
 func joinedValue(field *vcard.Field) string { return joinFilled(", ", pieces(field, 0)...) }

@@ -6,6 +6,7 @@ import (
 
 	"kairos/cmd/kairos/internal/screen"
 	"kairos/shared/api/health"
+	"kairos/shared/list"
 	"kairos/shared/text/safetext"
 	"kairos/shared/tool"
 )
@@ -45,7 +46,7 @@ func trouble(r health.Report) []health.Check {
 }
 
 func withStatus(checks []health.Check, status health.Status) []health.Check {
-	return slices.DeleteFunc(slices.Clone(checks), func(c health.Check) bool { return c.Status != status })
+	return list.Keep(checks, func(c health.Check) bool { return c.Status == status })
 }
 
 func printChecks(checks []health.Check) {

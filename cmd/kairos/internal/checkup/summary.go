@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"kairos/cmd/kairos/internal/screen"
+	"kairos/shared/list"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/config"
 )
@@ -18,7 +19,7 @@ type Allowance struct {
 
 // AllowanceOf leaves out writing to an app that is switched off.
 func AllowanceOf(settings config.Settings) Allowance {
-	writable := slices.DeleteFunc(slices.Clone(settings.Write), func(app string) bool { return !slices.Contains(settings.Apps, app) })
+	writable := list.Drop(settings.Write, func(app string) bool { return !slices.Contains(settings.Apps, app) })
 	return Allowance{settings.Apps, writable, settings.Confirm}
 }
 

@@ -7,6 +7,7 @@ import (
 	"kairos/cmd/kairos/internal/connect"
 	"kairos/cmd/kairos/internal/screen"
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/config"
 	"kairos/shared/policy/connections"
@@ -180,7 +181,7 @@ func (c listCmd) Run(s session) error {
 // readableApps lists those in which the connection is granted some reading.
 func readableApps(c connections.Connection) string {
 	rights := access.Rights{Apps: access.Apps, Grants: c.Grants}
-	return strings.Join(slices.DeleteFunc(slices.Clone(access.Apps), func(app string) bool { return !rights.Any(app, access.Read) }), ", ")
+	return strings.Join(list.Keep(access.Apps, func(app string) bool { return rights.Any(app, access.Read) }), ", ")
 }
 
 type showCmd struct{ named }

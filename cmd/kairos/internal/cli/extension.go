@@ -3,9 +3,9 @@ package cli
 import (
 	"os"
 	"path/filepath"
-	"slices"
 
 	"kairos/cmd/kairos/internal/extension"
+	"kairos/shared/list"
 	"kairos/shared/policy/access"
 )
 
@@ -17,7 +17,7 @@ type extensionCmd struct {
 }
 
 func (c extensionCmd) Run(s session) error {
-	ticked := slices.DeleteFunc(slices.Clone(access.WritableApps), func(app string) bool { return c.Write[app] != "true" })
+	ticked := list.Drop(access.WritableApps, func(app string) bool { return c.Write[app] != "true" })
 	if !c.SetUp {
 		return extension.Serve(s, s.home, ticked)
 	}

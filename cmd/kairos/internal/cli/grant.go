@@ -8,6 +8,7 @@ import (
 	"kairos/cmd/kairos/internal/client"
 	"kairos/shared/api/front"
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/connections"
 	"kairos/shared/policy/names"
@@ -41,7 +42,7 @@ func (c grantCmd) Run(s session) error {
 
 // existingActions leaves out those that no tool of the app needs. Stored rules can hold them.
 func existingActions(app string, actions []access.Action) []access.Action {
-	return slices.DeleteFunc(slices.Clone(actions), func(action access.Action) bool {
+	return list.Drop(actions, func(action access.Action) bool {
 		return !slices.Contains(access.AppNamed(app).Actions, action)
 	})
 }

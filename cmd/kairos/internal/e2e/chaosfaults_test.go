@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"syscall"
 	"time"
 
+	"kairos/shared/list"
 	"kairos/shared/policy/access"
 )
 
@@ -38,7 +38,7 @@ func (c *chaos) jumpClock(hours int) {
 
 // switchOff may be refused. If it is not, no change in the app may be left unsettled.
 func (c *chaos) switchOff(app string) {
-	others := slices.DeleteFunc(slices.Clone(access.Apps), func(other string) bool { return other == app })
+	others := list.Drop(access.Apps, func(other string) bool { return other == app })
 	if _, status := c.Try("install", "--yes", "--apps", strings.Join(others, ",")); status != 0 {
 		return
 	}

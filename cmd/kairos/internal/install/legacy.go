@@ -12,6 +12,7 @@ import (
 	"kairos/launchd"
 	"kairos/services/notes/shortcuts"
 	"kairos/shared/api/change"
+	"kairos/shared/list"
 	"kairos/shared/macos/paths"
 	"kairos/shared/policy/config"
 	"kairos/shared/policy/connections"
@@ -47,7 +48,7 @@ func (l legacy) carryOver(settings *config.Settings) error {
 	if env.Apps != nil {
 		settings.Apps = env.Apps
 	}
-	settings.Write = slices.DeleteFunc(slices.Clone(config.AllOfFormat1), func(app string) bool { return !slices.Contains(env.Write, app) })
+	settings.Write = list.Drop(config.AllOfFormat1, func(app string) bool { return !slices.Contains(env.Write, app) })
 	if env.MaxResultChars != 0 {
 		settings.MaxResultChars = min(max(env.MaxResultChars, config.LeastResultChars), config.MostResultChars)
 	}

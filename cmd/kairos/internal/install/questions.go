@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"kairos/cmd/kairos/internal/screen"
+	"kairos/shared/list"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/config"
 	"kairos/shared/version"
@@ -33,7 +34,7 @@ func (in *installer) askAboutReading() error {
 }
 
 func (in *installer) askAboutWriting() error {
-	writable := slices.DeleteFunc(slices.Clone(access.WritableApps), func(app string) bool { return !slices.Contains(in.settings.Apps, app) })
+	writable := list.Keep(access.WritableApps, func(app string) bool { return slices.Contains(in.settings.Apps, app) })
 	if in.Write != "" || len(writable) == 0 {
 		return nil
 	}
@@ -42,7 +43,7 @@ func (in *installer) askAboutWriting() error {
 }
 
 func (in *installer) askForApps(question string, apps *[]string, valid []string) error {
-	chosen := slices.DeleteFunc(slices.Clone(*apps), func(app string) bool { return !slices.Contains(valid, app) })
+	chosen := list.Keep(*apps, func(app string) bool { return slices.Contains(valid, app) })
 	usual := cmp.Or(strings.Join(chosen, ","), "none")
 	if slices.Equal(chosen, valid) {
 		usual = access.All
