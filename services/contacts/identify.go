@@ -54,7 +54,7 @@ func (s service) identify(ctx context.Context, call worker.Call, party across.Pa
 			return across.IdentifyAnswer{}, ambiguous(party.Name, apart)
 		}
 	}
-	answer := across.IdentifyAnswer{Coverage: across.Coverage{AsOf: dates.Time(asOf), Incomplete: all.gaps()}}
+	answer := across.IdentifyAnswer{ReadAt: asOf, Coverage: across.Coverage{AsOf: dates.Time(asOf), Incomplete: all.gaps()}}
 	if len(people) == 1 && fit >= party.LeastFit {
 		answer.Card = new(people[0].brief())
 	} else if party.Address == "" {

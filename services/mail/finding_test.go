@@ -107,7 +107,7 @@ func TestMailIsFoundAtTheFirstTry(t *testing.T) {
 		mac.Set("stall.contacts", "true")
 		defer mac.Set("stall.contacts", "false")
 		mac.Set("clock", "+40m")
-		claude.For(t).Call("mail_search", args{"from": "Mama"}).Want("total", 2, "incomplete", "")
+		claude.For(t).Call("mail_search", args{"from": "Mama"}).Want("total", 2, "incomplete", "").Mentions("not_searched", "addresses put on cards since", "give fresh")
 	})
 }
 

@@ -38,6 +38,8 @@ func (s *Finder) SearchAcross(ctx context.Context, call worker.Call, question ac
 	if err != nil {
 		return answer, err
 	}
+	var resembling []*store.Message
+	m.hits, resembling = loose.keepWhole(m.snapshot, m.hits)
 	ranked := s.rank(v, q, m.hits, func(number int) rank.Rule {
 		if m.hits[number].Box.IsTrashOrJunk {
 			return rank.NearOnly
@@ -61,7 +63,7 @@ func (s *Finder) SearchAcross(ctx context.Context, call worker.Call, question ac
 		return across.Shown{ID: row.ID, Title: row.Subject, Date: row.Date, Details: []string{row.From}, FromOthers: row.FromOthers || ranked.entries[number] != nil}
 	})
 	answer.Total = total
-	answer.NotSearched = s.notSearched(m.hits, true)
+	answer.NotSearched = slices.Concat(s.notSearched(m.hits, true), q.resemblingLine(resembling), q.oldCardsLine(v.Now))
 	answer.Coverage = across.Coverage{AsOf: s.asOf(v, m, nil), Incomplete: incomplete}
 	return answer, nil
 }

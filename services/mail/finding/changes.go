@@ -75,7 +75,7 @@ func (s *Finder) Changes(ctx context.Context, call worker.Call, question across.
 		return answer, err
 	}
 	answer.Next = across.ChangesQuestion{Bookmark: across.Bookmark{Since: snapshot.At, Told: snapshot.At}, Lagging: map[string]across.Bookmark{}}
-	asOf := snapshot.At
+	asOf := q.withCards(snapshot.At)
 	missed := mailbox.Gaps{}
 	var came []*store.Message
 	var late []tool.Gap
@@ -108,6 +108,10 @@ func (s *Finder) Changes(ctx context.Context, call worker.Call, question across.
 	}
 	answer.AsOf = dates.Time(asOf.In(v.Now.Location()))
 	answer.Incomplete = slices.Concat(v.Unlisted(""), missed.List(v, boxes), late, taken.Incomplete)
+	came, resembling := q.keepWhole(snapshot, came)
+	if line := q.resemblingLine(resembling); line != nil {
+		answer.Incomplete = append(answer.Incomplete, tool.Gap{What: list.Count(len(resembling), "message"), Why: "This leaves out " + line[0] + "."})
+	}
 	tellArrivals(v, came, snapshot.At, &answer)
 	return answer, nil
 }

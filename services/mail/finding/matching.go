@@ -47,7 +47,7 @@ func (s *Finder) matching(ctx context.Context, v mailbox.View, q query) (matches
 	if err != nil {
 		return matches{}, err
 	}
-	m := matches{snapshot: snapshot, checked: snapshot.At, searched: result.MailSearched{Accounts: []string{}}}
+	m := matches{snapshot: snapshot, checked: q.withCards(snapshot.At), searched: result.MailSearched{Accounts: []string{}}}
 	missed := mailbox.Gaps{}
 	var withOldMarks []string
 	for _, box := range q.boxes {

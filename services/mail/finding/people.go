@@ -1,12 +1,16 @@
 package finding
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"kairos/shared/api/across"
 	"kairos/shared/api/result"
+	"kairos/shared/dates"
+	"kairos/shared/refresh"
 	"kairos/shared/text/safetext"
 	"kairos/shared/text/search"
 	"kairos/shared/worker"
@@ -25,37 +29,20 @@ func CardOf(ctx context.Context, call worker.Call, party across.Party) (*result.
 	return taken, answer, nil
 }
 
-// mention is a name in from or to, and the terms that were made of it.
-type mention struct {
-	name  string
-	terms []search.Term
-}
-
-func mentionsIn(args searchArgs) (all []mention) {
-	single := slices.Concat(search.Parse(args.Query, operators...)...)
-	for _, given := range [][2]string{{"from", args.From}, {"to", args.To}} {
-		terms := slices.Concat(inField(given[0], addressMarks.Replace(given[1]))...)
-		if slices.ContainsFunc(terms, func(term search.Term) bool { return term.Not }) || strings.Contains(given[1], " OR ") {
-			single = append(single, terms...)
-		} else {
-			all = append(all, mention{strings.TrimSpace(given[1]), terms})
-		}
-	}
-	for _, term := range single {
-		if term.Field == "from" || term.Field == "to" {
-			all = append(all, mention{term.Text, []search.Term{term}})
-		}
-	}
-	return slices.DeleteFunc(all, func(m mention) bool { return m.name == "" || strings.Contains(m.name, "@") })
-}
-
 // takePeople lets a name in from or to also mean every address of its card. hint is for an empty answer.
 func (q *query) takePeople(ctx context.Context, call worker.Call, args searchArgs, response *result.MailSearch) (hint string, err error) {
 	q.cards = map[string]across.Person{}
-	for _, m := range mentionsIn(args) {
+	q.mentions = mentionsIn(args)
+	for _, m := range q.mentions {
+		if strings.Contains(m.name, "@") {
+			continue
+		}
 		taken, answer, err := CardOf(ctx, call, across.Party{Name: m.name, LeastFit: across.ByWords, IsForSearch: true})
 		if err != nil {
 			return "", err
+		}
+		if !answer.ReadAt.IsZero() {
+			q.cardsReadAt = answer.ReadAt
 		}
 		if response.Incomplete = append(response.Incomplete, answer.Incomplete...); taken == nil {
 			hint = noCardHint(m.name, answer.Near)
@@ -66,8 +53,25 @@ func (q *query) takePeople(ctx context.Context, call worker.Call, args searchArg
 		key := " " + m.name
 		q.cards[key] = across.Person{Name: taken.Name, Addresses: taken.Addresses}
 		q.addCard(key, m.terms)
+		m.card = taken.Name
+	}
+	for _, m := range q.mentions {
+		m.isWhole = m.isRuledOut() && m.isOnePerson()
 	}
 	return hint, nil
+}
+
+// withCards is the time of a reading, or that of the cards if they are older.
+func (q query) withCards(readAt time.Time) time.Time {
+	return earlier(readAt, cmp.Or(q.cardsReadAt, readAt))
+}
+
+// oldCardsLine tells of cards that were not checked lately, since a search does not wait for a closed Contacts.
+func (q query) oldCardsLine(now time.Time) []string {
+	if now.Sub(q.withCards(now)) <= refresh.Long {
+		return nil
+	}
+	return []string{"addresses put on cards since " + dates.Time(q.cardsReadAt.In(now.Location())) + ", as Contacts is closed: give fresh"}
 }
 
 // addCard lets the card do for each of the terms. A term with a minus rules out the card as well.

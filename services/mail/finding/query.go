@@ -33,7 +33,10 @@ type query struct {
 	// person, if set, must be the sender or, in a Sent mailbox, a recipient.
 	person *across.Person
 	// cards holds the people that some terms of from and to stand for, by the term's text.
-	cards map[string]across.Person
+	cards       map[string]across.Person
+	cardsReadAt time.Time
+	// mentions are what from and to name.
+	mentions []*mention
 	// typed is the words as they were given. isRanked says that every message's are looked at.
 	typed    string
 	isRanked bool
@@ -136,6 +139,9 @@ func (f *filter) found(term search.Term, r *index.Row) bool {
 		return isAmongParties(person, r.Sender.Search())
 	} else if isCard {
 		return isAmongParties(person, r.Recipients.Search())
+	}
+	if m := f.wholeMention(term); m != nil {
+		return m.isWhollyIn(r)
 	}
 	return (fields&index.Sender != 0 && term.In(r.Sender.Search())) ||
 		(fields&index.Subject != 0 && term.In(r.Subject.Search())) ||

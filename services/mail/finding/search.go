@@ -4,7 +4,9 @@ package finding
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -17,6 +19,7 @@ import (
 	"kairos/shared/fault"
 	"kairos/shared/list"
 	"kairos/shared/text/rank"
+	"kairos/shared/text/safetext"
 	"kairos/shared/text/search"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
@@ -111,7 +114,7 @@ func (s *Finder) search(ctx context.Context, call worker.Call, args searchArgs) 
 		err = c.show(ctx)
 	}
 	response.AsOf = s.asOf(v, c.matches, c.shown)
-	if foundAll {
+	if response.Note = c.query.whyNoSelection(); foundAll && response.Note == "" {
 		response.Handle = store.Select(call, c.hits)
 	}
 	c.nameWhatIsLeftOut()
@@ -132,6 +135,8 @@ type searchCall struct {
 	matches
 	// lookedInto are the messages whose texts were searched, as far as they are indexed.
 	lookedInto []*store.Message
+	// resembling are the messages of people who only resemble those in from or to.
+	resembling []*store.Message
 	// sawAll says that the search also went through what can only come near.
 	sawAll bool
 	shown  []*store.Message
@@ -158,6 +163,7 @@ func (c *searchCall) find(ctx context.Context) (err error) {
 	if c.query.looksInside() {
 		c.hits, err = c.sift(ctx, c.view, c.query, c.hits, c.response)
 	}
+	c.hits, c.resembling = c.query.keepWhole(c.snapshot, c.hits)
 	return err
 }
 
@@ -233,7 +239,23 @@ func (c *searchCall) show(ctx context.Context) error {
 			response.Near = append(response.Near, row)
 		}
 	}
-	return nil
+	return c.showResembling(ctx)
+}
+
+// showResembling adds to near the newest message of each one who may have been meant.
+func (c *searchCall) showResembling(ctx context.Context) error {
+	const most = 5
+	if c.query.offset > 0 {
+		return nil
+	}
+	loose := c.query
+	loose.mentions, loose.limit = nil, most
+	rows, _, err := c.page(ctx, c.view, loose, c.query.oneOfEach(c.resembling), &c.response.Incomplete)
+	for _, r := range rows {
+		c.response.Near = append(c.response.Near, c.rowOf(r, ranking{}, nil))
+	}
+	c.shown = append(c.shown, rows...)
+	return err
 }
 
 func (c *searchCall) rowOf(r *store.Message, ranked ranking, openings map[*store.Message]string) result.Message {
@@ -264,7 +286,21 @@ func (c *searchCall) nameWhatIsLeftOut() {
 	if len(all) > 0 && !c.query.named && !c.args.IncludeTrash && (!c.sawAll || c.query.body != nil) && c.query.waiting == "" {
 		lines = append(lines, "Trash and Junk: give include_trash")
 	}
-	c.response.NotSearched = append(c.response.NotSearched, lines...)
+	if c.query.named {
+		lines = append(lines, innerBoxesLine(c.view, c.query.boxes)...)
+	}
+	c.response.NotSearched = slices.Concat(c.response.NotSearched, lines, c.query.resemblingLine(c.resembling), c.query.oldCardsLine(c.view.Now))
+}
+
+// innerBoxesLine tells that a mailbox is searched without those inside it.
+func innerBoxesLine(v mailbox.View, searched []*mailbox.Mailbox) []string {
+	inner := list.Keep(v.Boxes(), func(b *mailbox.Mailbox) bool {
+		return slices.ContainsFunc(searched, func(outer *mailbox.Mailbox) bool { return strings.HasPrefix(v.Path(b), v.Path(outer)+"/") })
+	})
+	if inner == nil {
+		return nil
+	}
+	return []string{fmt.Sprintf("the mailboxes inside it (%d), such as %s: name each, or leave out mailbox", len(inner), safetext.Quote(v.Path(inner[0])))}
 }
 
 // searchedBoxes looks at Mail again before it refuses a name, since the mailbox may be new.

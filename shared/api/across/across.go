@@ -87,6 +87,8 @@ type IdentifyAnswer struct {
 	// Card is nil if nobody fits. Near then names the cards that come closest.
 	Card *result.BriefContact `json:"card,omitempty"`
 	Near []string             `json:"near,omitempty"`
+	// ReadAt is when the cards were last checked.
+	ReadAt time.Time `json:"read_at,omitzero"`
 	Coverage
 }
 

@@ -58,7 +58,7 @@ func holdsWords(name string, texts []string) bool {
 		if !strings.Contains(text, word) {
 			return false
 		}
-		if !isWrittenWithoutSpaces(word) && !slices.Contains(splitWords(text), word) {
+		if !IsWrittenWithoutSpaces(word) && !slices.Contains(splitWords(text), word) {
 			return false
 		}
 	}
@@ -69,7 +69,8 @@ func splitWords(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N, unicode.M) })
 }
 
-func isWrittenWithoutSpaces(word string) bool {
+// IsWrittenWithoutSpaces reports a script in which nothing marks where a word ends.
+func IsWrittenWithoutSpaces(word string) bool {
 	return strings.ContainsFunc(word, func(r rune) bool {
 		return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
 	})
