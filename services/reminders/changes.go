@@ -2,6 +2,7 @@ package reminders
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"kairos/shared/api/across"
@@ -28,7 +29,7 @@ func writesOf(c reminderChange, after stateAfter) []eventkit.Write[reminder] {
 		writes = append(writes, eventkit.Write[reminder]{Found: c.ExtraInstance})
 	}
 	if c.Want == nil {
-		for _, subtask := range pointersTo(c.Subtasks) {
+		for _, subtask := range pointersTo(slices.Concat(c.Subtasks, after.TakenAlong)) {
 			writes = append(writes, eventkit.Write[reminder]{Found: subtask})
 		}
 	}

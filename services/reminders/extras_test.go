@@ -140,3 +140,33 @@ func TestASubtaskWhoseScriptDiesIsFinished(t *testing.T) {
 	mac.Eventually("it is done", func() bool { return claude.Status(lost.Text("activity_id")) == "done" })
 	mac.Dump().Want("reminders.reminders.#", 6).Get("reminders.reminders").Where("title", "Tickets").Want("parent", "trip", "notes", "Window", "tags", "rail")
 }
+
+func TestSubtasksComeBackWithoutTheExtras(t *testing.T) {
+	mac, claude := startWithTrip(t, "")
+	wantAllBack := func() {
+		t.Helper()
+		all := mac.Dump().Want("reminders.reminders.#", 5).Get("reminders.reminders")
+		all.Where("title", "Visa").Want("notes", "Two photos", "parent", "")
+		all.Where("title", "Bags").Want("completed", true)
+	}
+	t.Run("of one reminder", func(*testing.T) {
+		claude.Call("reminders_delete", args{"id": idOf(claude, "trip")}).Mentions("warnings", "subtasks, they go too")
+		done := claude.Do("reminders_delete", args{"id": idOf(claude, "trip")}).Want("subtasks.#", 2).Mentions("subtasks.*.title", "Visa", "Bags")
+		mac.Dump().Want("reminders.reminders.#", 2)
+		claude.Undo(done)
+		wantAllBack()
+	})
+	t.Run("but a reminder without any takes nothing", func(*testing.T) {
+		claude.Undo(claude.Do("reminders_delete", args{"id": idOf(claude, "milk")}).Want("subtasks", "", "adjusted", ""))
+		wantAllBack()
+	})
+}
+
+func TestSubtasksOfManyComeBackWithoutTheExtras(t *testing.T) {
+	mac, claude := startWithTrip(t, "")
+	ids := []string{idOf(claude, "milk"), idOf(claude, "trip"), idOf(claude, "visa"), idOf(claude, "report")}
+	done := claude.Do("reminders_delete", args{"ids": ids}).Want("succeeded", 4, "failed", "").Mentions("adjusted.*.stored", "Bags")
+	mac.Dump().Want("reminders.reminders.#", 0)
+	claude.Undo(done)
+	mac.Dump().Want("reminders.reminders.#", 5).Get("reminders.reminders").Where("title", "Visa").Want("notes", "Two photos")
+}

@@ -218,15 +218,22 @@ func (e *manyEnds) runOf(run worker.Run[manyChanges], at int) worker.Run[reminde
 // applyMany writes all in one script, but for new subtasks, which take their own.
 func (s service) applyMany(ctx context.Context, run worker.Run[manyChanges]) (manyOutcome, error) {
 	writes := []itemWrite{}
+	var changes []reminderChange
 	for _, one := range run.Data.Changes {
 		if !one.Change.makesSubtask() {
 			writes = append(writes, writeOf(one.Change.Before, one.Change.Want))
+			changes = append(changes, one.Change)
 		}
+	}
+	before, err := s.neighboursOf(ctx, changes...)
+	if err != nil {
+		return manyOutcome{}, err
 	}
 	answers, err := writeScript.Run(ctx, s.store.App, writes)
 	if err != nil {
 		return manyOutcome{}, err
 	}
+	deletedIDs := s.deletedAmong(ctx, changes, answers)
 	ends := newManyEnds(run)
 	for i, one := range run.Data.Changes {
 		var done outcome
@@ -236,7 +243,11 @@ func (s service) applyMany(ctx context.Context, run worker.Run[manyChanges]) (ma
 			answers, err = answers[1:], fault.New(fault.NotApplied, "%s", answer.Refused.Message)
 		} else {
 			answers = answers[1:]
-			done, err = s.conclude(ctx, ends.runOf(run, i), s.withCoordinates(ctx, answer.Stored))
+			alone := ends.runOf(run, i)
+			if answer.Stored == nil {
+				alone.Data.TakenAlong = s.takenAlong(ctx, one.Change, before, deletedIDs...)
+			}
+			done, err = s.conclude(ctx, alone, s.withCoordinates(ctx, answer.Stored))
 		}
 		switch {
 		case err == nil:
@@ -282,14 +293,19 @@ func (s service) settleMany(ctx context.Context, run worker.Run[manyChanges]) (c
 
 // undoMany leaves out the reminders that changed since.
 func (s service) undoMany(ctx context.Context, call worker.Call, done worker.Done[manyChanges, []*stateAfter]) (change.Intent, error) {
-	var made []worker.Done[reminderChange, stateAfter]
-	var ids []string
+	var made []finishedChange
 	for i, after := range done.After {
-		if after == nil {
-			continue
+		if after != nil {
+			made = append(made, withTakenAlong(finishedChange{Data: done.Data.Changes[i].Change, After: *after, Renames: done.Renames})...)
 		}
-		made = append(made, worker.Done[reminderChange, stateAfter]{Data: done.Data.Changes[i].Change, After: *after, Renames: done.Renames})
-		ids = append(ids, done.Renames.Current(cmp.Or(after.Item, done.Data.Changes[i].Change.Before).ID))
+	}
+	return s.undoEach(ctx, call, made)
+}
+
+func (s service) undoEach(ctx context.Context, call worker.Call, made []finishedChange) (change.Intent, error) {
+	var ids []string
+	for _, one := range made {
+		ids = append(ids, one.Renames.Current(cmp.Or(one.After.Item, one.Data.Before).ID))
 	}
 	ctx = worker.LookingAt(ctx, ids)
 	return s.planMany(call, ids, func(i int) (change.Intent, error) { return s.undo(ctx, call, made[i]) })

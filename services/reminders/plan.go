@@ -81,7 +81,7 @@ func (s service) deleteTool() worker.Tool {
 			if err != nil {
 				return change.Intent{}, err
 			}
-			return s.plan(ctx, v, reminderChange{Before: v.byID})
+			return s.plan(ctx, v, reminderChange{Before: v.byID, MayTakeSubtasks: true})
 		})
 	})
 }
@@ -119,6 +119,9 @@ type reminderChange struct {
 	// Subtasks go with a deletion, and come back with its undo.
 	Subtasks        []reminder `json:"subtasks,omitempty"`
 	SubtasksUnknown bool       `json:"-"`
+	// MayTakeSubtasks marks a deletion whose subtasks show only once they are gone, as TakenAlong.
+	MayTakeSubtasks bool       `json:"may_take_subtasks,omitempty"`
+	TakenAlong      []reminder `json:"-"`
 	// SetsCompletion says that the change completes or reopens.
 	SetsCompletion bool `json:"ticks,omitempty"`
 	// ExtraInstance is the other instance that a completion made, which its undo deletes.
@@ -181,6 +184,7 @@ func (s service) plan(ctx context.Context, v visibleData, c reminderChange) (cha
 	if err := s.addSubtasks(ctx, &c); err != nil {
 		return change.Intent{}, err
 	}
+	c.MayTakeSubtasks = c.MayTakeSubtasks && (c.Before.Extras == nil || c.SubtasksUnknown)
 	intent := change.Intent{Outline: change.Outline{Action: action}, State: rawjson.Hash(c.Before, c.Subtasks)}
 	sideExtras := [2]extras{c.extrasBefore(), c.extrasAfter().orNone()}
 	sides := [2]*fields{1: c.Want}
@@ -277,7 +281,8 @@ func (c reminderChange) warnings(shown *result.Reminder) (warnings []string) {
 	}
 	add(c.Want == nil && shown.Recurring, "This deletes all its future repeats too.")
 	knowsExtras := c.Before.Extras != nil && !c.SubtasksUnknown
-	add(c.Want == nil && !knowsExtras, "Undo cannot bring back what EventKit hides from Kairos: "+hiddenByEventKit+".")
+	add(c.MayTakeSubtasks, "If it has subtasks, they go too. Undo brings them back as ordinary reminders, but no tags, flags, images or sections, which EventKit hides from Kairos.")
+	add(c.Want == nil && !knowsExtras && !c.MayTakeSubtasks, "Undo cannot bring back what EventKit hides from Kairos: "+hiddenByEventKit+".")
 	add(c.Want == nil && knowsExtras, "Undo cannot bring back images or its section.")
 	add(c.Want != nil && c.listBefore().AccountID != c.listAfter().AccountID, "A move to another account can lose "+hiddenByEventKit+", which undo cannot bring back.")
 	if c.Want != nil && c.Want.Due.isSet() && !c.Want.Due.same(c.Before.Due) {

@@ -9,6 +9,14 @@ import (
 	"kairos/shared/worker"
 )
 
+// undoOne is the undo of a change to one reminder, which may have taken others along.
+func (s service) undoOne(ctx context.Context, call worker.Call, done finishedChange) (change.Intent, error) {
+	if len(done.After.TakenAlong) > 0 {
+		return s.undoEach(ctx, call, withTakenAlong(done))
+	}
+	return s.undo(ctx, call, done)
+}
+
 func (s service) undo(ctx context.Context, call worker.Call, done worker.Done[reminderChange, stateAfter]) (none change.Intent, err error) {
 	did, after := done.Data, done.After
 	for _, r := range []*reminder{did.Before, after.Item, after.NewInstance} {

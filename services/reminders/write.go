@@ -39,12 +39,14 @@ type stateAfter struct {
 	NewInstance *reminder `json:"spawn,omitempty"`
 	// Subtasks are those that came back with Item.
 	Subtasks []reminder `json:"subtasks,omitempty"`
+	// TakenAlong are those that went with a deletion, and that its plan did not know.
+	TakenAlong []reminder `json:"taken_along,omitempty"`
 }
 
 type outcome = worker.Outcome[stateAfter]
 
 func (s service) writeReminder() worker.Operation[reminderChange, stateAfter] {
-	return worker.Operation[reminderChange, stateAfter]{Name: "reminder", Apply: eventkit.Watching(s.watch, s.apply, writesOf), Settle: s.settle, Undo: s.undo}
+	return worker.Operation[reminderChange, stateAfter]{Name: "reminder", Apply: eventkit.Watching(s.watch, s.apply, writesOf), Settle: s.settle, Undo: s.undoOne}
 }
 
 func (s service) write(ctx context.Context, before *reminder, want *fields) (*reminder, error) {
@@ -100,8 +102,11 @@ func (c reminderChange) judge(current *reminder, zones callZones) change.Verdict
 
 func (s service) apply(ctx context.Context, run worker.Run[reminderChange]) (outcome, error) {
 	c := run.Data
+	before, err := s.neighboursOf(ctx, c)
+	if err != nil {
+		return outcome{}, err
+	}
 	var current *reminder
-	var err error
 	if c.makesSubtask() {
 		current, err = s.createSubtask(ctx, c.WantExtras.Parent, *c.Want)
 	} else {
@@ -109,6 +114,9 @@ func (s service) apply(ctx context.Context, run worker.Run[reminderChange]) (out
 	}
 	if err != nil {
 		return outcome{}, err
+	}
+	if c.Want == nil {
+		run.Data.TakenAlong = s.takenAlong(ctx, c, before, c.Before.ID)
 	}
 	return s.conclude(ctx, run, current)
 }
@@ -162,7 +170,7 @@ func (s service) readByID(ctx context.Context, id string) (*reminder, error) {
 // afterMainWrite runs once the main write has happened: it finds the instance that a completion made, or
 // removes it for an undo, and reports the change. It is safe to run twice.
 func (s service) afterMainWrite(ctx context.Context, run worker.Run[reminderChange], current *reminder) (outcome, error) {
-	c, after := run.Data, stateAfter{Item: current}
+	c, after := run.Data, stateAfter{Item: current, TakenAlong: run.Data.TakenAlong}
 	if c.completesRepeating() {
 		made, err := s.newLookalikes(ctx, run)
 		if err != nil {
@@ -257,6 +265,7 @@ func (c reminderChange) outcome(after stateAfter, now time.Time) outcome {
 		done.Created = []string{after.NewInstance.ID}
 	}
 	c.reportSubtasks(&done, &written, zones)
+	c.reportTakenAlong(&written, zones)
 	done.Result = written
 	return done
 }
