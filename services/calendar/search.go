@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"kairos/shared/api/across"
 	"kairos/shared/api/result"
@@ -27,6 +28,8 @@ type searched struct {
 	visibleData
 	across.Coverage
 	span dates.Range
+	// isPrefiltered says that some events which might come near were not read.
+	isPrefiltered bool
 }
 
 // addTexts gives what a search looks at, as in fetch.js.
@@ -47,15 +50,20 @@ func (s service) toSearch(ctx context.Context, call worker.Call, span dates.Rang
 		filter = s.prefilterFor(query)
 	}
 	v, coverage, err := s.eventsToSearch(ctx, call, span, filter)
-	return searched{v, coverage, span}, err
+	return searched{v, coverage, span, filter != nil}, err
 }
 
-// prefilterFor passes the events that may match. It also passes those that may come near,
-// except in a large store, where years of them would take many seconds.
+// prefilterFor passes the events that may match, and those that may come near: with the start of a word.
+// In a large store they must have that of every word, since years of the others would take many seconds.
 func (s service) prefilterFor(query search.Query) *eventkit.Prefilter {
 	filter := eventkit.PrefilterFor(query)
-	if filter != nil && !s.watch.IsLarge() {
-		for _, start := range rank.Starts(query) {
+	starts := rank.Starts(query)
+	switch {
+	case filter == nil || starts == nil:
+	case s.watch.IsLarge():
+		filter.AnyOf = append(filter.AnyOf, starts)
+	default:
+		for _, start := range starts {
 			filter.AnyOf = append(filter.AnyOf, fold.Query{start})
 		}
 	}
@@ -74,7 +82,9 @@ func (s service) widen(ctx context.Context, call worker.Call, in *searched, quer
 		in.span.Until = latest
 	}
 	for _, span := range spans {
-		v, coverage, err := s.eventsIn(ctx, call, span, s.prefilterFor(query))
+		filter := s.prefilterFor(query)
+		in.isPrefiltered = in.isPrefiltered || filter != nil
+		v, coverage, err := s.eventsIn(ctx, call, span, filter)
 		if err != nil {
 			return err
 		}
@@ -157,11 +167,14 @@ func (s service) search(ctx context.Context, call worker.Call, question across.S
 	})
 	answer.Searched = in.span
 	if isTooSlow && (back || ahead) {
-		answer.NotSearched = []string{fmt.Sprintf("events before %s or after %s; use calendar_read with search",
-			in.span.Since.Format("2006-01-02"), dates.DayStart(in.span.Until, -1).Format("2006-01-02"))}
+		answer.NotSearched = []string{in.beyond() + "; use calendar_read with search"}
 	}
 	answer.Coverage = in.Coverage
 	return answer, nil
+}
+
+func (in searched) beyond() string {
+	return fmt.Sprintf("events before %s or after %s", in.span.Since.Format(time.DateOnly), dates.DayStart(in.span.Until, -1).Format(time.DateOnly))
 }
 
 // readMatching is calendar_read with a search. Without dates, week is the coming one.
@@ -188,6 +201,10 @@ func (s service) readMatching(ctx context.Context, call worker.Call, zones callZ
 		kept := zones.nextAndLast(matches, week)
 		answer.OtherMatches = len(matches) - len(kept)
 		matches = kept
+		answer.NotSearched = []string{in.beyond() + ": give since and until"}
+	}
+	if in.isPrefiltered && len(matches) < rank.Rows && args.Offset == 0 {
+		answer.NotSearched = append(answer.NotSearched, "some near matches, over so many years: give since and until at most two years apart")
 	}
 	found, list := s.rank(zones, matches, others, asked)
 	show := func(e event, place rank.Place) result.Event {
@@ -211,7 +228,7 @@ func (s service) within(ctx context.Context, call worker.Call, zones callZones, 
 	}
 	v, asOf, err := s.fetchRange(ctx, call, zones, withMargin(span))
 	v.keepWithin(span)
-	return searched{v, across.Coverage{AsOf: asOf, Incomplete: v.gaps(v.events)}, span}, err
+	return searched{v, across.Coverage{AsOf: asOf, Incomplete: v.gaps(v.events)}, span, false}, err
 }
 
 // aroundNow reads a year back and ahead, and further on the side that has no match.

@@ -21,9 +21,11 @@ type Events struct {
 	Events []Event `json:"events"`
 	Near   []Event `json:"near,omitempty"`
 	// OtherMatches counts those that a search without dates leaves out, since they are neither the next nor the last.
-	OtherMatches int        `json:"other_matches,omitempty"`
-	AsOf         string     `json:"as_of,omitempty"`
-	Incomplete   []tool.Gap `json:"incomplete,omitempty"`
+	OtherMatches int `json:"other_matches,omitempty"`
+	// NotSearched names what a search did not look at, and how to get it searched.
+	NotSearched []string   `json:"not_searched,omitempty"`
+	AsOf        string     `json:"as_of,omitempty"`
+	Incomplete  []tool.Gap `json:"incomplete,omitempty"`
 }
 
 // Event is a single event, or one occurrence of a series.
