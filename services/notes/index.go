@@ -29,9 +29,9 @@ func (s *service) newIndex() *index.Index {
 		Standings: func(ctx context.Context, request index.StandingRequest) ([]*index.Standing, error) {
 			return standingScript.Run(ctx, s.app, request)
 		},
-		Singles:  s.readSingles,
-		FileText: s.fileText,
-		Folders:  s.folderFacts,
+		Singles: s.readSingles,
+		File:    s.readForIndex,
+		Folders: s.folderFacts,
 	}, worker.DiskIndex(app, index.DiskVersion))
 }
 

@@ -1,9 +1,11 @@
 package notes
 
 import (
+	"cmp"
 	"context"
 
 	"kairos/shared/api/result"
+	"kairos/shared/reader"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -57,12 +59,10 @@ func (s *service) read(ctx context.Context, call worker.Call, args readArgs) (re
 	if content.HidesLinks() {
 		gap("link addresses", "Notes shows some text as underlined only, which may be a link.")
 	}
-	text := []rune(content.MarkdownToRead())
-	part := text[min(args.Offset, len(text)):]
-	if response.HasMore = args.MaxChars > 0 && len(part) > args.MaxChars; response.HasMore {
-		part = part[:args.MaxChars]
-	}
-	response.Markdown = new(string(part))
-	response.TotalChars = len(text)
+	text := content.MarkdownToRead()
+	part := reader.PartOf(text, args.Offset, cmp.Or(args.MaxChars, len(text)))
+	response.Markdown = &part.Text
+	response.TotalChars = part.TotalChars
+	response.HasMore = part.NextOffset > 0
 	return response, nil
 }

@@ -17,14 +17,7 @@ func (s *service) readAttachment(ctx context.Context, call worker.Call, n note, 
 	if err != nil {
 		return result.NoteRead{}, err
 	}
-	data, err := reader.Fetch(func(stage files.Stage) (string, error) {
-		return s.extract(ctx, saving{Note: n.ID, Attachment: a}, stage)
-	})
-	if err != nil {
-		return result.NoteRead{}, err
-	}
-	file := reader.File{Name: a.Name, Data: data}
-	reading, err := reader.Read(ctx, file)
+	file, reading, err := s.readFile(ctx, n.ID, a)
 	if err != nil {
 		return result.NoteRead{}, err
 	}
@@ -38,14 +31,20 @@ func (s *service) readAttachment(ctx context.Context, call worker.Call, n note, 
 	return response, nil
 }
 
-// fileText is what the index keeps of an attachment.
-func (s *service) fileText(ctx context.Context, noteID string, file index.File) (string, error) {
+func (s *service) readFile(ctx context.Context, noteID string, a attachment) (reader.File, reader.Reading, error) {
 	data, err := reader.Fetch(func(stage files.Stage) (string, error) {
-		return s.extract(ctx, saving{Note: noteID, Attachment: attachment{ID: file.ID, Name: file.Name}}, stage)
+		return s.extract(ctx, saving{Note: noteID, Attachment: a}, stage)
 	})
 	if err != nil {
-		return "", err
+		return reader.File{}, reader.Reading{}, err
 	}
-	reading, err := reader.Read(ctx, reader.File{Name: file.Name, Data: data})
-	return reading.Text, err
+	file := reader.File{Name: a.Name, Data: data}
+	reading, err := reader.Read(ctx, file)
+	return file, reading, err
+}
+
+// readForIndex is readFile for a file that the index lists.
+func (s *service) readForIndex(ctx context.Context, noteID string, file index.File) (reader.Reading, error) {
+	_, reading, err := s.readFile(ctx, noteID, attachment{ID: file.ID, Name: file.Name})
+	return reading, err
 }

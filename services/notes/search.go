@@ -163,7 +163,7 @@ func (in scope) notSearched(notes []*index.Note) (all []string) {
 	}
 	add(files.Unread, "notes' attachments that are not read yet (%d); ask again later, or with fresh: true")
 	add(files.Unreadable, "notes' attachments that Kairos cannot read (%d)")
-	add(files.Cut, "the ends of notes' very long attachments (%d); notes_read gives them")
+	add(files.Cut, "parts of notes' attachments that are very long or scanned (%d); notes_read gives or names them")
 	add(len(locked), "the text of locked notes (%d)")
 	return all
 }

@@ -27,7 +27,7 @@ type File struct {
 // key is that of the document with its text. One without a text is a file that cannot be read.
 func (f File) key() string { return f.ID + "@" + strconv.FormatInt(f.Modified, 10) }
 
-// isCutFact marks a document whose file has more.
+// isCutFact marks a document whose file has more: it is very long, or some pages were not read.
 const isCutFact = "cut"
 
 // files is how far the reading of attachments is.
@@ -76,13 +76,16 @@ func (x *Index) filePiece(f fileOfNote) refresh.Piece {
 }
 
 func (x *Index) readFile(ctx context.Context, f fileOfNote) error {
-	text, err := x.read.FileText(ctx, f.note.ID, f.File)
-	if fault.Is(err, fault.AppNotRunning) || fault.Is(err, fault.PermissionNeeded) {
+	reading, err := x.read.File(ctx, f.note.ID, f.File)
+	if osa.GaveWay(ctx) || fault.Is(err, fault.AppNotRunning) || fault.Is(err, fault.PermissionNeeded) {
 		return err
 	}
 	draft := diskindex.Draft{Key: f.key()}
-	if err == nil && draft.Add("", text) < len(text) {
-		draft.Facts = []byte(isCutFact)
+	if err == nil {
+		taken := draft.Add("", reading.Text)
+		if taken < len(reading.Text) || len(reading.Missing) > 0 {
+			draft.Facts = []byte(isCutFact)
+		}
 	}
 	isKept := (err == nil || fault.Is(err, fault.Unsupported)) && x.disk.file.Put(draft)
 	x.mu.Lock()

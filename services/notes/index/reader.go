@@ -1,6 +1,10 @@
 package index
 
-import "context"
+import (
+	"context"
+
+	"kairos/shared/reader"
+)
 
 // Header is what bulk reads tell about a note. Times are Unix seconds.
 type Header struct {
@@ -134,8 +138,8 @@ type Reader struct {
 	// Singles leaves out the notes that are gone.
 	Singles   func(context.Context, []string) ([]Single, error)
 	Standings func(context.Context, StandingRequest) ([]*Standing, error)
-	// FileText fails with the code unsupported for a file that can never be read.
-	FileText func(ctx context.Context, noteID string, file File) (string, error)
+	// File fails with the code unsupported for a file that can never be read.
+	File func(ctx context.Context, noteID string, file File) (reader.Reading, error)
 	// Folders describes each folder, by its id.
 	Folders func(Tree) (map[string]FolderFacts, error)
 }
