@@ -114,16 +114,23 @@ func (m *memory) current(ctx context.Context, open bool) (library, time.Time, er
 
 // readForLog reads the library for the play log. If one is in memory, it also reads the two
 // columns that the log does not need, which spares the background its next reading.
-func (m *memory) readForLog(ctx context.Context) (_ []music.Track, err error) {
+func (m *memory) readForLog(ctx context.Context, request music.Request) (_ music.Library, err error) {
+	ctx = osa.WithScriptTracking(ctx)
+	if request.GivesWay {
+		ctx = osa.GivingWay(ctx, 0)
+	}
 	var read answer
 	if m.piece().ReadAt.IsZero() {
 		read, err = musicScript.Run(ctx, m.music, question{Want: "log"})
 	} else {
 		read, err = m.read(ctx, "library and log")
 	}
+	if osa.GaveWay(ctx) {
+		return music.Library{GaveWay: true}, nil
+	}
 	// To the play log, a count or a date that failed would look like a change.
 	isDoubtful := func(t music.Track) bool { return slices.Contains(read.Doubtful, t.ID) }
-	return list.Drop(read.Tracks, isDoubtful), err
+	return music.Library{Tracks: list.Drop(read.Tracks, isDoubtful)}, err
 }
 
 func (m *memory) read(ctx context.Context, want string) (answer, error) {

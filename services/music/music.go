@@ -11,7 +11,6 @@ import (
 	"kairos/shared/api/health"
 	"kairos/shared/api/music"
 	"kairos/shared/api/result"
-	"kairos/shared/api/wire"
 	"kairos/shared/fault"
 	"kairos/shared/macos/osa"
 	"kairos/shared/tool"
@@ -94,9 +93,7 @@ func New() worker.Service {
 			return []health.Check{health.Of("music", "permission", "Kairos may control Music.", permit(ctx))}
 		},
 		Start: func(ctx context.Context, host worker.Host) error {
-			music.Read.Handle(host.Server, func(ctx context.Context, _ wire.Nothing) ([]music.Track, error) {
-				return s.memory.readForLog(osa.WithScriptTracking(ctx))
-			})
+			music.Read.Handle(host.Server, s.memory.readForLog)
 			return probe.Serve(s.music, osa.From(&scripts, "probes"))(ctx, host)
 		},
 	}

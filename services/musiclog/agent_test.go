@@ -110,3 +110,27 @@ func TestASnapshotOfTheLargeLibraryTakes20SimulatedSeconds(t *testing.T) {
 		simtest.Parse(t, mac.Kairos("music-log", "snapshot", "--force", "--json")).Want("tracks", 20_000)
 	})
 }
+
+func TestASnapshotWaitsWhileMusicIsInFront(t *testing.T) {
+	t.Parallel()
+	mac := simtest.Start(t, simtest.Setup{
+		Apps: "music", Now: "2027-03-09T10:05:00+01:00", Flags: []string{"--music-log", "on"}, Files: libraryOf(3, 5, "2027-03-01T10:00:00Z"),
+	})
+	claude := mac.Client()
+	snapshots := func() int { return claude.Try("music_history_status", nil).Int("snapshots") }
+	mac.Eventually("the first snapshot is taken", func() bool { return snapshots() == 1 })
+	mac.Kairos("install", "--yes", "--background", "off")
+	mac.Set("frontmost.music", "true")
+	mac.Set("clock", "+1h")
+	processes := mac.Stats().Processes
+	mac.Kairos("restart", "music-log")
+	mac.Eventually("a snapshot is tried", func() bool { return mac.Stats().Processes > processes })
+	t.Run("one that the user asks for does not", func(t *testing.T) {
+		simtest.Parse(t, mac.Kairos("music-log", "snapshot", "--json")).Want("taken", true)
+	})
+	t.Run("nor one that is three hours late", func(t *testing.T) {
+		mac.Set("clock", "+3h")
+		mac.Kairos("restart", "music-log")
+		mac.Eventually("it is taken", func() bool { return snapshots() == 3 })
+	})
+}

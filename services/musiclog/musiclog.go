@@ -54,8 +54,8 @@ func (s *service) isOn() bool {
 
 func (s *service) start(ctx context.Context, host worker.Host) error {
 	s.home = host.Home
-	s.log = openLog(host.Home.Data("music"), clock.Now, func(ctx context.Context) ([]music.Track, error) {
-		return music.Read.Ask(ctx, host.Conn, "music", wire.Nothing{})
+	s.log = openLog(host.Home.Data("music"), clock.Now, func(ctx context.Context, request music.Request) (music.Library, error) {
+		return music.Read.Ask(ctx, host.Conn, "music", request)
 	})
 	context.AfterFunc(ctx, func() { _ = s.log.db.Close() })
 	OpSnapshot.Handle(host.Server, func(ctx context.Context, force bool) (Outcome, error) {

@@ -27,7 +27,7 @@ type playLog struct {
 	folder  string
 	db      *database.DB
 	now     func() time.Time
-	library func(context.Context) ([]music.Track, error)
+	library func(context.Context, music.Request) (music.Library, error)
 
 	// mu is held for a whole snapshot, and guards ledger and tried.
 	mu     sync.Mutex
@@ -42,7 +42,7 @@ type playLog struct {
 	ledgerOf     int64
 }
 
-func openLog(folder string, now func() time.Time, read func(context.Context) ([]music.Track, error)) *playLog {
+func openLog(folder string, now func() time.Time, read func(context.Context, music.Request) (music.Library, error)) *playLog {
 	return &playLog{folder: folder, db: database.New(filepath.Join(folder, "playlog.db"), migrations), now: now, library: read}
 }
 
@@ -93,7 +93,7 @@ func (p *playLog) snapshot(ctx context.Context, force, scheduled bool) (Outcome,
 		return Outcome{Message: "No snapshot is due before the next full hour."}, nil
 	}
 	p.lastCheck.Store(now.Unix())
-	outcome, retrySoon, err := p.take(ctx, last, now)
+	outcome, retrySoon, err := p.take(ctx, last, now, scheduled)
 	if !retrySoon {
 		p.tried = now
 	}
@@ -104,12 +104,24 @@ func (p *playLog) snapshot(ctx context.Context, force, scheduled bool) (Outcome,
 	return outcome, err
 }
 
-// take reads the library and records it. soon says that a try in a minute may do better.
-func (p *playLog) take(ctx context.Context, last, now time.Time) (outcome Outcome, retrySoon bool, err error) {
-	read, err := p.library(ctx)
+// mayWait lets a snapshot give way to the user for a while, since Music keeps counting meanwhile.
+// The day's first does not wait: it tells the days apart.
+func mayWait(last, now time.Time) bool {
+	const longestWait = 3 * time.Hour
+	return sameDay(last, now) && now.Sub(last) < longestWait
+}
+
+func sameDay(a, b time.Time) bool { return dayNumber(a.In(b.Location())) == dayNumber(b) }
+
+// take reads the library and records it. retrySoon says that a try in a minute may do better.
+func (p *playLog) take(ctx context.Context, last, now time.Time, scheduled bool) (outcome Outcome, retrySoon bool, err error) {
+	library, err := p.library(ctx, music.Request{GivesWay: scheduled && mayWait(last, now)})
+	if library.GaveWay {
+		return Outcome{Message: "Music is in use."}, true, nil
+	}
 	if fault.Is(err, fault.AppNotRunning) {
 		// The day's first snapshot comes as soon as Music is open.
-		return Outcome{Message: "Music is closed, and Kairos does not open it."}, dayNumber(last.In(now.Location())) != dayNumber(now), nil
+		return Outcome{Message: "Music is closed, and Kairos does not open it."}, !sameDay(last, now), nil
 	}
 	if err != nil {
 		return Outcome{}, fault.Is(err, fault.Unavailable) || fault.Is(err, fault.Conflict), err
@@ -119,14 +131,14 @@ func (p *playLog) take(ctx context.Context, last, now time.Time) (outcome Outcom
 			p.ledger = nil
 			p.ledgerOf = opening
 		}
-		outcome, err = p.accept(tx, read, p.now())
+		outcome, err = p.accept(tx, library.Tracks, p.now())
 		return err
 	})
 	if err != nil {
 		p.ledger = nil // it is ahead of the file
 		return Outcome{}, false, err
 	}
-	mayBeLoading := len(read) > 0 || last.IsZero()
+	mayBeLoading := len(library.Tracks) > 0 || last.IsZero()
 	waitingMayHelp := mayBeLoading && !last.After(now)
 	return outcome, outcome.Taken || waitingMayHelp, nil
 }

@@ -39,13 +39,13 @@ func newListener(tb testing.TB, tracks int) *listener {
 			Seconds: 200, Plays: 10, LastPlayed: l.time.AddDate(0, -1, 0).Unix(), Added: l.time.AddDate(-1, 0, 0).Unix(),
 		})
 	}
-	l.service = &service{home: paths.Home(tb.TempDir()), log: openLog(tb.TempDir(), l.now, func(context.Context) ([]music.Track, error) {
+	l.service = &service{home: paths.Home(tb.TempDir()), log: openLog(tb.TempDir(), l.now, func(context.Context, music.Request) (music.Library, error) {
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		if l.closed {
-			return nil, fault.New(fault.AppNotRunning, "Music is closed.")
+			return music.Library{}, fault.New(fault.AppNotRunning, "Music is closed.")
 		}
-		return slices.Clone(l.tracks), nil
+		return music.Library{Tracks: slices.Clone(l.tracks)}, nil
 	})}
 	tb.Cleanup(func() { _ = l.log.db.Close() })
 	return l

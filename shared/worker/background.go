@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"kairos/shared/api/health"
+	"kairos/shared/api/music"
 	"kairos/shared/api/wire"
 	"kairos/shared/macos/osa"
 	"kairos/shared/refresh"
@@ -50,8 +51,8 @@ func (s Service) tellKeeper(operation string) (ended func()) {
 	switch operation {
 	case string(OpWake), string(OpKnowledge), string(wire.Ping):
 		return func() {} // these only see how things stand
-	case string(OpCheck), string(OpPermit):
-		// Health and the installer ask nothing about the app's content.
+	case string(OpCheck), string(OpPermit), string(music.Read):
+		// Health, the installer and the play log are not the user asking about the app.
 	default:
 		s.Keeper.NoteAsked()
 	}
