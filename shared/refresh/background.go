@@ -104,10 +104,11 @@ func (b *background) renewNext(ctx context.Context) time.Time {
 		ctx = osa.InBackground(ctx)
 	}
 	isCheck := b.isInUse()
-	if !isCheck {
-		ctx = osa.GivingWay(ctx)
+	var grace time.Duration
+	if isCheck {
+		grace = quickCheck // it was quick the last time, but may find much to read now
 	}
-	b.renew(ctx, *piece, isCheck)
+	b.renew(osa.GivingWay(ctx, grace), *piece, isCheck)
 	return clock.Now()
 }
 
@@ -173,13 +174,13 @@ func (b *background) renew(ctx context.Context, piece Piece, isCheck bool) {
 	case <-ctx.Done():
 		return
 	}
-	if r.gaveWay {
-		b.gaveWayAt = clock.Now()
-		return
-	}
 	if isCheck {
 		b.checkedAt = clock.Now()
 		b.checkRest = quickShare * r.took
+	}
+	if r.gaveWay {
+		b.gaveWayAt = clock.Now()
+		return
 	}
 	b.worked = true
 	b.restBegan = clock.Now()

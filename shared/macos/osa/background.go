@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"time"
 
 	"kairos/shared/fault"
 	"kairos/shared/macos/paths"
@@ -24,12 +25,10 @@ func IsInBackground(ctx context.Context) bool { return ctx.Value(backgroundKey{}
 type givesWayKey struct{}
 
 // GivingWay has scripts stop, also between their events, while the user is working in their app
-// or the Mac is in Low Power Mode.
-func GivingWay(ctx context.Context) context.Context {
-	return context.WithValue(ctx, givesWayKey{}, true)
+// or the Mac is in Low Power Mode. Each may first run for the time of grace.
+func GivingWay(ctx context.Context, grace time.Duration) context.Context {
+	return context.WithValue(ctx, givesWayKey{}, grace)
 }
-
-func givesWay(ctx context.Context) bool { return ctx.Value(givesWayKey{}) != nil }
 
 // GaveWay reports that a script has stopped for that reason, since WithScriptTracking.
 func GaveWay(ctx context.Context) bool { return meterOf(ctx).gaveWay.Load() }

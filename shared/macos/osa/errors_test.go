@@ -137,3 +137,11 @@ func TestWhatFollowsFromAnError(t *testing.T) {
 		}
 	})
 }
+
+func TestAReadOutlastsAQuitThatKeepsTheAppFromOpening(t *testing.T) {
+	// There is no open here, which is like one that fails.
+	ctx := fakeOsascript(t, `read -r asked; case $asked in *after_quit*) echo 'kairos-answer:{"result":"read"}' ;; *) `+throws("-600", "")+` ;; esac`)
+	if got, err := readScript.Run(ctx, osa.NewOpenableApp("Notes", "com.apple.Notes"), struct{}{}); got != "read" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}

@@ -19,12 +19,17 @@ func NewOpenableApp(name, bundleID string) *App {
 // tryAgainIfGone runs a read once more if its app was quitting, and once more if it has to be opened.
 func (s script) tryAgainIfGone(ctx context.Context, app *App, asked request, out any, first answer, err error) (answer, error) {
 	last := first
-	if last.lost(errQuit) {
+	needsOpening := func() bool { return app.openable && last.lost(errNotRunning) }
+	isOpened := needsOpening() && app.open(ctx) == nil
+	// An app that is still quitting cannot be opened.
+	mayBeQuitting := last.lost(errQuit) || (needsOpening() && !isOpened)
+	if mayBeQuitting {
 		again := asked
 		again.AfterQuit = true
 		last, err = s.exec(ctx, max(Remaining(ctx), leastTime), again, out)
+		isOpened = needsOpening() && app.open(ctx) == nil
 	}
-	if app.openable && last.lost(errNotRunning) && app.open(ctx) == nil {
+	if isOpened {
 		asked.Opened = true
 		last, err = s.exec(ctx, max(Remaining(ctx), leastTime), asked, out)
 	}

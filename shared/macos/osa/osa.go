@@ -94,6 +94,9 @@ func (s Script[In, Out]) Run(ctx context.Context, app *App, in In) (Out, error) 
 }
 
 func (s script) run(ctx context.Context, app *App, in, out any) error {
+	if !IsInBackground(ctx) {
+		app.loan.note(false) // or the minute could end under this script
+	}
 	if app.turns.Take(ctx) != nil {
 		return app.timedOut()
 	}
@@ -106,7 +109,8 @@ func (s script) run(ctx context.Context, app *App, in, out any) error {
 	if limit < leastTime || ctx.Err() != nil {
 		return app.timedOut()
 	}
-	asked := request{Input: in, App: app.bundleID, GivesWay: givesWay(ctx) && app.bundleID != ""}
+	grace, givesWay := ctx.Value(givesWayKey{}).(time.Duration)
+	asked := request{Input: in, App: app.bundleID, GivesWay: givesWay && app.bundleID != "", GraceMS: grace.Milliseconds()}
 	if IsInBackground(ctx) {
 		if app.mightPrompt() {
 			return errNotKnownToBePermitted
@@ -162,7 +166,9 @@ type request struct {
 	// OnlyIfRunning forbids opening the app. MayLaunch asks whether the script did.
 	OnlyIfRunning bool `json:"only_if_running,omitempty"`
 	MayLaunch     bool `json:"may_launch,omitempty"`
-	GivesWay      bool `json:"gives_way,omitempty"`
+	// GivesWay and GraceMS come from GivingWay.
+	GivesWay bool  `json:"gives_way,omitempty"`
+	GraceMS  int64 `json:"grace_ms"`
 }
 
 type answer struct {

@@ -1,4 +1,4 @@
-/* exported run, refuse, timeLeft, orMissing, runningApp, scriptedApp, giveWay, quitAndWait, framed, justOpened */
+/* exported run, refuse, timeLeft, orMissing, isAboutApp, runningApp, scriptedApp, giveWay, quitAndWait, framed, justOpened */
 /* global main */
 
 let request = null;
@@ -36,6 +36,11 @@ function orMissing(read, missing) {
     if (error.errorNumber === -1728) return missing;
     throw error;
   }
+}
+
+// The app is in use, closed, busy or forbidden. Such an error says nothing of the item that was asked for.
+function isAboutApp(error) {
+  return [-128, -600, -609, -1712, -1713, -1743, -1744, -10810].includes(Number(error.errorNumber));
 }
 
 // Sends no event. Without a turn of the run loop, AppKit would repeat its last answer.
@@ -92,8 +97,9 @@ function framed(kind, value) {
 
 function run() {
   const began = Date.now();
-  const { input, app, budget_ms, after_quit, opened, only_if_running, may_launch } = theRequest();
+  const { input, app, budget_ms, grace_ms, after_quit, opened, only_if_running, may_launch } = theRequest();
   budgetEnds = began + budget_ms;
+  nextLook = began + grace_ms;
   const answer = {};
   let wasClosed = false;
   try {

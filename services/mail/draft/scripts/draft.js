@@ -1,5 +1,5 @@
 /* exported main */
-/* global mailApp, lenient, isTrue, isAboutMail, messageAt, hasMessageId, refuse, timeLeft */
+/* global mailApp, lenient, isTrue, isAboutApp, messageAt, hasMessageId, refuse, timeLeft */
 /* global windowIds, windowWith, hasSubject, closeWindow, attach, saveWindow */
 
 // After push, the reference can stand for another window, and the user may open one meanwhile.
@@ -80,7 +80,7 @@ function main(order) {
     if (unfinished === null && !order.open) closeWindow(draft);
     return unfinished;
   } catch (error) {
-    if (isAboutMail(error)) throw error;
+    if (isAboutApp(error)) throw error;
     closeWindow(draft);
     if (saving) throw error;
     return refuse("not_applied", `Mail refused the draft's subject, sender or recipients (error ${Number(error.errorNumber ?? -2700)}), so nothing was saved.`, "Write it in Mail.");

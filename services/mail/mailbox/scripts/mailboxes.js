@@ -1,15 +1,10 @@
-/* exported namesOfMailboxes, withTwins, manyMailboxes, mailApp, isAboutMail, lenient, asText, asNumber, isTrue, isFalse, listMailboxes, pathOf, mailboxAt, messageAt, messageToRead, hasMessageId, unreadIfLarge */
-/* global runningApp, giveWay */
+/* exported namesOfMailboxes, withTwins, manyMailboxes, mailApp, lenient, asText, asNumber, isTrue, isFalse, listMailboxes, pathOf, mailboxAt, messageAt, messageToRead, hasMessageId, unreadIfLarge */
+/* global runningApp, giveWay, isAboutApp */
 
 let application = null;
 
 function mailApp() {
   return (application ??= runningApp("com.apple.mail"));
-}
-
-// Mail is in use, closed, busy or forbidden.
-function isAboutMail(error) {
-  return [-128, -600, -609, -1712, -1713, -1743, -1744, -10810].includes(Number(error.errorNumber));
 }
 
 // Any read can fail by itself, with any number. Errors about Mail as a whole are never swallowed.
@@ -18,7 +13,7 @@ function lenient(read, otherwise = null) {
   try {
     return read() ?? otherwise;
   } catch (error) {
-    if (isAboutMail(error)) throw error;
+    if (isAboutApp(error)) throw error;
     return otherwise;
   }
 }

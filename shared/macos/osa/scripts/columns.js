@@ -1,8 +1,5 @@
 /* exported orFailed, readColumn, asText, asFlag, asNumber, asSeconds */
-/* global timeLeft, giveWay */
-
-// These concern the whole app, so reading less would not help.
-const FATAL_ERRORS = [-128, -600, -609, -1712, -1743, -1744];
+/* global timeLeft, giveWay, isAboutApp */
 
 // For a read whose failure the caller makes up for, or names in its answer.
 function orFailed(read, failed) {
@@ -10,7 +7,7 @@ function orFailed(read, failed) {
   try {
     return read();
   } catch (error) {
-    if (error.refused || FATAL_ERRORS.includes(error.errorNumber)) throw error;
+    if (error.refused || isAboutApp(error)) throw error;
     return failed;
   }
 }

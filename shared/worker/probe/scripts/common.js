@@ -1,5 +1,5 @@
 /* exported main, TEST_NAME, probes, see, fails, priceColumn, priceEvent, seeLaunch */
-/* global refuse, justOpened */
+/* global isAboutApp, refuse, justOpened */
 
 const TEST_NAME = "Kairos Test";
 // The files that follow add their functions here, by name.
@@ -16,7 +16,7 @@ function fails(attempt) {
     attempt();
     return false;
   } catch (error) {
-    if ([-600, -609, -1712, -1743, -1744].includes(error.errorNumber)) throw error;
+    if (isAboutApp(error)) throw error;
     return true;
   }
 }
