@@ -10,6 +10,7 @@ import (
 
 	"kairos/shared/api/wire"
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/macos/paths"
 	"kairos/shared/policy/access"
 	"kairos/shared/text/safetext"
@@ -38,7 +39,7 @@ func All() []Agent { return append(Agents(access.Apps), optional...) }
 
 // Wanted is Agents, with the optional ones that are installed.
 func Wanted(home paths.Home, apps []string) []Agent {
-	kept := slices.DeleteFunc(Installed(home), func(agent Agent) bool { return !slices.Contains(optional, agent) })
+	kept := list.Common(Installed(home), optional)
 	return append(Agents(apps), kept...)
 }
 

@@ -3,11 +3,11 @@ package calendar
 
 import (
 	"context"
-	"slices"
 
 	"kairos/shared/api/change"
 	"kairos/shared/api/result"
 	"kairos/shared/eventkit"
+	"kairos/shared/list"
 	"kairos/shared/macos/osa"
 	"kairos/shared/policy/access"
 	"kairos/shared/text/rank"
@@ -58,9 +58,7 @@ func (s service) calendarsTool() worker.Tool {
 		all, err := s.store.List(ctx)
 		answer := result.Calendars{Calendars: s.store.Visible(all, call.Rights).Listed(), Accounts: []string{}}
 		for _, c := range answer.Calendars {
-			if !slices.Contains(answer.Accounts, c.Account) {
-				answer.Accounts = append(answer.Accounts, c.Account)
-			}
+			answer.Accounts = list.AddNew(answer.Accounts, c.Account)
 		}
 		return answer, err
 	})

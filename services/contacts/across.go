@@ -2,7 +2,6 @@ package contacts
 
 import (
 	"context"
-	"slices"
 	"strings"
 	"time"
 
@@ -56,9 +55,7 @@ func (s service) searchAcross(ctx context.Context, call worker.Call, question ac
 // emailAddresses are in lower case, each once.
 func (c card) emailAddresses() (all []string) {
 	for _, email := range c.Emails {
-		if address := strings.ToLower(email.Address); !slices.Contains(all, address) {
-			all = append(all, address)
-		}
+		all = list.AddNew(all, strings.ToLower(email.Address))
 	}
 	return all
 }

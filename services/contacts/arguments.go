@@ -9,6 +9,7 @@ import (
 
 	"kairos/shared/dates"
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/names"
 	"kairos/shared/text/excerpt"
@@ -61,7 +62,7 @@ func (args updateArgs) edited(r record, groups []access.Collection, now time.Tim
 		return r, err
 	}
 	left, err := groupIDs(args.RemoveGroup, groups)
-	r.Groups = slices.Compact(slices.Sorted(slices.Values(append(without(r.Groups, left), joined...))))
+	r.Groups = slices.Compact(slices.Sorted(slices.Values(append(list.Without(r.Groups, left), joined...))))
 	return r, err
 }
 

@@ -2,7 +2,6 @@ package contacts
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"kairos/shared/api/change"
@@ -65,7 +64,7 @@ func sameText(a, b string) bool {
 
 // editTo holds only what differs, so that the other numbers and addresses keep their ids.
 func (r record) editTo(want record) edit {
-	e := edit{ID: r.ID, Texts: map[string]string{}, Join: without(want.Groups, r.Groups), Leave: without(r.Groups, want.Groups)}
+	e := edit{ID: r.ID, Texts: map[string]string{}, Join: list.Without(want.Groups, r.Groups), Leave: list.Without(r.Groups, want.Groups)}
 	for i, field := range want.texts() {
 		if !sameText(*field.value, *r.texts()[i].value) {
 			e.Texts[field.property] = *field.value
@@ -90,10 +89,6 @@ func (r record) editTo(want record) edit {
 	return e
 }
 
-func without(ids, others []string) []string {
-	return list.Drop(ids, func(id string) bool { return slices.Contains(others, id) })
-}
-
 // changesTo lists the differences for people. It names only the given groups.
 func (r record) changesTo(want record, groups []access.Collection) (changes []change.Field) {
 	for i, field := range want.texts() {
@@ -113,10 +108,10 @@ func (r record) changesTo(want record, groups []access.Collection) (changes []ch
 			changes = append(changes, change.Field{Field: list.name, To: added.String()})
 		}
 	}
-	for _, id := range without(r.Groups, want.Groups) {
+	for _, id := range list.Without(r.Groups, want.Groups) {
 		changes = append(changes, change.Field{Field: "group", From: groupName(groups, id)})
 	}
-	for _, id := range without(want.Groups, r.Groups) {
+	for _, id := range list.Without(want.Groups, r.Groups) {
 		changes = append(changes, change.Field{Field: "group", To: groupName(groups, id)})
 	}
 	return changes

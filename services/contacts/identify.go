@@ -78,8 +78,8 @@ func (s service) namesNear(b addressBook, name string, now time.Time) (near []st
 	cards := b.after(matches)
 	found := s.rank(cards, len(matches), name, now)
 	for _, number := range append(found.Matches, found.Near...) {
-		if len(near) < most && !slices.Contains(near, cards[number].Name) {
-			near = append(near, cards[number].Name)
+		if len(near) < most {
+			near = list.AddNew(near, cards[number].Name)
 		}
 	}
 	return near

@@ -8,6 +8,7 @@ import (
 	"kairos/shared/api/change"
 	"kairos/shared/api/result"
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/policy/access"
 	"kairos/shared/text/fold"
 	"kairos/shared/text/rawjson"
@@ -113,7 +114,7 @@ func (s service) planUpdate(ctx context.Context, call worker.Call, args updateAr
 	if want.FirstName+want.LastName+want.Organization == "" && len(args.Clear) > 0 {
 		return change.Intent{}, errNameless
 	}
-	changedGroups := append(without(want.Groups, before.Groups), without(before.Groups, want.Groups)...)
+	changedGroups := append(list.Without(want.Groups, before.Groups), list.Without(before.Groups, want.Groups)...)
 	needs := append(needsIn(access.Edit, groups, changedGroups), needToEdit(seen[0], read.book.cards[0].groups, call.Rights))
 	c := cardChange{Before: &before, Want: &want, Groups: groups}
 	intent := s.plan(c, needs)

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"kairos/shared/list"
 	"kairos/shared/text/fold"
 )
 
@@ -16,8 +17,8 @@ func otherSpellings(name string, others ...string) string {
 	all := []string{fold.Text(name)}
 	for _, one := range append([]string{name}, others...) {
 		for _, spelling := range spellingsOf(strings.TrimSpace(one)) {
-			if spelling != "" && !slices.Contains(all, spelling) {
-				all = append(all, spelling)
+			if spelling != "" {
+				all = list.AddNew(all, spelling)
 			}
 		}
 	}

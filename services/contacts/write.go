@@ -8,6 +8,7 @@ import (
 	"kairos/shared/api/change"
 	"kairos/shared/api/result"
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/macos/osa"
 	"kairos/shared/policy/access"
 	"kairos/shared/text/safetext"
@@ -127,9 +128,9 @@ func (s service) findCreated(ctx context.Context, run worker.Run[cardChange]) (c
 	}
 	candidates := recent.Made
 	if c.NamesakesBefore != nil && recent.Namesakes != nil {
-		candidates = without(*recent.Namesakes, *c.NamesakesBefore)
+		candidates = list.Without(*recent.Namesakes, *c.NamesakesBefore)
 	}
-	for _, id := range without(candidates, run.CreatedByOtherChanges) {
+	for _, id := range list.Without(candidates, run.CreatedByOtherChanges) {
 		if slices.ContainsFunc(c.Duplicates, func(other result.DuplicateContact) bool { return other.ID == id }) {
 			continue
 		}

@@ -15,6 +15,7 @@ import (
 	"kairos/shared/api/health"
 	"kairos/shared/api/wire"
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/policy/access"
 	"kairos/shared/policy/connections"
 	"kairos/shared/tool/catalog"
@@ -79,7 +80,7 @@ func (f *service) history(ctx context.Context, filter change.Filter) (change.Lis
 func (f *service) status(ctx context.Context, request front.StatusRequest) ([]front.AgentStatus, error) {
 	c, _ := f.identify(ctx, connections.Environment{})
 	known := append([]string{wire.Bus, wire.Front, wire.Journal, wire.Remote, wire.Menu}, catalog.Workers(access.Apps)...)
-	known = slices.DeleteFunc(known, func(name string) bool { return !slices.Contains(request.Agents, name) })
+	known = list.Common(known, request.Agents)
 	reports := make([]front.AgentStatus, len(known))
 	var all sync.WaitGroup
 	for i, name := range known {

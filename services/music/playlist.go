@@ -74,7 +74,7 @@ func (s service) planPlaylist(ctx context.Context, args playlistArgs) (change.In
 	if err != nil {
 		return change.Intent{}, withGaps(err, all.gaps)
 	}
-	fresh := without(idsOf(added), c.Want.Tracks)
+	fresh := list.Without(idsOf(added), c.Want.Tracks)
 	c.Want.Tracks = append(c.Want.Tracks, fresh...)
 	c.AlreadyThere = len(added) - len(fresh)
 	intent := s.plan(c, added)
@@ -134,14 +134,14 @@ func (s service) planRemoval(c playlistChange, named []string, entries []music.T
 	if err != nil {
 		return change.Intent{}, err
 	}
-	c.Want.Tracks = without(c.Before.Tracks, idsOf(removed))
+	c.Want.Tracks = list.Without(c.Before.Tracks, idsOf(removed))
 	inLibrary := idsOf(all.tracks)
 	restored := c.Want.editTo(*c.Before).Append
-	c.ReturnsLast = len(restored) > mostReordered || len(without(restored, inLibrary)) > 0
+	c.ReturnsLast = len(restored) > mostReordered || len(list.Without(restored, inLibrary)) > 0
 	intent := s.plan(c, removed)
 	intent.Preview = true
 	switch {
-	case len(without(idsOf(removed), inLibrary)) > 0:
+	case len(list.Without(idsOf(removed), inLibrary)) > 0:
 		intent.NoUndo = "A song that is not in the library cannot be added again by script."
 	case c.ReturnsLast:
 		intent.Warnings = []string{"Undo brings the tracks back at the end of the playlist."}
@@ -153,8 +153,8 @@ func (s service) planRemoval(c playlistChange, named []string, entries []music.T
 func (s service) plan(c playlistChange, known []music.Track) change.Intent {
 	from := cmp.Or(c.Before, &contents{})
 	to := cmp.Or(c.Want, &contents{})
-	added := without(to.Tracks, from.Tracks)
-	removed := without(from.Tracks, to.Tracks)
+	added := list.Without(to.Tracks, from.Tracks)
+	removed := list.Without(from.Tracks, to.Tracks)
 	name := cmp.Or(from.Name, to.Name)
 	// Rights hold for all of Music. The name confines the self-test to its own playlist.
 	need := access.Need{Action: access.Edit, Collection: access.Collection{Name: name}}
@@ -200,14 +200,6 @@ func describeTracks(ids []string, known []music.Track) string {
 	return strings.Join(shown, ", ")
 }
 
-func without(ids, others []string) []string {
-	unwanted := make(map[string]bool, len(others))
-	for _, id := range others {
-		unwanted[id] = true
-	}
-	return list.Drop(ids, func(id string) bool { return unwanted[id] })
-}
-
 func (s service) undoPlaylist(ctx context.Context, _ worker.Call, done worker.Done[playlistChange, *contents]) (change.Intent, error) {
 	present, err := s.readPlaylist(ctx, done.After.ID, 0)
 	if err != nil {
@@ -220,7 +212,7 @@ func (s service) undoPlaylist(ctx context.Context, _ worker.Call, done worker.Do
 	case !c.Before.same(done.After):
 		return change.Intent{}, errChangedSince
 	case done.Data.ReturnsLast:
-		c.Want.Tracks = slices.Concat(c.Before.Tracks, without(c.Want.Tracks, c.Before.Tracks))
+		c.Want.Tracks = slices.Concat(c.Before.Tracks, list.Without(c.Want.Tracks, c.Before.Tracks))
 	}
 	all, _, err := s.memory.current(ctx, false)
 	return s.plan(c, all.tracks), err

@@ -189,8 +189,8 @@ func (c playlistChange) explains(now *contents) bool {
 		return false
 	}
 	before := cmp.Or(c.Before, &contents{})
-	foreign := without(now.Tracks, slices.Concat(before.Tracks, c.Want.Tracks))
-	lost := without(without(before.Tracks, now.Tracks), without(before.Tracks, c.Want.Tracks))
+	foreign := list.Without(now.Tracks, slices.Concat(before.Tracks, c.Want.Tracks))
+	lost := list.Without(list.Without(before.Tracks, now.Tracks), list.Without(before.Tracks, c.Want.Tracks))
 	return len(foreign)+len(lost) == 0 && (now.Name == before.Name || now.Name == c.Want.Name)
 }
 
@@ -225,7 +225,7 @@ func (c playlistChange) outcome(now *contents) playlistOutcome {
 	}
 	if !now.same(c.Want) {
 		what := "a part of the change"
-		if missing := without(c.Want.Tracks, shown.Tracks); len(missing) > 0 {
+		if missing := list.Without(c.Want.Tracks, shown.Tracks); len(missing) > 0 {
 			what = list.Count(len(missing), "track")
 		}
 		written.Incomplete = []tool.Gap{{What: what, Why: "Music did not keep that, or iCloud took it back. music_playlists shows the playlist as it is."}}

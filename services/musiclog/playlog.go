@@ -124,7 +124,7 @@ func (p *playLog) take(ctx context.Context, last, now time.Time, scheduled bool)
 		return Outcome{Message: "Music is closed, and Kairos does not open it."}, !sameDay(last, now), nil
 	}
 	if err != nil {
-		return Outcome{}, fault.Is(err, fault.Unavailable) || fault.Is(err, fault.Conflict), err
+		return Outcome{}, fault.Is(err, fault.Unavailable, fault.Conflict), err
 	}
 	err = p.do(context.WithoutCancel(ctx), func(tx *sql.Tx) (err error) {
 		if opening := p.db.Openings(); opening != p.ledgerOf {

@@ -14,6 +14,7 @@ import (
 	"kairos/shared/api/result"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/macos/clock"
 	"kairos/shared/policy/access"
 	"kairos/shared/text/excerpt"
@@ -223,7 +224,7 @@ func (s *service) planEdit(ctx context.Context, call worker.Call, args editArgs)
 	}
 	// What was text already is no loss of this edit.
 	earlier, _ := document.Losses(markdown)
-	losses = slices.DeleteFunc(losses, func(loss string) bool { return slices.Contains(earlier, loss) })
+	losses = list.Without(losses, earlier)
 	return s.planRewrite(ctx, n, now, document.FromMarkdown(edited), "Edit", losses...)
 }
 

@@ -35,12 +35,7 @@ func (s service) planEach(ctx context.Context, call worker.Call, target targetAr
 	case target.ID != "" || len(ids) == 0 || (len(target.IDs) > 0 && call.Selected != nil):
 		return change.Intent{}, fault.New(fault.InvalidInput, "Give one of id, ids and selection.").WithFix("reminders_read gives the ids, and a selection of all that it matched.")
 	}
-	var distinct []string
-	for _, id := range ids {
-		if !slices.Contains(distinct, id) {
-			distinct = append(distinct, id)
-		}
-	}
+	distinct := list.AddNew(nil, ids...)
 	ctx = worker.LookingAt(ctx, distinct)
 	return s.planMany(call, distinct, func(i int) (change.Intent, error) { return planOne(ctx, distinct[i]) })
 }
@@ -84,13 +79,7 @@ func (s service) planMany(call worker.Call, ids []string, planAt func(int) (chan
 			failures = append(failures, result.MessageFailure{ID: id, Reason: tool.GapOf(id, err).Why})
 			continue
 		}
-		for _, need := range one.Needs {
-			if !slices.ContainsFunc(whole.Needs, func(known access.Need) bool {
-				return known.Action == need.Action && known.Collection.ID == need.Collection.ID
-			}) {
-				whole.Needs = append(whole.Needs, need)
-			}
-		}
+		whole.Needs = access.WithNeeds(whole.Needs, one.Needs...)
 		if one.Unchanged != nil {
 			data.Planned.Succeeded++
 			continue
@@ -141,7 +130,7 @@ func (s service) intentOfMany(intent change.Intent, data manyChanges) change.Int
 }
 
 func concernsOneReminder(err error) bool {
-	return slices.Contains([]fault.Code{fault.NotFound, fault.InvalidInput, fault.NotAllowed, fault.Unsupported, fault.Conflict}, fault.From(err).Code)
+	return fault.Is(err, fault.NotFound, fault.InvalidInput, fault.NotAllowed, fault.Unsupported, fault.Conflict)
 }
 
 // manyOutcome has, for each change, the state after it, or nil if it was not made.
@@ -191,11 +180,7 @@ func (e *manyEnds) addMade(done outcome) {
 	e.outcome.NoUndo = cmp.Or(e.outcome.NoUndo, done.NoUndo)
 	maps.Copy(e.outcome.Renamed, done.Renamed)
 	written, _ := done.Result.(result.ReminderWrite)
-	for _, adjustment := range written.Adjusted {
-		if !slices.Contains(e.tally.Adjusted, adjustment) {
-			e.tally.Adjusted = append(e.tally.Adjusted, adjustment)
-		}
-	}
+	e.tally.Adjusted = list.AddNew(e.tally.Adjusted, written.Adjusted...)
 }
 
 func (e *manyEnds) addFailed(why string) {

@@ -28,6 +28,17 @@ func (c shownChange) title() string {
 
 func (c shownChange) list() string { return cmp.Or(c.listBefore().Path, c.listAfter().Path) }
 
+// groupKey is the same for the reminders of a list that get the same values.
+func (c shownChange) groupKey() string {
+	key := c.list()
+	if c.Before != nil && c.Want != nil {
+		for _, field := range c.alone.Changes {
+			key = rawjson.Hash(key, field.Field, field.To)
+		}
+	}
+	return key
+}
+
 // mostNamed is the size of a group up to which its reminders are named.
 const mostNamed = 50
 
@@ -57,23 +68,7 @@ func changesByList(all []shownChange) (fields []change.Field) {
 		}
 		return fields
 	}
-	var groups [][]shownChange
-	at := map[string]int{}
-	for _, c := range all {
-		key := c.list()
-		if c.Before != nil && c.Want != nil {
-			for _, field := range c.alone.Changes {
-				key = rawjson.Hash(key, field.Field, field.To)
-			}
-		}
-		if _, isKnown := at[key]; !isKnown {
-			at[key] = len(groups)
-			groups = append(groups, nil)
-		}
-		groups[at[key]] = append(groups[at[key]], c)
-	}
-	slices.SortStableFunc(groups, func(a, b []shownChange) int { return len(b) - len(a) })
-	for _, group := range groups {
+	for _, group := range list.Groups(all, shownChange.groupKey) {
 		fields = append(fields, changesOfGroup(group)...)
 	}
 	return fields

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"kairos/shared/list"
+
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -26,8 +28,8 @@ func (c Comparison) FailedFields() []string {
 		// An edit of white space means nothing new, so only a changed item shows that it was made.
 		ignored := len(c.Changed) == 0 && (name == "title" || name == "notes")
 		isWrong := ignored || slices.Contains(c.Different, name)
-		if isWrong && !slices.Contains(c.Changed, name) && !slices.Contains(failed, name) {
-			failed = append(failed, name)
+		if isWrong && !slices.Contains(c.Changed, name) {
+			failed = list.AddNew(failed, name)
 		}
 	}
 	return failed

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // Code says what kind of thing went wrong. The values are a public interface.
@@ -125,5 +126,5 @@ func From(err error) *Error {
 	return New(Internal, "Kairos failed unexpectedly: %v.", err)
 }
 
-// Is reports whether err has this code.
-func Is(err error, code Code) bool { return err != nil && From(err).Code == code }
+// Is reports whether err has one of the codes.
+func Is(err error, codes ...Code) bool { return err != nil && slices.Contains(codes, From(err).Code) }

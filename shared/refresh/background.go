@@ -199,7 +199,7 @@ func (b *background) renew(ctx context.Context, piece Piece, isCheck bool) {
 	}
 	wait := min(max(2*b.failures[piece.Name].wait, retryTime), Long)
 	cause := fault.From(r.err)
-	outOfReach := cause.Code == fault.AppNotRunning || cause.Code == fault.PermissionNeeded
+	outOfReach := fault.Is(cause, fault.AppNotRunning, fault.PermissionNeeded)
 	if outOfReach {
 		// No other piece would fare better, and this one is not at fault.
 		b.rest = retryTime

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"net/mail"
-	"slices"
 	"strings"
 
 	"kairos/services/front/caller"
@@ -14,6 +13,7 @@ import (
 	"kairos/shared/api/result"
 	"kairos/shared/api/wire"
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/macos/clock"
 	"kairos/shared/policy/access"
 	"kairos/shared/text/safetext"
@@ -177,9 +177,7 @@ func (f *fanOut) cardsOf(meeting across.MeetingAnswer) []result.BriefContact {
 func personOf(card result.BriefContact) across.Person {
 	person := across.Person{Name: strings.TrimSpace(card.Name), Nickname: card.Nickname}
 	for _, email := range card.Emails {
-		if address := strings.ToLower(email.Address); !slices.Contains(person.Addresses, address) {
-			person.Addresses = append(person.Addresses, address)
-		}
+		person.Addresses = list.AddNew(person.Addresses, strings.ToLower(email.Address))
 	}
 	return person
 }

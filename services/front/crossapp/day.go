@@ -45,7 +45,7 @@ func day(ctx context.Context, c *caller.Caller, args dayArgs) (result.Day, error
 	workers := newFanOut(ctx, c)
 	sent := askAll(workers, worker.OpDay, across.DayQuestion{Days: days, Zone: args.TimeZone, Calendars: args.Calendars})
 	for _, answer := range oneForEachApp(sent) {
-		if _, err := answer.wait(); len(args.Calendars) > 0 && (fault.Is(err, fault.NotFound) || fault.Is(err, fault.Ambiguous)) {
+		if _, err := answer.wait(); len(args.Calendars) > 0 && fault.Is(err, fault.NotFound, fault.Ambiguous) {
 			return day, err
 		}
 		day.Add(answer.answerOrGap().Parts)

@@ -13,6 +13,7 @@ import (
 	"kairos/shared/api/result"
 	"kairos/shared/api/wire"
 	"kairos/shared/dates"
+	"kairos/shared/list"
 	"kairos/shared/macos/clock"
 	"kairos/shared/policy/access"
 	"kairos/shared/tool"
@@ -133,9 +134,7 @@ func (p *pending[A]) answerOrGap() A {
 func (f *fanOut) addGap(gap tool.Gap) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if !slices.Contains(f.gaps, gap) {
-		f.gaps = append(f.gaps, gap)
-	}
+	f.gaps = list.AddNew(f.gaps, gap)
 }
 
 func (f *fanOut) noteAge(app string, asOf time.Time) {

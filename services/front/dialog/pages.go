@@ -2,7 +2,6 @@ package dialog
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -110,9 +109,7 @@ func closingLines(shown result.Preview, lacking []Right) (lines []string) {
 		lines = append(lines, "It may take "+preview.Roughly(time.Duration(shown.EstimatedSeconds)*time.Second)+".")
 	}
 	for _, right := range lacking {
-		if line := fmt.Sprintf("It has no right to %s in %s.", right.Action, safetext.Quote(right.Where)); !slices.Contains(lines, line) {
-			lines = append(lines, line)
-		}
+		lines = list.AddNew(lines, fmt.Sprintf("It has no right to %s in %s.", right.Action, safetext.Quote(right.Where)))
 	}
 	if lines == nil {
 		return nil

@@ -100,7 +100,7 @@ func (s *Step) refuse(as status, err error) {
 
 // isOutage reports whether the other steps in the same app would fail in the same way.
 func isOutage(err error) bool {
-	return err != nil && slices.Contains([]fault.Code{fault.Timeout, fault.Cancelled, fault.AppNotRunning, fault.PermissionNeeded}, fault.From(err).Code)
+	return fault.Is(err, fault.Timeout, fault.Cancelled, fault.AppNotRunning, fault.PermissionNeeded)
 }
 
 // check asks the worker what a step would change after the earlier ones in its app, and checks the rights for that.

@@ -201,7 +201,7 @@ func (p *draftPlan) planOriginal(ctx context.Context, s Drafter, call worker.Cal
 	r := p.original
 	p.data.Original = new(store.RefOf(r))
 	p.intent.FromOthers = r.HasOthersText(p.view)
-	p.intent.Needs = store.WithNeeds(p.intent.Needs, store.RightTo(access.Read, r.Box))
+	p.intent.Needs = access.WithNeeds(p.intent.Needs, store.RightTo(access.Read, r.Box))
 	if message.HasLineBreak(r.Header.Subject) && p.data.Subject == "" {
 		prefix := "Re: "
 		if p.data.Forwards {

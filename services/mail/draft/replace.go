@@ -54,7 +54,7 @@ func (p *draftPlan) planReplacement(ctx context.Context, s Drafter, _ worker.Cal
 	p.intent.Preview = true
 	p.intent.Removes = 1
 	p.intent.Items = []string{store.RefOf(old).Item()}
-	p.intent.Needs = store.WithNeeds(p.intent.Needs, store.RightTo(access.Delete, old.Box))
+	p.intent.Needs = access.WithNeeds(p.intent.Needs, store.RightTo(access.Delete, old.Box))
 	p.intent.Warnings = []string{"The old draft goes to the Trash. The new one is plain text."}
 	if c.Source == "" && d.KeepsFiles {
 		p.intent.Warnings = append(p.intent.Warnings, "Only the files that Mail lists are carried over, and it can omit some.")
@@ -106,6 +106,6 @@ func (p *draftPlan) keepThread(ctx context.Context, s Drafter) (whyNot string, e
 	}
 	p.original = original
 	d.Original = new(store.RefOf(original))
-	p.intent.Needs = store.WithNeeds(p.intent.Needs, store.RightTo(access.Read, original.Box))
+	p.intent.Needs = access.WithNeeds(p.intent.Needs, store.RightTo(access.Read, original.Box))
 	return "", nil
 }

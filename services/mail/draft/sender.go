@@ -67,7 +67,7 @@ func (p *draftPlan) planSender(ctx context.Context, s Drafter, _ worker.Call) er
 	// Mail finds the account by the sender, so the draft can land in any account that has the same.
 	for _, twin := range p.view.Layout.Accounts {
 		if twin.Enabled && twin.Address(p.data.From) != "" && twin.FullName == owner.FullName {
-			p.intent.Needs = store.WithNeeds(p.intent.Needs, access.Need{Action: access.Create, Collection: twin.Collection()})
+			p.intent.Needs = access.WithNeeds(p.intent.Needs, access.Need{Action: access.Create, Collection: twin.Collection()})
 		}
 	}
 	return nil

@@ -71,7 +71,7 @@ func (s Drafter) planUnsaved(p draftPlan) (change.Intent, error) {
 	// Mail chooses the account, so the right is needed for each that it could be.
 	for _, a := range p.view.Layout.Accounts {
 		if a.Enabled && len(a.Addresses) > 0 {
-			intent.Needs = store.WithNeeds(intent.Needs, access.Need{Action: access.Create, Collection: a.Collection()})
+			intent.Needs = access.WithNeeds(intent.Needs, access.Need{Action: access.Create, Collection: a.Collection()})
 		}
 	}
 	if !slices.ContainsFunc(intent.Needs, func(need access.Need) bool { return need.Action == access.Create }) {

@@ -9,6 +9,7 @@ import (
 	"kairos/services/mail/message"
 	"kairos/services/mail/store"
 	"kairos/shared/api/change"
+	"kairos/shared/list"
 	"kairos/shared/text/rawjson"
 	"kairos/shared/text/safetext"
 )
@@ -24,24 +25,20 @@ type filed struct {
 func bySender(all []filed) (lines []change.Field) {
 	const leastGroup = 3
 	allAreFlagged := !slices.ContainsFunc(all, func(m filed) bool { return !m.Flagged })
-	var groups [][]filed
+	var others []filed
 	var flagged []change.Field
-	at := map[string]int{}
 	for _, m := range all {
 		if m.Flagged && !allAreFlagged {
 			m.line.Field += ", which is flagged"
 			flagged = append(flagged, m.line)
 			continue
 		}
-		key := rawjson.Hash(strings.ToLower(senderOf(m).Address), m.line.From, m.line.To)
-		if _, isKnown := at[key]; !isKnown {
-			at[key] = len(groups)
-			groups = append(groups, nil)
-		}
-		groups[at[key]] = append(groups[at[key]], m)
+		others = append(others, m)
 	}
-	slices.SortStableFunc(groups, func(a, b []filed) int { return len(b) - len(a) })
-	for _, group := range groups {
+	keyOf := func(m filed) string {
+		return rawjson.Hash(strings.ToLower(senderOf(m).Address), m.line.From, m.line.To)
+	}
+	for _, group := range list.Groups(others, keyOf) {
 		if len(group) >= leastGroup {
 			line := group[0].line
 			line.Field = fmt.Sprintf("%d from %s", len(group), safetext.Line(senderOf(group[0]).String(), 80))

@@ -61,9 +61,7 @@ func (s *Finder) matching(ctx context.Context, v mailbox.View, q query) (matches
 		if contents.Err != nil && (errors.Is(contents.Err, index.ErrNotLoaded) || len(contents.Rows) == 0) {
 			continue
 		}
-		if name := v.AccountName(box.Account); !slices.Contains(m.searched.Accounts, name) {
-			m.searched.Accounts = append(m.searched.Accounts, name)
-		}
+		m.searched.Accounts = list.AddNew(m.searched.Accounts, v.AccountName(box.Account))
 		m.searched.Mailboxes++
 		m.searched.Messages += len(contents.Rows)
 		m.isPartial = m.isPartial || !contents.Covers

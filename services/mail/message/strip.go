@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"kairos/shared/list"
 	"kairos/shared/reader"
 )
 
@@ -96,9 +97,7 @@ func (s *stripper) drop(from, to int, what string) {
 	for i := from; i < to; i++ {
 		s.kinds[i] = dropped
 	}
-	if !slices.Contains(s.left, what) {
-		s.left = append(s.left, what)
-	}
+	s.left = list.AddNew(s.left, what)
 }
 
 // markHistory finds the quotations. It returns where the author's own part ends.

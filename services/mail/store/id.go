@@ -67,7 +67,7 @@ func (s *Store) Resolve(ctx context.Context, v mailbox.View, ids []string, toCha
 		switch messageID, isLink := linkTarget(id); {
 		case isLink:
 			f.Row, f.Err = s.findByLink(ctx, v, messageID, toChange)
-			concernsOnlyThisLink := fault.Is(f.Err, fault.NotFound) || fault.Is(f.Err, fault.Ambiguous)
+			concernsOnlyThisLink := fault.Is(f.Err, fault.NotFound, fault.Ambiguous)
 			if f.Err != nil && !concernsOnlyThisLink {
 				return nil, f.Err
 			}

@@ -63,9 +63,7 @@ func (s *Store) reread(ctx context.Context, fields index.Field, rows []*Message)
 
 func BoxesOf(rows []*Message) (boxes []*mailbox.Mailbox) {
 	for _, r := range rows {
-		if !slices.Contains(boxes, r.Box) {
-			boxes = append(boxes, r.Box)
-		}
+		boxes = list.AddNew(boxes, r.Box)
 	}
 	return boxes
 }

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"slices"
 
 	"kairos/services/mail/index"
 	"kairos/services/mail/mailbox"
@@ -100,17 +99,6 @@ func Listed(listed index.Listing, boxes []*mailbox.Mailbox, isWanted func(*mailb
 // RightTo is the right that an action on a mailbox takes.
 func RightTo(action access.Action, in *mailbox.Mailbox) access.Need {
 	return access.Need{Action: action, Collection: in.Account.Collection()}
-}
-
-func WithNeeds(needs []access.Need, more ...access.Need) []access.Need {
-	for _, n := range more {
-		if !slices.ContainsFunc(needs, func(known access.Need) bool {
-			return known.Action == n.Action && known.Collection.ID == n.Collection.ID
-		}) {
-			needs = append(needs, n)
-		}
-	}
-	return needs
 }
 
 // Applying gives an Apply the present layout.

@@ -2,9 +2,9 @@ package document
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
+	"kairos/shared/list"
 	"kairos/shared/text/lazy"
 )
 
@@ -91,8 +91,8 @@ func (r *markdownReader) noteLosses(line string) {
 }
 
 func (r *markdownReader) lose(applies bool, sentence string) {
-	if applies && !slices.Contains(r.losses, sentence) {
-		r.losses = append(r.losses, sentence)
+	if applies {
+		r.losses = list.AddNew(r.losses, sentence)
 	}
 }
 

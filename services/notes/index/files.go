@@ -77,7 +77,7 @@ func (x *Index) filePiece(f fileOfNote) refresh.Piece {
 
 func (x *Index) readFile(ctx context.Context, f fileOfNote) error {
 	reading, err := x.read.File(ctx, f.note.ID, f.File)
-	if osa.GaveWay(ctx) || fault.Is(err, fault.AppNotRunning) || fault.Is(err, fault.PermissionNeeded) {
+	if osa.GaveWay(ctx) || fault.Is(err, fault.AppNotRunning, fault.PermissionNeeded) {
 		return err
 	}
 	draft := diskindex.Draft{Key: f.key()}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"kairos/shared/list"
 	"kairos/shared/macos/clock"
 	"kairos/shared/macos/osa"
 )
@@ -54,8 +55,8 @@ func (x *Index) takeTexts(found Texts, read reading, linedUp bool, serial int) {
 	defer x.mu.Unlock()
 	folder := x.stretches[0].Folder
 	x.stretches = stretchesAfter(x.stretches, found)
-	if found.Failed && !slices.Contains(x.unreadFolders, folder) {
-		x.unreadFolders = append(x.unreadFolders, folder)
+	if found.Failed {
+		x.unreadFolders = list.AddNew(x.unreadFolders, folder)
 	}
 	if found.Gone {
 		x.expireFolders()

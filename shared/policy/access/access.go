@@ -39,6 +39,17 @@ type Need struct {
 	Collection Collection `json:"collection"`
 }
 
+// WithNeeds appends those that are not there yet.
+func WithNeeds(needs []Need, more ...Need) []Need {
+	for _, need := range more {
+		isSame := func(known Need) bool { return known.Action == need.Action && known.Collection.ID == need.Collection.ID }
+		if !slices.ContainsFunc(needs, isSame) {
+			needs = append(needs, need)
+		}
+	}
+	return needs
+}
+
 // All is the ID of a rule about every collection of an app.
 const All = "all"
 

@@ -95,14 +95,14 @@ func with(rules []access.Rule, rule access.Rule) []access.Rule {
 	}
 	both := slices.Concat(rules[at].Actions, rule.Actions)
 	rules[at].Path = rule.Path
-	rules[at].Actions = list.Keep(access.Actions, func(a access.Action) bool { return slices.Contains(both, a) })
+	rules[at].Actions = list.Common(access.Actions, both)
 	return rules
 }
 
 func without(rules []access.Rule, rule access.Rule, covers func(access.Rule) bool) []access.Rule {
 	for i, old := range rules {
 		if old.App == rule.App && covers(old) {
-			rules[i].Actions = list.Drop(old.Actions, func(a access.Action) bool { return slices.Contains(rule.Actions, a) })
+			rules[i].Actions = list.Without(old.Actions, rule.Actions)
 		}
 	}
 	return slices.DeleteFunc(rules, func(old access.Rule) bool { return len(old.Actions) == 0 })

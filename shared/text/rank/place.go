@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"kairos/shared/list"
 	"kairos/shared/text/excerpt"
 	"kairos/shared/text/fold"
 )
@@ -151,8 +152,8 @@ func (f *Found) Place(number int) (place Place) {
 	for _, part := range f.items.get(number).Parts {
 		text, _ := part.load()
 		at, worth := f.bestPassage(f.marksIn(fold.Text(text)))
-		if worth > 0 && !slices.Contains(place.MatchedIn, part.In) {
-			place.MatchedIn = append(place.MatchedIn, part.In)
+		if worth > 0 {
+			place.MatchedIn = list.AddNew(place.MatchedIn, part.In)
 		}
 		isFirstText := place.Snippet == "" && best == 0 && part.Kind == Text
 		if part.Kind >= Detail && (worth > best || isFirstText) {

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"kairos/shared/list"
 )
 
 // Status is how a check came out.
@@ -45,9 +47,7 @@ func (l *Log) Add(finding Finding) {
 
 // Leave notes something for the user to remove.
 func (l *Log) Leave(what string) {
-	if !slices.Contains(l.Left, what) {
-		l.Left = append(l.Left, what)
-	}
+	l.Left = list.AddNew(l.Left, what)
 }
 
 // Behaviour is this Mac in the simulator's terms.

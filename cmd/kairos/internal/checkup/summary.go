@@ -1,7 +1,6 @@
 package checkup
 
 import (
-	"slices"
 	"strings"
 
 	"kairos/cmd/kairos/internal/screen"
@@ -19,7 +18,7 @@ type Allowance struct {
 
 // AllowanceOf leaves out writing to an app that is switched off.
 func AllowanceOf(settings config.Settings) Allowance {
-	writable := list.Drop(settings.Write, func(app string) bool { return !slices.Contains(settings.Apps, app) })
+	writable := list.Common(settings.Write, settings.Apps)
 	return Allowance{settings.Apps, writable, settings.Confirm}
 }
 

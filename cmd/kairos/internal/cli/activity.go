@@ -112,7 +112,7 @@ func (c activityCmd) Run(s session) error {
 func (c activityCmd) follow(s session, terminal *client.Client, filter change.Filter, entries []result.ActivityEntry) (err error) {
 	shown := map[string]change.Status{}
 	day := ""
-	for err == nil || fault.Is(err, fault.Unavailable) || fault.Is(err, fault.Timeout) {
+	for err == nil || fault.Is(err, fault.Unavailable, fault.Timeout) {
 		for _, entry := range slices.Backward(entries) {
 			if shown[entry.ID] != entry.Status {
 				shown[entry.ID] = entry.Status

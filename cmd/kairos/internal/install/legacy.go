@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"slices"
 	"strings"
 
 	"kairos/cmd/kairos/internal/clientconfig"
@@ -48,7 +47,7 @@ func (l legacy) carryOver(settings *config.Settings) error {
 	if env.Apps != nil {
 		settings.Apps = env.Apps
 	}
-	settings.Write = list.Drop(config.AllOfFormat1, func(app string) bool { return !slices.Contains(env.Write, app) })
+	settings.Write = list.Common(config.AllOfFormat1, env.Write)
 	if env.MaxResultChars != 0 {
 		settings.MaxResultChars = min(max(env.MaxResultChars, config.LeastResultChars), config.MostResultChars)
 	}

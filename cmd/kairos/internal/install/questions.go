@@ -34,7 +34,7 @@ func (in *installer) askAboutReading() error {
 }
 
 func (in *installer) askAboutWriting() error {
-	writable := list.Keep(access.WritableApps, func(app string) bool { return slices.Contains(in.settings.Apps, app) })
+	writable := list.Common(access.WritableApps, in.settings.Apps)
 	if in.Write != "" || len(writable) == 0 {
 		return nil
 	}
@@ -43,7 +43,7 @@ func (in *installer) askAboutWriting() error {
 }
 
 func (in *installer) askForApps(question string, apps *[]string, valid []string) error {
-	chosen := list.Keep(*apps, func(app string) bool { return slices.Contains(valid, app) })
+	chosen := list.Common(*apps, valid)
 	usual := cmp.Or(strings.Join(chosen, ","), "none")
 	if slices.Equal(chosen, valid) {
 		usual = access.All

@@ -11,6 +11,7 @@ import (
 	"kairos/services/journal"
 	"kairos/shared/api/change"
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/macos/paths"
 	"kairos/shared/policy/access"
 	"kairos/shared/text/safetext"
@@ -60,5 +61,5 @@ func unsettledError(open []change.Entry) error {
 // leaving lists the installed agents that the new settings have no use for.
 func (in *installer) leaving() []launchd.Agent {
 	wanted := launchd.Wanted(in.home, in.settings.Apps)
-	return slices.DeleteFunc(launchd.Installed(in.home), func(agent launchd.Agent) bool { return slices.Contains(wanted, agent) })
+	return list.Without(launchd.Installed(in.home), wanted)
 }
