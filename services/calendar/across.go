@@ -180,6 +180,9 @@ func (s service) meetingsWith(ctx context.Context, call worker.Call, who across.
 	if started < len(meetings) {
 		answer.Parts.NextMeeting = new(v.brief(meetings[started]))
 	}
+	if started == 0 || started == len(meetings) {
+		answer.Parts.NotSearched = []string{"meetings over a year away: use calendar_read with search"}
+	}
 	return answer, nil
 }
 

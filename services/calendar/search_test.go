@@ -27,3 +27,12 @@ func TestASearchOfALargeCalendarSaysHowFarItLooked(t *testing.T) {
 		claude.For(t).Call("calendar_read", args{"search": "lunch"}).Mentions("not_searched", "events before 2026-03-01 or after 2028-02-29")
 	})
 }
+
+func TestAContextSaysThatOldMeetingsWereNotSearched(t *testing.T) {
+	t.Parallel()
+	claude := simtest.Start(t, simtest.Setup{Apps: "calendar", Now: "2027-03-01T09:00:00Z", Files: simtest.Files{
+		"calendars/iCloud/Home.ics": ics("UID:a\nSUMMARY:Review\nDTSTART:20240611T120000Z\nDURATION:PT1H\nATTENDEE;CN=Ada Lind:mailto:ada@example.org"),
+	}}).Client()
+	claude.Call("kairos_context", args{"person": "ada@example.org"}).Want("people.0.last_meeting", "").Mentions("people.0.not_searched", "over a year", "calendar_read")
+	claude.Call("calendar_read", args{"search": "ada@example.org"}).Want("events.*.title", "Review")
+}

@@ -197,6 +197,8 @@ type PersonParts struct {
 	Mail        []BriefMessage  `json:"mail,omitzero"`
 	Notes       []BriefNote     `json:"notes,omitzero"`
 	Reminders   []BriefReminder `json:"reminders,omitzero"`
+	// NotSearched says where a meeting that is missing may lie.
+	NotSearched []string `json:"not_searched,omitempty"`
 }
 
 // ItemsOfPerson is the most items that an app shows of a person.
