@@ -2,7 +2,6 @@ package contacts
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -62,7 +61,7 @@ func (m *memory) describe() string {
 	if readAt.IsZero() {
 		return ""
 	}
-	return fmt.Sprintf("%d cards", len(book.cards))
+	return list.Count(len(book.cards), "card")
 }
 
 func (m *memory) held() (addressBook, time.Time) {

@@ -2,7 +2,6 @@ package music
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -86,7 +85,7 @@ func (m *memory) describe() string {
 	if m.readAt.IsZero() {
 		return ""
 	}
-	return fmt.Sprintf("%d tracks", len(m.library.tracks))
+	return list.Count(len(m.library.tracks), "track")
 }
 
 // current gives the library and its age. While Music is closed it fails, whatever is in memory.

@@ -2,11 +2,11 @@ package eventkit
 
 import (
 	"context"
-	"fmt"
 	"sync"
 	"time"
 
 	"kairos/shared/dates"
+	"kairos/shared/list"
 	"kairos/shared/macos/clock"
 	"kairos/shared/macos/osa"
 	"kairos/shared/refresh"
@@ -126,7 +126,7 @@ func (w *Watch[T]) describe() string {
 	if held.ReadAt.IsZero() {
 		return ""
 	}
-	return fmt.Sprintf("%d %ss", len(held.Items), w.noun)
+	return list.Count(len(held.Items), w.noun)
 }
 
 // IsLarge reports that asking EventKit for everything would keep a call waiting.

@@ -8,12 +8,12 @@ package index
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"sync"
 	"time"
 
 	"kairos/shared/fault"
+	"kairos/shared/list"
 	"kairos/shared/macos/clock"
 	"kairos/shared/refresh"
 	"kairos/shared/storage/diskindex"
@@ -96,7 +96,7 @@ func (x *Index) describe() string {
 	if !x.started {
 		return ""
 	}
-	return fmt.Sprintf("%d notes in %d folders", len(x.notes), len(x.folders))
+	return list.Count(len(x.notes), "note") + " in " + list.Count(len(x.folders), "folder")
 }
 
 // Snapshot is the library at one time. It is never changed.
