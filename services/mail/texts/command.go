@@ -37,28 +37,25 @@ func (p Progress) Done() bool {
 	return p.Headers && p.Indexed+p.Withheld == p.Bodies && p.Unrecognised == 0
 }
 
-// wanted gives the wishes since a time for which there is room, and counts all since then.
-func (l *Library) wanted(since time.Time) (fit []wish, count int) {
-	boxes, _ := l.held()
-	isInMemory := l.isInMemory()
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	all := l.wishes(boxes, clock.Now())
-	isSince := func(w wish) bool { return w.Date >= since.Unix() }
-	return list.Keep(all[:fitting(all, isInMemory)], isSince), len(list.Keep(all, isSince))
-}
-
 func (l *Library) progress(since time.Time) Progress {
-	wanted, count := l.wanted(since)
-	progress := Progress{OnDisk: !l.isInMemory(), Messages: count, Bodies: len(wanted)}
+	l.plan()
+	progress := Progress{OnDisk: !l.isInMemory()}
 	now := clock.Now()
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for _, w := range wanted {
-		switch isWithheld := l.wasWithheld(w.Row, now); {
-		case w.entry != nil:
+	for i, r := range l.ordered {
+		if r.Date < since.Unix() {
+			continue
+		}
+		progress.Messages++
+		if i >= l.room {
+			continue
+		}
+		progress.Bodies++
+		switch entry, isWithheld := l.of(r.Row), l.wasWithheld(r.Row, now); {
+		case entry != nil:
 			progress.Indexed++
-			if w.entry.Unrecognised > 0 && !isWithheld {
+			if entry.Unrecognised > 0 && !isWithheld {
 				progress.Unrecognised++
 			}
 		case isWithheld:
@@ -100,7 +97,7 @@ func (l *Library) IndexNow(ctx context.Context, since time.Time) (Progress, erro
 			skipped++
 		}
 	}
-	if l.plan(); isLoaded {
+	if isLoaded {
 		err = l.readWanted(ctx, since)
 	}
 	progress := l.progress(since)
@@ -113,30 +110,16 @@ func (l *Library) readWanted(ctx context.Context, since time.Time) error {
 	// It has its own time, or a slow look at the mailboxes would leave none, round after round.
 	ctx, cancel := index.WithTimeLimit(ctx, indexRound)
 	defer cancel()
-	wanted, _ := l.wanted(since)
-	var unread, unrecognised []*store.Message
-	now := clock.Now()
-	l.mu.Lock()
-	l.isPlanned = false
-	for _, w := range wanted {
-		switch {
-		case l.wasWithheld(w.Row, now):
-		case w.entry == nil:
-			unread = append(unread, w.Message)
-		case w.entry.Unrecognised > 0:
-			unrecognised = append(unrecognised, w.Message)
-		}
-	}
-	l.mu.Unlock()
+	next := l.lacking(since)
 	// The script ends well before the round, since one that is cut off leaves Mail busy.
 	length := osa.Remaining(ctx) - 2*store.SlowBody
 	var err error
 	switch {
 	case length <= 0:
-	case unread != nil:
-		_, err = l.read(ctx, unread, length, false)
-	case unrecognised != nil:
-		_, err = l.read(ctx, unrecognised, length, true)
+	case next.unread != nil:
+		_, err = l.read(ctx, next.unread, length, false)
+	case next.unrecognised != nil:
+		_, err = l.read(ctx, next.unrecognised, length, true)
 	}
 	if index.IsPartial(err) {
 		return nil

@@ -39,6 +39,7 @@ type Library struct {
 	wasBulk map[int]bool
 	// tidied is the state of the mailboxes that the entries were last held against.
 	tidied []boxState
+	order
 	work
 }
 
@@ -143,10 +144,11 @@ func (l *Library) IsFull() bool {
 
 // boxState changes whenever a mailbox's rows do, since the index replaces their slice.
 type boxState struct {
-	id    index.BoxID
-	first **index.Row
-	count int
-	whole bool
+	id     index.BoxID
+	first  **index.Row
+	count  int
+	whole  bool
+	isUsed bool
 }
 
 // heldBox is what the index has of a mailbox.
@@ -160,7 +162,7 @@ func (l *Library) held() (all []heldBox, states []boxState) {
 	for _, a := range l.Layout().Accounts {
 		for _, box := range a.Boxes {
 			contents := everything[box.ID]
-			state := boxState{id: box.ID, count: len(contents.Rows), whole: contents.Whole}
+			state := boxState{id: box.ID, count: len(contents.Rows), whole: contents.Whole, isUsed: mailbox.IsEnabledAndDistinct(box)}
 			if state.count > 0 {
 				state.first = &contents.Rows[0]
 			}

@@ -19,6 +19,9 @@ import (
 	"kairos/shared/text/rawjson"
 )
 
+// mostAtOnce is how many messages one script is given.
+const mostAtOnce = 100
+
 // Read puts the first few of the messages into the index for a call, in one script of about
 // that length. It gives how many it dealt with; those that Mail withheld have no entry then.
 func (l *Library) Read(ctx context.Context, rows []*store.Message, length time.Duration) (int, error) {
@@ -51,7 +54,6 @@ func (l *Library) wasWithheld(r *index.Row, now time.Time) bool {
 }
 
 func (l *Library) read(ctx context.Context, rows []*store.Message, length time.Duration, recognises bool) (int, error) {
-	const mostAtOnce = 100
 	had := osa.Remaining(ctx)
 	bodies, err := l.Sources(ctx, rows[:min(len(rows), mostAtOnce)], length)
 	if err != nil {
@@ -79,13 +81,18 @@ func (l *Library) read(ctx context.Context, rows []*store.Message, length time.D
 	if drafts != nil && !l.put(drafts) {
 		return 0, errNoRoom
 	}
-	l.Words.Learn(rank.ItemsOf(rows[:count], func(r *store.Message, item *rank.Item) { Describe(r, l.Of(r.Row), item) }))
+	l.learn(rows[:count])
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	l.reads += count
 	for _, id := range withheld {
 		l.withheldAt[id] = clock.Now()
 	}
 	return count, nil
+}
+
+func (l *Library) learn(rows []*store.Message) {
+	l.Words.Learn(rank.ItemsOf(rows, func(r *store.Message, item *rank.Item) { Describe(r, l.Of(r.Row), item) }))
 }
 
 var errNoRoom = fault.New(fault.Unavailable, "The index of texts cannot be written.").WithFix("Free some disk space, or run `kairos install --index memory`.")
