@@ -131,7 +131,7 @@ func BenchmarkEveryColumn(b *testing.B) {
 	b.ReportMetric(float64(mac.Memory("mail", "VmHWM"))/(1<<20), "peak-MB")
 }
 
-// fiveYears has what afterAPause looks for in the large world, in an inbox of 2,000.
+// fiveYears is an inbox of 2,000, with a few regular senders and subjects.
 func fiveYears() files {
 	world := files{}
 	for i := range 2000 {
@@ -151,20 +151,7 @@ func fiveYears() files {
 
 func TestAnswersAfterAPause(t *testing.T) {
 	t.Parallel()
-	afterAPause(t, simtest.Setup{Files: fiveYears(), Now: now}, "15m")
-}
-
-// BenchmarkLargeWorldAfterAPause takes minutes, in which the background reads 3,000 bodies.
-func BenchmarkLargeWorldAfterAPause(b *testing.B) {
-	afterAPause(b, simtest.Setup{Generate: "large"}, "150m")
-	b.SkipNow() // It logs its own figures, and is not to be repeated.
-}
-
-func afterAPause(t testing.TB, world simtest.Setup, loading string) {
-	mac := simtest.Start(t, simtest.Setup{
-		Apps: "mail", Files: world.Files, Generate: world.Generate, Now: world.Now,
-		SlowClock: true, Flags: []string{"--index", "disk"},
-	})
+	mac := simtest.Start(t, simtest.Setup{Apps: "mail", Files: fiveYears(), Now: now, SlowClock: true, Flags: []string{"--index", "disk"}})
 	claude := mac.Client()
 	arrived := 0
 	arrive := func(headers string) {
@@ -175,7 +162,6 @@ func afterAPause(t testing.TB, world simtest.Setup, loading string) {
 	within := func(what string, seconds float64, tool string, arguments args, want ...any) (found simtest.JSON) {
 		t.Helper()
 		cost := mac.Cost(func() { found = claude.Call(tool, arguments).Want(append(want, "incomplete", "")...) })
-		simtest.Figure(t, "mail: with the index on disk, "+what, fmt.Sprint(seconds, " s"), "%.2f s simulated", float64(cost.SimulatedMS)/1000)
 		if float64(cost.SimulatedMS) > 1000*seconds {
 			t.Errorf("%s takes %d ms, want at most %v s", what, cost.SimulatedMS, seconds)
 		}
@@ -184,8 +170,7 @@ func afterAPause(t testing.TB, world simtest.Setup, loading string) {
 	}
 	claude.Call("mail_unread", nil)
 	mac.Kairos("index")
-	mac.Wait(loading)
-	t.Log(mac.Kairos("status"))
+	mac.Wait("15m")
 	next := claude.Call("kairos_changes", args{"since": "today"}).Text("next")
 
 	busy := mac.Stats().BusyMS["mail"]
@@ -198,7 +183,6 @@ func afterAPause(t testing.TB, world simtest.Setup, loading string) {
 		mac.Wait("3m")
 	}
 	busy = mac.Stats().BusyMS["mail"] - busy
-	simtest.Figure(t, "mail: busy in an hour with 20 arrivals", "90 s", "%d s simulated", busy/1000)
 	if busy > 90_000 {
 		t.Errorf("an hour keeps Mail busy for %d ms", busy)
 	}
@@ -221,42 +205,8 @@ func afterAPause(t testing.TB, world simtest.Setup, loading string) {
 	within("a thread", 2, "mail_read", args{"id": latest, "thread": true}, "messages.#", 5)
 	arrive("")
 	within("by sender, with mail that just came", 2, "mail_search", bySender("amara"), "total", 41)
-	t.Logf("peak memory: %d MB", mac.Memory("mail", "VmHWM")>>20)
 
 	mac.Kairos("restart", "mail")
 	mac.Set("clock", "+6m")
 	within("after a restart", 8, "mail_search", bySender("ines"), "total", 20)
-}
-
-// BenchmarkTextsOfTheLargeWorld fills the index of texts in both places, which takes some minutes.
-func BenchmarkTextsOfTheLargeWorld(b *testing.B) {
-	for _, where := range []string{"memory", "disk"} {
-		b.Run(where, func(b *testing.B) {
-			mac := simtest.Start(b, simtest.Setup{Apps: "mail", Generate: "large", SlowClock: true, Flags: []string{"--index", where}})
-			claude := mac.Client()
-			indexed := simtest.Parse(b, mac.Kairos("index", "--json")).Int("indexed")
-			mac.Wait("40m")
-			mac.Set("sleep", "true")
-			for _, question := range []struct {
-				what, tool string
-				given      args
-			}{
-				{"kairos_search", "kairos_search", args{"query": "reference for the regatta"}},
-				{"kairos_search with only near matches", "kairos_search", args{"query": "Where is the insuranse refrence for my holiday?"}},
-				{"a search by body", "mail_search", args{"body": "reference pottery"}},
-				{"a year's bulk mail by sender", "mail_search", args{"group_by": "sender", "bulk": true, "since": "365 days ago"}},
-				{"a search by attachment", "mail_search", args{"attachment": "itinerary"}},
-			} {
-				began := time.Now()
-				found := claude.Call(question.tool, question.given)
-				took := time.Since(began)
-				simtest.Figure(b, fmt.Sprintf("mail: %s, %d texts in %s", question.what, indexed, where), "2 s", "%.2f s", took.Seconds())
-				if where == "disk" && found.Has("incomplete") {
-					b.Errorf("%s is not whole: %s", question.what, found.Text("incomplete.*.what"))
-				}
-			}
-			simtest.Figure(b, fmt.Sprintf("mail: peak memory, %d texts in %s", indexed, where), "200 MB", "%d MB", mac.Memory("mail", "VmHWM")>>20)
-			b.SkipNow() // It logs its own figures, and is not to be repeated.
-		})
-	}
 }

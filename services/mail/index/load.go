@@ -219,6 +219,10 @@ func (p planner) batches() (all []batch) {
 	open := map[key]int{}
 	for _, t := range p.tasks() {
 		k := key{kind: t.kind, pass: t.pass, account: t.box.BoxID.Account, due: t.due, isNew: t.readAt.IsZero(), rows: t.rows != nil, isForMarks: t.isForMarks}
+		// Checks that are not quite due go along, or those that once parted would each need a script for ever.
+		if p.inBackground && t.kind == probeKind {
+			k.due = true
+		}
 		if p.inBackground || t.isForMarks {
 			k.life = t.life
 			k.isLarge = t.box.isLarge()

@@ -163,6 +163,7 @@ func (m *largeMac) measure(t *table, q question) {
 	t.add(q.what, q.target.String(), "%.2f s after 15 min, %.2f s after 2 h; peers' way %s", seconds[0], seconds[1], m.peersTake(q.peers))
 }
 
+// afterAPause asks with the default settings, and then with the text of all mail on disk.
 func afterAPause(b *testing.B, t *table) {
 	mac := simtest.Start(b, simtest.Setup{Generate: "large"})
 	m := &largeMac{Mac: mac, claude: mac.Client()}
@@ -170,22 +171,52 @@ func afterAPause(b *testing.B, t *table) {
 	for i := range 5 {
 		m.deliver(fmt.Sprint("gate", i), "Re: Gate", "References: <gate0@example.net>\n")
 	}
-	m.Set("pace", "slow")
-	m.Kairos("index")
-	m.Set("pace", "real")
-	m.Wait("1h")
+	where := m.indexTexts("in memory")
 	for _, q := range m.questions() {
 		m.measure(t, q)
 	}
-	m.measureAnHour(t)
+	m.measureTexts(t, where, m.claude.Call)
+	m.measureAnHour(t, where)
 
 	m.Kairos("install", "--yes", "--index", "disk")
 	m.claude.Call("kairos_day", nil)
-	m.Wait("20m")
+	where = m.indexTexts("on disk")
+	m.measureTexts(t, where, func(tool string, arguments simtest.Args) simtest.JSON { return m.whole(tool, arguments) })
+	m.measureAnHour(t, where)
+
 	m.Kairos("restart", "mail")
 	m.Set("clock", "+6m")
 	restarted := m.waitedFor(func() { m.whole("mail_search", fiveYears("from", "ines"), "total", 20) })
-	t.add("after a restart with the index on disk: a sender", "8s", "%.2f s", restarted)
+	t.add(where+"a sender, after a restart", "8s", "%.2f s", restarted)
+}
+
+// indexTexts fills the index of mail's texts, and lets the background load all else. It gives a label for figures.
+func (m *largeMac) indexTexts(where string) string {
+	m.Set("pace", "slow")
+	indexed := simtest.Parse(m, m.Kairos("index", "--json")).Int("indexed")
+	m.Set("pace", "real")
+	m.Wait("2h")
+	return fmt.Sprintf("%d texts %s: ", indexed, where)
+}
+
+// measureTexts asks what depends on the index of texts, each first after 15 minutes.
+func (m *largeMac) measureTexts(t *table, where string, call func(string, simtest.Args) simtest.JSON) {
+	type args = simtest.Args
+	for _, q := range []struct {
+		what, tool string
+		given      args
+		target     time.Duration
+	}{
+		{"kairos_search", "kairos_search", args{"query": "reference for the regatta"}, 2 * time.Second},
+		{"kairos_search with only near matches", "kairos_search", args{"query": "Where is the insuranse refrence for my holiday?"}, 2 * time.Second},
+		{"mail by sender over five years", "mail_search", fiveYears("from", "ines"), time.Second},
+		{"mail by words in its text", "mail_search", args{"body": "reference pottery"}, 2 * time.Second},
+		{"mail by attachment", "mail_search", args{"attachment": "itinerary"}, 2 * time.Second},
+		{"a year's bulk mail by sender", "mail_search", args{"group_by": "sender", "bulk": true, "since": "365 days ago"}, 2 * time.Second},
+	} {
+		m.pause(15 * time.Minute)
+		t.add(where+q.what, q.target.String(), "%.2f s", m.waitedFor(func() { call(q.tool, q.given) }))
+	}
 }
 
 // cold asks workers that were just started, and that do no background work.
@@ -211,7 +242,7 @@ func cold(b *testing.B, t *table) {
 	}
 }
 
-func (m *largeMac) measureAnHour(t *table) {
+func (m *largeMac) measureAnHour(t *table, where string) {
 	m.Wait("10m")
 	cost := m.Cost(func() {
 		for i := range 20 {
@@ -223,10 +254,13 @@ func (m *largeMac) measureAnHour(t *table) {
 	for _, app := range access.Apps {
 		busy = append(busy, fmt.Sprintf("%s %d s", app, cost.BusyMS[app]/1000))
 	}
-	t.add("busy in an hour with 20 arrivals", "Mail 90 s, others 60 s", "%s", strings.Join(busy, ", "))
+	t.add(where+"busy in an hour with 20 arrivals", "Mail 90 s, others 60 s", "%s", strings.Join(busy, ", "))
+	if cost.BusyMS["mail"] > 90_000 {
+		m.Errorf("an hour keeps Mail busy for %d ms", cost.BusyMS["mail"])
+	}
 	var peaks []string
 	for _, app := range access.Apps {
 		peaks = append(peaks, fmt.Sprintf("%s %d", app, m.Memory(app, "VmHWM")>>20))
 	}
-	t.add("peak MB of each worker", "200", "%s", strings.Join(peaks, ", "))
+	t.add(where+"peak MB of each worker", "200", "%s", strings.Join(peaks, ", "))
 }

@@ -5,6 +5,7 @@
 const mostWalkMs = 2000;
 const leastWalked = 3;
 const quickPositionMs = 100;
+const fewArrivals = 10;
 
 // Most changes are near the top. So ids are read by position until one is known and has as many
 // rows below it as before, with or without the leftover ones. That saves the id column.
@@ -23,13 +24,19 @@ function walk(idAt, count, { known, most }) {
   return { top, joins: -1 };
 }
 
-// Counting a large mailbox is slow. The count stands if its first and its last row are where they were.
-function sameCount(messages, idAt, { known, oldest }) {
+// Counting a large mailbox is slow. So the count is worked out from a known row near the top,
+// and stands if the last row is then in its place.
+function countByEnds(messages, idAt, { known, oldest }) {
   if (!oldest) return null;
   const began = Date.now();
-  if (idAt(0) !== known[0].id || Date.now() - began > quickPositionMs) return null;
-  const { rows } = known[0];
-  return idAt(rows - 1) === oldest && isFalse(lenient(() => messages[rows].exists())) ? rows : null;
+  if (idAt(0) === null || Date.now() - began > quickPositionMs) return null;
+  for (let position = 0; position <= fewArrivals; position++) {
+    const tail = known.find(({ id }) => id === idAt(position));
+    if (!tail) continue;
+    const count = position + tail.rows;
+    return idAt(count - 1) === oldest && isFalse(lenient(() => messages[count].exists())) ? count : null;
+  }
+  return null;
 }
 
 function probe(job) {
@@ -40,7 +47,7 @@ function probe(job) {
     if (!ids.has(position)) ids.set(position, lenient(() => Number(messages[position].id())));
     return ids.get(position);
   };
-  const count = sameCount(messages, idAt, job) ?? Number(messages.length);
+  const count = countByEnds(messages, idAt, job) ?? Number(messages.length);
   return { count, unread: unreadIfLarge(mailbox, count), ...walk(idAt, count, job) };
 }
 
