@@ -17,6 +17,8 @@ type largeMac struct {
 	claude *simtest.Client
 	// rounds counts the times that mail came and notes were edited.
 	rounds int
+	// arrivals counts the mails of the measured hours.
+	arrivals int
 }
 
 // question is something that a person asks, with the ways in which a scripting server answers it.
@@ -242,21 +244,31 @@ func cold(b *testing.B, t *table) {
 	}
 }
 
+// measureAnHour gives the busiest of four hours, since some reads come only every two.
 func (m *largeMac) measureAnHour(t *table, where string) {
+	m.Set("pace", "slow") // or the time that this machine takes would lengthen the hour
+	defer m.Set("pace", "real")
 	m.Wait("10m")
-	cost := m.Cost(func() {
-		for i := range 20 {
-			m.deliver(fmt.Sprint("hour", i), "Keys", "")
-			m.Wait("3m")
+	busiest := map[string]int{}
+	for range 4 {
+		cost := m.Cost(func() {
+			for range 20 {
+				m.arrivals++
+				m.deliver(fmt.Sprint("hour", m.arrivals), "Keys", "")
+				m.Wait("3m")
+			}
+		})
+		for app, busy := range cost.BusyMS {
+			busiest[app] = max(busiest[app], busy)
 		}
-	})
+	}
 	var busy []string
 	for _, app := range access.Apps {
-		busy = append(busy, fmt.Sprintf("%s %d s", app, cost.BusyMS[app]/1000))
+		busy = append(busy, fmt.Sprintf("%s %d s", app, busiest[app]/1000))
 	}
 	t.add(where+"busy in an hour with 20 arrivals", "Mail 90 s, others 60 s", "%s", strings.Join(busy, ", "))
-	if cost.BusyMS["mail"] > 90_000 {
-		m.Errorf("an hour keeps Mail busy for %d ms", cost.BusyMS["mail"])
+	if busiest["mail"] > 90_000 {
+		m.Errorf("an hour keeps Mail busy for %d ms", busiest["mail"])
 	}
 	var peaks []string
 	for _, app := range access.Apps {

@@ -1,5 +1,5 @@
 /* exported main */
-/* global mailApp, lenient, asText, asNumber, isFalse, listMailboxes, pathOf, namesOfMailboxes, withTwins, manyMailboxes */
+/* global mailApp, lenient, asText, asNumber, isFalse, listMailboxes, pathOf, namesOfMailboxes, withTwins */
 
 const unified = { inbox: "inbox", sent: "sentMailbox", drafts: "draftsMailbox", trash: "trashMailbox", junk: "junkMailbox", outbox: "outbox" };
 
@@ -14,6 +14,8 @@ function roles(mail) {
   }
   return found;
 }
+
+const manyMailboxes = 50;
 
 // The known paths stand if many mailboxes still have their names, in the same order.
 function entriesIfSame(account, paths) {

@@ -1,4 +1,4 @@
-/* exported namesOfMailboxes, withTwins, manyMailboxes, mailApp, lenient, asText, asNumber, isTrue, isFalse, listMailboxes, pathOf, mailboxAt, messageAt, messageToRead, hasMessageId, unreadIfLarge */
+/* exported namesOfMailboxes, withTwins, mailApp, lenient, asText, asNumber, isTrue, isFalse, listMailboxes, pathOf, mailboxAt, messageAt, messageToRead, hasMessageId, unreadIfLarge */
 /* global runningApp, giveWay, isAboutApp */
 
 let application = null;
@@ -73,21 +73,18 @@ function listMailboxes(account) {
   return listings.get(account);
 }
 
-const manyMailboxes = 50;
-
 function namesOfMailboxes(account) {
   return lenient(() => ownerOf(account).mailboxes.name().map(String), []);
 }
 
 const uniques = new Map();
 
-// Empty for an account with few mailboxes, whose flat list is as quick.
 function uniqueNames(account) {
   if (!uniques.has(account)) {
     const names = namesOfMailboxes(account);
     const uses = new Map();
     for (const name of names) uses.set(name.toLowerCase(), (uses.get(name.toLowerCase()) ?? 0) + 1);
-    uniques.set(account, new Set(names.filter((name) => names.length > manyMailboxes && uses.get(name.toLowerCase()) === 1)));
+    uniques.set(account, new Set(names.filter((name) => uses.get(name.toLowerCase()) === 1)));
   }
   return uniques.get(account);
 }
@@ -95,7 +92,7 @@ function uniqueNames(account) {
 // Whether byName takes the path of a nested mailbox on this Mac.
 let takesPaths = null;
 
-// The flat list of hundreds of mailboxes takes seconds. One whose name no other has needs none.
+// The flat list takes seconds with hundreds of mailboxes, and its references shift. One whose name no other has needs none.
 function mailboxByPath({ account, path, twin }) {
   if (twin || listings.has(account)) return null;
   const name = path.split("/").pop();
