@@ -105,13 +105,14 @@ func (args updateArgs) availability(present int, in eventkit.Calendar) (int, err
 // rules gives the rules of a series that had the fields from and gets those of want.
 func (v visibleData) rules(from, want fields, args updateArgs) (eventkit.Rules, error) {
 	start := want.When.localStart(v.mac)
+	repeat, err := eventkit.AsRRULE(args.Repeat, start, v.now)
 	switch {
-	case args.clears("repeat"):
-		return nil, nil
-	case args.Repeat != "" && want.When.AllDay:
-		return eventkit.ParseRule(eventkit.ForDays(args.Repeat), start, v.mac)
-	case args.Repeat != "":
-		return eventkit.ParseRule(args.Repeat, start, want.When.zone(v.mac))
+	case err != nil || args.clears("repeat"):
+		return nil, err
+	case repeat != "" && want.When.AllDay:
+		return eventkit.ParseRule(eventkit.ForDays(repeat), start, v.mac)
+	case repeat != "":
+		return eventkit.ParseRule(repeat, start, want.When.zone(v.mac))
 	}
 	rules := from.Rules.Moved(from.When.localStart(v.mac), start)
 	if start.Midnight() == from.When.localStart(v.mac).Midnight() {

@@ -14,7 +14,7 @@ import (
 	"kairos/shared/text/safetext"
 )
 
-var partsOfDay = map[string]string{"morning": "08:00-12:00", "afternoon": "12:00-18:00", "evening": "18:00-22:00"}
+var partsOfDay = map[string]string{"morning": "08:00-12:00", "afternoon": "12:00-18:00", "evening": "18:00-22:00", "all day": "00:00-24:00"}
 
 const hourSpelling = `(\d\d?)(?::([0-5]\d))? ?([ap]m)?`
 
@@ -23,6 +23,9 @@ var hoursSpelling = lazy.Regexp(`^` + hourSpelling + ` ?(?:-|–|to) ?` + hourSp
 // open lists the parts of the range in which time can be free, and names what they leave out.
 // Whoever asks about a Saturday, or about one evening, does not mean the working week.
 func (args freeArgs) open(span dates.Range) (open []dates.Range, notSearched []string, err error) {
+	if args.Hours == workingHours {
+		args.Hours = cmp.Or(dates.PartOfDay(args.Date), args.Hours)
+	}
 	bounds, err := parseHours(args.Hours)
 	if err != nil {
 		return nil, nil, err
@@ -43,10 +46,29 @@ func (args freeArgs) open(span dates.Range) (open []dates.Range, notSearched []s
 	return open, notSearched, nil
 }
 
+// withBothEnds words "mornings" and "after 2pm" as two times.
+func withBothEnds(hours string) string {
+	typed := strings.ToLower(strings.TrimSpace(hours))
+	if known, isPart := partsOfDay[strings.TrimSuffix(typed, "s")]; isPart {
+		return known
+	}
+	typed = strings.NewReplacer("noon", "12pm", "midnight", "24:00").Replace(typed)
+	// A lone hour, as in "after 3", could be either of two.
+	if !strings.ContainsAny(typed, ":m") {
+		return typed
+	}
+	if start, isOpen := strings.CutPrefix(typed, "after "); isOpen {
+		return start + "-24:00"
+	}
+	if end, isOpen := strings.CutPrefix(typed, "before "); isOpen {
+		return "12am-" + end
+	}
+	return typed
+}
+
 // parseHours gives the times of day at which the hours begin and end. They may pass midnight.
 func parseHours(hours string) (bounds [2]eventkit.LocalTime, err error) {
-	typed := strings.ToLower(strings.TrimSpace(hours))
-	parts := hoursSpelling().FindStringSubmatch(cmp.Or(partsOfDay[typed], typed))
+	parts := hoursSpelling().FindStringSubmatch(withBothEnds(hours))
 	for i := 0; parts != nil && i < 2; i++ {
 		hour, _ := strconv.Atoi(parts[1+3*i])
 		minute, _ := strconv.Atoi(parts[2+3*i])

@@ -86,6 +86,9 @@ func (zones callZones) overlaps(w when, span dates.Range) bool {
 
 // withTimes applies the arguments start, end, duration and time_zone. The zero when is a new event's.
 func (zones callZones) withTimes(w when, args updateArgs) (when, error) {
+	if start, end, hasBoth := dates.CutTimes(args.Start); hasBoth && args.End == "" {
+		args.Start, args.End = start, end
+	}
 	floats := args.clears("time_zone")
 	if args.Start+args.End+args.Duration+args.TimeZone == "" && !floats {
 		return w, nil
@@ -114,7 +117,9 @@ func (zones callZones) withTimes(w when, args updateArgs) (when, error) {
 	if err != nil {
 		return w, err
 	}
-	if args.TimeZone != "" {
+	if start.Zone != nil {
+		zone = start.Zone.String()
+	} else if args.TimeZone != "" {
 		zone = zones.now.Location().String()
 	}
 	switch {
@@ -130,8 +135,11 @@ func (zones callZones) withTimes(w when, args updateArgs) (when, error) {
 	return when{Start: start.Time.Unix(), End: end.Time.Unix(), Zone: zone}, nil
 }
 
-// newStart takes a bare time as on the event's own day.
+// newStart takes a bare time as on the event's own day. That of a new event is today, unless its end names a day.
 func (zones callZones) newStart(w when, args updateArgs) (dates.Moment, error) {
+	if w == (when{}) && (args.End == "" || dates.IsBareTime(args.End)) {
+		return dates.ParseExactFirst("start", args.Start, zones.now)
+	}
 	if w == (when{}) {
 		return dates.ParseExact("start", args.Start, zones.now)
 	}
@@ -153,12 +161,16 @@ func (zones callZones) newEnd(start, present dates.Moment, args updateArgs) (dat
 	case args.End == "":
 		return present, nil
 	}
+	// After a start at 3pm EST, an end at 4pm is on the same clocks.
+	if start.Zone != nil {
+		zones.now = zones.now.In(start.Zone)
+	}
 	end, err := dates.ParseExactOn("end", args.End, zones.now, start.Time)
 	if err != nil || !end.Time.Before(start.Time) {
 		return end, err
 	}
 	const longestNight = 12 * time.Hour
-	nextDay, err := dates.ParseExactOn("end", args.End, zones.now, dates.DayStart(start.Time, 1))
+	nextDay, err := dates.ParseExactOn("end", args.End, zones.now, dates.DayStart(start.Time.In(zones.now.Location()), 1))
 	if err == nil && nextDay.Time.Sub(start.Time) < longestNight {
 		return nextDay, nil
 	}

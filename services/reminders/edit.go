@@ -1,6 +1,7 @@
 package reminders
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -78,11 +79,15 @@ func (zones callZones) withDate(name, text string, present date, args updateArgs
 	zone := zones.zone(present)
 	if text != "" {
 		var err error
-		var day time.Time
-		if present.isSet() {
-			day = at.Time
+		switch {
+		case present.isSet():
+			at, err = dates.ParseExactOn(name, text, zones.now, at.Time)
+		case name == "due" && args.Start == "":
+			at, err = dates.ParseExactFirst(name, text, zones.now)
+		default:
+			at, err = dates.ParseExact(name, text, zones.now)
 		}
-		if at, err = dates.ParseExactOn(name, text, zones.now, day); err != nil {
+		if err != nil {
 			return present, err
 		}
 	}
@@ -92,6 +97,7 @@ func (zones callZones) withDate(name, text string, present date, args updateArgs
 	if args.TimeZone != "" {
 		zone = zones.now.Location()
 	}
+	zone = cmp.Or(at.Zone, zone)
 	local := eventkit.LocalTimeOf(at.Time.In(zone))
 	if !local.In(zone).Equal(at.Time) {
 		// Date components cannot name the second of two equal times.
@@ -153,12 +159,17 @@ func (zones callZones) rules(from fields, due date, args updateArgs) (eventkit.R
 		return nil, nil
 	case !due.isSet():
 		return nil, fault.New(fault.InvalidInput, "A repeating reminder needs a due date.").WithFix(`Give due, or clear "repeat" as well.`)
-	case args.Repeat != "" && !due.HasTime:
-		return eventkit.ParseRule(eventkit.ForDays(args.Repeat), due.Local, zones.mac)
-	case args.Repeat != "":
-		return eventkit.ParseRule(args.Repeat, due.Local, zones.zone(due))
+	case args.Repeat == "":
+		return from.Rules, nil
 	}
-	return from.Rules, nil
+	repeat, err := eventkit.AsRRULE(args.Repeat, due.Local, zones.now)
+	if err != nil {
+		return nil, err
+	}
+	if !due.HasTime {
+		return eventkit.ParseRule(eventkit.ForDays(repeat), due.Local, zones.mac)
+	}
+	return eventkit.ParseRule(repeat, due.Local, zones.zone(due))
 }
 
 func (zones callZones) alarms(from fields, due date, args updateArgs) (alarms []eventkit.Alarm, err error) {

@@ -54,6 +54,9 @@ func (r dayReader) knows(text string) bool {
 
 func (r dayReader) day(text string) (time.Time, error) {
 	text = strings.TrimPrefix(text, "on ")
+	if one, other, isUnclear := r.unclear(text); isUnclear {
+		return r.twoDays(one, other)
+	}
 	if parts := weekdayAlone().FindStringSubmatch(text); parts != nil {
 		return r.weekday(parts[1], weekdayOf(parts[2]), parts[3])
 	}
@@ -95,9 +98,14 @@ func (r dayReader) weekday(before string, wanted time.Weekday, week string) (tim
 }
 
 func (r dayReader) twoDays(one, other time.Time) (time.Time, error) {
-	refused := refusal(r.name, r.text, "could mean two days").WithFix("Ask the user, or use %s or %s.", Day(one), Day(other))
-	refused.Candidates = []string{Day(one), Day(other)}
-	return time.Time{}, refused
+	return time.Time{}, r.either("could mean two days", Day(one), Day(other))
+}
+
+// either refuses a text that has two meanings, and offers both.
+func (r dayReader) either(why, one, other string) error {
+	refused := refusal(r.name, r.text, why).WithFix("Ask the user, or use %s or %s.", one, other)
+	refused.Candidates = []string{one, other}
+	return refused
 }
 
 func (r dayReader) date(text string) (time.Time, error) {

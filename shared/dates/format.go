@@ -57,7 +57,8 @@ func parseRange(since, until string, now time.Time, lean leaning) (Range, error)
 		}
 		span.Since = start.Time
 	}
-	if until == "" {
+	// The same length at both ends, as in 7d, is the time up to now.
+	if until == "" || (until == since && bareDistance().MatchString(tidied(until))) {
 		return span, nil
 	}
 	var err error
@@ -71,18 +72,27 @@ func parseRange(since, until string, now time.Time, lean leaning) (Range, error)
 	return span, span.Check()
 }
 
-// EndOfPeriodOrToday closes a range whose since alone is given and names a week, a month or a
-// year. It runs to today, or to the end of the period if that is later. For any other since it is zero.
+// EndOfPeriodOrToday closes a range whose since alone is given and names a period or a
+// length. It runs to today, or to the end of the period if that is later. For any other since it is zero.
 func EndOfPeriodOrToday(since string, now time.Time) time.Time {
 	_, after, isPeriod := (dayReader{today: civil(now), lean: ahead}).period(tidied(since))
-	if !isPeriod {
+	if !isPeriod && !bareDistance().MatchString(tidied(since)) {
 		return time.Time{}
 	}
 	return slices.MaxFunc([]time.Time{firstMoment(after, now.Location()), DayStart(now, 1)}, time.Time.Compare)
 }
 
-// parseEnd gives the moment after the day, week or month that is named, or the time.
+// parseEnd gives the moment after the day, week or month that is named, or the time. With
+// "before" in front, it gives the moment at which that begins.
 func parseEnd(name, text string, now time.Time, lean leaning) (time.Time, error) {
+	if excluded, isBefore := strings.CutPrefix(strings.ToLower(text), "before "); isBefore {
+		start, err := parse(name, excluded, now, lean, false)
+		return start.Time, err
+	}
+	// A read takes the longer of the two weeks that are meant.
+	if parts := endOfWeek().FindStringSubmatch(tidied(text)); parts != nil {
+		text = cmp.Or(parts[1], "this") + " week"
+	}
 	if _, after, isPeriod := (dayReader{today: civil(now), lean: lean}).period(tidied(text)); isPeriod {
 		return firstMoment(after, now.Location()), nil
 	}

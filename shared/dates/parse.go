@@ -17,16 +17,18 @@ type Moment struct {
 	// Time is in the zone that was asked for. For a day it is that day's first moment.
 	Time    time.Time
 	HasTime bool
+	// Zone is set if the text named one, as in 3pm EST.
+	Zone *time.Location
 }
 
 const spellings = "Write it as 2027-03-09, 9 March 2027 18:00, 2027-03-09T18:00+01:00, tomorrow 09:00, Friday, now or in 2 hours."
 
 // timeSpelling splits a time of day from the day before it.
-var timeSpelling = lazy.Regexp(`^(?:(.*\d)t|(.*?),? (?:at )?|(?:at )?)` +
+var timeSpelling = lazy.Regexp(`^(?:(.*\d)t|(.*?),? (?:at )?)?` +
 	`(\d\d?)(?::(\d\d)(?::(\d\d)(?:\.\d+)?)?)? ?(am|pm)? ?(z|utc|[+-]\d\d(?::?\d\d)?)?$`)
 
 // timeFirst matches "9am tomorrow".
-var timeFirst = lazy.Regexp(`^(?:at )?(\d\d?(?::\d\d(?: ?[ap]m)?| ?[ap]m)),? (?:on )?((?:[a-z]{3}[a-z]|\d).*)$`)
+var timeFirst = lazy.Regexp(`^(\d\d?(?::\d\d(?: ?[ap]m)?| ?[ap]m)),? (?:on )?((?:[a-z]{3}[a-z]|\d).*)$`)
 
 // Parse reads the argument called name, in the zone of now. It serves reading: a time that
 // a clock change repeats is the earlier one.
@@ -47,11 +49,27 @@ func ParseExact(name, text string, now time.Time) (Moment, error) {
 
 // ParseExactOn is ParseExact where a bare time, such as 10:00, is on the day of a known moment.
 func ParseExactOn(name, text string, now, day time.Time) (Moment, error) {
-	tidy := tidied(text)
-	if parts := timeSpelling().FindStringSubmatch(tidy); parts != nil && parts[1]+parts[2] == "" && parts[4]+parts[6] != "" && !day.IsZero() {
-		text = day.In(now.Location()).Format(time.DateOnly) + " " + tidy
+	if !IsBareTime(text) || day.IsZero() {
+		return ParseExact(name, text, now)
 	}
-	return ParseExact(name, text, now)
+	day = day.In(now.Location())
+	if strings.Contains(strings.ToLower(text), "midnight") {
+		return ParseExact(name, text, day)
+	}
+	return ParseExact(name, day.Format(time.DateOnly)+" "+strings.TrimSpace(text), now)
+}
+
+// ParseExactFirst is ParseExact for an item that has no day yet: a bare time is today's, unless that has passed.
+func ParseExactFirst(name, text string, now time.Time) (Moment, error) {
+	at, err := ParseExactOn(name, text, now, now)
+	if err != nil || !IsBareTime(text) || !at.Time.Before(now.Truncate(time.Minute)) {
+		return at, err
+	}
+	tomorrow, err := ParseExactOn(name, text, now, DayStart(now, 1))
+	if err != nil {
+		return Moment{}, err
+	}
+	return Moment{}, dayReader{name: name, text: text}.either("lacks its day, and has passed today", tomorrow.String(), at.String())
 }
 
 // partOfDay matches "tonight at 9", "tomorrow morning 8:30" and "this evening".
@@ -99,12 +117,17 @@ func withoutBareHalfDay(text string, exact bool) string {
 // dottedTime matches 9.30pm. Without am or pm that could be a date.
 var dottedTime = lazy.Regexp(`(^| )(\d\d?)\.(\d\d ?[ap]m)\b`)
 
+// endOfDay matches "Friday EOD" and "by the end of the day". Offices close at different hours, so it names only the day.
+var endOfDay = lazy.Regexp(`^(?:(.+?),? )??(?:eod|(?:the )?end of (?:the )?day)(?:,? (.+))?$`)
+
 func tidied(text string) string {
-	tidy := strings.NewReplacer("a.m.", "am", "p.m.", "pm").Replace(strings.ToLower(safetext.Line(text, 100)))
+	tidy := strings.NewReplacer("a.m.", "am", "p.m.", "pm", " by ", " ").Replace(strings.ToLower(safetext.Line(text, 100)))
+	tidy = strings.TrimPrefix(strings.TrimPrefix(tidy, "by "), "at ")
 	tidy = dottedTime().ReplaceAllString(tidy, "$1$2:$3")
-	if before, isNoon := strings.CutSuffix(" "+tidy, " noon"); isNoon {
-		return strings.TrimSpace(before + " 12:00")
+	if parts := endOfDay().FindStringSubmatch(tidy); parts != nil {
+		return cmp.Or(strings.TrimSpace(parts[1]+" "+parts[2]), "today")
 	}
+	tidy = strings.TrimSpace(strings.Replace(" "+tidy+" ", " noon ", " 12:00 ", 1))
 	return withoutPartOfDay(timeFirst().ReplaceAllString(tidy, "$2 $1"))
 }
 
@@ -112,32 +135,58 @@ func refusal(name, text, why string) *fault.Error {
 	return fault.New(fault.InvalidInput, "%s: %s %s.", fault.Term(name), safetext.Quote(text), why).WithFix(spellings)
 }
 
-// parse takes a week or a month as its first day when reading, and refuses it when writing.
+// parse reads the clock in the zone that the text names, if any. Tomorrow is the user's all the same.
 func parse(name, text string, now time.Time, lean leaning, exact bool) (Moment, error) {
-	refuse := func(why string) (Moment, error) { return Moment{}, refusal(name, text, why) }
-	tidy := withoutBareHalfDay(tidied(text), exact)
-	if at, ok := fromNow(tidy, now); ok {
-		return Moment{at, true}, nil
-	}
 	reader := dayReader{name: name, text: text, today: civil(now), lean: lean}
-	if first, _, isPeriod := reader.period(tidy); isPeriod && !exact {
+	rest, zone := cutZone(text)
+	there, err := InZone(now, zone)
+	if err != nil {
+		return Moment{}, refusal(name, text, "names a zone that is unknown, or could be more than one").
+			WithFix("Leave the zone out, and give time_zone as an IANA name, such as America/Chicago.")
+	}
+	at, err := reader.moment(rest, there, exact)
+	if err == nil && zone != "" {
+		at.Zone = there.Location()
+		at.Time = at.Time.In(now.Location())
+	}
+	return at, err
+}
+
+// moment takes a week or a month as its first day when reading, and refuses it when writing.
+func (r dayReader) moment(text string, now time.Time, exact bool) (Moment, error) {
+	refuse := func(why string) (Moment, error) { return Moment{}, refusal(r.name, r.text, why) }
+	if _, _, isSpan := CutTimes(text); isSpan {
+		return Moment{}, refusal(r.name, r.text, "holds two times").WithFix("Give one time here.")
+	}
+	tidy := withoutBareHalfDay(tidied(text), exact)
+	if !exact {
+		tidy = withDirection(r.name, tidy, r.lean)
+	}
+	if at, ok := fromNow(tidy, now); ok {
+		return Moment{Time: at, HasTime: true}, nil
+	}
+	if parts := midnight().FindStringSubmatch(tidy); parts != nil {
+		return r.parseMidnight(strings.TrimSpace(parts[1]+" "+parts[2]), now, exact)
+	}
+	if first, after, isPeriod := r.period(tidy); isPeriod && !exact {
 		return Moment{Time: firstMoment(first, now.Location())}, nil
 	} else if isPeriod {
-		return refuse("is more than one day")
+		return Moment{}, refusal(r.name, r.text, "is more than one day").
+			WithFix("Ask the user, or give one day from %s to %s.", Day(first), Day(after.AddDate(0, 0, -1)))
 	}
-	day, err := reader.day(tidy)
+	day, err := r.day(tidy)
 	parts := timeSpelling().FindStringSubmatch(tidy)
 	if err == nil {
 		return Moment{Time: firstMoment(day, now.Location())}, nil
 	}
-	if parts == nil || reader.knows(tidy) {
+	if parts == nil || r.knows(tidy) {
 		return Moment{}, err
 	}
 	// Moving an event to 10:00 could mean today, or its own day.
 	if exact && parts[1]+parts[2] == "" {
 		return refuse("lacks its day")
 	}
-	if day, err = reader.day(cmp.Or(parts[1], parts[2], "today")); err != nil {
+	if day, err = r.day(cmp.Or(parts[1], parts[2], "today")); err != nil {
 		return Moment{}, err
 	}
 	hour, minute, second, half, offset := parts[3], parts[4], parts[5], parts[6], parts[7]
@@ -148,10 +197,7 @@ func parse(name, text string, now time.Time, lean leaning, exact bool) (Moment, 
 	mayBeAfternoon := ok && len(hour) == 1 && hour != "0" && half+offset == ""
 	hasPassedToday := day.Equal(civil(now)) && wall.Format(time.TimeOnly) < now.Format(time.TimeOnly)
 	if mayBeAfternoon && (bareHour || (exact && hasPassedToday)) {
-		both := []string{Time(wall), Time(wall.Add(12 * time.Hour))}
-		refused := refusal(name, text, "could be either time of day").WithFix("Use %s or %s.", both[0], both[1])
-		refused.Candidates = both
-		return Moment{}, refused
+		return Moment{}, r.either("could be either time of day", Time(wall), Time(wall.Add(12*time.Hour)))
 	}
 	if !ok || bareHour {
 		return refuse("does not hold a time of day")
@@ -162,12 +208,12 @@ func parse(name, text string, now time.Time, lean leaning, exact bool) (Moment, 
 			return refuse("has an offset that no zone has")
 		}
 		if instant := wall.Add(-east).In(now.Location()); instant.Year() >= 1 && instant.Year() <= 9999 {
-			return Moment{instant, true}, nil
+			return Moment{Time: instant, HasTime: true}, nil
 		}
 		return refuse("lies outside the years 1 to 9999")
 	}
-	instant, err := resolve(name, wall, now.Location(), exact)
-	return Moment{instant, true}, err
+	instant, err := resolve(r.name, wall, now.Location(), exact)
+	return Moment{Time: instant, HasTime: true}, err
 }
 
 func number(digits string) int {

@@ -15,14 +15,8 @@ var (
 	distance     = lazy.Regexp(`^(?:in (.+)|(.+) from now|(.+) (ago))$`)
 	fromDay      = lazy.Regexp(`^(\S+ ?(?:day|week|month|year)s?) (?:from|after) (.+)$`)
 	dayOfMonth   = lazy.Regexp(`^(?:the (\d\d?)|(?:the )?(\d\d?)(?:st|nd|rd|th))$`)
-	calendarStep = lazy.Regexp(`^(\d{1,3}|an?|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve) ?(d|day|w|week|month|year)s?$`)
+	calendarStep = lazy.Regexp(`^(\d{1,3}|an?|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve) ?(d|day|w|week|mo|month|y|year|business day|working day)s?$`)
 	clockStep    = lazy.Regexp(`^(?:(\d{1,4}|an?|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve) ?(?:h|hrs?|hours?))?(?: and)? ?(?:(\d{1,5}|a) ?(m|mins?|minutes?)?)?$`)
-	namedPeriod  = lazy.Regexp(`^(this|next|last) (week|weekend|month|year)$`)
-	rolling      = lazy.Regexp(`^(?:the )?(?:(last|past|next|coming) (\S+ (?:day|week|month|year)s?)|past (week|month|year))$`)
-	restOfPeriod = lazy.Regexp(`^(?:the )?rest of (?:the|this) (week|month|year)$`)
-	dayInPeriod  = lazy.Regexp(`^(?:the )?(?:(end|last day)|(first|start|beginning)|(\d\d?)(?:st|nd|rd|th)) of (the|this|next|last) (month|year)$`)
-	wholeMonth   = lazy.Regexp(`^` + monthWord + `(?:,? (\d{4}))?$`)
-	wholeYear    = lazy.Regexp(`^(?:(\d{4})-(0[1-9]|1[0-2])|((?:19|20)\d\d))$`)
 )
 
 // distanceOf splits "in 2 hours" or "3 days ago" into the amount and its direction.
@@ -37,7 +31,8 @@ func distanceOf(text string) (amount string, sign int) {
 	return parts[1] + parts[2], 1
 }
 
-func count(word string) int {
+// Count reads digits, or a word up to twelve. Any other text is 0.
+func Count(word string) int {
 	spelled := map[string]int{"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6,
 		"seven": 7, "eight": 8, "nine": 9, "ten": 10, "eleven": 11, "twelve": 12}
 	return cmp.Or(spelled[word], number(word))
@@ -54,7 +49,7 @@ func fromNow(text string, now time.Time) (time.Time, bool) {
 	if parts == nil || parts[1]+parts[3] == "" {
 		return now, false
 	}
-	minutes := 60*count(parts[1]) + count(parts[2])
+	minutes := 60*Count(parts[1]) + Count(parts[2])
 	return now.Add(time.Duration(sign*minutes) * time.Minute), true
 }
 
@@ -75,20 +70,18 @@ func (r dayReader) relative(text string) (time.Time, bool) {
 	if parts := dayOfMonth().FindStringSubmatch(text); parts != nil {
 		return r.nearest(number(parts[1] + parts[2]))
 	}
-	if parts := dayInPeriod().FindStringSubmatch(text); parts != nil {
-		first, after, _ := r.period(strings.Replace(parts[4], "the", "this", 1) + " " + parts[5])
-		if parts[1] != "" {
-			return after.AddDate(0, 0, -1), true
-		}
-		day := first.AddDate(0, 0, max(1, number(parts[3]))-1)
-		return day, day.Month() == first.Month() && parts[3] != "0"
+	if day, ok := r.dayIn(text); ok {
+		return day, true
 	}
 	amount, sign := distanceOf(text)
 	parts := calendarStep().FindStringSubmatch(amount)
 	if parts == nil {
 		return r.today, false
 	}
-	n := sign * count(parts[1])
+	n := sign * Count(parts[1])
+	if strings.HasSuffix(parts[2], " day") {
+		return workingDaysOn(r.today, n), true
+	}
 	switch parts[2][0] {
 	case 'd':
 		return r.today.AddDate(0, 0, n), true
@@ -98,6 +91,45 @@ func (r dayReader) relative(text string) (time.Time, bool) {
 		return monthsOn(r.today, n), true
 	}
 	return monthsOn(r.today, 12*n), true
+}
+
+// workingDaysOn counts Monday to Friday. It knows no holidays.
+func workingDaysOn(day time.Time, days int) time.Time {
+	for step := cmp.Compare(days, 0); days != 0; {
+		day = day.AddDate(0, 0, step)
+		if day.Weekday() != time.Saturday && day.Weekday() != time.Sunday {
+			days -= step
+		}
+	}
+	return day
+}
+
+// The m of 3m could be minutes or months, so it is not among the units.
+var (
+	bareDistance = lazy.Regexp(`^\d{1,4} ?(?:mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?|mo|months?|y|years?)$`)
+	rollingHours = lazy.Regexp(`^(?:the )?(last|past|next) (\d+ ?|[a-z]+ )?(h|hours?|minutes?)$`)
+)
+
+// withDirection words the ends of a range that are given as a length: since 7d, until the next 2 hours.
+func withDirection(name, text string, lean leaning) string {
+	if parts := rollingHours().FindStringSubmatch(text); parts != nil {
+		length := cmp.Or(parts[2], "1 ") + parts[3]
+		switch {
+		case parts[1] == "next" && name == "until":
+			return "in " + length
+		case parts[1] == "next" || name == "until":
+			return "now"
+		}
+		return length + " ago"
+	}
+	switch {
+	case !bareDistance().MatchString(text):
+	case strings.HasSuffix(name, "since"):
+		return text + " ago"
+	case name == "until" && lean == ahead:
+		return "in " + text
+	}
+	return text
 }
 
 // nearest is the next or the last day with this number, from today on.
@@ -128,7 +160,7 @@ func ParseDuration(name, text string) (Duration, error) {
 	} else if end, ok := fromNow("in "+tidy, anyDay); ok {
 		found.Minutes = int(end.Sub(anyDay).Minutes())
 	} else if parts := calendarStep().FindStringSubmatch(tidy); parts != nil {
-		found.Days = count(parts[1]) * map[byte]int{'d': 1, 'w': 7}[parts[2][0]]
+		found.Days = Count(parts[1]) * map[string]int{"d": 1, "day": 1, "w": 7, "week": 7}[parts[2]]
 	}
 	const mostMinutes = 366 * 24 * 60
 	if found == (Duration{}) || found.Minutes > mostMinutes {
@@ -144,60 +176,4 @@ func monthsOn(day time.Time, months int) time.Time {
 		return moved.AddDate(0, 0, -moved.Day())
 	}
 	return moved
-}
-
-func steps(word string) int { return map[string]int{"last": -1, "next": 1}[word] }
-
-func mondayOf(day time.Time) time.Time { return day.AddDate(0, 0, -int(day.Weekday()+6)%7) }
-
-// period reads a week, which starts on Monday, a weekend, a month or a year. after is the day after its last.
-func (r dayReader) period(text string) (first, after time.Time, ok bool) {
-	month := func(year, month int) time.Time { return time.Date(year, time.Month(month), 1, 0, 0, 0, 0, time.UTC) }
-	if parts := wholeMonth().FindStringSubmatch(text); parts != nil {
-		first, err := r.checked(parts[2], monthOf(parts[1]), 1)
-		return first, first.AddDate(0, 1, 0), err == nil
-	}
-	if parts := wholeYear().FindStringSubmatch(text); parts != nil && parts[3] != "" {
-		return month(number(parts[3]), 1), month(number(parts[3])+1, 1), true
-	} else if parts != nil {
-		first = month(number(parts[1]), number(parts[2]))
-		return first, first.AddDate(0, 1, 0), first.Year() >= 1
-	}
-	if parts := rolling().FindStringSubmatch(text); parts != nil {
-		return r.fromToday(cmp.Or(parts[2], "a "+parts[3]), parts[1] == "next" || parts[1] == "coming")
-	}
-	if parts := restOfPeriod().FindStringSubmatch(text); parts != nil {
-		_, after, _ = r.period("this " + parts[1])
-		return r.today, after, true
-	}
-	if strings.TrimPrefix(text, "the ") == "weekend" && r.lean == ahead {
-		text = "this weekend"
-	}
-	parts := namedPeriod().FindStringSubmatch(text)
-	// Next weekend is as unclear as next Friday.
-	if parts == nil || text == "next weekend" {
-		return first, after, false
-	}
-	step := steps(parts[1])
-	monday := mondayOf(r.today).AddDate(0, 0, 7*step)
-	switch parts[2] {
-	case "week":
-		return monday, monday.AddDate(0, 0, 7), true
-	case "weekend":
-		return monday.AddDate(0, 0, 5), monday.AddDate(0, 0, 7), true
-	case "month":
-		first = month(r.today.Year(), int(r.today.Month())+step)
-		return first, first.AddDate(0, 1, 0), true
-	}
-	return month(r.today.Year()+step, 1), month(r.today.Year()+step+1, 1), true
-}
-
-// fromToday is the period from today to a distance before or after it, with both ends.
-func (r dayReader) fromToday(distance string, isAhead bool) (first, after time.Time, ok bool) {
-	if isAhead {
-		last, ok := r.relative("in " + distance)
-		return r.today, last.AddDate(0, 0, 1), ok
-	}
-	first, ok = r.relative(distance + " ago")
-	return first, r.today.AddDate(0, 0, 1), ok
 }

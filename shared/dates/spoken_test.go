@@ -21,6 +21,12 @@ func TestDatesAsPeopleSayThem(t *testing.T) {
 		"tomorrow morning": "Wed 2027-03-10 09:00", "Friday afternoon": "Fri 2027-03-12 15:00", "end of the month": "Wed 2027-03-31", "the 1st of next month": "Thu 2027-04-01",
 		"ten days from now": "Fri 2027-03-19", "in twelve hours": "Wed 2027-03-10 01:00", "tonight 9.30pm": "Tue 2027-03-09 21:30", "9.30 am tomorrow": "Wed 2027-03-10 09:30",
 		"two weeks from Friday 10:00": "Fri 2027-03-26 10:00", "a week from tomorrow": "Wed 2027-03-17", "today 03:00": "Tue 2027-03-09 03:00", "tomorrow 3:00": "Wed 2027-03-10 03:00",
+		"tomorrow at 3pm EST": "Wed 2027-03-10 21:00", "9 July 3 p.m. Eastern time": "Fri 2027-07-09 21:00", "noon PT Friday": "Fri 2027-03-12 21:00", "Friday 15:00 (Asia/Tokyo)": "Fri 2027-03-12 07:00",
+		"midnight": "Wed 2027-03-10 00:00", "tonight at midnight": "Wed 2027-03-10 00:00", "midnight tonight": "Wed 2027-03-10 00:00", "noon tomorrow": "Wed 2027-03-10 12:00",
+		"Friday EOD": "Fri 2027-03-12", "by end of day tomorrow": "Wed 2027-03-10", "EOD": "Tue 2027-03-09", "Friday by 5pm": "Fri 2027-03-12 17:00", "in 4 business days": "Mon 2027-03-15",
+		"end of April": "Fri 2027-04-30", "end of month": "Wed 2027-03-31", "end of the quarter": "Wed 2027-03-31", "start of next quarter": "Thu 2027-04-01", "end of the year": "Fri 2027-12-31",
+		"first Tuesday of April 7pm": "Tue 2027-04-06 19:00", "the last Friday of the month": "Fri 2027-03-26", "3rd Monday in May": "Mon 2027-05-17", "first of May": "Sat 2027-05-01",
+		"2027-03-10 09:00-10:00": "Wed 2027-03-10 20:00", "tomorrow 15:00-05:00": "Wed 2027-03-10 21:00",
 	} {
 		t.Run(text, func(t *testing.T) {
 			if moment, err := ParseExact("due", text, nowIn("Europe/Berlin")); err != nil || moment.String() != want {
@@ -35,6 +41,8 @@ func TestWhatHasMoreThanOneMeaningIsRefused(t *testing.T) {
 		"next Friday": "Fri 2027-03-12 or Fri 2027-03-19", "next friday 10:00": "Fri 2027-03-12 or Fri 2027-03-19", "04/03/2027": "Thu 2027-03-04 or Sat 2027-04-03",
 		"today at 3:30": "Tue 2027-03-09 03:30 or Tue 2027-03-09 15:30", "tonight at 1": "not a date", "the 32nd": "not a date", "the 31st of next month": "not a date",
 		"next week": "more than one day", "10:00": "lacks its day", "31 April 2027": "not a day", "Feb 30": "not a day", "tomorrow 9": "time of day", "in 2": "not a date", "25/03/27": "not a date",
+		"next month": "from Thu 2027-04-01 to Fri 2027-04-30", "next weekend": "Sat 2027-03-13 or Sat 2027-03-20", "end of the week": "Fri 2027-03-12 or Sun 2027-03-14",
+		"Friday at midnight": "Fri 2027-03-12 00:00 or Fri 2027-03-12 23:59", "tomorrow 3pm CST": "more than one", "Friday 09:00-10:00": "two times", "7d": "not a date",
 	} {
 		t.Run(text, func(t *testing.T) {
 			if moment, err := ParseExact("due", text, nowIn("Europe/Berlin")); err == nil || !strings.Contains(err.Error()+fault.From(err).Fix, want) {
@@ -54,6 +62,14 @@ func TestRangesAsPeopleSayThem(t *testing.T) {
 		{"Friday", "now", "Fri 2027-03-05 to Tue 2027-03-09 13:00"},
 		{"Monday", "Friday", "Mon 2027-03-08 to Fri 2027-03-12"},
 		{"June", "December", "Mon 2026-06-01 to Thu 2026-12-31"},
+		{"7d", "7d", "Tue 2027-03-02 to "},
+		{"24h", "midnight", "Mon 2027-03-08 13:00 to Tue 2027-03-09"},
+		{"the last hour", "next 2 hours", "Tue 2027-03-09 12:00 to Tue 2027-03-09 15:00"},
+		{"midnight", "end of the week", "Tue 2027-03-09 to Sun 2027-03-14"},
+		{"3mo", "before March", "Wed 2026-12-09 to Sun 2027-02-28"},
+		{"last weekend", "last weekend", "Sat 2027-03-06 to Sun 2027-03-07"},
+		{"Q3", "last quarter", "Wed 2026-07-01 to Thu 2026-12-31"},
+		{"week of March 3", "week of March 3", "Mon 2027-03-01 to Sun 2027-03-07"},
 		{"2026", "last month", "Thu 2026-01-01 to Sun 2027-02-28"},
 	} {
 		t.Run(c.since+" to "+c.until, func(t *testing.T) {
@@ -63,10 +79,49 @@ func TestRangesAsPeopleSayThem(t *testing.T) {
 			}
 		})
 	}
-	for date, want := range map[string]int{"next week": 7, "March": 31, "the weekend": 2, "rest of the week": 6, "Friday": 1, "now": 1, "today 00:00": 1} {
+	for date, want := range map[string]int{"next week": 7, "March": 31, "the weekend": 2, "rest of the week": 6, "Friday": 1, "now": 1, "today 00:00": 1,
+		"the week ahead": 8, "March 11-15": 5, "11–15 March 2027": 5, "Friday to Monday": 4, "2027-04-01..2027-04-10": 10, "Q2": 91, "next 24 hours": 2} {
 		t.Run("the days of "+date, func(t *testing.T) {
 			if days, err := ParseDays(date, "", now); err != nil || DaysBetween(days.Since, days.Until) != want {
 				t.Errorf("they are %v, %v", days, err)
+			}
+		})
+	}
+}
+
+func TestALengthThatIsUnclearIsRefused(t *testing.T) {
+	for name, c := range map[string][2]string{"minutes or months": {"3m", ""}, "up to now or up to then": {"", "30d"}} {
+		t.Run(name, func(t *testing.T) {
+			if span, err := ParseRange(c[0], c[1], nowIn("Europe/Berlin")); !fault.Is(err, fault.InvalidInput) {
+				t.Errorf("it gives %v, %v", span.Shown(), err)
+			}
+		})
+	}
+}
+
+func TestABareTimeOfANewItem(t *testing.T) {
+	for text, want := range map[string]string{
+		"5pm": "Tue 2027-03-09 17:00", "at 13:00": "Tue 2027-03-09 13:00", "9am EST": "Tue 2027-03-09 15:00", "midnight": "Wed 2027-03-10 00:00",
+		"9am": "use Wed 2027-03-10 09:00 or Tue 2027-03-09 09:00", "5:00": "use Tue 2027-03-09 05:00 or Tue 2027-03-09 17:00", "yesterday 9am": "Mon 2027-03-08 09:00",
+	} {
+		t.Run(text, func(t *testing.T) {
+			at, err := ParseExactFirst("due", text, nowIn("Europe/Berlin"))
+			if err == nil && at.String() != want || err != nil && !strings.Contains(fault.From(err).Fix, ", or "+want) {
+				t.Errorf("it gives %s, %v; want %s", at, err, want)
+			}
+		})
+	}
+}
+
+func TestTwoTimesInOneText(t *testing.T) {
+	for text, want := range map[string]string{
+		"Thursday 2-4pm": "thursday 2pm|4pm", "Friday from 11 to 1pm": "friday 11am|1pm", "9:30am – 10am tomorrow": "9:30am tomorrow|10am", "March 12 09:00-10:00": "march 12 09:00|10:00",
+		"2027-03-12 14:00-16:00": "2027-03-12 14:00|16:00", "Friday 2-4pm EST": "friday 2pm est|4pm", "Friday 22:00 to 01:00": "friday 22:00|01:00",
+		"March 11-15": "", "2027-03-12": "", "2027-03-12 10:00": "", "12-03-2027 3pm": "", "25-03 10:00": "", "2027-03-12T09:00-10:00": "", "2027-11-07 01:30-04:00": "",
+	} {
+		t.Run(text, func(t *testing.T) {
+			if start, end, ok := CutTimes(text); ok != (want != "") || (ok && start+"|"+end != want) {
+				t.Errorf("it gives %q and %q", start, end)
 			}
 		})
 	}

@@ -32,13 +32,13 @@ func InZone(now time.Time, name string) (time.Time, error) {
 func ianaName(name string) string {
 	// People who say EST in July mean the clocks of New York, not IANA's fixed offset of that name.
 	switch strings.ToUpper(name) {
-	case "ET", "EST", "EDT":
+	case "ET", "EST", "EDT", "EASTERN":
 		return "America/New_York"
-	case "CT", "CDT":
+	case "CT", "CDT", "CENTRAL":
 		return "America/Chicago"
-	case "MT", "MDT":
+	case "MT", "MDT", "MOUNTAIN":
 		return "America/Denver"
-	case "PT", "PST", "PDT":
+	case "PT", "PST", "PDT", "PACIFIC":
 		return "America/Los_Angeles"
 	case "HST":
 		return "Pacific/Honolulu"
