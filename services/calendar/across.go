@@ -15,6 +15,8 @@ import (
 	"kairos/shared/list"
 	"kairos/shared/macos/osa"
 	"kairos/shared/text/excerpt"
+	"kairos/shared/text/fold"
+	"kairos/shared/text/lazy"
 	"kairos/shared/tool"
 	"kairos/shared/worker"
 )
@@ -163,7 +165,7 @@ func (zones callZones) hasStarted(e event) bool { return zones.span(e.When).Sinc
 
 // meetingsWith finds the last and the next meeting with someone.
 func (s service) meetingsWith(ctx context.Context, call worker.Call, who across.Person) (across.PersonAnswer, error) {
-	filter := eventkit.PrefilterForNames(append([]string{who.Name}, who.Addresses...)...)
+	filter := eventkit.PrefilterForNames(slices.Concat([]string{who.Name}, who.ShortNames(), who.Addresses)...)
 	v, coverage, err := s.eventsToSearch(ctx, call, across.PersonWindow(call.Now), filter)
 	if err != nil {
 		return across.PersonAnswer{}, err
@@ -191,7 +193,21 @@ func (e event) involves(who across.Person) bool {
 	if !e.When.AllDay && who.IsNamedIn(e.Title) {
 		return true
 	}
+	if len(e.people()) == 0 {
+		return !e.When.AllDay && isWithByShortName(e.Title, who)
+	}
 	return slices.ContainsFunc(e.people(), func(p person) bool { return who.Is(p.party()) })
+}
+
+// withName matches "with Ines" and "with Ines Holm", and gives the whole name.
+var withName = lazy.Regexp(`(?i:\b(?:with|mit|avec|con|com)) (\S+(?: \p{Lu}\S*)*)`)
+
+// isWithByShortName takes "Lunch with Mark" for Mark Berg's, but not "Lunch with Mark Holm" or "Mark the papers".
+func isWithByShortName(title string, who across.Person) bool {
+	parts := withName().FindStringSubmatch(title)
+	return parts != nil && slices.ContainsFunc(who.ShortNames(), func(name string) bool {
+		return fold.Text(name) == fold.Text(strings.TrimRight(parts[1], ",.:;!?"))
+	})
 }
 
 func (p person) party() across.Party { return across.Party{Name: p.Name, Address: p.address()} }

@@ -15,8 +15,9 @@ import (
 )
 
 type createArgs struct {
-	Title string `json:"title" is:"required"`
-	Start string `json:"start" is:"required" help:"Without a time it is all-day"`
+	Title  string `json:"title" is:"required"`
+	Start  string `json:"start" is:"required" help:"Without a time it is all-day"`
+	AllDay *bool  `json:"all_day" help:"Optional; start decides"`
 	fieldArgs
 }
 
@@ -64,6 +65,10 @@ func (s service) planCreate(ctx context.Context, call worker.Call, given createA
 	var want fields
 	if want.When, err = zones.withTimes(when{}, args); err != nil {
 		return none, err
+	}
+	if given.AllDay != nil && *given.AllDay != want.When.AllDay {
+		return none, fault.New(fault.InvalidInput, "all_day and start do not agree.").
+			WithFix("For an all-day event, give start and end as its first and last day, without times. For any other, give start with its time.")
 	}
 	// A day that is only marked leaves its time free.
 	if want.When.AllDay {

@@ -46,7 +46,11 @@ func (s service) searchAcross(ctx context.Context, call worker.Call, question ac
 	list := all.after(matches)
 	answer := question.Answer(s.rank(list, len(matches), question.Query, call.Now), func(number int) across.Shown {
 		c := list[number]
-		return across.Shown{ID: c.ID, Title: c.Name, Details: append([]string{c.Organization}, c.emailAddresses()...)}
+		details := append([]string{c.Organization}, c.emailAddresses()...)
+		for _, phone := range c.Phones {
+			details = append(details, phone.Number)
+		}
+		return across.Shown{ID: c.ID, Title: c.Name, Details: details}
 	})
 	answer.Coverage = across.Coverage{AsOf: dates.Time(asOf), Incomplete: all.gaps()}
 	return answer, nil

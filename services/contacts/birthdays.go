@@ -14,27 +14,40 @@ import (
 )
 
 type birthdaysArgs struct {
-	Days   int `json:"days" default:"30" max:"366" is:"clamped" help:"How far ahead; 0 is today"`
-	Limit  int `json:"limit" default:"200" max:"100000"`
-	Offset int `json:"offset"`
+	Days   int    `json:"days" default:"30" max:"366" is:"clamped" help:"How far ahead; 0 is today"`
+	Since  string `json:"since" help:"Default: today"`
+	Until  string `json:"until" help:"Inclusive; instead of days"`
+	Limit  int    `json:"limit" default:"200" max:"100000"`
+	Offset int    `json:"offset"`
 }
 
 func (s service) birthdaysTool() worker.Tool {
 	return worker.Read(tool.Def{
 		Name: "contacts_birthdays", Title: "Coming birthdays", FromMemory: true, Example: `{"days":14}`,
-		Description: "Birthdays from today on, soonest first. turning is absent when the year is unknown.",
+		Description: "Each person's next birthday, soonest first. turning is absent when the year is unknown.",
 	}, s.birthdays)
 }
 
 func (s service) birthdays(ctx context.Context, call worker.Call, args birthdaysArgs) (result.Birthdays, error) {
+	days, err := args.days(call.Now)
+	if err != nil {
+		return result.Birthdays{}, err
+	}
 	all, asOf, err := s.visible(ctx, call, forOverview)
 	if err != nil {
 		return result.Birthdays{}, err
 	}
-	coming := all.birthdaysIn(dates.Range{Since: dates.DayStart(call.Now, 0), Until: dates.DayStart(call.Now, args.Days+1)}, call.Now)
-	found := result.Birthdays{Clock: tool.ClockAt(call.Now), AsOf: dates.Time(asOf), Incomplete: all.birthdayGaps()}
+	coming := all.birthdaysIn(days, call.Now)
+	found := result.Birthdays{Clock: tool.ClockAt(call.Now), Range: days.Shown(), AsOf: dates.Time(asOf), Incomplete: all.birthdayGaps()}
 	found.Birthdays, found.Selection = tool.Select(coming, args.Offset, args.Limit)
 	return found, nil
+}
+
+// days are whole ones. A period as since, such as "this month", needs no until.
+func (args birthdaysArgs) days(now time.Time) (dates.Range, error) {
+	span, err := dates.ParseRangeAhead(cmp.Or(args.Since, "today"), args.Until, now)
+	end := cmp.Or(span.Until, dates.EndOfPeriodOrToday(args.Since, now), dates.DayStart(span.Since, args.Days+1))
+	return dates.Range{Since: dates.DayStart(span.Since, 0), Until: dates.DayStart(end.Add(-1), 1)}, err
 }
 
 func (b addressBook) birthdayGaps() []tool.Gap { return b.gaps("ids", "name", "birthDate") }

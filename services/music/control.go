@@ -24,7 +24,7 @@ type controlArgs struct {
 	Artist   string `json:"artist"`
 	Album    string `json:"album"`
 	Genre    string `json:"genre"`
-	Volume   *int   `json:"volume" max:"100" help:"0 to 100"`
+	Volume   *int   `json:"volume" max:"100" is:"percent" help:"0 to 100"`
 	openArg
 }
 

@@ -13,17 +13,20 @@ import (
 )
 
 type filterArgs struct {
-	Genre string `json:"genre"`
-	Year  string `json:"year" help:"1994, 1990s or 1990-1995"`
+	Artist string `json:"artist"`
+	Album  string `json:"album"`
+	Genre  string `json:"genre"`
+	Year   string `json:"year" help:"1994, 1990s or 1990-1995"`
 }
 
-// narrow leaves out of a ordering the tracks of other genres and years. Rock finds Indie Rock too.
+// narrow leaves out of an ordering the tracks of other artists, albums, genres and years. Rock finds Indie Rock too.
 func (f filterArgs) narrow(order ordering) (ordering, error) {
 	first, last, err := parseYears(f.Year)
 	genre := fold.NewQuery(strings.ReplaceAll(f.Genre, "-", " "))
+	artist, album := fold.NewQuery(f.Artist), fold.NewQuery(f.Album)
 	return func(t music.Track) int64 {
 		inYears := f.Year == "" || (t.Year >= first && t.Year <= last)
-		if !inYears || !genre.Matches(t.Genre) {
+		if !inYears || !genre.Matches(t.Genre) || !artist.Matches(t.Artist) || !album.Matches(t.Album) {
 			return -1
 		}
 		return order(t)

@@ -148,6 +148,7 @@ type topArgs struct {
 func (s service) topTool() worker.Tool {
 	return worker.Read(tool.Def{
 		Name: "music_top", Title: "Most played ever", FromMemory: true, Example: `{"limit":10}`, Description: "Tracks by all-time plays. For a period use music_history_top.",
+		Otherwise: "Music keeps only all-time totals: for a period, call music_history_top with since and until.",
 	}, func(ctx context.Context, call worker.Call, args topArgs) (result.Tracks, error) {
 		order, err := args.narrow(byPlaysIfPlayed)
 		if err != nil {
@@ -167,8 +168,8 @@ func (s service) searchTool() worker.Tool {
 	return worker.Read(tool.Def{
 		Name: "music_search", Title: "Search the library", FromMemory: true, Example: `{"query":"harbour"}`, Description: "Library tracks by name, artist, album or id, most played first.",
 	}, func(ctx context.Context, call worker.Call, args searchArgs) (result.Tracks, error) {
-		if args.Query+args.Genre+args.Year == "" {
-			return result.Tracks{}, fault.New(fault.InvalidInput, "music_search needs query, genre or year.")
+		if args.Query == "" && args.filterArgs == (filterArgs{}) {
+			return result.Tracks{}, fault.New(fault.InvalidInput, "music_search needs query, artist, album, genre or year.")
 		}
 		order, err := args.narrow(byPlays)
 		if err != nil {

@@ -27,6 +27,7 @@ type readArgs struct {
 	Search         string `json:"search" is:"search" help:"Words in title or notes"`
 	Completed      string `json:"completed" enum:"false,true,only" help:"true gives both. Default: false"`
 	CompletedSince string `json:"completed_since"`
+	Priority       string `json:"priority" enum:"none,low,medium,high"`
 	markFilter
 	ID     string `json:"id" help:"One, in full"`
 	Limit  int    `json:"limit" default:"200" max:"5000"`
@@ -54,6 +55,9 @@ func (args readArgs) query(call worker.Call) (query, error) {
 
 func (s service) read(ctx context.Context, call worker.Call, args readArgs) (result.Reminders, error) {
 	args.Due = strings.ToLower(args.Due)
+	if slices.Contains([]string{"no date", "no_date", "no due date", "none", "undated"}, args.Due) {
+		args.Due = "no-date"
+	}
 	span, badRange := dates.ParseRangeAhead(args.Since, args.Until, call.Now)
 	due, badDue := dueRange(args.Due, call.Now)
 	q, err := args.query(call)
@@ -86,7 +90,8 @@ func (s service) read(ctx context.Context, call worker.Call, args readArgs) (res
 		}
 		unreadable.Add(r.Unreadable)
 		completedTooEarly := q.CompletedSince != 0 && r.Completed && r.CompletedAt < q.CompletedSince
-		if r.Unreadable.IsWholeItem() || completedTooEarly {
+		hasOtherPriority := args.Priority != "" && args.Priority != cmp.Or(r.priority(), "none")
+		if r.Unreadable.IsWholeItem() || completedTooEarly || hasOtherPriority {
 			return true
 		}
 		return !v.isDue(r.fields, args.Due, due) || !v.dueIn(r.Due, span)

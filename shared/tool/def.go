@@ -34,6 +34,8 @@ type Def struct {
 	// Example holds valid arguments as JSON, for help and the reference page.
 	Example string `json:"example"`
 	Effect  Effect `json:"effect"`
+	// Otherwise tells a caller who gave an unknown argument what is most likely wanted.
+	Otherwise string `json:"otherwise,omitempty"`
 	// Actions are those of which a connection needs one, somewhere in the app, to be offered
 	// the tool. The intent of each call names the exact rights.
 	Actions []access.Action `json:"actions,omitempty"`

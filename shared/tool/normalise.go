@@ -90,7 +90,7 @@ func (d Def) members(raw json.RawMessage) (rawjson.Object, error) {
 	if err != nil || !json.Valid(raw) {
 		return nil, fault.New(fault.InvalidInput, "The arguments are not a JSON object.").WithFix("For example: %s", d.Example)
 	}
-	given = d.withSynonyms(given)
+	given = d.withOperatorsAsArguments(d.withSynonyms(given))
 	var valid []string
 	for _, p := range d.Params {
 		valid = append(valid, p.Name)
@@ -98,27 +98,13 @@ func (d Def) members(raw json.RawMessage) (rawjson.Object, error) {
 	for i, field := range given {
 		if !slices.Contains(valid, field.Name) {
 			return nil, fault.New(fault.InvalidInput, d.Name+" has no argument %s.", safetext.Quote(field.Name)).
-				WithFix("Its arguments are: %s.", strings.Join(valid, ", "))
+				WithFix("Its arguments are: %s.%s", strings.Join(valid, ", "), fault.Term(strings.TrimRight(" "+d.Otherwise, " ")))
 		}
 		if given[:i].Get(field.Name) != nil {
 			return nil, fault.New(fault.InvalidInput, "The argument %s is given twice.", field.Name)
 		}
 	}
 	return given, nil
-}
-
-// withSynonyms takes the name that another tool has for the same argument.
-func (d Def) withSynonyms(given rawjson.Object) rawjson.Object {
-	synonyms := map[string]string{"query": "search", "search": "query", "name": "query", "duration": "minutes"}
-	declares := func(name string) bool {
-		return slices.ContainsFunc(d.Params, func(p Param) bool { return p.Name == name })
-	}
-	for i, field := range given {
-		if synonym := synonyms[field.Name]; declares(synonym) && !declares(field.Name) {
-			given[i].Name = synonym
-		}
-	}
-	return given
 }
 
 func isNull(value json.RawMessage) bool { return string(value) == "null" }
@@ -171,8 +157,7 @@ func (p Param) text(value json.RawMessage) (json.RawMessage, error) {
 		text = strings.TrimSpace(text)
 	}
 	if p.Enum != nil {
-		loosely := strings.NewReplacer("-", "_", " ", "_").Replace
-		at := slices.IndexFunc(p.Enum, func(valid string) bool { return strings.EqualFold(loosely(valid), loosely(text)) })
+		at := p.choice(text)
 		if at < 0 {
 			return nil, errors.New("must be one of " + strings.Join(p.Enum, ", "))
 		}
@@ -193,6 +178,9 @@ func minutesIn(text string) (float64, error) {
 
 func (p Param) integer(value json.RawMessage) (json.RawMessage, error) {
 	text, _ := scalar(value)
+	if p.Percent {
+		text = strings.TrimSuffix(text, "%")
+	}
 	number, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 	if err != nil && p.Minutes {
 		number, err = minutesIn(text)

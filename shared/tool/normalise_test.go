@@ -38,6 +38,40 @@ func TestNormalise(t *testing.T) {
 	}
 }
 
+type searchArgs struct {
+	Query      string   `json:"query" is:"search"`
+	Since      string   `json:"since"`
+	Until      string   `json:"until"`
+	Mailbox    string   `json:"mailbox"`
+	UnreadOnly bool     `json:"unread_only"`
+	Apps       []string `json:"apps" enum:"$apps"`
+}
+
+func TestOtherWordsForTheSameArgument(t *testing.T) {
+	def := For[searchArgs, struct{}](Def{Name: "sample", Effect: Reads})
+	for given, want := range map[string]string{
+		`{"start":"Monday","before":"Friday"}`:                    `{"since":"Monday","until":"before Friday"}`,
+		`{"period":"March","unread":true}`:                        `{"since":"March","until":"March","unread_only":true}`,
+		`{"apps":["email","reminder"]}`:                           `{"apps":["mail","reminders"]}`,
+		`{"query":"rent After:2026/12/01 before:\"1 March\""}`:    `{"query":"rent","since":"2026/12/01","until":"before 1 March"}`,
+		`{"search":"in:\"Sent Messages\" newer_than:2m from:bo"}`: `{"query":"from:bo","since":"2mo ago","mailbox":"Sent Messages"}`,
+		`{"query":"older_than:1y"}`:                               `{"until":"before 1y ago"}`,
+		`{"query":"\"check in:Oslo\"  -in:sent"}`:                 `{"query":"\"check in:Oslo\"  -in:sent"}`,
+		`{"query":"subject:\"the after:party\""}`:                 `{"query":"subject:\"the after:party\""}`,
+		`{"query":"in:sent OR in:inbox after: lunch"}`:            `{"query":"in:sent OR in:inbox after: lunch"}`,
+		`{"query":"in:sent","mailbox":"inbox"}`:                   `{"query":"in:sent","mailbox":"inbox"}`,
+		`{"unread":false}`:                                        "no argument “unread”",
+		`{"date":"today","since":"Monday"}`:                       "twice",
+	} {
+		t.Run(given, func(t *testing.T) {
+			args, err := def.Normalise(json.RawMessage(given))
+			if err == nil && string(args.JSON) != want || err != nil && !strings.Contains(err.Error(), want) {
+				t.Errorf("it gives %s, %v; want %s", args.JSON, err, want)
+			}
+		})
+	}
+}
+
 func FuzzNormalise(f *testing.F) {
 	f.Add(`{"title":"x","limit":"5","ids":"[1]","clear":"due,notes","due":null,"done":0}`)
 	f.Fuzz(func(t *testing.T, given string) {

@@ -34,7 +34,8 @@ const (
 // match (like text, but only compared, so "null" is fine); clamped (a number is moved into
 // its bounds instead of refused); nullclears (null adds the name to the argument clear); search
 // (read by search.Parse, with the operators that the tag operators:"from:,is:unread" adds);
-// minutes (a number that may also be given as 1h30). An argument named limit is always clamped.
+// minutes (a number that may also be given as 1h30); percent (one that may end in %).
+// An argument named limit is always clamped.
 type Param struct {
 	Name       string          `json:"name"`
 	Type       Type            `json:"type"`
@@ -44,6 +45,7 @@ type Param struct {
 	Min        int             `json:"min,omitempty"`
 	Max        int             `json:"max,omitempty"`
 	Minutes    bool            `json:"minutes,omitempty"`
+	Percent    bool            `json:"percent,omitempty"`
 	Required   bool            `json:"required,omitempty"`
 	Text       bool            `json:"text,omitempty"`
 	Match      bool            `json:"match,omitempty"`
@@ -79,7 +81,7 @@ func paramOf(field reflect.StructField) Param {
 	if operators := field.Tag.Get("operators"); operators != "" {
 		p.Operators = strings.Split(operators, ",")
 	}
-	flags := map[string]*bool{"required": &p.Required, "text": &p.Text, "match": &p.Match, "clamped": &p.Clamped, "nullclears": &p.NullClears, "search": &p.Search, "minutes": &p.Minutes}
+	flags := map[string]*bool{"required": &p.Required, "text": &p.Text, "match": &p.Match, "clamped": &p.Clamped, "nullclears": &p.NullClears, "search": &p.Search, "minutes": &p.Minutes, "percent": &p.Percent}
 	for word := range strings.FieldsFuncSeq(field.Tag.Get("is"), func(r rune) bool { return r == ',' }) {
 		*flags[word] = true
 	}

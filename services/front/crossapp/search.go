@@ -17,7 +17,7 @@ import (
 )
 
 type searchArgs struct {
-	Query  string   `json:"query" is:"required,search"`
+	Query  string   `json:"query" is:"required,search" operators:"from:,to:,subject:,is:unread,is:read,is:flagged,has:attachment"`
 	Apps   []string `json:"apps" enum:"$apps"`
 	Since  string   `json:"since" help:"Default: all time"`
 	Until  string   `json:"until"`
@@ -44,15 +44,21 @@ func search(ctx context.Context, c *caller.Caller, args searchArgs) (result.Sear
 	question := across.SearchQuestion{Query: args.Query, Asked: asked, Window: searchWindow(asked, now), Most: args.Offset + args.Limit}
 	found := result.Search{Clock: tool.ClockAt(now), Searched: question.Window.Shown()}
 	var matches, near []across.Match
+	var ifEmpty string
 	for _, sent := range askApps(workers, apps, worker.OpSearch, question) {
 		answer := sent.answerOrGap()
 		found.Total += answer.Total
 		found.NotSearched = append(found.NotSearched, answer.NotSearched...)
+		found.People = append(found.People, answer.People...)
+		ifEmpty = cmp.Or(ifEmpty, answer.IfEmpty)
 		if !answer.Searched.Since.IsZero() {
 			found.Searched = answer.Searched.In(now.Location()).Shown()
 		}
 		matches = append(matches, ofApp(sent.app, answer.Matches)...)
 		near = append(near, ofApp(sent.app, answer.Near)...)
+	}
+	if found.Total == 0 {
+		found.Note = ifEmpty
 	}
 	found.Results = best(matches, args.Offset, args.Limit)
 	if args.Offset == 0 {

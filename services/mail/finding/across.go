@@ -30,7 +30,8 @@ func (s *Finder) SearchAcross(ctx context.Context, call worker.Call, question ac
 	}
 	q := newQuery(args, question.Asked, boxes)
 	var taken result.MailSearch
-	if _, err := q.takePeople(ctx, call, args, &taken); err != nil {
+	peopleHint, err := q.takePeople(ctx, call, args, &taken)
+	if err != nil {
 		return answer, err
 	}
 	loose := q.loosened(v, "")
@@ -64,6 +65,8 @@ func (s *Finder) SearchAcross(ctx context.Context, call worker.Call, question ac
 	})
 	answer.Total = total
 	answer.NotSearched = slices.Concat(s.notSearched(m.hits, true), q.resemblingLine(resembling), q.oldCardsLine(v.Now))
+	answer.People = taken.People
+	answer.IfEmpty = peopleHint
 	answer.Coverage = across.Coverage{AsOf: s.asOf(v, m, nil), Incomplete: incomplete}
 	return answer, nil
 }

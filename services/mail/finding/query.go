@@ -45,7 +45,7 @@ type query struct {
 func newQuery(args searchArgs, span dates.Range, boxes []*mailbox.Mailbox) query {
 	q := query{
 		boxes: boxes, named: args.Mailbox != "", since: span.Since.Unix(), until: math.MaxInt64,
-		body: search.Parse(args.Body), attachment: search.Parse(args.Attachment), bulk: args.Bulk, waiting: args.Waiting,
+		body: search.Parse(args.Body), attachment: fileWords(args.Attachment), bulk: args.Bulk, waiting: args.Waiting,
 		offset: args.Offset, limit: args.Limit, typed: args.Query + " " + args.Body + " " + args.Subject,
 		wantsAll: args.GroupBy != "" || args.Sort == bestFirst, wantsSender: args.GroupBy != "",
 	}
@@ -75,6 +75,17 @@ func newQuery(args searchArgs, span dates.Range, boxes []*mailbox.Mailbox) query
 		q.until = span.Until.Unix()
 	}
 	return q
+}
+
+// fileWords takes *.pdf as .pdf, and * as the empty text, which every name holds.
+func fileWords(text string) search.Query {
+	parsed := search.Parse(text)
+	for _, group := range parsed {
+		for i := range group {
+			group[i].Text = strings.Trim(group[i].Text, "*")
+		}
+	}
+	return parsed
 }
 
 func isHasAttachment(group []search.Term) bool {

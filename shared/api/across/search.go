@@ -46,6 +46,10 @@ type SearchAnswer struct {
 	Total   int     `json:"total"`
 	// NotSearched names what the app did not look through, and how to get it searched.
 	NotSearched []string `json:"not_searched,omitempty"`
+	// People are the cards that from: and to: were taken to mean.
+	People []result.PersonTaken `json:"people,omitempty"`
+	// IfEmpty is the note for a search in which no app has a match.
+	IfEmpty string `json:"if_empty,omitempty"`
 	// Searched is set by an app that looked beyond the Window, but not through all time.
 	Searched dates.Range `json:"searched,omitzero"`
 	Coverage

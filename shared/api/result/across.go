@@ -159,6 +159,9 @@ type Search struct {
 	tool.Selection
 	Results []Hit `json:"results"`
 	Near    []Hit `json:"near,omitempty"`
+	// People are the cards that from: and to: were taken to mean.
+	People []PersonTaken `json:"people,omitempty"`
+	Note   string        `json:"note,omitempty"`
 	// Searched is the range of events.
 	Searched dates.ShownRange `json:"searched"`
 	// NotSearched says where else the words may be.

@@ -1,6 +1,7 @@
 package result
 
 import (
+	"kairos/shared/dates"
 	"kairos/shared/text/rank"
 	"kairos/shared/tool"
 )
@@ -54,9 +55,10 @@ type BirthDate struct {
 type Birthdays struct {
 	tool.Clock
 	tool.Selection
-	Birthdays  []Birthday `json:"birthdays"`
-	AsOf       string     `json:"as_of"`
-	Incomplete []tool.Gap `json:"incomplete,omitempty"`
+	Range      dates.ShownRange `json:"range"`
+	Birthdays  []Birthday       `json:"birthdays"`
+	AsOf       string           `json:"as_of"`
+	Incomplete []tool.Gap       `json:"incomplete,omitempty"`
 }
 
 // Birthday is the next birthday of a person.

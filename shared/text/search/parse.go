@@ -1,6 +1,7 @@
 package search
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -38,6 +39,38 @@ func Parse(text string, operators ...string) Query {
 		query[last] = append(query[last], tokens[i].term)
 	}
 	return query
+}
+
+// Without offers each operator:value of a text to take, and gives the text without those that it took.
+// One in a phrase, after a minus or beside OR is no condition of its own, and is not offered.
+func Without(text string, take func(operator, value string) bool) string {
+	var typed []string
+	for rest := strings.TrimSpace(text); rest != ""; rest = strings.TrimSpace(rest) {
+		word, _ := cutWord(rest)
+		// Whatever operator a word begins with, a phrase after it belongs to it.
+		var operators []string
+		if operator, value, _ := strings.Cut(strings.TrimPrefix(word, "-"), ":"); value != "" && closers[[]rune(word)[0]] == "" {
+			operators = []string{operator + ":"}
+		}
+		_, after := cutToken(rest, operators)
+		typed = append(typed, rest[:len(rest)-len(after)])
+		rest = after
+	}
+	var kept []string
+	for i, word := range typed {
+		operator, value, _ := strings.Cut(word, ":")
+		if phrase, _, isPhrase := cutPhrase(value); isPhrase {
+			value = phrase
+		}
+		isBesideOr := slices.Contains(typed[max(i-1, 0):min(i+2, len(typed))], "OR")
+		if value == "" || isBesideOr || !take(strings.ToLower(operator), value) {
+			kept = append(kept, word)
+		}
+	}
+	if len(kept) == len(typed) {
+		return text
+	}
+	return strings.Join(kept, " ")
 }
 
 // Literal is the query for every word of a text that holds no operators, such as a name.

@@ -35,11 +35,6 @@ type searchArgs struct {
 	Cursor string   `json:"cursor,omitempty"`
 }
 
-type searchAnswer struct {
-	result.Search
-	result.Noted
-}
-
 func (c searchCmd) Run(s session) error {
 	apps, err := parseApps(c.Apps)
 	if err != nil {
@@ -53,7 +48,7 @@ func (c searchCmd) Run(s session) error {
 }
 
 // searchWhole joins the parts of a large result.
-func searchWhole(s session, args searchArgs) (whole searchAnswer, err error) {
+func searchWhole(s session, args searchArgs) (whole result.Search, err error) {
 	terminal := s.terminal()
 	defer terminal.Close()
 	for {
@@ -62,14 +57,14 @@ func searchWhole(s session, args searchArgs) (whole searchAnswer, err error) {
 			return whole, err
 		}
 		var part struct {
-			searchAnswer
+			result.Search
 			result.Paged
 		}
 		if err := json.Unmarshal(raw, &part); err != nil {
 			return whole, err
 		}
 		if args.Cursor == "" {
-			whole = part.searchAnswer
+			whole = part.Search
 		} else {
 			whole.Results = append(whole.Results, part.Results...)
 			whole.Near = append(whole.Near, part.Near...)
@@ -81,7 +76,7 @@ func searchWhole(s session, args searchArgs) (whole searchAnswer, err error) {
 	}
 }
 
-func (c searchCmd) printHits(found searchAnswer) {
+func (c searchCmd) printHits(found result.Search) {
 	c.printRows(found.Results)
 	switch {
 	case len(found.Results)+len(found.Near) == 0:
