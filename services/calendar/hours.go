@@ -14,7 +14,10 @@ import (
 	"kairos/shared/text/safetext"
 )
 
-var partsOfDay = map[string]string{"morning": "08:00-12:00", "afternoon": "12:00-18:00", "evening": "18:00-22:00", "all day": "00:00-24:00"}
+var partsOfDay = map[string]string{
+	"morning": "08:00-12:00", "afternoon": "12:00-18:00", "evening": "18:00-22:00",
+	"all day": "00:00-24:00", "business hour": workingHours, "working hour": workingHours,
+}
 
 const hourSpelling = `(\d\d?)(?::([0-5]\d))? ?([ap]m)?`
 

@@ -89,6 +89,9 @@ func (zones callZones) withTimes(w when, args updateArgs) (when, error) {
 	if start, end, hasBoth := dates.CutTimes(args.Start); hasBoth && args.End == "" {
 		args.Start, args.End = start, end
 	}
+	if first, last, hasBoth := dates.CutDays(args.Start, zones.now); hasBoth && args.End == "" {
+		args.Start, args.End = first, last
+	}
 	floats := args.clears("time_zone")
 	if args.Start+args.End+args.Duration+args.TimeZone == "" && !floats {
 		return w, nil

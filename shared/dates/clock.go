@@ -11,12 +11,12 @@ import (
 
 // zoneAfterTime matches the zone in "3pm EST tomorrow" and "15:00 Europe/Berlin".
 var zoneAfterTime = lazy.Regexp(`(?i)^(.*(?:\d:\d\d|\d ?[ap]\.?m\.?|noon|midnight)) \(?` +
-	`([ecmp][sd]?t|[hjib]st|[cew]es?t|gmt|eastern|central|mountain|pacific|[a-z]+/[a-z_/-]+)(?: time)?\)?((?:[ ,].*)?)$`)
+	`([ecmp][sd]?t|[hjib]st|[cew]es?t|gmt|eastern|central|mountain|pacific|[a-z]+/[a-z_/-]+|(?:(?:new|los|san|sao|hong|buenos) )?[a-z]+ time)(?: time)?\)?((?:[ ,].*)?)$`)
 
 // cutZone takes out the zone that is named beside a time.
 func cutZone(text string) (rest, zone string) {
 	if parts := zoneAfterTime().FindStringSubmatch(safetext.Line(text, 100)); parts != nil {
-		return parts[1] + parts[3], parts[2]
+		return parts[1] + parts[3], strings.TrimSuffix(strings.ToLower(parts[2]), " time")
 	}
 	return text, ""
 }
@@ -37,6 +37,8 @@ func (r dayReader) parseMidnight(dayText string, now time.Time, exact bool) (Mom
 	switch {
 	case dayText == "last night", dayText == "" && !exact && r.name == "since":
 		return Moment{Time: DayStart(now, 0), HasTime: true}, nil
+	case dayText == "" && exact:
+		return Moment{}, refusal(r.name, r.text, "lacks its day")
 	case dayText == "", dayText == "tonight":
 		return Moment{Time: DayStart(now, 1), HasTime: true}, nil
 	}

@@ -54,7 +54,7 @@ func ParseExactOn(name, text string, now, day time.Time) (Moment, error) {
 	}
 	day = day.In(now.Location())
 	if strings.Contains(strings.ToLower(text), "midnight") {
-		return ParseExact(name, text, day)
+		return ParseExact(name, "tonight "+text, day)
 	}
 	return ParseExact(name, day.Format(time.DateOnly)+" "+strings.TrimSpace(text), now)
 }

@@ -11,10 +11,12 @@ import (
 var (
 	namedPeriod  = lazy.Regexp(`^(this|next|last) (week|weekend|month|quarter|year)$`)
 	rolling      = lazy.Regexp(`^(?:the )?(?:(last|past|next|coming) ((?:\d+ ?|[a-z]+ )(?:d|days?|w|weeks?|months?|years?))|(past|coming|upcoming) (week|month|year)|(week|month|year) ahead)$`)
-	restOfPeriod = lazy.Regexp(`^(?:the )?rest of (?:the|this) (week|month|year)$`)
+	restOfPeriod = lazy.Regexp(`^(?:(?:the )?rest of|later) (?:the|this) (week|month|year)$`)
 	wholeMonth   = lazy.Regexp(`^` + monthWord + `(?:,? (\d{4}))?$`)
 	wholeQuarter = lazy.Regexp(`^q([1-4])(?: (\d{4}))?$`)
 	wholeYear    = lazy.Regexp(`^(?:(\d{4})-(0[1-9]|1[0-2])|((?:19|20)\d\d))$`)
+	isoWeek      = lazy.Regexp(`^(\d{4})-?w(\d\d)$`)
+	twoInARow    = lazy.Regexp(`^(.+) (?:and|or) (.+)$`)
 	weekOf       = lazy.Regexp(`^(?:the )?week of (.+)$`)
 	daysOfMonth  = lazy.Regexp(`^(?:([a-z]+\.? )(\d\d?) ?[-–] ?(\d\d?)|(\d\d?) ?[-–] ?(\d\d?)( [a-z]+\.?))(,? \d{4})?$`)
 	dayToDay     = lazy.Regexp(`^(?:from )?(.+?)(?: (?:to|through|until|-) | ?– ?|\.\.)(.+)$`)
@@ -67,6 +69,16 @@ func (r dayReader) period(text string) (first, after time.Time, ok bool) {
 	if parts := dayToDay().FindStringSubmatch(text); parts != nil {
 		return r.between(parts[1], parts[2])
 	}
+	if parts := twoInARow().FindStringSubmatch(text); parts != nil {
+		first, after, ok = r.between(parts[1], parts[2])
+		return first, after, ok && DaysBetween(first, after) == 2
+	}
+	if parts := isoWeek().FindStringSubmatch(text); parts != nil {
+		// The first week is the one with 4 January.
+		first = mondayOf(firstOfMonth(number(parts[1]), 1).AddDate(0, 0, 3+7*(number(parts[2])-1)))
+		_, week := first.ISOWeek()
+		return first, first.AddDate(0, 0, 7), week == number(parts[2]) && first.Year() >= 1
+	}
 	return r.namedPeriod(text)
 }
 
@@ -112,6 +124,14 @@ func (r dayReader) between(from, to string) (first, after time.Time, ok bool) {
 		last, lastErr = dayReader{today: first, lean: ahead}.day(to)
 	}
 	return first, last.AddDate(0, 0, 1), firstErr == nil && lastErr == nil && !last.Before(first)
+}
+
+// CutDays splits "March 11-15" or "Friday to Monday" into its first and last day.
+func CutDays(text string, now time.Time) (first, last string, ok bool) {
+	tidy := tidied(text)
+	from, after, isPeriod := dayReader{today: civil(now), lean: ahead}.period(tidy)
+	namesBoth := daysOfMonth().MatchString(tidy) || dayToDay().MatchString(tidy)
+	return Day(from), Day(after.AddDate(0, 0, -1)), isPeriod && namesBoth
 }
 
 var dayInPeriod = lazy.Regexp(`^(?:the )?(?:(end|last day)|(first day|first|start|beginning)|(\d\d?)(?:st|nd|rd|th)|` +

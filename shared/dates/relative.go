@@ -45,7 +45,7 @@ func fromNow(text string, now time.Time) (time.Time, bool) {
 		return now, true
 	}
 	amount, sign := distanceOf(text)
-	parts := clockStep().FindStringSubmatch(strings.Replace(amount, "half an hour", "30m", 1))
+	parts := clockStep().FindStringSubmatch(strings.NewReplacer("half an hour", "30m", "hour and a half", "hour 30m").Replace(amount))
 	if parts == nil || parts[1]+parts[3] == "" {
 		return now, false
 	}
@@ -110,7 +110,8 @@ var (
 	rollingHours = lazy.Regexp(`^(?:the )?(last|past|next) (\d+ ?|[a-z]+ )?(h|hours?|minutes?)$`)
 )
 
-// withDirection words the ends of a range that are given as a length: since 7d, until the next 2 hours.
+// withDirection words the ends of a range that are given as a length: since 7d, until +3d or the next 2 hours.
+// It is not for writing, where +1h could also count from the item's own time.
 func withDirection(name, text string, lean leaning) string {
 	if parts := rollingHours().FindStringSubmatch(text); parts != nil {
 		length := cmp.Or(parts[2], "1 ") + parts[3]
@@ -122,8 +123,13 @@ func withDirection(name, text string, lean leaning) string {
 		}
 		return length + " ago"
 	}
+	length := strings.TrimLeft(text, "+-")
 	switch {
-	case !bareDistance().MatchString(text):
+	case !bareDistance().MatchString(length):
+	case text[0] == '+':
+		return "in " + length
+	case text[0] == '-':
+		return length + " ago"
 	case strings.HasSuffix(name, "since"):
 		return text + " ago"
 	case name == "until" && lean == ahead:

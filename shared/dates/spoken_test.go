@@ -22,10 +22,11 @@ func TestDatesAsPeopleSayThem(t *testing.T) {
 		"ten days from now": "Fri 2027-03-19", "in twelve hours": "Wed 2027-03-10 01:00", "tonight 9.30pm": "Tue 2027-03-09 21:30", "9.30 am tomorrow": "Wed 2027-03-10 09:30",
 		"two weeks from Friday 10:00": "Fri 2027-03-26 10:00", "a week from tomorrow": "Wed 2027-03-17", "today 03:00": "Tue 2027-03-09 03:00", "tomorrow 3:00": "Wed 2027-03-10 03:00",
 		"tomorrow at 3pm EST": "Wed 2027-03-10 21:00", "9 July 3 p.m. Eastern time": "Fri 2027-07-09 21:00", "noon PT Friday": "Fri 2027-03-12 21:00", "Friday 15:00 (Asia/Tokyo)": "Fri 2027-03-12 07:00",
-		"midnight": "Wed 2027-03-10 00:00", "tonight at midnight": "Wed 2027-03-10 00:00", "midnight tonight": "Wed 2027-03-10 00:00", "noon tomorrow": "Wed 2027-03-10 12:00",
+		"tonight at midnight": "Wed 2027-03-10 00:00", "midnight tonight": "Wed 2027-03-10 00:00", "noon tomorrow": "Wed 2027-03-10 12:00",
 		"Friday EOD": "Fri 2027-03-12", "by end of day tomorrow": "Wed 2027-03-10", "EOD": "Tue 2027-03-09", "Friday by 5pm": "Fri 2027-03-12 17:00", "in 4 business days": "Mon 2027-03-15",
 		"end of April": "Fri 2027-04-30", "end of month": "Wed 2027-03-31", "end of the quarter": "Wed 2027-03-31", "start of next quarter": "Thu 2027-04-01", "end of the year": "Fri 2027-12-31",
 		"first Tuesday of April 7pm": "Tue 2027-04-06 19:00", "the last Friday of the month": "Fri 2027-03-26", "3rd Monday in May": "Mon 2027-05-17", "first of May": "Sat 2027-05-01",
+		"Friday 4pm London time": "Fri 2027-03-12 17:00", "9am New York time tomorrow": "Wed 2027-03-10 15:00", "in an hour and a half": "Tue 2027-03-09 14:30",
 		"2027-03-10 09:00-10:00": "Wed 2027-03-10 20:00", "tomorrow 15:00-05:00": "Wed 2027-03-10 21:00",
 	} {
 		t.Run(text, func(t *testing.T) {
@@ -43,6 +44,7 @@ func TestWhatHasMoreThanOneMeaningIsRefused(t *testing.T) {
 		"next week": "more than one day", "10:00": "lacks its day", "31 April 2027": "not a day", "Feb 30": "not a day", "tomorrow 9": "time of day", "in 2": "not a date", "25/03/27": "not a date",
 		"next month": "from Thu 2027-04-01 to Fri 2027-04-30", "next weekend": "Sat 2027-03-13 or Sat 2027-03-20", "end of the week": "Fri 2027-03-12 or Sun 2027-03-14",
 		"Friday at midnight": "Fri 2027-03-12 00:00 or Fri 2027-03-12 23:59", "tomorrow 3pm CST": "more than one", "Friday 09:00-10:00": "two times", "7d": "not a date",
+		"+1h": "not a date", "midnight": "lacks its day", "Friday 4pm Boston time": "zone that is unknown", "Monday and Friday": "not a date",
 	} {
 		t.Run(text, func(t *testing.T) {
 			if moment, err := ParseExact("due", text, nowIn("Europe/Berlin")); err == nil || !strings.Contains(err.Error()+fault.From(err).Fix, want) {
@@ -68,6 +70,8 @@ func TestRangesAsPeopleSayThem(t *testing.T) {
 		{"midnight", "end of the week", "Tue 2027-03-09 to Sun 2027-03-14"},
 		{"3mo", "before March", "Wed 2026-12-09 to Sun 2027-02-28"},
 		{"last weekend", "last weekend", "Sat 2027-03-06 to Sun 2027-03-07"},
+		{"2026-W53", "2027-W02", "Mon 2026-12-28 to Sun 2027-01-17"},
+		{"-1h", "+2d", "Tue 2027-03-09 12:00 to Thu 2027-03-11"},
 		{"Q3", "last quarter", "Wed 2026-07-01 to Thu 2026-12-31"},
 		{"week of March 3", "week of March 3", "Mon 2027-03-01 to Sun 2027-03-07"},
 		{"2026", "last month", "Thu 2026-01-01 to Sun 2027-02-28"},
@@ -80,7 +84,7 @@ func TestRangesAsPeopleSayThem(t *testing.T) {
 		})
 	}
 	for date, want := range map[string]int{"next week": 7, "March": 31, "the weekend": 2, "rest of the week": 6, "Friday": 1, "now": 1, "today 00:00": 1,
-		"the week ahead": 8, "March 11-15": 5, "11–15 March 2027": 5, "Friday to Monday": 4, "2027-04-01..2027-04-10": 10, "Q2": 91, "next 24 hours": 2} {
+		"the week ahead": 8, "March 11-15": 5, "11–15 March 2027": 5, "Friday to Monday": 4, "2027-04-01..2027-04-10": 10, "Q2": 91, "today and tomorrow": 2, "later this week": 6, "next 24 hours": 2} {
 		t.Run("the days of "+date, func(t *testing.T) {
 			if days, err := ParseDays(date, "", now); err != nil || DaysBetween(days.Since, days.Until) != want {
 				t.Errorf("they are %v, %v", days, err)
@@ -129,7 +133,7 @@ func TestTwoTimesInOneText(t *testing.T) {
 
 func TestZonesAsPeopleSayThem(t *testing.T) {
 	for name, want := range map[string]string{
-		"EST": "America/New_York", "pst": "America/Los_Angeles", "europe/berlin": "Europe/Berlin", "AMERICA/NEW YORK": "America/New_York", "utc": "UTC",
+		"EST": "America/New_York", "pst": "America/Los_Angeles", "europe/berlin": "Europe/Berlin", "AMERICA/NEW YORK": "America/New_York", "utc": "UTC", "london": "Europe/London",
 		"MST": "", "CST": "", "IST": "", "Local": "",
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -2,6 +2,7 @@ package dates
 
 import (
 	_ "embed"
+	"slices"
 	"strings"
 	"time"
 
@@ -28,7 +29,7 @@ func InZone(now time.Time, name string) (time.Time, error) {
 	return now.In(zone), nil
 }
 
-// ianaName takes a name in any case, or an abbreviation. It is empty for one that is refused.
+// ianaName takes a name in any case, its city or an abbreviation. It is empty for one that is refused.
 func ianaName(name string) string {
 	// People who say EST in July mean the clocks of New York, not IANA's fixed offset of that name.
 	switch strings.ToUpper(name) {
@@ -53,10 +54,18 @@ func ianaName(name string) string {
 	case "MST", "LOCAL": // Arizona keeps MST all year, and Denver does not
 		return ""
 	}
+	var ofCity []string
 	for known := range strings.FieldsSeq(zoneNames) {
 		if strings.EqualFold(known, name) {
 			return known
 		}
+		region, city, _ := strings.Cut(known, "/")
+		if strings.EqualFold(city, name) && slices.Contains([]string{"Africa", "America", "Asia", "Australia", "Europe"}, region) {
+			ofCity = append(ofCity, known)
+		}
+	}
+	if len(ofCity) == 1 {
+		return ofCity[0]
 	}
 	return name
 }

@@ -115,6 +115,9 @@ func parseAlert(alert string, now time.Time) (alarm Alarm, err error) {
 	if alarm.Proximity = max(0, slices.Index(proximities, alert)); alarm.Proximity > 0 {
 		return alarm, nil
 	}
+	if slices.Contains([]string{"at start", "at the start", "at time of event", "on time", "when due"}, alert) {
+		return alarm, nil
+	}
 	alert = bareMinutes().ReplaceAllString(alert, "${1}m$2")
 	if wholeOffset().MatchString(alert) {
 		for _, part := range offsetParts().FindAllStringSubmatch(alert, -1) {

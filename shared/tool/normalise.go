@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
+	"kairos/shared/dates"
 	"kairos/shared/fault"
 	"kairos/shared/text/rawjson"
 	"kairos/shared/text/safetext"
@@ -166,14 +166,13 @@ func (p Param) text(value json.RawMessage) (json.RawMessage, error) {
 	return rawjson.Of(text), nil
 }
 
-// minutesIn reads 90m, 2h and 1h30.
+// minutesIn reads 90m, 1h30 and 2 hours. Unlike a duration, it can be 0m.
 func minutesIn(text string) (float64, error) {
-	text = strings.ToLower(strings.ReplaceAll(text, " ", ""))
-	if !strings.HasSuffix(text, "h") && !strings.HasSuffix(text, "m") {
-		text += "m"
+	if strings.TrimRight(text, " mh") == "0" {
+		return 0, nil
 	}
-	span, err := time.ParseDuration(text)
-	return span.Minutes(), err
+	length, err := dates.ParseDuration("minutes", text)
+	return float64(length.Days*24*60 + length.Minutes), err
 }
 
 func (p Param) integer(value json.RawMessage) (json.RawMessage, error) {

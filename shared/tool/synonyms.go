@@ -79,6 +79,12 @@ func (d Def) meantBy(field rawjson.Field) []rawjson.Field {
 		return as("markdown")
 	case "old_text", "new_text", "old_string", "new_string":
 		return as(field.Name[:len("old")])
+	case "note", "notes", "description":
+		return as("notes", "note")
+	case "app":
+		return as("apps")
+	case "folder":
+		return as("mailbox")
 	case "sender":
 		return as("from")
 	case "timezone":
@@ -143,6 +149,8 @@ func (d Def) argumentFor(operator, value string) rawjson.Field {
 		return rawjson.Field{Name: d.untilName(), Value: rawjson.Of("before " + value)}
 	case "older_than":
 		return rawjson.Field{Name: d.untilName(), Value: rawjson.Of("before " + age)}
+	case "filename":
+		return rawjson.Field{Name: "attachment", Value: rawjson.Of(value)}
 	case "in":
 		return rawjson.Field{Name: "mailbox", Value: rawjson.Of(value)}
 	}
@@ -154,7 +162,7 @@ func (p Param) choice(text string) int {
 	loosely := strings.NewReplacer("-", "_", " ", "_").Replace
 	text = strings.ToLower(loosely(text))
 	synonym := map[string]string{
-		"email": "mail", "emails": "mail", "events": "calendar", "gray": "grey", "following": "future",
+		"email": "mail", "emails": "mail", "events": "calendar", "gray": "grey", "following": "future", "date": "newest", "relevance": "best",
 		"stop": "pause", "resume": "play", "skip": "next", "daily": "day", "weekly": "week", "monthly": "month",
 	}[text]
 	for _, spelling := range []string{text, synonym, text + "s", strings.TrimSuffix(text, "s")} {

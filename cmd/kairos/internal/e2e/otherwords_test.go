@@ -45,9 +45,11 @@ func TestOtherWordsThanTheSchemasAreUnderstood(t *testing.T) {
 		claude.Undo(claude.Call("calendar_create", args{"title": "Call", "start": "Friday 3pm EST", "end": "4pm", "repeat": "every Friday"}).
 			Want("created.start", "Fri 2027-03-12 21:00", "created.end", "Fri 2027-03-12 22:00", "created.next_dates.0", "Fri 2027-03-19 20:00"))
 	})
-	run("two times as the start", func(claude *simtest.Client) {
+	run("two times or days as the start", func(claude *simtest.Client) {
 		claude.Undo(claude.Call("calendar_create", args{"title": "Focus", "start": "Friday 09:00-10:30"}).
 			Want("created.start", "Fri 2027-03-12 09:00", "created.end", "Fri 2027-03-12 10:30"))
+		claude.Undo(claude.Call("calendar_create", args{"title": "Trip", "start": "March 20-22", "all_day": true, "description": "Tent", "alerts": "at start"}).
+			Want("created.start", "Sat 2027-03-20", "created.end", "Mon 2027-03-22", "created.notes", "Tent", "created.alerts", "0m"))
 		claude.Fail(fault.InvalidInput, "calendar_create", args{"title": "Trip", "start": "Friday 00:00", "all_day": true})
 	})
 	run("a bare time is today's only where no other day is in play", func(claude *simtest.Client) {
