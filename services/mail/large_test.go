@@ -58,6 +58,11 @@ func TestLargeWorldTargets(t *testing.T) {
 	mac.Set("clock", "+11s")
 	within("a search after five arrivals", 10, bySender("amara"), "total", 25, "messages.4.subject", "New")
 
+	// Counting this inbox would take half a second more.
+	deliver(mac, "INBOX", "Sixth")
+	mac.Set("clock", "+11s")
+	within("the inbox after one arrival", 1, args{"mailbox": "INBOX", "limit": 1}, "messages.0.subject", "Sixth")
+
 	within("a search of sent mail by recipient", 5, args{"to": "news@", "mailbox": "sent", "since": "2000-01-01"}, "messages.#", 20)
 
 	// One message without a date fails that column, which must not have 50,000 read one by one.
