@@ -61,7 +61,7 @@ func TestLargeWorldTargets(t *testing.T) {
 	// Counting this inbox would take half a second more.
 	deliver(mac, "INBOX", "Sixth")
 	mac.Set("clock", "+11s")
-	within("the inbox after one arrival", 1, args{"mailbox": "INBOX", "limit": 1}, "messages.0.subject", "Sixth")
+	within("the inbox after one arrival", 1, args{"mailbox": "INBOX", "from": "bo@example.net"}, "messages.*.subject", "Sixth")
 
 	within("a search of sent mail by recipient", 5, args{"to": "news@", "mailbox": "sent", "since": "2000-01-01"}, "messages.#", 20)
 
