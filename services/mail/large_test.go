@@ -73,6 +73,12 @@ func TestLargeWorldTargets(t *testing.T) {
 	mac.Eventually("asking again completes the search", func() bool { return claude.Call("mail_search", bySender("ines")).Text("total") == "20" })
 }
 
+func TestTheFirstSearchByANameWaitsForALargeAddressBook(t *testing.T) {
+	t.Parallel()
+	mac := simtest.Start(t, simtest.Setup{NoBackground: true, Apps: "mail,contacts", Generate: "large", SlowClock: true, Switches: map[string]string{"running.contacts": "false"}})
+	mac.Client().Call("mail_search", args{"from": "Ines Carvalho"}).Want("people.*.name", "Ines Carvalho", "total", 20, "incomplete", "")
+}
+
 func TestAMoveIntoALargeMailboxIsReadBackWithoutListingIt(t *testing.T) {
 	t.Parallel()
 	mac, claude := startLarge(t)

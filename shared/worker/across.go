@@ -34,6 +34,8 @@ type Across struct {
 type Question[Q any] struct {
 	Call Call `json:"call"`
 	Body Q    `json:"body"`
+	// Patience, unless 0, is how long the asker waits, which is less than the time for the answer.
+	Patience time.Duration `json:"patience,omitempty"`
 }
 
 // The operations behind Across.
@@ -53,9 +55,12 @@ type connKey struct{}
 // is no card if the connection may not read Contacts. Any failure but ambiguous is a gap.
 func (c Call) Identify(ctx context.Context, party across.Party) (across.IdentifyAnswer, error) {
 	conn, _ := ctx.Value(connKey{}).(*wire.Conn)
-	ctx, cancel := context.WithTimeout(ctx, 2*across.Patience)
+	// A large address book takes long to load, and the caller needs time for its own work.
+	const ownWork = 10 * time.Second
+	left := osa.Remaining(ctx)
+	ctx, cancel := context.WithTimeout(ctx, max(left-ownWork, left/2))
 	defer cancel()
-	answer, err := OpIdentify.Ask(ctx, conn, wire.Front, Question[across.Party]{c, party})
+	answer, err := OpIdentify.Ask(ctx, conn, wire.Front, Question[across.Party]{Call: c, Body: party})
 	if err != nil && !fault.Is(err, fault.Ambiguous) {
 		answer.Incomplete = []tool.Gap{tool.GapOf("the addresses on this person's card", err)}
 		return answer, nil
@@ -97,7 +102,7 @@ func addAnswerer[Q, A any](all []answerer, op wire.Op[Question[Q], A], answer fu
 			timeAtStart := osa.Remaining(ctx)
 			found, err := answer(refresh.With(context.WithValue(ctx, connKey{}, conn), call.Demands), call, question.Body)
 			// The front has given up by now. Its timer does not see simulated time, so it is told.
-			if err == nil && timeAtStart-osa.Remaining(ctx) > across.Patience {
+			if err == nil && question.Patience != 0 && timeAtStart-osa.Remaining(ctx) > question.Patience {
 				return found, across.ErrSlow
 			}
 			return found, err

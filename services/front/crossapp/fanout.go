@@ -89,7 +89,7 @@ func askApps[Q any, A covered](f *fanOut, apps []string, op wire.Op[worker.Quest
 			defer close(p.done)
 			defer cancel()
 			defer wire.Recover(&p.err)
-			p.answer, p.err = op.Ask(ctx, f.Conn, agent.Name, worker.Question[Q]{Call: f.WorkerCall(), Body: question})
+			p.answer, p.err = op.Ask(ctx, f.Conn, agent.Name, worker.Question[Q]{Call: f.WorkerCall(), Body: question, Patience: across.Patience})
 		}()
 	}
 	return sent

@@ -16,6 +16,9 @@ import (
 	"kairos/shared/worker"
 )
 
+// usualLookUp is the most that a look-up takes while the cards are in memory.
+const usualLookUp = 2 * time.Second
+
 // CardOf looks a name up in Contacts. It gives nil for nobody, and if the connection may not read the card.
 func CardOf(ctx context.Context, call worker.Call, party across.Party) (*result.PersonTaken, across.IdentifyAnswer, error) {
 	answer, err := call.Identify(ctx, party)
@@ -45,7 +48,10 @@ func (q *query) takePeople(ctx context.Context, call worker.Call, args searchArg
 			q.cardsReadAt = answer.ReadAt
 		}
 		if response.Incomplete = append(response.Incomplete, answer.Incomplete...); taken == nil {
-			hint = noCardHint(m.name, answer.Near)
+			// Cards that were not all read may well have the name.
+			if answer.Incomplete == nil {
+				hint = noCardHint(m.name, answer.Near)
+			}
 			continue
 		}
 		response.People = append(response.People, *taken)

@@ -100,7 +100,10 @@ func (s *Finder) search(ctx context.Context, call worker.Call, args searchArgs) 
 	}
 	response = result.MailSearch{Clock: tool.ClockAt(call.Now), Range: span.Shown(), NotSearched: notSearched, Incomplete: v.Unlisted(args.Account), Messages: []result.Message{}}
 	c := searchCall{Finder: s, view: v, args: args, query: newQuery(args, span, boxes), response: &response}
+	// After a start Contacts and Mail can each take half the call, so Mail loads while the cards do.
+	meanwhile := time.AfterFunc(usualLookUp, func() { _, _ = s.matching(ctx, v, newQuery(args, span, boxes)) })
 	peopleHint, err := c.query.takePeople(ctx, call, args, &response)
+	meanwhile.Stop()
 	if err != nil {
 		return response, err
 	}

@@ -226,10 +226,11 @@ func cold(b *testing.B, t *table) {
 	type args = simtest.Args
 	mac := simtest.Start(b, simtest.Setup{NoBackground: true, Generate: "large", Apps: "mail,notes,contacts"})
 	m := &largeMac{Mac: mac, claude: mac.Client()}
-	m.Kairos("restart")
 	for _, q := range []question{
-		{what: "mail by sender", peers: []string{"senderInInbox ines"},
-			ask: func() { m.whole("mail_search", args{"from": "ines"}, "total", 1) }},
+		{what: "mail by a sender's address", peers: []string{"senderInInbox ines"},
+			ask: func() { m.whole("mail_search", args{"from": "ines@example.com"}, "total", 20) }},
+		{what: "mail by a sender's name, with her card", peers: []string{"contact ines carvalho", "senderInInbox ines"},
+			ask: func() { m.whole("mail_search", args{"from": "Ines Carvalho"}, "total", 20, "people.#", 1) }},
 		{what: "a notes search", peers: []string{"notes 04711"},
 			ask: func() { m.whole("notes_search", args{"query": "04711"}, "total", 1) }},
 		{what: "a contact", peers: []string{"contact ines carvalho"},
@@ -237,6 +238,7 @@ func cold(b *testing.B, t *table) {
 				m.claude.Call("contacts_search", args{"query": "Ines Carvalho"}).Want("contacts.0.name", "Ines Carvalho")
 			}},
 	} {
+		m.Kairos("restart")
 		m.Set("running.contacts", "false")
 		seconds := m.waitedFor(q.ask)
 		m.Wait("1m")
