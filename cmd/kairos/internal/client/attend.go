@@ -33,8 +33,10 @@ func (c *Client) Attend(ctx context.Context) {
 // agents that it needs, but nobody calls the play log.
 func (c *Client) keepAgentsRunning(ctx context.Context) {
 	const every = 10 * time.Minute
+	// The first look comes after the client's handshake, which launchctl would slow down.
+	const first = time.Second
 	var alarm clock.Alarm
-	for looked := (time.Time{}); ctx.Err() == nil; alarm.Wait(ctx, looked.Add(every), nil) {
+	for looked := clock.Now().Add(first - every); ctx.Err() == nil; alarm.Wait(ctx, looked.Add(every), nil) {
 		if !clock.Recent(looked, every) {
 			looked = clock.Now()
 			launchd.StartStopped(ctx, c.Home)
