@@ -197,6 +197,8 @@ func (m *largeMac) indexTexts(where string) string {
 	m.Set("pace", "slow")
 	indexed := simtest.Parse(m, m.Kairos("index", "--json")).Int("indexed")
 	m.Set("pace", "real")
+	// That can take a day, after which a call opens Contacts. The pauses to be measured are shorter.
+	m.claude.Call("contacts_search", simtest.Args{"query": "Ines Carvalho"})
 	m.Wait("2h")
 	return fmt.Sprintf("%d texts %s: ", indexed, where)
 }
