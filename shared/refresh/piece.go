@@ -51,7 +51,7 @@ func (p Piece) olderThan(life time.Duration) bool {
 
 // RenewalAge is the age at which the background renews what has this life. The rest of the life
 // is for the read and for a long one ahead of it, so that calls find it current.
-func RenewalAge(life time.Duration) time.Duration { return life * 85 / 100 }
+func RenewalAge(life time.Duration) time.Duration { return life * renewalPercent / 100 }
 
 // Demands say what a call asks of the Keeper.
 type Demands struct {
@@ -74,3 +74,9 @@ func DemandsOf(ctx context.Context) Demands {
 	demands, _ := ctx.Value(demandsKey{}).(Demands)
 	return demands
 }
+
+// LifeFor is the life of what the background is to renew at this age.
+func LifeFor(age time.Duration) time.Duration { return age * 100 / renewalPercent }
+
+// renewalPercent leaves 36 seconds of the usual life, in which one long read of another piece can end.
+const renewalPercent = 88

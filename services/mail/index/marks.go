@@ -8,11 +8,14 @@ import (
 
 // Marks change without a sign, and only reading them again shows it. This file says how often that is.
 
-const (
+var (
 	// longLife has the background renew something every 30 minutes.
-	longLife = refresh.Long * 100 / 85
+	longLife = refresh.LifeFor(refresh.Long)
 	// answeredLife is long, since a reply also shows in Sent.
 	answeredLife = 4 * longLife
+)
+
+const (
 	// marksWait is how long a question that filters by marks waits for their renewal.
 	marksWait = 2 * time.Second
 	// topRows of a large mailbox have their marks renewed every few minutes.
@@ -62,7 +65,19 @@ func (p planner) marksWithCheck(b *box, need Need) (along Field) {
 			along |= field
 		}
 	}
+	if along != 0 && p.inBackground {
+		along |= p.answeredAlong(b, longLife)
+	}
 	return along
+}
+
+// answeredAlong is Answered if it falls due before the other marks do again. By itself it would need the ids again.
+func (p planner) answeredAlong(b *box, marksLife time.Duration) Field {
+	readAt := b.oldestColumn(Answered &^ b.refused)
+	if !readAt.IsZero() && p.isDue(readAt, answeredLife-marksLife/2) {
+		return Answered
+	}
+	return 0
 }
 
 // marksTasks keep a large mailbox's marks current in the background: the top rows often, and the columns rarely.
@@ -78,9 +93,7 @@ func (p planner) marksTasks(b *box) (tasks []task) {
 	fields := Marks &^ b.refused
 	life := p.markLife(b, Flagged, Need{Life: refresh.Usual})
 	readAt := b.oldestColumn(fields)
-	if answeredAt := b.oldestColumn(Answered &^ b.refused); !answeredAt.IsZero() && p.isDue(answeredAt, answeredLife-life/2) {
-		fields |= Answered // by itself it would need the ids again
-	}
+	fields |= p.answeredAlong(b, life)
 	columns := p.columnTask(b, fields)
 	// Where one script cannot take them all, the next goes on with those that are left.
 	if columns.fields != fields {

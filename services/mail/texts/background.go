@@ -43,7 +43,7 @@ func (l *Library) pieces() []refresh.Piece {
 	if next.isNone() {
 		return nil
 	}
-	life := max(l.rest*100/refresh.RenewalAge(100), time.Second)
+	life := max(refresh.LifeFor(l.rest), time.Second)
 	return []refresh.Piece{{Name: "the texts", ReadAt: l.restBegan, Life: life, Cost: time.Second, MayBeLong: true, Renew: l.readAsGuest}}
 }
 
