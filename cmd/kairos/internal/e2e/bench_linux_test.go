@@ -146,7 +146,7 @@ func againstThePeer(b *testing.B, t *table) {
 				_ = s.Wait()
 			}
 		}()
-		return median(15, func() {
+		return median(31, func() {
 			servers = append(servers, launch(b, command()))
 			_ = servers[len(servers)-1].Process.Kill()
 		})
