@@ -13,13 +13,18 @@ func FuzzRule(f *testing.F) {
 	for _, seed := range []string{
 		"FREQ=WEEKLY;BYDAY=TU,TH;COUNT=10", "rrule:freq=monthly;byday=2tu;until=2027-12-31", "FREQ=YEARLY;BYMONTH=3;BYMONTHDAY=9", "daily",
 		"FREQ=MONTHLY;BYDAY=MO,TU;BYSETPOS=4;INTERVAL=2", "FREQ=YEARLY;BYWEEKNO=10;BYDAY=TU;WKST=SU", "FREQ=YEARLY;BYYEARDAY=68,-1;UNTIL=20300101T080000Z",
+		"every other Tuesday until June 30", "the second tuesday of every month for 3 years", "weekdays 10 times",
 	} {
 		f.Add(seed)
 	}
 	zone := Zone("Europe/Berlin", time.UTC)
 	start := LocalTimeOf(time.Date(2027, 3, 9, 18, 0, 0, 0, zone))
 	f.Fuzz(func(t *testing.T, text string) {
-		rules, err := ParseRule(text, start, zone)
+		var rules Rules
+		rule, err := AsRRULE(text, start, start.In(zone))
+		if err == nil {
+			rules, err = ParseRule(rule, start, zone)
+		}
 		if err != nil {
 			if !fault.Is(err, fault.InvalidInput) {
 				t.Fatal(err)
