@@ -15,6 +15,7 @@ import (
 	"kairos/services/mail/store"
 	"kairos/services/mail/texts"
 	"kairos/shared/api/result"
+	"kairos/shared/api/wire"
 	"kairos/shared/dates"
 	"kairos/shared/fault"
 	"kairos/shared/list"
@@ -101,7 +102,7 @@ func (s *Finder) search(ctx context.Context, call worker.Call, args searchArgs) 
 	response = result.MailSearch{Clock: tool.ClockAt(call.Now), Range: span.Shown(), NotSearched: notSearched, Incomplete: v.Unlisted(args.Account), Messages: []result.Message{}}
 	c := searchCall{Finder: s, view: v, args: args, query: newQuery(args, span, boxes), response: &response}
 	// After a start Contacts and Mail can each take half the call, so Mail loads while the cards do.
-	meanwhile := time.AfterFunc(usualLookUp, func() { _, _ = s.matching(ctx, v, newQuery(args, span, boxes)) })
+	meanwhile := time.AfterFunc(usualLookUp, func() { _ = s.loadAhead(ctx, v, newQuery(args, span, boxes)) })
 	peopleHint, err := c.query.takePeople(ctx, call, args, &response)
 	meanwhile.Stop()
 	if err != nil {
@@ -125,6 +126,13 @@ func (s *Finder) search(ctx context.Context, call worker.Call, args searchArgs) 
 		response.Note = cmp.Or(search.Hint(args.Query, operators...), search.Hint(args.Subject), search.Hint(args.Body), peopleHint)
 	}
 	return response, err
+}
+
+// loadAhead loads what a query needs, beside its call. The search itself meets any error again.
+func (s *Finder) loadAhead(ctx context.Context, v mailbox.View, q query) (err error) {
+	defer wire.Recover(&err)
+	_, err = s.matching(ctx, v, q)
+	return err
 }
 
 // searchCall is one call of mail_search.

@@ -84,7 +84,7 @@ func (l *Library) readNext(ctx context.Context) (err error) {
 		rows = next.unrecognised[:1]
 		_, err = l.read(ctx, rows, guestRead, true)
 	}
-	if err != nil && !osa.GaveWay(ctx) && !fault.Is(err, fault.AppNotRunning) && !fault.Is(err, fault.PermissionNeeded) {
+	if err != nil && !osa.GaveWay(ctx) && !fault.Is(err, fault.AppNotRunning, fault.PermissionNeeded) {
 		l.passOver(rows)
 	}
 	return err
