@@ -26,6 +26,8 @@ type question struct {
 	what   string
 	target time.Duration
 	peers  []string
+	// mayOpenContacts frees it from the target once the cards are old.
+	mayOpenContacts bool
 	// prepare finds what the question needs, before the pause. It may be nil.
 	prepare func()
 	ask     func()
@@ -105,7 +107,7 @@ func (m *largeMac) questions() []question {
 			ask: func() { m.whole("kairos_day", nil) }},
 		{what: "kairos_search", target: 2 * time.Second, peers: []string{"subject lease", "notes zeppelin", "contact ines"},
 			ask: func() { m.whole("kairos_search", args{"query": round()}, "results.#", 2) }},
-		{what: "kairos_context", target: 2 * time.Second, peers: []string{"contact ines carvalho", "sender ines", "notes ines carvalho"},
+		{what: "kairos_context", target: 2 * time.Second, mayOpenContacts: true, peers: []string{"contact ines carvalho", "sender ines", "notes ines carvalho"},
 			ask: func() {
 				m.whole("kairos_context", args{"person": "Ines Carvalho"}, "people.0.mail.0.from", "Ines Carvalho <ines@example.com>")
 			}},
@@ -152,6 +154,13 @@ func (m *largeMac) questions() []question {
 	}
 }
 
+func (m *largeMac) wantWithin(what string, target time.Duration, seconds float64) {
+	m.Helper()
+	if seconds > target.Seconds() {
+		m.Errorf("%s takes %.2f s, more than %s", what, seconds, target)
+	}
+}
+
 // measure asks the question first after each of the two pauses.
 func (m *largeMac) measure(t *table, q question) {
 	var seconds []float64
@@ -161,6 +170,10 @@ func (m *largeMac) measure(t *table, q question) {
 		}
 		m.pause(span)
 		seconds = append(seconds, m.waitedFor(q.ask))
+	}
+	m.wantWithin(q.what+" after 15 min", q.target, seconds[0])
+	if !q.mayOpenContacts {
+		m.wantWithin(q.what+" after 2 h", q.target, seconds[1])
 	}
 	t.add(q.what, q.target.String(), "%.2f s after 15 min, %.2f s after 2 h; peers' way %s", seconds[0], seconds[1], m.peersTake(q.peers))
 }
@@ -189,6 +202,7 @@ func afterAPause(b *testing.B, t *table) {
 	m.Kairos("restart", "mail")
 	m.Set("clock", "+6m")
 	restarted := m.waitedFor(func() { m.whole("mail_search", fiveYears("from", "ines"), "total", 20) })
+	m.wantWithin("a sender after a restart", 8*time.Second, restarted)
 	t.add(where+"a sender, after a restart", "8s", "%.2f s", restarted)
 }
 
@@ -219,7 +233,9 @@ func (m *largeMac) measureTexts(t *table, where string, call func(string, simtes
 		{"a year's bulk mail by sender", "mail_search", args{"group_by": "sender", "bulk": true, "since": "365 days ago"}, 2 * time.Second},
 	} {
 		m.pause(15 * time.Minute)
-		t.add(where+q.what, q.target.String(), "%.2f s", m.waitedFor(func() { call(q.tool, q.given) }))
+		seconds := m.waitedFor(func() { call(q.tool, q.given) })
+		m.wantWithin(where+q.what, q.target, seconds)
+		t.add(where+q.what, q.target.String(), "%.2f s", seconds)
 	}
 }
 
