@@ -58,30 +58,40 @@ func (p planner) marksWithCheck(b *box, need Need) (along Field) {
 		return 0
 	}
 	need.ByMarks = 0
-	for _, field := range (changing &^ b.refused).each() {
-		readAt := b.Columns[field.number()]
-		life := p.markLife(b, field, need)
-		if !readAt.IsZero() && (life <= refresh.Usual || (p.inBackground && p.isDue(readAt, life))) {
+	if p.inBackground {
+		return p.dueMarks(b, need)
+	}
+	for _, field := range b.heldColumns(changing).each() {
+		if p.markLife(b, field, need) <= refresh.Usual {
 			along |= field
 		}
-	}
-	if along != 0 && p.inBackground {
-		along |= p.answeredAlong(b, longLife)
 	}
 	return along
 }
 
-// answeredAlong is Answered if it falls due before the other marks do again. By itself it would need the ids again.
-func (p planner) answeredAlong(b *box, marksLife time.Duration) Field {
-	readAt := b.oldestColumn(Answered &^ b.refused)
-	if !readAt.IsZero() && p.isDue(readAt, answeredLife-marksLife/2) {
-		return Answered
+// dueMarks are all marks once the oldest is due. A call renews only those that it filters by,
+// and renewed apart from then on, each would need a column of ids of its own.
+func (p planner) dueMarks(b *box, need Need) Field {
+	marks := b.heldColumns(Marks)
+	life := p.markLife(b, Flagged, need)
+	if life > refresh.Usual && !p.isDue(b.oldestColumn(marks), life) {
+		return 0
+	}
+	return marks | p.answeredAlong(b, need)
+}
+
+// answeredAlong is Answered if its renewal is nearer to this one of the other marks than to their next.
+func (p planner) answeredAlong(b *box, need Need) Field {
+	answered := b.heldColumns(Answered)
+	life := p.markLife(b, Answered, need) - p.markLife(b, Flagged, need)/2
+	if p.isDue(b.oldestColumn(answered), life) {
+		return answered
 	}
 	return 0
 }
 
 // marksTasks keep a large mailbox's marks current in the background: the top rows often, and the columns rarely.
-func (p planner) marksTasks(b *box) (tasks []task) {
+func (p planner) marksTasks(b *box, need Need) (tasks []task) {
 	add := func(t task, readAt time.Time, life time.Duration) {
 		if !readAt.IsZero() {
 			t.readAt = readAt
@@ -91,9 +101,9 @@ func (p planner) marksTasks(b *box) (tasks []task) {
 		}
 	}
 	fields := Marks &^ b.refused
-	life := p.markLife(b, Flagged, Need{Life: refresh.Usual})
+	life := p.markLife(b, Flagged, need)
 	readAt := b.oldestColumn(fields)
-	fields |= p.answeredAlong(b, life)
+	fields |= p.answeredAlong(b, need)
 	columns := p.columnTask(b, fields)
 	// Where one script cannot take them all, the next goes on with those that are left.
 	if columns.fields != fields {
@@ -113,6 +123,16 @@ func (p planner) dueColumns(b *box, fields Field, life time.Duration) (due Field
 		}
 	}
 	return due
+}
+
+// heldColumns are those of the fields that were read as a column, and can be again.
+func (b *box) heldColumns(fields Field) (held Field) {
+	for _, field := range (fields &^ b.refused).each() {
+		if !b.Columns[field.number()].IsZero() {
+			held |= field
+		}
+	}
+	return held
 }
 
 // oldestColumn is zero if one of the fields was never read as a column.

@@ -172,7 +172,7 @@ func (p planner) tasksFor(b *box, need Need) []task {
 		return append(tasks, p.listing(b, need))
 	}
 	if p.inBackground && b.isLarge() {
-		tasks = append(tasks, p.marksTasks(b)...)
+		tasks = append(tasks, p.marksTasks(b, need)...)
 	}
 	for i, pass := range need.Passes {
 		t, found := p.passTask(b, need, pass)

@@ -77,11 +77,23 @@ func TestWhatTheBackgroundReads(t *testing.T) {
 			[]string{"INBOX 0 [read flagged deleted]", "INBOX 10 [read flagged deleted answered]"}},
 		"the marks of a few small mailboxes with their check": {0, 100, refresh.Usual, func(x *Index) { age(x, refresh.Usual) },
 			[]string{"INBOX 0 [read flagged deleted]", "Sent 0 [read flagged deleted]"}},
+		"all marks of a small mailbox together, though a call has renewed one": {20, 500, refresh.Long + time.Second, func(x *Index) {
+			x.mailboxes = x.mailboxes[:1]
+			age(x, refresh.Usual)
+			x.at("INBOX").Columns[Flagged.number()] = clock.Now().Add(-10 * time.Minute)
+		}, []string{"INBOX 0 [read flagged deleted]"}},
+		"the marks of answers only with the others": {20, 500, 10 * time.Minute, func(x *Index) {
+			x.mailboxes = x.mailboxes[:2]
+			age(x, refresh.Usual)
+			x.at("INBOX").Columns[Answered.number()] = clock.Now().Add(-121 * time.Minute)
+			x.at("Sent").Columns[Answered.number()] = clock.Now().Add(-110 * time.Minute)
+			x.at("Sent").Columns[Read.number()] = longAgo
+		}, []string{"INBOX 0 []", "Sent 0 [read flagged deleted answered]"}},
 		"no idle mailbox every few minutes": {100, 10, refresh.Usual, func(x *Index) { age(x, refresh.Usual) }, []string{"INBOX 0 []", "Sent 0 []"}},
 		"an idle one whose unread count has changed": {100, 10, 0, func(x *Index) {
 			age(x, time.Second)
 			x.at("7").noteListed(Mailbox{Unread: 1}, clock.Now())
-		}, []string{"7 0 [read]"}},
+		}, []string{"7 0 [read flagged deleted]"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			x := loaded(c.folders, c.messages, c.columnsAge)
