@@ -20,6 +20,7 @@ var doubts = []struct {
 	{"mail.by-id", []string{"anywhere", "mailbox"}},
 	{"mail.move", []string{"leftover", "clean", "ignored"}},
 	{"mail.gmail-move", []string{"ignored", "labels", "works"}},
+	{"mail.labels", []string{"by-name", "listed"}},
 	{"mail.reply-body", []string{"late", "never", "at-once", "throws"}},
 	{"mail.forward-body", []string{"drops", "keeps"}},
 	{"mail.forward-files", []string{"visible", "hidden"}},

@@ -206,3 +206,16 @@ func TestAPropertyThatFailsCostsOnlyItsPart(t *testing.T) {
 		})
 	}
 }
+
+func TestALabelThatDoesNotAnswerToItsName(t *testing.T) {
+	mac, claude := start(t, files{
+		"world.json":                 `{"mail": {"accounts": {"Gmail": {"gmail": true, "mailboxes": ["[Gmail]/All Mail", "Travel", "Bills"]}}}}`,
+		"mail/Gmail/Travel/seat.eml": eml("seat", 9, "Your seat", "Row F"),
+	})
+	mac.Set("mail.labels", "listed")
+	mac.Set("mail.by-id", "mailbox")
+	mac.Set("mail.gmail-move", "works")
+	id := claude.Call("mail_search", args{"mailbox": "Travel"}).Want("messages.*.subject", "Your seat", "incomplete", "").Text("messages.0.id")
+	claude.Call("mail_read", args{"id": id}).Want("body", "Row F")
+	claude.Do("mail_move", args{"ids": id, "mailbox": "Bills"}).Want("messages.*.mailbox", "Bills", "failed", "")
+}

@@ -21,6 +21,7 @@ var SelfTest = probe.Suite{Run: selfTest, Doubts: map[string]string{
 	"mail.forward-files":   probe.Unanswered,
 	"mail.gmail-move":      "It would move your own messages.",
 	"mail.headers":         "It needs received mail with 8-bit headers, which a script cannot make.",
+	"mail.labels":          "It needs a Gmail account with a label.",
 	"mail.move":            probe.Unanswered,
 	"mail.new-mailbox":     "A mailbox cannot be removed by script.",
 	"mail.outbox-name":     probe.Unanswered,
@@ -35,6 +36,7 @@ func selfTest(t *probe.Test) {
 	if t.Findings[len(t.Findings)-1].Status == probe.Skipped {
 		return
 	}
+	t.Check("whether Gmail's labels answer to their names", func() string { return t.Observe("labels", "") })
 	t.Reads("read mailboxes, counts, rules and header columns", probe.Read{Tool: "mail_mailboxes", Arguments: `{}`}, probe.Read{Tool: "mail_unread", Arguments: `{}`},
 		probe.Read{Tool: "mail_settings", Arguments: `{}`}, probe.Read{Tool: "mail_search", Arguments: `{"since":"yesterday","limit":1}`})
 	t.Reads("read the recipients of sent mail as a column", probe.Read{Tool: "mail_search", Arguments: `{"to":"@","mailbox":"sent","limit":1}`})

@@ -24,6 +24,21 @@ probes.set("app", () => {
   if (inbox.messages.length >= 2000) see("mail.columns", price > 0.2 ? "slow" : "normal");
 });
 
+// The name of the mailbox around this one, or null.
+function parentName(mailbox) {
+  const isNested = () => ["mailbox", "container"].includes(String(mailbox.container().class()));
+  return !fails(isNested) && isNested() ? mailbox.container().name() : null;
+}
+
+probes.set("labels", () => {
+  const gmailFolders = ["[Gmail]", "[Google Mail]"];
+  const allSent = runningApp("com.apple.mail").sentMailbox.mailboxes();
+  const account = allSent.find((sent) => gmailFolders.includes(parentName(sent)))?.account();
+  const isLabel = (mailbox) => !["INBOX", ...gmailFolders].includes(mailbox.name()) && parentName(mailbox) === null;
+  const label = account?.mailboxes().find(isLabel);
+  if (label) see("mail.labels", fails(() => account.mailboxes.byName(label.name()).name()) ? "listed" : "by-name");
+});
+
 probes.set("by-id", () => {
   const mail = runningApp("com.apple.mail");
   const { id } = ownDraft(mail);

@@ -36,6 +36,7 @@ func Install(m *mac.Mac, host *jxa.Host) *App {
 	m.DefineDoubt("mail.by-id", "anywhere", "mailbox")
 	m.DefineDoubt("mail.move", "leftover", "clean", "ignored")
 	m.DefineDoubt("mail.gmail-move", "ignored", "labels", "works")
+	m.DefineDoubt("mail.labels", "by-name", "listed")
 	m.DefineDoubt("mail.reply-body", "late", "never", "at-once", "throws")
 	m.DefineDoubt("mail.forward-files", "visible", "hidden")
 	m.DefineDoubt("mail.outgoing", "own", "other")

@@ -129,9 +129,12 @@ func mailboxElements(place func(jxa.Object) (owner *account, prefix string)) jxa
 	}
 	return jxa.Elements{
 		List: func(_ *jxa.Event, in jxa.Object) ([]jxa.Object, error) { return jxa.Objects(list(in)), nil },
-		Find: func(_ *jxa.Event, in jxa.Object, key string, value any) (jxa.Object, int) {
+		Find: func(e *jxa.Event, in jxa.Object, key string, value any) (jxa.Object, int) {
 			name, _ := value.(string)
-			_, prefix := place(in)
+			owner, prefix := place(in)
+			if owner.Gmail && !strings.EqualFold(prefix+name, "INBOX") && e.Mac.Switch("mail.labels") == "listed" {
+				return nil, 0
+			}
 			for _, box := range list(in) {
 				if key == "name" && strings.EqualFold(box.path, prefix+name) {
 					return box, 0

@@ -87,7 +87,8 @@ func TestAnEverydayScenarioUnderDoubts(t *testing.T) {
 func selfTestReportsTheDoubts(t *testing.T, mac *simtest.Mac, doubts simtest.JSON, macOS int) {
 	mac.Add(simtest.Files{
 		"notes/iCloud/Outer/Inner/a.md": "Locked\ntext",
-		"world.json":                    `{"notes":{"notes":{"iCloud/Outer/Inner/a.md":{"locked":true}}}}`,
+		"world.json": `{"notes":{"notes":{"iCloud/Outer/Inner/a.md":{"locked":true}}},
+			"mail":{"accounts":{"Gmail":{"gmail":true,"addresses":["me@gmail.example"],"mailboxes":["[Gmail]/All Mail","Travel"]}}}}`,
 	})
 	mac.Set("clock", "+2h") // a new hour of removals
 	mac.Set("zone", "Asia/Tokyo")

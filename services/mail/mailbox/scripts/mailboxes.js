@@ -1,4 +1,4 @@
-/* exported namesOfMailboxes, withTwins, mailApp, lenient, asText, asNumber, isTrue, isFalse, listMailboxes, pathOf, mailboxAt, messageAt, messageToRead, hasMessageId, unreadIfLarge */
+/* exported namesOfMailboxes, withTwins, mailApp, lenient, asText, asNumber, isTrue, isFalse, listMailboxes, pathOf, mailboxAt, readMailbox, messageAt, messageToRead, hasMessageId, unreadIfLarge */
 /* global runningApp, giveWay, isAboutApp */
 
 let application = null;
@@ -89,25 +89,41 @@ function uniqueNames(account) {
   return uniques.get(account);
 }
 
-// Whether byName takes the path of a nested mailbox on this Mac.
-let takesPaths = null;
-
 // The flat list takes seconds with hundreds of mailboxes, and its references shift. One whose name no other has needs none.
 function mailboxByPath({ account, path, twin }) {
-  if (twin || listings.has(account)) return null;
-  const name = path.split("/").pop();
-  if (!uniqueNames(account).has(name)) return null;
-  const mailbox = ownerOf(account).mailboxes.byName(path);
-  if (name === path) return mailbox;
-  takesPaths ??= asText(lenient(() => mailbox.name())) === name;
-  return takesPaths ? mailbox : null;
+  if (twin || listings.has(account) || !uniqueNames(account).has(path.split("/").pop())) return null;
+  return ownerOf(account).mailboxes.byName(path);
+}
+
+const answering = new Map();
+
+// On some Macs, nested mailboxes or Gmail's labels do not answer to their path.
+function answersToPath(mailbox, { account, path }) {
+  const key = JSON.stringify([account, path]);
+  if (!answering.has(key)) answering.set(key, lenient(() => mailbox.name()) !== null);
+  return answering.get(key);
+}
+
+function listedMailbox({ account, path, twin }) {
+  const entry = listMailboxes(account).entries.find((listed) => listed.path === path && listed.twin === (twin ?? 0));
+  if (!entry) throw { errorNumber: -1728, message: "no such mailbox" };
+  return entry.mailbox;
 }
 
 function mailboxAt(place) {
-  const isIt = ({ path, twin }) => path === place.path && twin === (place.twin ?? 0);
-  const mailbox = mailboxByPath(place) ?? listMailboxes(place.account).entries.find(isIt)?.mailbox;
-  if (!mailbox) throw { errorNumber: -1728, message: "no such mailbox" };
-  return mailbox;
+  const mailbox = mailboxByPath(place);
+  return mailbox && answersToPath(mailbox, place) ? mailbox : listedMailbox(place);
+}
+
+// Gives what read makes of the mailbox, or null. The path is doubted only after a failure,
+// since an event more would add half to the price of a check.
+function readMailbox(place, read) {
+  const mailbox = mailboxByPath(place);
+  if (mailbox) {
+    const answer = lenient(() => read(mailbox));
+    if (answer !== null || answersToPath(mailbox, place)) return answer;
+  }
+  return lenient(() => read(listedMailbox(place)));
 }
 
 function messageAt(place, row) {

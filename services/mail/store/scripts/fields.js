@@ -1,5 +1,5 @@
 /* exported main */
-/* global lenient, asText, asNumber, isTrue, mailboxAt, messageAt, messageToRead, pathOf, orMissing, timeLeft, unreadIfLarge */
+/* global lenient, asText, asNumber, isTrue, readMailbox, messageAt, messageToRead, pathOf, orMissing, timeLeft, unreadIfLarge */
 
 const each = (value, convert) => (Array.isArray(value) ? value.map(convert) : convert(value));
 const seconds = (date) => (date ? Math.floor(new Date(date).getTime() / 1000) || 0 : 0);
@@ -53,8 +53,7 @@ function idsByPosition(messages) {
 }
 
 // The ids come last: the caller compares them with those that it had, to notice shifted rows.
-function columns({ place, fields }) {
-  const mailbox = mailboxAt(place);
+function columns(mailbox, fields) {
   const { messages } = mailbox;
   const values = {};
   for (const field of fields) {
@@ -64,7 +63,7 @@ function columns({ place, fields }) {
   }
   const began = Date.now();
   const ids = lenient(() => messages.id().map(Number)) ?? lenient(() => idsByPosition(messages));
-  return { ...values, ids, ms: Date.now() - began, unreadable: ids === null };
+  return ids && { ...values, ids, ms: Date.now() - began };
 }
 
 function isGone(message) {
@@ -106,6 +105,6 @@ function rows({ place, fields, ids, most_ms }) {
 }
 
 function main(jobs) {
-  const read = (job) => (job.ids ? rows(job) : columns(job));
+  const read = (job) => (job.ids ? rows(job) : readMailbox(job.place, (mailbox) => columns(mailbox, job.fields)));
   return jobs.map((job) => (timeLeft() > 0 ? lenient(() => read(job), { unreadable: true }) : null));
 }

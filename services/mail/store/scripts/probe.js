@@ -1,5 +1,5 @@
 /* exported main */
-/* global lenient, isFalse, mailboxAt, timeLeft, unreadIfLarge */
+/* global lenient, isFalse, readMailbox, timeLeft, unreadIfLarge */
 
 // A position costs in proportion to the mailbox, and on some Macs seconds.
 const mostWalkMs = 2000;
@@ -39,8 +39,7 @@ function countByEnds(messages, idAt, { known, oldest }) {
   return null;
 }
 
-function probe(job) {
-  const mailbox = mailboxAt(job.place);
+function probe(mailbox, job) {
   const { messages } = mailbox;
   const ids = new Map();
   const idAt = (position) => {
@@ -52,5 +51,6 @@ function probe(job) {
 }
 
 function main(jobs) {
-  return jobs.map((job) => (timeLeft() > 0 ? lenient(() => probe(job), { count: -1 }) : null));
+  const read = (job) => readMailbox(job.place, (mailbox) => probe(mailbox, job)) ?? { count: -1 };
+  return jobs.map((job) => (timeLeft() > 0 ? read(job) : null));
 }
