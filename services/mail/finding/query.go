@@ -74,6 +74,7 @@ func newQuery(args searchArgs, span dates.Range, boxes []*mailbox.Mailbox) query
 	if !span.Until.IsZero() {
 		q.until = span.Until.Unix()
 	}
+	q.keepWaitingSide()
 	return q
 }
 

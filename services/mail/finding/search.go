@@ -155,7 +155,6 @@ type searchCall struct {
 
 // find leaves the hits, newest first.
 func (c *searchCall) find(ctx context.Context) (err error) {
-	c.query.keepWaitingSide()
 	loading, cancel := store.ReservingTime(ctx, store.PageTime/2)
 	defer cancel()
 	if c.matches, err = c.matching(loading, c.view, c.query); err == nil && c.query.waiting != "" {

@@ -30,8 +30,7 @@ func (q *query) keepWaitingSide() {
 }
 
 // keepWaiting leaves the hits that are the last word of their conversation, wherever an answer lies.
-// Mail's own mark is
-// not enough, since a reply from another device need not set it.
+// Mail's own mark is not enough, since a reply from another device need not set it.
 func (s *Finder) keepWaiting(ctx context.Context, v mailbox.View, q query, m *matches) error {
 	boxes := list.Keep(v.Boxes(), mailbox.IsEnabledAndDistinct)
 	later, err := s.matching(ctx, v, query{boxes: boxes, since: q.since, until: math.MaxInt64, waiting: waitingForThem})

@@ -77,14 +77,15 @@ func (p planner) dueMarks(b *box, need Need) Field {
 	if life > refresh.Usual && !p.isDue(b.oldestColumn(marks), life) {
 		return 0
 	}
-	return marks | p.answeredAlong(b, need)
+	return marks | p.answeredAlong(b, need, p.now)
 }
 
-// answeredAlong is Answered if its renewal is nearer to this one of the other marks than to their next.
-func (p planner) answeredAlong(b *box, need Need) Field {
+// answeredAlong is Answered if its renewal is nearer to a reading of the other marks at this time than to their next.
+func (p planner) answeredAlong(b *box, need Need, at time.Time) Field {
 	answered := b.heldColumns(Answered)
+	readAt := b.oldestColumn(answered)
 	life := p.markLife(b, Answered, need) - p.markLife(b, Flagged, need)/2
-	if p.isDue(b.oldestColumn(answered), life) {
+	if at.Sub(readAt) >= refresh.RenewalAge(life) || readAt.After(p.now) {
 		return answered
 	}
 	return 0
@@ -100,20 +101,30 @@ func (p planner) marksTasks(b *box, need Need) (tasks []task) {
 			tasks = append(tasks, t)
 		}
 	}
-	fields := Marks &^ b.refused
+	marks := Marks &^ b.refused
 	life := p.markLife(b, Flagged, need)
-	readAt := b.oldestColumn(fields)
-	fields |= p.answeredAlong(b, need)
+	readAt := b.oldestColumn(marks)
+	fields := marks | p.answeredAlong(b, need, p.now)
 	columns := p.columnTask(b, fields)
 	// Where one script cannot take them all, the next goes on with those that are left.
 	if columns.fields != fields {
 		columns = p.columnTask(b, p.dueColumns(b, fields, life))
 	}
 	add(columns, readAt, life)
+	if leftOver := p.answeredAlong(b, need, readAt); leftOver != 0 {
+		add(p.columnTask(b, leftOver), b.oldestColumn(leftOver), life)
+	}
 	if top := b.top(); top != nil && !p.isIdle(b) {
 		add(p.rowsTask(b, top, changing), b.oldestMarks(top), refresh.Usual)
 	}
 	return tasks
+}
+
+// marksAwaitCheck reports that the columns of marks fell due after the last check. They are thrown
+// away if rows have both come and left since a check, which takes only minutes while mail is filed.
+func (p planner) marksAwaitCheck(b *box, need Need) bool {
+	dueAt := b.oldestColumn(Marks &^ b.refused).Add(refresh.RenewalAge(p.markLife(b, Flagged, need)))
+	return b.isListed() && b.Checked.Before(dueAt) && !dueAt.After(p.now)
 }
 
 func (p planner) dueColumns(b *box, fields Field, life time.Duration) (due Field) {

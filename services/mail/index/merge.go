@@ -139,8 +139,8 @@ func (x *Index) mergeProbe(b *box, job ProbeJob, now Probed, began time.Time) {
 			}
 		}
 	}
-	// Mail that arrives during the probe makes it read an id twice.
-	isSteady := len(slices.Compact(slices.Sorted(slices.Values(now.Top)))) == len(now.Top)
+	// Mail that arrives during the probe makes it read an id twice, perhaps as the one at which it joins.
+	isSteady := len(slices.Compact(slices.Sorted(slices.Values(ids)))) == len(ids)
 	switch {
 	case isSteady && len(ids) == now.Count && !b.Changed:
 		x.setAllIDs(b, ids, began)

@@ -76,3 +76,19 @@ func TestAColumnThatFailed(t *testing.T) {
 		})
 	}
 }
+
+func TestMailThatArrivesDuringAProbe(t *testing.T) {
+	for name, top := range map[string][]int{
+		"on a known row":     {1},
+		"on another arrival": {9001, 1},
+		"between two reads":  {9001, 9001},
+	} {
+		t.Run(name, func(t *testing.T) {
+			x, b := loadedInbox(2000, 0)
+			x.mergeProbe(b, probeJob(task{kind: probeKind, box: b}), Probed{Count: 2000 + len(top), Top: top}, clock.Now())
+			if !b.Changed || len(b.rows) != 2000 {
+				t.Errorf("it goes on with the rows %v, and not to the column of ids", b.ids()[:4])
+			}
+		})
+	}
+}

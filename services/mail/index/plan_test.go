@@ -75,6 +75,14 @@ func TestWhatTheBackgroundReads(t *testing.T) {
 			[]string{"INBOX 10 [read flagged deleted answered]"}},
 		"its columns of marks every half hour": {0, 5000, refresh.Long + time.Second, func(x *Index) { x.mailboxes = x.mailboxes[:1] },
 			[]string{"INBOX 0 [read flagged deleted]", "INBOX 10 [read flagged deleted answered]"}},
+		"a check before them, once": {0, 5000, refresh.Long + time.Second, func(x *Index) {
+			x.mailboxes = x.mailboxes[:1]
+			age(x, time.Minute)
+		}, []string{"INBOX 0 []", "INBOX 0 [read flagged deleted]", "INBOX 10 [read flagged deleted answered]"}},
+		"the marks of answers that their script had no room for": {0, 60_000, 0, func(x *Index) {
+			x.at("INBOX").Columns[Answered.number()] = clock.Now().Add(-2 * time.Hour)
+			x.at("Sent").Columns[Answered.number()] = clock.Now().Add(-90 * time.Minute)
+		}, []string{"INBOX 0 [answered]"}},
 		"the marks of a few small mailboxes with their check": {0, 100, refresh.Usual, func(x *Index) { age(x, refresh.Usual) },
 			[]string{"INBOX 0 [read flagged deleted]", "Sent 0 [read flagged deleted]"}},
 		"all marks of a small mailbox together, though a call has renewed one": {20, 500, refresh.Long + time.Second, func(x *Index) {

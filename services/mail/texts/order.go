@@ -123,13 +123,14 @@ func (l *Library) plan() {
 	if stands {
 		return
 	}
-	boxes, _ := l.held()
+	boxes, states := l.held()
 	isInMemory := l.isInMemory()
 	now := clock.Now()
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	all := l.wishes(boxes, now)
-	l.order = order{isPlanned: true, ordered: make([]*store.Message, len(all)), room: fitting(all, isInMemory)}
+	// Another call may have tidied newer rows in the meantime.
+	l.order = order{isPlanned: slices.Equal(states, l.tidied), ordered: make([]*store.Message, len(all)), room: fitting(all, isInMemory)}
 	evicted := map[int]bool{}
 	for i, w := range all {
 		l.ordered[i] = w.Message
