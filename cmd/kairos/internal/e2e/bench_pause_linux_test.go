@@ -204,6 +204,7 @@ func afterAPause(b *testing.B, t *table) {
 	restarted := m.waitedFor(func() { m.whole("mail_search", fiveYears("from", "ines"), "total", 20) })
 	m.wantWithin("a sender after a restart", 8*time.Second, restarted)
 	t.add(where+"a sender, after a restart", "8s", "%.2f s", restarted)
+	m.measureAnHourOfFiling(t, where)
 }
 
 // indexTexts fills the index of mail's texts, and lets the background load all else. It gives a label for figures.
@@ -295,4 +296,32 @@ func (m *largeMac) measureAnHour(t *table, where string) {
 		peaks = append(peaks, fmt.Sprintf("%s %d", app, m.Memory(app, "VmHWM")>>20))
 	}
 	t.add(where+"peak MB of each worker", "200", "%s", strings.Join(peaks, ", "))
+}
+
+// measureAnHourOfFiling has the user read each arrival, and file an earlier one after every second.
+func (m *largeMac) measureAnHourOfFiling(t *table, where string) {
+	const inbox = `const mail = Application("Mail"), boxes = mail.accounts[0].mailboxes, {messages} = boxes.byName("INBOX");`
+	m.Set("pace", "slow")
+	defer m.Set("pace", "real")
+	m.Wait("30m")
+	busiest := 0
+	for range 4 {
+		usersOwn := 0
+		cost := m.Cost(func() {
+			for i := range 20 {
+				m.arrivals++
+				m.deliver(fmt.Sprint("hour", m.arrivals), "Keys", "")
+				m.Wait("90s")
+				usersOwn += m.Cost(func() {
+					m.Script(inbox + `messages[0].readStatus = true`)
+					if i%2 == 1 {
+						m.Script(inbox + `mail.move(messages[1], {to: boxes.byName("Archive")})`)
+					}
+				}).BusyMS["mail"]
+				m.Wait("90s")
+			}
+		})
+		busiest = max(busiest, cost.BusyMS["mail"]-usersOwn)
+	}
+	t.add(where+"busy in an hour in which mail is read and filed", "", "mail %d s", busiest/1000)
 }
