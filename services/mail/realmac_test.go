@@ -219,3 +219,18 @@ func TestALabelThatDoesNotAnswerToItsName(t *testing.T) {
 	claude.Call("mail_read", args{"id": id}).Want("body", "Row F")
 	claude.Do("mail_move", args{"ids": id, "mailbox": "Bills"}).Want("messages.*.mailbox", "Bills", "failed", "")
 }
+
+func TestManyLabelsThatAreSlowToFindAreNotTakenForOffline(t *testing.T) {
+	world := files{
+		"world.json":                `{"mail": {"accounts": {"Gmail": {"gmail": true, "mailboxes": ["[Gmail]/All Mail"]}}}}`,
+		"mail/Gmail/INBOX/seat.eml": eml("seat", 9, "Your seat", "Row F"),
+		"mail/iCloud/INBOX/a.eml":   eml("a", 9, "Another seat", "Row G"),
+	}
+	for i := range 90 {
+		world[fmt.Sprintf("mail/Gmail/Work/Label %d/a.eml", i)] = eml(fmt.Sprint("work", i), 9, "Work", "Hello")
+	}
+	mac, claude := start(t, world)
+	mac.Set("mail.labels", "listed")
+	mac.Set("mail.paths", "hidden")
+	claude.Call("mail_search", args{"subject": "seat", "fresh": true}).Want("total", 2, "incomplete", "")
+}

@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"strings"
+
 	"kairos/services/mail/index"
 	"kairos/shared/fault"
 	"kairos/shared/macos/clock"
@@ -236,6 +238,23 @@ func TestTheIndexAsksNoMoreThanItMust(t *testing.T) {
 		o.keeper.Ensure(ctx, o.index.Pieces)
 		if held := o.index.Held(inbox); len(held.Rows) != 1200 || slices.ContainsFunc(held.Rows, func(r *index.Row) bool { return !r.Has(index.Shown &^ index.To) }) {
 			t.Errorf("it holds %s, not all of them whole", o.index.Describe())
+		}
+	})
+	t.Run("long columns are read once, though mail came and left since the last check", func(t *testing.T) {
+		o := newOffice(t, 30_000, false)
+		o.wantTrue()
+		o.pass(31 * time.Minute)
+		o.wantTrue()
+		o.pass(31 * time.Minute)
+		o.deliver(inbox, "new")
+		o.boxes[inbox] = slices.Delete(o.boxes[inbox], 3, 4)
+		o.boxes[inbox][500].flagged = true
+		ctx, cancel := context.WithTimeout(osa.InBackground(osa.WithScriptTracking(t.Context())), time.Minute)
+		defer cancel()
+		pieces := o.index.Pieces()
+		marks := pieces[slices.IndexFunc(pieces, func(p refresh.Piece) bool { return strings.Contains(p.Name, "flagged") && p.Cost > 2*time.Second })]
+		if err := marks.Renew(ctx); err != nil || !o.index.Held(inbox).Rows[500].Flagged {
+			t.Errorf("the marks were not kept: %v", err)
 		}
 	})
 	for onDisk, want := range map[bool]int{true: 60, false: 0} {

@@ -120,13 +120,6 @@ func (p planner) marksTasks(b *box, need Need) (tasks []task) {
 	return tasks
 }
 
-// marksAwaitCheck reports that the columns of marks fell due after the last check. They are thrown
-// away if rows have both come and left since a check, which takes only minutes while mail is filed.
-func (p planner) marksAwaitCheck(b *box, need Need) bool {
-	dueAt := b.oldestColumn(Marks &^ b.refused).Add(refresh.RenewalAge(p.markLife(b, Flagged, need)))
-	return b.isListed() && b.Checked.Before(dueAt) && !dueAt.After(p.now)
-}
-
 func (p planner) dueColumns(b *box, fields Field, life time.Duration) (due Field) {
 	for _, field := range fields.each() {
 		if p.isDue(b.Columns[field.number()], life) {

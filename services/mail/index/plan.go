@@ -200,8 +200,6 @@ func (p planner) check(b *box, need Need) task {
 		t.readAt = time.Time{}
 	case isIdle:
 		t.life = longLife
-	case p.inBackground && b.isLarge() && p.marksAwaitCheck(b, need):
-		t.readAt = longAgo
 	}
 	t.due = b.Changed || p.isDue(t.readAt, t.life)
 	marks := p.marksWithCheck(b, need)

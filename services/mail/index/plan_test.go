@@ -75,10 +75,6 @@ func TestWhatTheBackgroundReads(t *testing.T) {
 			[]string{"INBOX 10 [read flagged deleted answered]"}},
 		"its columns of marks every half hour": {0, 5000, refresh.Long + time.Second, func(x *Index) { x.mailboxes = x.mailboxes[:1] },
 			[]string{"INBOX 0 [read flagged deleted]", "INBOX 10 [read flagged deleted answered]"}},
-		"a check before them, once": {0, 5000, refresh.Long + time.Second, func(x *Index) {
-			x.mailboxes = x.mailboxes[:1]
-			age(x, time.Minute)
-		}, []string{"INBOX 0 []", "INBOX 0 [read flagged deleted]", "INBOX 10 [read flagged deleted answered]"}},
 		"the marks of answers that their script had no room for": {0, 60_000, 0, func(x *Index) {
 			x.at("INBOX").Columns[Answered.number()] = clock.Now().Add(-2 * time.Hour)
 			x.at("Sent").Columns[Answered.number()] = clock.Now().Add(-90 * time.Minute)

@@ -10,6 +10,7 @@ import (
 	"kairos/shared/fault"
 	"kairos/shared/macos/clock"
 	"kairos/shared/macos/osa"
+	"kairos/shared/refresh"
 )
 
 // renew runs the script of one piece. It plans anew, since whoever had the turn may have done the same.
@@ -19,15 +20,47 @@ func (x *Index) renew(ctx context.Context, want Want, name string) error {
 	}
 	defer x.turn.Release()
 	x.mail.AwaitRest(ctx)
+	if osa.IsInBackground(ctx) {
+		if err := x.run(ctx, want, func(p planner) batch { return p.checkBefore(p.batchNamed(name)) }); err != nil {
+			return err
+		}
+	}
+	return x.run(ctx, want, func(p planner) batch { return p.batchNamed(name) })
+}
+
+// batchNamed is nil once that work is done.
+func (p planner) batchNamed(name string) batch {
+	for _, b := range p.batches() {
+		if b.name() == name {
+			return b
+		}
+	}
+	return nil
+}
+
+// checkBefore is the check that a long read of columns needs first, or nil. Columns are thrown away
+// if rows have both come and left since the last check, which takes only minutes while mail is filed.
+func (p planner) checkBefore(tasks batch) batch {
+	if tasks.cost() <= shortRead {
+		return nil
+	}
+	b := tasks[0].box
+	readsColumns := tasks[0].rows == nil && tasks[0].fields != 0
+	if !readsColumns || !b.isLarge() || !b.isListed() || b.Changed || !p.isDue(b.Checked, time.Minute) {
+		return nil
+	}
+	return batch{p.check(b, Need{Life: refresh.Usual})}
+}
+
+// run plans one script under the lock, runs it without, and takes in its answer.
+func (x *Index) run(ctx context.Context, want Want, plan func(planner) batch) error {
 	x.mu.Lock()
 	p := x.planner(want)
-	all := p.batches()
-	at := slices.IndexFunc(all, func(b batch) bool { return b.name() == name })
-	if at < 0 {
+	tasks := plan(p)
+	if tasks == nil {
 		x.mu.Unlock()
 		return nil
 	}
-	tasks := all[at]
 	limit, isLimited := p.timeLimit(tasks)
 	run := x.script(tasks)
 	count := tasks[0].box.Count

@@ -24,19 +24,29 @@ probes.set("app", () => {
   if (inbox.messages.length >= 2000) see("mail.columns", price > 0.2 ? "slow" : "normal");
 });
 
-// The name of the mailbox around this one, or null.
+// Gives "" for a mailbox at the top, and null where Mail does not tell.
 function parentName(mailbox) {
-  const isNested = () => ["mailbox", "container"].includes(String(mailbox.container().class()));
-  return !fails(isNested) && isNested() ? mailbox.container().name() : null;
+  let name = null;
+  fails(() => {
+    const parent = mailbox.container();
+    name = parent && ["mailbox", "container"].includes(String(parent.class())) ? parent.name() : "";
+  });
+  return name;
+}
+
+// A label at the top of a Gmail account, whose name is its path.
+function gmailLabel(mail) {
+  const gmailFolders = ["[Gmail]", "[Google Mail]"];
+  const account = mail.sentMailbox.mailboxes().find((sent) => gmailFolders.includes(parentName(sent)))?.account();
+  const others = [...gmailFolders, ...mail.inbox.mailboxes().map((inbox) => inbox.name())];
+  const label = account?.mailboxes().find((mailbox) => !others.includes(mailbox.name()) && parentName(mailbox) === "");
+  return label && { account, name: label.name() };
 }
 
 probes.set("labels", () => {
-  const gmailFolders = ["[Gmail]", "[Google Mail]"];
-  const allSent = runningApp("com.apple.mail").sentMailbox.mailboxes();
-  const account = allSent.find((sent) => gmailFolders.includes(parentName(sent)))?.account();
-  const isLabel = (mailbox) => !["INBOX", ...gmailFolders].includes(mailbox.name()) && parentName(mailbox) === null;
-  const label = account?.mailboxes().find(isLabel);
-  if (label) see("mail.labels", fails(() => account.mailboxes.byName(label.name()).name()) ? "listed" : "by-name");
+  let label = null;
+  fails(() => (label = gmailLabel(runningApp("com.apple.mail"))));
+  if (label) see("mail.labels", fails(() => label.account.mailboxes.byName(label.name).name()) ? "listed" : "by-name");
 });
 
 probes.set("by-id", () => {

@@ -43,10 +43,13 @@ function pathOf(mailbox) {
   return shown ?? climb(mailbox);
 }
 
-const listings = new Map();
+const cache = new Map();
 
-function references(all) {
-  return lenient(() => all()) ?? lenient(() => Array.from({ length: all.length }, (_, i) => all[i]));
+// Asks Mail once in a script. The key is a list.
+function cached(key, ask) {
+  const text = JSON.stringify(key);
+  if (!cache.has(text)) cache.set(text, ask());
+  return cache.get(text);
 }
 
 function ownerOf(account) {
@@ -63,51 +66,55 @@ function withTwins(entries) {
 }
 
 // Mailboxes have no id and byName picks among namesakes, so references come from the flat
-// list. The account "" stands for the local ones. `unlisted` says that Mail withheld some.
+// list. The account "" stands for the local ones.
+function referencesOf(account) {
+  const all = ownerOf(account).mailboxes;
+  const byPosition = () => Array.from({ length: all.length }, (_, i) => all[i]);
+  return cached(["references", account], () => lenient(() => all()) ?? lenient(byPosition));
+}
+
+function pathAt(account, position) {
+  return cached(["path", account, position], () => lenient(() => pathOf(referencesOf(account)[position])));
+}
+
+// `unlisted` says that Mail withheld some.
 function listMailboxes(account) {
-  if (!listings.has(account)) {
-    const all = references(ownerOf(account).mailboxes);
-    const entries = (all ?? []).map((mailbox, position) => ({ mailbox, position, path: lenient(() => pathOf(mailbox)) })).filter(({ path }) => path);
-    listings.set(account, { entries: withTwins(entries), unlisted: entries.length !== all?.length });
-  }
-  return listings.get(account);
+  const all = referencesOf(account);
+  const entries = (all ?? []).map((_, position) => ({ position, path: pathAt(account, position) })).filter(({ path }) => path);
+  return { entries: withTwins(entries), unlisted: entries.length !== all?.length };
 }
 
 function namesOfMailboxes(account) {
-  return lenient(() => ownerOf(account).mailboxes.name().map(String), []);
+  return cached(["names", account], () => lenient(() => ownerOf(account).mailboxes.name().map(String), []));
 }
 
-const uniques = new Map();
-
-function uniqueNames(account) {
-  if (!uniques.has(account)) {
-    const names = namesOfMailboxes(account);
-    const uses = new Map();
-    for (const name of names) uses.set(name.toLowerCase(), (uses.get(name.toLowerCase()) ?? 0) + 1);
-    uniques.set(account, new Set(names.filter((name) => uses.get(name.toLowerCase()) === 1)));
-  }
-  return uniques.get(account);
+// The positions of the mailboxes whose name is the last part of a path, in any case.
+function namesakes({ account, path }) {
+  const byName = cached(["namesakes", account], () => {
+    const positions = new Map();
+    namesOfMailboxes(account).forEach((name, at) => positions.set(name.toLowerCase(), [...(positions.get(name.toLowerCase()) ?? []), at]));
+    return positions;
+  });
+  return byName.get(path.split("/").pop().toLowerCase()) ?? [];
 }
 
 // The flat list takes seconds with hundreds of mailboxes, and its references shift. One whose name no other has needs none.
-function mailboxByPath({ account, path, twin }) {
-  if (twin || listings.has(account) || !uniqueNames(account).has(path.split("/").pop())) return null;
-  return ownerOf(account).mailboxes.byName(path);
+function mailboxByPath(place) {
+  return !place.twin && namesakes(place).length === 1 ? ownerOf(place.account).mailboxes.byName(place.path) : null;
 }
-
-const answering = new Map();
 
 // On some Macs, nested mailboxes or Gmail's labels do not answer to their path.
 function answersToPath(mailbox, { account, path }) {
-  const key = JSON.stringify([account, path]);
-  if (!answering.has(key)) answering.set(key, lenient(() => mailbox.name()) !== null);
-  return answering.get(key);
+  return cached(["answers", account, path], () => lenient(() => mailbox.name()) !== null);
 }
 
-function listedMailbox({ account, path, twin }) {
-  const entry = listMailboxes(account).entries.find((listed) => listed.path === path && listed.twin === (twin ?? 0));
-  if (!entry) throw { errorNumber: -1728, message: "no such mailbox" };
-  return entry.mailbox;
+// A path can take several events, so the namesakes are asked first. A translated name needs the others.
+function listedMailbox(place) {
+  const all = referencesOf(place.account) ?? [];
+  const among = (positions) => positions.filter((at) => pathAt(place.account, at) === place.path)[place.twin ?? 0];
+  const position = among(namesakes(place)) ?? among([...all.keys()]);
+  if (position === undefined) throw { errorNumber: -1728, message: "no such mailbox" };
+  return all[position];
 }
 
 function mailboxAt(place) {
@@ -130,19 +137,17 @@ function messageAt(place, row) {
   return mailboxAt(place).messages.byId(row);
 }
 
-const shortcuts = new Map();
 const slowLookUp = 250;
 
 // Finding an id costs in proportion to the mailbox that is asked, and Mail finds it through any.
 // So a read asks the Outbox, which is nearly always empty, if that works here and is quick.
 function messageToRead(place, row) {
-  const key = JSON.stringify(place);
   const quick = mailApp().outbox.messages.byId(row);
-  if (!shortcuts.has(key)) {
+  const isQuick = cached(["outbox", place], () => {
     const began = Date.now();
-    shortcuts.set(key, Number(lenient(() => quick.id())) === row && Date.now() - began < slowLookUp);
-  }
-  return shortcuts.get(key) ? quick : messageAt(place, row);
+    return Number(lenient(() => quick.id())) === row && Date.now() - began < slowLookUp;
+  });
+  return isQuick ? quick : messageAt(place, row);
 }
 
 // A rebuilt mailbox has other rows, so every write first compares the Message-ID.
