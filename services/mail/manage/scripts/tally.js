@@ -1,10 +1,9 @@
 /* exported main */
-/* global lenient, isTrue, mailboxAt, timeLeft */
+/* global lenient, isTrue, readMailbox, timeLeft */
 
 // Mail's own figures include leftover rows and can be far off, so they are used only where
 // counting would take long.
-function tally({ place, most }) {
-  const mailbox = mailboxAt(place);
+function tally(mailbox, most) {
   const count = Number(mailbox.messages.length);
   if (count === 0) return { messages: 0, unread: 0 };
   const affordable = count <= most && count * 0.6 < timeLeft();
@@ -19,5 +18,5 @@ function tally({ place, most }) {
 }
 
 function main(jobs) {
-  return jobs.map((job) => (timeLeft() > 0 ? lenient(() => tally(job)) : null));
+  return jobs.map(({ place, most }) => (timeLeft() > 0 ? readMailbox(place, (mailbox) => tally(mailbox, most)) : null));
 }
