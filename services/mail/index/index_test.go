@@ -7,10 +7,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
-
-	"strings"
 
 	"kairos/services/mail/index"
 	"kairos/shared/fault"

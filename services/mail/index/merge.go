@@ -140,7 +140,10 @@ func (x *Index) mergeProbe(b *box, job ProbeJob, now Probed, began time.Time) {
 		}
 	}
 	// Mail that arrives during the probe makes it read an id twice, perhaps as the one at which it joins.
-	isSteady := len(slices.Compact(slices.Sorted(slices.Values(ids)))) == len(ids)
+	isSteady := true
+	for at, id := range now.Top {
+		isSteady = isSteady && !slices.Contains(ids[at+1:], id)
+	}
 	switch {
 	case isSteady && len(ids) == now.Count && !b.Changed:
 		x.setAllIDs(b, ids, began)

@@ -20,10 +20,17 @@ func (x *Index) renew(ctx context.Context, want Want, name string) error {
 	}
 	defer x.turn.Release()
 	x.mail.AwaitRest(ctx)
-	if osa.IsInBackground(ctx) {
-		if err := x.run(ctx, want, func(p planner) batch { return p.checkBefore(p.batchNamed(name)) }); err != nil {
-			return err
+	checkedFirst := false
+	err := x.run(ctx, want, func(p planner) batch {
+		tasks := p.batchNamed(name)
+		if check := p.checkBefore(tasks); check != nil && osa.IsInBackground(ctx) {
+			checkedFirst = true
+			return check
 		}
+		return tasks
+	})
+	if err != nil || !checkedFirst {
+		return err
 	}
 	return x.run(ctx, want, func(p planner) batch { return p.batchNamed(name) })
 }
