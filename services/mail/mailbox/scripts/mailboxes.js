@@ -88,24 +88,35 @@ function namesOfMailboxes(account) {
   return cached(["names", account], () => lenient(() => ownerOf(account).mailboxes.name().map(String), []));
 }
 
-// The positions of the mailboxes whose name is the last part of a path, in any case.
-function namesakes({ account, path }) {
-  const byName = cached(["namesakes", account], () => {
-    const positions = new Map();
-    namesOfMailboxes(account).forEach((name, at) => positions.set(name.toLowerCase(), [...(positions.get(name.toLowerCase()) ?? []), at]));
-    return positions;
+const lastPart = (path) => path.split("/").pop().toLowerCase();
+
+function positionsByName(account) {
+  const positions = new Map();
+  namesOfMailboxes(account).forEach((name, at) => {
+    const key = name.toLowerCase();
+    if (!positions.has(key)) positions.set(key, []);
+    positions.get(key).push(at);
   });
-  return byName.get(path.split("/").pop().toLowerCase()) ?? [];
+  return positions;
 }
 
-// The flat list takes seconds with hundreds of mailboxes, and its references shift. One whose name no other has needs none.
-function mailboxByPath(place) {
-  return !place.twin && namesakes(place).length === 1 ? ownerOf(place.account).mailboxes.byName(place.path) : null;
+// The positions of the mailboxes whose name is the last part of a path, in any case.
+function namesakes({ account, path }) {
+  return cached(["namesakes", account], () => positionsByName(account)).get(lastPart(path)) ?? [];
 }
 
 // On some Macs, nested mailboxes or Gmail's labels do not answer to their path.
 function answersToPath(mailbox, { account, path }) {
-  return cached(["answers", account, path], () => lenient(() => mailbox.name()) !== null);
+  return cached(["answers", account, path], () => asText(lenient(() => mailbox.name()))?.toLowerCase() === lastPart(path));
+}
+
+// The flat list takes seconds with hundreds of mailboxes, and its references shift. One whose name no other has needs none.
+function mailboxByPath(place) {
+  if (place.twin || namesakes(place).length !== 1) return null;
+  const mailbox = ownerOf(place.account).mailboxes.byName(place.path);
+  if (!place.path.includes("/")) return mailbox;
+  // The first nested one shows that byName takes a path here, and gives no other mailbox for it.
+  return cached(["takes paths", place.account], () => answersToPath(mailbox, place)) ? mailbox : null;
 }
 
 // A path can take several events, so the namesakes are asked first. A translated name needs the others.
@@ -122,7 +133,7 @@ function mailboxAt(place) {
   return mailbox && answersToPath(mailbox, place) ? mailbox : listedMailbox(place);
 }
 
-// Gives what read makes of the mailbox, or null. The path is doubted only after a failure,
+// Gives what read makes of the mailbox, or null. Each path is doubted only after a failure,
 // since an event more would add half to the price of a check.
 function readMailbox(place, read) {
   const mailbox = mailboxByPath(place);
