@@ -63,13 +63,12 @@ func TestTheLargeWorld(t *testing.T) {
 }
 
 func TestSixtyThousandNotesAtHarshPricesAreReadByAskingAgain(t *testing.T) {
-	mac, claude := start(t, simtest.Setup{Switches: map[string]string{"prices": "harsh"}})
 	// Half are in one folder, whose texts would take longer than any event may.
 	notes := simtest.Files{}
 	for i := range 60_000 {
 		notes[fmt.Sprintf("notes/iCloud/F%d/%d.md", max(i%20-9, 0), i)] = fmt.Sprintf("Note %d\nreceipt", i)
 	}
-	mac.Add(notes)
+	mac, claude := start(t, simtest.Setup{Files: notes, Switches: map[string]string{"prices": "harsh"}})
 	mac.Set("clock", "+1m")
 	total := 0
 	for asked := 1; ; asked++ {
@@ -85,6 +84,28 @@ func TestSixtyThousandNotesAtHarshPricesAreReadByAskingAgain(t *testing.T) {
 	}
 	if longest := mac.Stats().LongestEventMS; total != 60_000 || longest > 10_000 {
 		t.Errorf("it found %d notes, and the longest event took %d ms", total, longest)
+	}
+}
+
+func TestAnImportIntoANewFolderIsFoundAtTheFirstTry(t *testing.T) {
+	folderOf := func(name string, count int) simtest.Files {
+		notes := simtest.Files{}
+		for i := range count {
+			notes[fmt.Sprintf("notes/iCloud/%s/%d.md", name, i)] = fmt.Sprintf("Note %d\n%s", i, name)
+		}
+		return notes
+	}
+	// In a library of this size a call compares only the dates.
+	mac, claude := start(t, simtest.Setup{Files: folderOf("Work", 2000), NoBackground: true, SlowClock: true})
+	mac.Set("clock", "+1m")
+	claude.Call("notes_search", args{"query": "work"}).Want("total", 2000)
+	mac.Add(folderOf("Imported", 500))
+	mac.Set("clock", "+1m")
+	cost := mac.Cost(func() {
+		claude.Call("notes_search", args{"query": "imported"}).Want("total", 500, "incomplete", "", "notes.0.folder", "iCloud/Imported")
+	})
+	if cost.Processes > 4 || cost.AppleEvents > 100 {
+		t.Errorf("it took %d scripts and %d Apple Events", cost.Processes, cost.AppleEvents)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -24,15 +25,37 @@ type library struct {
 	singles int
 	// columnOf changes the texts of a folder on their way.
 	columnOf func(texts []*string)
-	err      error
+	// afterSurvey changes the library between two scripts.
+	afterSurvey func()
+	err         error
 }
 
 func newLibrary(t *testing.T, count int) *library {
-	l := &library{notes: map[string]*index.Single{}, path: filepath.Join(t.TempDir(), "notes.db"), columnOf: func([]*string) {}}
+	l := &library{
+		notes: map[string]*index.Single{}, path: filepath.Join(t.TempDir(), "notes.db"),
+		columnOf: func([]*string) {}, afterSurvey: func() {},
+	}
 	for i := range count {
 		l.write(fmt.Sprint("n", i), fmt.Sprintf("Note %d.\nplain", i))
 	}
 	return l
+}
+
+// fill makes a folder with this many new notes.
+func (l *library) fill(folder string, count int) {
+	for i := range count {
+		id := fmt.Sprint(folder, i)
+		l.write(id, fmt.Sprintf("Note %s.\nplain", id))
+		l.notes[id].Folder = folder
+	}
+}
+
+func (l *library) members() map[string][]string {
+	members := map[string][]string{"work": nil, "trash": nil}
+	for _, id := range l.in("") {
+		members[l.notes[id].Folder] = append(members[l.notes[id].Folder], id)
+	}
+	return members
 }
 
 func (l *library) write(id, text string) {
@@ -72,11 +95,17 @@ func (l *library) survey(_ context.Context, request index.SurveyRequest) (index.
 	found := index.Survey{Dates: strings.Join(dates, ",")}
 	if request.Folders {
 		found.Tree = &index.Tree{}
-		found.Members = map[string][]string{"work": l.in("work"), "trash": l.in("trash")}
+		for folder := range l.members() {
+			found.Tree.Folders = append(found.Tree.Folders, index.Folder{ID: folder})
+		}
+	}
+	if request.Members {
+		found.Members = l.members()
 	}
 	if !request.First {
 		found.Rows = rows
 	}
+	l.afterSurvey()
 	return found, l.err
 }
 
@@ -113,8 +142,12 @@ func (l *library) index() *index.Index {
 			}
 			return all, nil
 		},
-		Folders: func(index.Tree) (map[string]index.FolderFacts, error) {
-			return map[string]index.FolderFacts{"work": {}, "trash": {Trash: true}}, nil
+		Folders: func(tree index.Tree) (map[string]index.FolderFacts, error) {
+			facts := map[string]index.FolderFacts{}
+			for _, folder := range tree.Folders {
+				facts[folder.ID] = index.FolderFacts{Trash: folder.ID == "trash"}
+			}
+			return facts, nil
 		},
 	}, diskindex.New(l.path, index.DiskVersion, func() bool { return l.onDisk }))
 }
@@ -158,6 +191,7 @@ func TestTheIndexFollowsTheLibrary(t *testing.T) {
 				l.write(id, "Synced "+id+".\nagain")
 			}
 		}, 0},
+		{"an import into a new folder reads columns", func() { l.fill("imported", 60) }, 0},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			l.singles = 0
@@ -184,6 +218,19 @@ func TestTheIndexFollowsTheLibrary(t *testing.T) {
 		}
 		l.wantHeldBy(t, x, false)
 	})
+}
+
+func TestFoldersThatASyncBringsDuringTheFirstLoadAreReadInColumns(t *testing.T) {
+	for name, before := range map[string]int{"into an empty library": 0, "beside other notes": 100} {
+		t.Run(name, func(t *testing.T) {
+			l := newLibrary(t, before)
+			l.afterSurvey = sync.OnceFunc(func() { l.fill("synced", 100) })
+			l.wantHeldBy(t, l.index(), false)
+			if l.singles != 0 {
+				t.Errorf("it read %d notes one by one", l.singles)
+			}
+		})
+	}
 }
 
 func TestAColumnThatCannotBeTrusted(t *testing.T) {

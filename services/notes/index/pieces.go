@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"kairos/shared/list"
 	"kairos/shared/macos/clock"
 	"kairos/shared/refresh"
 )
@@ -66,24 +67,39 @@ func (x *Index) planNext() {
 	if x.detailsDue || len(x.stretches) > 0 {
 		return
 	}
-	ids := slices.DeleteFunc(slices.Collect(maps.Keys(x.wanted)), func(id string) bool { return x.wanted[id].rounds >= bulkRounds })
+	ids := x.wantedInBulk()
+	x.detailsDue = ids != nil
+	x.careful = slices.ContainsFunc(ids, func(id string) bool { return x.wanted[id].rounds > 0 })
+}
+
+// wantedInBulk gives the notes for which whole columns are worth another try, or nil if they are few.
+func (x *Index) wantedInBulk() []string {
+	ids := list.Keep(slices.Collect(maps.Keys(x.wanted)), func(id string) bool { return x.wanted[id].rounds < bulkRounds })
 	if len(ids) <= FewNotes {
+		return nil
+	}
+	return ids
+}
+
+// planTexts follows a survey that has described and placed every note. Only then is it known
+// which folders to read: an import or a first sync brings folders of its own.
+func (x *Index) planTexts(careful bool) {
+	ids := x.wantedInBulk()
+	if ids == nil {
 		return
 	}
+	x.careful = careful
 	folders := map[string]bool{}
-	x.careful = false
 	for _, id := range ids {
-		x.careful = x.careful || x.wanted[id].rounds > 0
 		x.wanted[id].rounds++
 		folders[x.places[id]] = true
 	}
-	x.readInBulk(func(folder string) bool { return folders[folder] || folders[""] })
+	x.readInBulk(func(folder string) bool { return folders[folder] || slices.Contains(x.unreadFolders, folder) })
 }
 
 // readInBulk takes the deepest folders first. A folder may list all below it, and a note must
 // never pass for that of a folder around its own.
 func (x *Index) readInBulk(includes func(folder string) bool) {
-	x.detailsDue = true
 	deepestFirst := func(a, b string) int { return cmp.Or(x.folders[b].Depth-x.folders[a].Depth, cmp.Compare(a, b)) }
 	for _, folder := range slices.SortedFunc(maps.Keys(x.folders), deepestFirst) {
 		if includes(folder) {
@@ -114,7 +130,9 @@ func (x *Index) readingPieces() []refresh.Piece {
 	switch {
 	case x.detailsDue:
 		piece.Name = "the titles"
-		piece.Renew = func(ctx context.Context) error { return x.survey(ctx, SurveyRequest{Details: true}) }
+		isPlanned := len(x.stretches) > 0 // a first load reads every folder, and learns the members from that
+		request := SurveyRequest{Folders: !isPlanned, Members: !isPlanned, Details: true}
+		piece.Renew = func(ctx context.Context) error { return x.survey(ctx, request) }
 	case len(x.stretches) > 0:
 		piece.Name = "the texts"
 		piece.Renew = x.readTexts

@@ -78,8 +78,12 @@ func (x *Index) takeSurvey(request SurveyRequest, found Survey, folders map[stri
 	if request.Members {
 		x.takeMembers(found.Members, serial)
 	}
-	if request.First {
+	switch {
+	case request.First:
+		x.detailsDue = true
 		x.readInBulk(func(string) bool { return true })
+	case request.Details && request.Members && len(x.stretches) == 0:
+		x.planTexts(request.Careful)
 	}
 	x.planNext()
 }
