@@ -44,6 +44,9 @@ func TestANameIsNotAPartOfAnother(t *testing.T) {
 		"a name without spaces":         {args{"from": "田中"}, "Tanaka", ""},
 		"one recipient, not two halves": {args{"to": "Eva Roos"}, "To one", "To two"},
 		"all but a card":                {args{"query": "-from:Mama from:home OR from:peru"}, "Mamani", ""},
+		"all but a first name":          {args{"query": "-from:ann from:@shop.example"}, "Joann", "Suffix"},
+		"all but a first name, as from": {args{"from": "-ann", "subject": "ann"}, "Joann", ""},
+		"all but a part of a word":      {args{"query": "-from:joan from:@shop.example"}, "Ann|Dotted", "Suffix"},
 		"all but an address":            {args{"query": "-from:ann@shop.example from:@shop.example subject:ann"}, "Joann", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -61,6 +64,7 @@ func TestANameIsNotAPartOfAnother(t *testing.T) {
 	})
 	t.Run("across apps", func(t *testing.T) {
 		claude.For(t).Call("kairos_search", args{"query": "from:mama hello"}).Want("total", 2).Mentions("not_searched", "only resemble")
+		claude.For(t).Call("kairos_search", args{"query": "-from:ann from:@shop.example hello"}).Want("total", 1)
 		claude.For(t).Call("kairos_changes", args{"since": "2027-01-01", "from": "Mama"}).Want("changes.#", 2).Mentions("incomplete.*.why", "only resemble")
 	})
 	t.Run("a mailbox names those inside it", func(t *testing.T) {

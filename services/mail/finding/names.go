@@ -9,6 +9,7 @@ import (
 	"kairos/services/mail/index"
 	"kairos/services/mail/store"
 	"kairos/shared/api/across"
+	"kairos/shared/list"
 	"kairos/shared/text/safetext"
 	"kairos/shared/text/search"
 )
@@ -51,6 +52,19 @@ func (m *mention) isOnePerson() bool {
 		local, domain, _ := strings.Cut(term.Text, "@")
 		return local != "" && strings.Contains(domain, ".")
 	})
+}
+
+// isWholeIn reports that it means one person, or that somebody in this mail has it as a whole.
+func (m *mention) isWholeIn(snapshot index.Snapshot) bool {
+	if m.isOnePerson() {
+		return true
+	}
+	for _, contents := range snapshot.Boxes {
+		if slices.ContainsFunc(contents.Rows, m.isWhollyIn) {
+			return true
+		}
+	}
+	return false
 }
 
 // partiesOf gives the folded sender or recipients, where no line holds two people.
@@ -144,14 +158,13 @@ func (q query) keepWhole(snapshot index.Snapshot, hits []*store.Message) (kept, 
 	if q.mentions == nil {
 		return hits, nil
 	}
-	for _, m := range q.mentions {
-		if m.isRuledOut() {
-			continue
-		}
-		m.isWhole = m.isOnePerson()
-		for _, contents := range snapshot.Boxes {
-			m.isWhole = m.isWhole || slices.ContainsFunc(contents.Rows, m.isWhollyIn)
-		}
+	for _, m := range list.Keep(q.mentions, (*mention).isRuledOut) {
+		m.isWhole = m.isWholeIn(snapshot)
+	}
+	// What a minus rules out does not come near either.
+	hits = list.Keep(hits, func(r *store.Message) bool { return q.in(r.Box).admits(r.Row) })
+	for _, m := range list.Drop(q.mentions, (*mention).isRuledOut) {
+		m.isWhole = m.isWholeIn(snapshot)
 		m.isPart = !m.isWhole && slices.ContainsFunc(hits, func(r *store.Message) bool { return m.isInside(r.Row) })
 	}
 	for _, r := range hits {
@@ -166,7 +179,7 @@ func (q query) keepWhole(snapshot index.Snapshot, hits []*store.Message) (kept, 
 
 // resemblingLine names what keepWhole took out.
 func (q query) resemblingLine(resembling []*store.Message) []string {
-	for _, m := range q.mentions {
+	for _, m := range list.Drop(q.mentions, (*mention).isRuledOut) {
 		if m.isWhole && slices.ContainsFunc(resembling, func(r *store.Message) bool { return m.isInside(r.Row) && !m.isWhollyIn(r.Row) }) {
 			return []string{"mail " + m.terms[0].Field + " others, who only resemble " + safetext.Quote(m.name) + ": give their whole name or address"}
 		}

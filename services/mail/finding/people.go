@@ -62,7 +62,7 @@ func (q *query) takePeople(ctx context.Context, call worker.Call, args searchArg
 		m.card = taken.Name
 	}
 	for _, m := range q.mentions {
-		m.isWhole = m.isRuledOut() && m.isOnePerson()
+		m.isWhole = m.isRuledOut() // that rules out the least, and keepWhole can only take hits away
 	}
 	return hint, nil
 }
