@@ -25,15 +25,17 @@ type library struct {
 	singles int
 	// columnOf changes the texts of a folder on their way.
 	columnOf func(texts []*string)
-	// afterSurvey changes the library between two scripts.
-	afterSurvey func()
-	err         error
+	// afterMembers and afterSurvey change the library in the middle of a script, and between two.
+	afterMembers, afterSurvey func()
+	// listings counts the surveys that listed the members.
+	listings int
+	err      error
 }
 
 func newLibrary(t *testing.T, count int) *library {
 	l := &library{
 		notes: map[string]*index.Single{}, path: filepath.Join(t.TempDir(), "notes.db"),
-		columnOf: func([]*string) {}, afterSurvey: func() {},
+		columnOf: func([]*string) {}, afterMembers: func() {}, afterSurvey: func() {},
 	}
 	for i := range count {
 		l.write(fmt.Sprint("n", i), fmt.Sprintf("Note %d.\nplain", i))
@@ -51,9 +53,12 @@ func (l *library) fill(folder string, count int) {
 }
 
 func (l *library) members() map[string][]string {
-	members := map[string][]string{"work": nil, "trash": nil}
-	for _, id := range l.in("") {
-		members[l.notes[id].Folder] = append(members[l.notes[id].Folder], id)
+	members := map[string][]string{"work": nil, "work/inner": nil, "trash": nil}
+	for _, n := range l.notes {
+		members[n.Folder] = nil
+	}
+	for folder := range members {
+		members[folder] = l.in(folder)
 	}
 	return members
 }
@@ -69,9 +74,10 @@ func (l *library) write(id, text string) {
 	n.Modified++
 }
 
+// in lists all below a folder, as some Macs may.
 func (l *library) in(folder string) (ids []string) {
 	for _, id := range slices.Sorted(maps.Keys(l.notes)) {
-		if folder == "" || l.notes[id].Folder == folder {
+		if strings.HasPrefix(l.notes[id].Folder, folder) {
 			ids = append(ids, id)
 		}
 	}
@@ -79,6 +85,18 @@ func (l *library) in(folder string) (ids []string) {
 }
 
 func (l *library) survey(_ context.Context, request index.SurveyRequest) (index.Survey, error) {
+	var found index.Survey
+	if request.Folders {
+		found.Tree = &index.Tree{}
+		for folder := range l.members() {
+			found.Tree.Folders = append(found.Tree.Folders, index.Folder{ID: folder})
+		}
+	}
+	if request.Members {
+		found.Members = l.members()
+		l.listings++
+		l.afterMembers()
+	}
 	rows := &index.Rows{IDs: l.in("")}
 	var dates []string
 	for _, id := range rows.IDs {
@@ -92,16 +110,7 @@ func (l *library) survey(_ context.Context, request index.SurveyRequest) (index.
 			rows.Shared = append(rows.Shared, n.Shared)
 		}
 	}
-	found := index.Survey{Dates: strings.Join(dates, ",")}
-	if request.Folders {
-		found.Tree = &index.Tree{}
-		for folder := range l.members() {
-			found.Tree.Folders = append(found.Tree.Folders, index.Folder{ID: folder})
-		}
-	}
-	if request.Members {
-		found.Members = l.members()
-	}
+	found.Dates = strings.Join(dates, ",")
 	if !request.First {
 		found.Rows = rows
 	}
@@ -145,7 +154,7 @@ func (l *library) index() *index.Index {
 		Folders: func(tree index.Tree) (map[string]index.FolderFacts, error) {
 			facts := map[string]index.FolderFacts{}
 			for _, folder := range tree.Folders {
-				facts[folder.ID] = index.FolderFacts{Trash: folder.ID == "trash"}
+				facts[folder.ID] = index.FolderFacts{Depth: strings.Count(folder.ID, "/"), Trash: folder.ID == "trash"}
 			}
 			return facts, nil
 		},
@@ -230,6 +239,28 @@ func TestFoldersThatASyncBringsDuringTheFirstLoadAreReadInColumns(t *testing.T) 
 				t.Errorf("it read %d notes one by one", l.singles)
 			}
 		})
+	}
+}
+
+func TestANoteThatComesDuringASurveyGetsItsOwnFolder(t *testing.T) {
+	l := newLibrary(t, 100)
+	x := l.index()
+	l.wantHeldBy(t, x, false)
+	l.fill("work", 60)
+	l.afterMembers = sync.OnceFunc(func() { l.fill("work/inner", 1) })
+	l.wantHeldBy(t, x, true)
+}
+
+func TestFoldersThatWereJustListedAreNotListedAgain(t *testing.T) {
+	l := newLibrary(t, 2000) // too many for every column to be read each time
+	x := l.index()
+	l.wantHeldBy(t, x, false)
+	l.fill("imported", 60)
+	x.Expire()
+	l.listings = 0
+	l.wantHeldBy(t, x, false)
+	if l.listings != 1 || l.singles != 0 {
+		t.Errorf("it listed them %d times, and read %d notes one by one", l.listings, l.singles)
 	}
 }
 

@@ -81,7 +81,7 @@ func (x *Index) wantedInBulk() []string {
 	return ids
 }
 
-// planTexts follows a survey that has described and placed every note. Only then is it known
+// planTexts follows the surveys that describe and place every note. Only then is it known
 // which folders to read: an import or a first sync brings folders of its own.
 func (x *Index) planTexts(careful bool) {
 	ids := x.wantedInBulk()
@@ -94,7 +94,8 @@ func (x *Index) planTexts(careful bool) {
 		x.wanted[id].rounds++
 		folders[x.places[id]] = true
 	}
-	x.readInBulk(func(folder string) bool { return folders[folder] || slices.Contains(x.unreadFolders, folder) })
+	// A note that came after the members were listed could be in any folder.
+	x.readInBulk(func(folder string) bool { return folders[folder] || folders[""] })
 }
 
 // readInBulk takes the deepest folders first. A folder may list all below it, and a note must
@@ -124,14 +125,18 @@ func (x *Index) surveyPiece(details bool) refresh.Piece {
 	}}
 }
 
+// needsFolders is false in a first load, which reads every folder, and if the last survey listed them.
+func (x *Index) needsFolders() bool {
+	return len(x.stretches) == 0 && !x.surveyedAt.Equal(x.datedAt)
+}
+
 // readingPieces lists the next step towards the wanted notes, if there is one.
 func (x *Index) readingPieces() []refresh.Piece {
 	piece := refresh.Piece{ReadAt: x.currentAt, Life: time.Millisecond}
 	switch {
 	case x.detailsDue:
 		piece.Name = "the titles"
-		isPlanned := len(x.stretches) > 0 // a first load reads every folder, and learns the members from that
-		request := SurveyRequest{Folders: !isPlanned, Members: !isPlanned, Details: true}
+		request := SurveyRequest{Folders: x.needsFolders(), Members: x.needsFolders(), Details: true}
 		piece.Renew = func(ctx context.Context) error { return x.survey(ctx, request) }
 	case len(x.stretches) > 0:
 		piece.Name = "the texts"

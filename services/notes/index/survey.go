@@ -82,7 +82,7 @@ func (x *Index) takeSurvey(request SurveyRequest, found Survey, folders map[stri
 	case request.First:
 		x.detailsDue = true
 		x.readInBulk(func(string) bool { return true })
-	case request.Details && request.Members && len(x.stretches) == 0:
+	case request.Details && len(x.stretches) == 0:
 		x.planTexts(request.Careful)
 	}
 	x.planNext()
