@@ -283,10 +283,10 @@ describe("a plan", () => {
       return route.fulfill({ json: { content: [{ type: "text", text: JSON.stringify(answers.shift()) }] } });
     });
     await view.getByRole("button").click();
-    await view.getByText("1 of 2 steps done").waitFor();
+    await view.getByText("The list is gone").waitFor(); // the heading is the same after both answers
     await page.unrouteAll();
     assert.deepEqual(asked[1], { continue: "p-1" });
-    assert.match(await check(view, "plan-failed"), /1 failure[^]*The list is gone/);
+    assert.match(await check(view, "plan-failed"), /1 of 2 steps done[^]*1 failure[^]*The list is gone/);
   });
 
   it("shows why it is invalid", async () => {
