@@ -160,9 +160,11 @@ func (q query) keepWhole(snapshot index.Snapshot, hits []*store.Message) (kept, 
 	}
 	for _, m := range list.Keep(q.mentions, (*mention).isRuledOut) {
 		m.isWhole = m.isWholeIn(snapshot)
+		if !m.isWhole {
+			// As a part of a word it rules out more, and that does not come near either.
+			hits = list.Keep(hits, func(r *store.Message) bool { return q.in(r.Box).admits(r.Row) })
+		}
 	}
-	// What a minus rules out does not come near either.
-	hits = list.Keep(hits, func(r *store.Message) bool { return q.in(r.Box).admits(r.Row) })
 	for _, m := range list.Drop(q.mentions, (*mention).isRuledOut) {
 		m.isWhole = m.isWholeIn(snapshot)
 		m.isPart = !m.isWhole && slices.ContainsFunc(hits, func(r *store.Message) bool { return m.isInside(r.Row) })
