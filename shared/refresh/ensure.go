@@ -134,7 +134,7 @@ func (c *catchUp) isStarved(piece Piece) bool {
 }
 
 func (c *catchUp) wouldWaitInVain(piece Piece, limit time.Duration) bool {
-	return piece.Cost > min(limit, cmp.Or(piece.MostWait, limit)) || c.busyFor() > briefWait
+	return piece.Cost > min(limit, cmp.Or(piece.MostWait, limit)) || c.busyWithOthers(piece) > briefWait
 }
 
 func (c *catchUp) giveUp(piece Piece) {

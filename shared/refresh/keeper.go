@@ -123,12 +123,15 @@ func (k *Keeper) costLocked(piece Piece) time.Duration {
 	return cmp.Or(piece.Cost, k.lastCost[piece.Name])
 }
 
-// busyFor is how much longer the reads under way are expected to keep the app busy.
-func (k *Keeper) busyFor() (longest time.Duration) {
+// busyWithOthers is how much longer the reads of other pieces are expected to keep the app busy.
+// The piece's own read holds no call up: the call joins it.
+func (k *Keeper) busyWithOthers(piece Piece) (longest time.Duration) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	for _, r := range k.renewals {
-		longest = max(longest, r.cost-clock.Now().Sub(r.began))
+	for name, r := range k.renewals {
+		if name != piece.Name {
+			longest = max(longest, r.cost-clock.Now().Sub(r.began))
+		}
 	}
 	return longest
 }

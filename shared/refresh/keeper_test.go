@@ -96,6 +96,27 @@ func TestARenewal(t *testing.T) {
 			}
 		}
 	})
+	t.Run("that is under way is waited for by a call that has an older reading", func(t *testing.T) {
+		s := newShelf(time.Hour, 3*time.Second)
+		s.read = func(context.Context) error {
+			time.Sleep(50 * time.Millisecond)
+			return nil
+		}
+		s.start(t.Context(), s.pieces()[0])
+		if lags := s.call(t.Context(), Demands{Background: true}); lags != nil {
+			t.Errorf("it lags by %v", lags)
+		}
+	})
+	t.Run("of another piece is not queued behind", func(t *testing.T) {
+		s := newShelf(time.Hour, time.Second)
+		s.start(t.Context(), Piece{Name: "the maps", Cost: time.Minute, Renew: func(context.Context) error {
+			<-t.Context().Done()
+			return nil
+		}})
+		if lags := s.call(t.Context(), Demands{Background: true}); len(lags) != 1 || s.reads.Load() != 0 {
+			t.Errorf("after %d reads it lags by %v", s.reads.Load(), lags)
+		}
+	})
 	t.Run("that fails is tried once, and named with the older reading", func(t *testing.T) {
 		s := newShelf(time.Hour, 0)
 		broken := errors.New("broken")
